@@ -1,0 +1,79 @@
+//! Draws the pictures in kineograph's assets directory.
+//!
+//! Lengths are in pixels with y pointing down. A `phase` is a position in a looping animation,
+//! where 1 is a whole loop.
+
+#![forbid(unsafe_code)]
+
+pub mod critters;
+pub mod draw;
+pub mod fox;
+pub mod meadow;
+pub mod motion;
+pub mod picture;
+
+use draw::Canvas;
+use picture::Picture;
+use std::path::{Path, PathBuf};
+
+/// One file in the assets directory.
+pub struct Asset {
+    /// Relative to [`assets_dir`].
+    pub path: String,
+    pub layout: Layout,
+    paint: Box<dyn Fn() -> Canvas>,
+}
+
+/// How a picture meets its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// This many equal cells side by side, each with a transparent margin.
+    Cells(usize),
+    /// Repeats horizontally and is opaque along the bottom.
+    Tile,
+}
+
+impl Asset {
+    fn new(path: &str, layout: Layout, paint: impl Fn() -> Canvas + 'static) -> Self {
+        Self {
+            path: format!("{path}.png"),
+            layout,
+            paint: Box::new(paint),
+        }
+    }
+
+    fn strip(path: &str, cells: usize, paint: fn(f32) -> Canvas) -> Self {
+        Self::new(path, Layout::Cells(cells), move || {
+            let cells: Vec<_> = (0..cells).map(|i| paint(i as f32 / cells as f32)).collect();
+            Canvas::strip(&cells)
+        })
+    }
+
+    pub fn draw(&self) -> Picture {
+        (self.paint)().to_picture()
+    }
+}
+
+pub fn assets_dir() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../assets")
+}
+
+/// Every picture that this crate draws.
+pub fn catalogue() -> Vec<Asset> {
+    let fox = (0..fox::FRAMES).map(|i| {
+        Asset::new(&format!("fox/{}", i + 1), Layout::Cells(1), move || {
+            fox::draw(fox::phase_of(i))
+        })
+    });
+    fox.chain([
+        Asset::strip("critters/butterfly", 8, critters::butterfly),
+        Asset::strip("critters/bird", 10, critters::bird),
+        Asset::strip("critters/bee", 6, critters::bee),
+        Asset::new("meadow/hills", Layout::Tile, meadow::hills),
+        Asset::new("meadow/trees", Layout::Tile, meadow::trees),
+        Asset::new("meadow/ground", Layout::Tile, meadow::ground),
+        Asset::new("meadow/cloud", Layout::Cells(1), meadow::cloud),
+        Asset::new("meadow/sun", Layout::Cells(1), meadow::sun),
+    ])
+    .collect()
+}
