@@ -35,11 +35,7 @@ pub enum Layout {
 
 impl Asset {
     fn new(path: &str, layout: Layout, paint: impl Fn() -> Canvas + 'static) -> Self {
-        Self {
-            path: format!("{path}.png"),
-            layout,
-            paint: Box::new(paint),
-        }
+        Self { path: format!("{path}.png"), layout, paint: Box::new(paint) }
     }
 
     fn strip(path: &str, cells: usize, paint: fn(f32) -> Canvas) -> Self {
@@ -60,11 +56,8 @@ pub fn assets_dir() -> PathBuf {
 
 /// Every picture that this crate draws.
 pub fn catalogue() -> Vec<Asset> {
-    let fox = (0..fox::FRAMES).map(|i| {
-        Asset::new(&format!("fox/{}", i + 1), Layout::Cells(1), move || {
-            fox::draw(fox::phase_of(i))
-        })
-    });
+    let fox = (0..fox::FRAMES)
+        .map(|i| Asset::new(&format!("fox/{}", i + 1), Layout::Cells(1), move || fox::draw(fox::phase_of(i))));
     fox.chain([
         Asset::strip("critters/butterfly", 8, critters::butterfly),
         Asset::strip("critters/bird", 10, critters::bird),

@@ -13,10 +13,7 @@ pub fn wave(phase: f32, peak: f32) -> f32 {
 /// The first and last keys only set the slopes at the ends, so `time` belongs between the second
 /// key and the last but one.
 pub fn tween(keys: &[(f32, Vec4)], time: f32) -> Vec4 {
-    let i = keys
-        .partition_point(|key| key.0 <= time)
-        .clamp(2, keys.len() - 2)
-        - 1;
+    let i = keys.partition_point(|key| key.0 <= time).clamp(2, keys.len() - 2) - 1;
     let slope = |i: usize| (keys[i + 1].1 - keys[i - 1].1) / (keys[i + 1].0 - keys[i - 1].0);
     let ((start, from), (end, to)) = (keys[i], keys[i + 1]);
     let t = (time - start) / (end - start);
@@ -41,10 +38,7 @@ pub fn reach(offset: Vec2, upper: f32, lower: f32, side: f32) -> (f32, f32) {
         let cos = (near * near + span * span - far * far) / (2.0 * near * span);
         side * cos.clamp(-1.0, 1.0).acos()
     };
-    (
-        (aim + corner(upper, lower)).to_degrees(),
-        (aim - corner(lower, upper)).to_degrees(),
-    )
+    ((aim + corner(upper, lower)).to_degrees(), (aim - corner(lower, upper)).to_degrees())
 }
 
 /// Turns a part clockwise about its origin, then moves the origin to `at`.

@@ -17,14 +17,8 @@ fn planted_paws_move_at_the_ground_speed() {
         for time in phases().take_while(|&time| time < STANCE) {
             let expected = vec2(x - STRIDE * time, GROUND - PAW_RADIUS);
             let [.., ball, toe] = leg.joints(landing + time);
-            assert!(
-                ball.distance(expected) < 0.01,
-                "{leg:?} at {time}: {ball}, not {expected}"
-            );
-            assert!(
-                (toe.y - ball.y).abs() < 0.01,
-                "{leg:?} is not flat at {time}"
-            );
+            assert!(ball.distance(expected) < 0.01, "{leg:?} at {time}: {ball}, not {expected}");
+            assert!((toe.y - ball.y).abs() < 0.01, "{leg:?} is not flat at {time}");
         }
     }
 }
@@ -35,10 +29,7 @@ fn joints_never_jump_even_where_the_loop_closes() {
         for phase in phases() {
             let next = leg.joints((phase + STEP) % 1.0);
             for (from, to) in leg.joints(phase).into_iter().zip(next) {
-                assert!(
-                    from.distance(to) < 3.0 * STRIDE * STEP,
-                    "{leg:?} at {phase}"
-                );
+                assert!(from.distance(to) < 3.0 * STRIDE * STEP, "{leg:?} at {phase}");
             }
         }
     }
@@ -46,15 +37,6 @@ fn joints_never_jump_even_where_the_loop_closes() {
 
 #[test]
 fn the_fox_is_airborne_twice_a_stride() {
-    let airborne = |phase: f32| {
-        Leg::ALL
-            .iter()
-            .all(|leg| leg.joints(phase)[3].y < GROUND - PAW_RADIUS - 1.0)
-    };
-    assert_eq!(
-        phases()
-            .filter(|&phase| !airborne(phase) && airborne(phase + STEP))
-            .count(),
-        2
-    );
+    let airborne = |phase: f32| Leg::ALL.iter().all(|leg| leg.joints(phase)[3].y < GROUND - PAW_RADIUS - 1.0);
+    assert_eq!(phases().filter(|&phase| !airborne(phase) && airborne(phase + STEP)).count(), 2);
 }

@@ -26,18 +26,9 @@ const WING: &[Knot] = &[
 
 pub fn bird(phase: f32) -> Canvas {
     let mut canvas = Canvas::new(CELL, CELL);
-    let body = place(vec2(32.0, 33.0 + 2.0 * wave(phase, 0.08)), -4.0)
-        * Affine2::from_scale(Vec2::splat(0.94));
+    let body = place(vec2(32.0, 33.0 + 2.0 * wave(phase, 0.08)), -4.0) * Affine2::from_scale(Vec2::splat(0.94));
     let on = |shape: Shape| Region::of(&shape.placed(body));
-    canvas.layer(|layer| {
-        wing(
-            layer,
-            body * place(vec2(4.0, -3.0), 0.0),
-            phase,
-            0.88,
-            rgb(0x4a8ae0),
-        )
-    });
+    canvas.layer(|layer| wing(layer, body * place(vec2(4.0, -3.0), 0.0), phase, 0.88, rgb(0x4a8ae0)));
     let tail = place(vec2(-14.0, 0.0), 8.0 * wave(phase, 0.3));
     canvas.fill(&on(Shape::spline(TAIL).placed(tail)), rgb(0x3878cc));
     let beak = Shape::polygon([vec2(18.0, -7.0), vec2(26.0, -3.8), vec2(18.0, -1.5)]);
@@ -50,15 +41,7 @@ pub fn bird(phase: f32) -> Canvas {
         layer.shade(&outline.rim(0, -3, 1.0), rgb(0xb8aec8) * 0.5);
     });
     eye(&mut canvas, body, 14.0, -5.8, 1.9);
-    canvas.layer(|layer| {
-        wing(
-            layer,
-            body * place(vec2(0.0, -1.0), 0.0),
-            phase,
-            1.0,
-            rgb(0x72b6f7),
-        )
-    });
+    canvas.layer(|layer| wing(layer, body * place(vec2(0.0, -1.0), 0.0), phase, 1.0, rgb(0x72b6f7)));
     canvas
 }
 
@@ -67,14 +50,10 @@ fn wing(canvas: &mut Canvas, shoulder: Affine2, phase: f32, size: f32, colour: C
     let flap = |point: Vec2| {
         let out = -point.y / 25.0;
         let lift = wave(phase - 0.07 * out, 0.97);
-        vec2(
-            point.x - 4.0 * out * wave(phase, 0.75),
-            point.y * lift + (6.0 - point.x) * 0.3 * wave(phase, 0.77),
-        ) * size
+        vec2(point.x - 4.0 * out * wave(phase, 0.75), point.y * lift + (6.0 - point.x) * 0.3 * wave(phase, 0.77)) * size
     };
     let on = |shape: Shape| Region::of(&shape.warp(flap).placed(shoulder));
-    let arm =
-        Shape::stroke(&[(4.0, 0.0, 2.2), (-3.0, 0.3, 2.6), (-9.0, 0.0, 0.8)]).placed(shoulder);
+    let arm = Shape::stroke(&[(4.0, 0.0, 2.2), (-3.0, 0.3, 2.6), (-9.0, 0.0, 0.8)]).placed(shoulder);
     canvas.fill(&on(Shape::spline(WING)).union(&arm), colour * rgb(0x88a8d8));
     canvas.tint(&on(Shape::ellipse(4.0, -5.0, 9.5, 13.0)), colour);
 }

@@ -28,30 +28,21 @@ pub fn butterfly(phase: f32) -> Canvas {
 
     let trunk = Shape::stroke(&[(-12.0, 1.5, 1.1), (-5.0, 0.6, 2.1), (4.0, 0.0, 2.4)]);
     let feelers = [(20.0, -5.5), (21.5, 1.0)].map(|(x, y)| {
-        Shape::stroke(&[(9.0, -0.5, 0.5), (15.0, y * 0.5 - 1.5, 0.45), (x, y, 0.45)])
-            .and(Shape::circle(x, y, 1.0))
+        Shape::stroke(&[(9.0, -0.5, 0.5), (15.0, y * 0.5 - 1.5, 0.45), (x, y, 0.45)]).and(Shape::circle(x, y, 1.0))
     });
-    let trunk = feelers
-        .into_iter()
-        .fold(trunk.and(Shape::circle(8.5, -0.3, 2.9)), Shape::and);
+    let trunk = feelers.into_iter().fold(trunk.and(Shape::circle(8.5, -0.3, 2.9)), Shape::and);
     canvas.fill(&trunk.placed(body), rgb(0x857889));
     canvas
 }
 
 fn wing(canvas: &mut Canvas, span: Affine2, shadow: f32) {
     let on = |shape: Shape| Region::of(&shape.placed(span));
-    for (knots, centre, colour) in [
-        (HINDWING, vec2(-6.0, -7.0), 0xf1eff3),
-        (FOREWING, vec2(4.0, -10.0), 0xffffff),
-    ] {
+    for (knots, centre, colour) in [(HINDWING, vec2(-6.0, -7.0), 0xf1eff3), (FOREWING, vec2(4.0, -10.0), 0xffffff)] {
         canvas.fill(&on(Shape::spline(knots)), rgb(0xd4cfda));
-        canvas.fill(
-            &on(Shape::spline(knots).warp(|point| centre.lerp(point, 0.84))),
-            rgb(colour),
-        );
+        canvas.fill(&on(Shape::spline(knots).warp(|point| centre.lerp(point, 0.84))), rgb(colour));
     }
-    let spots = [(9.0, -19.0, 2.7), (2.5, -16.0, 1.5), (-11.5, -11.5, 2.4)]
-        .map(|(x, y, radius)| Shape::circle(x, y, radius));
+    let spots =
+        [(9.0, -19.0, 2.7), (2.5, -16.0, 1.5), (-11.5, -11.5, 2.4)].map(|(x, y, radius)| Shape::circle(x, y, radius));
     canvas.tint(&on(spots.into_iter().collect()), rgb(0xb3acbd));
     canvas.shade(&Shape::circle(32.0, 32.0, 46.0), rgb(0) * shadow);
 }

@@ -22,30 +22,18 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(width: usize, height: usize) -> Self {
-        Self {
-            width,
-            height,
-            wraps: false,
-            pixels: vec![Colour::ZERO; width * height],
-        }
+        Self { width, height, wraps: false, pixels: vec![Colour::ZERO; width * height] }
     }
 
     /// A canvas on which paint that leaves one side comes back at the other.
     pub fn tile(width: usize, height: usize) -> Self {
-        Self {
-            wraps: true,
-            ..Self::new(width, height)
-        }
+        Self { wraps: true, ..Self::new(width, height) }
     }
 
     /// Lays cells of one height side by side.
     pub fn strip(cells: &[Self]) -> Self {
         let height = cells.first().map_or(0, |cell| cell.height);
-        let row = |y| {
-            cells
-                .iter()
-                .flat_map(move |cell| &cell.pixels[y * cell.width..][..cell.width])
-        };
+        let row = |y| cells.iter().flat_map(move |cell| &cell.pixels[y * cell.width..][..cell.width]);
         Self {
             width: cells.iter().map(|cell| cell.width).sum(),
             height,
@@ -55,31 +43,22 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, cover: &impl Cover, colour: Colour) {
-        self.blend(&cover.region(), colour, |under, paint| {
-            paint + under * (1.0 - paint.w)
-        });
+        self.blend(&cover.region(), colour, |under, paint| paint + under * (1.0 - paint.w));
     }
 
     /// Recolours what is already there and leaves the silhouette alone.
     pub fn tint(&mut self, cover: &impl Cover, colour: Colour) {
-        self.blend(&cover.region(), colour, |under, paint| {
-            paint * under.w + under * (1.0 - paint.w)
-        });
+        self.blend(&cover.region(), colour, |under, paint| paint * under.w + under * (1.0 - paint.w));
     }
 
     /// Multiplies what is already there, so that one shadow suits every colour that it crosses.
     pub fn shade(&mut self, cover: &impl Cover, colour: Colour) {
-        self.blend(&cover.region(), colour, |under, paint| {
-            under * (paint + (1.0 - paint.w))
-        });
+        self.blend(&cover.region(), colour, |under, paint| under * (paint + (1.0 - paint.w)));
     }
 
     /// Draws a part on a layer of its own, which clips its tints and shades to its silhouette.
     pub fn layer(&mut self, draw: impl FnOnce(&mut Self)) {
-        let mut layer = Self {
-            wraps: self.wraps,
-            ..Self::new(self.width, self.height)
-        };
+        let mut layer = Self { wraps: self.wraps, ..Self::new(self.width, self.height) };
         draw(&mut layer);
         for (under, paint) in self.pixels.iter_mut().zip(layer.pixels) {
             *under = paint + *under * (1.0 - paint.w);
@@ -106,10 +85,6 @@ impl Canvas {
             let [r, g, b] = (pixel.truncate() / pixel.w).to_array().map(level);
             if alpha == 0 { [0; 4] } else { [r, g, b, alpha] }
         });
-        Picture {
-            width: self.width,
-            height: self.height,
-            pixels: pixels.collect(),
-        }
+        Picture { width: self.width, height: self.height, pixels: pixels.collect() }
     }
 }

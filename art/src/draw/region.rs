@@ -45,8 +45,7 @@ impl Region {
         let size = (max - min) * OVERSAMPLE;
         let mut mask = Mask::new(size.x as u32, size.y as u32).expect("the box has a margin");
         let scale = OVERSAMPLE as f32;
-        let transform =
-            Transform::from_translate(-min.x as f32, -min.y as f32).post_scale(scale, scale);
+        let transform = Transform::from_translate(-min.x as f32, -min.y as f32).post_scale(scale, scale);
         mask.fill_path(&path, FillRule::Winding, true, transform);
         let samples = mask.data();
         Self::from_fn(min, max, |pixel| {
@@ -59,11 +58,7 @@ impl Region {
 
     fn from_fn(min: IVec2, max: IVec2, coverage: impl Fn(IVec2) -> f32) -> Self {
         let pixels = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| ivec2(x, y)));
-        Self {
-            min,
-            max,
-            coverage: pixels.map(coverage).collect(),
-        }
+        Self { min, max, coverage: pixels.map(coverage).collect() }
     }
 
     pub(super) fn at(&self, pixel: IVec2) -> f32 {
@@ -76,9 +71,7 @@ impl Region {
 
     pub fn union(&self, other: &impl Cover) -> Self {
         let other = other.region();
-        Self::from_fn(self.min.min(other.min), self.max.max(other.max), |pixel| {
-            self.at(pixel).max(other.at(pixel))
-        })
+        Self::from_fn(self.min.min(other.min), self.max.max(other.max), |pixel| self.at(pixel).max(other.at(pixel)))
     }
 
     pub fn within(&self, other: &impl Cover) -> Self {
@@ -88,17 +81,11 @@ impl Region {
 
     pub fn without(&self, other: &impl Cover) -> Self {
         let other = other.region();
-        Self::from_fn(self.min, self.max, |pixel| {
-            self.at(pixel) * (1.0 - other.at(pixel))
-        })
+        Self::from_fn(self.min, self.max, |pixel| self.at(pixel) * (1.0 - other.at(pixel)))
     }
 
     pub fn shifted(&self, x: i32, y: i32) -> Self {
-        Self {
-            min: self.min + ivec2(x, y),
-            max: self.max + ivec2(x, y),
-            coverage: self.coverage.clone(),
-        }
+        Self { min: self.min + ivec2(x, y), max: self.max + ivec2(x, y), coverage: self.coverage.clone() }
     }
 
     /// Fades from nothing at `from` to full strength at `to`.
@@ -117,15 +104,9 @@ impl Region {
         let total: f32 = (-radius..=radius).map(weight).sum();
         let taps: Vec<_> = (-radius..=radius).map(|i| (i, weight(i) / total)).collect();
         let pass = |source: &Self, axis: IVec2| {
-            Self::from_fn(
-                source.min - axis * radius,
-                source.max + axis * radius,
-                |pixel| {
-                    taps.iter()
-                        .map(|&(i, weight)| source.at(pixel + axis * i) * weight)
-                        .sum()
-                },
-            )
+            Self::from_fn(source.min - axis * radius, source.max + axis * radius, |pixel| {
+                taps.iter().map(|&(i, weight)| source.at(pixel + axis * i) * weight).sum()
+            })
         };
         pass(&pass(self, IVec2::X), IVec2::Y)
     }
@@ -135,9 +116,7 @@ impl Region {
         let soft = self.blurred(sigma);
         // A blurred edge has a slope of 1 / (2.5 sigma), so this gain makes it about a pixel wide.
         Self::from_fn(self.min, self.max, |pixel| {
-            (0.5 + (soft.at(pixel) - 0.5) * 2.0 * sigma)
-                .max(self.at(pixel))
-                .min(1.0)
+            (0.5 + (soft.at(pixel) - 0.5) * 2.0 * sigma).max(self.at(pixel)).min(1.0)
         })
     }
 
@@ -162,10 +141,7 @@ fn outline(shape: &Shape) -> Option<tiny_skia::Path> {
     let mut path = PathBuilder::new();
     for polygon in &shape.polygons {
         let first = *polygon.first()?;
-        let area: f32 = polygon
-            .windows(2)
-            .map(|edge| (edge[0] - first).perp_dot(edge[1] - first))
-            .sum();
+        let area: f32 = polygon.windows(2).map(|edge| (edge[0] - first).perp_dot(edge[1] - first)).sum();
         path.move_to(first.x, first.y);
         for i in 1..polygon.len() {
             let point = polygon[if area < 0.0 { polygon.len() - i } else { i }];

@@ -21,10 +21,7 @@ impl Spine {
             at += direction * length / SEGMENTS as f32;
             node
         });
-        Self {
-            length,
-            nodes: nodes.collect(),
-        }
+        Self { length, nodes: nodes.collect() }
     }
 
     /// Where a point of the straight drawing lands. The curve runs on straight past both ends.

@@ -30,11 +30,7 @@ pub fn draw(canvas: &mut Canvas, torso: &Torso, phase: f32) {
     let near = [Leg::NearFore, Leg::NearHind].map(|leg| (leg, legs::outline(leg, phase)));
     let dock = brush.within(&bent(Shape::circle(-24.0, -12.0, 36.0)));
     let thigh = near[1].1.within(&bent(Shape::circle(-10.0, 0.0, 40.0)));
-    let core = trunk(torso, phase)
-        .union(&dock)
-        .union(&thigh)
-        .filleted(5.0)
-        .union(&brush);
+    let core = trunk(torso, phase).union(&dock).union(&thigh).filleted(5.0).union(&brush);
     let silhouette = core.union(&ruff);
 
     canvas.fill(&core, ORANGE);
@@ -45,11 +41,7 @@ pub fn draw(canvas: &mut Canvas, torso: &Torso, phase: f32) {
     for (leg, outline) in &near {
         near_leg(canvas, *leg, outline, phase);
     }
-    let saddle = Shape::stroke(&[
-        (-20.0, -28.0, 14.0),
-        (56.0, -36.0, 22.0),
-        (140.0, -44.0, 20.0),
-    ]);
+    let saddle = Shape::stroke(&[(-20.0, -28.0, 14.0), (56.0, -36.0, 22.0), (140.0, -44.0, 20.0)]);
     canvas.tint(&bent(saddle).blurred(7.0), RUST * 0.65);
     coat::sunlight(canvas, &silhouette.union(&near[0].1).union(&near[1].1));
 }
@@ -82,8 +74,7 @@ fn ruff(torso: &Torso, phase: f32) -> Region {
     let across = -down.normalize().perp();
     // The lower tufts swing a moment after the chest does.
     let sway = 0.04 * wave(phase, 0.85);
-    let hung = Shape::spline(RUFF)
-        .warp(|point| throat + down * point.y + across * (point.x + sway * point.y));
+    let hung = Shape::spline(RUFF).warp(|point| throat + down * point.y + across * (point.x + sway * point.y));
     Region::of(&hung)
 }
 
@@ -92,10 +83,7 @@ fn near_leg(canvas: &mut Canvas, leg: Leg, outline: &Region, phase: f32) {
     // A leg has no edge where it leaves the body, and gains one further down.
     let socket = root.lerp(knee, -0.3);
     let socket = Region::of(&Shape::circle(socket.x, socket.y, 34.0)).blurred(7.0);
-    canvas.shade(
-        &outline.shifted(0, 2).blurred(2.5).without(&socket),
-        SHADOW * 0.75,
-    );
+    canvas.shade(&outline.shifted(0, 2).blurred(2.5).without(&socket), SHADOW * 0.75);
     canvas.layer(|layer| {
         layer.fill(outline, ORANGE);
         legs::stocking(layer, leg, phase);
@@ -105,11 +93,6 @@ fn near_leg(canvas: &mut Canvas, leg: Leg, outline: &Region, phase: f32) {
         layer.tint(&shin, SUNLIGHT * 0.14);
         let girth = if leg.is_hind() { 13.0 } else { 7.0 };
         let muscle = Shape::limb(&[(root, girth), (root.lerp(knee, 0.7), girth * 0.7)]);
-        layer.tint(
-            &Region::of(&muscle)
-                .blurred(6.0)
-                .within(&outline.blurred(4.0)),
-            GOLD * 0.3,
-        );
+        layer.tint(&Region::of(&muscle).blurred(6.0).within(&outline.blurred(4.0)), GOLD * 0.3);
     });
 }

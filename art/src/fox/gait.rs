@@ -25,10 +25,7 @@ impl Torso {
     pub fn at(phase: f32) -> Self {
         let gather = wave(phase, GATHERED);
         let bounce = 4.0 * wave(2.0 * phase, 2.0 * 0.40);
-        let hip = vec2(
-            246.0 + 9.0 * gather,
-            202.0 + 11.0 * wave(phase, 0.10) - bounce,
-        );
+        let hip = vec2(246.0 + 9.0 * gather, 202.0 + 11.0 * wave(phase, 0.10) - bounce);
         let pitch = 1.0 + 9.5 * wave(phase, 0.69);
         let arch = 9.0 + 20.0 * gather;
         let stretch = 1.0 - 0.06 * gather;
@@ -45,10 +42,7 @@ impl Torso {
 
 /// The neck absorbs most of the shoulders' motion, which keeps the gaze steady.
 pub fn head(phase: f32) -> Affine2 {
-    let at = vec2(
-        452.0 + 4.0 * wave(phase, 0.50),
-        150.0 + 13.0 * wave(phase, 0.76),
-    );
+    let at = vec2(452.0 + 4.0 * wave(phase, 0.50), 150.0 + 13.0 * wave(phase, 0.76));
     place(at, 3.0 + 4.0 * wave(phase, 0.86)) * Affine2::from_scale(Vec2::splat(1.1))
 }
 
@@ -117,11 +111,7 @@ impl Leg {
     /// Hip or shoulder, knee or elbow, hock or wrist, ball of the foot, and toe.
     pub fn joints(self, phase: f32) -> [Vec2; 5] {
         let time = (phase - self.landing().0).rem_euclid(1.0);
-        let angles = if time <= STANCE {
-            self.planted(time)
-        } else {
-            self.swinging(time)
-        };
+        let angles = if time <= STANCE { self.planted(time) } else { self.swinging(time) };
         let mut joints = [self.root(time); 5];
         for (i, length) in self.build().bones.into_iter().enumerate() {
             joints[i + 1] = joints[i] + hang(angles[i]) * length;
@@ -136,23 +126,16 @@ impl Leg {
     fn root(self, time: f32) -> Vec2 {
         // A shoulder blade has no socket, so it slides along the ribs with the leg.
         let shoulder = vec2(BACK - 6.0 + 7.0 * wave(time, 0.88), 14.0);
-        let root = if self.is_hind() {
-            vec2(2.0, 2.0)
-        } else {
-            shoulder
-        };
+        let root = if self.is_hind() { vec2(2.0, 2.0) } else { shoulder };
         Torso::at(time + self.landing().0).bend(root)
     }
 
     /// Solved from the paw upwards, so that it cannot slide.
     fn planted(self, time: f32) -> Vec4 {
-        let Build {
-            bones, side, roll, ..
-        } = *self.build();
+        let Build { bones, side, roll, .. } = *self.build();
         let ball = vec2(self.landing().1 - STRIDE * time, GROUND - PAW_RADIUS);
         let t = time / STANCE * 2.0 - 1.0;
-        let roll =
-            roll[1] + t * (roll[2] - roll[0]) / 2.0 + t * t * ((roll[0] + roll[2]) / 2.0 - roll[1]);
+        let roll = roll[1] + t * (roll[2] - roll[0]) / 2.0 + t * t * ((roll[0] + roll[2]) / 2.0 - roll[1]);
         let ankle = ball - hang(roll) * bones[2];
         let (upper, lower) = reach(ankle - self.root(time), bones[0], bones[1], side);
         vec4(upper, lower, roll, 90.0)

@@ -78,49 +78,24 @@ pub fn draw(canvas: &mut Canvas, phase: f32) {
     let skull = on(Shape::spline(SKULL));
     let jaw = head * place(vec2(23.0, 15.0), 2.5 * wave(phase, 0.85));
 
-    let fade = |region: Region, from: Vec2, to: Vec2| {
-        region.faded(head.transform_point2(from), head.transform_point2(to))
-    };
+    let fade =
+        |region: Region, from: Vec2, to: Vec2| region.faded(head.transform_point2(from), head.transform_point2(to));
 
     // The back of the head melts into the neck, so neither its shadow nor its highlight go there.
     let shadow = skull.shifted(-3, 5).blurred(2.5);
-    canvas.shade(
-        &fade(
-            fade(shadow, Vec2::ZERO, vec2(0.0, 16.0)),
-            vec2(16.0, 0.0),
-            vec2(-8.0, 0.0),
-        ),
-        SHADOW * 0.6,
-    );
+    canvas.shade(&fade(fade(shadow, Vec2::ZERO, vec2(0.0, 16.0)), vec2(16.0, 0.0), vec2(-8.0, 0.0)), SHADOW * 0.6);
     canvas.layer(|layer| far_ear(layer, head, phase));
     canvas.layer(|layer| mouth(layer, jaw));
     canvas.layer(|layer| {
         layer.fill(&skull, ORANGE);
-        layer.tint(
-            &on(Shape::ellipse(-24.0, -24.0, 26.0, 20.0)).blurred(7.0),
-            RUST * 0.65,
-        );
-        layer.tint(
-            &on(Shape::ellipse(20.0, -14.0, 20.0, 14.0)).blurred(6.0),
-            GOLD * 0.55,
-        );
+        layer.tint(&on(Shape::ellipse(-24.0, -24.0, 26.0, 20.0)).blurred(7.0), RUST * 0.65);
+        layer.tint(&on(Shape::ellipse(20.0, -14.0, 20.0, 14.0)).blurred(6.0), GOLD * 0.55);
         layer.tint(&on(Shape::spline(MASK)), CREAM);
-        layer.tint(
-            &on(Shape::ellipse(4.0, 13.0, 10.0, 5.5)).blurred(3.0),
-            rgb(0xff9c86) * 0.5,
-        );
-        layer.tint(
-            &fade(skull.rim(-1, 3, 0.7), vec2(0.0, -8.0), vec2(0.0, -20.0)),
-            SUNLIGHT * 0.34,
-        );
+        layer.tint(&on(Shape::ellipse(4.0, 13.0, 10.0, 5.5)).blurred(3.0), rgb(0xff9c86) * 0.5);
+        layer.tint(&fade(skull.rim(-1, 3, 0.7), vec2(0.0, -8.0), vec2(0.0, -20.0)), SUNLIGHT * 0.34);
         face(layer, head);
     });
-    let jawline = Shape::stroke(&[
-        (-22.0, 42.0, 2.0),
-        (4.0, 42.5, 4.0),
-        (36.0, 40.0, 4.5),
-        (54.0, 37.0, 3.0),
-    ]);
+    let jawline = Shape::stroke(&[(-22.0, 42.0, 2.0), (4.0, 42.5, 4.0), (36.0, 40.0, 4.5), (54.0, 37.0, 3.0)]);
     canvas.shade(&on(jawline).blurred(2.0), SHADOW * 0.25);
     canvas.layer(|layer| near_ear(layer, head, phase));
 }
@@ -129,8 +104,7 @@ pub fn draw(canvas: &mut Canvas, phase: f32) {
 fn ear(head: Affine2, base: Vec2, lean: f32, phase: f32) -> impl Fn(Shape) -> Region {
     let flop = -11.0 + 11.0 * wave(phase, 0.36);
     move |shape| {
-        let bent =
-            shape.warp(|point| place(base, lean - flop * point.y / 58.0).transform_point2(point));
+        let bent = shape.warp(|point| place(base, lean - flop * point.y / 58.0).transform_point2(point));
         Region::of(&bent.placed(head))
     }
 }
@@ -168,12 +142,7 @@ fn mouth(canvas: &mut Canvas, jaw: Affine2) {
 fn face(canvas: &mut Canvas, head: Affine2) {
     let on = |shape: Shape| Region::of(&shape.placed(head));
     let white = rgb(0xffffff);
-    let smile = Shape::stroke(&[
-        (46.0, 22.6, 0.3),
-        (38.0, 22.2, 0.8),
-        (30.0, 20.0, 1.0),
-        (22.5, 14.5, 0.9),
-    ]);
+    let smile = Shape::stroke(&[(46.0, 22.6, 0.3), (38.0, 22.2, 0.8), (30.0, 20.0, 1.0), (22.5, 14.5, 0.9)]);
     let dimple = Shape::stroke(&[(18.5, 16.5, 0.3), (21.5, 13.6, 0.9), (25.5, 12.6, 0.3)]);
     canvas.fill(&on(smile.and(dimple)), rgb(0x702833));
 
@@ -182,22 +151,11 @@ fn face(canvas: &mut Canvas, head: Affine2) {
 
     let eye = on(Shape::spline(EYE));
     canvas.fill(&eye, white);
-    canvas.fill(
-        &on(Shape::ellipse(21.0, -8.6, 7.8, 9.4)).within(&eye),
-        rgb(0x7a3a16),
-    );
-    canvas.fill(
-        &on(Shape::ellipse(21.4, -3.6, 5.4, 3.6))
-            .blurred(1.2)
-            .within(&eye),
-        rgb(0xd98a24),
-    );
+    canvas.fill(&on(Shape::ellipse(21.0, -8.6, 7.8, 9.4)).within(&eye), rgb(0x7a3a16));
+    canvas.fill(&on(Shape::ellipse(21.4, -3.6, 5.4, 3.6)).blurred(1.2).within(&eye), rgb(0xd98a24));
     canvas.fill(&on(Shape::ellipse(22.2, -9.6, 5.0, 6.6)).within(&eye), INK);
     canvas.fill(&on(Shape::stroke(LASH)), INK);
-    canvas.fill(
-        &on(Shape::circle(19.6, -12.4, 2.5).and(Shape::circle(24.6, -5.6, 1.1))),
-        white,
-    );
+    canvas.fill(&on(Shape::circle(19.6, -12.4, 2.5).and(Shape::circle(24.6, -5.6, 1.1))), white);
     let brow = Shape::stroke(&[(10.0, -22.5, 0.4), (15.5, -25.6, 1.4), (22.0, -25.2, 0.8)]);
     canvas.fill(&on(brow), rgb(0xb8471c));
 }

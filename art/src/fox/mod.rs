@@ -42,10 +42,7 @@ fn shadow(canvas: &mut Canvas, torso: &Torso, phase: f32) {
     let middle = torso.bend(vec2(70.0, 0.0));
     let nearness = (middle.y - 180.0) / 30.0;
     let pool = Shape::ellipse(middle.x - 6.0, GROUND + 1.0, 168.0 - 22.0 * nearness, 9.0);
-    canvas.fill(
-        &Region::of(&pool).blurred(4.0),
-        ink * (0.18 + 0.08 * nearness),
-    );
+    canvas.fill(&Region::of(&pool).blurred(4.0), ink * (0.18 + 0.08 * nearness));
     for leg in Leg::ALL {
         let ball = leg.joints(phase)[3];
         let contact = (1.0 - (GROUND - gait::PAW_RADIUS - ball.y) / 24.0).max(0.0);

@@ -36,24 +36,12 @@ pub fn outline(torso: &Torso, phase: f32) -> Region {
 /// Colours a tail that is already on the canvas.
 pub fn markings(canvas: &mut Canvas, torso: &Torso, phase: f32) {
     let bent = pose(torso, phase);
-    let ridge = Shape::stroke(&[
-        (14.0, -16.0, 10.0),
-        (50.0, -26.0, 14.0),
-        (110.0, -40.0, 12.0),
-    ]);
+    let ridge = Shape::stroke(&[(14.0, -16.0, 10.0), (50.0, -26.0, 14.0), (110.0, -40.0, 12.0)]);
     canvas.tint(&bent(ridge).blurred(7.0), RUST * 0.65);
-    canvas.tint(
-        &bent(Shape::ellipse(96.0, -2.0, 42.0, 14.0)).blurred(8.0),
-        GOLD * 0.5,
-    );
-    let strands =
-        [(52.0, 6.0, 5.0), (70.0, -14.0, -3.0), (82.0, 18.0, 4.0)].map(|(x, y, drift)| {
-            Shape::stroke(&[
-                (x, y, 0.2),
-                (x + 15.0, y + drift * 0.8, 1.3),
-                (x + 31.0, y + drift, 0.2),
-            ])
-        });
+    canvas.tint(&bent(Shape::ellipse(96.0, -2.0, 42.0, 14.0)).blurred(8.0), GOLD * 0.5);
+    let strands = [(52.0, 6.0, 5.0), (70.0, -14.0, -3.0), (82.0, 18.0, 4.0)].map(|(x, y, drift)| {
+        Shape::stroke(&[(x, y, 0.2), (x + 15.0, y + drift * 0.8, 1.3), (x + 31.0, y + drift, 0.2)])
+    });
     canvas.tint(&bent(strands.into_iter().collect()), RUST * 0.5);
     canvas.tint(&bent(Shape::spline(TIP)), CREAM);
 }

@@ -17,12 +17,7 @@ pub fn ground() -> Canvas {
     let mut scatter = Scatter(3);
     verge(&mut canvas, &mut scatter, 12.0, rgb(0xa3d46e));
     for (i, x) in scatter.across(WIDTH, 18).into_iter().enumerate() {
-        flower(
-            &mut canvas,
-            vec2(x, scatter.between(11.0, 21.0)),
-            1.5,
-            PETALS[i % 4],
-        );
+        flower(&mut canvas, vec2(x, scatter.between(11.0, 21.0)), 1.5, PETALS[i % 4]);
     }
     path(&mut canvas, &mut scatter);
     verge(&mut canvas, &mut scatter, 73.0, GRASS);
@@ -47,35 +42,19 @@ fn path(canvas: &mut Canvas, scatter: &mut Scatter) {
     canvas.fill(&land(WIDTH, HEIGHT, 31.0, &swells), rgb(0xd8c08a));
     canvas.fill(&land(WIDTH, HEIGHT, 34.5, &swells), rgb(0xecd8a4));
     for (i, x) in scatter.across(WIDTH, 22).into_iter().enumerate() {
-        let streak = Shape::ellipse(
-            x,
-            scatter.between(40.0, 66.0),
-            scatter.between(10.0, 26.0),
-            1.5,
-        );
+        let streak = Shape::ellipse(x, scatter.between(40.0, 66.0), scatter.between(10.0, 26.0), 1.5);
         canvas.fill(&streak, rgb([0xe2cb96, 0xf4e4b8][i % 2]));
     }
     for x in scatter.across(WIDTH, 15) {
         let (y, size) = (scatter.between(39.0, 64.0), scatter.between(1.8, 3.8));
-        canvas.fill(
-            &Shape::ellipse(x - 0.8, y + 1.0, size * 1.2, size * 0.6),
-            rgb(0xc9b180),
-        );
+        canvas.fill(&Shape::ellipse(x - 0.8, y + 1.0, size * 1.2, size * 0.6), rgb(0xc9b180));
         canvas.fill(&Shape::ellipse(x, y, size, size * 0.62), rgb(0xf8eed6));
     }
 }
 
 /// Grass from about `level` down, with a ragged top.
 fn verge(canvas: &mut Canvas, scatter: &mut Scatter, level: f32, colour: Colour) {
-    canvas.fill(
-        &land(
-            WIDTH,
-            HEIGHT,
-            level,
-            &[(4, 1.5, level * 0.1), (9, 1.0, 0.3)],
-        ),
-        colour,
-    );
+    canvas.fill(&land(WIDTH, HEIGHT, level, &[(4, 1.5, level * 0.1), (9, 1.0, 0.3)]), colour);
     for x in scatter.across(WIDTH, 56) {
         canvas.fill(&tuft(scatter, vec2(x, level + 3.0), 12.0), colour);
     }
@@ -86,22 +65,14 @@ fn tuft(scatter: &mut Scatter, root: Vec2, height: f32) -> Shape {
     let blades = [-1.0, 0.0, 1.0_f32].map(|side| {
         let lean = (side * 0.5 + scatter.between(-0.15, 0.15)) * height;
         let (x, rise) = (root.x + side * 2.0, height * (1.0 - 0.25 * side.abs()));
-        Shape::stroke(&[
-            (x, root.y, 1.6),
-            (x + lean * 0.3, root.y - rise * 0.55, 1.2),
-            (x + lean, root.y - rise, 0.2),
-        ])
+        Shape::stroke(&[(x, root.y, 1.6), (x + lean * 0.3, root.y - rise * 0.55, 1.2), (x + lean, root.y - rise, 0.2)])
     });
     blades.into_iter().collect()
 }
 
 fn flower(canvas: &mut Canvas, at: Vec2, size: f32, colour: Colour) {
     let Vec2 { x, y } = at;
-    let stem = Shape::stroke(&[
-        (x, y, 0.6),
-        (x - size * 0.5, y + size * 3.0, 0.7),
-        (x, y + size * 5.5, 0.5),
-    ]);
+    let stem = Shape::stroke(&[(x, y, 0.6), (x - size * 0.5, y + size * 3.0, 0.7), (x, y + size * 5.5, 0.5)]);
     canvas.fill(&stem, STEM);
     let petals = (0..5).map(|i| {
         let centre = at + Vec2::from_angle(x + i as f32 / 5.0 * TAU) * size * 1.25;

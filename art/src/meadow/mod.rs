@@ -20,15 +20,13 @@ use glam::vec2;
 /// Each swell is `(crests per tile, height, phase)`. A whole number of crests keeps it seamless.
 fn land(width: usize, height: usize, level: f32, swells: &[(u8, f32, f32)]) -> Region {
     let width = width as f32;
-    let line =
-        (0..=width as usize).map(|x| vec2(x as f32, skyline(x as f32 / width, level, swells)));
+    let line = (0..=width as usize).map(|x| vec2(x as f32, skyline(x as f32 / width, level, swells)));
     let floor = [vec2(width, height as f32), vec2(0.0, height as f32)];
     Region::of(&Shape::polygon(line.chain(floor)))
 }
 
 /// The top of [`land`], a fraction `across` of the way over the tile.
 fn skyline(across: f32, level: f32, swells: &[(u8, f32, f32)]) -> f32 {
-    let rise =
-        |&(crests, height, peak): &(u8, f32, f32)| height * wave(across * f32::from(crests), peak);
+    let rise = |&(crests, height, peak): &(u8, f32, f32)| height * wave(across * f32::from(crests), peak);
     level - swells.iter().map(rise).sum::<f32>()
 }

@@ -12,8 +12,6 @@ impl Scatter {
     /// One position in each of `count` equal slots, which avoids clumps and gaps.
     pub fn across(&mut self, width: usize, count: usize) -> Vec<f32> {
         let slot = width as f32 / count as f32;
-        (0..count)
-            .map(|i| (i as f32 + self.between(0.1, 0.9)) * slot)
-            .collect()
+        (0..count).map(|i| (i as f32 + self.between(0.1, 0.9)) * slot).collect()
     }
 }

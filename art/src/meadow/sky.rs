@@ -9,10 +9,7 @@ pub fn sun() -> Canvas {
     canvas.fill(&disc(64.0).blurred(1.0), rgb(0xfffbe0) * 0.22);
     canvas.fill(&disc(51.0).blurred(1.0), rgb(0xfff7c8) * 0.45);
     canvas.fill(&disc(38.0), rgb(0xffe070));
-    canvas.fill(
-        &disc(38.0).faded(vec2(70.0, 100.0), vec2(70.0, 30.0)),
-        rgb(0xfff2a8),
-    );
+    canvas.fill(&disc(38.0).faded(vec2(70.0, 100.0), vec2(70.0, 30.0)), rgb(0xfff2a8));
     canvas
 }
 
@@ -27,14 +24,9 @@ pub fn cloud() -> Canvas {
         (181.0, 62.0, 11.0),
     ];
     let base = Shape::limb(&[(vec2(22.0, 64.0), 9.0), (vec2(181.0, 64.0), 9.0)]);
-    let outline = puffs.into_iter().fold(base, |cloud, (x, y, radius)| {
-        cloud.and(Shape::circle(x, y, radius))
-    });
+    let outline = puffs.into_iter().fold(base, |cloud, (x, y, radius)| cloud.and(Shape::circle(x, y, radius)));
     canvas.fill(&Region::of(&outline).filleted(1.5), rgb(0xe6f2fb));
     let lit = puffs.map(|(x, y, radius)| Shape::circle(x + 2.0, y - 6.0, radius + 1.0));
-    canvas.tint(
-        &Region::of(&lit.into_iter().collect()).blurred(1.5),
-        rgb(0xffffff),
-    );
+    canvas.tint(&Region::of(&lit.into_iter().collect()).blurred(1.5), rgb(0xffffff));
     canvas
 }
