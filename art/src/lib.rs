@@ -11,10 +11,12 @@ pub mod fox;
 pub mod meadow;
 pub mod motion;
 pub mod picture;
+pub mod walker;
 
 use draw::Canvas;
 use picture::Picture;
 use std::path::{Path, PathBuf};
+use walker::hero;
 
 /// One file in the assets directory.
 pub struct Asset {
@@ -31,6 +33,12 @@ pub enum Layout {
     Cells(usize),
     /// Repeats horizontally and is opaque along the bottom.
     Tile,
+    /// Equal cells in rows, each with a transparent margin.
+    Grid { columns: usize, rows: usize },
+    /// Repeats in both directions and is opaque.
+    Carpet,
+    /// Can be stretched between square corners of this size.
+    NineSlice(usize),
 }
 
 impl Asset {
@@ -67,6 +75,12 @@ pub fn catalogue() -> Vec<Asset> {
         Asset::new("meadow/ground", Layout::Tile, meadow::ground),
         Asset::new("meadow/cloud", Layout::Cells(1), meadow::cloud),
         Asset::new("meadow/sun", Layout::Cells(1), meadow::sun),
+        Asset::new("walker/hero", Layout::Grid { columns: hero::COLUMNS, rows: hero::ROWS }, hero::sheet),
+        Asset::new("walker/dummy", Layout::Cells(walker::WOBBLE.len()), walker::dummy),
+        Asset::new("walker/grass", Layout::Carpet, walker::grass),
+        Asset::new("walker/tree", Layout::Cells(1), walker::tree),
+        Asset::new("walker/bush", Layout::Cells(1), walker::bush),
+        Asset::new("walker/panel", Layout::NineSlice(walker::PANEL_CORNER), walker::panel),
     ])
     .collect()
 }

@@ -1,5 +1,7 @@
 //! Checks the files in the assets directory.
 
+use kineograph_art::walker::hero::{Action, COLUMNS, Facing};
+use kineograph_art::walker::{CELL, PIVOT};
 use kineograph_art::{Asset, Layout, assets_dir, catalogue, fox, picture::Picture};
 use std::{fs, io::Cursor};
 
@@ -28,6 +30,10 @@ fn fox_frames() -> impl Iterator<Item = Asset> {
     catalogue().into_iter().filter(|asset| asset.path.starts_with("fox/"))
 }
 
+fn walker(name: &str) -> Picture {
+    committed(catalogue().iter().find(|asset| asset.path == format!("walker/{name}.png")).unwrap())
+}
+
 #[test]
 fn files_match_the_generator() {
     for asset in catalogue() {
@@ -43,15 +49,17 @@ fn files_match_the_generator() {
 fn sprites_keep_clear_of_their_edges() {
     const MARGIN: usize = 2;
     for asset in catalogue() {
-        let Layout::Cells(cells) = asset.layout else {
-            continue;
+        let (columns, rows) = match asset.layout {
+            Layout::Cells(cells) => (cells, 1),
+            Layout::Grid { columns, rows } => (columns, rows),
+            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) => continue,
         };
         let picture = committed(&asset);
-        let width = picture.width / cells;
+        let (width, height) = (picture.width / columns, picture.height / rows);
         let inside = |at: usize, size: usize| (MARGIN..size - MARGIN).contains(&at);
         for (i, pixel) in picture.pixels.iter().enumerate() {
             let (x, y) = (i % picture.width, i / picture.width);
-            let allowed = inside(x % width, width) && inside(y, picture.height);
+            let allowed = inside(x % width, width) && inside(y % height, height);
             assert!(allowed || pixel[3] == 0, "{} has paint at ({x}, {y})", asset.path);
         }
     }
@@ -85,4 +93,59 @@ fn the_fox_stays_above_the_ground() {
 #[test]
 fn the_fox_is_small_enough_to_embed() {
     assert!(fox_frames().map(|asset| bytes(&asset).len()).sum::<usize>() <= 1_100_000);
+}
+
+#[test]
+fn carpets_are_opaque_and_seamless_both_ways() {
+    for asset in catalogue().iter().filter(|asset| asset.layout == Layout::Carpet) {
+        let tile = committed(asset);
+        assert!(tile.pixels.iter().all(|pixel| pixel[3] == 255), "{} has a hole", asset.path);
+        let (width, height) = (tile.width, tile.height);
+        let gap = |x, y, dx, dy| difference(tile.pixel(x, y), tile.pixel((x + dx) % width, (y + dy) % height));
+        let across: Vec<u32> = (0..width).map(|x| (0..height).map(|y| gap(x, y, 1, 0)).sum()).collect();
+        let down: Vec<u32> = (0..height).map(|y| (0..width).map(|x| gap(x, y, 0, 1)).sum()).collect();
+        for steps in [across, down] {
+            let (join, rest) = steps.split_last().unwrap();
+            assert!(join <= rest.iter().max().unwrap(), "{} has a seam", asset.path);
+        }
+    }
+}
+
+#[test]
+fn nine_slices_are_uniform_where_they_stretch() {
+    for asset in catalogue() {
+        let Layout::NineSlice(corner) = asset.layout else {
+            continue;
+        };
+        let panel = committed(&asset);
+        // Filtering reaches a pixel into the corners.
+        let fold = |at: usize, size: usize| if (corner - 1..=size - corner).contains(&at) { corner } else { at };
+        for (i, &pixel) in panel.pixels.iter().enumerate() {
+            let (x, y) = (i % panel.width, i / panel.width);
+            let expected = panel.pixel(fold(x, panel.width), fold(y, panel.height));
+            assert_eq!(pixel, expected, "{} at ({x}, {y})", asset.path);
+        }
+    }
+}
+
+#[test]
+fn each_row_of_the_hero_has_its_own_number_of_distinct_cells() {
+    let sheet = walker("hero");
+    assert_eq!((sheet.width, sheet.height), (768, 864));
+    for row in 0..sheet.height / CELL {
+        let pixel = |column: usize, x: usize, y: usize| sheet.pixel(column * CELL + x, row * CELL + y);
+        let cell = |column| (0..CELL * CELL).map(move |i| pixel(column, i % CELL, i / CELL));
+        let used = Action::ALL[row / Facing::ALL.len()].cells();
+        for column in 0..used {
+            assert!(pixel(column, PIVOT.x as usize, PIVOT.y as usize)[3] > 0, "{column}, {row} is off its pivot");
+            assert!(cell(column).ne(cell((column + 1) % used)), "{column}, {row} is repeated");
+        }
+        assert!((used..COLUMNS).flat_map(cell).all(|pixel| pixel[3] == 0), "row {row} is too long");
+    }
+}
+
+#[test]
+fn the_walker_is_small_enough_to_embed() {
+    let files = catalogue().into_iter().filter(|asset| asset.path.starts_with("walker/"));
+    assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 400_000);
 }

@@ -2,7 +2,7 @@
 
 use super::{Cover, Region};
 use crate::picture::Picture;
-use glam::{Vec4, ivec2};
+use glam::{BVec2, Vec4, ivec2};
 
 /// Premultiplied sRGB and alpha, so `colour * 0.5` is the same colour at half strength.
 pub type Colour = Vec4;
@@ -16,18 +16,23 @@ pub const fn rgb(hex: u32) -> Colour {
 pub struct Canvas {
     width: usize,
     height: usize,
-    wraps: bool,
+    wraps: BVec2,
     pixels: Vec<Colour>,
 }
 
 impl Canvas {
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, wraps: false, pixels: vec![Colour::ZERO; width * height] }
+        Self { width, height, wraps: BVec2::FALSE, pixels: vec![Colour::ZERO; width * height] }
     }
 
     /// A canvas on which paint that leaves one side comes back at the other.
     pub fn tile(width: usize, height: usize) -> Self {
-        Self { wraps: true, ..Self::new(width, height) }
+        Self { wraps: BVec2::new(true, false), ..Self::new(width, height) }
+    }
+
+    /// A [`tile`](Self::tile) whose top and bottom join as well.
+    pub fn carpet(width: usize, height: usize) -> Self {
+        Self { wraps: BVec2::TRUE, ..Self::new(width, height) }
     }
 
     /// Lays cells of one height side by side.
@@ -37,8 +42,18 @@ impl Canvas {
         Self {
             width: cells.iter().map(|cell| cell.width).sum(),
             height,
-            wraps: false,
+            wraps: BVec2::FALSE,
             pixels: (0..height).flat_map(row).copied().collect(),
+        }
+    }
+
+    /// Lays rows of one width from top to bottom.
+    pub fn stack(rows: &[Self]) -> Self {
+        Self {
+            width: rows.first().map_or(0, |row| row.width),
+            height: rows.iter().map(|row| row.height).sum(),
+            wraps: BVec2::FALSE,
+            pixels: rows.iter().flat_map(|row| &row.pixels).copied().collect(),
         }
     }
 
@@ -65,12 +80,19 @@ impl Canvas {
         }
     }
 
+    /// Puts a line, a pixel wide, behind and around everything that is already there.
+    pub fn outline(&mut self, colour: Colour) {
+        let size = ivec2(self.width as i32, self.height as i32);
+        let alpha = Region::from_fn(ivec2(0, 0), size, |at| self.pixels[(at.y * size.x + at.x) as usize].w);
+        self.blend(&alpha.grown(), colour, |over, paint| over + paint * (1.0 - over.w));
+    }
+
     fn blend(&mut self, region: &Region, colour: Colour, mix: impl Fn(Colour, Colour) -> Colour) {
-        let width = self.width as i32;
-        for y in region.min.y.max(0)..region.max.y.min(self.height as i32) {
+        let (width, height) = (self.width as i32, self.height as i32);
+        for y in region.min.y..region.max.y {
             for x in region.min.x..region.max.x {
-                if self.wraps || (0..width).contains(&x) {
-                    let pixel = &mut self.pixels[(y * width + x.rem_euclid(width)) as usize];
+                if (self.wraps.x || (0..width).contains(&x)) && (self.wraps.y || (0..height).contains(&y)) {
+                    let pixel = &mut self.pixels[(y.rem_euclid(height) * width + x.rem_euclid(width)) as usize];
                     *pixel = mix(*pixel, colour * region.at(ivec2(x, y)));
                 }
             }

@@ -56,7 +56,7 @@ impl Region {
         })
     }
 
-    fn from_fn(min: IVec2, max: IVec2, coverage: impl Fn(IVec2) -> f32) -> Self {
+    pub(super) fn from_fn(min: IVec2, max: IVec2, coverage: impl Fn(IVec2) -> f32) -> Self {
         let pixels = (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| ivec2(x, y)));
         Self { min, max, coverage: pixels.map(coverage).collect() }
     }

@@ -10,7 +10,7 @@ const WIDTH: usize = 800;
 const HEIGHT: usize = 130;
 const GRASS: Colour = rgb(0x93cc62);
 const STEM: Colour = rgb(0x529e4c);
-const PETALS: [Colour; 4] = [rgb(0xfffaf0), rgb(0xffdb58), rgb(0xfffaf0), rgb(0xf9a8c4)];
+pub const PETALS: [Colour; 4] = [rgb(0xfffaf0), rgb(0xffdb58), rgb(0xfffaf0), rgb(0xf9a8c4)];
 
 pub fn ground() -> Canvas {
     let mut canvas = Canvas::tile(WIDTH, HEIGHT);
@@ -60,7 +60,7 @@ fn verge(canvas: &mut Canvas, scatter: &mut Scatter, level: f32, colour: Colour)
     }
 }
 
-fn tuft(scatter: &mut Scatter, root: Vec2, height: f32) -> Shape {
+pub fn tuft(scatter: &mut Scatter, root: Vec2, height: f32) -> Shape {
     let height = height * scatter.between(0.6, 1.0);
     let blades = [-1.0, 0.0, 1.0_f32].map(|side| {
         let lean = (side * 0.5 + scatter.between(-0.15, 0.15)) * height;
@@ -70,7 +70,7 @@ fn tuft(scatter: &mut Scatter, root: Vec2, height: f32) -> Shape {
     blades.into_iter().collect()
 }
 
-fn flower(canvas: &mut Canvas, at: Vec2, size: f32, colour: Colour) {
+pub fn flower(canvas: &mut Canvas, at: Vec2, size: f32, colour: Colour) {
     let Vec2 { x, y } = at;
     let stem = Shape::stroke(&[(x, y, 0.6), (x - size * 0.5, y + size * 3.0, 0.7), (x, y + size * 5.5, 0.5)]);
     canvas.fill(&stem, STEM);

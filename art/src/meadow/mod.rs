@@ -11,6 +11,10 @@ pub use hills::hills;
 pub use sky::{cloud, sun};
 pub use trees::trees;
 
+pub(crate) use ground::{PETALS, flower, tuft};
+pub(crate) use scatter::Scatter;
+pub(crate) use trees::foliage;
+
 use crate::draw::{Region, Shape};
 use crate::motion::wave;
 use glam::vec2;

@@ -39,7 +39,7 @@ fn broadleaf(canvas: &mut Canvas, scatter: &mut Scatter, crown: Vec2, size: Vec2
     foliage(canvas, scatter, crown, size, colour);
 }
 
-fn foliage(canvas: &mut Canvas, scatter: &mut Scatter, at: Vec2, size: Vec2, colour: Colour) {
+pub fn foliage(canvas: &mut Canvas, scatter: &mut Scatter, at: Vec2, size: Vec2, colour: Colour) {
     let mut clump = |at: Vec2, size: Vec2| {
         let puffs = (0..11).map(|i| {
             let direction = Vec2::from_angle((i as f32 + scatter.between(-0.2, 0.2)) / 11.0 * TAU);
