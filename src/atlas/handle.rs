@@ -1,0 +1,52 @@
+//! What is left of a sheet once its pixels are in an atlas.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::anim::Clip;
+use crate::error::Result;
+use crate::geom::Rect;
+use crate::id::FrameId;
+use crate::sheet::{Clips, Sheet};
+
+/// The frames and clips of a sheet in an [`Atlas`](crate::Atlas).
+///
+/// It borrows nothing, and a clone is a pointer. Dropping it leaves the sheet in the atlas.
+#[derive(Clone, Debug)]
+pub struct SheetHandle(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    frames: Vec<FrameId>,
+    clips: Clips<FrameId>,
+    rects: HashMap<FrameId, Vec<(String, Rect)>>,
+}
+
+impl SheetHandle {
+    pub(super) fn new(sheet: Sheet, frames: Vec<FrameId>) -> Self {
+        let clips = sheet.clips.map(|index| frames[index]);
+        let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
+        let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
+        Self(Arc::new(Contents { frames, clips, rects }))
+    }
+
+    /// Every frame, in the sheet's order. There is at least one.
+    pub fn frames(&self) -> &[FrameId] {
+        &self.0.frames
+    }
+
+    /// The clip of that name.
+    ///
+    /// # Errors
+    /// If there is none; the message lists those that exist.
+    pub fn clip(&self, name: &str) -> Result<Clip> {
+        self.0.clips.get(name)
+    }
+
+    /// A named area of a frame, if it has one, in the frame's pixels.
+    /// [`Sprite::world_rect`](crate::Sprite::world_rect) carries it into the world.
+    pub fn rect(&self, frame: FrameId, name: &str) -> Option<Rect> {
+        let rects = self.0.rects.get(&frame)?;
+        rects.iter().find(|(known, _)| known == name).map(|(_, rect)| *rect)
+    }
+}

@@ -1,0 +1,270 @@
+//! The list of sprites for one view, in the form that the GPU reads.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Vec2};
+
+use super::Painter;
+use super::sort::{Sort, Sorter};
+use crate::atlas::Atlas;
+use crate::geom::{Camera, Color, Rect, Screen};
+use crate::id::{FrameId, MaterialId};
+
+/// How a sprite's colour meets what is under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Covers it as far as the sprite is opaque.
+    #[default]
+    Alpha,
+    /// Adds light. It shares a draw call with `Alpha`.
+    Add,
+    /// Darkens: white leaves it alone.
+    Multiply,
+    /// Lightens: black leaves it alone.
+    Screen,
+    /// Replaces it over the whole frame, with the sprite as it would look on black.
+    Opaque,
+}
+
+/// How a frame's pixels are read when they do not match the screen's one to one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// Bilinear: smooth.
+    #[default]
+    Linear,
+    /// The nearest pixel: hard squares, of uneven size unless the zoom is a whole number.
+    Nearest,
+    /// Hard squares with anti-aliased edges, which keep their size and do not shimmer at any zoom.
+    PixelArt,
+}
+
+/// One sprite. Twin: `Sprite` in `shaders/sprite.wgsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Record {
+    /// From the frame's pixels to the world: both axes, then the origin.
+    axes: [Vec2; 3],
+    /// A frame's serial number or the index of a [`Detail`], and the flags below.
+    word: u32,
+    color: Color,
+}
+
+const _: () = assert!(size_of::<Record>() == 32);
+const ADDITIVE: u32 = 1 << 30;
+const DETAILED: u32 = 1 << 31;
+
+/// What few sprites need, kept aside so that the rest do not pay for it.
+/// Twin: `Detail` in `shaders/sprite_detailed.wgsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Detail {
+    /// The part of the frame to draw, or a shape's box. All of the frame if it is empty.
+    area: [Vec2; 2],
+    serial: u32,
+    flash: Color,
+    corner_radius: f32,
+    /// Above 0 for a shape.
+    stroke: f32,
+}
+
+/// Which part of a frame is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Outline {
+    Whole,
+    Cut(Rect),
+    /// A rounded box from the origin, filled inwards to the depth of `stroke`.
+    Box {
+        size: Vec2,
+        corner_radius: f32,
+        stroke: f32,
+    },
+}
+
+/// All that decides how a quad is coloured and ordered.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Paint {
+    pub color: Color,
+    pub flash: Color,
+    pub blend: Blend,
+    pub material: Option<MaterialId>,
+    pub layer: i16,
+}
+
+impl Paint {
+    pub const PLAIN: Self =
+        Self { color: Color::WHITE, flash: Color::TRANSPARENT, blend: Blend::Alpha, material: None, layer: 0 };
+}
+
+/// What cannot change within a draw call.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct State {
+    /// A render target's serial number, or 0 for the atlas.
+    pub texture: u32,
+    pub material: Option<MaterialId>,
+    pub blend: Blend,
+}
+
+/// Where each run of records with one state begins.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Runs {
+    /// The first run is implied: it begins at 0 with the default state.
+    starts: Vec<(usize, State)>,
+    current: State,
+}
+
+impl Runs {
+    #[inline]
+    pub fn enter(&mut self, index: usize, state: State) {
+        if state != self.current {
+            self.current = state;
+            self.starts.push((index, state));
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.starts.clear();
+        self.current = State::default();
+    }
+
+    /// The runs that are not empty, among `count` records.
+    pub fn iter(&self, count: usize) -> impl Iterator<Item = (Range<usize>, State)> {
+        let starts = std::iter::once((0, State::default())).chain(self.starts.iter().copied());
+        let ends = self.starts.iter().map(|(start, _)| *start).chain([count]);
+        starts.zip(ends).map(|((start, state), end)| (start..end, state)).filter(|(run, _)| !run.is_empty())
+    }
+
+    /// The state of the record at `index`.
+    pub fn state_of(&self, index: usize) -> State {
+        let begun = self.starts.partition_point(|(start, _)| *start <= index);
+        begun.checked_sub(1).map_or_else(State::default, |run| self.starts[run].1)
+    }
+}
+
+/// The sprites of one view, with its camera and settings.
+///
+/// Keep it from frame to frame: once it has grown, filling it allocates nothing.
+/// A [`Canvas`](crate::Canvas) does that for a scene.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub(crate) records: Vec<Record>,
+    pub(crate) details: Vec<Detail>,
+    pub(crate) mipmaps: bool,
+    pub(crate) camera: Camera,
+    pub(crate) screen: Screen,
+    pub(crate) filter: Filter,
+    pub(crate) snap: bool,
+    pub(super) scissor: Option<Rect>,
+    pub(super) runs: Runs,
+    pub(super) sorter: Sorter,
+    /// Where text is formatted.
+    pub(super) letters: String,
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Batch {
+    /// An empty batch.
+    pub fn new() -> Self {
+        Self {
+            records: Vec::new(),
+            details: Vec::new(),
+            mipmaps: false,
+            camera: Camera::default(),
+            screen: Screen::new(0, 0),
+            filter: Filter::Linear,
+            snap: false,
+            scissor: None,
+            runs: Runs::default(),
+            sorter: Sorter::default(),
+            letters: String::new(),
+        }
+    }
+
+    /// Empties the batch and starts to fill it, for a target of the size of `screen`.
+    /// The batch is complete when the painter is dropped. Text adds its letters to `atlas`.
+    pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
+        self.records.clear();
+        self.details.clear();
+        self.runs.clear();
+        self.sorter.begin(Sort::None, 0);
+        (self.camera, self.screen) = (*camera, screen);
+        (self.filter, self.scissor) = (Filter::Linear, None);
+        (self.mipmaps, self.snap) = (false, false);
+        atlas.age_glyphs();
+        Painter { batch: self, atlas }
+    }
+
+    /// Adds a quad. `y` is its place in a sort by height.
+    #[inline(always)]
+    pub(super) fn push(&mut self, frame: FrameId, world_from_frame: Affine2, outline: Outline, paint: Paint, y: f32) {
+        let additive = paint.blend == Blend::Add;
+        let state = State {
+            texture: frame.texture(),
+            material: paint.material,
+            blend: if additive { Blend::Alpha } else { paint.blend },
+        };
+        self.runs.enter(self.records.len(), state);
+        self.sorter.note(paint.layer, y);
+        self.mipmaps |= frame.has_mipmaps();
+        let word = match outline {
+            Outline::Whole if paint.flash.a == 0 => frame.serial(),
+            _ => self.detail(frame, outline, paint.flash),
+        };
+        let Affine2 { matrix2, translation } = world_from_frame;
+        self.records.push(Record {
+            axes: [matrix2.x_axis, matrix2.y_axis, translation],
+            word: word | if additive { ADDITIVE } else { 0 },
+            color: paint.color,
+        });
+    }
+
+    fn detail(&mut self, frame: FrameId, outline: Outline, flash: Color) -> u32 {
+        let (area, corner_radius, stroke) = match outline {
+            Outline::Whole => ([Vec2::ZERO; 2], 0.0, 0.0),
+            Outline::Cut(area) => ([area.min, area.max], 0.0, 0.0),
+            Outline::Box { size, corner_radius, stroke } => ([Vec2::ZERO, size], corner_radius, stroke),
+        };
+        self.details.push(Detail { area, serial: frame.serial(), flash, corner_radius, stroke });
+        DETAILED | (self.details.len() - 1) as u32
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, State)> {
+        self.runs.iter(self.records.len())
+    }
+
+    /// The whole physical pixels that may be drawn to; `None` if there are none.
+    pub(crate) fn clip_rect(&self) -> Option<Rect> {
+        let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());
+        let limits = [self.camera.viewport, self.scissor].into_iter().flatten();
+        for limit in limits.map(|logical| self.screen.physical(logical)).chain([self.camera.frame(self.screen).0]) {
+            area = area.intersection(Rect { min: limit.min.round(), max: limit.max.round() })?;
+        }
+        Some(area)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clipped(scissor: Rect) -> Option<Rect> {
+        let mut batch = Batch::new();
+        drop(batch.begin(&mut Atlas::new(), Screen::new(64, 64), &Camera::default()).scissor(scissor));
+        batch.clip_rect()
+    }
+
+    #[test]
+    fn a_scissor_is_clipped_to_the_target() {
+        assert_eq!(clipped(Rect::new(32.0, 32.0, 100.0, 100.0)), Some(Rect::new(32.0, 32.0, 32.0, 32.0)));
+        assert_eq!(clipped(Rect::new(-8.0, -8.0, 10.0, 10.0)), Some(Rect::new(0.0, 0.0, 2.0, 2.0)));
+        assert_eq!(clipped(Rect::new(64.0, 0.0, 10.0, 10.0)), None);
+        assert_eq!(clipped(Rect::new(0.0, 0.0, f32::NAN, 10.0)), None);
+    }
+}

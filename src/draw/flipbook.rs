@@ -1,0 +1,66 @@
+//! The frames of the flipbook pipeline.
+
+use std::sync::{Arc, Weak};
+
+use glam::{UVec2, Vec2};
+
+use crate::error::{Error, Result};
+use crate::geom::premultiply;
+use crate::sheet::{Frame, Sheet, check_bytes};
+
+/// Whole frames, each on its own layer of a texture array, for
+/// [`Canvas::flipbook`](crate::Canvas::flipbook). A clone is a pointer.
+///
+/// This is the simple way to show a sequence, and the one to read first. Frames of different sizes
+/// are centred on pages that fit them all. For many small pictures, use an [`Atlas`](crate::Atlas).
+#[derive(Clone, Debug)]
+pub struct Flipbook {
+    /// Premultiplied.
+    frames: Arc<[Frame]>,
+    page: UVec2,
+}
+
+impl Flipbook {
+    /// A flipbook of all the sheet's frames.
+    ///
+    /// # Errors
+    /// If its pages would take over 4 GiB.
+    pub fn new(sheet: Sheet) -> Result<Self> {
+        let mut frames = sheet.frames;
+        frames.iter_mut().for_each(|frame| premultiply(&mut frame.image));
+        let page = frames.iter().map(Frame::size).fold(UVec2::ONE, UVec2::max);
+        let book = Self { frames: frames.into(), page };
+        check_bytes(book.page_bytes() * book.frames.len() as u64).map_err(|cause| {
+            Error::file(&book.largest().name, format!("on pages of {}x{}, {cause}", page.x, page.y))
+        })?;
+        Ok(book)
+    }
+
+    /// The width and height of a page, in pixels.
+    pub fn size(&self) -> Vec2 {
+        self.page.as_vec2()
+    }
+
+    pub(crate) fn page(&self) -> UVec2 {
+        self.page
+    }
+
+    pub(crate) fn page_bytes(&self) -> u64 {
+        self.page.as_u64vec2().element_product() * 4
+    }
+
+    pub(crate) fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The frame with the longest side, which is the one to blame for the size of the pages.
+    pub(crate) fn largest(&self) -> &Frame {
+        let longest = self.frames.iter().find(|frame| frame.size().max_element() == self.page.max_element());
+        longest.unwrap_or(&self.frames[0])
+    }
+
+    /// Tells this flipbook from others, and whether anyone still holds it.
+    pub(crate) fn watch(&self) -> Weak<[Frame]> {
+        Arc::downgrade(&self.frames)
+    }
+}

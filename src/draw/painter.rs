@@ -1,0 +1,69 @@
+//! The hand that fills a batch.
+
+use super::{Batch, Filter, Sort};
+use crate::atlas::Atlas;
+use crate::geom::Rect;
+
+/// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.
+pub trait Draw {
+    /// Adds this to the painter's view.
+    fn draw(self, painter: &mut Painter<'_>);
+}
+
+/// Draws into one view. It comes from [`Canvas::view`](crate::Canvas::view) or [`Batch::begin`].
+///
+/// The settings apply to the whole view; for others, begin another view.
+#[derive(Debug)]
+pub struct Painter<'a> {
+    pub(super) batch: &'a mut Batch,
+    pub(super) atlas: &'a mut Atlas,
+}
+
+impl Painter<'_> {
+    /// Draws a [`Sprite`](crate::Sprite), a [`Shape`](crate::Shape), a [`Text`](crate::Text) or any
+    /// other [`Draw`], over what came before.
+    #[inline(always)]
+    pub fn draw(&mut self, item: impl Draw) {
+        item.draw(self);
+    }
+
+    /// Chooses the filter, in place of [`Filter::Linear`].
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        self.batch.filter = filter;
+        self
+    }
+
+    /// Sorts what is drawn from here on.
+    #[must_use]
+    pub fn sort(self, sort: Sort) -> Self {
+        self.batch.sorter.begin(sort, self.batch.records.len());
+        self
+    }
+
+    /// Moves each sprite so that the corner of its frame lies on a whole physical pixel.
+    #[must_use]
+    pub fn snap_to_pixels(self) -> Self {
+        self.batch.snap = true;
+        self
+    }
+
+    /// Draws nothing outside this rectangle of the screen, in logical pixels.
+    #[must_use]
+    pub fn scissor(self, area: Rect) -> Self {
+        self.batch.scissor = Some(area);
+        self
+    }
+
+    /// An upright rectangle of the world that holds all that the camera sees.
+    pub fn visible(&self) -> Rect {
+        self.batch.camera.visible(self.batch.screen)
+    }
+}
+
+impl Drop for Painter<'_> {
+    fn drop(&mut self) {
+        let Batch { sorter, records, runs, .. } = self.batch;
+        sorter.apply(records, runs);
+    }
+}

@@ -1,0 +1,235 @@
+//! One textured quad, and where it goes.
+
+use glam::{Affine2, BVec2, Mat2, Vec2};
+
+use super::batch::{Outline, Paint};
+use super::{Blend, Draw, Painter};
+use crate::geom::{Color, Rect};
+use crate::id::{FrameId, MaterialId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Center {
+    Pivot,
+    Middle,
+    At(Vec2),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Scale {
+    By(Vec2),
+    To(Vec2),
+}
+
+/// A frame to draw, with all that `ID3DXSprite::Draw` takes, and flips.
+///
+/// The methods may come in any order. They apply in this one: cut out the source, flip it, put its
+/// centre at the origin, scale, rotate, move to the position, then the transform.
+/// A sprite with a NaN or an infinity in its geometry draws nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Sprite {
+    pub(super) frame: FrameId,
+    source: Option<Rect>,
+    center: Center,
+    position: Vec2,
+    scale: Scale,
+    angle: f32,
+    transform: Option<Affine2>,
+    flip: BVec2,
+    pub(super) paint: Paint,
+}
+
+impl Sprite {
+    /// The whole frame at its own size, with its pivot, or else its top-left corner, at the origin.
+    #[inline]
+    pub const fn new(frame: FrameId) -> Self {
+        Self {
+            frame,
+            source: None,
+            center: Center::Pivot,
+            position: Vec2::ZERO,
+            scale: Scale::By(Vec2::ONE),
+            angle: 0.0,
+            transform: None,
+            flip: BVec2::FALSE,
+            paint: Paint::PLAIN,
+        }
+    }
+
+    /// Where its centre goes.
+    #[inline]
+    pub const fn at(mut self, position: Vec2) -> Self {
+        self.position = position;
+        self
+    }
+
+    /// Draws only this part of the frame, in the frame's pixels. Filters read nothing outside it,
+    /// and mipmaps are not used.
+    #[inline]
+    pub const fn source(mut self, source: Rect) -> Self {
+        self.source = Some(source);
+        self
+    }
+
+    /// The point to place, scale and rotate by, in pixels from the source's top-left corner.
+    /// It replaces the frame's pivot and, unlike that, stays put when the picture is flipped.
+    #[inline]
+    pub const fn center(mut self, center: Vec2) -> Self {
+        self.center = Center::At(center);
+        self
+    }
+
+    /// Makes the middle of the source its centre.
+    #[inline]
+    pub const fn centered(mut self) -> Self {
+        self.center = Center::Middle;
+        self
+    }
+
+    /// Scales it by this factor.
+    #[inline]
+    pub const fn scale(mut self, factor: f32) -> Self {
+        self.scale = Scale::By(Vec2::splat(factor));
+        self
+    }
+
+    /// Stretches it to this width and height, in place of a scale.
+    #[inline]
+    pub const fn size(mut self, size: Vec2) -> Self {
+        self.scale = Scale::To(size);
+        self
+    }
+
+    /// Rotates it clockwise, in radians.
+    #[inline]
+    pub const fn angle(mut self, angle: f32) -> Self {
+        self.angle = angle;
+        self
+    }
+
+    /// A [`Transform`](crate::Transform) or any affine map to apply last, as
+    /// `ID3DXSprite::SetTransform` does.
+    #[inline]
+    pub fn transform(mut self, transform: impl Into<Affine2>) -> Self {
+        self.transform = Some(transform.into());
+        self
+    }
+
+    /// Mirrors it left to right within the source. A pivot is mirrored with it.
+    #[inline]
+    pub const fn flip_x(mut self, flip: bool) -> Self {
+        self.flip.x = flip;
+        self
+    }
+
+    /// Mirrors it top to bottom within the source. A pivot is mirrored with it.
+    #[inline]
+    pub const fn flip_y(mut self, flip: bool) -> Self {
+        self.flip.y = flip;
+        self
+    }
+
+    /// Multiplies its colours and its opacity.
+    #[inline]
+    pub const fn color(mut self, color: Color) -> Self {
+        self.paint.color = color;
+        self
+    }
+
+    /// Mixes it towards this colour, as far as the colour's alpha says, keeping its outline.
+    #[inline]
+    pub const fn flash(mut self, flash: Color) -> Self {
+        self.paint.flash = flash;
+        self
+    }
+
+    /// How it meets what is under it.
+    #[inline]
+    pub const fn blend(mut self, blend: Blend) -> Self {
+        self.paint.blend = blend;
+        self
+    }
+
+    /// Colours it with a shader of your own.
+    #[inline]
+    pub const fn material(mut self, material: MaterialId) -> Self {
+        self.paint.material = Some(material);
+        self
+    }
+
+    /// Its layer in a view that is [sorted](Painter::sort); 0 by default, and higher is in front.
+    #[inline]
+    pub const fn layer(mut self, layer: i16) -> Self {
+        self.paint.layer = layer;
+        self
+    }
+
+    /// The map from the frame's pixels to the world.
+    #[inline]
+    pub fn world_from_frame(&self) -> Affine2 {
+        self.world_from(self.area())
+    }
+
+    /// The upright bounds in the world of an area of the frame, such as a hit box.
+    pub fn world_rect(&self, area: Rect) -> Rect {
+        area.transformed(self.world_from_frame())
+    }
+
+    /// The source, or else the whole frame.
+    #[inline]
+    pub(super) fn area(&self) -> Rect {
+        self.source.unwrap_or(Rect { min: Vec2::ZERO, max: self.frame.size() })
+    }
+
+    /// The map that places `area` as this sprite places its source.
+    #[inline(always)]
+    pub(super) fn world_from(&self, area: Rect) -> Affine2 {
+        // The point of the frame that lands on the position, if it is `offset` into the flipped area.
+        let unflipped = |offset: Vec2| Vec2::select(self.flip, area.max - offset, area.min + offset);
+        let center = match self.center {
+            Center::Pivot => self.frame.pivot().unwrap_or(unflipped(Vec2::ZERO)),
+            Center::Middle => area.center(),
+            Center::At(center) => unflipped(center),
+        };
+        let scale = match self.scale {
+            Scale::By(factor) => factor,
+            Scale::To(size) => size / area.size(),
+        };
+        let scale = Vec2::select(self.flip, -scale, scale);
+        let (x_axis, y_axis, to_center) = if self.angle == 0.0 {
+            (Vec2::new(scale.x, 0.0), Vec2::new(0.0, scale.y), scale * center)
+        } else {
+            let turn = Vec2::from_angle(self.angle);
+            (turn * scale.x, turn.perp() * scale.y, turn.rotate(scale * center))
+        };
+        let placed = Affine2::from_mat2_translation(Mat2::from_cols(x_axis, y_axis), self.position - to_center);
+        self.transform.map_or(placed, |transform| transform * placed)
+    }
+
+    /// The height of its position in the world.
+    #[inline]
+    pub(super) fn y(&self) -> f32 {
+        self.transform.map_or(self.position, |transform| transform.transform_point2(self.position)).y
+    }
+
+    /// Draws `area` of the frame with this sprite's paint.
+    #[inline]
+    pub(super) fn draw_part(&self, painter: &mut Painter<'_>, area: Rect, world_from_frame: Affine2) {
+        let whole = Rect { min: Vec2::ZERO, max: self.frame.size() };
+        if let Some(area) = area.intersection(whole) {
+            let outline = if area == whole { Outline::Whole } else { Outline::Cut(area) };
+            painter.batch.push(self.frame, world_from_frame, outline, self.paint, self.y());
+        }
+    }
+}
+
+impl Draw for Sprite {
+    #[inline(always)]
+    fn draw(self, painter: &mut Painter<'_>) {
+        let world_from_frame = self.world_from(self.area());
+        match self.source {
+            None => painter.batch.push(self.frame, world_from_frame, Outline::Whole, self.paint, self.y()),
+            Some(source) => self.draw_part(painter, source, world_from_frame),
+        }
+    }
+}

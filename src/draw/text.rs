@@ -1,0 +1,173 @@
+//! Text, drawn as one sprite a letter.
+
+use std::fmt::{self, Display, Write};
+
+use glam::{Affine2, Vec2, vec2};
+
+use super::batch::{Outline, Paint};
+use super::font::Pen;
+use super::{Draw, Font, Painter};
+use crate::geom::Color;
+
+/// Larger letters are enlarged from this size, so that zooming in cannot flood the atlas.
+const MAX_RASTER_PIXELS: f32 = 256.0;
+
+/// Which part of each line of a [`Text`] lies at its position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Align {
+    /// Its start.
+    #[default]
+    Left,
+    /// Its middle.
+    Center,
+    /// Its end.
+    Right,
+}
+
+/// Lines of text. They are rasterised at the size at which they reach the screen and put on whole
+/// pixels, so they are crisp at any zoom and scale factor.
+///
+/// The content is anything that can be displayed. With `format_args!`, drawing allocates nothing.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Text<'a, T> {
+    content: T,
+    font: &'a Font,
+    position: Vec2,
+    size: f32,
+    align: Align,
+    paint: Paint,
+}
+
+impl<'a, T: Display> Text<'a, T> {
+    /// White text of size 15 in the built-in monospaced font, with its top-left corner at the origin.
+    pub fn new(content: T) -> Self {
+        Self {
+            content,
+            font: Font::built_in(),
+            position: Vec2::ZERO,
+            size: 15.0,
+            align: Align::Left,
+            paint: Paint::PLAIN,
+        }
+    }
+
+    /// Where the top of the first line goes.
+    pub fn at(mut self, position: Vec2) -> Self {
+        self.position = position;
+        self
+    }
+
+    /// The size of the em, in the world's units. Unless it is finite and above 0, nothing is drawn.
+    pub fn size(mut self, size: f32) -> Self {
+        self.size = size;
+        self
+    }
+
+    /// Which part of each line lies at the position.
+    pub fn align(mut self, align: Align) -> Self {
+        self.align = align;
+        self
+    }
+
+    /// A font of your own.
+    pub fn font(mut self, font: &'a Font) -> Self {
+        self.font = font;
+        self
+    }
+
+    /// Its colour.
+    pub fn color(mut self, color: Color) -> Self {
+        self.paint.color = color;
+        self
+    }
+
+    /// Its [layer](crate::Sprite::layer).
+    pub fn layer(mut self, layer: i16) -> Self {
+        self.paint.layer = layer;
+        self
+    }
+
+    /// The width of the longest line and the height of all of them, in the world's units.
+    pub fn measure(&self) -> Vec2 {
+        if self.is_drawable() { self.ruler().measure(&self.content) } else { Vec2::ZERO }
+    }
+
+    fn is_drawable(&self) -> bool {
+        self.size > 0.0 && self.size.is_finite()
+    }
+
+    fn ruler(&self) -> Ruler<'a> {
+        Ruler { font: self.font, size: self.size, pen: Pen::default(), widest: 0.0, lines: 1 }
+    }
+}
+
+/// Measures text as it is formatted.
+struct Ruler<'a> {
+    font: &'a Font,
+    size: f32,
+    pen: Pen,
+    widest: f32,
+    lines: u32,
+}
+
+impl Ruler<'_> {
+    fn measure(mut self, content: impl Display) -> Vec2 {
+        // Content that fails to format is measured, and drawn, as far as it got.
+        let _ = write!(self, "{content}");
+        vec2(self.widest, self.lines as f32 * self.font.line_metrics(self.size).1)
+    }
+}
+
+impl Write for Ruler<'_> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for letter in text.chars() {
+            if letter == '\n' {
+                (self.pen, self.lines) = (Pen::default(), self.lines + 1);
+            }
+            self.font.set(&mut self.pen, letter, self.size);
+            self.widest = self.widest.max(self.pen.x);
+        }
+        Ok(())
+    }
+}
+
+impl<T: Display> Draw for Text<'_, T> {
+    fn draw(self, painter: &mut Painter<'_>) {
+        let Painter { batch, atlas } = painter;
+        let pixels_from_world = batch.camera.pixels_from_world(batch.screen);
+        let axes = pixels_from_world.matrix2;
+        if !(self.is_drawable() && axes.determinant().is_normal()) {
+            return;
+        }
+        let pixels_per_unit = axes.x_axis.length().max(axes.y_axis.length());
+        let texels_per_unit = pixels_per_unit.min(MAX_RASTER_PIXELS / self.size);
+        let quarter_pixels = (self.size * texels_per_unit * 4.0).round() as u16;
+        let on_screen = pixels_from_world.transform_point2(self.position);
+        let origin = self.position + axes.inverse() * (on_screen.round() - on_screen);
+        let world_from_texels =
+            Affine2::from_translation(origin) * Affine2::from_scale(Vec2::splat(texels_per_unit.recip()));
+
+        let mut letters = std::mem::take(&mut batch.letters);
+        letters.clear();
+        let _ = write!(letters, "{}", self.content);
+        let (ascent, line_height) = self.font.line_metrics(self.size);
+        for (row, line) in letters.split('\n').enumerate() {
+            let indent = match self.align {
+                Align::Left => 0.0,
+                Align::Center => -self.ruler().measure(line).x / 2.0,
+                Align::Right => -self.ruler().measure(line).x,
+            };
+            let line_start = (vec2(indent, ascent + row as f32 * line_height) * texels_per_unit).round();
+            let mut pen = Pen::default();
+            for (glyph, x) in line.chars().filter_map(|letter| self.font.set(&mut pen, letter, self.size)) {
+                if let Some((frame, corner)) = self.font.frame(atlas, glyph, quarter_pixels) {
+                    let corner = line_start + vec2((x * texels_per_unit).round(), 0.0) + corner;
+                    let placed = world_from_texels * Affine2::from_translation(corner);
+                    batch.push(frame, placed, Outline::Whole, self.paint, self.position.y);
+                }
+            }
+        }
+        batch.letters = letters;
+    }
+}

@@ -1,0 +1,86 @@
+//! Colours, and the step between straight and premultiplied alpha.
+
+/// An sRGB colour with straight alpha, as an image editor shows it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Color {
+    /// Red.
+    pub r: u8,
+    /// Green.
+    pub g: u8,
+    /// Blue.
+    pub b: u8,
+    /// Opacity: 0 is clear, 255 is opaque.
+    pub a: u8,
+}
+
+impl Color {
+    /// Opaque white. As a tint it changes nothing.
+    pub const WHITE: Self = Self::hex(0xffffff);
+    /// Opaque black.
+    pub const BLACK: Self = Self::hex(0x000000);
+    /// Nothing at all.
+    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
+
+    /// A colour from its four channels.
+    pub const fn rgba(r: u8, g: u8, b: u8, a: u8) -> Self {
+        Self { r, g, b, a }
+    }
+
+    /// An opaque colour from `0xRRGGBB`.
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, r, g, b] = rgb.to_be_bytes();
+        Self::rgba(r, g, b, 255)
+    }
+
+    /// The same colour with an opacity from 0 to 1. NaN counts as 0.
+    #[inline]
+    pub const fn with_alpha(mut self, opacity: f32) -> Self {
+        self.a = (opacity * 255.0 + 0.5) as u8;
+        self
+    }
+}
+
+/// Scales each RGBA pixel's colour by its alpha, so that filtering leaves no dark fringe.
+pub(crate) fn premultiply(rgba: &mut [u8]) {
+    for [r, g, b, a] in rgba.as_chunks_mut().0 {
+        for channel in [r, g, b] {
+            *channel = ((u16::from(*channel) * u16::from(*a) + 127) / 255) as u8;
+        }
+    }
+}
+
+/// Undoes [`premultiply`], as far as eight bits allow.
+pub(crate) fn unpremultiply(rgba: &mut [u8]) {
+    for [r, g, b, a] in rgba.as_chunks_mut().0 {
+        let alpha = u16::from(*a);
+        if (1..255).contains(&alpha) {
+            for channel in [r, g, b] {
+                *channel = ((u16::from(*channel) * 255 + alpha / 2) / alpha).min(255) as u8;
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn premultiplying_rounds_to_the_nearest_value() {
+        for alpha in 0..=255 {
+            for value in 0..=255 {
+                let mut pixel = [value, 0, 255, alpha];
+                premultiply(&mut pixel);
+                let exact = f64::from(value) * f64::from(alpha) / 255.0;
+                assert_eq!(pixel, [exact.round() as u8, 0, alpha, alpha]);
+            }
+        }
+    }
+
+    #[test]
+    fn opacity_is_clamped() {
+        let alphas = [-1.0, 0.5, 7.0, f32::NAN].map(|opacity| Color::WHITE.with_alpha(opacity).a);
+        assert_eq!(alphas, [0, 128, 255, 0]);
+    }
+}

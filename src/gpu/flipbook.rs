@@ -1,0 +1,158 @@
+//! The flipbook pipeline: one textured quad, whose picture is one layer of a texture array.
+//!
+//! It reads top to bottom, and `docs/flipbook.md` walks through it beside the Direct3D 9 calls.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Mat4;
+use glam::camera::rh::proj::directx::orthographic;
+use wgpu::util::DeviceExt;
+
+use super::PassFormat;
+use super::flipbook_pages::FlipbookPages;
+use super::resources::{self, Slot};
+use crate::draw::Flipbook;
+use crate::error::Result;
+use crate::geom::{Rect, Screen};
+
+const SHADER: &str = concat!(include_str!("../../shaders/flipbook.wgsl"), include_str!("../../shaders/color.wgsl"));
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Vertex {
+    position: [f32; 2],
+    uv: [f32; 2],
+}
+
+/// Two triangles that make a unit square about the origin, with y down.
+const QUAD: [Vertex; 6] = [
+    Vertex { position: [-0.5, -0.5], uv: [0.0, 0.0] },
+    Vertex { position: [0.5, -0.5], uv: [1.0, 0.0] },
+    Vertex { position: [-0.5, 0.5], uv: [0.0, 1.0] },
+    Vertex { position: [-0.5, 0.5], uv: [0.0, 1.0] },
+    Vertex { position: [0.5, -0.5], uv: [1.0, 0.0] },
+    Vertex { position: [0.5, 0.5], uv: [1.0, 1.0] },
+];
+
+/// All that is uploaded to change the frame. Twin: `Uniforms` in `shaders/flipbook.wgsl`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Uniforms {
+    clip_from_quad: Mat4,
+    layer: u32,
+    padding: [u32; 3],
+}
+
+/// What is made once and shared by every flipbook.
+pub(crate) struct FlipbookPipeline {
+    pipeline: wgpu::RenderPipeline,
+    vertices: wgpu::Buffer,
+    sampler: wgpu::Sampler,
+    quad_layout: wgpu::BindGroupLayout,
+    pages: FlipbookPages,
+}
+
+/// One flipbook on screen. Each has its own uniforms, since all writes land before any drawing.
+pub(crate) struct FlipbookQuad {
+    uniforms: wgpu::Buffer,
+    group: wgpu::BindGroup,
+    frames: Option<wgpu::BindGroup>,
+}
+
+impl FlipbookPipeline {
+    /// Step 1, once: compile the shaders, and fix all the state that they run with.
+    pub fn new(device: &wgpu::Device, format: PassFormat) -> Self {
+        let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: Some("flipbook"),
+            source: wgpu::ShaderSource::Wgsl(SHADER.into()),
+        });
+        let quad_layout = resources::group_layout(device, &[Slot::Uniform, Slot::Sampler]);
+        let frames_layout = resources::group_layout(device, &[Slot::TextureArray]);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&quad_layout), Some(&frames_layout)],
+            ..Default::default()
+        });
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("flipbook"),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &shader,
+                entry_point: Some("vertex"),
+                compilation_options: Default::default(),
+                buffers: &[Some(wgpu::VertexBufferLayout {
+                    array_stride: size_of::<Vertex>() as u64,
+                    step_mode: wgpu::VertexStepMode::Vertex,
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2],
+                })],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &shader,
+                entry_point: Some("fragment"),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &[("LINEAR_TARGET", format.is_linear().into())],
+                    ..Default::default()
+                },
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: format.color,
+                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            // The defaults: a list of triangles, none culled, no depth buffer, one sample a pixel.
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let vertices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: Some("flipbook quad"),
+            contents: bytemuck::cast_slice(&QUAD),
+            usage: wgpu::BufferUsages::VERTEX,
+        });
+        let sampler = resources::sampler(device, wgpu::FilterMode::Linear);
+        Self { pipeline, vertices, sampler, quad_layout, pages: FlipbookPages::new(frames_layout) }
+    }
+
+    /// Step 2, once for each flipbook on screen: make its uniform buffer and bind it.
+    pub fn new_quad(&self, device: &wgpu::Device) -> Result<FlipbookQuad> {
+        let uniforms =
+            resources::buffer(device, "a flipbook's uniforms", size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM)?;
+        let bindings = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
+        Ok(FlipbookQuad { group: resources::group(device, &self.quad_layout, bindings), uniforms, frames: None })
+    }
+
+    /// Step 3, every frame: say where the quad goes and which layer it shows. The pixels are
+    /// uploaded the first time only. Returns the bytes that were uploaded.
+    pub fn prepare(
+        &mut self,
+        gpu: &super::Gpu,
+        quad: &mut FlipbookQuad,
+        (book, index): (&Flipbook, usize),
+        area: Rect,
+        screen: Screen,
+    ) -> Result<u64> {
+        let page = self.pages.find(&gpu.device, &gpu.queue, book, index)?;
+        quad.frames = Some(page.array);
+
+        // The camera: logical pixels with y down, to clip space with y up.
+        let size = screen.rect().size();
+        let clip_from_screen = orthographic(0.0, size.x, size.y, 0.0, -1.0, 1.0);
+        // A corner on a whole pixel keeps an unscaled picture sharp.
+        let corner = (area.min * screen.scale_factor).round() / screen.scale_factor;
+        let screen_from_quad = Mat4::from_translation((corner + area.size() / 2.0).extend(0.0))
+            * Mat4::from_scale(area.size().extend(1.0));
+
+        let uniforms =
+            Uniforms { clip_from_quad: clip_from_screen * screen_from_quad, layer: page.layer, padding: [0; 3] };
+        Ok(page.uploaded_bytes + resources::write_values(&gpu.queue, &quad.uniforms, &[uniforms]))
+    }
+
+    /// Step 4, every frame: record the draw call.
+    pub fn render(&self, quad: &FlipbookQuad, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &quad.group, &[]);
+        pass.set_bind_group(1, quad.frames.as_ref(), &[]);
+        pass.set_vertex_buffer(0, self.vertices.slice(..));
+        pass.draw(0..QUAD.len() as u32, 0..1);
+    }
+}

@@ -1,0 +1,95 @@
+//! Custom fragment shaders, checked without a device so that an error can name its line.
+
+use wgpu::naga;
+
+use crate::error::{Error, Result, require};
+
+pub(super) const PLAIN_SHADER: &str =
+    concat!(include_str!("../../shaders/sprite.wgsl"), include_str!("../../shaders/color.wgsl"));
+const DETAILED_SHADER: &str = include_str!("../../shaders/sprite_detailed.wgsl");
+/// The smallest size that a device may limit a uniform binding to.
+const MAX_UNIFORM_BYTES: u32 = 16 << 10;
+
+/// The shader for any sprite, around a material's source. That comes first, to keep its line numbers.
+pub(super) fn detailed_shader(material: Option<&str>) -> String {
+    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
+    format!("{material}\n{DETAILED_SHADER}{PLAIN_SHADER}")
+}
+
+#[derive(Debug)]
+pub(super) struct Material {
+    pub name: String,
+    pub source: String,
+    /// The size of the uniform that it declares.
+    uniform_size: usize,
+    /// The uniform's bytes, padded to a size that every back end can bind.
+    pub uniforms: Vec<u8>,
+    /// Grows with each change of `uniforms`.
+    pub revision: u64,
+}
+
+impl Material {
+    pub fn compile(name: &str, source: &str) -> Result<Self> {
+        let source = source.trim_start_matches('\u{feff}');
+        let whole = detailed_shader(Some(source));
+        let line_of = |span: naga::Span| {
+            let start = span.to_range()?.start;
+            Some(source.get(..start)?.matches('\n').count() as u32 + 1)
+        };
+        let blame = |line: Option<u32>, message: String| Error::Shader {
+            name: name.to_owned(),
+            // What goes wrong after the source, such as a missing brace, is blamed on its last line.
+            line: line.unwrap_or(source.lines().count().max(1) as u32),
+            message: match line {
+                None if message.contains("shade") || message.contains("detailed_fragment") => {
+                    format!("a material needs `fn shade(fragment: Fragment) -> vec4f`: {message}")
+                }
+                _ => message,
+            },
+        };
+
+        let module = naga::front::wgsl::parse_str(&whole)
+            .map_err(|error| blame(error.labels().find_map(|(span, _)| line_of(span)), error.message().to_owned()))?;
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
+        validator.validate(&module).map_err(|error| {
+            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+            let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            // Spans run from the whole function to the expression at fault.
+            blame(error.spans().filter_map(|(span, _)| line_of(*span)).last(), message)
+        })?;
+
+        let mut uniform_size = 0;
+        for (handle, variable) in module.global_variables.iter() {
+            let line = line_of(module.global_variables.get_span(handle));
+            let Some(binding) = variable.binding.as_ref().filter(|_| line.is_some()) else { continue };
+            if (binding.group, binding.binding, variable.space) != (2, 0, naga::AddressSpace::Uniform) {
+                return Err(blame(line, "a material may bind only `@group(2) @binding(0) var<uniform>`".to_owned()));
+            }
+            uniform_size = module.types[variable.ty].inner.size(module.to_ctx());
+            if uniform_size > MAX_UNIFORM_BYTES {
+                return Err(blame(
+                    line,
+                    format!("the uniform takes {uniform_size} bytes; the limit is {MAX_UNIFORM_BYTES}"),
+                ));
+            }
+        }
+        let uniform_size = uniform_size as usize;
+        let uniforms = vec![0; uniform_size.max(1).next_multiple_of(16)];
+        Ok(Self { name: name.to_owned(), source: source.to_owned(), uniform_size, uniforms, revision: 1 })
+    }
+
+    pub fn set_uniforms(&mut self, bytes: &[u8]) -> Result<()> {
+        let Self { name, uniform_size, .. } = self;
+        require!(
+            bytes.len().next_multiple_of(16) == uniform_size.next_multiple_of(16),
+            "{name}: its uniform takes {uniform_size} bytes, but {} were given",
+            bytes.len()
+        );
+        if self.uniforms[..bytes.len()] != *bytes {
+            self.uniforms[..bytes.len()].copy_from_slice(bytes);
+            self.revision += 1;
+        }
+        Ok(())
+    }
+}

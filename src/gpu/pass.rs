@@ -1,0 +1,74 @@
+//! What a render pass draws into.
+
+use super::resources::TEXTURE_FORMAT;
+use crate::geom::Color;
+
+/// The attachments of the pass that a [`View`](crate::View) is rendered in.
+///
+/// On sRGB and float formats colours are decoded, and blend as light. On the others they blend as
+/// they are stored, as in an image editor. An opaque pixel comes out the same on all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct PassFormat {
+    pub(super) color: wgpu::TextureFormat,
+    pub(super) samples: u32,
+    pub(super) depth: Option<wgpu::TextureFormat>,
+}
+
+impl PassFormat {
+    /// The format of an [`Offscreen`](crate::Offscreen) image and of a render target.
+    pub const OFFSCREEN: Self = Self::new(TEXTURE_FORMAT);
+
+    /// One colour attachment, with one sample a pixel.
+    pub const fn new(color: wgpu::TextureFormat) -> Self {
+        Self { color, samples: 1, depth: None }
+    }
+
+    /// The pass is multisampled.
+    pub const fn samples(mut self, samples: u32) -> Self {
+        self.samples = samples;
+        self
+    }
+
+    /// The pass has a depth or stencil attachment. Sprites neither test nor write it.
+    pub const fn depth(mut self, format: wgpu::TextureFormat) -> Self {
+        self.depth = Some(format);
+        self
+    }
+
+    /// The value that clears such a pass to `color`.
+    pub fn clear_color(self, color: Color) -> wgpu::Color {
+        let a = f64::from(color.a) / 255.0;
+        let [r, g, b] = [color.r, color.g, color.b].map(|channel| match f64::from(channel) / 255.0 {
+            encoded if !self.is_linear() => encoded * a,
+            encoded if encoded <= 0.04045 => encoded / 12.92 * a,
+            encoded => ((encoded + 0.055) / 1.055).powf(2.4) * a,
+        });
+        wgpu::Color { r, g, b, a }
+    }
+
+    /// Begins a pass on a single attachment of this format, clearing it if given a colour.
+    pub fn begin<'a>(
+        self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        clear: Option<Color>,
+    ) -> wgpu::RenderPass<'a> {
+        let load = clear.map_or(wgpu::LoadOp::Load, |color| wgpu::LoadOp::Clear(self.clear_color(color)));
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: target,
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+            })],
+            ..Default::default()
+        })
+    }
+
+    /// Whether the target expects linear light.
+    pub(super) fn is_linear(self) -> bool {
+        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        self.color.has_srgb_suffix() || matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
+    }
+}

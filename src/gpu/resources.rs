@@ -1,0 +1,150 @@
+//! Short ways to make the textures, buffers and bindings that both pipelines need.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use crate::error::{Error, Result};
+
+/// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
+pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+/// Runs `create`, and turns what wgpu reports meanwhile into an error; a host's device would panic.
+pub(super) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+    let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
+    let scopes = filters.map(|filter| device.push_error_scope(filter));
+    let created = create();
+    let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    errors.first().map_or(Ok(created), |cause| Err(Error::Gpu(format!("cannot create {what}: {cause}"))))
+}
+
+/// A clear texture array.
+pub(super) fn texture_array(
+    device: &wgpu::Device,
+    label: &str,
+    size: UVec2,
+    layers: u32,
+    usage: wgpu::TextureUsages,
+) -> Result<wgpu::Texture> {
+    let limits = device.limits();
+    let (side, most) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
+    let what = format!("{label} of {}x{}", size.x, size.y);
+    if size.min_element() == 0 || size.max_element() > side {
+        return Err(Error::Gpu(format!("cannot create {what}: this device allows sides from 1 to {side} pixels")));
+    }
+    if layers > most {
+        return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {most}")));
+    }
+    checked(device, &what, || {
+        device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: TEXTURE_FORMAT,
+            usage,
+            view_formats: &[],
+            // Left to guess, GL would make an array of one layer a plain texture.
+            texture_binding_view_dimension: usage
+                .contains(wgpu::TextureUsages::TEXTURE_BINDING)
+                .then_some(wgpu::TextureViewDimension::D2Array),
+        })
+    })
+}
+
+/// The view through which a shader reads all the layers.
+pub(super) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}
+
+/// Queues a copy of `image` to `corner` of a layer, and returns its size in bytes.
+pub(super) fn write_image(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    layer: u32,
+    corner: UVec2,
+    image: &RgbaImage,
+) -> u64 {
+    let (width, height) = image.dimensions();
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: layer },
+            ..texture.as_image_copy()
+        },
+        image,
+        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
+        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+    );
+    image.len() as u64
+}
+
+/// A buffer that the queue can write to.
+pub(super) fn buffer(
+    device: &wgpu::Device,
+    label: &str,
+    size: usize,
+    usage: wgpu::BufferUsages,
+) -> Result<wgpu::Buffer> {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    let descriptor = wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage, mapped_at_creation: false };
+    checked(device, label, || device.create_buffer(&descriptor))
+}
+
+/// Queues a copy of `values` to the start of `buffer`, and returns their size in bytes.
+pub(super) fn write_values<T: bytemuck::Pod>(queue: &wgpu::Queue, buffer: &wgpu::Buffer, values: &[T]) -> u64 {
+    if !values.is_empty() {
+        queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
+    }
+    size_of_val(values) as u64
+}
+
+/// A sampler that holds to the texture's edge.
+pub(super) fn sampler(device: &wgpu::Device, filter: wgpu::FilterMode) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() })
+}
+
+/// What a shader may bind.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    Uniform,
+    Storage,
+    Sampler,
+    TextureArray,
+}
+
+/// The layout of a group whose bindings are `slots`, numbered from 0.
+pub(super) fn group_layout(device: &wgpu::Device, slots: &[Slot]) -> wgpu::BindGroupLayout {
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let entry = |(slot, binding): (&Slot, u32)| {
+        let (visibility, ty) = match slot {
+            Slot::Uniform => (wgpu::ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
+            Slot::Storage => (wgpu::ShaderStages::VERTEX, buffer(wgpu::BufferBindingType::Storage { read_only: true })),
+            Slot::Sampler => {
+                (wgpu::ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
+            }
+            Slot::TextureArray => (
+                wgpu::ShaderStages::FRAGMENT,
+                wgpu::BindingType::Texture {
+                    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+                    view_dimension: wgpu::TextureViewDimension::D2Array,
+                    multisampled: false,
+                },
+            ),
+        };
+        wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
+    };
+    let entries: Vec<_> = slots.iter().zip(0..).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
+}
+
+/// A group of `resources`, numbered from 0.
+pub(super) fn group<const N: usize>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: [wgpu::BindingResource<'_>; N],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}

@@ -1,0 +1,131 @@
+//! Opaque names for frames and materials.
+//!
+//! Every id comes from one counter and is never given out twice, so a stale id, or one from another
+//! atlas, cannot name someone else's pixels.
+
+use std::hash::{Hash, Hasher};
+use std::num::NonZeroU32;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{UVec2, Vec2};
+
+use crate::error::{Result, require};
+
+/// The bits of a frame id that hold its serial number. The rest are flags.
+pub(crate) const SERIAL_MASK: u32 = (1 << 29) - 1;
+
+/// The next unused serial number, from 1.
+pub(crate) fn next_serial() -> Result<NonZeroU32> {
+    static ISSUED: AtomicU64 = AtomicU64::new(0);
+    let before = ISSUED.fetch_add(1, Ordering::Relaxed);
+    require!(
+        before < u64::from(SERIAL_MASK),
+        "this process has used all of its {SERIAL_MASK} frame ids; replace sheets instead of adding them"
+    );
+    Ok(NonZeroU32::MIN.saturating_add(before as u32))
+}
+
+/// A number that no other call returns, to tell one state of a resource from every other.
+pub(crate) fn next_revision() -> u64 {
+    static LATEST: AtomicU64 = AtomicU64::new(0);
+    LATEST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+/// A picture that a [`Sprite`](crate::Sprite) can show: a frame of a sheet, or a render target.
+///
+/// It knows its size and pivot, so sprites are placed without a look at the
+/// [`Atlas`](crate::Atlas). Once its sheet is removed, it draws nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameId {
+    word: u32,
+    size: [u16; 2],
+    pivot: Vec2,
+}
+
+impl FrameId {
+    const PIVOT: u32 = 1 << 29;
+    const MIPMAPS: u32 = 1 << 30;
+    const TARGET: u32 = 1 << 31;
+
+    /// One white pixel, which every atlas holds.
+    pub(crate) const WHITE: Self = Self::new(0, UVec2::ONE);
+
+    pub(crate) const fn new(serial: u32, size: UVec2) -> Self {
+        Self { word: serial, size: [size.x as u16, size.y as u16], pivot: Vec2::ZERO }
+    }
+
+    pub(crate) fn with_pivot(mut self, pivot: Option<Vec2>) -> Self {
+        if let Some(pivot) = pivot {
+            self.word |= Self::PIVOT;
+            self.pivot = pivot;
+        }
+        self
+    }
+
+    pub(crate) fn with_mipmaps(mut self, mipmaps: bool) -> Self {
+        self.word |= if mipmaps { Self::MIPMAPS } else { 0 };
+        self
+    }
+
+    pub(crate) fn into_target(mut self) -> Self {
+        self.word |= Self::TARGET;
+        self
+    }
+
+    /// The width and height in pixels, before trimming.
+    #[inline]
+    pub fn size(self) -> Vec2 {
+        Vec2::new(self.size[0].into(), self.size[1].into())
+    }
+
+    /// The point of the frame that a sprite puts at its position, if the sheet gave one.
+    #[inline]
+    pub fn pivot(self) -> Option<Vec2> {
+        (self.word & Self::PIVOT != 0).then_some(self.pivot)
+    }
+
+    #[inline]
+    pub(crate) fn serial(self) -> u32 {
+        self.word & SERIAL_MASK
+    }
+
+    #[inline]
+    pub(crate) fn has_mipmaps(self) -> bool {
+        self.word & Self::MIPMAPS != 0
+    }
+
+    /// The serial number if this is a render target, or else 0 for the atlas's own texture.
+    #[inline]
+    pub(crate) fn texture(self) -> u32 {
+        if self.word & Self::TARGET == 0 { 0 } else { self.serial() }
+    }
+}
+
+impl PartialEq for FrameId {
+    fn eq(&self, other: &Self) -> bool {
+        self.serial() == other.serial()
+    }
+}
+
+impl Eq for FrameId {}
+
+impl Hash for FrameId {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.serial().hash(state);
+    }
+}
+
+/// A texture to draw into, from [`Atlas::add_target`](crate::Atlas::add_target).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TargetId(pub(crate) FrameId);
+
+impl TargetId {
+    /// The target's picture, to show with a [`Sprite`](crate::Sprite).
+    pub fn frame(self) -> FrameId {
+        self.0
+    }
+}
+
+/// A custom fragment shader, from [`Renderer::add_material`](crate::Renderer::add_material).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MaterialId(pub(crate) NonZeroU32);

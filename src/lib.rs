@@ -1,0 +1,97 @@
+//! A low-level, Direct3D-style 2D sprite renderer and frame-animation library on [`wgpu`].
+//!
+//! # A tour
+//!
+//! ```text
+//! files -> Sheet -> Atlas -> texture array
+//!              \-> Clip -> Player(time) -> frame -> Sprite -> Batch -> render pass -> window or image
+//! ```
+//!
+//! 1. [`open`] reads files into a [`Sheet`]: frames and named clips. [`Sheet::cut`] divides a
+//!    picture by a [`Grid`].
+//! 2. [`Atlas::add`] trims and packs the frames, and returns a [`SheetHandle`].
+//! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
+//!    [`Event`]; a [`Controller`] changes between several.
+//! 4. A [`Painter`] takes each [`Sprite`], [`Shape`] and [`Text`] that a [`Camera`] sees.
+//! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
+//!    [`Renderer`] draw a [`Batch`] in its pass.
+//!
+//! ```
+//! use kineograph::glam::vec2;
+//! use kineograph::{Camera, Canvas, Context, Grid, Player, Result, Scene, Sprite};
+//!
+//! struct Bird(Player);
+//!
+//! impl Bird {
+//!     fn new(cx: &mut Context) -> Result<Self> {
+//!         let strip = kineograph::open("assets/critters/bird.png")?.cut(Grid::new(64, 64))?;
+//!         Ok(Self(Player::new(cx.atlas.add(strip)?.clip("all")?)))
+//!     }
+//! }
+//!
+//! impl Scene for Bird {
+//!     fn update(&mut self, cx: &mut Context) -> Result<()> {
+//!         self.0.advance(cx.dt);
+//!         Ok(())
+//!     }
+//!
+//!     fn draw(&self, canvas: &mut Canvas) {
+//!         canvas.view(&Camera::default()).draw(Sprite::new(self.0.frame()).at(vec2(400.0, 300.0)));
+//!     }
+//! }
+//!
+//! // Or `kineograph::window::run(Default::default(), Bird::new)`.
+//! let picture = kineograph::Headless::new(Default::default(), Bird::new)?.render()?;
+//! # assert_ne!(picture[(432, 336)], picture[(0, 0)]);
+//! # Ok::<(), kineograph::Error>(())
+//! ```
+//!
+//! # Conventions
+//!
+//! - **Time** is whole nanoseconds. The frame is a function of the time that has passed, so lag skips
+//!   frames and never slows them. A frame owns its start and not its end.
+//! - **Space** is logical pixels from the top-left corner, with y down. Angles are radians, clockwise.
+//! - **Colour** is sRGB with straight alpha. It blends as in an image editor, but on a host's sRGB or
+//!   float target as light; see [`PassFormat`].
+//! - **Order** is the order of drawing, unless a [`Sort`] is asked for. Sorts are stable.
+//! - **Errors** name the file, the value and the limit. Geometry with a NaN or an infinity in it draws
+//!   nothing. No input leads to a panic.
+//!
+//! # Not goals
+//!
+//! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
+//! and no text shaping, and it does not run on WebGL 2, which has no storage buffers.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `window` | `window::run`, and winit |
+//! | `cli`, the default | That, and the `kineograph` program |
+
+mod anim;
+mod atlas;
+mod draw;
+mod error;
+mod formats;
+mod geom;
+mod gpu;
+mod id;
+mod scene;
+mod sheet;
+mod timing;
+#[cfg(feature = "window")]
+pub mod window;
+
+pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repeat, Timing};
+pub use atlas::{Atlas, SheetHandle};
+pub use draw::{Align, Batch, Blend, Draw, Filter, Flipbook, Font, Painter, Shape, Sort, Sprite, Text};
+pub use error::{Error, Result};
+pub use formats::{decode, open};
+pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
+pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, View};
+pub use id::{FrameId, MaterialId, TargetId};
+pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
+pub use sheet::{Frame, Grid, Sheet};
+pub use timing::{FpsCounter, FramePacer, Pacing};
+pub use {bytemuck, glam, image, wgpu};

@@ -1,0 +1,160 @@
+//! What a scene is given, and what it may change.
+
+use std::time::Duration;
+
+use glam::{UVec2, Vec2};
+
+use super::Input;
+use crate::atlas::Atlas;
+use crate::error::{Result, require};
+use crate::geom::{Camera, Screen};
+use crate::gpu::{Gpu, Renderer, Stats};
+use crate::sheet::MAX_SIDE;
+use crate::timing::Pacing;
+
+/// How to run a scene, in a window or with none.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The window's title.
+    pub title: String,
+    /// The size in logical pixels; 800x600 by default.
+    pub size: UVec2,
+    /// Physical pixels per logical one when there is no window; a window has its display's.
+    pub scale_factor: f32,
+    /// The pacing to start with.
+    pub pacing: Pacing,
+    /// Draw on the CPU, even if there is a graphics card.
+    pub software: bool,
+    /// Close the window after this long.
+    pub exit_after: Option<Duration>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            title: "kineograph".to_owned(),
+            size: UVec2::new(800, 600),
+            scale_factor: 1.0,
+            pacing: Pacing::default(),
+            software: false,
+            exit_after: None,
+        }
+    }
+}
+
+impl Options {
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub fn with_size(self, width: u32, height: u32) -> Self {
+        Self { size: UVec2::new(width, height), ..self }
+    }
+
+    /// Sets [`title`](Self::title).
+    #[must_use]
+    pub fn with_title(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// Sets [`software`](Self::software), so that a picture does not depend on the graphics card.
+    #[must_use]
+    pub fn in_software(self) -> Self {
+        Self { software: true, ..self }
+    }
+
+    fn screen(&self) -> Result<Screen> {
+        let Self { size, scale_factor, .. } = *self;
+        let pixels = (size.as_vec2() * scale_factor).round();
+        require!(
+            pixels.is_finite() && pixels.min_element() >= 1.0 && pixels.max_element() <= MAX_SIDE as f32,
+            "the size is {}x{} at a scale factor of {scale_factor}, but each side must come to 1 to {MAX_SIDE} pixels",
+            size.x,
+            size.y
+        );
+        Ok(Screen { pixels: pixels.as_uvec2(), scale_factor })
+    }
+}
+
+/// How the run is going, for an overlay to show.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Status {
+    /// Frames a second, once a second has passed.
+    pub fps: Option<f64>,
+    /// The pacing that is asked for.
+    pub pacing: Pacing,
+    /// How frames reach the window; `None` if there is none.
+    pub present_mode: Option<wgpu::PresentMode>,
+    /// The adapter's [description](Gpu::description).
+    pub adapter: String,
+    /// What the last frame cost.
+    pub stats: Stats,
+}
+
+/// All that a [`Scene`](crate::Scene) can reach while it is built and updated.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Context {
+    /// The time since the first frame.
+    pub time: Duration,
+    /// The time since the last update.
+    pub dt: Duration,
+    /// The keyboard and the mouse.
+    pub input: Input,
+    /// Where sheets and render targets go.
+    pub atlas: Atlas,
+    /// Where materials go.
+    pub renderer: Renderer,
+    /// Vsync, the cap and the lag. A change takes effect at once.
+    pub pacing: Pacing,
+    /// Whether the window should fill its display.
+    pub fullscreen: bool,
+    pub(crate) screen: Screen,
+    pub(crate) status: Status,
+    pub(crate) gpu: Option<Gpu>,
+    pub(crate) quitting: bool,
+}
+
+impl Context {
+    pub(super) fn new(options: &Options) -> Result<Self> {
+        Ok(Self {
+            time: Duration::ZERO,
+            dt: Duration::ZERO,
+            input: Input::default(),
+            atlas: Atlas::new(),
+            renderer: Renderer::new(),
+            pacing: options.pacing,
+            fullscreen: false,
+            screen: options.screen()?,
+            status: Status::default(),
+            gpu: None,
+            quitting: false,
+        })
+    }
+
+    /// The size of the window or image.
+    pub fn screen(&self) -> Screen {
+        self.screen
+    }
+
+    /// The point of the world under the pointer, as `camera` sees it.
+    pub fn pointer_in(&self, camera: &Camera) -> Option<Vec2> {
+        self.input.pointer().map(|pointer| camera.to_world(self.screen, pointer))
+    }
+
+    /// How the run is going.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The device, once one has been opened. That is after the scene is built, so that a bad file is
+    /// reported at once.
+    pub fn gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref()
+    }
+
+    /// Ends the run after this update.
+    pub fn quit(&mut self) {
+        self.quitting = true;
+    }
+}

@@ -1,0 +1,103 @@
+//! The state of the keyboard and the mouse.
+
+use glam::Vec2;
+
+use super::Key;
+
+/// What is held now, and what has happened since the last update.
+///
+/// A window feeds it from real events, and ignores key repeat. A test feeds it through
+/// [`Headless::input`](crate::Headless::input).
+#[derive(Clone, Debug, Default)]
+pub struct Input {
+    held: Vec<Key>,
+    pressed: Vec<Key>,
+    released: Vec<Key>,
+    pointer: Option<Vec2>,
+    wheel: Vec2,
+}
+
+impl Input {
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.held.contains(&key)
+    }
+
+    /// Whether the key went down since the last update, even if it is up again.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.pressed.contains(&key)
+    }
+
+    /// Whether the key came up since the last update.
+    pub fn released(&self, key: Key) -> bool {
+        self.released.contains(&key)
+    }
+
+    /// Every press since the last update, in order.
+    pub fn presses(&self) -> &[Key] {
+        &self.pressed
+    }
+
+    /// The pointer in logical pixels, unless it is outside the window.
+    /// [`Context::pointer_in`](crate::Context::pointer_in) gives it in the world.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// How far the wheel has turned since the last update, in notches; y is positive away from the user.
+    pub fn wheel(&self) -> Vec2 {
+        self.wheel
+    }
+
+    /// Puts a key down. If it is down already, as in key repeat, nothing happens.
+    pub fn press(&mut self, key: Key) {
+        if !self.held(key) {
+            self.held.push(key);
+            self.pressed.push(key);
+        }
+    }
+
+    /// Lets a key up.
+    pub fn release(&mut self, key: Key) {
+        self.released.extend(self.held.extract_if(.., |held| *held == key));
+    }
+
+    /// Lets every key up, as when the window loses the focus and will not hear of their release.
+    pub fn release_all(&mut self) {
+        self.released.append(&mut self.held);
+    }
+
+    /// Moves the pointer to a logical pixel, or out of the window.
+    pub fn move_pointer(&mut self, to: Option<Vec2>) {
+        self.pointer = to;
+    }
+
+    /// Turns the wheel.
+    pub fn turn_wheel(&mut self, notches: Vec2) {
+        self.wheel += notches;
+    }
+
+    /// Forgets what an update has seen happen.
+    pub(super) fn settle(&mut self) {
+        self.pressed.clear();
+        self.released.clear();
+        self.wheel = Vec2::ZERO;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_is_no_press_and_a_tap_is_not_lost() {
+        let mut input = Input::default();
+        input.press(Key::W);
+        input.settle();
+        input.press(Key::W);
+        input.press(Key::Space);
+        input.release(Key::Space);
+        assert_eq!(input.presses(), [Key::Space]);
+        assert!(input.held(Key::W) && !input.held(Key::Space) && input.released(Key::Space));
+    }
+}

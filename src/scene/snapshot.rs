@@ -1,0 +1,90 @@
+//! Comparing a picture with a reference file.
+
+use std::path::{Path, PathBuf};
+
+use image::{Rgba, RgbaImage};
+
+use crate::error::{Error, Result};
+use crate::formats::{open, save_png};
+
+const UPDATE_VARIABLE: &str = "KINEOGRAPH_UPDATE_SNAPSHOTS";
+
+/// A reference picture for a test: an ordinary PNG.
+///
+/// On a mismatch, `NAME.new.png` and `NAME.diff.png` are left beside it. A missing reference is a
+/// failure too. With `KINEOGRAPH_UPDATE_SNAPSHOTS=1` set, a reference that does not match is
+/// written instead.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Snapshot {
+    path: PathBuf,
+    tolerance: u8,
+    outliers: usize,
+}
+
+impl Snapshot {
+    /// The reference at `path`. Each channel of each pixel, alpha too, may be off by 2.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), tolerance: 2, outliers: 0 }
+    }
+
+    /// How far a channel may be off.
+    pub fn tolerance(mut self, per_channel: u8) -> Self {
+        self.tolerance = per_channel;
+        self
+    }
+
+    /// How many pixels may be off by more than that, as on edges that drivers round differently.
+    pub fn outliers(mut self, pixels: usize) -> Self {
+        self.outliers = pixels;
+        self
+    }
+
+    /// Compares `image` with the reference.
+    ///
+    /// # Errors
+    /// If they differ, or the reference cannot be read.
+    pub fn check(&self, image: &RgbaImage) -> Result<()> {
+        let [new, diff] = ["new.png", "diff.png"].map(|extension| self.path.with_extension(extension));
+        for stale in [&new, &diff] {
+            // Usually there is none.
+            let _ = std::fs::remove_file(stale);
+        }
+        let Some((fault, differences)) = self.fault(image) else { return Ok(()) };
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
+        if std::env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1") {
+            return save_png(&self.path, image);
+        }
+        save_png(&new, image)?;
+        let mut evidence = new.display().to_string();
+        if let Some(differences) = differences {
+            save_png(&diff, &differences)?;
+            evidence = format!("{evidence} and {}", diff.display());
+        }
+        Err(Error::file(&self.path, format!("{fault}; look at {evidence}, and to accept it set {UPDATE_VARIABLE}=1")))
+    }
+
+    /// What is wrong, if anything, and if it can be drawn, where: in magenta on a dimmed picture.
+    fn fault(&self, image: &RgbaImage) -> Option<(String, Option<RgbaImage>)> {
+        let sheet = match open(&self.path) {
+            Ok(sheet) => sheet,
+            Err(Error::File { cause, .. }) => return Some((format!("cannot read the reference: {cause}"), None)),
+            Err(other) => return Some((other.to_string(), None)),
+        };
+        let reference = &sheet.frames()[0].image;
+        let (width, height) = reference.dimensions();
+        if image.dimensions() != (width, height) {
+            return Some((format!("the picture is {}x{}, not {width}x{height}", image.width(), image.height()), None));
+        }
+        let (mut wrong, mut worst) = (0, 0);
+        let differences = RgbaImage::from_fn(width, height, |x, y| {
+            let (Rgba(expected), Rgba(seen)) = (reference[(x, y)], image[(x, y)]);
+            let off = expected.into_iter().zip(seen).map(|(expected, seen)| expected.abs_diff(seen)).max().unwrap_or(0);
+            worst = worst.max(off);
+            wrong += usize::from(off > self.tolerance);
+            Rgba(if off > self.tolerance { [255, 0, 255, 255] } else { [seen[0] / 4, seen[1] / 4, seen[2] / 4, 255] })
+        });
+        (wrong > self.outliers).then(|| (format!("{wrong} pixels differ, by up to {worst}"), Some(differences)))
+    }
+}

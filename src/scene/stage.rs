@@ -1,0 +1,83 @@
+//! A scene with all that it needs to run, apart from a clock and somewhere to draw.
+
+use std::time::Duration;
+
+use super::canvas::Steps;
+use super::compositor::Compositor;
+use super::{Canvas, Context, Options, Scene, Stepping};
+use crate::error::Result;
+use crate::gpu::{Gpu, PassFormat};
+use crate::timing::FpsCounter;
+
+pub(super) const SHORTEST_FIXED_STEP: Duration = Duration::from_millis(1);
+
+/// What the window and the headless runner share, so that both show the same thing.
+pub(crate) struct Stage<S> {
+    pub scene: S,
+    pub cx: Context,
+    steps: Steps,
+    compositor: Option<Compositor>,
+    counter: FpsCounter,
+    /// Time that a scene with a fixed step gave up, rather than catch up with.
+    dropped: Duration,
+}
+
+impl<S: Scene> Stage<S> {
+    pub fn new(options: &Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<Self> {
+        let mut cx = Context::new(options)?;
+        let scene = build(&mut cx)?;
+        Ok(Self {
+            scene,
+            cx,
+            steps: Steps::default(),
+            compositor: None,
+            counter: FpsCounter::default(),
+            dropped: Duration::ZERO,
+        })
+    }
+
+    /// Brings the scene up to `now`. One with a fixed step makes up `most_behind` at most.
+    pub fn update(&mut self, now: Duration, most_behind: Duration) -> Result<()> {
+        let mut behind = now.saturating_sub(self.dropped).saturating_sub(self.cx.time);
+        let Stepping::Fixed(step) = self.scene.stepping() else { return self.step(behind) };
+        let step = step.max(SHORTEST_FIXED_STEP);
+        let excess = behind.saturating_sub(most_behind.max(step));
+        self.dropped += excess;
+        behind -= excess;
+        while behind >= step && !self.cx.quitting {
+            behind -= step;
+            self.step(step)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, dt: Duration) -> Result<()> {
+        (self.cx.time, self.cx.dt) = (self.cx.time + dt, dt);
+        self.scene.update(&mut self.cx)?;
+        self.cx.input.settle();
+        Ok(())
+    }
+
+    /// Gives the scene a device, for the first time or in place of one that was lost.
+    pub fn set_gpu(&mut self, gpu: &Gpu) {
+        self.cx.status.adapter = gpu.description();
+        self.cx.gpu = Some(gpu.clone());
+    }
+
+    /// Draws the scene to `screen`, which has the size of the context's, and submits it.
+    pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
+        let cx = &mut self.cx;
+        cx.status.pacing = cx.pacing;
+        self.scene.draw(&mut Canvas::new(&mut self.steps, &mut cx.atlas, cx.screen, &cx.status));
+        let compositor = Compositor::reuse(&mut self.compositor, gpu, PassFormat::new(screen.texture().format()));
+        cx.status.stats = compositor.draw(gpu, cx, &self.steps, screen)?;
+        gpu.check()
+    }
+
+    /// Counts a frame that was shown at `now`.
+    pub fn shown(&mut self, now: Duration) -> Result<()> {
+        self.counter.tick(now);
+        self.cx.status.fps = self.counter.fps();
+        self.scene.shown(&self.cx)
+    }
+}

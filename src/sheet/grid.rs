@@ -1,0 +1,114 @@
+//! Sheets laid out in rows and columns.
+
+use glam::UVec2;
+use image::RgbaImage;
+
+/// Every cell costs some hundred bytes, which a mistaken 1x1 grid would multiply by each pixel.
+const MAX_CELLS: usize = 1 << 20;
+
+/// Where the cells of a sprite sheet are, for [`Sheet::cut`](crate::Sheet::cut).
+///
+/// anim8's `newGrid(w, h, .., left, top, border)` is
+/// `Grid::new(w, h).offset(left + border, top + border).spacing(border)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Grid {
+    cell: UVec2,
+    offset: UVec2,
+    margin: u32,
+    spacing: u32,
+    count: Option<usize>,
+}
+
+impl Grid {
+    /// Cells of this size, side by side from the top-left corner.
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { cell: UVec2::new(width, height), offset: UVec2::ZERO, margin: 0, spacing: 0, count: None }
+    }
+
+    /// Skips this many pixels at the left and the top.
+    pub const fn offset(mut self, x: u32, y: u32) -> Self {
+        self.offset = UVec2::new(x, y);
+        self
+    }
+
+    /// Skips this many pixels before the first column and row, after the offset. A margin on the far
+    /// sides is not required: every cell that fits in the picture counts.
+    pub const fn margin(mut self, margin: u32) -> Self {
+        self.margin = margin;
+        self
+    }
+
+    /// Leaves this many pixels between cells.
+    pub const fn spacing(mut self, spacing: u32) -> Self {
+        self.spacing = spacing;
+        self
+    }
+
+    /// Takes only the first `count` cells.
+    pub const fn count(mut self, count: usize) -> Self {
+        self.count = Some(count);
+        self
+    }
+
+    /// The number of columns, and each cell's pixels.
+    pub(super) fn cut(self, image: &RgbaImage) -> Result<(usize, Vec<RgbaImage>), String> {
+        super::check_size(self.cell).map_err(|cause| format!("a grid's cell: {cause}"))?;
+        let (width, height) = image.dimensions();
+        let first = self.offset.saturating_add(UVec2::splat(self.margin));
+        let pitch = self.cell.as_u64vec2() + u64::from(self.spacing);
+        let room = UVec2::new(width, height).saturating_sub(first).as_u64vec2();
+        let fit = (room + u64::from(self.spacing)) / pitch;
+        let available = fit.element_product() as usize;
+        let described = format!("cells of {}x{} from ({}, {})", self.cell.x, self.cell.y, first.x, first.y);
+        let count = self.count.unwrap_or(available);
+        if available == 0 {
+            return Err(format!("no {described} fit in the {width}x{height} picture"));
+        }
+        if count == 0 || count > available {
+            return Err(format!(
+                "the count is {count}, but 1 to {available} {described} fit in the {width}x{height} picture"
+            ));
+        }
+        if count > MAX_CELLS {
+            return Err(format!("{count} {described} are over the limit of {MAX_CELLS}"));
+        }
+        let cells = (0..count as u64).map(|index| {
+            let corner = first + (glam::u64vec2(index % fit.x, index / fit.x) * pitch).as_uvec2();
+            image::imageops::crop_imm(image, corner.x, corner.y, self.cell.x, self.cell.y).to_image()
+        });
+        Ok((fit.x as usize, cells.collect()))
+    }
+}
+
+/// The indices that `spec` names, among `count` cells in rows of `columns`.
+pub(super) fn cells(spec: &str, columns: usize, count: usize) -> Result<Vec<usize>, String> {
+    let parts: Vec<&str> = spec.split(',').collect();
+    let (pairs, []) = parts.as_chunks() else {
+        return Err("expected columns and then rows, such as 1-8,1".to_owned());
+    };
+    let mut indices = Vec::new();
+    for [across, down] in pairs {
+        let across = range(across, "column", columns)?;
+        for row in range(down, "row", count.div_ceil(columns))? {
+            for column in &across {
+                let index = (row - 1) * columns + column - 1;
+                if index >= count {
+                    return Err(format!("column {column} of row {row} is past the last of the {count} cells"));
+                }
+                indices.push(index);
+            }
+        }
+    }
+    Ok(indices)
+}
+
+fn range(text: &str, what: &str, last: usize) -> Result<Vec<usize>, String> {
+    let number = |part: &str| {
+        let parsed = part.trim().parse().ok().filter(|number| (1..=last).contains(number));
+        parsed.ok_or_else(|| format!("{:?} is not a {what} from 1 to {last}", part.trim()))
+    };
+    let (from, to) = text.split_once('-').unwrap_or((text, text));
+    let (from, to) = (number(from)?, number(to)?);
+    Ok(if from <= to { (from..=to).collect() } else { (to..=from).rev().collect() })
+}

@@ -1,0 +1,223 @@
+//! Frames and named clips: the one model that every file format is read into.
+
+mod grid;
+
+use std::ops::RangeBounds;
+use std::time::Duration;
+
+use glam::{UVec2, Vec2};
+pub use grid::Grid;
+use image::RgbaImage;
+
+use crate::anim::{Clip, Timing};
+use crate::error::{Error, Result, require};
+use crate::geom::Rect;
+
+/// The longest side of a frame, in pixels.
+pub(crate) const MAX_SIDE: u32 = 16_384;
+/// The most bytes that one sheet's frames may take once decoded.
+pub(crate) const MAX_BYTES: u64 = 4 << 30;
+
+/// One picture of a [`Sheet`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// What messages call it: usually the name of its file.
+    pub name: String,
+    /// Its pixels, with straight alpha.
+    pub image: RgbaImage,
+    /// The point that a sprite puts at its position and turns about, such as a character's feet.
+    pub pivot: Option<Vec2>,
+    /// Named areas, such as hit boxes, in the frame's pixels.
+    pub rects: Vec<(String, Rect)>,
+}
+
+impl Frame {
+    /// A frame with no pivot and no named areas.
+    pub fn new(name: impl Into<String>, image: RgbaImage) -> Self {
+        Self { name: name.into(), image, pivot: None, rects: Vec::new() }
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        self.image.dimensions().into()
+    }
+}
+
+/// Pictures and the clips that play them, in ordinary memory.
+///
+/// [`open`](crate::open) reads one from files, and [`Atlas::add`](crate::Atlas::add) makes it ready
+/// to draw. Every sheet has the clip `all`: each frame once, for 100 ms unless it is set again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sheet {
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) clips: Clips<usize>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) mipmaps: bool,
+    /// Frames to a row: those of its grid, or else all of them.
+    columns: usize,
+}
+
+impl Sheet {
+    /// A sheet of these frames.
+    ///
+    /// # Errors
+    /// If there are none, or a frame has a side of 0 or over 16,384 pixels.
+    pub fn new(frames: impl IntoIterator<Item = Frame>) -> Result<Self> {
+        let frames: Vec<Frame> = frames.into_iter().collect();
+        require!(!frames.is_empty(), "a sheet needs at least one frame");
+        for frame in &frames {
+            check_size(frame.size()).map_err(|cause| Error::file(&frame.name, cause))?;
+        }
+        let all = Clip::new(0..frames.len(), Timing::Each(Duration::from_millis(100)))?;
+        Ok(Self {
+            columns: frames.len(),
+            frames,
+            clips: Clips(vec![("all".to_owned(), all)]),
+            warnings: Vec::new(),
+            mipmaps: false,
+        })
+    }
+
+    /// Cuts the sheet's one picture into frames, row by row. Empty cells are kept.
+    ///
+    /// # Errors
+    /// If the sheet has several frames already, or the grid does not fit the picture.
+    pub fn cut(&self, grid: Grid) -> Result<Self> {
+        let [whole] = self.frames.as_slice() else {
+            let count = self.frames.len();
+            return Err(Error::Invalid(format!("a grid cuts a single picture, but this sheet has {count} frames")));
+        };
+        let (columns, cells) = grid.cut(&whole.image).map_err(|cause| Error::file(&whole.name, cause))?;
+        let frames =
+            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", whole.name), cell));
+        Ok(Self { columns, warnings: self.warnings.clone(), mipmaps: self.mipmaps, ..Self::new(frames)? })
+    }
+
+    /// The indices of grid cells, for a [`Clip`]. `spec` is pairs of columns and rows, each a number
+    /// from 1 or an inclusive range that may descend: `1-8,1` or `2,3-1` or `1-8,1, 7-2,1`.
+    ///
+    /// # Errors
+    /// If `spec` is not of that form, or names a cell that the sheet does not have.
+    pub fn cells(&self, spec: &str) -> Result<Vec<usize>> {
+        grid::cells(spec, self.columns, self.frames.len())
+            .map_err(|cause| Error::Invalid(format!("cells {spec:?}: {cause}")))
+    }
+
+    /// Names a clip of frame indices, in place of any that had the name.
+    ///
+    /// # Errors
+    /// If it uses a frame that the sheet does not have.
+    pub fn set_clip(&mut self, name: &str, clip: Clip<usize>) -> Result<()> {
+        let last = self.frames.len() - 1;
+        let highest = clip.frames().iter().copied().max().unwrap_or(0);
+        require!(highest <= last, "the clip {name:?} uses frame {highest}, but the sheet's frames are 0 to {last}");
+        set_named(&mut self.clips.0, name, clip);
+        Ok(())
+    }
+
+    /// Sets the [`pivot`](Frame::pivot) of a range of frames; `..` is all of them.
+    ///
+    /// # Errors
+    /// If the range passes the last frame.
+    pub fn set_pivot(&mut self, frames: impl RangeBounds<usize>, pivot: Vec2) -> Result<()> {
+        for frame in self.range(frames)? {
+            frame.pivot = Some(pivot);
+        }
+        Ok(())
+    }
+
+    /// Sets one of the named [`rects`](Frame::rects) of a range of frames.
+    ///
+    /// # Errors
+    /// If the range passes the last frame.
+    pub fn set_rect(&mut self, frames: impl RangeBounds<usize>, name: &str, rect: Rect) -> Result<()> {
+        for frame in self.range(frames)? {
+            set_named(&mut frame.rects, name, rect);
+        }
+        Ok(())
+    }
+
+    fn range(&mut self, range: impl RangeBounds<usize>) -> Result<&mut [Frame]> {
+        let last = self.frames.len() - 1;
+        let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
+        self.frames.get_mut(bounds).ok_or_else(|| {
+            Error::Invalid(format!("the range {bounds:?} is not within the sheet's frames, 0 to {last}"))
+        })
+    }
+
+    /// Asks the atlas to keep smaller copies of each frame, so that shrunken sprites do not sparkle.
+    /// They take a third more memory, and a second texture read for each pixel.
+    #[must_use]
+    pub fn with_mipmaps(mut self) -> Self {
+        self.mipmaps = true;
+        self
+    }
+
+    /// The frames, in order.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    /// The clip of that name.
+    ///
+    /// # Errors
+    /// If there is none; the message lists those that exist.
+    pub fn clip(&self, name: &str) -> Result<Clip<usize>> {
+        self.clips.get(name)
+    }
+
+    /// Every clip with its name, `all` first.
+    pub fn clips(&self) -> impl Iterator<Item = (&str, &Clip<usize>)> {
+        self.clips.0.iter().map(|(name, clip)| (name.as_str(), clip))
+    }
+
+    /// What was odd about the files, a line each, for the user to see.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Clips by name, in the order in which they were added.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Clips<F>(Vec<(String, Clip<F>)>);
+
+impl<F: Copy> Clips<F> {
+    pub fn get(&self, name: &str) -> Result<Clip<F>> {
+        let found = self.0.iter().find(|(known, _)| known == name);
+        found.map(|(_, clip)| clip.clone()).ok_or_else(|| {
+            let names: Vec<&str> = self.0.iter().map(|(known, _)| known.as_str()).collect();
+            Error::Invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", ")))
+        })
+    }
+
+    pub fn map<G>(&self, exchange: impl Fn(F) -> G) -> Clips<G> {
+        Clips(self.0.iter().map(|(name, clip)| (name.clone(), clip.map(&exchange))).collect())
+    }
+}
+
+fn set_named<T>(list: &mut Vec<(String, T)>, name: &str, value: T) {
+    match list.iter_mut().find(|(known, _)| known == name) {
+        Some((_, old)) => *old = value,
+        None => list.push((name.to_owned(), value)),
+    }
+}
+
+/// Refuses a picture that is empty or too large.
+pub(crate) fn check_size(size: UVec2) -> Result<(), String> {
+    if size.min_element() == 0 || size.max_element() > MAX_SIDE {
+        return Err(format!("the size is {}x{}, but each side must be from 1 to {MAX_SIDE} pixels", size.x, size.y));
+    }
+    Ok(())
+}
+
+/// Refuses frames that take too much memory between them.
+pub(crate) fn check_bytes(bytes: u64) -> Result<(), String> {
+    if bytes > MAX_BYTES {
+        return Err(format!(
+            "the frames would take {} MiB, over the limit of {} MiB",
+            bytes.div_ceil(1 << 20),
+            MAX_BYTES >> 20
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! From winit's events to a scene's input.
+
+use glam::vec2;
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use crate::scene::{Input, Key, key_from_code};
+
+/// How far a touchpad moves, in logical pixels, to count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+/// The key or button that an event is about, and whether it went down.
+pub(super) fn key_change(event: &WindowEvent) -> Option<(Key, bool)> {
+    match event {
+        WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+            let PhysicalKey::Code(code) = event.physical_key else { return None };
+            // A synthetic press is of a key that went down in another window.
+            let real = !(event.repeat || (*is_synthetic && event.state.is_pressed()));
+            key_from_code!(KeyCode, code).filter(|_| real).map(|key| (key, event.state.is_pressed()))
+        }
+        WindowEvent::MouseInput { state, button, .. } => {
+            let key = match button {
+                MouseButton::Left => Key::MouseLeft,
+                MouseButton::Right => Key::MouseRight,
+                MouseButton::Middle => Key::MouseMiddle,
+                _ => return None,
+            };
+            Some((key, state.is_pressed()))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
+    match (key_change(event), event) {
+        (Some((key, true)), _) => input.press(key),
+        (Some((key, false)), _) => input.release(key),
+        (None, WindowEvent::Focused(false)) => input.release_all(),
+        (None, WindowEvent::CursorMoved { position, .. }) => {
+            let logical = position.to_logical::<f32>(scale_factor);
+            input.move_pointer(Some(vec2(logical.x, logical.y)));
+        }
+        (None, WindowEvent::CursorLeft { .. }) => input.move_pointer(None),
+        (None, WindowEvent::MouseWheel { delta, .. }) => input.turn_wheel(match *delta {
+            MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
+            MouseScrollDelta::PixelDelta(moved) => {
+                vec2(moved.x as f32, moved.y as f32) / (scale_factor * PIXELS_PER_NOTCH) as f32
+            }
+        }),
+        _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::event::DeviceId;
+
+    use super::*;
+
+    #[test]
+    fn the_pointer_is_in_logical_pixels() {
+        let mut input = Input::default();
+        apply(
+            &mut input,
+            &WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position: (200.0, 100.0).into() },
+            2.0,
+        );
+        assert_eq!(input.pointer(), Some(vec2(100.0, 50.0)));
+    }
+
+    #[test]
+    fn losing_the_focus_releases_every_key() {
+        let mut input = Input::default();
+        input.press(Key::W);
+        apply(&mut input, &WindowEvent::Focused(false), 1.0);
+        assert!(!input.held(Key::W) && input.released(Key::W));
+    }
+}
