@@ -1,0 +1,73 @@
+//! Reading the values of flags. Each error says what is expected; clap adds the flag and the value.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use kineograph::glam::UVec2;
+
+/// The most sprites in a demo or a benchmark, which take about 100 bytes each.
+pub const MAX_SPRITES: usize = 20_000_000;
+const MAX_SIDE: u32 = 16_384;
+/// A thousand years.
+const MAX_SECONDS: f64 = 3.2e10;
+
+type Parsed<T> = Result<T, String>;
+
+fn within<T: std::str::FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>, expected: &str) -> Parsed<T> {
+    text.trim().parse().ok().filter(|value| range.contains(value)).ok_or_else(|| format!("expected {expected}"))
+}
+
+pub fn fps_cap(text: &str) -> Parsed<f64> {
+    within(text, 0.0..=f64::MAX, "frames a second, or 0 for no cap")
+}
+
+pub fn capture_rate(text: &str) -> Parsed<f64> {
+    within(text, 0.01..=50.0, "0.01 to 50 frames a second")
+}
+
+pub fn scale_factor(text: &str) -> Parsed<f32> {
+    within(text, 0.25..=8.0, "a factor from 0.25 to 8")
+}
+
+pub fn sprites(text: &str) -> Parsed<usize> {
+    within(text, 0..=MAX_SPRITES, &format!("a whole number from 0 to {MAX_SPRITES}"))
+}
+
+pub fn frames(text: &str) -> Parsed<usize> {
+    within(text, 1..=1_000_000, "a whole number from 1 to 1000000")
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    within(text, 0.0..=MAX_SECONDS, "seconds, from 0 to a thousand years")
+        .map(|seconds| Duration::from_secs_f64(seconds.abs()))
+}
+
+pub fn positive_seconds(text: &str) -> Parsed<Duration> {
+    within(text, 1e-6..=3e9, "seconds, above 0 and under a century").map(Duration::from_secs_f64)
+}
+
+pub fn milliseconds(text: &str) -> Parsed<Duration> {
+    within(text, 0.0..=60_000.0, "0 to 60000 milliseconds").map(|ms: f64| Duration::from_secs_f64(ms.abs() / 1000.0))
+}
+
+pub fn size(text: &str) -> Parsed<UVec2> {
+    let expected = format!("WIDTHxHEIGHT, each from 1 to {MAX_SIDE}");
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
+    Ok(UVec2::new(within(width, 1..=MAX_SIDE, &expected)?, within(height, 1..=MAX_SIDE, &expected)?))
+}
+
+fn file_ending_in(text: &str, extensions: &[&str]) -> Parsed<PathBuf> {
+    let path = PathBuf::from(text);
+    let known =
+        path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)));
+    known.then_some(path).ok_or_else(|| format!("expected a name that ends in .{}", extensions.join(" or .")))
+}
+
+pub fn capture_file(text: &str) -> Parsed<PathBuf> {
+    file_ending_in(text, &["png", "gif", "apng"])
+}
+
+pub fn png_file(text: &str) -> Parsed<PathBuf> {
+    file_ending_in(text, &["png"])
+}
