@@ -85,11 +85,11 @@ pub mod window;
 
 pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repeat, Timing};
 pub use atlas::{Atlas, SheetHandle};
-pub use draw::{Align, Batch, Blend, Draw, Filter, Flipbook, Font, Painter, Shape, Sort, Sprite, Text};
+pub use draw::*;
 pub use error::{Error, Result};
 pub use formats::{decode, open};
 pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
-pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, View};
+pub use gpu::*;
 pub use id::{FrameId, MaterialId, TargetId};
 pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
 pub use sheet::{Frame, Grid, Sheet};

@@ -17,7 +17,7 @@ pub(crate) use pages::Place;
 pub(crate) use table::Region;
 
 use self::glyphs::Glyphs;
-use self::pages::Pages;
+use self::pages::{Pages, USUAL_SIDE};
 use self::table::{Entry, Table};
 use self::tile::Tile;
 use crate::error::{Error, Result};
@@ -35,6 +35,10 @@ pub struct Atlas {
     glyphs: Glyphs,
     /// Serial numbers of tiles that wait for a place.
     unplaced: Vec<u32>,
+    /// The serial numbers and names of frames that made the pages larger than every device allows.
+    giants: Vec<(u32, String)>,
+    /// Whether such a frame has gone, so that the pages may shrink.
+    oversized: bool,
     /// Lets a renderer tell this atlas from others, and see when it is gone.
     identity: Arc<()>,
     /// Changes whenever tiles move.
@@ -65,6 +69,8 @@ impl Atlas {
             pages: Pages::default(),
             glyphs: Glyphs::default(),
             unplaced: Vec::new(),
+            giants: Vec::new(),
+            oversized: false,
             identity: Arc::default(),
             layout: revision,
             revision,
@@ -100,6 +106,7 @@ impl Atlas {
     /// Frees a sheet's room. Its frames draw nothing from now on.
     pub fn remove(&mut self, handle: &SheetHandle) {
         handle.frames().iter().for_each(|frame| self.discard(frame.serial()));
+        self.pack();
     }
 
     /// Makes a texture to draw into. It starts clear, and keeps its picture from frame to frame.
@@ -122,6 +129,9 @@ impl Atlas {
     fn take_in(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
+            if id.size().max_element() + 2.0 > USUAL_SIDE as f32 {
+                self.giants.push((id.serial(), std::mem::take(&mut frame.name)));
+            }
             Ok(id.with_pivot(frame.pivot))
         });
         let ids: Result<Vec<FrameId>> = stored.collect();
@@ -161,6 +171,7 @@ impl Atlas {
 
     /// Removes an entry and its smaller levels.
     fn discard(&mut self, mut serial: u32) {
+        self.oversized |= self.giants.extract_if(.., |(giant, _)| *giant == serial).count() > 0;
         while let Some(entry) = (serial != 0).then(|| self.table.remove(serial)).flatten() {
             entry.place.into_iter().for_each(|place| self.pages.free(place));
             self.revision = next_revision();
@@ -171,12 +182,35 @@ impl Atlas {
     /// Places the tiles that wait, moving all the others too if the pages have to grow.
     fn pack(&mut self) {
         self.revision = next_revision();
+        if std::mem::take(&mut self.oversized) {
+            self.pages = Pages::default();
+            self.unplace_all();
+        }
         while let Err(tile) = self.place_waiting() {
             self.pages.grow(tile);
-            self.layout = next_revision();
-            self.unplaced = self.table.entries().map(|entry| entry.serial).collect();
+            self.unplace_all();
         }
         self.unplaced.clear();
+    }
+
+    fn unplace_all(&mut self) {
+        self.layout = next_revision();
+        self.unplaced = self.table.entries().map(|entry| entry.serial).collect();
+    }
+
+    /// Refuses a frame that does not fit on a page with sides of `limit`.
+    pub(crate) fn check_fits(&self, limit: u32) -> Result<()> {
+        for (serial, name) in &self.giants {
+            let Some(Entry { tile: Some(tile), size, .. }) = self.table.get(*serial) else { continue };
+            if tile.size().max_element() > limit {
+                let (width, height, most) = (size.x, size.y, limit - 2);
+                return Err(Error::file(
+                    name,
+                    format!("it is {width}x{height}, but on this device a sprite's side may be {most} pixels at most"),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Fails with the size of the first tile that finds no room.

@@ -6,7 +6,7 @@ use glam::UVec2;
 /// Small, so that a few sprites cost little memory.
 const FIRST_SIDE: u32 = 256;
 /// What every device allows. Pages grow to this, and then more are added.
-const USUAL_SIDE: u32 = 2048;
+pub(super) const USUAL_SIDE: u32 = 2048;
 /// Past this many layers the pages grow again, to stay under the 256 that a device allows.
 const MANY_LAYERS: usize = 64;
 const LARGE_SIDE: u32 = 8192;

@@ -41,10 +41,8 @@ impl Material {
             // What goes wrong after the source, such as a missing brace, is blamed on its last line.
             line: line.unwrap_or(source.lines().count().max(1) as u32),
             message: match line {
-                None if message.contains("shade") || message.contains("detailed_fragment") => {
-                    format!("a material needs `fn shade(fragment: Fragment) -> vec4f`: {message}")
-                }
-                _ => message,
+                Some(_) => message,
+                None => format!("{message}; a material is whole WGSL with `fn shade(fragment: Fragment) -> vec4f`"),
             },
         };
 

@@ -42,6 +42,7 @@ fn bind(
 impl Mirror {
     /// Empty resources of the right shape.
     pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout, atlas: &Atlas) -> Result<Self> {
+        atlas.check_fits(device.limits().max_texture_dimension_2d)?;
         let shape = atlas.shape();
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let pages = resources::texture_array(device, "atlas pages", shape.page, shape.layers, usage)?;

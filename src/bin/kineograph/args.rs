@@ -8,6 +8,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use kineograph::glam::UVec2;
 
+use crate::bench::BenchArgs;
 use crate::{console, values};
 
 /// A 2D sprite renderer and frame-animation library on wgpu. With no command, it shows the showcase.
@@ -128,38 +129,6 @@ pub struct DemoArgs {
     /// batch: the size of the crowd [default: 200]
     #[arg(long, value_name = "N", value_parser = values::sprites, help_heading = "Scenes")]
     pub sprites: Option<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
-pub enum Workload {
-    /// 20,000 moving sprites of 32 pixels: the fill rate
-    Crowd,
-    /// 200,000 moving sprites of 4 pixels: the geometry rate
-    Specks,
-}
-
-#[derive(Debug, clap::Args)]
-pub struct BenchArgs {
-    /// What to draw
-    pub workload: Workload,
-    /// A sheet with 22 cells of 32x32, in place of the built-in one
-    #[arg(long, value_name = "FILE")]
-    pub sheet: Option<PathBuf>,
-    /// The number of sprites, in place of the workload's own
-    #[arg(long, value_name = "N", value_parser = values::sprites)]
-    pub sprites: Option<usize>,
-    /// The frames to measure, after three to warm up
-    #[arg(long, value_name = "N", default_value = "20", value_parser = values::frames)]
-    pub frames: usize,
-    /// Save the last frame
-    #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
-    pub capture: Option<PathBuf>,
-    /// Print the medians as JSON
-    #[arg(long)]
-    pub json: bool,
-    /// Draw on the CPU
-    #[arg(long)]
-    pub software: bool,
 }
 
 impl Args {

@@ -1,5 +1,6 @@
 //! `kineograph bench`: draws a workload the way that an embedding program would, and times it.
 
+mod args;
 mod swarm;
 
 use std::time::{Duration, Instant};
@@ -8,8 +9,9 @@ use kineograph::{
     Atlas, Batch, Camera, Color, Error, Gpu, Grid, Offscreen, PassFormat, Renderer, Result, Screen, Stats, View,
 };
 
+pub use self::args::BenchArgs;
+use self::args::Workload;
 use self::swarm::Swarm;
-use crate::args::{BenchArgs, Workload};
 use crate::console;
 use crate::demos::art::asset;
 

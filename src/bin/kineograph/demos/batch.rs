@@ -59,7 +59,7 @@ const TOUR: [Stop; 9] = [
         (sprite.transform(transform), Some(scaling_center))
     }),
     ("rotation centre, angle", |sprite, swing| {
-        let rotation_center = STAGE.min + vec2(310.0, 85.0);
+        let rotation_center = STAGE.min + vec2(260.0, 140.0);
         (
             sprite.transform(Transform { rotation_center, angle: swing * 0.3, ..Transform::default() }),
             Some(rotation_center),

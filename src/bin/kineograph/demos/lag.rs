@@ -93,7 +93,8 @@ fn column(copy: usize) -> Rect {
 impl Scene for Lag {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         self.selector.set_time(cx.time);
-        self.changes = [self.renders, self.timeouts, self.selector.changes()];
+        let timed_out = cx.time - self.timer_started >= TIMER;
+        self.changes = [self.renders, self.timeouts + u64::from(timed_out), self.selector.changes()];
         if std::mem::replace(&mut self.pacing, cx.pacing) != cx.pacing {
             self.stopwatches = Default::default();
         }
@@ -105,8 +106,8 @@ impl Scene for Lag {
             stopwatch.watch(cx.time, changes);
         }
         self.renders += 1;
-        if cx.time - self.timer_started >= TIMER {
-            (self.timeouts, self.timer_started) = (self.timeouts + 1, cx.time);
+        if self.changes[1] > self.timeouts {
+            (self.timeouts, self.timer_started) = (self.changes[1], cx.time);
         }
         self.selector.shown();
         Ok(())

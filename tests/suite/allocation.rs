@@ -1,0 +1,68 @@
+//! What must not allocate.
+
+use std::time::Duration;
+
+use allocation_counter::measure;
+use kineograph::glam::{Vec2, vec2};
+use kineograph::{
+    Atlas, Batch, Blend, Camera, Clip, Controller, PassFormat, Player, Rect, Screen, Shape, Sort, Sprite, Text, Timing,
+};
+
+use crate::embedding::Host;
+use crate::support::*;
+
+#[test]
+fn filling_a_batch_again_allocates_nothing() {
+    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let sprite = Sprite::new(add(&mut atlas, solid(4, 4, RED)));
+    let mut fill = |number: u32| {
+        let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default()).sort(Sort::LayerThenY);
+        for index in 0..1000 {
+            let blend = if index % 100 == 0 { Blend::Multiply } else { Blend::Alpha };
+            painter.draw(sprite.at(vec2(0.0, (index * 37 % 600) as f32)).blend(blend));
+        }
+        painter.draw(sprite.nine_slice(Rect::new(1.0, 1.0, 2.0, 2.0), Vec2::splat(30.0)));
+        painter.draw(Shape::circle(Vec2::ZERO, 3.0));
+        painter.draw(Text::new(format_args!("0123456789 {number:4}")));
+    };
+    (1000..1003).for_each(&mut fill);
+    assert_eq!(measure(|| (1003..1100).for_each(&mut fill)).count_total, 0);
+}
+
+#[test]
+fn preparing_allocates_only_what_wgpu_does_for_one_write() {
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
+    let usage = kineograph::wgpu::BufferUsages::COPY_DST | kineograph::wgpu::BufferUsages::STORAGE;
+    let buffer = gpu.device.create_buffer(&kineograph::wgpu::BufferDescriptor {
+        label: None,
+        size: 32_000,
+        usage,
+        mapped_at_creation: false,
+    });
+    let fewest = |work: &mut dyn FnMut()| {
+        let counts = (0..6).map(|_| {
+            let count = measure(&mut *work).count_total;
+            gpu.queue.submit([]);
+            gpu.wait().unwrap();
+            count
+        });
+        counts.min().unwrap()
+    };
+    let ours = fewest(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
+    assert_eq!(ours, fewest(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000])));
+}
+
+#[test]
+fn a_step_of_a_year_takes_no_memory() {
+    let clip = Clip::new(0..4, Timing::Each(MS * 100)).unwrap().with_marker(2, "step").unwrap();
+    let (mut player, mut controller) = (Player::new(clip.clone()), Controller::new('a', clip.clone()));
+    controller.add_one_shot('b', clip, 'a').unwrap();
+    controller.play('b').unwrap();
+    let year = Duration::from_secs(365 * 86_400);
+    let counted = measure(|| {
+        assert_eq!(player.advance(year).take(100_000).count(), 100_000);
+        assert_eq!(controller.advance(year).take(100_000).count(), 100_000);
+    });
+    assert_eq!(counted.count_total, 0);
+}

@@ -1,0 +1,223 @@
+//! The renderer in a host's own device and pass.
+
+use kineograph::glam::vec2;
+use kineograph::wgpu::{self, TextureFormat};
+use kineograph::{
+    Atlas, Batch, Camera, Color, FrameId, Gpu, Offscreen, PassFormat, Renderer, Screen, Sprite, Stats, View,
+};
+
+use crate::support::*;
+
+const TEAL: Color = Color::rgba(85, 160, 158, 255);
+
+/// A host that draws a row of pixels, one for each frame that it is given.
+pub struct Host {
+    pub atlas: Atlas,
+    pub renderer: Renderer,
+    pub view: View,
+    pub batch: Batch,
+}
+
+impl Host {
+    pub fn new(format: PassFormat) -> Self {
+        Self { atlas: Atlas::new(), renderer: Renderer::new(), view: View::new(format), batch: Batch::new() }
+    }
+
+    pub fn prepare(
+        &mut self,
+        gpu: &Gpu,
+        width: u32,
+        sprites: impl IntoIterator<Item = Sprite>,
+    ) -> kineograph::Result<Stats> {
+        let mut painter = self.batch.begin(&mut self.atlas, Screen::new(width, 1), &Camera::default());
+        for (x, sprite) in sprites.into_iter().enumerate() {
+            painter.draw(sprite.at(vec2(x as f32, 0.0)).size(vec2(1.0, 1.0)));
+        }
+        drop(painter);
+        self.renderer.prepare(&gpu.device, &gpu.queue, &self.atlas, &mut self.view, &self.batch)
+    }
+
+    fn finish(&self, gpu: &Gpu, width: u32, views: &[&View]) -> String {
+        let image = Offscreen::new(gpu, width, 1).unwrap();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = PassFormat::OFFSCREEN.begin(&mut encoder, image.view(), Some(Color::BLACK));
+        views.iter().for_each(|view| self.renderer.render(view, &mut pass));
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        letters(&image.read().unwrap()).remove(0)
+    }
+
+    fn row(&mut self, gpu: &Gpu, frames: &[FrameId]) -> String {
+        self.prepare(gpu, frames.len() as u32, frames.iter().copied().map(Sprite::new)).unwrap();
+        self.finish(gpu, frames.len() as u32, &[&self.view])
+    }
+}
+
+fn texture(gpu: &Gpu, format: TextureFormat, sample_count: u32) -> wgpu::TextureView {
+    let copied = if sample_count == 1 && !format.is_depth_stencil_format() {
+        wgpu::TextureUsages::COPY_SRC
+    } else {
+        wgpu::TextureUsages::empty()
+    };
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width: 4, height: 1, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | copied,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    };
+    gpu.device.create_texture(&descriptor).create_view(&Default::default())
+}
+
+fn read(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, view: &wgpu::TextureView) -> Vec<u8> {
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+    let buffer =
+        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 32, usage, mapped_at_creation: false });
+    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
+    encoder.copy_texture_to_buffer(view.texture().as_image_copy(), destination, view.texture().size());
+    gpu.queue.submit([encoder.finish()]);
+    buffer.map_async(wgpu::MapMode::Read, .., |outcome| outcome.unwrap());
+    gpu.wait().unwrap();
+    buffer.get_mapped_range(..).unwrap().to_vec()
+}
+
+/// A pixel of a target as a display would show it, in 8-bit sRGB.
+fn displayed(format: TextureFormat, bytes: &[u8], x: usize) -> Pixel {
+    let word: Pixel = bytes[x * 4..][..4].try_into().unwrap();
+    match format {
+        TextureFormat::Bgra8Unorm | TextureFormat::Bgra8UnormSrgb => [word[2], word[1], word[0], word[3]],
+        TextureFormat::Rgb10a2Unorm => [(0, 1023), (10, 1023), (20, 1023), (30, 3)]
+            .map(|(shift, most)| (((u32::from_le_bytes(word) >> shift & most) * 255 + most / 2) / most) as u8),
+        TextureFormat::Rgba16Float => [0, 1, 2, 3].map(|channel| {
+            let half = u16::from_le_bytes(bytes[x * 8 + channel * 2..][..2].try_into().unwrap());
+            let light = (1.0 + f32::from(half & 1023) / 1024.0) * 2.0_f32.powi(i32::from(half >> 10) - 15);
+            ((1.055 * light.powf(1.0 / 2.4) - 0.055) * 255.0).round() as u8
+        }),
+        _ => word,
+    }
+}
+
+#[test]
+fn colours_are_true_in_every_usual_pass() {
+    use TextureFormat::{
+        Bgra8Unorm, Bgra8UnormSrgb, Depth24PlusStencil8, Depth32Float, Rgb10a2Unorm, Rgba8Unorm, Rgba8UnormSrgb,
+        Rgba16Float,
+    };
+    let gpu = gpu();
+    let plain = [Rgba8Unorm, Rgba8UnormSrgb, Bgra8Unorm, Bgra8UnormSrgb, Rgb10a2Unorm, Rgba16Float]
+        .map(|color| (color, 1, None));
+    let deep =
+        [(Rgba8Unorm, 1, Some(Depth32Float)), (Rgba8UnormSrgb, 4, None), (Rgba8Unorm, 4, Some(Depth24PlusStencil8))];
+    for (color, samples, depth) in plain.into_iter().chain(deep) {
+        let format = PassFormat::new(color).samples(samples);
+        let format = depth.map_or(format, |depth| format.depth(depth));
+        let mut host = Host::new(format);
+        let [teal, white, black] =
+            [[85, 160, 158, 255], WHITE, BLACK].map(|pixel| Sprite::new(add(&mut host.atlas, solid(1, 1, pixel))));
+        host.prepare(&gpu, 4, [teal, white.color(TEAL), black.color(Color::WHITE.with_alpha(0.5))]).unwrap();
+
+        let (resolved, sampled) = (texture(&gpu, color, 1), texture(&gpu, color, samples));
+        let depth_view = depth.map(|depth| texture(&gpu, depth, samples));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: if samples > 1 { &sampled } else { &resolved },
+                depth_slice: None,
+                resolve_target: (samples > 1).then_some(&resolved),
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(format.clear_color(TEAL)),
+                    store: wgpu::StoreOp::Store,
+                },
+            })],
+            // Cleared to the nearest depth, which would hide anything that was tested against it.
+            depth_stencil_attachment: depth_view.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: Some(Default::default()),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        host.renderer.render(&host.view, &mut pass);
+        drop(pass);
+
+        let bytes = read(&gpu, encoder, &resolved);
+        // Half of the light is brighter than half of the stored value.
+        let halved =
+            if color.has_srgb_suffix() || color == Rgba16Float { [60, 116, 114, 255] } else { [42, 80, 79, 255] };
+        let teal = [85, 160, 158, 255];
+        for (x, expected) in [teal, teal, halved, teal].into_iter().enumerate() {
+            let seen = displayed(color, &bytes, x);
+            assert!(distance(seen, expected) <= 1, "{format:?}, pixel {x}: {seen:?}");
+        }
+    }
+}
+
+#[test]
+fn a_format_that_cannot_be_drawn_to_is_an_error() {
+    let mut host = Host::new(PassFormat::new(TextureFormat::Rgba8Uint));
+    let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
+    assert_refused(host.prepare(&gpu(), 1, [sprite]), &["Rgba8Uint"]);
+}
+
+#[test]
+fn it_keeps_within_the_downlevel_limits_and_says_when_a_frame_does_not() {
+    let mut small = gpu().clone();
+    let descriptor =
+        wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };
+    let _turn = gpu();
+    (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let frames = [RED, GREEN].map(|color| add(&mut host.atlas, solid(2046, 2046, color)));
+    assert_eq!(host.row(&small, &frames), "RG");
+
+    let wide = host.atlas.add(sheet([solid(2047, 1, BLUE)])).unwrap();
+    assert_refused(host.prepare(&small, 1, [Sprite::new(frames[0])]), &["2047x1", "2046"]);
+    host.atlas.remove(&wide);
+    assert_eq!(host.row(&small, &frames), "RG");
+}
+
+#[test]
+fn sheets_come_and_go_and_a_stale_frame_draws_nothing() {
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let mut handle = host.atlas.add(sheet([solid(8, 8, RED), solid(8, 8, GREEN)])).unwrap();
+    let old = handle.frames().to_vec();
+    assert_eq!(host.row(&gpu, &old), "RG");
+
+    host.atlas.replace(&mut handle, sheet([solid(8, 8, BLUE)])).unwrap();
+    assert_eq!(host.row(&gpu, &old), "B.");
+
+    host.atlas.remove(&handle);
+    // Enough newcomers to take the old frames' room and, many times over, their slots.
+    for _ in 0..20 {
+        let newcomers = host.atlas.add(sheet(vec![solid(8, 8, WHITE); 100])).unwrap();
+        let foreign = add(&mut Atlas::new(), solid(8, 8, RED));
+        assert_eq!(host.row(&gpu, &[old[0], old[1], foreign, newcomers.frames()[99]]), "...W");
+        host.atlas.remove(&newcomers);
+    }
+}
+
+#[test]
+fn a_view_prepared_before_the_atlas_grew_still_draws() {
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let red = Sprite::new(add(&mut host.atlas, solid(9, 9, RED)));
+    host.prepare(&gpu, 2, [red, red]).unwrap();
+    let earlier = std::mem::replace(&mut host.view, View::new(PassFormat::OFFSCREEN));
+    let green = Sprite::new(add(&mut host.atlas, solid(900, 900, GREEN)));
+    host.prepare(&gpu, 2, [green]).unwrap();
+    assert_eq!(host.finish(&gpu, 2, &[&earlier, &host.view]), "GR");
+}
+
+#[test]
+fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let frame = add(&mut host.atlas, solid(64, 64, RED));
+    let mut uploaded =
+        |gpu| host.prepare(gpu, 100, [Sprite::new(frame).angle(0.1).color(TEAL); 100]).unwrap().uploaded_bytes;
+    assert!(uploaded(&gpu) > 64 * 64 * 4);
+    assert_eq!(uploaded(&gpu), 3200);
+    assert_eq!(host.row(&Gpu::new(true).unwrap(), &[frame]), "R");
+}

@@ -1,0 +1,1 @@
+//! Each optimisation against the plain path.

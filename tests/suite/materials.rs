@@ -1,0 +1,78 @@
+//! Custom fragment shaders.
+
+use kineograph::glam::vec2;
+use kineograph::{Camera, Color, Error, Options, Renderer, Sprite};
+
+use crate::support::*;
+
+const SWAP: &str = "
+@group(2) @binding(0) var<uniform> palette: array<vec4f, 2>;
+fn shade(fragment: Fragment) -> vec4f {
+    return vec4f(palette[u32(fragment.color.g > 0.5)].rgb, fragment.color.a);
+}";
+
+#[test]
+fn each_material_has_its_own_uniform_and_plain_sprites_are_left_alone() {
+    let seen = render(9, 1, |cx| {
+        let frame = add(&mut cx.atlas, image(3, &[RED, GREEN, CLEAR]));
+        let [first, second] = [[BLUE, WHITE], [WHITE, RED]].map(|palette| {
+            let material = cx.renderer.add_material("swap", SWAP).unwrap();
+            cx.renderer
+                .set_uniforms(material, &palette.map(|color| color.map(|channel| f32::from(channel) / 255.0)))
+                .unwrap();
+            material
+        });
+        move |canvas| {
+            let mut painter = canvas.view(&Camera::default());
+            painter.draw(Sprite::new(frame).material(first));
+            painter.draw(Sprite::new(frame).at(vec2(3.0, 0.0)));
+            painter.draw(Sprite::new(frame).at(vec2(6.0, 0.0)).material(second).color(Color::hex(0xff0000)));
+        }
+    });
+    assert_eq!(letters(&seen), ["BW.RG.RR."]);
+}
+
+#[test]
+fn a_material_can_read_and_colour_the_whole_frame() {
+    let shifted = "fn shade(fragment: Fragment) -> vec4f {
+        if fragment.point.x > fragment.size.x - 1.0 && fragment.screen.x > 7.0 { return vec4f(1.0); }
+        return frame_color(fragment.point + vec2f(3.0, 0.0));
+    }";
+    let seen = render(8, 1, |cx| {
+        let frame = add(&mut cx.atlas, image(7, &[CLEAR, CLEAR, CLEAR, GREEN, CLEAR, CLEAR, CLEAR]));
+        let material = cx.renderer.add_material("shifted", shifted).unwrap();
+        move |canvas| canvas.view(&Camera::default()).draw(Sprite::new(frame).at(vec2(1.0, 0.0)).material(material))
+    });
+    assert_eq!(letters(&seen), [".G.....W"]);
+}
+
+#[test]
+fn a_compile_error_comes_back_with_its_line() {
+    let shade = "fn shade(fragment: Fragment) -> vec4f {";
+    for (source, expected_line, word) in [
+        (format!("// é\r\n{shade}\r\n    return colour;\r\n}}"), 3, "colour"),
+        (format!("\u{feff}{shade}\n\n    let x = ;\n}}"), 3, "expression"),
+        (format!("{shade}\n    let y = 1.0;\n    return fragment.point;\n}}"), 3, "vec"),
+        (format!("\n@group(0) @binding(7) var<uniform> a: f32;\n{shade} return vec4f(a); }}"), 2, "@group(2)"),
+        (format!("{shade} return vec4f(); }}\nfn for_target() {{}}"), 2, "for_target"),
+        ("fn other() {}".to_owned(), 1, "fn shade"),
+        ("fn shade() {}".to_owned(), 1, "shade"),
+    ] {
+        let error = Renderer::new().add_material("glow.wgsl", &source).unwrap_err();
+        assert!(matches!(error, Error::Shader { line, .. } if line == expected_line), "{source}: {error}");
+        assert_refused::<()>(Err(error), &[&format!("glow.wgsl:{expected_line}: "), word]);
+    }
+}
+
+#[test]
+fn a_wrong_uniform_or_a_removed_material_is_an_error() {
+    let mut renderer = Renderer::new();
+    let material = renderer.add_material("swap", SWAP).unwrap();
+    assert_refused(renderer.set_uniforms(material, &[0.0_f32; 4]), &["swap", "32 bytes", "16"]);
+    let drawn = try_render(Options::default().with_size(1, 1), |cx| {
+        let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("swap", SWAP).unwrap());
+        cx.renderer.remove_material(material);
+        move |canvas| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material))
+    });
+    assert_refused(drawn, &["material", "removed"]);
+}
