@@ -214,8 +214,11 @@ impl<F: Copy> Clip<F> {
         &self.0.timeline
     }
 
-    pub(super) fn shared_markers(&self) -> Markers {
-        self.0.markers.clone()
+    /// The markers for a walk that enters `frames` frames and ends on `last`, if it can meet one.
+    /// Sharing them takes two atomic operations, which would be most of the cost of an advance.
+    #[inline]
+    pub(super) fn markers_for(&self, frames: u128, last: usize) -> Markers {
+        self.0.markers.as_ref().filter(|markers| frames > 1 || markers.iter().any(|(on, _)| *on == last)).cloned()
     }
 }
 

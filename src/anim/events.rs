@@ -105,7 +105,8 @@ impl Iterator for Walk {
                     let backwards = self.goal < self.step;
                     let steps = self.order.steps_per_cycle();
                     self.step += if backwards { -1 } else { 1 };
-                    self.step_in_cycle = (self.step_in_cycle + if backwards { steps - 1 } else { 1 }) % steps;
+                    self.step_in_cycle += if backwards { steps - 1 } else { 1 };
+                    self.step_in_cycle -= if self.step_in_cycle < steps { 0 } else { steps };
                     self.next = Stage::Frame;
                     if self.order.loops_at(self.step, self.step_in_cycle, backwards) {
                         return Some(Event::Looped);

@@ -73,19 +73,25 @@ impl<F: Copy> Player<F> {
 
     /// Moves on by `elapsed` times the speed, unless paused, and returns all that was passed.
     /// The first advance also reports the frame that the player started on.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, elapsed: Duration) -> Events {
         if self.paused {
             return Events::default();
         }
-        // Most advances are short and stay on their frame; those need no wide arithmetic.
+        // Most advances are short, and end on this frame or the next; those need no search.
         if elapsed.as_secs() == 0 && self.phase == Phase::Running {
             let ticks = i64::from(elapsed.subsec_nanos()) * i64::from(self.speed) + i64::from(self.remainder);
             let time = self.time_in_cycle.wrapping_add_signed(ticks.div_euclid(PARTS));
-            if time != 0 && self.clip.timeline().span(self.step_in_cycle).contains(&time) {
-                self.time_in_cycle = time;
-                self.remainder = ticks.rem_euclid(PARTS) as u16;
+            let remainder = ticks.rem_euclid(PARTS) as u16;
+            let timeline = self.clip.timeline();
+            if time != 0 && timeline.span(self.step_in_cycle).contains(&time) {
+                (self.time_in_cycle, self.remainder) = (time, remainder);
                 return Events::default();
+            }
+            let next = Position { step_in_cycle: self.step_in_cycle + 1, time_in_cycle: time, ..self.position() };
+            if timeline.holds(next) {
+                self.remainder = remainder;
+                return self.arrive(next, Phase::Running);
             }
         }
         self.travel(self.ticks(elapsed)).0
@@ -97,6 +103,7 @@ impl<F: Copy> Player<F> {
     }
 
     /// Moves by `ticks`, and also returns those that were left over at the clip's end.
+    #[inline(never)]
     pub(super) fn travel(&mut self, ticks: i128) -> (Events, i128) {
         let timeline = self.clip.timeline();
         let (nanos, remainder) = match i64::try_from(ticks + i128::from(self.remainder)) {
@@ -126,7 +133,7 @@ impl<F: Copy> Player<F> {
     }
 
     /// Goes to `goal`, and returns the events on the way.
-    #[inline]
+    #[inline(always)]
     fn arrive(&mut self, goal: Position, phase: Phase) -> Events {
         let timeline = self.clip.timeline();
         let (from, next) = match self.phase {
@@ -135,13 +142,15 @@ impl<F: Copy> Player<F> {
             Phase::FreshAtEnd => (self.position(), Stage::Frame),
             _ => (self.position(), Stage::Nothing),
         };
+        let (step, goal_step) = (timeline.step(from), timeline.step(goal));
+        let entered = step.abs_diff(goal_step) + u128::from(matches!(next, Stage::Frame));
         let events = Events {
             walk: Some(Walk {
                 order: timeline.order,
-                markers: self.clip.shared_markers(),
-                step: timeline.step(from),
+                markers: self.clip.markers_for(entered, timeline.order.frame(goal.step_in_cycle)),
+                step,
                 step_in_cycle: from.step_in_cycle,
-                goal: timeline.step(goal),
+                goal: goal_step,
                 next,
             }),
             finished: phase != self.phase && phase != Phase::Running,

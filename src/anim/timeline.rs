@@ -106,6 +106,14 @@ impl Timeline {
         position.cycle * i128::from(self.cycle_length()) + i128::from(position.time_in_cycle)
     }
 
+    /// Whether the position's time lies in its step, and before the clip's end.
+    #[inline]
+    pub fn holds(&self, position: Position) -> bool {
+        let edges = self.edges.get(position.step_in_cycle as usize..).unwrap_or_default();
+        matches!(*edges, [start, end, ..] if (start..end).contains(&position.time_in_cycle))
+            && self.length.is_none_or(|length| self.time(position) < length)
+    }
+
     pub fn start_of(&self, step: i128) -> Position {
         let (cycle, step_in_cycle) = divide(step, self.order.steps_per_cycle().into());
         Position { cycle, step_in_cycle: step_in_cycle as u32, time_in_cycle: self.edges[step_in_cycle as usize] }

@@ -36,21 +36,21 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
     let usage = kineograph::wgpu::BufferUsages::COPY_DST | kineograph::wgpu::BufferUsages::STORAGE;
     let buffer = gpu.device.create_buffer(&kineograph::wgpu::BufferDescriptor {
         label: None,
-        size: 32_000,
+        size: 32_768,
         usage,
         mapped_at_creation: false,
     });
-    let fewest = |work: &mut dyn FnMut()| {
+    let once_warm = |work: &mut dyn FnMut()| {
         let counts = (0..6).map(|_| {
             let count = measure(&mut *work).count_total;
             gpu.queue.submit([]);
             gpu.wait().unwrap();
             count
         });
-        counts.min().unwrap()
+        counts.skip(3).min().unwrap()
     };
-    let ours = fewest(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
-    assert_eq!(ours, fewest(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000])));
+    let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
+    assert_eq!(ours, once_warm(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000])));
 }
 
 #[test]

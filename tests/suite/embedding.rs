@@ -165,10 +165,10 @@ fn a_format_that_cannot_be_drawn_to_is_an_error() {
 
 #[test]
 fn it_keeps_within_the_downlevel_limits_and_says_when_a_frame_does_not() {
-    let mut small = gpu().clone();
+    // An adapter of its own, since on GL two devices of one adapter would share a context.
+    let mut small = Gpu::new(true).unwrap();
     let descriptor =
         wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };
-    let _turn = gpu();
     (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
     let mut host = Host::new(PassFormat::OFFSCREEN);
     let frames = [RED, GREEN].map(|color| add(&mut host.atlas, solid(2046, 2046, color)));
