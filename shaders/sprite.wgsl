@@ -1,48 +1,10 @@
 // The sprite batch. There is no vertex buffer: each vertex fetches its sprite's record and picks a
 // corner. The entry points here draw plain sprites; `sprite_detailed.wgsl` draws any.
 
-// Twin: `Uniforms` in `src/gpu/view.rs`.
-struct ViewUniforms {
-    x_axis: vec2f,
-    y_axis: vec2f,
-    origin: vec2f,
-    clip_per_pixel: vec2f,
-    slot_mask: u32,
-    snap: u32,
-}
-
-// Twin: `Record` in `src/draw/batch.rs`.
-struct Sprite {
-    x_axis: vec2f,
-    y_axis: vec2f,
-    origin: vec2f,
-    word: u32,
-    color: u32,
-}
-
-const SERIAL_MASK = (1u << 29) - 1;
-const ADDITIVE = 1u << 30;
-const DETAILED = 1u << 31;
-
-// Twin: `Region` in `src/atlas/table.rs`. Rectangles are two corners, in the frame's pixels.
-struct Region {
-    // What is left of the frame after trimming.
-    quad: vec4f,
-    // The scale and offset from the frame's pixels to texture coordinates.
-    to_uv: vec4f,
-    // The centres of the outermost texels.
-    bounds: vec4f,
-    serial: u32,
-    layer: u32,
-    smaller: u32,
-    size: u32,
-}
-
-@group(0) @binding(0) var<uniform> view_uniforms: ViewUniforms;
-@group(0) @binding(1) var<storage> sprite_records: array<Sprite>;
-@group(0) @binding(3) var atlas_sampler: sampler;
-@group(1) @binding(0) var<storage> atlas_regions: array<Region>;
-@group(1) @binding(1) var atlas_pages: texture_2d_array<f32>;
+// Whether the CPU has applied the camera already, and cropped sprites to where they show.
+override CULLED: bool = false;
+// Whether any sprite has a tint, or adds.
+override TINTED: bool = true;
 
 // From a frame's pixels to the target's.
 struct Placement {
@@ -51,6 +13,9 @@ struct Placement {
 }
 
 fn placement_of(sprite: Sprite) -> Placement {
+    if CULLED {
+        return Placement(mat2x2f(sprite.x_axis, sprite.y_axis), sprite.origin);
+    }
     let camera = mat2x2f(view_uniforms.x_axis, view_uniforms.y_axis);
     let origin = camera * sprite.origin + view_uniforms.origin;
     return Placement(
@@ -59,17 +24,12 @@ fn placement_of(sprite: Sprite) -> Placement {
     );
 }
 
-fn region_of(serial: u32) -> Region {
-    return atlas_regions[serial & view_uniforms.slot_mask];
-}
-
 fn corner_of(quad: vec4f, vertex: u32) -> vec2f {
     return select(quad.xy, quad.zw, vec2((vertex & 1) != 0, (vertex & 2) != 0));
 }
 
-// A point of a frame in clip space. A quad that is not `alive` collapses to a point off screen.
-fn clip_position(placement: Placement, point: vec2f, alive: bool) -> vec4f {
-    let pixel = placement.axes * point + placement.origin;
+// A pixel in clip space. A quad that is not `alive` collapses to a point off screen.
+fn clip_position(pixel: vec2f, alive: bool) -> vec4f {
     // NaN and infinity have every exponent bit set. A comparison might be optimised away.
     let finite = (bitcast<u32>(pixel.x + pixel.y) & 0x7f800000) != 0x7f800000;
     let clip = pixel * view_uniforms.clip_per_pixel + vec2f(-1.0, 1.0);
@@ -95,12 +55,20 @@ struct PlainCorner {
 
 @vertex
 fn plain_vertex(@builtin(vertex_index) vertex: u32) -> PlainCorner {
-    let sprite = sprite_records[vertex >> 2];
+    let sprite = sprite_at(vertex >> 2);
     let serial = sprite.word & SERIAL_MASK;
     let region = region_of(serial);
-    let point = corner_of(region.quad, vertex);
+    let placement = placement_of(sprite);
+    var point = corner_of(region.quad, vertex);
+    var pixel = placement.axes * point + placement.origin;
+    if CULLED && (sprite.word & CROPPED) != 0 {
+        let scale = vec2f(sprite.x_axis.x, sprite.y_axis.y);
+        let box = vec4f(vec4(sprite.spare & vec2(0xffff), sprite.spare >> vec2(16)));
+        pixel = clamp(point * scale + sprite.origin, box.xz, box.yw);
+        point = (pixel - sprite.origin) / scale;
+    }
     return PlainCorner(
-        clip_position(placement_of(sprite), point, region.serial == serial),
+        clip_position(pixel, region.serial == serial),
         point * region.to_uv.xy + region.to_uv.zw,
         tint_of(sprite),
         vec2f(f32(region.layer), cover_of(sprite)),
@@ -109,7 +77,10 @@ fn plain_vertex(@builtin(vertex_index) vertex: u32) -> PlainCorner {
 
 @fragment
 fn plain_fragment(corner: PlainCorner) -> @location(0) vec4f {
-    let texel = textureSampleLevel(atlas_pages, atlas_sampler, corner.uv, i32(corner.layer_and_cover.x), 0.0);
+    let texel = textureSample(atlas_pages, atlas_sampler, corner.uv, i32(corner.layer_and_cover.x));
+    if !TINTED {
+        return for_target(texel);
+    }
     let color = for_target(texel * corner.tint);
     return vec4f(color.rgb, color.a * corner.layer_and_cover.y);
 }

@@ -6,7 +6,7 @@ override PIXEL_ART: bool = false;
 override OPAQUE: bool = false;
 override MATERIAL: bool = false;
 
-// Twin: `Detail` in `src/draw/batch.rs`.
+// Twin: `Detail` in `src/draw/record.rs`.
 struct Detail {
     area: vec4f,
     serial: u32,
@@ -15,7 +15,10 @@ struct Detail {
     stroke: f32,
 }
 
-@group(0) @binding(2) var<storage> sprite_details: array<Detail>;
+fn detail_at(index: u32) -> Detail {
+    let rest = table_entry(sprite_details, index * 2 + 1);
+    return Detail(bitcast<vec4f>(table_entry(sprite_details, index * 2)), rest.x, rest.y, bitcast<f32>(rest.z), bitcast<f32>(rest.w));
+}
 
 // What a material's `shade` is told about a pixel.
 struct Fragment {
@@ -48,10 +51,10 @@ struct DetailedCorner {
 
 @vertex
 fn detailed_vertex(@builtin(vertex_index) vertex: u32) -> DetailedCorner {
-    let sprite = sprite_records[vertex >> 2];
+    let sprite = sprite_at(vertex >> 2);
     var detail = Detail(vec4f(), sprite.word & SERIAL_MASK, 0, 0.0, 0.0);
     if (sprite.word & DETAILED) != 0 {
-        detail = sprite_details[sprite.word & SERIAL_MASK];
+        detail = detail_at(sprite.word & SERIAL_MASK);
     }
     let placement = placement_of(sprite);
     let area = max(abs(determinant(placement.axes)), 1e-20);
@@ -90,7 +93,7 @@ fn detailed_vertex(@builtin(vertex_index) vertex: u32) -> DetailedCorner {
 
     let point = corner_of(quad, vertex);
     return DetailedCorner(
-        clip_position(placement, point, alive),
+        clip_position(placement.axes * point + placement.origin, alive),
         point,
         tint_of(sprite),
         unpack4x8unorm(detail.flash),

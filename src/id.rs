@@ -94,10 +94,10 @@ impl FrameId {
         self.word & Self::MIPMAPS != 0
     }
 
-    /// The serial number if this is a render target, or else 0 for the atlas's own texture.
+    /// The serial number, if this is a render target.
     #[inline]
-    pub(crate) fn texture(self) -> u32 {
-        if self.word & Self::TARGET == 0 { 0 } else { self.serial() }
+    pub(crate) fn target(self) -> Option<u32> {
+        (self.word & Self::TARGET != 0).then_some(self.serial())
     }
 }
 

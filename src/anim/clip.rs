@@ -209,6 +209,18 @@ impl<F: Copy> Clip<F> {
         duration(timeline.length.unwrap_or(timeline.cycle_length().into()))
     }
 
+    /// Each showing of a frame in one cycle, and when it starts. Those of no length are left out.
+    pub(crate) fn cycle(&self) -> impl Iterator<Item = (F, Duration)> {
+        let timeline = self.timeline();
+        let shown = (0..timeline.order.steps_per_cycle()).filter(|&step| !timeline.span(step).is_empty());
+        shown.map(|step| (self.frames()[timeline.order.frame(step)], Duration::from_nanos(timeline.span(step).start)))
+    }
+
+    /// The same for this clip and its clones, and for no other while one of them lives.
+    pub(crate) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     #[inline]
     pub(super) fn timeline(&self) -> &Timeline {
         &self.0.timeline

@@ -3,6 +3,7 @@
 mod glyphs;
 mod handle;
 mod pages;
+mod silhouette;
 mod table;
 mod tile;
 
@@ -14,6 +15,7 @@ pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
 pub(crate) use pages::Place;
+pub(crate) use silhouette::Silhouette;
 pub(crate) use table::Region;
 
 use self::glyphs::Glyphs;
@@ -253,6 +255,13 @@ impl Atlas {
     pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Place, &RgbaImage)> {
         let newer = self.table.entries().filter(move |entry| entry.placed > revision);
         newer.filter_map(|entry| Some((entry.place?, &entry.tile.as_ref()?.pixels)))
+    }
+
+    /// The outline of a frame that is still alive.
+    #[inline]
+    pub(crate) fn silhouette(&self, serial: u32) -> Option<&Silhouette> {
+        let tile = self.table.get(serial)?.tile.as_ref()?;
+        Some(tile.silhouette.get_or_init(|| Silhouette::new(tile)))
     }
 
     /// The size of a target that is still alive.

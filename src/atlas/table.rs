@@ -23,7 +23,7 @@ pub(super) struct Entry {
     pub smaller: u32,
 }
 
-/// An entry as the shader reads it. Twin: `Region` in `shaders/sprite.wgsl`.
+/// An entry as the shader reads it. Twin: `Region` in `shaders/tables.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Region {

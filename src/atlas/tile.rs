@@ -1,9 +1,12 @@
 //! One frame's pixels, made ready for the texture.
 
+use std::sync::OnceLock;
+
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
 use image::imageops::FilterType;
 
+use super::Silhouette;
 use crate::geom::Rect;
 
 /// The visible part of a picture, with all that a filter can reach around it.
@@ -20,6 +23,8 @@ pub(super) struct Tile {
     pub origin: IVec2,
     /// The part of the picture in which filtering gives any colour.
     pub lit: Rect,
+    /// Worked out when it is first needed, which with a graphics card is never.
+    pub silhouette: OnceLock<Silhouette>,
 }
 
 impl Tile {
@@ -46,6 +51,7 @@ impl Tile {
         Self {
             pixels: RgbaImage::from_raw(size.x, size.y, bytes).expect("a row was written for each y"),
             picture,
+            silhouette: OnceLock::new(),
             origin: kept_min - 1,
             lit: visible.and(lit.intersection(whole)).unwrap_or_default(),
         }

@@ -1,12 +1,14 @@
 //! The list of sprites for one view, in the form that the GPU reads.
 
 use std::ops::Range;
+use std::time::Duration;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 
-use super::Painter;
+use super::record::{DETAILED, Detail, Record};
 use super::sort::{Sort, Sorter};
+use super::{Painter, retained};
 use crate::atlas::Atlas;
 use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId};
@@ -41,35 +43,6 @@ pub enum Filter {
     PixelArt,
 }
 
-/// One sprite. Twin: `Sprite` in `shaders/sprite.wgsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Record {
-    /// From the frame's pixels to the world: both axes, then the origin.
-    axes: [Vec2; 3],
-    /// A frame's serial number or the index of a [`Detail`], and the flags below.
-    word: u32,
-    color: Color,
-}
-
-const _: () = assert!(size_of::<Record>() == 32);
-const ADDITIVE: u32 = 1 << 30;
-const DETAILED: u32 = 1 << 31;
-
-/// What few sprites need, kept aside so that the rest do not pay for it.
-/// Twin: `Detail` in `shaders/sprite_detailed.wgsl`.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Detail {
-    /// The part of the frame to draw, or a shape's box. All of the frame if it is empty.
-    area: [Vec2; 2],
-    serial: u32,
-    flash: Color,
-    corner_radius: f32,
-    /// Above 0 for a shape.
-    stroke: f32,
-}
-
 /// Which part of a frame is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Outline {
@@ -98,11 +71,21 @@ impl Paint {
         Self { color: Color::WHITE, flash: Color::TRANSPARENT, blend: Blend::Alpha, material: None, layer: 0 };
 }
 
+/// Where a run's pictures come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Source {
+    #[default]
+    Atlas,
+    /// The render target with this serial number.
+    Target(u32),
+    /// The batch's retained layer at this index. The run is one blank record that keeps its place.
+    Layer(u32),
+}
+
 /// What cannot change within a draw call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct State {
-    /// A render target's serial number, or 0 for the atlas.
-    pub texture: u32,
+    pub source: Source,
     pub material: Option<MaterialId>,
     pub blend: Blend,
 }
@@ -151,6 +134,8 @@ impl Runs {
 pub struct Batch {
     pub(crate) records: Vec<Record>,
     pub(crate) details: Vec<Detail>,
+    /// Each retained layer, and the time to show it at.
+    pub(crate) layers: Vec<(retained::Shared, Duration)>,
     pub(crate) mipmaps: bool,
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
@@ -175,6 +160,7 @@ impl Batch {
         Self {
             records: Vec::new(),
             details: Vec::new(),
+            layers: Vec::new(),
             mipmaps: false,
             camera: Camera::default(),
             screen: Screen::new(0, 0),
@@ -192,6 +178,7 @@ impl Batch {
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
         self.records.clear();
         self.details.clear();
+        self.layers.clear();
         self.runs.clear();
         self.sorter.begin(Sort::None, 0);
         (self.camera, self.screen) = (*camera, screen);
@@ -204,11 +191,10 @@ impl Batch {
     /// Adds a quad. `y` is its place in a sort by height.
     #[inline(always)]
     pub(super) fn push(&mut self, frame: FrameId, world_from_frame: Affine2, outline: Outline, paint: Paint, y: f32) {
-        let additive = paint.blend == Blend::Add;
         let state = State {
-            texture: frame.texture(),
+            source: frame.target().map_or(Source::Atlas, Source::Target),
             material: paint.material,
-            blend: if additive { Blend::Alpha } else { paint.blend },
+            blend: if paint.blend == Blend::Add { Blend::Alpha } else { paint.blend },
         };
         self.runs.enter(self.records.len(), state);
         self.sorter.note(paint.layer, y);
@@ -217,12 +203,15 @@ impl Batch {
             Outline::Whole if paint.flash.a == 0 => frame.serial(),
             _ => self.detail(frame, outline, paint.flash),
         };
-        let Affine2 { matrix2, translation } = world_from_frame;
-        self.records.push(Record {
-            axes: [matrix2.x_axis, matrix2.y_axis, translation],
-            word: word | if additive { ADDITIVE } else { 0 },
-            color: paint.color,
-        });
+        self.records.push(Record::new(world_from_frame, word, paint));
+    }
+
+    pub(super) fn push_layer(&mut self, layer: retained::Shared, time: Duration) {
+        self.runs
+            .enter(self.records.len(), State { source: Source::Layer(self.layers.len() as u32), ..State::default() });
+        self.sorter.note(i16::MIN, f32::NEG_INFINITY);
+        self.records.push(Record::zeroed());
+        self.layers.push((layer, time));
     }
 
     fn detail(&mut self, frame: FrameId, outline: Outline, flash: Color) -> u32 {
@@ -237,6 +226,13 @@ impl Batch {
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, State)> {
         self.runs.iter(self.records.len())
+    }
+
+    /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.
+    pub(crate) fn reach(&self) -> Rect {
+        let pixel = self.camera.to_world(self.screen, Vec2::ONE / self.screen.scale_factor)
+            - self.camera.to_world(self.screen, Vec2::ZERO);
+        self.camera.visible(self.screen).grown(pixel.length())
     }
 
     /// The whole physical pixels that may be drawn to; `None` if there are none.

@@ -61,6 +61,13 @@ impl Painter<'_> {
     }
 }
 
+impl<D: Draw> Extend<D> for Painter<'_> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = D>>(&mut self, items: I) {
+        items.into_iter().for_each(|item| self.draw(item));
+    }
+}
+
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
         let Batch { sorter, records, runs, .. } = self.batch;

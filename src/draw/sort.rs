@@ -1,6 +1,7 @@
 //! Putting a batch in order of layer and height.
 
-use super::batch::{Record, Runs};
+use super::Record;
+use super::batch::Runs;
 
 /// The order in which a view's sprites are drawn. Equal ones keep the order they were given in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -20,6 +20,14 @@ enum Scale {
     To(Vec2),
 }
 
+/// How a sprite stands a frame on its position: all of its geometry that depends on the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Stance {
+    center: (std::mem::Discriminant<Center>, [u32; 2]),
+    stretched: bool,
+    flip: BVec2,
+}
+
 /// A frame to draw, with all that `ID3DXSprite::Draw` takes, and flips.
 ///
 /// The methods may come in any order. They apply in this one: cut out the source, flip it, put its
@@ -173,6 +181,35 @@ impl Sprite {
     /// The upright bounds in the world of an area of the frame, such as a hit box.
     pub fn world_rect(&self, area: Rect) -> Rect {
         area.transformed(self.world_from_frame())
+    }
+
+    pub(super) fn has_source(&self) -> bool {
+        self.source.is_some()
+    }
+
+    pub(super) fn showing(self, frame: FrameId) -> Self {
+        Self { frame, ..self }
+    }
+
+    pub(super) fn stance(&self) -> Stance {
+        let point = if let Center::At(point) = self.center { point } else { Vec2::ZERO };
+        Stance {
+            center: (std::mem::discriminant(&self.center), point.to_array().map(f32::to_bits)),
+            stretched: matches!(self.scale, Scale::To(_)),
+            flip: self.flip,
+        }
+    }
+
+    /// A sprite with this one's stance and nothing else.
+    pub(super) fn at_origin(&self) -> Self {
+        let scale = if let Scale::To(_) = self.scale { Scale::To(Vec2::ONE) } else { Scale::By(Vec2::ONE) };
+        Self { center: self.center, flip: self.flip, scale, ..Self::new(self.frame) }
+    }
+
+    /// The map that takes [`at_origin`](Self::at_origin) to this sprite, whatever the frame.
+    pub(super) fn world_from_origin(&self) -> Affine2 {
+        let (Scale::By(scale) | Scale::To(scale)) = self.scale;
+        Self { scale: Scale::By(scale), center: Center::At(Vec2::ZERO), flip: BVec2::FALSE, ..*self }.world_from_frame()
     }
 
     /// The source, or else the whole frame.

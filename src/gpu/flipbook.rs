@@ -144,7 +144,7 @@ impl FlipbookPipeline {
 
         let uniforms =
             Uniforms { clip_from_quad: clip_from_screen * screen_from_quad, layer: page.layer, padding: [0; 3] };
-        Ok(page.uploaded_bytes + resources::write_values(&gpu.queue, &quad.uniforms, &[uniforms]))
+        Ok(page.uploaded_bytes + resources::write_values(&gpu.queue, &quad.uniforms, 0, &[uniforms]))
     }
 
     /// Step 4, every frame: record the draw call.

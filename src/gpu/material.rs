@@ -1,11 +1,17 @@
 //! Custom fragment shaders, checked without a device so that an error can name its line.
 
+use std::collections::HashMap;
+
 use wgpu::naga;
 
 use crate::error::{Error, Result, require};
+use crate::id::MaterialId;
 
-pub(super) const PLAIN_SHADER: &str =
-    concat!(include_str!("../../shaders/sprite.wgsl"), include_str!("../../shaders/color.wgsl"));
+pub(super) const PLAIN_SHADER: &str = concat!(
+    include_str!("../../shaders/sprite.wgsl"),
+    include_str!("../../shaders/tables.wgsl"),
+    include_str!("../../shaders/color.wgsl")
+);
 const DETAILED_SHADER: &str = include_str!("../../shaders/sprite_detailed.wgsl");
 /// The smallest size that a device may limit a uniform binding to.
 const MAX_UNIFORM_BYTES: u32 = 16 << 10;
@@ -14,6 +20,18 @@ const MAX_UNIFORM_BYTES: u32 = 16 << 10;
 pub(super) fn detailed_shader(material: Option<&str>) -> String {
     let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
     format!("{material}\n{DETAILED_SHADER}{PLAIN_SHADER}")
+}
+
+/// A renderer's materials.
+#[derive(Debug, Default)]
+pub(super) struct Materials(pub HashMap<MaterialId, Material>);
+
+impl Materials {
+    pub fn get(&mut self, id: MaterialId) -> Result<&mut Material> {
+        self.0
+            .get_mut(&id)
+            .ok_or_else(|| Error::Invalid("a material was removed, or belongs to another renderer".into()))
+    }
 }
 
 #[derive(Debug)]

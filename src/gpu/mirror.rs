@@ -6,6 +6,7 @@ use std::sync::Weak;
 use glam::UVec2;
 
 use super::resources;
+use super::table::Table;
 use crate::atlas::{Atlas, Region, Shape};
 use crate::error::Result;
 
@@ -17,7 +18,7 @@ pub(super) struct Mirror {
     /// The atlas's revision when it was last copied.
     revision: u64,
     pages: wgpu::Texture,
-    regions: wgpu::Buffer,
+    regions: Table,
     group: wgpu::BindGroup,
     /// By serial number.
     targets: HashMap<u32, Target>,
@@ -32,11 +33,11 @@ struct Target {
 fn bind(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    regions: &wgpu::Buffer,
+    regions: &Table,
     texture: &wgpu::Texture,
 ) -> wgpu::BindGroup {
     let view = resources::array_view(texture);
-    resources::group(device, layout, [regions.as_entire_binding(), wgpu::BindingResource::TextureView(&view)])
+    resources::group(device, layout, [regions.binding(), wgpu::BindingResource::TextureView(&view)])
 }
 
 impl Mirror {
@@ -47,7 +48,7 @@ impl Mirror {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let pages = resources::texture_array(device, "atlas pages", shape.page, shape.layers, usage)?;
         let table_bytes = shape.regions * size_of::<Region>();
-        let regions = resources::buffer(device, "the atlas's table", table_bytes, wgpu::BufferUsages::STORAGE)?;
+        let regions = Table::new(device, "the atlas's frames", table_bytes)?;
         let group = resources::checked(device, "the atlas's table", || bind(device, layout, &regions, &pages))?;
         let (atlas, layout) = (atlas.watch(), layout.clone());
         Ok(Self { atlas, layout, shape, revision: 0, pages, regions, group, targets: HashMap::new() })
@@ -73,7 +74,7 @@ impl Mirror {
             .map(|(place, tile)| resources::write_image(queue, &self.pages, place.layer, place.corner, tile))
             .sum();
         self.revision = atlas.revision();
-        Ok(tile_bytes + resources::write_values(queue, &self.regions, &atlas.regions().collect::<Vec<_>>()))
+        Ok(tile_bytes + self.regions.write(queue, 0, &atlas.regions().collect::<Vec<_>>()))
     }
 
     /// The bits of a serial number that index the table.
@@ -81,12 +82,19 @@ impl Mirror {
         self.shape.regions as u32 - 1
     }
 
-    /// The group that binds the pages, for 0, or else a target; `None` if that was removed.
-    pub fn group(&mut self, device: &wgpu::Device, atlas: &Atlas, texture: u32) -> Result<Option<wgpu::BindGroup>> {
-        if texture == 0 {
-            return Ok(Some(self.group.clone()));
-        }
-        Ok(self.target(device, atlas, texture)?.map(|target| target.group.clone()))
+    /// The group that binds the pages.
+    pub fn pages(&self) -> wgpu::BindGroup {
+        self.group.clone()
+    }
+
+    /// The group that binds a target; `None` if that was removed.
+    pub fn target_group(
+        &mut self,
+        device: &wgpu::Device,
+        atlas: &Atlas,
+        serial: u32,
+    ) -> Result<Option<wgpu::BindGroup>> {
+        Ok(self.target(device, atlas, serial)?.map(|target| target.group.clone()))
     }
 
     /// The view that a pass draws to a target through; `None` if that was removed.

@@ -9,7 +9,10 @@ mod offscreen;
 mod pass;
 mod pipelines;
 mod renderer;
+mod resident;
 mod resources;
+mod retained;
+mod table;
 mod view;
 
 pub use adapter::Gpu;

@@ -18,12 +18,15 @@ pub(super) struct Variant {
     pub details: bool,
     pub mipmaps: bool,
     pub pixel_art: bool,
+    pub retained: bool,
+    pub culled: bool,
+    pub tinted: bool,
 }
 
 impl Variant {
     /// Whether the short shader gives the same picture. It does not clamp texture coordinates, and
     /// with multisampling a pixel whose centre lies outside the quad is still shaded.
-    fn is_plain(self) -> bool {
+    pub fn is_plain(self) -> bool {
         let extras = self.details || self.mipmaps || self.pixel_art || self.material.is_some();
         !extras && self.blend != Blend::Opaque && self.format.samples == 1
     }
@@ -38,9 +41,12 @@ pub(super) struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
-        resources::checked(device, "the sprite renderer, which needs wgpu's downlevel limits", || Self {
-            view_layout: resources::group_layout(device, &[Slot::Uniform, Slot::Storage, Slot::Storage, Slot::Sampler]),
-            texture_layout: resources::group_layout(device, &[Slot::Storage, Slot::TextureArray]),
+        resources::checked(device, "the sprite renderer", || Self {
+            view_layout: resources::group_layout(
+                device,
+                &[&[Slot::Uniform, Slot::Sampler][..], &[Slot::Table; 5]].concat(),
+            ),
+            texture_layout: resources::group_layout(device, &[Slot::Table, Slot::TextureArray]),
             material_layout: resources::group_layout(device, &[Slot::Uniform]),
             compiled: HashMap::new(),
         })
@@ -67,7 +73,12 @@ impl Pipelines {
     }
 
     fn compile(&self, device: &wgpu::Device, variant: Variant, material: Option<&Material>) -> wgpu::RenderPipeline {
-        let mut constants = vec![("LINEAR_TARGET", variant.format.is_linear().into())];
+        let mut constants = vec![
+            ("LINEAR_TARGET", variant.format.is_linear().into()),
+            ("RETAINED", variant.retained.into()),
+            ("CULLED", variant.culled.into()),
+            ("TINTED", variant.tinted.into()),
+        ];
         let (source, vertex, fragment) = if variant.is_plain() {
             (PLAIN_SHADER.into(), "plain_vertex", "plain_fragment")
         } else {

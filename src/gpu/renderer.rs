@@ -1,16 +1,13 @@
 //! The sprite renderer: from a batch to draw calls in someone's render pass.
 
-use std::collections::HashMap;
-
 use glam::Vec2;
 
-use super::material::Material;
-use super::mirror::Mirror;
-use super::pipelines::{Pipelines, Variant};
-use super::resources;
-use super::view::{Buffers, CHUNK, Call, View};
+use super::material::{Material, Materials};
+use super::pipelines::Variant;
+use super::resident::{Job, Resident};
+use super::view::{Tables, View};
 use crate::atlas::Atlas;
-use crate::draw::{Batch, Filter};
+use crate::draw::{Batch, Blend, Culled, Filter};
 use crate::error::{Error, Result};
 use crate::geom::Rect;
 use crate::id::{MaterialId, TargetId, next_serial};
@@ -19,7 +16,7 @@ use crate::id::{MaterialId, TargetId, next_serial};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Quads: sprites, letters and shapes.
+    /// Quads: sprites, letters and shapes, and those of a retained layer that are near the view.
     pub sprites: u64,
     /// Draw calls.
     pub draws: u32,
@@ -41,24 +38,17 @@ impl std::ops::AddAssign for Stats {
 /// device that it is given, and does so again when given another, as after a loss.
 #[derive(Default)]
 pub struct Renderer {
-    materials: HashMap<MaterialId, Material>,
+    materials: Materials,
+    /// Unless the adapter decides.
+    culling: Option<bool>,
+    culled: Culled,
     resident: Option<Resident>,
 }
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Renderer").field("materials", &self.materials.len()).finish_non_exhaustive()
+        formatter.debug_struct("Renderer").field("materials", &self.materials.0.len()).finish_non_exhaustive()
     }
-}
-
-/// What lives on one device.
-struct Resident {
-    device: wgpu::Device,
-    pipelines: Pipelines,
-    mirrors: Vec<Mirror>,
-    /// Each material's buffer and group, and the revision that the buffer holds.
-    uniforms: HashMap<MaterialId, (wgpu::Buffer, wgpu::BindGroup, u64)>,
-    indices: Option<wgpu::Buffer>,
 }
 
 impl Renderer {
@@ -81,53 +71,81 @@ impl Renderer {
         view: &mut View,
         batch: &Batch,
     ) -> Result<Stats> {
-        let mut calls = std::mem::take(&mut view.calls);
-        calls.clear();
-        let Some(area) = batch.clip_rect().filter(|_| !batch.records.is_empty()) else {
-            view.calls = calls;
-            return Ok(Stats::default());
-        };
+        view.calls.clear();
+        let prepared = self.prepare_calls(device, queue, atlas, view, batch);
+        prepared.inspect_err(|_| view.calls.clear())
+    }
+
+    fn prepare_calls(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        atlas: &Atlas,
+        view: &mut View,
+        batch: &Batch,
+    ) -> Result<Stats> {
+        let Some(area) = batch.clip_rect().filter(|_| !batch.records.is_empty()) else { return Ok(Stats::default()) };
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (area != whole).then_some((area, batch.screen.pixels));
 
         let resident = Resident::on(&mut self.resident, device)?;
-        let (mirror, mut uploaded_bytes) = resident.mirror(queue, atlas)?;
-        let buffers = match view.buffers.take().filter(|buffers| buffers.device == *device) {
-            Some(buffers) => view.buffers.insert(buffers),
-            None => view.buffers.insert(Buffers::new(device)?),
+        let (mirror, atlas_bytes) = resident.mirror(queue, atlas)?;
+        view.tables.take_if(|tables| tables.shared.device != *device);
+        let tables = match &mut view.tables {
+            Some(tables) => tables,
+            none => none.insert(Tables::new(device, &resident.pipelines.view_layout)?),
         };
-        uploaded_bytes +=
-            buffers.upload(queue, &resident.pipelines.view_layout, batch, resident.mirrors[mirror].slot_mask())?;
-        let indices = resident.indices(queue, batch.records.len().min(CHUNK), &mut uploaded_bytes)?;
 
-        for (run, state) in batch.runs() {
-            let Some(texture) = resident.mirrors[mirror].group(device, atlas, state.texture)? else { continue };
-            let material =
-                state.material.map(|id| find(&mut self.materials, id).map(|material| (id, &*material))).transpose()?;
-            let uniforms = material
-                .map(|(id, material)| resident.uniforms(queue, id, material, &mut uploaded_bytes))
-                .transpose()?;
-            let variant = Variant {
-                format: view.format,
-                blend: state.blend,
-                material: state.material,
-                details: !batch.details.is_empty(),
-                mipmaps: batch.mipmaps,
-                pixel_art: batch.filter == Filter::PixelArt,
-            };
-            let pipeline = resident.pipelines.get(device, variant, material.map(|(_, material)| material))?;
-            for chunk in run.start / CHUNK..run.end.div_ceil(CHUNK) {
-                let within = |index: usize| index.saturating_sub(chunk * CHUNK).min(CHUNK) as u32;
-                calls.push(Call {
-                    pipeline: pipeline.clone(),
-                    groups: [buffers.group(chunk), Some(texture.clone()), uniforms.clone()],
-                    indices: indices.clone(),
-                    sprites: within(run.start)..within(run.end),
+        let mut variant = Variant {
+            format: view.format,
+            blend: Blend::Alpha,
+            material: None,
+            details: !batch.details.is_empty(),
+            mipmaps: batch.mipmaps,
+            pixel_art: batch.filter == Filter::PixelArt,
+            retained: false,
+            culled: false,
+            tinted: true,
+        };
+        let culled =
+            (self.culling.unwrap_or(resident.is_software) && variant.is_plain() && Culled::can_hold(batch.screen))
+                .then(|| {
+                    self.culled.fill(batch, atlas, area);
+                    (variant.culled, variant.tinted) = (true, self.culled.tinted);
+                    &self.culled
                 });
-            }
+        // Each layer has a blank record, which is not worth a write if there is nothing else.
+        let own_sprites = batch.records.len() - batch.layers.len();
+        let records = if own_sprites == 0 { &[][..] } else { culled.map_or(&batch.records, |culled| &culled.records) };
+        let uploaded_bytes =
+            atlas_bytes + tables.upload(queue, batch, records, resident.atlases[mirror].slot_mask())?;
+
+        let stats = Stats { sprites: own_sprites as u64, draws: 0, uploaded_bytes };
+        let mut job = Job {
+            queue,
+            atlas,
+            mirror,
+            batch,
+            materials: &mut self.materials,
+            tables,
+            variant,
+            calls: &mut view.calls,
+            stats,
+        };
+        let mut add_run = |(run, state)| resident.add_run(&mut job, run, state);
+        match culled {
+            Some(culled) => culled.runs.iter().cloned().try_for_each(&mut add_run)?,
+            None => batch.runs().try_for_each(&mut add_run)?,
         }
-        view.calls = calls;
-        Ok(Stats { sprites: batch.records.len() as u64, draws: view.calls.len() as u32, uploaded_bytes })
+        Ok(Stats { draws: job.calls.len() as u32, ..job.stats })
+    }
+
+    /// Chooses whether the CPU leaves out what is hidden behind opaque pixels, or off the screen.
+    ///
+    /// The picture is the same either way. By default it does so only on a software adapter, since a
+    /// graphics card draws a sprite sooner than the CPU can look at it.
+    pub fn set_culling(&mut self, culling: bool) {
+        self.culling = Some(culling);
     }
 
     /// Records the view's draw calls. It never clears, submits or presents.
@@ -147,7 +165,7 @@ impl Renderer {
                 pass.set_bind_group(index, group, &[]);
             }
             pass.set_index_buffer(call.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(call.sprites.start * 6..call.sprites.end * 6, 0, 0..1);
+            pass.draw_indexed(call.quads.start * 6..call.quads.end * 6, 0, 0..1);
         }
         if let Some((_, whole)) = scissor {
             pass.set_scissor_rect(0, 0, whole.x, whole.y);
@@ -168,7 +186,7 @@ impl Renderer {
     ) -> Result<wgpu::TextureView> {
         let resident = Resident::on(&mut self.resident, device)?;
         let (mirror, _) = resident.mirror(queue, atlas)?;
-        let attachment = resident.mirrors[mirror].attachment(device, atlas, target.frame().serial())?;
+        let attachment = resident.atlases[mirror].attachment(device, atlas, target.frame().serial())?;
         attachment
             .ok_or_else(|| Error::Invalid("cannot draw into a target that was removed, or is in another atlas".into()))
     }
@@ -194,7 +212,7 @@ impl Renderer {
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         let material = Material::compile(name, wgsl)?;
         let id = MaterialId(next_serial()?);
-        self.materials.insert(id, material);
+        self.materials.0.insert(id, material);
         Ok(id)
     }
 
@@ -204,93 +222,14 @@ impl Renderer {
     /// # Errors
     /// If the size is wrong, or the material is not this renderer's.
     pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
-        find(&mut self.materials, material)?.set_uniforms(bytemuck::bytes_of(value))
+        self.materials.get(material)?.set_uniforms(bytemuck::bytes_of(value))
     }
 
     /// Frees a material. To draw with it is an error from now on.
     pub fn remove_material(&mut self, material: MaterialId) {
-        self.materials.remove(&material);
+        self.materials.0.remove(&material);
         if let Some(resident) = &mut self.resident {
-            resident.uniforms.remove(&material);
-            resident.pipelines.forget(material);
+            resident.forget(material);
         }
-    }
-}
-
-fn find(materials: &mut HashMap<MaterialId, Material>, id: MaterialId) -> Result<&mut Material> {
-    materials
-        .get_mut(&id)
-        .ok_or_else(|| Error::Invalid("a material was removed, or belongs to another renderer".into()))
-}
-
-impl Resident {
-    fn on<'a>(slot: &'a mut Option<Self>, device: &wgpu::Device) -> Result<&'a mut Self> {
-        let resident = match slot.take().filter(|resident| resident.device == *device) {
-            Some(resident) => resident,
-            None => Self {
-                device: device.clone(),
-                pipelines: Pipelines::new(device)?,
-                mirrors: Vec::new(),
-                uniforms: HashMap::new(),
-                indices: None,
-            },
-        };
-        Ok(slot.insert(resident))
-    }
-
-    /// Brings the atlas's mirror up to date. Returns its index, and the bytes that were uploaded.
-    fn mirror(&mut self, queue: &wgpu::Queue, atlas: &Atlas) -> Result<(usize, u64)> {
-        self.mirrors.retain(|mirror| mirror.atlas.strong_count() > 0);
-        let wanted = atlas.watch();
-        let index = self.mirrors.iter().position(|mirror| mirror.atlas.ptr_eq(&wanted)).unwrap_or(self.mirrors.len());
-        if index == self.mirrors.len() {
-            self.mirrors.push(Mirror::new(&self.device, &self.pipelines.texture_layout, atlas)?);
-        }
-        Ok((index, self.mirrors[index].update(&self.device, queue, atlas)?))
-    }
-
-    /// An index buffer for at least so many quads. With it each corner is shaded once, not 1.5 times.
-    fn indices(&mut self, queue: &wgpu::Queue, quads: usize, uploaded_bytes: &mut u64) -> Result<wgpu::Buffer> {
-        const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
-        if let Some(buffer) =
-            self.indices.as_ref().filter(|buffer| buffer.size() >= (quads * size_of_val(&CORNERS)) as u64)
-        {
-            return Ok(buffer.clone());
-        }
-        let quads = quads.max(1024).next_power_of_two() as u32;
-        let indices: Vec<[u32; 6]> = (0..quads).map(|quad| CORNERS.map(|corner| quad * 4 + corner)).collect();
-        let buffer =
-            resources::buffer(&self.device, "an index buffer", size_of_val(&*indices), wgpu::BufferUsages::INDEX)?;
-        *uploaded_bytes += resources::write_values(queue, &buffer, &indices);
-        Ok(self.indices.insert(buffer).clone())
-    }
-
-    /// The group that binds a material's uniform, brought up to date.
-    fn uniforms(
-        &mut self,
-        queue: &wgpu::Queue,
-        id: MaterialId,
-        material: &Material,
-        uploaded_bytes: &mut u64,
-    ) -> Result<wgpu::BindGroup> {
-        use std::collections::hash_map::Entry;
-        let (buffer, group, revision) = match self.uniforms.entry(id) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(vacant) => {
-                let buffer = resources::buffer(
-                    &self.device,
-                    &material.name,
-                    material.uniforms.len(),
-                    wgpu::BufferUsages::UNIFORM,
-                )?;
-                let group =
-                    resources::group(&self.device, &self.pipelines.material_layout, [buffer.as_entire_binding()]);
-                vacant.insert((buffer, group, 0))
-            }
-        };
-        if std::mem::replace(revision, material.revision) != material.revision {
-            *uploaded_bytes += resources::write_values(queue, buffer, &material.uniforms);
-        }
-        Ok(group.clone())
     }
 }

@@ -91,10 +91,15 @@ pub(super) fn buffer(
     checked(device, label, || device.create_buffer(&descriptor))
 }
 
-/// Queues a copy of `values` to the start of `buffer`, and returns their size in bytes.
-pub(super) fn write_values<T: bytemuck::Pod>(queue: &wgpu::Queue, buffer: &wgpu::Buffer, values: &[T]) -> u64 {
+/// Queues a copy of `values` to the index `first` of an array of their type, and returns their size.
+pub(super) fn write_values<T: bytemuck::Pod>(
+    queue: &wgpu::Queue,
+    buffer: &wgpu::Buffer,
+    first: usize,
+    values: &[T],
+) -> u64 {
     if !values.is_empty() {
-        queue.write_buffer(buffer, 0, bytemuck::cast_slice(values));
+        queue.write_buffer(buffer, (first * size_of::<T>()) as u64, bytemuck::cast_slice(values));
     }
     size_of_val(values) as u64
 }
@@ -108,28 +113,26 @@ pub(super) fn sampler(device: &wgpu::Device, filter: wgpu::FilterMode) -> wgpu::
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
     Uniform,
-    Storage,
+    Table,
     Sampler,
     TextureArray,
 }
 
 /// The layout of a group whose bindings are `slots`, numbered from 0.
 pub(super) fn group_layout(device: &wgpu::Device, slots: &[Slot]) -> wgpu::BindGroupLayout {
-    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
+    let texture =
+        |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+    let uniform =
+        BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
     let entry = |(slot, binding): (&Slot, u32)| {
         let (visibility, ty) = match slot {
-            Slot::Uniform => (wgpu::ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
-            Slot::Storage => (wgpu::ShaderStages::VERTEX, buffer(wgpu::BufferBindingType::Storage { read_only: true })),
-            Slot::Sampler => {
-                (wgpu::ShaderStages::FRAGMENT, wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
-            }
+            Slot::Uniform => (ShaderStages::VERTEX_FRAGMENT, uniform),
+            Slot::Table => (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2)),
+            Slot::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
             Slot::TextureArray => (
-                wgpu::ShaderStages::FRAGMENT,
-                wgpu::BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-                    view_dimension: wgpu::TextureViewDimension::D2Array,
-                    multisampled: false,
-                },
+                ShaderStages::FRAGMENT,
+                texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
             ),
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }

@@ -1,19 +1,24 @@
-//! One batch's buffers on the device, and the draw calls that were prepared for it.
+//! One batch's tables on the device, and the draw calls that were prepared for it.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
+use super::retained::LayerView;
+use super::table::Table;
 use super::{PassFormat, resources};
 use crate::draw::{Batch, Filter, Record};
 use crate::error::Result;
 use crate::geom::Rect;
+use crate::id::next_revision;
 
-/// Sprites to a buffer, and so to a draw call: 32 MiB, well within what any device can bind.
+/// Sprites to a table, and so to a draw call: 32 MiB, well within what any device allows.
 pub(super) const CHUNK: usize = 1 << 20;
+/// A quad's two triangles. Drawn by index, each corner is shaded once and not 1.5 times.
+pub(super) const CORNERS: [u32; 6] = [0, 1, 2, 2, 1, 3];
 
-/// Twin: `ViewUniforms` in `shaders/sprite.wgsl`.
+/// Twin: `ViewUniforms` in `shaders/tables.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 struct Uniforms {
@@ -32,7 +37,7 @@ struct Uniforms {
 #[derive(Debug)]
 pub struct View {
     pub(crate) format: PassFormat,
-    pub(super) buffers: Option<Buffers>,
+    pub(super) tables: Option<Tables>,
     pub(super) calls: Vec<Call>,
     /// The pixels to draw to and the target's size, unless they are the same.
     pub(super) scissor: Option<(Rect, UVec2)>,
@@ -41,7 +46,7 @@ pub struct View {
 impl View {
     /// A view to be rendered in passes of this format.
     pub fn new(format: PassFormat) -> Self {
-        Self { format, buffers: None, calls: Vec::new(), scissor: None }
+        Self { format, tables: None, calls: Vec::new(), scissor: None }
     }
 }
 
@@ -51,57 +56,47 @@ pub(super) struct Call {
     pub pipeline: wgpu::RenderPipeline,
     pub groups: [Option<wgpu::BindGroup>; 3],
     pub indices: wgpu::Buffer,
-    /// Within the chunk that the first group binds.
-    pub sprites: Range<u32>,
+    /// Of those that `indices` lists.
+    pub quads: Range<u32>,
 }
 
+/// What a view has on one device.
 #[derive(Debug)]
-pub(super) struct Buffers {
+pub(super) struct Tables {
+    pub shared: Shared,
+    /// The records, and for each table its group and the revision of `shared` that it binds.
+    chunks: Vec<(Table, wgpu::BindGroup, u64)>,
+    /// One for each retained layer of the batch.
+    pub layers: Vec<LayerView>,
+}
+
+/// What every draw call of a view binds.
+#[derive(Debug)]
+pub(super) struct Shared {
     pub device: wgpu::Device,
+    layout: wgpu::BindGroupLayout,
     uniforms: wgpu::Buffer,
     written: Option<Uniforms>,
-    details: Option<wgpu::Buffer>,
-    sampler: Option<(wgpu::FilterMode, wgpu::Sampler)>,
-    chunks: Vec<Chunk>,
+    details: Table,
+    sampler: (wgpu::FilterMode, wgpu::Sampler),
+    /// Changes when one of these is replaced.
+    pub revision: u64,
 }
 
-#[derive(Debug, Default)]
-struct Chunk {
-    records: Option<wgpu::Buffer>,
-    group: Option<wgpu::BindGroup>,
-}
-
-/// Makes sure that `slot` has a storage buffer of at least `bytes`, and says whether it is new.
-fn reserve<'a>(
-    device: &wgpu::Device,
-    slot: &'a mut Option<wgpu::Buffer>,
-    bytes: usize,
-) -> Result<(&'a wgpu::Buffer, bool)> {
-    Ok(match slot.take().filter(|buffer| buffer.size() >= bytes as u64) {
-        Some(roomy) => (slot.insert(roomy), false),
-        None => {
-            let size = bytes.max(4096).next_power_of_two();
-            (slot.insert(resources::buffer(device, "a buffer of sprites", size, wgpu::BufferUsages::STORAGE)?), true)
-        }
-    })
-}
-
-impl Buffers {
-    pub fn new(device: &wgpu::Device) -> Result<Self> {
-        let uniforms =
-            resources::buffer(device, "a view's uniforms", size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM)?;
-        Ok(Self { device: device.clone(), uniforms, written: None, details: None, sampler: None, chunks: Vec::new() })
+impl Shared {
+    /// The first group of a draw call. `animation` is a retained layer's phases, clocks and steps.
+    pub fn bind(&self, records: &Table, animation: Option<[&Table; 3]>) -> wgpu::BindGroup {
+        // Where a shader reads nothing, any table will do.
+        let [phases, clocks, steps] = animation.unwrap_or([&self.details; 3]).map(Table::binding);
+        let (uniforms, sampler) = (self.uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler.1));
+        resources::group(
+            &self.device,
+            &self.layout,
+            [uniforms, sampler, records.binding(), self.details.binding(), phases, clocks, steps],
+        )
     }
 
-    /// Copies the batch to the device, and returns the bytes that it took.
-    pub fn upload(
-        &mut self,
-        queue: &wgpu::Queue,
-        layout: &wgpu::BindGroupLayout,
-        batch: &Batch,
-        slot_mask: u32,
-    ) -> Result<u64> {
-        let device = &self.device;
+    fn update(&mut self, queue: &wgpu::Queue, batch: &Batch, slot_mask: u32) -> Result<u64> {
         let camera = batch.camera.pixels_from_world(batch.screen);
         let uniforms = Uniforms {
             pixels_from_world: [camera.matrix2.x_axis, camera.matrix2.y_axis, camera.translation],
@@ -112,35 +107,61 @@ impl Buffers {
         };
         let mut bytes = 0;
         if self.written.replace(uniforms) != Some(uniforms) {
-            bytes += resources::write_values(queue, &self.uniforms, &[uniforms]);
+            bytes += resources::write_values(queue, &self.uniforms, 0, &[uniforms]);
         }
-
-        let (details, new_details) = reserve(device, &mut self.details, size_of_val(&*batch.details))?;
-        bytes += resources::write_values(queue, details, &batch.details);
         let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
-        let new_sampler = self.sampler.take_if(|(old, _)| *old != mode).is_some();
-        let (_, sampler) = self.sampler.get_or_insert_with(|| (mode, resources::sampler(device, mode)));
-
-        if new_details || new_sampler {
-            self.chunks.iter_mut().for_each(|chunk| chunk.group = None);
+        if self.sampler.0 != mode {
+            (self.sampler, self.revision) = ((mode, resources::sampler(&self.device, mode)), next_revision());
         }
-        self.chunks.resize_with(batch.records.len().div_ceil(CHUNK), Chunk::default);
-        for (chunk, records) in self.chunks.iter_mut().zip(batch.records.chunks(CHUNK)) {
-            let (buffer, new_buffer) = reserve(device, &mut chunk.records, size_of_val::<[Record]>(records))?;
-            bytes += resources::write_values(queue, buffer, records);
-            if new_buffer || chunk.group.is_none() {
-                let [uniforms, buffer, details] =
-                    [&self.uniforms, buffer, details].map(wgpu::Buffer::as_entire_binding);
-                let bindings = [uniforms, buffer, details, wgpu::BindingResource::Sampler(sampler)];
-                chunk.group =
-                    Some(resources::checked(device, "a view", || resources::group(device, layout, bindings))?);
+        if self.details.reserve(&self.device, "a view's shapes and cut sprites", size_of_val(&*batch.details))? {
+            self.revision = next_revision();
+        }
+        Ok(bytes + self.details.write(queue, 0, &batch.details))
+    }
+}
+
+impl Tables {
+    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Result<Self> {
+        let shared = Shared {
+            device: device.clone(),
+            layout: layout.clone(),
+            uniforms: resources::buffer(
+                device,
+                "a view's uniforms",
+                size_of::<Uniforms>(),
+                wgpu::BufferUsages::UNIFORM,
+            )?,
+            written: None,
+            details: Table::new(device, "a view's shapes and cut sprites", 0)?,
+            sampler: (wgpu::FilterMode::Linear, resources::sampler(device, wgpu::FilterMode::Linear)),
+            revision: next_revision(),
+        };
+        Ok(Self { shared, chunks: Vec::new(), layers: Vec::new() })
+    }
+
+    /// Copies the batch to the device, with `records` for its own, and returns the bytes that it took.
+    pub fn upload(&mut self, queue: &wgpu::Queue, batch: &Batch, records: &[Record], slot_mask: u32) -> Result<u64> {
+        const WHAT: &str = "a view's sprites";
+        let Self { shared, chunks, layers } = self;
+        let mut bytes = shared.update(queue, batch, slot_mask)?;
+        layers.truncate(batch.layers.len());
+        chunks.truncate(records.len().div_ceil(CHUNK).max(1));
+        for (index, records) in records.chunks(CHUNK).enumerate() {
+            if index == chunks.len() {
+                let table = Table::new(&shared.device, WHAT, size_of_val(records))?;
+                chunks.push((table.clone(), shared.bind(&table, None), shared.revision));
             }
+            let (table, group, revision) = &mut chunks[index];
+            if table.reserve(&shared.device, WHAT, size_of_val(records))? || *revision != shared.revision {
+                (*group, *revision) = (shared.bind(table, None), shared.revision);
+            }
+            bytes += table.write(queue, 0, records);
         }
         Ok(bytes)
     }
 
-    /// The group that binds a chunk of the batch that was uploaded.
-    pub fn group(&self, chunk: usize) -> Option<wgpu::BindGroup> {
-        self.chunks[chunk].group.clone()
+    /// The group that binds a chunk of the records that were uploaded.
+    pub fn group(&self, chunk: usize) -> wgpu::BindGroup {
+        self.chunks[chunk].1.clone()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Context;
 use super::canvas::{Step, Steps};
+use crate::draw::Source;
 use crate::error::{Result, require};
 use crate::geom::Color;
 use crate::gpu::{FlipbookPipeline, FlipbookQuad, Gpu, PassFormat, Stats, View};
@@ -73,8 +74,9 @@ impl Compositor {
             let (batch, format) = match *step {
                 Step::View(batch) => (batch, self.format),
                 Step::TargetView(batch, target, _) => {
-                    let reads_itself =
-                        steps.batches[batch].runs().any(|(_, state)| state.texture == target.frame().serial());
+                    let reads_itself = steps.batches[batch]
+                        .runs()
+                        .any(|(_, state)| state.source == Source::Target(target.frame().serial()));
                     require!(!reads_itself, "a render target cannot be drawn into itself; use two in turn");
                     (batch, PassFormat::OFFSCREEN)
                 }

@@ -6,6 +6,7 @@ use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
     Atlas, Batch, Blend, Camera, Clip, Controller, PassFormat, Player, Rect, Screen, Shape, Sort, Sprite, Text, Timing,
+    wgpu,
 };
 
 use crate::embedding::Host;
@@ -33,12 +34,17 @@ fn filling_a_batch_again_allocates_nothing() {
 fn preparing_allocates_only_what_wgpu_does_for_one_write() {
     let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
-    let usage = kineograph::wgpu::BufferUsages::COPY_DST | kineograph::wgpu::BufferUsages::STORAGE;
-    let buffer = gpu.device.create_buffer(&kineograph::wgpu::BufferDescriptor {
+    let size = wgpu::Extent3d { width: 2000, height: 1, depth_or_array_layers: 1 };
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: None,
-        size: 32_768,
-        usage,
-        mapped_at_creation: false,
+        size: wgpu::Extent3d { width: 2048, ..size },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Uint,
+        usage: wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
     });
     let once_warm = |work: &mut dyn FnMut()| {
         let counts = (0..6).map(|_| {
@@ -50,7 +56,10 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
         counts.skip(3).min().unwrap()
     };
     let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
-    assert_eq!(ours, once_warm(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000])));
+    assert_eq!(
+        ours,
+        once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size))
+    );
 }
 
 #[test]

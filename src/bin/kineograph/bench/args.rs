@@ -12,6 +12,8 @@ pub enum Workload {
     Crowd,
     /// 200,000 moving sprites of 4 pixels: the geometry rate
     Specks,
+    /// 1,000,000 standing sprites in a retained layer: the cost of what is off screen
+    World,
 }
 
 #[derive(Debug, clap::Args)]
@@ -27,6 +29,15 @@ pub struct BenchArgs {
     /// The frames to measure, after three to warm up
     #[arg(long, value_name = "N", default_value = "20", value_parser = values::frames)]
     pub frames: usize,
+    /// world: spread the sprites over N times the area
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    pub area: u16,
+    /// Prepare each frame while the device draws the last, as a window does
+    #[arg(long)]
+    pub overlap: bool,
+    /// Draw hidden sprites too, as on a graphics card
+    #[arg(long)]
+    pub no_culling: bool,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
     pub capture: Option<PathBuf>,

@@ -2,16 +2,19 @@
 
 mod args;
 mod swarm;
+mod world;
 
 use std::time::{Duration, Instant};
 
 use kineograph::{
-    Atlas, Batch, Camera, Color, Error, Gpu, Grid, Offscreen, PassFormat, Renderer, Result, Screen, Stats, View,
+    Atlas, Batch, Camera, Color, Error, Gpu, Grid, Offscreen, Painter, PassFormat, Renderer, Result, Screen, Stats,
+    View, wgpu,
 };
 
 pub use self::args::BenchArgs;
 use self::args::Workload;
 use self::swarm::Swarm;
+use self::world::World;
 use crate::console;
 use crate::demos::art::asset;
 
@@ -20,10 +23,19 @@ const CELL: u32 = 32;
 const CELLS: usize = 22;
 const WARM_UP_FRAMES: usize = 3;
 
+/// What a workload draws in the frame of each number.
+trait Scenery {
+    fn camera(&self, _number: usize) -> Camera {
+        Camera::default()
+    }
+
+    fn draw(&mut self, painter: &mut Painter<'_>, number: usize);
+}
+
 struct Sample {
     /// Until the frame was ready to submit.
     cpu: Duration,
-    /// Until the device was idle.
+    /// Until the device was idle or, when frames overlap, had finished the frame before.
     whole: Duration,
     stats: Stats,
 }
@@ -33,27 +45,41 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         args.sheet.as_ref().map_or_else(|| kineograph::decode(&[asset!("bench/walker.png")]), kineograph::open)?;
     let mut atlas = Atlas::new();
     let sheet = atlas.add(picture.cut(Grid::new(CELL, CELL).count(CELLS))?)?;
-    let (usual_count, size) = match args.workload {
-        Workload::Crowd => (20_000, 32.0),
-        Workload::Specks => (200_000, 4.0),
+    let count = args.sprites.unwrap_or(match args.workload {
+        Workload::Crowd => 20_000,
+        Workload::Specks => 200_000,
+        Workload::World => 1_000_000,
+    });
+    let mut scenery: Box<dyn Scenery> = match args.workload {
+        Workload::Crowd => Box::new(Swarm::new(count, 32.0, sheet.frames())),
+        Workload::Specks => Box::new(Swarm::new(count, 4.0, sheet.frames())),
+        Workload::World => Box::new(World::new(count, args.area.into(), sheet.frames())?),
     };
-    let count = args.sprites.unwrap_or(usual_count);
-    let mut swarm = Swarm::new(count, size, SCREEN.rect().size());
 
     let gpu = Gpu::new(args.software)?;
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
     let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-    let mut samples = Vec::new();
+    if args.no_culling {
+        renderer.set_culling(false);
+    }
+    let (mut samples, mut previous) = (Vec::new(), None);
     for number in 0..WARM_UP_FRAMES + args.frames {
         let began = Instant::now();
-        swarm.draw(&mut batch.begin(&mut atlas, SCREEN, &Camera::default()), sheet.frames(), number);
+        let camera = scenery.camera(number);
+        scenery.draw(&mut batch.begin(&mut atlas, SCREEN, &camera), number);
         let stats = renderer.prepare(&gpu.device, &gpu.queue, &atlas, &mut view, &batch)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         renderer.render(&view, &mut PassFormat::OFFSCREEN.begin(&mut encoder, image.view(), Some(Color::BLACK)));
         let commands = encoder.finish();
         let cpu = began.elapsed();
-        gpu.queue.submit([commands]);
-        gpu.wait()?;
+        let submission = gpu.queue.submit([commands]);
+        match std::mem::replace(&mut previous, submission).filter(|_| args.overlap) {
+            None => gpu.wait()?,
+            submission_index => {
+                let waited = gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+                waited.map_err(|cause| Error::Gpu(cause.to_string())).and(gpu.check())?;
+            }
+        }
         samples.push(Sample { cpu, whole: began.elapsed(), stats });
     }
     if let Some(path) = &args.capture {

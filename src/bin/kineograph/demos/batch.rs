@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Align, Camera, Canvas, Color, Context, FrameId, Key, Painter, Rect, Result, Scaling, Scene, Shape, SheetHandle,
-    Sprite, Stepping, Text, Transform,
+    Align, Camera, Canvas, Color, Context, FrameId, Key, Painter, Rect, Result, RetainedLayer, Scaling, Scene, Shape,
+    SheetHandle, Sprite, Stepping, Text, Transform,
 };
 
 use super::art::{self, Critters, STRIDE};
-use super::crowd::Crowd;
+use super::crowd::{Crowd, WORLD_SIDE, WORLD_SPRITES};
 use super::selector::Selector;
 use super::{ACCENT, BACKDROP, DIM_TEXT, Demo};
 use crate::values::MAX_SPRITES;
@@ -78,6 +78,8 @@ pub struct BatchDemo {
     fox: SheetHandle,
     selector: Selector,
     crowd: Crowd,
+    /// Shown in place of the crowd.
+    world: Option<RetainedLayer>,
     time: Duration,
     /// Stops that the user has skipped.
     stops_ahead: usize,
@@ -90,9 +92,19 @@ impl BatchDemo {
             selector: Selector::new(fox.frames().len(), STRIDE)?,
             fox,
             crowd: Crowd::new(Critters::new(&mut cx.atlas)?, sprites, seed),
+            world: None,
             time: Duration::ZERO,
             stops_ahead: 0,
         })
+    }
+
+    /// Draws the world in the crowd's place, from a camera that circles over it, rising and sinking.
+    fn draw_world(&self, canvas: &mut Canvas<'_>, world: &RetainedLayer, page: &Camera) {
+        let [min, max] = [CROWD.min, CROWD.max].map(|corner| page.to_screen(canvas.screen(), corner));
+        let around = Vec2::from_angle(art::phase(self.time, Duration::from_secs(600)) * TAU);
+        let height = (art::phase(self.time, Duration::from_secs(20)) * TAU).sin().exp2();
+        let camera = Camera::default().with_viewport(Rect { min, max }).with_scaling(Scaling::Stretch(CROWD.size()));
+        canvas.view(&camera.looking_at(around * WORLD_SIDE * 0.4).with_zoom(1.0 / height)).draw(world.at(self.time));
     }
 
     fn draw_tour(&self, painter: &mut Painter<'_>, frame: FrameId) {
@@ -122,6 +134,8 @@ impl Scene for BatchDemo {
             match key {
                 Key::Up => self.crowd.resize((self.crowd.count() * 2).clamp(1, MAX_SPRITES)),
                 Key::Down => self.crowd.resize(self.crowd.count() / 2),
+                Key::W if self.world.is_some() => self.world = None,
+                Key::W => self.world = Some(self.crowd.world()?),
                 Key::Right => self.stops_ahead += 1,
                 Key::Left => self.stops_ahead += TOUR.len() - 1,
                 _ => {}
@@ -133,9 +147,18 @@ impl Scene for BatchDemo {
     fn draw(&self, canvas: &mut Canvas<'_>) {
         let camera = Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)));
         canvas.background(BACKDROP);
-        self.crowd.draw(&mut canvas.view(&camera), CROWD, self.time);
+        let (count, what) = match &self.world {
+            Some(world) => {
+                self.draw_world(canvas, world, &camera);
+                (WORLD_SPRITES, "in a retained layer, animated by the vertex shader")
+            }
+            None => {
+                self.crowd.draw(&mut canvas.view(&camera), CROWD, self.time);
+                (self.crowd.count(), "from three sheets, each at its own phase")
+            }
+        };
         let mut painter = canvas.view(&camera);
-        let caption = format_args!("{} sprites from three sheets, each at its own phase", self.crowd.count());
+        let caption = format_args!("{count} sprites {what}");
         painter.draw(Text::new(caption).at(vec2(400.0, CROWD.min.y - 24.0)).align(Align::Center));
         self.draw_tour(&mut painter, self.fox.frames()[self.selector.frame()]);
     }
@@ -160,6 +183,28 @@ impl Demo for BatchDemo {
     }
 
     fn keys(&self) -> &'static str {
-        "Up/Down double/halve the crowd  Left/Right previous/next feature"
+        "Up/Down double/halve the crowd  W crowd or world  Left/Right previous/next feature"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kineograph::{Headless, Options};
+
+    use super::*;
+
+    #[test]
+    fn a_key_switches_to_a_world_that_is_mostly_out_of_sight() {
+        let mut run = Headless::new(Options::default().in_software(), |cx| BatchDemo::new(cx, 0, 1)).unwrap();
+        let mut sprites_after_the_key = || {
+            run.input().press(Key::W);
+            run.input().release(Key::W);
+            run.advance(Duration::ZERO).unwrap();
+            run.render().unwrap();
+            run.context().status().stats.sprites
+        };
+        let (world, text_alone) = (sprites_after_the_key(), sprites_after_the_key());
+        // The band is 800x180 of a field of 30,000 squared, so about 160 are in it.
+        assert!((120..2000).contains(&(world - text_alone)), "{world} and {text_alone}");
     }
 }

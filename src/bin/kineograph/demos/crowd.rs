@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::{Clip, Color, Painter, Rect, Sprite};
+use kineograph::{Animation, Clip, Color, Painter, Rect, Result, RetainedLayer, Sprite};
 
 use super::art::{Critters, WING_COLORS};
 use crate::random::Random;
+
+pub const WORLD_SPRITES: usize = 1_000_000;
+pub const WORLD_SIDE: f32 = 30_000.0;
 
 pub struct Crowd {
     wings: [Clip; 3],
@@ -55,6 +58,22 @@ impl Crowd {
                 kind: kind as u8,
             }
         }));
+    }
+
+    /// A million of the same critters, standing in a field that is far larger than the screen.
+    pub fn world(&self) -> Result<RetainedLayer> {
+        let (mut layer, mut random) = (RetainedLayer::new(), self.first.clone());
+        for _ in 0..WORLD_SPRITES {
+            let kind = random.pick(&[0, 0, 1, 2]);
+            let (wings, color) = (&self.wings[kind], if kind == 0 { random.pick(&WING_COLORS) } else { Color::WHITE });
+            let position = vec2(random.between(-0.5, 0.5), random.between(-0.5, 0.5)) * WORLD_SIDE;
+            let sprite = Sprite::new(wings.frames()[0]).centered().at(position).scale(0.5).color(color);
+            let animation = Animation::new(wings)
+                .speed(random.pick(&[0.5, 1.0, 1.5]))
+                .phase(wings.length().mul_f32(random.between(0.0, 1.0)));
+            layer.insert(sprite.flip_x(random.pick(&[false, true])), Some(animation))?;
+        }
+        Ok(layer)
     }
 
     pub fn draw(&self, painter: &mut Painter<'_>, area: Rect, time: Duration) {
