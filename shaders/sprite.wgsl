@@ -5,6 +5,8 @@
 override CULLED: bool = false;
 // Whether any sprite has a tint, or adds.
 override TINTED: bool = true;
+// Whether any is so small that it is drawn as one triangle.
+override SPECKS: bool = false;
 
 // From a frame's pixels to the target's.
 struct Placement {
@@ -51,6 +53,8 @@ struct PlainCorner {
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
     @location(2) @interpolate(flat, either) layer_and_cover: vec2f,
+    // Positive in the pixels of a speck's triangle that are not the speck's.
+    @location(3) beyond: vec2f,
 }
 
 @vertex
@@ -61,10 +65,18 @@ fn plain_vertex(@builtin(vertex_index) vertex: u32) -> PlainCorner {
     let placement = placement_of(sprite);
     var point = corner_of(region.quad, vertex);
     var pixel = placement.axes * point + placement.origin;
+    var beyond = vec2f(-1.0);
     if CULLED && (sprite.word & CROPPED) != 0 {
         let scale = vec2f(sprite.x_axis.x, sprite.y_axis.y);
         let box = vec4f(vec4(sprite.spare & vec2(0xffff), sprite.spare >> vec2(16)));
         pixel = clamp(point * scale + sprite.origin, box.xz, box.yw);
+        if SPECKS && (sprite.word & SPECK) != 0 {
+            // Just around the centres of the box. The fourth corner falls on the third, so the
+            // second triangle has no area.
+            let far = vec2f(f32((vertex & 3) == 1), f32((vertex & 2) != 0));
+            pixel = box.xz + 0.25 + far * (2.0 * (box.yw - box.xz) - 1.25);
+            beyond = pixel - box.yw;
+        }
         point = (pixel - sprite.origin) / scale;
     }
     return PlainCorner(
@@ -72,12 +84,16 @@ fn plain_vertex(@builtin(vertex_index) vertex: u32) -> PlainCorner {
         point * region.to_uv.xy + region.to_uv.zw,
         tint_of(sprite),
         vec2f(f32(region.layer), cover_of(sprite)),
+        beyond,
     );
 }
 
 @fragment
 fn plain_fragment(corner: PlainCorner) -> @location(0) vec4f {
-    let texel = textureSample(atlas_pages, atlas_sampler, corner.uv, i32(corner.layer_and_cover.x));
+    var texel = textureSample(atlas_pages, atlas_sampler, corner.uv, i32(corner.layer_and_cover.x));
+    if SPECKS && any(corner.beyond > vec2f()) {
+        texel = vec4f();
+    }
     if !TINTED {
         return for_target(texel);
     }

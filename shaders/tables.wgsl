@@ -1,5 +1,5 @@
 // What the vertex shaders read: the view, the sprites and the atlas's regions.
-// Arrays are textures of 16-byte entries; `src/gpu/table.rs` says why.
+// Each is a table of 16-byte entries; see `src/gpu/table.rs`.
 
 // Whether the sprites are those of a retained layer, which pick their own frames.
 override RETAINED: bool = false;
@@ -30,6 +30,7 @@ const ANIMATED = 1u << 29;
 const CROPPED = 1u << 29;
 const ADDITIVE = 1u << 30;
 const DETAILED = 1u << 31;
+const SPECK = 1u << 31;
 
 // Twin: `Region` in `src/atlas/table.rs`. Rectangles are two corners, in the frame's pixels.
 struct Region {
@@ -47,7 +48,7 @@ struct Region {
 
 @group(0) @binding(0) var<uniform> view_uniforms: ViewUniforms;
 @group(0) @binding(1) var atlas_sampler: sampler;
-@group(0) @binding(2) var sprite_records: texture_2d<u32>;
+// Binding 2 is in `records_in_buffer.wgsl` or `records_in_texture.wgsl`.
 @group(0) @binding(3) var sprite_details: texture_2d<u32>;
 // The next three are a retained layer's. Times in them are fractions of 2^32 of a clip's cycle.
 @group(0) @binding(4) var sprite_phases: texture_2d<u32>;
@@ -73,8 +74,8 @@ fn region_of(serial: u32) -> Region {
 }
 
 fn sprite_at(index: u32) -> Sprite {
-    let axes = table_entry(sprite_records, index * 2);
-    let rest = table_entry(sprite_records, index * 2 + 1);
+    let axes = record_entry(index * 2);
+    let rest = record_entry(index * 2 + 1);
     let sprite = Sprite(bitcast<vec2f>(axes.xy), bitcast<vec2f>(axes.zw), bitcast<vec2f>(rest.xy), rest.z, rest.w, axes.yz);
     if RETAINED && (sprite.word & ANIMATED) != 0 {
         return with_current_frame(sprite, table_entry(sprite_phases, index / 4)[index % 4]);

@@ -85,6 +85,11 @@ impl FrameId {
     }
 
     #[inline]
+    pub(crate) fn pivot_or_corner(self) -> Vec2 {
+        self.pivot
+    }
+
+    #[inline]
     pub(crate) fn serial(self) -> u32 {
         self.word & SERIAL_MASK
     }
@@ -92,6 +97,12 @@ impl FrameId {
     #[inline]
     pub(crate) fn has_mipmaps(self) -> bool {
         self.word & Self::MIPMAPS != 0
+    }
+
+    /// Whether it is in the atlas, with no mipmaps.
+    #[inline]
+    pub(crate) fn is_plain(self) -> bool {
+        self.word & (Self::MIPMAPS | Self::TARGET) == 0
     }
 
     /// The serial number, if this is a render target.

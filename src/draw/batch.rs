@@ -96,20 +96,22 @@ pub(super) struct Runs {
     /// The first run is implied: it begins at 0 with the default state.
     starts: Vec<(usize, State)>,
     current: State,
+    /// Whether that is not the default one: a single test, for the usual sprite.
+    is_special: bool,
 }
 
 impl Runs {
     #[inline]
     pub fn enter(&mut self, index: usize, state: State) {
         if state != self.current {
-            self.current = state;
+            (self.current, self.is_special) = (state, state != State::default());
             self.starts.push((index, state));
         }
     }
 
     pub fn clear(&mut self) {
         self.starts.clear();
-        self.current = State::default();
+        (self.current, self.is_special) = (State::default(), false);
     }
 
     /// The runs that are not empty, among `count` records.
@@ -191,19 +193,46 @@ impl Batch {
     /// Adds a quad. `y` is its place in a sort by height.
     #[inline(always)]
     pub(super) fn push(&mut self, frame: FrameId, world_from_frame: Affine2, outline: Outline, paint: Paint, y: f32) {
-        let state = State {
-            source: frame.target().map_or(Source::Atlas, Source::Target),
-            material: paint.material,
-            blend: if paint.blend == Blend::Add { Blend::Alpha } else { paint.blend },
+        let is_usual = matches!(outline, Outline::Whole)
+            && matches!(
+                paint,
+                Paint { flash: Color { a: 0, .. }, blend: Blend::Alpha | Blend::Add, material: None, .. }
+            );
+        let word = if is_usual && frame.is_plain() && !self.runs.is_special {
+            frame.serial()
+        } else {
+            self.prepare_for(
+                (frame.serial(), frame.target(), frame.has_mipmaps()),
+                outline,
+                (paint.flash, paint.blend, paint.material),
+            )
         };
-        self.runs.enter(self.records.len(), state);
         self.sorter.note(paint.layer, y);
-        self.mipmaps |= frame.has_mipmaps();
-        let word = match outline {
-            Outline::Whole if paint.flash.a == 0 => frame.serial(),
-            _ => self.detail(frame, outline, paint.flash),
-        };
         self.records.push(Record::new(world_from_frame, word, paint));
+    }
+
+    /// Does what few sprites need, and returns the next record's word.
+    /// It takes no whole frame or paint, which would have every sprite written to the stack.
+    #[cold]
+    #[inline(never)]
+    fn prepare_for(
+        &mut self,
+        (serial, target, mipmaps): (u32, Option<u32>, bool),
+        outline: Outline,
+        (flash, blend, material): (Color, Blend, Option<MaterialId>),
+    ) -> u32 {
+        let source = target.map_or(Source::Atlas, Source::Target);
+        let blend = if blend == Blend::Add { Blend::Alpha } else { blend };
+        self.runs.enter(self.records.len(), State { source, material, blend });
+        self.mipmaps |= mipmaps;
+        let (area, corner_radius, stroke) = match outline {
+            Outline::Whole if flash.a == 0 => return serial,
+            Outline::Whole => ([Vec2::ZERO; 2], 0.0, 0.0),
+            Outline::Cut(area) => ([area.min, area.max], 0.0, 0.0),
+            Outline::Box { size, corner_radius, stroke } => ([Vec2::ZERO, size], corner_radius, stroke),
+        };
+        self.details.push(Detail { area, serial, flash, corner_radius, stroke });
+        DETAILED | (self.details.len() - 1) as u32
     }
 
     pub(super) fn push_layer(&mut self, layer: retained::Shared, time: Duration) {
@@ -212,16 +241,6 @@ impl Batch {
         self.sorter.note(i16::MIN, f32::NEG_INFINITY);
         self.records.push(Record::zeroed());
         self.layers.push((layer, time));
-    }
-
-    fn detail(&mut self, frame: FrameId, outline: Outline, flash: Color) -> u32 {
-        let (area, corner_radius, stroke) = match outline {
-            Outline::Whole => ([Vec2::ZERO; 2], 0.0, 0.0),
-            Outline::Cut(area) => ([area.min, area.max], 0.0, 0.0),
-            Outline::Box { size, corner_radius, stroke } => ([Vec2::ZERO, size], corner_radius, stroke),
-        };
-        self.details.push(Detail { area, serial: frame.serial(), flash, corner_radius, stroke });
-        DETAILED | (self.details.len() - 1) as u32
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, State)> {

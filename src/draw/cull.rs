@@ -14,8 +14,8 @@ use crate::geom::{Rect, Screen};
 
 /// A pixel's centre this near to a quad's edge may be on either side: rasterisers round to 1/256.
 const EDGE: f32 = 1.0 / 128.0;
-/// Sprites of fewer pixels cost less to draw than to look at.
-const SMALLEST_AREA: f32 = 64.0;
+/// A sprite no larger costs more for its two triangles than for its pixels, and hides next to nothing.
+const SPECK_SIDE: u32 = 6;
 /// Further from the screen, an origin has too few bits left to say which pixels a sprite covers.
 const FURTHEST_ORIGIN: f32 = 32_768.0;
 /// Columns handled at a time: what a word holds from any bit of its first byte.
@@ -28,6 +28,8 @@ pub(crate) struct Culled {
     pub runs: Vec<(Range<usize>, State)>,
     /// Whether any sprite has a tint, or adds.
     pub tinted: bool,
+    /// Whether any is drawn as one triangle.
+    pub specks: bool,
     covered: Coverage,
 }
 
@@ -40,11 +42,11 @@ impl Culled {
     /// `area` is the pixels that may be drawn to. The batch has no details and no mipmaps.
     pub fn fill(&mut self, batch: &Batch, atlas: &Atlas, area: Rect) {
         let camera = batch.camera.pixels_from_world(batch.screen);
-        let Self { records, runs, tinted, covered } = self;
+        let Self { records, runs, tinted, specks, covered } = self;
         records.clear();
         runs.clear();
         runs.extend(batch.runs());
-        *tinted = false;
+        (*tinted, *specks) = (false, false);
         covered.clear(batch.screen.pixels);
 
         for (run, state) in runs.iter_mut().rev() {
@@ -65,6 +67,7 @@ impl Culled {
                     false => Some(record),
                 };
                 *tinted |= kept.is_some() && record.is_tinted();
+                *specks |= kept.is_some_and(|kept| kept.is_speck());
                 records.extend(kept);
             }
             *run = before..records.len();
@@ -119,14 +122,16 @@ impl Coverage {
         }
         let quad = shape.quad.transformed(placement);
         let reach = quad.grown(EDGE).intersection(area)?;
-        if reach.size().element_product() < SMALLEST_AREA {
-            return Some(record);
-        }
         let (min, max) = centres_in(reach);
+        let is_upright = placement.matrix2.x_axis.y == 0.0 && placement.matrix2.y_axis.x == 0.0;
+        if (max - min).max_element() <= SPECK_SIDE {
+            let is_certain = is_upright && quad.grown(-EDGE).intersection(area).map(centres_in) == Some((min, max));
+            return min.cmplt(max).all().then(|| if is_certain { record.speck(min, max) } else { record });
+        }
         if self.is_covered(min, max) {
             return None;
         }
-        if placement.matrix2.x_axis.y != 0.0 || placement.matrix2.y_axis.x != 0.0 {
+        if !is_upright {
             return Some(record);
         }
         let sure = quad.grown(-EDGE).intersection(area).filter(|_| hides).map(centres_in).unwrap_or_default();

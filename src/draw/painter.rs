@@ -62,9 +62,11 @@ impl Painter<'_> {
 }
 
 impl<D: Draw> Extend<D> for Painter<'_> {
-    #[inline]
+    #[inline(always)]
     fn extend<I: IntoIterator<Item = D>>(&mut self, items: I) {
-        items.into_iter().for_each(|item| self.draw(item));
+        for item in items {
+            item.draw(self);
+        }
     }
 }
 

@@ -25,6 +25,8 @@ const _: () = assert!(size_of::<Record>() == 32);
 pub(super) const ANIMATED: u32 = 1 << 29;
 /// In a culled batch: the sprite is upright, and in place of the zeros of its axes is a box of pixels.
 const CROPPED: u32 = 1 << 29;
+/// In a culled batch, which has no details: the cropped sprite is drawn as one triangle.
+const SPECK: u32 = 1 << 31;
 const ADDITIVE: u32 = 1 << 30;
 /// The number is the index of a [`Detail`].
 pub(super) const DETAILED: u32 = 1 << 31;
@@ -58,9 +60,20 @@ impl Record {
         self
     }
 
+    /// An upright sprite that covers just these pixels, and is drawn as one triangle around them.
+    #[inline]
+    pub(super) fn speck(self, min: UVec2, max: UVec2) -> Self {
+        Self { word: self.word | CROPPED | SPECK, ..self.cropped(min, max) }
+    }
+
     #[inline]
     pub(super) fn number(&self) -> u32 {
         self.word & SERIAL_MASK
+    }
+
+    #[inline]
+    pub(super) fn is_speck(&self) -> bool {
+        self.word & SPECK != 0
     }
 
     pub(super) fn track(&self) -> Option<u32> {

@@ -16,19 +16,20 @@ pub enum Sort {
     LayerThenY,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Entry {
-    y: u32,
-    layer: u16,
-    index: u32,
-}
+/// Bits to a digit: three make a height, and their counts stay in the fastest cache.
+const DIGIT: u32 = 11;
+const BUCKETS: usize = 1 << DIGIT;
 
 /// A stable radix sort. It is written here because it has to keep its memory from frame to frame.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
     sort: Sort,
-    entries: Vec<Entry>,
-    spare_entries: Vec<Entry>,
+    /// Each record's keys, as numbers whose unsigned order is the right one.
+    heights: Vec<u32>,
+    layers: Vec<u16>,
+    /// Records' indices, in the order so far; empty while that is their own.
+    order: Vec<u32>,
+    spare_order: Vec<u32>,
     spare_records: Vec<Record>,
     spare_runs: Runs,
 }
@@ -37,66 +38,76 @@ impl Sorter {
     /// Starts to note keys. The `earlier` records have none, and will stay in front of the queue.
     pub fn begin(&mut self, sort: Sort, earlier: usize) {
         self.sort = sort;
-        self.entries.clear();
-        self.entries.extend((0..earlier as u32).map(|index| Entry { index, ..Entry::default() }));
+        self.heights.clear();
+        self.heights.resize(earlier, 0);
+        self.layers.clear();
+        self.layers.resize(earlier, 0);
     }
 
     #[inline]
     pub fn note(&mut self, layer: i16, y: f32) {
         if self.sort != Sort::None {
-            // Adding zero makes -0 equal to 0. The flips make unsigned order the numbers' own.
+            // Adding zero makes -0 equal to 0.
             let bits = (y + 0.0).to_bits();
-            self.entries.push(Entry {
-                y: bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31),
-                layer: layer.cast_unsigned() ^ 1 << 15,
-                index: self.entries.len() as u32,
-            });
+            self.heights.push(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31));
+            self.layers.push(layer.cast_unsigned() ^ 1 << 15);
         }
     }
 
     /// Reorders the records that were noted, and their runs.
     pub fn apply(&mut self, records: &mut Vec<Record>, runs: &mut Runs) {
-        if self.sort == Sort::None {
+        self.order.clear();
+        if self.sort == Sort::LayerThenY {
+            order_by::<3>(&self.heights, &mut self.order, &mut self.spare_order);
+        }
+        if self.sort != Sort::None {
+            order_by::<2>(&self.layers, &mut self.order, &mut self.spare_order);
+        }
+        if self.order.is_empty() {
             return;
         }
-        if self.sort == Sort::LayerThenY {
-            for shift in [0, 11, 22] {
-                self.pass(|entry| entry.y >> shift);
-            }
-        }
-        for shift in [0, 11] {
-            self.pass(|entry| u32::from(entry.layer) >> shift);
-        }
         self.spare_records.clear();
-        self.spare_records.extend(self.entries.iter().map(|entry| records[entry.index as usize]));
+        self.spare_records.extend(self.order.iter().map(|&index| records[index as usize]));
         std::mem::swap(records, &mut self.spare_records);
         if runs.iter(records.len()).nth(1).is_some() {
             self.spare_runs.clear();
-            for (place, entry) in self.entries.iter().enumerate() {
-                self.spare_runs.enter(place, runs.state_of(entry.index as usize));
+            for (place, &index) in self.order.iter().enumerate() {
+                self.spare_runs.enter(place, runs.state_of(index as usize));
             }
             std::mem::swap(runs, &mut self.spare_runs);
         }
     }
+}
 
-    /// A counting sort by the low 11 bits of `key`.
-    fn pass(&mut self, key: impl Fn(&Entry) -> u32) {
-        let digit = |entry: &Entry| key(entry) as usize % 2048;
-        if self.entries.windows(2).all(|pair| digit(&pair[0]) == digit(&pair[1])) {
-            return;
-        }
-        let mut places = [0_u32; 2048];
-        self.entries.iter().for_each(|entry| places[digit(entry)] += 1);
+/// Sorts `order` by `keys`, with a counting sort for each digit in which they differ.
+fn order_by<const DIGITS: usize>(keys: &[impl Copy + Into<u32>], order: &mut Vec<u32>, spare: &mut Vec<u32>) {
+    let digit = |key: u32, place: usize| (key >> (DIGIT * place as u32)) as usize % BUCKETS;
+    let Some(&first) = keys.first() else { return };
+    let differing = keys.iter().fold(0, |bits, &key| bits | (key.into() ^ first.into()));
+    if differing == 0 {
+        return;
+    }
+    let mut counts = [[0_u32; BUCKETS]; DIGITS];
+    for &key in keys {
+        (0..DIGITS).for_each(|place| counts[place][digit(key.into(), place)] += 1);
+    }
+    for (place, starts) in counts.iter_mut().enumerate().filter(|(place, _)| digit(differing, *place) != 0) {
         let mut total = 0;
-        for place in &mut places {
-            total += std::mem::replace(place, total);
+        for start in starts.iter_mut() {
+            total += std::mem::replace(start, total);
         }
-        self.spare_entries.resize(self.entries.len(), Entry::default());
-        for entry in &self.entries {
-            let place = &mut places[digit(entry)];
-            self.spare_entries[*place as usize] = *entry;
-            *place += 1;
+        spare.resize(keys.len(), 0);
+        let sorted = spare.as_mut_slice();
+        let file = |index: u32| {
+            let start = &mut starts[digit(keys[index as usize].into(), place)];
+            sorted[*start as usize] = index;
+            *start += 1;
+        };
+        if order.is_empty() {
+            (0..keys.len() as u32).for_each(file)
+        } else {
+            order.iter().copied().for_each(file)
         }
-        std::mem::swap(&mut self.entries, &mut self.spare_entries);
+        std::mem::swap(order, spare);
     }
 }

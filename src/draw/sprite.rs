@@ -213,7 +213,7 @@ impl Sprite {
     }
 
     /// The source, or else the whole frame.
-    #[inline]
+    #[inline(always)]
     pub(super) fn area(&self) -> Rect {
         self.source.unwrap_or(Rect { min: Vec2::ZERO, max: self.frame.size() })
     }
@@ -224,6 +224,8 @@ impl Sprite {
         // The point of the frame that lands on the position, if it is `offset` into the flipped area.
         let unflipped = |offset: Vec2| Vec2::select(self.flip, area.max - offset, area.min + offset);
         let center = match self.center {
+            // Without a pivot the stored one is zero, so the usual sprite needs no branch.
+            Center::Pivot if self.source.is_none() && self.flip == BVec2::FALSE => self.frame.pivot_or_corner(),
             Center::Pivot => self.frame.pivot().unwrap_or(unflipped(Vec2::ZERO)),
             Center::Middle => area.center(),
             Center::At(center) => unflipped(center),
@@ -244,13 +246,13 @@ impl Sprite {
     }
 
     /// The height of its position in the world.
-    #[inline]
+    #[inline(always)]
     pub(super) fn y(&self) -> f32 {
         self.transform.map_or(self.position, |transform| transform.transform_point2(self.position)).y
     }
 
     /// Draws `area` of the frame with this sprite's paint.
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw_part(&self, painter: &mut Painter<'_>, area: Rect, world_from_frame: Affine2) {
         let whole = Rect { min: Vec2::ZERO, max: self.frame.size() };
         if let Some(area) = area.intersection(whole) {

@@ -4,23 +4,13 @@ use std::collections::HashMap;
 
 use wgpu::naga;
 
+use super::pipelines::detailed_shader;
+use super::table::Home;
 use crate::error::{Error, Result, require};
 use crate::id::MaterialId;
 
-pub(super) const PLAIN_SHADER: &str = concat!(
-    include_str!("../../shaders/sprite.wgsl"),
-    include_str!("../../shaders/tables.wgsl"),
-    include_str!("../../shaders/color.wgsl")
-);
-const DETAILED_SHADER: &str = include_str!("../../shaders/sprite_detailed.wgsl");
 /// The smallest size that a device may limit a uniform binding to.
 const MAX_UNIFORM_BYTES: u32 = 16 << 10;
-
-/// The shader for any sprite, around a material's source. That comes first, to keep its line numbers.
-pub(super) fn detailed_shader(material: Option<&str>) -> String {
-    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
-    format!("{material}\n{DETAILED_SHADER}{PLAIN_SHADER}")
-}
 
 /// A renderer's materials.
 #[derive(Debug, Default)]
@@ -49,7 +39,7 @@ pub(super) struct Material {
 impl Material {
     pub fn compile(name: &str, source: &str) -> Result<Self> {
         let source = source.trim_start_matches('\u{feff}');
-        let whole = detailed_shader(Some(source));
+        let whole = detailed_shader(Home::Texture, Some(source));
         let line_of = |span: naga::Span| {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)

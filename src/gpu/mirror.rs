@@ -6,7 +6,7 @@ use std::sync::Weak;
 use glam::UVec2;
 
 use super::resources;
-use super::table::Table;
+use super::table::{Home, Table};
 use crate::atlas::{Atlas, Region, Shape};
 use crate::error::Result;
 
@@ -48,7 +48,7 @@ impl Mirror {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let pages = resources::texture_array(device, "atlas pages", shape.page, shape.layers, usage)?;
         let table_bytes = shape.regions * size_of::<Region>();
-        let regions = Table::new(device, "the atlas's frames", table_bytes)?;
+        let regions = Table::new(device, Home::Texture, "the atlas's frames", table_bytes)?;
         let group = resources::checked(device, "the atlas's table", || bind(device, layout, &regions, &pages))?;
         let (atlas, layout) = (atlas.watch(), layout.clone());
         Ok(Self { atlas, layout, shape, revision: 0, pages, regions, group, targets: HashMap::new() })

@@ -19,5 +19,5 @@ pub use adapter::Gpu;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use offscreen::Offscreen;
 pub use pass::PassFormat;
-pub use renderer::{Renderer, Stats};
+pub use renderer::{Renderer, Stats, Tuning};
 pub use view::View;

@@ -3,11 +3,32 @@
 use std::collections::HashMap;
 
 use super::PassFormat;
-use super::material::{Material, PLAIN_SHADER, detailed_shader};
+use super::material::Material;
 use super::resources::{self, Slot};
+use super::table::Home;
 use crate::draw::Blend;
 use crate::error::Result;
 use crate::id::MaterialId;
+
+fn plain_shader(records: Home) -> String {
+    let records = match records {
+        Home::Texture => include_str!("../../shaders/records_in_texture.wgsl"),
+        Home::Buffer => include_str!("../../shaders/records_in_buffer.wgsl"),
+    };
+    [
+        include_str!("../../shaders/sprite.wgsl"),
+        include_str!("../../shaders/tables.wgsl"),
+        records,
+        include_str!("../../shaders/color.wgsl"),
+    ]
+    .concat()
+}
+
+/// The shader for any sprite, around a material's source. That comes first, to keep its line numbers.
+pub(super) fn detailed_shader(records: Home, material: Option<&str>) -> String {
+    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
+    [material, "\n", include_str!("../../shaders/sprite_detailed.wgsl"), &plain_shader(records)].concat()
+}
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +42,7 @@ pub(super) struct Variant {
     pub retained: bool,
     pub culled: bool,
     pub tinted: bool,
+    pub specks: bool,
 }
 
 impl Variant {
@@ -33,6 +55,7 @@ impl Variant {
 }
 
 pub(super) struct Pipelines {
+    pub records_home: Home,
     pub view_layout: wgpu::BindGroupLayout,
     pub texture_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
@@ -40,14 +63,16 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, records_home: Home) -> Result<Self> {
+        let table = Slot::Table(Home::Texture);
         resources::checked(device, "the sprite renderer", || Self {
             view_layout: resources::group_layout(
                 device,
-                &[&[Slot::Uniform, Slot::Sampler][..], &[Slot::Table; 5]].concat(),
+                &[Slot::Uniform, Slot::Sampler, Slot::Table(records_home), table, table, table, table],
             ),
-            texture_layout: resources::group_layout(device, &[Slot::Table, Slot::TextureArray]),
+            texture_layout: resources::group_layout(device, &[table, Slot::TextureArray]),
             material_layout: resources::group_layout(device, &[Slot::Uniform]),
+            records_home,
             compiled: HashMap::new(),
         })
     }
@@ -78,9 +103,10 @@ impl Pipelines {
             ("RETAINED", variant.retained.into()),
             ("CULLED", variant.culled.into()),
             ("TINTED", variant.tinted.into()),
+            ("SPECKS", variant.specks.into()),
         ];
         let (source, vertex, fragment) = if variant.is_plain() {
-            (PLAIN_SHADER.into(), "plain_vertex", "plain_fragment")
+            (plain_shader(self.records_home).into(), "plain_vertex", "plain_fragment")
         } else {
             constants.extend([
                 ("MIPMAPS", f64::from(variant.mipmaps)),
@@ -88,7 +114,11 @@ impl Pipelines {
                 ("OPAQUE", (variant.blend == Blend::Opaque).into()),
                 ("MATERIAL", material.is_some().into()),
             ]);
-            (detailed_shader(material.map(|material| &*material.source)).into(), "detailed_vertex", "detailed_fragment")
+            (
+                detailed_shader(self.records_home, material.map(|material| &*material.source)).into(),
+                "detailed_vertex",
+                "detailed_fragment",
+            )
         };
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("sprites"),

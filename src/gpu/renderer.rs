@@ -32,6 +32,16 @@ impl std::ops::AddAssign for Stats {
     }
 }
 
+/// What a [`Renderer`] saves work for. The picture is the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tuning {
+    /// The CPU only copies the batch, since a card draws a sprite sooner than the CPU can look at it.
+    GraphicsCard,
+    /// The CPU first leaves out what is off the screen or hidden behind opaque pixels.
+    Software,
+}
+
 /// Draws batches with a device, a queue and a render pass that belong to you.
 ///
 /// It needs no more than wgpu's downlevel limits, and no feature. It builds what it needs on the
@@ -40,7 +50,7 @@ impl std::ops::AddAssign for Stats {
 pub struct Renderer {
     materials: Materials,
     /// Unless the adapter decides.
-    culling: Option<bool>,
+    tuning: Option<Tuning>,
     culled: Culled,
     resident: Option<Resident>,
 }
@@ -88,12 +98,12 @@ impl Renderer {
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (area != whole).then_some((area, batch.screen.pixels));
 
-        let resident = Resident::on(&mut self.resident, device)?;
+        let resident = Resident::on(&mut self.resident, device, self.tuning)?;
         let (mirror, atlas_bytes) = resident.mirror(queue, atlas)?;
-        view.tables.take_if(|tables| tables.shared.device != *device);
+        view.tables.take_if(|tables| tables.shared.layout != resident.pipelines.view_layout);
         let tables = match &mut view.tables {
             Some(tables) => tables,
-            none => none.insert(Tables::new(device, &resident.pipelines.view_layout)?),
+            none => none.insert(Tables::new(device, &resident.pipelines)?),
         };
 
         let mut variant = Variant {
@@ -106,14 +116,14 @@ impl Renderer {
             retained: false,
             culled: false,
             tinted: true,
+            specks: false,
         };
-        let culled =
-            (self.culling.unwrap_or(resident.is_software) && variant.is_plain() && Culled::can_hold(batch.screen))
-                .then(|| {
-                    self.culled.fill(batch, atlas, area);
-                    (variant.culled, variant.tinted) = (true, self.culled.tinted);
-                    &self.culled
-                });
+        let culled = (resident.tuning == Tuning::Software && variant.is_plain() && Culled::can_hold(batch.screen))
+            .then(|| {
+                self.culled.fill(batch, atlas, area);
+                (variant.culled, variant.tinted, variant.specks) = (true, self.culled.tinted, self.culled.specks);
+                &self.culled
+            });
         // Each layer has a blank record, which is not worth a write if there is nothing else.
         let own_sprites = batch.records.len() - batch.layers.len();
         let records = if own_sprites == 0 { &[][..] } else { culled.map_or(&batch.records, |culled| &culled.records) };
@@ -140,12 +150,10 @@ impl Renderer {
         Ok(Stats { draws: job.calls.len() as u32, ..job.stats })
     }
 
-    /// Chooses whether the CPU leaves out what is hidden behind opaque pixels, or off the screen.
-    ///
-    /// The picture is the same either way. By default it does so only on a software adapter, since a
-    /// graphics card draws a sprite sooner than the CPU can look at it.
-    pub fn set_culling(&mut self, culling: bool) {
-        self.culling = Some(culling);
+    /// Overrules the choice that is made by the adapter's type, to test or to measure the other way.
+    /// All is uploaded again, and render targets are cleared.
+    pub fn set_tuning(&mut self, tuning: Tuning) {
+        (self.tuning, self.resident) = (Some(tuning), None);
     }
 
     /// Records the view's draw calls. It never clears, submits or presents.
@@ -184,7 +192,7 @@ impl Renderer {
         atlas: &Atlas,
         target: TargetId,
     ) -> Result<wgpu::TextureView> {
-        let resident = Resident::on(&mut self.resident, device)?;
+        let resident = Resident::on(&mut self.resident, device, self.tuning)?;
         let (mirror, _) = resident.mirror(queue, atlas)?;
         let attachment = resident.atlases[mirror].attachment(device, atlas, target.frame().serial())?;
         attachment

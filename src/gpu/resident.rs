@@ -8,8 +8,9 @@ use super::material::{Material, Materials};
 use super::mirror::Mirror;
 use super::pipelines::{Pipelines, Variant};
 use super::retained::{LayerMirror, LayerView};
+use super::table::Home;
 use super::view::{CHUNK, CORNERS, Call, Tables};
-use super::{Stats, resources};
+use super::{Stats, Tuning, resources};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, Source, State};
 use crate::error::Result;
@@ -17,8 +18,7 @@ use crate::id::MaterialId;
 
 pub(super) struct Resident {
     pub device: wgpu::Device,
-    /// Whether the device draws on the CPU.
-    pub is_software: bool,
+    pub tuning: Tuning,
     pub pipelines: Pipelines,
     pub atlases: Vec<Mirror>,
     layers: Vec<LayerMirror>,
@@ -44,19 +44,27 @@ pub(super) struct Job<'a> {
 
 impl Resident {
     /// The one in `slot`, or a new one there if that is on another device.
-    pub fn on<'a>(slot: &'a mut Option<Self>, device: &wgpu::Device) -> Result<&'a mut Self> {
+    pub fn on<'a>(slot: &'a mut Option<Self>, device: &wgpu::Device, tuning: Option<Tuning>) -> Result<&'a mut Self> {
         slot.take_if(|resident| resident.device != *device);
         Ok(match slot {
             Some(resident) => resident,
-            None => slot.insert(Self {
-                device: device.clone(),
-                is_software: device.adapter_info().device_type == wgpu::DeviceType::Cpu,
-                pipelines: Pipelines::new(device)?,
-                atlases: Vec::new(),
-                layers: Vec::new(),
-                uniforms: HashMap::new(),
-                indices: None,
-            }),
+            None => slot.insert(Self::new(device, tuning)?),
+        })
+    }
+
+    fn new(device: &wgpu::Device, tuning: Option<Tuning>) -> Result<Self> {
+        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let tuning = tuning.unwrap_or(if is_software { Tuning::Software } else { Tuning::GraphicsCard });
+        // Some GL devices let a vertex shader read no buffer.
+        let in_buffer = (tuning == Tuning::GraphicsCard).then(|| Pipelines::new(device, Home::Buffer).ok()).flatten();
+        Ok(Self {
+            device: device.clone(),
+            tuning,
+            pipelines: in_buffer.map_or_else(|| Pipelines::new(device, Home::Texture), Ok)?,
+            atlases: Vec::new(),
+            layers: Vec::new(),
+            uniforms: HashMap::new(),
+            indices: None,
         })
     }
 
@@ -114,7 +122,7 @@ impl Resident {
         let wanted = layer.watch();
         let mirror = match self.layers.iter().position(|mirror| mirror.layer.ptr_eq(&wanted)) {
             Some(known) => &mut self.layers[known],
-            None => self.layers.push_mut(LayerMirror::new(device, layer)?),
+            None => self.layers.push_mut(LayerMirror::new(device, self.pipelines.records_home, layer)?),
         };
         let Tables { shared, layers: views, .. } = job.tables;
         if views.get(index).is_none_or(|view| !view.layer.ptr_eq(&wanted)) {
@@ -132,6 +140,7 @@ impl Resident {
             mipmaps: store.mipmaps,
             culled: false,
             tinted: true,
+            specks: false,
             ..job.variant
         };
         if view.sprites() > 0 {

@@ -3,6 +3,7 @@
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::table::Home;
 use crate::error::{Error, Result};
 
 /// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
@@ -113,7 +114,7 @@ pub(super) fn sampler(device: &wgpu::Device, filter: wgpu::FilterMode) -> wgpu::
 #[derive(Clone, Copy)]
 pub(super) enum Slot {
     Uniform,
-    Table,
+    Table(Home),
     Sampler,
     TextureArray,
 }
@@ -123,12 +124,16 @@ pub(super) fn group_layout(device: &wgpu::Device, slots: &[Slot]) -> wgpu::BindG
     use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
     let texture =
         |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
-    let uniform =
-        BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
+    let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
     let entry = |(slot, binding): (&Slot, u32)| {
         let (visibility, ty) = match slot {
-            Slot::Uniform => (ShaderStages::VERTEX_FRAGMENT, uniform),
-            Slot::Table => (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2)),
+            Slot::Uniform => (ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
+            Slot::Table(Home::Buffer) => {
+                (ShaderStages::VERTEX, buffer(wgpu::BufferBindingType::Storage { read_only: true }))
+            }
+            Slot::Table(Home::Texture) => {
+                (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2))
+            }
             Slot::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
             Slot::TextureArray => (
                 ShaderStages::FRAGMENT,

@@ -4,7 +4,7 @@ use std::sync::{Mutex, Weak};
 use std::time::Duration;
 
 use super::resources;
-use super::table::Table;
+use super::table::{Home, Table};
 use super::view::{CORNERS, Shared};
 use crate::draw::retained::{self, Clock, Sight, Store};
 use crate::error::Result;
@@ -30,9 +30,9 @@ pub(super) struct LayerMirror {
 }
 
 impl LayerMirror {
-    pub fn new(device: &wgpu::Device, layer: &retained::Shared) -> Result<Self> {
-        let table = || Table::new(device, "a retained layer's tables", 0);
-        let (records, phases, steps) = (table()?, table()?, table()?);
+    pub fn new(device: &wgpu::Device, home: Home, layer: &retained::Shared) -> Result<Self> {
+        let table = |home| Table::new(device, home, "a retained layer's tables", 0);
+        let (records, phases, steps) = (table(home)?, table(Home::Texture)?, table(Home::Texture)?);
         Ok(Self {
             layer: layer.watch(),
             records,
@@ -117,7 +117,7 @@ impl LayerView {
             gathered: Vec::new(),
             quads: Vec::new(),
             indices: index_buffer(device, 0)?,
-            clocks: Table::new(device, "a retained layer's clocks", 0)?,
+            clocks: Table::new(device, Home::Texture, "a retained layer's clocks", 0)?,
             readings: Vec::new(),
             group: None,
         })

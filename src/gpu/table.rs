@@ -1,7 +1,8 @@
-//! Arrays for the vertex shader, held in textures.
+//! Arrays for the vertex shader.
 //!
-//! A storage buffer would be the obvious home. But software drivers read one a lane at a time, which
-//! made the vertex shader half of a frame of small sprites, and they gather from a texture.
+//! Software drivers read a storage buffer one lane at a time, which makes the vertex shader half of
+//! a frame of small sprites, but they gather from a texture. So tables are textures, except for the
+//! one large upload of every frame on a graphics card: the sprites' records.
 
 use super::resources;
 use crate::error::{Error, Result};
@@ -9,23 +10,38 @@ use crate::error::{Error, Result};
 /// Texels to a row: the longest side that every device allows. Twin: `table_entry` in `shaders/tables.wgsl`.
 const WIDTH: usize = 2048;
 const TEXEL_BYTES: usize = 16;
+const ROW_BYTES: usize = WIDTH * TEXEL_BYTES;
+
+/// What holds a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Home {
+    Texture,
+    Buffer,
+}
 
 /// An array of 16-byte entries. A clone is a pointer.
 #[derive(Clone, Debug)]
-pub(super) struct Table {
-    view: wgpu::TextureView,
+pub(super) enum Table {
+    Texture(wgpu::TextureView),
+    Buffer(wgpu::Buffer),
 }
 
 impl Table {
     /// Room for at least `bytes`, and for up to twice as many, so that growing is rare.
-    pub fn new(device: &wgpu::Device, what: &str, bytes: usize) -> Result<Self> {
-        let most_rows = device.limits().max_texture_dimension_2d as usize;
-        let rows = bytes.div_ceil(WIDTH * TEXEL_BYTES);
-        if rows > most_rows {
-            let limit = most_rows * WIDTH * TEXEL_BYTES;
+    pub fn new(device: &wgpu::Device, home: Home, what: &str, bytes: usize) -> Result<Self> {
+        let limits = device.limits();
+        let limit = match home {
+            Home::Texture => limits.max_texture_dimension_2d as usize * ROW_BYTES,
+            Home::Buffer => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
+        };
+        if bytes > limit {
             return Err(Error::Gpu(format!("{what} take {bytes} bytes, but this device allows {limit}")));
         }
-        let height = rows.next_power_of_two().min(most_rows) as u32;
+        let room = bytes.max(ROW_BYTES).next_power_of_two().min(limit);
+        if home == Home::Buffer {
+            return resources::buffer(device, what, room, wgpu::BufferUsages::STORAGE).map(Self::Buffer);
+        }
+        let height = (room / ROW_BYTES) as u32;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(what),
             size: wgpu::Extent3d { width: WIDTH as u32, height, depth_or_array_layers: 1 },
@@ -37,23 +53,30 @@ impl Table {
             view_formats: &[],
             texture_binding_view_dimension: None,
         };
-        let view =
-            resources::checked(device, what, || device.create_texture(&descriptor).create_view(&Default::default()))?;
-        Ok(Self { view })
+        resources::checked(device, what, || {
+            Self::Texture(device.create_texture(&descriptor).create_view(&Default::default()))
+        })
     }
 
-    /// Makes room for `bytes`. Returns whether that took a new, empty texture, which must be bound anew.
+    /// Makes room for `bytes`. Returns whether that took a new, empty table, which must be bound anew.
     pub fn reserve(&mut self, device: &wgpu::Device, what: &str, bytes: usize) -> Result<bool> {
-        let too_small = bytes > self.view.texture().height() as usize * WIDTH * TEXEL_BYTES;
-        if too_small {
-            *self = Self::new(device, what, bytes)?;
+        let (home, room) = match self {
+            Self::Texture(view) => (Home::Texture, view.texture().height() as usize * ROW_BYTES),
+            Self::Buffer(buffer) => (Home::Buffer, buffer.size() as usize),
+        };
+        if bytes > room {
+            *self = Self::new(device, home, what, bytes)?;
         }
-        Ok(too_small)
+        Ok(bytes > room)
     }
 
     /// Queues a copy of `values` to the index `first` of an array of their type, and returns their size.
     pub fn write<T: bytemuck::Pod>(&self, queue: &wgpu::Queue, first: usize, values: &[T]) -> u64 {
         const { assert!(size_of::<T>().is_multiple_of(TEXEL_BYTES)) };
+        let texture = match self {
+            Self::Texture(view) => view.texture(),
+            Self::Buffer(buffer) => return resources::write_values(queue, buffer, first, values),
+        };
         let mut texel = first * size_of::<T>() / TEXEL_BYTES;
         let mut bytes: &[u8] = bytemuck::cast_slice(values);
         // At most three rectangles: the end of a row, whole rows, and the start of one.
@@ -64,7 +87,7 @@ impl Table {
             let (now, later) = bytes.split_at(width * height * TEXEL_BYTES);
             let origin = wgpu::Origin3d { x: x as u32, y: (texel / WIDTH) as u32, z: 0 };
             queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() },
+                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
                 now,
                 wgpu::TexelCopyBufferLayout {
                     offset: 0,
@@ -79,6 +102,9 @@ impl Table {
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
-        wgpu::BindingResource::TextureView(&self.view)
+        match self {
+            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+        }
     }
 }

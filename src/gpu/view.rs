@@ -5,8 +5,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
+use super::pipelines::Pipelines;
 use super::retained::LayerView;
-use super::table::Table;
+use super::table::{Home, Table};
 use super::{PassFormat, resources};
 use crate::draw::{Batch, Filter, Record};
 use crate::error::Result;
@@ -73,8 +74,10 @@ pub(super) struct Tables {
 /// What every draw call of a view binds.
 #[derive(Debug)]
 pub(super) struct Shared {
-    pub device: wgpu::Device,
-    layout: wgpu::BindGroupLayout,
+    device: wgpu::Device,
+    /// That of the renderer which last prepared the view.
+    pub layout: wgpu::BindGroupLayout,
+    records_home: Home,
     uniforms: wgpu::Buffer,
     written: Option<Uniforms>,
     details: Table,
@@ -121,10 +124,11 @@ impl Shared {
 }
 
 impl Tables {
-    pub fn new(device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, pipelines: &Pipelines) -> Result<Self> {
         let shared = Shared {
             device: device.clone(),
-            layout: layout.clone(),
+            layout: pipelines.view_layout.clone(),
+            records_home: pipelines.records_home,
             uniforms: resources::buffer(
                 device,
                 "a view's uniforms",
@@ -132,7 +136,7 @@ impl Tables {
                 wgpu::BufferUsages::UNIFORM,
             )?,
             written: None,
-            details: Table::new(device, "a view's shapes and cut sprites", 0)?,
+            details: Table::new(device, Home::Texture, "a view's shapes and cut sprites", 0)?,
             sampler: (wgpu::FilterMode::Linear, resources::sampler(device, wgpu::FilterMode::Linear)),
             revision: next_revision(),
         };
@@ -148,7 +152,7 @@ impl Tables {
         chunks.truncate(records.len().div_ceil(CHUNK).max(1));
         for (index, records) in records.chunks(CHUNK).enumerate() {
             if index == chunks.len() {
-                let table = Table::new(&shared.device, WHAT, size_of_val(records))?;
+                let table = Table::new(&shared.device, shared.records_home, WHAT, size_of_val(records))?;
                 chunks.push((table.clone(), shared.bind(&table, None), shared.revision));
             }
             let (table, group, revision) = &mut chunks[index];

@@ -2,7 +2,7 @@
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sprite, Stats};
+use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sprite, Stats, Tuning};
 
 use crate::support::*;
 
@@ -32,7 +32,7 @@ pub fn assert_alike(seen: &RgbaImage, expected: &RgbaImage, context: impl std::f
     assert!(pixels(seen).iter().filter(|pixel| **pixel != BLACK).count() > 100, "{context:?} drew next to nothing");
 }
 
-fn random_scene(seed: u64, culling: bool) -> (RgbaImage, Stats) {
+fn random_scene(seed: u64, tuning: Tuning) -> (RgbaImage, Stats) {
     let mut random = Random(seed);
     let camera = match seed % 4 {
         0 => Camera::default().looking_at(vec2(70.3, 50.1)).with_zoom(1.37),
@@ -43,12 +43,13 @@ fn random_scene(seed: u64, culling: bool) -> (RgbaImage, Stats) {
     // Whole and half pixels put edges and texels exactly on the pixels' centres.
     let grain = if filter == Filter::Nearest { 1.0 } else { random.pick(&[1.0, 0.5, 1e-4, 1e-4]) };
     let scene = try_render(Options::default().with_size(160, 120), |cx| {
-        cx.renderer.set_culling(culling);
+        cx.renderer.set_tuning(tuning);
         let sheet = cx.atlas.add(sheet((0..8).map(|_| random_picture(&mut random)))).unwrap();
         let sprite = |_| {
             let position = (vec2(random.between(-60.0, 190.0), random.between(-60.0, 150.0)) / grain).round() * grain;
             let (frame, any_scale) = (random.pick(sheet.frames()), random.between(0.3, 3.0));
-            let scale = if filter == Filter::Nearest { 1.0 } else { random.pick(&[1.0, 2.0, any_scale]) };
+            let scale =
+                if filter == Filter::Nearest { 1.0 } else { random.pick(&[1.0, 2.0, any_scale, any_scale / 10.0]) };
             let angle = if random.below(8) == 0 && filter != Filter::Nearest { random.between(0.0, 6.3) } else { 0.0 };
             Sprite::new(frame)
                 .at(position)
@@ -69,7 +70,7 @@ fn random_scene(seed: u64, culling: bool) -> (RgbaImage, Stats) {
                         .unwrap_or_default(),
                 )
         };
-        let sprites: Vec<Sprite> = (0..600).map(sprite).collect();
+        let sprites: Vec<Sprite> = (0..800).map(sprite).collect();
         move |canvas| {
             let painter = canvas.view(&camera).filter(if camera.zoom == 1.0 && camera.angle == 0.0 {
                 filter
@@ -84,9 +85,10 @@ fn random_scene(seed: u64, culling: bool) -> (RgbaImage, Stats) {
 }
 
 #[test]
-fn culling_keeps_the_picture() {
+fn tuning_for_software_keeps_the_picture() {
     for seed in 0..60 {
-        let ((culled, culled_stats), (plain, plain_stats)) = (random_scene(seed, true), random_scene(seed, false));
+        let ((culled, culled_stats), (plain, plain_stats)) =
+            (random_scene(seed, Tuning::Software), random_scene(seed, Tuning::GraphicsCard));
         assert_alike(&culled, &plain, seed);
         assert!(
             culled_stats.uploaded_bytes + 32 * 100 < plain_stats.uploaded_bytes,

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use kineograph::glam::{Vec2, Vec4, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sort, Sprite, Transform};
+use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sort, Sprite, Transform, Tuning};
 
 use crate::support::*;
 
@@ -61,11 +61,18 @@ fn a_trimmed_frame_is_flipped_within_its_whole_width() {
 
 #[test]
 fn every_sprite_is_drawn_past_each_power_of_two() {
-    for count in [16_385, 65_537, (1 << 20) + 1] {
-        let seen = paint(1025, 1024, solid(1, 1, WHITE), |mut painter, frame| {
-            (0..count).for_each(|index| {
-                painter.draw(Sprite::new(frame).at(vec2((index % 1025) as f32, (index / 1025) as f32)))
-            });
+    for (count, tuning) in [16_385, 65_537, (1 << 20) + 1]
+        .into_iter()
+        .flat_map(|count| [(count, Tuning::Software), (count, Tuning::GraphicsCard)])
+    {
+        let seen = render(1025, 1024, |cx| {
+            cx.renderer.set_tuning(tuning);
+            let dot = Sprite::new(add(&mut cx.atlas, solid(1, 1, WHITE)));
+            move |canvas| {
+                canvas
+                    .view(&Camera::default())
+                    .extend((0..count).map(|index| dot.at(vec2((index % 1025) as f32, (index / 1025) as f32))))
+            }
         });
         assert_eq!(pixels(&seen).iter().position(|pixel| *pixel != WHITE), Some(count));
     }

@@ -35,9 +35,9 @@ pub struct BenchArgs {
     /// Prepare each frame while the device draws the last, as a window does
     #[arg(long)]
     pub overlap: bool,
-    /// Draw hidden sprites too, as on a graphics card
+    /// Work as for a graphics card, even on a software adapter: draw hidden sprites too
     #[arg(long)]
-    pub no_culling: bool,
+    pub untuned: bool,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
     pub capture: Option<PathBuf>,

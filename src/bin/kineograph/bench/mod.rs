@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use kineograph::{
     Atlas, Batch, Camera, Color, Error, Gpu, Grid, Offscreen, Painter, PassFormat, Renderer, Result, Screen, Stats,
-    View, wgpu,
+    Tuning, View, wgpu,
 };
 
 pub use self::args::BenchArgs;
@@ -59,8 +59,8 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     let gpu = Gpu::new(args.software)?;
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
     let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-    if args.no_culling {
-        renderer.set_culling(false);
+    if args.untuned {
+        renderer.set_tuning(Tuning::GraphicsCard);
     }
     let (mut samples, mut previous) = (Vec::new(), None);
     for number in 0..WARM_UP_FRAMES + args.frames {

@@ -41,14 +41,16 @@ impl Scenery for Swarm {
     fn draw(&mut self, painter: &mut Painter<'_>, number: usize) {
         let played = (11 * number % (60 * CELLS)) as f32 / 60.0;
         let (cells, room, scale) = (&*self.cells, self.room, self.scale);
-        painter.extend(self.members.iter_mut().map(|member| {
+        for member in &mut self.members {
             member.position += member.velocity;
-            let outside = member.position.cmplt(Vec2::ZERO) | member.position.cmpgt(room);
-            if outside.any() {
+            if member.position.min(room - member.position).min_element() < 0.0 {
+                let outside = member.position.cmplt(Vec2::ZERO) | member.position.cmpgt(room);
                 member.velocity = Vec2::select(outside, -member.velocity, member.velocity);
             }
-            let cell = (member.phase + played) as u32 % CELLS as u32;
-            Sprite::new(cells[cell as usize]).at(member.position).scale(scale)
-        }));
+            // Both are under a cycle, so one subtraction is the remainder.
+            let cell = (member.phase + played) as u8;
+            let cell = cell.min(cell.wrapping_sub(CELLS as u8));
+            painter.draw(Sprite::new(cells[usize::from(cell)]).at(member.position).scale(scale));
+        }
     }
 }
