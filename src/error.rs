@@ -39,6 +39,9 @@ pub enum Error {
     /// There is no display to open a window on.
     #[error("cannot open a window: {}", one_line(.0))]
     NoDisplay(String),
+    /// A [`Progress`](crate::Progress) asked for the work to stop.
+    #[error("interrupted")]
+    Interrupted,
     /// A scene's own error.
     #[error(transparent)]
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),

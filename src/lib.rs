@@ -8,7 +8,7 @@
 //! ```
 //!
 //! 1. [`open`] reads files into a [`Sheet`]: frames and named clips. [`Sheet::cut`] divides a
-//!    picture by a [`Grid`].
+//!    picture by a [`Grid`], and an [`Export`] writes a sheet out again.
 //! 2. [`Atlas::add`] trims and packs the frames, and returns a [`SheetHandle`].
 //! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
 //!    [`Event`]; a [`Controller`] changes between several.
@@ -67,7 +67,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `window` | `window::run`, and winit |
-//! | `cli`, the default | That, and the `kineograph` program |
+//! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
+//! | `cli`, the default | Both, and the `kineograph` program |
 
 mod anim;
 mod atlas;
@@ -87,7 +88,9 @@ pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repea
 pub use atlas::{Atlas, SheetHandle};
 pub use draw::*;
 pub use error::{Error, Result};
-pub use formats::{decode, open};
+#[cfg(feature = "watch")]
+pub use formats::Watcher;
+pub use formats::{Export, Import, Progress, decode, open};
 pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
 pub use gpu::*;
 pub use id::{FrameId, MaterialId, TargetId};

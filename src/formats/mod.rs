@@ -1,38 +1,61 @@
-//! Files: bytes to sheets, and pictures to bytes.
+//! Files: bytes to sheets, and sheets and pictures to bytes.
 
-mod apng;
+mod animation;
+mod aseprite;
+mod draft;
+mod export;
 mod file;
-mod gif;
+mod import;
+mod job;
+mod json;
 mod listing;
+mod locate;
 mod names;
-mod output;
-mod recording;
+mod packed;
+mod parallel;
+mod progress;
 mod sequence;
+mod sniff;
 mod still;
+mod text;
+#[cfg(feature = "watch")]
+mod watch;
 
 use std::path::Path;
 
-pub(crate) use output::save_png;
-pub(crate) use recording::Recording;
+pub use export::Export;
+pub(crate) use export::{Recording, save_png};
+pub use import::Import;
+pub use progress::Progress;
+#[cfg(feature = "watch")]
+pub use watch::Watcher;
 
-use self::file::File;
 use crate::error::Result;
 use crate::sheet::Sheet;
 
-/// Reads pictures into a sheet, a frame for each, using every core.
+/// Reads whatever an artist saved into a sheet, using every core. [`Import`] does so with options.
 ///
-/// `path` is a PNG, JPEG or BMP file, a folder of them, or a pattern such as `run_%03d.png`. Files
-/// are taken in natural order, so 2 comes before 10. A gap in their numbers is one of the sheet's
+/// `path` is one of these, recognised by its content:
+///
+/// - A PNG, JPEG, BMP, TGA or WebP picture; a folder of them; or a pattern such as `run_%03d.png`.
+///   They are taken in natural order, so 2 comes before 10.
+/// - A GIF, APNG or animated WebP.
+/// - An Aseprite file.
+/// - An atlas, with its pictures beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
+///   `.atlas`, or Starling or Sparrow XML.
+///
+/// What is odd but readable, such as a gap in the numbers, is among the sheet's
 /// [`warnings`](Sheet::warnings).
 ///
 /// # Errors
-/// If there is no picture, one cannot be read or is corrupt, a side is over 16,384 pixels, or they
-/// take over 4 GiB once decoded. The message names the file.
+/// If a file cannot be read or is corrupt, a side is over 16,384 pixels, there are over 1,048,576
+/// frames, or they take over 4 GiB once decoded. The message names the file.
 pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
-    sequence::read(listing::list(path.as_ref())?.into_iter().map(File::on_disk).collect())
+    Import::default().open(&[path])
 }
 
-/// Like [`open`], for files that are in memory, each with its name.
+/// Like [`open`], for files that are in memory, each with its name: pictures, or one file of any
+/// other kind along with those that it refers to. The disk is not touched.
 ///
 /// ```
 /// let bee = kineograph::decode(&[("bee.png", include_bytes!("../../assets/critters/bee.png"))])?;
@@ -43,5 +66,5 @@ pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
 /// # Errors
 /// As for [`open`].
 pub fn decode(files: &[(&str, &[u8])]) -> Result<Sheet> {
-    sequence::read(files.iter().map(|(name, bytes)| File::in_memory(name, bytes)).collect())
+    Import::default().decode(files)
 }

@@ -1,28 +1,66 @@
-//! The numbers in file names.
+//! The names of files and frames, and the numbers in them.
 
-use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
 
-/// The order in which a person would list names: numbers by value, and letters in any case.
-pub(super) fn natural_order(left: &str, right: &str) -> Ordering {
-    let stem = |name: &str| name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_lowercase();
-    alphanumeric_sort::compare_str(stem(left), stem(right)).then_with(|| left.cmp(right))
+use unicode_normalization::UnicodeNormalization;
+
+/// A name without its letter case or its Unicode form, which differ between operating systems.
+pub(super) fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
-/// The last number before the extension, and the text on each side of it, in lower case.
-fn numbered(name: &str) -> Option<(String, u64, String)> {
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+/// A name's stem and extension. The digits of `walk.001` and the words of `Mr. Fox 1` are no extension.
+pub(super) fn split_extension(name: &str) -> (&str, &str) {
+    let is_extension = |text: &str| text.len() <= 8 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
+    name.rsplit_once('.').filter(|(_, extension)| is_extension(extension)).unwrap_or((name, ""))
+}
+
+/// Sorts as a person would list names: numbers by value, and letters in any case. It is stable.
+pub(super) fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
+    let mut keyed: Vec<(String, String, T)> = Vec::with_capacity(items.len());
+    for item in items.drain(..) {
+        let name = name(&item);
+        keyed.push((folded(split_extension(&name).0), name, item));
+    }
+    keyed.sort_by(|left, right| alphanumeric_sort::compare_str(&left.0, &right.0).then_with(|| left.1.cmp(&right.1)));
+    items.extend(keyed.into_iter().map(|(.., item)| item));
+}
+
+/// The last number before the extension, and the text on each side of it.
+pub(super) fn numbered(name: &str) -> Option<(&str, u64, &str)> {
+    let stem = split_extension(name).0;
     let end = stem.rfind(|letter: char| letter.is_ascii_digit())? + 1;
     let before = stem[..end].trim_end_matches(|letter: char| letter.is_ascii_digit());
-    Some((before.to_lowercase(), stem[before.len()..end].parse().ok()?, stem[end..].to_lowercase()))
+    Some((before, stem[before.len()..end].parse().ok()?, &stem[end..]))
 }
 
 /// Whether `next` goes on with the series of `name`, but skips a number.
 pub(super) fn is_gap(name: &str, next: &str) -> bool {
     numbered(name).zip(numbered(next)).is_some_and(
         |((before, number, after), (next_before, next_number, next_after))| {
-            before == next_before && after == next_after && next_number.saturating_sub(number) > 1
+            [before, after].map(folded) == [next_before, next_after].map(folded)
+                && next_number.saturating_sub(number) > 1
         },
     )
+}
+
+/// Gives a name that has been seen before a `#2`, a `#3` and so on.
+#[derive(Default)]
+pub(super) struct UniqueNames {
+    taken: HashSet<String>,
+    repeats: HashMap<String, usize>,
+}
+
+impl UniqueNames {
+    pub fn claim(&mut self, name: &str) -> String {
+        let mut unique = name.to_owned();
+        while !self.taken.insert(unique.clone()) {
+            let count = self.repeats.entry(name.to_owned()).or_insert(1);
+            *count += 1;
+            unique = format!("{name}#{count}");
+        }
+        unique
+    }
 }
 
 /// A file name with a `%d` or `%03d` in it, as `printf` has them.
@@ -35,7 +73,7 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub fn parse(name: &str) -> Option<Self> {
-        let literal = |text: &str| text.replace("%%", "%").to_lowercase();
+        let literal = |text: &str| folded(&text.replace("%%", "%"));
         // The last one, so that a name such as `50%done_%d.png` keeps its own percent sign.
         name.rmatch_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
@@ -50,7 +88,7 @@ impl Pattern {
 
     /// Whether a name fits, in any letter case. A plain `%d` takes padded numbers too.
     pub fn matches(&self, name: &str) -> bool {
-        let name = name.to_lowercase();
+        let name = folded(name);
         let digits =
             name.strip_prefix(&self.before).and_then(|rest| rest.strip_suffix(&self.after)).unwrap_or_default();
         let right_width =
@@ -63,8 +101,9 @@ impl Pattern {
 mod tests {
     use super::*;
 
-    fn sorted<const N: usize>(mut names: [&str; N]) -> [&str; N] {
-        names.sort_by(|left, right| natural_order(left, right));
+    fn sorted<const N: usize>(names: [&str; N]) -> Vec<&str> {
+        let mut names = names.to_vec();
+        sort_naturally(&mut names, ToString::to_string);
         names
     }
 

@@ -1,71 +1,87 @@
-//! Single pictures, recognised by their content.
-
-use std::io::{BufRead, Read, Seek};
+//! Single pictures.
 
 use glam::UVec2;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage};
 
-use super::file::{File, explain};
+use super::file::{CUT_SHORT, File, explain};
+use super::job::Job;
+use super::{animation, sniff};
 use crate::error::Result;
-use crate::sheet::{Frame, check_size};
+use crate::sheet::{MAX_BYTES, MAX_SIDE, check_size};
 
-/// The extensions of the pictures that are picked out of a folder.
-pub(super) const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "bmp"];
-/// How messages name those formats.
-pub(super) const FORMATS: &str = "PNG, JPEG or BMP";
+/// How messages name the formats of pictures.
+pub(super) const FORMATS: &str = "PNG, JPEG, BMP, TGA, WebP or GIF";
 
-/// The picture's size, from its header alone.
-pub(super) fn measure(file: &File<'_>) -> Result<UVec2> {
-    Ok(open(file)?.dimensions().into())
+/// What is known of a picture before it is decoded.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub size: UVec2,
+    foreign_colors: bool,
 }
 
-pub(super) fn read(file: &File<'_>) -> Result<Frame> {
-    let mut decoder = open(file)?;
+pub(super) fn measure(file: &File<'_>) -> Result<Header> {
+    let format = format(file)?;
+    if format == ImageFormat::Gif {
+        return Ok(Header { size: animation::measure_gif(file)?, foreign_colors: false });
+    }
+    let mut decoder = open(file, format)?;
+    let profile = decoder.icc_profile().ok().flatten();
+    Ok(Header { size: decoder.dimensions().into(), foreign_colors: profile.is_some_and(|profile| !is_srgb(&profile)) })
+}
+
+/// The picture, upright.
+pub(super) fn read(file: &File<'_>) -> Result<RgbaImage> {
+    let mut decoder = match format(file)? {
+        ImageFormat::Gif => return animation::read_still_gif(file),
+        ImageFormat::Jpeg if !jpeg_is_whole(&file.bytes(MAX_BYTES)?) => return Err(file.error(CUT_SHORT)),
+        ImageFormat::WebP if !animation::webp_is_whole(&file.bytes(MAX_BYTES)?) => return Err(file.error(CUT_SHORT)),
+        format => open(file, format)?,
+    };
     let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(describe(&cause)))?;
     image.apply_orientation(orientation);
-    Ok(Frame::new(file.path.to_string_lossy(), image.into_rgba8()))
+    Ok(image.into_rgba8())
+}
+
+fn format(file: &File<'_>) -> Result<ImageFormat> {
+    sniff::picture(file)?.ok_or_else(|| file.error(format!("it is not a {FORMATS} picture")))
 }
 
 /// A decoder that has read the header, and found the size within the limit.
-fn open<'a>(file: &File<'a>) -> Result<impl ImageDecoder + 'a> {
-    let unreadable = |cause| file.error(explain(&cause));
-    let mut source = file.reader()?;
-    let start = source.fill_buf().map_err(unreadable)?;
-    if start.is_empty() {
-        return Err(file.error("the file is empty"));
-    }
-    let format = image::guess_format(start).ok().filter(ImageFormat::reading_enabled);
-    let format = format.ok_or_else(|| file.error(format!("it is not a {FORMATS} picture")))?;
-    if format == ImageFormat::Jpeg {
-        let mut bytes = Vec::new();
-        source.read_to_end(&mut bytes).and_then(|_| source.rewind()).map_err(unreadable)?;
-        if !jpeg_is_whole(&bytes) {
-            return Err(file.error(CUT_SHORT));
-        }
-    }
-    let mut reader = ImageReader::with_format(source, format);
+fn open<'a>(file: &File<'a>, format: ImageFormat) -> Result<impl ImageDecoder + 'a> {
+    let mut reader = ImageReader::with_format(file.reader()?, format);
     let mut limits = image::Limits::default();
     // The limit on a side, below, is the one that counts; this is what it allows at 16 bits a channel.
-    limits.max_alloc = Some(crate::sheet::MAX_BYTES);
+    limits.max_alloc = Some(MAX_BYTES);
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(|cause| file.error(describe(&cause)))?;
     check_size(decoder.dimensions().into()).map_err(|cause| file.error(cause))?;
     Ok(decoder)
 }
 
-const CUT_SHORT: &str = "the file is cut short";
-
-fn describe(error: &ImageError) -> String {
+pub(super) fn describe(error: &ImageError) -> String {
     match error {
         ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => CUT_SHORT.to_owned(),
         ImageError::IoError(cause) => explain(cause),
         ImageError::Decoding(cause) => format!("the picture is corrupt: {cause}"),
-        ImageError::Limits(_) => {
-            format!("the picture is too large: a side may be {} pixels at most", crate::sheet::MAX_SIDE)
-        }
+        ImageError::Limits(_) => format!("the picture is too large: a side may be {MAX_SIDE} pixels at most"),
         other => other.to_string(),
     }
+}
+
+pub(super) const FOREIGN_COLORS: &str = "its colour profile is not applied; the values are taken as sRGB";
+
+/// Warns once, since all the pictures of a sequence come from one program.
+pub(super) fn mention_profile<'f>(job: &mut Job<'_>, mut pictures: impl Iterator<Item = (&'f File<'f>, Header)>) {
+    if let Some((file, _)) = pictures.find(|(_, header)| header.foreign_colors) {
+        job.warn(file, FOREIGN_COLORS);
+    }
+}
+
+/// Whether an ICC profile calls itself sRGB, in ASCII or in UTF-16.
+pub(super) fn is_srgb(profile: &[u8]) -> bool {
+    let letters: Vec<u8> = profile.iter().copied().filter(|&byte| byte != 0).collect();
+    letters.windows(4).any(|word| word.eq_ignore_ascii_case(b"sRGB"))
 }
 
 /// Whether an end marker follows the first scan. The decoder would fill a missing end in with grey.

@@ -1,5 +1,7 @@
 //! What a scene is given, and what it may change.
 
+use std::sync::{Arc, OnceLock};
+use std::task::{Wake, Waker};
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
@@ -79,7 +81,7 @@ impl Options {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Status {
-    /// Frames a second, once a second has passed.
+    /// Frames a second, once a second has passed without a [rest](Context::rest).
     pub fps: Option<f64>,
     /// The pacing that is asked for.
     pub pacing: Pacing,
@@ -109,10 +111,24 @@ pub struct Context {
     pub pacing: Pacing,
     /// Whether the window should fill its display.
     pub fullscreen: bool,
+    /// The window's title.
+    pub title: String,
     pub(crate) screen: Screen,
     pub(crate) status: Status,
     pub(crate) gpu: Option<Gpu>,
     pub(crate) quitting: bool,
+    pub(crate) resting: bool,
+    pub(crate) alarm: Arc<Alarm>,
+}
+
+/// Passes a wake on to the window, which is opened only after the scene is built.
+#[derive(Debug, Default)]
+pub(crate) struct Alarm(pub OnceLock<Waker>);
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.0.get().into_iter().for_each(Waker::wake_by_ref);
+    }
 }
 
 impl Context {
@@ -125,10 +141,13 @@ impl Context {
             renderer: Renderer::new(),
             pacing: options.pacing,
             fullscreen: false,
+            title: options.title.clone(),
             screen: options.screen()?,
             status: Status::default(),
             gpu: None,
             quitting: false,
+            resting: false,
+            alarm: Arc::default(),
         })
     }
 
@@ -151,6 +170,18 @@ impl Context {
     /// reported at once.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
+    }
+
+    /// Says that nothing moves. After this frame, a window draws no more and uses no CPU until there
+    /// is input, it is resized or uncovered, or the [`waker`](Self::waker) is woken. It holds until
+    /// the next update, whose [`dt`](Self::dt) includes the rest.
+    pub fn rest(&mut self) {
+        self.resting = true;
+    }
+
+    /// Ends a [`rest`](Self::rest) from any thread.
+    pub fn waker(&self) -> Waker {
+        Arc::clone(&self.alarm).into()
     }
 
     /// Ends the run after this update.

@@ -7,8 +7,9 @@ use image::RgbaImage;
 
 use super::stage::{SHORTEST_FIXED_STEP, Stage};
 use super::{Context, Input, Options, Scene, Stepping};
+use crate::anim::Repeat;
 use crate::error::{Result, require};
-use crate::formats::{Recording, save_png};
+use crate::formats::{Progress, Recording, save_png};
 use crate::gpu::{Gpu, Offscreen};
 
 /// The most updates in one advance: 46 hours at 60 a second.
@@ -45,6 +46,7 @@ pub struct Headless<S> {
     image: Option<(Gpu, Offscreen)>,
     now: Duration,
     frames: Frames,
+    progress: Progress,
 }
 
 /// The simulated frames: `count` have been shown since `start`, when their rate became `rate`.
@@ -84,7 +86,14 @@ impl<S: Scene> Headless<S> {
             stage.shown(Duration::ZERO)?;
         }
         let frames = Frames { start: Duration::ZERO, rate: 60.0, count: 0 };
-        Ok(Self { stage, software: options.software, image: None, now: Duration::ZERO, frames })
+        Ok(Self {
+            stage,
+            software: options.software,
+            image: None,
+            now: Duration::ZERO,
+            frames,
+            progress: Progress::default(),
+        })
     }
 
     /// Renders with this device in place of opening one, which saves time over many runs.
@@ -193,13 +202,19 @@ impl<S: Scene> Headless<S> {
             (1.0..=MAX_RECORDED_FRAMES).contains(&count),
             "a recording must have 1 to {MAX_RECORDED_FRAMES} frames, not {count}"
         );
-        let mut recording = Recording::create(path.as_ref(), self.stage.cx.screen.pixels, count as u32)?;
-        for index in 0..count as u64 {
-            let end = frames.time_of(index + 1).min(length);
-            recording.push(self.render()?, end)?;
-            self.advance(end.saturating_sub(frames.time_of(index)))?;
+        let ends: Vec<Duration> = (1..=count as u64).map(|shown| frames.time_of(shown).min(length)).collect();
+        let mut recording = Recording::create(path.as_ref(), self.stage.cx.screen.pixels, &ends, Repeat::Forever)?;
+        for (index, end) in ends.iter().enumerate() {
+            recording.push(self.render()?)?;
+            self.advance(end.saturating_sub(frames.time_of(index as u64)))?;
+            self.progress.report(index + 1, ends.len())?;
         }
-        recording.finish()
+        recording.finish().map(drop)
+    }
+
+    /// Has `progress` hear of each frame that is [recorded](Self::record).
+    pub fn set_progress(&mut self, progress: Progress) {
+        self.progress = progress;
     }
 
     /// The input, to press keys and move the pointer. The next update sees the changes.

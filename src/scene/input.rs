@@ -1,5 +1,7 @@
 //! The state of the keyboard and the mouse.
 
+use std::path::PathBuf;
+
 use glam::Vec2;
 
 use super::Key;
@@ -15,6 +17,7 @@ pub struct Input {
     released: Vec<Key>,
     pointer: Option<Vec2>,
     wheel: Vec2,
+    dropped: Vec<PathBuf>,
 }
 
 impl Input {
@@ -49,6 +52,11 @@ impl Input {
         self.wheel
     }
 
+    /// The files and folders that were dropped on the window since the last update.
+    pub fn dropped(&self) -> &[PathBuf] {
+        &self.dropped
+    }
+
     /// Puts a key down. If it is down already, as in key repeat, nothing happens.
     pub fn press(&mut self, key: Key) {
         if !self.held(key) {
@@ -77,10 +85,16 @@ impl Input {
         self.wheel += notches;
     }
 
+    /// Drops a file or a folder on the window.
+    pub fn drop_file(&mut self, path: impl Into<PathBuf>) {
+        self.dropped.push(path.into());
+    }
+
     /// Forgets what an update has seen happen.
     pub(super) fn settle(&mut self) {
         self.pressed.clear();
         self.released.clear();
+        self.dropped.clear();
         self.wheel = Vec2::ZERO;
     }
 }

@@ -53,7 +53,11 @@ impl<S: Scene> Stage<S> {
 
     fn step(&mut self, dt: Duration) -> Result<()> {
         (self.cx.time, self.cx.dt) = (self.cx.time + dt, dt);
+        self.cx.resting = false;
         self.scene.update(&mut self.cx)?;
+        if self.cx.resting {
+            (self.counter, self.cx.status.fps) = (FpsCounter::default(), None);
+        }
         self.cx.input.settle();
         Ok(())
     }
@@ -76,7 +80,9 @@ impl<S: Scene> Stage<S> {
 
     /// Counts a frame that was shown at `now`.
     pub fn shown(&mut self, now: Duration) -> Result<()> {
-        self.counter.tick(now);
+        if !self.cx.resting {
+            self.counter.tick(now);
+        }
         self.cx.status.fps = self.counter.fps();
         self.scene.shown(&self.cx)
     }

@@ -3,8 +3,7 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-/// Every cell costs some hundred bytes, which a mistaken 1x1 grid would multiply by each pixel.
-const MAX_CELLS: usize = 1 << 20;
+use super::MAX_FRAMES;
 
 /// Where the cells of a sprite sheet are, for [`Sheet::cut`](crate::Sheet::cut).
 ///
@@ -70,8 +69,8 @@ impl Grid {
                 "the count is {count}, but 1 to {available} {described} fit in the {width}x{height} picture"
             ));
         }
-        if count > MAX_CELLS {
-            return Err(format!("{count} {described} are over the limit of {MAX_CELLS}"));
+        if count > MAX_FRAMES {
+            return Err(format!("{count} {described} are over the limit of {MAX_FRAMES}"));
         }
         let cells = (0..count as u64).map(|index| {
             let corner = first + (glam::u64vec2(index % fit.x, index / fit.x) * pitch).as_uvec2();

@@ -3,6 +3,7 @@
 mod grid;
 
 use std::ops::RangeBounds;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
@@ -15,7 +16,11 @@ use crate::geom::Rect;
 
 /// The longest side of a frame, in pixels.
 pub(crate) const MAX_SIDE: u32 = 16_384;
-/// The most bytes that one sheet's frames may take once decoded.
+/// Every frame costs some hundred bytes, which a mistaken 1x1 grid would multiply by each pixel.
+pub(crate) const MAX_FRAMES: usize = 1 << 20;
+/// How long a frame lasts when nothing says.
+pub(crate) const USUAL_DURATION: Duration = Duration::from_millis(100);
+/// The most bytes that one sheet's frames may take once decoded, unless more are asked for.
 pub(crate) const MAX_BYTES: u64 = 4 << 30;
 
 /// One picture of a [`Sheet`].
@@ -28,7 +33,8 @@ pub struct Frame {
     pub image: RgbaImage,
     /// The point that a sprite puts at its position and turns about, such as a character's feet.
     pub pivot: Option<Vec2>,
-    /// Named areas, such as hit boxes, in the frame's pixels.
+    /// Named areas, such as hit boxes, in the frame's pixels. The middle of a nine-slice is
+    /// `center`, or `NAME.center` for Aseprite's slice `NAME`.
     pub rects: Vec<(String, Rect)>,
 }
 
@@ -53,6 +59,9 @@ pub struct Sheet {
     pub(crate) clips: Clips<usize>,
     pub(crate) warnings: Vec<String>,
     pub(crate) mipmaps: bool,
+    pub(crate) format: &'static str,
+    pub(crate) layers: Vec<String>,
+    pub(crate) files: Vec<PathBuf>,
     /// Frames to a row: those of its grid, or else all of them.
     columns: usize,
 }
@@ -68,13 +77,16 @@ impl Sheet {
         for frame in &frames {
             check_size(frame.size()).map_err(|cause| Error::file(&frame.name, cause))?;
         }
-        let all = Clip::new(0..frames.len(), Timing::Each(Duration::from_millis(100)))?;
+        let all = Clip::new(0..frames.len(), Timing::Each(USUAL_DURATION))?;
         Ok(Self {
             columns: frames.len(),
             frames,
             clips: Clips(vec![("all".to_owned(), all)]),
             warnings: Vec::new(),
             mipmaps: false,
+            format: "frames",
+            layers: Vec::new(),
+            files: Vec::new(),
         })
     }
 
@@ -90,7 +102,8 @@ impl Sheet {
         let (columns, cells) = grid.cut(&whole.image).map_err(|cause| Error::file(&whole.name, cause))?;
         let frames =
             cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", whole.name), cell));
-        Ok(Self { columns, warnings: self.warnings.clone(), mipmaps: self.mipmaps, ..Self::new(frames)? })
+        let (warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
+        Ok(Self { columns, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? })
     }
 
     /// The indices of grid cells, for a [`Clip`]. `spec` is pairs of columns and rows, each a number
@@ -112,6 +125,21 @@ impl Sheet {
         let highest = clip.frames().iter().copied().max().unwrap_or(0);
         require!(highest <= last, "the clip {name:?} uses frame {highest}, but the sheet's frames are 0 to {last}");
         set_named(&mut self.clips.0, name, clip);
+        Ok(())
+    }
+
+    /// Gives every clip this timing. Each keeps its direction, repeat count and markers.
+    ///
+    /// # Errors
+    /// If the timing does not fit one of them; the sheet is then unchanged.
+    pub fn set_timing(&mut self, timing: &Timing) -> Result<()> {
+        let retimed = self.clips().map(|(name, old)| {
+            let clip = Clip::new(old.frames().iter().copied(), timing.clone())?;
+            let clip = clip.with_direction(old.direction()).with_repeat(old.repeat());
+            let clip = old.markers().iter().try_fold(clip, |clip, (index, marker)| clip.with_marker(*index, marker))?;
+            Ok((name.to_owned(), clip))
+        });
+        self.clips = Clips(retimed.collect::<Result<_>>()?);
         Ok(())
     }
 
@@ -175,11 +203,28 @@ impl Sheet {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
+
+    /// What it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
+    /// `aseprite-json`, `texturepacker`, `libgdx-atlas` or `starling-xml`.
+    pub fn format(&self) -> &'static str {
+        self.format
+    }
+
+    /// The layers of its Aseprite file, bottom first, for [`Import::layers`](crate::Import::layers).
+    pub fn layers(&self) -> &[String] {
+        &self.layers
+    }
+
+    /// The files and folders on disk that it was read from. An [`Export`](crate::Export) never
+    /// replaces them.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
 }
 
 /// Clips by name, in the order in which they were added.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Clips<F>(Vec<(String, Clip<F>)>);
+pub(crate) struct Clips<F>(pub Vec<(String, Clip<F>)>);
 
 impl<F: Copy> Clips<F> {
     pub fn get(&self, name: &str) -> Result<Clip<F>> {

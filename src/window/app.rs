@@ -42,6 +42,8 @@ pub(super) struct App<S> {
     retry_at: Duration,
     losses: u32,
     fullscreen: bool,
+    /// Whether anything has happened since the last frame, which a resting scene should answer.
+    stirred: bool,
     failure: Option<Error>,
 }
 
@@ -59,6 +61,7 @@ impl<S: Scene> App<S> {
             retry_at: Duration::ZERO,
             losses: 0,
             fullscreen: false,
+            stirred: true,
             failure: None,
         }
     }
@@ -143,7 +146,7 @@ impl<S: Scene> App<S> {
             window.pre_present_notify();
         }
         surface.gpu.queue.present(texture);
-        self.losses = 0;
+        (self.losses, self.stirred) = (0, false);
         self.pacer.record(&self.stage.cx.pacing, began, self.start.elapsed());
         self.stage.shown(now)
     }
@@ -181,6 +184,7 @@ impl<S: Scene> ApplicationHandler for App<S> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.stirred = true;
         let outcome = match event {
             _ if event_loop.exiting() || self.stage.cx.quitting => Ok(()),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
@@ -197,6 +201,10 @@ impl<S: Scene> ApplicationHandler for App<S> {
         self.settle(event_loop, outcome);
     }
 
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.stirred = true;
+    }
+
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some((window, _)) = &self.window else { return };
         let now = self.start.elapsed();
@@ -209,8 +217,13 @@ impl<S: Scene> ApplicationHandler for App<S> {
         if std::mem::replace(&mut self.fullscreen, self.stage.cx.fullscreen) != self.fullscreen {
             window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
         }
+        if self.options.title != self.stage.cx.title {
+            self.options.title.clone_from(&self.stage.cx.title);
+            window.set_title(&self.options.title);
+        }
         let mut wake = deadline.min(now + LONGEST_WAIT);
         match self.due() {
+            _ if self.stage.cx.resting && !self.stirred => {}
             due if due <= now => window.request_redraw(),
             due => wake = wake.min(due),
         }

@@ -40,6 +40,7 @@ pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
             let logical = position.to_logical::<f32>(scale_factor);
             input.move_pointer(Some(vec2(logical.x, logical.y)));
         }
+        (None, WindowEvent::DroppedFile(path)) => input.drop_file(path),
         (None, WindowEvent::CursorLeft { .. }) => input.move_pointer(None),
         (None, WindowEvent::MouseWheel { delta, .. }) => input.turn_wheel(match *delta {
             MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
@@ -66,6 +67,13 @@ mod tests {
             2.0,
         );
         assert_eq!(input.pointer(), Some(vec2(100.0, 50.0)));
+    }
+
+    #[test]
+    fn dropped_files_reach_the_scene() {
+        let mut input = Input::default();
+        apply(&mut input, &WindowEvent::DroppedFile("a.gif".into()), 1.0);
+        assert_eq!(input.dropped(), [std::path::Path::new("a.gif")]);
     }
 
     #[test]

@@ -4,7 +4,10 @@ mod app;
 mod input;
 mod surface;
 
-use winit::event_loop::EventLoop;
+use std::sync::Arc;
+use std::task::Wake;
+
+use winit::event_loop::{EventLoop, EventLoopProxy};
 
 use crate::error::{Error, Result};
 use crate::scene::{Context, Options, Scene, Stage};
@@ -20,12 +23,22 @@ use crate::scene::{Context, Options, Scene, Stage};
 pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<()> {
     let stage = Stage::new(&Options { scale_factor: 1.0, ..options.clone() }, build)?;
     let event_loop = event_loop()?;
+    stage.cx.alarm.0.get_or_init(|| Arc::new(Doorbell(event_loop.create_proxy())).into());
     let mut app = app::App::new(options, stage);
     let ran = event_loop.run_app(&mut app);
     app.finish()?;
     ran.map_err(|cause| {
         Error::Other(format!("the connection to the display failed: {}", without_location(cause)).into())
     })
+}
+
+struct Doorbell(EventLoopProxy<()>);
+
+impl Wake for Doorbell {
+    fn wake(self: Arc<Self>) {
+        // Once the window has closed there is nobody to wake.
+        let _ = self.0.send_event(());
+    }
 }
 
 fn event_loop() -> Result<EventLoop<()>> {

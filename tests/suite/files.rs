@@ -4,10 +4,10 @@ use std::io::Cursor;
 use std::path::Path;
 
 use kineograph::image::{DynamicImage, ImageFormat, RgbaImage};
-use kineograph::{Sheet, decode, open};
+use kineograph::{Color, Import, Sheet, decode, open};
 use tempfile::{TempDir, tempdir};
 
-use crate::support::{RED, assert_refused, solid};
+use crate::support::*;
 
 pub fn encoded(image: RgbaImage, format: ImageFormat) -> Vec<u8> {
     let image = DynamicImage::from(image);
@@ -26,6 +26,34 @@ pub fn folder(names: &[&str]) -> TempDir {
     folder
 }
 
+/// Each frame as letters, with a slash between rows.
+pub fn pictures(sheet: &Sheet) -> Vec<String> {
+    sheet.frames().iter().map(|frame| letters(&frame.image).join("/")).collect()
+}
+
+pub fn clips(sheet: &Sheet) -> String {
+    sheet.clips().map(|(name, clip)| format!("{name} {:?}", clip.frames())).collect::<Vec<_>>().join(", ")
+}
+
+pub fn milliseconds(sheet: &Sheet, clip: &str) -> Vec<u128> {
+    sheet.clip(clip).unwrap().durations().iter().map(|duration| duration.as_millis()).collect()
+}
+
+/// Changes each byte in several ways. Each outcome must be a sheet, or an error that names the file.
+#[track_caller]
+pub fn assert_survives_damage(whole: &[u8], others: &[(&str, &[u8])]) {
+    let mut import = Import::default();
+    import.max_bytes = 1 << 20;
+    for (at, &byte) in whole.iter().enumerate() {
+        for wrong in [0, 0x7f, 0xff, b'9', b'-', byte ^ 1, byte ^ 0x10] {
+            let damaged = [&whole[..at], &[wrong], &whole[at + 1..]].concat();
+            if let Err(error) = import.decode(&[&[("damaged.png", &*damaged)], others].concat()) {
+                assert_refused(Err::<(), _>(error), &["damaged.png"]);
+            }
+        }
+    }
+}
+
 fn widths(sheet: &Sheet) -> Vec<u32> {
     sheet.frames().iter().map(|frame| frame.image.width()).collect()
 }
@@ -37,6 +65,41 @@ fn a_folder_is_read_in_natural_order_whatever_the_names_and_formats() {
     std::fs::create_dir(folder.path().join("old.png")).unwrap();
     let sheet = open(folder.path()).unwrap();
     assert_eq!((widths(&sheet), sheet.warnings()), (vec![1, 2, 3, 4], &[][..]));
+}
+
+#[test]
+fn a_folder_holds_a_clip_for_each_series_and_strays_are_passed_over() {
+    let folder =
+        folder(&["f10.png", "f2.tga", "f1.webp", "idle.png", "跳 (1).png", "跳 (2).png", "f1.png~", "f2.png.bak"]);
+    for stray in ["Thumbs.db", ".DS_Store", "desktop.ini", "BMX notes.txt"] {
+        std::fs::write(folder.path().join(stray), "BMX bikes, and other things to draw").unwrap();
+    }
+    std::fs::write(folder.path().join("sheet.json"), "{}").unwrap();
+    let sheet = open(folder.path()).unwrap();
+    assert_eq!(
+        (widths(&sheet), clips(&sheet)),
+        (vec![3, 2, 1, 4, 5, 6], "all [0, 1, 2, 3, 4, 5], f [0, 1, 2], 跳 [4, 5]".into())
+    );
+    assert!(sheet.warnings()[0].contains("sheet.json: it is left out"), "{:?}", sheet.warnings());
+}
+
+#[test]
+fn several_paths_are_sorted_and_a_colour_key_is_cleared() {
+    let folder = folder(&["10.png", "9.bmp", "Thumbs.db"]);
+    let mut import = Import::default();
+    import.color_key = Some(Color::hex(0xff0000));
+    let sheet = import.open(&["10.png", "9.bmp", "Thumbs.db"].map(|name| folder.path().join(name))).unwrap();
+    assert_eq!(pictures(&sheet), ["  ", " "]);
+}
+
+#[test]
+fn a_jpeg_is_turned_as_its_exif_says() {
+    let plain = encoded(RgbaImage::from_fn(16, 8, |x, _| if x < 8 { WHITE } else { BLACK }.into()), ImageFormat::Jpeg);
+    // One tag, orientation 6: turn it a quarter clockwise.
+    let exif = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+    let sheet = decode(&[("a.jpg", &[&plain[..2], exif, &plain[2..]].concat())]).unwrap();
+    let upright = &sheet.frames()[0].image;
+    assert_eq!((upright.dimensions(), upright[(4, 2)][0] > 250, upright[(4, 13)][0] < 5), ((8, 16), true, true));
 }
 
 #[test]
@@ -59,18 +122,22 @@ fn a_gap_is_a_warning_and_every_frame_is_kept() {
 
 #[test]
 fn the_content_counts_and_not_the_extension() {
-    assert_eq!(widths(&decode(&[("really.jpg", &encoded(solid(5, 1, RED), ImageFormat::Bmp))]).unwrap()), [5]);
+    for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::WebP] {
+        assert_eq!(pictures(&decode(&[("really.jpg", &encoded(solid(2, 1, RED), format))]).unwrap()), ["RR"]);
+    }
+    assert_refused(decode(&[("a.png", b"8BPS\0\x01")]), &["a.png", "Photoshop", "not supported"]);
 }
 
 #[test]
 fn a_file_cut_short_anywhere_is_an_error_that_names_it() {
     let noise = RgbaImage::from_fn(24, 24, |x, y| [(x * y * 7) as u8, (x * 91) as u8, (y * 53) as u8, 255].into());
-    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp] {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::WebP] {
         let whole = encoded(noise.clone(), format);
         // The last 20 bytes of a PNG are checksums and an end mark; every pixel comes before them.
         for length in (0..whole.len() - 20).step_by(7) {
             assert_refused(decode(&[("1.png", &whole), ("2.png", &whole[..length])]), &["2.png"]);
         }
+        assert_survives_damage(&encoded(image(2, &[RED, GREEN, BLUE, WHITE]), format), &[]);
     }
 }
 

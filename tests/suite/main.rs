@@ -1,11 +1,18 @@
 //! The integration tests, in one binary so that wgpu is linked once.
 
 mod allocation;
+mod animations;
+mod aseprite;
+mod aseprite_file;
+mod atlases;
 mod blending;
 mod cameras;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 mod embedding;
+mod exporting;
 mod fast_paths;
 mod files;
 mod filters;
@@ -24,5 +31,11 @@ mod snapshots;
 mod sprites;
 mod support;
 mod text;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod viewer;
+#[cfg(feature = "watch")]
+mod waiting;
+#[cfg(feature = "watch")]
+mod watching;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod window;

@@ -5,13 +5,13 @@
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use kineograph::image::RgbaImage;
 use tempfile::{TempDir, tempdir};
 
 use crate::program::{kineograph, succeed, text, trace};
 use crate::support::*;
+use crate::waiting::eventually;
 
 /// A child process that does not outlive its test.
 pub struct Process(Child);
@@ -33,18 +33,6 @@ impl Drop for Process {
             let _ = Command::new("sh").arg("-c").arg(format!("kill {}", self.0.id())).status();
         }
         let _ = self.0.wait();
-    }
-}
-
-#[track_caller]
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let began = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(began.elapsed() < Duration::from_secs(60), "waited in vain for {what}");
-        std::thread::sleep(MS * 30);
     }
 }
 

@@ -9,6 +9,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use kineograph::glam::UVec2;
 
 use crate::bench::BenchArgs;
+use crate::export::ExportArgs;
+use crate::info::InfoArgs;
+use crate::viewer::PlayArgs;
 use crate::{console, values};
 
 /// A 2D sprite renderer and frame-animation library on wgpu. With no command, it shows the showcase.
@@ -25,6 +28,12 @@ pub struct Args {
 pub enum Command {
     /// Show one of the demo scenes
     Demo(Box<DemoArgs>),
+    /// View a sprite animation, and reload it when it is saved
+    Play(Box<PlayArgs>),
+    /// Describe a file's frames and clips
+    Info(Box<InfoArgs>),
+    /// Write frames, a GIF, an APNG or a packed sheet
+    Export(Box<ExportArgs>),
     /// Measure a workload, with no window
     Bench(BenchArgs),
     /// List the graphics adapters
@@ -67,7 +76,7 @@ pub struct Flags {
     /// Seeds all randomness
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// No FPS line or help
+    /// No FPS line, help or timeline
     #[arg(long)]
     pub no_overlay: bool,
     /// Close the window by itself

@@ -4,15 +4,20 @@ mod args;
 mod bench;
 mod console;
 mod demos;
+mod export;
+mod info;
 mod overlay;
+mod progress;
 mod random;
 mod show;
+mod source;
 mod trace;
 mod values;
+mod viewer;
 
 use std::process::ExitCode;
 
-use kineograph::{Gpu, Result};
+use kineograph::{Error, Gpu, Result};
 
 use crate::args::{Args, Command};
 
@@ -25,6 +30,11 @@ fn main() -> ExitCode {
     quieten_wayland();
     match run(args) {
         Ok(()) => ExitCode::SUCCESS,
+        // What a shell reports for a program that Ctrl-C ended.
+        Err(Error::Interrupted) => {
+            console::message("interrupted; nothing was written");
+            ExitCode::from(130)
+        }
         Err(error) => {
             console::message(format_args!("error: {error}"));
             ExitCode::FAILURE
@@ -50,6 +60,9 @@ fn run(args: Args) -> Result<()> {
     match args.command {
         None => show::showcase(&args.flags),
         Some(Command::Demo(demo)) => show::show(&demo.flags, demo.scene.name(), |cx| demos::build(&demo, cx)),
+        Some(Command::Play(play)) => viewer::run(&play),
+        Some(Command::Info(info)) => info::run(&info),
+        Some(Command::Export(export)) => export::run(&export),
         Some(Command::Bench(bench)) => bench::run(&bench),
         Some(Command::Adapters) => list_adapters(),
     }

@@ -18,18 +18,30 @@ const KEYS: &str = "V vsync  C cap  L/K more/less lag  O overlay  F11 full scree
 
 /// Letters of the built-in font are 8 pixels apart at this size, so they are evenly spaced.
 pub const TEXT_SIZE: f32 = 13.288;
-const MARGIN: f32 = 8.0;
-const PADDING: Vec2 = vec2(8.0, 5.0);
+pub const MARGIN: f32 = 8.0;
+pub const PADDING: Vec2 = vec2(8.0, 5.0);
+pub const PANEL: Color = Color::hex(0x10151c).with_alpha(0.8);
 
 pub struct Overlaid {
     demo: Box<dyn Demo>,
     visible: bool,
+    lists_keys: bool,
     trace: Option<Trace>,
 }
 
 impl Overlaid {
     pub fn new(demo: Box<dyn Demo>, flags: &Flags) -> Result<Self> {
-        Ok(Self { demo, visible: !flags.no_overlay, trace: flags.trace.as_deref().map(Trace::create).transpose()? })
+        Ok(Self {
+            demo,
+            visible: !flags.no_overlay,
+            lists_keys: true,
+            trace: flags.trace.as_deref().map(Trace::create).transpose()?,
+        })
+    }
+
+    /// For a scene that has its own help.
+    pub fn without_keys(self) -> Self {
+        Self { lists_keys: false, ..self }
     }
 
     fn answer(&mut self, key: Key, cx: &mut Context) {
@@ -89,6 +101,9 @@ impl Scene for Overlaid {
         let (status, screen) = (canvas.status(), canvas.screen().rect());
         let mut painter = canvas.view(&Camera::default());
         panel(&mut painter, screen, Vec2::ZERO, fmt::from_fn(|out| self.describe(status, out)));
+        if !self.lists_keys {
+            return;
+        }
         let columns = ((screen.size().x - 2.0 * (MARGIN + PADDING.x)) / 8.0) as usize;
         let help = fmt::from_fn(|out| {
             for line in [self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {
@@ -132,6 +147,6 @@ fn panel(painter: &mut Painter<'_>, screen: Rect, corner: Vec2, content: impl Di
     let size = (text.measure() + 2.0 * PADDING).round();
     let room = screen.grown(-MARGIN);
     let area = Rect::at((room.min + (room.size() - size) * corner).round(), size);
-    painter.draw(Shape::rect(area).color(Color::hex(0x10151c).with_alpha(0.8)));
+    painter.draw(Shape::rect(area).color(PANEL));
     painter.draw(text.at(area.min + PADDING));
 }

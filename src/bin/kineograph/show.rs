@@ -6,16 +6,19 @@ use std::time::Duration;
 use kineograph::{Context, Error, Headless, Options, Result, window};
 
 use crate::args::{Flags, Switch};
-use crate::console;
 use crate::demos::{Demo, Showcase};
 use crate::overlay::Overlaid;
+use crate::{console, progress};
 
 const RECORDING_LENGTH: Duration = Duration::from_secs(2);
 const RECORDING_RATE: f64 = 25.0;
 
 pub fn show(flags: &Flags, name: String, build: impl FnOnce(&mut Context) -> Result<Box<dyn Demo>>) -> Result<()> {
+    run(flags, &name, |cx| Overlaid::new(build(cx)?, flags))
+}
+
+pub fn run(flags: &Flags, name: &str, build: impl FnOnce(&mut Context) -> Result<Overlaid>) -> Result<()> {
     let options = options(flags).with_title(&format!("kineograph: {name}"));
-    let build = |cx: &mut Context| Overlaid::new(build(cx)?, flags);
     match &flags.capture {
         Some(path) => capture(Headless::new(options, build)?, flags, path),
         None => window::run(options, build).map_err(|error| match error {
@@ -35,11 +38,8 @@ pub fn showcase(flags: &Flags) -> Result<()> {
     console::message(format_args!("note: {why}"));
     console::message("note: recording the showcase instead; a web browser plays it");
     let path = std::env::temp_dir().join(format!("kineograph-showcase-{}.apng", std::process::id()));
-    Headless::new(options(flags), |cx| Overlaid::new(build(cx)?, flags))?.record(
-        &path,
-        RECORDING_LENGTH,
-        RECORDING_RATE,
-    )?;
+    let run = Headless::new(options(flags), |cx| Overlaid::new(build(cx)?, flags))?;
+    record(run, &path, RECORDING_LENGTH, RECORDING_RATE)?;
     console::result(path.display())
 }
 
@@ -63,5 +63,12 @@ fn capture(mut run: Headless<Overlaid>, flags: &Flags, path: &Path) -> Result<()
     if is_png && flags.seconds.is_none() {
         return run.capture(path);
     }
-    run.record(path, flags.seconds.unwrap_or(RECORDING_LENGTH), flags.capture_fps.unwrap_or(RECORDING_RATE))
+    record(run, path, flags.seconds.unwrap_or(RECORDING_LENGTH), flags.capture_fps.unwrap_or(RECORDING_RATE))
+}
+
+fn record(mut run: Headless<Overlaid>, path: &Path, length: Duration, rate: f64) -> Result<()> {
+    progress::while_writing("recording", |progress| {
+        run.set_progress(progress);
+        run.record(path, length, rate)
+    })
 }

@@ -4,10 +4,12 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use kineograph::Color;
 use kineograph::glam::UVec2;
 
 /// The most sprites in a demo or a benchmark, which take about 100 bytes each.
 pub const MAX_SPRITES: usize = 20_000_000;
+pub const ZOOMS: RangeInclusive<f32> = 0.01..=256.0;
 const MAX_SIDE: u32 = 16_384;
 /// A thousand years.
 const MAX_SECONDS: f64 = 3.2e10;
@@ -38,6 +40,37 @@ pub fn frames(text: &str) -> Parsed<usize> {
     within(text, 1..=1_000_000, "a whole number from 1 to 1000000")
 }
 
+pub fn rate(text: &str) -> Parsed<f64> {
+    within(text, 0.001..=1e6, "0.001 to 1000000 frames a second")
+}
+
+pub fn speed(text: &str) -> Parsed<f64> {
+    within(text, -1000.0..=1000.0, "a factor from -1000 to 1000")
+}
+
+pub fn zoom(text: &str) -> Parsed<f32> {
+    within(text, ZOOMS, "a factor from 0.01 to 256")
+}
+
+pub fn pixels(text: &str) -> Parsed<u32> {
+    within(text, 0..=MAX_SIDE, &format!("a whole number from 0 to {MAX_SIDE}"))
+}
+
+pub fn whole_scale(text: &str) -> Parsed<u32> {
+    within(text, 1..=MAX_SIDE, &format!("a whole number from 1 to {MAX_SIDE}"))
+}
+
+pub fn mebibytes(text: &str) -> Parsed<u64> {
+    within(text, 1..=1 << 30, "a whole number of MiB, from 1").map(|mebibytes: u64| mebibytes << 20)
+}
+
+pub fn color(text: &str) -> Parsed<Color> {
+    let digits = text.trim().trim_start_matches('#');
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
+    rgb.map(Color::hex).ok_or_else(|| "expected six hexadecimal digits, such as ff00ff".to_owned())
+}
+
 pub fn seconds(text: &str) -> Parsed<Duration> {
     within(text, 0.0..=MAX_SECONDS, "seconds, from 0 to a thousand years")
         .map(|seconds| Duration::from_secs_f64(seconds.abs()))
@@ -66,6 +99,14 @@ fn file_ending_in(text: &str, extensions: &[&str]) -> Parsed<PathBuf> {
 
 pub fn capture_file(text: &str) -> Parsed<PathBuf> {
     file_ending_in(text, &["png", "gif", "apng"])
+}
+
+pub fn export_target(text: &str) -> Parsed<PathBuf> {
+    let path = PathBuf::from(text);
+    if text.ends_with(std::path::is_separator) || path.is_dir() || (path.extension().is_none() && !text.is_empty()) {
+        return Ok(path);
+    }
+    file_ending_in(text, &["gif", "apng", "json"]).map_err(|expected| format!("{expected}, or in / for a folder"))
 }
 
 pub fn png_file(text: &str) -> Parsed<PathBuf> {

@@ -2,35 +2,38 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter};
-use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbaImage;
 
 use super::output::{Output, png_encoder};
 use super::recording::difference;
+use crate::anim::Repeat;
 use crate::error::Result;
 
 pub(super) struct ApngWriter {
     writer: png::Writer<BufWriter<File>>,
     previous: Option<RgbaImage>,
-    written_ms: u128,
+    /// What the delays so far have been rounded down by.
+    owed_ms: u64,
 }
 
 impl ApngWriter {
-    pub fn new(output: &Output, size: UVec2, frames: u32) -> Result<Self> {
-        let mut encoder = png_encoder(output, size.into())?;
+    pub fn new(output: &Output, size: UVec2, frames: u32, plays: Repeat) -> Result<Self> {
+        let mut encoder = png_encoder(output.writer()?, size.into());
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-        let writer = encoder.set_animated(frames, 0).and_then(|()| encoder.write_header());
-        Ok(Self { writer: writer.map_err(|cause| output.error(cause))?, previous: None, written_ms: 0 })
+        let plays = if let Repeat::Times(plays) = plays { plays.max(1) } else { 0 };
+        let writer = encoder.set_animated(frames, plays).and_then(|()| encoder.write_header());
+        Ok(Self { writer: writer.map_err(|cause| output.error(cause))?, previous: None, owed_ms: 0 })
     }
 
-    pub fn push(&mut self, image: RgbaImage, end: Duration) -> io::Result<()> {
-        let delay_ms = ((end.as_micros() + 500) / 1000).saturating_sub(self.written_ms);
+    pub fn push(&mut self, image: RgbaImage, milliseconds: u64) -> io::Result<()> {
+        let milliseconds = milliseconds + self.owed_ms;
         // A delay is a fraction of two 16-bit numbers, so a long one needs a coarser unit.
-        let per_second = [1000, 100, 10].into_iter().find(|unit| delay_ms * unit / 1000 <= 0xffff).unwrap_or(1);
-        let delay = (delay_ms * per_second / 1000).min(0xffff);
-        self.written_ms += delay * 1000 / per_second;
+        let per_second = [1000, 100, 10, 1].into_iter().find(|unit| milliseconds * unit / 1000 <= 0xffff);
+        let per_second = per_second.ok_or_else(|| io::Error::other("an APNG's frame lasts 18 hours at most"))?;
+        let delay = milliseconds * per_second / 1000;
+        self.owed_ms = milliseconds - delay * 1000 / per_second;
         self.writer.set_frame_delay(delay as u16, per_second as u16)?;
 
         // A patch is laid over the last frame, which is exact only if its pixels are opaque.

@@ -1,0 +1,178 @@
+//! The command `play`: a viewer for whatever can be opened.
+
+mod args;
+mod document;
+mod panels;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod timeline;
+mod transport;
+
+use kineograph::glam::Vec2;
+use kineograph::{Camera, Canvas, Context, Error, Key, Result, Scene, Stepping};
+
+pub use self::args::PlayArgs;
+use self::document::Document;
+use self::panels::ClipList;
+use self::picture::Picture;
+use self::timeline::Timeline;
+use self::transport::Transport;
+use crate::demos::Demo;
+use crate::overlay::Overlaid;
+use crate::{console, show};
+
+pub fn run(args: &PlayArgs) -> Result<()> {
+    show::run(&args.flags, &args.source.name(), |cx| {
+        let viewer = Viewer::new(args, cx)?;
+        for output in [&args.flags.capture, &args.flags.trace].into_iter().flatten() {
+            if output.canonicalize().is_ok_and(|real| viewer.document.was_read_from(&real)) {
+                return Err(Error::file(output, "it is an input, which is never changed; choose another name"));
+            }
+        }
+        Ok(Overlaid::new(Box::new(viewer), &args.flags)?.without_keys())
+    })
+}
+
+struct Viewer {
+    document: Document,
+    transport: Transport,
+    picture: Picture,
+    /// Why the last save or drop could not be opened.
+    error: Option<String>,
+    drag: Option<Drag>,
+    overlay: bool,
+    help: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Drag {
+    Scrub,
+    /// With the pointer's last place.
+    Pan(Vec2),
+}
+
+impl Viewer {
+    fn new(args: &PlayArgs, cx: &mut Context) -> Result<Self> {
+        let document = Document::open(args.source.clone(), args.flags.capture.is_none(), cx)?;
+        Ok(Self {
+            transport: Transport::new(&document.clips, args.source.clip(), args.speed),
+            picture: Picture::new(args, cx)?,
+            document,
+            error: None,
+            drag: None,
+            overlay: !args.flags.no_overlay,
+            help: false,
+        })
+    }
+
+    /// Whatever goes wrong, the last good picture stays up.
+    fn take_news(&mut self, cx: &mut Context) {
+        let outcome = if cx.input.dropped().is_empty() {
+            let Some(reloaded) = self.document.reload(cx) else { return };
+            reloaded.map(|()| self.transport.carry_over(&self.document.clips))
+        } else {
+            Document::open(self.document.source.elsewhere(cx.input.dropped().to_vec()), true, cx).map(|document| {
+                cx.title = format!("kineograph: {}", document.source.name());
+                cx.atlas.remove(&std::mem::replace(&mut self.document, document).sheet);
+                self.transport = Transport::new(&self.document.clips, "all", 1.0);
+                self.picture.fit();
+            })
+        };
+        self.error = outcome.err().map(|error| error.to_string());
+        self.error.iter().for_each(|error| console::message(format_args!("error: {error}")));
+    }
+
+    fn answer(&mut self, key: Key, cx: &Context) {
+        let (transport, clips) = (&mut self.transport, &self.document.clips);
+        match key {
+            Key::Space => transport.toggle_pause(),
+            Key::Right | Key::Period => transport.step(1),
+            Key::Left | Key::Comma => transport.step(-1),
+            Key::Home => transport.scrub(0.0),
+            Key::End => transport.scrub(1.0),
+            Key::BracketRight => transport.change_speed(true),
+            Key::BracketLeft => transport.change_speed(false),
+            Key::R => transport.reverse(),
+            Key::Enter => transport.toggle_loop(clips),
+            Key::Down => transport.choose(clips, (transport.clip + 1) % clips.len()),
+            Key::Up => transport.choose(clips, (transport.clip + clips.len() - 1) % clips.len()),
+            Key::H | Key::F1 | Key::Slash => self.help = !self.help,
+            Key::O => self.overlay = !self.overlay,
+            Key::MouseLeft | Key::MouseMiddle => self.click(cx),
+            _ => self.picture.answer(key),
+        }
+    }
+
+    fn click(&mut self, cx: &Context) {
+        let Some(pointer) = cx.input.pointer() else { return };
+        let screen = cx.screen().rect();
+        let row = ClipList::new(screen, &self.document.clips, self.transport.clip).clip_at(pointer);
+        match row.filter(|_| self.overlay) {
+            Some(clip) => self.transport.choose(&self.document.clips, clip),
+            None if self.overlay && Timeline::new(screen).panel.contains(pointer) => self.drag = Some(Drag::Scrub),
+            None => self.drag = Some(Drag::Pan(pointer)),
+        }
+    }
+
+    fn follow_pointer(&mut self, cx: &Context) {
+        let (input, screen) = (&cx.input, cx.screen().rect());
+        match (&mut self.drag, input.pointer()) {
+            (Some(Drag::Scrub), Some(pointer)) => self.transport.scrub(Timeline::new(screen).share_at(pointer)),
+            (Some(Drag::Pan(last)), Some(pointer)) => self.picture.pan(pointer - std::mem::replace(last, pointer)),
+            _ => {}
+        }
+        self.drag = self.drag.filter(|_| input.held(Key::MouseLeft) || input.held(Key::MouseMiddle));
+        if input.wheel().y != 0.0 {
+            let about = input.pointer().map_or(Vec2::ZERO, |pointer| pointer - screen.center());
+            self.picture.turn_wheel(input.wheel().y, about);
+        }
+    }
+
+    fn lay_out(&mut self, cx: &Context) {
+        let margin = if self.overlay { panels::margin(cx.screen().rect(), &self.document.clips) } else { Vec2::ZERO };
+        let frames = self.document.sheet.frames();
+        let largest = self.transport.player.clip().frames().iter().map(|&index| frames[index].size());
+        self.picture.lay_out(cx.screen(), margin, largest.fold(Vec2::ONE, Vec2::max));
+    }
+}
+
+impl Scene for Viewer {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        // Before the keys, so that the length of a pause is not played when it ends.
+        self.transport.advance(cx.dt);
+        self.take_news(cx);
+        cx.input.presses().iter().for_each(|&key| self.answer(key, cx));
+        self.follow_pointer(cx);
+        self.lay_out(cx);
+        if self.transport.is_still() {
+            cx.rest();
+        }
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        self.picture.draw(canvas, &self.document, &self.transport);
+        let (screen, adapter) = (canvas.screen().rect(), &canvas.status().adapter);
+        let painter = &mut canvas.view(&Camera::default());
+        if self.overlay {
+            ClipList::new(screen, &self.document.clips, self.transport.clip).draw(painter);
+            Timeline::new(screen).draw(painter, &self.transport, &self.document, &self.picture);
+        }
+        let warnings = if self.overlay { self.document.warnings.as_slice() } else { &[] };
+        panels::notices(painter, screen, self.error.as_deref(), warnings);
+        if self.help {
+            panels::help(painter, screen, adapter);
+        }
+    }
+
+    fn stepping(&self) -> Stepping {
+        Stepping::Clock
+    }
+}
+
+impl Demo for Viewer {
+    fn frame(&self) -> usize {
+        self.transport.player.index()
+    }
+}

@@ -1,0 +1,189 @@
+//! From cels to the picture of a frame.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::io::Read;
+
+use glam::{I64Vec2, UVec2};
+use image::RgbaImage;
+
+use super::blend::{Mode, blend, multiply};
+use super::layers::lineage;
+use super::{Cel, Data, Document, TileBits, Tileset};
+use crate::formats::job::{Job, bytes_of};
+
+pub(super) struct Renderer<'a> {
+    document: &'a Document<'a>,
+    shown: Vec<bool>,
+    /// The tile size and the pixels of each tileset that is shown, by its id.
+    tilesets: HashMap<u32, (UVec2, Cow<'a, [u8]>)>,
+}
+
+impl<'a> Data<'a> {
+    /// Exactly `length` bytes. Memory grows with what is really there, and not with the claim.
+    fn unpack(self, length: u64) -> Result<Cow<'a, [u8]>, String> {
+        let bytes: Cow<'_, [u8]> = match self {
+            Self::Raw(bytes) => bytes.get(..length as usize).unwrap_or(bytes).into(),
+            Self::Zlib(packed) => {
+                let mut bytes = Vec::new();
+                // One more, so that the decoder reaches the checksum.
+                let read = flate2::bufread::ZlibDecoder::new(packed).take(length + 1).read_to_end(&mut bytes);
+                read.map_err(|cause| format!("its pixels are corrupt: {cause}"))?;
+                bytes.into()
+            }
+        };
+        (bytes.len() as u64 == length).then_some(bytes).ok_or_else(|| "its pixels do not fit their size".to_owned())
+    }
+}
+
+impl Document<'_> {
+    fn cel_bytes(&self, cel: &Cel<'_>) -> u64 {
+        cel.size.as_u64vec2().element_product() * cel.tiles.map_or(self.pixel_bytes, |bits| bits.bytes) as u64
+    }
+
+    fn tileset_bytes(&self, Tileset { tile, count, .. }: &Tileset<'_>) -> u64 {
+        (tile.as_u64vec2().element_product() * self.pixel_bytes as u64).saturating_mul((*count).into())
+    }
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(job: &mut Job<'_>, document: &'a Document<'a>, shown: Vec<bool>) -> Result<Self, String> {
+        let layers = &document.layers;
+        let cels = document.frames.iter().flat_map(|frame| &frame.cels).filter(|cel| shown[cel.layer]);
+        let overhang = cels.map(|cel| document.cel_bytes(cel).saturating_sub(bytes_of(document.size)));
+        job.reserve(overhang.max().unwrap_or(0))?;
+        if document.isolates_groups {
+            let depth = (0..layers.len()).map(|layer| lineage(layers, layer).skip(1).count()).max().unwrap_or(0);
+            job.reserve(depth as u64 * bytes_of(document.size))?;
+        }
+        let mut tilesets = HashMap::new();
+        for (layer, _) in layers.iter().zip(&shown).filter(|(_, shown)| **shown) {
+            let Some(id) = layer.tileset.filter(|id| !tilesets.contains_key(id)) else { continue };
+            let found = document.tilesets.iter().find(|set| set.id == id && set.tile.min_element() > 0);
+            let Some(set @ Tileset { data: Some(data), .. }) = found else {
+                let name = &layer.name;
+                return Err(format!("the tiles of the layer {name:?} are not in the file; --hide-layer leaves it out"));
+            };
+            job.reserve(document.tileset_bytes(set))?;
+            let pixels = data.unpack(document.tileset_bytes(set)).map_err(|cause| format!("a tileset: {cause}"))?;
+            tilesets.insert(id, (set.tile, pixels));
+        }
+        Ok(Self { document, shown, tilesets })
+    }
+
+    pub fn render(&self, frame: usize) -> Result<RgbaImage, String> {
+        let cels = self.document.frames[frame].cels.iter();
+        let mut cels: Vec<&Cel<'_>> = cels.filter(|cel| self.shown[cel.layer]).collect();
+        // The background stays at the back, whatever the z-indices are.
+        let is_movable = |cel: &Cel<'_>| !self.document.layers[cel.layer].is_background;
+        cels.sort_by_key(|cel| (is_movable(cel), cel.layer as i64 + i64::from(cel.z_index), cel.z_index));
+        self.group(frame, None, &cels)
+    }
+
+    /// Composites cels that are all within `group`.
+    fn group(&self, frame: usize, group: Option<usize>, cels: &[&Cel<'_>]) -> Result<RgbaImage, String> {
+        let Document { size, layers, isolates_groups, .. } = self.document;
+        // What a cel is drawn as part of here: its own layer, or an inner group.
+        let member = |cel: &Cel<'_>| match isolates_groups {
+            true => lineage(layers, cel.layer).find(|&at| layers[at].parent == group).unwrap_or(cel.layer),
+            false => cel.layer,
+        };
+        let mut members: Vec<(usize, Vec<&Cel<'_>>)> = Vec::new();
+        let mut places = HashMap::new();
+        for cel in cels {
+            let place = *places.entry(member(cel)).or_insert(members.len());
+            if place == members.len() {
+                members.push((member(cel), Vec::new()));
+            }
+            members[place].1.push(cel);
+        }
+        let mut canvas = RgbaImage::new(size.x, size.y);
+        for (index, cels) in members {
+            let layer = &layers[index];
+            if layer.is_group {
+                let inner = self.group(frame, Some(index), &cels)?;
+                for (under, new) in canvas.pixels_mut().zip(inner.pixels()) {
+                    under.0 = blend(self.mode(layer.mode), under.0, new.0, layer.opacity);
+                }
+            } else {
+                cels.into_iter().try_for_each(|cel| self.cel(&mut canvas, frame, cel))?;
+            }
+        }
+        Ok(canvas)
+    }
+
+    /// Greys have no hue, and Aseprite treats the modes that need one as normal.
+    fn mode(&self, mode: Mode) -> Mode {
+        let needs_color = matches!(mode, Mode::Hue | Mode::Saturation | Mode::Color | Mode::Luminosity);
+        if needs_color && self.document.pixel_bytes == 2 { Mode::Normal } else { mode }
+    }
+
+    fn cel(&self, canvas: &mut RgbaImage, frame: usize, cel: &Cel<'_>) -> Result<(), String> {
+        let document = self.document;
+        let (layer, depth) = (&document.layers[cel.layer], document.pixel_bytes);
+        if cel.size.min_element() == 0 {
+            return Ok(());
+        }
+        let data = cel.data.unpack(document.cel_bytes(cel))?;
+        let tilemap = match (cel.tiles, layer.tileset.and_then(|id| self.tilesets.get(&id))) {
+            (None, _) => None,
+            (Some(bits), Some((tile, pixels))) => {
+                Some(Tilemap { bits, tile: *tile, pixels, entries: &data, cel, depth })
+            }
+            (Some(_), None) => return Err(format!("the layer {:?} has tiles, but no tileset", layer.name)),
+        };
+        let size = cel.size.as_i64vec2() * tilemap.as_ref().map_or(I64Vec2::ONE, |map| map.tile.as_i64vec2());
+        let corner = cel.corner.as_i64vec2();
+        let (min, max) = (corner.max(I64Vec2::ZERO), (corner + size).min(document.size.as_i64vec2()));
+        let palette = &document.palettes[document.frames[frame].palette];
+        let (mode, opacity) = (self.mode(layer.mode), multiply(cel.opacity.into(), layer.opacity.into()) as u8);
+        for y in min.y..max.y {
+            for x in min.x..max.x {
+                let at = (I64Vec2::new(x, y) - corner).as_uvec2();
+                let stored = match &tilemap {
+                    Some(map) => map.pixel(at),
+                    None => entry(&data, cel.size.x, at, depth),
+                };
+                let new = match stored {
+                    Some(&[r, g, b, a]) => [r, g, b, a],
+                    Some(&[grey, a]) => [grey, grey, grey, a],
+                    Some(&[index]) if index != document.clear_index || layer.is_background => {
+                        palette[usize::from(index)]
+                    }
+                    _ => continue,
+                };
+                let under = &mut canvas[(x as u32, y as u32)];
+                under.0 = blend(mode, under.0, new, opacity);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One of the entries, each so many bytes long, of a table that is stored row by row.
+fn entry(table: &[u8], width: u32, at: UVec2, bytes: usize) -> Option<&[u8]> {
+    table.get((at.y as usize * width as usize + at.x as usize) * bytes..)?.get(..bytes)
+}
+
+struct Tilemap<'a> {
+    bits: TileBits,
+    tile: UVec2,
+    pixels: &'a [u8],
+    entries: &'a [u8],
+    cel: &'a Cel<'a>,
+    depth: usize,
+}
+
+impl Tilemap<'_> {
+    fn pixel(&self, at: UVec2) -> Option<&[u8]> {
+        let Self { bits, tile, depth, .. } = *self;
+        let stored = entry(self.entries, self.cel.size.x, at / tile, bits.bytes)?;
+        let word = stored.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
+        let id = (word & bits.id).checked_shr(bits.id.trailing_zeros())?;
+        let flipped = glam::BVec2::new(word & bits.flip_x != 0, word & bits.flip_y != 0);
+        let inside = UVec2::select(flipped, tile - 1 - at % tile, at % tile);
+        let inside = if word & bits.flip_diagonal == 0 { inside } else { UVec2::new(inside.y, inside.x) };
+        let row = id.checked_mul(tile.y)?.checked_add(inside.y).filter(|_| inside.cmplt(tile).all())?;
+        entry(self.pixels, tile.x, UVec2::new(inside.x, row), depth)
+    }
+}

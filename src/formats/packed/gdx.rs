@@ -1,0 +1,122 @@
+//! The `.atlas` of libGDX and Spine, in the old syntax and the new.
+
+use glam::IVec2;
+
+use super::Page;
+use super::region::{Region, within_borders};
+use crate::formats::file::File;
+use crate::formats::sniff::{PICTURE_EXTENSIONS, has_extension};
+use crate::formats::text;
+
+/// The name of a page or a region, and the `key: values` lines below it.
+struct Block<'t> {
+    name: &'t str,
+    line: usize,
+    after_blank: bool,
+    entries: Vec<(&'t str, &'t str)>,
+}
+
+fn entry(line: &str) -> Option<(&str, &str)> {
+    // The colon of `C:\art\hero.png` makes no entry.
+    let (key, values) = line.split_once(':').filter(|(_, values)| !values.starts_with(['\\', '/']))?;
+    Some((key.trim(), values.trim()))
+}
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.trim().split('\r')).map(str::trim)
+}
+
+fn is_position(key: &str) -> bool {
+    key.eq_ignore_ascii_case("xy") || key.eq_ignore_ascii_case("bounds")
+}
+
+pub(super) fn recognise(text: &str) -> bool {
+    let is_numbers = |values: &str| values.split(',').all(|value| text::number(value).is_some());
+    lines(text).filter_map(entry).any(|(key, values)| is_position(key) && is_numbers(values))
+}
+
+pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Vec<Page<'a>>, String> {
+    let mut blocks: Vec<Block<'_>> = Vec::new();
+    let mut after_blank = true;
+    for (line, content) in (1..).zip(lines(text)) {
+        match entry(content) {
+            _ if content.is_empty() => {}
+            // Entries before the first page are a header that says nothing about frames.
+            Some(entry) => blocks.last_mut().into_iter().for_each(|block| block.entries.push(entry)),
+            None => blocks.push(Block { name: content, line, after_blank, entries: Vec::new() }),
+        }
+        after_blank = content.is_empty() || blocks.is_empty();
+    }
+    let mut pages: Vec<Page<'a>> = Vec::new();
+    for block in &blocks {
+        let blame = |cause| format!("{:?} on line {}: {cause}", block.name, block.line);
+        // Blank lines get lost and doubled, so a page is what has no position.
+        let has_position = block.entries.iter().any(|(key, _)| is_position(key));
+        if !has_position && (block.after_blank || has_extension(block.name, &PICTURE_EXTENSIONS)) {
+            pages.push(block.page(file).map_err(blame)?);
+        } else {
+            let page = pages.last_mut().ok_or_else(|| blame("no page comes before it".to_owned()))?;
+            page.regions.push(block.region().map_err(blame)?);
+        }
+    }
+    pages.retain(|page| !page.regions.is_empty());
+    Ok(pages)
+}
+
+impl Block<'_> {
+    fn get(&self, key: &str) -> Option<&str> {
+        self.entries.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, values)| *values)
+    }
+
+    fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[i32; N]>, String> {
+        let Some(values) = self.get(key) else { return Ok(None) };
+        let numbers: Option<Vec<i32>> = values.split(',').map(|value| text::pixels(text::number(value)?)).collect();
+        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
+        numbers.map(Some).ok_or_else(|| format!("{key} is {values:?}, but must be {N} numbers"))
+    }
+
+    /// Two pairs, from the new syntax's one key or the old one's two.
+    fn pairs(&self, both: &str, first: &str, second: &str) -> Result<[Option<IVec2>; 2], String> {
+        Ok(match self.numbers(both)? {
+            Some([a, b, c, d]) => [Some(IVec2::new(a, b)), Some(IVec2::new(c, d))],
+            None => [self.numbers(first)?.map(IVec2::from), self.numbers(second)?.map(IVec2::from)],
+        })
+    }
+
+    fn page<'a>(&self, file: &File<'a>) -> Result<Page<'a>, String> {
+        let mut page = Page::new(file, self.name.to_owned());
+        page.size = self.numbers("size")?.map(|size| IVec2::from(size).max(IVec2::ZERO).as_uvec2());
+        let pma = self.get("pma").unwrap_or_default();
+        page.premultiplied = text::boolean(pma).ok_or_else(|| format!("pma is {pma:?}, but must be true or false"))?;
+        Ok(page)
+    }
+
+    fn region(&self) -> Result<Region, String> {
+        let [Some(corner), Some(size)] = self.pairs("bounds", "xy", "size")? else {
+            return Err("it needs bounds, or xy and size".to_owned());
+        };
+        let mut region = Region::new(self.name.to_owned(), corner, size);
+        if let Some([index @ (0..)]) = self.numbers("index")? {
+            (region.name, region.series) = (format!("{}_{index}", self.name), Some((self.name.to_owned(), index)));
+        }
+        // It is stored turned anticlockwise.
+        let rotate = self.get("rotate").unwrap_or_default();
+        region.turns = match (text::boolean(rotate), text::number(rotate).map(|degrees| degrees.rem_euclid(360.0))) {
+            (Some(turned), _) => turned.into(),
+            (_, Some(degrees)) if degrees % 90.0 == 0.0 => (degrees / 90.0) as u8 % 4,
+            _ => return Err(format!("rotate is {rotate:?}, but must be true, false or a multiple of 90")),
+        };
+        let [offset, full_size] = self.pairs("offsets", "offset", "orig")?;
+        region.full_size = full_size.filter(|size| *size != IVec2::ZERO).unwrap_or(size);
+        // The offset is from the bottom-left corner.
+        let offset = offset.unwrap_or_default();
+        region.offset = IVec2::new(offset.x, region.full_size.y - size.y - offset.y);
+        for (key, name) in [("split", "center"), ("pad", "content")] {
+            if let Some([left, right, top, bottom]) = self.numbers(key)? {
+                let borders = [left, top, right, bottom].map(|border| border.max(0));
+                region.rects.push((name.to_owned(), within_borders(region.full_size, borders)));
+            }
+        }
+        Ok(region)
+    }
+}

@@ -1,0 +1,42 @@
+//! Sharing work among the cores.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::Progress;
+use crate::error::Result;
+
+/// Maps `items` in parallel, keeping their order. The error is that of the first one to fail.
+pub(super) fn on_all_cores<T: Sync, R: Send>(
+    items: &[T],
+    progress: &Progress,
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let work = |item| {
+        let result = work(item)?;
+        progress.report(done.fetch_add(1, Ordering::Relaxed) + 1, items.len()).map(|()| result)
+    };
+    let worker = || {
+        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results = claims.map_while(|index| Some((index, work(items.get(index)?))));
+        // After a failure no more are begun; all before it have been claimed already.
+        let stop_on_failure = |(_, result): &(usize, Result<R>)| {
+            if result.is_err() {
+                next.fetch_max(items.len(), Ordering::Relaxed);
+            }
+        };
+        results.inspect(stop_on_failure).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let mut results = std::thread::scope(|scope| {
+        let others: Vec<_> =
+            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, worker).ok()).collect();
+        let mut results = worker();
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

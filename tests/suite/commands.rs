@@ -1,0 +1,109 @@
+//! `info`, `export` and `play`, with no window.
+
+use std::process::Command;
+
+use kineograph::open;
+use serde_json::{Value, json};
+use tempfile::{TempDir, tempdir};
+
+use crate::files::{milliseconds, pictures};
+use crate::program::{assert_fails, capture, kineograph, succeed, text};
+use crate::support::*;
+
+/// A folder with `strip.png`: red, green and blue, above white and two black pixels.
+fn strip() -> TempDir {
+    let folder = tempdir().unwrap();
+    image(3, &[RED, GREEN, BLUE, WHITE, BLACK, BLACK]).save(folder.path().join("strip.png")).unwrap();
+    folder
+}
+
+fn within(folder: &TempDir, arguments: &str) -> Command {
+    let mut command = kineograph(arguments);
+    command.current_dir(folder.path());
+    command
+}
+
+#[test]
+fn info_describes_frames_and_clips_with_no_adapter() {
+    let folder = strip();
+    let info = |flags| {
+        succeed(
+            within(&folder, &format!("info strip.png --grid 1x1 --count 4 --cells 3-2,1 --fps 8 {flags}"))
+                .env("WGPU_BACKEND", "none"),
+        )
+        .stdout
+    };
+    let described: Value = serde_json::from_slice(&info("--json")).unwrap();
+    assert_eq!(
+        (&described["format"], &described["frames"][3]),
+        (&json!("grid"), &json!({"name": "strip.png 3", "width": 1, "height": 1}))
+    );
+    let clip = json!({"name": "cells", "frames": [2, 1], "durations_ms": [125, 125], "length_ms": 250,
+        "direction": "forward", "repeat": null, "markers": []});
+    assert_eq!(described["clips"][1], clip);
+    let summary = info("");
+    let lines: Vec<&str> = text(&summary).lines().collect();
+    assert!(lines[0].starts_with("strip.png (grid): 4 frames of 1x1"), "{lines:?}");
+    assert_eq!(lines[3], "all    0-3     125 ms  500 ms  forward, forever");
+}
+
+#[test]
+fn export_takes_the_source_flags_and_needs_force_to_replace() {
+    let folder = strip();
+    let arguments = "export strip.png --grid 1x1 --cells 1-3,1 --color-key 00ff00 --period 0.9 --scale 2 -o out.gif";
+    succeed(within(&folder, arguments).env("WGPU_BACKEND", "none"));
+    let sheet = open(folder.path().join("out.gif")).unwrap();
+    assert_eq!(pictures(&sheet), ["RR/RR", "  /  ", "BB/BB"]);
+    assert_eq!(milliseconds(&sheet, "all"), [300; 3]);
+    assert_fails(&mut within(&folder, arguments), 1, &["out.gif", "--force"]);
+    succeed(within(&folder, arguments).arg("--force"));
+}
+
+#[test]
+fn mistakes_are_one_line_that_names_the_cause() {
+    let folder = strip();
+    for (arguments, status, words) in [
+        ("info", 2, ["PATH", "required"]),
+        ("info strip.png --cells 1,1", 2, ["--grid", "required"]),
+        ("info strip.png --fps 5 --period 1", 2, ["--fps", "--period"]),
+        ("info strip.png --color-key pink", 2, ["pink", "hexadecimal"]),
+        ("export strip.png -o out.png", 2, ["out.png", ".apng"]),
+        ("play strip.png --zoom 0", 2, ["--zoom", "0.01"]),
+        ("info strip.png --clip run", 1, ["strip.png", "has: all"]),
+        ("info strip.png --grid 4x4", 1, ["strip.png", "4x4"]),
+        ("info strip.png --layer hat", 1, ["strip.png", "layers"]),
+        ("info strip.png absent.ase", 1, ["absent.ase", "such file"]),
+        ("play absent.gif", 1, ["absent.gif", "such file"]),
+        ("play strip.png", 1, ["DISPLAY", "--capture"]),
+        ("play strip.png --capture strip.png", 1, ["strip.png", "input"]),
+    ] {
+        assert_fails(&mut within(&folder, arguments), status, &words);
+    }
+}
+
+#[test]
+fn play_centres_the_frame_of_the_moment_at_a_whole_zoom() {
+    let folder = strip();
+    let shot =
+        |flags| letters(&capture(&mut within(&folder, &format!("play strip.png --no-overlay {flags}")))).join("/");
+    assert_eq!(shot("--zoom 1 --size 3x2"), "RGB/W..");
+    assert_eq!(
+        shot("--size 8x5 --background 0000ff --color-key 000000"),
+        "BRRGGBBB/BRRGGBBB/BWWBBBBB/BWWBBBBB/BBBBBBBB"
+    );
+    assert_eq!(shot("--grid 1x1 --size 3x1 --at 0.1"), " G ");
+    assert_eq!(shot("--grid 1x1 --size 1x1 --at 0.1 --speed 2"), "B");
+    assert_eq!(shot("--grid 1x1 --size 1x1 --at 0.25 --speed -1"), "W");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_recording_leaves_no_file() {
+    let folder = strip();
+    let mut command = within(&folder, "play strip.png --software --size 64x64 --capture long.gif --seconds 30000");
+    let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
+    let files = || folder.path().read_dir().unwrap().count();
+    crate::waiting::eventually("the draft", || (files() == 2).then_some(()));
+    succeed(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())));
+    assert_eq!((child.wait().unwrap().code(), files()), (Some(130), 1));
+}

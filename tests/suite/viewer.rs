@@ -1,0 +1,48 @@
+//! The viewer in a real window.
+
+use std::fs;
+
+use kineograph::image::RgbaImage;
+use tempfile::tempdir;
+
+use crate::program::kineograph;
+use crate::support::*;
+use crate::waiting::eventually;
+use crate::window::Desktop;
+
+fn shows(color: Pixel) -> impl Fn(&RgbaImage) -> bool {
+    move |seen| seen[(200, 140)].0 == color
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn it_steps_scrubs_rests_and_reloads_through_a_broken_save() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("strip.png");
+    image(3, &[RED, GREEN, BLUE]).save(&path).unwrap();
+    let mut desktop = Desktop::open(kineograph("play --grid 1x1 --size 400x300 --fps-cap 30").arg(&path));
+    desktop.xdotool("key Home Right");
+    desktop.await_picture("the second frame", shows(GREEN));
+    desktop.xdotool("mousemove --window WINDOW 20 275 mousedown 1 sleep 0.2 mousemove --window WINDOW 380 275");
+    desktop.await_picture("the last frame", shows(BLUE));
+    desktop.xdotool("mouseup 1");
+
+    // A viewer that went on drawing would add fifteen rows in each of these waits.
+    eventually("the rest", || {
+        let before = desktop.rows().len();
+        std::thread::sleep(MS * 500);
+        (desktop.rows().len() == before).then_some(())
+    });
+    image(3, &[RED, GREEN, WHITE]).save(&path).unwrap();
+    let good = desktop.await_picture("the saved frame", shows(WHITE));
+    fs::write(&path, &fs::read(&path).unwrap()[..45]).unwrap();
+    desktop.await_picture("the error, and the frame still", |seen| *seen != good && seen[(200, 110)].0 == WHITE);
+    assert!(desktop.messages().contains("strip.png"));
+    image(3, &[RED, GREEN, WHITE]).save(&path).unwrap();
+    desktop.await_picture("the error gone", |seen| *seen == good);
+
+    desktop.xdotool("key space");
+    desktop.await_frames(20);
+    desktop.xdotool("key Escape");
+    desktop.await_exit();
+}

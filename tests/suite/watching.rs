@@ -1,0 +1,54 @@
+//! Reloading what is saved.
+
+use std::fs;
+
+use kineograph::{Import, Watcher};
+use tempfile::tempdir;
+
+use crate::files::pictures;
+use crate::support::*;
+use crate::waiting::eventually;
+
+#[track_caller]
+fn await_pictures(watcher: &Watcher, wanted: &[&str]) {
+    eventually("the new pictures", || watcher.poll()?.ok().filter(|sheet| pictures(sheet) == wanted));
+}
+
+#[test]
+fn an_atlas_follows_its_text_and_its_picture_through_broken_saves() {
+    let folder = tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("art")).unwrap();
+    image(2, &[RED, GREEN]).save(path("art/page.png")).unwrap();
+    fs::write(path("a.atlas"), "art/page.png\nf\nbounds:0,0,1,1").unwrap();
+    let (sheet, watcher) = Watcher::open(&Import::default(), &[path("a.atlas")]).unwrap();
+    assert_eq!(pictures(&sheet), ["R"]);
+
+    fs::write(path("a.atlas"), "art/page.png\nf\nbounds:1,0,1,1").unwrap();
+    await_pictures(&watcher, &["G"]);
+    fs::write(path("art/page.png"), &fs::read(path("art/page.png")).unwrap()[..40]).unwrap();
+    assert_refused(Err::<(), _>(eventually("the error", || watcher.poll()?.err())), &["page.png"]);
+    // As an editor saves: under another name, and then over the old file.
+    image(2, &[RED, BLUE]).save(path("draft.png")).unwrap();
+    fs::rename(path("draft.png"), path("art/page.png")).unwrap();
+    await_pictures(&watcher, &["B"]);
+}
+
+#[test]
+fn a_folder_follows_new_frames_and_being_made_anew() {
+    let parent = tempdir().unwrap();
+    let folder = parent.path().join("frames");
+    let save = |name, color| {
+        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join(name)).unwrap()).unwrap()
+    };
+    save("1.png", RED);
+    let (_, watcher) = Watcher::open(&Import::default(), &[&folder]).unwrap();
+    save("2.png", GREEN);
+    await_pictures(&watcher, &["R", "G"]);
+    fs::remove_dir_all(&folder).unwrap();
+    eventually("the error", || watcher.poll()?.err());
+    save("1.png", BLUE);
+    await_pictures(&watcher, &["B"]);
+    save("1.png", WHITE);
+    await_pictures(&watcher, &["W"]);
+}
