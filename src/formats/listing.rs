@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Progress;
 use super::file::{File, explain};
 use super::job::Job;
 use super::names::{Pattern, sort_naturally};
 use super::parallel::on_all_cores;
 use super::sniff::{self, Kind, PICTURE_EXTENSIONS, has_extension};
 use super::still::FORMATS;
+use super::{Progress, animation, packed};
 use crate::error::{Error, Result};
 
 /// The file itself, the files in a folder, or the files that match a pattern; at least one.
@@ -83,7 +83,11 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
     })?;
     let known = files.into_iter().zip(kinds).filter(|(_, kind)| *kind != Kind::Unknown);
     let (stills, mut wholes): (Vec<_>, Vec<_>) = known.partition(|(_, kind)| *kind == Kind::Still);
-    let atlas = wholes.iter().position(|(_, kind)| *kind == Kind::Atlas);
+    // A shell's `*` may bring any JSON or XML along with the frames.
+    let is_sure = |file: &File<'_>| file.start(sniff::START).is_ok_and(|start| packed::has_keywords(&start));
+    let atlases = || wholes.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
+    let atlas = atlases().find(|(_, (file, _))| is_sure(file)).or(atlases().find(|_| stills.len() < 2));
+    let atlas = atlas.map(|(index, _)| index);
     let chosen = match (stills.as_slice(), wholes.as_slice()) {
         ([], []) if in_folder => return Err(Error::file(first.path.parent().unwrap_or(&first.path), no_pictures())),
         ([], []) => return Err(first.error(sniff::complaint(&first))),
@@ -94,7 +98,7 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
         }
         // A lone GIF has its delay and its repeat count, even with one frame.
         ([(file, _)], []) if sniff::picture(file)? == Some(image::ImageFormat::Gif) => {
-            wholes.push((file.clone(), Kind::Animation(super::animation::Format::Gif)));
+            wholes.push((file.clone(), Kind::Animation(animation::Format::Gif)));
             Some(0)
         }
         _ => None,

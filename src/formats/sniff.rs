@@ -18,7 +18,7 @@ pub(super) enum Kind {
 }
 
 /// Enough for every signature, and for the first region of a libGDX atlas.
-const START: u64 = 4096;
+pub(super) const START: u64 = 4096;
 
 pub(super) fn kind(file: &File<'_>) -> Result<Kind> {
     let start = start(file, START)?;

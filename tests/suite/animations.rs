@@ -45,6 +45,15 @@ fn a_gif_is_disposed_of_as_in_a_browser() {
 }
 
 #[test]
+fn an_interlaced_gif_is_put_in_order() {
+    let mut encoder = gif::Encoder::new(Vec::new(), 1, 5, &[255, 0, 0, 0, 255, 0, 0, 0, 255]).unwrap();
+    // Rows 0, 4, 2, 1 and 3.
+    let frame = gif::Frame::from_indexed_pixels(1, 5, [0, 1, 2, 0, 2], None);
+    encoder.write_frame(&gif::Frame { interlaced: true, ..frame }).unwrap();
+    assert_eq!(pictures(&read(&encoder.into_inner().unwrap())), ["R/R/B/B/G"]);
+}
+
+#[test]
 fn a_gifs_count_is_of_the_plays_after_the_first() {
     let repeat = |stored| read(&gif(1, stored, &[(0, &[0], 5, DisposalMethod::Keep)])).clip("all").unwrap().repeat();
     let seen = [None, Some(gif::Repeat::Finite(2)), Some(gif::Repeat::Infinite)].map(repeat);

@@ -210,7 +210,10 @@ fn every_text_format_reads_the_same_however_it_was_saved() {
         for (index, variant) in variants.iter().enumerate() {
             assert_eq!(read(variant).unwrap(), clean, "variant {index} of {text}");
         }
-        let shouted = text.to_uppercase().replace("<?XML VERSION=\"1.0\" ENCODING", "<?xml version=\"1.0\" encoding");
+        let shouted = text
+            .to_uppercase()
+            .replace("\": TRUE", "\": true")
+            .replace("<?XML VERSION=\"1.0\" ENCODING", "<?xml version=\"1.0\" encoding");
         assert_eq!(pictures(&read(shouted).unwrap()), pictures(&clean), "{text}");
     }
 }
@@ -267,6 +270,7 @@ fn bad_text_is_refused_with_its_cause() {
         &["a.txt", "\"f\"", "\"x\"", "left"],
     );
     assert_refused(read(r#"{"name": "package"}"#), &["a.txt", "no atlas"]);
+    assert_refused(read(format!("// Mine\n{}", one_frame(TURNED))), &["a.txt", "not valid JSON", "line 1"]);
     assert_refused(read("<plist></plist>"), &["a.txt", "Starling"]);
     assert_refused(read("page.png\nf\nbounds:0,0,1,1\noffsets:0,0,99999,1"), &["a.txt", "99999x1", "16384"]);
     assert_refused(read(format!("{{\"frames\": {}", "[".repeat(100_000))), &["a.txt", "128"]);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::image::{AnimationDecoder, RgbaImage, codecs};
+use kineograph::image::RgbaImage;
 use kineograph::{Clip, Direction, Error, Export, Frame, Progress, Rect, Repeat, Sheet, Timing, open};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -171,14 +171,9 @@ fn rounding_does_not_drift_and_no_delay_is_one_that_browsers_stretch() {
 
 #[test]
 fn a_gif_is_exact_up_to_256_colours_and_close_beyond() {
-    let folder = tempdir().unwrap();
-    let mut export = Export::default();
-    export.replace = true;
-    // Read by another decoder than ours.
     let through_gif = |frames: &[RgbaImage]| -> Vec<RgbaImage> {
-        export.write(&sheet(frames.to_vec()), folder.path().join("x.gif")).unwrap();
-        let bytes = std::io::Cursor::new(fs::read(folder.path().join("x.gif")).unwrap());
-        codecs::gif::GifDecoder::new(bytes).unwrap().into_frames().map(|frame| frame.unwrap().into_buffer()).collect()
+        let again = reopened(&Export::default(), &sheet(frames.to_vec()), "x.gif");
+        again.frames().iter().map(|frame| frame.image.clone()).collect()
     };
     let ramp = |shift: u32| {
         RgbaImage::from_fn(257, 1, |x, _| [if x == 9 { 9 } else { (x + shift * (x / 10)) as u8 }, 0, 7, 255].into())

@@ -60,7 +60,8 @@ fn widths(sheet: &Sheet) -> Vec<u32> {
 
 #[test]
 fn a_folder_is_read_in_natural_order_whatever_the_names_and_formats() {
-    let folder = folder(&["Run [a] (8).PNG", "run [a] (9).jpg", "RUN [A] (10).Bmp", "run [a] (011).JPEG", "notes.txt"]);
+    let folder = folder(&["Run [a] (8).PNG", "run [a] (9).jpg", "RUN [A] (10).Bmp", "run [a] (011).JPEG"]);
+    std::fs::write(folder.path().join("notes.txt"), "a run").unwrap();
     std::fs::write(folder.path().join("._run [a] (8).png"), "a resource fork").unwrap();
     std::fs::create_dir(folder.path().join("old.png")).unwrap();
     let sheet = open(folder.path()).unwrap();
@@ -86,9 +87,11 @@ fn a_folder_holds_a_clip_for_each_series_and_strays_are_passed_over() {
 #[test]
 fn several_paths_are_sorted_and_a_colour_key_is_cleared() {
     let folder = folder(&["10.png", "9.bmp", "Thumbs.db"]);
+    std::fs::write(folder.path().join("project.json"), "{}").unwrap();
     let mut import = Import::default();
     import.color_key = Some(Color::hex(0xff0000));
-    let sheet = import.open(&["10.png", "9.bmp", "Thumbs.db"].map(|name| folder.path().join(name))).unwrap();
+    let sheet =
+        import.open(&["10.png", "9.bmp", "project.json", "Thumbs.db"].map(|name| folder.path().join(name))).unwrap();
     assert_eq!(pictures(&sheet), ["  ", " "]);
 }
 

@@ -2,15 +2,18 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use kineograph::Progress;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 /// Work that is over sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Runs `work` with a bar on standard error, if that is a terminal.
 pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
@@ -32,11 +35,10 @@ pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
 
 /// The same, and a signal to end stops the work so that its drafts are removed. A second one ends at once.
 pub fn while_writing<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
-    // Without the handler a signal may leave a hidden draft, but still no partial output.
-    let _ = ctrlc::try_set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
+    for signal in [SIGINT, SIGTERM] {
+        // Without the handlers a signal may leave a hidden draft, but still no partial output.
+        let _ = flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
+            .and_then(|_| flag::register(signal, Arc::clone(&INTERRUPTED)));
+    }
     with_bar(verb, work)
 }

@@ -4,7 +4,6 @@ use std::io::Read;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gif::streaming_decoder::FrameDecoder;
 use gif::{DecodeOptions, DecodingError, DisposalMethod};
 use glam::UVec2;
 use image::RgbaImage;
@@ -64,17 +63,37 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Animation<'static>, String> {
 
 fn decode(frame: &gif::Frame<'_>, global: &[u8]) -> Result<RgbaImage, String> {
     let mut image = RgbaImage::new(frame.width.into(), frame.height.into());
-    let mut indices = vec![0; image.len() / 4];
-    if !indices.is_empty() {
-        FrameDecoder::new(options()).decode_lzw_encoded_frame_into_buffer(frame, &mut indices).map_err(describe)?;
+    if image.is_empty() {
+        return Ok(image);
     }
+    let indices = decompress(&frame.buffer, image.len() / 4).ok_or("it is corrupt: a frame's pixels are incomplete")?;
     let palette = frame.palette.as_deref().unwrap_or(global).as_chunks().0;
-    for (pixel, index) in image.pixels_mut().zip(indices).filter(|(_, index)| frame.transparent != Some(*index)) {
-        if let Some(&[r, g, b]) = palette.get(usize::from(index)) {
-            pixel.0 = [r, g, b, 255];
+    // Each pass over the rows: the first, and the distance to the next.
+    let passes: &[(u32, usize)] = if frame.interlaced { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
+    let rows = passes.iter().flat_map(|&(first, distance)| (first..frame.height.into()).step_by(distance));
+    for (y, row) in rows.zip(indices.chunks(frame.width.into())) {
+        for (x, &index) in (0..).zip(row).filter(|(_, index)| frame.transparent != Some(**index)) {
+            if let Some(&[r, g, b]) = palette.get(usize::from(index)) {
+                image[(x, y)].0 = [r, g, b, 255];
+            }
         }
     }
     Ok(image)
+}
+
+/// The gif crate's decoder of single frames never returns if the codes end early.
+fn decompress(stored: &[u8], length: usize) -> Option<Vec<u8>> {
+    let (&code_size, mut codes) = stored.split_first().filter(|(size, _)| (1..=11).contains(*size))?;
+    let mut decoder = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, code_size);
+    let (mut indices, mut filled) = (vec![0; length], 0);
+    while filled < length {
+        let step = decoder.decode_bytes(codes, &mut indices[filled..]);
+        (codes, filled) = (&codes[step.consumed_in..], filled + step.consumed_out);
+        if filled < length && !matches!(step.status, Ok(weezl::LzwStatus::Ok)) {
+            return None;
+        }
+    }
+    Some(indices)
 }
 
 fn describe(error: DecodingError) -> String {

@@ -41,8 +41,13 @@ impl<'a> Page<'a> {
 
 /// Whether a file that begins like this is worth reading as an atlas.
 pub(super) fn recognise(start: &[u8]) -> bool {
-    let text = text::decode(start).0;
-    text.trim_start().starts_with(['{', '<']) || gdx::recognise(&text)
+    text::decode(start).0.trim_start().starts_with(['{', '<']) || has_keywords(start)
+}
+
+/// Whether it is surely one, and not some other JSON or XML.
+pub(super) fn has_keywords(start: &[u8]) -> bool {
+    let text = text::decode(start).0.to_ascii_lowercase();
+    ["\"frames\":", "\"textures\":", "<textureatlas"].iter().any(|word| text.contains(word)) || gdx::recognise(&text)
 }
 
 pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
@@ -50,7 +55,7 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
     let blame = |cause| file.error(cause);
     let (format, pages) = match text.trim_start().chars().next() {
         Some('<') => ("starling-xml", vec![starling::parse(file, &text).map_err(blame)?]),
-        Some('{') if !gdx::recognise(&text) => {
+        _ if !gdx::recognise(&text) => {
             let root = Json::parse(&text).map_err(blame)?;
             drop(text);
             let read = if aseprite_json::recognise(&root) { aseprite_json::read } else { texturepacker::read };

@@ -15,8 +15,8 @@ pub struct PlayArgs {
     /// The colour behind the frames [default: a checkerboard]
     #[arg(long, value_name = "RRGGBB", value_parser = values::color, help_heading = "View")]
     pub background: Option<Color>,
-    /// How pixels are magnified
-    #[arg(long, default_value = "auto", ignore_case = true, help_heading = "View")]
+    /// auto, nearest, linear or pixel-art
+    #[arg(long, default_value = "auto", ignore_case = true, hide_possible_values = true, help_heading = "View")]
     pub filter: FilterChoice,
     /// 1 is the true speed, and a negative one plays backwards
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::speed, help_heading = "View")]

@@ -9,6 +9,8 @@ mod tests;
 mod timeline;
 mod transport;
 
+use std::time::Duration;
+
 use kineograph::glam::Vec2;
 use kineograph::{Camera, Canvas, Context, Error, Key, Result, Scene, Stepping};
 
@@ -21,6 +23,9 @@ use self::transport::Transport;
 use crate::demos::Demo;
 use crate::overlay::Overlaid;
 use crate::{console, show};
+
+/// A held key steps again after the first of these, and then after each of the second.
+const REPEAT_DELAYS: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(80)];
 
 pub fn run(args: &PlayArgs) -> Result<()> {
     show::run(&args.flags, &args.source.name(), |cx| {
@@ -41,6 +46,8 @@ struct Viewer {
     /// Why the last save or drop could not be opened.
     error: Option<String>,
     drag: Option<Drag>,
+    /// A key that steps and is still down, and when it next does.
+    repeating: Option<(Key, Duration)>,
     overlay: bool,
     help: bool,
 }
@@ -61,6 +68,7 @@ impl Viewer {
             document,
             error: None,
             drag: None,
+            repeating: None,
             overlay: !args.flags.no_overlay,
             help: false,
         })
@@ -104,6 +112,19 @@ impl Viewer {
         }
     }
 
+    fn answer_keys(&mut self, cx: &Context) {
+        for &key in cx.input.presses() {
+            self.answer(key, cx);
+            let steps = matches!(key, Key::Left | Key::Right | Key::Comma | Key::Period);
+            self.repeating = steps.then_some((key, cx.time + REPEAT_DELAYS[0]));
+        }
+        self.repeating = self.repeating.filter(|(key, _)| cx.input.held(*key));
+        if let Some((key, _)) = self.repeating.filter(|(_, due)| cx.time >= *due) {
+            self.answer(key, cx);
+            self.repeating = Some((key, cx.time + REPEAT_DELAYS[1]));
+        }
+    }
+
     fn click(&mut self, cx: &Context) {
         let Some(pointer) = cx.input.pointer() else { return };
         let screen = cx.screen().rect();
@@ -142,10 +163,10 @@ impl Scene for Viewer {
         // Before the keys, so that the length of a pause is not played when it ends.
         self.transport.advance(cx.dt);
         self.take_news(cx);
-        cx.input.presses().iter().for_each(|&key| self.answer(key, cx));
+        self.answer_keys(cx);
         self.follow_pointer(cx);
         self.lay_out(cx);
-        if self.transport.is_still() {
+        if self.transport.is_still() && self.repeating.is_none() {
             cx.rest();
         }
         Ok(())

@@ -63,6 +63,15 @@ fn a_pause_costs_no_time_and_steps_follow_the_ping_pong() {
 }
 
 #[test]
+fn a_held_key_goes_on_stepping() {
+    let (run, _folder) = &mut play("all");
+    run.input().press(Key::Right);
+    assert_eq!([399, 1, 80].map(|milliseconds| after(run, &[], milliseconds)), [1, 2, 3]);
+    run.input().release(Key::Right);
+    assert_eq!(after(run, &[], 900), 3);
+}
+
+#[test]
 fn speed_and_direction_change() {
     let (run, _folder) = &mut play("all");
     assert_eq!(after(run, &[Key::BracketRight, Key::BracketRight], 125), 2);
