@@ -65,7 +65,8 @@ pub(super) enum Choice<'a> {
     One { file: File<'a>, kind: Kind, others: Vec<File<'a>> },
 }
 
-/// In a folder the still pictures are meant, if it has any. Among files that were named, an atlas is.
+/// Among files that were named, an atlas is meant. In a folder the still pictures are, unless it
+/// has none, or just an atlas and its page.
 pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder: bool) -> Result<Choice<'a>> {
     let first = files[0].clone();
     let alone = files.len() == 1 && !in_folder;
@@ -92,6 +93,7 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
         ([], []) if in_folder => return Err(Error::file(first.path.parent().unwrap_or(&first.path), no_pictures())),
         ([], []) => return Err(first.error(sniff::complaint(&first))),
         _ if atlas.is_some() && !in_folder => atlas,
+        ([_], [(file, Kind::Atlas)]) if is_sure(file) => atlas,
         ([], [_]) => Some(0),
         ([], [(one, _), (other, _), ..]) => {
             return Err(one.error(format!("this and {} are each a whole animation; name just one", other.name())));

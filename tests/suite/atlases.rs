@@ -243,10 +243,12 @@ fn a_picture_is_found_by_its_path_then_its_bare_name_then_the_atlass_name() {
         let told = sheet.warnings().iter().any(|warning| warning.contains(named));
         assert!(told == warns || (named.starts_with("art") && !cfg!(target_os = "linux")), "{named}");
     }
+    fs::rename(folder.join("英雄.PNG"), folder.join("Art/英雄.PNG")).unwrap();
+    assert_eq!(open(folder).unwrap().format(), "libgdx-atlas", "a folder of an atlas and its page");
     fs::remove_file(folder.join("Sheet.png")).unwrap();
     assert_refused(open(&atlas), &["sheet.atlas", "gone.png", "--image"]);
     let mut import = Import::default();
-    import.image = Some(folder.join("英雄.PNG"));
+    import.image = Some(folder.join("Art/英雄.PNG"));
     assert_eq!(pictures(&import.open(&[&atlas]).unwrap()), ["G"]);
 }
 

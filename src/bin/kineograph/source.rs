@@ -78,6 +78,12 @@ impl Source {
         }
     }
 
+    /// A message without the folder that these files are in.
+    pub fn shorten(&self, message: &str) -> String {
+        let folder = self.paths.first().and_then(|path| path.parent()).filter(|folder| folder.file_name().is_some());
+        folder.map_or_else(|| message.to_owned(), |folder| message.replace(&*folder.join("").to_string_lossy(), ""))
+    }
+
     pub fn import(&self, progress: Progress) -> Import {
         let mut import = Import::default();
         import.layers.clone_from(&self.layer);

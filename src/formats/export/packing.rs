@@ -60,7 +60,7 @@ pub(super) fn bounds(points: impl Iterator<Item = (u32, u32)>) -> (UVec2, UVec2)
     corners.reduce(|(min, max), (point, _)| (min.min(point), max.max(point))).unwrap_or_default()
 }
 
-/// Shelves, tallest first, at whichever of several nearly square widths wastes least.
+/// Shelves, tallest first, at whichever of several widths gives the smallest and squarest page.
 fn arrange(sizes: &[UVec2]) -> Option<(UVec2, Vec<UVec2>)> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse((sizes[index].y, sizes[index].x)));
@@ -80,5 +80,5 @@ fn arrange(sizes: &[UVec2]) -> Option<(UVec2, Vec<UVec2>)> {
     };
     let side = sizes.iter().map(|size| (size + GAP).as_dvec2().element_product()).sum::<f64>().sqrt();
     let widths = (16..32).map(|twentieths| ((side * f64::from(twentieths) / 20.0) as u32).min(MAX_SIDE));
-    widths.filter_map(shelve).min_by_key(|(page, _)| page.element_product())
+    widths.filter_map(shelve).min_by_key(|(page, _)| page.element_sum())
 }

@@ -54,10 +54,10 @@ impl Document {
         let details =
             sheet.frames().iter().map(|frame| Details { name: printable(&frame.name), rects: frame.rects.clone() });
         Ok(Self {
-            source,
             clips: sheet.clips().map(|(name, clip)| (name.to_owned(), clip.clone())).collect(),
             frames: details.collect(),
-            warnings: sheet.warnings().to_vec(),
+            warnings: sheet.warnings().iter().map(|warning| source.shorten(warning)).collect(),
+            source,
             files: sheet.files().to_vec(),
             watcher: None,
             sheet: cx.atlas.add(if longest > MIPMAP_SIDE { sheet.with_mipmaps() } else { sheet })?,

@@ -87,8 +87,8 @@ impl Viewer {
                 self.picture.fit();
             })
         };
-        self.error = outcome.err().map(|error| error.to_string());
-        self.error.iter().for_each(|error| console::message(format_args!("error: {error}")));
+        let error = outcome.inspect_err(|error| console::message(format_args!("error: {error}"))).err();
+        self.error = error.map(|error| self.document.source.shorten(&error.to_string()));
     }
 
     fn answer(&mut self, key: Key, cx: &Context) {

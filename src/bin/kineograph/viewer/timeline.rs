@@ -78,6 +78,7 @@ impl Timeline {
     fn draw_readout(&self, painter: &mut Painter<'_>, transport: &Transport, document: &Document, picture: &Picture) {
         let (player, clip) = (&transport.player, transport.player.clip());
         let state = match (player.is_paused(), player.is_finished()) {
+            _ if transport.steps.len() == 1 => "still",
             (true, _) => "paused",
             (false, true) => "ended",
             (false, false) => "playing",

@@ -70,7 +70,9 @@ impl Transport {
     }
 
     pub fn advance(&mut self, elapsed: Duration) {
-        self.player.advance(elapsed);
+        if !self.is_still() {
+            self.player.advance(elapsed);
+        }
     }
 
     /// Whether time changes nothing.
