@@ -1,4 +1,4 @@
-//! Draws the pictures in kineograph's assets directory.
+//! Draws the pictures and synthesises the sounds in kineograph's assets directory.
 //!
 //! Lengths are in pixels with y pointing down. A `phase` is a position in a looping animation,
 //! where 1 is a whole loop.
@@ -10,7 +10,11 @@ pub mod draw;
 pub mod fox;
 pub mod meadow;
 pub mod motion;
+mod paint;
 pub mod picture;
+pub mod rainbow;
+pub mod shooter;
+pub mod sound;
 pub mod walker;
 
 use draw::Canvas;
@@ -18,7 +22,7 @@ use picture::Picture;
 use std::path::{Path, PathBuf};
 use walker::hero;
 
-/// One file in the assets directory.
+/// One picture in the assets directory.
 pub struct Asset {
     /// Relative to [`assets_dir`].
     pub path: String,
@@ -39,6 +43,8 @@ pub enum Layout {
     Carpet,
     /// Can be stretched between square corners of this size.
     NineSlice(usize),
+    /// Opaque, and the same in every column.
+    Band,
 }
 
 impl Asset {
@@ -81,6 +87,19 @@ pub fn catalogue() -> Vec<Asset> {
         Asset::new("walker/tree", Layout::Cells(1), walker::tree),
         Asset::new("walker/bush", Layout::Cells(1), walker::bush),
         Asset::new("walker/panel", Layout::NineSlice(walker::PANEL_CORNER), walker::panel),
+        Asset::new("shooter/plane", Layout::Grid { columns: shooter::FRAMES, rows: 3 }, shooter::plane),
+        Asset::new("shooter/enemies", Layout::Grid { columns: shooter::FRAMES, rows: 3 }, shooter::enemies),
+        Asset::new("shooter/shots", Layout::Cells(4), shooter::shots),
+        Asset::strip("shooter/explosion", 8, shooter::explosion),
+        Asset::strip("shooter/puff", 4, shooter::puff),
+        Asset::new("shooter/sea", Layout::Carpet, shooter::sea),
+        Asset::new("shooter/island", Layout::Cells(1), shooter::island),
+        Asset::strip("rainbow/flier", 12, rainbow::flier),
+        Asset::strip("rainbow/star", 6, rainbow::star),
+        Asset::strip("rainbow/coin", 8, rainbow::coin),
+        Asset::strip("rainbow/storm", 4, rainbow::storm),
+        Asset::new("rainbow/moon", Layout::Cells(1), rainbow::moon),
+        Asset::new("rainbow/stripes", Layout::Band, rainbow::stripes),
     ])
     .collect()
 }

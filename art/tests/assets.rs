@@ -1,4 +1,4 @@
-//! Checks the files in the assets directory.
+//! Checks the pictures in the assets directory.
 
 use kineograph_art::walker::hero::{Action, COLUMNS, Facing};
 use kineograph_art::walker::{CELL, PIVOT};
@@ -30,8 +30,8 @@ fn fox_frames() -> impl Iterator<Item = Asset> {
     catalogue().into_iter().filter(|asset| asset.path.starts_with("fox/"))
 }
 
-fn walker(name: &str) -> Picture {
-    committed(catalogue().iter().find(|asset| asset.path == format!("walker/{name}.png")).unwrap())
+fn named(name: &str) -> Picture {
+    committed(catalogue().iter().find(|asset| asset.path == format!("{name}.png")).unwrap())
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn sprites_keep_clear_of_their_edges() {
         let (columns, rows) = match asset.layout {
             Layout::Cells(cells) => (cells, 1),
             Layout::Grid { columns, rows } => (columns, rows),
-            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) => continue,
+            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band => continue,
         };
         let picture = committed(&asset);
         let (width, height) = (picture.width / columns, picture.height / rows);
@@ -130,7 +130,7 @@ fn nine_slices_are_uniform_where_they_stretch() {
 
 #[test]
 fn each_row_of_the_hero_has_its_own_number_of_distinct_cells() {
-    let sheet = walker("hero");
+    let sheet = named("walker/hero");
     assert_eq!((sheet.width, sheet.height), (768, 864));
     for row in 0..sheet.height / CELL {
         let pixel = |column: usize, x: usize, y: usize| sheet.pixel(column * CELL + x, row * CELL + y);
@@ -148,4 +148,57 @@ fn each_row_of_the_hero_has_its_own_number_of_distinct_cells() {
 fn the_walker_is_small_enough_to_embed() {
     let files = catalogue().into_iter().filter(|asset| asset.path.starts_with("walker/"));
     assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 400_000);
+}
+
+#[test]
+fn bands_are_opaque_and_uniform() {
+    for asset in catalogue().iter().filter(|asset| asset.layout == Layout::Band) {
+        let band = committed(asset);
+        for row in band.pixels.chunks(band.width) {
+            assert!(row.iter().all(|pixel| *pixel == row[0] && pixel[3] == 255), "{}", asset.path);
+        }
+    }
+}
+
+#[test]
+fn game_sheets_have_distinct_cells_of_the_expected_size() {
+    let sheets = [
+        ("shooter/plane", 64, 64, 4, 3),
+        ("shooter/enemies", 64, 64, 4, 3),
+        ("shooter/shots", 24, 24, 4, 1),
+        ("shooter/explosion", 96, 96, 8, 1),
+        ("shooter/puff", 32, 32, 4, 1),
+        ("rainbow/flier", 96, 96, 12, 1),
+        ("rainbow/star", 24, 24, 6, 1),
+        ("rainbow/coin", 32, 32, 8, 1),
+        ("rainbow/storm", 112, 96, 4, 1),
+    ];
+    for (name, width, height, columns, rows) in sheets {
+        let sheet = named(name);
+        assert_eq!((sheet.width, sheet.height), (width * columns, height * rows), "{name}");
+        let cell = |n: usize| -> Vec<_> {
+            let (left, top) = (n % columns * width, n / columns * height);
+            (0..width * height).map(|i| sheet.pixel(left + i % width, top + i / width)).collect()
+        };
+        let cells: Vec<_> = (0..columns * rows).map(cell).collect();
+        for (n, cell) in cells.iter().enumerate() {
+            assert!(cell.iter().any(|pixel| pixel[3] > 0), "cell {n} of {name} is empty");
+            assert!(!cells[..n].contains(cell), "cell {n} of {name} is repeated");
+        }
+    }
+}
+
+#[test]
+fn particles_that_take_a_tint_are_white() {
+    for name in ["shooter/puff", "rainbow/star"] {
+        assert!(named(name).pixels.iter().all(|pixel| pixel[3] == 0 || pixel[..3] == [255; 3]), "{name}");
+    }
+}
+
+#[test]
+fn the_games_are_small_enough_to_embed() {
+    let files = catalogue()
+        .into_iter()
+        .filter(|asset| asset.path.starts_with("shooter/") || asset.path.starts_with("rainbow/"));
+    assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 450_000);
 }

@@ -20,6 +20,10 @@ impl Shape {
         Self { polygons: vec![points.into_iter().collect()] }
     }
 
+    pub fn rectangle(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self::polygon([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| vec2(x, y) + corner * vec2(width, height)))
+    }
+
     /// A closed curve through `knots`.
     pub fn spline(knots: &[Knot]) -> Self {
         let knot = |i: usize| Vec3::from(knots[i % knots.len()]);

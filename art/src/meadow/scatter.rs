@@ -1,5 +1,7 @@
 //! Repeatable randomness for placing scenery.
 
+use glam::{Vec2, vec2};
+
 /// A linear congruential generator, which gives the same numbers on every platform.
 pub struct Scatter(pub u32);
 
@@ -13,5 +15,19 @@ impl Scatter {
     pub fn across(&mut self, width: usize, count: usize) -> Vec<f32> {
         let slot = width as f32 / count as f32;
         (0..count).map(|i| (i as f32 + self.between(0.1, 0.9)) * slot).collect()
+    }
+
+    /// Points on a square that repeats. Each is the loneliest of a few candidates, which avoids both clumps and rows.
+    pub fn spread(&mut self, side: f32, count: usize) -> Vec<Vec2> {
+        let mut points: Vec<Vec2> = Vec::new();
+        for _ in 0..count {
+            let room = |at: &Vec2| {
+                let gaps = points.iter().map(|&other| (other - *at).abs());
+                gaps.map(|gap| gap.min(side - gap).length_squared()).fold(f32::MAX, f32::min)
+            };
+            let candidates = (0..6).map(|_| vec2(self.between(0.0, side), self.between(0.0, side)));
+            points.extend(candidates.max_by(|a, b| room(a).total_cmp(&room(b))));
+        }
+        points
     }
 }

@@ -1,9 +1,9 @@
 //! A straw training dummy on a springy post.
 
-use super::paint::{BARK, CREAM, Pen, RED, ground_shadow, line, pair};
 use super::{CELL, PIVOT};
 use crate::draw::{Canvas, Colour, Shape, rgb};
 use crate::motion::place;
+use crate::paint::{BARK, CREAM, Pen, RED, ground_shadow, line, pair};
 use glam::{Vec2, vec2};
 
 /// The lean in each cell, in degrees clockwise.

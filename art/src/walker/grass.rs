@@ -12,37 +12,22 @@ pub fn grass() -> Canvas {
     let side = SIZE as f32;
     let square = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * side);
     canvas.fill(&Shape::polygon(square), rgb(0x8fc962));
-    for (i, at) in spread(&mut scatter, 22).into_iter().enumerate() {
+    for (i, at) in scatter.spread(side, 22).into_iter().enumerate() {
         let patch = Shape::ellipse(at.x, at.y, scatter.between(16.0, 30.0), scatter.between(9.0, 15.0));
         canvas.fill(&Region::of(&patch).blurred(6.0), rgb([0x9bd06a, 0x84c25e][i % 2]) * 0.5);
     }
-    for (i, at) in spread(&mut scatter, 90).into_iter().enumerate() {
+    for (i, at) in scatter.spread(side, 90).into_iter().enumerate() {
         let blades = [0.0, 3.0].map(|x| {
             let tip = vec2(x * 1.6 - 1.0, -scatter.between(2.5, 4.5));
             Shape::limb(&[(at + vec2(x, 0.0), 0.8), (at + tip, 0.3)])
         });
         canvas.fill(&blades.into_iter().collect::<Shape>(), rgb([0xa3d671, 0x80be5a][i % 2]));
     }
-    for (i, at) in spread(&mut scatter, 18).into_iter().enumerate() {
+    for (i, at) in scatter.spread(side, 18).into_iter().enumerate() {
         canvas.fill(&tuft(&mut scatter, at, 9.0), rgb(0x78b856));
         if i % 3 == 0 {
             flower(&mut canvas, at + vec2(7.0, -6.0), 1.4, PETALS[i / 3 % 4]);
         }
     }
     canvas
-}
-
-/// Takes the loneliest of a few candidates for each point, which avoids both clumps and rows.
-fn spread(scatter: &mut Scatter, count: usize) -> Vec<Vec2> {
-    let side = SIZE as f32;
-    let mut points: Vec<Vec2> = Vec::new();
-    for _ in 0..count {
-        let room = |at: &Vec2| {
-            let gaps = points.iter().map(|&other| (other - *at).abs());
-            gaps.map(|gap| gap.min(side - gap).length_squared()).fold(f32::MAX, f32::min)
-        };
-        let candidates = (0..6).map(|_| vec2(scatter.between(0.0, side), scatter.between(0.0, side)));
-        points.extend(candidates.max_by(|a, b| room(a).total_cmp(&room(b))));
-    }
-    points
 }

@@ -3,7 +3,6 @@
 mod dummy;
 mod grass;
 pub mod hero;
-mod paint;
 mod panel;
 mod plants;
 

@@ -1,7 +1,7 @@
 //! A dark panel in a wooden frame.
 
-use super::paint::{CREAM, INK};
 use crate::draw::{Canvas, Region, Shape, rgb};
+use crate::paint::{CREAM, INK};
 use glam::{Vec2, vec2};
 
 /// The side of the corner squares that nine-slicing leaves unstretched.

@@ -1,9 +1,9 @@
 //! An apple tree and a berry bush, in greens that are darker than the lawn.
 
-use super::paint::{BARK, CREAM, Pen, RED, SHADOW, ground_shadow};
 use crate::draw::{Canvas, Colour, Knot, Region, Shape, rgb};
 use crate::meadow::{Scatter, foliage};
 use crate::motion::place;
+use crate::paint::{BARK, CREAM, Pen, RED, SHADOW, ground_shadow};
 use glam::{Vec2, vec2};
 
 #[rustfmt::skip]

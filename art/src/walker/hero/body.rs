@@ -4,7 +4,7 @@ use super::pose::Pose;
 use super::{DARK_FUR, FUR, Facing};
 use crate::draw::{Colour, Shape, Spine, rgb};
 use crate::motion::{place, wave};
-use crate::walker::paint::{CREAM, Pen, RED, line};
+use crate::paint::{CREAM, Pen, RED, line};
 use glam::{Vec2, vec2};
 
 const TUNIC: Colour = rgb(0x4088dc);

@@ -4,7 +4,7 @@ use super::pose::Pose;
 use super::{DARK_FUR, FUR, Facing};
 use crate::draw::{Knot, Shape, rgb};
 use crate::motion::place;
-use crate::walker::paint::{CREAM, INK, Pen, WHITE, line, pair};
+use crate::paint::{CREAM, INK, Pen, WHITE, line, pair};
 use glam::{Vec2, vec2};
 
 /// The right half of the head, from the front or the back.

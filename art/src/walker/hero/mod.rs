@@ -5,10 +5,10 @@ mod head;
 pub mod pose;
 mod sword;
 
-use super::paint::{Pen, ground_shadow};
 use super::{CELL, PIVOT};
 use crate::draw::{Canvas, Colour, rgb};
 use crate::motion::place;
+use crate::paint::{Pen, ground_shadow};
 use glam::vec2;
 use pose::Pose;
 

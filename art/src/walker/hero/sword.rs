@@ -5,7 +5,7 @@ use super::pose::Pose;
 use super::{Facing, HIT};
 use crate::draw::{Shape, rgb};
 use crate::motion::place;
-use crate::walker::paint::{BARK, Pen, WHITE, line};
+use crate::paint::{BARK, Pen, WHITE, line};
 use glam::{Vec2, vec2};
 use std::f32::consts::PI;
 

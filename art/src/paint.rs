@@ -1,7 +1,8 @@
-//! The shading that the walker's pictures share. Parts are lit from straight above, so they can be flipped.
+//! The shading that small sprites share. Parts are lit from straight above, so they can be flipped.
 
 use crate::draw::{Canvas, Colour, Region, Shape, rgb};
 use glam::{Affine2, Vec2};
+use std::f32::consts::PI;
 
 pub const INK: Colour = rgb(0x2a2230);
 pub const WHITE: Colour = rgb(0xffffff);
@@ -27,6 +28,14 @@ impl Pen<'_> {
         Region::of(&shape.placed(self.frame))
     }
 
+    pub fn fill(&mut self, shape: Shape, colour: Colour) {
+        self.canvas.fill(&self.region(shape), colour);
+    }
+
+    pub fn glow(&mut self, shape: Shape, sigma: f32, colour: Colour) {
+        self.canvas.fill(&self.region(shape).blurred(sigma), colour);
+    }
+
     pub fn tint(&mut self, shape: Shape, colour: Colour) {
         self.canvas.tint(&self.region(shape), colour);
     }
@@ -46,6 +55,22 @@ impl Pen<'_> {
             canvas.tint(&part.rim(0, 1, 0.6), CREAM * 0.22);
         });
     }
+}
+
+/// A new canvas, drawn on with the origin in its middle.
+pub fn centred(width: usize, height: usize, draw: impl FnOnce(&mut Pen)) -> Canvas {
+    let mut canvas = Canvas::new(width, height);
+    let frame = Affine2::from_translation(Vec2::new(width as f32, height as f32) / 2.0);
+    draw(&mut Pen { canvas: &mut canvas, frame });
+    canvas
+}
+
+/// A star about the origin, with one point straight up.
+pub fn star_shape(points: usize, outer: f32, inner: f32) -> Shape {
+    Shape::polygon((0..points * 2).map(|i| {
+        let direction = Vec2::from_angle(i as f32 / points as f32 * PI).rotate(Vec2::NEG_Y);
+        direction * [outer, inner][i % 2]
+    }))
 }
 
 /// A shape together with its mirror image in the y axis.
