@@ -7,6 +7,8 @@ override CULLED: bool = false;
 override TINTED: bool = true;
 // Whether any is so small that it is drawn as one triangle.
 override SPECKS: bool = false;
+// Whether the atlas has a single layer. A software adapter pays for each value that is interpolated.
+override ONE_PAGE: bool = false;
 
 // From a frame's pixels to the target's.
 struct Placement {
@@ -50,11 +52,10 @@ fn cover_of(sprite: Sprite) -> f32 {
 
 struct PlainCorner {
     @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
+    // The last two are positive in the pixels of a speck's triangle that are not the speck's.
+    @location(0) uv_and_beyond: vec4f,
     @location(1) @interpolate(flat, either) tint: vec4f,
     @location(2) @interpolate(flat, either) layer_and_cover: vec2f,
-    // Positive in the pixels of a speck's triangle that are not the speck's.
-    @location(3) beyond: vec2f,
 }
 
 @vertex
@@ -81,17 +82,17 @@ fn plain_vertex(@builtin(vertex_index) vertex: u32) -> PlainCorner {
     }
     return PlainCorner(
         clip_position(pixel, region.serial == serial),
-        point * region.to_uv.xy + region.to_uv.zw,
+        vec4f(point * region.to_uv.xy + region.to_uv.zw, beyond),
         tint_of(sprite),
         vec2f(f32(region.layer), cover_of(sprite)),
-        beyond,
     );
 }
 
 @fragment
 fn plain_fragment(corner: PlainCorner) -> @location(0) vec4f {
-    var texel = textureSample(atlas_pages, atlas_sampler, corner.uv, i32(corner.layer_and_cover.x));
-    if SPECKS && any(corner.beyond > vec2f()) {
+    let layer = select(i32(corner.layer_and_cover.x), 0, ONE_PAGE);
+    var texel = textureSample(atlas_pages, atlas_sampler, corner.uv_and_beyond.xy, layer);
+    if SPECKS && any(corner.uv_and_beyond.zw > vec2f()) {
         texel = vec4f();
     }
     if !TINTED {

@@ -3,6 +3,8 @@
 
 // Whether the sprites are those of a retained layer, which pick their own frames.
 override RETAINED: bool = false;
+// Whether each is one entry and not two. Twin: `Compact` in `src/draw/record.rs`.
+override COMPACT: bool = false;
 
 // Twin: `Uniforms` in `src/gpu/view.rs`.
 struct ViewUniforms {
@@ -74,6 +76,11 @@ fn region_of(serial: u32) -> Region {
 }
 
 fn sprite_at(index: u32) -> Sprite {
+    if COMPACT {
+        let entry = record_entry(index);
+        let scale = bitcast<f32>(entry.z);
+        return Sprite(vec2f(scale, 0.0), vec2f(0.0, scale), bitcast<vec2f>(entry.xy), entry.w, 0xffffffff, vec2u());
+    }
     let axes = record_entry(index * 2);
     let rest = record_entry(index * 2 + 1);
     let sprite = Sprite(bitcast<vec2f>(axes.xy), bitcast<vec2f>(axes.zw), bitcast<vec2f>(rest.xy), rest.z, rest.w, axes.yz);

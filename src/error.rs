@@ -83,6 +83,14 @@ pub(crate) fn one_line(text: impl Display) -> String {
     line
 }
 
+/// Tells the user of something that is no failure.
+#[cfg(any(feature = "window", feature = "audio"))]
+pub(crate) fn notice(message: impl Display) {
+    use std::io::Write;
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "note: {}", one_line(message));
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -12,7 +12,8 @@
 //! 2. [`Atlas::add`] trims and packs the frames, and returns a [`SheetHandle`].
 //! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
 //!    [`Event`]; a [`Controller`] changes between several.
-//! 4. A [`Painter`] takes each [`Sprite`], [`Shape`] and [`Text`] that a [`Camera`] sees.
+//! 4. A [`Painter`] takes each [`Sprite`], [`Shape`] and [`Text`] that a [`Camera`] sees, the
+//!    particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
 //!    [`Renderer`] draw a [`Batch`] in its pass.
 //!
@@ -60,7 +61,7 @@
 //! # Not goals
 //!
 //! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
-//! and no text shaping, and it does not run on WebGL 2, which has no storage buffers.
+//! and no text shaping, and it does not run in a browser.
 //!
 //! # Features
 //!
@@ -68,16 +69,21 @@
 //! |---|---|
 //! | `window` | `window::run`, and winit |
 //! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
-//! | `cli`, the default | Both, and the `kineograph` program |
+//! | `audio` | `Audio`, `Sound` and `Music`, and kira |
+//! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
+//! | `cli`, the default | `window`, `watch`, `audio`, and the `kineograph` program |
 
 mod anim;
 mod atlas;
+#[cfg(feature = "audio")]
+mod audio;
 mod draw;
 mod error;
 mod formats;
 mod geom;
 mod gpu;
 mod id;
+mod particles;
 mod scene;
 mod sheet;
 mod timing;
@@ -86,14 +92,20 @@ pub mod window;
 
 pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repeat, Timing};
 pub use atlas::{Atlas, SheetHandle};
-pub use draw::*;
+#[cfg(feature = "audio")]
+pub use audio::{Audio, Mixer, Music, Sound, Voice};
+pub use draw::{
+    Align, Animation, Batch, Blend, Draw, Filter, Flipbook, Font, Painter, RetainedLayer, Shape, Sort, Sprite,
+    SpriteId, Text,
+};
 pub use error::{Error, Result};
 #[cfg(feature = "watch")]
 pub use formats::Watcher;
 pub use formats::{Export, Import, Progress, decode, open};
 pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
-pub use gpu::*;
+pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, Tuning, View};
 pub use id::{FrameId, MaterialId, TargetId};
+pub use particles::{Effect, Emitter, Spawn};
 pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
 pub use sheet::{Frame, Grid, Sheet};
 pub use timing::{FpsCounter, FramePacer, Pacing};

@@ -1,6 +1,7 @@
 //! What the library costs on one core, with no device: `cargo bench --bench library`.
 
 mod batches;
+mod particles;
 mod players;
 
 use std::time::Instant;
@@ -9,6 +10,7 @@ const ROUNDS: usize = 61;
 
 fn main() -> kineograph::Result<()> {
     players::run()?;
+    particles::run()?;
     batches::run()
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bytemuck::Zeroable;
 use glam::{Affine2, Vec2};
 
-use super::record::{DETAILED, Detail, Record};
+use super::record::{Compact, DETAILED, Detail, Record};
 use super::sort::{Sort, Sorter};
 use super::{Painter, retained};
 use crate::atlas::Atlas;
@@ -134,6 +134,9 @@ impl Runs {
 /// A [`Canvas`](crate::Canvas) does that for a scene.
 #[derive(Clone, Debug)]
 pub struct Batch {
+    /// The sprites, for as long as every one fits; from the first that does not, they are all `records`.
+    pub(crate) compact: Vec<Compact>,
+    is_compact: bool,
     pub(crate) records: Vec<Record>,
     pub(crate) details: Vec<Detail>,
     /// Each retained layer, and the time to show it at.
@@ -160,6 +163,8 @@ impl Batch {
     /// An empty batch.
     pub fn new() -> Self {
         Self {
+            compact: Vec::new(),
+            is_compact: true,
             records: Vec::new(),
             details: Vec::new(),
             layers: Vec::new(),
@@ -178,6 +183,8 @@ impl Batch {
     /// Empties the batch and starts to fill it, for a target of the size of `screen`.
     /// The batch is complete when the painter is dropped. Text adds its letters to `atlas`.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
+        self.compact.clear();
+        self.is_compact = true;
         self.records.clear();
         self.details.clear();
         self.layers.clear();
@@ -198,6 +205,12 @@ impl Batch {
                 paint,
                 Paint { flash: Color { a: 0, .. }, blend: Blend::Alpha | Blend::Add, material: None, .. }
             );
+        if self.is_compact {
+            match Compact::new(world_from_frame, frame.serial(), paint).filter(|_| is_usual && frame.is_plain()) {
+                Some(compact) => return self.compact.push(compact),
+                None => self.expand(),
+            }
+        }
         let word = if is_usual && frame.is_plain() && !self.runs.is_special {
             frame.serial()
         } else {
@@ -209,6 +222,23 @@ impl Batch {
         };
         self.sorter.note(paint.layer, y);
         self.records.push(Record::new(world_from_frame, word, paint));
+    }
+
+    /// Changes to whole records.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn expand(&mut self) {
+        self.is_compact = false;
+        self.records.extend(self.compact.drain(..).map(Compact::expanded));
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.compact.len() + self.records.len()
+    }
+
+    #[inline]
+    pub(super) fn record(&self, index: usize) -> Record {
+        if self.is_compact { self.compact[index].expanded() } else { self.records[index] }
     }
 
     /// Does what few sprites need, and returns the next record's word.
@@ -236,6 +266,7 @@ impl Batch {
     }
 
     pub(super) fn push_layer(&mut self, layer: retained::Shared, time: Duration) {
+        self.expand();
         self.runs
             .enter(self.records.len(), State { source: Source::Layer(self.layers.len() as u32), ..State::default() });
         self.sorter.note(i16::MIN, f32::NEG_INFINITY);
@@ -244,7 +275,7 @@ impl Batch {
     }
 
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Range<usize>, State)> {
-        self.runs.iter(self.records.len())
+        self.runs.iter(self.len())
     }
 
     /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.

@@ -53,7 +53,7 @@ impl Culled {
             let before = records.len();
             // The others may colour a frame's clear pixels, or have no silhouette.
             let is_plain = state.source == Source::Atlas && state.material.is_none() && state.blend != Blend::Opaque;
-            for record in batch.records[run.clone()].iter().rev() {
+            for record in run.clone().rev().map(|index| batch.record(index)) {
                 let mut placement = camera * record.placement();
                 if batch.snap {
                     placement.translation = (placement.translation + 0.5).floor();

@@ -37,6 +37,7 @@ impl Painter<'_> {
     /// Sorts what is drawn from here on.
     #[must_use]
     pub fn sort(self, sort: Sort) -> Self {
+        self.batch.expand();
         self.batch.sorter.begin(sort, self.batch.records.len());
         self
     }

@@ -92,6 +92,37 @@ impl Record {
     }
 }
 
+/// An upright, untinted sprite with one scale, in half the bytes. Twin: `sprite_at` in `shaders/tables.wgsl`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Compact {
+    origin: Vec2,
+    scale: f32,
+    serial: u32,
+}
+
+impl Compact {
+    #[inline(always)]
+    pub(super) fn new(world_from_frame: Affine2, serial: u32, paint: Paint) -> Option<Self> {
+        let [scale, skew_y, skew_x, scale_y] = world_from_frame.matrix2.to_cols_array();
+        let fits = skew_x == 0.0 && skew_y == 0.0 && scale.to_bits() == scale_y.to_bits();
+        (fits && paint.color == Color::WHITE && paint.blend == Blend::Alpha).then_some(Self {
+            origin: world_from_frame.translation,
+            scale,
+            serial,
+        })
+    }
+
+    #[inline]
+    pub(super) fn expanded(self) -> Record {
+        Record {
+            axes: [Vec2::new(self.scale, 0.0), Vec2::new(0.0, self.scale), self.origin],
+            word: self.serial,
+            color: Color::WHITE,
+        }
+    }
+}
+
 /// What few sprites need, kept aside so that the rest do not pay for it.
 /// Twin: `Detail` in `shaders/sprite_detailed.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -43,6 +43,8 @@ pub(super) struct Variant {
     pub culled: bool,
     pub tinted: bool,
     pub specks: bool,
+    pub one_page: bool,
+    pub compact: bool,
 }
 
 impl Variant {
@@ -104,6 +106,8 @@ impl Pipelines {
             ("CULLED", variant.culled.into()),
             ("TINTED", variant.tinted.into()),
             ("SPECKS", variant.specks.into()),
+            ("ONE_PAGE", variant.one_page.into()),
+            ("COMPACT", variant.compact.into()),
         ];
         let (source, vertex, fragment) = if variant.is_plain() {
             (plain_shader(self.records_home).into(), "plain_vertex", "plain_fragment")

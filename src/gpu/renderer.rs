@@ -94,7 +94,7 @@ impl Renderer {
         view: &mut View,
         batch: &Batch,
     ) -> Result<Stats> {
-        let Some(area) = batch.clip_rect().filter(|_| !batch.records.is_empty()) else { return Ok(Stats::default()) };
+        let Some(area) = batch.clip_rect().filter(|_| batch.len() > 0) else { return Ok(Stats::default()) };
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (area != whole).then_some((area, batch.screen.pixels));
 
@@ -117,18 +117,25 @@ impl Renderer {
             culled: false,
             tinted: true,
             specks: false,
+            one_page: false,
+            compact: !batch.compact.is_empty(),
         };
         let culled = (resident.tuning == Tuning::Software && variant.is_plain() && Culled::can_hold(batch.screen))
             .then(|| {
                 self.culled.fill(batch, atlas, area);
                 (variant.culled, variant.tinted, variant.specks) = (true, self.culled.tinted, self.culled.specks);
+                (variant.one_page, variant.compact) = (atlas.shape().layers == 1, false);
                 &self.culled
             });
-        // Each layer has a blank record, which is not worth a write if there is nothing else.
-        let own_sprites = batch.records.len() - batch.layers.len();
-        let records = if own_sprites == 0 { &[][..] } else { culled.map_or(&batch.records, |culled| &culled.records) };
-        let uploaded_bytes =
-            atlas_bytes + tables.upload(queue, batch, records, resident.atlases[mirror].slot_mask())?;
+        let (own_sprites, slot_mask) = (batch.len() - batch.layers.len(), resident.atlases[mirror].slot_mask());
+        let uploaded_bytes = atlas_bytes
+            + match culled {
+                // Each layer has a blank record, which is not worth a write if there is nothing else.
+                _ if own_sprites == 0 => tables.upload(queue, batch, &batch.records[..0], slot_mask),
+                Some(culled) => tables.upload(queue, batch, &culled.records, slot_mask),
+                None if variant.compact => tables.upload(queue, batch, &batch.compact, slot_mask),
+                None => tables.upload(queue, batch, &batch.records, slot_mask),
+            }?;
 
         let stats = Stats { sprites: own_sprites as u64, draws: 0, uploaded_bytes };
         let mut job = Job {

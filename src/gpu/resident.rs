@@ -141,6 +141,7 @@ impl Resident {
             culled: false,
             tinted: true,
             specks: false,
+            one_page: false,
             ..job.variant
         };
         if view.sprites() > 0 {

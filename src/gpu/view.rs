@@ -9,7 +9,7 @@ use super::pipelines::Pipelines;
 use super::retained::LayerView;
 use super::table::{Home, Table};
 use super::{PassFormat, resources};
-use crate::draw::{Batch, Filter, Record};
+use crate::draw::{Batch, Filter};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::id::next_revision;
@@ -144,7 +144,7 @@ impl Tables {
     }
 
     /// Copies the batch to the device, with `records` for its own, and returns the bytes that it took.
-    pub fn upload(&mut self, queue: &wgpu::Queue, batch: &Batch, records: &[Record], slot_mask: u32) -> Result<u64> {
+    pub fn upload(&mut self, queue: &wgpu::Queue, batch: &Batch, records: &[impl Pod], slot_mask: u32) -> Result<u64> {
         const WHAT: &str = "a view's sprites";
         let Self { shared, chunks, layers } = self;
         let mut bytes = shared.update(queue, batch, slot_mask)?;

@@ -8,6 +8,8 @@ use glam::{UVec2, Vec2};
 
 use super::Input;
 use crate::atlas::Atlas;
+#[cfg(feature = "audio")]
+use crate::audio::Audio;
 use crate::error::{Result, require};
 use crate::geom::{Camera, Screen};
 use crate::gpu::{Gpu, Renderer, Stats};
@@ -28,6 +30,8 @@ pub struct Options {
     pub pacing: Pacing,
     /// Draw on the CPU, even if there is a graphics card.
     pub software: bool,
+    /// Open no sound device. With no window there is none anyway.
+    pub mute: bool,
     /// Close the window after this long.
     pub exit_after: Option<Duration>,
 }
@@ -40,6 +44,7 @@ impl Default for Options {
             scale_factor: 1.0,
             pacing: Pacing::default(),
             software: false,
+            mute: false,
             exit_after: None,
         }
     }
@@ -107,6 +112,9 @@ pub struct Context {
     pub atlas: Atlas,
     /// Where materials go.
     pub renderer: Renderer,
+    /// Plays sounds and music. A test may put [`Audio::offline`] here while the scene is built.
+    #[cfg(feature = "audio")]
+    pub audio: Audio,
     /// Vsync, the cap and the lag. A change takes effect at once.
     pub pacing: Pacing,
     /// Whether the window should fill its display.
@@ -139,6 +147,8 @@ impl Context {
             input: Input::default(),
             atlas: Atlas::new(),
             renderer: Renderer::new(),
+            #[cfg(feature = "audio")]
+            audio: if options.mute { Audio::silent() } else { Audio::device() },
             pacing: options.pacing,
             fullscreen: false,
             title: options.title.clone(),

@@ -80,7 +80,7 @@ impl<S: Scene> Headless<S> {
     /// # Errors
     /// If the size is out of range, or the scene fails.
     pub fn new(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<Self> {
-        let mut stage = Stage::new(&options, build)?;
+        let mut stage = Stage::new(&Options { mute: true, ..options.clone() }, build)?;
         stage.update(Duration::ZERO, Duration::MAX)?;
         if stage.scene.stepping() != Stepping::Clock {
             stage.shown(Duration::ZERO)?;

@@ -58,6 +58,8 @@ impl<S: Scene> Stage<S> {
         if self.cx.resting {
             (self.counter, self.cx.status.fps) = (FpsCounter::default(), None);
         }
+        #[cfg(feature = "audio")]
+        self.cx.audio.check()?;
         self.cx.input.settle();
         Ok(())
     }

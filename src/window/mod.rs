@@ -9,7 +9,7 @@ use std::task::Wake;
 
 use winit::event_loop::{EventLoop, EventLoopProxy};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, notice};
 use crate::scene::{Context, Options, Scene, Stage};
 
 /// Builds a scene and shows it until it quits or its window is closed.
@@ -61,10 +61,4 @@ fn without_location(error: impl std::fmt::Display) -> String {
     let message = error.to_string();
     let reason = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
     reason.map_or(&*message, |(_, reason)| reason).trim_end_matches('.').to_owned()
-}
-
-fn notice(message: impl std::fmt::Display) {
-    use std::io::Write;
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(std::io::stderr(), "note: {message}");
 }

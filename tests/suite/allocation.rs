@@ -5,8 +5,8 @@ use std::time::Duration;
 use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Atlas, Batch, Blend, Camera, Clip, Controller, PassFormat, Player, Rect, Screen, Shape, Sort, Sprite, Text, Timing,
-    wgpu,
+    Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, PassFormat, Player, Rect, Screen, Shape, Sort,
+    Sprite, Text, Timing, wgpu,
 };
 
 use crate::embedding::Host;
@@ -60,6 +60,19 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
         ours,
         once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size))
     );
+}
+
+#[test]
+fn a_steady_stream_of_particles_allocates_nothing() {
+    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let clip = atlas.add(sheet([solid(4, 4, RED)])).unwrap().clip("all").unwrap();
+    let mut emitter = Emitter::new(Effect::new(clip).rate(5000.0).speed(1.0..=9.0), 1).unwrap();
+    let mut frame = |_| {
+        emitter.advance(MS * 20);
+        batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default()).draw(&emitter);
+    };
+    (0..60).for_each(&mut frame);
+    assert_eq!(measure(|| (0..60).for_each(&mut frame)).count_total, 0);
 }
 
 #[test]

@@ -77,7 +77,8 @@ fn random_scene(seed: u64, tuning: Tuning) -> (RgbaImage, Stats) {
             } else {
                 Filter::Linear
             });
-            let painter = if seed % 3 == 0 { painter.scissor(Rect::new(9.0, 7.0, 133.0, 101.0)) } else { painter };
+            let painter =
+                if seed.is_multiple_of(3) { painter.scissor(Rect::new(9.0, 7.0, 133.0, 101.0)) } else { painter };
             (if seed % 7 == 6 { painter.snap_to_pixels() } else { painter }).extend(sprites.iter().copied());
         }
     });
@@ -114,4 +115,29 @@ fn only_what_is_wholly_hidden_is_left_out() {
     assert_eq!(uploaded(|cover| cover), both - 32);
     assert_eq!(uploaded(|cover| cover.color(Color::rgba(255, 255, 255, 254))), both);
     assert_eq!(uploaded(|cover| cover.blend(Blend::Add)), both);
+}
+
+#[test]
+fn plain_upright_sprites_take_half_the_bytes_and_look_the_same() {
+    // One sprite out of sight that does not fit, last of all, turns the others into whole records.
+    let scene = |filter, with_misfit: bool| {
+        let mut random = Random(2);
+        let scene = try_render(Options::default().with_size(96, 96), |cx| {
+            cx.renderer.set_tuning(Tuning::GraphicsCard);
+            let sheet = cx.atlas.add(sheet((0..4).map(|_| random_picture(&mut random)))).unwrap();
+            let sprite = |_| {
+                let position = vec2(random.between(0.0, 96.0), random.between(0.0, 96.0));
+                Sprite::new(random.pick(sheet.frames())).centered().at(position).scale(random.between(-2.0, 2.0))
+            };
+            let mut sprites: Vec<Sprite> = (0..50).map(sprite).collect();
+            sprites.push(sprites[0].at(Vec2::splat(-999.0)).flip_x(with_misfit));
+            move |canvas| canvas.view(&Camera::default()).filter(filter).extend(sprites.iter().copied())
+        });
+        scene.unwrap()
+    };
+    for filter in [Filter::Linear, Filter::PixelArt] {
+        let ((compact, compact_stats), (whole, whole_stats)) = (scene(filter, false), scene(filter, true));
+        assert_alike(&compact, &whole, filter);
+        assert_eq!(whole_stats.uploaded_bytes - compact_stats.uploaded_bytes, 51 * 16);
+    }
 }

@@ -19,6 +19,7 @@ mod filters;
 mod flipbook;
 mod layers;
 mod materials;
+mod particles;
 mod playback;
 mod playback_model;
 #[cfg(feature = "cli")]
@@ -28,6 +29,8 @@ mod shapes;
 mod sheets;
 #[cfg(feature = "cli")]
 mod snapshots;
+#[cfg(feature = "audio")]
+mod sound;
 mod sprites;
 mod support;
 mod text;

@@ -27,6 +27,8 @@ scenes! {
     batch_source: "batch --size 400x300 --at 3.4 --sprites 40",
     batch_rotation: "batch --size 400x300 --at 21.75 --sprites 40",
     lag: "lag --size 400x300 --at 5 --lag 200",
+    shooter: "shooter --size 400x300 --at 4.2",
+    rainbow: "rainbow --size 400x300 --at 2.3",
     walker: "walker --size 320x240 --at 1.4",
 }
 

@@ -258,6 +258,52 @@ fn the_window_closes_by_itself_and_a_surface_that_is_stuck_on_vsync_says_so() {
     assert!(desktop.rows().len() <= 81 && desktop.rows().iter().all(|(time, ..)| *time < 4_100_000_000));
 }
 
+/// Runs a game with ALSA's default device defined as `device`, and returns what it said.
+fn play_a_game(arguments: &str, device: &str) -> String {
+    let folder = tempdir().unwrap();
+    let configuration = folder.path().join("alsa.conf");
+    std::fs::write(&configuration, device).unwrap();
+    let mut desktop = Desktop::open(
+        kineograph(arguments).args(["--size", "200x150", "--fps-cap", "30"]).env("ALSA_CONFIG_PATH", configuration),
+    );
+    desktop.xdotool("mousemove --window WINDOW 20 20 mousedown 1");
+    desktop.await_frames(20);
+    desktop.xdotool("mouseup 1 key Escape");
+    desktop.await_exit();
+    desktop.messages()
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn with_no_sound_device_a_game_says_so_once_and_runs_on() {
+    let said = play_a_game("demo shooter", "");
+    assert_eq!(said.matches("there is no sound").count(), 1, "{said}");
+    assert_eq!(said.contains("feature `alsa`"), !cfg!(feature = "alsa"), "{said}");
+    assert_eq!(play_a_game("demo shooter --mute", ""), "");
+}
+
+#[test]
+#[cfg(feature = "alsa")]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn music_reaches_the_device() {
+    use std::io::Read;
+    // The null device takes samples as fast as they come, so they go to a pipe and not to the disk.
+    let folder = tempdir().unwrap();
+    let pipe = folder.path().join("speaker");
+    succeed(Command::new("mkfifo").arg(&pipe));
+    let device = format!("pcm.default {{ type file slave.pcm {{ type null }} format raw file {pipe:?} }}");
+    let listener = std::thread::spawn(move || {
+        let (mut speaker, mut second, mut loudest) = (std::fs::File::open(pipe).unwrap(), [0; 48_000], 0.0_f32);
+        while speaker.read_exact(&mut second).is_ok() {
+            loudest = second.as_chunks().0.iter().map(|sample| f32::from_le_bytes(*sample)).fold(loudest, f32::max);
+            std::thread::sleep(MS * 20);
+        }
+        loudest
+    });
+    assert_eq!(play_a_game("demo rainbow", &device), "");
+    assert!((0.05..=1.0).contains(&listener.join().unwrap()));
+}
+
 /// Xvfb never holds a frame back, so this needs a compositor, and Vulkan, which alone can present there.
 #[test]
 #[ignore = "needs Weston; scripts/test runs it"]

@@ -73,6 +73,9 @@ pub struct Flags {
     /// Draw on the CPU. WGPU_BACKEND=vulkan|gl|dx12|metal is honoured too
     #[arg(long)]
     pub software: bool,
+    /// No sound
+    #[arg(long)]
+    pub mute: bool,
     /// Seeds all randomness
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
@@ -114,6 +117,10 @@ pub enum SceneName {
     Lag,
     /// A character to walk about, from one sprite sheet
     Walker,
+    /// A game: steer a plane with the pointer, and shoot
+    Shooter,
+    /// A game: fly through the night, trailing a rainbow
+    Rainbow,
 }
 
 impl SceneName {

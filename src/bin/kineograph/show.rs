@@ -48,6 +48,7 @@ fn options(flags: &Flags) -> Options {
     options.size = flags.size;
     options.scale_factor = flags.scale_factor.unwrap_or(1.0);
     options.software = flags.software;
+    options.mute = flags.mute;
     options.exit_after = flags.exit_after;
     options.pacing.vsync = flags.vsync == Switch::On && !flags.no_vsync;
     options.pacing.fps_cap = flags.fps_cap;

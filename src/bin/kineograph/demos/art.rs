@@ -1,8 +1,8 @@
-//! The pictures that are compiled in. The crate in `art/` draws them.
+//! The pictures and sounds that are compiled in. The crate in `art/` makes them.
 
 use std::time::Duration;
 
-use kineograph::{Atlas, Clip, Color, FrameId, Grid, Result, Sheet, Timing};
+use kineograph::{Atlas, Clip, Color, FrameId, Grid, Result, Sheet, Sound, Timing};
 
 /// A file of `assets/`: its name and its bytes.
 pub type Asset = (&'static str, &'static [u8]);
@@ -33,6 +33,15 @@ pub fn still(atlas: &mut Atlas, asset: Asset) -> Result<FrameId> {
     Ok(atlas.add(kineograph::decode(&[asset])?)?.frames()[0])
 }
 
+/// The frames of a sheet.
+pub fn cells(atlas: &mut Atlas, asset: Asset, grid: Grid) -> Result<Vec<FrameId>> {
+    Ok(atlas.add(kineograph::decode(&[asset])?.cut(grid)?)?.frames().to_vec())
+}
+
+pub fn sound((name, bytes): Asset) -> Result<Sound> {
+    Sound::decode(name, bytes)
+}
+
 /// The wing beats of three small fliers, each from a sheet of its own.
 pub struct Critters {
     pub butterfly: Clip,
@@ -43,8 +52,7 @@ pub struct Critters {
 impl Critters {
     pub fn new(atlas: &mut Atlas) -> Result<Self> {
         let mut beat = |asset: Asset, milliseconds| {
-            let strip = atlas.add(kineograph::decode(&[asset])?.cut(Grid::new(64, 64))?)?;
-            Clip::new(strip.frames().iter().copied(), Timing::Period(Duration::from_millis(milliseconds)))
+            Clip::new(cells(atlas, asset, Grid::new(64, 64))?, Timing::Period(Duration::from_millis(milliseconds)))
         };
         Ok(Self {
             butterfly: beat(asset!("critters/butterfly.png"), 500)?,

@@ -1,11 +1,14 @@
 //! The demo scenes.
 
+mod arcade;
 pub mod art;
 mod batch;
 mod crowd;
 mod lag;
+mod rainbow;
 mod selector;
 mod sequence;
+mod shooter;
 mod showcase;
 mod walker;
 
@@ -43,6 +46,8 @@ pub fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
         }
         SceneName::Batch => Box::new(batch::BatchDemo::new(cx, args.sprites.unwrap_or(200), seed)?),
         SceneName::Lag => Box::new(lag::Lag::new()?),
+        SceneName::Shooter => Box::new(shooter::Shooter::new(cx, seed)?),
+        SceneName::Rainbow => Box::new(rainbow::Rainbow::new(cx, seed)?),
         SceneName::Walker => Box::new(walker::Walker::new(cx, seed)?),
     })
 }

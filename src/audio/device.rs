@@ -1,0 +1,41 @@
+//! The sound card, in builds that can reach one.
+
+pub(super) use imp::Device;
+
+#[cfg(any(feature = "alsa", windows, target_os = "macos"))]
+mod imp {
+    use kira::backend::cpal::CpalBackend;
+    use kira::track::{MainTrackBuilder, MainTrackHandle};
+    use kira::{AudioManager, AudioManagerSettings, Decibels};
+
+    pub struct Device(AudioManager<CpalBackend>);
+
+    impl Device {
+        pub fn open(volume: Decibels) -> Result<Self, String> {
+            let settings = AudioManagerSettings {
+                main_track_builder: MainTrackBuilder::new().volume(volume),
+                ..Default::default()
+            };
+            AudioManager::new(settings).map(Self).map_err(|cause| format!("cannot open an audio device: {cause}"))
+        }
+
+        pub fn track(&mut self) -> &mut MainTrackHandle {
+            self.0.main_track()
+        }
+    }
+}
+
+#[cfg(not(any(feature = "alsa", windows, target_os = "macos")))]
+mod imp {
+    pub enum Device {}
+
+    impl Device {
+        pub fn open(_: kira::Decibels) -> Result<Self, String> {
+            Err("this build lacks the feature `alsa`, which needs ALSA's headers; scripts/run turns it on".to_owned())
+        }
+
+        pub fn track(&mut self) -> &mut kira::track::MainTrackHandle {
+            match *self {}
+        }
+    }
+}

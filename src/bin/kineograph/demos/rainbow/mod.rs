@@ -1,0 +1,157 @@
+//! A side-scroller: a creature with a rainbow for a wake, among storms and coins.
+
+mod flight;
+mod sky;
+#[cfg(test)]
+mod tests;
+
+use std::f32::consts::TAU;
+use std::time::Duration;
+
+use kineograph::glam::{Vec2, vec2};
+use kineograph::{
+    Align, Canvas, Clip, Color, Context, Grid, Key, Music, Player, Result, Scene, Sound, Sprite, Stepping, Text,
+    Timing, Voice,
+};
+
+use self::flight::{Flight, SPEED};
+use self::sky::Sky;
+use super::art::{self, asset};
+use super::{Demo, arcade};
+use crate::random::Random;
+
+const NIGHT: Color = Color::hex(0x141a3c);
+/// From the flier's middle to where the trail starts, under its tail.
+const TAIL: Vec2 = vec2(-16.0, 2.0);
+const HOVER: Duration = Duration::from_secs(2);
+const UP: [Key; 4] = [Key::Up, Key::W, Key::Space, Key::MouseLeft];
+const DOWN: [Key; 2] = [Key::Down, Key::S];
+
+pub struct Rainbow {
+    flight: Flight,
+    /// Until the first key, it hovers in an empty sky.
+    started: bool,
+    random: Random,
+    sky: Sky,
+    wings: Player,
+    storm: Clip,
+    coin: Clip,
+    time: Duration,
+    music: Voice,
+    flap_sound: Sound,
+    coin_sound: Sound,
+    crash_sound: Sound,
+}
+
+impl Rainbow {
+    pub fn new(cx: &mut Context, seed: u64) -> Result<Self> {
+        let mut clip = |asset, cell, rate| Clip::new(art::cells(&mut cx.atlas, asset, cell)?, Timing::Rate(rate));
+        let wings = clip(asset!("rainbow/flier.png"), Grid::new(96, 96), 20.0)?.with_marker(3, "flap")?;
+        let storm = clip(asset!("rainbow/storm.png"), Grid::new(112, 96), 8.0)?;
+        let coin = clip(asset!("rainbow/coin.png"), Grid::new(32, 32), 12.0)?;
+        let flight = Flight::new(Random::seeded(seed), 320.0);
+        cx.audio.set_volume(arcade::VOLUME);
+        let (name, tune) = asset!("sounds/tune.wav");
+        let mut music = cx.audio.play_music(&Music::decode(name, tune)?)?;
+        music.set_volume(0.6);
+        Ok(Self {
+            sky: Sky::new(&mut cx.atlas, seed, flight.position() + TAIL)?,
+            flight,
+            started: false,
+            random: Random::seeded(seed),
+            wings: Player::new(wings),
+            storm,
+            coin,
+            time: Duration::ZERO,
+            music,
+            flap_sound: art::sound(asset!("sounds/flap.wav"))?,
+            coin_sound: art::sound(asset!("sounds/coin.wav"))?,
+            crash_sound: art::sound(asset!("sounds/game-over.wav"))?,
+        })
+    }
+
+    fn fly(&mut self, cx: &mut Context) {
+        let held = |keys: &[Key]| f32::from(keys.iter().any(|key| cx.input.held(*key)));
+        let (steer, was_flying) = (held(&DOWN) - held(&UP), !self.flight.crashed);
+        if let Some(place) = self.flight.step(steer, cx.dt.as_secs_f32()) {
+            self.sky.glitter.burst(place, 12);
+            cx.audio.play(&self.coin_sound);
+        }
+        if was_flying && self.flight.crashed {
+            self.sky.glitter.burst(self.flight.position(), 60);
+            self.music.pause();
+            cx.audio.play(&self.crash_sound);
+        }
+        self.wings.set_speed(if self.flight.crashed { 0.0 } else { f64::from(1.0 - 0.6 * steer) });
+    }
+}
+
+impl Scene for Rainbow {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        arcade::answer_mute_key(cx);
+        self.time = cx.time;
+        self.started |= UP.iter().chain(&DOWN).chain([&Key::Enter]).any(|key| cx.input.pressed(*key));
+        if cx.input.pressed(Key::R) || (self.flight.crashed && cx.input.pressed(Key::Enter)) {
+            self.flight = Flight::new(Random::seeded(self.random.bits().into()), 200.0);
+            self.sky.trail.jump_to(self.flight.position() + TAIL);
+            self.music.resume();
+        }
+        if self.started {
+            self.fly(cx);
+        } else {
+            let swing = Vec2::from_angle(art::phase(cx.time, HOVER) * TAU) * 30.0;
+            (self.flight.height, self.flight.velocity) = (320.0 + swing.y, swing.x * TAU / HOVER.as_secs_f32());
+        }
+        cx.audio.play_markers(self.wings.advance(cx.dt), &[("flap", &self.flap_sound)]);
+        self.sky.update(cx.time, cx.dt, (!self.flight.crashed).then(|| self.flight.position() + TAIL))
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        canvas.background(NIGHT);
+        let mut painter = canvas.view(&arcade::camera());
+        self.sky.draw_behind(&mut painter);
+        for (things, clip) in [(&self.flight.coins, &self.coin), (&self.flight.storms, &self.storm)] {
+            // Its height never changes, so it gives each a phase of its own.
+            let sprite = |place: &Vec2| {
+                Sprite::new(clip.frame_at(self.time + Duration::from_millis(place.y as u64 * 7))).centered().at(*place)
+            };
+            painter.extend(things.iter().map(sprite));
+        }
+        let pitch = 0.4 * (self.flight.velocity / SPEED).atan();
+        painter.draw(
+            Sprite::new(self.wings.frame())
+                .centered()
+                .at(self.flight.position())
+                .angle(pitch)
+                .flip_y(self.flight.crashed),
+        );
+        painter.draw(&self.sky.glitter);
+
+        let (score, metres, coins) = (self.flight.score(), self.flight.metres(), self.flight.coins_taken);
+        painter.draw(Text::new(score).size(28.0).align(Align::Right).at(vec2(784.0, 8.0)));
+        painter.draw(Text::new(format_args!("{metres} m  {coins} coins")).align(Align::Right).at(vec2(784.0, 44.0)));
+        if !self.started {
+            arcade::banner(&mut painter, "Rainbow Run", "Hold Up to rise. Take the coins, and keep out of the storms.");
+        } else if self.flight.crashed {
+            arcade::banner(
+                &mut painter,
+                "Game over",
+                format_args!("{metres} m and {coins} coins make {score}. Press Enter to fly again."),
+            );
+        }
+    }
+
+    fn stepping(&self) -> Stepping {
+        arcade::STEPPING
+    }
+}
+
+impl Demo for Rainbow {
+    fn frame(&self) -> usize {
+        self.wings.index()
+    }
+
+    fn keys(&self) -> &'static str {
+        "Up, W or Space rise  Down or S dive  R restart  M mute"
+    }
+}

@@ -1,0 +1,218 @@
+//! What an emitter's particles are like.
+
+use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use glam::Vec2;
+
+use crate::anim::Clip;
+use crate::draw::Blend;
+use crate::error::{Result, require};
+use crate::geom::{Color, Rect};
+
+/// Ages are microseconds in 32 bits, which wrap after 71 minutes.
+pub(super) const LONGEST_LIFE: Duration = Duration::from_secs(30 * 60);
+const HIGHEST_RATE: f64 = 1e9;
+const HIGHEST_CAP: usize = 100_000_000;
+
+/// Where particles appear, about the emitter's position. Each is filled evenly.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Spawn {
+    /// At the position itself.
+    #[default]
+    Point,
+    /// On a line through it, with this vector from end to end.
+    Line(Vec2),
+    /// In a box of this size around it.
+    Box(Vec2),
+    /// Between two circles around it. Directions are then measured from straight outwards.
+    Ring {
+        /// The inner radius; 0 makes a disc.
+        inner: f32,
+        /// The outer radius.
+        outer: f32,
+    },
+}
+
+/// The description of some particles, for an [`Emitter`](crate::Emitter).
+///
+/// Each particle takes a random value from each range. Unless told otherwise, they come only in
+/// bursts, stand still for a second, and number 10,000 at most.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Effect {
+    pub(super) clip: Clip,
+    pub(super) rate: f64,
+    pub(super) spawn: Spawn,
+    pub(super) lifetime: RangeInclusive<Duration>,
+    pub(super) speed: RangeInclusive<f32>,
+    pub(super) direction: RangeInclusive<f32>,
+    pub(super) angle: RangeInclusive<f32>,
+    pub(super) spin: RangeInclusive<f32>,
+    pub(super) first_frame: RangeInclusive<usize>,
+    pub(super) gravity: Vec2,
+    pub(super) drag: f32,
+    pub(super) scales: Vec<f32>,
+    pub(super) colors: Vec<Color>,
+    pub(super) blend: Blend,
+    pub(super) layer: i16,
+    pub(super) area: Option<Rect>,
+    pub(super) cap: usize,
+}
+
+impl Effect {
+    /// Particles that each play `clip` from their birth, placed by its frames' pivots or middles.
+    pub fn new(clip: Clip) -> Self {
+        Self {
+            clip,
+            rate: 0.0,
+            spawn: Spawn::Point,
+            lifetime: Duration::from_secs(1)..=Duration::from_secs(1),
+            speed: 0.0..=0.0,
+            direction: 0.0..=TAU,
+            angle: 0.0..=0.0,
+            spin: 0.0..=0.0,
+            first_frame: 0..=0,
+            gravity: Vec2::ZERO,
+            drag: 0.0,
+            scales: vec![1.0],
+            colors: vec![Color::WHITE],
+            blend: Blend::Alpha,
+            layer: 0,
+            area: None,
+            cap: 10_000,
+        }
+    }
+
+    /// Emits this many a second, evenly.
+    pub fn rate(self, rate: f64) -> Self {
+        Self { rate, ..self }
+    }
+
+    /// Where they appear.
+    pub fn spawn(self, spawn: Spawn) -> Self {
+        Self { spawn, ..self }
+    }
+
+    /// How long they live; half an hour at most.
+    pub fn lifetime(self, lifetime: RangeInclusive<Duration>) -> Self {
+        Self { lifetime, ..self }
+    }
+
+    /// How fast they set off, in units a second.
+    pub fn speed(self, speed: RangeInclusive<f32>) -> Self {
+        Self { speed, ..self }
+    }
+
+    /// Which way they set off, in radians clockwise from the right; any way by default.
+    pub fn direction(self, direction: RangeInclusive<f32>) -> Self {
+        Self { direction, ..self }
+    }
+
+    /// How far their pictures are turned at birth.
+    pub fn angle(self, angle: RangeInclusive<f32>) -> Self {
+        Self { angle, ..self }
+    }
+
+    /// How fast their pictures turn, in radians a second.
+    pub fn spin(self, spin: RangeInclusive<f32>) -> Self {
+        Self { spin, ..self }
+    }
+
+    /// The index of the clip's frame that they start on.
+    pub fn first_frame(self, first_frame: RangeInclusive<usize>) -> Self {
+        Self { first_frame, ..self }
+    }
+
+    /// Their acceleration, in units a second squared.
+    pub fn gravity(self, gravity: Vec2) -> Self {
+        Self { gravity, ..self }
+    }
+
+    /// Slows them: a second leaves `exp(-drag)` of their speed.
+    pub fn drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// Their scale at evenly spaced moments from birth to death, and smoothly between.
+    pub fn scale_over_life(self, scales: &[f32]) -> Self {
+        Self { scales: scales.to_vec(), ..self }
+    }
+
+    /// Their tint at evenly spaced moments from birth to death, and smoothly between.
+    pub fn color_over_life(self, colors: &[Color]) -> Self {
+        Self { colors: colors.to_vec(), ..self }
+    }
+
+    /// How they meet what is under them.
+    pub fn blend(self, blend: Blend) -> Self {
+        Self { blend, ..self }
+    }
+
+    /// Their [layer](crate::Sprite::layer).
+    pub fn layer(self, layer: i16) -> Self {
+        Self { layer, ..self }
+    }
+
+    /// They die when an advance leaves them outside this rectangle of the world.
+    pub fn within(self, area: Rect) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    /// While this many are alive, no more are born. Each takes 32 bytes.
+    pub fn cap(self, cap: usize) -> Self {
+        Self { cap, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        check_rate(self.rate)?;
+        for (name, range) in
+            [("speed", &self.speed), ("direction", &self.direction), ("angle", &self.angle), ("spin", &self.spin)]
+        {
+            require!(
+                (range.end() - range.start()).is_finite() && !range.is_empty(),
+                "an effect's {name} must be a finite, rising range, not {range:?}"
+            );
+        }
+        let (lifetime, first_frame, frames) = (&self.lifetime, &self.first_frame, self.clip.frames().len());
+        require!(
+            !lifetime.is_empty() && !lifetime.end().is_zero() && *lifetime.end() <= LONGEST_LIFE,
+            "an effect's lifetime must be a rising range above 0 and up to {LONGEST_LIFE:?}, not {lifetime:?}"
+        );
+        require!(
+            !first_frame.is_empty() && *first_frame.end() < frames.min(1 << 16),
+            "an effect's first frame must be a rising range within 0..={}, not {first_frame:?}",
+            frames.min(1 << 16) - 1
+        );
+        let spawn_is_sound = match self.spawn {
+            Spawn::Point => true,
+            Spawn::Line(size) | Spawn::Box(size) => size.is_finite(),
+            Spawn::Ring { inner, outer } => (0.0..=outer).contains(&inner) && outer.is_finite(),
+        };
+        require!(spawn_is_sound, "an effect cannot spawn in {:?}", self.spawn);
+        require!(self.gravity.is_finite(), "an effect's gravity must be finite, not {}", self.gravity);
+        require!(
+            self.drag >= 0.0 && self.drag.is_finite(),
+            "an effect's drag must be finite and not below 0, not {}",
+            self.drag
+        );
+        require!(
+            !self.scales.is_empty() && self.scales.iter().all(|scale| scale.is_finite()),
+            "an effect needs finite scales, not {:?}",
+            self.scales
+        );
+        require!(!self.colors.is_empty(), "an effect needs at least one colour");
+        require!(self.cap <= HIGHEST_CAP, "an effect's cap may be {HIGHEST_CAP} at most, not {}", self.cap);
+        Ok(())
+    }
+}
+
+pub(super) fn check_rate(rate: f64) -> Result<()> {
+    require!(
+        (0.0..=HIGHEST_RATE).contains(&rate),
+        "an effect's rate must be from 0 to {HIGHEST_RATE} a second, not {rate}"
+    );
+    Ok(())
+}

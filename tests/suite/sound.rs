@@ -1,0 +1,163 @@
+//! Sounds and music, by the samples that are mixed.
+
+use std::time::Duration;
+
+use kineograph::{Audio, Clip, Mixer, Music, Player, Sound, Timing};
+
+use crate::support::*;
+
+/// Half a second of 440 Hz at half scale, 22,050 samples a second, through oggenc and LAME.
+const TONES: [(&str, &[u8]); 2] =
+    [("tone.ogg", include_bytes!("../sounds/tone.ogg")), ("tone.mp3", include_bytes!("../sounds/tone.mp3"))];
+
+/// A mono WAV of 48,000 samples a second, which holds each level for so many milliseconds.
+fn wav(levels: &[(f32, usize)]) -> Vec<u8> {
+    let samples: Vec<u8> =
+        levels.iter().flat_map(|&(level, ms)| ((level * 32_768.0) as i16).to_le_bytes().repeat(ms * 48)).collect();
+    let size = samples.len() as u32;
+    let format = [16, 1 | 1 << 16, 48_000, 96_000, 2 | 16 << 16].map(u32::to_le_bytes).concat();
+    [b"RIFF", &(size + 36).to_le_bytes()[..], b"WAVEfmt ", &format, b"data", &size.to_le_bytes(), &samples].concat()
+}
+
+fn hum(level: f32, milliseconds: usize) -> Sound {
+    Sound::decode("hum.wav", &wav(&[(level, milliseconds)])).unwrap()
+}
+
+fn listen(mixer: &mut Mixer, milliseconds: usize) -> Vec<f32> {
+    let mut samples = vec![[0.0; 2]; milliseconds * 48];
+    mixer.mix(&mut samples);
+    assert!(samples.iter().all(|[left, right]| left == right));
+    samples.into_iter().map(|[left, _]| left).collect()
+}
+
+/// The level in thousandths after so many milliseconds more.
+fn level_after(mixer: &mut Mixer, milliseconds: usize) -> i32 {
+    (listen(mixer, milliseconds).last().unwrap() * 1000.0).round() as i32
+}
+
+#[test]
+fn a_sound_overlaps_itself() {
+    let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.125, 100));
+    assert_eq!(shot.length(), MS * 100);
+    let mut levels = Vec::new();
+    for step in 0..6 {
+        if step < 3 {
+            audio.play(&shot);
+        }
+        levels.push(level_after(&mut mixer, 30));
+    }
+    assert_eq!(levels, [125, 250, 375, 250, 125, 0]);
+}
+
+#[test]
+fn volume_pause_and_stop() {
+    let (mut audio, mut mixer) = Audio::offline();
+    let mut voice = audio.play(&hum(0.5, 200));
+    voice.set_volume(0.5);
+    assert_eq!(level_after(&mut mixer, 20), 250);
+    audio.set_volume(0.2);
+    assert_eq!(level_after(&mut mixer, 20), 50);
+    voice.pause();
+    assert_eq!(level_after(&mut mixer, 1000), 0);
+    voice.resume();
+    assert_eq!(level_after(&mut mixer, 20), 50);
+    audio.set_volume(f32::NAN);
+    assert_eq!(level_after(&mut mixer, 20), 0);
+    audio.set_volume(1.0);
+    voice.stop();
+    listen(&mut mixer, 20);
+    voice.resume();
+    assert_eq!(level_after(&mut mixer, 20), 0);
+}
+
+#[test]
+fn a_marker_plays_its_sound_and_a_stall_plays_it_once() {
+    let ((mut audio, mut mixer), step) = (Audio::offline(), hum(0.125, 50));
+    let mut walk = Player::new(Clip::new(0..4, Timing::Each(MS * 100)).unwrap().with_marker(2, "step").unwrap());
+    let levels = [MS * 150, MS * 100, MS * 100, Duration::from_secs(600)].map(|elapsed| {
+        audio.play_markers(walk.advance(elapsed), &[("jump", &hum(0.5, 50)), ("step", &step)]);
+        (listen(&mut mixer, 100)[1200] * 1000.0).round() as i32
+    });
+    assert_eq!(levels, [0, 125, 0, 125]);
+}
+
+/// Mixes, leaving the decoder time, until `enough` says so.
+fn listen_until(mixer: &mut Mixer, mut enough: impl FnMut(Vec<f32>) -> bool) {
+    let heard = (0..20_000).any(|_| {
+        std::thread::sleep(MS);
+        enough(listen(mixer, 10))
+    });
+    assert!(heard, "it never came");
+}
+
+#[test]
+fn music_streams_from_its_file_and_loops_until_it_is_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tune.wav");
+    std::fs::write(&path, wav(&[(0.25, 30), (-0.5, 30)])).unwrap();
+    let (mut audio, mut mixer) = Audio::offline();
+    let mut voice = audio.play_music(&Music::open(&path).unwrap()).unwrap();
+    let mut notes = Vec::new();
+    listen_until(&mut mixer, |samples| {
+        notes.extend(samples.into_iter().filter(|sample| [0.25, -0.5].contains(sample)));
+        notes.dedup();
+        notes.len() >= 6
+    });
+    assert_eq!(notes[..6], [0.25, -0.5, 0.25, -0.5, 0.25, -0.5]);
+    voice.stop();
+    listen_until(&mut mixer, |samples| samples.iter().all(|sample| *sample == 0.0));
+    assert!(listen(&mut mixer, 200).iter().all(|sample| *sample == 0.0));
+    audio.check().unwrap();
+}
+
+#[test]
+fn ogg_vorbis_and_mp3_play_at_their_pitch_and_level() {
+    let rises = |samples: &[f32]| samples.windows(2).filter(|pair| pair[0] < 0.2 && pair[1] >= 0.2).count();
+    // An MP3 has no end to miss, so one that is cut short plays as far as it goes.
+    for (name, bytes) in TONES.into_iter().chain([("cut.mp3", &TONES[1].1[..2000])]) {
+        let (mut audio, mut mixer) = Audio::offline();
+        audio.play(&Sound::decode(name, bytes).unwrap());
+        let middle = &listen(&mut mixer, 600)[4800..16_800];
+        let loudness = (middle.iter().map(|sample| sample * sample).sum::<f32>() / middle.len() as f32).sqrt();
+        assert!(rises(middle).abs_diff(110) <= 1 && (loudness - 0.354).abs() < 0.03, "{name}: {loudness}");
+
+        // As music it comes round again: three times its 220 cycles.
+        audio.play_music(&Music::decode(name, bytes).unwrap()).unwrap();
+        let mut cycles = 0;
+        listen_until(&mut mixer, |samples| {
+            audio.check().unwrap();
+            cycles += rises(&samples);
+            cycles > 660
+        });
+    }
+}
+
+#[test]
+fn a_corrupt_file_is_an_error_that_names_it() {
+    let whole = wav(&[(0.25, 200)]);
+    let mut no_rate = whole.clone();
+    no_rate[24..28].fill(0);
+    for bytes in [&[][..], b"plain words", &whole[..30], &wav(&[]), &no_rate, &TONES[0].1[..100]] {
+        assert_refused(Sound::decode("bad.wav", bytes), &["bad.wav"]);
+        assert_refused(Music::decode("bad.wav", bytes), &["bad.wav"]);
+    }
+    assert_refused(Sound::open("absent.ogg"), &["absent.ogg"]);
+    for (name, bytes) in [("cut.wav", &*whole), TONES[0]] {
+        assert_refused(Sound::decode(name, &bytes[..bytes.len() * 9 / 10]), &[name]);
+        assert_refused(Music::decode(name, &bytes[..bytes.len() * 9 / 10]), &[name]);
+    }
+
+    let (mut audio, mut mixer) = Audio::offline();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cut.wav");
+    std::fs::write(&path, &whole).unwrap();
+    let music = Music::open(&path).unwrap();
+    std::fs::write(&path, &whole[..9000]).unwrap();
+    audio.play_music(&music).unwrap();
+    let mut outcome = Ok(());
+    listen_until(&mut mixer, |_| {
+        outcome = audio.check();
+        outcome.is_err()
+    });
+    assert_refused(outcome, &["cut.wav"]);
+}
