@@ -51,6 +51,7 @@ struct Region {
 @group(0) @binding(0) var<uniform> view_uniforms: ViewUniforms;
 @group(0) @binding(1) var atlas_sampler: sampler;
 // Binding 2 is in `records_in_buffer.wgsl` or `records_in_texture.wgsl`.
+// A retained layer has no details, and keeps its records here: a texture can be larger than a binding.
 @group(0) @binding(3) var sprite_details: texture_2d<u32>;
 // The next three are a retained layer's. Times in them are fractions of 2^32 of a clip's cycle.
 @group(0) @binding(4) var sprite_phases: texture_2d<u32>;
@@ -75,14 +76,21 @@ fn region_of(serial: u32) -> Region {
     );
 }
 
+fn sprite_entry(index: u32) -> vec4u {
+    if RETAINED {
+        return table_entry(sprite_details, index);
+    }
+    return record_entry(index);
+}
+
 fn sprite_at(index: u32) -> Sprite {
     if COMPACT {
         let entry = record_entry(index);
         let scale = bitcast<f32>(entry.z);
         return Sprite(vec2f(scale, 0.0), vec2f(0.0, scale), bitcast<vec2f>(entry.xy), entry.w, 0xffffffff, vec2u());
     }
-    let axes = record_entry(index * 2);
-    let rest = record_entry(index * 2 + 1);
+    let axes = sprite_entry(index * 2);
+    let rest = sprite_entry(index * 2 + 1);
     let sprite = Sprite(bitcast<vec2f>(axes.xy), bitcast<vec2f>(axes.zw), bitcast<vec2f>(rest.xy), rest.z, rest.w, axes.yz);
     if RETAINED && (sprite.word & ANIMATED) != 0 {
         return with_current_frame(sprite, table_entry(sprite_phases, index / 4)[index % 4]);

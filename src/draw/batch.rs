@@ -245,7 +245,7 @@ impl Batch {
     /// It takes no whole frame or paint, which would have every sprite written to the stack.
     #[cold]
     #[inline(never)]
-    fn prepare_for(
+    pub(super) fn prepare_for(
         &mut self,
         (serial, target, mipmaps): (u32, Option<u32>, bool),
         outline: Outline,

@@ -1,8 +1,12 @@
 //! The hand that fills a batch.
 
-use super::{Batch, Filter, Sort};
+use glam::Affine2;
+
+use super::batch::{Outline, Paint};
+use super::{Batch, Blend, Filter, Record, Sort};
 use crate::atlas::Atlas;
-use crate::geom::Rect;
+use crate::geom::{Color, Rect};
+use crate::id::FrameId;
 
 /// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.
 pub trait Draw {
@@ -25,6 +29,26 @@ impl Painter<'_> {
     #[inline(always)]
     pub fn draw(&mut self, item: impl Draw) {
         item.draw(self);
+    }
+
+    /// Draws many whole frames of the atlas that share a blend and a layer, testing those only once.
+    /// `heights` gives each one's place in a sort, and is read only if there is one.
+    #[inline]
+    pub(crate) fn draw_alike(
+        &mut self,
+        (blend, layer, mipmaps): (Blend, i16, bool),
+        quads: impl ExactSizeIterator<Item = (FrameId, Affine2, Color)>,
+        heights: impl Iterator<Item = f32>,
+    ) {
+        if quads.len() > 0 {
+            let batch = &mut *self.batch;
+            batch.expand();
+            batch.prepare_for((0, None, mipmaps), Outline::Whole, (Color::TRANSPARENT, blend, None));
+            batch.sorter.note_all(layer, heights);
+            batch.records.extend(quads.map(|(frame, placement, color)| {
+                Record::new(placement, frame.serial(), Paint { color, blend, ..Paint::PLAIN })
+            }));
+        }
     }
 
     /// Chooses the filter, in place of [`Filter::Linear`].

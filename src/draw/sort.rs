@@ -54,6 +54,12 @@ impl Sorter {
         }
     }
 
+    pub fn note_all(&mut self, layer: i16, heights: impl Iterator<Item = f32>) {
+        if self.sort != Sort::None {
+            heights.for_each(|y| self.note(layer, y));
+        }
+    }
+
     /// Reorders the records that were noted, and their runs.
     pub fn apply(&mut self, records: &mut Vec<Record>, runs: &mut Runs) {
         self.order.clear();

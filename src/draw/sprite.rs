@@ -251,12 +251,6 @@ impl Sprite {
         self.transform.map_or(self.position, |transform| transform.transform_point2(self.position)).y
     }
 
-    /// Draws the whole frame where `world_from_frame` says, with this sprite's paint and place in a sort.
-    #[inline(always)]
-    pub(crate) fn draw_placed(&self, painter: &mut Painter<'_>, world_from_frame: Affine2) {
-        painter.batch.push(self.frame, world_from_frame, Outline::Whole, self.paint, self.y());
-    }
-
     /// Draws `area` of the frame with this sprite's paint.
     #[inline(always)]
     pub(super) fn draw_part(&self, painter: &mut Painter<'_>, area: Rect, world_from_frame: Affine2) {
@@ -273,7 +267,7 @@ impl Draw for Sprite {
     fn draw(self, painter: &mut Painter<'_>) {
         let world_from_frame = self.world_from(self.area());
         match self.source {
-            None => self.draw_placed(painter, world_from_frame),
+            None => painter.batch.push(self.frame, world_from_frame, Outline::Whole, self.paint, self.y()),
             Some(source) => self.draw_part(painter, source, world_from_frame),
         }
     }

@@ -122,7 +122,7 @@ impl Resident {
         let wanted = layer.watch();
         let mirror = match self.layers.iter().position(|mirror| mirror.layer.ptr_eq(&wanted)) {
             Some(known) => &mut self.layers[known],
-            None => self.layers.push_mut(LayerMirror::new(device, self.pipelines.records_home, layer)?),
+            None => self.layers.push_mut(LayerMirror::new(device, layer)?),
         };
         let Tables { shared, layers: views, .. } = job.tables;
         if views.get(index).is_none_or(|view| !view.layer.ptr_eq(&wanted)) {

@@ -30,9 +30,9 @@ pub(super) struct LayerMirror {
 }
 
 impl LayerMirror {
-    pub fn new(device: &wgpu::Device, home: Home, layer: &retained::Shared) -> Result<Self> {
-        let table = |home| Table::new(device, home, "a retained layer's tables", 0);
-        let (records, phases, steps) = (table(home)?, table(Home::Texture)?, table(Home::Texture)?);
+    pub fn new(device: &wgpu::Device, layer: &retained::Shared) -> Result<Self> {
+        let table = || Table::new(device, Home::Texture, "a retained layer's tables", 0);
+        let (records, phases, steps) = (table()?, table()?, table()?);
         Ok(Self {
             layer: layer.watch(),
             records,
@@ -163,7 +163,7 @@ impl LayerView {
     pub fn group(&mut self, shared: &Shared, mirror: &LayerMirror) -> wgpu::BindGroup {
         let wanted = (shared.revision, mirror.tables);
         self.group.take_if(|(bound, _)| *bound != wanted);
-        let bind = || (wanted, shared.bind(&mirror.records, Some([&mirror.phases, &self.clocks, &mirror.steps])));
+        let bind = || (wanted, shared.bind_layer([&mirror.records, &mirror.phases, &self.clocks, &mirror.steps]));
         self.group.get_or_insert_with(bind).1.clone()
     }
 }

@@ -81,21 +81,31 @@ pub(super) struct Shared {
     uniforms: wgpu::Buffer,
     written: Option<Uniforms>,
     details: Table,
+    no_records: Table,
     sampler: (wgpu::FilterMode, wgpu::Sampler),
     /// Changes when one of these is replaced.
     pub revision: u64,
 }
 
 impl Shared {
-    /// The first group of a draw call. `animation` is a retained layer's phases, clocks and steps.
-    pub fn bind(&self, records: &Table, animation: Option<[&Table; 3]>) -> wgpu::BindGroup {
+    /// The first group of a draw call of the batch's own sprites.
+    fn bind(&self, records: &Table) -> wgpu::BindGroup {
         // Where a shader reads nothing, any table will do.
-        let [phases, clocks, steps] = animation.unwrap_or([&self.details; 3]).map(Table::binding);
+        self.bind_tables(records, [&self.details; 4])
+    }
+
+    /// The same for a retained layer's records, phases, clocks and steps.
+    pub fn bind_layer(&self, tables: [&Table; 4]) -> wgpu::BindGroup {
+        self.bind_tables(&self.no_records, tables)
+    }
+
+    fn bind_tables(&self, records: &Table, others: [&Table; 4]) -> wgpu::BindGroup {
+        let [details, phases, clocks, steps] = others.map(Table::binding);
         let (uniforms, sampler) = (self.uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler.1));
         resources::group(
             &self.device,
             &self.layout,
-            [uniforms, sampler, records.binding(), self.details.binding(), phases, clocks, steps],
+            [uniforms, sampler, records.binding(), details, phases, clocks, steps],
         )
     }
 
@@ -136,6 +146,7 @@ impl Tables {
                 wgpu::BufferUsages::UNIFORM,
             )?,
             written: None,
+            no_records: Table::new(device, pipelines.records_home, "a view's sprites", 0)?,
             details: Table::new(device, Home::Texture, "a view's shapes and cut sprites", 0)?,
             sampler: (wgpu::FilterMode::Linear, resources::sampler(device, wgpu::FilterMode::Linear)),
             revision: next_revision(),
@@ -153,11 +164,11 @@ impl Tables {
         for (index, records) in records.chunks(CHUNK).enumerate() {
             if index == chunks.len() {
                 let table = Table::new(&shared.device, shared.records_home, WHAT, size_of_val(records))?;
-                chunks.push((table.clone(), shared.bind(&table, None), shared.revision));
+                chunks.push((table.clone(), shared.bind(&table), shared.revision));
             }
             let (table, group, revision) = &mut chunks[index];
             if table.reserve(&shared.device, WHAT, size_of_val(records))? || *revision != shared.revision {
-                (*group, *revision) = (shared.bind(table, None), shared.revision);
+                (*group, *revision) = (shared.bind(table), shared.revision);
             }
             bytes += table.write(queue, 0, records);
         }

@@ -186,6 +186,10 @@ impl Effect {
             "an effect's first frame must be a rising range within 0..={}, not {first_frame:?}",
             frames.min(1 << 16) - 1
         );
+        require!(
+            self.clip.frames().iter().all(|frame| frame.target().is_none()),
+            "an effect cannot show a render target"
+        );
         let spawn_is_sound = match self.spawn {
             Spawn::Point => true,
             Spawn::Line(size) | Spawn::Box(size) => size.is_finite(),

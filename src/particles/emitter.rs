@@ -10,7 +10,7 @@ use super::effect::{LONGEST_LIFE, check_rate};
 use super::looks::Looks;
 use super::motion::Flight;
 use super::{Effect, Spawn};
-use crate::draw::{Draw, Painter, Sprite};
+use crate::draw::{Draw, Painter};
 use crate::error::Result;
 use crate::geom::Rect;
 
@@ -246,19 +246,15 @@ impl Draw for &Emitter {
     /// The youngest are in front.
     fn draw(self, painter: &mut Painter<'_>) {
         let (now, looks) = (microseconds(self.clock), &self.looks);
-        let (blend, layer) = (self.effect.blend, self.effect.layer);
-        for particle in &self.particles {
+        let quads = self.particles.iter().map(|particle| {
             let age = now.wrapping_sub(particle.born);
             let (scale, color) = looks.at(age as f32 * particle.ageing);
             let axis = looks.turn(f32::from(particle.angle) / 65_536.0 + age as f32 * particle.spin) * scale;
             let showing = looks.showing(particle.first_frame, age);
             let placement = Affine2::from_cols(axis, axis.perp(), particle.position - axis.rotate(showing.center));
-            Sprite::new(showing.frame)
-                .at(particle.position)
-                .color(color)
-                .blend(blend)
-                .layer(layer)
-                .draw_placed(painter, placement);
-        }
+            (showing.frame, placement, color)
+        });
+        let alike = (self.effect.blend, self.effect.layer, self.looks.mipmaps);
+        painter.draw_alike(alike, quads, self.positions().map(|position| position.y));
     }
 }

@@ -33,6 +33,7 @@ pub(super) struct Looks {
     /// Whether the clip rests on its last frame, or else loops.
     ends: bool,
     turns: &'static [Vec2; ANGLES],
+    pub mipmaps: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,6 +83,7 @@ impl Looks {
             pace: (1000_u128 << 48).div_ceil(length) as u64,
             ends,
             turns: &TURNS,
+            mipmaps: clip.frames().iter().any(|frame| frame.has_mipmaps()),
         })
     }
 

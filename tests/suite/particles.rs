@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Atlas, Blend, Camera, Clip, Color, Direction, Effect, Emitter, Filter, Rect, Repeat, Spawn, Timing};
+use kineograph::{
+    Atlas, Blend, Camera, Clip, Color, Direction, Effect, Emitter, Filter, Rect, Repeat, Shape, Sort, Spawn, Timing,
+};
 
 use crate::support::*;
 
@@ -182,4 +184,20 @@ fn scale_colour_and_angle_change_over_life() {
     let white = [solid(1, 1, WHITE)];
     assert_near(pixels(&seen(1, &white, fading, 3, MS * 250))[0], [32, 0, 32, 255]);
     assert_near(pixels(&seen(1, &white, |clip| fading(clip).blend(Blend::Add), 3, MS * 750))[0], [0, 0, 96, 255]);
+}
+
+#[test]
+fn in_a_sorted_view_they_take_their_layer() {
+    let seen = render(3, 1, |cx| {
+        let clip = cx.atlas.add(sheet([solid(3, 1, RED)])).unwrap().clip("all").unwrap();
+        let mut emitter = Emitter::new(Effect::new(clip).layer(1), 1).unwrap();
+        emitter.burst(vec2(1.5, 0.5), 2);
+        move |canvas| {
+            let mut painter = canvas.view(&Camera::default()).sort(Sort::Layer);
+            painter.draw(Shape::rect(Rect::new(0.0, 0.0, 1.0, 1.0)).layer(2));
+            painter.draw(&emitter);
+            painter.draw(Shape::rect(Rect::new(2.0, 0.0, 1.0, 1.0)));
+        }
+    });
+    assert_eq!(letters(&seen), ["WRR"]);
 }
