@@ -181,7 +181,8 @@ impl Batch {
     }
 
     /// Empties the batch and starts to fill it, for a target of the size of `screen`.
-    /// The batch is complete when the painter is dropped. Text adds its letters to `atlas`.
+    /// The batch is complete when the painter is dropped. Text adds its letters to `atlas`, which
+    /// drops those that go unused for long: fill a batch with text in it for every frame.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
         self.compact.clear();
         self.is_compact = true;

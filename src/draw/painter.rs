@@ -62,7 +62,9 @@ impl Painter<'_> {
     #[must_use]
     pub fn sort(self, sort: Sort) -> Self {
         self.batch.expand();
-        self.batch.sorter.begin(sort, self.batch.records.len());
+        let Batch { sorter, records, runs, .. } = self.batch;
+        sorter.apply(records, runs);
+        sorter.begin(sort, records.len());
         self
     }
 

@@ -155,4 +155,9 @@ impl FlipbookPipeline {
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.draw(0..QUAD.len() as u32, 0..1);
     }
+
+    /// Frees the textures of flipbooks that nobody holds any more.
+    pub fn free_dropped(&mut self) {
+        self.pages.free_dropped();
+    }
 }

@@ -35,9 +35,12 @@ impl FlipbookPages {
         Self { layout, books: Vec::new() }
     }
 
+    pub fn free_dropped(&mut self) {
+        self.books.retain(|uploaded| uploaded.frames.strong_count() > 0);
+    }
+
     /// Finds a frame, counting round and round the book, and uploads the book if it is new.
     pub fn find(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, book: &Flipbook, index: usize) -> Result<Page> {
-        self.books.retain(|uploaded| uploaded.frames.strong_count() > 0);
         let wanted = book.watch();
         let mut uploaded_bytes = 0;
         let uploaded = match self.books.iter().position(|uploaded| uploaded.frames.ptr_eq(&wanted)) {

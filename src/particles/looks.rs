@@ -119,18 +119,15 @@ impl Looks {
     }
 }
 
+/// Walks the clip by time, which passes over frames of no length.
 fn showings(clip: &Clip, fraction: impl Fn(Duration) -> u32) -> Vec<Showing> {
-    let mut player = Player::new(clip.clone());
-    let mut showings = Vec::new();
-    loop {
-        let (frame, before) = (player.frame(), (player.time(), player.index()));
-        player.step(1);
-        // A step from the last showing wraps round, or stays where it is.
-        let is_last = player.time() < before.0 || (player.time(), player.index()) == before;
-        let last = if is_last { Some(u32::MAX) } else { fraction(player.time()).checked_sub(1) };
+    let (mut player, mut time, mut showings) = (Player::new(clip.clone()), Duration::ZERO, Vec::new());
+    while time < clip.length() {
+        player.seek(time);
+        time += clip.durations()[player.index()];
+        let frame = player.frame();
+        let last = if time < clip.length() { fraction(time).checked_sub(1) } else { Some(u32::MAX) };
         showings.extend(last.map(|last| Showing { frame, center: frame.pivot().unwrap_or(frame.size() / 2.0), last }));
-        if is_last {
-            return showings;
-        }
     }
+    showings
 }

@@ -37,6 +37,8 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub(super) fn new(steps: &'a mut Steps, atlas: &'a mut Atlas, screen: Screen, status: &'a Status) -> Self {
         steps.list.clear();
+        // Or a batch that is not needed again would keep a dropped layer alive.
+        steps.batches.iter_mut().for_each(|batch| batch.layers.clear());
         (steps.background, steps.batches_used) = (None, 0);
         Self { steps, atlas, screen, status }
     }

@@ -67,7 +67,8 @@ impl Compositor {
     }
 
     fn prepare(&mut self, gpu: &Gpu, cx: &mut Context, steps: &Steps) -> Result<Stats> {
-        self.views.resize_with(steps.batches.len(), || View::new(self.format));
+        let views = steps.list.iter().filter(|step| !matches!(step, Step::Flipbook(..))).count();
+        self.views.resize_with(views, || View::new(self.format));
         let mut stats = Stats::default();
         let mut quads_used = 0;
         for step in &steps.list {
@@ -102,6 +103,9 @@ impl Compositor {
                 &steps.batches[batch],
             )?;
         }
+        // What was not drawn lets go of its textures, in case their owner has gone.
+        self.quads.truncate(quads_used);
+        self.flipbooks.iter_mut().for_each(FlipbookPipeline::free_dropped);
         Ok(stats)
     }
 }

@@ -41,7 +41,7 @@ impl Input {
         &self.pressed
     }
 
-    /// The pointer in logical pixels, unless it is outside the window.
+    /// The pointer in logical pixels, unless it is outside the window with no button held.
     /// [`Context::pointer_in`](crate::Context::pointer_in) gives it in the world.
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer

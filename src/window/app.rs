@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -12,9 +12,9 @@ use winit::window::{Fullscreen, Window, WindowId};
 use super::surface::{Acquired, Surface};
 use super::{input, notice, without_location};
 use crate::error::{Error, Result};
-use crate::geom::Screen;
+use crate::geom::{Rect, Screen};
 use crate::gpu::Gpu;
-use crate::scene::{Options, Scene, Stage};
+use crate::scene::{Key, Options, Scene, Stage};
 use crate::timing::FramePacer;
 
 /// The most that a scene with a fixed step makes up after a stall.
@@ -160,6 +160,11 @@ impl<S: Scene> App<S> {
         }
         let scale_factor = self.window.as_ref().map_or(1.0, |(window, _)| window.scale_factor());
         input::apply(&mut self.stage.cx.input, event, scale_factor);
+        // X11 reports the pointer when the focus comes, wherever it is. A drag may leave the window.
+        let cx = &mut self.stage.cx;
+        let dragging = [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| cx.input.held(key));
+        let inside = Rect::at(Vec2::ZERO, self.size.as_vec2() / scale_factor as f32);
+        cx.input.move_pointer(cx.input.pointer().filter(|pointer| dragging || inside.contains(*pointer)));
         if at_once { self.stage.update(now, MOST_BEHIND) } else { Ok(()) }
     }
 

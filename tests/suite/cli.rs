@@ -155,3 +155,22 @@ fn a_benchmarks_sprite_is_where_the_definition_puts_it() {
     let lit: Vec<_> = seen.enumerate_pixels().filter(|(.., pixel)| pixel.0 != BLACK).map(|(x, y, _)| (x, y)).collect();
     assert_eq!((lit[0], lit[lit.len() - 1]), ((4, 90), (35, 121)));
 }
+
+#[test]
+fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
+    let folder = folder(&["1.png"]);
+    let before = std::fs::read(folder.path().join("1.png")).unwrap();
+    for arguments in [
+        "demo sequence --frames . --capture",
+        "demo sequence --frames %d.png --trace",
+        "bench crowd --sheet 1.png --capture",
+    ] {
+        assert_fails(kineograph(arguments).arg("1.png").current_dir(&folder), 1, &["1.png", "input"]);
+    }
+    assert_fails(
+        kineograph("--capture a.png --trace 1.png").env("WGPU_BACKEND", "none").current_dir(&folder),
+        1,
+        &["WGPU_BACKEND"],
+    );
+    assert_eq!(std::fs::read(folder.path().join("1.png")).unwrap(), before);
+}

@@ -172,6 +172,9 @@ fn each_plays_its_clip_from_its_first_frame() {
     assert_eq!(played(0, Direction::Forward, Repeat::Forever), "RGGBRGGB");
     assert_eq!(played(1, Direction::PingPong, Repeat::Forever), "GGBGGRGG");
     assert_eq!(played(2, Direction::Reverse, Repeat::ONCE), "BGGRRRRR");
+    let fleeting = Timing::PerFrame(vec![Duration::ZERO, Duration::ZERO, MS]);
+    let style = |all: Clip| Effect::new(Clip::new(all.frames().iter().copied(), fleeting.clone()).unwrap());
+    assert_eq!(letters(&seen(1, &pictures, style, 1, MS * 5)), ["B"]);
 }
 
 #[test]

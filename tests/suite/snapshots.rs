@@ -28,7 +28,7 @@ scenes! {
     batch_rotation: "batch --size 400x300 --at 21.75 --sprites 40",
     lag: "lag --size 400x300 --at 5 --lag 200",
     shooter: "shooter --size 400x300 --at 4.2",
-    rainbow: "rainbow --size 400x300 --at 2.3",
+    rainbow: "rainbow --size 400x300 --at 6.2",
     walker: "walker --size 320x240 --at 1.4",
 }
 

@@ -258,6 +258,41 @@ fn the_window_closes_by_itself_and_a_surface_that_is_stuck_on_vsync_says_so() {
     assert!(desktop.rows().len() <= 81 && desktop.rows().iter().all(|(time, ..)| *time < 4_100_000_000));
 }
 
+/// The share of the pixels in an area that are as `wanted`.
+fn share(seen: &RgbaImage, [left, top, width, height]: [u32; 4], wanted: fn(Pixel) -> bool) -> f32 {
+    let area = kineograph::image::imageops::crop_imm(seen, left, top, width, height).to_image();
+    pixels(&area).into_iter().filter(|pixel| wanted(*pixel)).count() as f32 / (width * height) as f32
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn the_plane_follows_the_pointer_and_fires_the_chosen_weapon() {
+    let desktop = Desktop::open(&mut kineograph("demo shooter --size 400x300 --fps-cap 30 --no-overlay --mute"));
+    // Only the spread weapon's pellets are cyan, and the plane starts far from this corner.
+    let pellet = |[r, g, b, _]: Pixel| r < 130 && g > 225 && b > 235;
+    desktop.xdotool("mousemove --window WINDOW 2 298 mousedown 1 key 2");
+    desktop.await_picture("pellets in the pointer's corner", |seen| {
+        // In case the plane has been shot down meanwhile.
+        desktop.xdotool("key Return");
+        share(seen, [0, 250, 50, 50], pellet) > 0.0
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn the_rainbow_goes_where_the_keys_steer() {
+    let desktop = Desktop::open(&mut kineograph("demo rainbow --size 400x300 --fps-cap 30 --no-overlay --mute"));
+    let bright = |[r, g, b, _]: Pixel| r.max(g).max(b) > 200;
+    for (keys, top) in [("keydown Up", 8), ("keyup Up keydown Down", 246)] {
+        desktop.xdotool(keys);
+        desktop.await_picture("a level trail", |seen| {
+            // In case it has met a storm meanwhile.
+            desktop.xdotool("key Return");
+            share(seen, [30, top, 80, 14], bright) > 0.8
+        });
+    }
+}
+
 /// Runs a game with ALSA's default device defined as `device`, and returns what it said.
 fn play_a_game(arguments: &str, device: &str) -> String {
     let folder = tempdir().unwrap();

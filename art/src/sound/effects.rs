@@ -80,3 +80,11 @@ pub fn game_over() -> Track {
     }
     track.normalised(0.48)
 }
+
+/// A soft thud, and the rustle of grass.
+pub fn step() -> Track {
+    let mut track = Track::silence(0.1);
+    track.add(0.0, 0.1, 1.0, tone(&[1.0], 0.02, glide(170.0, 80.0, 0.02)));
+    track.add(0.0, 0.1, 0.6, noise(11, fall(0.02), |_| 1300.0));
+    track.normalised(0.2)
+}

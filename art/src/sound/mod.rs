@@ -17,7 +17,7 @@ pub struct Sound {
 pub const TUNE: Sound = Sound { path: "sounds/tune.wav", synthesise: tune::tune };
 
 /// Every sound that this crate makes. Only [`TUNE`] loops.
-pub const CATALOGUE: [Sound; 9] = [
+pub const CATALOGUE: [Sound; 10] = [
     Sound { path: "sounds/shot.wav", synthesise: effects::shot },
     Sound { path: "sounds/missile.wav", synthesise: effects::missile },
     Sound { path: "sounds/enemy-shot.wav", synthesise: effects::enemy_shot },
@@ -26,5 +26,6 @@ pub const CATALOGUE: [Sound; 9] = [
     Sound { path: "sounds/coin.wav", synthesise: effects::coin },
     Sound { path: "sounds/flap.wav", synthesise: effects::flap },
     Sound { path: "sounds/game-over.wav", synthesise: effects::game_over },
+    Sound { path: "sounds/step.wav", synthesise: effects::step },
     TUNE,
 ];

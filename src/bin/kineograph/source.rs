@@ -130,3 +130,14 @@ impl Source {
         }
     }
 }
+
+/// Refuses to write over a file that was read.
+pub fn protect<'a>(inputs: &[PathBuf], outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let is_input = |real: PathBuf| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == real));
+    match outputs.into_iter().find(|output| output.canonicalize().is_ok_and(is_input)) {
+        Some(output) => {
+            Err(kineograph::Error::file(output, "it is an input, which is never changed; choose another name"))
+        }
+        None => Ok(()),
+    }
+}

@@ -10,18 +10,24 @@ use kineograph::{Context, Error, Result};
 pub struct Trace {
     path: PathBuf,
     file: LineWriter<File>,
+    begun: bool,
 }
 
 impl Trace {
+    /// What the file holds is kept until the first row, in case the run fails before that.
     pub fn create(path: &Path) -> Result<Self> {
-        let file = File::create(path).map_err(|cause| cannot_write(path, cause))?;
-        let mut trace = Self { path: path.to_owned(), file: LineWriter::new(file) };
-        trace.write(format_args!("time_ms,frame,fps"))?;
-        Ok(trace)
+        let file = File::options().append(true).create(true).open(path).map_err(|cause| cannot_write(path, cause))?;
+        Ok(Self { path: path.to_owned(), file: LineWriter::new(file), begun: false })
     }
 
     /// The rate is 0 until the counter has its first reading.
     pub fn row(&mut self, cx: &Context, frame: usize) -> Result<()> {
+        if !std::mem::replace(&mut self.begun, true) {
+            if self.path.is_file() {
+                self.file = LineWriter::new(File::create(&self.path).map_err(|cause| cannot_write(&self.path, cause))?);
+            }
+            self.write(format_args!("time_ms,frame,fps"))?;
+        }
         // Whole nanoseconds, so that the frame can be worked out again from the row.
         let (ms, rest) = (cx.time.as_millis(), cx.time.subsec_nanos() % 1_000_000);
         self.write(format_args!("{ms}.{rest:06},{frame},{:.2}", cx.status().fps.unwrap_or(0.0)))

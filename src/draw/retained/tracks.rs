@@ -51,6 +51,7 @@ struct Track {
     model: Sprite,
     /// Around all its frames.
     bounds: Rect,
+    mipmaps: bool,
     users: usize,
     first_step: u32,
     steps: u32,
@@ -103,7 +104,16 @@ impl Tracks {
                 let bounds = areas
                     .reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) })
                     .unwrap_or_default();
-                self.add(Track { key, player, model, bounds, users: 0, first_step: 0, steps: 0 })
+                self.add(Track {
+                    key,
+                    player,
+                    model,
+                    bounds,
+                    mipmaps: clip.frames().iter().any(|frame| frame.has_mipmaps()),
+                    users: 0,
+                    first_step: 0,
+                    steps: 0,
+                })
             }
         };
         let track = self.list[index as usize].as_mut().expect("a key names a track");
@@ -113,7 +123,7 @@ impl Tracks {
             phase: fraction(phase, clip.length()),
             world_from_track: sprite.world_from_origin(),
             bounds: track.bounds,
-            mipmaps: clip.frames()[0].has_mipmaps(),
+            mipmaps: track.mipmaps,
         })
     }
 

@@ -15,8 +15,8 @@ pub use self::args::BenchArgs;
 use self::args::Workload;
 use self::swarm::Swarm;
 use self::world::World;
-use crate::console;
 use crate::demos::art::asset;
+use crate::{console, source};
 
 const SCREEN: Screen = Screen::new(1280, 720);
 const CELL: u32 = 32;
@@ -43,6 +43,7 @@ struct Sample {
 pub fn run(args: &BenchArgs) -> Result<()> {
     let picture =
         args.sheet.as_ref().map_or_else(|| kineograph::decode(&[asset!("bench/walker.png")]), kineograph::open)?;
+    source::protect(picture.files(), &args.capture)?;
     let mut atlas = Atlas::new();
     let sheet = atlas.add(picture.cut(Grid::new(CELL, CELL).count(CELLS))?)?;
     let count = args.sprites.unwrap_or(match args.workload {

@@ -1,4 +1,4 @@
-//! What the two games share.
+//! What the games share.
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -14,7 +14,7 @@ pub const STEPPING: Stepping = Stepping::Fixed(Duration::from_millis(4));
 /// Low enough that several explosions at once do not clip.
 pub const VOLUME: f32 = 0.5;
 
-/// Both are played on a field of 800x600, whatever the window.
+/// The shooter and the rainbow are played on a field of 800x600, whatever the window.
 pub fn camera() -> Camera {
     Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)))
 }

@@ -42,7 +42,7 @@ pub fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
     Ok(match args.scene {
         SceneName::Showcase => Box::new(Showcase::new(cx, seed)?),
         SceneName::Sequence => {
-            Box::new(sequence::Sequence::new(args.frames.as_deref(), args.period.unwrap_or(art::STRIDE))?)
+            Box::new(sequence::Sequence::new(args.frames.as_deref(), args.period.unwrap_or(art::STRIDE), &args.flags)?)
         }
         SceneName::Batch => Box::new(batch::BatchDemo::new(cx, args.sprites.unwrap_or(200), seed)?),
         SceneName::Lag => Box::new(lag::Lag::new()?),

@@ -7,7 +7,8 @@ use kineograph::{Canvas, Context, Flipbook, Result, Scene, Stepping};
 
 use super::selector::Selector;
 use super::{BACKDROP, Demo, art};
-use crate::console;
+use crate::args::Flags;
+use crate::{console, source};
 
 pub struct Sequence {
     book: Flipbook,
@@ -15,8 +16,9 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(frames: Option<&Path>, period: Duration) -> Result<Self> {
+    pub fn new(frames: Option<&Path>, period: Duration, flags: &Flags) -> Result<Self> {
         let sheet = frames.map_or_else(art::fox, kineograph::open)?;
+        source::protect(sheet.files(), flags.capture.iter().chain(&flags.trace))?;
         console::warnings(&sheet);
         Ok(Self { selector: Selector::new(sheet.frames().len(), period)?, book: Flipbook::new(sheet)? })
     }

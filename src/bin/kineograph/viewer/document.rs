@@ -1,6 +1,6 @@
 //! The files that are open, and following their saves.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use kineograph::{Clip, Context, Error, Rect, Result, Sheet, SheetHandle, Watcher};
 
@@ -19,7 +19,7 @@ pub struct Document {
     pub clips: Vec<(String, Clip<usize>)>,
     pub frames: Vec<Details>,
     pub warnings: Vec<String>,
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     watcher: Option<Watcher>,
 }
 
@@ -71,9 +71,5 @@ impl Document {
             cx.atlas.remove(&self.sheet);
             *self = Self { watcher: self.watcher.take(), ..new };
         }))
-    }
-
-    pub fn was_read_from(&self, real_path: &Path) -> bool {
-        self.files.iter().any(|file| file.canonicalize().is_ok_and(|real| real == real_path))
     }
 }

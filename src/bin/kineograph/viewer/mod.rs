@@ -12,7 +12,7 @@ mod transport;
 use std::time::Duration;
 
 use kineograph::glam::Vec2;
-use kineograph::{Camera, Canvas, Context, Error, Key, Result, Scene, Stepping};
+use kineograph::{Camera, Canvas, Context, Key, Result, Scene, Stepping};
 
 pub use self::args::PlayArgs;
 use self::document::Document;
@@ -22,7 +22,7 @@ use self::timeline::Timeline;
 use self::transport::Transport;
 use crate::demos::Demo;
 use crate::overlay::Overlaid;
-use crate::{console, show};
+use crate::{console, show, source};
 
 /// A held key steps again after the first of these, and then after each of the second.
 const REPEAT_DELAYS: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(80)];
@@ -30,11 +30,7 @@ const REPEAT_DELAYS: [Duration; 2] = [Duration::from_millis(400), Duration::from
 pub fn run(args: &PlayArgs) -> Result<()> {
     show::run(&args.flags, &args.source.name(), |cx| {
         let viewer = Viewer::new(args, cx)?;
-        for output in [&args.flags.capture, &args.flags.trace].into_iter().flatten() {
-            if output.canonicalize().is_ok_and(|real| viewer.document.was_read_from(&real)) {
-                return Err(Error::file(output, "it is an input, which is never changed; choose another name"));
-            }
-        }
+        source::protect(&viewer.document.files, args.flags.capture.iter().chain(&args.flags.trace))?;
         Ok(Overlaid::new(Box::new(viewer), &args.flags)?.without_keys())
     })
 }

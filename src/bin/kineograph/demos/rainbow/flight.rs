@@ -8,7 +8,8 @@ use crate::random::Random;
 pub const SPEED: f32 = 260.0;
 pub const FLIER_X: f32 = 280.0;
 pub const CEILING: f32 = 30.0;
-pub const FLOOR: f32 = 570.0;
+/// Above the overlay's list of keys.
+pub const FLOOR: f32 = 505.0;
 pub const GRAVITY: f32 = 520.0;
 const THRUST: f32 = 1400.0;
 const TOP_SPEED: f32 = 380.0;
@@ -58,13 +59,22 @@ impl Flight {
         self.metres() + self.coins_taken * COIN_SCORE
     }
 
+    /// How it would steer by itself: for the next coins, which keep clear of the storm beside them.
+    pub fn autopilot(&self) -> f32 {
+        let beside = |storm: &Vec2| storm.y + if storm.y < (CEILING + FLOOR) / 2.0 { 160.0 } else { -160.0 };
+        let goal = self.storms.iter().find(|storm| storm.x > FLIER_X - 45.0).map_or(self.height, |storm| {
+            self.coins.iter().find(|coin| (coin.x - storm.x).abs() < 50.0).map_or(beside(storm), |coin| coin.y)
+        });
+        (((goal - self.height) * 5.0 - self.velocity) * 0.02 - GRAVITY / THRUST).clamp(-1.0, 1.0)
+    }
+
     /// `steer` is -1 for up and 1 for down. Returns where a coin was taken, if one was.
     pub fn step(&mut self, steer: f32, seconds: f32) -> Option<Vec2> {
         let steer = if self.crashed { 0.0 } else { steer };
         self.velocity = (self.velocity + (GRAVITY + THRUST * steer) * seconds).clamp(-TOP_SPEED, TOP_SPEED);
         // After a crash it falls out of sight.
         let free = self.height + self.velocity * seconds;
-        self.height = free.clamp(CEILING, if self.crashed { FLOOR + 200.0 } else { FLOOR });
+        self.height = free.clamp(CEILING, if self.crashed { FLOOR + 300.0 } else { FLOOR });
         if self.height != free {
             self.velocity = 0.0;
         }

@@ -5,7 +5,6 @@ mod sky;
 #[cfg(test)]
 mod tests;
 
-use std::f32::consts::TAU;
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
@@ -23,13 +22,12 @@ use crate::random::Random;
 const NIGHT: Color = Color::hex(0x141a3c);
 /// From the flier's middle to where the trail starts, under its tail.
 const TAIL: Vec2 = vec2(-16.0, 2.0);
-const HOVER: Duration = Duration::from_secs(2);
 const UP: [Key; 4] = [Key::Up, Key::W, Key::Space, Key::MouseLeft];
 const DOWN: [Key; 2] = [Key::Down, Key::S];
 
 pub struct Rainbow {
     flight: Flight,
-    /// Until the first key, it hovers in an empty sky.
+    /// Until the first key, it plays itself.
     started: bool,
     random: Random,
     sky: Sky,
@@ -72,7 +70,8 @@ impl Rainbow {
 
     fn fly(&mut self, cx: &mut Context) {
         let held = |keys: &[Key]| f32::from(keys.iter().any(|key| cx.input.held(*key)));
-        let (steer, was_flying) = (held(&DOWN) - held(&UP), !self.flight.crashed);
+        let steer = if self.started { held(&DOWN) - held(&UP) } else { self.flight.autopilot() };
+        let was_flying = !self.flight.crashed;
         if let Some(place) = self.flight.step(steer, cx.dt.as_secs_f32()) {
             self.sky.glitter.burst(place, 12);
             cx.audio.play(&self.coin_sound);
@@ -82,7 +81,7 @@ impl Rainbow {
             self.music.pause();
             cx.audio.play(&self.crash_sound);
         }
-        self.wings.set_speed(if self.flight.crashed { 0.0 } else { f64::from(1.0 - 0.6 * steer) });
+        self.wings.set_speed(if self.flight.crashed { 0.0 } else { f64::from(1.0 - 0.6 * steer.round()) });
     }
 }
 
@@ -90,18 +89,16 @@ impl Scene for Rainbow {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         arcade::answer_mute_key(cx);
         self.time = cx.time;
-        self.started |= UP.iter().chain(&DOWN).chain([&Key::Enter]).any(|key| cx.input.pressed(*key));
-        if cx.input.pressed(Key::R) || (self.flight.crashed && cx.input.pressed(Key::Enter)) {
+        let mut controls = UP.into_iter().chain(DOWN).chain([Key::Enter, Key::R]);
+        let takes_over = !self.started && controls.any(|key| cx.input.pressed(key));
+        self.started |= takes_over;
+        let goes_again = if self.started { cx.input.pressed(Key::Enter) } else { self.sky.trail.is_empty() };
+        if takes_over || cx.input.pressed(Key::R) || (self.flight.crashed && goes_again) {
             self.flight = Flight::new(Random::seeded(self.random.bits().into()), 200.0);
             self.sky.trail.jump_to(self.flight.position() + TAIL);
             self.music.resume();
         }
-        if self.started {
-            self.fly(cx);
-        } else {
-            let swing = Vec2::from_angle(art::phase(cx.time, HOVER) * TAU) * 30.0;
-            (self.flight.height, self.flight.velocity) = (320.0 + swing.y, swing.x * TAU / HOVER.as_secs_f32());
-        }
+        self.fly(cx);
         cx.audio.play_markers(self.wings.advance(cx.dt), &[("flap", &self.flap_sound)]);
         self.sky.update(cx.time, cx.dt, (!self.flight.crashed).then(|| self.flight.position() + TAIL))
     }

@@ -24,7 +24,7 @@ fn it_falls_under_gravity_and_is_steered_within_the_screen() {
 
 #[test]
 fn the_trail_is_unbroken_and_the_same_at_any_frame_rate() {
-    let trails = [10.0, 240.0].map(|fps| {
+    let trails = [15.0, 60.0, 240.0].map(|fps| {
         let mut run = start(fps);
         for key in [Key::Up, Key::Down, Key::Up] {
             run.input().press(key);
@@ -33,7 +33,7 @@ fn the_trail_is_unbroken_and_the_same_at_any_frame_rate() {
         }
         run.scene().sky.trail.positions().collect::<Vec<_>>()
     });
-    assert_eq!(trails[0], trails[1]);
+    assert!(trails.iter().all(|trail| *trail == trails[0]));
     let trail = &trails[0];
     assert!(trail[0].x < 0.0 && trail[trail.len() - 1].x > 260.0);
     assert!(
@@ -52,11 +52,13 @@ fn coins_and_distance_score_until_a_storm_is_hit() {
 }
 
 #[test]
-fn it_waits_for_a_key_and_starts_again_after_a_crash() {
+fn it_plays_itself_until_a_key_and_starts_again_after_a_crash() {
     let mut run = start(0.0);
-    run.advance(MS * 5000).unwrap();
-    assert_eq!((run.scene().flight.score(), run.scene().flight.storms.len()), (0, 0));
+    run.advance(MS * 12_000).unwrap();
+    assert!(run.scene().flight.coins_taken >= 6 && !run.scene().flight.crashed);
     run.input().press(Key::Down);
+    run.advance(MS * 4).unwrap();
+    assert_eq!(run.scene().flight.score(), 0);
     run.advance(MS * 30_000).unwrap();
     assert!(run.scene().flight.crashed && run.scene().sky.trail.is_empty());
     run.input().press(Key::Enter);

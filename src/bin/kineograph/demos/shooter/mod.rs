@@ -20,7 +20,7 @@ pub struct Shooter {
     battle: Battle,
     spectacle: Spectacle,
     random: Random,
-    /// It plays itself until the player does something.
+    /// It plays itself until a button or one of its keys is pressed.
     autopilot: bool,
     /// The plane goes on towards the pointer's last place when that leaves the window.
     orders: Orders,
@@ -50,7 +50,8 @@ impl Scene for Shooter {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         arcade::answer_mute_key(cx);
         let triggers = [Key::MouseLeft, Key::Space];
-        let takes_over = self.autopilot && triggers.iter().any(|key| cx.input.pressed(*key));
+        let takes_over = self.autopilot
+            && triggers.into_iter().chain(WEAPONS.map(|(key, _)| key)).chain([Key::R]).any(|key| cx.input.pressed(key));
         if takes_over
             || cx.input.pressed(Key::R)
             || (self.battle.lives == 0 && (self.autopilot || cx.input.pressed(Key::Enter)))
@@ -62,13 +63,12 @@ impl Scene for Shooter {
             self.battle.weapon = *weapon;
         }
 
-        let pointer = cx.pointer_in(&arcade::camera());
         self.orders = if self.autopilot {
             let mark = nearest(&self.battle.enemies, self.battle.plane.position);
-            Orders { aim: pointer.or(mark).or(Some(FIELD.center())), fire: mark.is_some() && pointer.is_none() }
+            Orders { aim: mark.or(Some(FIELD.center())), fire: mark.is_some() }
         } else {
             Orders {
-                aim: pointer.or(self.orders.aim),
+                aim: cx.pointer_in(&arcade::camera()).or(self.orders.aim),
                 fire: triggers.iter().any(|key| cx.input.held(*key) || cx.input.pressed(*key)),
             }
         };

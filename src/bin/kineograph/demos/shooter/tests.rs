@@ -133,3 +133,21 @@ fn firing_is_heard() {
     run.input().press(Key::Space);
     assert!(loudest(&mut run) > 0.02);
 }
+
+#[test]
+fn a_scripted_run_ends_the_same_at_any_frame_rate() {
+    let outcomes = [15.0, 60.0, 240.0].map(|fps| {
+        let mut options = Options::default();
+        options.pacing.fps_cap = fps;
+        let mut run = Headless::new(options, |cx| Shooter::new(cx, 1)).unwrap();
+        run.input().press(Key::MouseLeft);
+        for (key, pointer) in [(Key::Digit2, vec2(100.0, 100.0)), (Key::Digit3, vec2(700.0, 300.0))] {
+            run.input().press(key);
+            run.input().move_pointer(Some(pointer));
+            run.advance(MS * 3000).unwrap();
+        }
+        let battle = &run.scene().battle;
+        (battle.score, battle.lives, battle.plane.position, battle.shots.len())
+    });
+    assert!(outcomes[0].0 > 0 && outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+}

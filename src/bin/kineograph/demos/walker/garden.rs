@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Atlas, Clip, Color, FrameId, Grid, Painter, Player, Rect, Repeat, Result, Sprite, Timing};
+use kineograph::{
+    Atlas, Audio, Clip, Color, FrameId, Grid, Painter, Player, Rect, Repeat, Result, Sound, Sprite, Timing,
+};
 
 use crate::demos::art::{self, Asset, asset};
 use crate::random::Random;
@@ -24,6 +26,7 @@ pub struct Garden {
     /// Each one's middle and radius.
     obstacles: Vec<(Vec2, f32)>,
     dummies: Vec<Dummy>,
+    thwack: Sound,
     pub hits: u32,
 }
 
@@ -63,6 +66,7 @@ impl Garden {
             dummies: DUMMIES
                 .map(|position| Dummy { position, wobble: at_rest.clone(), struck_from_right: false })
                 .into(),
+            thwack: art::sound(asset!("sounds/hit.wav"))?,
             hits: 0,
         };
 
@@ -106,12 +110,13 @@ impl Garden {
     }
 
     /// Hits every dummy in the `sweep` of a hero who stands at `from`.
-    pub fn strike(&mut self, sweep: Rect, from: Vec2) {
+    pub fn strike(&mut self, sweep: Rect, from: Vec2, audio: &mut Audio) {
         for dummy in &mut self.dummies {
             if dummy.sprite().world_rect(DUMMY_BODY).intersection(sweep).is_some() {
                 dummy.wobble.restart();
                 dummy.struck_from_right = from.x > dummy.position.x;
                 self.hits += 1;
+                audio.play(&self.thwack);
             }
         }
     }

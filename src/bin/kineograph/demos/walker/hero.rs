@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Atlas, Clip, Controller, Event, Grid, Rect, Result, SheetHandle, Sprite, Timing};
+use kineograph::{Atlas, Audio, Clip, Controller, Event, Grid, Rect, Result, SheetHandle, Sound, Sprite, Timing};
 
-use crate::demos::art::asset;
+use crate::demos::art::{self, asset};
 
 /// A planted foot goes back 48 pixels in a cycle of half a second.
 pub const WALK_SPEED: f32 = 48.0 / 0.5;
@@ -42,6 +42,7 @@ pub struct Hero {
     sheet: SheetHandle,
     facing: Facing,
     faces_left: bool,
+    footstep: Sound,
 }
 
 impl Hero {
@@ -58,7 +59,7 @@ impl Hero {
             let hit = attack.frames()[HIT_FRAME];
             sheet.set_rect(hit..=hit, "sword", sweep)?;
             sheet.set_clip(&format!("idle {facing:?}"), idle)?;
-            sheet.set_clip(&format!("walk {facing:?}"), walk)?;
+            sheet.set_clip(&format!("walk {facing:?}"), walk.with_marker(0, "step")?.with_marker(4, "step")?)?;
             sheet.set_clip(&format!("attack {facing:?}"), attack.with_marker(HIT_FRAME, "hit")?)?;
         }
         let sheet = atlas.add(sheet)?;
@@ -75,7 +76,14 @@ impl Hero {
                 Action::Idle(facing),
             )?;
         }
-        Ok(Self { position: Vec2::ZERO, controller, sheet, facing: Facing::Down, faces_left: false })
+        Ok(Self {
+            position: Vec2::ZERO,
+            controller,
+            sheet,
+            facing: Facing::Down,
+            faces_left: false,
+            footstep: art::sound(asset!("sounds/step.wav"))?,
+        })
     }
 
     pub fn is_attacking(&self) -> bool {
@@ -110,13 +118,14 @@ impl Hero {
     }
 
     /// Plays on, and returns what the sword swept if a blow landed meanwhile.
-    pub fn animate(&mut self, elapsed: Duration) -> Option<Rect> {
+    pub fn animate(&mut self, elapsed: Duration, audio: &mut Audio) -> Option<Rect> {
         // Under lag the frame of the hit may never be shown, so its box is looked up, not read off the screen.
         let hit_frame = self.controller.player().clip().frames().get(HIT_FRAME).copied();
-        self.controller
-            .advance(elapsed)
-            .find(|(_, event)| matches!(event, Event::Marker(marker) if *marker == "hit"))?;
-        let frame = hit_frame?;
+        let mut landed = false;
+        let events = self.controller.advance(elapsed).map(|(_, event)| event);
+        let events = events.inspect(|event| landed |= matches!(event, Event::Marker(marker) if *marker == "hit"));
+        audio.play_markers(events, &[("step", &self.footstep)]);
+        let frame = hit_frame.filter(|_| landed)?;
         Some(self.place(Sprite::new(frame)).world_rect(self.sheet.rect(frame, "sword")?))
     }
 

@@ -12,8 +12,8 @@ use kineograph::{Align, Camera, Canvas, Context, FrameId, Input, Key, Rect, Resu
 
 use self::garden::{DUMMIES, Garden};
 use self::hero::{Hero, RUN_SPEED, WALK_SPEED};
-use super::Demo;
 use super::art::{self, asset};
+use super::{Demo, arcade};
 
 /// The camera closes this many e-folds of its distance from the hero in a second.
 const CAMERA_EAGERNESS: f32 = 5.0;
@@ -52,6 +52,7 @@ struct Wish {
 
 impl Walker {
     pub fn new(cx: &mut Context, seed: u64) -> Result<Self> {
+        cx.audio.set_volume(arcade::VOLUME);
         Ok(Self {
             hero: Hero::new(&mut cx.atlas)?,
             garden: Garden::new(&mut cx.atlas, seed)?,
@@ -99,6 +100,7 @@ impl Walker {
 
 impl Scene for Walker {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
+        arcade::answer_mute_key(cx);
         self.garden.animate(cx.dt);
         let mut controls = DIRECTIONS.into_iter().flat_map(|(keys, _)| keys).chain([Key::Space, Key::Shift]);
         if controls.any(|key| cx.input.pressed(key)) {
@@ -108,8 +110,8 @@ impl Scene for Walker {
             let wish = self.wish(&cx.input, cx.dt);
             self.act(&wish, cx.dt)?;
         }
-        if let Some(sweep) = self.hero.animate(cx.dt) {
-            self.garden.strike(sweep, self.hero.position);
+        if let Some(sweep) = self.hero.animate(cx.dt, &mut cx.audio) {
+            self.garden.strike(sweep, self.hero.position, &mut cx.audio);
         }
         self.camera = self.hero.position.lerp(self.camera, (-CAMERA_EAGERNESS * cx.dt.as_secs_f32()).exp());
         Ok(())
@@ -141,6 +143,6 @@ impl Demo for Walker {
     }
 
     fn keys(&self) -> &'static str {
-        "WASD or arrows walk  Shift run  Space attack"
+        "WASD or arrows walk  Shift run  Space attack  M mute"
     }
 }

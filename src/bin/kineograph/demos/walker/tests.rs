@@ -1,4 +1,4 @@
-use kineograph::{Headless, Options};
+use kineograph::{Audio, Headless, Options};
 
 use super::hero::{Action, Facing};
 use super::*;
@@ -83,4 +83,29 @@ fn it_makes_its_round_until_a_key_is_pressed_and_the_camera_follows() {
     run.advance(MS * 5000).unwrap();
     assert_eq!(run.scene().hero.position, stopped);
     assert!(run.scene().camera.abs_diff_eq(stopped, 0.01));
+}
+
+#[test]
+fn each_footfall_and_each_blow_is_heard() {
+    let (audio, mut mixer) = Audio::offline();
+    let build = |cx: &mut Context| {
+        cx.audio = audio;
+        Walker::new(cx, 1)
+    };
+    let mut run = Headless::new(Options::default(), build).unwrap();
+    let mut sounds_while = |key, fiftieths| {
+        run.input().release_all();
+        run.input().press(key);
+        let is_loud = |_| {
+            let mut samples = [[0.0_f32; 2]; 960];
+            run.advance(MS * 20).unwrap();
+            mixer.mix(&mut samples);
+            samples.iter().any(|[left, _]| *left != 0.0)
+        };
+        let loud: Vec<bool> = (0..fiftieths).map(is_loud).collect();
+        loud.chunk_by(PartialEq::eq).filter(|stretch| stretch[0]).count()
+    };
+    // A foot lands at the start, and every 250 ms.
+    assert_eq!(sounds_while(Key::D, 60), 5);
+    assert_eq!(sounds_while(Key::Space, 40), 1);
 }
