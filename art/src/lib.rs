@@ -12,6 +12,7 @@ pub mod meadow;
 pub mod motion;
 mod paint;
 pub mod picture;
+pub mod puppet;
 pub mod rainbow;
 pub mod shooter;
 pub mod sound;
@@ -45,6 +46,8 @@ pub enum Layout {
     NineSlice(usize),
     /// Opaque, and the same in every column.
     Band,
+    /// Opaque, and shown whole.
+    Backdrop,
 }
 
 impl Asset {
@@ -100,6 +103,11 @@ pub fn catalogue() -> Vec<Asset> {
         Asset::strip("rainbow/storm", 4, rainbow::storm),
         Asset::new("rainbow/moon", Layout::Cells(1), rainbow::moon),
         Asset::new("rainbow/stripes", Layout::Band, rainbow::stripes),
+        Asset::new("puppet/parts", Layout::Grid { columns: 4, rows: 4 }, puppet::parts),
+        Asset::new("puppet/flag", Layout::Cells(1), puppet::flag),
+        Asset::new("puppet/pole", Layout::Cells(1), puppet::pole),
+        Asset::new("puppet/ball", Layout::Cells(1), puppet::ball),
+        Asset::new("puppet/stage", Layout::Backdrop, puppet::stage),
     ])
     .collect()
 }

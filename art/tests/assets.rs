@@ -2,7 +2,7 @@
 
 use kineograph_art::walker::hero::{Action, COLUMNS, Facing};
 use kineograph_art::walker::{CELL, PIVOT};
-use kineograph_art::{Asset, Layout, assets_dir, catalogue, fox, picture::Picture};
+use kineograph_art::{Asset, Layout, assets_dir, catalogue, fox, picture::Picture, puppet};
 use std::{fs, io::Cursor};
 
 fn bytes(asset: &Asset) -> Vec<u8> {
@@ -52,7 +52,7 @@ fn sprites_keep_clear_of_their_edges() {
         let (columns, rows) = match asset.layout {
             Layout::Cells(cells) => (cells, 1),
             Layout::Grid { columns, rows } => (columns, rows),
-            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band => continue,
+            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band | Layout::Backdrop => continue,
         };
         let picture = committed(&asset);
         let (width, height) = (picture.width / columns, picture.height / rows);
@@ -172,6 +172,7 @@ fn game_sheets_have_distinct_cells_of_the_expected_size() {
         ("rainbow/star", 24, 24, 6, 1),
         ("rainbow/coin", 32, 32, 8, 1),
         ("rainbow/storm", 112, 96, 4, 1),
+        ("puppet/parts", 128, 128, 4, 4),
     ];
     for (name, width, height, columns, rows) in sheets {
         let sheet = named(name);
@@ -201,4 +202,46 @@ fn the_games_are_small_enough_to_embed() {
         .into_iter()
         .filter(|asset| asset.path.starts_with("shooter/") || asset.path.starts_with("rainbow/"));
     assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 450_000);
+}
+
+#[test]
+fn backdrops_are_opaque_and_small_enough_to_embed() {
+    for asset in catalogue().iter().filter(|asset| asset.layout == Layout::Backdrop) {
+        assert!(committed(asset).pixels.iter().all(|pixel| pixel[3] == 255), "{} has a hole", asset.path);
+        assert!(bytes(asset).len() < 120_000, "{}", asset.path);
+    }
+}
+
+#[test]
+fn the_puppet_is_solid_around_its_joints() {
+    // `(cell, x, y)`. The demo's skeleton depends on these.
+    let necks = [(0, 64, 112), (1, 64, 112), (2, 64, 112), (3, 64, 112)];
+    let torso = [(4, 64, 112), (4, 64, 42), (4, 64, 28)];
+    let arm = [(5, 64, 24), (5, 64, 72), (6, 64, 24), (6, 64, 68), (7, 64, 24), (7, 64, 36)];
+    let leg = [(8, 64, 24), (8, 64, 80), (9, 64, 24), (9, 64, 78), (10, 48, 48)];
+    let props = [(12, 64, 108), (13, 64, 108), (14, 64, 108), (14, 64, 44), (15, 64, 64)];
+    let sheet = named("puppet/parts");
+    for (cell, x, y) in [&necks[..], &torso, &arm, &leg, &props].concat() {
+        let (x, y) = (cell % 4 * puppet::CELL + x, cell / 4 * puppet::CELL + y);
+        assert!((0..16).all(|i| sheet.pixel(x - 2 + i % 4, y - 2 + i / 4)[3] == 255), "cell {cell} at ({x}, {y})");
+    }
+}
+
+#[test]
+fn the_theatre_has_the_measurements_that_the_demo_uses() {
+    let size = |picture: &Picture| (picture.width, picture.height);
+    // The left, top, right and bottom edges of the paint in a box.
+    let extent = |picture: &Picture, (left, top): (usize, usize), (width, height): (usize, usize)| {
+        let pixels = (0..width * height).map(|i| (i % width, i / width));
+        let painted = pixels.filter(|&(x, y)| picture.pixel(left + x, top + y)[3] > 127);
+        painted.fold([width, height, 0, 0], |[a, b, c, d], (x, y)| [a.min(x), b.min(y), c.max(x + 1), d.max(y + 1)])
+    };
+    let [parts, flag, pole, ball, stage] =
+        ["parts", "flag", "pole", "ball", "stage"].map(|name| named(&format!("puppet/{name}")));
+    assert_eq!([&flag, &pole, &ball, &stage].map(size), [(200, 128), (48, 400), (128, 128), (800, 600)]);
+    assert_eq!(extent(&flag, (0, 0), size(&flag)), [4, 4, 196, 124]);
+    assert_eq!(extent(&pole, (0, 0), size(&pole))[3], 392);
+    assert_eq!(extent(&ball, (0, 0), size(&ball)), [6, 6, 122, 122]);
+    assert_eq!(extent(&parts, (256, 256), (128, 128))[3], 68, "the sole");
+    assert_eq!(extent(&parts, (384, 256), (128, 128)), [8, 53, 120, 75], "the scarf");
 }
