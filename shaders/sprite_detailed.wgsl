@@ -1,7 +1,8 @@
-// Sprites with all that plain ones lack: source rectangles, flashes, shapes, mipmaps, the pixel-art
-// filter and materials. It builds on `sprite.wgsl`, and a material supplies `shade`.
+// Sprites with all that plain ones lack: source rectangles, flashes, shapes, meshes, mipmaps, the
+// pixel-art filter and materials. It builds on `sprite.wgsl`, and a material supplies `shade`.
 
 override MIPMAPS: bool = false;
+override MESHES: bool = false;
 override PIXEL_ART: bool = false;
 override OPAQUE: bool = false;
 override MATERIAL: bool = false;
@@ -49,6 +50,16 @@ struct DetailedCorner {
     @location(9) @interpolate(flat, either) footprint: vec2f,
 }
 
+// How a triangle of a mesh is scaled and turned. Its record has its corners in the world.
+fn triangle_axes(sprite: Sprite, in_frame: mat3x2f) -> mat2x2f {
+    let sides = mat2x2f(sprite.y_axis - sprite.x_axis, sprite.origin - sprite.x_axis);
+    let first = in_frame[1] - in_frame[0];
+    let second = in_frame[2] - in_frame[0];
+    let area = max(abs(determinant(mat2x2f(first, second))), 1e-6);
+    let inverse = mat2x2f(second.y, -first.y, -second.x, first.x) * (1.0 / area);
+    return mat2x2f(view_uniforms.x_axis, view_uniforms.y_axis) * sides * inverse;
+}
+
 @vertex
 fn detailed_vertex(@builtin(vertex_index) vertex: u32) -> DetailedCorner {
     let sprite = sprite_at(vertex >> 2);
@@ -56,7 +67,13 @@ fn detailed_vertex(@builtin(vertex_index) vertex: u32) -> DetailedCorner {
     if (sprite.word & DETAILED) != 0 {
         detail = detail_at(sprite.word & SERIAL_MASK);
     }
-    let placement = placement_of(sprite);
+    var placement = placement_of(sprite);
+    let is_triangle = MESHES && (sprite.word & TRIANGLE) != 0;
+    let in_frame = mat3x2f(detail.area.xy, detail.area.zw, vec2f(detail.corner_radius, detail.stroke));
+    if is_triangle {
+        placement.axes = triangle_axes(sprite, in_frame);
+        detail = Detail(vec4f(), detail.serial, detail.flash, 0.0, 0.0);
+    }
     let area = max(abs(determinant(placement.axes)), 1e-20);
     let footprint = vec2f(length(placement.axes[1]), length(placement.axes[0])) / area;
     let has_area = detail.area.z > detail.area.x;
@@ -91,9 +108,18 @@ fn detailed_vertex(@builtin(vertex_index) vertex: u32) -> DetailedCorner {
         region.bounds = clamp(detail.area + vec4f(inset, -inset), region.bounds.xyxy, region.bounds.zwzw);
     }
 
-    let point = corner_of(quad, vertex);
+    var point = corner_of(quad, vertex);
+    var pixel = placement.axes * point + placement.origin;
+    if is_triangle {
+        // The fourth corner falls on the third, so the quad's second triangle has no area.
+        let second = (vertex & 1) != 0;
+        let third = (vertex & 2) != 0;
+        point = select(select(in_frame[0], in_frame[1], second), in_frame[2], third);
+        let world = select(select(sprite.x_axis, sprite.y_axis, second), sprite.origin, third);
+        pixel = mat2x2f(view_uniforms.x_axis, view_uniforms.y_axis) * world + view_uniforms.origin;
+    }
     return DetailedCorner(
-        clip_position(placement.axes * point + placement.origin, alive),
+        clip_position(pixel, alive),
         point,
         tint_of(sprite),
         unpack4x8unorm(detail.flash),

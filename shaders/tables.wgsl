@@ -30,6 +30,7 @@ struct Sprite {
 const SERIAL_MASK = (1u << 29) - 1;
 const ANIMATED = 1u << 29;
 const CROPPED = 1u << 29;
+const TRIANGLE = 1u << 29;
 const ADDITIVE = 1u << 30;
 const DETAILED = 1u << 31;
 const SPECK = 1u << 31;

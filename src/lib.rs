@@ -86,6 +86,7 @@ mod id;
 mod particles;
 mod scene;
 mod sheet;
+mod skeleton;
 mod timing;
 #[cfg(feature = "window")]
 pub mod window;
@@ -95,18 +96,18 @@ pub use atlas::{Atlas, SheetHandle};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Mixer, Music, Sound, Voice};
 pub use draw::{
-    Align, Animation, Batch, Blend, Draw, Filter, Flipbook, Font, Painter, RetainedLayer, Shape, Sort, Sprite,
-    SpriteId, Text,
+    Align, Animation, Batch, Draw, Filter, Flipbook, Font, Painter, RetainedLayer, Shape, Sort, Sprite, SpriteId, Text,
 };
 pub use error::{Error, Result};
 #[cfg(feature = "watch")]
 pub use formats::Watcher;
 pub use formats::{Export, Import, Progress, decode, open};
-pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
+pub use geom::{Blend, Camera, Color, Mesh, Rect, Scaling, Screen, Transform};
 pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, Tuning, View};
 pub use id::{FrameId, MaterialId, TargetId};
 pub use particles::{Effect, Emitter, Spawn};
 pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
 pub use sheet::{Frame, Grid, Sheet};
+pub use skeleton::{Puppet, Skeleton, rig};
 pub use timing::{FpsCounter, FramePacer, Pacing};
 pub use {bytemuck, glam, image, wgpu};

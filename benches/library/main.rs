@@ -1,17 +1,23 @@
-//! What the library costs on one core, with no device: `cargo bench --bench library`.
+//! What the library costs on one core, with no device: `cargo bench --bench library [NAME...]`.
 
 mod batches;
 mod particles;
 mod players;
+mod puppets;
 
 use std::time::Instant;
 
 const ROUNDS: usize = 61;
 
 fn main() -> kineograph::Result<()> {
-    players::run()?;
-    particles::run()?;
-    batches::run()
+    let named: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let run = |name: &str, bench: fn() -> kineograph::Result<()>| {
+        if named.is_empty() || named.iter().any(|word| word == name) { bench() } else { Ok(()) }
+    };
+    run("players", players::run)?;
+    run("particles", particles::run)?;
+    run("puppets", puppets::run)?;
+    run("batches", batches::run)
 }
 
 /// Runs the entries in turn, round after round, and prints each median beside the first one's.

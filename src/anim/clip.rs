@@ -165,9 +165,19 @@ impl<F: Copy> Clip<F> {
     /// The frame to show at `time` since the start. A clip that has ended rests on its last frame.
     #[inline]
     pub fn frame_at(&self, time: Duration) -> F {
+        self.frame_at_nanos(time.as_nanos() as i128)
+    }
+
+    /// The same for a time that may be before the start.
+    #[inline]
+    pub(crate) fn frame_at_nanos(&self, nanos: i128) -> F {
         let timeline = self.timeline();
-        let position = timeline.locate(time.as_nanos() as i128);
-        self.frames()[timeline.order.frame(position.step_in_cycle)]
+        self.frames()[timeline.order.frame(timeline.locate(nanos).step_in_cycle)]
+    }
+
+    /// When a step of the first cycle starts, in nanoseconds.
+    pub(crate) fn start_of(&self, step: usize) -> i128 {
+        self.timeline().time(self.timeline().start_of(step as i128))
     }
 
     /// How many times the frame has changed by `time`, over all passes. If this grows by more than

@@ -12,6 +12,15 @@ use crate::id::FrameId;
 /// thirds and four decimal places are all exact, and a remainder fits in 16 bits.
 const PARTS: i64 = 60_000;
 
+/// Ticks as nanoseconds, and those that are left.
+#[inline]
+fn whole_nanos(ticks: i128) -> (i128, u64) {
+    match i64::try_from(ticks) {
+        Ok(short) => (short.div_euclid(PARTS).into(), short.rem_euclid(PARTS) as u64),
+        Err(_) => divide(ticks, PARTS as u64),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
     /// The first frame has not been reported yet.
@@ -97,6 +106,29 @@ impl<F: Copy> Player<F> {
         self.travel(self.ticks(elapsed)).0
     }
 
+    /// Like [`advance`](Self::advance) for a time in nanoseconds, which may be negative. It also returns
+    /// how far the clip's time moved, and how much of that was past its end.
+    #[inline]
+    pub(crate) fn advance_by(&mut self, nanos: i128) -> (Events, i128, i128) {
+        if self.paused {
+            return (Events::default(), 0, 0);
+        }
+        let most = Duration::MAX.as_nanos() as i128;
+        let ticks = nanos.clamp(-most, most) * i128::from(self.speed);
+        let moved = whole_nanos(ticks + i128::from(self.remainder)).0;
+        let (events, left_over) = self.travel(ticks);
+        (events, moved, whole_nanos(left_over).0)
+    }
+
+    /// The index of the frame plus the share of it that has passed, and the nanoseconds since the pass began.
+    #[inline]
+    pub(crate) fn playhead(&self) -> (f32, u64) {
+        let span = self.clip.timeline().span(self.step_in_cycle);
+        let share = (self.time_in_cycle - span.start) as f32 / (span.end - span.start).max(1) as f32;
+        let backwards = self.clip.timeline().order.runs_backwards(self.step_in_cycle);
+        (self.index() as f32 + if backwards { 1.0 - share } else { share }, self.time_in_cycle)
+    }
+
     /// The clip time that `elapsed` is worth. It cannot overflow: 94 bits times 31.
     pub(super) fn ticks(&self, elapsed: Duration) -> i128 {
         elapsed.as_nanos() as i128 * i128::from(self.speed)
@@ -106,10 +138,7 @@ impl<F: Copy> Player<F> {
     #[inline(never)]
     pub(super) fn travel(&mut self, ticks: i128) -> (Events, i128) {
         let timeline = self.clip.timeline();
-        let (nanos, remainder) = match i64::try_from(ticks + i128::from(self.remainder)) {
-            Ok(short) => (short.div_euclid(PARTS).into(), short.rem_euclid(PARTS) as u64),
-            Err(_) => divide(ticks + i128::from(self.remainder), PARTS as u64),
-        };
+        let (nanos, remainder) = whole_nanos(ticks + i128::from(self.remainder));
         let time = timeline.time(self.position()) + nanos;
         let end = timeline.length.and_then(|length| match self.speed.signum() {
             1 if time >= length => Some(length),

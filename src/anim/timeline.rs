@@ -43,6 +43,13 @@ impl Order {
         }
     }
 
+    /// Whether a step of the cycle is followed by an earlier frame.
+    #[inline]
+    pub fn runs_backwards(self, step_in_cycle: u32) -> bool {
+        let returning = self.bounces() && step_in_cycle >= self.frames - 1;
+        returning != matches!(self.direction, Direction::Reverse | Direction::PingPongReverse)
+    }
+
     /// Whether another pass begins as the playhead enters `step` from its neighbour.
     pub fn loops_at(self, step: i128, step_in_cycle: u32, backwards: bool) -> bool {
         let last = self.frames - 1;

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::anim::Clip;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geom::Rect;
 use crate::id::FrameId;
 use crate::sheet::{Clips, Sheet};
+use crate::skeleton::Skeleton;
 
-/// The frames and clips of a sheet in an [`Atlas`](crate::Atlas).
+/// The frames, clips and skeletons of a sheet in an [`Atlas`](crate::Atlas).
 ///
 /// It borrows nothing, and a clone is a pointer. Dropping it leaves the sheet in the atlas.
 #[derive(Clone, Debug)]
@@ -19,15 +20,19 @@ pub struct SheetHandle(Arc<Contents>);
 struct Contents {
     frames: Vec<FrameId>,
     clips: Clips<FrameId>,
+    skeletons: Vec<(String, Skeleton)>,
     rects: HashMap<FrameId, Vec<(String, Rect)>>,
 }
 
 impl SheetHandle {
     pub(super) fn new(sheet: Sheet, frames: Vec<FrameId>) -> Self {
         let clips = sheet.clips.map(|index| frames[index]);
+        let skeletons =
+            sheet.skeletons().map(|(name, skeleton)| (name.to_owned(), skeleton.map(|index| frames[index])));
+        let skeletons = skeletons.collect();
         let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
         let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
-        Self(Arc::new(Contents { frames, clips, rects }))
+        Self(Arc::new(Contents { frames, clips, skeletons, rects }))
     }
 
     /// Every frame, in the sheet's order. There is at least one.
@@ -41,6 +46,19 @@ impl SheetHandle {
     /// If there is none; the message lists those that exist.
     pub fn clip(&self, name: &str) -> Result<Clip> {
         self.0.clips.get(name)
+    }
+
+    /// The skeleton of that name: an armature of a DragonBones file.
+    ///
+    /// # Errors
+    /// If there is none; the message lists those that exist.
+    pub fn skeleton(&self, name: &str) -> Result<Skeleton> {
+        let found = self.0.skeletons.iter().find(|(known, _)| known == name);
+        found.map(|(_, skeleton)| skeleton.clone()).ok_or_else(|| {
+            let names: Vec<&str> = self.0.skeletons.iter().map(|(known, _)| known.as_str()).collect();
+            let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            Error::Invalid(format!("there is no skeleton {name:?}; the sheet has: {names}"))
+        })
     }
 
     /// A named area of a frame, if it has one, in the frame's pixels.

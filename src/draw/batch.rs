@@ -10,25 +10,8 @@ use super::record::{Compact, DETAILED, Detail, Record};
 use super::sort::{Sort, Sorter};
 use super::{Painter, retained};
 use crate::atlas::Atlas;
-use crate::geom::{Camera, Color, Rect, Screen};
+use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId};
-
-/// How a sprite's colour meets what is under it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Covers it as far as the sprite is opaque.
-    #[default]
-    Alpha,
-    /// Adds light. It shares a draw call with `Alpha`.
-    Add,
-    /// Darkens: white leaves it alone.
-    Multiply,
-    /// Lightens: black leaves it alone.
-    Screen,
-    /// Replaces it over the whole frame, with the sprite as it would look on black.
-    Opaque,
-}
 
 /// How a frame's pixels are read when they do not match the screen's one to one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -142,6 +125,7 @@ pub struct Batch {
     /// Each retained layer, and the time to show it at.
     pub(crate) layers: Vec<(retained::Shared, Duration)>,
     pub(crate) mipmaps: bool,
+    pub(crate) meshes: bool,
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
     pub(crate) filter: Filter,
@@ -169,6 +153,7 @@ impl Batch {
             details: Vec::new(),
             layers: Vec::new(),
             mipmaps: false,
+            meshes: false,
             camera: Camera::default(),
             screen: Screen::new(0, 0),
             filter: Filter::Linear,
@@ -193,7 +178,7 @@ impl Batch {
         self.sorter.begin(Sort::None, 0);
         (self.camera, self.screen) = (*camera, screen);
         (self.filter, self.scissor) = (Filter::Linear, None);
-        (self.mipmaps, self.snap) = (false, false);
+        (self.mipmaps, self.meshes, self.snap) = (false, false, false);
         atlas.age_glyphs();
         Painter { batch: self, atlas }
     }

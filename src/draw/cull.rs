@@ -8,9 +8,9 @@ use std::ops::Range;
 use glam::{Affine2, UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::batch::{Source, State};
-use super::{Batch, Blend, Record};
+use super::{Batch, Record};
 use crate::atlas::{Atlas, Silhouette};
-use crate::geom::{Rect, Screen};
+use crate::geom::{Blend, Rect, Screen};
 
 /// A pixel's centre this near to a quad's edge may be on either side: rasterisers round to 1/256.
 const EDGE: f32 = 1.0 / 128.0;

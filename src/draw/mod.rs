@@ -5,7 +5,9 @@ mod cull;
 mod fill;
 mod flipbook;
 mod font;
+mod mesh;
 mod painter;
+mod puppet;
 mod record;
 pub(crate) mod retained;
 mod shape;
@@ -13,7 +15,7 @@ mod sort;
 mod sprite;
 mod text;
 
-pub use batch::{Batch, Blend, Filter};
+pub use batch::{Batch, Filter};
 pub(crate) use batch::{Source, State};
 pub(crate) use cull::Culled;
 pub use flipbook::Flipbook;

@@ -3,9 +3,9 @@
 use glam::Affine2;
 
 use super::batch::{Outline, Paint};
-use super::{Batch, Blend, Filter, Record, Sort};
+use super::{Batch, Filter, Record, Sort};
 use crate::atlas::Atlas;
-use crate::geom::{Color, Rect};
+use crate::geom::{Blend, Color, Rect};
 use crate::id::FrameId;
 
 /// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.

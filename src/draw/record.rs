@@ -3,9 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
-use super::Blend;
 use super::batch::Paint;
-use crate::geom::Color;
+use crate::geom::{Blend, Color};
 use crate::id::SERIAL_MASK;
 
 /// One sprite. Twin: `Sprite` in `shaders/tables.wgsl`. All zeros draws nothing.
@@ -30,8 +29,16 @@ const SPECK: u32 = 1 << 31;
 const ADDITIVE: u32 = 1 << 30;
 /// The number is the index of a [`Detail`].
 pub(super) const DETAILED: u32 = 1 << 31;
+/// With a detail: the axes are a triangle's corners in the world, and the detail has those in the frame.
+const TRIANGLE: u32 = 1 << 29;
 
 impl Record {
+    /// A triangle of a mesh. Its corners are stored as they are, so that neighbours meet exactly.
+    #[inline]
+    pub(super) fn triangle([a, b, c]: [Vec2; 3], detail: u32, paint: Paint) -> Self {
+        Self::new(Affine2::from_cols(a, b, c), DETAILED | TRIANGLE | detail, paint)
+    }
+
     #[inline(always)]
     pub(super) fn new(world_from_frame: Affine2, word: u32, paint: Paint) -> Self {
         let Affine2 { matrix2, translation } = world_from_frame;
@@ -135,4 +142,12 @@ pub(crate) struct Detail {
     pub(super) corner_radius: f32,
     /// Above 0 for a shape.
     pub(super) stroke: f32,
+}
+
+impl Detail {
+    /// A triangle's corners in the frame. It is no shape, so the third takes the place of a shape's numbers.
+    #[inline]
+    pub(super) fn triangle([a, b, c]: [Vec2; 3], serial: u32, flash: Color) -> Self {
+        Self { area: [a, b], serial, flash, corner_radius: c.x, stroke: c.y }
+    }
 }

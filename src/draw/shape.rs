@@ -3,8 +3,8 @@
 use glam::{Affine2, Vec2, vec2};
 
 use super::batch::{Outline, Paint};
-use super::{Blend, Draw, Painter};
-use crate::geom::{Color, Rect};
+use super::{Draw, Painter};
+use crate::geom::{Blend, Color, Rect};
 use crate::id::FrameId;
 
 /// A plain shape, drawn in the same call as the sprites around it. It is white and filled at first.

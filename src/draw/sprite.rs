@@ -3,8 +3,8 @@
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
 use super::batch::{Outline, Paint};
-use super::{Blend, Draw, Painter};
-use crate::geom::{Color, Rect};
+use super::{Draw, Painter};
+use crate::geom::{Blend, Color, Rect};
 use crate::id::{FrameId, MaterialId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

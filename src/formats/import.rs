@@ -7,7 +7,7 @@ use super::job::Job;
 use super::listing::{self, Choice};
 use super::locate::Store;
 use super::sniff::Kind;
-use super::{Progress, animation, aseprite, packed, sequence};
+use super::{Progress, animation, aseprite, dragonbones, packed, sequence};
 use crate::error::{Error, Result, one_line, require};
 use crate::geom::Color;
 use crate::sheet::{MAX_BYTES, Sheet};
@@ -97,6 +97,7 @@ fn read<'a>(job: &mut Job<'a>, files: Vec<File<'a>>, in_folder: bool) -> Result<
             let sheet = match kind {
                 Kind::Animation(format) => animation::read(job, &file, format)?,
                 Kind::Aseprite => aseprite::read(job, &file)?,
+                Kind::Skeleton => dragonbones::read(job, &file)?,
                 _ => packed::read(job, &file)?,
             };
             listing::mention_unused(job, &file, &others);
@@ -114,7 +115,7 @@ fn read<'a>(job: &mut Job<'a>, files: Vec<File<'a>>, in_folder: bool) -> Result<
 fn check_options(import: &Import, file: &File<'_>, kind: Kind) -> Result<()> {
     let complaint = if kind != Kind::Aseprite && !(import.layers.is_empty() && import.hidden_layers.is_empty()) {
         "layers were chosen, but only an .aseprite file has layers"
-    } else if kind != Kind::Atlas && import.image.is_some() {
+    } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {
         "an atlas's picture was given, but this is no atlas"
     } else {
         return Ok(());

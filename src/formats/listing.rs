@@ -65,7 +65,7 @@ pub(super) enum Choice<'a> {
     One { file: File<'a>, kind: Kind, others: Vec<File<'a>> },
 }
 
-/// Among files that were named, an atlas is meant. In a folder the still pictures are, unless it
+/// A skeleton is always meant, and else among files that were named an atlas is. In a folder the still pictures are, unless it
 /// has none, or just an atlas and its page.
 pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder: bool) -> Result<Choice<'a>> {
     let first = files[0].clone();
@@ -89,9 +89,11 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
     let atlases = || wholes.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
     let atlas = atlases().find(|(_, (file, _))| is_sure(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
+    let skeleton = wholes.iter().position(|(_, kind)| *kind == Kind::Skeleton);
     let chosen = match (stills.as_slice(), wholes.as_slice()) {
         ([], []) if in_folder => return Err(Error::file(first.path.parent().unwrap_or(&first.path), no_pictures())),
         ([], []) => return Err(first.error(sniff::complaint(&first))),
+        _ if skeleton.is_some() => skeleton,
         _ if atlas.is_some() && !in_folder => atlas,
         ([_], [(file, Kind::Atlas)]) if is_sure(file) => atlas,
         ([], [_]) => Some(0),

@@ -99,6 +99,11 @@ pub(super) fn named<'a>(job: &mut Job<'a>, atlas: &File<'_>, name: &str) -> Resu
     Ok(Some(file))
 }
 
+/// The file of this name beside another, in any letter case.
+pub(super) fn beside<'a>(job: &mut Job<'a>, other: &File<'_>, name: &str) -> Result<Option<File<'a>>> {
+    one_at(job, other, &[name])
+}
+
 /// The picture of a page. If that is the only one, it may also have the atlas's own name.
 pub(super) fn page<'a>(job: &mut Job<'a>, atlas: &File<'_>, name: &str, is_only: bool) -> Result<File<'a>> {
     if let Some(path) = &job.import.image {

@@ -3,6 +3,7 @@
 mod animation;
 mod aseprite;
 mod draft;
+mod dragonbones;
 mod export;
 mod file;
 mod import;
@@ -43,6 +44,7 @@ use crate::sheet::Sheet;
 /// - An Aseprite file.
 /// - An atlas, with its pictures beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
 ///   `.atlas`, or Starling or Sparrow XML.
+/// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its picture beside it.
 ///
 /// What is odd but readable, such as a gap in the numbers, is among the sheet's
 /// [`warnings`](Sheet::warnings).

@@ -20,7 +20,11 @@ impl Progress {
         Self(Some(Arc::new(listener)))
     }
 
-    pub(crate) fn report(&self, done: usize, total: usize) -> Result<()> {
+    /// Tells the listener how far work of your own has come.
+    ///
+    /// # Errors
+    /// [`Error::Interrupted`], if the listener asks for the work to stop.
+    pub fn report(&self, done: usize, total: usize) -> Result<()> {
         match &self.0 {
             Some(listener) if listener(done, total).is_break() => Err(Error::Interrupted),
             _ => Ok(()),

@@ -4,7 +4,7 @@ use image::ImageFormat;
 
 use super::file::File;
 use super::names::split_extension;
-use super::{animation, packed};
+use super::{animation, dragonbones, packed};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +14,7 @@ pub(super) enum Kind {
     Aseprite,
     /// Text that may describe the frames on other pictures.
     Atlas,
+    Skeleton,
     Unknown,
 }
 
@@ -26,6 +27,7 @@ pub(super) fn kind(file: &File<'_>) -> Result<Kind> {
         Some(format) => animation::recognise(file, format)?.map_or(Kind::Still, Kind::Animation),
         None if start.get(4..6) == Some(&[0xe0, 0xa5]) => Kind::Aseprite,
         None if is_tga(&start) => Kind::Still,
+        None if dragonbones::recognise(&file.name(), &start) => Kind::Skeleton,
         None if packed::recognise(&start) => Kind::Atlas,
         None => Kind::Unknown,
     })
@@ -72,10 +74,21 @@ pub(super) fn complaint(file: &File<'_>) -> String {
         Ok(format) if format != ImageFormat::Bmp && format != ImageFormat::Pnm => format!("{format:?}").to_uppercase(),
         _ if start.starts_with(b"8BPS") => "Photoshop".to_owned(),
         _ if start.starts_with(b"gimp xcf") => "GIMP".to_owned(),
+        _ if start.starts_with(b"DBDT") => {
+            return "binary DragonBones files are not supported; export it as JSON".to_owned();
+        }
+        _ if file.name().to_lowercase().trim_end_matches(".bytes").ends_with(".skel")
+            || has_extension(&file.name(), &["spine"]) =>
+        {
+            return packed::dragonbones::SPINE.to_owned();
+        }
         _ if start.starts_with(b"version https://git-lfs") => {
             return "it is a Git LFS pointer and not the file itself; run `git lfs pull`".to_owned();
         }
-        _ => return "it is not a picture, an animation, an Aseprite file or an atlas of any known format".to_owned(),
+        _ => {
+            return "it is not a picture, an animation, an Aseprite file, an atlas or a skeleton of any known format"
+                .to_owned();
+        }
     };
     format!("{known} files are not supported; save it as PNG")
 }

@@ -1,4 +1,6 @@
-//! Colours, and the step between straight and premultiplied alpha.
+//! Colours, how they meet, and the step between straight and premultiplied alpha.
+
+use glam::Vec4;
 
 /// An sRGB colour with straight alpha, as an image editor shows it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
@@ -39,6 +41,37 @@ impl Color {
         self.a = (opacity * 255.0 + 0.5) as u8;
         self
     }
+
+    /// The channels, from 0 to 1.
+    #[inline]
+    pub(crate) fn channels(self) -> Vec4 {
+        Vec4::from([self.r, self.g, self.b, self.a].map(f32::from)) / 255.0
+    }
+
+    #[inline]
+    pub(crate) fn from_channels(channels: Vec4) -> Self {
+        // Adding 2^23 leaves the rounded number in the low bits, without the cost of a checked cast.
+        let rounded = channels.max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
+        let [r, g, b, a] = rounded.to_array().map(|channel| channel.to_bits() as u8);
+        Self { r, g, b, a }
+    }
+}
+
+/// How a sprite's colour meets what is under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Covers it as far as the sprite is opaque.
+    #[default]
+    Alpha,
+    /// Adds light. It shares a draw call with `Alpha`.
+    Add,
+    /// Darkens: white leaves it alone.
+    Multiply,
+    /// Lightens: black leaves it alone.
+    Screen,
+    /// Replaces it over the whole frame, with the sprite as it would look on black.
+    Opaque,
 }
 
 /// Scales each RGBA pixel's colour by its alpha, so that filtering leaves no dark fringe.

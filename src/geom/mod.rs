@@ -2,11 +2,13 @@
 
 mod camera;
 mod color;
+mod mesh;
 mod rect;
 mod transform;
 
 pub use camera::{Camera, Scaling, Screen};
-pub use color::Color;
+pub use color::{Blend, Color};
 pub(crate) use color::{premultiply, unpremultiply};
+pub use mesh::Mesh;
 pub use rect::Rect;
 pub use transform::Transform;

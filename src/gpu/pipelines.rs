@@ -6,8 +6,8 @@ use super::PassFormat;
 use super::material::Material;
 use super::resources::{self, Slot};
 use super::table::Home;
-use crate::draw::Blend;
 use crate::error::Result;
+use crate::geom::Blend;
 use crate::id::MaterialId;
 
 fn plain_shader(records: Home) -> String {
@@ -38,6 +38,7 @@ pub(super) struct Variant {
     pub material: Option<MaterialId>,
     pub details: bool,
     pub mipmaps: bool,
+    pub meshes: bool,
     pub pixel_art: bool,
     pub retained: bool,
     pub culled: bool,
@@ -114,6 +115,7 @@ impl Pipelines {
         } else {
             constants.extend([
                 ("MIPMAPS", f64::from(variant.mipmaps)),
+                ("MESHES", variant.meshes.into()),
                 ("PIXEL_ART", variant.pixel_art.into()),
                 ("OPAQUE", (variant.blend == Blend::Opaque).into()),
                 ("MATERIAL", material.is_some().into()),

@@ -7,16 +7,16 @@ use super::pipelines::Variant;
 use super::resident::{Job, Resident};
 use super::view::{Tables, View};
 use crate::atlas::Atlas;
-use crate::draw::{Batch, Blend, Culled, Filter};
+use crate::draw::{Batch, Culled, Filter};
 use crate::error::{Error, Result};
-use crate::geom::Rect;
+use crate::geom::{Blend, Rect};
 use crate::id::{MaterialId, TargetId, next_serial};
 
 /// What a frame, or one view of it, costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Quads: sprites, letters and shapes, and those of a retained layer that are near the view.
+    /// Sprites, letters, shapes and the triangles of meshes, and those of a retained layer that are near the view.
     pub sprites: u64,
     /// Draw calls.
     pub draws: u32,
@@ -112,6 +112,7 @@ impl Renderer {
             material: None,
             details: !batch.details.is_empty(),
             mipmaps: batch.mipmaps,
+            meshes: batch.meshes,
             pixel_art: batch.filter == Filter::PixelArt,
             retained: false,
             culled: false,

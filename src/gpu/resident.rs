@@ -138,6 +138,7 @@ impl Resident {
             retained: true,
             details: false,
             mipmaps: store.mipmaps,
+            meshes: false,
             culled: false,
             tinted: true,
             specks: false,

@@ -7,9 +7,8 @@ use std::time::Duration;
 use glam::Vec2;
 
 use crate::anim::Clip;
-use crate::draw::Blend;
 use crate::error::{Result, require};
-use crate::geom::{Color, Rect};
+use crate::geom::{Blend, Color, Rect};
 
 /// Ages are microseconds in 32 bits, which wrap after 71 minutes.
 pub(super) const LONGEST_LIFE: Duration = Duration::from_secs(30 * 60);

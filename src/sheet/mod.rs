@@ -13,6 +13,7 @@ use image::RgbaImage;
 use crate::anim::{Clip, Timing};
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
+use crate::skeleton::Skeleton;
 
 /// The longest side of a frame, in pixels.
 pub(crate) const MAX_SIDE: u32 = 16_384;
@@ -57,6 +58,7 @@ impl Frame {
 pub struct Sheet {
     pub(crate) frames: Vec<Frame>,
     pub(crate) clips: Clips<usize>,
+    pub(crate) skeletons: Vec<(String, Skeleton<usize>)>,
     pub(crate) warnings: Vec<String>,
     pub(crate) mipmaps: bool,
     pub(crate) format: &'static str,
@@ -82,6 +84,7 @@ impl Sheet {
             columns: frames.len(),
             frames,
             clips: Clips(vec![("all".to_owned(), all)]),
+            skeletons: Vec::new(),
             warnings: Vec::new(),
             mipmaps: false,
             format: "frames",
@@ -128,7 +131,7 @@ impl Sheet {
         Ok(())
     }
 
-    /// Gives every clip this timing. Each keeps its direction, repeat count and markers.
+    /// Gives every clip, and every motion of its skeletons, this timing. Each keeps its direction, repeat count and markers.
     ///
     /// # Errors
     /// If the timing does not fit one of them; the sheet is then unchanged.
@@ -139,7 +142,8 @@ impl Sheet {
             let clip = old.markers().iter().try_fold(clip, |clip, (index, marker)| clip.with_marker(*index, marker))?;
             Ok((name.to_owned(), clip))
         });
-        self.clips = Clips(retimed.collect::<Result<_>>()?);
+        let skeletons = self.skeletons().map(|(name, skeleton)| Ok((name.to_owned(), skeleton.retimed(timing)?)));
+        (self.clips, self.skeletons) = (Clips(retimed.collect::<Result<_>>()?), skeletons.collect::<Result<_>>()?);
         Ok(())
     }
 
@@ -199,13 +203,19 @@ impl Sheet {
         self.clips.0.iter().map(|(name, clip)| (name.as_str(), clip))
     }
 
+    /// Every skeleton with its name, if it was read from a DragonBones file. Their frames are indices
+    /// of the sheet's.
+    pub fn skeletons(&self) -> impl Iterator<Item = (&str, &Skeleton<usize>)> {
+        self.skeletons.iter().map(|(name, skeleton)| (name.as_str(), skeleton))
+    }
+
     /// What was odd about the files, a line each, for the user to see.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// What it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
-    /// `aseprite-json`, `texturepacker`, `libgdx-atlas` or `starling-xml`.
+    /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml` or `dragonbones`.
     pub fn format(&self) -> &'static str {
         self.format
     }

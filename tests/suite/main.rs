@@ -11,6 +11,8 @@ mod cameras;
 mod cli;
 #[cfg(feature = "cli")]
 mod commands;
+mod dragonbones;
+mod dragonbones_file;
 mod embedding;
 mod exporting;
 mod fast_paths;
@@ -19,14 +21,17 @@ mod filters;
 mod flipbook;
 mod layers;
 mod materials;
+mod meshes;
 mod particles;
 mod playback;
 mod playback_model;
 #[cfg(feature = "cli")]
 mod program;
+mod puppets;
 mod running;
 mod shapes;
 mod sheets;
+mod skeletons;
 #[cfg(feature = "cli")]
 mod snapshots;
 #[cfg(feature = "audio")]

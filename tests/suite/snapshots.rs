@@ -30,6 +30,7 @@ scenes! {
     shooter: "shooter --size 400x300 --at 4.2",
     rainbow: "rainbow --size 400x300 --at 6.2",
     walker: "walker --size 320x240 --at 1.4",
+    puppet: "puppet --size 400x300 --at 3.25",
 }
 
 #[test]

@@ -69,8 +69,27 @@ impl Desktop {
         let mut desktop = Self { program, _manager: manager, _server: server, display, window: String::new(), folder };
         desktop.await_frames(1);
         desktop.window = desktop.xdotool("search --sync --onlyvisible --name kineograph").trim().to_owned();
-        desktop.xdotool("windowactivate --sync WINDOW");
+        desktop.xdotool("windowactivate WINDOW");
+        desktop.await_focus(true);
         desktop
+    }
+
+    /// xdotool's own wait is for the window manager's word, which comes before the keyboard does.
+    fn await_focus(&self, focused: bool) {
+        eventually("the focus", || {
+            ((self.xdotool("getwindowfocus -f").trim() == self.window) == focused).then_some(())
+        });
+    }
+
+    /// Minimises the window, runs `meanwhile`, and brings the window back, ready for keys.
+    pub fn minimise_and_restore(&mut self, meanwhile: impl FnOnce(&Self)) {
+        self.xdotool("windowminimize --sync WINDOW");
+        self.await_focus(false);
+        meanwhile(self);
+        self.xdotool("windowactivate WINDOW");
+        self.await_focus(true);
+        // winit drops keys until it has heard of the focus itself.
+        self.await_frames(3);
     }
 
     pub fn xdotool(&self, arguments: &str) -> String {
@@ -158,7 +177,8 @@ fn the_picture_survives_resizing_minimising_and_full_screen() {
     desktop.await_picture("the square", shows_square(200, 100));
     desktop.xdotool("windowsize WINDOW 1 1 windowsize WINDOW 500 300");
     desktop.await_picture("the larger square", shows_square(500, 300));
-    desktop.xdotool("windowminimize --sync WINDOW windowactivate --sync WINDOW key F11");
+    desktop.minimise_and_restore(|_| ());
+    desktop.xdotool("key F11");
     desktop.await_picture("full screen", shows_square(1000, 800));
     desktop.xdotool("key F11");
     desktop.await_picture("the window again", shows_square(500, 300));
@@ -242,7 +262,7 @@ fn a_held_key_walks_until_the_focus_is_lost() {
     desktop.xdotool("keydown a");
     let before = desktop.rows().len();
     eventually("walking", || (strides(&desktop.rows()[before..]) > 8).then_some(()));
-    desktop.xdotool("windowminimize --sync WINDOW keyup a windowactivate --sync WINDOW");
+    desktop.minimise_and_restore(|desktop| drop(desktop.xdotool("keyup a")));
     desktop.await_frames(40);
     assert_eq!(strides(desktop.rows().rchunks(30).next().unwrap()), 0);
 }
@@ -291,6 +311,16 @@ fn the_rainbow_goes_where_the_keys_steer() {
             share(seen, [30, top, 80, 14], bright) > 0.8
         });
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn a_key_shows_the_bones_of_the_puppet() {
+    let desktop = Desktop::open(&mut kineograph("demo puppet --fps-cap 30 --no-overlay"));
+    let bones = |seen: &RgbaImage| share(seen, [0, 0, 800, 600], |pixel| pixel == [0x5c, 0xd6, 0xff, 255]);
+    desktop.await_picture("no bones", |seen| bones(seen) == 0.0);
+    desktop.xdotool("key b");
+    desktop.await_picture("bones", |seen| bones(seen) > 0.0005);
 }
 
 /// Runs a game with ALSA's default device defined as `device`, and returns what it said.

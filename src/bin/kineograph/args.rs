@@ -121,6 +121,8 @@ pub enum SceneName {
     Shooter,
     /// A game: fly through the night, trailing a rainbow
     Rainbow,
+    /// A skeleton that walks, waves and reaches, beside two meshes
+    Puppet,
 }
 
 impl SceneName {

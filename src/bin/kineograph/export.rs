@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use kineograph::{Export, Result};
 
-use crate::source::Source;
+use crate::bake::bake;
+use crate::source::{self, Source};
 use crate::{console, progress, values};
 
 #[derive(Debug, clap::Args)]
@@ -23,9 +24,21 @@ pub struct ExportArgs {
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {
-    let sheet = args.source.open()?;
-    let mut export = Export::default();
-    (export.clip, export.scale, export.replace) = (args.source.clip().to_owned(), args.scale, args.force);
+    let mut sheet = args.source.open()?;
+    let (entry, mut export) = (args.source.entry(&sheet)?, Export::default());
+    export.replace = args.force;
+    if let Some(motion) = &entry.motion {
+        // The baked sheet knows nothing of the files that it came from.
+        let written = [args.output.clone(), args.output.with_extension("png")];
+        let is_sheet = args.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        source::protect(sheet.files(), &written[..1 + usize::from(is_sheet)])?;
+        let baked = progress::with_bar("drawing", |progress| {
+            bake(&sheet, motion, args.scale, args.source.import(progress.clone()).max_bytes, &progress)
+        });
+        sheet = baked.map_err(|cause| args.source.blame(cause))?;
+    } else {
+        (export.clip, export.scale) = (entry.name, args.scale);
+    }
     let warnings = progress::while_writing("writing", |progress| {
         export.progress = progress;
         export.write(&sheet, &args.output)

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use kineograph::{Clip, Direction, Frame, Repeat, Result, Sheet};
+use kineograph::{Clip, Direction, Frame, Repeat, Result, Sheet, Skeleton};
 use serde_json::{Value, json};
 
+use crate::catalogue::{self, Entry};
 use crate::console;
 use crate::source::Source;
 
@@ -79,21 +80,26 @@ fn to_json(sheet: &Sheet) -> Value {
         }
         entry
     };
-    let clip = |(name, clip): (&str, &Clip<usize>)| {
-        json!({
+    let clip = |Entry { name, clip, motion }: Entry| {
+        let mut entry = json!({
             "name": name,
-            "frames": clip.frames(),
-            "durations_ms": clip.durations().iter().map(exact_ms).collect::<Value>(),
             "length_ms": exact_ms(&clip.durations().iter().sum()),
-            "direction": direction(clip),
-            "repeat": passes(clip),
+            "direction": direction(&clip),
+            "repeat": passes(&clip),
             "markers": clip.markers().iter().map(|(frame, name)| json!({"frame": frame, "name": **name})).collect::<Value>(),
-        })
+        });
+        if motion.is_none() {
+            entry["frames"] = json!(clip.frames());
+            entry["durations_ms"] = clip.durations().iter().map(exact_ms).collect();
+        }
+        entry
     };
+    let skeleton = |(name, skeleton): (&str, &Skeleton<usize>)| json!({"name": name, "bones": skeleton.bones(), "slots": skeleton.slots()});
     json!({
         "format": sheet.format(),
         "frames": sheet.frames().iter().map(frame).collect::<Value>(),
-        "clips": sheet.clips().map(clip).collect::<Value>(),
+        "clips": catalogue::entries(sheet).into_iter().map(clip).collect::<Value>(),
+        "skeletons": sheet.skeletons().map(skeleton).collect::<Value>(),
         "layers": sheet.layers(),
         "warnings": sheet.warnings(),
     })
@@ -108,7 +114,11 @@ fn summary(name: &str, sheet: &Sheet) -> Vec<String> {
     let mut lines = vec![format!("{name} ({}): {count} of {sizes}; {mebibytes:.2} MiB decoded", sheet.format())];
     let areas: BTreeSet<&str> = frames.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str()).collect();
     let pivots = frames.iter().filter(|frame| frame.pivot.is_some()).count();
+    let skeleton = |(name, skeleton): (&str, &Skeleton<usize>)| {
+        format!("{name} (bones: {}, slots: {})", skeleton.bones().len(), skeleton.slots().len())
+    };
     let extras = [
+        ("skeletons", sheet.skeletons().map(skeleton).collect::<Vec<_>>().join(", ")),
         ("layers", sheet.layers().join(", ")),
         ("areas", Vec::from_iter(areas).join(", ")),
         ("pivots", if pivots > 0 { format!("on {pivots} of {count}") } else { String::new() }),
@@ -117,8 +127,9 @@ fn summary(name: &str, sheet: &Sheet) -> Vec<String> {
     lines.push(String::new());
 
     let mut rows = vec![["clip", "frames", "each", "length", "plays", "markers"].map(str::to_owned)];
-    rows.extend(sheet.clips().map(|(name, clip)| row(name, clip)));
-    let columns = if sheet.clips().any(|(_, clip)| !clip.markers().is_empty()) { 6 } else { 5 };
+    let entries = catalogue::entries(sheet);
+    rows.extend(entries.iter().map(|entry| row(&entry.name, &entry.clip)));
+    let columns = if entries.iter().any(|entry| !entry.clip.markers().is_empty()) { 6 } else { 5 };
     let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
     let widths: Vec<usize> = (0..columns).map(width).collect();
     lines.extend(

@@ -1,10 +1,13 @@
 //! The `kineograph` program. It uses only what the library makes public.
 
 mod args;
+mod bake;
 mod bench;
+mod catalogue;
 mod console;
 mod demos;
 mod export;
+mod figure;
 mod info;
 mod overlay;
 mod progress;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use kineograph::glam::UVec2;
 use kineograph::{Clip, Color, Error, Grid, Import, Progress, Result, Sheet, Timing};
 
+use crate::catalogue::{self, Entry};
 use crate::{console, progress, values};
 
 /// The name of the clip that `--cells` makes.
@@ -14,10 +15,10 @@ const CELLS: &str = "cells";
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Source")]
 pub struct Source {
-    /// A picture, animation, Aseprite file or atlas; a folder; a pattern such as run_%03d.png; or several pictures
+    /// A picture, animation, Aseprite file, atlas or DragonBones skeleton; a folder; a pattern such as run_%03d.png; or several pictures
     #[arg(value_name = "PATH", required = true, help_heading = None)]
     pub paths: Vec<PathBuf>,
-    /// The clip [default: all]
+    /// The clip [default: all, or a skeleton's first animation]
     #[arg(long, value_name = "NAME")]
     clip: Option<String>,
     /// Show only this layer or group of an Aseprite file; may be repeated
@@ -64,9 +65,10 @@ impl Source {
         Self { paths, max_memory: self.max_memory, ..Self::default() }
     }
 
-    /// The name of the clip that is asked for.
-    pub fn clip(&self) -> &str {
-        self.clip.as_deref().unwrap_or(if self.cells.is_some() { CELLS } else { "all" })
+    /// The clip or motion that is asked for.
+    pub fn entry(&self, sheet: &Sheet) -> Result<Entry> {
+        let name = self.clip.as_deref().or(self.cells.as_ref().map(|_| CELLS));
+        catalogue::find(sheet, name).map_err(|cause| self.blame(cause))
     }
 
     /// What to call it in a title.
@@ -113,17 +115,12 @@ impl Source {
         Ok(sheet)
     }
 
-    /// Refuses a sheet that lacks the clip that is asked for.
-    pub fn check_clip(&self, sheet: &Sheet) -> Result<()> {
-        sheet.clip(self.clip()).map(drop).map_err(|cause| self.blame(cause))
-    }
-
     pub fn open(&self) -> Result<Sheet> {
         let sheet = self.shape(progress::with_bar("reading", |progress| self.import(progress).open(&self.paths))?)?;
-        self.check_clip(&sheet).map(|()| sheet)
+        self.entry(&sheet).map(|_| sheet)
     }
 
-    fn blame(&self, error: Error) -> Error {
+    pub fn blame(&self, error: Error) -> Error {
         match (error, self.paths.first()) {
             (Error::Invalid(cause), Some(path)) => Error::file(path, cause),
             (error, _) => error,

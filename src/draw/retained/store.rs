@@ -9,9 +9,9 @@ use super::cells::{Address, Cells, Sight};
 use super::tracks::Tracks;
 use super::{Animation, SpriteId};
 use crate::draw::record::ANIMATED;
-use crate::draw::{Blend, Record, Sprite};
+use crate::draw::{Record, Sprite};
 use crate::error::{Error, Result, require};
-use crate::geom::Rect;
+use crate::geom::{Blend, Rect};
 use crate::id::next_revision;
 
 /// Removed sprites and old edits are put up with until there are this many, whatever the layer's size.

@@ -1,6 +1,7 @@
 //! Atlases: text that says where the frames are on one or more pictures.
 
 mod aseprite_json;
+pub(super) mod dragonbones;
 mod gdx;
 mod region;
 mod starling;
@@ -47,7 +48,8 @@ pub(super) fn recognise(start: &[u8]) -> bool {
 /// Whether it is surely one, and not some other JSON or XML.
 pub(super) fn has_keywords(start: &[u8]) -> bool {
     let text = text::decode(start).0.to_ascii_lowercase();
-    ["\"frames\":", "\"textures\":", "<textureatlas"].iter().any(|word| text.contains(word)) || gdx::recognise(&text)
+    ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas"].iter().any(|word| text.contains(word))
+        || gdx::recognise(&text)
 }
 
 pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
@@ -58,7 +60,12 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
         _ if !gdx::recognise(&text) => {
             let root = Json::parse(&text).map_err(blame)?;
             drop(text);
-            let read = if aseprite_json::recognise(&root) { aseprite_json::read } else { texturepacker::read };
+            dragonbones::refuse_spine(&root).map_err(blame)?;
+            let read = match &root {
+                root if dragonbones::recognise(root) => dragonbones::read,
+                root if aseprite_json::recognise(root) => aseprite_json::read,
+                _ => texturepacker::read,
+            };
             return read(job, file, root);
         }
         _ => ("libgdx-atlas", gdx::parse(file, &text).map_err(blame)?),

@@ -48,6 +48,17 @@ impl Region {
         }
     }
 
+    /// A region as Starling and DragonBones give it. Its size is as it lies on the page, perhaps a
+    /// quarter turn clockwise. `frame` is the untrimmed frame's corner, seen from the piece, and its size.
+    pub fn starling(name: String, corner: IVec2, (stored, rotated): (IVec2, bool), frame: (IVec2, IVec2)) -> Self {
+        let mut region = Self::new(name, corner, if rotated { IVec2::new(stored.y, stored.x) } else { stored });
+        region.turns = if rotated { 3 } else { 0 };
+        if frame.1.min_element() > 0 {
+            (region.offset, region.full_size) = (-frame.0, frame.1);
+        }
+        region
+    }
+
     /// The size of its frame. A picture that was trimmed to nothing is one clear pixel.
     pub fn check(&self) -> Result<UVec2, String> {
         match [self.size, self.full_size].into_iter().find(|size| size.min_element() < 0) {

@@ -91,15 +91,9 @@ fn region(name: String, node: Node<'_, '_>) -> Result<Region, String> {
     let pair = |x, y| Ok::<_, String>(IVec2::new(pixels(node, x)?.unwrap_or(0), pixels(node, y)?.unwrap_or(0)));
     let side = |long, short| pixels(node, long)?.or(pixels(node, short)?).ok_or_else(|| format!("{long} is missing"));
     let flag = |name| Ok::<_, String>(value(node, name, "true or false", text::boolean)? == Some(true));
-    // It is stored a quarter turn clockwise, and its size is given as it lies on the page.
-    let (width, height, rotated) = (side("width", "w")?, side("height", "h")?, flag("rotated")?);
-    let size = if rotated { IVec2::new(height, width) } else { IVec2::new(width, height) };
-    let mut region = Region::new(name, pair("x", "y")?, size);
-    region.turns = if rotated { 3 } else { 0 };
-    let full_size = pair("frameWidth", "frameHeight")?;
-    if full_size.min_element() > 0 {
-        (region.offset, region.full_size) = (-pair("frameX", "frameY")?, full_size);
-    }
+    let stored = IVec2::new(side("width", "w")?, side("height", "h")?);
+    let frame = (pair("frameX", "frameY")?, pair("frameWidth", "frameHeight")?);
+    let mut region = Region::starling(name, pair("x", "y")?, (stored, flag("rotated")?), frame);
     region.flip = BVec2::new(flag("flipX")?, flag("flipY")?);
     let pivot = |name| value(node, name, "a number", |text| text::number(text).filter(|at| at.abs() < 1e8));
     let (x, y) = (pivot("pivotX")?, pivot("pivotY")?);

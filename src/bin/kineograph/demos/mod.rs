@@ -5,6 +5,7 @@ pub mod art;
 mod batch;
 mod crowd;
 mod lag;
+mod puppet;
 mod rainbow;
 mod selector;
 mod sequence;
@@ -48,6 +49,7 @@ pub fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
         SceneName::Lag => Box::new(lag::Lag::new()?),
         SceneName::Shooter => Box::new(shooter::Shooter::new(cx, seed)?),
         SceneName::Rainbow => Box::new(rainbow::Rainbow::new(cx, seed)?),
+        SceneName::Puppet => Box::new(puppet::Theatre::new(cx)?),
         SceneName::Walker => Box::new(walker::Walker::new(cx, seed)?),
     })
 }

@@ -21,6 +21,9 @@ pub struct PlayArgs {
     /// 1 is the true speed, and a negative one plays backwards
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::speed, help_heading = "View")]
     pub speed: f64,
+    /// Show pivots, hit boxes and bones, as the key P does
+    #[arg(long, help_heading = "View")]
+    pub guides: bool,
     #[command(flatten)]
     pub flags: Flags,
     #[command(flatten)]

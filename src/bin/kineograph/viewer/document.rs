@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use kineograph::{Clip, Context, Error, Rect, Result, Sheet, SheetHandle, Watcher};
+use kineograph::{Context, Error, Rect, Result, Sheet, SheetHandle, Watcher};
 
+use crate::catalogue::{self, Entry};
 use crate::info::printable;
 use crate::progress;
 use crate::source::Source;
@@ -11,12 +12,12 @@ use crate::source::Source;
 /// Frames with a longer side are likely to be shrunk, and would sparkle without mipmaps.
 const MIPMAP_SIDE: u32 = 512;
 
-pub type Clips = [(String, Clip<usize>)];
+pub type Clips = [Entry];
 
 pub struct Document {
     pub source: Source,
     pub sheet: SheetHandle,
-    pub clips: Vec<(String, Clip<usize>)>,
+    pub clips: Vec<Entry>,
     pub frames: Vec<Details>,
     pub warnings: Vec<String>,
     pub files: Vec<PathBuf>,
@@ -30,15 +31,16 @@ pub struct Details {
 }
 
 impl Document {
-    pub fn open(source: Source, watch: bool, cx: &mut Context) -> Result<Self> {
+    /// The document, and the name of the clip to start on.
+    pub fn open(source: Source, watch: bool, cx: &mut Context) -> Result<(Self, String)> {
         let (sheet, watcher) = progress::with_bar("reading", |progress| match source.import(progress) {
             import if watch => Watcher::open(&import, &source.paths).map(|(sheet, watcher)| (sheet, Some(watcher))),
             import => import.open(&source.paths).map(|sheet| (sheet, None)),
         })?;
         let sheet = source.shape(sheet)?;
-        source.check_clip(&sheet)?;
+        let first = source.entry(&sheet)?.name;
         watcher.iter().for_each(|watcher| watcher.set_waker(cx.waker()));
-        Ok(Self { watcher, ..Self::new(source, sheet, cx)? })
+        Ok((Self { watcher, ..Self::new(source, sheet, cx)? }, first))
     }
 
     fn new(source: Source, sheet: Sheet, cx: &mut Context) -> Result<Self> {
@@ -54,7 +56,7 @@ impl Document {
         let details =
             sheet.frames().iter().map(|frame| Details { name: printable(&frame.name), rects: frame.rects.clone() });
         Ok(Self {
-            clips: sheet.clips().map(|(name, clip)| (name.to_owned(), clip.clone())).collect(),
+            clips: catalogue::entries(&sheet),
             frames: details.collect(),
             warnings: sheet.warnings().iter().map(|warning| source.shorten(warning)).collect(),
             source,

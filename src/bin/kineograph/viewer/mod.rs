@@ -2,6 +2,7 @@
 
 mod args;
 mod document;
+mod guides;
 mod panels;
 mod picture;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use self::picture::Picture;
 use self::timeline::Timeline;
 use self::transport::Transport;
 use crate::demos::Demo;
+use crate::figure::Figure;
 use crate::overlay::Overlaid;
 use crate::{console, show, source};
 
@@ -57,9 +59,9 @@ enum Drag {
 
 impl Viewer {
     fn new(args: &PlayArgs, cx: &mut Context) -> Result<Self> {
-        let document = Document::open(args.source.clone(), args.flags.capture.is_none(), cx)?;
+        let (document, first) = Document::open(args.source.clone(), args.flags.capture.is_none(), cx)?;
         Ok(Self {
-            transport: Transport::new(&document.clips, args.source.clip(), args.speed),
+            transport: Transport::new(&document.clips, &first, args.speed),
             picture: Picture::new(args, cx)?,
             document,
             error: None,
@@ -76,13 +78,16 @@ impl Viewer {
             let Some(reloaded) = self.document.reload(cx) else { return };
             reloaded.map(|()| self.transport.carry_over(&self.document.clips))
         } else {
-            Document::open(self.document.source.elsewhere(cx.input.dropped().to_vec()), true, cx).map(|document| {
-                cx.title = format!("kineograph: {}", document.source.name());
-                cx.atlas.remove(&std::mem::replace(&mut self.document, document).sheet);
-                self.transport = Transport::new(&self.document.clips, "all", 1.0);
-                self.picture.fit();
-            })
+            Document::open(self.document.source.elsewhere(cx.input.dropped().to_vec()), true, cx).map(
+                |(document, first)| {
+                    cx.title = format!("kineograph: {}", document.source.name());
+                    cx.atlas.remove(&std::mem::replace(&mut self.document, document).sheet);
+                    self.transport = Transport::new(&self.document.clips, &first, 1.0);
+                    self.picture.fit();
+                },
+            )
         };
+        self.picture.figure.take_if(|_| outcome.is_ok());
         let error = outcome.inspect_err(|error| console::message(format_args!("error: {error}"))).err();
         self.error = error.map(|error| self.document.source.shorten(&error.to_string()));
     }
@@ -146,21 +151,34 @@ impl Viewer {
         }
     }
 
+    /// Poses the skeleton, if one is chosen, after the clip has played for `elapsed`.
+    fn pose(&mut self, elapsed: Duration) -> Result<()> {
+        let (figure, Transport { motion, player, .. }) = (&mut self.picture.figure, &self.transport);
+        if figure.as_ref().map(|figure| &figure.name) != motion.as_ref() {
+            *figure = motion.as_ref().map(|name| Figure::new(&self.document.sheet, name)).transpose()?;
+        }
+        figure.iter_mut().for_each(|figure| figure.follow(player, elapsed));
+        Ok(())
+    }
+
     fn lay_out(&mut self, cx: &Context) {
         let margin = if self.overlay { panels::margin(cx.screen().rect(), &self.document.clips) } else { Vec2::ZERO };
         let frames = self.document.sheet.frames();
         let largest = self.transport.player.clip().frames().iter().map(|&index| frames[index].size());
-        self.picture.lay_out(cx.screen(), margin, largest.fold(Vec2::ONE, Vec2::max));
+        let figure = self.picture.figure.as_ref().map(|figure| figure.bounds.size());
+        self.picture.lay_out(cx.screen(), margin, figure.unwrap_or_else(|| largest.fold(Vec2::ONE, Vec2::max)));
     }
 }
 
 impl Scene for Viewer {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         // Before the keys, so that the length of a pause is not played when it ends.
-        self.transport.advance(cx.dt);
+        let played = if self.transport.is_still() { Duration::ZERO } else { cx.dt };
+        self.transport.advance(played);
         self.take_news(cx);
         self.answer_keys(cx);
         self.follow_pointer(cx);
+        self.pose(played)?;
         self.lay_out(cx);
         if self.transport.is_still() && self.repeating.is_none() {
             cx.rest();

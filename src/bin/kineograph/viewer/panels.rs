@@ -33,7 +33,7 @@ const KEYS: [(&str, &str); 18] = [
     ("B", "backdrop"),
     ("F", "filter"),
     ("N", "onion skins"),
-    ("P", "pivots and hit boxes"),
+    ("P", "pivots, hit boxes and bones"),
     ("V C L K", "vsync, cap, more and less lag"),
     ("O H", "overlay, this help"),
     ("F11 Esc", "full screen, quit"),
@@ -71,7 +71,7 @@ impl<'a> ClipList<'a> {
         let room = (screen.size().y - timeline::HEIGHT - 3.0 * MARGIN - 2.0 * PADDING.y) / LINE;
         let count = if clips.len() > 1 { clips.len().min(room as usize) } else { 0 };
         let first = chosen.saturating_sub(count / 2).min(clips.len() - count);
-        let letters = clips.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0).min(LONGEST_NAME);
+        let letters = clips.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0).min(LONGEST_NAME);
         let size = vec2(letters as f32 * LETTER, count as f32 * LINE) + 2.0 * PADDING;
         let size = if count == 0 { Vec2::ZERO } else { size };
         Self {
@@ -94,7 +94,7 @@ impl<'a> ClipList<'a> {
     pub fn draw(&self, painter: &mut Painter<'_>) {
         painter.draw(Shape::rect(self.panel).color(PANEL));
         for clip in self.rows.clone() {
-            let name = clipped(&self.clips[clip].0, LONGEST_NAME as f32 * LETTER);
+            let name = clipped(&self.clips[clip].name, LONGEST_NAME as f32 * LETTER);
             let color = if clip == self.chosen { ACCENT } else { DIM };
             painter.draw(label(name, self.row(clip).min + vec2(PADDING.x, 1.0)).color(color));
         }

@@ -1,28 +1,27 @@
 //! The frame on its backdrop: zoom, pan, onion skins and guides.
 
-use kineograph::glam::{Vec2, vec2};
+use kineograph::glam::Vec2;
 use kineograph::image::RgbaImage;
-use kineograph::{
-    Camera, Canvas, Color, Context, Filter, Frame, FrameId, Key, Painter, Rect, Result, Screen, Shape, Sheet, Sprite,
-};
+use kineograph::{Camera, Canvas, Color, Context, Filter, Frame, FrameId, Key, Result, Screen, Sheet, Sprite};
 
 use super::args::{FilterChoice, PlayArgs};
-use super::document::{Details, Document};
-use super::panels::{ACCENT, label};
-use super::transport::Transport;
-use crate::info::printable;
+use super::document::Document;
+use super::guides;
+use super::transport::{Step, Transport};
+use crate::figure::Figure;
 use crate::values::ZOOMS;
 
 const SQUARE: u32 = 16;
 const BACKDROPS: [Color; 4] = [Color::BLACK, Color::hex(0x808080), Color::WHITE, Color::hex(0xff00ff)];
 const EARLIER: Color = Color::hex(0xff5050);
 const LATER: Color = Color::hex(0x40a0ff);
-const AREAS: [Color; 4] = [Color::hex(0x5cf08a), Color::hex(0xff7ad9), Color::hex(0x5cd6ff), Color::hex(0xff9a4d)];
 /// The zooms that the keys and the wheel stop at, in physical pixels.
 const STOPS: [f32; 20] =
     [0.03125, 0.0625, 0.125, 0.25, 0.5, 0.75, 1., 2., 3., 4., 5., 6., 8., 12., 16., 24., 32., 48., 64., 128.];
 
 pub struct Picture {
+    /// The skeleton that is shown in place of a frame.
+    pub figure: Option<Figure>,
     /// `None` fits the window.
     chosen_zoom: Option<f32>,
     fitted_zoom: f32,
@@ -50,6 +49,7 @@ impl Picture {
         let first = args.background.or(bare);
         let others = BACKDROPS.into_iter().filter(|color| Some(*color) != first).map(Some);
         Ok(Self {
+            figure: None,
             chosen_zoom: args.zoom,
             fitted_zoom: 1.0,
             scale_factor: 1.0,
@@ -59,7 +59,7 @@ impl Picture {
             checkerboard: cx.atlas.add(Sheet::new([Frame::new("checkerboard", board)])?)?.frames()[0],
             backdrops: first.map(Some).into_iter().chain([None]).chain(others).collect(),
             onion_skins: false,
-            guides: false,
+            guides: args.guides,
         })
     }
 
@@ -68,7 +68,11 @@ impl Picture {
     }
 
     pub fn filter(&self) -> Filter {
-        self.filter.at(self.zoom() * self.scale_factor)
+        match self.filter {
+            // The parts of a skeleton are turned and stretched, so no zoom keeps their pixels square.
+            FilterChoice::Auto if self.figure.is_some() => Filter::Linear,
+            chosen => chosen.at(self.zoom() * self.scale_factor),
+        }
     }
 
     pub fn fit(&mut self) {
@@ -81,6 +85,8 @@ impl Picture {
         let fit = ((whole - 2.0 * margin * screen.scale_factor).max(whole / 3.0) / size).min_element();
         self.fitted_zoom = if fit >= 1.0 { fit.floor() } else { fit } / screen.scale_factor;
         self.scale_factor = screen.scale_factor;
+        let (corner, zoom) = (self.corner(screen, size), self.zoom());
+        self.figure.iter_mut().for_each(|figure| figure.place(corner, zoom));
     }
 
     pub fn answer(&mut self, key: Key) {
@@ -116,8 +122,8 @@ impl Picture {
     }
 
     /// Where a frame's corner goes: on a whole physical pixel, so that its own pixels stay sharp.
-    fn corner(&self, screen: Screen, frame: FrameId) -> Vec2 {
-        let corner = screen.rect().center() + self.pan - frame.size() * self.zoom() / 2.0;
+    fn corner(&self, screen: Screen, size: Vec2) -> Vec2 {
+        let corner = screen.rect().center() + self.pan - size * self.zoom() / 2.0;
         (corner * screen.scale_factor + 0.01).floor() / screen.scale_factor
     }
 
@@ -130,42 +136,47 @@ impl Picture {
                 canvas.view(&Camera::default()).filter(Filter::Nearest).draw(board);
             }
         }
+        if let Some(figure) = &self.figure {
+            return self.draw_figure(canvas, figure, transport);
+        }
         let frame_of = |index: usize| document.sheet.frames()[transport.player.clip().frames()[index]];
-        let sprite = |frame| Sprite::new(frame).center(Vec2::ZERO).at(self.corner(screen, frame)).scale(self.zoom());
+        let sprite = |frame: FrameId| {
+            Sprite::new(frame).center(Vec2::ZERO).at(self.corner(screen, frame.size())).scale(self.zoom())
+        };
         let mut painter = canvas.view(&Camera::default()).filter(self.filter());
-        if self.onion_skins {
-            for (distance, tint, opacity) in
-                [(-2, EARLIER, 0.2), (2, LATER, 0.2), (-1, EARLIER, 0.45), (1, LATER, 0.45)]
-            {
-                let ghost = sprite(frame_of(transport.neighbour(distance).index));
-                painter.draw(ghost.flash(tint.with_alpha(0.7)).color(Color::WHITE.with_alpha(opacity)));
-            }
+        for (step, flash, color) in self.ghosts(transport) {
+            painter.draw(sprite(frame_of(step.index)).flash(flash).color(color));
         }
         let frame = frame_of(transport.player.index());
         painter.draw(sprite(frame));
         drop(painter);
         if self.guides {
             let details = &document.frames[transport.player.frame()];
-            self.draw_guides(&mut canvas.view(&Camera::default()), self.corner(screen, frame), frame, details);
+            let corner = self.corner(screen, frame.size());
+            guides::of_frame(&mut canvas.view(&Camera::default()), corner, self.zoom(), frame, details);
         }
     }
 
-    fn draw_guides(&self, painter: &mut Painter<'_>, corner: Vec2, frame: FrameId, details: &Details) {
-        let on_screen = |point: Vec2| corner + point * self.zoom();
-        let edge = Rect { min: corner, max: on_screen(frame.size()) }.grown(1.0);
-        painter.draw(Shape::rect(edge).stroke(1.0).color(Color::WHITE.with_alpha(0.5)));
-        for ((name, rect), color) in details.rects.iter().zip(AREAS.into_iter().cycle()) {
-            let area = Rect { min: on_screen(rect.min), max: on_screen(rect.max) };
-            painter.draw(Shape::rect(area).color(color.with_alpha(0.15)));
-            painter.draw(Shape::rect(area).stroke(1.0).color(color));
-            painter.draw(label(printable(name), area.min + vec2(3.0, 1.0)).color(color));
+    fn draw_figure(&self, canvas: &mut Canvas<'_>, figure: &Figure, transport: &Transport) {
+        let mut painter = canvas.view(&Camera::default()).filter(self.filter());
+        for (step, flash, color) in self.ghosts(transport) {
+            let mut ghost = figure.puppet.clone();
+            ghost.player_mut().seek(step.time.start);
+            (ghost.flash, ghost.color) = (flash, color);
+            painter.draw(&ghost);
         }
-        if let Some(pivot) = frame.pivot().map(on_screen) {
-            for (color, width) in [(Color::BLACK, 4.0), (ACCENT, 2.0)] {
-                for arm in [vec2(9.0, 0.0), vec2(0.0, 9.0)] {
-                    painter.draw(Shape::line(pivot - arm, pivot + arm, width).color(color));
-                }
-            }
+        painter.draw(&figure.puppet);
+        drop(painter);
+        if self.guides {
+            guides::of_puppet(&mut canvas.view(&Camera::default()), &figure.puppet);
         }
+    }
+
+    /// The onion skins, each with its flash and its tint.
+    fn ghosts<'t>(&self, transport: &'t Transport) -> impl Iterator<Item = (&'t Step, Color, Color)> {
+        let skins = [(-2, EARLIER, 0.2), (2, LATER, 0.2), (-1, EARLIER, 0.45), (1, LATER, 0.45)];
+        self.onion_skins.then_some(skins).into_iter().flatten().map(|(distance, tint, opacity)| {
+            (transport.neighbour(distance), tint.with_alpha(0.7), Color::WHITE.with_alpha(opacity))
+        })
     }
 }

@@ -78,15 +78,18 @@ impl Timeline {
     fn draw_readout(&self, painter: &mut Painter<'_>, transport: &Transport, document: &Document, picture: &Picture) {
         let (player, clip) = (&transport.player, transport.player.clip());
         let state = match (player.is_paused(), player.is_finished()) {
-            _ if transport.steps.len() == 1 => "still",
+            _ if transport.is_one_picture() => "still",
             (true, _) => "paused",
             (false, true) => "ended",
             (false, false) => "playing",
         };
         let (time, cycle) = (transport.time().as_secs_f64(), transport.cycle().as_secs_f64());
         let looped = if transport.looping { " (looped)" } else { "" };
-        let size = document.sheet.frames()[player.frame()].size();
-        let (name, length) = (&document.frames[player.frame()].name, milliseconds(clip.durations()[player.index()]));
+        let (size, name) = match &picture.figure {
+            Some(figure) => (figure.bounds.size(), ""),
+            None => (document.sheet.frames()[player.frame()].size(), &*document.frames[player.frame()].name),
+        };
+        let length = milliseconds(clip.durations()[player.index()]);
         let rows = [
             (
                 format!(

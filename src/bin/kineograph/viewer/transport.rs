@@ -6,6 +6,7 @@ use std::time::Duration;
 use kineograph::{Player, Repeat};
 
 use super::document::Clips;
+use crate::catalogue::{Entry, MotionName};
 
 const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 const TICK: Duration = Duration::from_nanos(1);
@@ -15,6 +16,7 @@ pub struct Transport {
     /// Its place in the list of clips.
     pub clip: usize,
     pub name: String,
+    pub motion: Option<MotionName>,
     /// Whether a clip that would end is made to go round.
     pub looping: bool,
     /// One cycle as it plays, so a ping-pong is there and back. There is at least one.
@@ -30,19 +32,20 @@ pub struct Step {
 
 impl Transport {
     pub fn new(clips: &Clips, name: &str, speed: f64) -> Self {
-        let mut player = Player::new(clips[0].1.clone());
+        let mut player = Player::new(clips[0].clip.clone());
         player.set_speed(speed);
-        let mut transport = Self { player, clip: 0, name: name.to_owned(), looping: false, steps: Vec::new() };
+        let mut transport =
+            Self { player, clip: 0, name: name.to_owned(), motion: None, looping: false, steps: Vec::new() };
         transport.choose(clips, transport.find(clips).unwrap_or(0));
         transport
     }
 
     fn find(&self, clips: &Clips) -> Option<usize> {
-        clips.iter().position(|(name, _)| *name == self.name)
+        clips.iter().position(|entry| entry.name == self.name)
     }
 
     pub fn choose(&mut self, clips: &Clips, index: usize) {
-        let (name, clip) = clips[index].clone();
+        let Entry { name, clip, motion } = clips[index].clone();
         let endless = clip.clone().with_repeat(Repeat::Forever);
         let clip = if self.looping { endless.clone() } else { clip };
         let (mut scout, mut time) = (Player::new(clip.clone()), Duration::ZERO);
@@ -52,12 +55,12 @@ impl Transport {
             let end = time + clip.durations()[scout.index()];
             self.steps.push(Step { index: scout.index(), time: std::mem::replace(&mut time, end)..end });
         }
-        (self.clip, self.name) = (index, name);
+        (self.clip, self.name, self.motion) = (index, name, motion);
         self.player.play(clip);
     }
 
     /// Goes on in the new version of the clip, on the same frame and as far into it. If the clip is
-    /// gone, it starts on `all`.
+    /// gone, it starts on the first.
     pub fn carry_over(&mut self, clips: &Clips) {
         let Some(index) = self.find(clips) else { return self.choose(clips, 0) };
         let (step, finished) = (self.step_now(), self.player.is_finished());
@@ -77,7 +80,12 @@ impl Transport {
 
     /// Whether time changes nothing.
     pub fn is_still(&self) -> bool {
-        self.player.is_paused() || self.player.is_finished() || self.player.speed() == 0.0 || self.steps.len() == 1
+        self.player.is_paused() || self.player.is_finished() || self.player.speed() == 0.0 || self.is_one_picture()
+    }
+
+    /// A skeleton may move even within one frame.
+    pub fn is_one_picture(&self) -> bool {
+        self.steps.len() == 1 && self.motion.is_none()
     }
 
     /// The length of the timeline.

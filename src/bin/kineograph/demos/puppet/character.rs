@@ -1,0 +1,173 @@
+//! The wooden character: its bones, what hangs on them, and its two motions.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::time::Duration;
+
+use kineograph::glam::{Affine2, Vec2, vec2};
+use kineograph::rig::Curve::Linear;
+use kineograph::rig::{Attachment, Bone, Curve, Ik, Motion, Rig, Slot};
+use kineograph::{Clip, Color, FrameId, Mesh, Result, Skeleton, Timing};
+
+pub const HELD: [&str; 3] = ["pinwheel", "flower", "wand"];
+/// The speed at which its feet do not slide.
+pub const WALK_SPEED: f32 = 4.0 * HALF_STEP * RATE / WALK_FRAMES;
+
+const RATE: f32 = 24.0;
+const WALK_FRAMES: f32 = 28.0;
+const WAVE_FRAMES: f32 = 40.0;
+const HALF_STEP: f32 = 30.0;
+const SCARF: [&str; 3] = ["scarf 1", "scarf 2", "scarf 3"];
+const SCARF_BONE: f32 = 36.0;
+const SHADE: Color = Color::hex(0xb8b4cc);
+
+/// `cells` are those of `assets/puppet/parts.png`.
+pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
+    let torso = Bone::new("torso").parent("hip").angle(-FRAC_PI_2).length(84.0);
+    let mut rig = Rig::new()
+        .bone(Bone::new("hip").at(vec2(0.0, -124.0)))
+        .bone(torso)
+        .bone(Bone::new("head").parent("torso").at(vec2(84.0, 0.0)).length(70.0))
+        .bone(Bone::new(SCARF[0]).parent("torso").at(vec2(82.0, -8.0)).angle(-2.0).length(SCARF_BONE));
+    for pair in SCARF.windows(2) {
+        rig = rig.bone(Bone::new(pair[1]).parent(pair[0]).at(Vec2::X * SCARF_BONE).length(SCARF_BONE));
+    }
+
+    // Slots go from back to front.
+    rig = rig.slot(Slot::new("scarf", SCARF[0]).attach("scarf", scarf(cells[11])?));
+    rig = leg(arm(rig, cells, "far", SHADE), cells, "far", SHADE);
+    rig = rig.slot(hand(cells, "far", SHADE));
+    let standing =
+        |attachment: Attachment| attachment.center(vec2(64.0, 112.0)).transform(Affine2::from_angle(FRAC_PI_2));
+    let blinks = Timing::PerFrame([2600, 60, 90, 60].map(Duration::from_millis).into());
+    let head = Slot::new("head", "head")
+        .attach("calm", standing(Attachment::clip(Clip::new([0, 1, 2, 1].map(|cell| cells[cell]), blinks)?)))
+        .attach("happy", standing(Attachment::frame(cells[3])));
+    rig = rig.slot(Slot::new("torso", "torso").attach("torso", standing(Attachment::frame(cells[4])))).slot(head);
+    rig = arm(leg(rig, cells, "near", Color::WHITE), cells, "near", Color::WHITE);
+
+    let gripped = |attachment: Attachment| attachment.center(vec2(64.0, 108.0) - Vec2::X * 12.0);
+    let held = Slot::new("held", "near hand")
+        .attach(HELD[0], gripped(Attachment::skeleton(pinwheel(cells)?, None)))
+        .attach(HELD[1], gripped(Attachment::frame(cells[12])))
+        .attach(HELD[2], gripped(Attachment::frame(cells[13])));
+    rig.slot(held)
+        .slot(hand(cells, "near", Color::WHITE))
+        .ik(Ik::two_bones("reach", "near forearm").clockwise(false))
+        .motion(walk())
+        .motion(wave())
+        .build()
+}
+
+/// A slot on the bone of its name, with a picture that hangs down from its joint.
+fn hanging(name: &str, frame: FrameId, tint: Color) -> Slot {
+    let limb = Attachment::frame(frame).center(vec2(64.0, 24.0)).transform(Affine2::from_angle(-FRAC_PI_2));
+    Slot::new(name, name).attach("wood", limb).color(tint)
+}
+
+fn arm(rig: Rig, cells: &[FrameId], side: &str, tint: Color) -> Rig {
+    let [upper, fore, hand] = ["arm", "forearm", "hand"].map(|part| format!("{side} {part}"));
+    rig.bone(Bone::new(&upper).parent("torso").at(vec2(68.0, -4.0)).angle(PI).length(48.0))
+        // Its length goes to the middle of the fist, which is what reaches.
+        .bone(Bone::new(&fore).parent(&upper).at(vec2(48.0, 0.0)).length(56.0))
+        .bone(Bone::new(&hand).parent(&fore).at(vec2(44.0, 0.0)))
+        .slot(hanging(&upper, cells[5], tint))
+        .slot(hanging(&fore, cells[6], tint))
+}
+
+fn hand(cells: &[FrameId], side: &str, tint: Color) -> Slot {
+    hanging(&format!("{side} hand"), cells[7], tint)
+}
+
+/// Motions move only the foot, and the knee follows.
+fn leg(rig: Rig, cells: &[FrameId], side: &str, tint: Color) -> Rig {
+    let [thigh, shin, foot] = ["thigh", "shin", "foot"].map(|part| format!("{side} {part}"));
+    rig.bone(Bone::new(&thigh).parent("hip").angle(FRAC_PI_2).length(56.0))
+        .bone(Bone::new(&shin).parent(&thigh).at(vec2(56.0, 0.0)).length(54.0))
+        .bone(Bone::new(&foot).at(vec2(0.0, -20.0)).length(30.0))
+        .ik(Ik::two_bones(&shin, &shin).target(&foot))
+        .slot(hanging(&shin, cells[9], tint))
+        .slot(Slot::new(&foot, &foot).attach("shoe", Attachment::frame(cells[10]).center(vec2(48.0, 48.0))).color(tint))
+        .slot(hanging(&thigh, cells[8], tint))
+}
+
+/// Each vertex follows the two bones whose middles are nearest.
+fn scarf(frame: FrameId) -> Result<Attachment> {
+    const KNOT: Vec2 = vec2(120.0, 64.0);
+    let mesh = Mesh::grid(frame.size(), 12, 2)?;
+    let shares = |(position, _): (Vec2, Vec2)| {
+        let along = ((KNOT.x - position.x) / SCARF_BONE - 0.5).clamp(0.0, 1.999);
+        [(SCARF[along as usize], 1.0 - along.fract()), (SCARF[along as usize + 1], along.fract())]
+    };
+    let weights: Vec<_> = mesh.vertices().map(shares).collect();
+    Ok(Attachment::weighted_mesh(frame, mesh, weights).center(KNOT).transform(Affine2::from_angle(PI)))
+}
+
+/// A skeleton of its own, which spins whatever its holder does.
+fn pinwheel(cells: &[FrameId]) -> Result<Skeleton> {
+    let spin = [(0.0, 0.0, Linear), (RATE, TAU, Linear)];
+    Rig::new()
+        .bone(Bone::new("stick"))
+        .bone(Bone::new("hub").parent("stick").at(vec2(64.0, 44.0)))
+        .slot(Slot::new("stick", "stick").attach("stick", Attachment::frame(cells[14])))
+        .slot(Slot::new("wheel", "hub").attach("wheel", Attachment::frame(cells[15]).center(Vec2::splat(64.0))))
+        .motion(Motion::new("spin", RATE as usize, Timing::Rate(RATE.into())).rotate("hub", spin))
+        .build()
+}
+
+/// Keys that go to and fro between two values, so many times in `frames`, after a lag of so many frames.
+fn swing<T: Copy>(values: [T; 2], frames: f32, times: i32, lag: f32) -> impl Iterator<Item = (f32, T, Curve)> {
+    let half = frames / (2 * times) as f32;
+    (-2..=2 * times).map(move |key| (lag + key as f32 * half, values[key.rem_euclid(2) as usize], Curve::EASE))
+}
+
+fn flutter(motion: Motion, frames: f32, droop: f32) -> Motion {
+    SCARF
+        .into_iter()
+        .zip([0.0, 3.0, 6.0])
+        .fold(motion, |motion, (bone, lag)| motion.rotate(bone, swing([droop - 0.22, droop + 0.22], frames, 2, lag)))
+}
+
+fn walk() -> Motion {
+    const HALF: f32 = WALK_FRAMES / 2.0;
+    let mut walk = Motion::new("walk", WALK_FRAMES as usize, Timing::Rate(RATE.into()))
+        .translate("hip", swing([vec2(0.0, 2.0), vec2(0.0, -4.0)], WALK_FRAMES, 2, 0.0))
+        .rotate("torso", swing([0.09, 0.05], WALK_FRAMES, 2, 1.0))
+        .rotate("head", swing([0.03, -0.06], WALK_FRAMES, 2, 3.0))
+        .rotate("near arm", swing([0.25, -0.3], WALK_FRAMES, 1, 0.0))
+        .rotate("near forearm", swing([-1.45, -1.3], WALK_FRAMES, 1, 2.0))
+        .rotate("far arm", swing([-0.55, 0.5], WALK_FRAMES, 1, 0.0))
+        .rotate("far forearm", swing([-0.7, -0.2], WALK_FRAMES, 1, 2.0));
+    for (foot, landing) in [("near foot", 0.0), ("far foot", HALF)] {
+        // It is planted for half of the walk, and swings forward in the other.
+        let steps = [landing - WALK_FRAMES, landing];
+        let path = steps.into_iter().flat_map(|at| {
+            let lifted = Curve::Bezier(vec2(0.3, 0.1), vec2(0.7, 0.65));
+            [(0.0, vec2(1.0, 0.0), Linear), (HALF, vec2(-1.0, 0.0), lifted), (1.5 * HALF, vec2(0.0, -0.7), Linear)]
+                .map(|(frame, place, curve)| (at + frame, place * HALF_STEP, curve))
+        });
+        let tilt = steps.into_iter().flat_map(|at| {
+            [(0.0, -0.2), (2.5, 0.0), (HALF, 0.0), (HALF + 4.0, 0.45)]
+                .map(|(frame, angle)| (at + frame, angle, Curve::EASE))
+        });
+        walk = walk
+            .translate(foot, path.chain([(landing + WALK_FRAMES, Vec2::X * HALF_STEP, Linear)]))
+            .rotate(foot, tilt.chain([(landing + WALK_FRAMES, -0.2, Linear)]));
+    }
+    flutter(walk, WALK_FRAMES, 0.05)
+}
+
+fn wave() -> Motion {
+    let wave = Motion::new("wave", WAVE_FRAMES as usize, Timing::Rate(RATE.into()))
+        .show("head", [(0, Some("happy"))])
+        .translate("hip", swing([vec2(-2.0, -4.0), vec2(2.0, -2.0)], WAVE_FRAMES, 1, 0.0))
+        .translate("near foot", [(0.0, vec2(-14.0, 0.0), Linear)])
+        .translate("far foot", [(0.0, vec2(16.0, 0.0), Linear)])
+        .rotate("torso", swing([-0.1, -0.03], WAVE_FRAMES, 1, 2.0))
+        .rotate("head", swing([-0.16, 0.0], WAVE_FRAMES, 1, 5.0))
+        .rotate("near arm", [(0.0, 0.35, Linear)])
+        .rotate("near forearm", swing([-1.1, -1.0], WAVE_FRAMES, 1, 4.0))
+        .rotate("far arm", swing([-1.85, -1.7], WAVE_FRAMES, 3, 0.0))
+        .rotate("far forearm", swing([-1.05, -0.25], WAVE_FRAMES, 3, 1.0))
+        .rotate("far hand", swing([-0.35, 0.35], WAVE_FRAMES, 3, 2.5));
+    flutter(wave, WAVE_FRAMES, -0.35)
+}

@@ -1,0 +1,87 @@
+//! Drawing a puppet, and finding where that would draw.
+
+use glam::{Affine2, Vec2, Vec4, vec2};
+
+use super::batch::{Outline, Paint};
+use super::{Batch, Draw, Painter};
+use crate::error::Result;
+use crate::geom::{Blend, Color, Rect};
+use crate::id::FrameId;
+use crate::skeleton::{Piece, Puppet};
+
+impl Draw for &Puppet {
+    fn draw(self, painter: &mut Painter<'_>) {
+        let paint = Paint { flash: self.flash, layer: self.layer, material: self.material, ..Paint::PLAIN };
+        self.push(painter.batch, (self.transform, Vec4::ONE), paint, self.transform.translation.y);
+    }
+}
+
+/// The map from a frame's pixels, given the one from its centre.
+#[inline]
+fn from_frame(frame: FrameId, has_pivot: bool, placement: Affine2) -> Affine2 {
+    let pivot = if has_pivot { frame.pivot_or_corner() } else { Vec2::ZERO };
+    Affine2 { translation: placement.transform_point2(-pivot), ..placement }
+}
+
+impl Puppet {
+    fn push(&self, batch: &mut Batch, (to_world, tint): (Affine2, Vec4), outer: Paint, y: f32) {
+        let tint = tint * self.color.channels();
+        for slot in self.order() {
+            let Some((piece, placement, color, blend)) = self.piece(slot) else { continue };
+            let (placement, color) = (to_world * placement, tint * color);
+            // What is nested in a slot that adds, adds too.
+            let blend = if blend == Blend::Alpha { outer.blend } else { blend };
+            let paint = Paint { color: Color::from_channels(color), blend, ..outer };
+            match piece {
+                _ if paint.color.a == 0 && blend != Blend::Opaque => {}
+                Piece::Frame(frame, has_pivot) => {
+                    batch.push(frame, from_frame(frame, has_pivot, placement), Outline::Whole, paint, y);
+                }
+                Piece::Mesh(frame, mesh) => {
+                    batch.push_mesh((frame, Rect::at(Vec2::ZERO, frame.size())), mesh, placement, paint, y);
+                }
+                Piece::Nested(puppet) => puppet.push(batch, (placement * puppet.transform, color), paint, y),
+            }
+        }
+    }
+
+    /// The points in the world of what a slot shows: a mesh's vertices, a frame's corners clockwise
+    /// from the top left, or all of those in a nested skeleton.
+    ///
+    /// # Errors
+    /// If the skeleton has no such slot.
+    pub fn vertices(&self, slot: &str) -> Result<Vec<Vec2>> {
+        let mut points = Vec::new();
+        self.visit(self.slot(slot)?, self.transform, &mut |point| points.push(point));
+        Ok(points)
+    }
+
+    /// The smallest upright rectangle of the world around all that it shows, if it shows anything.
+    pub fn bounds(&self) -> Option<Rect> {
+        let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
+        let mut grow = |point: Vec2| {
+            if point.is_finite() {
+                bounds = Rect { min: bounds.min.min(point), max: bounds.max.max(point) };
+            }
+        };
+        self.order().for_each(|slot| self.visit(slot, self.transform, &mut grow));
+        (!bounds.is_empty()).then_some(bounds)
+    }
+
+    fn visit(&self, slot: usize, to_world: Affine2, visit: &mut dyn FnMut(Vec2)) {
+        let Some((piece, placement, ..)) = self.piece(slot) else { return };
+        let placement = to_world * placement;
+        match piece {
+            Piece::Frame(frame, has_pivot) => {
+                let (placement, size) = (from_frame(frame, has_pivot, placement), frame.size());
+                for corner in [Vec2::ZERO, vec2(size.x, 0.0), size, vec2(0.0, size.y)] {
+                    visit(placement.transform_point2(corner));
+                }
+            }
+            Piece::Mesh(_, mesh) => mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point))),
+            Piece::Nested(puppet) => {
+                puppet.order().for_each(|slot| puppet.visit(slot, placement * puppet.transform, visit));
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Finding the parts of a skeleton by name.
+
+use std::collections::HashMap;
+
+use crate::error::{Error, Result, require};
+
+/// A message lists no more names than this.
+const MOST_LISTED: usize = 30;
+
+/// The names of one kind of part, in order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Names {
+    kind: &'static str,
+    list: Vec<String>,
+    indices: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn new<'a>(kind: &'static str, names: impl IntoIterator<Item = &'a String>) -> Result<Self> {
+        let mut known = Self { kind, ..Self::default() };
+        for name in names {
+            require!(!known.contains(name), "there is more than one {kind} {name:?}");
+            known.claim(name);
+        }
+        Ok(known)
+    }
+
+    /// The index of a name, which is added if it is new.
+    pub fn claim(&mut self, name: &str) -> usize {
+        self.indices.get(name).copied().unwrap_or_else(|| {
+            self.indices.insert(name.to_owned(), self.list.len());
+            self.list.push(name.to_owned());
+            self.list.len() - 1
+        })
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.indices.contains_key(name)
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.indices.get(name).copied().ok_or_else(|| {
+            let listed = if self.list.is_empty() { "none".to_owned() } else { self.listed() };
+            Error::Invalid(format!("there is no {} {name:?}; there are: {listed}", self.kind))
+        })
+    }
+
+    fn listed(&self) -> String {
+        let more = if self.list.len() > MOST_LISTED { " and more" } else { "" };
+        self.list[..self.list.len().min(MOST_LISTED)].join(", ") + more
+    }
+
+    pub fn list(&self) -> &[String] {
+        &self.list
+    }
+}
+
+/// Says which part an error is about.
+pub(super) fn within<T>(kind: &str, name: &str, outcome: Result<T>) -> Result<T> {
+    outcome.map_err(|cause| Error::Invalid(format!("the {kind} {name:?}: {cause}")))
+}

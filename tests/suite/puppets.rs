@@ -1,0 +1,233 @@
+//! A puppet in time: events, fades, attachments and what is nested, and how it is drawn.
+
+use std::f32::consts::PI;
+use std::time::Duration;
+
+use kineograph::glam::{Affine2, Vec2, vec2};
+use kineograph::rig::Curve::{Linear, Step};
+use kineograph::rig::{Attachment, Bone, Ik, Motion, Rig, Slot};
+use kineograph::{
+    Atlas, Batch, Blend, Camera, Clip, Color, Event, FrameId, Mesh, Player, Puppet, Repeat, Screen, Skeleton, Sort,
+    Sprite, Timing,
+};
+
+use crate::skeletons::{arm, assert_at, motion, posed};
+use crate::support::*;
+
+/// Moves the upper arm a pixel for every 10 ms.
+fn slide(name: &str) -> Motion {
+    motion(name).translate("upper", [(0.0, Vec2::ZERO, Linear), (10.0, vec2(100.0, 0.0), Linear)])
+}
+
+fn held_at(name: &str, y: f32) -> Motion {
+    motion(name).translate("upper", [(0.0, vec2(0.0, y), Step)])
+}
+
+/// Frames that are told apart by their widths, from 1.
+fn strips(atlas: &mut Atlas) -> Vec<FrameId> {
+    atlas.add(sheet((1..=4).map(|width| solid(width, 1, RED)))).unwrap().frames().to_vec()
+}
+
+fn width(puppet: &Puppet, slot: &str) -> Option<u32> {
+    let corners = puppet.vertices(slot).unwrap();
+    corners.get(1).map(|corner| corner.distance(corners[0]).round() as u32)
+}
+
+#[test]
+fn events_speed_and_repeats_are_those_of_a_player() {
+    let mut random = Random(3);
+    for repeat in [Repeat::Forever, Repeat::ONCE, Repeat::Times(3)] {
+        let skeleton = arm().motion(slide("m").repeat(repeat).marker(0, "first").marker(7, "step")).build().unwrap();
+        let clip = Clip::new(0..10, Timing::Rate(10.0)).unwrap().with_repeat(repeat);
+        let mut player = Player::new(clip.with_marker(0, "first").unwrap().with_marker(7, "step").unwrap());
+        let mut puppet = Puppet::new(skeleton);
+        for _ in 0..300 {
+            let (speed, elapsed) = (random.pick(&[1.0, 1.0, -1.0, 0.3, -2.5, 0.0]), MS * random.below(1500) as u32);
+            player.set_speed(speed);
+            puppet.player_mut().set_speed(speed);
+            assert!(puppet.advance(elapsed).eq(player.advance(elapsed)));
+            let at_end = player.is_finished() && !player.time().is_zero();
+            assert_at(&puppet, "upper", if at_end { 100.0 } else { player.time().as_secs_f32().fract() * 100.0 }, 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_marker_can_be_at_the_very_end_and_a_year_is_one_step() {
+    let mut puppet = posed(arm().motion(slide("m").marker(10, "end")), 0);
+    let markers = |puppet: &mut Puppet, time| puppet.advance(time).filter(|it| matches!(it, Event::Marker(_))).count();
+    assert_eq!([999, 1, 3000].map(|milliseconds| markers(&mut puppet, MS * milliseconds)), [0, 1, 3]);
+    puppet.advance(Duration::from_secs(365 * 86_400) + MS * 250);
+    assert_at(&puppet, "upper", 25.0, 0.0);
+    puppet.player_mut().seek(MS * 600);
+    assert_at(&puppet, "upper", 60.0, 0.0);
+    puppet.advance(Duration::MAX);
+}
+
+#[test]
+fn a_fade_mixes_motions_that_both_go_on_and_can_be_interrupted() {
+    let mut puppet =
+        posed(arm().motion(slide("slide")).motion(held_at("down", 80.0)).motion(held_at("up", -40.0)), 200);
+    puppet.play("down", MS * 400).unwrap();
+    assert_at(&puppet, "upper", 20.0, 0.0);
+    puppet.advance(MS * 100);
+    puppet.play("down", MS * 400).unwrap();
+    assert_at(&puppet, "upper", 0.75 * 30.0, 0.25 * 80.0);
+    puppet.play("up", MS * 200).unwrap();
+    assert_at(&puppet, "upper", 0.75 * 30.0, 0.25 * 80.0);
+    puppet.advance(MS * 100);
+    assert_at(&puppet, "upper", 0.375 * 40.0, 0.125 * 80.0 - 0.5 * 40.0);
+    puppet.player_mut().pause();
+    puppet.advance(MS * 500);
+    assert_at(&puppet, "upper", 0.375 * 40.0, 0.125 * 80.0 - 0.5 * 40.0);
+    puppet.player_mut().resume();
+    puppet.advance(MS * 100);
+    assert_at(&puppet, "upper", 0.0, -40.0);
+    assert_refused(puppet.play("fly", MS), &["no motion \"fly\"", "slide, down, up"]);
+}
+
+#[test]
+fn a_fade_turns_the_short_way_round() {
+    let turned = |name, angle| motion(name).rotate("upper", [(0.0, angle, Step)]);
+    let mut puppet = posed(arm().motion(turned("a", 0.9 * PI)).motion(turned("b", -0.9 * PI)), 0);
+    puppet.play("b", MS * 200).unwrap();
+    puppet.advance(MS * 100);
+    assert_at(&puppet, "tip", -70.0, 0.0);
+}
+
+#[test]
+fn attachments_are_keyed_pinned_and_replaced_in_one_puppet_alone() {
+    let frames = strips(&mut Atlas::new());
+    let slot =
+        Slot::new("hand", "tip").attach("a", Attachment::frame(frames[0])).attach("b", Attachment::frame(frames[1]));
+    let keyed = motion("m").show("hand", [(0, Some("a")), (3, None), (6, Some("b"))]);
+    let mut puppet = posed(arm().slot(slot).motion(keyed), 0);
+    let mut twin = puppet.clone();
+    let widths = |puppet: &mut Puppet| {
+        [299, 1, 300, 400].map(|milliseconds| {
+            puppet.advance(MS * milliseconds);
+            width(puppet, "hand")
+        })
+    };
+    assert_eq!(widths(&mut puppet), [Some(1), None, Some(2), Some(1)]);
+    puppet.attach("hand", "b", &Attachment::frame(frames[2])).unwrap();
+    assert_eq!(widths(&mut puppet), [Some(1), None, Some(3), Some(1)]);
+    puppet.attach("hand", "new", &Attachment::clip(Clip::new([frames[3]], Timing::Each(MS)).unwrap())).unwrap();
+    puppet.show("hand", Some("new")).unwrap();
+    assert_eq!(widths(&mut puppet), [Some(4); 4]);
+    puppet.release("hand").unwrap();
+    assert_eq!(width(&puppet, "hand"), Some(1));
+    assert_eq!(widths(&mut twin), [Some(1), None, Some(2), Some(1)]);
+    assert_refused(twin.show("hand", Some("new")), &["slot \"hand\"", "no attachment \"new\"", "a, b"]);
+}
+
+/// A clip and a skeleton that are always shown, and the same again from frame 4.
+fn layered(repeat: Repeat) -> Skeleton {
+    let frames = strips(&mut Atlas::new());
+    let clip = Attachment::clip(Clip::new(frames.clone(), Timing::Each(MS * 70)).unwrap());
+    let inner = arm().motion(held_at("still", 5.0)).motion(slide("slide").marker(0, "go")).build().unwrap();
+    let nested = Attachment::skeleton(inner, Some("slide"));
+    let mesh = Attachment::mesh(frames[0], Mesh::grid(Vec2::ONE, 2, 2).unwrap());
+    let (mut rig, mut keyed) = (arm(), Motion::new("m", 7, Timing::Rate(10.0)).repeat(repeat));
+    for (name, attachment) in [("clip", clip), ("nested", nested), ("mesh", mesh)] {
+        let late = format!("late {name}");
+        rig = rig.slot(Slot::new(name, "upper").attach("it", attachment.clone()));
+        rig = rig.slot(Slot::new(&late, "upper").attach("it", attachment));
+        keyed = keyed.show(&late, [(0, None), (4, Some("it"))]);
+    }
+    let keyed = keyed.deform("mesh", "it", [(0.0, vec![Vec2::ONE], Linear), (7.0, vec![], Linear)]);
+    rig.ik(Ik::two_bones("ik", "lower")).motion(keyed).motion(motion("other")).build().unwrap()
+}
+
+fn inner_state(puppet: &Puppet) -> ([Option<u32>; 2], [Option<Duration>; 2]) {
+    let time = |slot| puppet.nested(slot).ok().map(|inner| inner.player().time());
+    (["clip", "late clip"].map(|slot| width(puppet, slot)), ["nested", "late nested"].map(time))
+}
+
+#[test]
+fn clips_and_nested_skeletons_run_from_when_they_appear_however_time_is_cut() {
+    // At 1,250 ms the loop is 550 ms into its second pass, and the single pass ended 550 ms ago.
+    let expected = [(Repeat::Forever, Some(3), 150), (Repeat::ONCE, Some(1), 850)];
+    for (repeat, late_width, late_time) in expected {
+        for steps in [1, 2, 5, 125, 1250] {
+            let mut puppet = Puppet::new(layered(repeat));
+            (0..steps).for_each(|_| drop(puppet.advance(MS * 1250 / steps)));
+            assert_eq!(
+                inner_state(&puppet),
+                ([Some(2), late_width], [Some(MS * 250), Some(MS * late_time)]),
+                "{steps}"
+            );
+        }
+    }
+}
+
+#[test]
+fn what_is_nested_follows_speed_and_seeks_but_outlasts_a_change_of_motion() {
+    let mut puppet = Puppet::new(layered(Repeat::Forever));
+    puppet.player_mut().set_speed(-2.0);
+    puppet.advance(MS * 100);
+    assert_eq!(inner_state(&puppet), ([Some(2), Some(2)], [Some(MS * 800), Some(MS * 100)]));
+    puppet.player_mut().seek(MS * 650);
+    assert_eq!(inner_state(&puppet), ([Some(2), Some(4)], [Some(MS * 650), Some(MS * 250)]));
+    puppet.play("other", Duration::ZERO).unwrap();
+    assert_eq!(inner_state(&puppet).1[0], Some(MS * 650));
+    puppet.nested_mut("nested").unwrap().play("still", Duration::ZERO).unwrap();
+    puppet.advance(MS);
+    assert_at(puppet.nested("nested").unwrap(), "upper", 0.0, 5.0);
+    assert_refused(puppet.nested("clip"), &["\"clip\" is not showing a skeleton"]);
+}
+
+#[test]
+fn the_events_of_a_nested_skeleton_are_kept_through_edits() {
+    let mut puppet = Puppet::new(layered(Repeat::Forever));
+    puppet.reach("ik", Vec2::ONE, 1.0).unwrap();
+    puppet.advance(MS * 2500);
+    puppet.reach("ik", Vec2::NEG_ONE, 1.0).unwrap();
+    assert_eq!(puppet.nested("nested").unwrap().events().filter(|it| matches!(it, Event::Marker(_))).count(), 3);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let (mut atlas, mut batch, mut puppet) = (Atlas::new(), Batch::new(), Puppet::new(layered(Repeat::Forever)));
+    let mut frame = |number: u32| {
+        puppet.play(if number % 100 < 70 { "m" } else { "other" }, MS * 300).unwrap();
+        puppet.reach("ik", Vec2::splat(number as f32), 0.5).unwrap();
+        puppet.advance(MS * 16).for_each(drop);
+        batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(&puppet);
+    };
+    (0..100).for_each(&mut frame);
+    assert_eq!(allocation_counter::measure(|| (100..400).for_each(&mut frame)).count_total, 0);
+}
+
+/// A row of four pixels, with a puppet of a red and a green slot that overlap in the second.
+fn drawn(keyed: Motion, milliseconds: u32, change: fn(&mut Puppet)) -> Vec<Pixel> {
+    pixels(&render(4, 1, |cx| {
+        let [red, green, blue] = [RED, GREEN, BLUE].map(|color| add(&mut cx.atlas, solid(2, 1, color)));
+        let strip = Attachment::mesh(green, Mesh::grid(vec2(2.0, 1.0), 1, 1).unwrap());
+        let inner = Rig::new().bone(Bone::new("b").at(Vec2::X)).slot(Slot::new("s", "b").attach("", strip));
+        let rig = arm()
+            .slot(Slot::new("red", "upper").attach("", Attachment::frame(red)).blend(Blend::Add))
+            .slot(Slot::new("green", "upper").attach("", Attachment::skeleton(inner.build().unwrap(), None)));
+        let mut puppet = posed(rig.motion(keyed), milliseconds);
+        change(&mut puppet);
+        move |canvas| {
+            let mut painter = canvas.view(&Camera::default()).sort(Sort::Layer);
+            painter.draw(&puppet);
+            painter.draw(Sprite::new(blue).at(vec2(2.0, 0.0)));
+        }
+    }))
+}
+
+#[test]
+fn slots_are_drawn_in_their_keyed_order_with_their_colour_and_blend() {
+    let swapped = || motion("m").reorder([(0, vec![]), (5, vec![("red", 1)])]);
+    assert_eq!(drawn(swapped(), 499, |_| ()), [RED, GREEN, BLUE, BLUE]);
+    assert_eq!(drawn(swapped(), 500, |puppet| puppet.layer = 1), [RED, [255, 255, 0, 255], GREEN, BLUE]);
+    let fading = motion("m").color("green", [(0.0, Color::WHITE, Linear), (10.0, Color::BLACK, Linear)]);
+    let tinted = drawn(fading, 500, |puppet| puppet.color = Color::hex(0x338000));
+    assert_near(tinted[0], [51, 0, 0, 255]);
+    assert_near(tinted[1], [0, 64, 0, 255]);
+    let mirrored = |puppet: &mut Puppet| puppet.transform = Affine2::from_cols(Vec2::NEG_X, Vec2::Y, vec2(2.0, 0.0));
+    assert_eq!(drawn(motion("m"), 0, mirrored), [GREEN, RED, BLUE, BLUE]);
+    assert_eq!(drawn(motion("m"), 0, |puppet| puppet.flash = Color::WHITE), [WHITE, WHITE, BLUE, BLUE]);
+}
