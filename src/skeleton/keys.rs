@@ -4,6 +4,9 @@ use glam::{FloatExt, Vec2, Vec4, vec2};
 
 use crate::error::{Result, require};
 
+/// How far off a curve's time may be, as a share of that between its keys.
+const TOLERANCE: f32 = 2e-6;
+
 /// How a value goes from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -23,8 +26,8 @@ impl Curve {
     pub const EASE: Self = Self::Bezier(vec2(0.3642, 0.0), vec2(0.6358, 1.0));
 
     /// How far the value has come at this share of the time.
-    #[inline]
-    pub(crate) fn at(self, time: f32) -> f32 {
+    #[inline(always)]
+    fn at(self, time: f32) -> f32 {
         match self {
             Self::Step => 0.0,
             Self::Linear => time,
@@ -34,22 +37,36 @@ impl Curve {
 }
 
 /// The y at `x` of a cubic curve that does not double back.
-#[inline]
+#[inline(always)]
 pub(crate) fn bezier_at([start, first, second, end]: [Vec2; 4], x: f32) -> f32 {
     let (linear, square) = (3.0 * (first - start), 3.0 * (start - 2.0 * first + second));
     let cubic = end - start - linear - square;
-    let (mut low, mut high, mut t) = (0.0, 1.0, (x - start.x) / (end.x - start.x));
-    // Newton's method, with halving wherever that leaves what is known to hold the answer.
-    for _ in 0..24 {
-        let error = ((cubic.x * t + square.x) * t + linear.x) * t + start.x - x;
-        if error.abs() < 2e-6 {
-            break;
-        }
-        (low, high) = if error > 0.0 { (low, t) } else { (t, high) };
-        let next = t - error / ((3.0 * cubic.x * t + 2.0 * square.x) * t + linear.x);
-        t = if low < next && next < high { next } else { f32::midpoint(low, high) };
+    let error = |t: f32| ((cubic.x * t + square.x) * t + linear.x) * t + start.x - x;
+    // Two steps of Newton's method settle most curves, and with no branch the next can be begun meanwhile.
+    let mut t = (x - start.x) / (end.x - start.x);
+    for _ in 0..2 {
+        t -= error(t) / ((3.0 * cubic.x * t + 2.0 * square.x) * t + linear.x);
+    }
+    if !(error(t).abs() < TOLERANCE && (0.0..=1.0).contains(&t)) {
+        t = root([start.x - x, linear.x, square.x, cubic.x], t);
     }
     ((cubic.y * t + square.y) * t + linear.y) * t + start.y
+}
+
+/// Where a cubic that rises from 0 to 1 is zero: Newton's method, with halving wherever that strays.
+#[inline(never)]
+fn root([constant, linear, square, cubic]: [f32; 4], mut t: f32) -> f32 {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..24 {
+        t = if low < t && t < high { t } else { f32::midpoint(low, high) };
+        let error = ((cubic * t + square) * t + linear) * t + constant;
+        if error.abs() < TOLERANCE {
+            return t;
+        }
+        (low, high) = if error > 0.0 { (low, t) } else { (t, high) };
+        t -= error / ((3.0 * cubic * t + 2.0 * square) * t + linear);
+    }
+    f32::midpoint(low, high)
 }
 
 /// Each value with its frame and its curve to the next. There is at least one once they are checked.
@@ -72,13 +89,13 @@ impl<T> Keys<T> {
     }
 
     /// The last key at or before `frame`, or else the first.
-    #[inline]
+    #[inline(always)]
     pub fn index_at(&self, frame: f32) -> usize {
         self.0.partition_point(|(at, ..)| *at <= frame).saturating_sub(1)
     }
 
     /// The values on each side of `frame`, and how far it has come from one to the other.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, frame: f32) -> (&T, &T, f32) {
         match &self.0[self.index_at(frame)..] {
             [(from, value, curve), (to, next, _), ..] if frame > *from => {
@@ -103,7 +120,7 @@ impl<T> Keys<T> {
 macro_rules! mixable {
     ($($kind:ty),+) => {$(
         impl Keys<$kind> {
-            #[inline]
+            #[inline(always)]
             pub fn at(&self, frame: f32) -> $kind {
                 let (from, to, share) = self.around(frame);
                 from.lerp(*to, share)

@@ -280,7 +280,7 @@ impl<F: Copy> Puppet<F> {
     }
 
     /// What a slot shows, the map from that to the skeleton, and its tint and blending.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn piece(&self, index: usize) -> Option<(Piece<'_, F>, Affine2, Vec4, Blend)> {
         let slot = &self.skeleton.slots[index];
         let (piece, placement) = self.slots[index].piece(&slot.attachments, self.bones[slot.bone])?;

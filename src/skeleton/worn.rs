@@ -120,7 +120,7 @@ impl<F: Copy> Worn<F> {
     }
 
     /// What it shows, and the map from that to the space of `bone`'s skeleton.
-    #[inline]
+    #[inline(always)]
     pub fn piece<'a>(&'a self, attachments: &[Fitted<F>], bone: Affine2) -> Option<(Piece<'a, F>, Affine2)> {
         let attachment = &attachments[self.shown?];
         let piece = match (&attachment.look, self.states.get(self.shown?)) {
