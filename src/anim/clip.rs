@@ -139,16 +139,19 @@ impl<F: Copy> Clip<F> {
     ///
     /// # Errors
     /// If the clip has no such frame.
-    pub fn with_marker(mut self, index: usize, name: &str) -> Result<Self> {
-        let count = self.frames().len();
-        require!(
-            index < count,
-            "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {}",
-            count - 1
-        );
-        let mut markers = self.markers().to_vec();
-        markers.insert(markers.partition_point(|(frame, _)| *frame <= index), (index, Marker::new(name)));
-        Arc::make_mut(&mut self.0).markers = Some(markers.into());
+    pub fn with_marker(self, index: usize, name: &str) -> Result<Self> {
+        self.with_markers([(index, name)])
+    }
+
+    /// Adds many markers at the cost of one, since each call copies those that are there.
+    pub(crate) fn with_markers<'a>(mut self, new: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Self> {
+        let (last, mut markers) = (self.frames().len() - 1, self.markers().to_vec());
+        for (index, name) in new {
+            require!(index <= last, "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {last}");
+            markers.push((index, Marker::new(name)));
+        }
+        markers.sort_by_key(|(frame, _)| *frame);
+        Arc::make_mut(&mut self.0).markers = (!markers.is_empty()).then(|| markers.into());
         Ok(self)
     }
 
@@ -230,7 +233,8 @@ impl<F: Copy> Clip<F> {
     /// Sharing them takes two atomic operations, which would be most of the cost of an advance.
     #[inline]
     pub(super) fn markers_for(&self, frames: u128, last: usize) -> Markers {
-        self.0.markers.as_ref().filter(|markers| frames > 1 || markers.iter().any(|(on, _)| *on == last)).cloned()
+        let meets_one = || frames > 1 || self.markers().binary_search_by_key(&last, |(on, _)| *on).is_ok();
+        self.0.markers.as_ref().filter(|_| meets_one()).cloned()
     }
 }
 

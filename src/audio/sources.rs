@@ -59,7 +59,7 @@ impl Sound {
     /// Reads a file.
     ///
     /// # Errors
-    /// If it cannot be read, is corrupt, or is over ten minutes long.
+    /// If it cannot be read, is corrupt, or has over 28,800,000 samples: ten minutes at 48 kHz.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::load(path, || open_file(path))

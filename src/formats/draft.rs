@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::geom::Rect;
 use crate::sheet::{Clips, Frame, Sheet, USUAL_DURATION};
 
-/// What a frame of a clip, or a named area of a frame, costs in memory at most.
+/// What a frame or a marker of a clip, or a named area of a frame, costs in memory at most.
 const ENTRY_BYTES: u64 = 64;
 
 pub(super) struct Draft {
@@ -127,11 +127,18 @@ impl Draft {
 
     fn clips(&self, job: &mut Job<'_>) -> Result<Clips<usize>, String> {
         let last = self.frames.len().checked_sub(1).ok_or("it has no frames")?;
+        // Each clip has its own copy of the markers on its frames.
+        let mut markers_before = vec![0];
+        for frame in 0..=last {
+            let names = self.markers.get(&frame).into_iter().flatten();
+            markers_before.push(markers_before[frame] + names.map(|name| name.len() as u64 + ENTRY_BYTES).sum::<u64>());
+        }
+        job.reserve(markers_before[last + 1])?;
         for Tag { name, from, to, .. } in &self.tags {
             if from > to || *to > last {
                 return Err(format!("the tag {name:?} is of frames {from} to {to}, but the frames are 0 to {last}"));
             }
-            job.reserve((to - from) as u64 * ENTRY_BYTES)?;
+            job.reserve((to - from) as u64 * ENTRY_BYTES + markers_before[to + 1] - markers_before[*from])?;
         }
         let mut names = UniqueNames::default();
         let mut clips = vec![(names.claim("all"), self.clip("all", (0..=last).collect())?.with_repeat(self.repeat))];
@@ -148,9 +155,9 @@ impl Draft {
     fn clip(&self, name: &str, frames: Vec<usize>) -> Result<Clip<usize>, String> {
         let timing = Timing::PerFrame(frames.iter().map(|&frame| self.durations[frame]).collect());
         let markers = frames.iter().enumerate().filter_map(|(index, frame)| Some((index, self.markers.get(frame)?)));
-        let mut markers = markers.flat_map(|(index, names)| names.iter().map(move |name| (index, name)));
+        let markers = markers.flat_map(|(index, names)| names.iter().map(move |name| (index, name.as_str())));
         Clip::new(frames.iter().copied(), timing)
-            .and_then(|clip| markers.try_fold(clip, |clip, (index, marker)| clip.with_marker(index, marker)))
+            .and_then(|clip| clip.with_markers(markers))
             .map_err(|cause| format!("the clip {name:?}: {cause}"))
     }
 }

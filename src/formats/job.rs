@@ -7,8 +7,8 @@ use glam::UVec2;
 
 use super::Import;
 use super::file::File;
-use super::locate::Store;
-use crate::sheet::{MAX_FRAMES, check_size};
+use super::locate::{Index, Store};
+use crate::sheet::{check_count, check_size};
 
 /// More would bury the first ones, which usually name the cause.
 const MAX_WARNINGS: usize = 20;
@@ -16,6 +16,7 @@ const MAX_WARNINGS: usize = 20;
 pub(super) struct Job<'a> {
     pub import: &'a Import,
     pub store: Store<'a>,
+    pub index: Index,
     pub warnings: Vec<String>,
     /// The files that were read, and those that were looked for in vain.
     pub consulted: Vec<PathBuf>,
@@ -25,7 +26,15 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(import: &'a Import, store: Store<'a>) -> Self {
-        Self { import, store, warnings: Vec::new(), consulted: Vec::new(), bytes: 0, frames: 0 }
+        Self {
+            import,
+            store,
+            index: Index::default(),
+            warnings: Vec::new(),
+            consulted: Vec::new(),
+            bytes: 0,
+            frames: 0,
+        }
     }
 
     pub fn warn(&mut self, file: &File<'_>, cause: impl Display) {
@@ -53,9 +62,7 @@ impl<'a> Job<'a> {
     pub fn reserve_frames(&mut self, count: usize, size: UVec2) -> Result<(), String> {
         check_size(size)?;
         self.frames = self.frames.saturating_add(count);
-        if self.frames > MAX_FRAMES {
-            return Err(format!("there are over {MAX_FRAMES} frames, which is the limit"));
-        }
+        check_count(self.frames)?;
         self.reserve(count as u64 * bytes_of(size))
     }
 }

@@ -5,7 +5,10 @@ use std::fmt;
 use serde_core::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::file::CUT_SHORT;
-use super::text::{self, MAX_NESTING};
+use super::text;
+
+/// It is serde_json's own limit.
+const MAX_DEPTH: usize = 127;
 
 #[derive(Debug)]
 pub(super) enum Json {
@@ -30,7 +33,7 @@ impl Json {
     pub fn parse(text: &str) -> Result<Self, String> {
         serde_json::from_str(text).map_err(|cause| match cause.to_string() {
             _ if cause.is_eof() => CUT_SHORT.to_owned(),
-            message if message.starts_with("recursion") => format!("it nests deeper than the limit of {MAX_NESTING}"),
+            message if message.starts_with("recursion") => format!("it nests deeper than the limit of {MAX_DEPTH}"),
             message => format!("it is not valid JSON: {message}"),
         })
     }

@@ -1,5 +1,6 @@
 //! Which files a path stands for, and which of several files are meant.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::file::{File, explain};
@@ -66,7 +67,7 @@ pub(super) enum Choice<'a> {
 }
 
 /// Among files that were named, an atlas is meant. In a folder the still pictures are, unless it
-/// has none, or just an atlas and its page.
+/// has none, or just an atlas and its pages.
 pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder: bool) -> Result<Choice<'a>> {
     let first = files[0].clone();
     let alone = files.len() == 1 && !in_folder;
@@ -94,6 +95,7 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
         ([], []) => return Err(first.error(sniff::complaint(&first))),
         _ if atlas.is_some() && !in_folder => atlas,
         ([_], [(file, Kind::Atlas)]) if is_sure(file) => atlas,
+        ([_, _, ..], _) if atlas.is_some_and(|at| are_its_pages(job, &wholes[at].0, &stills)) => atlas,
         ([], [_]) => Some(0),
         ([], [(one, _), (other, _), ..]) => {
             return Err(one.error(format!("this and {} are each a whole animation; name just one", other.name())));
@@ -117,14 +119,22 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<File<'a>>, in_folder:
     let others = wholes.into_iter().chain(stills).map(|(file, _)| file).filter(|other| other.path != file.path);
     let others: Vec<File<'a>> = others.collect();
     // From here on it holds only what is used.
-    job.consulted.retain(|path| others.iter().all(|other| other.path != *path));
+    let unused: HashSet<&PathBuf> = others.iter().map(|other| &other.path).collect();
+    job.consulted.retain(|path| !unused.contains(path));
     Ok(Choice::One { file, kind, others })
+}
+
+fn are_its_pages<'a>(job: &Job<'a>, atlas: &File<'a>, stills: &[(File<'a>, Kind)]) -> bool {
+    // A job of its own, so that nothing is warned of twice.
+    let pages = packed::pictures(&mut Job::new(job.import, job.store), atlas);
+    pages.is_ok_and(|pages| stills.iter().all(|(still, _)| pages.contains(&still.path)))
 }
 
 /// Warns of files that were given along with `main`, and that it made no use of.
 pub(super) fn mention_unused(job: &mut Job<'_>, main: &File<'_>, others: &[File<'_>]) {
+    let mut used: HashSet<_> = job.consulted.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
     for other in others {
-        if !job.consulted.iter().any(|used| used.file_name() == other.path.file_name()) {
+        if used.insert(other.path.file_name().unwrap_or_default().to_owned()) {
             job.warn(other, format!("it is left out, since {} does not refer to it", main.name()));
             job.consulted.push(other.path.clone());
         }

@@ -1,5 +1,7 @@
 //! Finding the file that an atlas names, though the name may be from another computer.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::file::File;
@@ -12,6 +14,13 @@ use crate::error::Result;
 pub(super) enum Store<'a> {
     Disk,
     Memory(&'a [(&'a str, &'a [u8])]),
+}
+
+/// Files by their folded names, listed once, so that the pages of an atlas do not each search them all.
+#[derive(Default)]
+pub(super) struct Index {
+    folders: HashMap<PathBuf, HashMap<String, Vec<OsString>>>,
+    memory: HashMap<String, Vec<usize>>,
 }
 
 /// The steps of a path that has either separator, with `.` and inner `..` worked out.
@@ -37,20 +46,18 @@ fn folder_of<'f>(file: &'f File<'_>) -> &'f Path {
 
 impl<'a> Store<'a> {
     /// The file at these steps from `from`; or else all that differ only in case or Unicode form.
-    fn find(self, from: &File<'_>, path: &[&str]) -> Vec<File<'a>> {
+    fn find(self, index: &mut Index, from: &File<'_>, path: &[&str]) -> Vec<File<'a>> {
         let Self::Memory(files) = self else {
             let found = path.iter().fold(vec![folder_of(from).to_owned()], |folders, step| {
-                folders.iter().flat_map(|folder| entries_like(folder, step)).collect()
+                folders.iter().flat_map(|folder| index.entries_like(folder, step)).collect()
             });
             return found.into_iter().filter(|path| path.is_file()).map(File::on_disk).collect();
         };
         let wanted = steps(&format!("{}/../{}", from.path.display(), path.join("/"))).join("/");
-        let matching = |same: &dyn Fn(&str) -> bool| -> Vec<File<'a>> {
-            let found = files.iter().filter(|(name, _)| same(&steps(name).join("/")));
-            found.map(|(name, bytes)| File::in_memory(name, bytes)).collect()
-        };
-        let exact = matching(&|name| name == wanted).into_iter().next();
-        exact.map_or_else(|| matching(&|name| folded(name) == folded(&wanted)), |file| vec![file])
+        let alike = index.files_like(files, &wanted).iter().map(|&at| files[at]);
+        let exact = alike.clone().find(|(name, _)| steps(name).join("/") == wanted);
+        let found = exact.map_or_else(|| alike.collect(), |file| vec![file]);
+        found.into_iter().map(|(name, bytes)| File::in_memory(name, bytes)).collect()
     }
 
     /// The file of exactly this name.
@@ -64,15 +71,32 @@ impl<'a> Store<'a> {
     }
 }
 
-fn entries_like(folder: &Path, name: &str) -> Vec<PathBuf> {
-    if folder.join(name).exists() {
-        return vec![folder.join(name)];
+impl Index {
+    fn entries_like(&mut self, folder: &Path, name: &str) -> Vec<PathBuf> {
+        if folder.join(name).exists() {
+            return vec![folder.join(name)];
+        }
+        let entries = self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut entries: HashMap<String, Vec<OsString>> = HashMap::new();
+            for name in folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+                entries.entry(folded(&name.to_string_lossy())).or_default().push(name);
+            }
+            entries
+        });
+        let mut found: Vec<_> =
+            entries.get(&folded(name)).into_iter().flatten().map(|name| folder.join(name)).collect();
+        found.sort();
+        found
     }
-    let wanted = folded(name);
-    let names = folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let mut found: Vec<_> = names.filter(|name| folded(&name.to_string_lossy()) == wanted).collect();
-    found.sort();
-    found.into_iter().map(|name| folder.join(name)).collect()
+
+    fn files_like(&mut self, files: &[(&str, &[u8])], path: &str) -> &[usize] {
+        if self.memory.is_empty() {
+            for (at, (name, _)) in files.iter().enumerate() {
+                self.memory.entry(folded(&steps(name).join("/"))).or_default().push(at);
+            }
+        }
+        self.memory.get(&folded(path)).map_or(&[], Vec::as_slice)
+    }
 }
 
 /// Looks at the relative path, then for the bare name beside `atlas`, then at the absolute path.
@@ -136,7 +160,7 @@ fn own_names(atlas: &str) -> Vec<String> {
 }
 
 fn one_at<'a>(job: &mut Job<'a>, atlas: &File<'_>, path: &[&str]) -> Result<Option<File<'a>>> {
-    let mut found = job.store.find(atlas, path);
+    let mut found = job.store.find(&mut job.index, atlas, path);
     job.consulted.push(match found.as_slice() {
         [] => folder_of(atlas).join(path.iter().collect::<PathBuf>()),
         [file] => file.path.clone(),

@@ -1,11 +1,13 @@
 //! Text, and the values in it, as editors and exporters really write them.
 
+use std::borrow::Cow;
+
 use super::file::File;
 use super::job::Job;
 use crate::error::Result;
 
 const MAX_TEXT_BYTES: u64 = 256 << 20;
-/// How deep JSON, XML and Aseprite's groups may nest. It is serde_json's own limit.
+/// How deep XML and Aseprite's groups may nest.
 pub(super) const MAX_NESTING: usize = 128;
 
 pub(super) fn read(job: &mut Job<'_>, file: &File<'_>) -> Result<String> {
@@ -22,11 +24,11 @@ pub(super) fn decode(bytes: &[u8]) -> (String, bool) {
         let units = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
         (units.map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER)).collect(), false)
     };
-    let (text, guessed): (String, bool) = match bytes {
+    let (text, guessed): (Cow<'_, str>, bool) = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
         _ => match std::str::from_utf8(bytes) {
-            Ok(text) => (text.to_owned(), false),
+            Ok(text) => (text.into(), false),
             Err(_) => {
                 (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).iter().copied().map(char::from).collect(), true)
             }

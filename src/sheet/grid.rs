@@ -97,6 +97,7 @@ pub(super) fn cells(spec: &str, columns: usize, count: usize) -> Result<Vec<usiz
                 }
                 indices.push(index);
             }
+            super::check_count(indices.len())?;
         }
     }
     Ok(indices)

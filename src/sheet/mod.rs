@@ -70,10 +70,11 @@ impl Sheet {
     /// A sheet of these frames.
     ///
     /// # Errors
-    /// If there are none, or a frame has a side of 0 or over 16,384 pixels.
+    /// If there are none or over 1,048,576, or a frame has a side of 0 or over 16,384 pixels.
     pub fn new(frames: impl IntoIterator<Item = Frame>) -> Result<Self> {
         let frames: Vec<Frame> = frames.into_iter().collect();
         require!(!frames.is_empty(), "a sheet needs at least one frame");
+        check_count(frames.len()).map_err(Error::Invalid)?;
         for frame in &frames {
             check_size(frame.size()).map_err(|cause| Error::file(&frame.name, cause))?;
         }
@@ -110,7 +111,8 @@ impl Sheet {
     /// from 1 or an inclusive range that may descend: `1-8,1` or `2,3-1` or `1-8,1, 7-2,1`.
     ///
     /// # Errors
-    /// If `spec` is not of that form, or names a cell that the sheet does not have.
+    /// If `spec` is not of that form, or names a cell that the sheet does not have, or over
+    /// 1,048,576 in all.
     pub fn cells(&self, spec: &str) -> Result<Vec<usize>> {
         grid::cells(spec, self.columns, self.frames.len())
             .map_err(|cause| Error::Invalid(format!("cells {spec:?}: {cause}")))
@@ -136,7 +138,7 @@ impl Sheet {
         let retimed = self.clips().map(|(name, old)| {
             let clip = Clip::new(old.frames().iter().copied(), timing.clone())?;
             let clip = clip.with_direction(old.direction()).with_repeat(old.repeat());
-            let clip = old.markers().iter().try_fold(clip, |clip, (index, marker)| clip.with_marker(*index, marker))?;
+            let clip = clip.with_markers(old.markers().iter().map(|(index, marker)| (*index, &**marker)))?;
             Ok((name.to_owned(), clip))
         });
         self.clips = Clips(retimed.collect::<Result<_>>()?);
@@ -251,6 +253,14 @@ fn set_named<T>(list: &mut Vec<(String, T)>, name: &str, value: T) {
 pub(crate) fn check_size(size: UVec2) -> Result<(), String> {
     if size.min_element() == 0 || size.max_element() > MAX_SIDE {
         return Err(format!("the size is {}x{}, but each side must be from 1 to {MAX_SIDE} pixels", size.x, size.y));
+    }
+    Ok(())
+}
+
+/// Refuses more frames than a sheet may have.
+pub(crate) fn check_count(frames: usize) -> Result<(), String> {
+    if frames > MAX_FRAMES {
+        return Err(format!("there are over {MAX_FRAMES} frames, which is the limit"));
     }
     Ok(())
 }

@@ -19,7 +19,7 @@ use super::parallel::on_all_cores;
 use super::still::{FOREIGN_COLORS, describe};
 use crate::anim::Repeat;
 use crate::error::Result;
-use crate::sheet::{Frame, MAX_BYTES, MAX_FRAMES, Sheet, USUAL_DURATION, check_size};
+use crate::sheet::{Frame, MAX_BYTES, Sheet, USUAL_DURATION, check_count, check_size};
 
 /// Browsers show a frame with this delay, or less, for 100 ms.
 pub(super) const IGNORED_DELAY: Duration = Duration::from_millis(10);
@@ -108,9 +108,7 @@ impl<'a> Animation<'a> {
     }
 
     fn push(&mut self, patch: Patch<'a>) -> Result<(), String> {
-        if self.patches.len() == MAX_FRAMES {
-            return Err(format!("there are over {MAX_FRAMES} frames, which is the limit"));
-        }
+        check_count(self.patches.len() + 1)?;
         self.patches.push(patch);
         Ok(())
     }

@@ -105,6 +105,9 @@ pub(super) fn read(job: &mut Job<'_>, file: &File<'_>) -> Result<Sheet> {
     document.warnings.iter().for_each(|warning| job.warn(file, warning));
     let shown = layers::choose(&document.layers, job.import).map_err(blame)?;
     job.reserve_frames(document.frames.len(), document.size).map_err(blame)?;
+    // A linked cel repeats its text at no cost to the file.
+    let cels = document.frames.iter().flat_map(|moment| &moment.cels);
+    job.reserve(cels.map(|cel| cel.user_text.len() as u64).sum()).map_err(blame)?;
     let renderer = Renderer::new(job, &document, shown).map_err(blame)?;
 
     let name = file.name();

@@ -56,11 +56,12 @@ impl<'a> Renderer<'a> {
             let depth = (0..layers.len()).map(|layer| lineage(layers, layer).skip(1).count()).max().unwrap_or(0);
             job.reserve(depth as u64 * bytes_of(document.size))?;
         }
+        let usable = document.tilesets.iter().rev().filter(|set| set.tile.min_element() > 0);
+        let by_id: HashMap<u32, &Tileset<'_>> = usable.map(|set| (set.id, set)).collect();
         let mut tilesets = HashMap::new();
         for (layer, _) in layers.iter().zip(&shown).filter(|(_, shown)| **shown) {
             let Some(id) = layer.tileset.filter(|id| !tilesets.contains_key(id)) else { continue };
-            let found = document.tilesets.iter().find(|set| set.id == id && set.tile.min_element() > 0);
-            let Some(set @ Tileset { data: Some(data), .. }) = found else {
+            let Some(set @ Tileset { data: Some(data), .. }) = by_id.get(&id) else {
                 let name = &layer.name;
                 return Err(format!("the tiles of the layer {name:?} are not in the file; --hide-layer leaves it out"));
             };

@@ -146,8 +146,5 @@ fn exact_clip(clip: &Json, count: usize) -> Result<Clip<usize>, String> {
     let repeat = draft::repeat(clip.optional("repeat")?.unwrap_or(0));
     let plain = plain.map_err(|cause| cause.to_string())?.with_direction(direction(clip)?).with_repeat(repeat);
     let markers = each(clip, "markers", "marker", |name, marker| Ok((marker.required("frame")?, name)))?;
-    markers
-        .iter()
-        .try_fold(plain, |clip, (index, name)| clip.with_marker(*index, name))
-        .map_err(|cause| cause.to_string())
+    plain.with_markers(markers.iter().map(|(index, name)| (*index, name.as_str()))).map_err(|cause| cause.to_string())
 }

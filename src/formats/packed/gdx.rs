@@ -7,6 +7,7 @@ use super::region::{Region, within_borders};
 use crate::formats::file::File;
 use crate::formats::sniff::{PICTURE_EXTENSIONS, has_extension};
 use crate::formats::text;
+use crate::sheet::check_count;
 
 /// The name of a page or a region, and the `key: values` lines below it.
 struct Block<'t> {
@@ -47,12 +48,12 @@ pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Vec<Page<'a>>, St
         }
         after_blank = content.is_empty() || blocks.is_empty();
     }
+    check_count(blocks.iter().filter(|block| block.has_position()).count())?;
     let mut pages: Vec<Page<'a>> = Vec::new();
     for block in &blocks {
         let blame = |cause| format!("{:?} on line {}: {cause}", block.name, block.line);
         // Blank lines get lost and doubled, so a page is what has no position.
-        let has_position = block.entries.iter().any(|(key, _)| is_position(key));
-        if !has_position && (block.after_blank || has_extension(block.name, &PICTURE_EXTENSIONS)) {
+        if !block.has_position() && (block.after_blank || has_extension(block.name, &PICTURE_EXTENSIONS)) {
             pages.push(block.page(file).map_err(blame)?);
         } else {
             let page = pages.last_mut().ok_or_else(|| blame("no page comes before it".to_owned()))?;
@@ -64,6 +65,10 @@ pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Vec<Page<'a>>, St
 }
 
 impl Block<'_> {
+    fn has_position(&self) -> bool {
+        self.entries.iter().any(|(key, _)| is_position(key))
+    }
+
     fn get(&self, key: &str) -> Option<&str> {
         self.entries.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, values)| *values)
     }

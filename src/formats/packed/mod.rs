@@ -6,7 +6,8 @@ mod region;
 mod starling;
 mod texturepacker;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use glam::UVec2;
 use image::RgbaImage;
@@ -20,7 +21,7 @@ use super::names::sort_naturally;
 use super::parallel::on_all_cores;
 use super::{Progress, locate, still, text};
 use crate::error::Result;
-use crate::sheet::{Frame, Sheet};
+use crate::sheet::{Frame, Sheet, check_count};
 
 /// A picture and the frames on it.
 struct Page<'a> {
@@ -50,22 +51,43 @@ pub(super) fn has_keywords(start: &[u8]) -> bool {
     ["\"frames\":", "\"textures\":", "<textureatlas"].iter().any(|word| text.contains(word)) || gdx::recognise(&text)
 }
 
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
+/// An atlas's text, as far as it can be read without other files.
+enum Parsed<'a> {
+    Pages(&'static str, Vec<Page<'a>>),
+    Json(Json),
+}
+
+fn parse<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Parsed<'a>> {
     let text = text::read(job, file)?;
     let blame = |cause| file.error(cause);
-    let (format, pages) = match text.trim_start().chars().next() {
-        Some('<') => ("starling-xml", vec![starling::parse(file, &text).map_err(blame)?]),
-        _ if !gdx::recognise(&text) => {
-            let root = Json::parse(&text).map_err(blame)?;
-            drop(text);
-            let read = if aseprite_json::recognise(&root) { aseprite_json::read } else { texturepacker::read };
-            return read(job, file, root);
-        }
-        _ => ("libgdx-atlas", gdx::parse(file, &text).map_err(blame)?),
+    if text.trim_start().starts_with('<') {
+        return Ok(Parsed::Pages("starling-xml", vec![starling::parse(file, &text).map_err(blame)?]));
+    }
+    check_count(texturepacker::count_frames(&text)).map_err(blame)?;
+    Ok(match gdx::recognise(&text) {
+        true => Parsed::Pages("libgdx-atlas", gdx::parse(file, &text).map_err(blame)?),
+        false => Parsed::Json(Json::parse(&text).map_err(blame)?),
+    })
+}
+
+pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
+    let (format, pages) = match parse(job, file)? {
+        Parsed::Pages(format, pages) => (format, pages),
+        Parsed::Json(root) if aseprite_json::recognise(&root) => return aseprite_json::read(job, file, root),
+        Parsed::Json(root) => return texturepacker::read(job, file, root),
     };
     let mut draft = in_natural_order(format, cut(job, &pages)?, &pages);
     draft.find_series();
     draft.finish(job, file)
+}
+
+/// Where the pictures of its pages are. None is read.
+pub(super) fn pictures<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<HashSet<PathBuf>> {
+    let pages = match parse(job, file)? {
+        Parsed::Pages(_, pages) => pages,
+        Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,
+    };
+    pages.iter().map(|page| Ok(locate::page(job, &page.atlas, &page.image, pages.len() == 1)?.path)).collect()
 }
 
 /// A packer's order means nothing, so frames are listed by name; those with an index make clips.
@@ -101,7 +123,11 @@ fn cut<'a>(job: &mut Job<'a>, pages: &[Page<'a>]) -> Result<Vec<Frame>> {
             job.warn(&page.atlas, format!("it is for a picture of {x}x{y}, but {name} is {width}x{height}"));
         }
         for region in &page.regions {
-            let checked = region.check().and_then(|size| job.reserve_frames(1, size));
+            let checked = region.check().and_then(|size| {
+                job.reserve_frames(1, size)?;
+                // What is cropped is still looked at, so it counts, or a few bytes could ask for hours of work.
+                job.reserve(bytes_of(region.size.as_uvec2()).min(bytes_of(header.size)).saturating_sub(bytes_of(size)))
+            });
             checked.map_err(|cause| page.atlas.error(format!("the frame {:?}: {cause}", region.name)))?;
         }
         pictures.push(picture);

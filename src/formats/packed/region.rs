@@ -68,7 +68,8 @@ impl Region {
         let mut image = RgbaImage::new(size.x, size.y);
         let mask = (!self.triangles.is_empty()).then(|| self.mask(size));
         let (last, mut cropped) = (self.size - 1, false);
-        for (x, y) in (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y))) {
+        let rows = if self.size.x == 0 { 0 } else { self.size.y };
+        for (x, y) in (0..rows).flat_map(|y| (0..self.size.x).map(move |x| (x, y))) {
             let from = match self.turns {
                 0 => IVec2::new(x, y),
                 1 => IVec2::new(y, last.x - x),
@@ -96,8 +97,10 @@ impl Region {
     /// Whether the middle of each pixel is in a triangle, or on its edge.
     fn mask(&self, size: UVec2) -> Vec<bool> {
         let mut mask = vec![false; size.element_product() as usize];
+        // Only the piece is asked about, and the frame may be far larger.
+        let [first, end] = [self.offset, self.offset + self.size].map(|at| at.max(IVec2::ZERO).as_uvec2().min(size));
         for &[a, b, c] in self.triangles.iter().filter(|[a, b, c]| (b - a).perp_dot(c - a) != 0.0) {
-            let (min, max) = (a.min(b).min(c).as_uvec2(), a.max(b).max(c).ceil().as_uvec2().min(size));
+            let (min, max) = (a.min(b).min(c).as_uvec2().max(first), a.max(b).max(c).ceil().as_uvec2().min(end));
             for (x, y) in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y))) {
                 let middle = UVec2::new(x, y).as_vec2() + 0.5;
                 let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(middle - from));

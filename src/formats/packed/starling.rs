@@ -10,11 +10,13 @@ use super::region::Region;
 use crate::formats::file::{CUT_SHORT, File};
 use crate::formats::names::numbered;
 use crate::formats::text::{self, MAX_NESTING};
+use crate::sheet::check_count;
+
+/// The parser compares each attribute of an element with all the others.
+const MAX_ATTRIBUTES: usize = 128;
 
 pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Page<'a>, String> {
-    if nests_too_deep(text) {
-        return Err(format!("it nests deeper than the limit of {MAX_NESTING}"));
-    }
+    check_limits(text)?;
     // Entities could hide any amount of nesting, and no packer writes them.
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
     let document = Document::parse_with_options(text.trim_start(), options).map_err(|cause| match cause {
@@ -43,9 +45,9 @@ pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Page<'a>, String>
     Ok(page)
 }
 
-/// The parser recurses, so this is asked first.
-fn nests_too_deep(text: &str) -> bool {
-    let (mut depth, mut rest) = (0usize, text);
+/// The parser recurses, and is slow on a vast file, so this is asked first.
+fn check_limits(text: &str) -> Result<(), String> {
+    let (mut depth, mut frames, mut rest) = (0usize, 0, text);
     while let Some((_, tag)) = rest.split_once('<') {
         let skipped =
             [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")].into_iter().find(|(open, _)| tag.starts_with(open));
@@ -53,25 +55,37 @@ fn nests_too_deep(text: &str) -> bool {
             rest = tag[open.len()..].split_once(close).map_or("", |(_, after)| after);
             continue;
         }
-        let mut quote = None;
-        let end = tag.find(|letter| {
-            if matches!(letter, '"' | '\'') && quote.is_none_or(|open| open == letter) {
+        // Each kind of tag must end where the parser ends it, or a stray quote could hide what follows.
+        let (mut quote, mut attributes, is_doctype) = (None, 0, tag.starts_with("!DOCTYPE"));
+        let end = tag.bytes().position(|letter| {
+            if matches!(letter, b'"' | b'\'') && quote.is_none_or(|open| open == letter) {
+                attributes += usize::from(quote.is_none());
                 quote = quote.xor(Some(letter));
             }
-            letter == '>' && quote.is_none()
+            match (is_doctype, tag.starts_with('!')) {
+                (true, _) => matches!(letter, b'>' | b'[') && quote.is_none(),
+                (_, true) => letter == b'>',
+                _ => letter == b'>' && quote.is_none(),
+            }
         });
+        if attributes > MAX_ATTRIBUTES {
+            return Err(format!("an element has {attributes} attributes, over the limit of {MAX_ATTRIBUTES}"));
+        }
         let Some(end) = end else { break };
-        depth = if tag.starts_with('/') {
-            depth.saturating_sub(1)
-        } else {
-            depth + usize::from(!tag[..end].ends_with('/'))
+        depth = match tag.as_bytes()[..end] {
+            [b'/', ..] => depth.saturating_sub(1),
+            [b'!', ..] | [.., b'/'] => depth,
+            _ => depth + 1,
         };
         if depth > MAX_NESTING {
-            return true;
+            return Err(format!("it nests deeper than the limit of {MAX_NESTING}"));
         }
+        let name = tag.as_bytes().split(|letter| letter.is_ascii_whitespace() || b"/>".contains(letter)).next();
+        frames += usize::from(name.is_some_and(|name| name.eq_ignore_ascii_case(b"SubTexture")));
+        check_count(frames)?;
         rest = &tag[end..];
     }
-    false
+    Ok(())
 }
 
 fn attribute<'t>(node: Node<'t, '_>, name: &str) -> Option<&'t str> {

@@ -1,6 +1,6 @@
 //! TexturePacker's JSON: hash, array, Phaser's multi-atlas, and Pixi's animations and multipacks.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
 use glam::{IVec2, Vec2};
@@ -21,9 +21,33 @@ use crate::sheet::Sheet;
 const MAX_PACKS: usize = 4096;
 
 pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>, root: Json) -> Result<Sheet> {
+    let (pages, animations) = read_packs(job, file, root)?;
+    let mut draft = in_natural_order("texturepacker", cut(job, &pages)?, &pages);
+    add_animations(&mut draft, animations).map_err(|cause| file.error(cause))?;
+    draft.find_series();
+    draft.finish(job, file)
+}
+
+/// The objects called `frame` that hold no others. It takes a fraction of the time of parsing.
+pub(super) fn count_frames(text: &str) -> usize {
+    let is_frame = |before: &&str| {
+        let Some(key) = before.rsplit_once('{').and_then(|(key, _)| key.trim_ascii_end().strip_suffix(':')) else {
+            return false;
+        };
+        key.as_bytes().trim_ascii_end().last_chunk::<7>().is_some_and(|key| key.eq_ignore_ascii_case(b"\"frame\""))
+    };
+    text.split('}').filter(is_frame).count()
+}
+
+/// What this pack and all that are related to it describe.
+pub(super) fn read_packs<'a>(
+    job: &mut Job<'a>,
+    file: &File<'a>,
+    root: Json,
+) -> Result<(Vec<Page<'a>>, Vec<Animation>)> {
     let identity = |file: &File<'_>| file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
     let (mut pages, mut animations) = (Vec::new(), Vec::new());
-    let mut seen = vec![identity(file)];
+    let mut seen = HashSet::from([identity(file)]);
     let mut packs = VecDeque::from([(file.clone(), root)]);
     while let Some((pack, root)) = packs.pop_front() {
         let blame = |cause| pack.error(cause);
@@ -33,20 +57,16 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>, root: Json) -> Result
             let name: String = name.read("a related pack").map_err(blame)?;
             let other = locate::named(job, &pack, &name)?;
             let other = other.ok_or_else(|| pack.error(format!("its related pack \"{name}\" is missing")))?;
-            if seen.len() > MAX_PACKS {
-                return Err(file.error(format!("it has over {MAX_PACKS} related packs, which is the limit")));
-            }
-            if !seen.contains(&identity(&other)) {
-                seen.push(identity(&other));
+            if seen.insert(identity(&other)) {
+                if seen.len() > MAX_PACKS {
+                    return Err(file.error(format!("its multipack has over {MAX_PACKS} files, which is the limit")));
+                }
                 let root = Json::parse(&text::read(job, &other)?).map_err(|cause| other.error(cause))?;
                 packs.push_back((other, root));
             }
         }
     }
-    let mut draft = in_natural_order("texturepacker", cut(job, &pages)?, &pages);
-    add_animations(&mut draft, animations).map_err(|cause| file.error(cause))?;
-    draft.find_series();
-    draft.finish(job, file)
+    Ok((pages, animations))
 }
 
 pub(super) fn parse_pages<'a>(file: &File<'a>, root: &Json) -> Result<Vec<Page<'a>>, String> {
@@ -163,7 +183,7 @@ fn add_animations(draft: &mut Draft, animations: Vec<Animation>) -> Result<(), S
     let named = || draft.frames.iter().enumerate().rev();
     let exact: HashMap<&str, usize> = named().map(|(index, frame)| (frame.name.as_str(), index)).collect();
     let alike: HashMap<String, usize> = named().map(|(index, frame)| (loose(&frame.name), index)).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     // Every pack of a multipack may repeat the whole table.
     for (name, frames) in animations.iter().filter(|animation| !animation.1.is_empty() && seen.insert(*animation)) {
         let find = |frame: &String| {
