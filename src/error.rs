@@ -65,6 +65,12 @@ macro_rules! require {
 }
 pub(crate) use require;
 
+/// Control codes, and the marks that break lines or change the direction of text.
+pub(crate) fn steers_terminal(letter: char) -> bool {
+    letter.is_control()
+        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// Joins lines and escapes control codes, since names come from files and end up on terminals.
 pub(crate) fn one_line(text: impl Display) -> String {
     let mut line = String::new();
@@ -73,7 +79,7 @@ pub(crate) fn one_line(text: impl Display) -> String {
             line.push(' ');
         }
         for letter in part.trim().chars() {
-            if letter.is_control() {
+            if steers_terminal(letter) {
                 line.extend(letter.escape_default());
             } else {
                 line.push(letter);

@@ -101,7 +101,7 @@ pub use draw::{
 pub use error::{Error, Result};
 #[cfg(feature = "watch")]
 pub use formats::Watcher;
-pub use formats::{Export, Import, Progress, decode, open};
+pub use formats::{Export, Import, Progress, decode, open, save_png};
 pub use geom::{Camera, Color, Rect, Scaling, Screen, Transform};
 pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, Tuning, View};
 pub use id::{FrameId, MaterialId, TargetId};

@@ -23,8 +23,8 @@ mod watch;
 
 use std::path::Path;
 
-pub use export::Export;
-pub(crate) use export::{Recording, save_png};
+pub(crate) use export::Recording;
+pub use export::{Export, save_png};
 pub use import::Import;
 pub use progress::Progress;
 #[cfg(feature = "watch")]

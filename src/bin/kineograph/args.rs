@@ -163,9 +163,9 @@ impl Args {
                 Some(complaint) => complaint,
             },
             Err(help) if !help.use_stderr() => {
-                return Err(
-                    console::result(help.to_string().trim_end()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-                );
+                let Err(error) = console::result(help.to_string().trim_end()) else { return Err(ExitCode::SUCCESS) };
+                console::message(format_args!("error: {error}"));
+                return Err(ExitCode::FAILURE);
             }
             Err(error) => in_one_line(&error),
         };

@@ -6,7 +6,8 @@ use std::time::Duration;
 use kineograph::{Clip, Direction, Frame, Repeat, Result, Sheet};
 use serde_json::{Value, json};
 
-use crate::console;
+use crate::console::{self, printable};
+
 use crate::source::Source;
 
 /// A summary lists no more runs of frames, or sizes, than this.
@@ -24,14 +25,9 @@ pub struct InfoArgs {
 pub fn run(args: &InfoArgs) -> Result<()> {
     let sheet = args.source.open()?;
     if args.json {
-        return console::result(to_json(&sheet));
+        return console::json(&to_json(&sheet));
     }
     summary(&args.source.name(), &sheet).iter().try_for_each(|line| console::result(printable(line.trim_end())))
-}
-
-/// Names come from files, and may hold control codes.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, "\u{fffd}")
 }
 
 fn direction(clip: &Clip<usize>) -> &'static str {

@@ -28,6 +28,9 @@ fn main() -> ExitCode {
     };
     #[cfg(target_os = "linux")]
     quieten_wayland();
+    // Past the limit on a file's size, a write then fails as on a full disk, and the draft is removed.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     match run(args) {
         Ok(()) => ExitCode::SUCCESS,
         // What a shell reports for a program that Ctrl-C ended.

@@ -1,12 +1,14 @@
 //! A progress bar for long work, and stopping that work cleanly.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use kineograph::Progress;
+use kineograph::image::RgbaImage;
+use kineograph::{Progress, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -41,4 +43,9 @@ pub fn while_writing<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) ->
             .and_then(|_| flag::register(signal, Arc::clone(&INTERRUPTED)));
     }
     with_bar(verb, work)
+}
+
+/// A signal to end waits for the picture to be whole, which takes a moment.
+pub fn save_png(path: &Path, image: &RgbaImage) -> Result<()> {
+    while_writing("writing", |_| kineograph::save_png(path, image))
 }

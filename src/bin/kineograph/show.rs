@@ -62,7 +62,7 @@ fn capture(mut run: Headless<Overlaid>, flags: &Flags, path: &Path) -> Result<()
     }
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     if is_png && flags.seconds.is_none() {
-        return run.capture(path);
+        return progress::save_png(path, &run.render()?);
     }
     record(run, path, flags.seconds.unwrap_or(RECORDING_LENGTH), flags.capture_fps.unwrap_or(RECORDING_RATE))
 }

@@ -61,7 +61,7 @@ pub fn whole_scale(text: &str) -> Parsed<u32> {
 }
 
 pub fn mebibytes(text: &str) -> Parsed<u64> {
-    within(text, 1..=1 << 30, "a whole number of MiB, from 1").map(|mebibytes: u64| mebibytes << 20)
+    within(text, 1..=1 << 30, "a whole number of MiB, from 1 to 1073741824").map(|mebibytes: u64| mebibytes << 20)
 }
 
 pub fn color(text: &str) -> Parsed<Color> {
@@ -72,12 +72,12 @@ pub fn color(text: &str) -> Parsed<Color> {
 }
 
 pub fn seconds(text: &str) -> Parsed<Duration> {
-    within(text, 0.0..=MAX_SECONDS, "seconds, from 0 to a thousand years")
+    within(text, 0.0..=MAX_SECONDS, &format!("0 to {MAX_SECONDS} seconds"))
         .map(|seconds| Duration::from_secs_f64(seconds.abs()))
 }
 
 pub fn positive_seconds(text: &str) -> Parsed<Duration> {
-    within(text, 1e-6..=3e9, "seconds, above 0 and under a century").map(Duration::from_secs_f64)
+    within(text, 1e-6..=3e9, "0.000001 to 3000000000 seconds").map(Duration::from_secs_f64)
 }
 
 pub fn milliseconds(text: &str) -> Parsed<Duration> {

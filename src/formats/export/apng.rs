@@ -31,7 +31,8 @@ impl ApngWriter {
         let milliseconds = milliseconds + self.owed_ms;
         // A delay is a fraction of two 16-bit numbers, so a long one needs a coarser unit.
         let per_second = [1000, 100, 10, 1].into_iter().find(|unit| milliseconds * unit / 1000 <= 0xffff);
-        let per_second = per_second.ok_or_else(|| io::Error::other("an APNG's frame lasts 18 hours at most"))?;
+        let too_long = || format!("a frame lasts {} s, but an APNG's lasts 65535 s at most", milliseconds / 1000);
+        let per_second = per_second.ok_or_else(too_long).map_err(io::Error::other)?;
         let delay = milliseconds * per_second / 1000;
         self.owed_ms = milliseconds - delay * 1000 / per_second;
         self.writer.set_frame_delay(delay as u16, per_second as u16)?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Export;
 use super::output::{DRAFT_PREFIX, cannot_write, check_not_input, folder_of, write_png};
 use crate::anim::Clip;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::formats::parallel::on_all_cores;
 use crate::sheet::Sheet;
 
@@ -18,6 +18,10 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &P
     let old = if exists { earlier_frames(path).map_err(failed)? } else { Vec::new() };
     check_not_input(sheet, &[path])?;
     export.check_free(sheet, old.iter().map(PathBuf::as_path))?;
+    // It could not be removed, and by then some of the earlier frames would be gone.
+    if let Some(folder) = old.iter().find(|old| old.is_dir()) {
+        return Err(Error::file(folder, "cannot write: it exists, and is not an ordinary file"));
+    }
 
     // On the same file system as the goal, so that it gets there by renaming.
     let nearest = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));

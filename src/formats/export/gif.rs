@@ -26,16 +26,17 @@ pub(super) struct GifWriter {
 impl GifWriter {
     pub fn new(output: &Output, size: UVec2, plays: Repeat) -> Result<Self> {
         let failed = |cause| output.error(io_error(cause));
-        let too_much = |what| output.error(io::Error::other(what));
+        let too_much = |what: String| output.error(io::Error::other(what));
         let [Ok(width), Ok(height)] = size.to_array().map(u16::try_from) else {
-            return Err(too_much("a GIF's sides are 65,535 pixels at most"));
+            return Err(too_much(format!("it is {}x{}, but a GIF's sides are 65535 pixels at most", size.x, size.y)));
         };
         let mut encoder = gif::Encoder::new(output.writer()?, width, height, &[]).map_err(failed)?;
         // The count is of the plays after the first, and with none the file has no count.
         match plays {
             Repeat::Times(0 | 1) => Ok(()),
             Repeat::Times(plays) => {
-                let more = u16::try_from(plays - 1).map_err(|_| too_much("a GIF plays 65,536 times at most"))?;
+                let more = u16::try_from(plays - 1)
+                    .map_err(|_| too_much(format!("it plays {plays} times, but a GIF plays 65536 times at most")))?;
                 encoder.set_repeat(gif::Repeat::Finite(more))
             }
             Repeat::Forever => encoder.set_repeat(gif::Repeat::Infinite),
@@ -66,7 +67,9 @@ impl GifWriter {
     }
 
     fn write(&mut self, (image, centiseconds): (RgbaImage, u64), then_clear: bool) -> io::Result<()> {
-        let delay = u16::try_from(centiseconds).map_err(|_| io::Error::other("a GIF's frame lasts 655 s at most"))?;
+        let too_long =
+            |_| format!("a frame lasts {} s, but a GIF's lasts 655.35 s at most", centiseconds as f64 / 100.0);
+        let delay = u16::try_from(centiseconds).map_err(too_long).map_err(io::Error::other)?;
         // Only a frame's own area is cleared after it, so such a frame must be whole.
         let patch = self.shown.as_ref().filter(|_| !then_clear).map(|before| difference(before, &image));
         let patch = patch.map(|(corner, patch)| (corner, patch.dimensions(), quantise(&patch)));

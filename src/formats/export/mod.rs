@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbaImage;
-pub(crate) use output::save_png;
+pub use output::save_png;
 pub(crate) use recording::Recording;
 pub(super) use sheet_json::EXTENSION_VERSION;
 

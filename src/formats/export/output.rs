@@ -79,8 +79,12 @@ pub(super) fn write_png(writer: impl Write, image: &RgbaImage) -> io::Result<()>
     Ok(writer.finish()?)
 }
 
-pub(crate) fn save_png(path: &Path, image: &RgbaImage) -> Result<()> {
-    let output = Output::create(path)?;
+/// Saves a picture as a PNG, which appears whole or not at all. It replaces a file that exists.
+///
+/// # Errors
+/// If the file cannot be written.
+pub fn save_png(path: impl AsRef<Path>, image: &RgbaImage) -> Result<()> {
+    let output = Output::create(path.as_ref())?;
     write_png(output.writer()?, image).map_err(|cause| output.error(cause))?;
     output.commit()
 }

@@ -1,6 +1,6 @@
 //! Writing a packed sheet, described in Aseprite's JSON.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::Write;
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use super::Export;
 use super::output::{Output, write_png};
 use super::packing::{Placed, pack};
 use crate::anim::{Clip, Direction, Repeat};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, steers_terminal};
 use crate::formats::names::UniqueNames;
 use crate::geom::Rect;
 use crate::sheet::{Frame, MAX_SIDE, Sheet, check_size};
@@ -61,10 +61,25 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &P
     let (picture, text) = (Output::create(&picture_path)?, Output::create(path)?);
     write_png(picture.writer()?, &page).map_err(|cause| picture.error(cause))?;
     let mut writer = text.writer()?;
-    writeln!(writer, "{document:#}").and_then(|()| writer.flush()).map_err(|cause| text.error(cause))?;
+    writeln!(writer, "{}", escaped(&format!("{document:#}")))
+        .and_then(|()| writer.flush())
+        .map_err(|cause| text.error(cause))?;
     export.progress.report(2, 2)?;
     // The picture first, so that whoever sees the text finds it.
     picture.commit().and_then(|()| text.commit())
+}
+
+/// JSON needs only the first 32 control codes escaped, but the rest would reach a terminal that shows it.
+fn escaped(json: &str) -> String {
+    let mut text = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if letter > '~' && steers_terminal(letter) {
+            text += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            text.push(letter);
+        }
+    }
+    text
 }
 
 /// Everything, or just one clip with the frames that it uses.
@@ -136,37 +151,43 @@ fn slices(frames: &[&Frame], scale: f32) -> Vec<Value> {
         let (corner, size) = ((rect.min * scale).round().as_ivec2(), (rect.size() * scale).round().as_ivec2());
         json!({"x": corner.x, "y": corner.y, "w": size.x, "h": size.y})
     };
-    let area = |frame: &Frame, name: &str| frame.rects.iter().find(|(known, _)| known == name).map(|(_, rect)| *rect);
-    let slice = |name: &str, key: &dyn Fn(&Frame) -> Option<Value>| {
+    // `shown` has a key for each frame that has the slice. It is hidden on the rest.
+    let slice = |name: &str, shown: BTreeMap<usize, Value>| {
         let hidden = json!({"bounds": whole(Rect::default())});
-        let (mut keys, mut held) = (Vec::new(), hidden.clone());
-        for (index, frame) in frames.iter().enumerate() {
-            let mut key = key(frame).unwrap_or_else(|| hidden.clone());
-            if key != std::mem::replace(&mut held, key.clone()) {
+        let (mut keys, mut held) = (Vec::new(), &hidden);
+        for index in shown.keys().flat_map(|&index| [index, index + 1]).filter(|&index| index < frames.len()) {
+            let key = shown.get(&index).unwrap_or(&hidden);
+            if key != std::mem::replace(&mut held, key) {
+                let mut key = key.clone();
                 key["frame"] = index.into();
                 keys.push(key);
             }
         }
         (!keys.is_empty()).then(|| json!({"name": name, "color": "#0000ffff", "keys": keys}))
     };
-    let names: std::collections::BTreeSet<&str> =
-        frames.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str()).collect();
-    let is_a_center = |name: &str| name.strip_suffix(".center").is_some_and(|slice| names.contains(slice));
-    let areas = names.iter().filter(|name| !is_a_center(name) && **name != "pivot").filter_map(|name| {
-        slice(name, &|frame| {
-            let bounds = area(frame, name)?;
+    let mut named: BTreeMap<&str, BTreeMap<usize, Rect>> = BTreeMap::new();
+    for (index, frame) in frames.iter().enumerate() {
+        for (name, rect) in &frame.rects {
+            named.entry(name).or_default().entry(index).or_insert(*rect);
+        }
+    }
+    let is_a_center = |name: &str| name.strip_suffix(".center").is_some_and(|slice| named.contains_key(slice));
+    let areas = named.iter().filter(|(name, _)| !is_a_center(name) && **name != "pivot").filter_map(|(name, rects)| {
+        let centers = named.get(format!("{name}.center").as_str());
+        let keys = rects.iter().map(|(&index, &bounds)| {
             let mut key = json!({"bounds": whole(bounds)});
-            if let Some(center) = area(frame, &format!("{name}.center")) {
+            if let Some(center) = centers.and_then(|centers| centers.get(&index)) {
                 key["center"] = whole(Rect::at(center.min - bounds.min, center.size()));
             }
-            Some(key)
-        })
+            (index, key)
+        });
+        slice(name, keys.collect())
     });
-    let pivot = slice("pivot", &|frame| {
+    let pivots = frames.iter().enumerate().filter_map(|(index, frame)| {
         let (pivot, bounds) = ((frame.pivot? * scale).round().as_ivec2(), Rect::at(Vec2::ZERO, frame.size().as_vec2()));
-        Some(json!({"bounds": whole(bounds), "pivot": {"x": pivot.x, "y": pivot.y}}))
+        Some((index, json!({"bounds": whole(bounds), "pivot": {"x": pivot.x, "y": pivot.y}})))
     });
-    areas.chain(pivot).collect()
+    areas.chain(slice("pivot", pivots.collect())).collect()
 }
 
 fn exact_frame(frame: &Frame, scale: f32) -> Value {

@@ -16,7 +16,7 @@ use self::args::Workload;
 use self::swarm::Swarm;
 use self::world::World;
 use crate::demos::art::asset;
-use crate::{console, source};
+use crate::{console, progress, source};
 
 const SCREEN: Screen = Screen::new(1280, 720);
 const CELL: u32 = 32;
@@ -84,7 +84,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         samples.push(Sample { cpu, whole: began.elapsed(), stats });
     }
     if let Some(path) = &args.capture {
-        image.read()?.save(path).map_err(|cause| Error::file(path, format!("cannot write: {cause}")))?;
+        progress::save_png(path, &image.read()?)?;
     }
     report(args, &gpu.description(), count, &samples[WARM_UP_FRAMES..])
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kineograph::{Clip, Context, Error, Rect, Result, Sheet, SheetHandle, Watcher};
 
-use crate::info::printable;
+use crate::console::printable;
 use crate::progress;
 use crate::source::Source;
 

@@ -8,7 +8,7 @@ use kineograph::{Color, Painter, Rect, Shape, Text};
 
 use super::document::Clips;
 use super::timeline;
-use crate::info::printable;
+use crate::console::printable;
 use crate::overlay::{MARGIN, PADDING, PANEL, TEXT_SIZE};
 
 pub const ACCENT: Color = Color::hex(0xffc857);

@@ -10,7 +10,7 @@ use super::args::{FilterChoice, PlayArgs};
 use super::document::{Details, Document};
 use super::panels::{ACCENT, label};
 use super::transport::Transport;
-use crate::info::printable;
+use crate::console::printable;
 use crate::values::ZOOMS;
 
 const SQUARE: u32 = 16;
