@@ -8,9 +8,9 @@ use crate::files::{assert_survives_damage, encoded, milliseconds, pictures};
 use crate::support::*;
 
 /// One row of a GIF: its x, its pixels as indices of red, green, blue and clear, its delay and disposal.
-type GifRow<'a> = (u16, &'a [u8], u16, DisposalMethod);
+pub type GifRow<'a> = (u16, &'a [u8], u16, DisposalMethod);
 
-fn gif(width: u16, repeat: Option<gif::Repeat>, rows: &[GifRow<'_>]) -> Vec<u8> {
+pub fn gif(width: u16, repeat: Option<gif::Repeat>, rows: &[GifRow<'_>]) -> Vec<u8> {
     let mut encoder = gif::Encoder::new(Vec::new(), width, 1, &[255, 0, 0, 0, 255, 0, 0, 0, 255, 9, 9, 9]).unwrap();
     repeat.into_iter().for_each(|repeat| encoder.set_repeat(repeat).unwrap());
     for &(left, indices, delay, dispose) in rows {
@@ -69,7 +69,7 @@ fn still_gifs_are_frames_of_a_sequence_and_two_animations_are_ambiguous() {
 }
 
 /// Two pixels wide, at 16 bits: a hidden blue picture, then red, half green over the right, and white.
-fn apng() -> Vec<u8> {
+pub fn apng() -> Vec<u8> {
     use png::{BlendOp, DisposeOp};
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
@@ -120,7 +120,7 @@ fn webp(frames: &[(u8, RgbaImage, u8, u8)]) -> Vec<u8> {
     chunk(b"RIFF", &body)
 }
 
-fn three_webp_frames() -> Vec<u8> {
+pub fn three_webp_frames() -> Vec<u8> {
     webp(&[
         (0, solid(4, 1, RED), 40, 2),
         (2, solid(1, 1, GREEN), 10, 1),

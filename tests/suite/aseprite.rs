@@ -115,7 +115,7 @@ fn a_z_index_moves_a_cel_and_wins_a_tie() {
     assert_eq!([[0, 0, 0], [1, 0, 0], [2, 0, 0], [0, 0, -1]].map(top), ["B", "B", "R", "G"]);
 }
 
-fn grouped() -> Vec<u8> {
+pub fn grouped() -> Vec<u8> {
     let (group, hidden) = (Layer { kind: 1, ..PLAIN }, Layer { flags: 0, ..PLAIN });
     let layers = [
         group.named("Body"),
@@ -158,7 +158,7 @@ fn a_groups_opacity_counts_only_if_the_file_says_so_and_fades_it_as_one() {
     assert_eq!([LAYER_OPACITY, LAYER_OPACITY | GROUP_OPACITY].map(pixel), [BLUE, [0, 0, 255, 51]]);
 }
 
-fn tiled() -> Vec<u8> {
+pub fn tiled() -> Vec<u8> {
     let tiles = [1, 0, 1 | 1 << 31, 1 | 1 << 30, 1 | 1 << 29];
     let chunks = [
         tileset(&[[CLEAR; 4], [RED, GREEN, BLUE, WHITE]]),
@@ -175,7 +175,7 @@ fn tiles_are_laid_and_flipped() {
     assert_refused(read(&without), &["a.ase", "map", "not in the file"]);
 }
 
-fn annotated() -> Vec<u8> {
+pub fn annotated() -> Vec<u8> {
     let first = [
         PLAIN.named("a"),
         user_text("about the layer"),

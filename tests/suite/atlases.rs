@@ -11,11 +11,11 @@ use crate::files::{assert_survives_damage, clips, encoded, milliseconds, picture
 use crate::support::*;
 
 /// Red and blue, above green and white.
-fn page() -> Vec<u8> {
+pub fn page() -> Vec<u8> {
     encoded(image(2, &[RED, BLUE, GREEN, WHITE]), ImageFormat::Png)
 }
 
-fn read(text: impl AsRef<[u8]>) -> Result<Sheet> {
+pub fn read(text: impl AsRef<[u8]>) -> Result<Sheet> {
     decode(&[("a.txt", text.as_ref()), ("page.png", &page())])
 }
 
@@ -168,7 +168,7 @@ fn starling_sizes_are_as_on_the_page_and_pivots_are_inherited() {
     assert_eq!((clips(&sheet), sheet.frames()[1].pivot), ("all [0, 1], hop [0, 1]".into(), Some(vec2(1.5, 2.0))));
 }
 
-fn samples() -> [String; 5] {
+pub fn samples() -> [String; 5] {
     let packer = one_frame(&format!("{TURNED}, {TRIMMED}"));
     [aseprite_hash(["a", "b", "c"], META), packer, OLD_GDX.into(), NEW_GDX.into(), STARLING.into()]
 }
@@ -253,6 +253,25 @@ fn a_picture_is_found_by_its_path_then_its_bare_name_then_the_atlass_name() {
 }
 
 #[test]
+fn a_folder_of_an_atlas_and_just_its_pages_is_that_atlas() {
+    let pack = |name, x, other| {
+        let meta = format!(r#""meta": {{"image": "{name}.png", "related_multi_packs": ["{other}.json"]}}"#);
+        format!(r#"{{"frames": {{"{name}": {{{}}}}}, {meta}}}"#, at(x, 0))
+    };
+    let gdx = vec![("x.atlas", "a.png\na\nbounds:0,0,1,1\n\nb.png\nc.png\nbounds:1,0,1,1".to_owned())];
+    for atlases in [gdx, vec![("a.json", pack("a", 0, "b")), ("b.json", pack("b", 1, "a"))]] {
+        let folder = tempdir().unwrap();
+        let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
+        atlases.iter().for_each(|(name, text)| write(name, text.as_bytes()));
+        ["a.png", "b.png"].iter().for_each(|name| write(name, &page()));
+        let sheet = open(folder.path()).unwrap();
+        assert_eq!((pictures(&sheet).concat(), sheet.warnings()), ("RB".into(), &[][..]));
+        write("c.png", &page());
+        assert_eq!(pictures(&open(folder.path()).unwrap()), ["RB/GW"; 3], "with a picture that is no page");
+    }
+}
+
+#[test]
 fn a_picture_is_not_guessed_when_that_could_be_wrong() {
     let atlas = b"page.png\nf\nbounds:0,0,1,1\n";
     assert_refused(
@@ -275,7 +294,7 @@ fn bad_text_is_refused_with_its_cause() {
     assert_refused(read(format!("// Mine\n{}", one_frame(TURNED))), &["a.txt", "not valid JSON", "line 1"]);
     assert_refused(read("<plist></plist>"), &["a.txt", "Starling"]);
     assert_refused(read("page.png\nf\nbounds:0,0,1,1\noffsets:0,0,99999,1"), &["a.txt", "99999x1", "16384"]);
-    assert_refused(read(format!("{{\"frames\": {}", "[".repeat(100_000))), &["a.txt", "128"]);
+    assert_refused(read(format!("{{\"frames\": {}", "[".repeat(100_000))), &["a.txt", "127"]);
     assert_refused(read("<a b='/>'>".repeat(100_000)), &["a.txt", "128"]);
     for text in samples() {
         if !text.contains("run") {

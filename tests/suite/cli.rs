@@ -21,7 +21,7 @@ fn a_wrong_call_is_one_line_that_names_the_flag_and_the_value() {
         ("--capture a.png --at 1e99", ["--at", "1e99"]),
         ("--capture a.tiff", ["a.tiff", ".gif"]),
         ("--at 1", ["required", "--capture"]),
-        ("demo sequence --period 0", ["--period", "above 0"]),
+        ("demo sequence --period 0", ["--period", "0.000001"]),
         ("demo batch --sprites -3", ["--sprites", "-3"]),
         ("demo batch --frames here", ["--frames", "demo sequence"]),
         ("demo bacth", ["bacth", "batch"]),

@@ -36,7 +36,7 @@ fn reopened(export: &Export, sheet: &Sheet, name: &str) -> Sheet {
     open(folder.path().join(name)).unwrap()
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
+pub fn names_in(folder: &Path) -> Vec<String> {
     let mut names: Vec<String> =
         folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
@@ -121,6 +121,22 @@ fn a_packed_sheet_merges_twins_and_is_plain_aseprite_json() {
     assert_eq!(pictures(&plain), [" R", "R ", "  "]);
     assert_eq!((milliseconds(&plain, "all"), plain.frames()[2].pivot), (vec![33, 34, 33], Some(vec2(1.0, 1.0))));
     assert!(plain.warnings()[0].contains("version 2"));
+}
+
+#[test]
+fn a_slice_has_a_key_wherever_its_area_changes() {
+    let mut sheet = colors(&[RED; 6]);
+    for (frames, width) in [(1..3, 1.0), (3..4, 2.0), (5..6, 2.0)] {
+        sheet.set_rect(frames, "hit", Rect::new(0.0, 0.0, width, 1.0)).unwrap();
+    }
+    sheet.set_rect(5.., "hit.center", Rect::new(1.0, 0.0, 1.0, 1.0)).unwrap();
+    let folder = tempdir().unwrap();
+    Export::default().write(&sheet, folder.path().join("x.json")).unwrap();
+    let written: Value = serde_json::from_slice(&fs::read(folder.path().join("x.json")).unwrap()).unwrap();
+    let area = |x, w, h| json!({"x": x, "y": 0, "w": w, "h": h});
+    let keys = json!([{"frame": 1, "bounds": area(0, 1, 1)}, {"frame": 3, "bounds": area(0, 2, 1)},
+        {"frame": 4, "bounds": area(0, 0, 0)}, {"frame": 5, "bounds": area(0, 2, 1), "center": area(1, 1, 1)}]);
+    assert_eq!(written["meta"]["slices"], json!([{"name": "hit", "color": "#0000ffff", "keys": keys}]));
 }
 
 #[test]

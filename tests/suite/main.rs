@@ -13,18 +13,24 @@ mod cli;
 mod commands;
 mod embedding;
 mod exporting;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod failures;
 mod fast_paths;
 mod files;
 mod filters;
 mod flipbook;
 mod layers;
+mod limits;
 mod materials;
+#[cfg(feature = "cli")]
+mod names;
 mod particles;
 mod playback;
 mod playback_model;
 #[cfg(feature = "cli")]
 mod program;
 mod running;
+mod samples;
 mod shapes;
 mod sheets;
 #[cfg(feature = "cli")]

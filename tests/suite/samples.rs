@@ -1,0 +1,177 @@
+//! Valid input for each parser. It is mutated here at random, and by `scripts/fuzz` with coverage.
+
+use std::fs;
+use std::path::Path;
+
+use gif::DisposalMethod;
+use kineograph::glam::vec2;
+use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, Timing};
+
+use crate::aseprite_file::*;
+use crate::support::*;
+use crate::{animations, aseprite, atlases};
+
+struct Sample {
+    /// What `scripts/fuzz` calls it.
+    parser: &'static str,
+    /// The name of the file that is mutated.
+    name: &'static str,
+    /// Contents for that file, each of which opens.
+    seeds: Vec<Vec<u8>>,
+    /// The files that it refers to, which stay as they are.
+    beside: Vec<(&'static str, Vec<u8>)>,
+}
+
+fn samples() -> Vec<Sample> {
+    let sample = |parser, name, seeds, beside| Sample { parser, name, seeds, beside };
+    let page = || vec![("page.png", atlases::page())];
+    let [aseprite_hash, packer, old_gdx, new_gdx, starling] = atlases::samples().map(String::into_bytes);
+    let (written, written_page) = (exported("x.json", "x.json"), ("x.png", exported("x.json", "x.png")));
+    let compact = serde_json::from_slice::<serde_json::Value>(&written).unwrap().to_string().into();
+    let rows = [DisposalMethod::Keep, DisposalMethod::Background, DisposalMethod::Previous];
+    let gif = animations::gif(3, Some(gif::Repeat::Finite(2)), &rows.map(|disposal| (1, &[0, 3][..], 5, disposal)));
+    let pack = ("b.json", PIXI.replace("b.json", "a.json").into());
+    vec![
+        sample(
+            "aseprite",
+            "a.ase",
+            vec![aseprite::grouped(), aseprite::tiled(), aseprite::annotated(), indexed()],
+            vec![],
+        ),
+        sample("aseprite-json", "a.json", vec![aseprite_hash, compact], [page(), vec![written_page]].concat()),
+        sample("texturepacker", "a.json", vec![packer, PIXI.into(), PHASER.into()], [page(), vec![pack]].concat()),
+        sample("libgdx-atlas", "a.atlas", vec![old_gdx, new_gdx, NINE_PATCH.into()], page()),
+        sample("starling-xml", "a.xml", vec![starling], page()),
+        sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
+        sample("apng", "a.apng", vec![animations::apng(), exported("x.apng", "x.apng")], vec![]),
+        sample("webp", "a.webp", vec![animations::three_webp_frames(), LOSSY_WEBP.into()], vec![]),
+    ]
+}
+
+/// Cells, names of pictures and patterns. The fuzzer tries each text as all three.
+const SPECS: [&str; 4] =
+    ["1-8,1, 7-2,2-4", "Run (9).png\nrun (011).PNG\né_2.png\n2.png", "run_%03d.png", "50%%_%d.png"];
+
+/// Two frames of 4x2, the first with separate alpha. Pillow wrote it, since no dependency of ours can.
+const LOSSY_WEBP: &[u8] = include_bytes!("../pictures/lossy.webp");
+const PIXI: &str = r#"{"frames": {"run_1.png": {"frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "anchor": {"x": 0.5, "y": 1},
+    "borders": {"left": 1, "top": 0, "right": 0, "bottom": 1}, "vertices": [[0, 0], [2, 0], [0, 2]], "triangles": [[0, 1, 2]]}},
+    "animations": {"run": ["run_1", "run_1.png"]}, "meta": {"image": "page.png", "related_multi_packs": ["b.json"]}}"#;
+const PHASER: &str = r#"{"textures": [{"image": "./page.png", "size": {"w": 2, "h": 2}, "premultipliedAlpha": true, "frames": [
+    {"filename": "a1", "frame": {"x": 0, "y": 0, "w": 1, "h": 2}, "scale9Borders": {"x": 0, "y": 0, "w": 1, "h": 1}},
+    {"filename": "a2", "frame": {"x": 1, "y": 1, "w": 1, "h": 1}, "trimmed": false}]}]}"#;
+const NINE_PATCH: &str = "page.png\npma: true\nbox\nbounds: 0,0,2,2\nsplit: 1,0,1,0\npad: 0,1,0,1\nrotate: 180\n";
+
+/// Palettes old and new, a group that fades, a blend mode, and raw and linked cels.
+fn indexed() -> Vec<u8> {
+    let first = [
+        chunk(0x0004, &[&words(&[1]), &[2, 1, 0, 63, 0]]),
+        palette(0, &[RED, GREEN, [9, 99, 199, 77]]),
+        Layer { flags: VISIBLE | BACKGROUND, ..PLAIN }.named("back"),
+        Layer { kind: 1, opacity: 99, mode: 12, ..PLAIN }.named("group"),
+        Layer { level: 1, mode: 3, ..PLAIN }.named("front"),
+        on(0, 0).raw([2, 2], &[0, 1, 2, 0]),
+        Cel { z: -1, ..on(2, 1) }.raw([2, 1], &[2, 0]),
+    ];
+    file([3, 2], 8, LAYER_OPACITY | GROUP_OPACITY, &[&first, &[on(2, 0).link(0)]])
+}
+
+/// One of the files that an export to `target` writes.
+fn exported(target: &str, name: &str) -> Vec<u8> {
+    let mut sheet = sheet([image(2, &[RED, CLEAR, GREEN, BLUE]), solid(2, 2, WHITE)]);
+    let clip = Clip::new([1, 0], Timing::Rate(30.0)).unwrap().with_marker(1, "step").unwrap();
+    sheet.set_clip("back", clip.with_direction(Direction::PingPong).with_repeat(Repeat::Times(3))).unwrap();
+    sheet.set_pivot(1.., vec2(1.0, 2.0)).unwrap();
+    sheet.set_rect(..1, "hit", Rect::new(0.0, 0.0, 1.0, 2.0)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    Export::default().write(&sheet, folder.path().join(target)).unwrap();
+    fs::read(folder.path().join(name)).unwrap()
+}
+
+impl Sample {
+    fn open(&self, bytes: &[u8]) -> Result<Sheet> {
+        let mut import = Import::default();
+        import.max_bytes = 1 << 20;
+        let beside = self.beside.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
+        import.decode(&[(self.name, bytes)].into_iter().chain(beside).collect::<Vec<_>>())
+    }
+
+    /// Lays it out as `fuzz/src/main.rs` expects.
+    fn write(&self, folder: &Path) {
+        let folder = folder.join(self.parser);
+        ["seeds", "beside"].iter().for_each(|name| fs::create_dir_all(folder.join(name)).unwrap());
+        fs::write(folder.join("name"), self.name).unwrap();
+        for (index, seed) in self.seeds.iter().enumerate() {
+            fs::write(folder.join(format!("seeds/{index}")), seed).unwrap();
+        }
+        self.beside.iter().for_each(|(name, bytes)| fs::write(folder.join("beside").join(name), bytes).unwrap());
+    }
+}
+
+#[test]
+fn every_seed_opens() {
+    let samples = samples();
+    for sample in &samples {
+        for seed in &sample.seeds {
+            let format = sample.open(seed).unwrap().format();
+            assert!(sample.parser.starts_with(format), "a seed of {} opens as {format}", sample.parser);
+        }
+    }
+    if let Some(folder) = std::env::var_os("KINEOGRAPH_WRITE_SAMPLES") {
+        let beside = ["run_007.png", "run_1000.png", "50%_3.png"].map(|name| (name, atlases::page())).into();
+        let specs = Sample { parser: "specs", name: "", seeds: SPECS.map(Vec::from).into(), beside };
+        samples.iter().chain([&specs]).for_each(|sample| sample.write(folder.as_ref()));
+    }
+}
+
+/// Makes one to three changes: a byte, an extreme number, or a stretch that is removed or repeated.
+fn mutated(seed: &[u8], random: &mut Random) -> Vec<u8> {
+    let extremes: [&[u8]; 8] =
+        [b"\0\0", b"\xff\xff", b"\xff\xff\xff\x7f", b"-1", b"1e38", b"16384", b"4294967296", b"\\u001b"];
+    let mut bytes = seed.to_vec();
+    for _ in 0..=random.below(3) {
+        let at = random.below(bytes.len() as u64 + 1) as usize;
+        let (extreme, stretch) = (random.pick(&extremes), random.below(24) as usize);
+        let (removed, new) = match random.below(5) {
+            0 => (1, vec![random.below(256) as u8]),
+            1 => (extreme.len(), extreme.to_vec()),
+            2 => (0, extreme.to_vec()),
+            3 => (stretch, Vec::new()),
+            _ => (0, bytes[at.saturating_sub(stretch)..at].to_vec()),
+        };
+        bytes.splice(at..bytes.len().min(at + removed), new);
+    }
+    bytes
+}
+
+#[test]
+fn a_mutated_file_is_a_sheet_that_plays_or_an_error_that_names_a_file() {
+    for sample in samples() {
+        let mut random = Random(1);
+        for seed in sample.seeds.iter().cycle().take(4000) {
+            let bytes = mutated(seed, &mut random);
+            let is_sound = std::panic::catch_unwind(|| match sample.open(&bytes) {
+                Ok(sheet) => sheet.clips().all(|(_, clip)| clip.frame_at(clip.length()) < sheet.frames().len()),
+                Err(error) => {
+                    let (message, mut others) = (error.to_string(), sample.beside.iter());
+                    !message.contains(char::is_control)
+                        && (message.starts_with(sample.name) || others.any(|(name, _)| message.starts_with(name)))
+                }
+            });
+            assert!(matches!(is_sound, Ok(true)), "{}: {}", sample.parser, bytes.escape_ascii());
+        }
+    }
+}
+
+#[test]
+fn mutated_cells_are_cells_of_the_sheet_or_an_error_that_quotes_them() {
+    let sheet = sheet([solid(12, 5, RED)]).cut(kineograph::Grid::new(1, 1).count(55)).unwrap();
+    let mut random = Random(1);
+    for _ in 0..4000 {
+        let spec = String::from_utf8_lossy(&mutated(SPECS[0].as_bytes(), &mut random)).into_owned();
+        match sheet.cells(&spec) {
+            Ok(cells) => assert!(cells.iter().all(|&cell| cell < 55), "{spec}"),
+            refusal => assert_refused(refusal, &["cells \""]),
+        }
+    }
+}
