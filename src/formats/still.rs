@@ -12,6 +12,9 @@ use crate::sheet::{MAX_BYTES, MAX_SIDE, check_size};
 /// How messages name the formats of pictures.
 pub(super) const FORMATS: &str = "PNG, JPEG, BMP, TGA, WebP or GIF";
 
+/// PNG's decoder counts all but the pixels, and would inflate a colour profile a thousandfold.
+const MAX_PNG_METADATA: u64 = 128 << 20;
+
 /// What is known of a picture before it is decoded.
 #[derive(Clone, Copy)]
 pub(super) struct Header {
@@ -52,7 +55,7 @@ fn open<'a>(file: &File<'a>, format: ImageFormat) -> Result<impl ImageDecoder + 
     let mut reader = ImageReader::with_format(file.reader()?, format);
     let mut limits = image::Limits::default();
     // The limit on a side, below, is the one that counts; this is what it allows at 16 bits a channel.
-    limits.max_alloc = Some(MAX_BYTES);
+    limits.max_alloc = Some(if format == ImageFormat::Png { MAX_PNG_METADATA } else { MAX_BYTES });
     reader.limits(limits);
     let decoder = reader.into_decoder().map_err(|cause| file.error(describe(&cause)))?;
     check_size(decoder.dimensions().into()).map_err(|cause| file.error(cause))?;
@@ -64,7 +67,10 @@ pub(super) fn describe(error: &ImageError) -> String {
         ImageError::IoError(cause) if cause.kind() == std::io::ErrorKind::UnexpectedEof => CUT_SHORT.to_owned(),
         ImageError::IoError(cause) => explain(cause),
         ImageError::Decoding(cause) => format!("the picture is corrupt: {cause}"),
-        ImageError::Limits(_) => format!("the picture is too large: a side may be {MAX_SIDE} pixels at most"),
+        ImageError::Limits(_) => format!(
+            "the picture is too large: a side may be {MAX_SIDE} pixels at most, and a PNG's metadata {} MiB",
+            MAX_PNG_METADATA >> 20
+        ),
         other => other.to_string(),
     }
 }
@@ -78,9 +84,9 @@ pub(super) fn mention_profile<'f>(job: &mut Job<'_>, mut pictures: impl Iterator
     }
 }
 
-/// Whether an ICC profile calls itself sRGB, in ASCII or in UTF-16.
+/// Whether an ICC profile calls itself sRGB, in ASCII or in UTF-16. Such profiles are small.
 pub(super) fn is_srgb(profile: &[u8]) -> bool {
-    let letters: Vec<u8> = profile.iter().copied().filter(|&byte| byte != 0).collect();
+    let letters: Vec<u8> = profile.iter().take(1 << 20).copied().filter(|&byte| byte != 0).collect();
     letters.windows(4).any(|word| word.eq_ignore_ascii_case(b"sRGB"))
 }
 

@@ -6,7 +6,7 @@ use super::file::File;
 use super::job::Job;
 use crate::error::Result;
 
-const MAX_TEXT_BYTES: u64 = 256 << 20;
+pub(super) const MAX_TEXT_BYTES: u64 = 256 << 20;
 /// How deep XML and Aseprite's groups may nest.
 pub(super) const MAX_NESTING: usize = 128;
 

@@ -85,6 +85,9 @@ fn a_polygon_leaves_out_its_neighbours_pixels() {
     let fields =
         r#""frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "vertices": [[0, 0], [2, 0], [0, 2]], "triangles": [[0, 1, 2]]"#;
     assert_eq!(pictures(&read(one_frame(fields)).unwrap()), ["RB/G "]);
+    let trimmed = r#""frame": {"x": 0, "y": 0, "w": 2, "h": 2}, "spriteSourceSize": {"x": 1, "y": 1},
+        "sourceSize": {"w": 4, "h": 3}, "vertices": [[0, 0], [4, 0], [0, 4]], "triangles": [[0, 1, 2]]"#;
+    assert_eq!(pictures(&read(one_frame(trimmed)).unwrap()), ["    / RB / G  "]);
 }
 
 #[test]

@@ -22,10 +22,10 @@ fn noise() -> TempDir {
     folder
 }
 
-/// The program, with no room in a file past 512 bytes.
-fn cramped(folder: &TempDir, arguments: &str) -> Command {
+/// The program, with no room in a file past so many blocks of 512 bytes.
+fn with_room(blocks: u32, folder: &TempDir, arguments: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -f 1; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_kineograph")]);
+    command.args(["-c", &format!("ulimit -f {blocks}; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_kineograph")]);
     command.current_dir(folder).env("MESA_SHADER_CACHE_DISABLE", "true");
     command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
@@ -45,7 +45,7 @@ fn with_no_room_nothing_is_left_and_the_old_file_stays() {
         ("play noise.png --software --size 128x128 --capture x.apng", "x.apng"),
         ("bench crowd --software --sprites 1 --frames 1 --capture old.png", "old.png"),
     ] {
-        assert_fails(&mut cramped(&folder, arguments), 1, &[name, "cannot write", "too large"]);
+        assert_fails(&mut with_room(1, &folder, arguments), 1, &[name, "cannot write", "too large"]);
         assert_eq!(names_in(folder.path()), ["noise.png", "old.png"], "{arguments}");
         assert_eq!(fs::read(folder.path().join("old.png")).unwrap(), b"old", "{arguments}");
     }
@@ -55,9 +55,10 @@ fn with_no_room_nothing_is_left_and_the_old_file_stays() {
 fn a_trace_is_whole_rows_or_is_not_there() {
     let folder = tempdir().unwrap();
     let arguments = "demo lag --software --capture a.png --at 9 --trace a.csv";
-    assert_fails(&mut cramped(&folder, arguments), 1, &["a.csv", "cannot write"]);
+    assert_fails(&mut with_room(1, &folder, arguments), 1, &["a.csv", "cannot write"]);
     let path = folder.path().join("a.csv");
     assert!(fs::read(&path).unwrap().ends_with(b"\n") && trace(&path).len() > 20);
+    assert_fails(&mut with_room(0, &folder, &arguments.replace("a.csv", "b.csv")), 1, &["b.csv", "cannot write"]);
     let mut unbegun = kineograph("demo sequence --capture a.png --trace b.csv");
     assert_fails(unbegun.env("WGPU_BACKEND", "none").current_dir(&folder), 1, &["WGPU_BACKEND"]);
     assert_eq!(names_in(folder.path()), ["a.csv"]);

@@ -132,6 +132,20 @@ fn what_a_file_repeats_for_free_counts_against_the_memory() {
 }
 
 #[test]
+fn a_colour_profile_is_not_inflated_past_the_limit() {
+    let warnings = |mebibytes: usize| {
+        let (mut info, mut bytes) = (png::Info::with_size(1, 1), Vec::new());
+        info.icc_profile = Some(vec![0; mebibytes << 20].into());
+        let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
+        writer.write_image_data(&[0]).unwrap();
+        writer.finish().unwrap();
+        decode(&[("a.png", &bytes)]).unwrap().warnings().len()
+    };
+    // A profile that has been read is warned of.
+    assert_eq!([1, 129].map(warnings), [1, 0]);
+}
+
+#[test]
 fn a_piece_of_no_width_is_clear_however_tall() {
     let sheet = read("page.png\n".to_owned() + &"f\nbounds:0,0,0,100000000\noffsets:0,0,1,1\n".repeat(1000)).unwrap();
     assert_eq!(pictures(&sheet), [" "; 1000]);

@@ -41,7 +41,8 @@ impl Trace {
         }
         if let Err(cause) = self.file.write_all(row.as_bytes()) {
             // Part of a row would read as a wrong one. If it cannot be taken back, the cause still matters more.
-            let _ = self.file.set_len(self.length);
+            let is_bare = self.length == 0 && self.path.symlink_metadata().is_ok_and(|found| found.is_file());
+            let _ = if is_bare { fs::remove_file(&self.path) } else { self.file.set_len(self.length) };
             return Err(cause);
         }
         self.length += row.len() as u64;

@@ -74,7 +74,7 @@ impl Export {
         let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         let warnings = match path.extension().filter(|_| !is_folder).map(|ending| ending.to_ascii_lowercase()) {
             None => folder::write(self, sheet, &clip, path).map(|()| Vec::new()),
-            Some(ending) if ending == "json" => sheet_json::write(self, sheet, &clip, path).map(|()| Vec::new()),
+            Some(ending) if ending == "json" => sheet_json::write(self, sheet, &clip, path),
             Some(ending) if ending == "gif" || ending == "apng" => self.animation(sheet, &clip, largest, path),
             Some(_) => Err(Error::file(path, "the name must end in .gif, .apng or .json, or in / for a folder")),
         }?;

@@ -13,6 +13,7 @@ use super::packing::{Placed, pack};
 use crate::anim::{Clip, Direction, Repeat};
 use crate::error::{Error, Result, steers_terminal};
 use crate::formats::names::UniqueNames;
+use crate::formats::text::MAX_TEXT_BYTES;
 use crate::geom::Rect;
 use crate::sheet::{Frame, MAX_SIDE, Sheet, check_size};
 
@@ -21,7 +22,7 @@ pub(in crate::formats) const EXTENSION_VERSION: u32 = 1;
 
 type Named<'a> = (&'a str, Clip<usize>);
 
-pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &Path) -> Result<()> {
+pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &Path) -> Result<Vec<String>> {
     let picture_path = path.with_extension("png");
     export.check_free(sheet, [path, &picture_path])?;
     let (frames, clips) = select(sheet, &export.clip, clip);
@@ -60,13 +61,15 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &P
     });
     let (picture, text) = (Output::create(&picture_path)?, Output::create(path)?);
     write_png(picture.writer()?, &page).map_err(|cause| picture.error(cause))?;
-    let mut writer = text.writer()?;
-    writeln!(writer, "{}", escaped(&format!("{document:#}")))
-        .and_then(|()| writer.flush())
-        .map_err(|cause| text.error(cause))?;
+    let (mut writer, json) = (text.writer()?, escaped(&format!("{document:#}\n")));
+    writer.write_all(json.as_bytes()).and_then(|()| writer.flush()).map_err(|cause| text.error(cause))?;
     export.progress.report(2, 2)?;
     // The picture first, so that whoever sees the text finds it.
-    picture.commit().and_then(|()| text.commit())
+    picture.commit().and_then(|()| text.commit())?;
+    let (length, limit) = ((json.len() as u64).div_ceil(1 << 20), MAX_TEXT_BYTES >> 20);
+    Ok(Vec::from_iter(
+        (length > limit).then(|| format!("it is {length} MiB, and kineograph opens {limit} MiB at most")),
+    ))
 }
 
 /// JSON needs only the first 32 control codes escaped, but the rest would reach a terminal that shows it.

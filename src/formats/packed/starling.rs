@@ -45,7 +45,7 @@ pub(super) fn parse<'a>(file: &File<'a>, text: &str) -> Result<Page<'a>, String>
     Ok(page)
 }
 
-/// The parser recurses, and is slow on a vast file, so this is asked first.
+/// Parsing a vast file is slow, so this is asked first.
 fn check_limits(text: &str) -> Result<(), String> {
     let (mut depth, mut frames, mut rest) = (0usize, 0, text);
     while let Some((_, tag)) = rest.split_once('<') {
