@@ -211,9 +211,7 @@ impl Schedule {
             let durations = clip.durations().iter().copied().chain([Duration::ZERO]).collect();
             clip = Clip::new(0..=self.frames, Timing::PerFrame(durations))?;
         }
-        self.markers
-            .iter()
-            .try_fold(clip.with_repeat(self.repeat), |clip, (frame, name)| clip.with_marker(*frame, name))
+        clip.with_repeat(self.repeat).with_markers(self.markers.iter().map(|(frame, name)| (*frame, name.as_str())))
     }
 }
 

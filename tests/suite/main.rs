@@ -14,14 +14,20 @@ mod commands;
 mod dragonbones;
 mod dragonbones_file;
 mod embedding;
+mod exercise;
 mod exporting;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod failures;
 mod fast_paths;
 mod files;
 mod filters;
 mod flipbook;
 mod layers;
+mod limits;
 mod materials;
 mod meshes;
+#[cfg(feature = "cli")]
+mod names;
 mod particles;
 mod playback;
 mod playback_model;
@@ -29,6 +35,7 @@ mod playback_model;
 mod program;
 mod puppets;
 mod running;
+mod samples;
 mod shapes;
 mod sheets;
 mod skeletons;

@@ -33,7 +33,9 @@ pub(super) fn recognise(name: &str, start: &[u8]) -> bool {
 pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
     let blame = |cause: String| file.error(cause);
     let root = Json::parse(&text::read(job, file)?).map_err(blame)?;
-    textures::refuse_spine(&root).map_err(blame)?;
+    if textures::is_spine(&root) {
+        return Err(file.error(textures::SPINE));
+    }
     check_version(job, file, &root).map_err(blame)?;
     let armatures = root.list("armature").map_err(blame)?;
     if armatures.is_empty() {

@@ -29,10 +29,8 @@ pub(in crate::formats) struct Texture {
     pub scale: f32,
 }
 
-pub(in crate::formats) fn refuse_spine(root: &Json) -> Result<(), String> {
-    let is_spine =
-        root.get("bones").is_some() && ["skeleton", "skins", "slots"].iter().any(|key| root.get(key).is_some());
-    if is_spine { Err(SPINE.to_owned()) } else { Ok(()) }
+pub(in crate::formats) fn is_spine(root: &Json) -> bool {
+    root.get("bones").is_some() && ["skeleton", "skins", "slots"].iter().any(|key| root.get(key).is_some())
 }
 
 pub(super) fn recognise(root: &Json) -> bool {

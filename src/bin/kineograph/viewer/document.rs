@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use kineograph::{Context, Error, Rect, Result, Sheet, SheetHandle, Watcher};
 
 use crate::catalogue::{self, Entry};
-use crate::info::printable;
+use crate::console::printable;
 use crate::progress;
 use crate::source::Source;
 

@@ -1,0 +1,30 @@
+//! Playing all of a sheet, to see that one which opened can be used. The fuzzer shares this file.
+
+use std::time::Duration;
+
+use kineograph::{Atlas, Batch, Camera, Puppet, Screen, Sheet};
+
+pub fn play(sheet: Sheet) {
+    for (_, clip) in sheet.clips() {
+        for time in [Duration::ZERO, clip.length() / 2, Duration::MAX] {
+            assert!(clip.frame_at(time) < sheet.frames().len());
+        }
+    }
+    let names: Vec<String> = sheet.skeletons().map(|(name, _)| name.to_owned()).collect();
+    if names.is_empty() {
+        return;
+    }
+    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let sheet = atlas.add(sheet).unwrap();
+    for skeleton in names.iter().map(|name| sheet.skeleton(name).unwrap()) {
+        let mut puppet = Puppet::new(skeleton.clone());
+        for (motion, clip) in skeleton.motions() {
+            puppet.play(motion, clip.length() / 2).unwrap();
+            for elapsed in [clip.length() / 3, clip.length() / 3, Duration::MAX] {
+                puppet.advance(elapsed);
+                batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(&puppet);
+                assert!(puppet.bounds().is_none_or(|bounds| bounds.min.is_finite() && bounds.max.is_finite()));
+            }
+        }
+    }
+}
