@@ -23,7 +23,7 @@ impl Scene for Ball {
 
 fn main() -> Result<()> {
     let mut run = Headless::new(Options::default().with_size(64, 32).in_software(), |_| Ok(Ball(vec2(16.0, 16.0))))?;
-    run.input().press(Key::Right);
+    run.input_mut().press(Key::Right);
     run.advance(Duration::from_secs(1))?;
     Snapshot::new("examples/snapshot.png").check(&run.render()?)
 }

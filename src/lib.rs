@@ -12,8 +12,9 @@
 //! 2. [`Atlas::add`] trims and packs the frames, and returns a [`SheetHandle`].
 //! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
 //!    [`Event`]; a [`Controller`] changes between several.
-//! 4. A [`Painter`] takes each [`Sprite`], [`Shape`] and [`Text`] that a [`Camera`] sees, the
-//!    particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
+//!    A [`Puppet`] does the same for a [`Skeleton`], from a file or built with [`rig`].
+//! 4. A [`Painter`] takes each [`Sprite`], [`Mesh`], [`Shape`] and [`Text`] that a [`Camera`] sees,
+//!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
 //!    [`Renderer`] draw a [`Batch`] in its pass.
 //!
@@ -63,6 +64,12 @@
 //! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
 //! and no text shaping, and it does not run in a browser.
 //!
+//! # Versions
+//!
+//! [`wgpu`] 31, [`glam`] 0.34, [`image`] 0.25 and [`bytemuck`] 1 are part of this API, and are
+//! re-exported. A host must use the same major version of wgpu. Since a program written against one
+//! release is to work with every later one, a newer wgpu can only come as an option beside this one.
+//!
 //! # Features
 //!
 //! | Feature | Adds |
@@ -72,6 +79,22 @@
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
 //! | `cli`, the default | `window`, `watch`, `audio`, and the `kineograph` program |
+
+/// The manual's code is compiled by `cargo test`.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)+) => { $(#[doc = include_str!($path)] mod $name {})+ };
+    }
+    pages! {
+        readme: "../README.md",
+        flipbook: "../docs/flipbook.md",
+        library: "../docs/library.md",
+        skeletons: "../docs/skeletons.md",
+        testing: "../docs/testing.md",
+        viewer: "../docs/viewer.md",
+    }
+}
 
 mod anim;
 mod atlas;
@@ -96,7 +119,7 @@ pub use atlas::{Atlas, SheetHandle};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Mixer, Music, Sound, Voice};
 pub use draw::{
-    Align, Animation, Batch, Draw, Filter, Flipbook, Font, Painter, RetainedLayer, Shape, Sort, Sprite, SpriteId, Text,
+    Align, Batch, Draw, Filter, Flipbook, Font, Loop, Painter, RetainedLayer, Shape, Sort, Sprite, SpriteId, Text,
 };
 pub use error::{Error, Result};
 #[cfg(feature = "watch")]

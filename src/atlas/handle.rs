@@ -19,6 +19,8 @@ pub struct SheetHandle(Arc<Contents>);
 #[derive(Debug)]
 struct Contents {
     frames: Vec<FrameId>,
+    /// The first frame of each name.
+    named: HashMap<String, FrameId>,
     clips: Clips<FrameId>,
     skeletons: Vec<(String, Skeleton)>,
     rects: HashMap<FrameId, Vec<(String, Rect)>>,
@@ -30,14 +32,26 @@ impl SheetHandle {
         let skeletons =
             sheet.skeletons().map(|(name, skeleton)| (name.to_owned(), skeleton.map(|index| frames[index])));
         let skeletons = skeletons.collect();
+        let named = sheet.frames.iter().zip(&frames).rev().map(|(frame, id)| (frame.name.clone(), *id)).collect();
         let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
         let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
-        Self(Arc::new(Contents { frames, clips, skeletons, rects }))
+        Self(Arc::new(Contents { frames, named, clips, skeletons, rects }))
     }
 
     /// Every frame, in the sheet's order. There is at least one.
     pub fn frames(&self) -> &[FrameId] {
         &self.0.frames
+    }
+
+    /// The first frame of that [name](crate::Frame::name), such as `button.png` in a packer's atlas.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn frame(&self, name: &str) -> Result<FrameId> {
+        self.0.named.get(name).copied().ok_or_else(|| {
+            let first = self.0.named.iter().find(|(_, id)| **id == self.0.frames[0]).map_or("", |(name, _)| name);
+            Error::Invalid(format!("there is no frame {name:?}; the sheet's first is {first:?}"))
+        })
     }
 
     /// The clip of that name.

@@ -132,7 +132,7 @@ impl Atlas {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
             if id.size().max_element() + 2.0 > USUAL_SIDE as f32 {
-                self.giants.push((id.serial(), std::mem::take(&mut frame.name)));
+                self.giants.push((id.serial(), frame.name.clone()));
             }
             Ok(id.with_pivot(frame.pivot))
         });

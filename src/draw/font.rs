@@ -28,7 +28,7 @@ impl Font {
     ///
     /// # Errors
     /// If the bytes are not a font.
-    pub fn new(name: &str, bytes: &[u8]) -> Result<Self> {
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
         let outlines = fontdue::Font::from_bytes(bytes, settings)
             .map_err(|cause| Error::file(name, format!("not a usable font: {cause}")))?;
@@ -38,7 +38,7 @@ impl Font {
     /// Hack, a monospaced font.
     pub(super) fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
-            Font::new("Hack", epaint_default_fonts::HACK_REGULAR).expect("the built-in font is valid")
+            Font::decode("Hack", epaint_default_fonts::HACK_REGULAR).expect("the built-in font is valid")
         });
         &HACK
     }

@@ -22,7 +22,7 @@ pub use flipbook::Flipbook;
 pub use font::Font;
 pub use painter::{Draw, Painter};
 pub(crate) use record::Record;
-pub use retained::{Animation, RetainedLayer, SpriteId};
+pub use retained::{Loop, RetainedLayer, SpriteId};
 pub use shape::Shape;
 pub use sort::Sort;
 pub use sprite::Sprite;

@@ -14,6 +14,7 @@ const MAX_RASTER_PIXELS: f32 = 256.0;
 
 /// Which part of each line of a [`Text`] lies at its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Align {
     /// Its start.
     #[default]

@@ -6,6 +6,7 @@ use super::Rect;
 
 /// The size of whatever is drawn into: a window, an image or a texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Screen {
     /// The size in physical pixels.
     pub pixels: UVec2,
@@ -17,6 +18,12 @@ impl Screen {
     /// A screen whose logical pixels are physical ones.
     pub const fn new(width: u32, height: u32) -> Self {
         Self { pixels: UVec2::new(width, height), scale_factor: 1.0 }
+    }
+
+    /// The same pixels, with so many of them to a logical one, as a window reports it.
+    #[must_use]
+    pub const fn with_scale_factor(self, scale_factor: f32) -> Self {
+        Self { scale_factor, ..self }
     }
 
     /// The whole screen in logical pixels.

@@ -9,7 +9,7 @@ use super::stage::{SHORTEST_FIXED_STEP, Stage};
 use super::{Context, Input, Options, Scene, Stepping};
 use crate::anim::Repeat;
 use crate::error::{Result, require};
-use crate::formats::{Progress, Recording, save_png};
+use crate::formats::{Progress, Recording};
 use crate::gpu::{Gpu, Offscreen};
 
 /// The most updates in one advance: 46 hours at 60 a second.
@@ -177,19 +177,11 @@ impl<S: Scene> Headless<S> {
         image.read()
     }
 
-    /// Saves the picture now as a PNG, which appears whole or not at all.
-    ///
-    /// # Errors
-    /// As for [`render`](Self::render), or if the file cannot be written.
-    pub fn capture(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        save_png(path.as_ref(), &self.render()?)
-    }
-
     /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
     /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
     ///
     /// # Errors
-    /// As for [`capture`](Self::capture), or if there would be no frames or over a million.
+    /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a million.
     pub fn record(&mut self, path: impl AsRef<Path>, length: Duration, rate: f64) -> Result<()> {
         require!(
             rate > 0.0 && rate <= 50.0,
@@ -218,13 +210,18 @@ impl<S: Scene> Headless<S> {
     }
 
     /// The input, to press keys and move the pointer. The next update sees the changes.
-    pub fn input(&mut self) -> &mut Input {
+    pub fn input_mut(&mut self) -> &mut Input {
         &mut self.stage.cx.input
     }
 
     /// The scene.
     pub fn scene(&self) -> &S {
         &self.stage.scene
+    }
+
+    /// The same, to set up what a test is about.
+    pub fn scene_mut(&mut self) -> &mut S {
+        &mut self.stage.scene
     }
 
     /// The scene's context.

@@ -137,14 +137,14 @@ impl Sheet {
     ///
     /// # Errors
     /// If the timing does not fit one of them; the sheet is then unchanged.
-    pub fn set_timing(&mut self, timing: &Timing) -> Result<()> {
+    pub fn set_timing(&mut self, timing: Timing) -> Result<()> {
         let retimed = self.clips().map(|(name, old)| {
             let clip = Clip::new(old.frames().iter().copied(), timing.clone())?;
             let clip = clip.with_direction(old.direction()).with_repeat(old.repeat());
             let clip = clip.with_markers(old.markers().iter().map(|(index, marker)| (*index, &**marker)))?;
             Ok((name.to_owned(), clip))
         });
-        let skeletons = self.skeletons().map(|(name, skeleton)| Ok((name.to_owned(), skeleton.retimed(timing)?)));
+        let skeletons = self.skeletons().map(|(name, skeleton)| Ok((name.to_owned(), skeleton.retimed(&timing)?)));
         (self.clips, self.skeletons) = (Clips(retimed.collect::<Result<_>>()?), skeletons.collect::<Result<_>>()?);
         Ok(())
     }

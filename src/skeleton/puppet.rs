@@ -175,7 +175,7 @@ impl<F: Copy> Puppet<F> {
     ///
     /// # Errors
     /// If there is no such slot, or the attachment does not fit the skeleton.
-    pub fn attach(&mut self, slot: &str, name: &str, attachment: &Attachment<F>) -> Result<()> {
+    pub fn attach(&mut self, slot: &str, name: &str, attachment: Attachment<F>) -> Result<()> {
         let Skeleton { armature, slots } = &mut self.skeleton;
         let index = armature.slots.find(slot)?;
         let fitting = Fitting { bones: &armature.bones, rest: &armature.rest_places };

@@ -62,7 +62,7 @@ fn textures_become_frames_and_animations_keep_their_timing_and_events() {
     let puppet = at(&sheet, "swing", 0);
     let markers: Vec<_> = puppet.player().clip().markers().iter().map(|(frame, name)| (*frame, &**name)).collect();
     assert_eq!(markers, [(3, "creak"), (3, "step")]);
-    sheet.set_timing(&Timing::Rate(50.0)).unwrap();
+    sheet.set_timing(Timing::Rate(50.0)).unwrap();
     assert_eq!(lengths(&sheet)[0].1, 200);
 }
 

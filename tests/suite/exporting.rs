@@ -102,7 +102,7 @@ proptest! {
 #[test]
 fn a_packed_sheet_merges_twins_and_is_plain_aseprite_json() {
     let mut sheet = sheet([image(2, &[CLEAR, RED]), image(2, &[RED, [9, 9, 9, 0]]), solid(2, 1, CLEAR)]);
-    sheet.set_timing(&Timing::Rate(30.0)).unwrap();
+    sheet.set_timing(Timing::Rate(30.0)).unwrap();
     sheet.set_clip("back", Clip::new([2, 1], Timing::Rate(30.0)).unwrap().with_repeat(Repeat::Times(2))).unwrap();
     sheet.set_clip("skip", Clip::new([0, 2], Timing::Rate(30.0)).unwrap()).unwrap();
     sheet.set_pivot(1.., vec2(1.0, 1.0)).unwrap();

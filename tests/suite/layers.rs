@@ -5,8 +5,8 @@ use std::time::Duration;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
-    Animation, Blend, Camera, Clip, Color, Direction, Filter, Gpu, Offscreen, Painter, PassFormat, Player, Rect,
-    Repeat, RetainedLayer, Screen, Shape, Sort, Sprite, Stats, Timing, Tuning,
+    Blend, Camera, Clip, Color, Direction, Filter, Gpu, Loop, Offscreen, Painter, PassFormat, Player, Rect, Repeat,
+    RetainedLayer, Screen, Shape, Sort, Sprite, Stats, Timing, Tuning,
 };
 
 use crate::embedding::Host;
@@ -55,7 +55,7 @@ fn the_shader_shows_the_frame_that_a_player_would() {
         let clip = &clips[random.below(clips.len() as u64) as usize];
         let (speed, phase) = (random.pick(&[1.0, 0.0, -1.0, 0.37, -2.5]), MS * 10 * random.below(3000) as u32);
         let sprite = Sprite::new(shades.frames()[0]).at(vec2((index % 128) as f32, (index / 128) as f32));
-        layer.insert(sprite, Some(Animation::new(clip).speed(speed).phase(phase))).unwrap();
+        layer.insert(sprite, Some(Loop::new(clip).speed(speed).phase(phase))).unwrap();
         (clip, speed, phase)
     };
     let members: Vec<_> = (0..128 * 96).map(&mut member).collect();
@@ -112,7 +112,7 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
         };
         let mut members = Vec::new();
         let still = Sprite::new(clip.frames()[2]);
-        let animation = |phase: Option<Duration>| phase.map(|phase| Animation::new(&clip).phase(phase));
+        let animation = |phase: Option<Duration>| phase.map(|phase| Loop::new(&clip).phase(phase));
         // The large round of removals makes the layer close its gaps.
         for (inserts, changes, removals) in
             [(900, 0, 0), (5, 5, 5), (2500, 100, 100), (0, 0, 2400), (40, 300, 3), (0, 0, 0)]
@@ -169,7 +169,7 @@ fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
     assert_eq!(cost(&layer, MS).uploaded_bytes, 32 + 24);
     // From then on, one clock a frame for all that share a clip and a speed.
     (3..9).for_each(|index| {
-        layer.set(ids[index], tile(index as u32), Some(Animation::new(&clip).phase(MS * index as u32))).unwrap()
+        layer.set(ids[index], tile(index as u32), Some(Loop::new(&clip).phase(MS * index as u32))).unwrap()
     });
     cost(&layer, MS);
     assert_eq!(cost(&layer, MS * 500).uploaded_bytes, 16);
@@ -199,11 +199,11 @@ fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
     let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
     let clip = host.atlas.add(sheet([solid(1, 1, RED)])).unwrap().clip("all").unwrap();
     let sprite = Sprite::new(clip.frames()[0]);
-    let id = layer.insert(sprite, Some(Animation::new(&clip).speed(f64::NAN).phase(Duration::MAX))).unwrap();
+    let id = layer.insert(sprite, Some(Loop::new(&clip).speed(f64::NAN).phase(Duration::MAX))).unwrap();
     assert_refused(layer.set(id, sprite.flash(Color::WHITE), None), &["flash"]);
     assert_refused(layer.insert(sprite.blend(Blend::Multiply), None), &["blend"]);
     assert_refused(layer.insert(sprite.source(Rect::default()), None), &["source"]);
-    assert_refused(layer.insert(sprite, Some(Animation::new(&clip.clone().with_repeat(Repeat::ONCE)))), &["forever"]);
+    assert_refused(layer.insert(sprite, Some(Loop::new(&clip.clone().with_repeat(Repeat::ONCE)))), &["forever"]);
     assert_refused(RetainedLayer::new().set(id, sprite, None), &["another layer"]);
     for odd in [
         sprite.at(Vec2::NAN),

@@ -111,7 +111,7 @@ fn very_many_markers_keep_their_order() {
     let cels: Vec<String> = (0..100_000).map(|n| format!(r#"{{"frame": {}, "data": "{n}"}}"#, 1 - n % 2)).collect();
     let meta = format!(r#"{{"image": "page.png", "frameTags": [], "layers": [{{"cels": [{}]}}]}}"#, cels.join(","));
     let mut sheet = read(format!(r#"{{"frames": [{FRAME}, {FRAME}], "meta": {meta}}}"#)).unwrap();
-    sheet.set_timing(&Timing::Each(MS)).unwrap();
+    sheet.set_timing(Timing::Each(MS)).unwrap();
     let clip = sheet.clip("all").unwrap();
     let expected = (1..100_000).step_by(2).map(|n| (0, n)).chain((0..100_000).step_by(2).map(|n| (1, n)));
     assert!(clip.markers().iter().map(|(frame, name)| (*frame, name.parse::<u32>().unwrap())).eq(expected));

@@ -110,9 +110,9 @@ fn attachments_are_keyed_pinned_and_replaced_in_one_puppet_alone() {
         })
     };
     assert_eq!(widths(&mut puppet), [Some(1), None, Some(2), Some(1)]);
-    puppet.attach("hand", "b", &Attachment::frame(frames[2])).unwrap();
+    puppet.attach("hand", "b", Attachment::frame(frames[2])).unwrap();
     assert_eq!(widths(&mut puppet), [Some(1), None, Some(3), Some(1)]);
-    puppet.attach("hand", "new", &Attachment::clip(Clip::new([frames[3]], Timing::Each(MS)).unwrap())).unwrap();
+    puppet.attach("hand", "new", Attachment::clip(Clip::new([frames[3]], Timing::Each(MS)).unwrap())).unwrap();
     puppet.show("hand", Some("new")).unwrap();
     assert_eq!(widths(&mut puppet), [Some(4); 4]);
     puppet.release("hand").unwrap();

@@ -70,20 +70,20 @@ fn sixty_simulated_frames_are_exactly_a_second() {
 #[test]
 fn a_press_and_a_release_are_each_seen_by_one_update() {
     let mut run = probe(Stepping::Fixed(MS * 100), 0.0);
-    run.input().press(Key::A);
+    run.input_mut().press(Key::A);
     run.advance(MS * 200).unwrap();
-    run.input().release(Key::A);
+    run.input_mut().release(Key::A);
     run.advance(MS * 200).unwrap();
     assert_eq!(
         run.scene().seen,
         [(true, true, false), (false, true, false), (false, false, true), (false, false, false)]
     );
 
-    run.input().move_pointer(Some(vec2(3.0, 0.5)));
+    run.input_mut().move_pointer(Some(vec2(3.0, 0.5)));
     let camera = Camera::default().looking_at(vec2(50.0, 50.0)).with_zoom(2.0);
     assert_eq!(run.context().pointer_in(&camera), Some(vec2(50.5, 50.0)));
 
-    run.input().press(Key::Escape);
+    run.input_mut().press(Key::Escape);
     run.advance(MS * 900).unwrap();
     assert_eq!((run.has_quit(), run.scene().steps.len()), (true, 5));
 }

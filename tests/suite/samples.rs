@@ -31,7 +31,8 @@ fn samples() -> Vec<Sample> {
     let rows = [DisposalMethod::Keep, DisposalMethod::Background, DisposalMethod::Previous];
     let gif = animations::gif(3, Some(gif::Repeat::Finite(2)), &rows.map(|disposal| (1, &[0, 3][..], 5, disposal)));
     let pack = ("b.json", PIXI.replace("b.json", "a.json").into());
-    let [skeleton, textures, picture] = dragonbones::files(&dragonbones::skeleton(), &dragonbones::atlas()).try_into().unwrap();
+    let [skeleton, textures, picture] =
+        dragonbones::files(&dragonbones::skeleton(), &dragonbones::atlas()).try_into().unwrap();
     vec![
         sample(
             "aseprite",

@@ -100,3 +100,11 @@ fn hit_boxes_follow_the_pivot_flips_and_transforms() {
     assert_eq!(fist(sprite.flip_y(true).scale(2.0)), [120.0, 62.0, 128.0, 66.0]);
     assert_eq!(fist(sprite.angle(FRAC_PI_2)), [106.0, 60.0, 108.0, 64.0]);
 }
+
+#[test]
+fn a_frame_is_found_by_its_name() {
+    let frames = ["door", "key", "door"].map(|name| kineograph::Frame::new(name, solid(1, 1, RED)));
+    let sheet = kineograph::Atlas::new().add(kineograph::Sheet::new(frames).unwrap()).unwrap();
+    assert_eq!(["door", "key"].map(|name| sheet.frame(name).unwrap()), sheet.frames()[..2]);
+    assert_refused(sheet.frame("lock"), &["no frame \"lock\"", "\"door\""]);
+}

@@ -8,6 +8,7 @@ mod console;
 mod demos;
 mod export;
 mod figure;
+mod flags;
 mod info;
 mod overlay;
 mod progress;

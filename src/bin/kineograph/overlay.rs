@@ -7,8 +7,8 @@ use kineograph::glam::{Vec2, vec2};
 use kineograph::wgpu::PresentMode;
 use kineograph::{Camera, Canvas, Color, Context, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
 
-use crate::args::Flags;
 use crate::demos::Demo;
+use crate::flags::Flags;
 use crate::trace::Trace;
 
 /// The caps that the key goes through, downwards and then back to none.

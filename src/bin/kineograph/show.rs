@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use kineograph::{Context, Error, Headless, Options, Result, window};
 
-use crate::args::{Flags, Switch};
 use crate::demos::{Demo, Showcase};
+use crate::flags::{Flags, Switch};
 use crate::overlay::Overlaid;
 use crate::{console, progress};
 

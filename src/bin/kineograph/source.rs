@@ -110,7 +110,7 @@ impl Source {
             sheet.set_clip(CELLS, Clip::new(frames, Timing::Each(each))?)?;
         }
         if let Some(timing) = self.fps.map(Timing::Rate).or(self.period.map(Timing::Period)) {
-            sheet.set_timing(&timing)?;
+            sheet.set_timing(timing)?;
         }
         Ok(sheet)
     }

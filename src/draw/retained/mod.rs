@@ -23,14 +23,14 @@ use crate::error::Result;
 /// ```
 /// use std::time::Duration;
 /// use kineograph::glam::vec2;
-/// use kineograph::{Animation, Atlas, Batch, Camera, Grid, RetainedLayer, Screen, Sprite};
+/// use kineograph::{Loop, Atlas, Batch, Camera, Grid, RetainedLayer, Screen, Sprite};
 ///
 /// let mut atlas = Atlas::new();
 /// let wings = atlas.add(kineograph::open("assets/critters/bee.png")?.cut(Grid::new(64, 64))?)?.clip("all")?;
 /// let mut hive = RetainedLayer::new();
 /// for index in 0..10_000 {
 ///     let bee = Sprite::new(wings.frames()[0]).at(vec2(index as f32 * 70.0, 0.0));
-///     hive.insert(bee, Some(Animation::new(&wings).phase(Duration::from_millis(index * 37))))?;
+///     hive.insert(bee, Some(Loop::new(&wings).phase(Duration::from_millis(index * 37))))?;
 /// }
 /// # let (mut batch, time) = (Batch::new(), Duration::ZERO);
 /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
@@ -66,13 +66,13 @@ pub struct SpriteId(u64);
 /// so let sprites share a few of those, and differ in phase.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Animation<'a> {
+pub struct Loop<'a> {
     clip: &'a Clip,
     speed: f64,
     phase: Duration,
 }
 
-impl<'a> Animation<'a> {
+impl<'a> Loop<'a> {
     /// Plays `clip`, which must repeat forever, from its start at normal speed.
     pub const fn new(clip: &'a Clip) -> Self {
         Self { clip, speed: 1.0, phase: Duration::ZERO }
@@ -102,7 +102,7 @@ impl RetainedLayer {
     /// # Errors
     /// If the clip ends, or the sprite has what a layer does not hold: a source rectangle, a flash, a
     /// material, a render target's frame, or a blend other than alpha and additive.
-    pub fn insert(&mut self, sprite: Sprite, animation: Option<Animation<'_>>) -> Result<SpriteId> {
+    pub fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
         self.0.lock().insert(sprite, animation)
     }
 
@@ -110,7 +110,7 @@ impl RetainedLayer {
     ///
     /// # Errors
     /// As for [`insert`](Self::insert), or if the sprite is not in this layer. Nothing has then changed.
-    pub fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Animation<'_>>) -> Result<()> {
+    pub fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<()> {
         self.0.lock().set(id, sprite, animation)
     }
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::cells::{Address, Cells, Sight};
 use super::tracks::Tracks;
-use super::{Animation, SpriteId};
+use super::{Loop, SpriteId};
 use crate::draw::record::ANIMATED;
 use crate::draw::{Record, Sprite};
 use crate::error::{Error, Result, require};
@@ -51,14 +51,14 @@ impl Store {
         self.records.len() - self.removed
     }
 
-    pub(super) fn insert(&mut self, sprite: Sprite, animation: Option<Animation<'_>>) -> Result<SpriteId> {
+    pub(super) fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
         let entry = self.entry(sprite, animation)?;
         let id = next_revision();
         self.append(id, entry);
         Ok(SpriteId(id))
     }
 
-    pub(super) fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Animation<'_>>) -> Result<()> {
+    pub(super) fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<()> {
         let slot =
             self.slot(id).ok_or_else(|| Error::Invalid("the sprite was removed, or is in another layer".into()))?;
         let entry = self.entry(sprite, animation)?;
@@ -82,7 +82,7 @@ impl Store {
         self.ids.binary_search(&id.0).ok().filter(|&slot| self.alive[slot])
     }
 
-    fn entry(&mut self, sprite: Sprite, animation: Option<Animation<'_>>) -> Result<Entry> {
+    fn entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {
         let paint = sprite.paint;
         for (wrong, what) in [
             (sprite.has_source(), "a source rectangle"),

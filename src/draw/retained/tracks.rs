@@ -9,7 +9,7 @@ use std::time::Duration;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
 
-use super::Animation;
+use super::Loop;
 use crate::anim::{Player, Repeat};
 use crate::draw::Sprite;
 use crate::draw::sprite::Stance;
@@ -84,7 +84,7 @@ pub(super) struct Joined {
 
 impl Tracks {
     /// Counts `sprite` as a user of the track for its animation, which is made if there is none.
-    pub(super) fn join(&mut self, sprite: Sprite, Animation { clip, speed, phase }: Animation<'_>) -> Result<Joined> {
+    pub(super) fn join(&mut self, sprite: Sprite, Loop { clip, speed, phase }: Loop<'_>) -> Result<Joined> {
         let key = ((clip.address(), sprite.stance()), speed.to_bits());
         let index = match self.by_key.get(&key) {
             Some(&index) => index,

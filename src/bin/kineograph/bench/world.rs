@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Animation, Camera, Clip, FrameId, Painter, Result, RetainedLayer, Sprite, Timing};
+use kineograph::{Camera, Clip, FrameId, Loop, Painter, Result, RetainedLayer, Sprite, Timing};
 
 use super::swarm::members;
 use super::{CELL, CELLS, SCREEN, Scenery};
@@ -20,7 +20,7 @@ impl World {
         let mut layer = RetainedLayer::new();
         for member in members(count, room) {
             let phase = CYCLE.mul_f64(f64::from(member.phase) / CELLS as f64);
-            layer.insert(Sprite::new(cells[0]).at(member.position), Some(Animation::new(&clip).phase(phase)))?;
+            layer.insert(Sprite::new(cells[0]).at(member.position), Some(Loop::new(&clip).phase(phase)))?;
         }
         Ok(Self(layer))
     }

@@ -197,8 +197,8 @@ mod tests {
     fn a_key_switches_to_a_world_that_is_mostly_out_of_sight() {
         let mut run = Headless::new(Options::default().in_software(), |cx| BatchDemo::new(cx, 0, 1)).unwrap();
         let mut sprites_after_the_key = || {
-            run.input().press(Key::W);
-            run.input().release(Key::W);
+            run.input_mut().press(Key::W);
+            run.input_mut().release(Key::W);
             run.advance(Duration::ZERO).unwrap();
             run.render().unwrap();
             run.context().status().stats.sprites

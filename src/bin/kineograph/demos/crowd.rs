@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::{Animation, Clip, Color, Painter, Rect, Result, RetainedLayer, Sprite};
+use kineograph::{Clip, Color, Loop, Painter, Rect, Result, RetainedLayer, Sprite};
 
 use super::art::{Critters, WING_COLORS};
 use crate::random::Random;
@@ -68,7 +68,7 @@ impl Crowd {
             let (wings, color) = (&self.wings[kind], if kind == 0 { random.pick(&WING_COLORS) } else { Color::WHITE });
             let position = vec2(random.between(-0.5, 0.5), random.between(-0.5, 0.5)) * WORLD_SIDE;
             let sprite = Sprite::new(wings.frames()[0]).centered().at(position).scale(0.5).color(color);
-            let animation = Animation::new(wings)
+            let animation = Loop::new(wings)
                 .speed(random.pick(&[0.5, 1.0, 1.5]))
                 .phase(wings.length().mul_f32(random.between(0.0, 1.0)));
             layer.insert(sprite.flip_x(random.pick(&[false, true])), Some(animation))?;

@@ -1,6 +1,7 @@
 //! The demo scenes.
 
 mod arcade;
+mod args;
 pub mod art;
 mod batch;
 mod crowd;
@@ -16,7 +17,8 @@ mod walker;
 use kineograph::{Color, Context, Result, Scene};
 pub use showcase::Showcase;
 
-use crate::args::{DemoArgs, SceneName};
+pub use self::args::DemoArgs;
+use self::args::SceneName;
 
 const BACKDROP: Color = Color::hex(0x1f2733);
 const DIM_TEXT: Color = Color::hex(0x93a1b5);

@@ -7,7 +7,7 @@ use kineograph::{Canvas, Context, Flipbook, Result, Scene, Stepping};
 
 use super::selector::Selector;
 use super::{BACKDROP, Demo, art};
-use crate::args::Flags;
+use crate::flags::Flags;
 use crate::{console, source};
 
 pub struct Sequence {

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use kineograph::{Color, Filter};
 
-use crate::args::Flags;
+use crate::flags::Flags;
 use crate::source::Source;
 use crate::values;
 

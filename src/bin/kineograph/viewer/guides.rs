@@ -5,8 +5,8 @@ use kineograph::{Color, FrameId, Painter, Puppet, Rect, Shape};
 
 use super::document::Details;
 use super::panels::{ACCENT, label};
-use crate::figure::draw_bones;
 use crate::console::printable;
+use crate::figure::draw_bones;
 
 const AREAS: [Color; 4] = [Color::hex(0x5cf08a), Color::hex(0xff7ad9), Color::hex(0x5cd6ff), Color::hex(0xff9a4d)];
 

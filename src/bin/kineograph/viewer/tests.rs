@@ -46,8 +46,8 @@ fn play(clip: &str) -> (Headless<Viewer>, TempDir) {
 /// The index that is shown after these keys and then so many milliseconds.
 fn after(run: &mut Headless<Viewer>, keys: &[Key], milliseconds: u32) -> usize {
     for &key in keys {
-        run.input().press(key);
-        run.input().release(key);
+        run.input_mut().press(key);
+        run.input_mut().release(key);
     }
     run.advance(Duration::ZERO).unwrap();
     run.advance(MS * milliseconds).unwrap();
@@ -65,9 +65,9 @@ fn a_pause_costs_no_time_and_steps_follow_the_ping_pong() {
 #[test]
 fn a_held_key_goes_on_stepping() {
     let (run, _folder) = &mut play("all");
-    run.input().press(Key::Right);
+    run.input_mut().press(Key::Right);
     assert_eq!([399, 1, 80].map(|milliseconds| after(run, &[], milliseconds)), [1, 2, 3]);
-    run.input().release(Key::Right);
+    run.input_mut().release(Key::Right);
     assert_eq!(after(run, &[], 900), 3);
 }
 
@@ -89,13 +89,13 @@ fn a_clip_that_ends_rests_until_it_is_played_again_reversed_or_looped() {
 #[test]
 fn the_mouse_chooses_a_clip_and_scrubs_by_time() {
     let (run, _folder) = &mut play("all");
-    run.input().move_pointer(Some(vec2(530.0, 40.0)));
+    run.input_mut().move_pointer(Some(vec2(530.0, 40.0)));
     after(run, &[Key::MouseLeft], 0);
     assert_eq!(run.scene().transport.name, "hop");
-    run.input().press(Key::MouseLeft);
+    run.input_mut().press(Key::MouseLeft);
     // The track runs from 16 to 544, so the frames change at 148 and 412.
     let frames = [(140.0, 370.0), (155.0, 370.0), (405.0, 100.0), (420.0, 370.0), (900.0, 0.0)].map(|(x, y)| {
-        run.input().move_pointer(Some(vec2(x, y)));
+        run.input_mut().move_pointer(Some(vec2(x, y)));
         after(run, &[], 1000)
     });
     assert_eq!(frames, [0, 1, 1, 2, 2]);
@@ -111,12 +111,12 @@ fn a_drag_pans_and_the_wheel_zooms_about_the_pointer() {
     };
     after(run, &[Key::Space, Key::Digit1], 0);
     assert_eq!(block(run), ((272, 198), 32));
-    run.input().press(Key::MouseLeft);
+    run.input_mut().press(Key::MouseLeft);
     for pointer in [vec2(272.0, 198.0), vec2(200.0, 150.0)] {
-        run.input().move_pointer(Some(pointer));
+        run.input_mut().move_pointer(Some(pointer));
         after(run, &[], 0);
     }
-    run.input().turn_wheel(vec2(0.0, 2.0));
+    run.input_mut().turn_wheel(vec2(0.0, 2.0));
     after(run, &[], 0);
     assert_eq!(block(run), ((200, 150), 32 * 9));
 }
@@ -126,7 +126,7 @@ fn a_save_keeps_the_clip_the_frame_and_the_view() {
     let (run, folder) = &mut play("sway");
     after(run, &[Key::Right, Key::Digit1, Key::Equal], 0);
     let mut slower = hero();
-    slower.set_timing(&Timing::Each(MS * 700)).unwrap();
+    slower.set_timing(Timing::Each(MS * 700)).unwrap();
     save(&slower, folder);
     let reloaded = (0..2000).any(|_| {
         std::thread::sleep(MS * 30);
@@ -140,10 +140,10 @@ fn a_save_keeps_the_clip_the_frame_and_the_view() {
 #[test]
 fn a_dropped_file_is_opened_unless_it_is_broken() {
     let (run, folder) = &mut play("hop");
-    run.input().drop_file(folder.path().join("absent.gif"));
+    run.input_mut().drop_file(folder.path().join("absent.gif"));
     after(run, &[], 0);
     assert!(run.scene().error.as_ref().unwrap().contains("absent.gif") && run.scene().transport.name == "hop");
-    run.input().drop_file(folder.path().join("hero.png"));
+    run.input_mut().drop_file(folder.path().join("hero.png"));
     after(run, &[], 0);
     assert_eq!(
         (&run.scene().error, run.scene().document.frames.len(), &*run.context().title),

@@ -11,8 +11,8 @@ fn theatre() -> Headless<Theatre> {
 }
 
 fn tap(run: &mut Headless<Theatre>, key: Key) {
-    run.input().press(key);
-    run.input().release(key);
+    run.input_mut().press(key);
+    run.input_mut().release(key);
     run.advance(Duration::ZERO).unwrap();
 }
 
@@ -39,7 +39,7 @@ fn the_fist_comes_to_the_pointer_whichever_way_it_faces() {
         tap(run, Key::Space);
         run.advance(FADE).unwrap();
         let pointer = vec2(run.scene().x + facing * 60.0, FLOOR - 230.0);
-        run.input().move_pointer(Some(pointer));
+        run.input_mut().move_pointer(Some(pointer));
         run.advance(2 * FADE).unwrap();
         assert_eq!(run.scene().facing, facing);
         assert!(point(run, "near forearm", 56.0).abs_diff_eq(pointer, 0.05));

@@ -27,9 +27,9 @@ fn the_trail_is_unbroken_and_the_same_at_any_frame_rate() {
     let trails = [15.0, 60.0, 240.0].map(|fps| {
         let mut run = start(fps);
         for key in [Key::Up, Key::Down, Key::Up] {
-            run.input().press(key);
+            run.input_mut().press(key);
             run.advance(MS * 500).unwrap();
-            run.input().release(key);
+            run.input_mut().release(key);
         }
         run.scene().sky.trail.positions().collect::<Vec<_>>()
     });
@@ -56,12 +56,12 @@ fn it_plays_itself_until_a_key_and_starts_again_after_a_crash() {
     let mut run = start(0.0);
     run.advance(MS * 12_000).unwrap();
     assert!(run.scene().flight.coins_taken >= 6 && !run.scene().flight.crashed);
-    run.input().press(Key::Down);
+    run.input_mut().press(Key::Down);
     run.advance(MS * 4).unwrap();
     assert_eq!(run.scene().flight.score(), 0);
     run.advance(MS * 30_000).unwrap();
     assert!(run.scene().flight.crashed && run.scene().sky.trail.is_empty());
-    run.input().press(Key::Enter);
+    run.input_mut().press(Key::Enter);
     run.advance(MS * 100).unwrap();
     assert!(!run.scene().flight.crashed && run.scene().flight.metres() <= 1);
 }

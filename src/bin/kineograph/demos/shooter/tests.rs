@@ -105,12 +105,12 @@ fn lag_changes_nothing_so_no_shot_passes_through() {
 #[test]
 fn a_plane_that_does_not_fight_loses_and_can_start_again() {
     let mut run = start(0);
-    run.input().move_pointer(Some(FIELD.center()));
-    run.input().press(Key::MouseLeft);
-    run.input().release(Key::MouseLeft);
+    run.input_mut().move_pointer(Some(FIELD.center()));
+    run.input_mut().press(Key::MouseLeft);
+    run.input_mut().release(Key::MouseLeft);
     run.advance(MS * 90_000).unwrap();
     assert_eq!(run.scene().battle.lives, 0);
-    run.input().press(Key::Enter);
+    run.input_mut().press(Key::Enter);
     run.advance(STEP).unwrap();
     assert_eq!((run.scene().battle.lives, run.scene().battle.score), (3, 0));
 }
@@ -130,7 +130,7 @@ fn firing_is_heard() {
         samples.as_flattened().iter().copied().fold(0.0, f32::max)
     };
     assert_eq!(loudest(&mut run), 0.0);
-    run.input().press(Key::Space);
+    run.input_mut().press(Key::Space);
     assert!(loudest(&mut run) > 0.02);
 }
 
@@ -140,10 +140,10 @@ fn a_scripted_run_ends_the_same_at_any_frame_rate() {
         let mut options = Options::default();
         options.pacing.fps_cap = fps;
         let mut run = Headless::new(options, |cx| Shooter::new(cx, 1)).unwrap();
-        run.input().press(Key::MouseLeft);
+        run.input_mut().press(Key::MouseLeft);
         for (key, pointer) in [(Key::Digit2, vec2(100.0, 100.0)), (Key::Digit3, vec2(700.0, 300.0))] {
-            run.input().press(key);
-            run.input().move_pointer(Some(pointer));
+            run.input_mut().press(key);
+            run.input_mut().move_pointer(Some(pointer));
             run.advance(MS * 3000).unwrap();
         }
         let battle = &run.scene().battle;

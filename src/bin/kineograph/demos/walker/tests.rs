@@ -12,9 +12,9 @@ fn start(fps_cap: f64, lag: Duration) -> Headless<Walker> {
 }
 
 fn hold(run: &mut Headless<Walker>, keys: &[Key], time: Duration) {
-    keys.iter().for_each(|key| run.input().press(*key));
+    keys.iter().for_each(|key| run.input_mut().press(*key));
     run.advance(time).unwrap();
-    run.input().release_all();
+    run.input_mut().release_all();
 }
 
 #[test]
@@ -94,8 +94,8 @@ fn each_footfall_and_each_blow_is_heard() {
     };
     let mut run = Headless::new(Options::default(), build).unwrap();
     let mut sounds_while = |key, fiftieths| {
-        run.input().release_all();
-        run.input().press(key);
+        run.input_mut().release_all();
+        run.input_mut().press(key);
         let is_loud = |_| {
             let mut samples = [[0.0_f32; 2]; 960];
             run.advance(MS * 20).unwrap();
