@@ -41,7 +41,7 @@ fn files_match_the_generator() {
         assert_eq!((old.width, old.height), (new.width, new.height), "{}", asset.path);
         let worst = old.pixels.iter().zip(&new.pixels).map(|(&a, &b)| difference(a, b)).max().unwrap();
         // Sines and exponentials differ in their last bits between maths libraries.
-        assert!(worst <= 2, "{} is off by {worst}; run `cargo run -p kineograph-art`", asset.path);
+        assert!(worst <= 2, "{} is off by {worst}; run `cargo run -p kineograph-art --example assets`", asset.path);
     }
 }
 

@@ -34,7 +34,7 @@ fn files_match_the_generator() {
         assert_eq!((old.len(), &old[..HEADER]), (new.len(), &new[..HEADER]), "{}", sound.path);
         // Sines and exponentials differ in their last bits between maths libraries.
         let close = samples(&old).iter().zip(samples(&new)).all(|(a, b)| (a - b).abs() <= LEVEL);
-        assert!(close, "{} is stale; run `cargo run -p kineograph-art`", sound.path);
+        assert!(close, "{} is stale; run `cargo run -p kineograph-art --example assets`", sound.path);
     }
 }
 

@@ -125,9 +125,9 @@ def build_love() -> list[Program]:
 def build_crate(name: str) -> tuple[str, str]:
     """Returns the program, and the version of the crate that it measures."""
     manifest = ("--locked", "--manifest-path", str(PEERS / name / "Cargo.toml"))
-    output_of("cargo", "build", "--release", *manifest, "--target-dir", str(OUTPUT / name))
+    output_of("cargo", "build", "--release", "--examples", *manifest, "--target-dir", str(OUTPUT / name))
     version = output_of("cargo", "pkgid", *manifest, name).rpartition("@")[2]
-    return str(OUTPUT / name / "release" / f"peer-{name}"), version
+    return str(OUTPUT / name / "release/examples" / f"peer-{name}"), version
 
 
 def build_macroquad() -> list[Program]:

@@ -140,7 +140,8 @@ impl<F: Copy> Player<F> {
         let timeline = self.clip.timeline();
         let (nanos, remainder) = whole_nanos(ticks + i128::from(self.remainder));
         let time = timeline.time(self.position()) + nanos;
-        let end = timeline.length.and_then(|length| match self.speed.signum() {
+        let direction = if ticks == 0 { self.speed.signum() } else { ticks.signum() as i32 };
+        let end = timeline.length.and_then(|length| match direction {
             1 if time >= length => Some(length),
             -1 if time < 0 || (time == 0 && remainder == 0) => Some(0),
             _ => None,

@@ -133,7 +133,8 @@ impl Sheet {
         Ok(())
     }
 
-    /// Gives every clip, and every motion of its skeletons, this timing. Each keeps its direction, repeat count and markers.
+    /// Gives every clip, and every motion of its skeletons, this timing, though a skeleton that is nested
+    /// keeps its own. Each keeps its direction, repeat count and markers.
     ///
     /// # Errors
     /// If the timing does not fit one of them; the sheet is then unchanged.

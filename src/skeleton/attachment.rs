@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Affine2, Vec2};
 
@@ -25,7 +26,8 @@ pub(super) enum Look<F> {
 /// What a [`Slot`](crate::rig::Slot) can show, in the space of its bone.
 ///
 /// A clip or a nested skeleton starts when it appears. It goes at the speed of the puppet that
-/// shows it, and goes on when that changes its motion or reaches the end of one.
+/// shows it, and goes on when that reaches the end of a motion or, unless the slot has several keys,
+/// changes to another.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Attachment<F = FrameId> {
@@ -137,6 +139,16 @@ impl<F: Copy> Fitted<F> {
                 mesh.positions().len() + mesh.triangles().len() + self.skin.as_deref().map_or(0, Skin::len)
             }
             Look::Skeleton(skeleton, _) => skeleton.size(),
+        }
+    }
+
+    /// How long it takes to move once through, if it moves by itself.
+    pub fn length(&self) -> Option<Duration> {
+        match &self.look {
+            Look::Clip(clip) => Some(clip.length()),
+            Look::Skeleton(skeleton, Some(motion)) => skeleton.motion(motion).ok().map(|clip| clip.length()),
+            Look::Skeleton(skeleton, None) => skeleton.motions().next().map(|(_, clip)| clip.length()),
+            Look::Frame(_) | Look::Mesh(..) => None,
         }
     }
 

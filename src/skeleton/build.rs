@@ -79,7 +79,7 @@ impl<F: Copy> Rig<F> {
         self
     }
 
-    /// Adds a motion. A puppet starts on the first. A skeleton with none gets a still one, `rest`.
+    /// Adds a motion. A puppet starts on the first. A skeleton with none gets one without keys, `rest`.
     pub fn motion(mut self, motion: Motion) -> Self {
         self.motions.push(motion);
         self
@@ -89,16 +89,12 @@ impl<F: Copy> Rig<F> {
     ///
     /// # Errors
     /// If a name is unknown or used twice, a bone depends on itself, keys are out of order, or it is
-    /// past a limit: 16 skeletons deep, and 1,048,576 bones, slots, attachments, vertices, triangles
-    /// and weights in all, those of nested skeletons included.
+    /// past a limit: 16 skeletons deep, and 1,048,576 bones, slots, attachments, vertices, triangles,
+    /// weights and keyed properties in all, those of nested skeletons included.
     pub fn build(mut self) -> Result<Skeleton<F>> {
-        if self.motions.is_empty() {
-            self.motions.push(Motion::new("rest", 1, Timing::Each(Duration::from_secs(1))));
-        }
         let bones = Names::new("bone", self.bones.iter().map(|bone| &bone.name))?;
         let slots = Names::new("slot", self.slots.iter().map(|slot| &slot.name))?;
         let iks = Names::new("constraint", self.iks.iter().map(|ik| &ik.name))?;
-        let motion_names = Names::new("motion", self.motions.iter().map(|motion| &motion.name))?;
         let hierarchy = self.hierarchy(&bones)?;
 
         let mut rest = Settings {
@@ -114,7 +110,12 @@ impl<F: Copy> Rig<F> {
         rest.colors = fitted.iter().map(|slot| slot.color.channels()).collect();
 
         let attachments = || fitted.iter().flat_map(|slot| &slot.attachments);
-        let own = self.bones.len() + self.slots.len() + self.iks.len();
+        if self.motions.is_empty() {
+            self.motions.push(rest_motion(attachments().filter_map(Fitted::length).max()));
+        }
+        let motion_names = Names::new("motion", self.motions.iter().map(|motion| &motion.name))?;
+        let tracks = self.motions.iter().map(Motion::tracks).max().unwrap_or(0);
+        let own = self.bones.len() + self.slots.len() + self.iks.len() + tracks;
         let size = attachments().map(Fitted::size).fold(own, usize::saturating_add);
         require!(size <= MAX_SIZE, "the skeleton has {size} parts, those that are nested too; the limit is {MAX_SIZE}");
         let depth = 1 + attachments().map(Fitted::depth).max().unwrap_or(0);
@@ -146,6 +147,13 @@ impl<F: Copy> Rig<F> {
         })?;
         Ok(Hierarchy { joints, chains, steps })
     }
+}
+
+/// A motion with no keys, as long as what moves by itself in the skeleton, so that it can be seen whole.
+fn rest_motion(length: Option<Duration>) -> Motion {
+    let period = length.unwrap_or(Duration::from_secs(1)).min(Duration::from_secs(60));
+    let frames = length.map_or(1, |_| (period.as_secs_f32() * 30.0).ceil() as usize);
+    Motion::new("rest", frames, Timing::Period(period))
 }
 
 /// The steps that place every bone. Or else a bone in a cycle, and whether that is one of parents alone.

@@ -12,6 +12,7 @@ mod pose;
 mod puppet;
 mod shared;
 mod slot;
+mod wardrobe;
 mod weights;
 mod worn;
 

@@ -151,6 +151,14 @@ impl Motion {
         self
     }
 
+    /// How many properties it has keys for.
+    pub(super) fn tracks(&self) -> usize {
+        let Tracks { positions, angles, skews, scales, colors, attachments, deforms, ik_weights, ik_bends, .. } =
+            &self.tracks;
+        let of_bones = positions.len() + angles.len() + skews.len() + scales.len();
+        of_bones + colors.len() + attachments.len() + deforms.len() + ik_weights.len() + ik_bends.len()
+    }
+
     pub(super) fn fit<F>(&self, [bones, slots, iks]: [&Names; 3], fitted: &[FittedSlot<F>]) -> Result<FittedMotion> {
         let named = &self.tracks;
         let mut tracks = Tracks {

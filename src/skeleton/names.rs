@@ -50,6 +50,10 @@ impl Names {
         self.list[..self.list.len().min(MOST_LISTED)].join(", ") + more
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.list.iter().map(String::as_str)
+    }
+
     pub fn list(&self) -> &[String] {
         &self.list
     }

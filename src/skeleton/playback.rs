@@ -13,7 +13,7 @@ pub(super) struct Playback {
     pub player: Player<usize>,
     /// Nanoseconds at the player's speed, through every motion and past their ends.
     pub clock: i128,
-    /// How much of that was since the motion ended.
+    /// How far that has gone past the end of the motion or, if negative, past its start.
     overrun: i128,
     /// Motions on their way out, each with its share of what the current one does not have yet.
     fading: Vec<(usize, Player<usize>, f32)>,
@@ -32,12 +32,28 @@ impl Playback {
     pub fn advance(&mut self, nanos: i128) -> (Events, i128) {
         let (events, moved, past_end) = self.player.advance_by(nanos);
         self.clock = self.clock.wrapping_add(moved);
-        self.overrun = if self.player.is_finished() { self.overrun.saturating_add(past_end) } else { 0 };
+        if moved != 0 {
+            let goes_on = self.player.is_finished() && self.overrun.signum() == moved.signum();
+            self.overrun = past_end.saturating_add(if goes_on { self.overrun } else { 0 });
+        }
         if self.is_fading() && !self.player.is_paused() {
             self.fade_left = self.fade_left.saturating_sub(nanos.unsigned_abs());
             self.fading.iter_mut().for_each(|(_, player, _)| drop(player.advance_by(moved)));
         }
         (events, moved)
+    }
+
+    /// When a parent's time runs back, a motion that ended some while ago has that while to wait.
+    /// This spends it, and returns what is left of `nanos`.
+    pub fn wait_out(&mut self, nanos: i128) -> i128 {
+        let speed = self.player.speed();
+        if self.player.is_paused() || self.overrun as f64 * nanos as f64 * speed >= 0.0 {
+            return nanos;
+        }
+        let waited = nanos.signum() * nanos.abs().min((self.overrun as f64 / speed).abs() as i128);
+        let moved = if waited == nanos { (waited as f64 * speed) as i128 } else { -self.overrun };
+        (self.overrun, self.clock) = (self.overrun + moved, self.clock.wrapping_add(moved));
+        nanos - waited
     }
 
     pub fn play(&mut self, motion: usize, clip: Clip<usize>, fade: Duration) {

@@ -1,20 +1,17 @@
 //! One character: a skeleton, a playhead and the pose that they give.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2};
 
 use super::Skeleton;
-use super::attachment::{Attachment, Fitting};
-use super::names::within;
 use super::playback::Playback;
 use super::pose::Settings;
-use super::worn::{Cause, Moment, Piece, Worn};
+use super::worn::{Cause, Moment, Worn};
 use crate::anim::{Events, Player};
-use crate::error::{Error, Result};
-use crate::geom::{Blend, Color};
+use crate::error::Result;
+use crate::geom::Color;
 use crate::id::{FrameId, MaterialId};
 
 /// Plays a [`Skeleton`]: give it the time that has passed, and draw `&puppet`.
@@ -49,14 +46,14 @@ pub struct Puppet<F = FrameId> {
     pub layer: i16,
     /// As [`Sprite::material`](crate::Sprite::material).
     pub material: Option<MaterialId>,
-    skeleton: Skeleton<F>,
-    playback: Playback,
-    events: Events,
-    settings: Settings,
+    pub(super) skeleton: Skeleton<F>,
+    pub(super) playback: Playback,
+    pub(super) events: Events,
+    pub(super) settings: Settings,
     /// Those of a motion that is fading out.
     spare: Settings,
-    bones: Vec<Affine2>,
-    slots: Vec<Worn<F>>,
+    pub(super) bones: Vec<Affine2>,
+    pub(super) slots: Vec<Worn<F>>,
     /// A point and its weight for each constraint.
     reaches: Vec<(Vec2, f32)>,
 }
@@ -102,20 +99,31 @@ impl<F: Copy> Puppet<F> {
         self.pose(Cause::Advance(moved));
     }
 
+    pub(super) fn follow_parent(&mut self, nanos: i128) {
+        match self.playback.wait_out(nanos) {
+            0 if nanos != 0 => {
+                self.events = Events::default();
+                self.pose(Cause::Advance((nanos as f64 * self.player().speed()) as i128));
+            }
+            left => self.advance_by(left),
+        }
+    }
+
     pub(super) fn rewind(&mut self) {
         self.playback.player.restart();
         self.playback.jumped();
         self.pose(Cause::Jump);
     }
 
-    /// The events of the last advance again. This is how a [`nested`](Self::nested) puppet's are read.
+    /// The events of the last advance again. This is how a [`nested`](Self::nested) puppet's are read,
+    /// which are those since it last appeared or started again.
     pub fn events(&self) -> Events {
         self.events.clone()
     }
 
-    /// Starts a motion, cross-fading to it over `fade`, which may be zero. Attachments and their
-    /// order change at once. If it is the current motion, nothing changes, so this may be called on
-    /// every frame.
+    /// Starts a motion, cross-fading to it over `fade`, which may be zero and does not depend on the
+    /// speed. Attachments and their order change at once. If it is the current motion, nothing
+    /// changes, so this may be called on every frame.
     ///
     /// # Errors
     /// If the skeleton has no such motion.
@@ -139,56 +147,10 @@ impl<F: Copy> Puppet<F> {
     }
 
     /// The same, to pause it, seek, restart or set the speed. The pose follows when this is dropped.
-    /// A seek ends any fade, and takes clips and nested skeletons to the same time.
+    /// If its [time](Player::time) has changed by then, any fade ends, and clips and nested skeletons
+    /// go to that time too.
     pub fn player_mut(&mut self) -> impl DerefMut<Target = Player<usize>> {
         Controls { time: self.player().time(), puppet: self }
-    }
-
-    /// Makes a slot show one of its attachments, or nothing, whatever the motion says.
-    ///
-    /// # Errors
-    /// If there is no such slot, or it has no such attachment.
-    pub fn show(&mut self, slot: &str, attachment: Option<&str>) -> Result<()> {
-        let index = self.skeleton.armature.slots.find(slot)?;
-        let shown = attachment.map(|name| self.skeleton.slots[index].names.find(name)).transpose();
-        self.pin(index, Some(within("slot", slot, shown)?));
-        Ok(())
-    }
-
-    /// Undoes [`show`](Self::show), and gives the slot back to the motion.
-    ///
-    /// # Errors
-    /// If there is no such slot.
-    pub fn release(&mut self, slot: &str) -> Result<()> {
-        self.pin(self.skeleton.armature.slots.find(slot)?, None);
-        Ok(())
-    }
-
-    fn pin(&mut self, slot: usize, pinned: Option<Option<usize>>) {
-        if std::mem::replace(&mut self.slots[slot].pinned, pinned) != pinned {
-            self.pose(Cause::Edit);
-        }
-    }
-
-    /// Gives a slot of this puppet another attachment, from any sheet. Under a name that the slot has
-    /// already, it is shown wherever the old one would be: that is how to change an outfit.
-    ///
-    /// # Errors
-    /// If there is no such slot, or the attachment does not fit the skeleton.
-    pub fn attach(&mut self, slot: &str, name: &str, attachment: Attachment<F>) -> Result<()> {
-        let Skeleton { armature, slots } = &mut self.skeleton;
-        let index = armature.slots.find(slot)?;
-        let fitting = Fitting { bones: &armature.bones, rest: &armature.rest_places };
-        let fitted = within("attachment", name, attachment.fit(fitting, slots[index].bone))?;
-        let slot = &mut Arc::make_mut(slots)[index];
-        let place = slot.names.claim(name);
-        match slot.attachments.get_mut(place) {
-            Some(old) => *old = fitted,
-            None => slot.attachments.push(fitted),
-        }
-        self.slots[index].refit(&slot.attachments, place);
-        self.pose(Cause::Edit);
-        Ok(())
     }
 
     /// Draws a constraint towards a point of the world, by a weight from 0, which leaves it to the
@@ -212,30 +174,21 @@ impl<F: Copy> Puppet<F> {
         Ok(self.transform * self.bones[self.skeleton.armature.bones.find(name)?])
     }
 
-    /// Every bone's name, its map to the world and its length.
-    pub fn bones(&self) -> impl Iterator<Item = (&str, Affine2, f32)> {
-        let armature = &self.skeleton.armature;
-        let bones = armature.bones.list().iter().zip(&self.bones).zip(&armature.hierarchy.joints);
-        bones.map(|((name, place), joint)| (name.as_str(), self.transform * *place, joint.length))
-    }
-
-    /// The puppet that a slot shows.
+    /// Where a bone ends in the world, a [length](crate::rig::Bone::length) along it.
     ///
     /// # Errors
-    /// If there is no such slot, or it is not showing a skeleton.
-    pub fn nested(&self, slot: &str) -> Result<&Self> {
-        self.slots[self.skeleton.armature.slots.find(slot)?].nested().ok_or_else(|| not_nested(slot))
+    /// If the skeleton has no such bone.
+    pub fn tip(&self, bone: &str) -> Result<Vec2> {
+        let length = self.skeleton.armature.hierarchy.joints[self.skeleton.armature.bones.find(bone)?].length;
+        Ok(self.bone(bone)?.transform_point2(Vec2::X * length))
     }
 
-    /// The same, to give it a motion of its own. Its parent advances it.
-    ///
-    /// # Errors
-    /// As for [`nested`](Self::nested).
-    pub fn nested_mut(&mut self, slot: &str) -> Result<&mut Self> {
-        self.slots[self.skeleton.armature.slots.find(slot)?].nested_mut().ok_or_else(|| not_nested(slot))
+    /// The skeleton that it plays, with what has been [attached](Self::attach) to it.
+    pub fn skeleton(&self) -> &Skeleton<F> {
+        &self.skeleton
     }
 
-    fn pose(&mut self, cause: Cause) {
+    pub(super) fn pose(&mut self, cause: Cause) {
         let Self { skeleton: Skeleton { armature, slots: fitted }, playback, settings, spare, bones, slots, .. } = self;
         let (tracks, frame) = (&armature.motions[playback.motion].tracks, playback.player.playhead().0);
         settings.sample(&armature.rest, tracks, frame);
@@ -266,30 +219,6 @@ impl<F: Copy> Puppet<F> {
             worn.update(index, &slot.attachments, &moment);
         }
     }
-
-    /// The slots' indices, from back to front.
-    #[inline]
-    pub(crate) fn order(&self) -> impl Iterator<Item = usize> {
-        let keys = self.skeleton.armature.motions[self.playback.motion].tracks.order.as_ref();
-        let order = keys.map(|keys| keys.held(self.player().playhead().0));
-        (0..self.slots.len()).map(move |place| order.map_or(place, |order| order[place].0))
-    }
-
-    pub(crate) fn slot(&self, name: &str) -> Result<usize> {
-        self.skeleton.armature.slots.find(name)
-    }
-
-    /// What a slot shows, the map from that to the skeleton, and its tint and blending.
-    #[inline(always)]
-    pub(crate) fn piece(&self, index: usize) -> Option<(Piece<'_, F>, Affine2, Vec4, Blend)> {
-        let slot = &self.skeleton.slots[index];
-        let (piece, placement) = self.slots[index].piece(&slot.attachments, self.bones[slot.bone])?;
-        Some((piece, placement, self.settings.colors[index], slot.blend))
-    }
-}
-
-fn not_nested(slot: &str) -> Error {
-    Error::Invalid(format!("the slot {slot:?} is not showing a skeleton"))
 }
 
 /// A puppet's player, lent out.

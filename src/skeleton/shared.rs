@@ -57,18 +57,30 @@ impl<F: Copy> Skeleton<F> {
 
     /// Every motion with its name. There is at least one.
     pub fn motions(&self) -> impl Iterator<Item = (&str, &Clip<usize>)> {
-        let names = self.armature.motion_names.list().iter().map(String::as_str);
-        names.zip(self.armature.motions.iter().map(|motion| &motion.clip))
+        self.armature.motion_names.iter().zip(self.armature.motions.iter().map(|motion| &motion.clip))
     }
 
     /// The names of the bones.
-    pub fn bones(&self) -> &[String] {
-        self.armature.bones.list()
+    pub fn bones(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.armature.bones.iter()
     }
 
     /// The names of the slots, from back to front at rest.
-    pub fn slots(&self) -> &[String] {
-        self.armature.slots.list()
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.armature.slots.iter()
+    }
+
+    /// The names of a slot's attachments.
+    ///
+    /// # Errors
+    /// If there is no such slot.
+    pub fn attachments(&self, slot: &str) -> Result<impl ExactSizeIterator<Item = &str>> {
+        Ok(self.slots[self.armature.slots.find(slot)?].names.iter())
+    }
+
+    /// The names of the IK constraints.
+    pub fn iks(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.armature.iks.iter()
     }
 
     /// The same skeleton with each frame exchanged for another value.

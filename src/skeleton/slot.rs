@@ -1,5 +1,7 @@
 //! A place on a bone that shows one attachment at a time.
 
+use std::sync::Arc;
+
 use super::attachment::{Attachment, Fitted, Fitting};
 use super::names::{Names, within};
 use crate::error::Result;
@@ -57,7 +59,7 @@ impl<F: Copy> Slot<F> {
             Some(name) => name.as_deref().map(|name| names.find(name)).transpose()?,
         };
         let attachments = attachments.collect::<Result<_>>()?;
-        Ok(FittedSlot { bone, blend: self.blend, color: self.color, shown, attachments, names })
+        Ok(FittedSlot { bone, blend: self.blend, color: self.color, shown, attachments, names: Arc::new(names) })
     }
 }
 
@@ -69,7 +71,7 @@ pub(super) struct FittedSlot<F> {
     pub color: Color,
     pub shown: Option<usize>,
     pub attachments: Vec<Fitted<F>>,
-    pub names: Names,
+    pub names: Arc<Names>,
 }
 
 impl<F: Copy> FittedSlot<F> {

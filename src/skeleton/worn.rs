@@ -6,6 +6,7 @@ use super::Puppet;
 use super::attachment::{Fitted, Look};
 use super::playback::Playback;
 use super::shared::Armature;
+use crate::anim::Events;
 use crate::geom::Mesh;
 
 /// One slot of a puppet.
@@ -113,8 +114,12 @@ impl<F: Copy> Worn<F> {
                 if age != 0 || matches!(cause, Cause::Advance(_)) {
                     puppet.advance_by(age);
                 }
+                // Only going forwards has it really passed all that lies before.
+                if !matches!(cause, Cause::Advance(0..)) {
+                    puppet.events = Events::default();
+                }
             }
-            (State::Nested(puppet), _, Cause::Advance(nanos)) => puppet.advance_by(nanos),
+            (State::Nested(puppet), _, Cause::Advance(nanos)) => puppet.follow_parent(nanos),
             _ => {}
         }
     }

@@ -124,6 +124,7 @@ fn tweens_step_ease_wrap_and_count_their_turns() {
     let quarters = [200, 400, 600, 800];
     assert_eq!(angles(tween(json!({}), 80), quarters), [0, 0, 0, 80]);
     assert_eq!(angles(tween(json!({"tweenEasing": null}), 80), quarters), [0, 0, 0, 80]);
+    assert_eq!(angles(tween(json!({"tweenEasing": "NaN"}), 80), quarters), [0, 0, 0, 80]);
     assert_eq!(angles(tween(json!({"tweenEasing": 0}), 80), quarters), [20, 40, 60, 80]);
     assert_eq!(angles(tween(json!({"tweenEasing": -1}), 80), quarters), [5, 20, 45, 80]);
     assert_eq!(angles(tween(json!({"tweenEasing": 1}), 80), quarters), [35, 60, 75, 80]);
@@ -171,7 +172,10 @@ fn slots_are_tinted_and_reordered() {
 
 #[test]
 fn faults_are_errors_that_say_where() {
-    let faults: [(&str, Value, &[&str]); 17] = [
+    let faults: [(&str, Value, &[&str]); 20] = [
+        ("~/slot/1/name", json!("bar"), &["more than one \"bar\""]),
+        ("~/name", json!("n".repeat(257)), &["limit of 256 bytes"]),
+        ("~/aabb", (0..65).map(|key| (key.to_string(), json!(0))).collect(), &["65 keys"]),
         ("~/bone/1/parent", json!("lower"), &["armature \"arm\"", "its own ancestor"]),
         ("~/bone/2/parent", json!("nose"), &["bone \"lower\"", "no bone \"nose\""]),
         ("~/ik/0/target", json!("lower"), &["depends on itself"]),
@@ -216,7 +220,12 @@ fn what_is_not_supported_is_named_once() {
         ("~/path", json!([{}]), "path constraint"),
         ("~/ik/0/chain", json!(2), "third bone"),
         ("~/animation/0/bone/0/offset", json!(0.5), "\"offset\""),
-        ("~/animation/0/frame/0/action", json!("reach"), "changes its own animation"),
+        ("~/animation/0/frame/0/action", json!("reach"), "any timeline but a slot's"),
+        ("~/animation/0/frame/1/events/0/ints", json!([3]), "event's data"),
+        ("~/animation/0/bone/0/name", json!("gone"), "does not exist"),
+        ("~/animation/0/slot/0/name", json!("gone"), "does not exist"),
+        ("~/animation/0/ffd/0/name", json!("gone"), "does not exist"),
+        ("~/animation/1/ik/0/name", json!("gone"), "does not exist"),
         ("~/animation/0/timeline", json!([{}]), "5.6"),
         ("/version", json!("5.6"), "version 5.6"),
     ];
@@ -224,6 +233,9 @@ fn what_is_not_supported_is_named_once() {
         let sheet = changed(&[(pointer, value)]).unwrap();
         assert!(matches!(sheet.warnings(), [only] if only.contains(words)), "{words}: {:?}", sheet.warnings());
     }
+    let bare = changed(&[("~/skin", json!([{"name": ""}, {"name": "winter"}])), ("~/animation/0/ffd", json!([]))]);
+    assert!(bare.unwrap().warnings()[0].contains("any skin but the default"));
+    assert!(changed(&[("/name", json!("n".repeat(256))), ("/userData", json!("n".repeat(9999)))]).is_ok());
 }
 
 #[test]

@@ -253,3 +253,18 @@ fn an_export_that_is_stopped_or_refused_leaves_nothing() {
     assert_refused(export.write(&colors(&[RED]), folder.path().join("x.gif")), &["x.gif", "16384"]);
     assert_eq!(names_in(folder.path()), [""; 0]);
 }
+
+#[test]
+fn a_sheet_that_a_release_wrote_opens_whole() {
+    let pictures = [[CLEAR, RED, CLEAR, CLEAR], [CLEAR, CLEAR, [0, 0, 255, 128], GREEN]];
+    let frames = ["hero 0", "héro 1"].into_iter().zip(pictures).map(|(name, it)| Frame::new(name, image(2, &it)));
+    let mut expected = Sheet::new(frames).unwrap();
+    expected.set_pivot(1.., vec2(0.5, 2.0)).unwrap();
+    expected.set_rect(1.., "hit", Rect::new(0.0, 1.0, 2.0, 1.0)).unwrap();
+    let back = Clip::new([1, 0, 1], Timing::Rate(30.0)).unwrap().with_marker(2, "step").unwrap();
+    expected.set_clip("back", back.with_direction(Direction::PingPong).with_repeat(Repeat::Times(3))).unwrap();
+
+    let stored = open("tests/released/sheet-1.json").unwrap();
+    assert_eq!((stored.frames(), stored.warnings()), (expected.frames(), &[][..]));
+    assert!(stored.clips().eq(expected.clips()));
+}

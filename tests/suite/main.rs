@@ -35,6 +35,8 @@ mod playback_model;
 #[cfg(feature = "cli")]
 mod program;
 mod puppets;
+#[cfg(feature = "cli")]
+mod released_flags;
 mod running;
 mod samples;
 mod shapes;

@@ -11,7 +11,7 @@ use kineograph::{
     Sprite, Timing,
 };
 
-use crate::skeletons::{arm, assert_at, motion, posed};
+use crate::skeletons::{arm, assert_at, assert_points, motion, posed};
 use crate::support::*;
 
 /// Moves the upper arm a pixel for every 10 ms.
@@ -184,6 +184,28 @@ fn the_events_of_a_nested_skeleton_are_kept_through_edits() {
     puppet.advance(MS * 2500);
     puppet.reach("ik", Vec2::NEG_ONE, 1.0).unwrap();
     assert_eq!(puppet.nested("nested").unwrap().events().filter(|it| matches!(it, Event::Marker(_))).count(), 3);
+}
+
+#[test]
+fn a_nested_motion_that_has_ended_waits_for_time_to_come_back() {
+    let inner = arm().motion(slide("once").repeat(Repeat::ONCE).marker(2, "go")).build().unwrap();
+    let slot = Slot::new("nested", "tip").attach("it", Attachment::skeleton(inner, None).center(vec2(0.0, 7.0)));
+    let skeleton = arm().slot(slot).build().unwrap();
+    assert_eq!(skeleton.motion("rest").unwrap().length(), MS * 1000);
+    for steps in [1, 7] {
+        let mut puppet = Puppet::new(skeleton.clone());
+        for (speed, milliseconds, x) in
+            [(1.0, 3500, 100.0), (-1.0, 1400, 100.0), (-1.0, 1400, 70.0), (-1.0, 1400, 0.0), (1.0, 910, 21.0)]
+        {
+            puppet.player_mut().set_speed(speed);
+            (0..steps).for_each(|_| drop(puppet.advance(MS * milliseconds / steps)));
+            assert_at(puppet.nested("nested").unwrap(), "upper", x, 0.0);
+        }
+        puppet.player_mut().seek(MS * 900);
+        let (nested, placement) = (puppet.nested("nested").unwrap(), puppet.placement("nested").unwrap().unwrap());
+        assert_eq!((nested.events().count(), puppet.shown("nested").unwrap()), (0, Some("it")));
+        assert_points(&[placement.transform_point2(nested.tip("lower").unwrap())], &[(230.0, -7.0)]);
+    }
 }
 
 #[test]

@@ -29,7 +29,7 @@ impl Scene for Stage {
 /// A sheet whose clip `all` is the motion, magnified by `scale`, with the skeleton's origin as its pivot.
 pub fn bake(sheet: &Sheet, name: &MotionName, scale: u32, max_bytes: u64, progress: &Progress) -> Result<Sheet> {
     let figure_in = |atlas: &mut kineograph::Atlas| {
-        let mut figure = Figure::new(&atlas.add(sheet.clone())?, name)?;
+        let mut figure = Figure::new(&atlas.add(sheet.clone())?, name, usize::MAX)?;
         figure.place(Vec2::ZERO, scale as f32);
         Ok::<_, Error>(figure)
     };

@@ -7,8 +7,6 @@ use kineograph::{Color, Painter, Player, Puppet, Rect, Repeat, Result, Shape, Sh
 
 use crate::catalogue::MotionName;
 
-/// The room that a motion takes is found from this many poses at most.
-const MOST_POSES: usize = 256;
 const BONE: Color = Color::hex(0x5cd6ff);
 
 #[derive(Clone)]
@@ -20,11 +18,12 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub fn new(sheet: &SheetHandle, name: &MotionName) -> Result<Self> {
+    /// Its bounds are found from two poses a frame, or from `most_poses` if those are fewer.
+    pub fn new(sheet: &SheetHandle, name: &MotionName, most_poses: usize) -> Result<Self> {
         let mut puppet = Puppet::new(sheet.skeleton(&name.skeleton)?);
         puppet.play(&name.motion, Duration::ZERO)?;
         let (mut scout, pass) = (puppet.clone(), puppet.player().clip().clone().with_repeat(Repeat::ONCE));
-        let poses = (2 * pass.frames().len()).min(MOST_POSES) as u32;
+        let poses = (2 * pass.frames().len()).min(most_poses) as u32;
         scout.player_mut().play(pass.clone());
         let each = (0..=poses).filter_map(|pose| {
             scout.player_mut().seek(pass.length() / poses * pose);
@@ -51,8 +50,9 @@ impl Figure {
 
 pub fn draw_bones(painter: &mut Painter<'_>, puppet: &Puppet) {
     for (color, width) in [(Color::BLACK, 4.5), (BONE, 2.0)] {
-        for (_, place, length) in puppet.bones() {
-            painter.draw(Shape::line(place.translation, place.transform_point2(Vec2::X * length), width).color(color));
+        for bone in puppet.skeleton().bones() {
+            let (Ok(place), Ok(tip)) = (puppet.bone(bone), puppet.tip(bone)) else { continue };
+            painter.draw(Shape::line(place.translation, tip, width).color(color));
             painter.draw(Shape::circle(place.translation, 2.5 + width / 2.0).color(color));
         }
     }

@@ -89,7 +89,14 @@ fn to_json(sheet: &Sheet) -> Value {
         }
         entry
     };
-    let skeleton = |(name, skeleton): (&str, &Skeleton<usize>)| json!({"name": name, "bones": skeleton.bones(), "slots": skeleton.slots()});
+    let skeleton = |(name, skeleton): (&str, &Skeleton<usize>)| {
+        let slot = |name| {
+            let attachments: Value = skeleton.attachments(name).into_iter().flatten().collect();
+            json!({"name": name, "attachments": attachments})
+        };
+        let (bones, iks): (Value, Value) = (skeleton.bones().collect(), skeleton.iks().collect());
+        json!({"name": name, "bones": bones, "slots": skeleton.slots().map(slot).collect::<Value>(), "iks": iks})
+    };
     json!({
         "format": sheet.format(),
         "frames": sheet.frames().iter().map(frame).collect::<Value>(),

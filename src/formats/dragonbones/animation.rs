@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 
-use super::Reader;
 use super::armature::Parts;
 use super::tweens::{Span, Turn};
 use super::values::{self, angles, pair, text, transform, within};
+use super::{MAX_NAME_BYTES, Reader};
 use crate::anim::Timing;
 use crate::formats::draft::repeat;
 use crate::formats::json::Json;
@@ -17,6 +17,7 @@ use crate::skeleton::rig::Motion;
 
 /// What a frame of a motion, or a slot in a key of their order, costs in memory at most.
 const ENTRY_BYTES: u64 = 64;
+const STALE: &str = "a timeline for a bone, slot, mesh or constraint that does not exist";
 
 /// The frames under the key of 5.5, or else those of 5.0, and whether they are the latter.
 fn frames<'j>(timeline: &'j Json, key: &str) -> Result<(&'j [Json], bool), String> {
@@ -69,7 +70,7 @@ impl Reader<'_, '_> {
         self.job.reserve(span.frames as u64 * ENTRY_BYTES)?;
         let rate = parts.rate / json.optional("scale")?.filter(|scale: &f64| *scale > 0.0).unwrap_or(1.0);
         let mut motion = Motion::new(name, span.frames, Timing::Rate(rate)).repeat(repeat(passes));
-        motion = self.markers(motion, json.list("frame")?, span, true)?;
+        motion = self.markers(motion, json.list("frame")?, span, false)?;
         if let Some(timeline) = json.optional::<&Json>("zOrder")? {
             motion = within("timeline", "zOrder", self.order(motion, timeline.list("frame")?, span, parts))?;
         }
@@ -82,6 +83,10 @@ impl Reader<'_, '_> {
                     self.leave_out("a timeline's own \"scale\" or \"offset\"");
                 }
                 let added = match kind {
+                    _ if kind != "ffd" && !parts.known.contains(&(kind, name.clone())) => {
+                        self.leave_out(STALE);
+                        Ok(motion)
+                    }
                     "bone" => self.bone_timeline(motion, timeline, name, span),
                     "slot" => self.slot_timeline(motion, timeline, name, span, parts),
                     "ffd" => self.mesh_timeline(motion, timeline, name, span, parts),
@@ -93,15 +98,19 @@ impl Reader<'_, '_> {
         Ok(motion)
     }
 
-    /// Events and sounds become markers. `of_self` is whether actions are for the armature itself.
-    fn markers(&mut self, mut motion: Motion, frames: &[Json], span: Span, of_self: bool) -> Result<Motion, String> {
-        const PLAYING: &str = "an action by which an armature changes its own animation";
+    /// Events and sounds become markers. Other actions are left out, unless the caller `has_read` them.
+    fn markers(&mut self, mut motion: Motion, frames: &[Json], span: Span, has_read: bool) -> Result<Motion, String> {
+        const PLAYING: &str = "starting an animation from any timeline but a slot's";
         for (start, json) in span.starts(frames)? {
             for (key, is_event) in
                 [("event", true), ("sound", true), ("events", true), ("action", false), ("actions", false)]
             {
                 let Some(value) = json.get(key) else { continue };
                 for action in value.read(key).unwrap_or(std::slice::from_ref(value)) {
+                    self.leave_out_keys(
+                        action,
+                        &["ints", "floats", "strings", "data"].map(|key| (key, "an event's data")),
+                    );
                     let is_event = match text(action, "type")? {
                         Some(kind) => matches!(&*kind.to_lowercase(), "10" | "11" | "frame" | "sound"),
                         None => is_event && action.get("gotoAndPlay").is_none(),
@@ -109,7 +118,7 @@ impl Reader<'_, '_> {
                     match action.get("name").unwrap_or(action).read::<String>(key) {
                         Ok(name) if name.is_empty() => {}
                         name if is_event => motion = motion.marker(start, &name?),
-                        _ if of_self => self.leave_out(PLAYING),
+                        _ if !has_read => self.leave_out(PLAYING),
                         _ => {}
                     }
                 }
@@ -125,6 +134,7 @@ impl Reader<'_, '_> {
             _ => Err(format!("it moves slot {slot} by {offset}, but there are {} slots", parts.slots.len())),
         };
         let key = |(start, json)| {
+            self.job.reserve(Json::list(json, "zOrder")?.len() as u64 * MAX_NAME_BYTES as u64)?;
             Ok((start, values::groups(json, "zOrder")?.into_iter().map(place).collect::<Result<Vec<_>, _>>()?))
         };
         let keys = span.starts(frames)?.into_iter().map(key).collect::<Result<Vec<_>, String>>()?;
@@ -132,7 +142,7 @@ impl Reader<'_, '_> {
     }
 
     fn bone_timeline(&mut self, mut motion: Motion, json: &Json, bone: &str, span: Span) -> Result<Motion, String> {
-        motion = self.markers(motion, json.list("frame")?, span, true)?;
+        motion = self.markers(motion, json.list("frame")?, span, false)?;
         let (list, combined) = frames(json, "translateFrame")?;
         let read = |key: &Json| if combined { Ok(transform(key)?.position) } else { pair(key, ["x", "y"], 0.0) };
         let keys = self.keys(list, span, |_, key| read(key))?;
@@ -172,6 +182,7 @@ impl Reader<'_, '_> {
         let list = frames(json, "displayFrame")?.0;
         let (mut shown, mut before) = (Vec::new(), None);
         for (start, key) in span.starts(list)? {
+            self.job.reserve(ENTRY_BYTES + 4 * MAX_NAME_BYTES as u64)?;
             let (index, started) = display_key(key)?;
             let attachment = parts.shown(slot, index)?;
             // What is nested starts again only if it is new, or is told to.
@@ -179,7 +190,7 @@ impl Reader<'_, '_> {
                 shown.push((start, attachment.map(|name| parts.playing(slot, name, started))));
             }
         }
-        motion = self.markers(motion, list, span, false)?;
+        motion = self.markers(motion, list, span, true)?;
         if !shown.is_empty() {
             motion = motion.show(slot, shown.iter().map(|(start, name)| (*start, name.as_deref())));
         }
@@ -212,7 +223,9 @@ impl Reader<'_, '_> {
                     (key.optional::<usize>("offset")?.unwrap_or(0), values::numbers(key, "vertices")?);
                 let mut offsets = vec![Vec2::ZERO; count];
                 let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut offsets);
-                let place = numbers.get_mut(skipped..).and_then(|rest| rest.get_mut(..given.len()));
+                let place = numbers
+                    .get_mut(if given.is_empty() { 0 } else { skipped }..)
+                    .and_then(|rest| rest.get_mut(..given.len()));
                 let fault = || format!("it has {} numbers after {skipped}, for {count} vertices", given.len());
                 place.ok_or_else(fault)?.copy_from_slice(&given);
                 Ok(offsets)
@@ -220,7 +233,10 @@ impl Reader<'_, '_> {
             motion = unless_all(motion, (keys, None), |motion, keys| motion.deform(&slot, attachment, keys));
             found = true;
         }
-        found.then_some(motion).ok_or_else(|| format!("the slot {slot:?} has no such mesh"))
+        if !found {
+            self.leave_out(STALE);
+        }
+        Ok(motion)
     }
 
     fn ik_timeline(&mut self, motion: Motion, json: &Json, ik: &str, span: Span) -> Result<Motion, String> {

@@ -16,12 +16,15 @@ pub(super) struct Parts<'j> {
     pub rate: f64,
     pub bones: Vec<String>,
     pub slots: Vec<String>,
+    pub has_more_skins: bool,
     /// The name of the default skin, and its displays by slot.
     pub skin: Option<String>,
     pub displays: HashMap<String, Vec<Display<'j>>>,
     /// A nested armature is attached once more for each animation that keys start in it. These are
     /// those attachments' slots and names.
     pub variants: HashSet<(String, String)>,
+    /// The key of each kind of timeline, with each name that one may have.
+    pub known: HashSet<(&'static str, String)>,
 }
 
 fn variant(attachment: &str, animation: &str) -> String {
@@ -40,7 +43,7 @@ impl Parts<'_> {
         let displays = self.displays.get(slot).map_or(&[][..], Vec::as_slice);
         match index {
             // 0 is also what a slot with no displays has.
-            Some(index @ 1..) if index >= displays.len() => {
+            Some(index @ 1..) if index >= displays.len() && !self.has_more_skins => {
                 Err(format!("it shows display {index}, counted from 0, but has {}", displays.len()))
             }
             _ => Ok(index.and_then(|index| displays.get(index)?.attachment.as_deref())),
@@ -49,7 +52,12 @@ impl Parts<'_> {
 }
 
 fn names(list: &[Json]) -> Result<Vec<String>, String> {
-    list.iter().map(|json| json.required("name")).collect()
+    let mut seen = HashSet::new();
+    let name = |json: &Json| match json.required::<String>("name")? {
+        name if seen.insert(name.clone()) => Ok(name),
+        name => Err(format!("it has more than one {name:?}")),
+    };
+    list.iter().map(name).collect()
 }
 
 impl Reader<'_, '_> {
@@ -64,12 +72,17 @@ impl Reader<'_, '_> {
         let skin = skins.iter().find(is_default).or(skins.first());
         let mut parts = Parts {
             variants: HashSet::new(),
+            known: HashSet::new(),
+            has_more_skins: skins.len() > 1,
             rate: json.optional("frameRate")?.filter(|rate| *rate > 0.0).unwrap_or(self.rate),
             bones: within("list", "bone", names(bones))?,
             slots: within("list", "slot", names(slots))?,
             skin: skin.map(|skin| text(skin, "name")).transpose()?.flatten(),
             displays: skin.map(|skin| self.displays(skin)).transpose()?.unwrap_or_default(),
         };
+        for (kind, names) in [("bone", &parts.bones), ("slot", &parts.slots)] {
+            parts.known.extend(names.iter().map(|name| (kind, name.clone())));
+        }
         let mut rig = Rig::new();
         for (json, name) in bones.iter().zip(&parts.bones) {
             rig = rig.bone(within("bone", name, self.bone(json, name))?);
@@ -94,6 +107,7 @@ impl Reader<'_, '_> {
         for json in json.list("ik")? {
             let name = ik_names.claim(&text(json, "name")?.unwrap_or_default());
             rig = rig.ik(within("constraint", &name, self.ik(json, &name, &has_parent))?);
+            parts.known.insert(("ik", name));
         }
         let mut motion_names = UniqueNames::default();
         for json in json.list("animation")? {
@@ -141,9 +155,10 @@ impl Reader<'_, '_> {
             .blend(blend)
             .color(self.color(json.optional("color")?)?)
             .show(parts.shown(name, values::display_index(json.get("displayIndex"))?)?);
+        let started = values::started_animation(json.list("actions")?)?;
         for display in parts.displays.get(name).into_iter().flatten() {
             if let Some(name) = &display.attachment {
-                slot = slot.attach(name, within("display", name, self.attachment(display, json, parts))?);
+                slot = slot.attach(name, within("display", name, self.attachment(display, started.as_deref(), parts))?);
             }
         }
         Ok(slot)

@@ -13,8 +13,8 @@ use crate::formats::packed::dragonbones::Texture;
 use crate::geom::Mesh;
 use crate::skeleton::rig::Attachment;
 
-/// What a number of a mesh costs in memory at most, until its skeleton is built.
-const NUMBER_BYTES: u64 = 64;
+/// What a number of a mesh costs in memory at most, with a copy of its bone's name, until its skeleton is built.
+const NUMBER_BYTES: u64 = 160;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -113,7 +113,7 @@ impl Reader<'_, '_> {
     pub(super) fn attachment(
         &mut self,
         display: &Display<'_>,
-        slot: &Json,
+        started_by_slot: Option<&str>,
         parts: &Parts<'_>,
     ) -> Result<Attachment<usize>, String> {
         let json = display.json;
@@ -121,10 +121,10 @@ impl Reader<'_, '_> {
         let transform = values::transform(json)?.affine();
         if display.kind == Kind::Armature {
             let skeleton = self.skeleton(&path)?;
-            let actions = [json.list("actions")?, slot.list("actions")?, self.sources[&*path].list("defaultActions")?];
-            let motion = values::started_animation(actions.into_iter().find(|list| !list.is_empty()).unwrap_or(&[]))?;
+            let own = values::started_animation(json.list("actions")?)?;
+            let motion = own.as_deref().or(started_by_slot).or(self.defaults[&path].as_deref());
             let motion = motion.filter(|name| skeleton.has_motion(name));
-            return Ok(Attachment::skeleton(skeleton, motion.as_deref()).transform(transform));
+            return Ok(Attachment::skeleton(skeleton, motion).transform(transform));
         }
         let texture = *self.textures.get(&path).ok_or_else(|| format!("the atlas has no texture {path:?}"))?;
         if display.kind == Kind::Mesh {

@@ -21,6 +21,8 @@ use crate::skeleton::{MAX_DEPTH, Skeleton};
 
 /// What a part of a skeleton costs in memory at most, by the time that it is in an atlas.
 const PART_BYTES: u64 = 512;
+const MAX_NAME_BYTES: usize = 256;
+const MAX_KEYS: usize = 64;
 
 /// Whether a file of this name, which begins like this, holds armatures.
 pub(super) fn recognise(name: &str, start: &[u8]) -> bool {
@@ -36,6 +38,7 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
     if textures::is_spine(&root) {
         return Err(file.error(textures::SPINE));
     }
+    check_sizes(&root).map_err(blame)?;
     check_version(job, file, &root).map_err(blame)?;
     let armatures = root.list("armature").map_err(blame)?;
     if armatures.is_empty() {
@@ -55,6 +58,7 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
         job,
         textures,
         built: HashMap::new(),
+        defaults: HashMap::new(),
         open: Vec::new(),
         unsupported: BTreeSet::new(),
     };
@@ -66,6 +70,24 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &File<'a>) -> Result<Sheet> {
     let mut sheet = Draft::new("dragonbones", frames).finish(job, file)?;
     sheet.skeletons = skeletons;
     Ok(sheet)
+}
+
+/// Names are copied for each use, and keys are searched for each, so both have to be few.
+fn check_sizes(json: &Json) -> Result<(), String> {
+    match json {
+        Json::Text(text) if text.len() > MAX_NAME_BYTES => {
+            Err(format!("the name {json} is longer than the limit of {MAX_NAME_BYTES} bytes"))
+        }
+        Json::Object(entries) if entries.len() > MAX_KEYS => {
+            Err(format!("an object has {} keys, over the limit of {MAX_KEYS}", entries.len()))
+        }
+        Json::Object(entries) => {
+            let is_unread = |key: &str| ["userData", "strings", "data"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            entries.iter().filter(|(key, _)| !is_unread(key)).try_for_each(|(_, value)| check_sizes(value))
+        }
+        Json::List(items) => items.iter().try_for_each(check_sizes),
+        _ => Ok(()),
+    }
 }
 
 fn check_version(job: &mut Job<'_>, file: &File<'_>, root: &Json) -> Result<(), String> {
@@ -122,6 +144,8 @@ struct Reader<'r, 'a> {
     textures: HashMap<String, Texture>,
     sources: HashMap<&'r str, &'r Json>,
     built: HashMap<String, Skeleton<usize>>,
+    /// The animation that each of those starts on when it is nested.
+    defaults: HashMap<String, Option<String>>,
     /// The armatures that are being built, each nested in the one before.
     open: Vec<String>,
     unsupported: BTreeSet<String>,
@@ -143,6 +167,7 @@ impl Reader<'_, '_> {
         let skeleton = values::within("armature", name, self.armature(source))?;
         self.open.pop();
         self.job.reserve(skeleton.size() as u64 * PART_BYTES)?;
+        self.defaults.insert(name.to_owned(), values::started_animation(source.list("defaultActions")?)?);
         self.built.insert(name.to_owned(), skeleton.clone());
         Ok(skeleton)
     }

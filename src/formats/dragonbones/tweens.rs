@@ -28,7 +28,7 @@ impl Span {
             if next <= self.frames {
                 starts.push((next, json));
             }
-            next = next.saturating_add(json.optional("duration")?.unwrap_or(1));
+            next = next.saturating_add(json.optional::<f64>("duration")?.unwrap_or(1.0) as usize);
         }
         Ok(starts)
     }
@@ -125,7 +125,10 @@ impl Reader<'_, '_> {
             };
             let handles: Vec<Vec2> = groups(json, "curve")?.into_iter().map(Vec2::from).collect();
             if handles.is_empty() {
-                keys.push((*start as f32, value.clone(), easing(json.optional("tweenEasing")?)));
+                // Some exporters write "NaN" for none.
+                let is_none = matches!(json.get("tweenEasing"), Some(Json::Text(text)) if text == "NaN");
+                let amount = if is_none { None } else { json.optional("tweenEasing")? };
+                keys.push((*start as f32, value.clone(), easing(amount)));
                 continue;
             }
             // DragonBones plays a curve as this many straight lines, so that is what the artist saw.

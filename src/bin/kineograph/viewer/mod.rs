@@ -28,6 +28,8 @@ use crate::{console, show, source};
 
 /// A held key steps again after the first of these, and then after each of the second.
 const REPEAT_DELAYS: [Duration; 2] = [Duration::from_millis(400), Duration::from_millis(80)];
+/// So that choosing even a very long motion takes no time.
+const MOST_POSES: usize = 256;
 
 pub fn run(args: &PlayArgs) -> Result<()> {
     show::run(&args.flags, &args.source.name(), |cx| {
@@ -155,7 +157,7 @@ impl Viewer {
     fn pose(&mut self, elapsed: Duration) -> Result<()> {
         let (figure, Transport { motion, player, .. }) = (&mut self.picture.figure, &self.transport);
         if figure.as_ref().map(|figure| &figure.name) != motion.as_ref() {
-            *figure = motion.as_ref().map(|name| Figure::new(&self.document.sheet, name)).transpose()?;
+            *figure = motion.as_ref().map(|name| Figure::new(&self.document.sheet, name, MOST_POSES)).transpose()?;
         }
         figure.iter_mut().for_each(|figure| figure.follow(player, elapsed));
         Ok(())
