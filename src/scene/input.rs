@@ -9,7 +9,7 @@ use super::Key;
 /// What is held now, and what has happened since the last update.
 ///
 /// A window feeds it from real events, and ignores key repeat. A test feeds it through
-/// [`Headless::input`](crate::Headless::input).
+/// [`Headless::input_mut`](crate::Headless::input_mut).
 #[derive(Clone, Debug, Default)]
 pub struct Input {
     held: Vec<Key>,
