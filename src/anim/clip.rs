@@ -143,8 +143,11 @@ impl<F: Copy> Clip<F> {
         self.with_markers([(index, name)])
     }
 
-    /// Adds many markers at the cost of one, since each call copies those that are there.
-    pub(crate) fn with_markers<'a>(mut self, new: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Self> {
+    /// The same for many markers at the cost of one, since each call copies those that are there.
+    ///
+    /// # Errors
+    /// If the clip lacks one of the frames.
+    pub fn with_markers<'a>(mut self, new: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Self> {
         let (last, mut markers) = (self.frames().len() - 1, self.markers().to_vec());
         for (index, name) in new {
             require!(index <= last, "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {last}");
