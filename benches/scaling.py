@@ -13,7 +13,11 @@ import subprocess
 import sys
 import tempfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+
+# The program's arguments.
+Call = list[str]
 
 AREA = {"x": 0, "y": 0, "w": 16, "h": 16}
 PIXELS = bytes(value for n in range(256) for value in (n, n * 7 % 256, 0, 255))
@@ -23,8 +27,8 @@ VP8L = b"\x2f" + sum(
 ).to_bytes(13, "little")
 
 
-def png(name):
-    def chunk(kind, data):
+def png(name: str) -> str:
+    def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
     rows = b"".join(b"\0" + PIXELS[row * 64 : row * 64 + 64] for row in range(16))
@@ -33,22 +37,22 @@ def png(name):
     return name
 
 
-def atlas(content):
+def atlas(content: object) -> Call:
     png("page.png")
     Path("atlas").write_text(content if isinstance(content, str) else json.dumps(content))
     return ["info", "atlas"]
 
 
-def frames(count, **more):
+def frames(count: int, **more: object) -> list[object]:
     return [{"filename": f"run{n // 10}_{n}", "frame": AREA, **more} for n in range(count)]
 
 
-def aseprite_json(count, **meta):
+def aseprite_json(count: int, **meta: object) -> Call:
     return atlas({"frames": frames(count, duration=50), "meta": {"image": "page.png", **meta}})
 
 
-def aseprite(count=1, layers=1, tags=0):
-    def block(kind, data):
+def aseprite(count: int = 1, layers: int = 1, tags: int = 0) -> Call:
+    def block(kind: int, data: bytes) -> bytes:
         return struct.pack("<IH", len(data) + 6, kind) + data
 
     first = [block(0x2004, struct.pack("<6HB3xHc", 1, 0, 0, 0, 0, 0, 255, 1, b"a"))] * layers
@@ -61,8 +65,8 @@ def aseprite(count=1, layers=1, tags=0):
     return ["info", "a.ase"]
 
 
-def webp(count):
-    def chunk(kind, data):
+def webp(count: int) -> Call:
+    def chunk(kind: bytes, data: bytes) -> bytes:
         return kind + struct.pack("<I", len(data)) + data
 
     size = b"\x0f\0\0" * 2
@@ -72,38 +76,53 @@ def webp(count):
     return ["info", "a.webp"]
 
 
-def export(source, target):
+def export(source: Call, target: str) -> Call:
     return ["export", source[1], "-o", target, "--force"]
 
 
-def exported(count, target):
+def exported(count: int, target: str) -> Call:
     """Every other frame is turned, so that each differs from the last."""
     turned = "".join(f"f\nbounds:0,0,16,16\nrotate:{n % 2 * 90}\n" for n in range(count))
     return export(atlas("page.png\n" + turned), target)
 
 
-def reopened(count, target):
+def reopened(count: int, target: str) -> Call:
     subprocess.run([PROGRAM, *exported(count, target)], check=True)
     return ["info", target]
 
 
-def pictures(count):
+def pictures(count: int) -> Call:
     return ["info", *(png(f"{n}.png") for n in range(count))]
 
 
-def pages(count):
+def pages(count: int) -> Call:
     """They are named in the wrong case, and given along with the atlas."""
     return atlas("".join(f"{n}.PNG\nf\nbounds:0,0,16,16\n\n" for n in range(count))) + pictures(count)[1:]
 
 
-def areas(count):
+def areas(count: int) -> Call:
     point = {"x": 1, "y": 1}
     details = [{"rects": [{"name": f"hit{n}", "min": point, "max": point}]} for n in range(count)]
     return export(aseprite_json(count, kineograph={"version": 1, "frames": details}), "x.json")
 
 
+def dragonbones(bones: int = 1, animations: int = 1, keys: int = 1) -> Call:
+    """A chain of bones, each with a picture and with keys in every animation."""
+    names = [str(n) for n in range(bones)]
+    turns = [{"rotate": n, "curve": [0.4, 0, 0.6, 1]} for n in range(keys)]
+    timelines = [{"name": name, "rotateFrame": turns} for name in names]
+    armature = {
+        "bone": [{"name": name, "parent": parent} for name, parent in zip(names, [None, *names], strict=False)],
+        "slot": [{"name": name, "parent": name} for name in names],
+        "skin": [{"slot": [{"name": name, "display": [{"name": "f"}]} for name in names]}],
+        "animation": [{"name": "a", "duration": keys, "bone": timelines}] * animations,
+    }
+    textures = {"imagePath": "page.png", "SubTexture": [{"name": "f", "width": 16, "height": 16}]}
+    return atlas({"armature": [armature], "textureAtlas": textures})
+
+
 SUBTEXTURE = '<SubTexture name="run{}" width="16" height="16"/>'
-JOBS = [
+JOBS: list[tuple[str, int, Callable[[int], Call]]] = [
     ("PNG files", 1000, pictures),
     ("GIF frames", 2000, lambda n: reopened(n, "x.gif")),
     ("APNG frames", 2000, lambda n: reopened(n, "x.apng")),
@@ -133,6 +152,9 @@ JOBS = [
             f'<TextureAtlas imagePath="page.png">{"".join(map(SUBTEXTURE.format, range(n)))}</TextureAtlas>'
         ),
     ),
+    ("DragonBones bones", 2000, lambda n: dragonbones(bones=n)),
+    ("DragonBones animations", 2000, lambda n: dragonbones(animations=n)),
+    ("DragonBones keys", 5000, lambda n: dragonbones(keys=n)),
     ("Export of frames to a folder", 500, lambda n: exported(n, "out/")),
     ("Export of frames to GIF", 1000, lambda n: exported(n, "x.gif")),
     ("Export of frames to APNG", 1000, lambda n: exported(n, "x.apng")),
@@ -142,11 +164,11 @@ JOBS = [
 ]
 
 
-def measure(job, count):
+def measure(job: Callable[[int], Call], count: int) -> list[float]:
     """Milliseconds and MiB: the least of three runs."""
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        command, runs = ["/usr/bin/time", "-f%M", "-o.peak", PROGRAM, *job(count)], []
+        command, runs = ["/usr/bin/time", "-f%M", "-o.peak", str(PROGRAM), *job(count)], []
         for _ in range(3):
             child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(child.pid, 0)
@@ -154,7 +176,7 @@ def measure(job, count):
                 sys.exit(f"{command[3:6]} failed")
             runs.append(((usage.ru_utime + usage.ru_stime) * 1000, int(Path(".peak").read_text()) / 1024))
         os.chdir("/")
-        return [min(figures) for figures in zip(*runs)]
+        return [min(figures) for figures in zip(*runs, strict=True)]
 
 
 PROGRAM = Path(sys.argv[1]).resolve()
