@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Everything that can go wrong. Each message is one line that names the file or value at fault.
-#[derive(Debug, thiserror::Error)]
+///
+/// `Debug` prints the same line, since that is what `main` shows of an error that it returns.
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A file or folder could not be read, understood or written.
@@ -45,6 +47,19 @@ pub enum Error {
     /// A scene's own error.
     #[error(transparent)]
     Other(#[from] Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl std::fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Display::fmt(self, formatter)
+    }
+}
+
+/// So that `?` works in a scene. [`Error::file`] makes a better message, with the file's name.
+impl From<std::io::Error> for Error {
+    fn from(cause: std::io::Error) -> Self {
+        Self::Other(cause.into())
+    }
 }
 
 impl Error {
@@ -105,5 +120,6 @@ mod tests {
     fn a_message_is_one_line_without_control_codes() {
         let error = Error::file("a\u{1b}[2J.png", "first\n\n  second\n");
         assert_eq!(error.to_string(), "a\\u{1b}[2J.png: first second");
+        assert_eq!(format!("{error:?}"), error.to_string());
     }
 }

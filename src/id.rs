@@ -34,7 +34,7 @@ pub(crate) fn next_revision() -> u64 {
 /// A picture that a [`Sprite`](crate::Sprite) can show: a frame of a sheet, or a render target.
 ///
 /// It knows its size and pivot, so sprites are placed without a look at the
-/// [`Atlas`](crate::Atlas). Once its sheet is removed, it draws nothing.
+/// [`Atlas`](crate::Atlas). With another atlas, or once its sheet is removed, it draws nothing.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameId {
     word: u32,

@@ -13,7 +13,7 @@
 //! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
 //!    [`Event`]; a [`Controller`] changes between several.
 //!    A [`Puppet`] does the same for a [`Skeleton`], from a file or built with [`rig`].
-//! 4. A [`Painter`] takes each [`Sprite`], [`Mesh`], [`Shape`] and [`Text`] that a [`Camera`] sees,
+//! 4. A [`Painter`] takes each [`Sprite`], flat or over a [`Mesh`], each [`Shape`] and [`Text`],
 //!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
 //!    [`Renderer`] draw a [`Batch`] in its pass.
@@ -62,7 +62,7 @@
 //! # Not goals
 //!
 //! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
-//! and no text shaping, and it does not run in a browser.
+//! and no text shaping, reads no gamepad or typed text, and does not run in a browser.
 //!
 //! # Versions
 //!

@@ -82,20 +82,20 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
     }
 
     /// Starts `state` from its beginning. If it is the current state, nothing changes, so this may
-    /// be called on every frame.
+    /// be called on every frame; to go again, [`restart`](Player::restart) the player.
     ///
     /// # Errors
     /// If the state has no clip.
     pub fn play(&mut self, state: K) -> Result<()> {
-        self.change(state, Player::play)
+        self.change(state, Player::start)
     }
 
-    /// Like [`play`](Self::play), but keeps the phase as [`Player::play_in_phase`] does.
+    /// Like [`play`](Self::play), but keeps the phase as [`Player::start_in_phase`] does.
     ///
     /// # Errors
     /// If the state has no clip.
     pub fn play_in_phase(&mut self, state: K) -> Result<()> {
-        self.change(state, Player::play_in_phase)
+        self.change(state, Player::start_in_phase)
     }
 
     fn change(&mut self, state: K, start: fn(&mut Player<F>, Clip<F>)) -> Result<()> {
@@ -109,7 +109,7 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
 
     /// Moves on by `elapsed`, and returns each event with the state in which it happened.
     /// Like [`Events`], the iterator is lazy and does not borrow the controller.
-    pub fn advance(&mut self, elapsed: Duration) -> impl Iterator<Item = (K, Event)> + use<K, F> {
+    pub fn advance(&mut self, elapsed: Duration) -> impl Iterator<Item = (K, Event)> + Clone + use<K, F> {
         // Only a step through several one-shots at once has to allocate.
         let mut first_two: [Option<(K, Events)>; 2] = [None, None];
         let mut later = Vec::new();
@@ -122,7 +122,7 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
             }
             if let Some(then) = self.states[self.current].then.filter(|_| self.player.is_finished()) {
                 self.current = then;
-                self.player.play(self.states[then].clip.clone());
+                self.player.start(self.states[then].clip.clone());
                 ticks = Some(left_over);
             }
         }

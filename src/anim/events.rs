@@ -30,6 +30,12 @@ impl PartialEq<&str> for Marker {
     }
 }
 
+impl PartialEq<str> for Marker {
+    fn eq(&self, name: &str) -> bool {
+        *self.0 == *name
+    }
+}
+
 impl fmt::Display for Marker {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(formatter)
@@ -50,10 +56,17 @@ pub enum Event {
     Finished,
 }
 
+impl Event {
+    /// Whether it is the marker of this name.
+    pub fn is_marker(&self, name: &str) -> bool {
+        matches!(self, Self::Marker(marker) if marker == name)
+    }
+}
+
 /// Every [`Event`] of one advance, in the order in which they happened.
 ///
 /// It works them out as it goes, so a step of a year takes no memory, and nothing at all if it is
-/// dropped. It does not borrow the player.
+/// dropped. It does not borrow the player, and a clone goes through the same events again.
 #[derive(Clone, Debug, Default)]
 pub struct Events {
     pub(super) walk: Option<Walk>,

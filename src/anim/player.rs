@@ -244,17 +244,17 @@ impl<F: Copy> Player<F> {
         self.arrive(timeline.start_of(goal), Phase::Running)
     }
 
-    /// Changes to `clip` and starts it, keeping the speed and the pause.
-    pub fn play(&mut self, clip: Clip<F>) {
+    /// Changes to `clip` and starts it from the beginning, even if it is the same one, keeping the speed and the pause.
+    pub fn start(&mut self, clip: Clip<F>) {
         self.clip = clip;
         self.restart();
     }
 
     /// Changes to `clip` with no events, as many frames into its cycle and as far through the frame
     /// as it was in the old one. A walk so becomes a run, or turns a corner, without a stumble.
-    pub fn play_in_phase(&mut self, clip: Clip<F>) {
+    pub fn start_in_phase(&mut self, clip: Clip<F>) {
         if matches!(self.phase, Phase::FreshAtStart | Phase::FreshAtEnd) {
-            return self.play(clip);
+            return self.start(clip);
         }
         let old = self.clip.timeline().span(self.step_in_cycle);
         let timeline = clip.timeline();

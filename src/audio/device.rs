@@ -31,7 +31,7 @@ mod imp {
 
     impl Device {
         pub fn open(_: kira::Decibels) -> Result<Self, String> {
-            Err("this build lacks the feature `alsa`, which needs ALSA's headers; scripts/run turns it on".to_owned())
+            Err("kineograph was built without its feature `alsa`, which needs libasound2-dev".to_owned())
         }
 
         pub fn track(&mut self) -> &mut kira::track::MainTrackHandle {

@@ -5,7 +5,7 @@ use glam::Affine2;
 use super::batch::{Outline, Paint};
 use super::{Batch, Filter, Record, Sort};
 use crate::atlas::Atlas;
-use crate::geom::{Blend, Color, Rect};
+use crate::geom::{Blend, Color, Rect, Screen};
 use crate::id::FrameId;
 
 /// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.
@@ -16,7 +16,7 @@ pub trait Draw {
 
 /// Draws into one view. It comes from [`Canvas::view`](crate::Canvas::view) or [`Batch::begin`].
 ///
-/// The settings apply to the whole view; for others, begin another view.
+/// The filter, snapping and the scissor apply to the whole view; for others, begin another view.
 #[derive(Debug)]
 pub struct Painter<'a> {
     pub(super) batch: &'a mut Batch,
@@ -80,6 +80,11 @@ impl Painter<'_> {
     pub fn scissor(self, area: Rect) -> Self {
         self.batch.scissor = Some(area);
         self
+    }
+
+    /// The size of what is drawn into.
+    pub fn screen(&self) -> Screen {
+        self.batch.screen
     }
 
     /// An upright rectangle of the world that holds all that the camera sees.

@@ -30,7 +30,7 @@ pub(super) struct Stance {
 
 /// A frame to draw, with all that `ID3DXSprite::Draw` takes, and flips.
 ///
-/// The methods may come in any order. They apply in this one: cut out the source, flip it, put its
+/// The methods that return a sprite may come in any order. They apply in this one: cut out the source, flip it, put its
 /// centre at the origin, scale, rotate, move to the position, then the transform.
 /// A sprite with a NaN or an infinity in its geometry draws nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +64,8 @@ impl Sprite {
         }
     }
 
-    /// Where its centre goes.
+    /// Where it goes: its top-left corner, unless the frame has a pivot, or [`center`](Self::center) or
+    /// [`centered`](Self::centered) picks another point.
     #[inline]
     pub const fn at(mut self, position: Vec2) -> Self {
         self.position = position;
@@ -98,6 +99,13 @@ impl Sprite {
     #[inline]
     pub const fn scale(mut self, factor: f32) -> Self {
         self.scale = Scale::By(Vec2::splat(factor));
+        self
+    }
+
+    /// Scales it by a factor for each axis, in place of one for both.
+    #[inline]
+    pub const fn scale_xy(mut self, factors: Vec2) -> Self {
+        self.scale = Scale::By(factors);
         self
     }
 
@@ -166,6 +174,7 @@ impl Sprite {
     }
 
     /// Its layer in a view that is [sorted](Painter::sort); 0 by default, and higher is in front.
+    /// A view is not sorted unless you ask, and then this does nothing.
     #[inline]
     pub const fn layer(mut self, layer: i16) -> Self {
         self.paint.layer = layer;

@@ -44,7 +44,7 @@ pub enum Scaling {
     /// A unit is a logical pixel, so a larger screen shows more.
     #[default]
     None,
-    /// This size is scaled to fit, keeping its aspect, with bars beside it.
+    /// This size is scaled to fit, keeping its aspect, with bars of the background's colour beside it.
     Letterbox(Vec2),
     /// Like `Letterbox`, by a whole number of physical pixels. On a screen too small for a factor
     /// of 1 it shrinks to fit.

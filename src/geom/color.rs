@@ -29,6 +29,11 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// An opaque colour from its three channels.
+    pub const fn rgb(r: u8, g: u8, b: u8) -> Self {
+        Self::rgba(r, g, b, 255)
+    }
+
     /// An opaque colour from `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {
         let [_, r, g, b] = rgb.to_be_bytes();

@@ -105,7 +105,7 @@ impl Mesh {
         self.positions.iter().copied().zip(self.uvs.iter().copied())
     }
 
-    /// The same, to move them.
+    /// The same, to change the positions.
     pub fn vertices_mut(&mut self) -> impl ExactSizeIterator<Item = (&mut Vec2, Vec2)> {
         self.positions.iter_mut().zip(self.uvs.iter().copied())
     }

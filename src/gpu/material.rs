@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use wgpu::naga;
 
-use super::pipelines::detailed_shader;
+use super::source::detailed;
 use super::table::Home;
 use crate::error::{Error, Result, require};
 use crate::id::MaterialId;
@@ -39,7 +39,7 @@ pub(super) struct Material {
 impl Material {
     pub fn compile(name: &str, source: &str) -> Result<Self> {
         let source = source.trim_start_matches('\u{feff}');
-        let whole = detailed_shader(Home::Texture, Some(source));
+        let whole = detailed(Home::Texture, Some(source));
         let line_of = |span: naga::Span| {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)

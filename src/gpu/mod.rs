@@ -12,6 +12,7 @@ mod renderer;
 mod resident;
 mod resources;
 mod retained;
+mod source;
 mod table;
 mod view;
 

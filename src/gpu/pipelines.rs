@@ -5,30 +5,11 @@ use std::collections::HashMap;
 use super::PassFormat;
 use super::material::Material;
 use super::resources::{self, Slot};
+use super::source::{self, PREFIX};
 use super::table::Home;
 use crate::error::Result;
 use crate::geom::Blend;
 use crate::id::MaterialId;
-
-fn plain_shader(records: Home) -> String {
-    let records = match records {
-        Home::Texture => include_str!("../../shaders/records_in_texture.wgsl"),
-        Home::Buffer => include_str!("../../shaders/records_in_buffer.wgsl"),
-    };
-    [
-        include_str!("../../shaders/sprite.wgsl"),
-        include_str!("../../shaders/tables.wgsl"),
-        records,
-        include_str!("../../shaders/color.wgsl"),
-    ]
-    .concat()
-}
-
-/// The shader for any sprite, around a material's source. That comes first, to keep its line numbers.
-pub(super) fn detailed_shader(records: Home, material: Option<&str>) -> String {
-    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
-    [material, "\n", include_str!("../../shaders/sprite_detailed.wgsl"), &plain_shader(records)].concat()
-}
 
 /// All that tells one pipeline from another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,8 +91,8 @@ impl Pipelines {
             ("ONE_PAGE", variant.one_page.into()),
             ("COMPACT", variant.compact.into()),
         ];
-        let (source, vertex, fragment) = if variant.is_plain() {
-            (plain_shader(self.records_home).into(), "plain_vertex", "plain_fragment")
+        let (wgsl, vertex, fragment) = if variant.is_plain() {
+            (source::plain(self.records_home).into(), "plain_vertex", "plain_fragment")
         } else {
             constants.extend([
                 ("MIPMAPS", f64::from(variant.mipmaps)),
@@ -121,15 +102,18 @@ impl Pipelines {
                 ("MATERIAL", material.is_some().into()),
             ]);
             (
-                detailed_shader(self.records_home, material.map(|material| &*material.source)).into(),
+                source::detailed(self.records_home, material.map(|material| &*material.source)).into(),
                 "detailed_vertex",
                 "detailed_fragment",
             )
         };
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("sprites"),
-            source: wgpu::ShaderSource::Wgsl(source),
+            source: wgpu::ShaderSource::Wgsl(wgsl),
         });
+        let (vertex, fragment) = (&[PREFIX, vertex].concat(), &[PREFIX, fragment].concat());
+        let names: Vec<String> = constants.iter().map(|(name, _)| [PREFIX, name].concat()).collect();
+        let constants: Vec<_> = names.iter().zip(constants).map(|(name, (_, value))| (name.as_str(), value)).collect();
         let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let groups = [Some(&self.view_layout), Some(&self.texture_layout), Some(&self.material_layout)];
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

@@ -68,7 +68,7 @@ impl Renderer {
     }
 
     /// Uploads `batch`, and whatever has changed in `atlas`, and leaves `view` ready to render.
-    /// Every upload and every failure is here.
+    /// Every upload is here, and every failure that can be known without the pass.
     ///
     /// # Errors
     /// If the device cannot hold the atlas or draw in the view's format, or a sprite has a material
@@ -166,7 +166,8 @@ impl Renderer {
 
     /// Records the view's draw calls. It never clears, submits or presents.
     ///
-    /// The pass must have the view's format, and the size of the batch's screen. This changes its
+    /// The pass must have the view's format, and the size of the batch's screen, or wgpu reports a
+    /// validation error. Set your own state again afterwards: this changes the pass's
     /// pipeline, index buffer and first three bind groups. If the view has a scissor, a viewport or
     /// bars, the scissor is left covering the whole target.
     pub fn render(&self, view: &View, pass: &mut wgpu::RenderPass<'_>) {
@@ -223,6 +224,8 @@ impl Renderer {
     /// | `frame_color(point: vec2f) -> vec4f` | The colour at any other point of the frame |
     /// | `@group(2) @binding(0) var<uniform>` | A uniform of its own, up to 16 KiB, at first zero |
     ///
+    /// Its own names may be anything that does not begin with `kineograph_`.
+    ///
     /// # Errors
     /// [`Error::Shader`], with the line, if it does not compile.
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
@@ -233,7 +236,8 @@ impl Renderer {
     }
 
     /// Sets a material's uniform, laid out as WGSL has it. It has one value in a submission: for
-    /// two palettes at once, add the material twice.
+    /// two palettes at once, add the material twice. An array of floats will do; to derive `Pod` through
+    /// our re-export, add `#[bytemuck(crate = "kineograph::bytemuck")]`.
     ///
     /// # Errors
     /// If the size is wrong, or the material is not this renderer's.

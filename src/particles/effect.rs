@@ -38,7 +38,8 @@ pub enum Spawn {
 /// The description of some particles, for an [`Emitter`](crate::Emitter).
 ///
 /// Each particle takes a random value from each range. Unless told otherwise, they come only in
-/// bursts, stand still for a second, and number 10,000 at most.
+/// bursts, stand still for a second, and number 10,000 at most. A particle is placed by its frame's
+/// pivot, or else its middle, and lives for its lifetime whether or not its clip has ended.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Effect {

@@ -66,7 +66,8 @@ pub struct Emitter {
     /// How many the rate, and bursts, have called for. A particle's number is what its dice are seeded by.
     streamed: u64,
     burst: u64,
-    from: Vec2,
+    /// `None` until it has been anywhere.
+    from: Option<Vec2>,
     to: Vec2,
 }
 
@@ -107,7 +108,7 @@ impl Emitter {
             owed: 0,
             streamed: 0,
             burst: 0,
-            from: Vec2::ZERO,
+            from: None,
             to: Vec2::ZERO,
         };
         emitter.set_rate(emitter.effect.rate)?;
@@ -124,14 +125,15 @@ impl Emitter {
         Ok(())
     }
 
-    /// Has the emitter travel to `position` in a straight line during the next advance.
+    /// Has the emitter travel to `position` in a straight line during the next advance. A new
+    /// emitter just begins there.
     pub fn move_to(&mut self, position: Vec2) {
         self.to = position;
     }
 
     /// Puts the emitter at `position` at once, leaving nothing on the way.
     pub fn jump_to(&mut self, position: Vec2) {
-        (self.from, self.to) = (position, position);
+        (self.from, self.to) = (Some(position), position);
     }
 
     /// Gives birth to `count` particles now, about `position`, as far as the cap allows.
@@ -160,7 +162,7 @@ impl Emitter {
         }
         self.particles.truncate(kept);
         self.stream(elapsed.as_nanos());
-        self.from = self.to;
+        self.from = Some(self.to);
     }
 
     /// Gives birth to those that the rate called for in the last `elapsed` nanoseconds.
@@ -175,7 +177,7 @@ impl Emitter {
                 break;
             }
             let age = (owed + later * BIRTH) / self.rate;
-            let position = self.to.lerp(self.from, (age as f64 / elapsed as f64) as f32);
+            let position = self.to.lerp(self.from.unwrap_or(self.to), (age as f64 / elapsed as f64) as f32);
             self.bear(self.streamed.wrapping_sub(later as u64), position, age);
         }
     }

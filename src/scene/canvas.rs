@@ -1,6 +1,8 @@
 //! The list of what a frame draws.
 
-use super::Status;
+use std::time::Duration;
+
+use super::{Context, Status};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, Flipbook, Painter};
 use crate::geom::{Camera, Color, Rect, Screen};
@@ -31,21 +33,27 @@ pub struct Canvas<'a> {
     steps: &'a mut Steps,
     atlas: &'a mut Atlas,
     screen: Screen,
+    time: Duration,
     status: &'a Status,
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(steps: &'a mut Steps, atlas: &'a mut Atlas, screen: Screen, status: &'a Status) -> Self {
+    pub(super) fn new(steps: &'a mut Steps, cx: &'a mut Context) -> Self {
         steps.list.clear();
         // Or a batch that is not needed again would keep a dropped layer alive.
         steps.batches.iter_mut().for_each(|batch| batch.layers.clear());
         (steps.background, steps.batches_used) = (None, 0);
-        Self { steps, atlas, screen, status }
+        Self { steps, atlas: &mut cx.atlas, screen: cx.screen, time: cx.time, status: &cx.status }
     }
 
     /// The size of the window or image.
     pub fn screen(&self) -> Screen {
         self.screen
+    }
+
+    /// The [time](Context::time) of the last update.
+    pub fn time(&self) -> Duration {
+        self.time
     }
 
     /// How the run is going.

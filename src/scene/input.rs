@@ -65,6 +65,12 @@ impl Input {
         }
     }
 
+    /// Puts a key down and lets it up again.
+    pub fn tap(&mut self, key: Key) {
+        self.press(key);
+        self.release(key);
+    }
+
     /// Lets a key up.
     pub fn release(&mut self, key: Key) {
         self.released.extend(self.held.extract_if(.., |held| *held == key));

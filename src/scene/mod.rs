@@ -80,7 +80,8 @@ pub enum Stepping {
     /// The same in a window. But the scene is a function of time, so with no window it jumps to any
     /// moment in one update.
     Clock,
-    /// Updates of exactly this length, or a millisecond if that is longer, as many as are due.
+    /// As many updates of exactly this length as are due. A length under a millisecond counts as one.
+    /// `Duration::from_secs(1) / 60` rounds down, and so gives 60 in the first second.
     /// In a window, a stall of over a second is cut to one second, so that the scene can catch up.
     Fixed(Duration),
 }

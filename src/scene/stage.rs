@@ -74,7 +74,7 @@ impl<S: Scene> Stage<S> {
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         let cx = &mut self.cx;
         cx.status.pacing = cx.pacing;
-        self.scene.draw(&mut Canvas::new(&mut self.steps, &mut cx.atlas, cx.screen, &cx.status));
+        self.scene.draw(&mut Canvas::new(&mut self.steps, cx));
         let compositor = Compositor::reuse(&mut self.compositor, gpu, PassFormat::new(screen.texture().format()));
         cx.status.stats = compositor.draw(gpu, cx, &self.steps, screen)?;
         gpu.check()

@@ -69,7 +69,7 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// A sheet of these frames.
+    /// A sheet of these frames, with only the clip `all`.
     ///
     /// # Errors
     /// If there are none or over 1,048,576, or a frame has a side of 0 or over 16,384 pixels.
@@ -94,7 +94,8 @@ impl Sheet {
         })
     }
 
-    /// Cuts the sheet's one picture into frames, row by row. Empty cells are kept.
+    /// Cuts the sheet's one picture into frames, row by row. Empty cells are kept, and pixels left
+    /// over at the edges are not. Set pivots, areas and clips afterwards: the new sheet has none.
     ///
     /// # Errors
     /// If the sheet has several frames already, or the grid does not fit the picture.

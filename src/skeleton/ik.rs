@@ -28,7 +28,8 @@ impl Ik {
         Self { name: name.to_owned(), bone: bone.to_owned(), with_parent: false, target: None, pull }
     }
 
-    /// Brings the tip of `bone` as near to the target as turning it and its parent can.
+    /// Brings the tip of `bone` as near to the target as turning it and its parent can. The bone
+    /// needs a [length](crate::rig::Bone::length), or its tip is its start.
     pub fn two_bones(name: &str, bone: &str) -> Self {
         Self { with_parent: true, ..Self::one_bone(name, bone) }
     }

@@ -15,7 +15,8 @@ use crate::geom::Color;
 ///
 /// It has frames, as a [`Clip`] does, but the pose goes on changing within each. A key is a frame, a
 /// value and the curve on to the next key; the first and last values hold before and after. A motion
-/// of 24 frames runs from 0 to 24, so a loop has its first key again at 24.
+/// of 24 frames runs from 0 to 24, so a loop has its first key again at 24. Keys with a curve may lie
+/// between frames, and outside that range, which is how one part is made to lag behind another.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Motion {

@@ -56,7 +56,7 @@ impl Playback {
         nanos - waited
     }
 
-    pub fn play(&mut self, motion: usize, clip: Clip<usize>, fade: Duration) {
+    pub fn start(&mut self, motion: usize, clip: Clip<usize>, fade: Duration) {
         let kept = self.outgoing_share();
         self.fading.iter_mut().for_each(|(.., share)| *share *= kept);
         let mut outgoing = self.player.clone();
@@ -71,7 +71,7 @@ impl Playback {
         self.fading.iter_mut().for_each(|(.., share)| *share /= total);
         (self.fade_left, self.fade_length) = (fade.as_nanos(), fade.as_nanos().max(1));
         (self.motion, self.overrun) = (motion, 0);
-        self.player.play(clip);
+        self.player.start(clip);
     }
 
     /// Sets the clock by the player, which has been put elsewhere, and ends any fade.

@@ -121,18 +121,24 @@ impl<F: Copy> Puppet<F> {
         self.events.clone()
     }
 
-    /// Starts a motion, cross-fading to it over `fade`, which may be zero and does not depend on the
-    /// speed. Attachments and their order change at once. If it is the current motion, nothing
-    /// changes, so this may be called on every frame.
+    /// Like [`start`](Self::start), but if it is the current motion nothing changes, even if that has
+    /// ended. So this may be called on every frame.
     ///
     /// # Errors
     /// If the skeleton has no such motion.
     pub fn play(&mut self, motion: &str, fade: Duration) -> Result<()> {
+        if motion == self.motion() { Ok(()) } else { self.start(motion, fade) }
+    }
+
+    /// Starts a motion from its beginning, cross-fading to it over `fade`, which may be zero and does
+    /// not depend on the speed. Attachments and their order change at once.
+    ///
+    /// # Errors
+    /// If the skeleton has no such motion.
+    pub fn start(&mut self, motion: &str, fade: Duration) -> Result<()> {
         let motion = self.skeleton.armature.motion_names.find(motion)?;
-        if motion != self.playback.motion {
-            self.playback.play(motion, self.skeleton.armature.motions[motion].clip.clone(), fade);
-            self.pose(Cause::Edit);
-        }
+        self.playback.start(motion, self.skeleton.armature.motions[motion].clip.clone(), fade);
+        self.pose(Cause::Edit);
         Ok(())
     }
 
@@ -153,8 +159,8 @@ impl<F: Copy> Puppet<F> {
         Controls { time: self.player().time(), puppet: self }
     }
 
-    /// Draws a constraint towards a point of the world, by a weight from 0, which leaves it to the
-    /// motion, to 1. It holds until the next call.
+    /// Pulls a constraint towards a point of the world, by a weight from 0, which leaves it to the
+    /// motion, to 1. It holds until the next call, so let go with a weight of 0 and any point.
     ///
     /// # Errors
     /// If the skeleton has no such constraint.

@@ -40,7 +40,8 @@ impl<F: Copy> Puppet<F> {
     }
 
     /// Gives a slot of this puppet another attachment, from any sheet. Under a name that the slot has
-    /// already, it is shown wherever the old one would be: that is how to change an outfit.
+    /// already, it is shown wherever the old one would be: that is how to change an outfit. Under
+    /// a new name, it waits for [`show`](Self::show).
     ///
     /// # Errors
     /// If there is no such slot, or the attachment does not fit the skeleton.

@@ -63,7 +63,7 @@ fn the_shader_shows_the_frame_that_a_player_would() {
     let near = Duration::from_micros(2);
     for time in [Duration::ZERO, MS * 1000, MS * 1000 - near, MS * 12_345, MONTH, MONTH + near, MONTH * 1200 + MS * 77]
     {
-        let (seen, stats) = frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at(time)));
+        let (seen, stats) = frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at_time(time)));
         assert_eq!((stats.sprites, stats.draws), (128 * 96, 1));
         for (pixel, (clip, speed, phase)) in seen.pixels().zip(&members) {
             assert_eq!(
@@ -134,7 +134,8 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
             let time = MS * random.below(10_000) as u32;
             let spot = vec2(random.between(-250.0, 250.0), random.between(-250.0, 250.0)).round() + 0.125;
             let camera = Camera::default().looking_at(spot * unit).with_zoom(random.pick(&[0.5, 1.0]) / unit);
-            let (retained, _) = frame(&gpu, &mut host, &camera, |painter| painter.filter(filter).draw(layer.at(time)));
+            let (retained, _) =
+                frame(&gpu, &mut host, &camera, |painter| painter.filter(filter).draw(layer.at_time(time)));
             let shown = |phase: &Option<Duration>| {
                 phase.map_or(still, |phase| Sprite::new(player(&clip, 1.0, phase, time).frame()))
             };
@@ -155,7 +156,7 @@ fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
     let tile = |index: u32| Sprite::new(clip.frames()[0]).at(vec2((index % 300) as f32, (index / 300) as f32) * 16.0);
     let ids: Vec<_> = (0..90_000).map(|index| layer.insert(tile(index), None).unwrap()).collect();
     let mut cost = |layer: &RetainedLayer, time| {
-        frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at(time))).1
+        frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at_time(time))).1
     };
 
     let first = cost(&layer, Duration::ZERO);
@@ -186,9 +187,9 @@ fn layers_keep_their_place_among_other_drawing() {
         let (seen, _) = frame(&gpu, &mut host, &Camera::default(), |painter| {
             let mut painter = painter.sort(sort);
             painter.draw(red);
-            painter.draw(near.at(MS));
+            painter.draw(near.at_time(MS));
             painter.draw(Shape::rect(Rect::new(2.0, 0.0, 2.0, 1.0)));
-            painter.draw(far.at(MS));
+            painter.draw(far.at_time(MS));
         });
         assert_eq!(&letters(&seen)[0][..6], expected);
     }
@@ -216,7 +217,7 @@ fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
     }
     for (zoom, expected) in [(1.0, "R."), (0.0, ".."), (f32::NAN, ".."), (1e-15, "..")] {
         let (seen, _) = frame(&gpu, &mut host, &Camera::default().with_zoom(zoom), |mut painter| {
-            painter.draw(layer.at(Duration::MAX))
+            painter.draw(layer.at_time(Duration::MAX))
         });
         assert_eq!(&letters(&seen)[0][..2], expected);
     }

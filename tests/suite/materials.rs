@@ -76,3 +76,19 @@ fn a_wrong_uniform_or_a_removed_material_is_an_error() {
     });
     assert_refused(drawn, &["material", "removed"]);
 }
+
+#[test]
+fn a_material_may_use_the_names_that_our_shaders_do() {
+    let wgsl = "struct Sprite { tint: vec4f }
+        const SERIAL_MASK = 1.0;
+        override MESHES = 1.0;
+        var<private> view_uniforms: Sprite;
+        fn table_entry() -> vec4f { return vec4f(0.0, SERIAL_MASK, 0.0, MESHES); }
+        fn shade(fragment: Fragment) -> vec4f { return table_entry() + view_uniforms.tint; }";
+    let seen = render(3, 1, |cx| {
+        let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("m", wgsl).unwrap());
+        let sprite = Sprite::new(frame).material(material).scale_xy(kineograph::glam::vec2(2.0, 1.0));
+        move |canvas| canvas.view(&Camera::default()).draw(sprite)
+    });
+    assert_eq!(letters(&seen), ["GG."]);
+}

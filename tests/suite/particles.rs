@@ -26,6 +26,11 @@ fn burst(effect: Effect, count: usize) -> Emitter {
 #[test]
 fn a_moving_emitter_leaves_its_particles_along_its_path() {
     let mut emitter = Emitter::new(effect().rate(100.0), 1).unwrap();
+    let mut new = emitter.clone();
+    new.move_to(Vec2::ONE);
+    new.advance(MS * 100);
+    assert!(!new.is_empty() && new.positions().all(|position| position == Vec2::ONE));
+    emitter.jump_to(Vec2::ZERO);
     emitter.move_to(vec2(100.0, 0.0));
     emitter.advance(MS * 100);
     assert_eq!(
@@ -43,6 +48,7 @@ fn any_frame_rate_gives_the_same_particles_and_another_seed_others() {
         effect().rate(333.3).lifetime(MS * 300..=MS * 1500).speed(50.0..=200.0).gravity(vec2(0.0, 90.0)).drag(1.5);
     let after = |frames: u32, seed| {
         let mut emitter = Emitter::new(fountain.clone().spawn(Spawn::Box(Vec2::splat(9.0))), seed).unwrap();
+        emitter.jump_to(Vec2::ZERO);
         let time = |frame| MS * 3000 * frame / frames;
         for frame in 0..frames {
             emitter.move_to(Vec2::X * 100.0 * time(frame + 1).as_secs_f32());

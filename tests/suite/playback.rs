@@ -116,11 +116,11 @@ fn backwards_from_the_start_wraps_round() {
 fn a_change_of_clip_can_keep_the_phase() {
     let mut player = Player::new(clip(4, 100));
     player.advance(MS * 250);
-    player.play_in_phase(clip(6, 100));
+    player.start_in_phase(clip(6, 100));
     assert_eq!((player.frame(), spell(player.advance(MS * 49))), (2, String::new()));
     assert_eq!(spell(player.advance(MS)), "3");
     player.advance(MS * 50);
-    player.play_in_phase(clip(6, 10));
+    player.start_in_phase(clip(6, 10));
     assert_eq!(player.time(), MS * 35);
 }
 

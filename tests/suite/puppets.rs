@@ -87,6 +87,16 @@ fn a_fade_mixes_motions_that_both_go_on_and_can_be_interrupted() {
 }
 
 #[test]
+fn a_motion_that_has_ended_is_started_again_and_not_played_again() {
+    let mut puppet = posed(arm().motion(slide("hit").repeat(Repeat::ONCE).marker(0, "swish")), 1500);
+    puppet.play("hit", Duration::ZERO).unwrap();
+    assert_at(&puppet, "upper", 100.0, 0.0);
+    puppet.start("hit", MS * 400).unwrap();
+    assert!(puppet.advance(MS * 200).any(|event| event.is_marker("swish")));
+    assert_at(&puppet, "upper", 60.0, 0.0);
+}
+
+#[test]
 fn a_fade_turns_the_short_way_round() {
     let turned = |name, angle| motion(name).rotate("upper", [(0.0, angle, Step)]);
     let mut puppet = posed(arm().motion(turned("a", 0.9 * PI)).motion(turned("b", -0.9 * PI)), 0);

@@ -24,7 +24,7 @@ impl Figure {
         puppet.play(&name.motion, Duration::ZERO)?;
         let (mut scout, pass) = (puppet.clone(), puppet.player().clip().clone().with_repeat(Repeat::ONCE));
         let poses = (2 * pass.frames().len()).min(most_poses) as u32;
-        scout.player_mut().play(pass.clone());
+        scout.player_mut().start(pass.clone());
         let each = (0..=poses).filter_map(|pose| {
             scout.player_mut().seek(pass.length() / poses * pose);
             scout.bounds()

@@ -18,7 +18,8 @@ use crate::error::Result;
 /// Sprites that are given once and drawn in every frame: a world's tiles, plants and torches.
 ///
 /// Only those near the camera cost anything, only edits are uploaded, and the vertex shader picks
-/// each one's frame. They are drawn in the order in which they were inserted.
+/// each one's frame. They are drawn in the order in which they were inserted. In a sorted view the
+/// whole layer goes behind all else, so one in the foreground needs a view of its own.
 ///
 /// ```
 /// use std::time::Duration;
@@ -34,7 +35,7 @@ use crate::error::Result;
 /// }
 /// # let (mut batch, time) = (Batch::new(), Duration::ZERO);
 /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
-/// painter.draw(hive.at(time));
+/// painter.draw(hive.at_time(time));
 /// # Ok::<(), kineograph::Error>(())
 /// ```
 #[derive(Debug, Default)]
@@ -101,7 +102,7 @@ impl RetainedLayer {
     ///
     /// # Errors
     /// If the clip ends, or the sprite has what a layer does not hold: a source rectangle, a flash, a
-    /// material, a render target's frame, or a blend other than alpha and additive.
+    /// material, a sorting layer, a render target's frame, or a blend other than alpha and additive.
     pub fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
         self.0.lock().insert(sprite, animation)
     }
@@ -130,7 +131,7 @@ impl RetainedLayer {
     }
 
     /// The layer at `time`, to draw. It takes one draw call, and in a sorted view comes first.
-    pub fn at(&self, time: Duration) -> impl Draw + use<> {
+    pub fn at_time(&self, time: Duration) -> impl Draw + use<> {
         Moment(self.0.clone(), time)
     }
 }

@@ -87,6 +87,7 @@ impl Store {
         for (wrong, what) in [
             (sprite.has_source(), "a source rectangle"),
             (paint.flash.a != 0, "a flash"),
+            (paint.layer != 0, "a sorting layer"),
             (paint.material.is_some(), "a material"),
             (sprite.frame.target().is_some(), "a render target's frame"),
             (!matches!(paint.blend, Blend::Alpha | Blend::Add), "a blend other than alpha and additive"),

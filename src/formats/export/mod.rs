@@ -36,7 +36,7 @@ use crate::sheet::{MAX_FRAMES, Sheet, check_size};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Export {
-    /// The clip to write; `all` by default. For that one, a packed sheet keeps every clip.
+    /// The clip to write; `all` by default. A packed sheet of `all` keeps the other clips too.
     pub clip: String,
     /// Each pixel becomes a square of this side; 1 by default.
     pub scale: u32,

@@ -31,7 +31,12 @@ impl Output {
         // Opened plainly, so that it has the usual permissions and not a temporary file's.
         let draft =
             tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder_of(&path), |draft| File::create_new(draft));
-        let draft = draft.map_err(|cause| cannot_write(&path, cause))?;
+        let draft = draft.map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => {
+                Error::file(&path, format!("cannot write: there is no folder {}", folder_of(&path).display()))
+            }
+            _ => cannot_write(&path, cause),
+        })?;
         Ok(Self { path, draft })
     }
 

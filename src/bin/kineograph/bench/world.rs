@@ -34,6 +34,6 @@ impl Scenery for World {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>, number: usize) {
-        painter.draw(self.0.at(Duration::from_secs(number as u64) / 60));
+        painter.draw(self.0.at_time(Duration::from_secs(number as u64) / 60));
     }
 }

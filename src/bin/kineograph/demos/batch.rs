@@ -104,7 +104,9 @@ impl BatchDemo {
         let around = Vec2::from_angle(art::phase(self.time, Duration::from_secs(600)) * TAU);
         let height = (art::phase(self.time, Duration::from_secs(20)) * TAU).sin().exp2();
         let camera = Camera::default().with_viewport(Rect { min, max }).with_scaling(Scaling::Stretch(CROWD.size()));
-        canvas.view(&camera.looking_at(around * WORLD_SIDE * 0.4).with_zoom(1.0 / height)).draw(world.at(self.time));
+        canvas
+            .view(&camera.looking_at(around * WORLD_SIDE * 0.4).with_zoom(1.0 / height))
+            .draw(world.at_time(self.time));
     }
 
     fn draw_tour(&self, painter: &mut Painter<'_>, frame: FrameId) {

@@ -46,8 +46,7 @@ fn play(clip: &str) -> (Headless<Viewer>, TempDir) {
 /// The index that is shown after these keys and then so many milliseconds.
 fn after(run: &mut Headless<Viewer>, keys: &[Key], milliseconds: u32) -> usize {
     for &key in keys {
-        run.input_mut().press(key);
-        run.input_mut().release(key);
+        run.input_mut().tap(key);
     }
     run.advance(Duration::ZERO).unwrap();
     run.advance(MS * milliseconds).unwrap();

@@ -56,7 +56,7 @@ impl Transport {
             self.steps.push(Step { index: scout.index(), time: std::mem::replace(&mut time, end)..end });
         }
         (self.clip, self.name, self.motion) = (index, name, motion);
-        self.player.play(clip);
+        self.player.start(clip);
     }
 
     /// Goes on in the new version of the clip, on the same frame and as far into it. If the clip is

@@ -11,8 +11,7 @@ fn theatre() -> Headless<Theatre> {
 }
 
 fn tap(run: &mut Headless<Theatre>, key: Key) {
-    run.input_mut().press(key);
-    run.input_mut().release(key);
+    run.input_mut().tap(key);
     run.advance(Duration::ZERO).unwrap();
 }
 

@@ -106,8 +106,7 @@ fn lag_changes_nothing_so_no_shot_passes_through() {
 fn a_plane_that_does_not_fight_loses_and_can_start_again() {
     let mut run = start(0);
     run.input_mut().move_pointer(Some(FIELD.center()));
-    run.input_mut().press(Key::MouseLeft);
-    run.input_mut().release(Key::MouseLeft);
+    run.input_mut().tap(Key::MouseLeft);
     run.advance(MS * 90_000).unwrap();
     assert_eq!(run.scene().battle.lives, 0);
     run.input_mut().press(Key::Enter);
