@@ -45,12 +45,14 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
     rig = rig.slot(Slot::new("torso", "torso").attach("torso", standing(Attachment::frame(cells[4])))).slot(head);
     rig = arm(leg(rig, cells, "near", Color::WHITE), cells, "near", Color::WHITE);
 
-    let gripped = |attachment: Attachment| attachment.center(vec2(64.0, 108.0) - Vec2::X * 12.0);
-    let held = Slot::new("held", "near hand")
+    let gripped = |attachment: Attachment| attachment.center(vec2(64.0, 108.0));
+    let held = Slot::new("held", "grip")
         .attach(HELD[0], gripped(Attachment::skeleton(pinwheel(cells)?, None)))
         .attach(HELD[1], gripped(Attachment::frame(cells[12])))
         .attach(HELD[2], gripped(Attachment::frame(cells[13])));
-    rig.slot(held)
+    // What it holds stays upright, wherever the arm goes.
+    rig.bone(Bone::new("grip").parent("near hand").at(vec2(12.0, 0.0)).angle(0.3).own_angle())
+        .slot(held)
         .slot(hand(cells, "near", Color::WHITE))
         .ik(Ik::two_bones("reach", "near forearm").clockwise(false))
         .motion(walk())
