@@ -17,7 +17,7 @@ pub(crate) struct Local {
 impl Local {
     pub const IDENTITY: Self = Self { position: Vec2::ZERO, angle: 0.0, skew: 0.0, scale: Vec2::ONE };
 
-    #[inline]
+    #[inline(always)]
     pub fn affine(self) -> Affine2 {
         let x_axis = Vec2::from_angle(self.angle);
         let y_axis = if self.skew == 0.0 { x_axis } else { Vec2::from_angle(self.angle + self.skew) }.perp();
@@ -51,15 +51,12 @@ pub(super) struct Inherits {
 }
 
 impl Inherits {
-    const ALL: Self = Self { position: true, angle: true, scale: true };
+    pub const ALL: Self = Self { position: true, angle: true, scale: true };
 
     /// A bone's place in the skeleton, from its parent's.
-    #[inline]
-    pub fn place(self, parent: Affine2, local: Local) -> Affine2 {
-        if self == Self::ALL { parent * local.affine() } else { self.place_partly(parent, local) }
-    }
-
-    fn place_partly(self, parent: Affine2, mut local: Local) -> Affine2 {
+    #[inline(never)]
+    pub fn place(self, parent: &Affine2, local: &Local) -> Affine2 {
+        let mut local = *local;
         let along = parent.matrix2.x_axis.normalize_or(Vec2::X);
         let axes = match (self.scale, self.angle) {
             (true, true) => parent.matrix2,

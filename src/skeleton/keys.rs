@@ -1,88 +1,35 @@
-//! Values at frames, and the curves between them.
+//! Values at frames.
 
-use glam::{FloatExt, Vec2, Vec4, vec2};
+use glam::{FloatExt, Vec2, Vec4};
 
+use super::curve::{Curve, Ease};
 use crate::error::{Result, require};
-
-/// How far off a curve's time may be, as a share of that between its keys.
-const TOLERANCE: f32 = 2e-6;
-
-/// How a value goes from one key to the next.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Curve {
-    /// It holds, and then jumps.
-    Step,
-    /// At a steady rate.
-    #[default]
-    Linear,
-    /// Along a cubic Bézier curve from (0, 0) to (1, 1) with these two handles, as in CSS. The x of
-    /// each, from 0 to 1, is time, and the y is how far the value has come.
-    Bezier(Vec2, Vec2),
-}
-
-impl Curve {
-    /// Slow at both ends, like half of a sine wave.
-    pub const EASE: Self = Self::Bezier(vec2(0.3642, 0.0), vec2(0.6358, 1.0));
-
-    /// How far the value has come at this share of the time.
-    #[inline(always)]
-    fn at(self, time: f32) -> f32 {
-        match self {
-            Self::Step => 0.0,
-            Self::Linear => time,
-            Self::Bezier(first, second) => bezier_at([Vec2::ZERO, first, second, Vec2::ONE], time),
-        }
-    }
-}
-
-/// The y at `x` of a cubic curve that does not double back.
-#[inline(always)]
-pub(crate) fn bezier_at([start, first, second, end]: [Vec2; 4], x: f32) -> f32 {
-    let (linear, square) = (3.0 * (first - start), 3.0 * (start - 2.0 * first + second));
-    let cubic = end - start - linear - square;
-    let error = |t: f32| ((cubic.x * t + square.x) * t + linear.x) * t + start.x - x;
-    // Two steps of Newton's method settle most curves, and with no branch the next can be begun meanwhile.
-    let mut t = (x - start.x) / (end.x - start.x);
-    for _ in 0..2 {
-        t -= error(t) / ((3.0 * cubic.x * t + 2.0 * square.x) * t + linear.x);
-    }
-    if !(error(t).abs() < TOLERANCE && (0.0..=1.0).contains(&t)) {
-        t = root([start.x - x, linear.x, square.x, cubic.x], t);
-    }
-    ((cubic.y * t + square.y) * t + linear.y) * t + start.y
-}
-
-/// Where a cubic that rises from 0 to 1 is zero: Newton's method, with halving wherever that strays.
-#[inline(never)]
-fn root([constant, linear, square, cubic]: [f32; 4], mut t: f32) -> f32 {
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..24 {
-        t = if low < t && t < high { t } else { f32::midpoint(low, high) };
-        let error = ((cubic * t + square) * t + linear) * t + constant;
-        if error.abs() < TOLERANCE {
-            return t;
-        }
-        (low, high) = if error > 0.0 { (low, t) } else { (t, high) };
-        t -= error / ((3.0 * cubic * t + 2.0 * square) * t + linear);
-    }
-    f32::midpoint(low, high)
-}
 
 /// Each value with its frame and its curve to the next. There is at least one once they are checked.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Keys<T>(pub Box<[(f32, T, Curve)]>);
+pub(super) struct Keys<T>(pub Box<[(f32, T, Ease)]>);
 
 impl<T> Keys<T> {
+    pub fn new(keys: impl IntoIterator<Item = (f32, T, Curve)>) -> Self {
+        // Keys mostly have one curve, whose table they then share.
+        let mut last = (Curve::Linear, Ease::Exact(Curve::Linear));
+        let ease = |(frame, value, curve)| {
+            if curve != last.0 {
+                last = (curve, Ease::new(curve));
+            }
+            (frame, value, last.1.clone())
+        };
+        Self(keys.into_iter().map(ease).collect())
+    }
+
     pub fn check(&self) -> Result<()> {
         require!(!self.0.is_empty(), "there are no keys");
         let mut last = f32::MIN;
         for (frame, _, curve) in &self.0 {
             require!(frame.is_finite() && *frame >= last, "keys must be in order of time, but one is at {frame}");
             last = *frame;
-            if let Curve::Bezier(first, second) = curve {
-                let fits = [first, second].iter().all(|handle| (0.0..=1.0).contains(&handle.x) && handle.y.is_finite());
-                require!(fits, "a curve's handles are {first} and {second}, but their x must be from 0 to 1");
+            if let Ease::Exact(curve) = curve {
+                curve.check()?;
             }
         }
         Ok(())
@@ -112,7 +59,7 @@ impl<T> Keys<T> {
     }
 
     pub fn try_map<U>(&self, exchange: impl Fn(&T) -> Result<U>) -> Result<Keys<U>> {
-        let keys = self.0.iter().map(|(frame, value, curve)| Ok((*frame, exchange(value)?, *curve)));
+        let keys = self.0.iter().map(|(frame, value, curve)| Ok((*frame, exchange(value)?, curve.clone())));
         keys.collect::<Result<_>>().map(Keys)
     }
 }

@@ -3,6 +3,7 @@
 mod attachment;
 mod bone;
 mod build;
+mod curve;
 mod ik;
 mod keys;
 mod motion;
@@ -18,7 +19,7 @@ mod worn;
 
 pub(crate) use attachment::MAX_DEPTH;
 pub(crate) use bone::{Local, short_way};
-pub(crate) use keys::bezier_at;
+pub(crate) use curve::bezier_at;
 pub use puppet::Puppet;
 pub use shared::Skeleton;
 pub(crate) use worn::Piece;
@@ -28,8 +29,8 @@ pub mod rig {
     pub use super::attachment::Attachment;
     pub use super::bone::Bone;
     pub use super::build::Rig;
+    pub use super::curve::Curve;
     pub use super::ik::Ik;
-    pub use super::keys::Curve;
     pub use super::motion::Motion;
     pub use super::slot::Slot;
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec4};
 
-use super::keys::{Curve, Keys};
+use super::curve::Curve;
+use super::keys::Keys;
 use super::names::{Names, within};
 use super::slot::FittedSlot;
 use crate::anim::{Clip, Repeat, Timing};
@@ -55,7 +56,7 @@ pub(super) struct Tracks<N> {
 }
 
 fn keys<T, U>(keys: impl IntoIterator<Item = (f32, T, Curve)>, exchange: impl Fn(T) -> U) -> Keys<U> {
-    Keys(keys.into_iter().map(|(frame, value, curve)| (frame, exchange(value), curve)).collect())
+    Keys::new(keys.into_iter().map(|(frame, value, curve)| (frame, exchange(value), curve)))
 }
 
 fn steps<T, U>(steps: impl IntoIterator<Item = (usize, T)>, exchange: impl Fn(T) -> U) -> Keys<U> {
@@ -83,25 +84,25 @@ impl Motion {
 
     /// Moves a bone from its place at rest, in its parent's space.
     pub fn translate(mut self, bone: &str, offsets: impl IntoIterator<Item = (f32, Vec2, Curve)>) -> Self {
-        self.tracks.positions.push((bone.to_owned(), Keys(offsets.into_iter().collect())));
+        self.tracks.positions.push((bone.to_owned(), Keys::new(offsets)));
         self
     }
 
     /// Turns a bone from its angle at rest. It turns just as far as the keys say, even many times round.
     pub fn rotate(mut self, bone: &str, angles: impl IntoIterator<Item = (f32, f32, Curve)>) -> Self {
-        self.tracks.angles.push((bone.to_owned(), Keys(angles.into_iter().collect())));
+        self.tracks.angles.push((bone.to_owned(), Keys::new(angles)));
         self
     }
 
     /// Turns a bone's y axis alone.
     pub fn skew(mut self, bone: &str, angles: impl IntoIterator<Item = (f32, f32, Curve)>) -> Self {
-        self.tracks.skews.push((bone.to_owned(), Keys(angles.into_iter().collect())));
+        self.tracks.skews.push((bone.to_owned(), Keys::new(angles)));
         self
     }
 
     /// Multiplies a bone's scale at rest.
     pub fn scale(mut self, bone: &str, factors: impl IntoIterator<Item = (f32, Vec2, Curve)>) -> Self {
-        self.tracks.scales.push((bone.to_owned(), Keys(factors.into_iter().collect())));
+        self.tracks.scales.push((bone.to_owned(), Keys::new(factors)));
         self
     }
 
@@ -125,7 +126,7 @@ impl Motion {
         attachment: &str,
         offsets: impl IntoIterator<Item = (f32, Vec<Vec2>, Curve)>,
     ) -> Self {
-        self.tracks.deforms.push(((slot.to_owned(), attachment.to_owned()), Keys(offsets.into_iter().collect())));
+        self.tracks.deforms.push(((slot.to_owned(), attachment.to_owned()), Keys::new(offsets)));
         self
     }
 
@@ -142,7 +143,7 @@ impl Motion {
 
     /// Changes the [weight](crate::rig::Ik::weight) of a constraint.
     pub fn ik_weight(mut self, ik: &str, weights: impl IntoIterator<Item = (f32, f32, Curve)>) -> Self {
-        self.tracks.ik_weights.push((ik.to_owned(), Keys(weights.into_iter().collect())));
+        self.tracks.ik_weights.push((ik.to_owned(), Keys::new(weights)));
         self
     }
 

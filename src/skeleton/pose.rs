@@ -78,11 +78,13 @@ impl Hierarchy {
         for step in &self.steps {
             match *step {
                 Step::Bone(bone) => {
-                    let (joint, local) = (self.joints[bone], settings.bones[bone]);
-                    bones[bone] = match joint.parent {
-                        Some(parent) => joint.inherits.place(bones[parent], local),
-                        None => local.affine(),
-                    };
+                    let (joint, local) = (&self.joints[bone], &settings.bones[bone]);
+                    // Each arm stores for itself, which keeps the usual one in registers.
+                    match joint.parent {
+                        Some(parent) if joint.inherits == Inherits::ALL => bones[bone] = bones[parent] * local.affine(),
+                        Some(parent) => bones[bone] = joint.inherits.place(&bones[parent], local),
+                        None => bones[bone] = local.affine(),
+                    }
                 }
                 Step::Chain(index) => {
                     if let Some(reach) = reaches(index) {

@@ -83,7 +83,9 @@ fn curves_step_run_straight_and_follow_their_handles() {
     assert_eq!([0, 699, 700, 950].map(|time| x_at(Step, time)), [0.0, 0.0, 100.0, 100.0]);
     assert_eq!([100, 325, 450].map(|time| x_at(Linear, time).round()), [0.0, 25.0, 50.0]);
     // Points of each curve, from its definition, with handles that are upright, flat or overshoot.
-    for (first, second) in [((0.25, 0.1), (0.25, 1.0)), ((0.0, 1.0), (0.0, 1.0)), ((1.0, -0.5), (0.2, 1.5))] {
+    for (first, second) in
+        [((0.25, 0.1), (0.25, 1.0)), ((0.0, 1.0), (0.0, 1.0)), ((1.0, -0.5), (0.2, 1.5)), ((0.42, 0.0), (0.58, 1.0))]
+    {
         let (first, second) = (Vec2::from(first), Vec2::from(second));
         for t in [0.2_f32, 0.4, 0.7, 0.9] {
             let point = 3.0 * t * (1.0 - t).powi(2) * first + 3.0 * t * t * (1.0 - t) * second + Vec2::splat(t.powi(3));

@@ -12,6 +12,7 @@ use crate::skeleton::{bezier_at, short_way};
 
 /// What a key costs in memory at most, besides what its value holds.
 const KEY_BYTES: u64 = 128;
+const CURVE_BYTES: u64 = 1100;
 
 /// An animation's number of frames, and whether it comes round again.
 #[derive(Clone, Copy)]
@@ -128,6 +129,7 @@ impl Reader<'_, '_> {
                 // Some exporters write "NaN" for none.
                 let is_none = matches!(json.get("tweenEasing"), Some(Json::Text(text)) if text == "NaN");
                 let amount = if is_none { None } else { json.optional("tweenEasing")? };
+                self.job.reserve(if matches!(easing(amount), Curve::Bezier(..)) { CURVE_BYTES } else { 0 })?;
                 keys.push((*start as f32, value.clone(), easing(amount)));
                 continue;
             }
