@@ -96,30 +96,32 @@ mod manual {
     }
 }
 
-mod anim;
-mod atlas;
+pub mod anim;
+pub mod atlas;
 #[cfg(feature = "audio")]
-mod audio;
-mod draw;
-mod error;
-mod formats;
-mod geom;
-mod gpu;
+pub mod audio;
+pub mod draw;
+pub mod error;
+pub mod formats;
+pub mod geom;
+pub mod gpu;
 mod id;
-mod particles;
-mod scene;
-mod sheet;
-mod skeleton;
-mod timing;
+pub mod particles;
+pub mod scene;
+pub mod sheet;
+pub mod skeleton;
+pub mod timing;
 #[cfg(feature = "window")]
 pub mod window;
 
+// These names are at the root as well as in their modules. New names go in their modules only.
 pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repeat, Timing};
-pub use atlas::{Atlas, SheetHandle};
+pub use atlas::{Atlas, FrameId, SheetHandle, TargetId};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Mixer, Music, Sound, Voice};
 pub use draw::{
-    Align, Batch, Draw, Filter, Flipbook, Font, Loop, Painter, RetainedLayer, Shape, Sort, Sprite, SpriteId, Text,
+    Align, Batch, Draw, Filter, Flipbook, Font, Loop, MaterialId, Painter, RetainedLayer, Shape, Sort, Sprite,
+    SpriteId, Text,
 };
 pub use error::{Error, Result};
 #[cfg(feature = "watch")]
@@ -127,7 +129,6 @@ pub use formats::Watcher;
 pub use formats::{Export, Import, Progress, decode, open, save_png};
 pub use geom::{Blend, Camera, Color, Mesh, Rect, Scaling, Screen, Transform};
 pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, Tuning, View};
-pub use id::{FrameId, MaterialId, TargetId};
 pub use particles::{Effect, Emitter, Spawn};
 pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
 pub use sheet::{Frame, Grid, Sheet};

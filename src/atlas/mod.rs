@@ -24,7 +24,8 @@ use self::table::{Entry, Table};
 use self::tile::Tile;
 use crate::error::{Error, Result};
 use crate::geom::premultiply;
-use crate::id::{FrameId, TargetId, next_revision};
+use crate::id::next_revision;
+pub use crate::id::{FrameId, TargetId};
 use crate::sheet::{Sheet, check_size};
 
 /// Holds the pixels of every sheet, packed so that all of them are drawn in one call.

@@ -27,3 +27,5 @@ pub use shape::Shape;
 pub use sort::Sort;
 pub use sprite::Sprite;
 pub use text::{Align, Text};
+
+pub use crate::id::MaterialId;

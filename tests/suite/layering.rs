@@ -1,57 +1,82 @@
 //! Which modules may use which, as `docs/architecture.md` has it.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
 
-const LIBRARY: &str = "error id geom timing anim skeleton sheet atlas draw particles audio formats gpu scene window";
-const PROGRAM: &str = "console values random progress flags trace catalogue figure source bake demos overlay show \
-    info export bench viewer args";
+use crate::imports::{self, ModulePath, Uses};
 
-fn files(path: &Path) -> Vec<PathBuf> {
-    match path.read_dir() {
-        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.with_extension("rs")],
-    }
+type Graph = BTreeMap<ModulePath, Uses>;
+
+static LIBRARY: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src/lib.rs")));
+static PROGRAM: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src/bin/kineograph/main.rs")));
+
+/// Top-level modules, from the lowest layer to the highest.
+const LIBRARY_LAYERS: &str =
+    "error id geom timing anim skeleton sheet atlas draw particles audio formats gpu scene window";
+const PROGRAM_LAYERS: &str = "demos cli viewer commands";
+
+/// Every use of one file by another, but for those by the crate's root.
+fn edges(graph: &Graph) -> impl Iterator<Item = (&ModulePath, &ModulePath)> {
+    let files = graph.iter().filter(|(module, _)| !module.is_empty());
+    files.flat_map(|(module, uses)| uses.modules.iter().map(move |used| (module, used)))
 }
 
-/// The code of a module, without its comments and its tests.
-fn code(root: &str, module: &str) -> String {
-    let files = files(&Path::new(root).join(module)).into_iter().filter(|file| !file.ends_with("tests.rs"));
-    let texts: Vec<String> = files.map(|file| std::fs::read_to_string(file).unwrap()).collect();
-    let lines = texts.iter().flat_map(|text| text.lines().take_while(|line| *line != "mod tests {"));
-    lines.filter(|line| !line.trim_start().starts_with("//")).collect()
+#[track_caller]
+fn assert_layered(graph: &Graph, layers: &str) {
+    let layer = |module: &ModulePath| {
+        let top = module.first().expect("nothing uses what the root defines");
+        layers.split(' ').position(|layer| layer == top).unwrap_or_else(|| panic!("{top} has no layer"))
+    };
+    let upward: Vec<_> = edges(graph).filter(|(module, used)| layer(used) > layer(module)).collect();
+    assert!(edges(graph).count() > graph.len() && upward.is_empty(), "these use a higher layer: {upward:?}");
 }
 
 #[test]
-fn a_module_uses_only_those_before_it() {
-    for (root, modules) in [("src", LIBRARY), ("src/bin/kineograph", PROGRAM)] {
-        let modules: Vec<&str> = modules.split_whitespace().collect();
-        for entry in Path::new(root).read_dir().unwrap() {
-            let name = entry.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned();
-            assert!(modules.contains(&&*name) || ["lib", "main", "bin"].contains(&&*name), "{name} has no place");
-        }
-        for (index, module) in modules.iter().enumerate() {
-            for path in code(root, module).split("crate::").skip(1) {
-                let list = path.strip_prefix('{').map(|list| list.split('}').next().unwrap());
-                for item in list.map_or(vec![path], |list| list.split(',').collect()) {
-                    let used = item.trim().split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
-                    assert!(!modules[index + 1..].contains(&used), "{module} uses {used}");
-                }
-            }
-        }
-    }
+fn a_library_module_uses_only_those_below_it() {
+    assert_layered(&LIBRARY, LIBRARY_LAYERS);
+}
+
+/// The demos are lowest, so one can be copied out without the command line.
+#[test]
+fn a_program_module_uses_only_those_below_it() {
+    assert_layered(&PROGRAM, PROGRAM_LAYERS);
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let cycles: Vec<_> = [&*LIBRARY, &*PROGRAM].into_iter().flat_map(imports::cycles).collect();
+    assert!(cycles.is_empty(), "each of these groups is an import cycle: {cycles:#?}");
 }
 
 #[test]
 fn each_dependency_stays_in_its_modules() {
-    let homes = [
-        ("wgpu::", "gpu scene window"),
-        ("winit::", "window"),
-        ("kira::", "audio"),
-        ("crate::formats", "formats scene"),
-    ];
-    for (name, allowed) in homes {
-        for module in LIBRARY.split(' ').filter(|module| !allowed.contains(module)) {
-            assert!(!code("src", module).contains(name), "{module} names {name}");
-        }
+    for (graph, dependency, allowed) in [
+        (&*LIBRARY, "wgpu", "gpu scene window"),
+        (&*LIBRARY, "winit", "window"),
+        (&*LIBRARY, "kira", "audio"),
+        (&*PROGRAM, "clap", "cli commands viewer"),
+    ] {
+        let users = graph.iter().filter(|(_, uses)| uses.externals.contains(dependency));
+        let users: Vec<&String> = users.filter_map(|(module, _)| module.first()).collect();
+        let is_allowed = |user: &&String| allowed.split(' ').any(|module| module == *user);
+        assert!(!users.is_empty() && users.iter().all(is_allowed), "{dependency} is used by {users:?}");
+    }
+}
+
+#[test]
+fn the_renderer_reads_no_files() {
+    let uses_formats = edges(&LIBRARY).filter(|(module, used)| module[0] == "gpu" && used[0] == "formats");
+    assert_eq!(uses_formats.collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn the_folders_of_formats_and_the_program_have_at_most_eight_loose_files() {
+    let mut folders = vec![Path::new("src/formats").to_owned(), Path::new("src/bin/kineograph").to_owned()];
+    while let Some(folder) = folders.pop() {
+        let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let (subfolders, files): (Vec<_>, Vec<_>) = entries.partition(|path| path.is_dir());
+        assert!(files.len() <= 8, "{} has {} loose files", folder.display(), files.len());
+        folders.extend(subfolders);
     }
 }

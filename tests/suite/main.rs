@@ -22,6 +22,7 @@ mod fast_paths;
 mod files;
 mod filters;
 mod flipbook;
+mod imports;
 mod layering;
 mod layers;
 mod limits;

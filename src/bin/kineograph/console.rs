@@ -22,7 +22,7 @@ pub fn message(line: impl Display) {
 pub fn json(value: &serde_json::Value) -> Result<()> {
     let mut text = String::new();
     for letter in value.to_string().chars() {
-        if steers_terminal(letter) {
+        if is_terminal_control(letter) {
             text += &format!("\\u{:04x}", u32::from(letter));
         } else {
             text.push(letter);
@@ -33,11 +33,11 @@ pub fn json(value: &serde_json::Value) -> Result<()> {
 
 /// Names come from files, and may hold anything.
 pub fn printable(text: &str) -> String {
-    text.replace(steers_terminal, "\u{fffd}")
+    text.replace(is_terminal_control, "\u{fffd}")
 }
 
 /// Control codes, and the marks that break lines or change the direction of text.
-fn steers_terminal(letter: char) -> bool {
+fn is_terminal_control(letter: char) -> bool {
     letter.is_control()
         || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

@@ -11,7 +11,7 @@ use super::Export;
 use super::output::{Output, write_png};
 use super::packing::{Placed, pack};
 use crate::anim::{Clip, Direction, Repeat};
-use crate::error::{Error, Result, steers_terminal};
+use crate::error::{Error, Result, is_terminal_control};
 use crate::formats::names::UniqueNames;
 use crate::formats::text::MAX_TEXT_BYTES;
 use crate::geom::Rect;
@@ -76,7 +76,7 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &P
 fn escaped(json: &str) -> String {
     let mut text = String::with_capacity(json.len());
     for letter in json.chars() {
-        if letter > '~' && steers_terminal(letter) {
+        if letter > '~' && is_terminal_control(letter) {
             text += &format!("\\u{:04x}", u32::from(letter));
         } else {
             text.push(letter);

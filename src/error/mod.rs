@@ -1,7 +1,29 @@
-//! The one error type.
+//! The library's one error type.
+//!
+//! Show an [`Error`] to the user as it is, and match on its [`kind`](Error::kind) to handle it:
+//!
+//! ```
+//! use kineograph::error::ErrorKind;
+//!
+//! let error = kineograph::open("no-such-file.png").unwrap_err();
+//! assert_eq!(error.kind(), ErrorKind::NotFound);
+//! ```
+//!
+//! What is worth knowing but is no failure, such as a missing sound device, is logged as a warning through the
+//! [`log`] crate. While logging is off, as it is until a logger is installed, it goes to standard error.
+
+mod cause;
+mod kind;
+mod text;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+
+pub(crate) use cause::Cause;
+pub use kind::{ErrorKind, Remedy};
+#[cfg(any(feature = "window", feature = "audio"))]
+pub(crate) use text::notice;
+pub(crate) use text::{is_terminal_control, one_line};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -13,15 +35,21 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A file or folder could not be read, understood or written.
-    #[error("{}: {}", one_line(path.display()), one_line(cause))]
+    #[error("{}: {}{}", one_line(path.display()), one_line(cause), remedy.map_or("", Remedy::hint))]
     #[non_exhaustive]
     File {
         /// The file or folder.
         path: PathBuf,
-        /// What is wrong with it.
+        /// What is wrong with it, in words.
         cause: String,
+        /// What is wrong with it, for a program to match on.
+        kind: ErrorKind,
+        /// The option that would get past the error, if there is one. The message names it.
+        remedy: Option<Remedy>,
+        /// The operating system's or the decoder's own error, if there was one.
+        source: Option<Box<dyn std::error::Error + Send + Sync>>,
     },
-    /// An argument makes no sense, or is past a limit.
+    /// An argument makes no sense, or is out of range.
     #[error("{}", one_line(.0))]
     Invalid(String),
     /// A material's WGSL does not compile.
@@ -32,7 +60,7 @@ pub enum Error {
         name: String,
         /// The line of its source, counted from 1.
         line: u32,
-        /// The compiler's complaint.
+        /// The compiler's message.
         message: String,
     },
     /// There is no usable adapter, or the device failed.
@@ -63,9 +91,28 @@ impl From<std::io::Error> for Error {
 }
 
 impl Error {
-    /// An error that blames the file at `path`.
+    /// An error about the file at `path`, of the kind [`ErrorKind::Other`].
     pub fn file(path: impl AsRef<Path>, cause: impl Display) -> Self {
-        Self::File { path: path.as_ref().to_owned(), cause: cause.to_string() }
+        Self::in_file(path, Cause::new(ErrorKind::Other, cause))
+    }
+
+    /// An error about the file at `path`, which keeps the cause's kind, remedy and source.
+    pub(crate) fn in_file(path: impl AsRef<Path>, cause: impl Into<Cause>) -> Self {
+        let Cause { kind, message, remedy, source } = cause.into();
+        Self::File { path: path.as_ref().to_owned(), cause: message, kind, remedy, source }
+    }
+
+    /// What sort of failure this is.
+    pub fn kind(&self) -> ErrorKind {
+        match self {
+            Self::File { kind, .. } => *kind,
+            Self::Invalid(_) => ErrorKind::InvalidInput,
+            Self::Shader { .. } => ErrorKind::Shader,
+            Self::Gpu(_) => ErrorKind::Gpu,
+            Self::NoDisplay(_) => ErrorKind::NoDisplay,
+            Self::Interrupted => ErrorKind::Interrupted,
+            Self::Other(other) => other.downcast_ref().map_or(ErrorKind::Other, ErrorKind::of_io),
+        }
     }
 }
 
@@ -74,43 +121,11 @@ macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::Invalid(format!($($message)+)));
+            return Err($crate::error::Error::Invalid(format!($($message)+)));
         }
     };
 }
 pub(crate) use require;
-
-/// Control codes, and the marks that break lines or change the direction of text.
-pub(crate) fn steers_terminal(letter: char) -> bool {
-    letter.is_control()
-        || matches!(letter, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Joins lines and escapes control codes, since names come from files and end up on terminals.
-pub(crate) fn one_line(text: impl Display) -> String {
-    let mut line = String::new();
-    for part in text.to_string().lines() {
-        if !line.is_empty() && !part.trim().is_empty() {
-            line.push(' ');
-        }
-        for letter in part.trim().chars() {
-            if steers_terminal(letter) {
-                line.extend(letter.escape_default());
-            } else {
-                line.push(letter);
-            }
-        }
-    }
-    line
-}
-
-/// Tells the user of something that is no failure.
-#[cfg(any(feature = "window", feature = "audio"))]
-pub(crate) fn notice(message: impl Display) {
-    use std::io::Write;
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(std::io::stderr(), "note: {}", one_line(message));
-}
 
 #[cfg(test)]
 mod tests {
