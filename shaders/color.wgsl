@@ -1,16 +1,16 @@
-// The last step of every fragment shader.
+// The last step of every fragment shader. A material shares a module with this file, hence the prefix on its names.
 
-// Whether the target expects linear light, as sRGB and float formats do.
-override LINEAR_TARGET: bool = false;
+// Whether the render target expects linear values, as sRGB and float formats do.
+override kineograph_LINEAR_TARGET: bool = false;
 
-// A premultiplied sRGB colour, as the target expects it.
-fn for_target(color: vec4f) -> vec4f {
-    if !LINEAR_TARGET {
+// Converts a premultiplied sRGB colour to the colour space that the render target expects.
+fn kineograph_to_target(color: vec4f) -> vec4f {
+    if !kineograph_LINEAR_TARGET {
         return color;
     }
-    // The curve applies to straight colour. Added light can be brighter than its own alpha.
+    // The sRGB curve applies to straight colour. An additive colour can be brighter than its own alpha.
     let weight = max(max(color.r, color.g), max(color.b, max(color.a, 1e-6)));
     let encoded = color.rgb / weight;
-    let light = select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
-    return vec4f(light * weight, color.a);
+    let decoded = select(pow((encoded + 0.055) / 1.055, vec3f(2.4)), encoded / 12.92, encoded <= vec3f(0.04045));
+    return vec4f(decoded * weight, color.a);
 }

@@ -1,7 +1,7 @@
-//! Opaque names for frames and materials.
+//! Opaque ids for frames, render targets and materials.
 //!
 //! Every id comes from one counter and is never given out twice, so a stale id, or one from another
-//! atlas, cannot name someone else's pixels.
+//! atlas, can never refer to another frame's pixels.
 
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
@@ -31,13 +31,14 @@ pub(crate) fn next_revision() -> u64 {
     LATEST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
-/// A picture that a [`Sprite`](crate::Sprite) can show: a frame of a sheet, or a render target.
+/// An image that a [`Sprite`](crate::Sprite) can show: a frame of a sheet, or a render target.
 ///
-/// It knows its size and pivot, so sprites are placed without a look at the
+/// It carries its size and pivot, so sprites are placed without a lookup in the
 /// [`Atlas`](crate::Atlas). With another atlas, or once its sheet is removed, it draws nothing.
 #[derive(Clone, Copy, Debug)]
+#[doc(alias = "TextureRegion", alias = "TextureId")]
 pub struct FrameId {
-    word: u32,
+    bits: u32,
     size: [u16; 2],
     pivot: Vec2,
 }
@@ -51,24 +52,24 @@ impl FrameId {
     pub(crate) const WHITE: Self = Self::new(0, UVec2::ONE);
 
     pub(crate) const fn new(serial: u32, size: UVec2) -> Self {
-        Self { word: serial, size: [size.x as u16, size.y as u16], pivot: Vec2::ZERO }
+        Self { bits: serial, size: [size.x as u16, size.y as u16], pivot: Vec2::ZERO }
     }
 
     pub(crate) fn with_pivot(mut self, pivot: Option<Vec2>) -> Self {
         if let Some(pivot) = pivot {
-            self.word |= Self::PIVOT;
+            self.bits |= Self::PIVOT;
             self.pivot = pivot;
         }
         self
     }
 
     pub(crate) fn with_mipmaps(mut self, mipmaps: bool) -> Self {
-        self.word |= if mipmaps { Self::MIPMAPS } else { 0 };
+        self.bits |= if mipmaps { Self::MIPMAPS } else { 0 };
         self
     }
 
     pub(crate) fn into_target(mut self) -> Self {
-        self.word |= Self::TARGET;
+        self.bits |= Self::TARGET;
         self
     }
 
@@ -81,7 +82,7 @@ impl FrameId {
     /// The point of the frame that a sprite puts at its position, if the sheet gave one.
     #[inline]
     pub fn pivot(self) -> Option<Vec2> {
-        (self.word & Self::PIVOT != 0).then_some(self.pivot)
+        (self.bits & Self::PIVOT != 0).then_some(self.pivot)
     }
 
     #[inline]
@@ -91,24 +92,24 @@ impl FrameId {
 
     #[inline]
     pub(crate) fn serial(self) -> u32 {
-        self.word & SERIAL_MASK
+        self.bits & SERIAL_MASK
     }
 
     #[inline]
     pub(crate) fn has_mipmaps(self) -> bool {
-        self.word & Self::MIPMAPS != 0
+        self.bits & Self::MIPMAPS != 0
     }
 
     /// Whether it is in the atlas, with no mipmaps.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {
-        self.word & (Self::MIPMAPS | Self::TARGET) == 0
+        self.bits & (Self::MIPMAPS | Self::TARGET) == 0
     }
 
     /// The serial number, if this is a render target.
     #[inline]
     pub(crate) fn target(self) -> Option<u32> {
-        (self.word & Self::TARGET != 0).then_some(self.serial())
+        (self.bits & Self::TARGET != 0).then_some(self.serial())
     }
 }
 
@@ -126,12 +127,13 @@ impl Hash for FrameId {
     }
 }
 
-/// A texture to draw into, from [`Atlas::add_target`](crate::Atlas::add_target).
+/// A render target: a texture to draw into, from [`Atlas::add_target`](crate::Atlas::add_target).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "RenderTarget", alias = "RenderTexture")]
 pub struct TargetId(pub(crate) FrameId);
 
 impl TargetId {
-    /// The target's picture, to show with a [`Sprite`](crate::Sprite).
+    /// The target's image, to show with a [`Sprite`](crate::Sprite).
     pub fn frame(self) -> FrameId {
         self.0
     }
@@ -139,4 +141,5 @@ impl TargetId {
 
 /// A custom fragment shader, from [`Renderer::add_material`](crate::Renderer::add_material).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "ShaderId")]
 pub struct MaterialId(pub(crate) NonZeroU32);

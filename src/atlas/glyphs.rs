@@ -1,16 +1,13 @@
-//! The atlas's cache of rasterised letters.
+//! The atlas's cache of rasterised glyphs.
 
 use std::collections::HashMap;
 
-use image::RgbaImage;
-
-use super::Atlas;
 use crate::id::FrameId;
 
-/// Texels that glyphs may take before unused ones are dropped. Zooming text makes new ones forever.
-const BUDGET: usize = 1 << 20;
-/// A glyph is unused after this many views without it, which is more than a frame has.
-const VIEWS_KEPT: u64 = 256;
+/// The texels that glyphs may take before unused ones are evicted. Zooming text keeps making new ones.
+pub(super) const BUDGET: usize = 1 << 20;
+/// A glyph counts as unused after this many batches without it, which is more than a frame has.
+const BATCHES_KEPT: u64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphKey {
@@ -20,63 +17,37 @@ pub(crate) struct GlyphKey {
 }
 
 #[derive(Default)]
-pub(super) struct Glyphs {
-    /// Each glyph's frame, and the last view that used it.
+pub(super) struct GlyphCache {
+    /// Each glyph's frame, and the number of the last batch that used it.
     frames: HashMap<GlyphKey, (FrameId, u64)>,
-    texels: usize,
-    views: u64,
+    pub texels: usize,
+    batches: u64,
 }
 
 fn texels(frame: FrameId) -> usize {
     (frame.size() + 2.0).element_product() as usize
 }
 
-impl Atlas {
-    /// The frame of a glyph, which `rasterise` supplies the first time.
-    pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
-        if let Some((frame, used)) = self.glyphs.frames.get_mut(&key) {
-            *used = self.glyphs.views;
-            return Some(*frame);
-        }
-        let frame = self.store(None, rasterise(), false).ok()?;
-        self.pack();
-        self.glyphs.texels += texels(frame);
-        self.glyphs.frames.insert(key, (frame, self.glyphs.views));
-        Some(frame)
+impl GlyphCache {
+    /// Looks a glyph up, and marks it as used.
+    pub fn get(&mut self, key: GlyphKey) -> Option<FrameId> {
+        let (frame, last_used) = self.frames.get_mut(&key)?;
+        *last_used = self.batches;
+        Some(*frame)
     }
 
-    /// Notes that another view begins, and drops unused glyphs if there are too many.
-    pub(crate) fn age_glyphs(&mut self) {
-        self.glyphs.views += 1;
-        if self.glyphs.texels > BUDGET && self.glyphs.views.is_multiple_of(VIEWS_KEPT / 8) {
-            let mut glyphs = std::mem::take(&mut self.glyphs);
-            for (_, (frame, _)) in glyphs.frames.extract_if(|_, (_, used)| glyphs.views - *used > VIEWS_KEPT) {
-                glyphs.texels -= texels(frame);
-                self.discard(frame.serial());
-            }
-            self.glyphs = glyphs;
-        }
+    pub fn insert(&mut self, key: GlyphKey, frame: FrameId) {
+        self.texels += texels(frame);
+        self.frames.insert(key, (frame, self.batches));
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ever_new_glyphs_take_bounded_room_and_one_in_use_stays() {
-        let mut atlas = Atlas::new();
-        let mut glyph = |glyph| {
-            atlas.age_glyphs();
-            let key = GlyphKey { font: 1, glyph, quarter_pixels: 4 };
-            atlas.glyph(key, || RgbaImage::from_pixel(62, 62, [255; 4].into()))
-        };
-        let first = glyph(0);
-        for other in 1..3000 {
-            glyph(other);
-            assert_eq!(glyph(0), first);
+    /// Counts another batch. If the cache is over its budget, it evicts unused glyphs and returns their frames.
+    pub fn begin_batch(&mut self) -> Vec<FrameId> {
+        self.batches += 1;
+        if self.texels <= BUDGET || !self.batches.is_multiple_of(BATCHES_KEPT / 8) {
+            return Vec::new();
         }
-        assert!(atlas.glyphs.texels < 2 * BUDGET);
-        assert_eq!(atlas.pages.layers(), 1);
+        let unused = self.frames.extract_if(|_, (_, last_used)| self.batches - *last_used > BATCHES_KEPT);
+        unused.map(|(_, (frame, _))| frame).inspect(|frame| self.texels -= texels(*frame)).collect()
     }
 }

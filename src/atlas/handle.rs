@@ -12,7 +12,7 @@ use crate::skeleton::Skeleton;
 
 /// The frames, clips and skeletons of a sheet in an [`Atlas`](crate::Atlas).
 ///
-/// It borrows nothing, and a clone is a pointer. Dropping it leaves the sheet in the atlas.
+/// It borrows nothing, and is cheap to clone. Dropping it leaves the sheet in the atlas.
 #[derive(Clone, Debug)]
 pub struct SheetHandle(Arc<Contents>);
 
@@ -76,7 +76,7 @@ impl SheetHandle {
     }
 
     /// A named area of a frame, if it has one, in the frame's pixels.
-    /// [`Sprite::world_rect`](crate::Sprite::world_rect) carries it into the world.
+    /// [`Sprite::world_rect`](crate::Sprite::world_rect) converts it to world space.
     pub fn rect(&self, frame: FrameId, name: &str) -> Option<Rect> {
         let rects = self.0.rects.get(&frame)?;
         rects.iter().find(|(known, _)| known == name).map(|(_, rect)| *rect)

@@ -1,9 +1,10 @@
-//! Trims frames and packs them into the layers of one texture array.
+//! Packing frames into one texture array, so that sprites from any sheet share a draw call.
+//!
+//! [`Atlas::add`] takes a [`Sheet`] and returns a [`SheetHandle`], whose [`FrameId`]s are what sprites show.
 
 mod glyphs;
 mod handle;
 mod pages;
-mod silhouette;
 mod table;
 mod tile;
 
@@ -14,40 +15,40 @@ use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
-pub(crate) use pages::Place;
-pub(crate) use silhouette::Silhouette;
 pub(crate) use table::Region;
+pub(crate) use tile::Tile;
 
-use self::glyphs::Glyphs;
-use self::pages::{Pages, USUAL_SIDE};
+use self::glyphs::GlyphCache;
+use self::pages::{Allocation, PORTABLE_SIDE, Pages};
 use self::table::{Entry, Table};
-use self::tile::Tile;
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::geom::premultiply;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
 use crate::sheet::{Sheet, check_size};
 
-/// Holds the pixels of every sheet, packed so that all of them are drawn in one call.
+/// Holds the pixels of every sheet, packed so that all of them can share a draw call.
 ///
-/// It lives in ordinary memory and knows no device. A [`Renderer`](crate::Renderer) copies what has
-/// changed to the GPU, and can do so again after the device is lost.
+/// It lives in main memory and needs no device. A [`Renderer`](crate::Renderer) uploads what has
+/// changed, and uploads everything again after a device loss.
+#[doc(alias = "TextureAtlas", alias = "texture")]
 pub struct Atlas {
     table: Table,
     pages: Pages,
-    glyphs: Glyphs,
-    /// Serial numbers of tiles that wait for a place.
-    unplaced: Vec<u32>,
+    glyphs: GlyphCache,
+    /// Serial numbers of tiles that have no room allocated yet.
+    unallocated: Vec<u32>,
     /// The serial numbers and names of frames that made the pages larger than every device allows.
-    giants: Vec<(u32, String)>,
-    /// Whether such a frame has gone, so that the pages may shrink.
-    oversized: bool,
-    /// Lets a renderer tell this atlas from others, and see when it is gone.
+    oversized: Vec<(u32, String)>,
+    /// Whether such a frame has been removed, so that the pages may shrink.
+    may_shrink: bool,
+    /// Lets a renderer tell this atlas from others, and see when it is dropped.
     identity: Arc<()>,
     /// Changes whenever tiles move.
-    layout: u64,
-    /// Grows with every change.
+    packing: u64,
+    /// Increases with every change.
     revision: u64,
+    target_count: usize,
 }
 
 impl Default for Atlas {
@@ -58,7 +59,7 @@ impl Default for Atlas {
 
 impl std::fmt::Debug for Atlas {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (size, layers) = (self.pages.size(), self.pages.layers());
+        let (size, layers) = (self.pages.size(), self.pages.array_layers());
         write!(formatter, "Atlas({layers} pages of {}x{})", size.x, size.y)
     }
 }
@@ -70,13 +71,14 @@ impl Atlas {
         let mut atlas = Self {
             table: Table::default(),
             pages: Pages::default(),
-            glyphs: Glyphs::default(),
-            unplaced: Vec::new(),
-            giants: Vec::new(),
-            oversized: false,
+            glyphs: GlyphCache::default(),
+            unallocated: Vec::new(),
+            oversized: Vec::new(),
+            may_shrink: false,
             identity: Arc::default(),
-            layout: revision,
+            packing: revision,
             revision,
+            target_count: 0,
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
         atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
@@ -84,12 +86,12 @@ impl Atlas {
         atlas
     }
 
-    /// Takes in a sheet.
+    /// Trims a sheet's frames and packs them.
     ///
     /// # Errors
     /// If the process has run out of frame ids, after some hundreds of millions.
     pub fn add(&mut self, sheet: Sheet) -> Result<SheetHandle> {
-        self.take_in(sheet, &[])
+        self.add_frames(sheet, &[])
     }
 
     /// Puts `sheet` in the place of another, as after its file was saved again.
@@ -102,38 +104,40 @@ impl Atlas {
     pub fn replace(&mut self, handle: &mut SheetHandle, sheet: Sheet) -> Result<()> {
         let (kept, dropped) = handle.frames().split_at(handle.frames().len().min(sheet.frames.len()));
         dropped.iter().for_each(|frame| self.discard(frame.serial()));
-        *handle = self.take_in(sheet, kept)?;
+        *handle = self.add_frames(sheet, kept)?;
         Ok(())
     }
 
-    /// Frees a sheet's room. Its frames draw nothing from now on.
+    /// Frees a sheet's space. Its frames draw nothing from now on.
     pub fn remove(&mut self, handle: &SheetHandle) {
         handle.frames().iter().for_each(|frame| self.discard(frame.serial()));
         self.pack();
     }
 
-    /// Makes a texture to draw into. It starts clear, and keeps its picture from frame to frame.
+    /// Creates a render target: a texture to draw into. It starts transparent, and keeps its contents from frame to frame.
     ///
     /// # Errors
     /// If a side is 0 or over 16,384 pixels.
+    #[doc(alias = "render_texture", alias = "framebuffer")]
     pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
         let size = UVec2::new(width, height);
         check_size(size).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
-        let serial = self.table.vacancy()?;
+        let serial = self.table.new_serial()?;
         self.insert(serial, size, None);
+        self.target_count += 1;
         Ok(TargetId(FrameId::new(serial, size).into_target()))
     }
 
-    /// Frees a target. Its frame draws nothing from now on, and drawing into it is an error.
+    /// Frees a render target. Its frame draws nothing from now on, and drawing into it is an error.
     pub fn remove_target(&mut self, target: TargetId) {
         self.discard(target.frame().serial());
     }
 
-    fn take_in(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
+    fn add_frames(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
-            if id.size().max_element() + 2.0 > USUAL_SIDE as f32 {
-                self.giants.push((id.serial(), frame.name.clone()));
+            if id.size().max_element() + 2.0 > PORTABLE_SIDE as f32 {
+                self.oversized.push((id.serial(), frame.name.clone()));
             }
             Ok(id.with_pivot(frame.pivot))
         });
@@ -142,24 +146,24 @@ impl Atlas {
         Ok(SheetHandle::new(sheet, ids?))
     }
 
-    /// Enters a picture with straight alpha, under the id `old` if that is still alive.
+    /// Adds an image with straight alpha, under the id `old` if that is still alive.
     fn store(&mut self, old: Option<FrameId>, mut image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
         let first = match old.map(FrameId::serial).filter(|&serial| self.table.get(serial).is_some()) {
             Some(serial) => {
                 self.discard(serial);
                 serial
             }
-            None => self.table.vacancy()?,
+            None => self.table.new_serial()?,
         };
         let size = UVec2::from(image.dimensions());
         premultiply(&mut image);
         self.insert(first, size, Some(Tile::new(&image)));
         let mut larger = first;
-        while let Some(level) = mipmaps.then(|| tile::halved(&image)).flatten() {
-            let serial = self.table.vacancy()?;
+        while let Some(level) = mipmaps.then(|| tile::next_mip_level(&image)).flatten() {
+            let serial = self.table.new_serial()?;
             self.insert(serial, size, Some(Tile::new(&level)));
             if let Some(entry) = self.table.get_mut(larger) {
-                entry.smaller = serial;
+                entry.next_level = serial;
             }
             (larger, image) = (serial, level);
         }
@@ -167,80 +171,96 @@ impl Atlas {
     }
 
     fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Tile>) {
-        self.unplaced.extend(tile.is_some().then_some(serial));
-        self.table.insert(Entry { serial, size, tile, place: None, placed: 0, smaller: 0 });
+        self.unallocated.extend(tile.is_some().then_some(serial));
+        self.table.insert(Entry { serial, size, tile, allocation: None, allocated_at: 0, next_level: 0 });
         self.revision = next_revision();
     }
 
-    /// Removes an entry and its smaller levels.
+    /// Removes an entry and its mipmap levels.
     fn discard(&mut self, mut serial: u32) {
-        self.oversized |= self.giants.extract_if(.., |(giant, _)| *giant == serial).count() > 0;
+        self.may_shrink |= self.oversized.extract_if(.., |(known, _)| *known == serial).count() > 0;
         while let Some(entry) = (serial != 0).then(|| self.table.remove(serial)).flatten() {
-            entry.place.into_iter().for_each(|place| self.pages.free(place));
+            entry.allocation.into_iter().for_each(|allocation| self.pages.free(allocation));
             self.revision = next_revision();
-            serial = entry.smaller;
+            self.target_count -= usize::from(entry.tile.is_none());
+            serial = entry.next_level;
         }
     }
 
-    /// Places the tiles that wait, moving all the others too if the pages have to grow.
+    /// Allocates room for the new tiles, and moves all the others too if the pages have to grow.
     fn pack(&mut self) {
         self.revision = next_revision();
-        if std::mem::take(&mut self.oversized) {
+        if std::mem::take(&mut self.may_shrink) {
             self.pages = Pages::default();
-            self.unplace_all();
+            self.deallocate_all();
         }
-        while let Err(tile) = self.place_waiting() {
+        while let Err(tile) = self.allocate_new_tiles() {
             self.pages.grow(tile);
-            self.unplace_all();
+            self.deallocate_all();
         }
-        self.unplaced.clear();
+        self.unallocated.clear();
     }
 
-    fn unplace_all(&mut self) {
-        self.layout = next_revision();
-        self.unplaced = self.table.entries().map(|entry| entry.serial).collect();
+    fn deallocate_all(&mut self) {
+        self.packing = next_revision();
+        self.unallocated = self.table.entries().map(|entry| entry.serial).collect();
     }
 
     /// Refuses a frame that does not fit on a page with sides of `limit`.
     pub(crate) fn check_fits(&self, limit: u32) -> Result<()> {
-        for (serial, name) in &self.giants {
+        for (serial, name) in &self.oversized {
             let Some(Entry { tile: Some(tile), size, .. }) = self.table.get(*serial) else { continue };
             if tile.size().max_element() > limit {
-                let (width, height, most) = (size.x, size.y, limit - 2);
-                return Err(Error::file(
-                    name,
-                    format!("it is {width}x{height}, but on this device a sprite's side may be {most} pixels at most"),
-                ));
+                let (width, height, max_side) = (size.x, size.y, limit - 2);
+                let cause = format!(
+                    "it is {width}x{height}, but on this device a sprite's side may be {max_side} pixels at most"
+                );
+                return Err(Error::in_file(name, Cause::past_limit(cause)));
             }
         }
         Ok(())
     }
 
     /// Fails with the size of the first tile that finds no room.
-    fn place_waiting(&mut self) -> Result<(), UVec2> {
+    fn allocate_new_tiles(&mut self) -> Result<(), UVec2> {
         let height = |serial| Some(self.table.get(serial)?.tile.as_ref()?.size().y);
-        // Shelves fill best from the tallest down.
-        self.unplaced.sort_by_cached_key(|&serial| (Reverse(height(serial)), serial));
-        for &serial in &self.unplaced {
-            if let Some(Entry { tile: Some(tile), place, placed, .. }) = self.table.get_mut(serial) {
-                *place = Some(self.pages.allocate(tile.size()).ok_or(tile.size())?);
-                *placed = self.revision;
+        // A shelf packer works best with the tallest tiles first.
+        self.unallocated.sort_by_cached_key(|&serial| (Reverse(height(serial)), serial));
+        for &serial in &self.unallocated {
+            if let Some(Entry { tile: Some(tile), allocation, allocated_at, .. }) = self.table.get_mut(serial) {
+                *allocation = Some(self.pages.allocate(tile.size()).ok_or(tile.size())?);
+                *allocated_at = self.revision;
             }
         }
         Ok(())
     }
 
-    /// What a texture must be like to hold the tiles. While it stays the same, they stay in place.
-    pub(crate) fn shape(&self) -> Shape {
-        Shape {
-            layout: self.layout,
-            page: self.pages.size(),
-            layers: self.pages.layers(),
-            regions: self.regions().len(),
+    /// The frame of a glyph, which `rasterise` supplies the first time.
+    pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
+        self.glyphs.get(key).or_else(|| {
+            let frame = self.store(None, rasterise(), false).ok()?;
+            self.pack();
+            self.glyphs.insert(key, frame);
+            Some(frame)
+        })
+    }
+
+    /// To be called once for each batch.
+    pub(crate) fn evict_unused_glyphs(&mut self) {
+        self.glyphs.begin_batch().into_iter().for_each(|frame| self.discard(frame.serial()));
+    }
+
+    pub(crate) fn layout(&self) -> AtlasLayout {
+        AtlasLayout {
+            packing: self.packing,
+            page_size: self.pages.size(),
+            array_layers: self.pages.array_layers(),
+            slots: self.regions().len(),
         }
     }
 
-    pub(crate) fn watch(&self) -> Weak<()> {
+    /// Identifies this atlas without keeping it alive.
+    pub(crate) fn identity(&self) -> Weak<()> {
         Arc::downgrade(&self.identity)
     }
 
@@ -252,32 +272,36 @@ impl Atlas {
         self.table.regions(self.pages.size())
     }
 
-    /// The premultiplied tiles that were placed after `revision`.
-    pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Place, &RgbaImage)> {
-        let newer = self.table.entries().filter(move |entry| entry.placed > revision);
-        newer.filter_map(|entry| Some((entry.place?, &entry.tile.as_ref()?.pixels)))
+    /// The premultiplied tiles that were allocated after `revision`.
+    pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Allocation, &RgbaImage)> {
+        let newer = self.table.entries().filter(move |entry| entry.allocated_at > revision);
+        newer.filter_map(|entry| Some((entry.allocation?, &entry.tile.as_ref()?.pixels)))
     }
 
-    /// The outline of a frame that is still alive.
+    /// The tile of a frame that is still alive, and the revision at which it was allocated.
     #[inline]
-    pub(crate) fn silhouette(&self, serial: u32) -> Option<&Silhouette> {
-        let tile = self.table.get(serial)?.tile.as_ref()?;
-        Some(tile.silhouette.get_or_init(|| Silhouette::new(tile)))
+    pub(crate) fn tile(&self, serial: u32) -> Option<(&Tile, u64)> {
+        self.table.get(serial).and_then(|entry| Some((entry.tile.as_ref()?, entry.allocated_at)))
     }
 
-    /// The size of a target that is still alive.
+    pub(crate) fn has_targets(&self) -> bool {
+        self.target_count > 0
+    }
+
+    /// The size of a render target that is still alive.
     pub(crate) fn target_size(&self, serial: u32) -> Option<UVec2> {
         self.table.get(serial).map(|entry| entry.size)
     }
 }
 
-/// See [`Atlas::shape`].
+/// The sizes of the textures that hold an atlas. While this stays the same, no tile moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shape {
-    layout: u64,
-    pub page: UVec2,
-    pub layers: u32,
-    pub regions: usize,
+pub(crate) struct AtlasLayout {
+    packing: u64,
+    pub page_size: UVec2,
+    pub array_layers: u32,
+    /// The length of the table of regions, a power of two.
+    pub slots: usize,
 }
 
 #[cfg(test)]
@@ -302,10 +326,10 @@ mod tests {
                 atlas.remove(&handles.swap_remove(0));
             }
         }
-        let shape = atlas.shape();
-        assert!(shape.page == UVec2::splat(2048) && shape.layers > 1, "{shape:?}");
-        let area = |(place, pixels): (Place, &RgbaImage)| {
-            (place.layer, Rect::at(place.corner.as_vec2(), UVec2::from(pixels.dimensions()).as_vec2()))
+        let layout = atlas.layout();
+        assert!(layout.page_size == UVec2::splat(2048) && layout.array_layers > 1, "{layout:?}");
+        let area = |(place, pixels): (Allocation, &RgbaImage)| {
+            (place.array_layer, Rect::at(place.corner.as_vec2(), UVec2::from(pixels.dimensions()).as_vec2()))
         };
         let tiles: Vec<(u32, Rect)> = atlas.tiles_since(0).map(area).collect();
         assert_eq!(tiles.len(), 16 * 20 + 1);
@@ -320,17 +344,34 @@ mod tests {
         let mut atlas = Atlas::new();
         let sheet = opaque([(100, 100); 8]).with_mipmaps();
         let mut handle = atlas.add(sheet.clone()).unwrap();
-        let (frames, before) = (handle.frames().to_vec(), atlas.shape());
+        let (frames, before) = (handle.frames().to_vec(), atlas.layout());
         for _ in 0..50 {
             atlas.replace(&mut handle, sheet.clone()).unwrap();
         }
-        assert_eq!((handle.frames(), atlas.shape()), (&*frames, before));
+        assert_eq!((handle.frames(), atlas.layout()), (&*frames, before));
+    }
+
+    #[test]
+    fn ever_new_glyphs_take_bounded_room_and_one_in_use_stays() {
+        let mut atlas = Atlas::new();
+        let mut glyph = |glyph| {
+            atlas.evict_unused_glyphs();
+            let key = GlyphKey { font: 1, glyph, quarter_pixels: 4 };
+            atlas.glyph(key, || RgbaImage::from_pixel(62, 62, [255; 4].into()))
+        };
+        let first = glyph(0);
+        for other in 1..3000 {
+            glyph(other);
+            assert_eq!(glyph(0), first);
+        }
+        assert!(atlas.glyphs.texels < 2 * glyphs::BUDGET);
+        assert_eq!(atlas.pages.array_layers(), 1);
     }
 
     #[test]
     fn a_long_strip_widens_the_pages_without_heightening_them() {
         let mut atlas = Atlas::new();
         atlas.add(opaque([(5000, 10)])).unwrap();
-        assert_eq!(atlas.shape().page, UVec2::new(8192, 256));
+        assert_eq!(atlas.layout().page_size, UVec2::new(8192, 256));
     }
 }

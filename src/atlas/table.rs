@@ -1,9 +1,9 @@
 //! The atlas's entries, in the slots where the vertex shader looks for them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 
-use super::pages::Place;
+use super::pages::Allocation;
 use super::tile::Tile;
 use crate::error::Result;
 use crate::geom::Rect;
@@ -12,29 +12,28 @@ use crate::id::next_serial;
 /// A frame, a mipmap level of one, or a render target.
 pub(super) struct Entry {
     pub serial: u32,
-    /// The frame's size, also for its smaller levels.
+    /// The frame's size, also for its mipmap levels.
     pub size: UVec2,
     /// `None` for a render target, which is a texture of its own.
     pub tile: Option<Tile>,
-    pub place: Option<Place>,
-    /// The atlas's revision when the tile got its place.
-    pub placed: u64,
+    pub allocation: Option<Allocation>,
+    /// The atlas's revision when the tile was allocated.
+    pub allocated_at: u64,
     /// The serial number of the next mipmap level, or 0.
-    pub smaller: u32,
+    pub next_level: u32,
 }
 
-/// An entry as the shader reads it. Twin: `Region` in `shaders/tables.wgsl`.
+/// An entry as the shader reads it. Twin: `Region` in `shaders/sprite/common.wgsl`, which explains the fields.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Region {
-    quad: [Vec2; 2],
-    uv_scale: Vec2,
-    uv_offset: Vec2,
-    bounds: [Vec2; 2],
-    serial: u32,
-    layer: u32,
-    smaller: u32,
-    size: [u16; 2],
+    pub quad: Vec4,
+    pub to_uv: Vec4,
+    pub bounds: Vec4,
+    pub serial: u32,
+    pub array_layer: u32,
+    pub next_level: u32,
+    pub size: [u16; 2],
 }
 
 const _: () = assert!(size_of::<Region>() == 64);
@@ -44,23 +43,22 @@ impl Entry {
         let size = self.size.as_vec2();
         let whole = Rect::at(Vec2::ZERO, size);
         let mut region = Region {
-            quad: [whole.min, whole.max],
-            uv_scale: size.recip(),
-            uv_offset: Vec2::ZERO,
-            bounds: [whole.min + 0.5, whole.max - 0.5],
+            quad: (whole.min, whole.max).into(),
+            to_uv: (size.recip(), Vec2::ZERO).into(),
+            bounds: (whole.min + 0.5, whole.max - 0.5).into(),
             serial: self.serial,
-            layer: 0,
-            smaller: self.smaller,
+            array_layer: 0,
+            next_level: self.next_level,
             size: self.size.to_array().map(|side| side as u16),
         };
-        if let (Some(tile), Some(place)) = (&self.tile, self.place) {
-            let texel = size / tile.picture.as_vec2();
+        if let (Some(tile), Some(allocation)) = (&self.tile, self.allocation) {
+            let texel = size / tile.image_size.as_vec2();
             let centres = Rect::at(tile.origin.as_vec2(), tile.size().as_vec2()).grown(-1.5);
-            region.quad = [tile.lit.min * texel, tile.lit.max * texel];
-            region.uv_scale = (texel * page.as_vec2()).recip();
-            region.uv_offset = (place.corner.as_ivec2() - tile.origin).as_vec2() / page.as_vec2();
-            region.bounds = [centres.min * texel, centres.max * texel];
-            region.layer = place.layer;
+            let uv_offset = (allocation.corner.as_ivec2() - tile.origin).as_vec2() / page.as_vec2();
+            region.quad = (tile.visible.min * texel, tile.visible.max * texel).into();
+            region.to_uv = ((texel * page.as_vec2()).recip(), uv_offset).into();
+            region.bounds = (centres.min * texel, centres.max * texel).into();
+            region.array_layer = allocation.array_layer;
         }
         region
     }
@@ -85,7 +83,7 @@ impl Table {
     }
 
     /// A new serial number whose slot is free.
-    pub fn vacancy(&mut self) -> Result<u32> {
+    pub fn new_serial(&mut self) -> Result<u32> {
         if self.live * 2 >= self.slots.len() {
             // Numbers that differ in their low bits still differ with one bit more.
             let doubled = (0..self.slots.len() * 2).map(|_| None).collect();

@@ -5,28 +5,29 @@ use glam::{Affine2, Vec2, vec2};
 use super::{Draw, Painter, Sprite};
 use crate::geom::Rect;
 
-/// More tiles than this in sight would each be smaller than a pixel or two.
+/// More visible tiles than this would each be smaller than a pixel or two.
 const MAX_TILES: f32 = 4_194_304.0;
 
 impl Sprite {
-    /// A panel of `size`, for which `middle` of the frame is stretched both ways, the four edges
-    /// beside it along their length, and the corners not at all.
+    /// Draws the frame as a nine-slice panel of `size`. The area `middle` is stretched both ways, the four edges
+    /// along their length, and the corners not at all.
     ///
-    /// The panel stands in for the source: the sprite's centre, scale and the rest apply to it.
+    /// The sprite's centre, scale, rotation and other settings apply to the whole panel.
     /// Corners shrink together if it is too small for them.
+    #[doc(alias = "nine_patch")]
     pub fn nine_slice(self, middle: Rect, size: Vec2) -> impl Draw {
         NineSlice { sprite: self, middle, size }
     }
 
     /// An area of `size` filled with copies of the source, those at the far edges cut short.
     ///
-    /// The area stands in for the source: the sprite's centre, scale and the rest apply to it.
-    /// Only copies in the camera's sight cost anything. If those are over 4 million, none is drawn.
+    /// The sprite's centre, scale, rotation and other settings apply to the whole area.
+    /// Only copies that the camera sees cost anything. If there are over 4 million of those, none is drawn.
     pub fn tiled(self, size: Vec2) -> impl Draw {
         Tiled { sprite: self, size }
     }
 
-    /// The map that places a fill, if it has a size that can be drawn.
+    /// The transform that places the filled area, if that has a size that can be drawn.
     fn world_from_fill(&self, size: Vec2) -> Option<Affine2> {
         let fill = Rect::at(Vec2::ZERO, size);
         let map = (size.is_finite() && !fill.is_empty() && !self.area().is_empty()).then(|| self.world_from(fill))?;
@@ -58,7 +59,7 @@ impl Draw for NineSlice {
             if !from.is_empty() && !to.is_empty() {
                 let stretch = to.size() / from.size();
                 let fill_from_frame = Affine2::from_scale_angle_translation(stretch, 0.0, to.min - from.min * stretch);
-                self.sprite.draw_part(painter, from, world_from_fill * fill_from_frame);
+                painter.draw_part(&self.sprite, from, world_from_fill * fill_from_frame);
             }
         }
     }
@@ -72,11 +73,11 @@ struct Tiled {
 impl Draw for Tiled {
     fn draw(self, painter: &mut Painter<'_>) {
         let Some(world_from_fill) = self.sprite.world_from_fill(self.size) else { return };
-        let in_sight = painter.visible().transformed(world_from_fill.inverse());
-        let Some(in_sight) = in_sight.intersection(Rect::at(Vec2::ZERO, self.size)) else { return };
+        let visible = painter.visible().transformed(world_from_fill.inverse());
+        let Some(visible) = visible.intersection(Rect::at(Vec2::ZERO, self.size)) else { return };
         let source = self.sprite.area();
-        let first = (in_sight.min / source.size()).floor();
-        let count = (in_sight.max / source.size()).ceil() - first;
+        let first = (visible.min / source.size()).floor();
+        let count = (visible.max / source.size()).ceil() - first;
         if !(1.0..=MAX_TILES).contains(&count.element_product()) {
             return;
         }
@@ -84,7 +85,7 @@ impl Draw for Tiled {
             for column in 0..count.x as u32 {
                 let corner = (first + vec2(column as f32, row as f32)) * source.size();
                 let part = Rect::at(source.min, source.size().min(self.size - corner));
-                self.sprite.draw_part(painter, part, world_from_fill * Affine2::from_translation(corner - source.min));
+                painter.draw_part(&self.sprite, part, world_from_fill * Affine2::from_translation(corner - source.min));
             }
         }
     }

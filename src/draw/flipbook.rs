@@ -4,15 +4,15 @@ use std::sync::{Arc, Weak};
 
 use glam::{UVec2, Vec2};
 
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::geom::premultiply;
 use crate::sheet::{Frame, Sheet, check_bytes};
 
 /// Whole frames, each on its own layer of a texture array, for
-/// [`Canvas::flipbook`](crate::Canvas::flipbook). A clone is a pointer.
+/// [`Canvas::flipbook`](crate::Canvas::flipbook). It is cheap to clone.
 ///
 /// This is the simple way to show a sequence, and the one to read first. Frames of different sizes
-/// are centred on pages that fit them all. For many small pictures, use an [`Atlas`](crate::Atlas).
+/// are centred on array layers (pages) that fit the largest. For many small images, use an [`Atlas`](crate::Atlas).
 #[derive(Clone, Debug)]
 pub struct Flipbook {
     /// Premultiplied.
@@ -31,7 +31,10 @@ impl Flipbook {
         let page = frames.iter().map(Frame::size).fold(UVec2::ONE, UVec2::max);
         let book = Self { frames: frames.into(), page };
         check_bytes(book.page_bytes() * book.frames.len() as u64).map_err(|cause| {
-            Error::file(&book.largest().name, format!("on pages of {}x{}, {cause}", page.x, page.y))
+            Error::in_file(
+                &book.largest().name,
+                Cause::past_limit(format!("on pages of {}x{}, {cause}", page.x, page.y)),
+            )
         })?;
         Ok(book)
     }
@@ -53,14 +56,14 @@ impl Flipbook {
         &self.frames
     }
 
-    /// The frame with the longest side, which is the one to blame for the size of the pages.
+    /// The frame with the longest side, which errors about the size of the pages name.
     pub(crate) fn largest(&self) -> &Frame {
         let longest = self.frames.iter().find(|frame| frame.size().max_element() == self.page.max_element());
         longest.unwrap_or(&self.frames[0])
     }
 
-    /// Tells this flipbook from others, and whether anyone still holds it.
-    pub(crate) fn watch(&self) -> Weak<[Frame]> {
+    /// Identifies this flipbook without keeping it alive.
+    pub(crate) fn identity(&self) -> Weak<[Frame]> {
         Arc::downgrade(&self.frames)
     }
 }

@@ -1,4 +1,4 @@
-//! Fonts: where each letter goes, and its pixels.
+//! Fonts: glyph metrics and rasterisation.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,16 +6,16 @@ use glam::{Vec2, vec2};
 use image::RgbaImage;
 
 use crate::atlas::{Atlas, GlyphKey};
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::id::{FrameId, next_revision};
 
-/// A glyph this many times the font's size is broken, and would take a page of the atlas.
+/// A larger glyph comes from a broken font, and would fill a page of the atlas.
 const MAX_GLYPH_SIDE: usize = 1024;
 const SPACES_PER_TAB: f32 = 4.0;
 
-/// A TrueType or OpenType font. A clone is a pointer.
+/// A TrueType or OpenType font. It is cheap to clone.
 ///
-/// Letters are set one after another, with kerning from the `kern` table but no shaping, so scripts
+/// Glyphs are laid out one after another, with kerning from the `kern` table but no shaping, so scripts
 /// that join or reorder their letters are not supported.
 #[derive(Clone, Debug)]
 pub struct Font {
@@ -31,7 +31,7 @@ impl Font {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
         let outlines = fontdue::Font::from_bytes(bytes, settings)
-            .map_err(|cause| Error::file(name, format!("not a usable font: {cause}")))?;
+            .map_err(|cause| Error::in_file(name, Cause::corrupt(format!("not a usable font: {cause}"))))?;
         Ok(Self { outlines: Arc::new(outlines), identity: next_revision() })
     }
 
@@ -49,25 +49,25 @@ impl Font {
         metrics.map_or((size, size), |line| (line.ascent, line.new_line_size))
     }
 
-    /// Moves `pen` over a letter of a line. Returns its glyph and where that starts, if it has one.
-    pub(super) fn set(&self, pen: &mut Pen, letter: char, size: f32) -> Option<(u16, f32)> {
-        if letter.is_control() {
-            if letter == '\t' {
+    /// Moves `pen` past a character. Returns its glyph and that glyph's x, unless it is a control character.
+    pub(super) fn advance(&self, pen: &mut Pen, character: char, size: f32) -> Option<(u16, f32)> {
+        if character.is_control() {
+            if character == '\t' {
                 let tab = SPACES_PER_TAB * self.outlines.metrics(' ', size).advance_width;
                 pen.x = (pen.x / tab + 1.001).floor() * tab;
             }
             pen.previous = None;
             return None;
         }
-        let glyph = self.outlines.lookup_glyph_index(letter);
+        let glyph = self.outlines.lookup_glyph_index(character);
         let kerning = pen.previous.and_then(|previous| self.outlines.horizontal_kern_indexed(previous, glyph, size));
         let start = pen.x + kerning.unwrap_or(0.0);
         *pen = Pen { x: start + self.outlines.metrics_indexed(glyph, size).advance_width, previous: Some(glyph) };
         Some((glyph, start))
     }
 
-    /// A glyph's frame at a size in quarter pixels, and its corner as seen from the baseline.
-    pub(super) fn frame(&self, atlas: &mut Atlas, glyph: u16, quarter_pixels: u16) -> Option<(FrameId, Vec2)> {
+    /// A glyph's frame at a size in quarter pixels, and its top-left corner relative to the pen on the baseline.
+    pub(super) fn glyph_frame(&self, atlas: &mut Atlas, glyph: u16, quarter_pixels: u16) -> Option<(FrameId, Vec2)> {
         let size = f32::from(quarter_pixels) / 4.0;
         let metrics = self.outlines.metrics_indexed(glyph, size);
         if ![metrics.width, metrics.height].iter().all(|side| (1..=MAX_GLYPH_SIDE).contains(side)) {
@@ -75,7 +75,7 @@ impl Font {
         }
         let frame = atlas.glyph(GlyphKey { font: self.identity, glyph, quarter_pixels }, || {
             let (_, coverage) = self.outlines.rasterize_indexed(glyph, size);
-            // A clear rim keeps the edges smooth when the camera turns.
+            // Transparent padding keeps the edges smooth when the camera rotates.
             RgbaImage::from_fn(metrics.width as u32 + 2, metrics.height as u32 + 2, |x, y| {
                 let (x, y) = ((x as usize).wrapping_sub(1), (y as usize).wrapping_sub(1));
                 let inside = x < metrics.width && y < metrics.height;
@@ -86,7 +86,7 @@ impl Font {
     }
 }
 
-/// How far a line has got.
+/// The position on a line of text, and the previous glyph for kerning.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pen {
     pub x: f32,

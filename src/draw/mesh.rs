@@ -1,31 +1,31 @@
 //! Drawing a frame over a mesh.
 //!
 //! Each triangle is one record, which the shader draws as a quad with two corners in one place. So a
-//! mesh shares the draw call, the sort and every kind of paint with the sprites around it.
+//! mesh needs no buffer of its own, and is sorted, tinted and blended like any sprite.
 
 use glam::{Affine2, Vec2};
 
-use super::batch::{Outline, Paint};
-use super::record::{Detail, Record};
+use super::paint::Paint;
+use super::record::{Detail, Kind, Record, Triangle};
 use super::{Batch, Draw, Painter, Sprite};
-use crate::geom::{Color, Mesh, Rect};
+use crate::geom::{Mesh, Rect};
 use crate::id::FrameId;
 
 impl Sprite {
-    /// The frame laid over `mesh`, whose positions stand in for the pixels of the source: the
-    /// sprite's centre, scale and the rest apply to them. A [grid](Mesh::grid) of the frame's size
+    /// Draws `mesh`, textured with the frame. Its positions are in the source's pixels, so the
+    /// sprite's centre, scale and other settings apply to them. A [grid](Mesh::grid) of the frame's size
     /// looks just like the sprite until you move its vertices.
     ///
     /// Texture coordinates span the source, but a filter may read a pixel beyond it. A mesh is not
     /// snapped to pixels, and a triangle with a NaN or an infinity in it is left out.
     pub fn mesh(self, mesh: &Mesh) -> impl Draw {
-        Meshed(self, mesh)
+        TexturedMesh(self, mesh)
     }
 }
 
-struct Meshed<'a>(Sprite, &'a Mesh);
+struct TexturedMesh<'a>(Sprite, &'a Mesh);
 
-impl Draw for Meshed<'_> {
+impl Draw for TexturedMesh<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
         let Self(sprite, mesh) = self;
         let placement = sprite.world_from_frame() * Affine2::from_translation(sprite.area().min);
@@ -44,16 +44,15 @@ impl Batch {
         y: f32,
     ) {
         self.expand();
-        let picture = (frame.serial(), frame.target(), frame.has_mipmaps());
-        self.prepare_for(picture, Outline::Whole, (Color::TRANSPARENT, paint.blend, paint.material));
-        for triangle in mesh.triangles() {
-            let corners = triangle.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
-            let points = triangle.map(|index| area.min + mesh.uvs()[index as usize] * area.size());
-            if corners.into_iter().chain(points).all(Vec2::is_finite) {
-                self.meshes = true;
-                self.sorter.note(paint.layer, y);
-                self.records.push(Record::triangle(corners, self.details.len() as u32, paint));
-                self.details.push(Detail::triangle(points, frame.serial(), paint.flash));
+        self.set_state(Kind::Triangle, (frame.target(), frame.has_mipmaps()), paint.blend, paint.material);
+        for indices in mesh.triangles() {
+            let in_world = indices.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
+            let in_frame = indices.map(|index| area.min + mesh.uvs()[index as usize] * area.size());
+            if in_world.into_iter().chain(in_frame).all(Vec2::is_finite) {
+                let [in_world, in_frame] = [in_world, in_frame].map(|[a, b, c]| Triangle { a, b, c });
+                let detail = self.push_detail(Detail::new(in_frame, frame.serial(), paint.flash));
+                self.sorter.add_key(paint.layer, y);
+                self.records.push(Record::triangle(in_world, detail, paint));
             }
         }
     }

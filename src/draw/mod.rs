@@ -1,28 +1,31 @@
-//! What to draw. Nothing here touches a device: it all ends as records in a [`Batch`].
+//! What to draw: sprites, shapes, text, meshes and retained layers.
+//!
+//! A [`Painter`] adds anything that implements [`Draw`] to a [`Batch`]. Nothing here touches the GPU: a
+//! [`Renderer`](crate::Renderer) uploads the batch and draws it. For sprites that rarely change, use a
+//! [`RetainedLayer`]; for one large animation, a [`Flipbook`].
 
 mod batch;
-mod cull;
 mod fill;
 mod flipbook;
 mod font;
 mod mesh;
+mod paint;
 mod painter;
 mod puppet;
-mod record;
+pub(crate) mod record;
 pub(crate) mod retained;
+mod runs;
 mod shape;
 mod sort;
 mod sprite;
 mod text;
 
 pub use batch::{Batch, Filter};
-pub(crate) use batch::{Source, State};
-pub(crate) use cull::Culled;
 pub use flipbook::Flipbook;
 pub use font::Font;
 pub use painter::{Draw, Painter};
-pub(crate) use record::Record;
 pub use retained::{Loop, RetainedLayer, SpriteId};
+pub(crate) use runs::{DrawState, Run, ShaderTier, Source};
 pub use shape::Shape;
 pub use sort::Sort;
 pub use sprite::Sprite;

@@ -1,8 +1,9 @@
-//! Drawing a puppet, and finding where that would draw.
+//! Drawing a puppet, and finding its vertices and bounds.
 
 use glam::{Affine2, Vec2, Vec4, vec2};
 
-use super::batch::{Outline, Paint};
+use super::batch::Geometry;
+use super::paint::Paint;
 use super::{Batch, Draw, Painter};
 use crate::error::Result;
 use crate::geom::{Blend, Color, Rect};
@@ -11,12 +12,12 @@ use crate::skeleton::{Piece, Puppet};
 
 impl Draw for &Puppet {
     fn draw(self, painter: &mut Painter<'_>) {
-        let paint = Paint { flash: self.flash, layer: self.layer, material: self.material, ..Paint::PLAIN };
+        let paint = Paint { flash: self.flash, layer: self.layer, material: self.material, ..Paint::DEFAULT };
         self.push(painter.batch, (self.transform, Vec4::ONE), paint, self.transform.translation.y);
     }
 }
 
-/// The map from a frame's pixels, given the one from its centre.
+/// The transform from a frame's pixels, given the one from its pivot.
 #[inline]
 fn from_frame(frame: FrameId, has_pivot: bool, placement: Affine2) -> Affine2 {
     let pivot = if has_pivot { frame.pivot_or_corner() } else { Vec2::ZERO };
@@ -29,13 +30,13 @@ impl Puppet {
         for slot in self.order() {
             let Some((piece, placement, color, blend)) = self.piece(slot) else { continue };
             let (placement, color) = (to_world * placement, tint * color);
-            // What is nested in a slot that adds, adds too.
+            // A nested skeleton inherits its slot's blend mode.
             let blend = if blend == Blend::Alpha { outer.blend } else { blend };
             let paint = Paint { color: Color::from_channels(color), blend, ..outer };
             match piece {
                 _ if paint.color.a == 0 && blend != Blend::Opaque => {}
                 Piece::Frame(frame, has_pivot) => {
-                    batch.push(frame, from_frame(frame, has_pivot, placement), Outline::Whole, paint, y);
+                    batch.push(frame, from_frame(frame, has_pivot, placement), Geometry::WholeFrame, paint, y);
                 }
                 Piece::Mesh(frame, mesh) => {
                     batch.push_mesh((frame, Rect::at(Vec2::ZERO, frame.size())), mesh, placement, paint, y);
@@ -56,7 +57,7 @@ impl Puppet {
         Ok(points)
     }
 
-    /// The smallest upright rectangle of the world around all that it shows, if it shows anything.
+    /// The axis-aligned bounds, in the world, of everything that it shows, if it shows anything.
     pub fn bounds(&self) -> Option<Rect> {
         let mut bounds = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
         let mut grow = |point: Vec2| {

@@ -1,114 +1,158 @@
-//! A sprite as the GPU reads it.
+//! A sprite as the GPU reads it. Every struct and constant here has a twin in `shaders/sprite/record.wgsl`.
+//!
+//! A [`Record`] has a [`Kind`], which gives the type of its payload and says what its index refers to:
+//!
+//! | Kind | The record's payload | The index is of | The detail's payload |
+//! |---|---|---|---|
+//! | `Frame` | [`Affine`] | no table: it is the frame's serial number | |
+//! | `Animated` | [`Affine`] | a retained layer's track | |
+//! | `Flashed` | [`Affine`] | a [`Detail`] | none |
+//! | `SourceRect` | [`Affine`] | a [`Detail`] | [`SourceRect`] |
+//! | `RoundedBox` | [`Affine`] | a [`Detail`] | [`RoundedBox`] |
+//! | `Triangle` | [`Triangle`], in the world | a [`Detail`] | [`Triangle`], in the frame |
+//!
+//! To add a kind, give it the next number (up to 31) and a payload type, here and in the WGSL, and list both in
+//! `gpu/sprites/tests.rs`. A kind whose payload needs more than 24 bytes can take several details in a row.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, UVec2, Vec2};
+use glam::{Affine2, Vec2};
 
-use super::batch::Paint;
+use super::paint::Paint;
 use crate::geom::{Blend, Color};
 use crate::id::SERIAL_MASK;
 
-/// One sprite. Twin: `Sprite` in `shaders/tables.wgsl`. All zeros draws nothing.
+/// The top bit of a header: the sprite is blended additively.
+pub(crate) const ADDITIVE: u32 = 1 << 31;
+/// The low bits of a header hold the index, and the five above them the kind.
+pub(crate) const INDEX_BITS: u32 = 26;
+
+/// What a record draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A whole frame. Its serial number is three bits longer than an index, so it takes the kinds 0 to 7.
+    Frame = 0,
+    /// A retained sprite whose frame the vertex shader picks.
+    Animated = 8,
+    /// A whole frame, mixed towards a colour. The kinds below can have a flash as well.
+    Flashed = 9,
+    /// Part of a frame.
+    SourceRect = 10,
+    /// An anti-aliased shape.
+    RoundedBox = 11,
+    /// One triangle of a mesh.
+    Triangle = 12,
+}
+
+const _: () = assert!((Kind::Animated as u32) << INDEX_BITS == SERIAL_MASK + 1);
+
+/// Room for any of the payload types below.
+pub(crate) type Payload = [Vec2; 3];
+
+/// Copies a typed payload into its place, and fills the rest with zeros.
+#[inline(always)]
+fn pack<T: Pod>(value: T) -> Payload {
+    let mut payload = Payload::zeroed();
+    bytemuck::bytes_of_mut(&mut payload)[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+    payload
+}
+
+/// The transform from a frame's pixels to the world. Unlike glam's `Affine2`, it has no padding.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Affine {
+    pub x_axis: Vec2,
+    pub y_axis: Vec2,
+    pub origin: Vec2,
+}
+
+impl From<Affine2> for Affine {
+    #[inline(always)]
+    fn from(Affine2 { matrix2, translation }: Affine2) -> Self {
+        Self { x_axis: matrix2.x_axis, y_axis: matrix2.y_axis, origin: translation }
+    }
+}
+
+/// Three corners. They are stored as they are, and not as a transform, so that neighbouring triangles meet exactly.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Triangle {
+    pub a: Vec2,
+    pub b: Vec2,
+    pub c: Vec2,
+}
+
+/// The part of a frame to draw, in its pixels.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct SourceRect {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+/// A box from the origin to `size`, filled inwards from its edge to the depth of `stroke`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct RoundedBox {
+    pub size: Vec2,
+    pub corner_radius: f32,
+    pub stroke: f32,
+}
+
+/// One sprite, shape, glyph or triangle. A record of all zeros draws nothing.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Record {
-    /// From the frame's pixels to the world: both axes, then the origin.
-    axes: [Vec2; 3],
-    /// A frame's serial number, unless a flag says otherwise, and the flags.
-    word: u32,
-    color: Color,
+    pub payload: Payload,
+    /// [`ADDITIVE`], the kind and the index.
+    pub header: u32,
+    /// The tint.
+    pub color: Color,
 }
 
 const _: () = assert!(size_of::<Record>() == 32);
 
-/// In a retained layer: the number is that of a track.
-pub(super) const ANIMATED: u32 = 1 << 29;
-/// In a culled batch: the sprite is upright, and in place of the zeros of its axes is a box of pixels.
-const CROPPED: u32 = 1 << 29;
-/// In a culled batch, which has no details: the cropped sprite is drawn as one triangle.
-const SPECK: u32 = 1 << 31;
-const ADDITIVE: u32 = 1 << 30;
-/// The number is the index of a [`Detail`].
-pub(super) const DETAILED: u32 = 1 << 31;
-/// With a detail: the axes are a triangle's corners in the world, and the detail has those in the frame.
-const TRIANGLE: u32 = 1 << 29;
-
 impl Record {
-    /// A triangle of a mesh. Its corners are stored as they are, so that neighbours meet exactly.
+    /// A record of any kind but `Triangle`.
+    #[inline(always)]
+    pub(super) fn quad(world_from_frame: Affine2, (kind, index): (Kind, u32), paint: Paint) -> Self {
+        Self::new(pack(Affine::from(world_from_frame)), kind, index, paint)
+    }
+
     #[inline]
-    pub(super) fn triangle([a, b, c]: [Vec2; 3], detail: u32, paint: Paint) -> Self {
-        Self::new(Affine2::from_cols(a, b, c), DETAILED | TRIANGLE | detail, paint)
+    pub(super) fn triangle(in_world: Triangle, detail: u32, paint: Paint) -> Self {
+        Self::new(pack(in_world), Kind::Triangle, detail, paint)
     }
 
     #[inline(always)]
-    pub(super) fn new(world_from_frame: Affine2, word: u32, paint: Paint) -> Self {
-        let Affine2 { matrix2, translation } = world_from_frame;
-        Self {
-            axes: [matrix2.x_axis, matrix2.y_axis, translation],
-            word: word | if paint.blend == Blend::Add { ADDITIVE } else { 0 },
-            color: paint.color,
-        }
+    fn new(payload: Payload, kind: Kind, index: u32, paint: Paint) -> Self {
+        let additive = if paint.blend == Blend::Add { ADDITIVE } else { 0 };
+        Self { payload, header: additive | (kind as u32) << INDEX_BITS | index, color: paint.color }
     }
 
+    /// The payload of any kind but `Triangle`.
     #[inline]
-    pub(super) fn placement(&self) -> Affine2 {
-        Affine2::from_cols(self.axes[0], self.axes[1], self.axes[2])
+    pub fn world_from_frame(&self) -> Affine2 {
+        let Affine { x_axis, y_axis, origin } = bytemuck::cast(self.payload);
+        Affine2::from_cols(x_axis, y_axis, origin)
     }
 
-    #[inline]
-    pub(super) fn placed(self, placement: Affine2) -> Self {
-        Self { axes: [placement.matrix2.x_axis, placement.matrix2.y_axis, placement.translation], ..self }
-    }
-
-    /// An upright sprite that draws only within these pixels.
-    #[inline]
-    pub(super) fn cropped(mut self, min: UVec2, max: UVec2) -> Self {
-        [self.axes[0].y, self.axes[1].x] = [min, max].map(|corner| f32::from_bits(corner.x | corner.y << 16));
-        self.word |= CROPPED;
-        self
-    }
-
-    /// An upright sprite that covers just these pixels, and is drawn as one triangle around them.
-    #[inline]
-    pub(super) fn speck(self, min: UVec2, max: UVec2) -> Self {
-        Self { word: self.word | CROPPED | SPECK, ..self.cropped(min, max) }
-    }
-
-    #[inline]
-    pub(super) fn number(&self) -> u32 {
-        self.word & SERIAL_MASK
-    }
-
-    #[inline]
-    pub(super) fn is_speck(&self) -> bool {
-        self.word & SPECK != 0
-    }
-
+    /// The index of its track, if its kind is `Animated`.
     pub(super) fn track(&self) -> Option<u32> {
-        (self.word & ANIMATED != 0).then_some(self.number())
-    }
-
-    /// Whether it leaves nothing of what is under its opaque texels, when alpha blended.
-    #[inline]
-    pub(super) fn can_hide(&self) -> bool {
-        self.color.a == 255 && self.word & ADDITIVE == 0
-    }
-
-    #[inline]
-    pub(super) fn is_tinted(&self) -> bool {
-        self.color != Color::WHITE || self.word & ADDITIVE != 0
+        let is_animated = (self.header & !ADDITIVE) >> INDEX_BITS == Kind::Animated as u32;
+        is_animated.then_some(self.header % (1 << INDEX_BITS))
     }
 }
 
-/// An upright, untinted sprite with one scale, in half the bytes. Twin: `sprite_at` in `shaders/tables.wgsl`.
+/// A `Frame` record in half the bytes, for a sprite that is unrotated, uniformly scaled, untinted and alpha blended.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Compact {
-    origin: Vec2,
-    scale: f32,
-    serial: u32,
+pub(crate) struct CompactRecord {
+    pub origin: Vec2,
+    pub scale: f32,
+    pub serial: u32,
 }
 
-impl Compact {
+impl CompactRecord {
     #[inline(always)]
     pub(super) fn new(world_from_frame: Affine2, serial: u32, paint: Paint) -> Option<Self> {
         let [scale, skew_y, skew_x, scale_y] = world_from_frame.matrix2.to_cols_array();
@@ -122,32 +166,24 @@ impl Compact {
 
     #[inline]
     pub(super) fn expanded(self) -> Record {
-        Record {
-            axes: [Vec2::new(self.scale, 0.0), Vec2::new(0.0, self.scale), self.origin],
-            word: self.serial,
-            color: Color::WHITE,
-        }
+        let (x_axis, y_axis) = (Vec2::new(self.scale, 0.0), Vec2::new(0.0, self.scale));
+        Record::new(pack(Affine { x_axis, y_axis, origin: self.origin }), Kind::Frame, self.serial, Paint::DEFAULT)
     }
 }
 
-/// What few sprites need, kept aside so that the rest do not pay for it.
-/// Twin: `Detail` in `shaders/sprite_detailed.wgsl`.
+/// The rest of a record whose kind needs more than 32 bytes. Details are a table of their own, so records stay small.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Detail {
-    /// The part of the frame to draw, or a shape's box. All of the frame if it is empty.
-    pub(super) area: [Vec2; 2],
-    pub(super) serial: u32,
-    pub(super) flash: Color,
-    pub(super) corner_radius: f32,
-    /// Above 0 for a shape.
-    pub(super) stroke: f32,
+    pub payload: Payload,
+    /// The frame's serial number.
+    pub serial: u32,
+    pub flash: Color,
 }
 
 impl Detail {
-    /// A triangle's corners in the frame. It is no shape, so the third takes the place of a shape's numbers.
     #[inline]
-    pub(super) fn triangle([a, b, c]: [Vec2; 3], serial: u32, flash: Color) -> Self {
-        Self { area: [a, b], serial, flash, corner_radius: c.x, stroke: c.y }
+    pub(super) fn new(payload: impl Pod, serial: u32, flash: Color) -> Self {
+        Self { payload: pack(payload), serial, flash }
     }
 }

@@ -2,14 +2,16 @@
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::batch::{Outline, Paint};
+use super::batch::Geometry;
+use super::paint::Paint;
+use super::record::RoundedBox;
 use super::{Draw, Painter};
 use crate::geom::{Blend, Color, Rect};
 use crate::id::FrameId;
 
-/// A plain shape, drawn in the same call as the sprites around it. It is white and filled at first.
+/// A rectangle, line or circle, drawn in the same batch as sprites. It is white and filled by default.
 ///
-/// Edges are anti-aliased, but for those of a plain filled rectangle, so that such rectangles meet
+/// Edges are anti-aliased, except those of a plain filled rectangle, so that such rectangles meet
 /// without a seam. A shape with no area, or with a NaN or an infinity in it, draws nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
@@ -32,7 +34,7 @@ impl Shape {
             along: None,
             corner_radius: 0.0,
             stroke: None,
-            paint: Paint::PLAIN,
+            paint: Paint::DEFAULT,
         }
     }
 
@@ -65,13 +67,13 @@ impl Shape {
         self
     }
 
-    /// How it meets what is under it.
+    /// Its blend mode.
     pub const fn blend(mut self, blend: Blend) -> Self {
         self.paint.blend = blend;
         self
     }
 
-    /// Its [layer](crate::Sprite::layer). In a sort by y, its middle counts.
+    /// Its [sort layer](crate::Sprite::layer). A sort by y uses its centre.
     pub const fn layer(mut self, layer: i16) -> Self {
         self.paint.layer = layer;
         self
@@ -88,13 +90,20 @@ impl Draw for Shape {
         }
         let along = self.along.unwrap_or(Vec2::X);
         let placed = Affine2::from_cols(along, along.perp(), center - along.rotate(size / 2.0));
-        let (world_from_frame, outline) = if self.along.is_none() && self.stroke.is_none() && corner_radius <= 0.0 {
-            (placed * Affine2::from_scale(size), Outline::Whole)
+        let (world_from_frame, geometry) = if self.along.is_none() && self.stroke.is_none() && corner_radius <= 0.0 {
+            (placed * Affine2::from_scale(size), Geometry::WholeFrame)
         } else {
             // A stroke that meets itself in the middle is a fill.
             let stroke = if 2.0 * stroke >= shorter { shorter } else { stroke };
-            (placed, Outline::Box { size, corner_radius: corner_radius.clamp(0.0, shorter / 2.0), stroke })
+            (
+                placed,
+                Geometry::RoundedBox(RoundedBox {
+                    size,
+                    corner_radius: corner_radius.clamp(0.0, shorter / 2.0),
+                    stroke,
+                }),
+            )
         };
-        painter.batch.push(FrameId::WHITE, world_from_frame, outline, self.paint, center.y);
+        painter.batch.push(FrameId::WHITE, world_from_frame, geometry, self.paint, center.y);
     }
 }

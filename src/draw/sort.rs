@@ -1,22 +1,23 @@
-//! Putting a batch in order of layer and height.
+//! Sorting a batch by sort layer and by y.
 
-use super::Record;
-use super::batch::Runs;
+use super::record::Record;
+use super::runs::Runs;
 
-/// The order in which a view's sprites are drawn. Equal ones keep the order they were given in.
+/// The order in which a batch's sprites are drawn. The sort is stable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sort {
-    /// As given; layers are ignored.
+    /// In the order of drawing; [sort layers](crate::Sprite::layer) are ignored.
     #[default]
     None,
-    /// From the lowest layer to the highest.
+    /// From the lowest sort layer to the highest.
     Layer,
-    /// By layer, and within it by the y of each position, so that what stands lower is in front.
+    /// By sort layer, and within it by the y of each position, so that what is lower on the screen is in front.
+    #[doc(alias = "y_sort")]
     LayerThenY,
 }
 
-/// Bits to a digit: three make a height, and their counts stay in the fastest cache.
+/// Bits in a radix digit. Three digits hold a y key, and their histograms fit in the L1 cache.
 const DIGIT: u32 = 11;
 const BUCKETS: usize = 1 << DIGIT;
 
@@ -24,69 +25,66 @@ const BUCKETS: usize = 1 << DIGIT;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
     sort: Sort,
-    /// Each record's keys, as numbers whose unsigned order is the right one.
-    heights: Vec<u32>,
+    /// Each record's keys, mapped to unsigned numbers that sort in the same order.
+    ys: Vec<u32>,
     layers: Vec<u16>,
-    /// Records' indices, in the order so far; empty while that is their own.
+    /// Records' indices, in the order so far; empty while nothing has moved.
     order: Vec<u32>,
-    spare_order: Vec<u32>,
-    spare_records: Vec<Record>,
-    spare_runs: Runs,
+    scratch_order: Vec<u32>,
+    scratch_records: Vec<Record>,
+    scratch_runs: Runs,
 }
 
 impl Sorter {
-    /// Starts to note keys. The `earlier` records have none, and will stay in front of the queue.
+    /// Starts to collect keys. The `earlier` records get the lowest key, so they stay first.
     pub fn begin(&mut self, sort: Sort, earlier: usize) {
         self.sort = sort;
-        self.heights.clear();
-        self.heights.resize(earlier, 0);
+        self.ys.clear();
+        self.ys.resize(earlier, 0);
         self.layers.clear();
         self.layers.resize(earlier, 0);
     }
 
     #[inline]
-    pub fn note(&mut self, layer: i16, y: f32) {
+    pub fn add_key(&mut self, layer: i16, y: f32) {
         if self.sort != Sort::None {
             // Adding zero makes -0 equal to 0.
             let bits = (y + 0.0).to_bits();
-            self.heights.push(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31));
+            self.ys.push(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31));
             self.layers.push(layer.cast_unsigned() ^ 1 << 15);
         }
     }
 
-    pub fn note_all(&mut self, layer: i16, heights: impl Iterator<Item = f32>) {
+    pub fn add_keys(&mut self, layer: i16, ys: impl Iterator<Item = f32>) {
         if self.sort != Sort::None {
-            heights.for_each(|y| self.note(layer, y));
+            ys.for_each(|y| self.add_key(layer, y));
         }
     }
 
-    /// Reorders the records that were noted, and their runs.
+    /// Reorders the records by their keys, and their runs.
     pub fn apply(&mut self, records: &mut Vec<Record>, runs: &mut Runs) {
         self.order.clear();
         if self.sort == Sort::LayerThenY {
-            order_by::<3>(&self.heights, &mut self.order, &mut self.spare_order);
+            order_by::<3>(&self.ys, &mut self.order, &mut self.scratch_order);
         }
         if self.sort != Sort::None {
-            order_by::<2>(&self.layers, &mut self.order, &mut self.spare_order);
+            order_by::<2>(&self.layers, &mut self.order, &mut self.scratch_order);
         }
         if self.order.is_empty() {
             return;
         }
-        self.spare_records.clear();
-        self.spare_records.extend(self.order.iter().map(|&index| records[index as usize]));
-        std::mem::swap(records, &mut self.spare_records);
+        self.scratch_records.clear();
+        self.scratch_records.extend(self.order.iter().map(|&index| records[index as usize]));
+        std::mem::swap(records, &mut self.scratch_records);
         if runs.iter(records.len()).nth(1).is_some() {
-            self.spare_runs.clear();
-            for (place, &index) in self.order.iter().enumerate() {
-                self.spare_runs.enter(place, runs.state_of(index as usize));
-            }
-            std::mem::swap(runs, &mut self.spare_runs);
+            runs.reorder(&self.order, &mut self.scratch_order, &mut self.scratch_runs);
+            std::mem::swap(runs, &mut self.scratch_runs);
         }
     }
 }
 
 /// Sorts `order` by `keys`, with a counting sort for each digit in which they differ.
-fn order_by<const DIGITS: usize>(keys: &[impl Copy + Into<u32>], order: &mut Vec<u32>, spare: &mut Vec<u32>) {
+fn order_by<const DIGITS: usize>(keys: &[impl Copy + Into<u32>], order: &mut Vec<u32>, scratch: &mut Vec<u32>) {
     let digit = |key: u32, place: usize| (key >> (DIGIT * place as u32)) as usize % BUCKETS;
     let Some(&first) = keys.first() else { return };
     let differing = keys.iter().fold(0, |bits, &key| bits | (key.into() ^ first.into()));
@@ -102,18 +100,18 @@ fn order_by<const DIGITS: usize>(keys: &[impl Copy + Into<u32>], order: &mut Vec
         for start in starts.iter_mut() {
             total += std::mem::replace(start, total);
         }
-        spare.resize(keys.len(), 0);
-        let sorted = spare.as_mut_slice();
-        let file = |index: u32| {
+        scratch.resize(keys.len(), 0);
+        let sorted = scratch.as_mut_slice();
+        let scatter = |index: u32| {
             let start = &mut starts[digit(keys[index as usize].into(), place)];
             sorted[*start as usize] = index;
             *start += 1;
         };
         if order.is_empty() {
-            (0..keys.len() as u32).for_each(file)
+            (0..keys.len() as u32).for_each(scatter)
         } else {
-            order.iter().copied().for_each(file)
+            order.iter().copied().for_each(scatter)
         }
-        std::mem::swap(order, spare);
+        std::mem::swap(order, scratch);
     }
 }

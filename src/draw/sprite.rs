@@ -2,8 +2,7 @@
 
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
-use super::batch::{Outline, Paint};
-use super::{Draw, Painter};
+use super::paint::Paint;
 use crate::geom::{Blend, Color, Rect};
 use crate::id::{FrameId, MaterialId};
 
@@ -20,24 +19,24 @@ enum Scale {
     To(Vec2),
 }
 
-/// How a sprite stands a frame on its position: all of its geometry that depends on the frame.
+/// A sprite's anchor and flips: the settings whose effect depends on the frame's size and pivot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Stance {
+pub(super) struct Anchoring {
     center: (std::mem::Discriminant<Center>, [u32; 2]),
     stretched: bool,
     flip: BVec2,
 }
 
-/// A frame to draw, with all that `ID3DXSprite::Draw` takes, and flips.
+/// A frame to draw, with everything that `ID3DXSprite::Draw` takes, and flips.
 ///
-/// The methods that return a sprite may come in any order. They apply in this one: cut out the source, flip it, put its
-/// centre at the origin, scale, rotate, move to the position, then the transform.
+/// The builder methods may be called in any order. They always apply in this one: take the source rectangle, flip it,
+/// put its centre at the origin, scale, rotate, move to the position, then apply the transform.
 /// A sprite with a NaN or an infinity in its geometry draws nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Sprite {
     pub(super) frame: FrameId,
-    source: Option<Rect>,
+    pub(super) source: Option<Rect>,
     center: Center,
     position: Vec2,
     scale: Scale,
@@ -60,13 +59,14 @@ impl Sprite {
             angle: 0.0,
             transform: None,
             flip: BVec2::FALSE,
-            paint: Paint::PLAIN,
+            paint: Paint::DEFAULT,
         }
     }
 
     /// Where it goes: its top-left corner, unless the frame has a pivot, or [`center`](Self::center) or
     /// [`centered`](Self::centered) picks another point.
     #[inline]
+    #[doc(alias = "position")]
     pub const fn at(mut self, position: Vec2) -> Self {
         self.position = position;
         self
@@ -75,14 +75,17 @@ impl Sprite {
     /// Draws only this part of the frame, in the frame's pixels. Filters read nothing outside it,
     /// and mipmaps are not used.
     #[inline]
+    #[doc(alias = "source_rect", alias = "region")]
     pub const fn source(mut self, source: Rect) -> Self {
         self.source = Some(source);
         self
     }
 
-    /// The point to place, scale and rotate by, in pixels from the source's top-left corner.
-    /// It replaces the frame's pivot and, unlike that, stays put when the picture is flipped.
+    /// The anchor: the point that is put at the position, and that it is scaled and rotated about. It is in
+    /// pixels from the source's top-left corner.
+    /// It replaces the frame's pivot and, unlike that, stays put when the image is flipped.
     #[inline]
+    #[doc(alias = "origin", alias = "anchor")]
     pub const fn center(mut self, center: Vec2) -> Self {
         self.center = Center::At(center);
         self
@@ -118,12 +121,13 @@ impl Sprite {
 
     /// Rotates it clockwise, in radians.
     #[inline]
+    #[doc(alias = "rotation", alias = "rotate")]
     pub const fn angle(mut self, angle: f32) -> Self {
         self.angle = angle;
         self
     }
 
-    /// A [`Transform`](crate::Transform) or any affine map to apply last, as
+    /// A [`Transform`](crate::Transform) or any affine transform to apply last, as
     /// `ID3DXSprite::SetTransform` does.
     #[inline]
     pub fn transform(mut self, transform: impl Into<Affine2>) -> Self {
@@ -145,21 +149,22 @@ impl Sprite {
         self
     }
 
-    /// Multiplies its colours and its opacity.
+    /// Tints it: multiplies its colours and its opacity.
     #[inline]
+    #[doc(alias = "tint", alias = "modulate")]
     pub const fn color(mut self, color: Color) -> Self {
         self.paint.color = color;
         self
     }
 
-    /// Mixes it towards this colour, as far as the colour's alpha says, keeping its outline.
+    /// Mixes its colours towards this one, by that colour's alpha, as for a hit flash. Its opacity does not change.
     #[inline]
     pub const fn flash(mut self, flash: Color) -> Self {
         self.paint.flash = flash;
         self
     }
 
-    /// How it meets what is under it.
+    /// Its blend mode.
     #[inline]
     pub const fn blend(mut self, blend: Blend) -> Self {
         self.paint.blend = blend;
@@ -173,49 +178,46 @@ impl Sprite {
         self
     }
 
-    /// Its layer in a view that is [sorted](Painter::sort); 0 by default, and higher is in front.
-    /// A view is not sorted unless you ask, and then this does nothing.
+    /// Its sort layer; 0 by default, and higher is in front. It has no effect unless the batch is
+    /// [sorted](crate::Painter::sort).
     #[inline]
+    #[doc(alias = "z_index", alias = "depth")]
     pub const fn layer(mut self, layer: i16) -> Self {
         self.paint.layer = layer;
         self
     }
 
-    /// The map from the frame's pixels to the world.
+    /// The transform from the frame's pixels to the world.
     #[inline]
     pub fn world_from_frame(&self) -> Affine2 {
         self.world_from(self.area())
     }
 
-    /// The upright bounds in the world of an area of the frame, such as a hit box.
+    /// The axis-aligned bounds in the world of an area of the frame, such as a hit box.
     pub fn world_rect(&self, area: Rect) -> Rect {
         area.transformed(self.world_from_frame())
     }
 
-    pub(super) fn has_source(&self) -> bool {
-        self.source.is_some()
-    }
-
-    pub(super) fn showing(self, frame: FrameId) -> Self {
+    pub(super) fn with_frame(self, frame: FrameId) -> Self {
         Self { frame, ..self }
     }
 
-    pub(super) fn stance(&self) -> Stance {
+    pub(super) fn anchoring(&self) -> Anchoring {
         let point = if let Center::At(point) = self.center { point } else { Vec2::ZERO };
-        Stance {
+        Anchoring {
             center: (std::mem::discriminant(&self.center), point.to_array().map(f32::to_bits)),
             stretched: matches!(self.scale, Scale::To(_)),
             flip: self.flip,
         }
     }
 
-    /// A sprite with this one's stance and nothing else.
+    /// A sprite with this one's [`Anchoring`] and nothing else.
     pub(super) fn at_origin(&self) -> Self {
         let scale = if let Scale::To(_) = self.scale { Scale::To(Vec2::ONE) } else { Scale::By(Vec2::ONE) };
         Self { center: self.center, flip: self.flip, scale, ..Self::new(self.frame) }
     }
 
-    /// The map that takes [`at_origin`](Self::at_origin) to this sprite, whatever the frame.
+    /// The transform that takes [`at_origin`](Self::at_origin) to this sprite, whatever the frame.
     pub(super) fn world_from_origin(&self) -> Affine2 {
         let (Scale::By(scale) | Scale::To(scale)) = self.scale;
         Self { scale: Scale::By(scale), center: Center::At(Vec2::ZERO), flip: BVec2::FALSE, ..*self }.world_from_frame()
@@ -227,7 +229,7 @@ impl Sprite {
         self.source.unwrap_or(Rect { min: Vec2::ZERO, max: self.frame.size() })
     }
 
-    /// The map that places `area` as this sprite places its source.
+    /// The transform that places `area` as this sprite places its source.
     #[inline(always)]
     pub(super) fn world_from(&self, area: Rect) -> Affine2 {
         // The point of the frame that lands on the position, if it is `offset` into the flipped area.
@@ -247,37 +249,16 @@ impl Sprite {
         let (x_axis, y_axis, to_center) = if self.angle == 0.0 {
             (Vec2::new(scale.x, 0.0), Vec2::new(0.0, scale.y), scale * center)
         } else {
-            let turn = Vec2::from_angle(self.angle);
-            (turn * scale.x, turn.perp() * scale.y, turn.rotate(scale * center))
+            let rotation = Vec2::from_angle(self.angle);
+            (rotation * scale.x, rotation.perp() * scale.y, rotation.rotate(scale * center))
         };
         let placed = Affine2::from_mat2_translation(Mat2::from_cols(x_axis, y_axis), self.position - to_center);
         self.transform.map_or(placed, |transform| transform * placed)
     }
 
-    /// The height of its position in the world.
+    /// The y of its position in the world.
     #[inline(always)]
     pub(super) fn y(&self) -> f32 {
         self.transform.map_or(self.position, |transform| transform.transform_point2(self.position)).y
-    }
-
-    /// Draws `area` of the frame with this sprite's paint.
-    #[inline(always)]
-    pub(super) fn draw_part(&self, painter: &mut Painter<'_>, area: Rect, world_from_frame: Affine2) {
-        let whole = Rect { min: Vec2::ZERO, max: self.frame.size() };
-        if let Some(area) = area.intersection(whole) {
-            let outline = if area == whole { Outline::Whole } else { Outline::Cut(area) };
-            painter.batch.push(self.frame, world_from_frame, outline, self.paint, self.y());
-        }
-    }
-}
-
-impl Draw for Sprite {
-    #[inline(always)]
-    fn draw(self, painter: &mut Painter<'_>) {
-        let world_from_frame = self.world_from(self.area());
-        match self.source {
-            None => painter.batch.push(self.frame, world_from_frame, Outline::Whole, self.paint, self.y()),
-            Some(source) => self.draw_part(painter, source, world_from_frame),
-        }
     }
 }

@@ -1,15 +1,16 @@
-//! Text, drawn as one sprite a letter.
+//! Text, drawn as one sprite for each glyph.
 
 use std::fmt::{self, Display, Write};
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::batch::{Outline, Paint};
+use super::batch::Geometry;
 use super::font::Pen;
+use super::paint::Paint;
 use super::{Draw, Font, Painter};
 use crate::geom::Color;
 
-/// Larger letters are enlarged from this size, so that zooming in cannot flood the atlas.
+/// Larger glyphs are scaled up from this size, so that zooming in cannot flood the atlas.
 const MAX_RASTER_PIXELS: f32 = 256.0;
 
 /// Which part of each line of a [`Text`] lies at its position.
@@ -28,7 +29,7 @@ pub enum Align {
 /// Lines of text. They are rasterised at the size at which they reach the screen and put on whole
 /// pixels, so they are crisp at any zoom and scale factor.
 ///
-/// The content is anything that can be displayed. With `format_args!`, drawing allocates nothing.
+/// The content is anything that implements `Display`. With `format_args!`, drawing allocates nothing.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Text<'a, T> {
@@ -49,7 +50,7 @@ impl<'a, T: Display> Text<'a, T> {
             position: Vec2::ZERO,
             size: 15.0,
             align: Align::Left,
-            paint: Paint::PLAIN,
+            paint: Paint::DEFAULT,
         }
     }
 
@@ -59,7 +60,7 @@ impl<'a, T: Display> Text<'a, T> {
         self
     }
 
-    /// The size of the em, in the world's units. Unless it is finite and above 0, nothing is drawn.
+    /// The font size (the em), in world units. Unless it is finite and above 0, nothing is drawn.
     pub fn size(mut self, size: f32) -> Self {
         self.size = size;
         self
@@ -83,28 +84,28 @@ impl<'a, T: Display> Text<'a, T> {
         self
     }
 
-    /// Its [layer](crate::Sprite::layer).
+    /// Its [sort layer](crate::Sprite::layer).
     pub fn layer(mut self, layer: i16) -> Self {
         self.paint.layer = layer;
         self
     }
 
-    /// The width of the longest line and the height of all of them, in the world's units.
+    /// The width of the longest line and the height of all of them, in world units.
     pub fn measure(&self) -> Vec2 {
-        if self.is_drawable() { self.ruler().measure(&self.content) } else { Vec2::ZERO }
+        if self.is_drawable() { self.measurer().measure(&self.content) } else { Vec2::ZERO }
     }
 
     fn is_drawable(&self) -> bool {
         self.size > 0.0 && self.size.is_finite()
     }
 
-    fn ruler(&self) -> Ruler<'a> {
-        Ruler { font: self.font, size: self.size, pen: Pen::default(), widest: 0.0, lines: 1 }
+    fn measurer(&self) -> Measurer<'a> {
+        Measurer { font: self.font, size: self.size, pen: Pen::default(), widest: 0.0, lines: 1 }
     }
 }
 
 /// Measures text as it is formatted.
-struct Ruler<'a> {
+struct Measurer<'a> {
     font: &'a Font,
     size: f32,
     pen: Pen,
@@ -112,7 +113,7 @@ struct Ruler<'a> {
     lines: u32,
 }
 
-impl Ruler<'_> {
+impl Measurer<'_> {
     fn measure(mut self, content: impl Display) -> Vec2 {
         // Content that fails to format is measured, and drawn, as far as it got.
         let _ = write!(self, "{content}");
@@ -120,13 +121,13 @@ impl Ruler<'_> {
     }
 }
 
-impl Write for Ruler<'_> {
+impl Write for Measurer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        for letter in text.chars() {
-            if letter == '\n' {
+        for character in text.chars() {
+            if character == '\n' {
                 (self.pen, self.lines) = (Pen::default(), self.lines + 1);
             }
-            self.font.set(&mut self.pen, letter, self.size);
+            self.font.advance(&mut self.pen, character, self.size);
             self.widest = self.widest.max(self.pen.x);
         }
         Ok(())
@@ -149,26 +150,26 @@ impl<T: Display> Draw for Text<'_, T> {
         let world_from_texels =
             Affine2::from_translation(origin) * Affine2::from_scale(Vec2::splat(texels_per_unit.recip()));
 
-        let mut letters = std::mem::take(&mut batch.letters);
-        letters.clear();
-        let _ = write!(letters, "{}", self.content);
+        let mut text = std::mem::take(&mut batch.text_buffer);
+        text.clear();
+        let _ = write!(text, "{}", self.content);
         let (ascent, line_height) = self.font.line_metrics(self.size);
-        for (row, line) in letters.split('\n').enumerate() {
+        for (row, line) in text.split('\n').enumerate() {
             let indent = match self.align {
                 Align::Left => 0.0,
-                Align::Center => -self.ruler().measure(line).x / 2.0,
-                Align::Right => -self.ruler().measure(line).x,
+                Align::Center => -self.measurer().measure(line).x / 2.0,
+                Align::Right => -self.measurer().measure(line).x,
             };
             let line_start = (vec2(indent, ascent + row as f32 * line_height) * texels_per_unit).round();
             let mut pen = Pen::default();
-            for (glyph, x) in line.chars().filter_map(|letter| self.font.set(&mut pen, letter, self.size)) {
-                if let Some((frame, corner)) = self.font.frame(atlas, glyph, quarter_pixels) {
+            for (glyph, x) in line.chars().filter_map(|character| self.font.advance(&mut pen, character, self.size)) {
+                if let Some((frame, corner)) = self.font.glyph_frame(atlas, glyph, quarter_pixels) {
                     let corner = line_start + vec2((x * texels_per_unit).round(), 0.0) + corner;
                     let placed = world_from_texels * Affine2::from_translation(corner);
-                    batch.push(frame, placed, Outline::Whole, self.paint, self.position.y);
+                    batch.push(frame, placed, Geometry::WholeFrame, self.paint, self.position.y);
                 }
             }
         }
-        batch.letters = letters;
+        batch.text_buffer = text;
     }
 }

@@ -21,9 +21,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use cause::Cause;
 pub use kind::{ErrorKind, Remedy};
-#[cfg(any(feature = "window", feature = "audio"))]
-pub(crate) use text::notice;
-pub(crate) use text::{is_terminal_control, one_line};
+pub(crate) use text::{is_terminal_control, notice, one_line};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -27,7 +27,6 @@ pub(crate) fn one_line(text: impl Display) -> String {
 }
 
 /// Tells the user of something that is no failure: through `log`, or on standard error if logging is off.
-#[cfg(any(feature = "window", feature = "audio"))]
 pub(crate) fn notice(message: impl Display) {
     use std::io::Write;
     if log::max_level() == log::LevelFilter::Off {

@@ -1,20 +1,21 @@
-//! The flipbook pipeline: one textured quad, whose picture is one layer of a texture array.
+//! The flipbook pipeline: one textured quad, whose image is one layer of a texture array.
 //!
 //! It reads top to bottom, and `docs/flipbook.md` walks through it beside the Direct3D 9 calls.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 use glam::camera::rh::proj::directx::orthographic;
-use wgpu::util::DeviceExt;
 
-use super::PassFormat;
-use super::flipbook_pages::FlipbookPages;
-use super::resources::{self, Slot};
+use super::device::Gpu;
+use super::flipbook_textures::FlipbookTextures;
+use super::pass::PassFormat;
+use super::resources::{self, Binding};
 use crate::draw::Flipbook;
 use crate::error::Result;
 use crate::geom::{Rect, Screen};
 
-const SHADER: &str = concat!(include_str!("../../shaders/flipbook.wgsl"), include_str!("../../shaders/color.wgsl"));
+pub(super) const SHADER: &str =
+    concat!(include_str!("../../shaders/flipbook.wgsl"), include_str!("../../shaders/color.wgsl"));
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -33,12 +34,12 @@ const QUAD: [Vertex; 6] = [
     Vertex { position: [0.5, 0.5], uv: [1.0, 1.0] },
 ];
 
-/// All that is uploaded to change the frame. Twin: `Uniforms` in `shaders/flipbook.wgsl`.
+/// Everything that is uploaded to change the frame. Twin: `Uniforms` in `shaders/flipbook.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Uniforms {
-    clip_from_quad: Mat4,
-    layer: u32,
+pub(super) struct Uniforms {
+    pub clip_from_quad: Mat4,
+    pub layer: u32,
     padding: [u32; 3],
 }
 
@@ -48,25 +49,25 @@ pub(crate) struct FlipbookPipeline {
     vertices: wgpu::Buffer,
     sampler: wgpu::Sampler,
     quad_layout: wgpu::BindGroupLayout,
-    pages: FlipbookPages,
+    textures: FlipbookTextures,
 }
 
-/// One flipbook on screen. Each has its own uniforms, since all writes land before any drawing.
+/// One flipbook on screen. Each has its own uniforms, since wgpu applies all queued writes before any drawing.
 pub(crate) struct FlipbookQuad {
     uniforms: wgpu::Buffer,
-    group: wgpu::BindGroup,
+    bind_group: wgpu::BindGroup,
     frames: Option<wgpu::BindGroup>,
 }
 
 impl FlipbookPipeline {
     /// Step 1, once: compile the shaders, and fix all the state that they run with.
-    pub fn new(device: &wgpu::Device, format: PassFormat) -> Self {
+    pub fn new(Gpu { device, queue, .. }: &Gpu, format: PassFormat) -> Result<Self> {
         let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("flipbook"),
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
         });
-        let quad_layout = resources::group_layout(device, &[Slot::Uniform, Slot::Sampler]);
-        let frames_layout = resources::group_layout(device, &[Slot::TextureArray]);
+        let quad_layout = resources::bind_group_layout(device, &[Binding::Uniform, Binding::Sampler]);
+        let frames_layout = resources::bind_group_layout(device, &[Binding::TextureArray]);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&quad_layout), Some(&frames_layout)],
             ..Default::default()
@@ -88,7 +89,7 @@ impl FlipbookPipeline {
                 module: &shader,
                 entry_point: Some("fragment"),
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &[("LINEAR_TARGET", format.is_linear().into())],
+                    constants: &[("kineograph_LINEAR_TARGET", format.is_linear().into())],
                     ..Default::default()
                 },
                 targets: &[Some(wgpu::ColorTargetState {
@@ -104,13 +105,10 @@ impl FlipbookPipeline {
             multiview_mask: None,
             cache: None,
         });
-        let vertices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: Some("flipbook quad"),
-            contents: bytemuck::cast_slice(&QUAD),
-            usage: wgpu::BufferUsages::VERTEX,
-        });
+        let vertices = resources::buffer(device, "a flipbook's quad", size_of_val(&QUAD), wgpu::BufferUsages::VERTEX)?;
+        resources::write_values(queue, &vertices, 0, &QUAD);
         let sampler = resources::sampler(device, wgpu::FilterMode::Linear);
-        Self { pipeline, vertices, sampler, quad_layout, pages: FlipbookPages::new(frames_layout) }
+        Ok(Self { pipeline, vertices, sampler, quad_layout, textures: FlipbookTextures::new(frames_layout) })
     }
 
     /// Step 2, once for each flipbook on screen: make its uniform buffer and bind it.
@@ -118,26 +116,30 @@ impl FlipbookPipeline {
         let uniforms =
             resources::buffer(device, "a flipbook's uniforms", size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM)?;
         let bindings = [uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler)];
-        Ok(FlipbookQuad { group: resources::group(device, &self.quad_layout, bindings), uniforms, frames: None })
+        Ok(FlipbookQuad {
+            bind_group: resources::bind_group(device, &self.quad_layout, bindings),
+            uniforms,
+            frames: None,
+        })
     }
 
-    /// Step 3, every frame: say where the quad goes and which layer it shows. The pixels are
+    /// Step 3, every frame: say where the quad goes and which array layer it shows. The pixels are
     /// uploaded the first time only. Returns the bytes that were uploaded.
     pub fn prepare(
         &mut self,
-        gpu: &super::Gpu,
+        gpu: &Gpu,
         quad: &mut FlipbookQuad,
         (book, index): (&Flipbook, usize),
         area: Rect,
         screen: Screen,
     ) -> Result<u64> {
-        let page = self.pages.find(&gpu.device, &gpu.queue, book, index)?;
-        quad.frames = Some(page.array);
+        let page = self.textures.find(gpu, book, index)?;
+        quad.frames = Some(page.bind_group);
 
         // The camera: logical pixels with y down, to clip space with y up.
         let size = screen.rect().size();
         let clip_from_screen = orthographic(0.0, size.x, size.y, 0.0, -1.0, 1.0);
-        // A corner on a whole pixel keeps an unscaled picture sharp.
+        // A corner on a whole pixel keeps an unscaled image sharp.
         let corner = (area.min * screen.scale_factor).round() / screen.scale_factor;
         let screen_from_quad = Mat4::from_translation((corner + area.size() / 2.0).extend(0.0))
             * Mat4::from_scale(area.size().extend(1.0));
@@ -150,14 +152,14 @@ impl FlipbookPipeline {
     /// Step 4, every frame: record the draw call.
     pub fn render(&self, quad: &FlipbookQuad, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &quad.group, &[]);
+        pass.set_bind_group(0, &quad.bind_group, &[]);
         pass.set_bind_group(1, quad.frames.as_ref(), &[]);
         pass.set_vertex_buffer(0, self.vertices.slice(..));
         pass.draw(0..QUAD.len() as u32, 0..1);
     }
 
-    /// Frees the textures of flipbooks that nobody holds any more.
+    /// Frees the textures of flipbooks that have been dropped.
     pub fn free_dropped(&mut self) {
-        self.pages.free_dropped();
+        self.textures.free_dropped();
     }
 }

@@ -1,24 +1,24 @@
-//! All that touches wgpu: the adapter, the two pipelines and offscreen targets.
+//! Everything that touches wgpu.
+//!
+//! To draw sprites in your own wgpu program, have a [`Renderer`] [`prepare`](Renderer::prepare) a
+//! [`Batch`](crate::Batch) into a [`View`], and [`render`](Renderer::render) that in your render pass. If you have no
+//! device of your own, [`Gpu`] opens one, and [`Offscreen`] is an image to render into and read back.
 
-mod adapter;
+mod device;
 mod flipbook;
-mod flipbook_pages;
-mod material;
-mod mirror;
+mod flipbook_textures;
 mod offscreen;
 mod pass;
-mod pipelines;
-mod renderer;
-mod resident;
 mod resources;
-mod retained;
-mod source;
-mod table;
-mod view;
+mod retry;
+mod software;
+mod sprites;
+mod tuning;
 
-pub use adapter::Gpu;
+pub use device::Gpu;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use offscreen::Offscreen;
 pub use pass::PassFormat;
-pub use renderer::{Renderer, Stats, Tuning};
-pub use view::View;
+pub(crate) use retry::Retry;
+pub use sprites::{Renderer, Stats, View};
+pub use tuning::Tuning;

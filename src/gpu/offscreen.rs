@@ -1,26 +1,28 @@
-//! Drawing with no window, and reading the picture back.
+//! Drawing with no window, and reading the image back.
 
 use std::ops::Range;
 
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{Gpu, resources};
+use super::device::Gpu;
+use super::resources;
 use crate::error::{Error, Result};
 use crate::geom::unpremultiply;
 
-/// A large picture is read in bands of this size, since a buffer may be smaller than a texture.
+/// A large image is read in bands of this size, since a buffer may be smaller than a texture.
 const BAND_BYTES: u32 = 64 << 20;
 
 /// An image to render into, in the format [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN).
 #[derive(Debug)]
+#[doc(alias = "readback", alias = "screenshot")]
 pub struct Offscreen {
     gpu: Gpu,
     view: wgpu::TextureView,
 }
 
 impl Offscreen {
-    /// A clear image of this size.
+    /// A transparent image of this size.
     ///
     /// # Errors
     /// If a side is 0, or longer than the device allows.

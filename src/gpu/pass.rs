@@ -3,10 +3,10 @@
 use super::resources::TEXTURE_FORMAT;
 use crate::geom::Color;
 
-/// The attachments of the pass that a [`View`](crate::View) is rendered in.
+/// The attachments of the render pass that a [`View`](crate::View) is rendered in.
 ///
-/// On sRGB and float formats colours are decoded, and blend as light. On the others they blend as
-/// they are stored, as in an image editor. An opaque pixel comes out the same on all.
+/// On sRGB and float formats colours are blended in linear space. On the others their sRGB values are
+/// blended as they are, as in an image editor. An opaque pixel comes out the same on all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct PassFormat {
@@ -19,24 +19,24 @@ impl PassFormat {
     /// The format of an [`Offscreen`](crate::Offscreen) image and of a render target.
     pub const OFFSCREEN: Self = Self::new(TEXTURE_FORMAT);
 
-    /// One colour attachment, with one sample a pixel.
+    /// One colour attachment, with one sample per pixel.
     pub const fn new(color: wgpu::TextureFormat) -> Self {
         Self { color, samples: 1, depth: None }
     }
 
-    /// The pass is multisampled.
+    /// The render pass is multisampled.
     pub const fn samples(mut self, samples: u32) -> Self {
         self.samples = samples;
         self
     }
 
-    /// The pass has a depth or stencil attachment. Sprites neither test nor write it.
+    /// The render pass has a depth or stencil attachment. Sprites neither test nor write it.
     pub const fn depth(mut self, format: wgpu::TextureFormat) -> Self {
         self.depth = Some(format);
         self
     }
 
-    /// The value that clears such a pass to `color`.
+    /// The value that clears such a render pass to `color`.
     pub fn clear_color(self, color: Color) -> wgpu::Color {
         let a = f64::from(color.a) / 255.0;
         let [r, g, b] = [color.r, color.g, color.b].map(|channel| match f64::from(channel) / 255.0 {
@@ -47,7 +47,7 @@ impl PassFormat {
         wgpu::Color { r, g, b, a }
     }
 
-    /// Begins a pass on a single attachment of this format, clearing it if given a colour.
+    /// Begins a render pass on a single attachment of this format, clearing it if given a colour.
     pub fn begin<'a>(
         self,
         encoder: &'a mut wgpu::CommandEncoder,
@@ -66,7 +66,7 @@ impl PassFormat {
         })
     }
 
-    /// Whether the target expects linear light.
+    /// Whether the target expects linear values.
     pub(super) fn is_linear(self) -> bool {
         use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
         self.color.has_srgb_suffix() || matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float)

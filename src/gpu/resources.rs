@@ -1,15 +1,14 @@
-//! Short ways to make the textures, buffers and bindings that both pipelines need.
+//! Helpers that create the textures, buffers and bind groups of the flipbook and the sprite renderer.
 
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::table::Home;
 use crate::error::{Error, Result};
 
 /// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
 pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-/// Runs `create`, and turns what wgpu reports meanwhile into an error; a host's device would panic.
+/// Runs `create`, and returns any error that wgpu reports meanwhile. On a host's device, that would otherwise panic.
 pub(super) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
     let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
     let scopes = filters.map(|filter| device.push_error_scope(filter));
@@ -18,7 +17,7 @@ pub(super) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
     errors.first().map_or(Ok(created), |cause| Err(Error::Gpu(format!("cannot create {what}: {cause}"))))
 }
 
-/// A clear texture array.
+/// A transparent texture array.
 pub(super) fn texture_array(
     device: &wgpu::Device,
     label: &str,
@@ -27,13 +26,13 @@ pub(super) fn texture_array(
     usage: wgpu::TextureUsages,
 ) -> Result<wgpu::Texture> {
     let limits = device.limits();
-    let (side, most) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
+    let (max_side, max_layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
     let what = format!("{label} of {}x{}", size.x, size.y);
-    if size.min_element() == 0 || size.max_element() > side {
-        return Err(Error::Gpu(format!("cannot create {what}: this device allows sides from 1 to {side} pixels")));
+    if size.min_element() == 0 || size.max_element() > max_side {
+        return Err(Error::Gpu(format!("cannot create {what}: this device allows sides from 1 to {max_side} pixels")));
     }
-    if layers > most {
-        return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {most}")));
+    if layers > max_layers {
+        return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {max_layers}")));
     }
     checked(device, &what, || {
         device.create_texture(&wgpu::TextureDescriptor {
@@ -45,7 +44,7 @@ pub(super) fn texture_array(
             format: TEXTURE_FORMAT,
             usage,
             view_formats: &[],
-            // Left to guess, GL would make an array of one layer a plain texture.
+            // Without this hint, GL would make an array of one layer a plain 2D texture.
             texture_binding_view_dimension: usage
                 .contains(wgpu::TextureUsages::TEXTURE_BINDING)
                 .then_some(wgpu::TextureViewDimension::D2Array),
@@ -105,52 +104,51 @@ pub(super) fn write_values<T: bytemuck::Pod>(
     size_of_val(values) as u64
 }
 
-/// A sampler that holds to the texture's edge.
+/// A sampler that clamps to the texture's edge.
 pub(super) fn sampler(device: &wgpu::Device, filter: wgpu::FilterMode) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() })
 }
 
 /// What a shader may bind.
 #[derive(Clone, Copy)]
-pub(super) enum Slot {
+pub(super) enum Binding {
     Uniform,
-    Table(Home),
+    StorageBuffer,
+    UintTexture,
     Sampler,
     TextureArray,
 }
 
-/// The layout of a group whose bindings are `slots`, numbered from 0.
-pub(super) fn group_layout(device: &wgpu::Device, slots: &[Slot]) -> wgpu::BindGroupLayout {
+/// The layout of a bind group with these bindings, numbered from 0.
+pub(super) fn bind_group_layout(device: &wgpu::Device, bindings: &[Binding]) -> wgpu::BindGroupLayout {
     use wgpu::{BindingType, ShaderStages, TextureSampleType, TextureViewDimension};
     let texture =
         |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
     let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let entry = |(slot, binding): (&Slot, u32)| {
-        let (visibility, ty) = match slot {
-            Slot::Uniform => (ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
-            Slot::Table(Home::Buffer) => {
+    let entry = |(kind, binding): (&Binding, u32)| {
+        let (visibility, ty) = match kind {
+            Binding::Uniform => (ShaderStages::VERTEX_FRAGMENT, buffer(wgpu::BufferBindingType::Uniform)),
+            Binding::StorageBuffer => {
                 (ShaderStages::VERTEX, buffer(wgpu::BufferBindingType::Storage { read_only: true }))
             }
-            Slot::Table(Home::Texture) => {
-                (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2))
-            }
-            Slot::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-            Slot::TextureArray => (
+            Binding::UintTexture => (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2)),
+            Binding::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+            Binding::TextureArray => (
                 ShaderStages::FRAGMENT,
                 texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
             ),
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }
     };
-    let entries: Vec<_> = slots.iter().zip(0..).map(entry).collect();
+    let entries: Vec<_> = bindings.iter().zip(0..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-/// A group of `resources`, numbered from 0.
-pub(super) fn group<const N: usize>(
+/// A bind group of `resources`, numbered from 0.
+pub(super) fn bind_group<'a>(
     device: &wgpu::Device,
     layout: &wgpu::BindGroupLayout,
-    resources: [wgpu::BindingResource<'_>; N],
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries: Vec<_> =
         resources.into_iter().zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource }).collect();

@@ -8,29 +8,30 @@ use crate::draw::{Batch, Flipbook, Painter};
 use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::TargetId;
 
-/// One step of a frame.
+/// One thing that a frame draws.
 #[derive(Debug)]
-pub(super) enum Step {
+pub(super) enum Command {
     /// The batch at this index, drawn to the screen.
     View(usize),
-    /// The batch at this index, drawn to a target that is first cleared if there is a colour.
+    /// The batch at this index, drawn to a render target that is first cleared if there is a colour.
     TargetView(usize, TargetId, Option<Color>),
     Flipbook(Flipbook, usize, Rect),
 }
 
-/// A frame's steps. The batches are kept from frame to frame, for their memory.
+/// A frame's commands. The batches are kept from frame to frame, to reuse their memory.
 #[derive(Debug, Default)]
-pub(super) struct Steps {
+pub(super) struct DrawList {
     pub background: Option<Color>,
-    pub list: Vec<Step>,
+    pub commands: Vec<Command>,
     pub batches: Vec<Batch>,
     batches_used: usize,
 }
 
-/// Collects the views of one frame. They are drawn in the order in which they were begun.
+/// Collects what one frame draws, as a list of views. A view is one [`Batch`] with one [`Camera`].
+/// They are drawn in the order in which they were begun.
 #[derive(Debug)]
 pub struct Canvas<'a> {
-    steps: &'a mut Steps,
+    draw_list: &'a mut DrawList,
     atlas: &'a mut Atlas,
     screen: Screen,
     time: Duration,
@@ -38,12 +39,12 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(steps: &'a mut Steps, cx: &'a mut Context) -> Self {
-        steps.list.clear();
-        // Or a batch that is not needed again would keep a dropped layer alive.
-        steps.batches.iter_mut().for_each(|batch| batch.layers.clear());
-        (steps.background, steps.batches_used) = (None, 0);
-        Self { steps, atlas: &mut cx.atlas, screen: cx.screen, time: cx.time, status: &cx.status }
+    pub(super) fn new(draw_list: &'a mut DrawList, cx: &'a mut Context) -> Self {
+        draw_list.commands.clear();
+        // Otherwise a batch that is not used again would keep a dropped retained layer alive.
+        draw_list.batches.iter_mut().for_each(|batch| batch.retained_layers.clear());
+        (draw_list.background, draw_list.batches_used) = (None, 0);
+        Self { draw_list, atlas: &mut cx.atlas, screen: cx.screen, time: cx.time, status: &cx.status }
     }
 
     /// The size of the window or image.
@@ -56,44 +57,45 @@ impl<'a> Canvas<'a> {
         self.time
     }
 
-    /// How the run is going.
+    /// The frame rate, the adapter and the last frame's cost.
     pub fn status(&self) -> &'a Status {
         self.status
     }
 
     /// Sets the colour behind everything, in place of black.
+    #[doc(alias = "clear", alias = "clear_color")]
     pub fn background(&mut self, color: Color) {
-        self.steps.background = Some(color);
+        self.draw_list.background = Some(color);
     }
 
-    /// Begins a view of the screen. Each view costs a draw call, so keep the painter for all that
+    /// Begins a view of the screen. Each view costs at least one draw call, so use one painter for everything that
     /// shares a camera.
     pub fn view(&mut self, camera: &Camera) -> Painter<'_> {
-        self.begin(Step::View, self.screen, camera)
+        self.begin(Command::View, self.screen, camera)
     }
 
     /// Begins a view that is drawn into `target`, which is first cleared if there is a colour.
     /// Later views can draw the target as a sprite. If this one does, the frame fails with an error.
     pub fn view_into(&mut self, target: TargetId, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
         let size = target.frame().size().as_uvec2();
-        self.begin(|batch| Step::TargetView(batch, target, clear), Screen::new(size.x, size.y), camera)
+        self.begin(|batch| Command::TargetView(batch, target, clear), Screen::new(size.x, size.y), camera)
     }
 
-    fn begin(&mut self, step: impl FnOnce(usize) -> Step, screen: Screen, camera: &Camera) -> Painter<'_> {
-        let Steps { list, batches, batches_used, .. } = self.steps;
+    fn begin(&mut self, command: impl FnOnce(usize) -> Command, screen: Screen, camera: &Camera) -> Painter<'_> {
+        let DrawList { commands, batches, batches_used, .. } = self.draw_list;
         if *batches_used == batches.len() {
             batches.push(Batch::new());
         }
-        list.push(step(*batches_used));
+        commands.push(command(*batches_used));
         *batches_used += 1;
         batches[*batches_used - 1].begin(self.atlas, screen, camera)
     }
 
     /// Draws the frame at `index` of a flipbook over `area` of the screen, in logical pixels.
-    /// An index past the end counts round again; [`Rect::fit`] gives an area that keeps the aspect.
+    /// An index past the end wraps around. [`Rect::fit`] gives an area that keeps the aspect ratio.
     pub fn flipbook(&mut self, book: &Flipbook, index: usize, area: Rect) {
         if !area.is_empty() && area.size().is_finite() {
-            self.steps.list.push(Step::Flipbook(book.clone(), index, area));
+            self.draw_list.commands.push(Command::Flipbook(book.clone(), index, area));
         }
     }
 }

@@ -1,20 +1,19 @@
-//! Turns a canvas's steps into render passes.
+//! Turns a canvas's commands into render passes.
 
 use super::Context;
-use super::canvas::{Step, Steps};
-use crate::draw::Source;
+use super::canvas::{Command, DrawList};
 use crate::error::{Result, require};
 use crate::geom::Color;
 use crate::gpu::{FlipbookPipeline, FlipbookQuad, Gpu, PassFormat, Stats, View};
 
-/// The device's side of a canvas, for one device and one format of screen.
+/// The GPU resources that draw a canvas, for one device and one screen format.
 pub(super) struct Compositor {
     device: wgpu::Device,
     format: PassFormat,
     /// One for each of the canvas's batches.
     views: Vec<View>,
     flipbooks: Option<FlipbookPipeline>,
-    /// One for each flipbook step, in order.
+    /// One for each flipbook command, in order.
     quads: Vec<FlipbookQuad>,
 }
 
@@ -31,27 +30,33 @@ impl Compositor {
         })
     }
 
-    /// Draws the steps to `screen` and submits them.
-    pub fn draw(&mut self, gpu: &Gpu, cx: &mut Context, steps: &Steps, screen: &wgpu::TextureView) -> Result<Stats> {
-        let stats = self.prepare(gpu, cx, steps)?;
+    /// Draws the commands to `screen` and submits them.
+    pub fn draw(
+        &mut self,
+        gpu: &Gpu,
+        cx: &mut Context,
+        draw_list: &DrawList,
+        screen: &wgpu::TextureView,
+    ) -> Result<Stats> {
+        let stats = self.prepare(gpu, cx, draw_list)?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut background = Some(steps.background.unwrap_or(Color::BLACK));
+        let mut background = Some(draw_list.background.unwrap_or(Color::BLACK));
         let mut quads = self.quads.iter();
-        let on_screen = |step: &Step| !matches!(step, Step::TargetView(..));
-        for group in steps.list.chunk_by(|step, next| on_screen(step) && on_screen(next)) {
+        let on_screen = |command: &Command| !matches!(command, Command::TargetView(..));
+        for group in draw_list.commands.chunk_by(|command, next| on_screen(command) && on_screen(next)) {
             let mut pass = match group[0] {
-                Step::TargetView(_, target, clear) => {
+                Command::TargetView(_, target, clear) => {
                     let attachment = cx.renderer.attachment(&gpu.device, &gpu.queue, &cx.atlas, target)?;
                     PassFormat::OFFSCREEN.begin(&mut encoder, &attachment, clear)
                 }
                 _ => self.format.begin(&mut encoder, screen, background.take()),
             };
-            for step in group {
-                match step {
-                    Step::View(batch) | Step::TargetView(batch, ..) => {
+            for command in group {
+                match command {
+                    Command::View(batch) | Command::TargetView(batch, ..) => {
                         cx.renderer.render(&self.views[*batch], &mut pass)
                     }
-                    Step::Flipbook(..) => {
+                    Command::Flipbook(..) => {
                         if let Some((pipeline, quad)) = self.flipbooks.as_ref().zip(quads.next()) {
                             pipeline.render(quad, &mut pass);
                         }
@@ -66,24 +71,24 @@ impl Compositor {
         Ok(stats)
     }
 
-    fn prepare(&mut self, gpu: &Gpu, cx: &mut Context, steps: &Steps) -> Result<Stats> {
-        let views = steps.list.iter().filter(|step| !matches!(step, Step::Flipbook(..))).count();
+    fn prepare(&mut self, gpu: &Gpu, cx: &mut Context, draw_list: &DrawList) -> Result<Stats> {
+        let views = draw_list.commands.iter().filter(|command| !matches!(command, Command::Flipbook(..))).count();
         self.views.resize_with(views, || View::new(self.format));
         let mut stats = Stats::default();
         let mut quads_used = 0;
-        for step in &steps.list {
-            let (batch, format) = match *step {
-                Step::View(batch) => (batch, self.format),
-                Step::TargetView(batch, target, _) => {
-                    let reads_itself = steps.batches[batch]
-                        .runs()
-                        .any(|(_, state)| state.source == Source::Target(target.frame().serial()));
+        for command in &draw_list.commands {
+            let (batch, format) = match *command {
+                Command::View(batch) => (batch, self.format),
+                Command::TargetView(batch, target, _) => {
+                    let reads_itself = draw_list.batches[batch].samples(target);
                     require!(!reads_itself, "a render target cannot be drawn into itself; use two in turn");
                     (batch, PassFormat::OFFSCREEN)
                 }
-                Step::Flipbook(ref book, index, area) => {
-                    let pipeline =
-                        self.flipbooks.get_or_insert_with(|| FlipbookPipeline::new(&gpu.device, self.format));
+                Command::Flipbook(ref book, index, area) => {
+                    let pipeline = match &mut self.flipbooks {
+                        Some(pipeline) => pipeline,
+                        none => none.insert(FlipbookPipeline::new(gpu, self.format)?),
+                    };
                     if quads_used == self.quads.len() {
                         self.quads.push(pipeline.new_quad(&gpu.device)?);
                     }
@@ -100,10 +105,10 @@ impl Compositor {
                 &gpu.queue,
                 &cx.atlas,
                 &mut self.views[batch],
-                &steps.batches[batch],
+                &draw_list.batches[batch],
             )?;
         }
-        // What was not drawn lets go of its textures, in case their owner has gone.
+        // Unused quads are dropped, since they would keep a dropped flipbook's textures alive.
         self.quads.truncate(quads_used);
         self.flipbooks.iter_mut().for_each(FlipbookPipeline::free_dropped);
         Ok(stats)

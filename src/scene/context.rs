@@ -30,7 +30,7 @@ pub struct Options {
     pub pacing: Pacing,
     /// Draw on the CPU, even if there is a graphics card.
     pub software: bool,
-    /// Open no sound device. With no window there is none anyway.
+    /// Open no sound device. A headless run never opens one.
     pub mute: bool,
     /// Close the window after this long.
     pub exit_after: Option<Duration>,
@@ -63,7 +63,7 @@ impl Options {
         Self { title: title.to_owned(), ..self }
     }
 
-    /// Sets [`software`](Self::software), so that a picture does not depend on the graphics card.
+    /// Sets [`software`](Self::software), so that an image does not depend on the graphics card.
     #[must_use]
     pub fn in_software(self) -> Self {
         Self { software: true, ..self }
@@ -82,11 +82,11 @@ impl Options {
     }
 }
 
-/// How the run is going, for an overlay to show.
+/// The frame rate, the adapter and the last frame's cost, for an overlay to show.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Status {
-    /// Frames a second, once a second has passed without a [rest](Context::rest).
+    /// Frames per second, once a second has passed without a [rest](Context::rest).
     pub fps: Option<f64>,
     /// The pacing that is asked for.
     pub pacing: Pacing,
@@ -98,24 +98,25 @@ pub struct Status {
     pub stats: Stats,
 }
 
-/// All that a [`Scene`](crate::Scene) can reach while it is built and updated.
+/// Everything that a [`Scene`](crate::Scene) can reach while it is built and updated.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Context {
     /// The time since the first frame.
     pub time: Duration,
     /// The time since the last update.
+    #[doc(alias = "delta_time")]
     pub dt: Duration,
     /// The keyboard and the mouse.
     pub input: Input,
-    /// Where sheets and render targets go.
+    /// Holds the scene's sheets and render targets.
     pub atlas: Atlas,
-    /// Where materials go.
+    /// Holds the scene's materials.
     pub renderer: Renderer,
     /// Plays sounds and music. A test may put [`Audio::offline`] here while the scene is built.
     #[cfg(feature = "audio")]
     pub audio: Audio,
-    /// Vsync, the cap and the lag. A change takes effect at once.
+    /// Vsync, the frame cap and the simulated lag. A change takes effect at once.
     pub pacing: Pacing,
     /// Whether the window should fill its display.
     pub fullscreen: bool,
@@ -126,14 +127,14 @@ pub struct Context {
     pub(crate) gpu: Option<Gpu>,
     pub(crate) quitting: bool,
     pub(crate) resting: bool,
-    pub(crate) alarm: Arc<Alarm>,
+    pub(crate) waker: Arc<DeferredWaker>,
 }
 
-/// Passes a wake on to the window, which is opened only after the scene is built.
+/// Forwards to the event loop's waker, which exists only after the scene is built.
 #[derive(Debug, Default)]
-pub(crate) struct Alarm(pub OnceLock<Waker>);
+pub(crate) struct DeferredWaker(pub OnceLock<Waker>);
 
-impl Wake for Alarm {
+impl Wake for DeferredWaker {
     fn wake(self: Arc<Self>) {
         self.0.get().into_iter().for_each(Waker::wake_by_ref);
     }
@@ -157,7 +158,7 @@ impl Context {
             gpu: None,
             quitting: false,
             resting: false,
-            alarm: Arc::default(),
+            waker: Arc::default(),
         })
     }
 
@@ -171,27 +172,29 @@ impl Context {
         self.input.pointer().map(|pointer| camera.to_world(self.screen, pointer))
     }
 
-    /// How the run is going.
+    /// The frame rate, the adapter and the last frame's cost.
     pub fn status(&self) -> &Status {
         &self.status
     }
 
-    /// The device, once one has been opened. That is after the scene is built, so that a bad file is
-    /// reported at once.
+    /// The device, once one has been opened. That happens after the scene is built, so that a bad file is
+    /// reported without delay. After a device loss it is a new one. Do not keep a clone from frame to frame:
+    /// Direct3D 12 creates no new device while anything holds the lost one.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
     }
 
-    /// Says that nothing moves. After this frame, a window draws no more and uses no CPU until there
-    /// is input, it is resized or uncovered, or the [`waker`](Self::waker) is woken. It holds until
-    /// the next update, whose [`dt`](Self::dt) includes the rest.
+    /// Lets the window idle, since nothing is moving. After this frame it stops drawing and uses no CPU until there
+    /// is input, it is resized or uncovered, or the [`waker`](Self::waker) is woken. This lasts until
+    /// the next update, whose [`dt`](Self::dt) includes the idle time.
+    #[doc(alias = "idle", alias = "sleep")]
     pub fn rest(&mut self) {
         self.resting = true;
     }
 
     /// Ends a [`rest`](Self::rest) from any thread.
     pub fn waker(&self) -> Waker {
-        Arc::clone(&self.alarm).into()
+        Arc::clone(&self.waker).into()
     }
 
     /// Ends the run after this update.

@@ -1,23 +1,24 @@
 //! Running a scene with no window and no clock.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use image::RgbaImage;
 
-use super::stage::{SHORTEST_FIXED_STEP, Stage};
+use super::clock::{SimulatedFrames, exact_time, sample_time};
+use super::stage::{MIN_FIXED_STEP, Stage};
 use super::{Context, Input, Options, Scene, Stepping};
 use crate::anim::Repeat;
-use crate::error::{Result, require};
+use crate::error::{Result, notice, require};
 use crate::formats::{Progress, Recording};
-use crate::gpu::{Gpu, Offscreen};
+use crate::gpu::{Gpu, Offscreen, Retry};
 
 /// The most updates in one advance: 46 hours at 60 a second.
 const MAX_UPDATES: u128 = 10_000_000;
 const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 
 /// Runs a [`Scene`] on a clock of your own and renders it to images. It needs no display, and the
-/// same calls give the same pixels. A device is opened when the first picture is asked for.
+/// same calls give the same pixels. A device is opened when the first image is drawn.
 ///
 /// ```
 /// use std::time::Duration;
@@ -43,25 +44,24 @@ const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 pub struct Headless<S> {
     stage: Stage<S>,
     software: bool,
-    image: Option<(Gpu, Offscreen)>,
+    target: Option<(Gpu, Offscreen)>,
+    /// Whether the device came from `use_gpu`, and so is not ours to replace.
+    has_borrowed_gpu: bool,
+    retry: Retry,
     now: Duration,
-    frames: Frames,
+    frames: SimulatedFrames,
+    /// Whether the scene is at a simulated frame that has not been drawn yet.
+    is_frame_undrawn: bool,
     progress: Progress,
 }
 
-/// The simulated frames: `count` have been shown since `start`, when their rate became `rate`.
-#[derive(Clone, Copy, Debug)]
-struct Frames {
-    start: Duration,
-    rate: f64,
-    count: u64,
-}
-
-impl Frames {
-    /// Worked out from the start each time, so that 60 frames come to exactly a second.
-    fn time_of(self, count: u64) -> Duration {
-        self.start.saturating_add(Duration::try_from_secs_f64(count as f64 / self.rate).unwrap_or(Duration::MAX))
-    }
+/// How `Headless::run_until` treats the simulated frames on its way.
+#[derive(Clone, Copy)]
+struct Simulation {
+    /// Whether to draw them, while the scene has a render target.
+    draws: bool,
+    /// The last one is moved to the goal if it is at most this much earlier, which saves a short extra update.
+    snap: Duration,
 }
 
 impl<S: std::fmt::Debug> std::fmt::Debug for Headless<S> {
@@ -85,13 +85,16 @@ impl<S: Scene> Headless<S> {
         if stage.scene.stepping() != Stepping::Clock {
             stage.shown(Duration::ZERO)?;
         }
-        let frames = Frames { start: Duration::ZERO, rate: 60.0, count: 0 };
+        let frames = SimulatedFrames { start: Duration::ZERO, rate: 60.0, count: 0 };
         Ok(Self {
             stage,
             software: options.software,
-            image: None,
+            target: None,
+            has_borrowed_gpu: false,
+            retry: Retry::default(),
             now: Duration::ZERO,
             frames,
+            is_frame_undrawn: true,
             progress: Progress::default(),
         })
     }
@@ -101,23 +104,43 @@ impl<S: Scene> Headless<S> {
     /// # Errors
     /// If the image is too large for it.
     pub fn use_gpu(&mut self, gpu: &Gpu) -> Result<()> {
+        self.attach(gpu)?;
+        self.has_borrowed_gpu = true;
+        Ok(())
+    }
+
+    fn attach(&mut self, gpu: &Gpu) -> Result<()> {
         let size = self.stage.cx.screen.pixels;
-        self.image = Some((gpu.clone(), Offscreen::new(gpu, size.x, size.y)?));
+        self.target = Some((gpu.clone(), Offscreen::new(gpu, size.x, size.y)?));
         self.stage.set_gpu(gpu);
         Ok(())
     }
 
     /// Lets `elapsed` pass, in the updates that the scene's [`Stepping`] asks for. It stops early if
-    /// the scene quits.
+    /// the scene quits. It draws nothing, so render targets do not change; see
+    /// [`advance_drawing`](Self::advance_drawing).
     ///
     /// # Errors
     /// If the scene fails, or this would take over ten million updates.
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
-        let goal = self.now.saturating_add(elapsed);
-        let step = match self.stage.scene.stepping() {
-            Stepping::Clock => None,
-            Stepping::EveryFrame => Some(self.frame_rate().recip()),
-            Stepping::Fixed(step) => Some(step.max(SHORTEST_FIXED_STEP).as_secs_f64().min(self.frame_rate().recip())),
+        self.run_until(self.now.saturating_add(elapsed), Simulation { draws: false, snap: Duration::ZERO })
+    }
+
+    /// Like [`advance`](Self::advance), but it also draws every frame that a window would, so that render targets end
+    /// up as they would there: with trails, decals or feedback. While the scene has no render target, it draws nothing.
+    ///
+    /// # Errors
+    /// As for `advance` and [`render`](Self::render).
+    pub fn advance_drawing(&mut self, elapsed: Duration) -> Result<()> {
+        self.run_until(self.now.saturating_add(elapsed), Simulation { draws: true, snap: Duration::ZERO })
+    }
+
+    fn run_until(&mut self, goal: Duration, simulation: Simulation) -> Result<()> {
+        let (elapsed, stepping) = (goal.saturating_sub(self.now), self.stage.scene.stepping());
+        let step = match stepping {
+            Stepping::Clock if !(simulation.draws && self.stage.cx.atlas.has_targets()) => None,
+            Stepping::Clock | Stepping::EveryFrame => Some(self.frame_rate().recip()),
+            Stepping::Fixed(step) => Some(step.max(MIN_FIXED_STEP).as_secs_f64().min(self.frame_rate().recip())),
         };
         if let Some(step) = step {
             require!(
@@ -125,18 +148,30 @@ impl<S: Scene> Headless<S> {
                 "this scene is simulated, and {} s would take over the limit of {MAX_UPDATES} updates",
                 elapsed.as_secs_f64()
             );
-            while let Some(time) = self.next_frame(goal) {
-                self.update(time)?;
-                self.stage.shown(time)?;
+            while let Some(time) = self.next_frame(goal, simulation.snap) {
+                self.update(time, simulation)?;
+                self.is_frame_undrawn = true;
+                if stepping != Stepping::Clock {
+                    self.stage.shown(time)?;
+                }
             }
         }
         if !self.stage.cx.quitting && (self.now < goal || elapsed.is_zero()) {
-            self.update(goal)?;
+            self.update(goal, simulation)?;
         }
         Ok(())
     }
 
-    fn update(&mut self, now: Duration) -> Result<()> {
+    /// A frame is drawn only as the scene leaves it, so that `render` can take its place and it is never drawn twice.
+    fn update(&mut self, now: Duration, simulation: Simulation) -> Result<()> {
+        if now > self.now
+            && std::mem::take(&mut self.is_frame_undrawn)
+            && simulation.draws
+            && self.stage.cx.atlas.has_targets()
+        {
+            // Waiting keeps the queue, and its staging memory, from growing without bound.
+            self.draw(|gpu, _| gpu.wait())?;
+        }
         self.now = now;
         self.stage.update(now, Duration::MAX)
     }
@@ -149,36 +184,70 @@ impl<S: Scene> Headless<S> {
     }
 
     /// Takes the next simulated frame, if it comes by `goal`.
-    fn next_frame(&mut self, goal: Duration) -> Option<Duration> {
+    fn next_frame(&mut self, goal: Duration, snap: Duration) -> Option<Duration> {
         let rate = self.frame_rate();
-        if rate != self.frames.rate {
-            self.frames = Frames { start: self.now, rate, count: 0 };
+        // A scene with `Stepping::Clock` may have jumped past the frames.
+        if rate != self.frames.rate || self.frames.time_ahead(1) < self.now {
+            self.frames = SimulatedFrames { start: self.now, rate, count: 0 };
         }
-        let time = self.frames.time_of(self.frames.count + 1);
+        let (time, is_last) = (self.frames.time_ahead(1), self.frames.time_ahead(2) > goal);
         (time <= goal && time < Duration::MAX && !self.stage.cx.quitting).then(|| {
             self.frames.count += 1;
-            time
+            if is_last && goal - time <= snap { goal } else { time }
         })
     }
 
-    /// The picture now, with straight alpha.
+    /// Draws the scene as it is now, and returns the image, with straight alpha.
+    ///
+    /// If the device is lost, another is opened. That is an error instead if the device came from
+    /// [`use_gpu`](Self::use_gpu), or if the scene has a render target, whose contents would be gone.
     ///
     /// # Errors
     /// If there is no adapter, or the scene cannot be drawn.
     pub fn render(&mut self) -> Result<RgbaImage> {
-        let Some((gpu, image)) = &self.image else {
-            self.use_gpu(&Gpu::new(self.software)?)?;
-            return self.render();
+        self.draw(|_, image| image.read())
+    }
+
+    /// Draws the scene and calls `finish`, starting again with a new device if need be.
+    fn draw<T>(&mut self, finish: impl Fn(&Gpu, &Offscreen) -> Result<T>) -> Result<T> {
+        let (began, mut loss) = (Instant::now(), None);
+        let outcome = loop {
+            let error = match &self.target {
+                None => match Gpu::new(self.software) {
+                    Ok(gpu) => match self.attach(&gpu) {
+                        Ok(()) => continue,
+                        Err(error) => gpu.loss_behind(error)?,
+                    },
+                    Err(error) => error,
+                },
+                Some((gpu, image)) => match self.stage.render(gpu, image.view()).and_then(|()| finish(gpu, image)) {
+                    Ok(outcome) => break outcome,
+                    Err(error) => {
+                        let lost = gpu.loss_behind(error)?;
+                        if self.has_borrowed_gpu || self.stage.cx.atlas.has_targets() {
+                            return Err(lost);
+                        }
+                        loss.get_or_insert(lost.to_string());
+                        lost
+                    }
+                },
+            };
+            self.target = None;
+            self.stage.release_gpu();
+            std::thread::sleep(self.retry.failed(began.elapsed()).ok_or(error)?);
         };
-        self.stage.render(gpu, image.view())?;
+        self.retry.succeeded();
+        loss.into_iter().for_each(|loss| notice(format_args!("{loss}; opening it again")));
+        self.is_frame_undrawn = false;
         if self.stage.scene.stepping() == Stepping::Clock {
             self.stage.shown(self.now)?;
         }
-        image.read()
+        Ok(outcome)
     }
 
     /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
     /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
+    /// Time passes as in [`advance_drawing`](Self::advance_drawing).
     ///
     /// # Errors
     /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a million.
@@ -187,24 +256,28 @@ impl<S: Scene> Headless<S> {
             rate > 0.0 && rate <= 50.0,
             "a recording's rate must be above 0 and, for browsers, 50 at most, not {rate}"
         );
-        let frames = Frames { start: Duration::ZERO, rate: rate.min(self.frame_rate()), count: 0 };
-        // Less a hair, so that 2.2 s at 25 a second is 55 frames in spite of rounding.
-        let count = (length.as_secs_f64() * frames.rate * (1.0 - 1e-9)).ceil();
+        let rate = rate.min(self.frame_rate());
+        // Slightly less, so that 2.2 s at 25 a second is 55 frames in spite of rounding.
+        let count = (length.as_secs_f64() * rate * (1.0 - 1e-9)).ceil();
         require!(
             (1.0..=MAX_RECORDED_FRAMES).contains(&count),
             "a recording must have 1 to {MAX_RECORDED_FRAMES} frames, not {count}"
         );
-        let ends: Vec<Duration> = (1..=count as u64).map(|shown| frames.time_of(shown).min(length)).collect();
+        let ends: Vec<Duration> = (1..=count as u64).map(|shown| exact_time(shown, rate).min(length)).collect();
         let mut recording = Recording::create(path.as_ref(), self.stage.cx.screen.pixels, &ends, Repeat::Forever)?;
-        for (index, end) in ends.iter().enumerate() {
+        let start = self.now;
+        for (recorded, &end) in (1..).zip(&ends) {
             recording.push(self.render()?)?;
-            self.advance(end.saturating_sub(frames.time_of(index as u64)))?;
-            self.progress.report(index + 1, ends.len())?;
+            let next = if end < length { sample_time(recorded, rate).min(length) } else { length };
+            // A recorded frame takes the place of the simulated one before it, or targets would be drawn into too often.
+            let snap = if self.stage.cx.atlas.has_targets() { Duration::MAX } else { next - end };
+            self.run_until(start.saturating_add(next), Simulation { draws: true, snap })?;
+            self.progress.report(recorded as usize, ends.len())?;
         }
         recording.finish().map(drop)
     }
 
-    /// Has `progress` hear of each frame that is [recorded](Self::record).
+    /// Reports to `progress` after each frame that is [recorded](Self::record).
     pub fn set_progress(&mut self, progress: Progress) {
         self.progress = progress;
     }
@@ -219,7 +292,7 @@ impl<S: Scene> Headless<S> {
         &self.stage.scene
     }
 
-    /// The same, to set up what a test is about.
+    /// The scene, so that a test can set up its state.
     pub fn scene_mut(&mut self) -> &mut S {
         &mut self.stage.scene
     }

@@ -57,7 +57,7 @@ impl Input {
         &self.dropped
     }
 
-    /// Puts a key down. If it is down already, as in key repeat, nothing happens.
+    /// Presses a key. If it is down already, as in key repeat, nothing happens.
     pub fn press(&mut self, key: Key) {
         if !self.held(key) {
             self.held.push(key);
@@ -65,18 +65,18 @@ impl Input {
         }
     }
 
-    /// Puts a key down and lets it up again.
+    /// Presses a key and releases it.
     pub fn tap(&mut self, key: Key) {
         self.press(key);
         self.release(key);
     }
 
-    /// Lets a key up.
+    /// Releases a key.
     pub fn release(&mut self, key: Key) {
         self.released.extend(self.held.extract_if(.., |held| *held == key));
     }
 
-    /// Lets every key up, as when the window loses the focus and will not hear of their release.
+    /// Releases every key, as when the window loses the focus and will get no release events.
     pub fn release_all(&mut self) {
         self.released.append(&mut self.held);
     }
@@ -96,8 +96,8 @@ impl Input {
         self.dropped.push(path.into());
     }
 
-    /// Forgets what an update has seen happen.
-    pub(super) fn settle(&mut self) {
+    /// Clears the events that an update has now seen.
+    pub(super) fn clear_events(&mut self) {
         self.pressed.clear();
         self.released.clear();
         self.dropped.clear();
@@ -113,7 +113,7 @@ mod tests {
     fn a_repeat_is_no_press_and_a_tap_is_not_lost() {
         let mut input = Input::default();
         input.press(Key::W);
-        input.settle();
+        input.clear_events();
         input.press(Key::W);
         input.press(Key::Space);
         input.release(Key::Space);

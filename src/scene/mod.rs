@@ -1,7 +1,10 @@
-//! Scenes, and running them with no window. A scene never sees a window, so the same one serves the
-//! screen, a capture and a snapshot test.
+//! Scenes, their input, and running them with no window.
+//!
+//! Implement [`Scene`], and run it with `window::run` or with [`Headless`]. A scene never sees a window, so the same
+//! one serves the screen, a capture and a [`Snapshot`] test.
 
 mod canvas;
+mod clock;
 mod compositor;
 mod context;
 mod headless;
@@ -25,9 +28,10 @@ pub(crate) use stage::Stage;
 
 use crate::error::Result;
 
-/// Something that moves and is drawn.
+/// A game, or one screen of it: something that is updated and drawn in every frame.
+#[doc(alias = "App", alias = "Game")]
 pub trait Scene {
-    /// Moves on to `cx.time`, which is `cx.dt` after the last update, and answers the input.
+    /// Advances to `cx.time`, which is `cx.dt` after the last update, and handles the input.
     ///
     /// It is called before each frame, and also between slow frames when a key is pressed.
     ///
@@ -35,10 +39,10 @@ pub trait Scene {
     /// An error ends the run, and is returned from it.
     fn update(&mut self, cx: &mut Context) -> Result<()>;
 
-    /// Says what to draw.
+    /// Adds what is to be drawn to the canvas.
     fn draw(&self, canvas: &mut Canvas<'_>);
 
-    /// How time is handed to [`update`](Self::update).
+    /// How time is divided into calls of [`update`](Self::update).
     fn stepping(&self) -> Stepping {
         Stepping::EveryFrame
     }
@@ -70,17 +74,18 @@ impl<S: Scene + ?Sized> Scene for Box<S> {
     }
 }
 
-/// How time is handed to a [`Scene`].
+/// How time is divided into a [`Scene`]'s updates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(alias = "timestep")]
 #[non_exhaustive]
 pub enum Stepping {
-    /// An update for each frame, however long. With no window, frames are simulated at the cap or
-    /// else 60 a second, and slower under lag.
+    /// A variable timestep: one update for each frame. With no window, frames are simulated at the frame cap, or
+    /// else at 60 a second, and more slowly under lag.
     EveryFrame,
-    /// The same in a window. But the scene is a function of time, so with no window it jumps to any
+    /// For a scene that is a function of time alone. In a window it is like `EveryFrame`; with no window it jumps to any
     /// moment in one update.
     Clock,
-    /// As many updates of exactly this length as are due. A length under a millisecond counts as one.
+    /// A fixed timestep: as many updates of exactly this length as are due. A length under a millisecond counts as one.
     /// `Duration::from_secs(1) / 60` rounds down, and so gives 60 in the first second.
     /// In a window, a stall of over a second is cut to one second, so that the scene can catch up.
     Fixed(Duration),

@@ -1,4 +1,4 @@
-//! Comparing a picture with a reference file.
+//! Comparing an image with a reference file.
 
 use std::path::{Path, PathBuf};
 
@@ -9,12 +9,13 @@ use crate::formats::{open, save_png};
 
 const UPDATE_VARIABLE: &str = "KINEOGRAPH_UPDATE_SNAPSHOTS";
 
-/// A reference picture for a test: an ordinary PNG.
+/// A reference image for a test: an ordinary PNG.
 ///
 /// On a mismatch, `NAME.new.png` and `NAME.diff.png` are left beside it. A missing reference is a
 /// failure too. With `KINEOGRAPH_UPDATE_SNAPSHOTS=1` set, a reference that does not match is
 /// written instead.
 #[derive(Clone, Debug)]
+#[doc(alias = "golden")]
 #[must_use]
 pub struct Snapshot {
     path: PathBuf,
@@ -50,23 +51,26 @@ impl Snapshot {
             // Usually there is none.
             let _ = std::fs::remove_file(stale);
         }
-        let Some((fault, differences)) = self.fault(image) else { return Ok(()) };
+        let Some((mismatch, differences)) = self.mismatch(image) else { return Ok(()) };
         let folder = self.path.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
         if std::env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1") {
             return save_png(&self.path, image);
         }
         save_png(&new, image)?;
-        let mut evidence = new.display().to_string();
+        let mut saved_files = new.display().to_string();
         if let Some(differences) = differences {
             save_png(&diff, &differences)?;
-            evidence = format!("{evidence} and {}", diff.display());
+            saved_files = format!("{saved_files} and {}", diff.display());
         }
-        Err(Error::file(&self.path, format!("{fault}; look at {evidence}, and to accept it set {UPDATE_VARIABLE}=1")))
+        Err(Error::file(
+            &self.path,
+            format!("{mismatch}; look at {saved_files}, and to accept it set {UPDATE_VARIABLE}=1"),
+        ))
     }
 
-    /// What is wrong, if anything, and if it can be drawn, where: in magenta on a dimmed picture.
-    fn fault(&self, image: &RgbaImage) -> Option<(String, Option<RgbaImage>)> {
+    /// Describes the mismatch, if there is one. If the sizes agree, it also returns the wrong pixels in magenta on a dimmed copy.
+    fn mismatch(&self, image: &RgbaImage) -> Option<(String, Option<RgbaImage>)> {
         let sheet = match open(&self.path) {
             Ok(sheet) => sheet,
             Err(Error::File { cause, .. }) => return Some((format!("cannot read the reference: {cause}"), None)),

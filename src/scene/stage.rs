@@ -1,25 +1,25 @@
-//! A scene with all that it needs to run, apart from a clock and somewhere to draw.
+//! A scene with everything that it needs to run, apart from a clock and somewhere to draw.
 
 use std::time::Duration;
 
-use super::canvas::Steps;
+use super::canvas::DrawList;
 use super::compositor::Compositor;
 use super::{Canvas, Context, Options, Scene, Stepping};
 use crate::error::Result;
 use crate::gpu::{Gpu, PassFormat};
 use crate::timing::FpsCounter;
 
-pub(super) const SHORTEST_FIXED_STEP: Duration = Duration::from_millis(1);
+pub(super) const MIN_FIXED_STEP: Duration = Duration::from_millis(1);
 
 /// What the window and the headless runner share, so that both show the same thing.
 pub(crate) struct Stage<S> {
     pub scene: S,
     pub cx: Context,
-    steps: Steps,
+    draw_list: DrawList,
     compositor: Option<Compositor>,
     counter: FpsCounter,
-    /// Time that a scene with a fixed step gave up, rather than catch up with.
-    dropped: Duration,
+    /// The time that a scene with a fixed timestep has skipped instead of catching up.
+    skipped: Duration,
 }
 
 impl<S: Scene> Stage<S> {
@@ -29,20 +29,20 @@ impl<S: Scene> Stage<S> {
         Ok(Self {
             scene,
             cx,
-            steps: Steps::default(),
+            draw_list: DrawList::default(),
             compositor: None,
             counter: FpsCounter::default(),
-            dropped: Duration::ZERO,
+            skipped: Duration::ZERO,
         })
     }
 
-    /// Brings the scene up to `now`. One with a fixed step makes up `most_behind` at most.
-    pub fn update(&mut self, now: Duration, most_behind: Duration) -> Result<()> {
-        let mut behind = now.saturating_sub(self.dropped).saturating_sub(self.cx.time);
+    /// Brings the scene up to `now`. One with a fixed timestep catches up by `max_catch_up` at most.
+    pub fn update(&mut self, now: Duration, max_catch_up: Duration) -> Result<()> {
+        let mut behind = now.saturating_sub(self.skipped).saturating_sub(self.cx.time);
         let Stepping::Fixed(step) = self.scene.stepping() else { return self.step(behind) };
-        let step = step.max(SHORTEST_FIXED_STEP);
-        let excess = behind.saturating_sub(most_behind.max(step));
-        self.dropped += excess;
+        let step = step.max(MIN_FIXED_STEP);
+        let excess = behind.saturating_sub(max_catch_up.max(step));
+        self.skipped += excess;
         behind -= excess;
         while behind >= step && !self.cx.quitting {
             behind -= step;
@@ -60,7 +60,7 @@ impl<S: Scene> Stage<S> {
         }
         #[cfg(feature = "audio")]
         self.cx.audio.check()?;
-        self.cx.input.settle();
+        self.cx.input.clear_events();
         Ok(())
     }
 
@@ -70,13 +70,19 @@ impl<S: Scene> Stage<S> {
         self.cx.gpu = Some(gpu.clone());
     }
 
+    /// Drops everything that holds the device. Direct3D 12 creates no new one until the lost one is released.
+    pub fn release_gpu(&mut self) {
+        (self.cx.gpu, self.compositor) = (None, None);
+        self.cx.renderer.release_device();
+    }
+
     /// Draws the scene to `screen`, which has the size of the context's, and submits it.
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         let cx = &mut self.cx;
         cx.status.pacing = cx.pacing;
-        self.scene.draw(&mut Canvas::new(&mut self.steps, cx));
+        self.scene.draw(&mut Canvas::new(&mut self.draw_list, cx));
         let compositor = Compositor::reuse(&mut self.compositor, gpu, PassFormat::new(screen.texture().format()));
-        cx.status.stats = compositor.draw(gpu, cx, &self.steps, screen)?;
+        cx.status.stats = compositor.draw(gpu, cx, &self.draw_list, screen)?;
         gpu.check()
     }
 

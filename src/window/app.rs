@@ -6,44 +6,46 @@ use std::time::{Duration, Instant};
 use glam::{UVec2, Vec2};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, OwnedDisplayHandle};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use super::surface::{Acquired, Surface};
-use super::{input, notice, without_location};
-use crate::error::{Error, Result};
+use super::event_loop::without_location;
+use super::input;
+use super::surface::{Acquired, Surface, SurfaceSettings};
+use crate::error::{Error, Result, notice};
 use crate::geom::{Rect, Screen};
-use crate::gpu::Gpu;
+use crate::gpu::Retry;
 use crate::scene::{Key, Options, Scene, Stage};
 use crate::timing::FramePacer;
 
-/// The most that a scene with a fixed step makes up after a stall.
-const MOST_BEHIND: Duration = Duration::from_secs(1);
-/// If the next frame is further off than this, a key is answered without waiting for it.
-const PROMPT: Duration = Duration::from_millis(20);
+/// The most time that a scene with a fixed timestep catches up on after a stall.
+const MAX_CATCH_UP: Duration = Duration::from_secs(1);
+/// If the next frame is further off than this, a key gets an update of its own without waiting for it.
+const MAX_INPUT_LATENCY: Duration = Duration::from_millis(20);
 /// The pause before a surface that gave no texture is asked again.
-const RETRY: Duration = Duration::from_millis(16);
-/// After this many losses with no frame between them, the device is not coming back.
-const MOST_LOSSES: u32 = 3;
-/// Waits are cut to this, since an `Instant` cannot be any distance away.
-const LONGEST_WAIT: Duration = Duration::from_secs(3600);
+const ACQUIRE_INTERVAL: Duration = Duration::from_millis(16);
+/// Waits are cut to this, since an `Instant` cannot be arbitrarily far away.
+const MAX_WAIT: Duration = Duration::from_secs(3600);
 
 pub(super) struct App<S> {
     options: Options,
     stage: Stage<S>,
     surface: Option<Surface>,
-    window: Option<(Arc<Window>, wgpu::Instance)>,
+    window: Option<(Arc<Window>, OwnedDisplayHandle)>,
     /// The window's size in physical pixels.
     size: UVec2,
     /// Time zero: the first frame, or until then the opening of the window.
     start: Instant,
     started: bool,
     pacer: FramePacer,
+    /// No frame is attempted before this time.
     retry_at: Duration,
-    losses: u32,
+    retry: Retry,
+    /// Why the last surface was dropped, until there is a new one.
+    loss: Option<String>,
     fullscreen: bool,
-    /// Whether anything has happened since the last frame, which a resting scene should answer.
-    stirred: bool,
+    /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
+    needs_redraw: bool,
     failure: Option<Error>,
 }
 
@@ -59,9 +61,10 @@ impl<S: Scene> App<S> {
             started: false,
             pacer: FramePacer::default(),
             retry_at: Duration::ZERO,
-            losses: 0,
+            retry: Retry::default(),
+            loss: None,
             fullscreen: false,
-            stirred: true,
+            needs_redraw: true,
             failure: None,
         }
     }
@@ -73,10 +76,9 @@ impl<S: Scene> App<S> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let size = winit::dpi::LogicalSize::new(self.options.size.x, self.options.size.y);
         let attributes = Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
-        let instance = Gpu::instance(Some(Box::new(event_loop.owned_display_handle())))?;
         let window = event_loop.create_window(attributes).map_err(|cause| Error::NoDisplay(without_location(cause)))?;
         self.size = <[u32; 2]>::from(window.inner_size()).into();
-        self.window = Some((Arc::new(window), instance));
+        self.window = Some((Arc::new(window), event_loop.owned_display_handle()));
         self.start = Instant::now();
         Ok(())
     }
@@ -85,78 +87,91 @@ impl<S: Scene> App<S> {
         self.pacer.due(&self.stage.cx.pacing).max(self.retry_at)
     }
 
-    /// Draws a frame if one is due, and outlives the loss of the device.
+    /// Draws a frame if one is due. If the surface or the device fails, it is dropped and a later frame makes a new one.
     fn redraw(&mut self) -> Result<()> {
         // The system asks for frames too, such as while resizing, and the cap holds for those as well.
         if self.start.elapsed() < self.due() {
             return Ok(());
         }
-        let Err(error) = self.frame() else { return Ok(()) };
-        let Some(Surface { gpu, .. }) = &self.surface else { return Err(error) };
-        // The news of a loss comes with the next poll.
-        let loss = gpu.wait().err().filter(|_| gpu.is_lost());
-        loss.map_or(Err(error), |loss| self.start_over(loss))
-    }
-
-    /// Drops the surface and its device, so that the next frame makes new ones.
-    fn start_over(&mut self, cause: Error) -> Result<()> {
-        self.surface = None;
-        self.losses += 1;
-        if self.losses > MOST_LOSSES {
-            return Err(cause);
+        let began = self.start.elapsed();
+        let cause = match self.acquire() {
+            Ok(Acquired::Frame(texture, settings)) => match (self.draw(texture, settings, began), &self.surface) {
+                (Err(error), Some(surface)) => surface.gpu.loss_behind(error)?,
+                (outcome, _) => return outcome,
+            },
+            Ok(Acquired::Later) => {
+                self.retry_at = began + ACQUIRE_INTERVAL;
+                return Ok(());
+            }
+            Err(cause) => cause,
+        };
+        self.drop_surface();
+        if self.started {
+            self.loss.get_or_insert(cause.to_string());
         }
-        notice(format_args!("{cause}; opening it again"));
+        let now = self.start.elapsed();
+        self.retry_at = now + self.retry.failed(now).ok_or(cause)?;
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<()> {
-        let Some((window, instance)) = &self.window else { return Ok(()) };
+    fn drop_surface(&mut self) {
+        self.stage.release_gpu();
+        self.surface = None;
+    }
+
+    /// Gets the texture to draw to, from a new surface and device if there are none.
+    fn acquire(&mut self) -> Result<Acquired> {
+        let Some((window, display)) = &self.window else { return Ok(Acquired::Later) };
         let surface = match &mut self.surface {
             Some(surface) => surface,
             none => {
-                let surface = none.insert(Surface::new(instance, window, self.options.software)?);
+                let surface = none.insert(Surface::new(display, window, self.options.software)?);
                 self.stage.set_gpu(&surface.gpu);
                 surface
             }
         };
-        let mut began = self.start.elapsed();
-        let (texture, setup) = match surface.acquire(self.size, self.stage.cx.pacing.vsync)? {
-            Acquired::Frame(texture, setup) => (texture, setup),
-            Acquired::Later => {
-                self.retry_at = began + RETRY;
-                return Ok(());
-            }
-            Acquired::Lost => {
-                surface.gpu.wait()?;
-                return self.start_over(Error::Gpu("the window's surface was lost".into()));
-            }
-        };
-        // The clock is read after the wait for a texture, so the picture is as fresh as it can be.
+        surface.acquire(self.size, self.stage.cx.pacing.vsync)
+    }
+
+    /// Updates the scene, draws it and presents it. `began` is the time before the texture was acquired.
+    fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings, mut began: Duration) -> Result<()> {
+        let (Some((window, _)), Some(surface)) = (&self.window, &self.surface) else { return Ok(()) };
+        if let Some(loss) = self.loss.take() {
+            notice(format_args!("{loss}; opening it again"));
+        }
+        // The clock is read after the wait for a texture, so the frame is as recent as it can be.
         let mut now = self.start.elapsed();
         if !std::mem::replace(&mut self.started, true) {
             (self.start, began, now, self.retry_at) = (Instant::now(), Duration::ZERO, Duration::ZERO, Duration::ZERO);
+            self.retry.succeeded();
         }
         let cx = &mut self.stage.cx;
-        cx.screen = Screen { pixels: setup.size, scale_factor: window.scale_factor() as f32 };
-        cx.status.present_mode = Some(setup.present_mode);
-        self.stage.update(now, MOST_BEHIND)?;
+        cx.screen = Screen { pixels: settings.size, scale_factor: window.scale_factor() as f32 };
+        cx.status.present_mode = Some(settings.present_mode);
+        self.stage.update(now, MAX_CATCH_UP)?;
+        if surface.gpu.is_lost() {
+            // The scene lost it on purpose, perhaps in every frame. That is no reason to give up on the driver.
+            self.retry.succeeded();
+        }
         self.stage.render(&surface.gpu, &texture.texture.create_view(&Default::default()))?;
         // On Wayland this waits for the compositor, which would undo turning vsync off.
-        if setup.present_mode == wgpu::PresentMode::Fifo {
+        if settings.present_mode == wgpu::PresentMode::Fifo {
             window.pre_present_notify();
         }
         surface.gpu.queue.present(texture);
-        (self.losses, self.stirred) = (0, false);
+        surface.gpu.check()?;
+        self.retry.succeeded();
+        self.needs_redraw = false;
         self.pacer.record(&self.stage.cx.pacing, began, self.start.elapsed());
         self.stage.shown(now)
     }
 
-    fn feed(&mut self, event: &WindowEvent) -> Result<()> {
+    fn handle_input(&mut self, event: &WindowEvent) -> Result<()> {
         let now = self.start.elapsed();
-        let at_once = self.started && input::key_change(event).is_some() && self.due() > now + PROMPT;
+        let at_once = self.started && input::key_change(event).is_some() && self.due() > now + MAX_INPUT_LATENCY;
         if at_once {
-            // The time before the change passes with the keys as they were.
-            self.stage.update(now, MOST_BEHIND)?;
+            // The time up to the key event passes with the keys as they were before it.
+            self.stage.update(now, MAX_CATCH_UP)?;
         }
         let scale_factor = self.window.as_ref().map_or(1.0, |(window, _)| window.scale_factor());
         input::apply(&mut self.stage.cx.input, event, scale_factor);
@@ -165,10 +180,10 @@ impl<S: Scene> App<S> {
         let dragging = [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| cx.input.held(key));
         let inside = Rect::at(Vec2::ZERO, self.size.as_vec2() / scale_factor as f32);
         cx.input.move_pointer(cx.input.pointer().filter(|pointer| dragging || inside.contains(*pointer)));
-        if at_once { self.stage.update(now, MOST_BEHIND) } else { Ok(()) }
+        if at_once { self.stage.update(now, MAX_CATCH_UP) } else { Ok(()) }
     }
 
-    fn settle(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         if let Err(error) = outcome {
             self.failure.get_or_insert(error);
             event_loop.exit();
@@ -180,16 +195,16 @@ impl<S: Scene> ApplicationHandler for App<S> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.window.is_none() {
             let opened = self.open(event_loop);
-            self.settle(event_loop, opened);
+            self.exit_on_error(event_loop, opened);
         }
     }
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
-        self.surface = None;
+        self.drop_surface();
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.stirred = true;
+        self.needs_redraw = true;
         let outcome = match event {
             _ if event_loop.exiting() || self.stage.cx.quitting => Ok(()),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
@@ -201,20 +216,20 @@ impl<S: Scene> ApplicationHandler for App<S> {
                 Ok(())
             }
             WindowEvent::RedrawRequested => self.redraw(),
-            _ => self.feed(&event),
+            _ => self.handle_input(&event),
         };
-        self.settle(event_loop, outcome);
+        self.exit_on_error(event_loop, outcome);
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.stirred = true;
+        self.needs_redraw = true;
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some((window, _)) = &self.window else { return };
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
-        let tried = self.started || !self.retry_at.is_zero();
+        let tried = self.started || !(self.retry_at.is_zero() || self.retry.is_failing());
         let deadline = self.options.exit_after.filter(|_| tried).unwrap_or(Duration::MAX);
         if self.stage.cx.quitting || now >= deadline {
             return event_loop.exit();
@@ -226,9 +241,9 @@ impl<S: Scene> ApplicationHandler for App<S> {
             self.options.title.clone_from(&self.stage.cx.title);
             window.set_title(&self.options.title);
         }
-        let mut wake = deadline.min(now + LONGEST_WAIT);
+        let mut wake = deadline.min(now + MAX_WAIT);
         match self.due() {
-            _ if self.stage.cx.resting && !self.stirred => {}
+            _ if self.stage.cx.resting && !self.needs_redraw => {}
             due if due <= now => window.request_redraw(),
             due => wake = wake.min(due),
         }
@@ -236,6 +251,6 @@ impl<S: Scene> ApplicationHandler for App<S> {
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.surface = None;
+        self.drop_surface();
     }
 }

@@ -4,39 +4,40 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
+use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
-use super::notice;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, notice};
 use crate::gpu::Gpu;
 
+/// A surface with the device that draws to it. After any failure both are dropped and made anew.
 pub(super) struct Surface {
     surface: wgpu::Surface<'static>,
     pub gpu: Gpu,
     capabilities: wgpu::SurfaceCapabilities,
     /// What the surface was last configured with, unless that has to be done again.
-    configured: Option<Setup>,
+    configured: Option<SurfaceSettings>,
     /// Whether the last frame asked for vsync, so that a refusal is mentioned once for each request.
     vsync: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Setup {
+pub(super) struct SurfaceSettings {
     pub size: UVec2,
     pub present_mode: PresentMode,
 }
 
 /// The outcome of asking for a texture to draw to.
 pub(super) enum Acquired {
-    Frame(wgpu::SurfaceTexture, Setup),
-    /// Not this time, as while the window is minimised.
+    Frame(wgpu::SurfaceTexture, SurfaceSettings),
+    /// No texture is available now, as while the window is minimised.
     Later,
-    /// The surface is gone, and has to be made again.
-    Lost,
 }
 
 impl Surface {
-    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, software: bool) -> Result<Self> {
+    pub fn new(display: &OwnedDisplayHandle, window: &Arc<Window>, software: bool) -> Result<Self> {
+        // A new instance too, since after a driver reset an old one's list of adapters is out of date.
+        let instance = &Gpu::instance(Some(Box::new(display.clone())))?;
         let surface = instance.create_surface(Arc::clone(window));
         let surface = surface.map_err(|cause| match Gpu::open(instance, None, software) {
             // The missing driver is the cause to name.
@@ -50,33 +51,38 @@ impl Surface {
 
     pub fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<Acquired> {
         let longest_side = self.gpu.device.limits().max_texture_dimension_2d;
-        let Some(setup) = Setup::choose(size, longest_side, vsync, &self.capabilities.present_modes) else {
+        let Some(settings) = SurfaceSettings::choose(size, longest_side, vsync, &self.capabilities.present_modes)
+        else {
             return Ok(Acquired::Later);
         };
-        if std::mem::replace(&mut self.vsync, vsync) && !vsync && setup.present_mode == PresentMode::Fifo {
+        if std::mem::replace(&mut self.vsync, vsync) && !vsync && settings.present_mode == PresentMode::Fifo {
             notice("this surface cannot turn vsync off: it offers only the present mode Fifo");
         }
-        if self.configured.replace(setup) != Some(setup) {
-            self.configure(setup)?;
+        if self.configured.replace(settings) != Some(settings) {
+            self.configure(settings)?;
         }
         Ok(match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => Acquired::Frame(texture, setup),
+            CurrentSurfaceTexture::Success(texture) => Acquired::Frame(texture, settings),
             CurrentSurfaceTexture::Suboptimal(texture) => {
                 self.configured = None;
-                Acquired::Frame(texture, setup)
+                Acquired::Frame(texture, settings)
             }
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Acquired::Later,
             CurrentSurfaceTexture::Outdated => {
                 self.configured = None;
                 Acquired::Later
             }
-            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => Acquired::Lost,
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                // A lost device is the cause to name, if it is one.
+                self.gpu.wait()?;
+                return Err(Error::Gpu("the window's surface was lost".into()));
+            }
         })
     }
 
-    fn configure(&self, setup: Setup) -> Result<()> {
+    fn configure(&self, settings: SurfaceSettings) -> Result<()> {
         use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
-        // Blending on a plain format looks as it does in an editor, and as in a capture.
+        // Blending on a non-sRGB format looks as it does in an editor, and as in a capture.
         let formats = &self.capabilities.formats;
         let format = formats.iter().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm)).or(formats.first());
         let format = *format.ok_or_else(|| Error::Gpu("the window's surface offers no format".into()))?;
@@ -86,9 +92,9 @@ impl Surface {
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
                 format,
                 color_space: Default::default(),
-                width: setup.size.x,
-                height: setup.size.y,
-                present_mode: setup.present_mode,
+                width: settings.size.x,
+                height: settings.size.y,
+                present_mode: settings.present_mode,
                 desired_maximum_frame_latency: 2,
                 alpha_mode: wgpu::CompositeAlphaMode::Auto,
                 view_formats: Vec::new(),
@@ -98,7 +104,7 @@ impl Surface {
     }
 }
 
-impl Setup {
+impl SurfaceSettings {
     /// `None` for a window with no area, which a surface cannot be configured for.
     fn choose(size: UVec2, longest_side: u32, vsync: bool, offered: &[PresentMode]) -> Option<Self> {
         let unsynced = [PresentMode::Immediate, PresentMode::Mailbox].into_iter().find(|mode| offered.contains(mode));
@@ -114,9 +120,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn vsync_off_takes_the_freest_mode_on_offer() {
-        let mode =
-            |vsync, offered: &[PresentMode]| Setup::choose(UVec2::ONE, 2048, vsync, offered).unwrap().present_mode;
+    fn vsync_off_takes_the_least_restricted_mode() {
+        let mode = |vsync, offered: &[PresentMode]| {
+            SurfaceSettings::choose(UVec2::ONE, 2048, vsync, offered).unwrap().present_mode
+        };
         assert_eq!(mode(false, &[Fifo]), Fifo);
         assert_eq!(mode(false, &[Fifo, Mailbox, Immediate]), Immediate);
         assert_eq!(mode(false, &[Mailbox, Fifo]), Mailbox);
@@ -126,7 +133,8 @@ mod tests {
     #[test]
     fn only_a_size_with_an_area_configures_the_surface() {
         let sizes = [(0, 0), (800, 0), (800, 600), (9000, 600)];
-        let chosen = sizes.map(|size| Setup::choose(size.into(), 8192, true, &[Fifo]).map(|setup| setup.size.into()));
+        let chosen = sizes
+            .map(|size| SurfaceSettings::choose(size.into(), 8192, true, &[Fifo]).map(|settings| settings.size.into()));
         assert_eq!(chosen, [None, None, Some((800, 600)), Some((8192, 600))]);
     }
 }

@@ -1,24 +1,44 @@
 //! A retained layer's records, and the log of their changes.
 
 use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::cells::{Address, Cells, Sight};
+use super::animation::Loop;
+use super::grid::{CellAddress, SpatialGrid};
 use super::tracks::Tracks;
-use super::{Loop, SpriteId};
-use crate::draw::record::ANIMATED;
-use crate::draw::{Record, Sprite};
+use crate::draw::record::{Kind, Record};
+use crate::draw::sprite::Sprite;
 use crate::error::{Error, Result, require};
 use crate::geom::{Blend, Rect};
 use crate::id::next_revision;
 
-/// Removed sprites and old edits are put up with until there are this many, whatever the layer's size.
+/// However small a layer is, it keeps this many blank slots before compacting, and this many edits in its log.
 const SLACK: usize = 1024;
 
-/// A sprite's slot is its place in the order. A removed one leaves a blank record behind, so that no
-/// other moves, until half are blank.
+/// Identifies a sprite of a [`RetainedLayer`](crate::RetainedLayer). An id is never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpriteId(u64);
+
+/// A layer's contents, shared with the batches that draw it so that they need no copy.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SharedStore(Arc<Mutex<Store>>);
+
+impl SharedStore {
+    pub fn lock(&self) -> MutexGuard<'_, Store> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Identifies this layer without keeping it alive.
+    pub fn identity(&self) -> Weak<Mutex<Store>> {
+        Arc::downgrade(&self.0)
+    }
+}
+
+/// A sprite's slot is its place in the drawing order. A removed sprite leaves a blank record, so that no
+/// other has to move. The store is compacted when half of the slots are blank.
 #[derive(Debug, Default)]
 pub(crate) struct Store {
     pub records: Vec<Record>,
@@ -27,27 +47,28 @@ pub(crate) struct Store {
     pub tracks: Tracks,
     /// Whether any frame has ever had mipmaps.
     pub mipmaps: bool,
-    /// Grows whenever the slots in some cell change.
-    pub filing: u64,
-    /// Each slot's id, which grows with the slot.
+    /// Increases whenever a cell of the grid gains or loses a slot.
+    pub grid_revision: u64,
+    /// Each slot's id, in ascending order.
     ids: Vec<u64>,
     alive: Vec<bool>,
     removed: usize,
-    cells: Cells,
-    /// The slots of the latest edits, and the number of edits before those.
+    pub grid: SpatialGrid,
+    /// The slots of the latest edits.
     log: VecDeque<u32>,
-    forgotten: u64,
+    /// The number of edits before those in the log.
+    edits_before_log: u64,
 }
 
 /// A sprite that is ready for a slot.
 struct Entry {
     record: Record,
     phase: u32,
-    address: Option<Address>,
+    address: Option<CellAddress>,
 }
 
 impl Store {
-    pub fn live(&self) -> usize {
+    pub fn sprite_count(&self) -> usize {
         self.records.len() - self.removed
     }
 
@@ -68,11 +89,11 @@ impl Store {
 
     pub(super) fn remove(&mut self, id: SpriteId) -> bool {
         let Some(slot) = self.slot(id) else { return false };
-        // It stays in its cell, so that no view has to list its sprites again.
-        self.write(slot, Entry { record: Record::zeroed(), phase: 0, address: self.cells.address(slot) });
+        // It stays in its cell, so that no view has to rebuild its index buffer.
+        self.write(slot, Entry { record: Record::zeroed(), phase: 0, address: self.grid.address(slot) });
         self.alive[slot] = false;
         self.removed += 1;
-        if self.removed > self.live().max(SLACK) {
+        if self.removed > self.sprite_count().max(SLACK) {
             self.compact();
         }
         true
@@ -84,31 +105,36 @@ impl Store {
 
     fn entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {
         let paint = sprite.paint;
-        for (wrong, what) in [
-            (sprite.has_source(), "a source rectangle"),
+        for (has_it, what) in [
+            (sprite.source.is_some(), "a source rectangle"),
             (paint.flash.a != 0, "a flash"),
-            (paint.layer != 0, "a sorting layer"),
+            (paint.layer != 0, "a sort layer"),
             (paint.material.is_some(), "a material"),
             (sprite.frame.target().is_some(), "a render target's frame"),
             (!matches!(paint.blend, Blend::Alpha | Blend::Add), "a blend other than alpha and additive"),
         ] {
-            require!(!wrong, "a retained layer cannot hold a sprite with {what}");
+            require!(!has_it, "a retained layer cannot hold a sprite with {what}");
         }
-        let (placement, bounds, word, phase) = match animation {
+        let (placement, bounds, reference, phase) = match animation {
             Some(animation) => {
-                let joined = self.tracks.join(sprite, animation)?;
-                self.mipmaps |= joined.mipmaps;
-                (joined.world_from_track, joined.bounds, joined.track | ANIMATED, joined.phase)
+                let track = self.tracks.acquire(sprite, animation)?;
+                self.mipmaps |= track.mipmaps;
+                (track.world_from_track, track.bounds, (Kind::Animated, track.index), track.phase)
             }
             None => {
                 self.mipmaps |= sprite.frame.has_mipmaps();
-                (sprite.world_from_frame(), Rect::at(Vec2::ZERO, sprite.frame.size()), sprite.frame.serial(), 0)
+                (
+                    sprite.world_from_frame(),
+                    Rect::at(Vec2::ZERO, sprite.frame.size()),
+                    (Kind::Frame, sprite.frame.serial()),
+                    0,
+                )
             }
         };
         Ok(Entry {
-            record: Record::new(placement, word, paint),
+            record: Record::quad(placement, reference, paint),
             phase,
-            address: Address::of(bounds.transformed(placement)),
+            address: CellAddress::of(bounds.transformed(placement)),
         })
     }
 
@@ -121,55 +147,45 @@ impl Store {
 
     fn write(&mut self, slot: usize, entry: Entry) {
         if let Some(track) = std::mem::replace(&mut self.records[slot], entry.record).track() {
-            self.tracks.leave(track);
+            self.tracks.release(track);
         }
         if entry.record.track().is_some() {
             self.phases.resize(self.phases.len().max(slot / 4 + 1), [0; 4]);
             self.phases[slot / 4][slot % 4] = entry.phase;
         }
-        self.filing += u64::from(self.cells.file(slot, entry.address));
+        self.grid_revision += u64::from(self.grid.place(slot, entry.address));
         self.log.push_back(slot as u32);
-        // Past this many, to upload the whole layer is as quick.
+        // With more edits than this, uploading the whole layer is as quick.
         if self.log.len() > (self.records.len() / 4).max(SLACK) {
             self.log.pop_front();
-            self.forgotten += 1;
+            self.edits_before_log += 1;
         }
     }
 
-    /// Closes the gaps. Every slot changes, so the log is of no more use.
+    /// Closes the gaps. Every slot changes, so the log is discarded.
     fn compact(&mut self) {
-        let (tracks, forgotten) = (std::mem::take(&mut self.tracks), self.edits());
+        let (tracks, edits_before_log) = (std::mem::take(&mut self.tracks), self.edits());
         let fresh = Self {
             tracks,
             mipmaps: self.mipmaps,
-            filing: self.filing + 1,
-            forgotten: forgotten + 1,
+            grid_revision: self.grid_revision + 1,
+            edits_before_log: edits_before_log + 1,
             ..Self::default()
         };
         let old = std::mem::replace(self, fresh);
         for slot in (0..old.records.len()).filter(|&slot| old.alive[slot]) {
             let phase = old.phases.get(slot / 4).map_or(0, |phases| phases[slot % 4]);
-            self.append(old.ids[slot], Entry { record: old.records[slot], phase, address: old.cells.address(slot) });
+            self.append(old.ids[slot], Entry { record: old.records[slot], phase, address: old.grid.address(slot) });
         }
     }
 
     /// The number of edits so far.
     pub fn edits(&self) -> u64 {
-        self.forgotten + self.log.len() as u64
+        self.edits_before_log + self.log.len() as u64
     }
 
     /// The slots of the edits after the first `seen`, if the log goes back that far.
     pub fn edited_since(&self, seen: u64) -> Option<impl Iterator<Item = u32>> {
-        Some(self.log.range(seen.checked_sub(self.forgotten)? as usize..).copied())
-    }
-
-    /// See [`Cells::aim`].
-    pub fn aim(&self, sight: &mut Sight, visible: Rect) -> bool {
-        self.cells.aim(sight, visible)
-    }
-
-    /// See [`Cells::gather`].
-    pub fn gather(&self, sight: &Sight, slots: &mut Vec<u32>) {
-        self.cells.gather(sight, slots);
+        Some(self.log.range(seen.checked_sub(self.edits_before_log)? as usize..).copied())
     }
 }

@@ -1,10 +1,12 @@
 //! Finding an adapter and opening a device, for programs that have none of their own.
 
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
 
-/// An open device. A clone is a few pointers.
+/// An adapter with its device and queue. It is cheap to clone.
 ///
 /// wgpu's errors are kept for [`check`](Self::check), where by default they would panic.
 #[derive(Clone, Debug)]
@@ -19,6 +21,14 @@ pub struct Gpu {
     first_error: Arc<OnceLock<String>>,
     loss: Arc<OnceLock<String>>,
 }
+
+thread_local! {
+    /// Whether this thread is inside `Gpu::poll`.
+    static IS_POLLING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// What the device-lost callback unwinds to `Gpu::poll` with.
+struct LostWhilePolling;
 
 impl Gpu {
     /// Opens the best adapter or, with `software`, one that draws on the CPU. It needs no display.
@@ -42,7 +52,7 @@ impl Gpu {
         Ok(adapters.iter().map(wgpu::Adapter::get_info).collect())
     }
 
-    /// GL can only present to windows of a `display` that it is told of at the start.
+    /// GL can only present to windows of the `display` that its instance was created with.
     pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Result<wgpu::Instance> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.display = display;
@@ -77,6 +87,9 @@ impl Gpu {
         }));
         gpu.device.set_device_lost_callback(move |reason, message| {
             loss.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
+            if cfg!(panic = "unwind") && IS_POLLING.get() && reason != wgpu::DeviceLostReason::Destroyed {
+                panic::resume_unwind(Box::new(LostWhilePolling));
+            }
         });
         Ok(gpu)
     }
@@ -86,9 +99,35 @@ impl Gpu {
     /// # Errors
     /// As for [`check`](Self::check).
     pub fn wait(&self) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        polled.map(drop).map_err(|cause| Error::Gpu(format!("cannot wait for the graphics device: {cause}")))
+        self.poll(None)
+    }
+
+    /// Like [`wait`](Self::wait), but only until this submission is done.
+    ///
+    /// # Errors
+    /// As for [`check`](Self::check).
+    pub fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        self.poll(Some(submission))
+    }
+
+    /// `Device::poll` panics if the driver reports a lost device, just after it has run the device-lost callback. So it
+    /// is not called on a device that is known to be lost, and the callback unwinds to here before it can panic.
+    /// `resume_unwind` runs no panic hook, so nothing is printed.
+    fn poll(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        if self.is_lost() {
+            return self.check();
+        }
+        let was_polling = IS_POLLING.replace(true);
+        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        let polled = panic::catch_unwind(AssertUnwindSafe(poll));
+        IS_POLLING.set(was_polling);
+        match polled {
+            Err(other) if !other.is::<LostWhilePolling>() => panic::resume_unwind(other),
+            Ok(Err(cause)) => {
+                self.check().and(Err(Error::Gpu(format!("cannot wait for the graphics device: {cause}"))))
+            }
+            _ => self.check(),
+        }
     }
 
     /// Reports on the device's health.
@@ -103,7 +142,13 @@ impl Gpu {
         }
     }
 
-    /// Whether the device is gone, so that a new one has to be opened.
+    /// Replaces `error` with the loss of the device, if that was its real cause. Otherwise it is returned as `Err`.
+    pub(crate) fn loss_behind(&self, error: Error) -> Result<Error> {
+        // A device that was destroyed reports its loss only when it is polled.
+        self.wait().err().filter(|_| self.is_lost()).ok_or(error)
+    }
+
+    /// Whether the device has been lost, so that a new one has to be opened.
     pub fn is_lost(&self) -> bool {
         self.loss.get().is_some()
     }
@@ -119,7 +164,7 @@ fn chosen_backends() -> Option<String> {
     std::env::var("WGPU_BACKEND").ok().filter(|names| !names.trim().is_empty())
 }
 
-/// wgpu passes over a misspelt name, which would then look like a missing driver.
+/// wgpu ignores a misspelt name, which would then look like a missing driver.
 fn parse_backends(names: &str) -> Result<wgpu::Backends> {
     let parse = |name: &str| match wgpu::Backends::from_comma_list(name) {
         backend if backend.is_empty() => {
@@ -133,12 +178,12 @@ fn parse_backends(names: &str) -> Result<wgpu::Backends> {
 fn no_adapter(software: bool, for_window: bool) -> Error {
     let kind = if software { "software" } else { "graphics" };
     let purpose = if for_window { " that can draw to this window" } else { "" };
-    let limit = chosen_backends().map(|names| format!(" with WGPU_BACKEND={names}")).unwrap_or_default();
+    let restriction = chosen_backends().map(|names| format!(" with WGPU_BACKEND={names}")).unwrap_or_default();
     let advice = if cfg!(target_os = "linux") {
         "install Mesa: mesa-vulkan-drivers and libvulkan1 on Debian and Ubuntu (libegl1 and libgl1-mesa-dri for GL), \
          mesa-vulkan-drivers on Fedora, vulkan-swrast on Arch"
     } else {
         "install your graphics card's driver"
     };
-    Error::Gpu(format!("found no {kind} adapter{purpose}{limit}; {advice}"))
+    Error::Gpu(format!("found no {kind} adapter{purpose}{restriction}; {advice}"))
 }

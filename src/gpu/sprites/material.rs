@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use wgpu::naga;
 
-use super::source::detailed;
-use super::table::Home;
+use super::shaders::detailed_fragment;
 use crate::error::{Error, Result, require};
 use crate::id::MaterialId;
 
-/// The smallest size that a device may limit a uniform binding to.
+/// The largest uniform binding that every device allows.
 const MAX_UNIFORM_BYTES: u32 = 16 << 10;
 
 /// A renderer's materials.
@@ -17,11 +16,17 @@ const MAX_UNIFORM_BYTES: u32 = 16 << 10;
 pub(super) struct Materials(pub HashMap<MaterialId, Material>);
 
 impl Materials {
-    pub fn get(&mut self, id: MaterialId) -> Result<&mut Material> {
-        self.0
-            .get_mut(&id)
-            .ok_or_else(|| Error::Invalid("a material was removed, or belongs to another renderer".into()))
+    pub fn get(&self, id: MaterialId) -> Result<&Material> {
+        self.0.get(&id).ok_or_else(unknown_material)
     }
+
+    pub fn get_mut(&mut self, id: MaterialId) -> Result<&mut Material> {
+        self.0.get_mut(&id).ok_or_else(unknown_material)
+    }
+}
+
+fn unknown_material() -> Error {
+    Error::Invalid("a material was removed, or belongs to another renderer".into())
 }
 
 #[derive(Debug)]
@@ -32,21 +37,21 @@ pub(super) struct Material {
     uniform_size: usize,
     /// The uniform's bytes, padded to a size that every back end can bind.
     pub uniforms: Vec<u8>,
-    /// Grows with each change of `uniforms`.
+    /// Increases with each change of `uniforms`.
     pub revision: u64,
 }
 
 impl Material {
     pub fn compile(name: &str, source: &str) -> Result<Self> {
         let source = source.trim_start_matches('\u{feff}');
-        let whole = detailed(Home::Texture, Some(source));
+        let whole = detailed_fragment(Some(source));
         let line_of = |span: naga::Span| {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)
         };
-        let blame = |line: Option<u32>, message: String| Error::Shader {
+        let error_at = |line: Option<u32>, message: String| Error::Shader {
             name: name.to_owned(),
-            // What goes wrong after the source, such as a missing brace, is blamed on its last line.
+            // What goes wrong after the source, such as a missing brace, is reported on its last line.
             line: line.unwrap_or(source.lines().count().max(1) as u32),
             message: match line {
                 Some(_) => message,
@@ -54,15 +59,16 @@ impl Material {
             },
         };
 
-        let module = naga::front::wgsl::parse_str(&whole)
-            .map_err(|error| blame(error.labels().find_map(|(span, _)| line_of(span)), error.message().to_owned()))?;
+        let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
+            error_at(error.labels().find_map(|(span, _)| line_of(span)), error.message().to_owned())
+        })?;
         let mut validator =
             naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
         validator.validate(&module).map_err(|error| {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
             // Spans run from the whole function to the expression at fault.
-            blame(error.spans().filter_map(|(span, _)| line_of(*span)).last(), message)
+            error_at(error.spans().filter_map(|(span, _)| line_of(*span)).last(), message)
         })?;
 
         let mut uniform_size = 0;
@@ -70,11 +76,11 @@ impl Material {
             let line = line_of(module.global_variables.get_span(handle));
             let Some(binding) = variable.binding.as_ref().filter(|_| line.is_some()) else { continue };
             if (binding.group, binding.binding, variable.space) != (2, 0, naga::AddressSpace::Uniform) {
-                return Err(blame(line, "a material may bind only `@group(2) @binding(0) var<uniform>`".to_owned()));
+                return Err(error_at(line, "a material may bind only `@group(2) @binding(0) var<uniform>`".to_owned()));
             }
             uniform_size = module.types[variable.ty].inner.size(module.to_ctx());
             if uniform_size > MAX_UNIFORM_BYTES {
-                return Err(blame(
+                return Err(error_at(
                     line,
                     format!("the uniform takes {uniform_size} bytes; the limit is {MAX_UNIFORM_BYTES}"),
                 ));

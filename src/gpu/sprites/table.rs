@@ -1,25 +1,24 @@
-//! Arrays for the vertex shader.
+//! Tables: arrays that a vertex shader reads by index.
 //!
-//! Software drivers read a storage buffer one lane at a time, which makes the vertex shader half of
-//! a frame of small sprites, but they gather from a texture. So tables are textures, except for the
-//! one large upload of every frame on a graphics card: the sprites' records.
+//! They are textures, which every device's vertex shaders can read, and which can be larger than a storage binding.
+//! The exception is a batch's records, the one large upload of every frame: a buffer is cheaper to write to.
 
-use super::resources;
 use crate::error::{Error, Result};
+use crate::gpu::resources;
 
-/// Texels to a row: the longest side that every device allows. Twin: `table_entry` in `shaders/tables.wgsl`.
-const WIDTH: usize = 2048;
+/// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
+pub(super) const WIDTH: usize = 2048;
 const TEXEL_BYTES: usize = 16;
 const ROW_BYTES: usize = WIDTH * TEXEL_BYTES;
 
 /// What holds a table.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Home {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::gpu) enum StorageKind {
     Texture,
     Buffer,
 }
 
-/// An array of 16-byte entries. A clone is a pointer.
+/// An array of 16-byte entries. A clone shares the texture or buffer.
 #[derive(Clone, Debug)]
 pub(super) enum Table {
     Texture(wgpu::TextureView),
@@ -27,21 +26,21 @@ pub(super) enum Table {
 }
 
 impl Table {
-    /// Room for at least `bytes`, and for up to twice as many, so that growing is rare.
-    pub fn new(device: &wgpu::Device, home: Home, what: &str, bytes: usize) -> Result<Self> {
+    /// Its capacity is `bytes` rounded up to a power of two, so that it seldom has to grow. `what` is for messages.
+    pub fn new(device: &wgpu::Device, storage: StorageKind, what: &str, bytes: usize) -> Result<Self> {
         let limits = device.limits();
-        let limit = match home {
-            Home::Texture => limits.max_texture_dimension_2d as usize * ROW_BYTES,
-            Home::Buffer => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
+        let limit = match storage {
+            StorageKind::Texture => limits.max_texture_dimension_2d as usize * ROW_BYTES,
+            StorageKind::Buffer => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
         };
         if bytes > limit {
             return Err(Error::Gpu(format!("{what} take {bytes} bytes, but this device allows {limit}")));
         }
-        let room = bytes.max(ROW_BYTES).next_power_of_two().min(limit);
-        if home == Home::Buffer {
-            return resources::buffer(device, what, room, wgpu::BufferUsages::STORAGE).map(Self::Buffer);
+        let capacity = bytes.max(ROW_BYTES).next_power_of_two().min(limit);
+        if storage == StorageKind::Buffer {
+            return resources::buffer(device, what, capacity, wgpu::BufferUsages::STORAGE).map(Self::Buffer);
         }
-        let height = (room / ROW_BYTES) as u32;
+        let height = (capacity / ROW_BYTES) as u32;
         let descriptor = wgpu::TextureDescriptor {
             label: Some(what),
             size: wgpu::Extent3d { width: WIDTH as u32, height, depth_or_array_layers: 1 },
@@ -58,16 +57,16 @@ impl Table {
         })
     }
 
-    /// Makes room for `bytes`. Returns whether that took a new, empty table, which must be bound anew.
+    /// Makes room for `bytes`. Returns whether that took a new, empty table, which needs a new bind group.
     pub fn reserve(&mut self, device: &wgpu::Device, what: &str, bytes: usize) -> Result<bool> {
-        let (home, room) = match self {
-            Self::Texture(view) => (Home::Texture, view.texture().height() as usize * ROW_BYTES),
-            Self::Buffer(buffer) => (Home::Buffer, buffer.size() as usize),
+        let (storage, capacity) = match self {
+            Self::Texture(view) => (StorageKind::Texture, view.texture().height() as usize * ROW_BYTES),
+            Self::Buffer(buffer) => (StorageKind::Buffer, buffer.size() as usize),
         };
-        if bytes > room {
-            *self = Self::new(device, home, what, bytes)?;
+        if bytes > capacity {
+            *self = Self::new(device, storage, what, bytes)?;
         }
-        Ok(bytes > room)
+        Ok(bytes > capacity)
     }
 
     /// Queues a copy of `values` to the index `first` of an array of their type, and returns their size.

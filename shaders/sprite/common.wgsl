@@ -1,0 +1,95 @@
+// What every sprite vertex shader needs: the camera, the atlas's regions, and the steps from a record to clip space.
+// `src/gpu/sprites/shaders.rs` lists the files that make up each shader module.
+
+// Twin: `ViewUniforms` in `src/gpu/sprites/view_buffers.rs`.
+struct ViewUniforms {
+    // From the world to the render target's pixels.
+    camera: Affine,
+    clip_per_pixel: vec2f,
+    // The bits of a serial number that index `atlas_regions`.
+    slot_mask: u32,
+    snap_to_pixels: u32,
+    pixel_art: u32,
+    // WebGL2 needs a size that is a multiple of 16.
+    padding: u32,
+}
+
+// Twin: `Region` in `src/atlas/table.rs`. Rectangles are two corners, in the frame's pixels.
+struct Region {
+    // What is left of the frame after trimming.
+    quad: vec4f,
+    // The scale and offset from the frame's pixels to texture coordinates.
+    to_uv: vec4f,
+    // The centres of the outermost texels.
+    bounds: vec4f,
+    serial: u32,
+    array_layer: u32,
+    // The serial number of the next mipmap level, or 0.
+    next_level: u32,
+    // The frame's width and height, in 16 bits each.
+    size: u32,
+}
+
+@group(0) @binding(0) var<uniform> view: ViewUniforms;
+@group(1) @binding(0) var atlas_regions: texture_2d<u32>;
+
+// Twin: `WIDTH` in `src/gpu/sprites/table.rs`.
+const TABLE_WIDTH = 2048u;
+
+// A table is an array of 16-byte entries, stored row by row in a texture.
+fn table_entry(table: texture_2d<u32>, index: u32) -> vec4u {
+    return textureLoad(table, vec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+}
+
+// The region in the slot of a serial number. If its own `serial` differs, the frame has been removed.
+fn region_of(serial: u32) -> Region {
+    let first = (serial & view.slot_mask) * 4;
+    let numbers = table_entry(atlas_regions, first + 3);
+    return Region(
+        bitcast<vec4f>(table_entry(atlas_regions, first)),
+        bitcast<vec4f>(table_entry(atlas_regions, first + 1)),
+        bitcast<vec4f>(table_entry(atlas_regions, first + 2)),
+        numbers.x, numbers.y, numbers.z, numbers.w,
+    );
+}
+
+fn transform_vector(affine: Affine, vector: vec2f) -> vec2f {
+    return mat2x2f(affine.x_axis, affine.y_axis) * vector;
+}
+
+fn transform_point(affine: Affine, point: vec2f) -> vec2f {
+    return transform_vector(affine, point) + affine.origin;
+}
+
+// Applies the camera to a sprite's transform.
+fn pixels_from_frame(world_from_frame: Affine) -> Affine {
+    let origin = transform_point(view.camera, world_from_frame.origin);
+    return Affine(
+        transform_vector(view.camera, world_from_frame.x_axis),
+        transform_vector(view.camera, world_from_frame.y_axis),
+        select(origin, floor(origin + 0.5), view.snap_to_pixels != 0),
+    );
+}
+
+// The low two bits of a vertex's index pick its corner. The rest are the index of its sprite.
+fn corner_of(quad: vec4f, vertex: u32) -> vec2f {
+    return select(quad.xy, quad.zw, vec2((vertex & 1) != 0, (vertex & 2) != 0));
+}
+
+// A pixel in clip space. A quad that is not `visible` collapses to a point off screen.
+fn clip_position(pixel: vec2f, visible: bool) -> vec4f {
+    // NaN and infinity have every exponent bit set. A float comparison might be optimised away.
+    let finite = (bitcast<u32>(pixel.x + pixel.y) & 0x7f800000) != 0x7f800000;
+    let clip = pixel * view.clip_per_pixel + vec2f(-1.0, 1.0);
+    return vec4f(select(vec2f(2.0), clip, visible && finite), 0.0, 1.0);
+}
+
+fn premultiplied_tint(color: u32) -> vec4f {
+    let straight = unpack4x8unorm(color);
+    return vec4f(straight.rgb * straight.a, straight.a);
+}
+
+// Premultiplied blending adds a colour whose alpha is 0, so additive sprites need no draw call of their own.
+fn alpha_factor(header: u32) -> f32 {
+    return f32((header & ADDITIVE) == 0);
+}

@@ -1,0 +1,81 @@
+//! The texture arrays that hold flipbooks' frames.
+
+use std::sync::Weak;
+
+use super::device::Gpu;
+use super::resources;
+use crate::draw::Flipbook;
+use crate::error::{Cause, Error, Result};
+use crate::sheet::Frame;
+
+/// Some drivers refuse a larger texture, even with plenty of memory free.
+const MAX_ARRAY_BYTES: u64 = 256 << 20;
+
+/// Every flipbook that has been drawn and has not been dropped.
+pub(super) struct FlipbookTextures {
+    layout: wgpu::BindGroupLayout,
+    books: Vec<Uploaded>,
+}
+
+/// A flipbook on the GPU. If it has more frames than a texture array can hold, it takes several arrays.
+struct Uploaded {
+    frames: Weak<[Frame]>,
+    arrays: Vec<wgpu::BindGroup>,
+    layers_per_array: usize,
+}
+
+/// Where a frame is.
+pub(super) struct Page {
+    pub bind_group: wgpu::BindGroup,
+    pub layer: u32,
+    pub uploaded_bytes: u64,
+}
+
+impl FlipbookTextures {
+    pub fn new(layout: wgpu::BindGroupLayout) -> Self {
+        Self { layout, books: Vec::new() }
+    }
+
+    pub fn free_dropped(&mut self) {
+        self.books.retain(|uploaded| uploaded.frames.strong_count() > 0);
+    }
+
+    /// Finds a frame, wrapping an index that is past the end, and uploads the flipbook if it is new.
+    pub fn find(&mut self, gpu: &Gpu, book: &Flipbook, index: usize) -> Result<Page> {
+        let wanted = book.identity();
+        let mut uploaded_bytes = 0;
+        let uploaded = match self.books.iter().position(|uploaded| uploaded.frames.ptr_eq(&wanted)) {
+            Some(known) => &self.books[known],
+            None => {
+                uploaded_bytes = book.frames().iter().map(|frame| frame.image.len() as u64).sum();
+                let uploaded = self.upload(gpu, book)?;
+                self.books.push_mut(uploaded)
+            }
+        };
+        let index = index % book.frames().len();
+        let bind_group = uploaded.arrays[index / uploaded.layers_per_array].clone();
+        Ok(Page { bind_group, layer: (index % uploaded.layers_per_array) as u32, uploaded_bytes })
+    }
+
+    fn upload(&self, gpu: &Gpu, book: &Flipbook) -> Result<Uploaded> {
+        let Gpu { device, queue, .. } = gpu;
+        let max_layers = device.limits().max_texture_array_layers.into();
+        let layers_per_array = (MAX_ARRAY_BYTES / book.page_bytes()).clamp(1, max_layers) as usize;
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let arrays = book.frames().chunks(layers_per_array).map(|frames| {
+            let texture = resources::texture_array(device, "a texture", book.page(), frames.len() as u32, usage)
+                .map_err(|cause| Error::in_file(&book.largest().name, Cause::past_limit(cause)))?;
+            for (frame, layer) in frames.iter().zip(0..) {
+                resources::write_image(queue, &texture, layer, (book.page() - frame.size()) / 2, &frame.image);
+            }
+            if book.frames().len() > layers_per_array {
+                // Frees the staging copy, so that a long flipbook is not in memory three times.
+                queue.submit([]);
+                gpu.wait()?;
+            }
+            let view = resources::array_view(&texture);
+            Ok(resources::bind_group(device, &self.layout, [wgpu::BindingResource::TextureView(&view)]))
+        });
+        Ok(Uploaded { frames: book.identity(), arrays: arrays.collect::<Result<_>>()?, layers_per_array })
+    }
+}

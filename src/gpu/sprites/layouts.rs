@@ -1,0 +1,39 @@
+//! The bind group layouts of the sprite shaders.
+
+use super::table::StorageKind;
+use crate::error::Result;
+use crate::gpu::resources::{self, Binding};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::gpu) struct Layouts {
+    /// Where a batch's records are kept.
+    pub record_storage: StorageKind,
+    /// Group 0 for a batch: the view's uniforms, the sampler, the records and the details.
+    pub batch: wgpu::BindGroupLayout,
+    /// Group 0 for a retained layer: the view's uniforms, the sampler, the records, phases, clocks and steps.
+    pub retained: wgpu::BindGroupLayout,
+    /// Group 1: the atlas's regions, and its pages or a render target.
+    pub atlas: wgpu::BindGroupLayout,
+    /// Group 2: a material's uniform.
+    pub material: wgpu::BindGroupLayout,
+}
+
+impl Layouts {
+    /// Keeps records in a storage buffer, unless the device's vertex shaders cannot read one, as on some GL drivers.
+    pub fn for_gpu(device: &wgpu::Device) -> Result<Self> {
+        Self::new(device, StorageKind::Buffer).or_else(|_| Self::new(device, StorageKind::Texture))
+    }
+
+    pub fn new(device: &wgpu::Device, record_storage: StorageKind) -> Result<Self> {
+        use Binding::{Sampler, StorageBuffer, TextureArray, UintTexture, Uniform};
+        let records = if record_storage == StorageKind::Buffer { StorageBuffer } else { UintTexture };
+        let layout = |bindings: &[Binding]| resources::bind_group_layout(device, bindings);
+        resources::checked(device, "the sprite renderer", || Self {
+            record_storage,
+            batch: layout(&[Uniform, Sampler, records, UintTexture]),
+            retained: layout(&[Uniform, Sampler, UintTexture, UintTexture, UintTexture, UintTexture]),
+            atlas: layout(&[UintTexture, TextureArray]),
+            material: layout(&[Uniform]),
+        })
+    }
+}

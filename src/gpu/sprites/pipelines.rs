@@ -1,0 +1,192 @@
+//! The sprite pipelines, each compiled when it is first needed.
+
+use std::collections::HashMap;
+
+use super::layouts::Layouts;
+use super::material::Material;
+use super::shaders::{self, RecordSource};
+use crate::draw::ShaderTier;
+use crate::error::Result;
+use crate::geom::Blend;
+use crate::gpu::pass::PassFormat;
+use crate::gpu::resources;
+use crate::id::MaterialId;
+
+/// The records that a draw call reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Records {
+    /// A batch's, of 16 bytes each.
+    Compact,
+    /// A batch's, of 32 bytes each.
+    Whole,
+    /// A retained layer's.
+    Retained,
+}
+
+/// Everything that tells one pipeline from another. None of it depends on the atlas, the camera or the filter, so a
+/// format has few keys, and they can be listed ahead of time: 16, and 8 for each material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct PipelineKey {
+    pub format: PassFormat,
+    pub records: Records,
+    pub shader: ShaderTier,
+    pub blend: Blend,
+    pub material: Option<MaterialId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum ModuleKey {
+    Basic(RecordSource),
+    DetailedVertex(RecordSource),
+    DetailedFragment(Option<MaterialId>),
+}
+
+#[derive(Default)]
+pub(super) struct Pipelines {
+    modules: HashMap<ModuleKey, wgpu::ShaderModule>,
+    compiled: HashMap<PipelineKey, wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    /// `material` is the one that the key names.
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        layouts: &Layouts,
+        key: PipelineKey,
+        material: Option<&Material>,
+    ) -> Result<wgpu::RenderPipeline> {
+        if let Some(pipeline) = self.compiled.get(&key) {
+            return Ok(pipeline.clone());
+        }
+        let name = material.map_or("sprites", |material| &material.name);
+        let what = format!("a pipeline for {name} on {:?}", key.format);
+        let pipeline = resources::checked(device, &what, || self.compile(device, layouts, key, material))?;
+        self.compiled.insert(key, pipeline.clone());
+        Ok(pipeline)
+    }
+
+    pub fn remove_material(&mut self, material: MaterialId) {
+        self.modules.remove(&ModuleKey::DetailedFragment(Some(material)));
+        self.compiled.retain(|key, _| key.material != Some(material));
+    }
+
+    fn compile(
+        &mut self,
+        device: &wgpu::Device,
+        layouts: &Layouts,
+        key: PipelineKey,
+        material: Option<&Material>,
+    ) -> wgpu::RenderPipeline {
+        let (records, records_layout, mut vertex_constants) = match key.records {
+            Records::Retained => (RecordSource::Retained, &layouts.retained, Vec::new()),
+            own => (
+                RecordSource::Batch(layouts.record_storage),
+                &layouts.batch,
+                vec![("COMPACT", own == Records::Compact)],
+            ),
+        };
+        let mut module = |key| {
+            let wgsl = || match key {
+                ModuleKey::Basic(records) => shaders::basic(records),
+                ModuleKey::DetailedVertex(records) => shaders::detailed_vertex(records),
+                ModuleKey::DetailedFragment(_) => {
+                    shaders::detailed_fragment(material.map(|material| &*material.source))
+                }
+            };
+            self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
+        };
+        let mut fragment_constants = Vec::new();
+        let (vertex, fragment) = if key.shader == ShaderTier::Basic {
+            (module(ModuleKey::Basic(records)), module(ModuleKey::Basic(records)))
+        } else {
+            let (mipmaps, opaque) = (key.shader == ShaderTier::Mipmapped, key.blend == Blend::Opaque);
+            vertex_constants.extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || material.is_some())]);
+            fragment_constants.extend([
+                ("kineograph_MIPMAPS", mipmaps),
+                ("kineograph_OPAQUE", opaque),
+                ("kineograph_HAS_MATERIAL", material.is_some()),
+            ]);
+            (module(ModuleKey::DetailedVertex(records)), module(ModuleKey::DetailedFragment(key.material)))
+        };
+        let fragment_entry = if key.shader == ShaderTier::Basic { "fragment" } else { "kineograph_fragment" };
+        let groups = [records_layout, &layouts.atlas, &layouts.material];
+        create_pipeline(
+            device,
+            &groups[..2 + usize::from(material.is_some())],
+            Stage { module: &vertex, entry_point: "vertex", constants: &vertex_constants },
+            Stage { module: &fragment, entry_point: fragment_entry, constants: &fragment_constants },
+            (key.format, key.blend),
+        )
+    }
+}
+
+/// One stage of a pipeline, with values for its `override` constants.
+pub(in crate::gpu) struct Stage<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub entry_point: &'a str,
+    pub constants: &'a [(&'a str, bool)],
+}
+
+/// A pipeline with the fixed-function state that all sprites share.
+pub(in crate::gpu) fn create_pipeline(
+    device: &wgpu::Device,
+    groups: &[&wgpu::BindGroupLayout],
+    vertex: Stage<'_>,
+    fragment: Stage<'_>,
+    (format, blend): (PassFormat, Blend),
+) -> wgpu::RenderPipeline {
+    let [vertex_constants, mut fragment_constants] = [&vertex, &fragment]
+        .map(|stage| stage.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect::<Vec<_>>());
+    fragment_constants.push(("kineograph_LINEAR_TARGET", format.is_linear().into()));
+    let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &groups.iter().copied().map(Some).collect::<Vec<_>>(),
+        ..Default::default()
+    });
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("sprites"),
+        layout: Some(&layout),
+        vertex: wgpu::VertexState {
+            module: vertex.module,
+            entry_point: Some(vertex.entry_point),
+            compilation_options: options(&vertex_constants),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: fragment.module,
+            entry_point: Some(fragment.entry_point),
+            compilation_options: options(&fragment_constants),
+            targets: &[Some(wgpu::ColorTargetState {
+                format: format.color,
+                blend: blend_state(blend),
+                write_mask: wgpu::ColorWrites::ALL,
+            })],
+        }),
+        primitive: Default::default(),
+        depth_stencil: format.depth.map(|format| wgpu::DepthStencilState {
+            format,
+            depth_write_enabled: format.has_depth_aspect().then_some(false),
+            depth_compare: format.has_depth_aspect().then_some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: format.samples, ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+/// The blend factors for premultiplied colour.
+fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha, Zero};
+    let sum =
+        |src_factor, dst_factor| wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    let (color, alpha) = match blend {
+        Blend::Alpha | Blend::Add => (sum(One, OneMinusSrcAlpha), sum(One, OneMinusSrcAlpha)),
+        Blend::Multiply => (sum(Dst, OneMinusSrcAlpha), sum(Zero, One)),
+        Blend::Screen => (sum(One, OneMinusSrc), sum(One, OneMinusSrcAlpha)),
+        Blend::Opaque => return None,
+    };
+    Some(wgpu::BlendState { color, alpha })
+}

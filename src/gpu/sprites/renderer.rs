@@ -1,0 +1,174 @@
+//! The sprite renderer: from a batch to draw calls in the caller's render pass.
+
+use glam::Vec2;
+
+use super::device_state::{DeviceState, Inputs};
+use super::material::{Material, Materials};
+use super::stats::Stats;
+use super::view::View;
+use crate::atlas::Atlas;
+use crate::draw::Batch;
+use crate::error::{Error, Result};
+use crate::geom::Rect;
+use crate::gpu::tuning::Tuning;
+use crate::id::{MaterialId, TargetId, next_serial};
+
+/// Draws batches with a device, a queue and a render pass that belong to you.
+///
+/// It needs only wgpu's downlevel limits, and no optional feature. It creates its resources on the
+/// device that it is given, and creates them again when it is given another, as after a device loss.
+#[derive(Default)]
+pub struct Renderer {
+    materials: Materials,
+    /// Set by `set_tuning`.
+    tuning: Option<Tuning>,
+    state: Option<DeviceState>,
+}
+
+impl std::fmt::Debug for Renderer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Renderer").field("materials", &self.materials.0.len()).finish_non_exhaustive()
+    }
+}
+
+impl Renderer {
+    /// A renderer with no materials.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uploads `batch`, and whatever has changed in `atlas`, and leaves `view` ready to render.
+    /// All uploads happen here, and so does every error that can be found without the render pass.
+    ///
+    /// # Errors
+    /// If the device cannot hold the atlas or draw in the view's format, or a sprite has a material
+    /// that this renderer does not. The view then renders nothing.
+    pub fn prepare(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        atlas: &Atlas,
+        view: &mut View,
+        batch: &Batch,
+    ) -> Result<Stats> {
+        view.draws.clear();
+        let Some(clip_rect) = batch.clip_rect().filter(|_| batch.len() > 0) else { return Ok(Stats::default()) };
+        let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
+        view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
+        let (state, materials) = self.state_on(device)?;
+        state.prepare(Inputs { queue, atlas, batch, materials }, clip_rect, view).inspect_err(|_| view.draws.clear())
+    }
+
+    /// The state for this device, which replaces that for any other, and the materials.
+    fn state_on(&mut self, device: &wgpu::Device) -> Result<(&mut DeviceState, &Materials)> {
+        self.state.take_if(|state| state.device != *device);
+        let state = match &mut self.state {
+            Some(state) => state,
+            none => none.insert(DeviceState::new(device, self.tuning.map_or_else(|| Tuning::for_device(device), Ok)?)?),
+        };
+        Ok((state, &self.materials))
+    }
+
+    /// Chooses the [`Tuning`], to test or to measure the one that the adapter would not get.
+    /// Everything is uploaded again, and render targets are cleared.
+    pub fn set_tuning(&mut self, tuning: Tuning) {
+        self.tuning = Some(tuning);
+        self.release_device();
+    }
+
+    /// Drops everything that it holds on the device. Materials are kept, and render targets lose their contents.
+    ///
+    /// When a device is lost, call this and drop your [`View`]s before you ask for a new one: Direct3D 12 creates none
+    /// while anything still holds the old one.
+    pub fn release_device(&mut self) {
+        self.state = None;
+    }
+
+    /// Records the view's draw calls. It never clears, submits or presents.
+    ///
+    /// The render pass must have the view's format, and the size of the batch's screen, or wgpu reports a
+    /// validation error. Set your own state again afterwards: this changes the pass's
+    /// pipeline, index buffer and first three bind groups. If the view has a scissor, a viewport or
+    /// letterboxing, the scissor is left covering the whole target.
+    pub fn render(&self, view: &View, pass: &mut wgpu::RenderPass<'_>) {
+        let scissor = view.scissor.filter(|_| !view.draws.is_empty());
+        if let Some((area, _)) = scissor {
+            let (corner, size) = (area.min.as_uvec2(), area.size().as_uvec2());
+            pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
+        }
+        for draw in &view.draws {
+            pass.set_pipeline(&draw.pipeline);
+            for (group, index) in draw.bind_groups.iter().flatten().zip(0..) {
+                pass.set_bind_group(index, group, &[]);
+            }
+            pass.set_index_buffer(draw.index_buffer.slice(..), wgpu::IndexFormat::Uint32);
+            pass.draw_indexed(draw.quads.start * 6..draw.quads.end * 6, 0, 0..1);
+        }
+        if let Some((_, whole)) = scissor {
+            pass.set_scissor_rect(0, 0, whole.x, whole.y);
+        }
+    }
+
+    /// The attachment for a render pass of [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN) that
+    /// draws into `target`. Such a pass must not also draw the target as a sprite.
+    ///
+    /// # Errors
+    /// If the target is not in `atlas`, or too large for the device.
+    pub fn attachment(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        atlas: &Atlas,
+        target: TargetId,
+    ) -> Result<wgpu::TextureView> {
+        let attachment = self.state_on(device)?.0.attachment(queue, atlas, target.frame().serial())?;
+        attachment
+            .ok_or_else(|| Error::Invalid("cannot draw into a target that was removed, or is in another atlas".into()))
+    }
+
+    /// Compiles a fragment shader for [`Sprite::material`](crate::Sprite::material). `name` is for
+    /// messages.
+    ///
+    /// The WGSL defines `fn shade(fragment: Fragment) -> vec4f`, which returns an sRGB colour with
+    /// straight alpha; the sprite's tint, flash and blending follow. It is run over the whole frame,
+    /// transparent parts too, and may use:
+    ///
+    /// | | |
+    /// |---|---|
+    /// | `fragment.color: vec4f` | The frame's filtered colour here, with straight alpha |
+    /// | `fragment.point: vec2f` | The point of the frame, in its pixels |
+    /// | `fragment.size: vec2f` | The frame's size |
+    /// | `fragment.screen: vec2f` | The point of the render target, in physical pixels |
+    /// | `frame_color(point: vec2f) -> vec4f` | The colour at any other point of the frame |
+    /// | `@group(2) @binding(0) var<uniform>` | A uniform of its own, up to 16 KiB, initially zero |
+    ///
+    /// Its own names may be anything that does not begin with `kineograph_`.
+    ///
+    /// # Errors
+    /// [`Error::Shader`], with the line, if it does not compile.
+    #[doc(alias = "shader", alias = "effect")]
+    pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
+        let material = Material::compile(name, wgsl)?;
+        let id = MaterialId(next_serial()?);
+        self.materials.0.insert(id, material);
+        Ok(id)
+    }
+
+    /// Sets a material's uniform, laid out as WGSL has it. It has only one value in each submission, so to use
+    /// two palettes at once, add the material twice. An array of floats will do; to derive `Pod` through
+    /// our re-export, add `#[bytemuck(crate = "kineograph::bytemuck")]`.
+    ///
+    /// # Errors
+    /// If the size is wrong, or the material is not this renderer's.
+    pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
+        self.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
+    }
+
+    /// Frees a material. Drawing with it afterwards is an error.
+    pub fn remove_material(&mut self, material: MaterialId) {
+        self.materials.0.remove(&material);
+        if let Some(state) = &mut self.state {
+            state.remove_material(material);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Which WGSL files make up each shader module. WGSL has no imports, so they are joined end to end.
+
+use super::table::StorageKind;
+
+macro_rules! wgsl {
+    ($($name:literal),+) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+) };
+}
+
+/// What every module with a vertex shader has.
+pub(in crate::gpu) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "color");
+
+/// Where a vertex shader finds its records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum RecordSource {
+    Batch(StorageKind),
+    Retained,
+}
+
+impl RecordSource {
+    /// Defines `record_at` and `detail_at`.
+    fn wgsl(self) -> &'static str {
+        match self {
+            Self::Batch(StorageKind::Buffer) => wgsl!("sprite/batch", "sprite/batch_in_buffer"),
+            Self::Batch(StorageKind::Texture) => wgsl!("sprite/batch", "sprite/batch_in_texture"),
+            Self::Retained => wgsl!("sprite/retained"),
+        }
+    }
+}
+
+/// Both stages of the basic shader.
+pub(super) fn basic(records: RecordSource) -> String {
+    [COMMON, records.wgsl(), wgsl!("sprite/basic")].concat()
+}
+
+pub(super) fn detailed_vertex(records: RecordSource) -> String {
+    [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex")].concat()
+}
+
+/// It is a module of its own, so that a material's names cannot clash with the vertex shader's.
+/// The material comes first, to keep its line numbers.
+pub(super) fn detailed_fragment(material: Option<&str>) -> String {
+    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
+    [material, "\n", wgsl!("sprite/detailed_varyings", "sprite/detailed_fragment", "color")].concat()
+}
+
+pub(in crate::gpu) fn create_module(device: &wgpu::Device, wgsl: String) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("sprites"), source })
+}

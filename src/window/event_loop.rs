@@ -1,0 +1,44 @@
+//! Creating winit's event loop, and waking it.
+
+use std::sync::Arc;
+use std::task::{Wake, Waker};
+
+use winit::event_loop::{EventLoop, EventLoopProxy};
+
+use crate::error::{Error, Result};
+
+/// A waker that sends the event loop a user event.
+pub(super) fn waker(event_loop: &EventLoop<()>) -> Waker {
+    Arc::new(ProxyWaker(event_loop.create_proxy())).into()
+}
+
+struct ProxyWaker(EventLoopProxy<()>);
+
+impl Wake for ProxyWaker {
+    fn wake(self: Arc<Self>) {
+        // Once the window has closed there is nobody to wake.
+        let _ = self.0.send_event(());
+    }
+}
+
+pub(super) fn create() -> Result<EventLoop<()>> {
+    #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
+    {
+        let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+        let on_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+        // winit would panic.
+        if on_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+            return Err(Error::NoDisplay(
+                "libxkbcommon-x11 is missing; on Debian and Ubuntu, install libxkbcommon-x11-0".into(),
+            ));
+        }
+    }
+    EventLoop::new().map_err(|cause| Error::NoDisplay(without_location(cause)))
+}
+
+/// winit's messages begin with a place in its source, which tells a user nothing.
+pub(super) fn without_location(error: impl std::fmt::Display) -> String {
+    let message = error.to_string();
+    let reason = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    reason.map_or(&*message, |(_, reason)| reason).trim_end_matches('.').to_owned()
+}
