@@ -1,22 +1,19 @@
-//! The sound card, in builds that can reach one.
+//! The default audio device, in builds that have a backend for one.
 
 pub(super) use imp::Device;
 
 #[cfg(any(feature = "alsa", windows, target_os = "macos"))]
 mod imp {
     use kira::backend::cpal::CpalBackend;
-    use kira::track::{MainTrackBuilder, MainTrackHandle};
-    use kira::{AudioManager, AudioManagerSettings, Decibels};
+    use kira::track::MainTrackHandle;
+    use kira::{AudioManager, AudioManagerSettings};
 
     pub struct Device(AudioManager<CpalBackend>);
 
     impl Device {
-        pub fn open(volume: Decibels) -> Result<Self, String> {
-            let settings = AudioManagerSettings {
-                main_track_builder: MainTrackBuilder::new().volume(volume),
-                ..Default::default()
-            };
-            AudioManager::new(settings).map(Self).map_err(|cause| format!("cannot open an audio device: {cause}"))
+        pub fn open() -> Result<Self, String> {
+            let manager = AudioManager::new(AudioManagerSettings::default());
+            manager.map(Self).map_err(|cause| format!("cannot open an audio device: {cause}"))
         }
 
         pub fn track(&mut self) -> &mut MainTrackHandle {
@@ -30,7 +27,7 @@ mod imp {
     pub enum Device {}
 
     impl Device {
-        pub fn open(_: kira::Decibels) -> Result<Self, String> {
+        pub fn open() -> Result<Self, String> {
             Err("kineograph was built without its feature `alsa`, which needs libasound2-dev".to_owned())
         }
 

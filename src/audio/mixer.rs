@@ -1,17 +1,19 @@
-//! Mixing with no device.
+//! Mixing into memory, with no device.
 
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use kira::backend::{Backend, Renderer};
 use kira::track::MainTrackHandle;
 use kira::{AudioManager, AudioManagerSettings};
 
-const RATE: u32 = 48_000;
+use super::clock::{Clock, OFFLINE_RATE};
 
-/// The samples of an [`Audio::offline`](crate::Audio::offline). Its time passes only as they are taken.
+/// The clock advances after each chunk of this many samples. It is kira's own chunk size.
+const CHUNK: usize = 128;
+
+/// Produces the output of an [`Audio::offline`](crate::Audio::offline). Time passes only as samples are mixed.
 pub struct Mixer {
     renderer: Renderer,
     mixed: Arc<AtomicU64>,
@@ -24,24 +26,26 @@ impl std::fmt::Debug for Mixer {
 }
 
 impl Mixer {
-    /// Fills `samples` with what comes next, left and right, from -1 to 1. Music is decoded on another
-    /// thread, and waits in silence if it is taken faster than that.
+    /// Fills `samples` with the next output, as left and right values from -1 to 1. Music is decoded on another
+    /// thread; if it is mixed faster than it is decoded, the gap is filled with silence.
     pub fn mix(&mut self, samples: &mut [[f32; 2]]) {
         self.renderer.on_start_processing();
-        self.renderer.process(samples.as_flattened_mut(), 2);
-        self.mixed.fetch_add(samples.len() as u64, Ordering::Relaxed);
+        for chunk in samples.chunks_mut(CHUNK) {
+            self.renderer.process(chunk.as_flattened_mut(), 2);
+            self.mixed.fetch_add(chunk.len() as u64, Ordering::Relaxed);
+        }
     }
 }
 
-/// A back end that only hands its renderer over.
-struct Handover(Option<Renderer>);
+/// A kira backend that plays nothing. It only keeps the renderer, for the [`Mixer`] to take.
+struct OfflineBackend(Option<Renderer>);
 
-impl Backend for Handover {
+impl Backend for OfflineBackend {
     type Settings = ();
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), RATE))
+        Ok((Self(None), OFFLINE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
@@ -50,20 +54,18 @@ impl Backend for Handover {
     }
 }
 
-pub(super) struct Offline {
-    manager: AudioManager<Handover>,
-    mixed: Arc<AtomicU64>,
-}
+/// The side of the offline mixer that sounds are added to.
+pub(super) struct Offline(AudioManager<OfflineBackend>);
 
 impl Offline {
-    pub fn new() -> (Self, Mixer) {
-        let Ok(mut manager) = AudioManager::<Handover>::new(AudioManagerSettings::default());
-        let renderer = manager.backend_mut().0.take().expect("a manager starts its back end");
+    pub fn new() -> (Self, Clock, Mixer) {
+        let Ok(mut manager) = AudioManager::<OfflineBackend>::new(AudioManagerSettings::default());
+        let renderer = manager.backend_mut().0.take().expect("a manager starts its backend");
         let mixed = Arc::default();
-        (Self { manager, mixed: Arc::clone(&mixed) }, Mixer { renderer, mixed })
+        (Self(manager), Clock::Samples(Arc::clone(&mixed)), Mixer { renderer, mixed })
     }
 
-    pub fn track(&mut self) -> (&mut MainTrackHandle, Duration) {
-        (self.manager.main_track(), Duration::from_secs(self.mixed.load(Ordering::Relaxed)) / RATE)
+    pub fn track(&mut self) -> &mut MainTrackHandle {
+        self.0.main_track()
     }
 }

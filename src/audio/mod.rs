@@ -1,45 +1,95 @@
-//! Sound: a thin face over the mixer crate kira. This needs the feature `audio`.
+//! Sound effects and music, played through the kira crate. This needs the feature `audio`.
+//!
+//! A scene has an [`Audio`] as `cx.audio`. It plays a [`Sound`], which is decoded into memory, or [`Music`], which is
+//! streamed and looped. Both return a [`Voice`], to set the volume, pause or stop. [`Audio::offline`] plays into a
+//! [`Mixer`] instead of a device, for tests.
 
+mod clock;
+mod controls;
 mod device;
 mod mixer;
+mod playback;
+mod repeats;
 mod sources;
 mod voice;
 
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use kira::sound::streaming::StreamingSoundHandle;
+use kira::sound::{FromFileError, PlaybackState, SoundData};
 use kira::track::MainTrackHandle;
 pub use mixer::Mixer;
 pub use sources::{Music, Sound};
 pub use voice::Voice;
 
+use self::clock::Clock;
+use self::controls::{Controls, Volume};
 use self::device::Device;
 use self::mixer::Offline;
-use self::voice::{SMOOTH, Stream, decibels};
+use self::playback::{Playback, Source};
+use self::repeats::PlayGroup;
+use self::sources::decode_error;
 use crate::anim::Event;
-use crate::error::{Error, Result, notice};
-
-/// A sound does not start again within this time. Copies so close would only be louder.
-const SHORTEST_REPEAT: Duration = Duration::from_millis(15);
+use crate::error::{Cause, Error, Result, notice};
 
 /// Plays sounds and music. A scene has one as `cx.audio`.
 ///
-/// A sound overlaps itself, and up to 128 play at once. It starts at most once in 15 ms, so that the
-/// events and updates which pile up in a stall do not come out as a burst.
+/// A sound can overlap itself, and up to 128 play at once. If one sound is played several times within 15 ms, only
+/// the loudest play is heard, so the events and updates that pile up in a stall do not come out as a burst.
 pub struct Audio {
     output: Output,
+    /// As it was set. `master_volume` has the clamped value, for the audio thread.
     volume: f32,
-    /// The sounds that started within the last `SHORTEST_REPEAT`, and when.
-    recent: Vec<(Sound, Duration)>,
-    streams: Vec<Arc<Stream>>,
+    master_volume: Arc<Volume>,
+    /// The latest group of plays of each recently played sound.
+    recent: Vec<(Sound, Arc<Mutex<PlayGroup>>)>,
+    streams: Vec<Stream>,
 }
 
 enum Output {
     Silent,
-    /// A device is opened for the first sound, so that a silent scene needs none.
+    /// The device is opened for the first sound, so that a silent scene needs none.
     Unopened,
-    Device(Box<Device>, Instant),
-    Offline(Box<Offline>),
+    Device(Box<Device>, Clock),
+    Offline(Box<Offline>, Clock),
+}
+
+/// Music that was started. It is kept in order to report decoding errors, and to stop it with the [`Audio`].
+struct Stream {
+    name: PathBuf,
+    controls: Arc<Controls>,
+    handle: Arc<Mutex<StreamingSoundHandle<FromFileError>>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A voice that controls nothing.
+fn silent_voice() -> Voice {
+    Voice(Arc::new(Controls::new(Duration::ZERO)))
+}
+
+impl Output {
+    /// The track that sounds are added to, and its clock. This opens the device if needed.
+    fn open(&mut self) -> Option<(&mut MainTrackHandle, &Clock)> {
+        if let Self::Unopened = self {
+            *self = match Device::open() {
+                Ok(device) => Self::Device(Box::new(device), Clock::Real(Instant::now())),
+                Err(reason) => {
+                    notice(format_args!("there is no sound: {reason}"));
+                    Self::Silent
+                }
+            };
+        }
+        match self {
+            Self::Silent | Self::Unopened => None,
+            Self::Device(device, clock) => Some((device.track(), clock)),
+            Self::Offline(offline, clock) => Some((offline.track(), clock)),
+        }
+    }
 }
 
 impl std::fmt::Debug for Audio {
@@ -49,58 +99,55 @@ impl std::fmt::Debug for Audio {
 }
 
 impl Audio {
-    /// Plays on the default device. If there is none, it says so once on standard error and is silent.
+    /// Plays on the default device. If there is none, it is silent, and logs one warning through the [`log`] crate.
+    /// While no logger is installed, the warning goes to standard error.
     pub fn device() -> Self {
-        Self::with(Output::Unopened)
+        Self::with_output(Output::Unopened)
     }
 
     /// Plays nothing.
     pub fn silent() -> Self {
-        Self::with(Output::Silent)
+        Self::with_output(Output::Silent)
     }
 
-    /// Plays into a [`Mixer`] of 48,000 stereo samples a second, for a test or an output of your own.
+    /// Plays into a [`Mixer`], in stereo at 48 kHz, for a test or an output of your own.
     pub fn offline() -> (Self, Mixer) {
-        let (offline, mixer) = Offline::new();
-        (Self::with(Output::Offline(Box::new(offline))), mixer)
+        let (offline, clock, mixer) = Offline::new();
+        (Self::with_output(Output::Offline(Box::new(offline), clock)), mixer)
     }
 
-    fn with(output: Output) -> Self {
-        Self { output, volume: 1.0, recent: Vec::new(), streams: Vec::new() }
-    }
-
-    /// Where sounds are added, and the time there.
-    fn track(&mut self) -> Option<(&mut MainTrackHandle, Duration)> {
-        if let Output::Unopened = self.output {
-            self.output = Device::open(decibels(self.volume)).map_or_else(
-                |why| {
-                    notice(format_args!("there is no sound: {why}"));
-                    Output::Silent
-                },
-                |device| Output::Device(Box::new(device), Instant::now()),
-            );
-        }
-        match &mut self.output {
-            Output::Silent | Output::Unopened => None,
-            Output::Device(device, opened) => Some((device.track(), opened.elapsed())),
-            Output::Offline(offline) => Some(offline.track()),
-        }
+    fn with_output(output: Output) -> Self {
+        Self { output, volume: 1.0, master_volume: Arc::default(), recent: Vec::new(), streams: Vec::new() }
     }
 
     /// Starts a sound. It plays to its end even if the voice is dropped.
     pub fn play(&mut self, sound: &Sound) -> Voice {
-        let Some((_, now)) = self.track() else { return Voice::silent() };
-        self.recent.retain(|(_, started)| now - *started < SHORTEST_REPEAT);
-        if self.recent.iter().any(|(recent, _)| recent.is(sound)) {
-            return Voice::silent();
+        let Some((track, clock)) = self.output.open() else { return silent_voice() };
+        let now = clock.now();
+        let controls = Arc::new(Controls::new(now));
+        let voice = Voice(Arc::clone(&controls));
+
+        self.recent.retain(|(_, group)| lock(group).is_recent(now));
+        let new_group = match self.recent.iter().find(|(recent, _)| recent.is_same(sound)) {
+            Some((_, group)) => lock(group).join(controls),
+            None => Some(PlayGroup::new(controls)),
+        };
+        if let Some(group) = new_group
+            && let Ok((kira_sound, mut handle)) = sound.data().into_sound()
+        {
+            let group = Arc::new(Mutex::new(group));
+            let source = Source { sound: kira_sound, stop: Box::new(move |tween| handle.stop(tween)) };
+            let playback = Playback::new(source, Arc::clone(&group), clock.clone(), Arc::clone(&self.master_volume));
+            // This fails only if 128 sounds are playing, when one more would not be noticed.
+            if track.play(playback).is_ok() {
+                self.recent.retain(|(recent, _)| !recent.is_same(sound));
+                self.recent.push((sound.clone(), group));
+            }
         }
-        self.recent.push((sound.clone(), now));
-        // With every voice taken, one more would not be heard.
-        let started = self.track().and_then(|(track, _)| track.play(sound.data()).ok());
-        started.map_or_else(Voice::silent, Voice::of_sound)
+        voice
     }
 
-    /// Plays the sound that `cues` gives for each marker among `events`.
+    /// For each marker among `events`, plays the sounds that `cues` lists under its name.
     pub fn play_markers(&mut self, events: impl IntoIterator<Item = Event>, cues: &[(&str, &Sound)]) {
         for event in events {
             let Event::Marker(marker) = event else { continue };
@@ -110,46 +157,58 @@ impl Audio {
         }
     }
 
-    /// Starts music, which loops until its voice is stopped, even if that is dropped.
+    /// Starts music. It loops until its voice is stopped, and goes on if the voice is dropped.
     ///
     /// # Errors
-    /// If its file can no longer be read.
+    /// If its file can no longer be read, or 128 sounds are playing already.
     pub fn play_music(&mut self, music: &Music) -> Result<Voice> {
-        let Some((track, _)) = self.track() else { return Ok(Voice::silent()) };
-        let handle = track.play(music.stream()?.loop_region(..));
-        let handle = handle.map_err(|cause| Error::file(music.name(), format!("cannot play it: {cause:?}")))?;
-        let stream = Arc::new(Stream { name: music.name().to_owned(), handle: Mutex::new(handle) });
-        self.streams.retain(|stream| !stream.has_stopped());
-        self.streams.push(Arc::clone(&stream));
-        Ok(Voice::of_music(stream))
+        let Some((track, clock)) = self.output.open() else { return Ok(silent_voice()) };
+        let name = music.name();
+        let (sound, handle) =
+            music.stream()?.loop_region(..).into_sound().map_err(|error| decode_error(name, error))?;
+        let handle = Arc::new(Mutex::new(handle));
+        let shared_handle = Arc::clone(&handle);
+        // The audio thread must not block, and calls this until the stream has stopped.
+        let stop = Box::new(move |tween| shared_handle.try_lock().iter_mut().for_each(|handle| handle.stop(tween)));
+        self.streams.retain(|stream| lock(&stream.handle).state() != PlaybackState::Stopped);
+
+        // The clock is read after the slow work, so that none of that uses up the time for setting up the voice.
+        let controls = Arc::new(Controls::new(clock.now()));
+        let group = Arc::new(Mutex::new(PlayGroup::new(Arc::clone(&controls))));
+        let playback = Playback::new(Source { sound, stop }, group, clock.clone(), Arc::clone(&self.master_volume));
+        if track.play(playback).is_err() {
+            let message = format!("cannot play it: {} sounds are playing, which is the limit", track.sound_capacity());
+            return Err(Error::in_file(name, Cause::past_limit(message)));
+        }
+        self.streams.push(Stream { name: name.to_owned(), controls: Arc::clone(&controls), handle });
+        Ok(Voice(controls))
     }
 
-    /// Sets the loudness of everything, as a factor: 1 is as recorded, and 0 or NaN is silence.
+    /// Sets the master volume, as an amplitude factor: 1 is as recorded, 10 is the most, and 0 or NaN is silence.
+    /// Sounds that are playing fade to it over 10 ms, and later ones start at it.
     pub fn set_volume(&mut self, volume: f32) {
         self.volume = volume;
-        if !matches!(self.output, Output::Unopened)
-            && let Some((track, _)) = self.track()
-        {
-            track.set_volume(decibels(volume), SMOOTH);
-        }
+        self.master_volume.set(volume);
     }
 
-    /// The loudness of everything.
+    /// The master volume.
     pub fn volume(&self) -> f32 {
         self.volume
     }
 
-    /// Reports on the music that is being read. A scene's runner does so after each update.
+    /// Reports errors from streaming music. A scene's runner calls this after each update.
     ///
     /// # Errors
-    /// If some has stopped because its file is corrupt further on.
+    /// If music has stopped because a later part of its file is corrupt or cannot be read.
     pub fn check(&mut self) -> Result<()> {
-        self.streams.iter().try_for_each(|stream| stream.check())
+        self.streams.iter().try_for_each(|stream| {
+            lock(&stream.handle).pop_error().map_or(Ok(()), |error| Err(decode_error(&stream.name, error)))
+        })
     }
 }
 
 impl Drop for Audio {
     fn drop(&mut self) {
-        self.streams.drain(..).for_each(|stream| Voice::of_music(stream).stop());
+        self.streams.iter().for_each(|stream| stream.controls.stop());
     }
 }

@@ -1,7 +1,7 @@
 //! Sounds, which are held in memory, and music, which is read as it plays.
 
 use std::fs::File;
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,48 +10,65 @@ use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundData;
 use kira::sound::streaming::StreamingSoundData;
 use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
-use crate::error::{Error, Result};
+use crate::error::{Cause, Error, ErrorKind, Result};
 
-/// Ten minutes at 48,000 a second, which take 230 MB.
-const MOST_SAMPLES: usize = 600 * 48_000;
+/// Ten minutes at 48 kHz, which take 230 MB.
+const MAX_SAMPLES: usize = 600 * 48_000;
 
-pub(super) fn unplayable(name: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::file(name, format!("it is not a whole WAV, Ogg Vorbis or MP3 file: {cause}"))
+fn unplayable(kind: ErrorKind, reason: impl std::fmt::Display) -> Cause {
+    Cause::new(kind, format_args!("it is not a whole WAV, Ogg Vorbis or MP3 file: {reason}"))
+}
+
+pub(super) fn decode_error(name: &Path, error: impl Into<FromFileError>) -> Error {
+    use FromFileError::{IoError, SymphoniaError as Symphonia, UnsupportedChannelConfiguration};
+    let cause = match error.into() {
+        // Decoders also report bad data as I/O errors, but only the operating system's have a code.
+        IoError(error) | Symphonia(SymphoniaError::IoError(error)) if error.raw_os_error().is_some() => error.into(),
+        error => {
+            let kind = match error {
+                UnsupportedChannelConfiguration | Symphonia(SymphoniaError::Unsupported(_)) => ErrorKind::Unsupported,
+                Symphonia(SymphoniaError::LimitError(_)) => ErrorKind::LimitExceeded,
+                _ => ErrorKind::Corrupt,
+            };
+            unplayable(kind, &error).with_source(error)
+        }
+    };
+    Error::in_file(name, cause)
 }
 
 fn open_file(path: &Path) -> Result<File> {
-    // Opening a pipe would wait forever.
-    if !path.metadata().map_err(|cause| Error::file(path, cause))?.is_file() {
-        return Err(Error::file(path, "it is not an ordinary file"));
+    let io_error = |error: io::Error| Error::in_file(path, error);
+    // Opening a pipe would block forever.
+    if !path.metadata().map_err(io_error)?.is_file() {
+        return Err(Error::in_file(path, Cause::unsupported("it is not an ordinary file")));
     }
-    File::open(path).map_err(|cause| Error::file(path, cause))
+    File::open(path).map_err(io_error)
 }
 
-/// Reads a file through without decoding it, and counts its samples. kira trusts the header, and would
+/// Counts a file's samples by reading all its packets, without decoding them. kira trusts the header, and would
 /// wait forever for samples that are not there.
 fn count_samples(name: &Path, source: impl MediaSource) -> Result<usize> {
-    let broken = |cause| unplayable(name, cause);
+    let read_error = |error| decode_error(name, error);
+    let corrupt = |reason| Error::in_file(name, unplayable(ErrorKind::Corrupt, reason));
     let stream = MediaSourceStream::new(Box::new(source), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Default::default(), stream, Default::default(), Default::default())
-        .map_err(broken)?;
+        .map_err(read_error)?;
     let has_rate = |track: &&Track| matches!(&track.codec_params, Some(CodecParameters::Audio(audio)) if audio.sample_rate > Some(0));
-    let track = reader
-        .default_track(TrackType::Audio)
-        .filter(has_rate)
-        .ok_or_else(|| unplayable(name, "it has no sample rate"))?
-        .id;
+    let track =
+        reader.default_track(TrackType::Audio).filter(has_rate).ok_or_else(|| corrupt("it has no sample rate"))?.id;
     let mut samples = 0_usize;
-    while let Some(packet) = reader.next_packet().map_err(broken)? {
+    while let Some(packet) = reader.next_packet().map_err(read_error)? {
         samples = samples.saturating_add(if packet.track_id == track { packet.dur.get() as usize } else { 0 });
     }
-    if samples == 0 { Err(unplayable(name, "it has no samples")) } else { Ok(samples) }
+    if samples == 0 { Err(corrupt("it has no samples")) } else { Ok(samples) }
 }
 
-/// A short sound, decoded into memory: WAV, Ogg Vorbis or MP3, mono or stereo. A clone is a pointer.
+/// A short sound, decoded into memory: WAV, Ogg Vorbis or MP3, mono or stereo. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Sound(Arc<StaticSoundData>);
 
@@ -65,7 +82,7 @@ impl Sound {
         Self::load(path, || open_file(path))
     }
 
-    /// Like [`open`](Self::open), for a file in memory. `name` is for messages.
+    /// Like [`open`](Self::open), for a file in memory. `name` is used in error messages.
     ///
     /// # Errors
     /// As for `open`.
@@ -75,23 +92,22 @@ impl Sound {
 
     fn load<S: MediaSource>(name: &Path, open: impl Fn() -> Result<S>) -> Result<Self> {
         let samples = count_samples(name, open()?)?;
-        if samples > MOST_SAMPLES {
-            return Err(Error::file(
-                name,
-                format!("it has {samples} samples, and a sound may have {MOST_SAMPLES}; play it as music"),
-            ));
+        if samples > MAX_SAMPLES {
+            let message = format!("it has {samples} samples, and a sound may have {MAX_SAMPLES}; play it as music");
+            return Err(Error::in_file(name, Cause::past_limit(message)));
         }
         StaticSoundData::from_media_source(open()?)
             .map(|data| Self(Arc::new(data)))
-            .map_err(|cause| unplayable(name, cause))
+            .map_err(|error| decode_error(name, error))
     }
 
-    /// How long it lasts.
+    /// The sound's duration.
+    #[doc(alias = "duration")]
     pub fn length(&self) -> Duration {
         self.0.duration()
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
+    pub(super) fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
@@ -100,11 +116,11 @@ impl Sound {
     }
 }
 
-/// A long sound that is decoded as it plays, in the formats of a [`Sound`].
+/// A long sound that is streamed: it is decoded as it plays. The formats are the same as for a [`Sound`].
 #[derive(Clone)]
 pub struct Music {
     name: PathBuf,
-    /// Unless it is read from its file.
+    /// `None` if it is streamed from the file at `name`.
     bytes: Option<Arc<[u8]>>,
     samples: usize,
 }
@@ -116,17 +132,17 @@ impl std::fmt::Debug for Music {
 }
 
 impl Music {
-    /// Checks that a file is whole. It is opened again each time that it is played.
+    /// Checks that a file is complete. It is opened again each time that it is played.
     ///
     /// # Errors
-    /// If it cannot be read, is no sound or is cut short; but an MP3 plays as far as it goes. A fault that only decoding shows is found by
-    /// [`Audio::check`](crate::Audio::check).
+    /// If it cannot be read, is not audio or is truncated; a truncated MP3 is accepted, and plays as far as it goes.
+    /// Corruption that shows only in decoding is reported later, by [`Audio::check`](crate::Audio::check).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self { name: path.to_owned(), bytes: None, samples: count_samples(path, open_file(path)?)? }.checked()
     }
 
-    /// Like [`open`](Self::open), for a file in memory. `name` is for messages.
+    /// Like [`open`](Self::open), for a file in memory. `name` is used in error messages.
     ///
     /// # Errors
     /// As for `open`.
@@ -149,8 +165,8 @@ impl Music {
             Some(bytes) => StreamingSoundData::from_cursor(Cursor::new(Arc::clone(bytes))),
             None => StreamingSoundData::from_media_source(open_file(&self.name)?),
         };
-        let mut stream = stream.map_err(|cause| unplayable(&self.name, cause))?;
-        // An MP3's header may give only a guess at its length, or none.
+        let mut stream = stream.map_err(|error| decode_error(&self.name, error))?;
+        // An MP3's header may give only an estimate of its length, or none.
         stream.slice = Some((0, self.samples.min(stream.num_frames()).max(1)));
         Ok(stream)
     }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kineograph::{Audio, Clip, Mixer, Music, Player, Sound, Timing};
+use kineograph::error::ErrorKind;
+use kineograph::{Audio, Clip, Mixer, Music, Player, Sound, Timing, Voice};
 
 use crate::support::*;
 
@@ -10,7 +11,7 @@ use crate::support::*;
 const TONES: [(&str, &[u8]); 2] =
     [("tone.ogg", include_bytes!("../sounds/tone.ogg")), ("tone.mp3", include_bytes!("../sounds/tone.mp3"))];
 
-/// A mono WAV of 48,000 samples a second, which holds each level for so many milliseconds.
+/// A mono WAV at 48 kHz, which holds each level for the given number of milliseconds.
 fn wav(levels: &[(f32, usize)]) -> Vec<u8> {
     let samples: Vec<u8> =
         levels.iter().flat_map(|&(level, ms)| ((level * 32_768.0) as i16).to_le_bytes().repeat(ms * 48)).collect();
@@ -30,7 +31,7 @@ fn listen(mixer: &mut Mixer, milliseconds: usize) -> Vec<f32> {
     samples.into_iter().map(|[left, _]| left).collect()
 }
 
-/// The level in thousandths after so many milliseconds more.
+/// Mixes this many milliseconds, and returns the last sample in thousandths.
 fn level_after(mixer: &mut Mixer, milliseconds: usize) -> i32 {
     (listen(mixer, milliseconds).last().unwrap() * 1000.0).round() as i32
 }
@@ -70,6 +71,184 @@ fn volume_pause_and_stop() {
     assert_eq!(level_after(&mut mixer, 20), 0);
 }
 
+/// Mixes on another thread, as a device does.
+fn listen_on_another_thread(mixer: &mut Mixer, milliseconds: usize) -> Vec<f32> {
+    std::thread::scope(|scope| scope.spawn(|| listen(mixer, milliseconds)).join().unwrap())
+}
+
+/// Each run of equal samples, as its level in thousandths and its number of samples.
+fn runs(samples: &[f32]) -> Vec<(i32, usize)> {
+    let levels: Vec<i32> = samples.iter().map(|sample| (sample * 1000.0).round() as i32).collect();
+    levels.chunk_by(PartialEq::eq).map(|run| (run[0], run.len())).collect()
+}
+
+type Setting = fn(&mut Voice);
+
+/// Each setting, and the level in thousandths that it gives a source of 0.5.
+const SETTINGS: [(Setting, i32); 5] = [
+    (|voice| voice.set_volume(0.0), 0),
+    (|voice| voice.set_volume(0.25), 125),
+    (|voice| voice.set_volume(1.5), 750),
+    (Voice::pause, 0),
+    (Voice::stop, 0),
+];
+
+#[test]
+fn a_setting_after_play_applies_from_the_first_sample() {
+    for (set, level) in SETTINGS {
+        let (mut audio, mut mixer) = Audio::offline();
+        let mut voice = audio.play(&hum(0.5, 100));
+        set(&mut voice);
+        assert_eq!(runs(&listen(&mut mixer, 50)), [(level, 2400)]);
+    }
+}
+
+#[test]
+fn a_setting_applies_from_the_first_sample_even_if_the_audio_thread_mixes_before_it() {
+    for (set, level) in SETTINGS {
+        let (mut audio, mut mixer) = Audio::offline();
+        let mut voice = audio.play(&hum(0.5, 100));
+        assert_eq!(runs(&listen_on_another_thread(&mut mixer, 5)), [(0, 240)]);
+        set(&mut voice);
+        drop(voice);
+        assert_eq!(runs(&listen_on_another_thread(&mut mixer, 100)), [(level, 4800)]);
+    }
+}
+
+#[test]
+fn a_setting_after_play_music_applies_from_the_first_sample() {
+    let music = Music::decode("tune.wav", &wav(&[(0.5, 100)])).unwrap();
+    for (set, level) in SETTINGS {
+        let (mut audio, mut mixer) = Audio::offline();
+        let mut voice = audio.play_music(&music).unwrap();
+        // This gives the decoder time. Without it the test may check less, but cannot fail.
+        std::thread::sleep(MS * 20);
+        let mut samples = listen_on_another_thread(&mut mixer, 5);
+        set(&mut voice);
+        listen_until(&mut mixer, |more| {
+            samples.extend(more);
+            samples.len() > 2400 && runs(&samples).iter().any(|run| run.0 == level)
+        });
+        // Silence may come in between, if the decoder falls behind.
+        assert!(runs(&samples).iter().all(|run| [0, level].contains(&run.0)), "{:?}", runs(&samples));
+    }
+}
+
+#[test]
+fn a_sound_whose_voice_is_kept_starts_soon_and_plays_whole() {
+    let (mut audio, mut mixer) = Audio::offline();
+    let _voice = audio.play(&hum(0.5, 20));
+    let [(0, delay), (500, 960), (0, _)] = runs(&listen_on_another_thread(&mut mixer, 50))[..] else { panic!() };
+    assert!(delay <= 13 * 48, "{delay} samples");
+
+    let _voice = audio.play(&hum(0.5, 20));
+    assert_eq!(runs(&listen(&mut mixer, 50)), [(500, 960), (0, 1440)]);
+}
+
+#[test]
+fn a_sound_that_is_paused_at_once_resumes_from_its_first_sample() {
+    let (mut audio, mut mixer) = Audio::offline();
+    let mut voice = audio.play(&hum(0.5, 20));
+    voice.resume();
+    voice.pause();
+    assert_eq!(runs(&listen(&mut mixer, 50)), [(0, 2400)]);
+    voice.resume();
+    assert_eq!(runs(&listen(&mut mixer, 50)), [(500, 960), (0, 1440)]);
+}
+
+#[test]
+fn a_later_change_is_faded_over_ten_milliseconds() {
+    for (set, level) in SETTINGS {
+        let (mut audio, mut mixer) = Audio::offline();
+        let mut voice = audio.play(&hum(0.5, 100));
+        listen(&mut mixer, 5);
+        set(&mut voice);
+        for (index, sample) in listen(&mut mixer, 20).into_iter().enumerate() {
+            let expected = 0.5 + (level as f32 / 1000.0 - 0.5) * (index as f32 / 480.0).min(1.0);
+            assert!((sample - expected).abs() < 0.002, "sample {index} is {sample}, not {expected}");
+        }
+    }
+}
+
+#[test]
+fn the_master_volume_applies_from_the_first_sample() {
+    let (mut audio, mut mixer) = Audio::offline();
+    for (volume, level) in [(0.0, 0), (0.5, 250), (0.1, 50)] {
+        audio.set_volume(volume);
+        audio.play(&hum(0.5, 20));
+        assert_eq!(runs(&listen(&mut mixer, 20)), [(level, 960)]);
+    }
+}
+
+#[test]
+fn of_many_plays_in_one_update_the_loudest_is_heard_once() {
+    let rising: Vec<f32> = (0..=1000).map(|step| step as f32 / 1000.0).collect();
+    for volumes in [&[0.0, 1.0][..], &[1.0, 0.0], &[0.1, 1.0, 0.5], &[1.0; 1000], &rising] {
+        let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.25, 20));
+        let mut voices: Vec<Voice> = volumes.iter().map(|_| audio.play(&shot)).collect();
+        voices.iter_mut().zip(volumes).for_each(|(voice, volume)| voice.set_volume(*volume));
+        // The repeats leave room for another sound.
+        audio.play(&hum(0.125, 20));
+        assert_eq!(runs(&listen(&mut mixer, 30)), [(375, 960), (0, 480)]);
+    }
+    for silence in [Voice::pause, Voice::stop] {
+        let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.25, 20));
+        silence(&mut audio.play(&shot));
+        audio.play(&shot).set_volume(0.5);
+        assert_eq!(runs(&listen(&mut mixer, 30)), [(125, 960), (0, 480)]);
+    }
+}
+
+#[test]
+fn a_play_that_has_just_started_gives_way_only_to_a_louder_one() {
+    let shot = Sound::decode("shot.wav", &wav(&[(0.5, 1), (0.25, 99)])).unwrap();
+    let play_both = |first: f32, second: f32| {
+        let (mut audio, mut mixer) = Audio::offline();
+        audio.play(&shot).set_volume(first);
+        listen(&mut mixer, 10);
+        audio.play(&shot).set_volume(second);
+        (listen(&mut mixer, 10), audio, mixer)
+    };
+    for second in [0.1, 1.0] {
+        assert_eq!(runs(&play_both(1.0, second).0), [(250, 480)]);
+    }
+    // The loud one is heard from its own start, while the quiet one fades out.
+    let (samples, mut audio, mut mixer) = play_both(0.1, 1.0);
+    assert_eq!([runs(&samples[..1]), runs(&samples[479..])], [[(525, 1)], [(250, 1)]]);
+    // The 15 ms now count from the loud one.
+    audio.play(&shot);
+    assert_eq!(runs(&listen(&mut mixer, 10)), [(250, 480)]);
+}
+
+#[test]
+fn stopped_voices_free_their_places_among_the_128() {
+    let (mut audio, mut mixer) = Audio::offline();
+    let music = Music::decode("tune.wav", &wav(&[(0.5, 10)])).unwrap();
+    let mut voices: Vec<Voice> = (0..127).map(|_| audio.play(&hum(0.001, 100))).collect();
+    voices.push(audio.play_music(&music).unwrap());
+    assert_eq!(audio.play_music(&music).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    voices.iter_mut().for_each(Voice::stop);
+    (0..3).for_each(|_| drop(listen(&mut mixer, 1)));
+    (0..128).for_each(|_| drop(audio.play(&hum(1.0 / 256.0, 10))));
+    assert_eq!(level_after(&mut mixer, 5), 500);
+}
+
+#[test]
+fn a_file_error_has_a_kind() {
+    let (folder, whole) = (tempfile::tempdir().unwrap(), wav(&[(0.25, 200)]));
+    for (name, bytes, kind) in [
+        ("absent.ogg", None, ErrorKind::NotFound),
+        ("words.wav", Some(&b"plain words"[..]), ErrorKind::Unsupported),
+        ("cut.wav", Some(&whole[..9000]), ErrorKind::Corrupt),
+        ("empty.wav", Some(&wav(&[])), ErrorKind::Corrupt),
+    ] {
+        let path = folder.path().join(name);
+        bytes.inspect(|bytes| std::fs::write(&path, bytes).unwrap());
+        let errors = [Sound::open(&path).unwrap_err(), Music::open(&path).unwrap_err()];
+        assert_eq!(errors.each_ref().map(|error| error.kind()), [kind; 2], "{errors:?}");
+    }
+}
+
 #[test]
 fn a_marker_plays_its_sound_and_a_stall_plays_it_once() {
     let ((mut audio, mut mixer), step) = (Audio::offline(), hum(0.125, 50));
@@ -81,7 +260,7 @@ fn a_marker_plays_its_sound_and_a_stall_plays_it_once() {
     assert_eq!(levels, [0, 125, 0, 125]);
 }
 
-/// Mixes, leaving the decoder time, until `enough` says so.
+/// Mixes until `enough` returns true, sleeping in between so that the decoder's thread can run.
 fn listen_until(mixer: &mut Mixer, mut enough: impl FnMut(Vec<f32>) -> bool) {
     let heard = (0..20_000).any(|_| {
         std::thread::sleep(MS);
@@ -121,7 +300,7 @@ fn ogg_vorbis_and_mp3_play_at_their_pitch_and_level() {
         let loudness = (middle.iter().map(|sample| sample * sample).sum::<f32>() / middle.len() as f32).sqrt();
         assert!(rises(middle).abs_diff(110) <= 1 && (loudness - 0.354).abs() < 0.03, "{name}: {loudness}");
 
-        // As music it comes round again: three times its 220 cycles.
+        // As music it loops: three times its 220 cycles.
         audio.play_music(&Music::decode(name, bytes).unwrap()).unwrap();
         let mut cycles = 0;
         listen_until(&mut mixer, |samples| {
