@@ -58,7 +58,10 @@ fn count_samples(name: &Path, source: impl MediaSource) -> Result<usize> {
     let mut reader = symphonia::default::get_probe()
         .probe(&Default::default(), stream, Default::default(), Default::default())
         .map_err(read_error)?;
-    let has_rate = |track: &&Track| matches!(&track.codec_params, Some(CodecParameters::Audio(audio)) if audio.sample_rate > Some(0));
+    let has_rate = |track: &&Track| match &track.codec_params {
+        Some(CodecParameters::Audio(audio)) => audio.sample_rate > Some(0),
+        _ => false,
+    };
     let track =
         reader.default_track(TrackType::Audio).filter(has_rate).ok_or_else(|| corrupt("it has no sample rate"))?.id;
     let mut samples = 0_usize;

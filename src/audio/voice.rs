@@ -8,7 +8,8 @@ use super::controls::Controls;
 ///
 /// Whatever is set straight after [`play`](crate::Audio::play) or [`play_music`](crate::Audio::play_music) applies
 /// from the first sample. To allow for that, a sound that is mixed on another thread starts when its voice is
-/// dropped, or after 10 ms if the voice is kept. Later changes are faded in over 10 ms, so that they do not click.
+/// dropped, or after 10 ms if the voice is kept. For a [`Mixer`](crate::Mixer), that is 10 ms of mixed samples.
+/// Later changes are ramped over 10 ms, so that they do not click.
 #[derive(Debug)]
 #[doc(alias("SoundHandle", "SoundInstance", "Channel"))]
 pub struct Voice(pub(super) Arc<Controls>);

@@ -121,7 +121,7 @@ fn a_setting_after_play_music_applies_from_the_first_sample() {
     for (set, level) in SETTINGS {
         let (mut audio, mut mixer) = Audio::offline();
         let mut voice = audio.play_music(&music).unwrap();
-        // This gives the decoder time. Without it the test may check less, but cannot fail.
+        // Let the decoder get ahead, so that there are samples to leak in the first 5 ms.
         std::thread::sleep(MS * 20);
         let mut samples = listen_on_another_thread(&mut mixer, 5);
         set(&mut voice);
