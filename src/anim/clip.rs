@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Marker;
-use super::timeline::{Order, Timeline, duration};
+use super::marker::{Marker, Markers};
+use super::order::{Direction, Order, Repeat};
+use super::timeline::{Timeline, saturating_duration};
 use crate::error::{Result, require};
 use crate::id::FrameId;
 
@@ -14,53 +15,17 @@ use crate::id::FrameId;
 pub enum Timing {
     /// Every frame lasts this long.
     Each(Duration),
-    /// One duration for each frame. A frame of zero length sends its events and is passed over.
+    /// One duration for each frame. A frame of zero length sends its events but is never shown.
     PerFrame(Vec<Duration>),
     /// This many frames a second.
     Rate(f64),
-    /// The frames share this time evenly, and add up to it exactly.
+    /// One pass takes exactly this long, divided evenly between the frames.
     Period(Duration),
 }
 
-/// The order in which a [`Clip`] goes through its frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Direction {
-    /// First to last.
-    #[default]
-    Forward,
-    /// Last to first.
-    Reverse,
-    /// First to last and back. The frame at a turn is shown once.
-    PingPong,
-    /// Last to first and back.
-    PingPongReverse,
-}
-
-/// How many passes a [`Clip`] makes. Each leg of a ping-pong is a pass.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Repeat {
-    /// It never ends.
-    #[default]
-    Forever,
-    /// This many passes, and at least one.
-    Times(u32),
-}
-
-impl Repeat {
-    /// A single pass.
-    pub const ONCE: Self = Self::Times(1);
-
-    pub(super) fn passes(self) -> Option<u32> {
-        match self {
-            Self::Forever => None,
-            Self::Times(passes) => Some(passes.max(1)),
-        }
-    }
-}
-
-/// An animation: a list of frames with their timing. It is immutable, and a clone is a pointer.
+/// An animation: a list of frames with their timing. It is immutable, and cheap to clone.
 ///
-/// A frame can be any value: a [`FrameId`] to draw, or an index into pictures of your own.
+/// A frame can be any value: a [`FrameId`] to draw, or an index into images of your own.
 /// The frame to show is a function of time, so a slow machine skips frames and never falls behind.
 ///
 /// ```
@@ -73,22 +38,20 @@ impl Repeat {
 /// # Ok::<(), kineograph::Error>(())
 /// ```
 #[derive(Debug, PartialEq)]
-pub struct Clip<F = FrameId>(Arc<Parts<F>>);
+#[doc(alias("Animation", "AnimationClip"))]
+pub struct Clip<F = FrameId>(Arc<ClipData<F>>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct Parts<F> {
+struct ClipData<F> {
     frames: Box<[F]>,
     durations: Box<[Duration]>,
     timeline: Timeline,
     markers: Markers,
 }
 
-/// Markers by frame, in order; `None` spares a clip without any the cost of sharing them.
-pub(super) type Markers = Option<Arc<[(usize, Marker)]>>;
-
 const MAX_FRAMES: usize = 1 << 24;
-/// A century, so that a cycle's nanoseconds fit in 63 bits even there and back.
-const MAX_PASS: Duration = Duration::from_secs(36_525 * 86_400);
+/// A century, so that a cycle's nanoseconds fit in an `i64`, even for a ping-pong.
+const MAX_PASS_LENGTH: Duration = Duration::from_secs(36_525 * 86_400);
 
 impl<F> Clone for Clip<F> {
     fn clone(&self) -> Self {
@@ -100,18 +63,19 @@ impl<F: Copy> Clip<F> {
     /// A clip that plays `frames` forwards, forever.
     ///
     /// # Errors
-    /// If there are no frames, they take no time or over a century, or `timing` does not fit them.
+    /// If there are no frames, their total duration is zero or over a century, or `timing` has an invalid rate or
+    /// the wrong number of durations.
     pub fn new(frames: impl IntoIterator<Item = F>, timing: Timing) -> Result<Self> {
         let frames: Box<[F]> = frames.into_iter().take(MAX_FRAMES + 1).collect();
         require!(!frames.is_empty(), "a clip needs at least one frame");
         require!(frames.len() <= MAX_FRAMES, "a clip may have at most {MAX_FRAMES} frames");
         let durations = timing.durations(frames.len())?;
-        let pass = durations.iter().fold(Duration::ZERO, |sum, &next| sum.saturating_add(next));
-        require!(!pass.is_zero(), "a clip's frames must take some time, but their durations are all 0");
-        require!(pass <= MAX_PASS, "a clip's frames may last a century at most, not {pass:?}");
-        let order = Order { frames: frames.len() as u32, direction: Direction::Forward, repeat: Repeat::Forever };
+        let pass_length = durations.iter().fold(Duration::ZERO, |sum, &next| sum.saturating_add(next));
+        require!(!pass_length.is_zero(), "a clip's frames must take some time, but their durations are all 0");
+        require!(pass_length <= MAX_PASS_LENGTH, "a clip's frames may last a century at most, not {pass_length:?}");
+        let order = Order { frame_count: frames.len() as u32, direction: Direction::Forward, repeat: Repeat::Forever };
         let timeline = Timeline::new(order, &durations);
-        Ok(Self(Arc::new(Parts { frames, durations, timeline, markers: None })))
+        Ok(Self(Arc::new(ClipData { frames, durations, timeline, markers: None })))
     }
 
     /// The same clip in another direction.
@@ -129,8 +93,8 @@ impl<F: Copy> Clip<F> {
     }
 
     fn with_order(mut self, order: Order) -> Self {
-        let parts = Arc::make_mut(&mut self.0);
-        parts.timeline = Timeline::new(order, &parts.durations);
+        let data = Arc::make_mut(&mut self.0);
+        data.timeline = Timeline::new(order, &data.durations);
         self
     }
 
@@ -143,7 +107,8 @@ impl<F: Copy> Clip<F> {
         self.with_markers([(index, name)])
     }
 
-    /// The same for many markers at the cost of one, since each call copies those that are there.
+    /// Adds many markers at once. This is faster than calling [`with_marker`](Self::with_marker) for each, which
+    /// copies the existing markers every time.
     ///
     /// # Errors
     /// If the clip lacks one of the frames.
@@ -158,23 +123,23 @@ impl<F: Copy> Clip<F> {
         Ok(self)
     }
 
-    /// The same clip with each frame exchanged for another value.
-    pub fn map<G>(&self, exchange: impl FnMut(F) -> G) -> Clip<G> {
-        Clip(Arc::new(Parts {
-            frames: self.frames().iter().copied().map(exchange).collect(),
+    /// The same clip with each frame converted to another value.
+    pub fn map<G>(&self, convert: impl FnMut(F) -> G) -> Clip<G> {
+        Clip(Arc::new(ClipData {
+            frames: self.frames().iter().copied().map(convert).collect(),
             durations: self.0.durations.clone(),
             timeline: self.0.timeline.clone(),
             markers: self.0.markers.clone(),
         }))
     }
 
-    /// The frame to show at `time` since the start. A clip that has ended rests on its last frame.
+    /// The frame to show at `time` since the start. A clip that has ended stays on its last frame.
     #[inline]
     pub fn frame_at(&self, time: Duration) -> F {
         self.frame_at_nanos(time.as_nanos() as i128)
     }
 
-    /// The same for a time that may be before the start.
+    /// Like `frame_at`, for a time that may be negative.
     #[inline]
     pub(crate) fn frame_at_nanos(&self, nanos: i128) -> F {
         let timeline = self.timeline();
@@ -222,17 +187,17 @@ impl<F: Copy> Clip<F> {
     /// The time until the clip ends or, if it never does, until it repeats itself.
     pub fn length(&self) -> Duration {
         let timeline = self.timeline();
-        duration(timeline.length.unwrap_or(timeline.cycle_length().into()))
+        saturating_duration(timeline.length.unwrap_or(timeline.cycle_length().into()))
     }
 
-    /// Each showing of a frame in one cycle, and when it starts. Those of no length are left out.
+    /// The frame and start time of each step of one cycle. Steps of zero length are left out.
     pub(crate) fn cycle(&self) -> impl Iterator<Item = (F, Duration)> {
         let timeline = self.timeline();
         let shown = (0..timeline.order.steps_per_cycle()).filter(|&step| !timeline.span(step).is_empty());
         shown.map(|step| (self.frames()[timeline.order.frame(step)], Duration::from_nanos(timeline.span(step).start)))
     }
 
-    /// The same for this clip and its clones, and for no other while one of them lives.
+    /// An identity that this clip shares with its clones. No other clip has it while one of them exists.
     pub(crate) fn address(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
@@ -242,12 +207,12 @@ impl<F: Copy> Clip<F> {
         &self.0.timeline
     }
 
-    /// The markers for a walk that enters `frames` frames and ends on `last`, if it can meet one.
-    /// Sharing them takes two atomic operations, which would be most of the cost of an advance.
+    /// The markers for an advance that enters `frames` frames and ends on `last`, or `None` if it cannot pass one.
+    /// Cloning the `Arc` takes two atomic operations, which would be most of the cost of an advance.
     #[inline]
     pub(super) fn markers_for(&self, frames: u128, last: usize) -> Markers {
-        let meets_one = || frames > 1 || self.markers().binary_search_by_key(&last, |(on, _)| *on).is_ok();
-        self.0.markers.as_ref().filter(|_| meets_one()).cloned()
+        let may_pass_one = || frames > 1 || self.markers().binary_search_by_key(&last, |(frame, _)| *frame).is_ok();
+        self.0.markers.as_ref().filter(|_| may_pass_one()).cloned()
     }
 }
 
@@ -265,9 +230,9 @@ impl Timing {
                 Self::Period(period).durations(frames)
             }
             Self::Period(period) => {
-                // Rounding each edge up makes the frame at time t exactly floor(t * frames / period).
-                let edge = |index: usize| (period.as_nanos() * index as u128).div_ceil(frames as u128);
-                Ok((0..frames).map(|index| Duration::from_nanos_u128(edge(index + 1) - edge(index))).collect())
+                // Rounding each frame boundary up makes the frame at time t exactly floor(t * frames / period).
+                let boundary = |index: usize| (period.as_nanos() * index as u128).div_ceil(frames as u128);
+                Ok((0..frames).map(|index| Duration::from_nanos_u128(boundary(index + 1) - boundary(index))).collect())
             }
         }
     }

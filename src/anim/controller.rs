@@ -1,4 +1,4 @@
-//! A character's set of clips, and the changes between them.
+//! A state machine that switches between a character's clips.
 
 use std::fmt::Debug;
 use std::time::Duration;
@@ -26,6 +26,7 @@ use crate::id::FrameId;
 /// # Ok::<(), kineograph::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("Animator", "StateMachine"))]
 pub struct Controller<K, F = FrameId> {
     states: Vec<State<K, F>>,
     current: usize,
@@ -36,7 +37,7 @@ pub struct Controller<K, F = FrameId> {
 struct State<K, F> {
     key: K,
     clip: Clip<F>,
-    /// Always an earlier state, so no chain of one-shots is endless.
+    /// The state that follows a one-shot. It is always an earlier one, so one-shots cannot form a cycle.
     then: Option<usize>,
 }
 
@@ -54,8 +55,8 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
         self.insert(State { key: state, clip, then: None })
     }
 
-    /// Adds a state that gives way to `then` when its clip ends, with the time left over carried
-    /// into it. An endless clip is played once.
+    /// Adds a state that switches to `then` when its clip ends. The leftover time is carried into
+    /// `then`. An endless clip is played once.
     ///
     /// # Errors
     /// If `state` was added before, or `then` was not.
@@ -82,12 +83,12 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
     }
 
     /// Starts `state` from its beginning. If it is the current state, nothing changes, so this may
-    /// be called on every frame; to go again, [`restart`](Player::restart) the player.
+    /// be called on every frame; to replay it, [`restart`](Player::restart) the player.
     ///
     /// # Errors
     /// If the state has no clip.
     pub fn play(&mut self, state: K) -> Result<()> {
-        self.change(state, Player::start)
+        self.switch_to(state, Player::start)
     }
 
     /// Like [`play`](Self::play), but keeps the phase as [`Player::start_in_phase`] does.
@@ -95,10 +96,10 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
     /// # Errors
     /// If the state has no clip.
     pub fn play_in_phase(&mut self, state: K) -> Result<()> {
-        self.change(state, Player::start_in_phase)
+        self.switch_to(state, Player::start_in_phase)
     }
 
-    fn change(&mut self, state: K, start: fn(&mut Player<F>, Clip<F>)) -> Result<()> {
+    fn switch_to(&mut self, state: K, start: fn(&mut Player<F>, Clip<F>)) -> Result<()> {
         let index = self.find(state)?;
         if index != self.current {
             self.current = index;
@@ -107,15 +108,15 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
         Ok(())
     }
 
-    /// Moves on by `elapsed`, and returns each event with the state in which it happened.
+    /// Advances by `elapsed`, and returns each event with the state in which it happened.
     /// Like [`Events`], the iterator is lazy and does not borrow the controller.
     pub fn advance(&mut self, elapsed: Duration) -> impl Iterator<Item = (K, Event)> + Clone + use<K, F> {
-        // Only a step through several one-shots at once has to allocate.
+        // This allocates only if several one-shots end in one advance.
         let mut first_two: [Option<(K, Events)>; 2] = [None, None];
         let mut later = Vec::new();
         let mut ticks = (!self.player.is_paused()).then(|| self.player.ticks(elapsed));
-        while let Some(due) = ticks.take() {
-            let (events, left_over) = self.player.travel(due);
+        while let Some(remaining) = ticks.take() {
+            let (events, left_over) = self.player.advance_ticks(remaining);
             match first_two.iter_mut().find(|slot| slot.is_none()) {
                 Some(slot) => *slot = Some((self.state(), events)),
                 None => later.push((self.state(), events)),
@@ -126,8 +127,8 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
                 ticks = Some(left_over);
             }
         }
-        let legs = first_two.into_iter().flatten().chain(later);
-        legs.flat_map(|(state, events)| events.map(move |event| (state, event)))
+        let by_state = first_two.into_iter().flatten().chain(later);
+        by_state.flat_map(|(state, events)| events.map(move |event| (state, event)))
     }
 
     /// The current state.
@@ -145,7 +146,7 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
         &self.player
     }
 
-    /// The same, to pause it, seek, or set the speed. Speed and pause last from state to state.
+    /// The player, to pause, seek or set the speed. The speed and the pause carry over to other states.
     pub fn player_mut(&mut self) -> &mut Player<F> {
         &mut self.player
     }

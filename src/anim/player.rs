@@ -2,30 +2,31 @@
 
 use std::time::Duration;
 
-use super::events::{Stage, Walk};
-use super::timeline::{Position, divide, duration};
+use super::events::{Pending, StepEvents};
+use super::timeline::{Position, div_rem, saturating_duration};
 use super::{Clip, Events};
 use crate::error::{Result, require};
 use crate::id::FrameId;
 
-/// Speed is a whole number of these parts, and a *tick* is this part of a nanosecond. Halves,
+/// The speed is fixed point, with this value for 1, so nanoseconds times speed gives *ticks*. Halves,
 /// thirds and four decimal places are all exact, and a remainder fits in 16 bits.
-const PARTS: i64 = 60_000;
+const TICKS_PER_NANO: i64 = 60_000;
 
-/// Ticks as nanoseconds, and those that are left.
+/// Splits ticks into whole nanoseconds and remaining ticks.
 #[inline]
-fn whole_nanos(ticks: i128) -> (i128, u64) {
+fn split_ticks(ticks: i128) -> (i128, u64) {
     match i64::try_from(ticks) {
-        Ok(short) => (short.div_euclid(PARTS).into(), short.rem_euclid(PARTS) as u64),
-        Err(_) => divide(ticks, PARTS as u64),
+        Ok(short) => (short.div_euclid(TICKS_PER_NANO).into(), short.rem_euclid(TICKS_PER_NANO) as u64),
+        Err(_) => div_rem(ticks, TICKS_PER_NANO as u64),
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Phase {
-    /// The first frame has not been reported yet.
-    FreshAtStart,
-    FreshAtEnd,
+enum State {
+    /// Not advanced since it was started, so the first frame has not been reported yet.
+    NewAtStart,
+    /// The same, for playing backwards from the end.
+    NewAtEnd,
     Running,
     FinishedAtEnd,
     FinishedAtStart,
@@ -48,16 +49,17 @@ enum Phase {
 /// # Ok::<(), kineograph::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("AnimationPlayer", "playhead"))]
 pub struct Player<F = FrameId> {
     clip: Clip<F>,
     time_in_cycle: u64,
-    /// Always 0 in an endless clip, which can so run for any length of time.
+    /// Always 0 in an endless clip, so that it can run for any length of time without overflow.
     cycle: u32,
     step_in_cycle: u32,
     speed: i32,
-    /// Ticks short of a whole nanosecond.
+    /// Ticks that do not yet add up to a nanosecond.
     remainder: u16,
-    phase: Phase,
+    state: State,
     paused: bool,
 }
 
@@ -71,16 +73,16 @@ impl<F: Copy> Player<F> {
             time_in_cycle: 0,
             cycle: 0,
             step_in_cycle: 0,
-            speed: PARTS as i32,
+            speed: TICKS_PER_NANO as i32,
             remainder: 0,
-            phase: Phase::Running,
+            state: State::Running,
             paused: false,
         };
         player.restart();
         player
     }
 
-    /// Moves on by `elapsed` times the speed, unless paused, and returns all that was passed.
+    /// Advances by `elapsed` times the speed, unless paused, and returns every event that was passed.
     /// The first advance also reports the frame that the player started on.
     #[inline(always)]
     pub fn advance(&mut self, elapsed: Duration) -> Events {
@@ -88,22 +90,22 @@ impl<F: Copy> Player<F> {
             return Events::default();
         }
         // Most advances are short, and end on this frame or the next; those need no search.
-        if elapsed.as_secs() == 0 && self.phase == Phase::Running {
+        if elapsed.as_secs() == 0 && self.state == State::Running {
             let ticks = i64::from(elapsed.subsec_nanos()) * i64::from(self.speed) + i64::from(self.remainder);
-            let time = self.time_in_cycle.wrapping_add_signed(ticks.div_euclid(PARTS));
-            let remainder = ticks.rem_euclid(PARTS) as u16;
+            let time = self.time_in_cycle.wrapping_add_signed(ticks.div_euclid(TICKS_PER_NANO));
+            let remainder = ticks.rem_euclid(TICKS_PER_NANO) as u16;
             let timeline = self.clip.timeline();
             if time != 0 && timeline.span(self.step_in_cycle).contains(&time) {
                 (self.time_in_cycle, self.remainder) = (time, remainder);
                 return Events::default();
             }
             let next = Position { step_in_cycle: self.step_in_cycle + 1, time_in_cycle: time, ..self.position() };
-            if timeline.holds(next) {
+            if timeline.contains(next) {
                 self.remainder = remainder;
-                return self.arrive(next, Phase::Running);
+                return self.move_to(next, State::Running);
             }
         }
-        self.travel(self.ticks(elapsed)).0
+        self.advance_ticks(self.ticks(elapsed)).0
     }
 
     /// Like [`advance`](Self::advance) for a time in nanoseconds, which may be negative. It also returns
@@ -113,32 +115,32 @@ impl<F: Copy> Player<F> {
         if self.paused {
             return (Events::default(), 0, 0);
         }
-        let most = Duration::MAX.as_nanos() as i128;
-        let ticks = nanos.clamp(-most, most) * i128::from(self.speed);
-        let moved = whole_nanos(ticks + i128::from(self.remainder)).0;
-        let (events, left_over) = self.travel(ticks);
-        (events, moved, whole_nanos(left_over).0)
+        let max_nanos = Duration::MAX.as_nanos() as i128;
+        let ticks = nanos.clamp(-max_nanos, max_nanos) * i128::from(self.speed);
+        let moved = split_ticks(ticks + i128::from(self.remainder)).0;
+        let (events, left_over) = self.advance_ticks(ticks);
+        (events, moved, split_ticks(left_over).0)
     }
 
-    /// The index of the frame plus the share of it that has passed, and the nanoseconds since the pass began.
+    /// The position as a fractional frame index, and as nanoseconds since the cycle began.
     #[inline]
     pub(crate) fn playhead(&self) -> (f32, u64) {
         let span = self.clip.timeline().span(self.step_in_cycle);
-        let share = (self.time_in_cycle - span.start) as f32 / (span.end - span.start).max(1) as f32;
+        let fraction = (self.time_in_cycle - span.start) as f32 / (span.end - span.start).max(1) as f32;
         let backwards = self.clip.timeline().order.runs_backwards(self.step_in_cycle);
-        (self.index() as f32 + if backwards { 1.0 - share } else { share }, self.time_in_cycle)
+        (self.index() as f32 + if backwards { 1.0 - fraction } else { fraction }, self.time_in_cycle)
     }
 
-    /// The clip time that `elapsed` is worth. It cannot overflow: 94 bits times 31.
+    /// `elapsed` times the speed, in ticks. The product of 94 bits and 31 bits cannot overflow.
     pub(super) fn ticks(&self, elapsed: Duration) -> i128 {
         elapsed.as_nanos() as i128 * i128::from(self.speed)
     }
 
-    /// Moves by `ticks`, and also returns those that were left over at the clip's end.
+    /// The general case of an advance. It also returns the ticks that were left over at the clip's end.
     #[inline(never)]
-    pub(super) fn travel(&mut self, ticks: i128) -> (Events, i128) {
+    pub(super) fn advance_ticks(&mut self, ticks: i128) -> (Events, i128) {
         let timeline = self.clip.timeline();
-        let (nanos, remainder) = whole_nanos(ticks + i128::from(self.remainder));
+        let (nanos, remainder) = split_ticks(ticks + i128::from(self.remainder));
         let time = timeline.time(self.position()) + nanos;
         let direction = if ticks == 0 { self.speed.signum() } else { ticks.signum() as i32 };
         let end = timeline.length.and_then(|length| match direction {
@@ -147,45 +149,45 @@ impl<F: Copy> Player<F> {
             _ => None,
         });
         let Some(end) = end else {
-            let still = self.speed == 0 && self.is_finished();
-            let (position, phase) =
-                if still { (self.position(), self.phase) } else { (timeline.locate(time), Phase::Running) };
+            let stays_finished = self.speed == 0 && self.is_finished();
+            let (position, state) =
+                if stays_finished { (self.position(), self.state) } else { (timeline.locate(time), State::Running) };
             self.remainder = remainder as u16;
-            return (self.arrive(position, phase), 0);
+            return (self.move_to(position, state), 0);
         };
-        let left_over = (time - end) * i128::from(PARTS) + i128::from(remainder);
-        let (position, phase) = match end {
-            0 => (Position::default(), Phase::FinishedAtStart),
-            _ => (timeline.locate(end), Phase::FinishedAtEnd),
+        let left_over = (time - end) * i128::from(TICKS_PER_NANO) + i128::from(remainder);
+        let (position, state) = match end {
+            0 => (Position::default(), State::FinishedAtStart),
+            _ => (timeline.locate(end), State::FinishedAtEnd),
         };
         self.remainder = 0;
-        (self.arrive(position, phase), left_over)
+        (self.move_to(position, state), left_over)
     }
 
-    /// Goes to `goal`, and returns the events on the way.
+    /// Moves the playhead to `target`, and returns the events on the way.
     #[inline(always)]
-    fn arrive(&mut self, goal: Position, phase: Phase) -> Events {
+    fn move_to(&mut self, target: Position, state: State) -> Events {
         let timeline = self.clip.timeline();
-        let (from, next) = match self.phase {
-            // Leading frames of zero length are behind the playhead from the outset.
-            Phase::FreshAtStart => (Position::default(), Stage::Frame),
-            Phase::FreshAtEnd => (self.position(), Stage::Frame),
-            _ => (self.position(), Stage::Nothing),
+        let (from, pending) = match self.state {
+            // The playhead starts after any leading frames of zero length, but they must be reported too.
+            State::NewAtStart => (Position::default(), Pending::Frame),
+            State::NewAtEnd => (self.position(), Pending::Frame),
+            _ => (self.position(), Pending::Nothing),
         };
-        let (step, goal_step) = (timeline.step(from), timeline.step(goal));
-        let entered = step.abs_diff(goal_step) + u128::from(matches!(next, Stage::Frame));
+        let (step, target_step) = (timeline.step(from), timeline.step(target));
+        let entered = step.abs_diff(target_step) + u128::from(matches!(pending, Pending::Frame));
         let events = Events {
-            walk: Some(Walk {
+            steps: Some(StepEvents {
                 order: timeline.order,
-                markers: self.clip.markers_for(entered, timeline.order.frame(goal.step_in_cycle)),
+                markers: self.clip.markers_for(entered, timeline.order.frame(target.step_in_cycle)),
                 step,
                 step_in_cycle: from.step_in_cycle,
-                goal: goal_step,
-                next,
+                last_step: target_step,
+                pending,
             }),
-            finished: phase != self.phase && phase != Phase::Running,
+            finished: state != self.state && state != State::Running,
         };
-        self.place(goal, phase);
+        self.set_position(target, state);
         events
     }
 
@@ -193,34 +195,34 @@ impl<F: Copy> Player<F> {
         Position { cycle: self.cycle.into(), step_in_cycle: self.step_in_cycle, time_in_cycle: self.time_in_cycle }
     }
 
-    fn place(&mut self, position: Position, phase: Phase) {
+    fn set_position(&mut self, position: Position, state: State) {
         self.cycle = if self.clip.timeline().length.is_some() { position.cycle as u32 } else { 0 };
         self.step_in_cycle = position.step_in_cycle;
         self.time_in_cycle = position.time_in_cycle;
-        self.phase = phase;
+        self.state = state;
     }
 
-    fn jump(&mut self, position: Position, phase: Phase) {
-        self.place(position, phase);
+    fn jump(&mut self, position: Position, state: State) {
+        self.set_position(position, state);
         self.remainder = 0;
     }
 
-    /// Goes back to the start or, if the speed is negative and the clip has one, to the end.
+    /// Goes back to the start or, if the speed is negative and the clip is not endless, to the end.
     /// A paused player stays paused.
     pub fn restart(&mut self) {
         let timeline = self.clip.timeline();
         match timeline.length.filter(|_| self.speed < 0) {
-            Some(end) => self.jump(timeline.locate(end), Phase::FreshAtEnd),
-            None => self.jump(timeline.locate(0), Phase::FreshAtStart),
+            Some(end) => self.jump(timeline.locate(end), State::NewAtEnd),
+            None => self.jump(timeline.locate(0), State::NewAtStart),
         }
     }
 
     /// Jumps to `time` since the start of the clip, with no events.
     pub fn seek(&mut self, time: Duration) {
-        self.jump(self.clip.timeline().locate(time.as_nanos() as i128), Phase::Running);
+        self.jump(self.clip.timeline().locate(time.as_nanos() as i128), State::Running);
     }
 
-    /// Jumps to the first showing of the frame at `index` of the clip, with no events.
+    /// Jumps to where the frame at `index` of the clip is first shown, with no events.
     ///
     /// # Errors
     /// If the clip has no such frame.
@@ -230,48 +232,48 @@ impl<F: Copy> Player<F> {
         require!(index <= last, "cannot seek to frame {index}: the clip's frames are 0 to {last}");
         // On the first pass, the map from steps to frames is its own inverse.
         let step = timeline.order.frame(index as u32);
-        self.jump(timeline.start_of(step as i128), Phase::Running);
+        self.jump(timeline.start_of(step as i128), State::Running);
         Ok(())
     }
 
     /// Moves to the start of the frame that is `frames` ahead, or behind if negative, even while
-    /// paused. It stops at the ends of a clip that has them, and returns all that was passed.
+    /// paused. It stops at either end of a clip that is not endless, and returns every event that was passed.
     pub fn step(&mut self, frames: i32) -> Events {
         let timeline = self.clip.timeline();
-        let goal = timeline.step(self.position()) + i128::from(frames);
-        let goal = timeline.order.last_step().map_or(goal, |last| goal.clamp(0, last));
+        let target = timeline.step(self.position()) + i128::from(frames);
+        let target = timeline.order.last_step().map_or(target, |last| target.clamp(0, last));
         self.remainder = 0;
-        self.arrive(timeline.start_of(goal), Phase::Running)
+        self.move_to(timeline.start_of(target), State::Running)
     }
 
-    /// Changes to `clip` and starts it from the beginning, even if it is the same one, keeping the speed and the pause.
+    /// Switches to `clip` and starts it from the beginning, even if it is the same one. The speed and pause are kept.
     pub fn start(&mut self, clip: Clip<F>) {
         self.clip = clip;
         self.restart();
     }
 
-    /// Changes to `clip` with no events, as many frames into its cycle and as far through the frame
-    /// as it was in the old one. A walk so becomes a run, or turns a corner, without a stumble.
+    /// Switches to `clip` with no events, keeping the number of frames into the cycle and the progress through
+    /// the current frame. Use it to go from a walk to a run, or to change direction, without restarting the stride.
     pub fn start_in_phase(&mut self, clip: Clip<F>) {
-        if matches!(self.phase, Phase::FreshAtStart | Phase::FreshAtEnd) {
+        if matches!(self.state, State::NewAtStart | State::NewAtEnd) {
             return self.start(clip);
         }
         let old = self.clip.timeline().span(self.step_in_cycle);
         let timeline = clip.timeline();
         let new = timeline.span(self.step_in_cycle % timeline.order.steps_per_cycle());
-        let through = i128::from(self.time_in_cycle - old.start) * i128::from(new.end - new.start)
+        let offset = i128::from(self.time_in_cycle - old.start) * i128::from(new.end - new.start)
             / i128::from(old.end - old.start).max(1);
-        let position = timeline.locate(i128::from(new.start) + through);
+        let position = timeline.locate(i128::from(new.start) + offset);
         self.clip = clip;
-        self.place(position, Phase::Running);
+        self.set_position(position, State::Running);
     }
 
-    /// Stops time for this player.
+    /// Pauses it, so that advancing does nothing.
     pub fn pause(&mut self) {
         self.paused = true;
     }
 
-    /// Lets time run again.
+    /// Undoes [`pause`](Self::pause).
     pub fn resume(&mut self) {
         self.paused = false;
     }
@@ -281,20 +283,20 @@ impl<F: Copy> Player<F> {
         self.paused
     }
 
-    /// Sets the speed: 1 is normal, and a negative one plays backwards. It is rounded to a 60,000th
-    /// and held within ±35,791; NaN counts as 0.
+    /// Sets the speed: 1 is normal, and a negative one plays backwards. It is rounded to a multiple of 1/60,000
+    /// and clamped to ±35,791; NaN counts as 0.
     pub fn set_speed(&mut self, speed: f64) {
-        self.speed = (speed * PARTS as f64).round() as i32;
+        self.speed = (speed * TICKS_PER_NANO as f64).round() as i32;
     }
 
     /// The speed.
     pub fn speed(&self) -> f64 {
-        f64::from(self.speed) / PARTS as f64
+        f64::from(self.speed) / TICKS_PER_NANO as f64
     }
 
-    /// Whether an advance has brought the clip to its end, and it has not left since.
+    /// Whether an advance has brought the clip to its end, and the playhead is still there.
     pub fn is_finished(&self) -> bool {
-        matches!(self.phase, Phase::FinishedAtEnd | Phase::FinishedAtStart)
+        matches!(self.state, State::FinishedAtEnd | State::FinishedAtStart)
     }
 
     /// The frame to show.
@@ -309,12 +311,12 @@ impl<F: Copy> Player<F> {
         self.clip.timeline().order.frame(self.step_in_cycle)
     }
 
-    /// The playhead's place within the clip's [`length`](Clip::length).
+    /// The playhead's position within the clip's [`length`](Clip::length).
     pub fn time(&self) -> Duration {
-        duration(self.clip.timeline().time(self.position()))
+        saturating_duration(self.clip.timeline().time(self.position()))
     }
 
-    /// The same as a fraction, from 0 to 1.
+    /// The playhead's position as a fraction of the clip's length, from 0 to 1.
     pub fn progress(&self) -> f64 {
         self.time().div_duration_f64(self.clip.length())
     }

@@ -1,4 +1,4 @@
-//! Clips, players and controllers, on cases worked out by hand.
+//! Clips, players and controllers, on cases whose results are derived independently.
 
 use std::time::Duration;
 
@@ -98,7 +98,7 @@ fn small_steps_still_count_after_a_long_time() {
 }
 
 #[test]
-fn what_is_left_of_a_frame_is_carried() {
+fn leftover_time_carries_into_the_next_frame() {
     let mut player = Player::new(clip(30, 50));
     (0..144).for_each(|_| drop(player.advance(MS * 7)));
     assert_eq!(player.frame(), 20);
@@ -158,7 +158,7 @@ fn a_frame_of_no_length_is_reported_and_not_shown() {
 }
 
 #[test]
-fn a_paused_player_can_be_stepped_and_sought() {
+fn a_paused_player_can_step_and_seek() {
     let mut player = Player::new(clip(4, 100).with_direction(Direction::Reverse).with_marker(1, "m").unwrap());
     player.pause();
     assert_eq!((spell(player.advance(YEAR)), player.frame()), (String::new(), 3));
@@ -215,7 +215,7 @@ fn only_another_state_starts_from_its_beginning() {
 }
 
 #[test]
-fn one_shots_hand_on_the_time_that_is_left() {
+fn one_shots_carry_leftover_time_into_the_next_state() {
     let mut hero = hero();
     hero.play(Hero::Attack).unwrap();
     hero.player_mut().set_speed(0.5);
@@ -226,7 +226,7 @@ fn one_shots_hand_on_the_time_that_is_left() {
 }
 
 #[test]
-fn a_state_without_a_clip_is_named_beside_those_with_one() {
+fn the_error_for_an_unknown_state_lists_the_known_ones() {
     assert_refused(hero().play(Hero::Fly), &["Fly", "Idle, Walk"]);
     assert_refused(hero().add(Hero::Walk, clip(1, 1)), &["Walk", "already"]);
     assert_refused(hero().add_one_shot(Hero::Fly, clip(1, 1), Hero::Fly), &["Fly", "no clip"]);

@@ -26,9 +26,9 @@ fn random_clip(random: &mut Random) -> Clip<usize> {
 /// Writes a clip out pass by pass, and walks along it a millisecond at a time.
 struct Model {
     clip: Clip<usize>,
-    /// Each showing's frame, and the pass that listed it.
+    /// Each step's frame, and the pass that listed it.
     showings: Vec<(usize, u32)>,
-    /// The showing at each millisecond.
+    /// The step at each millisecond.
     ticks: Vec<usize>,
     now: usize,
     bounces: bool,
