@@ -1,15 +1,15 @@
-//! A bone, and where it lies given its parent.
+//! A bone, and how its transform follows from its parent's.
 
 use std::f32::consts::TAU;
 
 use glam::{Affine2, FloatExt, Mat2, Vec2};
 
-/// A bone's place in its parent's space.
+/// A bone's local transform, in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Local {
     pub position: Vec2,
     pub angle: f32,
-    /// How much further than the x axis the y axis is turned.
+    /// How much further than the x axis the y axis is rotated.
     pub skew: f32,
     pub scale: Vec2,
 }
@@ -24,25 +24,25 @@ impl Local {
         Affine2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y, self.position)
     }
 
-    /// So far towards `other`, turning the short way round.
+    /// Interpolates towards `other`. The angle takes the shorter way round.
     #[inline]
-    pub(super) fn mixed(self, other: Self, share: f32) -> Self {
+    pub(super) fn lerp(self, other: Self, fraction: f32) -> Self {
         Self {
-            position: self.position.lerp(other.position, share),
-            angle: self.angle + short_way(other.angle - self.angle) * share,
-            skew: self.skew.lerp(other.skew, share),
-            scale: self.scale.lerp(other.scale, share),
+            position: self.position.lerp(other.position, fraction),
+            angle: self.angle + short_way(other.angle - self.angle) * fraction,
+            skew: self.skew.lerp(other.skew, fraction),
+            scale: self.scale.lerp(other.scale, fraction),
         }
     }
 }
 
-/// The same turn, as no more than half of a whole one.
+/// Wraps an angle to the range from -π to π.
 #[inline]
 pub(crate) fn short_way(angle: f32) -> f32 {
     angle - TAU * (angle / TAU).round()
 }
 
-/// What a bone takes from its parent.
+/// Which parts of its parent's transform a bone inherits.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Inherits {
     pub position: bool,
@@ -53,23 +53,23 @@ pub(super) struct Inherits {
 impl Inherits {
     pub const ALL: Self = Self { position: true, angle: true, scale: true };
 
-    /// A bone's place in the skeleton, from its parent's.
+    /// A bone's skeleton-space transform, from its parent's and its own local one.
     #[inline(never)]
-    pub fn place(self, parent: &Affine2, local: &Local) -> Affine2 {
+    pub fn compose(self, parent: &Affine2, local: &Local) -> Affine2 {
         let mut local = *local;
-        let along = parent.matrix2.x_axis.normalize_or(Vec2::X);
+        let parent_direction = parent.matrix2.x_axis.normalize_or(Vec2::X);
         let axes = match (self.scale, self.angle) {
             (true, true) => parent.matrix2,
             (true, false) => {
-                local.angle -= along.to_angle();
+                local.angle -= parent_direction.to_angle();
                 parent.matrix2
             }
             (false, true) if parent.matrix2.determinant() < 0.0 => {
                 // As in DragonBones, such a bone is mirrored, but leans the same way on screen.
                 local.skew = -local.skew;
-                Mat2::from_cols(along, -along.perp())
+                Mat2::from_cols(parent_direction, -parent_direction.perp())
             }
-            (false, true) => Mat2::from_cols(along, along.perp()),
+            (false, true) => Mat2::from_cols(parent_direction, parent_direction.perp()),
             (false, false) => Mat2::IDENTITY,
         };
         let position = if self.position { parent.transform_point2(local.position) } else { local.position };
@@ -77,7 +77,7 @@ impl Inherits {
     }
 }
 
-/// A bone at rest, in its parent's space. It points along its own x axis.
+/// A bone in the rest pose, in its parent's space. It points along its own x axis.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Bone {
@@ -94,18 +94,18 @@ impl Bone {
         Self { name: name.to_owned(), parent: None, rest: Local::IDENTITY, length: 0.0, inherits: Inherits::ALL }
     }
 
-    /// The bone that it moves with.
+    /// Its parent bone.
     pub fn parent(self, parent: &str) -> Self {
         Self { parent: Some(parent.to_owned()), ..self }
     }
 
-    /// Where it begins.
+    /// The position of its origin.
     pub fn at(mut self, position: Vec2) -> Self {
         self.rest.position = position;
         self
     }
 
-    /// Its direction, clockwise in radians.
+    /// Its rotation, clockwise in radians.
     pub fn angle(mut self, angle: f32) -> Self {
         self.rest.angle = angle;
         self
@@ -117,24 +117,24 @@ impl Bone {
         self
     }
 
-    /// How far its tip is, which is what an [`Ik`](crate::rig::Ik) brings to the target.
+    /// The distance from its origin to its tip. An [`Ik`](crate::rig::Ik) constraint moves the tip to the target.
     pub fn length(self, length: f32) -> Self {
         Self { length, ..self }
     }
 
-    /// Keeps its own angle when its parent turns, as a foot stays level.
+    /// Does not inherit its parent's rotation, so that a foot stays level, for example.
     pub fn own_angle(mut self) -> Self {
         self.inherits.angle = false;
         self
     }
 
-    /// Keeps its own scale when its parent is stretched.
+    /// Does not inherit its parent's scale.
     pub fn own_scale(mut self) -> Self {
         self.inherits.scale = false;
         self
     }
 
-    /// Stays where it is when its parent moves.
+    /// Does not move with its parent: its position is in the skeleton's space.
     pub fn own_position(mut self) -> Self {
         self.inherits.position = false;
         self

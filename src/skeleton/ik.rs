@@ -1,22 +1,23 @@
-//! Inverse kinematics: turning one or two bones so that the last points at a target.
+//! Inverse kinematics: rotating one or two bones so that the last points at a target.
 
 use glam::{Affine2, Mat2, Vec2};
 
-/// Turns a bone, or a bone and its parent, towards a target: another bone, or the point given to
-/// [`Puppet::reach`](crate::Puppet::reach). It rests while it has neither.
+/// An inverse kinematics constraint. It rotates a bone, or a bone and its parent, towards a target: another bone,
+/// or the point given to [`Puppet::reach`](crate::Puppet::reach). With neither, it has no effect.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[doc(alias = "IkConstraint")]
 pub struct Ik {
     pub(super) name: String,
     pub(super) bone: String,
     pub(super) with_parent: bool,
     pub(super) target: Option<String>,
-    pub(super) pull: Pull,
+    pub(super) settings: IkSettings,
 }
 
-/// What motions can change of a constraint.
+/// The properties of a constraint that motions can animate.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Pull {
+pub(super) struct IkSettings {
     pub weight: f32,
     pub clockwise: bool,
 }
@@ -24,57 +25,61 @@ pub(super) struct Pull {
 impl Ik {
     /// Points `bone` at the target.
     pub fn one_bone(name: &str, bone: &str) -> Self {
-        let pull = Pull { weight: 1.0, clockwise: true };
-        Self { name: name.to_owned(), bone: bone.to_owned(), with_parent: false, target: None, pull }
+        let settings = IkSettings { weight: 1.0, clockwise: true };
+        Self { name: name.to_owned(), bone: bone.to_owned(), with_parent: false, target: None, settings }
     }
 
-    /// Brings the tip of `bone` as near to the target as turning it and its parent can. The bone
-    /// needs a [length](crate::rig::Bone::length), or its tip is its start.
+    /// Brings the tip of `bone` as near to the target as rotating it and its parent can. The bone
+    /// needs a [length](crate::rig::Bone::length), or its tip is at its origin.
     pub fn two_bones(name: &str, bone: &str) -> Self {
         Self { with_parent: true, ..Self::one_bone(name, bone) }
     }
 
-    /// Makes the start of this bone the target.
+    /// Makes the origin of this bone the target.
     pub fn target(self, bone: &str) -> Self {
         Self { target: Some(bone.to_owned()), ..self }
     }
 
-    /// How much of the turn is made, from 0 to 1, which is the default.
+    /// How much of the rotation is applied, from 0 to 1. The default is 1.
+    #[doc(alias = "mix")]
     pub fn weight(mut self, weight: f32) -> Self {
-        self.pull.weight = weight;
+        self.settings.weight = weight;
         self
     }
 
-    /// Whether the second bone turns clockwise from the first, as it does by default.
+    /// The bend direction: whether the child bone bends clockwise from its parent, as it does by default.
     pub fn clockwise(mut self, clockwise: bool) -> Self {
-        self.pull.clockwise = clockwise;
+        self.settings.clockwise = clockwise;
         self
     }
 }
 
 /// The angle from one direction to another, which is 0 if either has no length.
-fn turn(from: Vec2, to: Vec2) -> f32 {
+fn angle_between(from: Vec2, to: Vec2) -> f32 {
     if from == Vec2::ZERO || to == Vec2::ZERO { 0.0 } else { from.perp_dot(to).atan2(from.dot(to)) }
 }
 
-/// Turns a bone about its start.
-pub(super) fn aim(bone: &mut Affine2, target: Vec2, weight: f32) {
-    bone.matrix2 = Mat2::from_angle(turn(bone.matrix2.x_axis, target - bone.translation) * weight) * bone.matrix2;
+/// Rotates a bone about its origin to point at `target`.
+pub(super) fn solve_one_bone(bone: &mut Affine2, target: Vec2, weight: f32) {
+    bone.matrix2 =
+        Mat2::from_angle(angle_between(bone.matrix2.x_axis, target - bone.translation) * weight) * bone.matrix2;
 }
 
-/// Turns `upper` about its start, taking `lower` along, and then aims that.
-pub(super) fn reach([upper, lower]: [&mut Affine2; 2], length: f32, target: Vec2, pull: Pull) {
-    let (arm, way) = (lower.translation - upper.translation, target - upper.translation);
-    let (first, second, distance) = (arm.length(), (lower.matrix2.x_axis * length).length(), way.length());
+/// Rotates `upper` about its origin, which carries `lower` along, and then points `lower` at `target`.
+pub(super) fn solve_two_bones([upper, lower]: [&mut Affine2; 2], length: f32, target: Vec2, settings: IkSettings) {
+    let (arm, to_target) = (lower.translation - upper.translation, target - upper.translation);
+    let (upper_length, lower_length, distance) =
+        (arm.length(), (lower.matrix2.x_axis * length).length(), to_target.length());
     // The law of cosines. Out of reach it is past 1 or -1, where the arm is straight or folded.
-    let cosine = (first * first + distance * distance - second * second) / (2.0 * first * distance);
+    let cosine = (upper_length * upper_length + distance * distance - lower_length * lower_length)
+        / (2.0 * upper_length * distance);
     let opening = if cosine.is_nan() { 0.0 } else { cosine.clamp(-1.0, 1.0).acos() };
-    let wanted = Vec2::from_angle(if pull.clockwise { -opening } else { opening }).rotate(way);
-    let whole = turn(arm, wanted);
-    let rotation = Mat2::from_angle(whole * pull.weight);
+    let wanted = Vec2::from_angle(if settings.clockwise { -opening } else { opening }).rotate(to_target);
+    let upper_angle = angle_between(arm, wanted);
+    let rotation = Mat2::from_angle(upper_angle * settings.weight);
     upper.matrix2 = rotation * upper.matrix2;
     lower.translation = upper.translation + rotation * arm;
-    // Measured as if the first turn were whole, so that both joints go the same share of their way.
-    let rest = turn(Mat2::from_angle(whole) * lower.matrix2.x_axis, target - lower.translation);
-    lower.matrix2 = Mat2::from_angle(rest * pull.weight) * rotation * lower.matrix2;
+    // Measured as if `upper` had its full rotation, so that the weight scales both joints' angles equally.
+    let lower_angle = angle_between(Mat2::from_angle(upper_angle) * lower.matrix2.x_axis, target - lower.translation);
+    lower.matrix2 = Mat2::from_angle(lower_angle * settings.weight) * rotation * lower.matrix2;
 }

@@ -1,34 +1,39 @@
-//! Skeletal animation: time goes in, and a pose comes out. Nothing here reads a clock or a pixel.
+//! Skeletal animation: elapsed time goes in, and a pose comes out.
+//!
+//! - A [`Skeleton`] is the shared data: bones, slots with their attachments, IK constraints, and animations, which
+//!   are called *motions*. It is read from a DragonBones file, or built in code from the parts in [`rig`].
+//! - A [`Puppet`] is one instance of a skeleton. It plays and cross-fades motions, swaps attachments, and is passed
+//!   to [`Painter::draw`](crate::Painter::draw).
+//!
+//! Nothing here reads the system clock or an image. The *rest pose* is what other tools call the setup pose.
 
 mod attachment;
 mod bone;
-mod build;
+mod builder;
 mod curve;
+mod data;
 mod ik;
-mod keys;
+mod keyframes;
 mod motion;
 mod names;
-mod playback;
 mod pose;
 mod puppet;
-mod shared;
+mod skin;
 mod slot;
-mod wardrobe;
-mod weights;
-mod worn;
+mod tracks;
 
-pub(crate) use attachment::MAX_DEPTH;
 pub(crate) use bone::{Local, short_way};
 pub(crate) use curve::bezier_at;
+pub(crate) use data::MAX_DEPTH;
+pub use data::Skeleton;
+pub(crate) use puppet::Piece;
 pub use puppet::Puppet;
-pub use shared::Skeleton;
-pub(crate) use worn::Piece;
 
 /// The parts for building a [`Skeleton`] in code. [`Rig`](rig::Rig) has an example.
 pub mod rig {
     pub use super::attachment::Attachment;
     pub use super::bone::Bone;
-    pub use super::build::Rig;
+    pub use super::builder::Rig;
     pub use super::curve::Curve;
     pub use super::ik::Ik;
     pub use super::motion::Motion;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use crate::error::{Error, Result, require};
 
-/// A message lists no more names than this.
-const MOST_LISTED: usize = 30;
+/// An error message lists no more names than this.
+const MAX_LISTED: usize = 30;
 
 /// The names of one kind of part, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,13 +20,13 @@ impl Names {
         let mut known = Self { kind, ..Self::default() };
         for name in names {
             require!(!known.contains(name), "there is more than one {kind} {name:?}");
-            known.claim(name);
+            known.find_or_add(name);
         }
         Ok(known)
     }
 
     /// The index of a name, which is added if it is new.
-    pub fn claim(&mut self, name: &str) -> usize {
+    pub fn find_or_add(&mut self, name: &str) -> usize {
         self.indices.get(name).copied().unwrap_or_else(|| {
             self.indices.insert(name.to_owned(), self.list.len());
             self.list.push(name.to_owned());
@@ -46,8 +46,8 @@ impl Names {
     }
 
     fn listed(&self) -> String {
-        let more = if self.list.len() > MOST_LISTED { " and more" } else { "" };
-        self.list[..self.list.len().min(MOST_LISTED)].join(", ") + more
+        let more = if self.list.len() > MAX_LISTED { " and more" } else { "" };
+        self.list[..self.list.len().min(MAX_LISTED)].join(", ") + more
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
@@ -59,7 +59,7 @@ impl Names {
     }
 }
 
-/// Says which part an error is about.
-pub(super) fn within<T>(kind: &str, name: &str, outcome: Result<T>) -> Result<T> {
-    outcome.map_err(|cause| Error::Invalid(format!("the {kind} {name:?}: {cause}")))
+/// Prefixes an error with the part that it is about.
+pub(super) fn with_context<T>(kind: &str, name: &str, result: Result<T>) -> Result<T> {
+    result.map_err(|cause| Error::Invalid(format!("the {kind} {name:?}: {cause}")))
 }

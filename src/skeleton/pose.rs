@@ -1,46 +1,46 @@
-//! From keys to the places of bones.
+//! Sampling keyframes into a local pose, and computing the bones' skeleton-space transforms from it.
 
 use glam::{Affine2, FloatExt, Vec2, Vec4};
 
 use super::bone::{Inherits, Local};
-use super::ik::{self, Pull};
-use super::motion::Tracks;
+use super::ik::{self, IkSettings};
+use super::tracks::Tracks;
 
-/// All that motions set and that a cross-fade mixes.
+/// The values that motions animate and that a cross-fade blends: local bone transforms, slot colours and IK settings.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Settings {
+pub(super) struct LocalPose {
     pub bones: Vec<Local>,
     pub colors: Vec<Vec4>,
-    pub pulls: Vec<Pull>,
+    pub iks: Vec<IkSettings>,
 }
 
-impl Settings {
-    /// Becomes `rest` as changed by the keys at `frame`.
+impl LocalPose {
+    /// Resets to `rest`, and applies the tracks at `frame`.
     #[inline]
     pub fn sample(&mut self, rest: &Self, tracks: &Tracks<usize>, frame: f32) {
         self.bones.clone_from(&rest.bones);
         self.colors.clone_from(&rest.colors);
-        self.pulls.clone_from(&rest.pulls);
+        self.iks.clone_from(&rest.iks);
         tracks.positions.iter().for_each(|(bone, keys)| self.bones[*bone].position += keys.at(frame));
         tracks.angles.iter().for_each(|(bone, keys)| self.bones[*bone].angle += keys.at(frame));
         tracks.skews.iter().for_each(|(bone, keys)| self.bones[*bone].skew += keys.at(frame));
         tracks.scales.iter().for_each(|(bone, keys)| self.bones[*bone].scale *= keys.at(frame));
         tracks.colors.iter().for_each(|(slot, keys)| self.colors[*slot] = keys.at(frame));
-        tracks.ik_weights.iter().for_each(|(ik, keys)| self.pulls[*ik].weight = keys.at(frame));
-        tracks.ik_bends.iter().for_each(|(ik, keys)| self.pulls[*ik].clockwise = *keys.held(frame));
+        tracks.ik_weights.iter().for_each(|(ik, keys)| self.iks[*ik].weight = keys.at(frame));
+        tracks.ik_bends.iter().for_each(|(ik, keys)| self.iks[*ik].clockwise = *keys.stepped_at(frame));
     }
 
-    /// Goes this share of the way to `other`.
-    pub fn mix(&mut self, other: &Self, share: f32) {
-        self.bones.iter_mut().zip(&other.bones).for_each(|(bone, other)| *bone = bone.mixed(*other, share));
-        self.colors.iter_mut().zip(&other.colors).for_each(|(color, other)| *color = color.lerp(*other, share));
-        for (pull, other) in self.pulls.iter_mut().zip(&other.pulls) {
-            pull.weight = pull.weight.lerp(other.weight, share);
+    /// Interpolates towards `other`.
+    pub fn blend(&mut self, other: &Self, fraction: f32) {
+        self.bones.iter_mut().zip(&other.bones).for_each(|(bone, other)| *bone = bone.lerp(*other, fraction));
+        self.colors.iter_mut().zip(&other.colors).for_each(|(color, other)| *color = color.lerp(*other, fraction));
+        for (settings, other) in self.iks.iter_mut().zip(&other.iks) {
+            settings.weight = settings.weight.lerp(other.weight, fraction);
         }
     }
 }
 
-/// How a bone hangs in its skeleton.
+/// The properties of a bone that are not animated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Joint {
     pub parent: Option<usize>,
@@ -48,7 +48,7 @@ pub(super) struct Joint {
     pub length: f32,
 }
 
-/// A constraint, by the indices of its bones.
+/// An IK constraint, by the indices of its bones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Chain {
     pub upper: usize,
@@ -57,59 +57,73 @@ pub(super) struct Chain {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Step {
+pub(super) enum UpdateStep {
     Bone(usize),
     Chain(usize),
 }
 
-/// The bones and constraints, and an order in which each finds what it depends on already placed.
+/// The bones and constraints, and an update order in which each comes after its dependencies.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Hierarchy {
     pub joints: Vec<Joint>,
     pub chains: Vec<Chain>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<UpdateStep>,
 }
 
 impl Hierarchy {
-    /// Finds each bone's place in the skeleton. `reaches` has a point and its weight for each
-    /// constraint; with none at all, constraints are passed over.
+    /// Computes each bone's skeleton-space transform. For each constraint, `ik_overrides` gives the point and the
+    /// weight that were set by `Puppet::reach`, or `None` to skip the constraint altogether.
     #[inline]
-    pub fn place(&self, settings: &Settings, reaches: impl Fn(usize) -> Option<(Vec2, f32)>, bones: &mut [Affine2]) {
+    pub fn compute_transforms(
+        &self,
+        local_pose: &LocalPose,
+        ik_overrides: impl Fn(usize) -> Option<(Vec2, f32)>,
+        bones: &mut [Affine2],
+    ) {
         for step in &self.steps {
             match *step {
-                Step::Bone(bone) => {
-                    let (joint, local) = (&self.joints[bone], &settings.bones[bone]);
-                    // Each arm stores for itself, which keeps the usual one in registers.
+                UpdateStep::Bone(bone) => {
+                    let (joint, local) = (&self.joints[bone], &local_pose.bones[bone]);
+                    // Each match arm does its own store, which lets the compiler keep the common case in registers.
                     match joint.parent {
                         Some(parent) if joint.inherits == Inherits::ALL => bones[bone] = bones[parent] * local.affine(),
-                        Some(parent) => bones[bone] = joint.inherits.place(&bones[parent], local),
+                        Some(parent) => bones[bone] = joint.inherits.compose(&bones[parent], local),
                         None => bones[bone] = local.affine(),
                     }
                 }
-                Step::Chain(index) => {
-                    if let Some(reach) = reaches(index) {
-                        self.solve(self.chains[index], settings.pulls[index], reach, bones);
+                UpdateStep::Chain(index) => {
+                    if let Some(ik_override) = ik_overrides(index) {
+                        self.solve(self.chains[index], local_pose.iks[index], ik_override, bones);
                     }
                 }
             }
         }
     }
 
-    fn solve(&self, chain: Chain, mut pull: Pull, (point, share): (Vec2, f32), bones: &mut [Affine2]) {
-        let keyed = chain.target.map(|target| (bones[target].translation, pull.weight));
+    fn solve(
+        &self,
+        chain: Chain,
+        mut settings: IkSettings,
+        (point, override_weight): (Vec2, f32),
+        bones: &mut [Affine2],
+    ) {
+        let animated = chain.target.map(|target| (bones[target].translation, settings.weight));
         let target;
-        (target, pull.weight) = match keyed {
-            Some((keyed, weight)) => (keyed.lerp(point, share), weight.lerp(1.0, share)),
-            None => (point, pull.weight * share),
+        (target, settings.weight) = match animated {
+            Some((animated, weight)) => (animated.lerp(point, override_weight), weight.lerp(1.0, override_weight)),
+            None => (point, settings.weight * override_weight),
         };
-        if pull.weight <= 0.0 || !target.is_finite() {
+        if settings.weight <= 0.0 || !target.is_finite() {
             return;
         }
-        let Some(lower) = chain.lower else { return ik::aim(&mut bones[chain.upper], target, pull.weight) };
-        // In a mirror, a knee still bends backwards.
-        pull.clockwise ^= self.joints[chain.upper].parent.is_some_and(|above| bones[above].matrix2.determinant() < 0.0);
+        let Some(lower) = chain.lower else {
+            return ik::solve_one_bone(&mut bones[chain.upper], target, settings.weight);
+        };
+        // Flip the bend under a mirrored parent, so that a knee still bends the same way relative to the body.
+        settings.clockwise ^=
+            self.joints[chain.upper].parent.is_some_and(|parent| bones[parent].matrix2.determinant() < 0.0);
         if let Ok(pair) = bones.get_disjoint_mut([chain.upper, lower]) {
-            ik::reach(pair, self.joints[lower].length, target, pull);
+            ik::solve_two_bones(pair, self.joints[lower].length, target, settings);
         }
     }
 }

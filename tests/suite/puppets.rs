@@ -1,4 +1,4 @@
-//! A puppet in time: events, fades, attachments and what is nested, and how it is drawn.
+//! Puppets: events, cross-fades, attachments, nested skeletons and drawing.
 
 use std::f32::consts::PI;
 use std::time::Duration;
@@ -106,7 +106,7 @@ fn a_fade_turns_the_short_way_round() {
 }
 
 #[test]
-fn attachments_are_keyed_pinned_and_replaced_in_one_puppet_alone() {
+fn attachments_are_animated_overridden_and_replaced_in_one_puppet_alone() {
     let frames = strips(&mut Atlas::new());
     let slot =
         Slot::new("hand", "tip").attach("a", Attachment::frame(frames[0])).attach("b", Attachment::frame(frames[1]));
@@ -172,7 +172,7 @@ fn clips_and_nested_skeletons_run_from_when_they_appear_however_time_is_cut() {
 }
 
 #[test]
-fn what_is_nested_follows_speed_and_seeks_but_outlasts_a_change_of_motion() {
+fn nested_animation_follows_speed_and_seeks_and_survives_a_change_of_motion() {
     let mut puppet = Puppet::new(layered(Repeat::Forever));
     puppet.player_mut().set_speed(-2.0);
     puppet.advance(MS * 100);
@@ -197,7 +197,7 @@ fn the_events_of_a_nested_skeleton_are_kept_through_edits() {
 }
 
 #[test]
-fn a_nested_motion_that_has_ended_waits_for_time_to_come_back() {
+fn an_ended_nested_motion_stays_ended_until_time_is_rewound_past_its_end() {
     let inner = arm().motion(slide("once").repeat(Repeat::ONCE).marker(2, "go")).build().unwrap();
     let slot = Slot::new("nested", "tip").attach("it", Attachment::skeleton(inner, None).center(vec2(0.0, 7.0)));
     let skeleton = arm().slot(slot).build().unwrap();

@@ -1,4 +1,4 @@
-//! Poses, against geometry worked out by hand.
+//! Poses, against geometry that is derived independently.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 use std::time::Duration;
@@ -82,7 +82,7 @@ fn curves_step_run_straight_and_follow_their_handles() {
     };
     assert_eq!([0, 699, 700, 950].map(|time| x_at(Step, time)), [0.0, 0.0, 100.0, 100.0]);
     assert_eq!([100, 325, 450].map(|time| x_at(Linear, time).round()), [0.0, 25.0, 50.0]);
-    // Points of each curve, from its definition, with handles that are upright, flat or overshoot.
+    // Points of each curve, from its definition, with handles that are vertical, horizontal or overshoot.
     for (first, second) in
         [((0.25, 0.1), (0.25, 1.0)), ((0.0, 1.0), (0.0, 1.0)), ((1.0, -0.5), (0.2, 1.5)), ((0.42, 0.0), (0.58, 1.0))]
     {
@@ -135,7 +135,7 @@ fn a_reach_is_in_the_world_and_a_mirror_keeps_the_bend() {
 }
 
 #[test]
-fn a_frame_hangs_by_its_pivot_or_its_centre() {
+fn a_frame_is_placed_by_its_pivot_or_its_centre() {
     let mut pivoted = sheet([solid(4, 2, RED)]);
     pivoted.set_pivot(.., vec2(1.0, 1.0)).unwrap();
     let picture = Attachment::frame(Atlas::new().add(pivoted).unwrap().frames()[0]);

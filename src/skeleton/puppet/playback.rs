@@ -1,21 +1,21 @@
-//! Which motions a puppet is in, and how far through each.
+//! A puppet's current motion, its clock, and the motions that are fading out.
 
 use std::time::Duration;
 
 use crate::anim::{Clip, Events, Player};
 
-/// When a fade interrupts more fades than this, the faintest motion is dropped.
-const MOST_FADING: usize = 4;
+/// At most this many motions fade out at once. Beyond that, the one with the least weight is dropped.
+const MAX_FADING: usize = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Playback {
     pub motion: usize,
     pub player: Player<usize>,
-    /// Nanoseconds at the player's speed, through every motion and past their ends.
+    /// Nanoseconds, scaled by the player's speed. It keeps running through changes of motion and past a motion's end.
     pub clock: i128,
-    /// How far that has gone past the end of the motion or, if negative, past its start.
+    /// How far the clock has run past the end of the motion or, if negative, past its start.
     overrun: i128,
-    /// Motions on their way out, each with its share of what the current one does not have yet.
+    /// The motions that are fading out, with their players and relative weights, which add up to 1.
     fading: Vec<(usize, Player<usize>, f32)>,
     fade_left: u128,
     fade_length: u128,
@@ -33,8 +33,8 @@ impl Playback {
         let (events, moved, past_end) = self.player.advance_by(nanos);
         self.clock = self.clock.wrapping_add(moved);
         if moved != 0 {
-            let goes_on = self.player.is_finished() && self.overrun.signum() == moved.signum();
-            self.overrun = past_end.saturating_add(if goes_on { self.overrun } else { 0 });
+            let continues = self.player.is_finished() && self.overrun.signum() == moved.signum();
+            self.overrun = past_end.saturating_add(if continues { self.overrun } else { 0 });
         }
         if self.is_fading() && !self.player.is_paused() {
             self.fade_left = self.fade_left.saturating_sub(nanos.unsigned_abs());
@@ -43,39 +43,39 @@ impl Playback {
         (events, moved)
     }
 
-    /// When a parent's time runs back, a motion that ended some while ago has that while to wait.
-    /// This spends it, and returns what is left of `nanos`.
-    pub fn wait_out(&mut self, nanos: i128) -> i128 {
+    /// When a parent's time runs backwards, a nested motion that has ended must stay at its end until the overrun
+    /// is undone. This takes the overrun out of `nanos`, and returns the rest.
+    pub fn consume_overrun(&mut self, nanos: i128) -> i128 {
         let speed = self.player.speed();
         if self.player.is_paused() || self.overrun as f64 * nanos as f64 * speed >= 0.0 {
             return nanos;
         }
-        let waited = nanos.signum() * nanos.abs().min((self.overrun as f64 / speed).abs() as i128);
-        let moved = if waited == nanos { (waited as f64 * speed) as i128 } else { -self.overrun };
+        let consumed = nanos.signum() * nanos.abs().min((self.overrun as f64 / speed).abs() as i128);
+        let moved = if consumed == nanos { (consumed as f64 * speed) as i128 } else { -self.overrun };
         (self.overrun, self.clock) = (self.overrun + moved, self.clock.wrapping_add(moved));
-        nanos - waited
+        nanos - consumed
     }
 
     pub fn start(&mut self, motion: usize, clip: Clip<usize>, fade: Duration) {
-        let kept = self.outgoing_share();
-        self.fading.iter_mut().for_each(|(.., share)| *share *= kept);
+        let old_weight = self.outgoing_weight();
+        self.fading.iter_mut().for_each(|(.., weight)| *weight *= old_weight);
         let mut outgoing = self.player.clone();
-        // It goes by the clock, which has the speed in it already.
+        // It is advanced by the clock's movement, which already includes the speed.
         outgoing.set_speed(1.0);
         outgoing.resume();
-        self.fading.push((self.motion, outgoing, 1.0 - kept));
-        self.fading.retain(|(.., share)| *share > 0.0);
+        self.fading.push((self.motion, outgoing, 1.0 - old_weight));
+        self.fading.retain(|(.., weight)| *weight > 0.0);
         self.fading.sort_unstable_by(|one, other| other.2.total_cmp(&one.2));
-        self.fading.truncate(MOST_FADING);
-        let total: f32 = self.fading.iter().map(|(.., share)| share).sum();
-        self.fading.iter_mut().for_each(|(.., share)| *share /= total);
+        self.fading.truncate(MAX_FADING);
+        let total: f32 = self.fading.iter().map(|(.., weight)| weight).sum();
+        self.fading.iter_mut().for_each(|(.., weight)| *weight /= total);
         (self.fade_left, self.fade_length) = (fade.as_nanos(), fade.as_nanos().max(1));
         (self.motion, self.overrun) = (motion, 0);
         self.player.start(clip);
     }
 
-    /// Sets the clock by the player, which has been put elsewhere, and ends any fade.
-    pub fn jumped(&mut self) {
+    /// Call this after seeking or restarting the player. It sets the clock to match, and ends any fade.
+    pub fn sync_after_seek(&mut self) {
         (self.clock, self.overrun, self.fade_left) = (self.player.time().as_nanos() as i128, 0, 0);
     }
 
@@ -84,20 +84,21 @@ impl Playback {
         self.fade_left > 0
     }
 
-    fn outgoing_share(&self) -> f32 {
+    fn outgoing_weight(&self) -> f32 {
         if self.is_fading() { (self.fade_left as f64 / self.fade_length as f64) as f32 } else { 0.0 }
     }
 
-    /// Each motion that has a say, with its frame and its share. The current one is first.
+    /// Each motion that contributes to the pose, with its fractional frame and its weight. The current one is first.
     #[inline]
-    pub fn shares(&self) -> impl Iterator<Item = (usize, f32, f32)> {
-        let outgoing = self.outgoing_share();
+    pub fn weighted_motions(&self) -> impl Iterator<Item = (usize, f32, f32)> {
+        let outgoing = self.outgoing_weight();
         let fading = if self.is_fading() { self.fading.as_slice() } else { &[] };
-        let fading = fading.iter().map(move |(motion, player, share)| (*motion, player.playhead().0, share * outgoing));
+        let fading =
+            fading.iter().map(move |(motion, player, weight)| (*motion, player.playhead().0, weight * outgoing));
         std::iter::once((self.motion, self.player.playhead().0, 1.0 - outgoing)).chain(fading)
     }
 
-    /// What the clock read when this pass of the motion entered a frame.
+    /// The clock's value when the current pass through the motion entered `frame`.
     pub fn clock_at(&self, frame: usize) -> i128 {
         let since = i128::from(self.player.playhead().1) - self.player.clip().start_of(frame);
         self.clock.wrapping_sub(since.saturating_add(self.overrun))

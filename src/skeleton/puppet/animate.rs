@@ -1,0 +1,184 @@
+//! Creating a puppet, playing its motions, and reading or steering its bones.
+
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
+
+use glam::{Affine2, Vec2};
+
+use super::playback::Playback;
+use super::pose::PoseReason;
+use super::state::{Puppet, SlotState};
+use crate::anim::{Events, Player};
+use crate::error::Result;
+use crate::geom::Color;
+use crate::skeleton::Skeleton;
+use crate::skeleton::pose::LocalPose;
+
+impl<F: Copy> Puppet<F> {
+    /// A puppet at the start of the skeleton's first motion.
+    pub fn new(skeleton: Skeleton<F>) -> Self {
+        Self::with_motion(skeleton, &None)
+    }
+
+    pub(super) fn with_motion(skeleton: Skeleton<F>, motion: &Option<String>) -> Self {
+        let armature = &skeleton.armature;
+        let motion = motion.as_deref().and_then(|name| armature.motion_names.find(name).ok()).unwrap_or(0);
+        let mut puppet = Self {
+            transform: Affine2::IDENTITY,
+            color: Color::WHITE,
+            flash: Color::TRANSPARENT,
+            layer: 0,
+            material: None,
+            playback: Playback::new(motion, armature.motions[motion].clip.clone()),
+            events: Events::default(),
+            local_pose: LocalPose::default(),
+            scratch_pose: LocalPose::default(),
+            bones: armature.rest_transforms.clone(),
+            slots: skeleton.slots.iter().map(|slot| SlotState::new(&slot.attachments)).collect(),
+            ik_overrides: vec![(Vec2::ZERO, 0.0); armature.rest.iks.len()],
+            skeleton,
+        };
+        puppet.update_pose(PoseReason::Edit);
+        puppet
+    }
+
+    /// Advances by `elapsed`, as [`Player::advance`] does, and updates the pose.
+    /// The events are those of the current motion, and not of one that is fading out.
+    pub fn advance(&mut self, elapsed: Duration) -> Events {
+        self.advance_by(elapsed.as_nanos() as i128);
+        self.events()
+    }
+
+    pub(super) fn advance_by(&mut self, nanos: i128) {
+        let moved;
+        (self.events, moved) = self.playback.advance(nanos);
+        self.update_pose(PoseReason::Advance(moved));
+    }
+
+    /// Advances a nested puppet along with its parent, whose clock moved by `nanos`.
+    pub(super) fn follow_parent(&mut self, nanos: i128) {
+        match self.playback.consume_overrun(nanos) {
+            0 if nanos != 0 => {
+                self.events = Events::default();
+                self.update_pose(PoseReason::Advance((nanos as f64 * self.player().speed()) as i128));
+            }
+            left => self.advance_by(left),
+        }
+    }
+
+    pub(super) fn rewind(&mut self) {
+        self.playback.player.restart();
+        self.playback.sync_after_seek();
+        self.update_pose(PoseReason::Jump);
+    }
+
+    /// The events of the last advance. Use this to read a [`nested`](Self::nested) puppet's events; any from
+    /// before it last appeared or restarted are left out.
+    pub fn events(&self) -> Events {
+        self.events.clone()
+    }
+
+    /// Like [`start`](Self::start), but if it is the current motion nothing changes, even if that has
+    /// ended. So this may be called on every frame.
+    ///
+    /// # Errors
+    /// If the skeleton has no such motion.
+    pub fn play(&mut self, motion: &str, fade: Duration) -> Result<()> {
+        if motion == self.motion() { Ok(()) } else { self.start(motion, fade) }
+    }
+
+    /// Starts a motion from its beginning, cross-fading to it over `fade`, which may be zero and does
+    /// not depend on the speed. Attachments and the draw order change at once.
+    ///
+    /// # Errors
+    /// If the skeleton has no such motion.
+    pub fn start(&mut self, motion: &str, fade: Duration) -> Result<()> {
+        let motion = self.skeleton.armature.motion_names.find(motion)?;
+        self.playback.start(motion, self.skeleton.armature.motions[motion].clip.clone(), fade);
+        self.update_pose(PoseReason::Edit);
+        Ok(())
+    }
+
+    /// The name of the current motion.
+    pub fn motion(&self) -> &str {
+        &self.skeleton.armature.motion_names.list()[self.playback.motion]
+    }
+
+    /// The player of the current motion, whose frames are the numbers 0, 1, 2 and so on.
+    pub fn player(&self) -> &Player<usize> {
+        &self.playback.player
+    }
+
+    /// The player, to pause, seek, restart or set the speed. The pose is updated when the returned guard is dropped.
+    /// If its [time](Player::time) has changed by then, any fade ends, and clips and nested skeletons
+    /// seek to that time too.
+    pub fn player_mut(&mut self) -> impl DerefMut<Target = Player<usize>> {
+        PlayerGuard { time: self.player().time(), puppet: self }
+    }
+
+    /// Sets an IK constraint's target to a point in the world. `weight` blends from 0, which leaves the constraint
+    /// to the motion, to 1. The target stays until the next call, so release it with a weight of 0 and any point.
+    ///
+    /// # Errors
+    /// If the skeleton has no such constraint.
+    pub fn reach(&mut self, ik: &str, point: Vec2, weight: f32) -> Result<()> {
+        let reach = if weight > 0.0 && point.is_finite() { (point, weight.min(1.0)) } else { (Vec2::ZERO, 0.0) };
+        if std::mem::replace(&mut self.ik_overrides[self.skeleton.armature.iks.find(ik)?], reach) != reach {
+            self.update_pose(PoseReason::Edit);
+        }
+        Ok(())
+    }
+
+    /// The transform from a bone's space to the world. Its `translation` is the bone's origin.
+    ///
+    /// # Errors
+    /// If the skeleton has no such bone.
+    pub fn bone(&self, name: &str) -> Result<Affine2> {
+        Ok(self.transform * self.bones[self.skeleton.armature.bones.find(name)?])
+    }
+
+    /// The world position of a bone's tip, which is its [length](crate::rig::Bone::length) along its x axis.
+    ///
+    /// # Errors
+    /// If the skeleton has no such bone.
+    pub fn tip(&self, bone: &str) -> Result<Vec2> {
+        let length = self.skeleton.armature.hierarchy.joints[self.skeleton.armature.bones.find(bone)?].length;
+        Ok(self.bone(bone)?.transform_point2(Vec2::X * length))
+    }
+
+    /// The skeleton that it plays, including whatever has been [attached](Self::attach) to it.
+    pub fn skeleton(&self) -> &Skeleton<F> {
+        &self.skeleton
+    }
+}
+
+/// Mutable access to a puppet's player, which updates the pose when it is dropped.
+struct PlayerGuard<'a, F: Copy> {
+    puppet: &'a mut Puppet<F>,
+    /// The player's time when it was borrowed.
+    time: Duration,
+}
+
+impl<F: Copy> Deref for PlayerGuard<'_, F> {
+    type Target = Player<usize>;
+
+    fn deref(&self) -> &Player<usize> {
+        self.puppet.player()
+    }
+}
+
+impl<F: Copy> DerefMut for PlayerGuard<'_, F> {
+    fn deref_mut(&mut self) -> &mut Player<usize> {
+        &mut self.puppet.playback.player
+    }
+}
+
+impl<F: Copy> Drop for PlayerGuard<'_, F> {
+    fn drop(&mut self) {
+        if self.time() == self.time {
+            return self.puppet.update_pose(PoseReason::Edit);
+        }
+        self.puppet.playback.sync_after_seek();
+        self.puppet.update_pose(PoseReason::Jump);
+    }
+}

@@ -1,0 +1,10 @@
+//! An instance of a skeleton. `state` defines it, and the other files each add one group of its methods.
+
+mod animate;
+mod attachments;
+mod playback;
+mod pose;
+mod state;
+
+pub(crate) use attachments::Piece;
+pub use state::Puppet;

@@ -1,0 +1,80 @@
+//! The state of a puppet. A puppet's slots hold nested puppets, so these recursive types are defined together.
+
+use glam::{Affine2, Vec2};
+
+use super::playback::Playback;
+use crate::anim::Events;
+use crate::geom::{Color, Mesh};
+use crate::id::{FrameId, MaterialId};
+use crate::skeleton::Skeleton;
+use crate::skeleton::pose::LocalPose;
+
+/// Plays a [`Skeleton`]: give it the time that has passed, and draw `&puppet`.
+///
+/// It keeps time with a [`Player`](crate::Player), so the pose is a function of time, and speed, repeats and
+/// events work as they do for a clip. Advancing and drawing allocate nothing.
+///
+/// ```no_run
+/// use std::time::Duration;
+/// use kineograph::glam::{Affine2, vec2};
+/// use kineograph::{Atlas, Puppet};
+///
+/// let mut atlas = Atlas::new();
+/// let mut hero = Puppet::new(atlas.add(kineograph::open("hero_ske.json")?)?.skeleton("hero")?);
+/// hero.transform = Affine2::from_translation(vec2(400.0, 500.0));
+/// hero.play("walk", Duration::from_millis(200))?;
+/// hero.show("hand", Some("axe"))?;
+/// for event in hero.advance(Duration::from_millis(16)) {
+///     println!("{event:?}");
+/// }
+/// # Ok::<(), kineograph::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[doc(alias = "SkeletonInstance")]
+pub struct Puppet<F = FrameId> {
+    /// From the skeleton to the world or, if it is nested, to its slot. A negative scale mirrors it.
+    pub transform: Affine2,
+    /// Multiplies the colour of every slot.
+    pub color: Color,
+    /// As [`Sprite::flash`](crate::Sprite::flash). This, `layer` and `material` also apply to nested puppets.
+    pub flash: Color,
+    /// The sort layer, as [`Sprite::layer`](crate::Sprite::layer). A sort by y uses the skeleton's origin.
+    pub layer: i16,
+    /// As [`Sprite::material`](crate::Sprite::material).
+    pub material: Option<MaterialId>,
+    pub(super) skeleton: Skeleton<F>,
+    pub(super) playback: Playback,
+    pub(super) events: Events,
+    pub(super) local_pose: LocalPose,
+    /// Scratch space for sampling a motion that is fading out.
+    pub(super) scratch_pose: LocalPose,
+    /// Each bone's transform, in skeleton space.
+    pub(super) bones: Vec<Affine2>,
+    pub(super) slots: Vec<SlotState<F>>,
+    /// For each constraint, the world point and the weight that were given to `reach`.
+    pub(super) ik_overrides: Vec<(Vec2, f32)>,
+}
+
+/// The state of one slot of a puppet.
+#[derive(Clone, Debug)]
+pub(super) struct SlotState<F> {
+    pub shown: Option<usize>,
+    /// The attachment that the motion asks for.
+    pub keyed: Option<usize>,
+    /// The frame of the keyframe that asked for it, if the slot has several keyframes.
+    pub keyed_at: Option<usize>,
+    /// Set by `Puppet::show`. It takes priority over the motion.
+    pub forced: Option<Option<usize>>,
+    /// The puppet's clock when the attachment appeared.
+    pub appeared_at: i128,
+    /// One for each attachment, or none if they are all plain frames.
+    pub states: Vec<AttachmentState<F>>,
+}
+
+/// The animated state of an attachment. It is created up front, so that showing the attachment allocates nothing.
+#[derive(Clone, Debug)]
+pub(super) enum AttachmentState<F> {
+    Frame(F),
+    Mesh(Mesh),
+    Nested(Box<Puppet<F>>),
+}
