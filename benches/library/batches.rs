@@ -1,4 +1,4 @@
-//! Filling and sorting a batch, beside a plain copy of as many bytes and the standard library's sort.
+//! Filling and sorting a batch, compared with a plain copy of as many bytes and the standard library's sort.
 
 use std::hint::black_box;
 
@@ -26,7 +26,7 @@ pub fn run() -> Result<()> {
     };
     let records: Vec<[f32; 8]> = positions.iter().map(|position| [position.y; 8]).collect();
     let (mut copied, mut sorted) = (records.clone(), records.clone());
-    crate::race(
+    crate::compare(
         "200,000 sprites",
         &mut [
             ("copy 32 bytes each", &mut || black_box(&mut copied).copy_from_slice(&records)),

@@ -1,4 +1,4 @@
-//! What the library costs on one core, with no device: `cargo bench --bench library [NAME...]`.
+//! What the library costs on one core, with no GPU: `cargo bench --bench library [NAME...]`.
 
 mod batches;
 mod particles;
@@ -20,8 +20,8 @@ fn main() -> kineograph::Result<()> {
     run("batches", batches::run)
 }
 
-/// Runs the entries in turn, round after round, and prints each median beside the first one's.
-fn race(title: &str, entries: &mut [(&str, &mut dyn FnMut())]) {
+/// Times the entries in interleaved rounds, and prints each one's median and its ratio to the first one's.
+fn compare(title: &str, entries: &mut [(&str, &mut dyn FnMut())]) {
     let mut times = vec![Vec::new(); entries.len()];
     for _ in 0..ROUNDS {
         for ((_, work), times) in entries.iter_mut().zip(&mut times) {

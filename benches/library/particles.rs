@@ -1,4 +1,4 @@
-//! A million living particles, with everything switched on.
+//! A million live particles, with every feature of an effect in use.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -24,7 +24,7 @@ pub fn run() -> Result<()> {
 
     let records = vec![[1.0_f32; 8]; emitter.len()];
     let mut copied = records.clone();
-    crate::race(
+    crate::compare(
         &format!("{} particles", emitter.len()),
         &mut [
             ("copy 32 bytes each", &mut || black_box(&mut copied).copy_from_slice(&records)),

@@ -1,4 +1,4 @@
-//! Advancing a million players, beside the timer that most engines use.
+//! Advancing a million players, compared with the timer that most engines use.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -36,7 +36,7 @@ pub fn run() -> Result<()> {
     let mut others = players.clone();
 
     let step = black_box(STEP);
-    crate::race(
+    crate::compare(
         "1,000,000 players",
         &mut [
             ("float timer, no events", &mut || {

@@ -1,4 +1,4 @@
-//! A thousand skeletons of 30 bones, each bone with a picture and with keys.
+//! A thousand skeletons of 30 bones, each bone with an image and keyframes.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -11,20 +11,20 @@ const STEP: Duration = Duration::from_nanos(16_666_667);
 const BONES: usize = 30;
 const PUPPETS: u32 = 1000;
 
-/// Limbs of five bones. Every bone turns along Bézier curves, every second one moves and every fifth
-/// is scaled, and two limbs end in a constraint.
+/// Limbs of five bones. Every bone rotates along Bézier curves, every second one moves and every fifth
+/// is scaled, and two limbs end in an IK constraint.
 fn skeleton(frames: &[FrameId]) -> Result<Skeleton> {
     let mut rig = Rig::new();
     let mut motions = ["walk", "run"].map(|name| Some(Motion::new(name, 32, Timing::Rate(24.0))));
     for index in 0..BONES {
         let (name, parent) = (index.to_string(), if index % 5 == 0 { 0 } else { index - 1 });
         let bone = Bone::new(&name).at(vec2(12.0, 1.0)).angle(0.3 * index as f32).length(12.0);
-        let picture = Attachment::frame(frames[index % frames.len()]).center(Vec2::splat(32.0));
+        let image = Attachment::frame(frames[index % frames.len()]).center(Vec2::splat(32.0));
         rig = rig.bone(if index == 0 { bone } else { bone.parent(&parent.to_string()) });
-        rig = rig.slot(Slot::new(&name, &name).attach("part", picture));
+        rig = rig.slot(Slot::new(&name, &name).attach("part", image));
         let keys = || (0..=8).map(|key| (4.0 * key as f32, ((key % 8 * 3 + index) as f32).sin()));
-        for place in &mut motions {
-            *place = place.take().map(|mut motion| {
+        for entry in &mut motions {
+            *entry = entry.take().map(|mut motion| {
                 if index % 2 == 0 {
                     motion = motion.translate(&name, keys().map(|(at, by)| (at, Vec2::splat(by), Curve::Linear)));
                 }
@@ -70,7 +70,7 @@ pub fn run() -> Result<()> {
         batch.begin(&mut atlas, Screen::new(1280, 720), &Camera::default()).extend((0..count).map(sprite));
         black_box(&batch);
     };
-    crate::race(
+    crate::compare(
         &format!("{PUPPETS} skeletons of {BONES} bones"),
         &mut [
             ("as many turned sprites", &mut sprites),

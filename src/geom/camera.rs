@@ -1,4 +1,4 @@
-//! From the world to the pixels of a window or texture.
+//! The mapping from the world to the pixels of a window or texture.
 
 use glam::{Affine2, UVec2, Vec2};
 
@@ -15,12 +15,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// A screen whose logical pixels are physical ones.
+    /// A screen with a scale factor of 1.
     pub const fn new(width: u32, height: u32) -> Self {
         Self { pixels: UVec2::new(width, height), scale_factor: 1.0 }
     }
 
-    /// The same pixels, with so many of them to a logical one, as a window reports it.
+    /// Sets [`scale_factor`](Self::scale_factor), as a window reports it. The physical size is unchanged.
     #[must_use]
     pub const fn with_scale_factor(self, scale_factor: f32) -> Self {
         Self { scale_factor, ..self }
@@ -31,22 +31,22 @@ impl Screen {
         Rect::at(Vec2::ZERO, self.pixels.as_vec2() / self.scale_factor)
     }
 
-    /// A rectangle of logical pixels, in physical ones.
+    /// Converts a rectangle from logical to physical pixels.
     pub(crate) fn physical(self, logical: Rect) -> Rect {
         Rect { min: logical.min * self.scale_factor, max: logical.max * self.scale_factor }
     }
 }
 
-/// How a picture designed at one size fills a screen of another.
+/// How a scene that is designed for one resolution is fitted to a screen of another.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Scaling {
     /// A unit is a logical pixel, so a larger screen shows more.
     #[default]
     None,
-    /// This size is scaled to fit, keeping its aspect, with bars of the background's colour beside it.
+    /// This size is scaled to fit, keeping its aspect ratio. Bars of the background colour fill the rest.
     Letterbox(Vec2),
-    /// Like `Letterbox`, by a whole number of physical pixels. On a screen too small for a factor
+    /// Like `Letterbox`, but a unit is a whole number of physical pixels. On a screen too small for a factor
     /// of 1 it shrinks to fit.
     Integer(Vec2),
     /// This size is stretched over the whole screen.
@@ -62,13 +62,13 @@ pub enum Scaling {
 pub struct Camera {
     /// The point of the world that appears at `anchor`.
     pub position: Vec2,
-    /// Where in the view `position` appears: (0, 0) is top-left and (1, 1) bottom-right.
+    /// Where in the visible area `position` appears: (0, 0) is top-left and (1, 1) bottom-right.
     pub anchor: Vec2,
     /// Magnification about `anchor`.
     pub zoom: f32,
-    /// The camera's own clockwise turn about `anchor`; the world seems to turn the other way.
+    /// The camera's clockwise rotation about `anchor`, in radians; the world appears to rotate the other way.
     pub angle: f32,
-    /// How the view fills the viewport.
+    /// How the visible area is fitted to the viewport.
     pub scaling: Scaling,
     /// The part of the screen to draw in, in logical pixels; all of it by default.
     pub viewport: Option<Rect>,
@@ -81,7 +81,7 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Puts `position` in the middle of the view.
+    /// Puts `position` at the centre of the visible area.
     #[must_use]
     pub fn looking_at(self, position: Vec2) -> Self {
         Self { position, anchor: Vec2::splat(0.5), ..self }
@@ -112,41 +112,43 @@ impl Camera {
     }
 
     /// Where a point of the world appears, in logical pixels.
+    #[doc(alias("project", "world_to_screen"))]
     pub fn to_screen(&self, screen: Screen, world: Vec2) -> Vec2 {
         self.pixels_from_world(screen).transform_point2(world) / screen.scale_factor
     }
 
     /// The point of the world under a logical pixel; NaN if the camera shows nothing.
+    #[doc(alias("unproject", "screen_to_world"))]
     pub fn to_world(&self, screen: Screen, logical: Vec2) -> Vec2 {
         self.world_from_pixels(screen).transform_point2(logical * screen.scale_factor)
     }
 
-    /// An upright rectangle of the world that holds all that is seen.
+    /// The axis-aligned bounding box, in the world, of everything that is visible.
     pub fn visible(&self, screen: Screen) -> Rect {
         self.frame(screen).0.transformed(self.world_from_pixels(screen))
     }
 
-    /// The physical pixels that the view covers, and how many of them make a unit before zooming.
+    /// The area that is drawn into, in physical pixels, and the physical pixels per world unit before zooming.
     pub(crate) fn frame(&self, screen: Screen) -> (Rect, Vec2) {
         let whole = Rect::at(Vec2::ZERO, screen.pixels.as_vec2());
         let area = self.viewport.map_or(whole, |viewport| screen.physical(viewport));
-        let fitting = |size: Vec2| (area.size() / size).min_element();
-        let boxed = |size: Vec2, factor: f32| {
+        let fit_scale = |size: Vec2| (area.size() / size).min_element();
+        let centered = |size: Vec2, factor: f32| {
             let corner = Rect::around(area.center(), size * factor).min.round();
             (Rect::at(corner, size * factor), Vec2::splat(factor))
         };
         match self.scaling {
             Scaling::None => (area, Vec2::splat(screen.scale_factor)),
             Scaling::Stretch(size) => (area, area.size() / size),
-            Scaling::Integer(size) if fitting(size) >= 1.0 => boxed(size, fitting(size).floor()),
-            Scaling::Integer(size) | Scaling::Letterbox(size) => boxed(size, fitting(size)),
+            Scaling::Integer(size) if fit_scale(size) >= 1.0 => centered(size, fit_scale(size).floor()),
+            Scaling::Integer(size) | Scaling::Letterbox(size) => centered(size, fit_scale(size)),
         }
     }
 
     pub(crate) fn pixels_from_world(&self, screen: Screen) -> Affine2 {
-        let (area, unit) = self.frame(screen);
+        let (area, pixels_per_unit) = self.frame(screen);
         Affine2::from_translation(area.min + area.size() * self.anchor)
-            * Affine2::from_scale(unit * self.zoom)
+            * Affine2::from_scale(pixels_per_unit * self.zoom)
             * Affine2::from_angle(-self.angle)
             * Affine2::from_translation(-self.position)
     }
@@ -168,9 +170,9 @@ mod tests {
     const SCREEN: Screen = Screen::new(800, 600);
 
     #[test]
-    fn it_pans_zooms_and_turns_about_its_position() {
+    fn it_pans_zooms_and_rotates_about_its_position() {
         let camera = Camera::default().looking_at(vec2(10.0, 20.0)).with_zoom(2.0).with_angle(FRAC_PI_2);
-        // The camera turned clockwise, so what lay to its right is now above.
+        // The camera is rotated clockwise, so what lay to its right is now above.
         let seen = camera.to_screen(SCREEN, vec2(15.0, 20.0));
         assert!(seen.abs_diff_eq(vec2(400.0, 290.0), 1e-3), "{seen}");
         assert!(camera.to_world(SCREEN, seen).abs_diff_eq(vec2(15.0, 20.0), 1e-3));
@@ -196,7 +198,7 @@ mod tests {
     }
 
     #[test]
-    fn a_flat_camera_has_no_world_point() {
+    fn a_camera_that_cannot_be_inverted_has_no_world_point() {
         for zoom in [0.0, f32::NAN, f32::INFINITY] {
             assert!(Camera::default().with_zoom(zoom).to_world(SCREEN, Vec2::ONE).is_nan());
         }

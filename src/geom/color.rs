@@ -1,4 +1,4 @@
-//! Colours, how they meet, and the step between straight and premultiplied alpha.
+//! Colours, blend modes, and conversion between straight and premultiplied alpha.
 
 use glam::Vec4;
 
@@ -12,7 +12,7 @@ pub struct Color {
     pub g: u8,
     /// Blue.
     pub b: u8,
-    /// Opacity: 0 is clear, 255 is opaque.
+    /// Opacity: 0 is transparent, 255 is opaque.
     pub a: u8,
 }
 
@@ -21,7 +21,7 @@ impl Color {
     pub const WHITE: Self = Self::hex(0xffffff);
     /// Opaque black.
     pub const BLACK: Self = Self::hex(0x000000);
-    /// Nothing at all.
+    /// Fully transparent black.
     pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
     /// A colour from its four channels.
@@ -62,20 +62,21 @@ impl Color {
     }
 }
 
-/// How a sprite's colour meets what is under it.
+/// A blend mode: how a sprite's colour is combined with what is under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "BlendMode")]
 pub enum Blend {
-    /// Covers it as far as the sprite is opaque.
+    /// Normal alpha blending.
     #[default]
     Alpha,
-    /// Adds light. It shares a draw call with `Alpha`.
+    /// Additive blending, for glows and fire. It shares a draw call with `Alpha`.
     Add,
-    /// Darkens: white leaves it alone.
+    /// Multiplies, which darkens. White has no effect.
     Multiply,
-    /// Lightens: black leaves it alone.
+    /// The inverse of `Multiply`, which lightens. Black has no effect.
     Screen,
-    /// Replaces it over the whole frame, with the sprite as it would look on black.
+    /// No blending: the frame's whole rectangle is overwritten with the sprite as it would look on black.
     Opaque,
 }
 

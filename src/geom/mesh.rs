@@ -1,4 +1,4 @@
-//! Triangles that lay a picture over any shape.
+//! Textured triangle meshes.
 
 use std::sync::Arc;
 
@@ -6,13 +6,13 @@ use glam::{Vec2, vec2};
 
 use crate::error::{Result, require};
 
-/// The most vertices, and the most triangles, in one mesh.
+/// The limit on a mesh's vertices, and on its triangles.
 const MAX_COUNT: usize = 1 << 20;
 
 /// Textured triangles, whose vertices you move. [`Sprite::mesh`](crate::Sprite::mesh) draws one.
 ///
 /// Each vertex has a position, in pixels, and a texture coordinate, from (0, 0) at the top-left
-/// corner of a frame to (1, 1) at the bottom-right, whatever the atlas has trimmed away.
+/// corner of a frame to (1, 1) at the bottom-right, regardless of what the atlas has trimmed away.
 ///
 /// ```
 /// use kineograph::Mesh;
@@ -33,7 +33,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// A mesh of vertices, each a position and a texture coordinate, and of triangles, each three of
-    /// their indices. Later triangles are drawn over earlier ones, and both sides show.
+    /// their indices. Later triangles are drawn over earlier ones, and there is no back-face culling.
     ///
     /// # Errors
     /// If an index is past the last vertex, or there are over 1,048,576 vertices or triangles.
@@ -45,12 +45,12 @@ impl Mesh {
         let triangles: Arc<[[u32; 3]]> = triangles.into_iter().take(MAX_COUNT + 1).collect();
         let count = positions.len();
         require!(count.max(triangles.len()) <= MAX_COUNT, "a mesh may have {MAX_COUNT} vertices and as many triangles");
-        let stray = triangles.as_flattened().iter().find(|index| **index as usize >= count);
-        require!(stray.is_none(), "a triangle uses vertex {}, but the mesh has {count}", stray.unwrap_or(&0));
+        let bad_index = triangles.as_flattened().iter().find(|index| **index as usize >= count);
+        require!(bad_index.is_none(), "a triangle uses vertex {}, but the mesh has {count}", bad_index.unwrap_or(&0));
         Ok(Self { positions, uvs: uvs.into(), triangles })
     }
 
-    /// A rectangle from the origin to `size`, in so many cells. Its vertices go row by row.
+    /// A rectangle from the origin to `size`, divided into `columns` by `rows` cells. Its vertices are in row order.
     ///
     /// # Errors
     /// If there are no cells, or too many.
@@ -61,20 +61,21 @@ impl Mesh {
             "a mesh of {columns}x{rows} cells must have from 1 to {}",
             MAX_COUNT / 2 - 1
         );
-        let places = |extra| (0..rows + extra).flat_map(move |y| (0..columns + extra).map(move |x| (x, y)));
-        let uvs = places(1).map(|(x, y)| vec2(x as f32 / columns as f32, y as f32 / rows as f32));
-        let triangles = places(0).flat_map(|(x, y)| {
+        let grid_points = |extra| (0..rows + extra).flat_map(move |y| (0..columns + extra).map(move |x| (x, y)));
+        let uvs = grid_points(1).map(|(x, y)| vec2(x as f32 / columns as f32, y as f32 / rows as f32));
+        let triangles = grid_points(0).flat_map(|(x, y)| {
             let (above, below) = (y * (columns + 1) + x, (y + 1) * (columns + 1) + x);
             [[above, above + 1, below], [below, above + 1, below + 1]]
         });
         Self::new(uvs.map(|uv| (uv * size, uv)), triangles)
     }
 
-    /// A band of this width along `path`. A frame's left edge lies at the first point, and each
-    /// stretch from one point to the next shows an equal share of it.
+    /// A strip of this width along `path`. A frame's left edge lies at the first point, and each
+    /// segment of the path shows an equal part of the frame.
     ///
     /// # Errors
     /// If there are fewer than two points, or too many.
+    #[doc(alias("strip", "ribbon"))]
     pub fn rope(path: &[Vec2], width: f32) -> Result<Self> {
         require!(path.len() >= 2, "a rope needs two points or more, not {}", path.len());
         let mut rope = Self::grid(Vec2::ONE, u32::try_from(path.len() - 1).unwrap_or(u32::MAX), 1)?;
@@ -84,18 +85,19 @@ impl Mesh {
     /// Moves a [`rope`](Self::rope) to another path, without allocating.
     ///
     /// # Errors
-    /// If the path has another number of points than the rope was made with.
+    /// If the path does not have the number of points that the rope was made with.
     pub fn lay_along(&mut self, path: &[Vec2], width: f32) -> Result<()> {
         let (points, count) = (path.len(), self.positions.len());
         require!(2 * points == count, "a path of {points} points does not fit a rope of {count} vertices, two to each");
         let (top, bottom) = self.positions.split_at_mut(points);
-        // Where points coincide, the last direction holds.
-        let mut along = Vec2::X;
+        // Where points coincide, the previous direction is kept.
+        let mut tangent = Vec2::X;
         for (index, &point) in path.iter().enumerate() {
             let (before, after) = (path[index.saturating_sub(1)], path[(index + 1).min(points - 1)]);
-            along = ((point - before).normalize_or_zero() + (after - point).normalize_or_zero()).normalize_or(along);
-            let across = along.perp() * width / 2.0;
-            (top[index], bottom[index]) = (point - across, point + across);
+            tangent =
+                ((point - before).normalize_or_zero() + (after - point).normalize_or_zero()).normalize_or(tangent);
+            let half_width = tangent.perp() * width / 2.0;
+            (top[index], bottom[index]) = (point - half_width, point + half_width);
         }
         Ok(())
     }
@@ -105,7 +107,7 @@ impl Mesh {
         self.positions.iter().copied().zip(self.uvs.iter().copied())
     }
 
-    /// The same, to change the positions.
+    /// Like [`vertices`](Self::vertices), with mutable positions.
     pub fn vertices_mut(&mut self) -> impl ExactSizeIterator<Item = (&mut Vec2, Vec2)> {
         self.positions.iter_mut().zip(self.uvs.iter().copied())
     }

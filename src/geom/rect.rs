@@ -1,9 +1,10 @@
-//! Upright rectangles.
+//! Axis-aligned rectangles.
 
 use glam::{Affine2, Vec2, vec2};
 
-/// An upright rectangle. It holds its left and top edges, and not its right and bottom ones.
+/// An axis-aligned rectangle. It includes its left and top edges, but not its right and bottom ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "AABB")]
 pub struct Rect {
     /// The top-left corner.
     pub min: Vec2,
@@ -24,7 +25,7 @@ impl Rect {
         Self::new(corner.x, corner.y, size.x, size.y)
     }
 
-    /// A rectangle of `size` whose middle is `center`.
+    /// A rectangle of `size` whose centre is `center`.
     #[inline]
     pub fn around(center: Vec2, size: Vec2) -> Self {
         Self::at(center - size / 2.0, size)
@@ -36,7 +37,7 @@ impl Rect {
         self.max - self.min
     }
 
-    /// The middle.
+    /// The centre.
     #[inline]
     pub fn center(self) -> Vec2 {
         (self.min + self.max) / 2.0
@@ -60,16 +61,17 @@ impl Rect {
     }
 
     /// The rectangle with each edge moved outwards by `margin`, or inwards if that is negative.
+    #[doc(alias("inflate", "expand"))]
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// The largest rectangle with the shape of `size` that fits in the middle of this one.
+    /// The largest rectangle with the aspect ratio of `size` that fits in this one, centred.
     pub fn fit(self, size: Vec2) -> Self {
         Self::around(self.center(), size * (self.size() / size).min_element())
     }
 
-    /// The smallest upright rectangle around this one after `transform`.
+    /// The axis-aligned bounding box of this rectangle after `transform`.
     pub fn transformed(self, transform: Affine2) -> Self {
         Self::around(transform.transform_point2(self.center()), transform.matrix2.abs() * self.size())
     }

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-/// The arguments of `D3DXMatrixTransformation2D`: scale about one point, turn about another, move.
+/// The arguments of `D3DXMatrixTransformation2D`: scale about one point, rotate about another, then translate.
 ///
 /// Angles are radians, clockwise on screen. The default changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,13 +11,13 @@ pub struct Transform {
     pub scaling_center: Vec2,
     /// The direction of the axes that `scale` stretches along.
     pub scaling_angle: f32,
-    /// The stretch along those axes.
+    /// The scale factors along those axes.
     pub scale: Vec2,
     /// The point that rotation leaves in place, in coordinates that are already scaled.
     pub rotation_center: Vec2,
     /// The rotation.
     pub angle: f32,
-    /// The final move.
+    /// The translation, which is applied last.
     pub translation: Vec2,
 }
 
@@ -56,7 +56,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_scales_then_turns_then_moves() {
+    fn it_scales_then_rotates_then_translates() {
         let transform = Affine2::from(Transform {
             scaling_center: vec2(1.0, 1.0),
             scale: vec2(2.0, 3.0),
@@ -65,12 +65,12 @@ mod tests {
             translation: vec2(10.0, 20.0),
             ..Transform::default()
         });
-        // (3, 2) scales to (5, 4), which is (1, 4) from the rotation centre and turns to (-4, 1).
+        // (3, 2) scales to (5, 4), which is (1, 4) from the rotation centre and rotates to (-4, 1).
         assert!(transform.transform_point2(vec2(3.0, 2.0)).abs_diff_eq(vec2(10.0, 21.0), 1e-5));
     }
 
     #[test]
-    fn the_scaling_angle_turns_the_axes_and_not_the_sprite() {
+    fn the_scaling_angle_rotates_the_axes_and_not_the_sprite() {
         let transform =
             Affine2::from(Transform { scaling_angle: FRAC_PI_4, scale: vec2(2.0, 1.0), ..Transform::default() });
         assert!(transform.transform_point2(vec2(1.0, 1.0)).abs_diff_eq(vec2(2.0, 2.0), 1e-5));

@@ -1,4 +1,4 @@
-//! What an emitter's particles are like.
+//! The settings of a particle system.
 
 use std::f32::consts::TAU;
 use std::ops::RangeInclusive;
@@ -11,13 +11,14 @@ use crate::error::{Result, require};
 use crate::geom::{Blend, Color, Rect};
 
 /// Ages are microseconds in 32 bits, which wrap after 71 minutes.
-pub(super) const LONGEST_LIFE: Duration = Duration::from_secs(30 * 60);
-const HIGHEST_RATE: f64 = 1e9;
-const HIGHEST_CAP: usize = 100_000_000;
+pub(super) const MAX_LIFETIME: Duration = Duration::from_secs(30 * 60);
+const MAX_RATE: f64 = 1e9;
+const MAX_CAP: usize = 100_000_000;
 
-/// Where particles appear, about the emitter's position. Each is filled evenly.
+/// The shape that particles spawn in, centred on the emitter. They are distributed uniformly over it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "EmissionShape")]
 pub enum Spawn {
     /// At the position itself.
     #[default]
@@ -26,7 +27,7 @@ pub enum Spawn {
     Line(Vec2),
     /// In a box of this size around it.
     Box(Vec2),
-    /// Between two circles around it. Directions are then measured from straight outwards.
+    /// Between two circles around it. Directions are then relative to the outward direction.
     Ring {
         /// The inner radius; 0 makes a disc.
         inner: f32,
@@ -35,13 +36,14 @@ pub enum Spawn {
     },
 }
 
-/// The description of some particles, for an [`Emitter`](crate::Emitter).
+/// The settings of a particle system, for an [`Emitter`](crate::Emitter).
 ///
-/// Each particle takes a random value from each range. Unless told otherwise, they come only in
-/// bursts, stand still for a second, and number 10,000 at most. A particle is placed by its frame's
-/// pivot, or else its middle, and lives for its lifetime whether or not its clip has ended.
+/// Each particle takes a random value from each range. By default particles spawn only in
+/// bursts, do not move, live for a second, and are capped at 10,000. A particle is positioned by its frame's
+/// pivot, or else its centre, and lives for its lifetime whether or not its clip has ended.
 #[derive(Clone, Debug)]
 #[must_use]
+#[doc(alias("ParticleEffect", "ParticleSettings"))]
 pub struct Effect {
     pub(super) clip: Clip,
     pub(super) rate: f64,
@@ -63,7 +65,7 @@ pub struct Effect {
 }
 
 impl Effect {
-    /// Particles that each play `clip` from their birth, placed by its frames' pivots or middles.
+    /// Particles that each play `clip` from the moment that they spawn.
     pub fn new(clip: Clip) -> Self {
         Self {
             clip,
@@ -86,12 +88,12 @@ impl Effect {
         }
     }
 
-    /// Emits this many a second, evenly.
+    /// Spawns this many particles per second, at regular intervals.
     pub fn rate(self, rate: f64) -> Self {
         Self { rate, ..self }
     }
 
-    /// Where they appear.
+    /// The shape that they spawn in.
     pub fn spawn(self, spawn: Spawn) -> Self {
         Self { spawn, ..self }
     }
@@ -101,22 +103,22 @@ impl Effect {
         Self { lifetime, ..self }
     }
 
-    /// How fast they set off, in units a second.
+    /// Their initial speed, in units per second.
     pub fn speed(self, speed: RangeInclusive<f32>) -> Self {
         Self { speed, ..self }
     }
 
-    /// Which way they set off, in radians clockwise from the right; any way by default.
+    /// Their initial direction, in radians clockwise from the x axis; any direction by default.
     pub fn direction(self, direction: RangeInclusive<f32>) -> Self {
         Self { direction, ..self }
     }
 
-    /// How far their pictures are turned at birth.
+    /// Their initial rotation, in radians.
     pub fn angle(self, angle: RangeInclusive<f32>) -> Self {
         Self { angle, ..self }
     }
 
-    /// How fast their pictures turn, in radians a second.
+    /// Their angular velocity, in radians per second.
     pub fn spin(self, spin: RangeInclusive<f32>) -> Self {
         Self { spin, ..self }
     }
@@ -126,32 +128,32 @@ impl Effect {
         Self { first_frame, ..self }
     }
 
-    /// Their acceleration, in units a second squared.
+    /// Their acceleration, in units per second squared.
     pub fn gravity(self, gravity: Vec2) -> Self {
         Self { gravity, ..self }
     }
 
-    /// Slows them: a second leaves `exp(-drag)` of their speed.
+    /// Slows them: each second multiplies their velocity by `exp(-drag)`.
     pub fn drag(self, drag: f32) -> Self {
         Self { drag, ..self }
     }
 
-    /// Their scale at evenly spaced moments from birth to death, and smoothly between.
+    /// Their scale at evenly spaced points of their lifetime, with linear interpolation between.
     pub fn scale_over_life(self, scales: &[f32]) -> Self {
         Self { scales: scales.to_vec(), ..self }
     }
 
-    /// Their tint at evenly spaced moments from birth to death, and smoothly between.
+    /// Their tint at evenly spaced points of their lifetime, with linear interpolation between.
     pub fn color_over_life(self, colors: &[Color]) -> Self {
         Self { colors: colors.to_vec(), ..self }
     }
 
-    /// How they meet what is under them.
+    /// Their blend mode.
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
     }
 
-    /// Their [layer](crate::Sprite::layer).
+    /// Their [sort layer](crate::Sprite::layer).
     pub fn layer(self, layer: i16) -> Self {
         Self { layer, ..self }
     }
@@ -161,7 +163,8 @@ impl Effect {
         Self { area: Some(area), ..self }
     }
 
-    /// While this many are alive, no more are born. Each takes 32 bytes.
+    /// The maximum number of live particles; no more spawn while it is reached. Each takes 32 bytes.
+    #[doc(alias = "max_particles")]
     pub fn cap(self, cap: usize) -> Self {
         Self { cap, ..self }
     }
@@ -178,8 +181,8 @@ impl Effect {
         }
         let (lifetime, first_frame, frames) = (&self.lifetime, &self.first_frame, self.clip.frames().len());
         require!(
-            !lifetime.is_empty() && !lifetime.end().is_zero() && *lifetime.end() <= LONGEST_LIFE,
-            "an effect's lifetime must be a rising range above 0 and up to {LONGEST_LIFE:?}, not {lifetime:?}"
+            !lifetime.is_empty() && !lifetime.end().is_zero() && *lifetime.end() <= MAX_LIFETIME,
+            "an effect's lifetime must be a rising range above 0 and up to {MAX_LIFETIME:?}, not {lifetime:?}"
         );
         require!(
             !first_frame.is_empty() && *first_frame.end() < frames.min(1 << 16),
@@ -190,12 +193,12 @@ impl Effect {
             self.clip.frames().iter().all(|frame| frame.target().is_none()),
             "an effect cannot show a render target"
         );
-        let spawn_is_sound = match self.spawn {
+        let spawn_is_valid = match self.spawn {
             Spawn::Point => true,
             Spawn::Line(size) | Spawn::Box(size) => size.is_finite(),
             Spawn::Ring { inner, outer } => (0.0..=outer).contains(&inner) && outer.is_finite(),
         };
-        require!(spawn_is_sound, "an effect cannot spawn in {:?}", self.spawn);
+        require!(spawn_is_valid, "an effect cannot spawn in {:?}", self.spawn);
         require!(self.gravity.is_finite(), "an effect's gravity must be finite, not {}", self.gravity);
         require!(
             self.drag >= 0.0 && self.drag.is_finite(),
@@ -208,15 +211,12 @@ impl Effect {
             self.scales
         );
         require!(!self.colors.is_empty(), "an effect needs at least one colour");
-        require!(self.cap <= HIGHEST_CAP, "an effect's cap may be {HIGHEST_CAP} at most, not {}", self.cap);
+        require!(self.cap <= MAX_CAP, "an effect's cap may be {MAX_CAP} at most, not {}", self.cap);
         Ok(())
     }
 }
 
 pub(super) fn check_rate(rate: f64) -> Result<()> {
-    require!(
-        (0.0..=HIGHEST_RATE).contains(&rate),
-        "an effect's rate must be from 0 to {HIGHEST_RATE} a second, not {rate}"
-    );
+    require!((0.0..=MAX_RATE).contains(&rate), "an effect's rate must be from 0 to {MAX_RATE} a second, not {rate}");
     Ok(())
 }

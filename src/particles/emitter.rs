@@ -1,31 +1,31 @@
-//! The birth, life and death of particles.
+//! Spawning, simulating and drawing particles.
 
 use std::f32::consts::TAU;
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use glam::{Affine2, Vec2};
 
-use super::effect::{LONGEST_LIFE, check_rate};
-use super::looks::Looks;
-use super::motion::Flight;
+use super::appearance::Appearance;
+use super::effect::{MAX_LIFETIME, check_rate};
+use super::motion::MotionStep;
+use super::rng::Rng;
 use super::{Effect, Spawn};
 use crate::draw::{Draw, Painter};
 use crate::error::Result;
 use crate::geom::Rect;
 
-/// A rate is in millionths of a particle a second, so this much of nanoseconds times rate is one birth.
-const BIRTH: u128 = 1_000_000_000_000_000;
+/// One particle, in units of nanoseconds times rate. The rate is in millionths of a particle per second.
+const ONE_PARTICLE: u128 = 1_000_000_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 struct Particle {
     position: Vec2,
     velocity: Vec2,
-    /// The emitter's microseconds, which wrap.
-    born: u32,
-    /// The part of its life that a microsecond is.
-    ageing: f32,
-    /// In turns a microsecond.
+    /// The emitter's clock when it spawned, in microseconds, which wrap.
+    spawned_at: u32,
+    /// 1 divided by its lifetime in microseconds.
+    inverse_lifetime: f32,
+    /// In turns per microsecond.
     spin: f32,
     /// In 65,536ths of a turn.
     angle: u16,
@@ -34,9 +34,9 @@ struct Particle {
 
 const _: () = assert!(size_of::<Particle>() == 32);
 
-/// Gives birth to the particles of an [`Effect`], and keeps them until they die. Draw a reference to it.
+/// Spawns and simulates the particles of an [`Effect`]. To draw them, pass `&emitter` to a [`Painter`].
 ///
-/// Births follow time and not frames: the same particles are in the same places at any frame rate,
+/// Spawning depends on time and not on frames: the same particles are in the same places at any frame rate,
 /// and a moving emitter leaves them along its path. The same seed gives the same particles.
 ///
 /// ```
@@ -52,39 +52,25 @@ const _: () = assert!(size_of::<Particle>() == 32);
 /// # Ok::<(), kineograph::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias = "ParticleSystem")]
 pub struct Emitter {
     effect: Effect,
-    looks: Looks,
+    appearance: Appearance,
     seed: u64,
     /// Oldest first.
     particles: Vec<Particle>,
-    /// Nanoseconds, which wrap along with the microseconds.
+    /// In nanoseconds. Particles store it as wrapping microseconds.
     clock: u128,
+    /// In millionths of a particle per second.
     rate: u128,
-    /// Progress towards the next birth.
-    owed: u128,
-    /// How many the rate, and bursts, have called for. A particle's number is what its dice are seeded by.
-    streamed: u64,
-    burst: u64,
-    /// `None` until it has been anywhere.
-    from: Option<Vec2>,
-    to: Vec2,
-}
-
-/// A particle's own random numbers: SplitMix64.
-struct Dice(u64);
-
-impl Dice {
-    fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    fn within(&mut self, range: RangeInclusive<f32>) -> f32 {
-        range.start() + (range.end() - range.start()) * ((self.bits() >> 40) as f32 / (1 << 24) as f32)
-    }
+    /// Progress towards the next spawn, out of `ONE_PARTICLE`.
+    spawn_progress: u128,
+    /// How many particles the rate and the bursts have asked for, spawned or not. Each one's number seeds its `Rng`.
+    continuous_count: u64,
+    burst_count: u64,
+    /// Where the next advance starts; `None` until the first advance or jump.
+    previous_position: Option<Vec2>,
+    position: Vec2,
 }
 
 fn microseconds(clock: u128) -> u32 {
@@ -95,131 +81,133 @@ impl Emitter {
     /// An emitter at the origin, with no particles yet.
     ///
     /// # Errors
-    /// If a number of the effect is not finite or out of range, or a range falls.
+    /// If a number of the effect is not finite or out of range, or a range starts above its end.
     pub fn new(effect: Effect, seed: u64) -> Result<Self> {
         effect.check()?;
         let mut emitter = Self {
-            looks: Looks::new(&effect)?,
+            appearance: Appearance::new(&effect)?,
             effect,
-            seed: Dice(seed).bits(),
+            seed: Rng(seed).next_u64(),
             particles: Vec::new(),
             clock: 0,
             rate: 0,
-            owed: 0,
-            streamed: 0,
-            burst: 0,
-            from: None,
-            to: Vec2::ZERO,
+            spawn_progress: 0,
+            continuous_count: 0,
+            burst_count: 0,
+            previous_position: None,
+            position: Vec2::ZERO,
         };
         emitter.set_rate(emitter.effect.rate)?;
         Ok(emitter)
     }
 
-    /// Changes how many are born in a second; 0 stops it.
+    /// Sets how many particles spawn per second; 0 stops spawning.
     ///
     /// # Errors
-    /// Unless the rate is from 0 to a thousand million.
+    /// Unless the rate is from 0 to 1,000,000,000.
     pub fn set_rate(&mut self, rate: f64) -> Result<()> {
         check_rate(rate)?;
         self.rate = (rate * 1e6).round() as u128;
         Ok(())
     }
 
-    /// Has the emitter travel to `position` in a straight line during the next advance. A new
+    /// Moves the emitter to `position` in a straight line during the next advance. A new
     /// emitter just begins there.
     pub fn move_to(&mut self, position: Vec2) {
-        self.to = position;
+        self.position = position;
     }
 
-    /// Puts the emitter at `position` at once, leaving nothing on the way.
+    /// Puts the emitter at `position` at once, without spawning particles along the way.
     pub fn jump_to(&mut self, position: Vec2) {
-        (self.from, self.to) = (Some(position), position);
+        (self.previous_position, self.position) = (Some(position), position);
     }
 
-    /// Gives birth to `count` particles now, about `position`, as far as the cap allows.
+    /// Spawns `count` particles now, around `position`, as far as the cap allows.
     pub fn burst(&mut self, position: Vec2, count: usize) {
         for number in 0..count.min(self.effect.cap - self.len()) as u64 {
-            self.bear(!self.burst.wrapping_add(number), position, 0);
+            self.spawn(!self.burst_count.wrapping_add(number), position, 0);
         }
-        self.burst = self.burst.wrapping_add(count as u64);
+        self.burst_count = self.burst_count.wrapping_add(count as u64);
     }
 
-    /// Lets time pass. However long it is, the work is bounded by the cap.
+    /// Advances the simulation. However long `elapsed` is, the work is bounded by the cap.
     pub fn advance(&mut self, elapsed: Duration) {
         self.clock = self.clock.wrapping_add(elapsed.as_nanos());
         let (now, area) = (microseconds(self.clock), self.area());
-        let flight = Flight::new(elapsed.as_secs_f64(), self.effect.gravity, self.effect.drag);
-        if elapsed > LONGEST_LIFE {
+        let step = MotionStep::new(elapsed.as_secs_f64(), self.effect.gravity, self.effect.drag);
+        if elapsed > MAX_LIFETIME {
             self.particles.clear();
         }
-        // Without a branch, since deaths come at random.
+        // Dead particles are removed without a branch, which would be mispredicted.
         let (particles, mut kept) = (self.particles.as_mut_slice(), 0);
         for index in 0..particles.len() {
             let mut particle = particles[index];
-            flight.apply(&mut particle.position, &mut particle.velocity);
+            step.apply(&mut particle.position, &mut particle.velocity);
             particles[kept.min(index)] = particle;
-            kept += usize::from(particle.lives(now, area));
+            kept += usize::from(particle.is_alive(now, area));
         }
         self.particles.truncate(kept);
-        self.stream(elapsed.as_nanos());
-        self.from = Some(self.to);
+        self.spawn_continuous(elapsed.as_nanos());
+        self.previous_position = Some(self.position);
     }
 
-    /// Gives birth to those that the rate called for in the last `elapsed` nanoseconds.
-    fn stream(&mut self, elapsed: u128) {
-        let due = self.owed.saturating_add(elapsed.saturating_mul(self.rate));
-        let (count, owed) = (due / BIRTH, due % BIRTH);
-        (self.owed, self.streamed) = (owed, self.streamed.wrapping_add(count as u64));
-        // Those born longer ago than any lives need not be looked at, nor many more than there is room for.
-        let recent = self.effect.lifetime.end().as_nanos() * self.rate / BIRTH + 1;
-        for later in (0..count.min(recent).min(self.effect.cap as u128 * 8)).rev() {
+    /// Spawns the particles that the rate asks for in the last `elapsed` nanoseconds.
+    fn spawn_continuous(&mut self, elapsed: u128) {
+        let progress = self.spawn_progress.saturating_add(elapsed.saturating_mul(self.rate));
+        let (count, spawn_progress) = (progress / ONE_PARTICLE, progress % ONE_PARTICLE);
+        (self.spawn_progress, self.continuous_count) =
+            (spawn_progress, self.continuous_count.wrapping_add(count as u64));
+        // Skip those that would have died of age already, and try at most a few times the cap.
+        let max_alive = self.effect.lifetime.end().as_nanos() * self.rate / ONE_PARTICLE + 1;
+        for newer_count in (0..count.min(max_alive).min(self.effect.cap as u128 * 8)).rev() {
             if self.len() == self.effect.cap {
                 break;
             }
-            let age = (owed + later * BIRTH) / self.rate;
-            let position = self.to.lerp(self.from.unwrap_or(self.to), (age as f64 / elapsed as f64) as f32);
-            self.bear(self.streamed.wrapping_sub(later as u64), position, age);
+            let age = (spawn_progress + newer_count * ONE_PARTICLE) / self.rate;
+            let start = self.previous_position.unwrap_or(self.position);
+            let position = self.position.lerp(start, (age as f64 / elapsed as f64) as f32);
+            self.spawn(self.continuous_count.wrapping_sub(newer_count as u64), position, age);
         }
     }
 
-    /// Adds a particle that was born `age` nanoseconds ago, if it still lives.
-    fn bear(&mut self, number: u64, place: Vec2, age: u128) {
-        let (effect, mut dice) = (&self.effect, Dice(Dice(self.seed ^ number).bits()));
+    /// Adds a particle that spawned `age` nanoseconds ago, if it is still alive.
+    fn spawn(&mut self, number: u64, origin: Vec2, age: u128) {
+        let (effect, mut rng) = (&self.effect, Rng(Rng(self.seed ^ number).next_u64()));
         let (offset, outwards) = match effect.spawn {
             Spawn::Point => (Vec2::ZERO, 0.0),
-            Spawn::Line(span) => (span * dice.within(-0.5..=0.5), 0.0),
-            Spawn::Box(size) => (size * Vec2::new(dice.within(-0.5..=0.5), dice.within(-0.5..=0.5)), 0.0),
+            Spawn::Line(span) => (span * rng.range(-0.5..=0.5), 0.0),
+            Spawn::Box(size) => (size * Vec2::new(rng.range(-0.5..=0.5), rng.range(-0.5..=0.5)), 0.0),
             Spawn::Ring { inner, outer } => {
-                let outwards = dice.within(0.0..=TAU);
-                (Vec2::from_angle(outwards) * dice.within(inner * inner..=outer * outer).sqrt(), outwards)
+                let outwards = rng.range(0.0..=TAU);
+                (Vec2::from_angle(outwards) * rng.range(inner * inner..=outer * outer).sqrt(), outwards)
             }
         };
         let [shortest, longest] = [effect.lifetime.start(), effect.lifetime.end()].map(|life| life.as_micros() as f32);
         let frames = (effect.first_frame.end() - effect.first_frame.start() + 1) as u64;
         let mut particle = Particle {
-            position: place + offset,
-            velocity: Vec2::from_angle(outwards + dice.within(effect.direction.clone()))
-                * dice.within(effect.speed.clone()),
-            born: microseconds(self.clock.wrapping_sub(age)),
+            position: origin + offset,
+            velocity: Vec2::from_angle(outwards + rng.range(effect.direction.clone()))
+                * rng.range(effect.speed.clone()),
+            spawned_at: microseconds(self.clock.wrapping_sub(age)),
             // Rounded up, so that it has died when exactly its lifetime has passed.
-            ageing: dice.within(shortest..=longest).max(1.0).recip().next_up(),
-            spin: dice.within(effect.spin.clone()) / TAU / 1e6,
-            angle: (dice.within(effect.angle.clone()) / TAU * 65_536.0).round() as i64 as u16,
-            first_frame: (*effect.first_frame.start() as u64 + dice.bits() % frames) as u16,
+            inverse_lifetime: rng.range(shortest..=longest).max(1.0).recip().next_up(),
+            spin: rng.range(effect.spin.clone()) / TAU / 1e6,
+            angle: (rng.range(effect.angle.clone()) / TAU * 65_536.0).round() as i64 as u16,
+            first_frame: (*effect.first_frame.start() as u64 + rng.next_u64() % frames) as u16,
         };
-        Flight::new(age as f64 / 1e9, effect.gravity, effect.drag)
+        MotionStep::new(age as f64 / 1e9, effect.gravity, effect.drag)
             .apply(&mut particle.position, &mut particle.velocity);
-        if particle.lives(microseconds(self.clock), self.area()) {
+        if particle.is_alive(microseconds(self.clock), self.area()) {
             self.particles.push(particle);
         }
     }
 
-    /// Without an area of its own this is all the finite plane, so a particle at NaN dies.
+    /// Particles die outside this. The default is the whole finite plane, so that a particle at NaN dies.
     fn area(&self) -> Rect {
         self.effect.area.unwrap_or(Rect { min: Vec2::MIN, max: Vec2::MAX })
     }
 
-    /// The number of living particles.
+    /// The number of live particles.
     pub fn len(&self) -> usize {
         self.particles.len()
     }
@@ -229,7 +217,7 @@ impl Emitter {
         self.particles.is_empty()
     }
 
-    /// Where each one is, oldest first.
+    /// Each particle's position, oldest first.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec2> {
         self.particles.iter().map(|particle| particle.position)
     }
@@ -237,26 +225,26 @@ impl Emitter {
 
 impl Particle {
     #[inline]
-    fn lives(&self, now: u32, area: Rect) -> bool {
+    fn is_alive(&self, now: u32, area: Rect) -> bool {
         let Vec2 { x, y } = self.position;
         let inside = (x >= area.min.x) & (y >= area.min.y) & (x < area.max.x) & (y < area.max.y);
-        inside & (now.wrapping_sub(self.born) as f32 * self.ageing < 1.0)
+        inside & (now.wrapping_sub(self.spawned_at) as f32 * self.inverse_lifetime < 1.0)
     }
 }
 
 impl Draw for &Emitter {
     /// The youngest are in front.
     fn draw(self, painter: &mut Painter<'_>) {
-        let (now, looks) = (microseconds(self.clock), &self.looks);
+        let (now, appearance) = (microseconds(self.clock), &self.appearance);
         let quads = self.particles.iter().map(|particle| {
-            let age = now.wrapping_sub(particle.born);
-            let (scale, color) = looks.at(age as f32 * particle.ageing);
-            let axis = looks.turn(f32::from(particle.angle) / 65_536.0 + age as f32 * particle.spin) * scale;
-            let showing = looks.showing(particle.first_frame, age);
-            let placement = Affine2::from_cols(axis, axis.perp(), particle.position - axis.rotate(showing.center));
-            (showing.frame, placement, color)
+            let age = now.wrapping_sub(particle.spawned_at);
+            let (scale, color) = appearance.scale_and_color(age as f32 * particle.inverse_lifetime);
+            let axis = appearance.cos_sin(f32::from(particle.angle) / 65_536.0 + age as f32 * particle.spin) * scale;
+            let step = appearance.step_at(particle.first_frame, age);
+            let placement = Affine2::from_cols(axis, axis.perp(), particle.position - axis.rotate(step.center));
+            (step.frame, placement, color)
         });
-        let alike = (self.effect.blend, self.effect.layer, self.looks.mipmaps);
-        painter.draw_alike(alike, quads, self.positions().map(|position| position.y));
+        let shared = (self.effect.blend, self.effect.layer, self.appearance.mipmaps);
+        painter.draw_alike(shared, quads, self.positions().map(|position| position.y));
     }
 }

@@ -1,9 +1,14 @@
-//! Particles: seeded, and a function of time and not of the frames that it is cut into.
+//! Particle systems, simulated on the CPU and drawn as sprites.
+//!
+//! An [`Effect`] describes the particles: their clip, [`Spawn`] shape, lifetime, motion and colour. An [`Emitter`]
+//! spawns them, advances them and is passed to [`Painter::draw`](crate::Painter::draw). The result depends on the
+//! seed and the elapsed time, and not on the frame rate.
 
+mod appearance;
 mod effect;
 mod emitter;
-mod looks;
 mod motion;
+mod rng;
 
 pub use effect::{Effect, Spawn};
 pub use emitter::Emitter;

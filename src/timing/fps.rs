@@ -2,33 +2,35 @@
 
 use std::time::Duration;
 
-/// Counts frames over windows of at least a second, and divides by each window's true length.
+/// Measures the frame rate. It counts frames over periods of at least a second, and divides by each period's
+/// actual length.
 #[derive(Clone, Debug, Default)]
 pub struct FpsCounter {
-    window_start: Option<Duration>,
+    period_start: Option<Duration>,
     frames: u32,
     reading: Option<f64>,
 }
 
 impl FpsCounter {
-    const WINDOW: Duration = Duration::from_secs(1);
+    const MIN_PERIOD: Duration = Duration::from_secs(1);
 
-    /// Notes a frame shown at `now`. The first only opens the window: a rate counts the gaps.
+    /// Records a frame shown at `now`. The first call only starts the period, since a rate counts the intervals
+    /// between frames.
     pub fn tick(&mut self, now: Duration) {
-        let Some(start) = self.window_start else {
-            self.window_start = Some(now);
+        let Some(start) = self.period_start else {
+            self.period_start = Some(now);
             return;
         };
         self.frames = self.frames.saturating_add(1);
         let length = now.saturating_sub(start);
-        if length >= Self::WINDOW {
+        if length >= Self::MIN_PERIOD {
             self.reading = Some(f64::from(self.frames) / length.as_secs_f64());
-            self.window_start = Some(now);
+            self.period_start = Some(now);
             self.frames = 0;
         }
     }
 
-    /// Frames per second in the last whole window; `None` until one has passed.
+    /// Frames per second in the last complete period; `None` until one has passed.
     pub fn fps(&self) -> Option<f64> {
         self.reading
     }
@@ -53,7 +55,7 @@ mod tests {
     }
 
     #[test]
-    fn a_long_window_is_divided_by_its_true_length() {
+    fn a_long_period_is_divided_by_its_actual_length() {
         assert_eq!(first_reading(400), Some(2.5));
         assert_eq!(first_reading(4000), Some(0.25));
     }

@@ -1,4 +1,4 @@
-//! When the next frame may begin.
+//! The frame rate limiter.
 
 use std::time::Duration;
 
@@ -8,9 +8,9 @@ use std::time::Duration;
 pub struct Pacing {
     /// Wait for the display between frames. On by default.
     pub vsync: bool,
-    /// The most frames a second. 0, the default, is no cap; so is anything negative or NaN.
+    /// The maximum frame rate. 0, the default, means no cap, as does a negative value or NaN.
     pub fps_cap: f64,
-    /// A stall after every frame, to see how a scene behaves on a slow machine.
+    /// An artificial delay after every frame, to see how a scene behaves on a slow machine.
     pub lag: Duration,
 }
 
@@ -31,31 +31,32 @@ impl Pacing {
     }
 }
 
-/// Holds frames to a [`Pacing`].
+/// Limits the frame rate as a [`Pacing`] asks.
 ///
-/// Each frame has a slot one interval after the last slot, not after the last frame, so the time
-/// that a sleep overshoots is won back and the rate is exact.
+/// Each frame is scheduled one interval after the previous one was scheduled, not after it actually began.
+/// So the time that a sleep overshoots is made up, and the average rate is exact.
 #[derive(Clone, Debug, Default)]
+#[doc(alias = "FrameLimiter")]
 pub struct FramePacer {
-    /// The last frame's slot and the time that it ended.
+    /// When the last frame was scheduled to begin, and when it ended.
     last: Option<(Duration, Duration)>,
 }
 
 impl FramePacer {
     /// The earliest time for the next frame. A change of `pacing` takes effect at once.
     pub fn due(&self, pacing: &Pacing) -> Duration {
-        self.last.map_or(Duration::ZERO, |(slot, ended)| {
-            slot.saturating_add(pacing.interval()).max(ended.saturating_add(pacing.lag))
+        self.last.map_or(Duration::ZERO, |(scheduled, ended)| {
+            scheduled.saturating_add(pacing.interval()).max(ended.saturating_add(pacing.lag))
         })
     }
 
-    /// Notes a frame that ran from `began` to `ended`.
+    /// Records a frame that ran from `began` to `ended`.
     pub fn record(&mut self, pacing: &Pacing, began: Duration, ended: Duration) {
         let interval = pacing.interval();
-        let slot = self.last.map(|(slot, _)| slot.saturating_add(interval));
-        // Slots that were missed altogether are given up, or a stall would end in a burst.
-        let kept = slot.filter(|slot| began.abs_diff(*slot) < interval);
-        self.last = Some((kept.unwrap_or(began), ended));
+        let scheduled = self.last.map(|(scheduled, _)| scheduled.saturating_add(interval));
+        // A frame that is a whole interval late restarts the schedule. Otherwise a burst would follow a stall.
+        let on_schedule = scheduled.filter(|scheduled| began.abs_diff(*scheduled) < interval);
+        self.last = Some((on_schedule.unwrap_or(began), ended));
     }
 }
 

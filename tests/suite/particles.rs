@@ -1,4 +1,4 @@
-//! Emitters, against the formulas of motion and of chance.
+//! Emitters, against the formulas of motion and of probability.
 
 use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
@@ -196,7 +196,7 @@ fn scale_colour_and_angle_change_over_life() {
 }
 
 #[test]
-fn in_a_sorted_view_they_take_their_layer() {
+fn particles_are_sorted_by_their_sort_layer() {
     let seen = render(3, 1, |cx| {
         let clip = cx.atlas.add(sheet([solid(3, 1, RED)])).unwrap().clip("all").unwrap();
         let mut emitter = Emitter::new(Effect::new(clip).layer(1), 1).unwrap();

@@ -25,12 +25,12 @@ impl Canvas {
         Self { width, height, wraps: BVec2::FALSE, pixels: vec![Colour::ZERO; width * height] }
     }
 
-    /// A canvas on which paint that leaves one side comes back at the other.
+    /// A canvas that wraps horizontally, so that it tiles.
     pub fn tile(width: usize, height: usize) -> Self {
         Self { wraps: BVec2::new(true, false), ..Self::new(width, height) }
     }
 
-    /// A [`tile`](Self::tile) whose top and bottom join as well.
+    /// A [`tile`](Self::tile) that wraps vertically as well.
     pub fn carpet(width: usize, height: usize) -> Self {
         Self { wraps: BVec2::TRUE, ..Self::new(width, height) }
     }

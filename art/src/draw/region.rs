@@ -17,7 +17,7 @@ pub struct Region {
     coverage: Vec<f32>,
 }
 
-/// Something that paint can go through.
+/// Something that can be used as a coverage mask.
 pub trait Cover {
     fn region(&self) -> Cow<'_, Region>;
 }

@@ -1,4 +1,4 @@
-//! Flesh and stockings on the bones of the legs.
+//! The outlines of the legs around their bones, and their dark lower parts (stockings).
 
 use super::coat::{self, INK, ORANGE, STOCKING};
 use super::gait::{Leg, PAW_RADIUS};

@@ -1,4 +1,4 @@
-//! The brush, which follows the hips as a travelling wave.
+//! The tail, which follows the hips as a travelling wave.
 
 use super::coat::{CREAM, GOLD, RUST};
 use super::gait::Torso;

@@ -17,7 +17,7 @@ impl Scatter {
         (0..count).map(|i| (i as f32 + self.between(0.1, 0.9)) * slot).collect()
     }
 
-    /// Points on a square that repeats. Each is the loneliest of a few candidates, which avoids both clumps and rows.
+    /// Points on a tiling square, by best-candidate sampling, which avoids both clumps and rows.
     pub fn spread(&mut self, side: f32, count: usize) -> Vec<Vec2> {
         let mut points: Vec<Vec2> = Vec::new();
         for _ in 0..count {

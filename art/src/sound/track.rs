@@ -19,26 +19,26 @@ impl Track {
 
     /// Mixes in a voice, which maps its age to a sample. It fades in and out, so that it cannot click.
     ///
-    /// Whatever runs past the end comes round to the start, which is what a loop needs.
+    /// Whatever runs past the end wraps round to the start, which is what a loop needs.
     pub(super) fn add(&mut self, start: f64, seconds: f64, gain: f64, mut voice: impl FnMut(f64) -> f64) {
         let ease = |t: f64| 0.5 - 0.5 * (t.min(1.0) * PI).cos();
         let (length, total) = (count(seconds), self.0.len());
         let window =
             |i: usize| ease(i as f64 / count(0.004) as f64) * ease((length - 1 - i) as f64 / (length as f64 * 0.3));
         let samples: Vec<_> = (0..length).map(|i| voice(i as f64 / f64::from(RATE)) * window(i)).collect();
-        // The offset comes out through the window too, so both ends stay at zero.
+        // The DC offset is removed under the same fade window, so both ends stay at zero.
         let offset = samples.iter().sum::<f64>() / (0..length).map(window).sum::<f64>();
         for (i, sample) in samples.into_iter().enumerate() {
             self.0[(count(start) + i) % total] += gain * (sample - offset * window(i));
         }
     }
 
-    /// Rounds off the peaks, so that the rest can be louder.
+    /// Soft-clips the peaks, so that the rest can be louder.
     pub(super) fn saturated(self, drive: f64) -> Self {
         let Self(samples) = self.normalised(drive);
         let mut rounded = samples.iter().map(|sample| sample.tanh());
         let seconds = samples.len() as f64 / f64::from(RATE);
-        // Rounding leaves an offset, which mixing takes out again.
+        // Soft clipping leaves a DC offset, which mixing removes again.
         let mut track = Self::silence(seconds);
         track.add(0.0, seconds, 1.0, |_| rounded.next().unwrap_or(0.0));
         track
