@@ -14,7 +14,7 @@ static PROGRAM: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src
 /// Top-level modules, from the lowest layer to the highest.
 const LIBRARY_LAYERS: &str =
     "error id geom timing anim skeleton sheet atlas draw particles audio formats gpu scene window";
-const PROGRAM_LAYERS: &str = "demos cli viewer commands";
+const PROGRAM_LAYERS: &str = "demos viewer cli commands";
 
 /// Every use of one file by another, but for those by the crate's root.
 fn edges(graph: &Graph) -> impl Iterator<Item = (&ModulePath, &ModulePath)> {
@@ -55,7 +55,7 @@ fn each_dependency_stays_in_its_modules() {
         (&*LIBRARY, "wgpu", "gpu scene window"),
         (&*LIBRARY, "winit", "window"),
         (&*LIBRARY, "kira", "audio"),
-        (&*PROGRAM, "clap", "cli commands viewer"),
+        (&*PROGRAM, "clap", "cli commands"),
     ] {
         let users = graph.iter().filter(|(_, uses)| uses.externals.contains(dependency));
         let users: Vec<&String> = users.filter_map(|(module, _)| module.first()).collect();

@@ -1,29 +1,23 @@
-//! The `kineograph` program. It uses only what the library makes public.
+//! The `kineograph` program. It uses only the library's public API.
+//!
+//! Each module uses only those listed before it:
+//!
+//! - `demos`: the demo scenes, any of which can be copied into another project.
+//! - `viewer`: the scene behind `play`. Like the demos, it knows nothing of flags or the terminal.
+//! - `cli`: shared flags, terminal output, and running a scene in a window or into a file.
+//! - `commands`: one module for each command.
 
-mod args;
-mod bake;
-mod bench;
-mod catalogue;
-mod console;
+mod cli;
+mod commands;
 mod demos;
-mod export;
-mod figure;
-mod flags;
-mod info;
-mod overlay;
-mod progress;
-mod random;
-mod show;
-mod source;
-mod trace;
-mod values;
 mod viewer;
 
 use std::process::ExitCode;
 
-use kineograph::{Error, Gpu, Result};
+use kineograph::Error;
 
-use crate::args::{Args, Command};
+use crate::cli::console;
+use crate::commands::Args;
 
 fn main() -> ExitCode {
     let args = match Args::read() {
@@ -31,60 +25,34 @@ fn main() -> ExitCode {
         Err(status) => return status,
     };
     #[cfg(target_os = "linux")]
-    quieten_wayland();
-    // Past the limit on a file's size, a write then fails as on a full disk, and the draft is removed.
+    silence_wayland_errors();
+    // With a handler, a write past the file size limit fails as on a full disk, and the temporary file is removed.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    match run(args) {
+    match args.run() {
         Ok(()) => ExitCode::SUCCESS,
-        // What a shell reports for a program that Ctrl-C ended.
+        // 130 is the status that a shell reports after Ctrl-C.
         Err(Error::Interrupted) => {
             console::message("interrupted; nothing was written");
             ExitCode::from(130)
         }
         Err(error) => {
-            console::message(format_args!("error: {error}"));
+            console::error(&error);
             ExitCode::FAILURE
         }
     }
 }
 
-/// Mesa looks for a Wayland display even when none is wanted, and where this variable is unset, as in a
-/// container, libwayland then prints errors that are none. Safe code can set it only for a new process.
+/// Mesa looks for a Wayland display even when none is wanted. If `XDG_RUNTIME_DIR` is unset, as in a container,
+/// libwayland then prints spurious errors. Safe code can set a variable only for a new process, so this re-executes.
 #[cfg(target_os = "linux")]
-fn quieten_wayland() {
+fn silence_wayland_errors() {
     use std::os::unix::process::CommandExt;
     const VARIABLE: &str = "XDG_RUNTIME_DIR";
     let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
     if let (true, Ok(program)) = (is_unset(VARIABLE) && is_unset("WAYLAND_DISPLAY"), std::env::current_exe()) {
-        // If this fails, the program goes on as it is, with the noise.
+        // If this fails, the program carries on, and the errors are printed.
         let _ =
             std::process::Command::new(program).args(std::env::args_os().skip(1)).env(VARIABLE, "/nonexistent").exec();
     }
-}
-
-fn run(args: Args) -> Result<()> {
-    match args.command {
-        None => show::showcase(&args.flags),
-        Some(Command::Demo(demo)) => show::show(&demo.flags, demo.scene.name(), |cx| demos::build(&demo, cx)),
-        Some(Command::Play(play)) => viewer::run(&play),
-        Some(Command::Info(info)) => info::run(&info),
-        Some(Command::Export(export)) => export::run(&export),
-        Some(Command::Bench(bench)) => bench::run(&bench),
-        Some(Command::Adapters) => list_adapters(),
-    }
-}
-
-fn list_adapters() -> Result<()> {
-    for adapter in Gpu::adapters()? {
-        let driver = format!("{} {}", adapter.driver, adapter.driver_info);
-        let kind = format!("{:?}", adapter.device_type);
-        console::result(format_args!(
-            "{:<7} {kind:<13} {}, driver {}",
-            adapter.backend.to_str(),
-            adapter.name,
-            driver.trim()
-        ))?;
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Three ways to pick the frame, side by side. Only the clock keeps time under lag.
+//! Three methods of picking the frame, side by side. Only the one that reads the clock keeps its speed under lag.
 
 use std::time::Duration;
 
@@ -7,12 +7,12 @@ use kineograph::{
     Align, Camera, Canvas, Color, Context, Flipbook, Pacing, Painter, Rect, Result, Scaling, Scene, Shape, Text,
 };
 
-use super::art::{self, STRIDE};
-use super::selector::Selector;
-use super::{ACCENT, BACKDROP, DIM_TEXT, Demo};
+use crate::demos::shared::assets::{self, FOX_PERIOD};
+use crate::demos::shared::palette::{ACCENT, BACKGROUND, DIM_TEXT};
+use crate::demos::shared::{Demo, FrameClock};
 
 const FRAMES: u64 = 22;
-/// What 2 s over 22 frames is tempting to round to.
+/// 2 s over 22 frames is 90.9 ms each, which a simple timer would round to this.
 const TIMER: Duration = Duration::from_millis(90);
 const CAPTIONS: [&str; 3] =
     ["Next frame on\nevery render", "Next frame once\n90 ms have passed", "Frame from\nthe clock"];
@@ -20,33 +20,34 @@ const ON_TIME: Color = Color::hex(0x7bd88f);
 
 pub struct Lag {
     fox: Flipbook,
-    /// The first way: count the renders.
+    /// The first method: advance one frame on every render.
     renders: u64,
-    /// The second way: count the times that a timer ran out, losing what it overran by.
+    /// The second method: advance when a timer expires. The timer resets to zero, so the overshoot is lost and the
+    /// animation runs slow.
     timeouts: u64,
     timer_started: Duration,
-    /// The third way.
-    selector: Selector,
-    /// How often each copy's frame has changed.
+    /// The third method: work out the frame from the elapsed time.
+    frame_clock: FrameClock,
+    /// How many times each method's frame has changed.
     changes: [u64; 3],
     stopwatches: [Stopwatch; 3],
     pacing: Pacing,
 }
 
-/// Measures how long a copy takes over 22 frames, by watching what is shown.
+/// Measures how long a method takes to play 22 frames, from the frames that are shown.
 #[derive(Clone, Copy, Default)]
 struct Stopwatch {
-    /// When the lap began, and the copy's changes then.
+    /// When the lap began, and the number of frame changes at that time.
     lap: Option<(Duration, u64)>,
     loop_length: Option<Duration>,
 }
 
 impl Stopwatch {
-    fn watch(&mut self, time: Duration, changes: u64) {
-        let (began, changes_then) = *self.lap.get_or_insert((time, changes));
-        let played = changes - changes_then;
+    fn observe(&mut self, time: Duration, changes: u64) {
+        let (start, start_changes) = *self.lap.get_or_insert((time, changes));
+        let played = changes - start_changes;
         if played >= FRAMES {
-            self.loop_length = Some((time - began).mul_f64(FRAMES as f64 / played as f64));
+            self.loop_length = Some((time - start).mul_f64(FRAMES as f64 / played as f64));
             self.lap = Some((time, changes));
         }
     }
@@ -55,28 +56,28 @@ impl Stopwatch {
 impl Lag {
     pub fn new() -> Result<Self> {
         Ok(Self {
-            fox: Flipbook::new(art::fox()?)?,
+            fox: Flipbook::new(assets::fox()?)?,
             renders: 0,
             timeouts: 0,
             timer_started: Duration::ZERO,
-            selector: Selector::new(FRAMES as usize, STRIDE)?,
+            frame_clock: FrameClock::new(FRAMES as usize, FOX_PERIOD)?,
             changes: [0; 3],
             stopwatches: Default::default(),
             pacing: Pacing::default(),
         })
     }
 
-    fn draw_labels(&self, painter: &mut Painter<'_>, copy: usize) {
-        let x = column(copy).center().x;
-        painter.draw(Text::new(CAPTIONS[copy]).size(18.25).align(Align::Center).at(vec2(x, 170.0)));
+    fn draw_labels(&self, painter: &mut Painter<'_>, method: usize) {
+        let x = fox_area(method).center().x;
+        painter.draw(Text::new(CAPTIONS[method]).size(18.25).align(Align::Center).at(vec2(x, 170.0)));
         for frame in 0..FRAMES {
-            let color = if frame == self.changes[copy] % FRAMES { Color::WHITE } else { DIM_TEXT.with_alpha(0.3) };
+            let color = if frame == self.changes[method] % FRAMES { Color::WHITE } else { DIM_TEXT.with_alpha(0.3) };
             painter.draw(Shape::rect(Rect::new(x.round() - 109.0 + 10.0 * frame as f32, 396.0, 8.0, 8.0)).color(color));
         }
         let at = vec2(x, 420.0);
-        match self.stopwatches[copy].loop_length {
+        match self.stopwatches[method].loop_length {
             Some(length) => {
-                let color = if length.abs_diff(STRIDE) < STRIDE / 22 { ON_TIME } else { ACCENT };
+                let color = if length.abs_diff(FOX_PERIOD) < FOX_PERIOD / 22 { ON_TIME } else { ACCENT };
                 let reading = format_args!("{:.2} s a loop", length.as_secs_f64());
                 painter.draw(Text::new(reading).size(21.5).align(Align::Center).at(at).color(color));
             }
@@ -85,16 +86,16 @@ impl Lag {
     }
 }
 
-/// Where a copy of the fox goes.
-fn column(copy: usize) -> Rect {
-    Rect::new(10.0 + 260.0 * copy as f32, 226.0, 260.0, 156.0)
+/// Where a method's fox is drawn.
+fn fox_area(method: usize) -> Rect {
+    Rect::new(10.0 + 260.0 * method as f32, 226.0, 260.0, 156.0)
 }
 
 impl Scene for Lag {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        self.selector.set_time(cx.time);
+        self.frame_clock.set_time(cx.time);
         let timed_out = cx.time - self.timer_started >= TIMER;
-        self.changes = [self.renders, self.timeouts + u64::from(timed_out), self.selector.changes()];
+        self.changes = [self.renders, self.timeouts + u64::from(timed_out), self.frame_clock.changes()];
         if std::mem::replace(&mut self.pacing, cx.pacing) != cx.pacing {
             self.stopwatches = Default::default();
         }
@@ -103,28 +104,28 @@ impl Scene for Lag {
 
     fn shown(&mut self, cx: &Context) -> Result<()> {
         for (stopwatch, changes) in self.stopwatches.iter_mut().zip(self.changes) {
-            stopwatch.watch(cx.time, changes);
+            stopwatch.observe(cx.time, changes);
         }
         self.renders += 1;
         if self.changes[1] > self.timeouts {
             (self.timeouts, self.timer_started) = (self.changes[1], cx.time);
         }
-        self.selector.shown();
+        self.frame_clock.shown();
         Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         let camera = Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)));
-        canvas.background(BACKDROP);
-        for (copy, changes) in self.changes.into_iter().enumerate() {
+        canvas.background(BACKGROUND);
+        for (method, changes) in self.changes.into_iter().enumerate() {
             let [min, max]: [Vec2; 2] =
-                [column(copy).min, column(copy).max].map(|corner| camera.to_screen(canvas.screen(), corner));
+                [fox_area(method).min, fox_area(method).max].map(|corner| camera.to_screen(canvas.screen(), corner));
             canvas.flipbook(&self.fox, (changes % FRAMES) as usize, Rect { min, max });
         }
         let mut painter = canvas.view(&camera);
         painter
             .draw(Text::new("22 frames should take 2 seconds").size(25.0).align(Align::Center).at(vec2(400.0, 90.0)));
-        (0..3).for_each(|copy| self.draw_labels(&mut painter, copy));
+        (0..3).for_each(|method| self.draw_labels(&mut painter, method));
         let hint = format_args!("Lag: {} ms a frame. L adds more, K takes some away.", self.pacing.lag.as_millis());
         painter.draw(Text::new(hint).align(Align::Center).at(vec2(400.0, 490.0)).color(DIM_TEXT));
     }
@@ -132,11 +133,11 @@ impl Scene for Lag {
 
 impl Demo for Lag {
     fn frame(&self) -> usize {
-        self.selector.frame()
+        self.frame_clock.frame()
     }
 
     fn skipped(&self) -> Option<u64> {
-        Some(self.selector.skipped())
+        Some(self.frame_clock.skipped())
     }
 }
 

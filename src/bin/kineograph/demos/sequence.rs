@@ -1,38 +1,33 @@
-//! The flipbook alone.
+//! An image sequence, drawn by the flipbook pipeline alone.
 
-use std::path::Path;
 use std::time::Duration;
 
-use kineograph::{Canvas, Context, Flipbook, Result, Scene, Stepping};
+use kineograph::{Canvas, Context, Flipbook, Result, Scene, Sheet, Stepping};
 
-use super::selector::Selector;
-use super::{BACKDROP, Demo, art};
-use crate::flags::Flags;
-use crate::{console, source};
+use crate::demos::shared::palette::BACKGROUND;
+use crate::demos::shared::{Demo, FrameClock};
 
 pub struct Sequence {
-    book: Flipbook,
-    selector: Selector,
+    flipbook: Flipbook,
+    frame_clock: FrameClock,
 }
 
 impl Sequence {
-    pub fn new(frames: Option<&Path>, period: Duration, flags: &Flags) -> Result<Self> {
-        let sheet = frames.map_or_else(art::fox, kineograph::open)?;
-        source::protect(sheet.files(), flags.capture.iter().chain(&flags.trace))?;
-        console::warnings(&sheet);
-        Ok(Self { selector: Selector::new(sheet.frames().len(), period)?, book: Flipbook::new(sheet)? })
+    /// Loops the frames of `sheet`, all of which take `period` together.
+    pub fn new(sheet: Sheet, period: Duration) -> Result<Self> {
+        Ok(Self { frame_clock: FrameClock::new(sheet.frames().len(), period)?, flipbook: Flipbook::new(sheet)? })
     }
 }
 
 impl Scene for Sequence {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        self.selector.set_time(cx.time);
+        self.frame_clock.set_time(cx.time);
         Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        canvas.background(BACKDROP);
-        canvas.flipbook(&self.book, self.selector.frame(), canvas.screen().rect().fit(self.book.size()));
+        canvas.background(BACKGROUND);
+        canvas.flipbook(&self.flipbook, self.frame_clock.frame(), canvas.screen().rect().fit(self.flipbook.size()));
     }
 
     fn stepping(&self) -> Stepping {
@@ -40,17 +35,17 @@ impl Scene for Sequence {
     }
 
     fn shown(&mut self, _: &Context) -> Result<()> {
-        self.selector.shown();
+        self.frame_clock.shown();
         Ok(())
     }
 }
 
 impl Demo for Sequence {
     fn frame(&self) -> usize {
-        self.selector.frame()
+        self.frame_clock.frame()
     }
 
     fn skipped(&self) -> Option<u64> {
-        Some(self.selector.skipped())
+        Some(self.frame_clock.skipped())
     }
 }

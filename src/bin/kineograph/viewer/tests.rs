@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use clap::Parser;
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Direction, Export, Frame, Headless, Options, Rect, Repeat, Sheet, Snapshot, Timing};
+use kineograph::{
+    Clip, Direction, Error, Export, Frame, Headless, Key, Options, Progress, Rect, Repeat, Sheet, Snapshot, Timing,
+};
 use tempfile::TempDir;
 
+use super::content::Source;
 use super::*;
-use crate::args::{Args, Command};
+use crate::demos::shared::Demo;
 
 const MS: Duration = Duration::from_millis(1);
 
@@ -36,15 +38,39 @@ fn save(sheet: &Sheet, folder: &TempDir) -> String {
     path.to_str().unwrap().to_owned()
 }
 
-fn play(clip: &str) -> (Headless<Viewer>, TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    let args = Args::parse_from(["kineograph", "play", &save(&hero(), &folder), "--clip", clip]);
-    let Some(Command::Play(args)) = args.command else { panic!("not `play`") };
-    (Headless::new(Options::default().with_size(560, 400).in_software(), |cx| Viewer::new(&args, cx)).unwrap(), folder)
+struct Silent;
+
+impl Reporter for Silent {
+    fn with_progress<T>(&self, read: impl FnOnce(Progress) -> T) -> T {
+        read(Progress::default())
+    }
+
+    fn warnings(&self, _: &Sheet) {}
+
+    fn error(&self, error: &Error) -> String {
+        format!("reported {error}")
+    }
 }
 
-/// The index that is shown after these keys and then so many milliseconds.
-fn after(run: &mut Headless<Viewer>, keys: &[Key], milliseconds: u32) -> usize {
+fn play(clip: &str) -> (Headless<Viewer<Silent>>, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let source =
+        Source { paths: vec![save(&hero(), &folder).into()], clip: Some(clip.to_owned()), ..Source::default() };
+    let settings = Settings {
+        zoom: None,
+        background: None,
+        filter: FilterChoice::Auto,
+        speed: 1.0,
+        guides: false,
+        panels: true,
+        watch: true,
+    };
+    let options = Options::default().with_size(560, 400).in_software();
+    (Headless::new(options, |cx| Viewer::new(source, &settings, Silent, cx)).unwrap(), folder)
+}
+
+/// Taps the keys, lets `milliseconds` pass, and returns the index of the frame that is shown.
+fn after(run: &mut Headless<Viewer<Silent>>, keys: &[Key], milliseconds: u32) -> usize {
     for &key in keys {
         run.input_mut().tap(key);
     }
@@ -62,7 +88,7 @@ fn a_pause_costs_no_time_and_steps_follow_the_ping_pong() {
 }
 
 #[test]
-fn a_held_key_goes_on_stepping() {
+fn a_held_key_repeats() {
     let (run, _folder) = &mut play("all");
     run.input_mut().press(Key::Right);
     assert_eq!([399, 1, 80].map(|milliseconds| after(run, &[], milliseconds)), [1, 2, 3]);
@@ -80,9 +106,9 @@ fn speed_and_direction_change() {
 #[test]
 fn a_clip_that_ends_rests_until_it_is_played_again_reversed_or_looped() {
     let (run, _folder) = &mut play("hop");
-    assert_eq!((after(run, &[], 900), run.scene().transport.is_still()), (2, true));
+    assert_eq!((after(run, &[], 900), run.scene().playback.is_idle()), (2, true));
     assert_eq!([after(run, &[Key::Space], 50), after(run, &[], 900), after(run, &[Key::R], 150)], [0, 2, 1]);
-    assert_eq!((after(run, &[Key::R, Key::Enter], 160), run.scene().transport.is_still()), (0, false));
+    assert_eq!((after(run, &[Key::R, Key::Enter], 160), run.scene().playback.is_idle()), (0, false));
 }
 
 #[test]
@@ -90,7 +116,7 @@ fn the_mouse_chooses_a_clip_and_scrubs_by_time() {
     let (run, _folder) = &mut play("all");
     run.input_mut().move_pointer(Some(vec2(530.0, 40.0)));
     after(run, &[Key::MouseLeft], 0);
-    assert_eq!(run.scene().transport.name, "hop");
+    assert_eq!(run.scene().playback.name, "hop");
     run.input_mut().press(Key::MouseLeft);
     // The track runs from 16 to 544, so the frames change at 148 and 412.
     let frames = [(140.0, 370.0), (155.0, 370.0), (405.0, 100.0), (420.0, 370.0), (900.0, 0.0)].map(|(x, y)| {
@@ -103,9 +129,9 @@ fn the_mouse_chooses_a_clip_and_scrubs_by_time() {
 #[test]
 fn a_drag_pans_and_the_wheel_zooms_about_the_pointer() {
     let (run, _folder) = &mut play("all");
-    let block = |run: &mut Headless<Viewer>| {
-        let picture = run.render().unwrap();
-        let mut yellow = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [250, 200, 60, 255]);
+    let block = |run: &mut Headless<Viewer<Silent>>| {
+        let image = run.render().unwrap();
+        let mut yellow = image.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [250, 200, 60, 255]);
         (yellow.next().map(|(x, y, _)| (x, y)).unwrap(), yellow.count() + 1)
     };
     after(run, &[Key::Space, Key::Digit1], 0);
@@ -130,10 +156,10 @@ fn a_save_keeps_the_clip_the_frame_and_the_view() {
     let reloaded = (0..2000).any(|_| {
         std::thread::sleep(MS * 30);
         after(run, &[], 0);
-        run.scene().transport.cycle() == MS * 2800
+        run.scene().playback.cycle() == MS * 2800
     });
     let viewer = run.scene();
-    assert_eq!((reloaded, &*viewer.transport.name, viewer.frame(), viewer.picture.zoom()), (true, "sway", 1, 2.0));
+    assert_eq!((reloaded, &*viewer.playback.name, viewer.frame(), viewer.viewport.zoom()), (true, "sway", 1, 2.0));
 }
 
 #[test]
@@ -141,7 +167,9 @@ fn a_dropped_file_is_opened_unless_it_is_broken() {
     let (run, folder) = &mut play("hop");
     run.input_mut().drop_file(folder.path().join("absent.gif"));
     after(run, &[], 0);
-    assert!(run.scene().error.as_ref().unwrap().contains("absent.gif") && run.scene().transport.name == "hop");
+    assert!(
+        run.scene().error.as_ref().unwrap().starts_with("reported absent.gif") && run.scene().playback.name == "hop"
+    );
     run.input_mut().drop_file(folder.path().join("hero.png"));
     after(run, &[], 0);
     assert_eq!(

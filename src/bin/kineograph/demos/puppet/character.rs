@@ -1,4 +1,4 @@
-//! The wooden character: its bones, what hangs on them, and its two motions.
+//! The wooden character: its bones, their attachments, and its two motions.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::time::Duration;
@@ -17,8 +17,8 @@ const WALK_FRAMES: f32 = 28.0;
 const WAVE_FRAMES: f32 = 40.0;
 const HALF_STEP: f32 = 30.0;
 const SCARF: [&str; 3] = ["scarf 1", "scarf 2", "scarf 3"];
-const SCARF_BONE: f32 = 36.0;
-const SHADE: Color = Color::hex(0xb8b4cc);
+const SCARF_BONE_LENGTH: f32 = 36.0;
+const FAR_SIDE_TINT: Color = Color::hex(0xb8b4cc);
 
 /// `cells` are those of `assets/puppet/parts.png`.
 pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
@@ -27,15 +27,15 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
         .bone(Bone::new("hip").at(vec2(0.0, -124.0)))
         .bone(torso)
         .bone(Bone::new("head").parent("torso").at(vec2(84.0, 0.0)).length(70.0))
-        .bone(Bone::new(SCARF[0]).parent("torso").at(vec2(82.0, -8.0)).angle(-2.0).length(SCARF_BONE));
+        .bone(Bone::new(SCARF[0]).parent("torso").at(vec2(82.0, -8.0)).angle(-2.0).length(SCARF_BONE_LENGTH));
     for pair in SCARF.windows(2) {
-        rig = rig.bone(Bone::new(pair[1]).parent(pair[0]).at(Vec2::X * SCARF_BONE).length(SCARF_BONE));
+        rig = rig.bone(Bone::new(pair[1]).parent(pair[0]).at(Vec2::X * SCARF_BONE_LENGTH).length(SCARF_BONE_LENGTH));
     }
 
     // Slots go from back to front.
     rig = rig.slot(Slot::new("scarf", SCARF[0]).attach("scarf", scarf(cells[11])?));
-    rig = leg(arm(rig, cells, "far", SHADE), cells, "far", SHADE);
-    rig = rig.slot(hand(cells, "far", SHADE));
+    rig = leg(arm(rig, cells, "far", FAR_SIDE_TINT), cells, "far", FAR_SIDE_TINT);
+    rig = rig.slot(hand(cells, "far", FAR_SIDE_TINT));
     let standing =
         |attachment: Attachment| attachment.center(vec2(64.0, 112.0)).transform(Affine2::from_angle(FRAC_PI_2));
     let blinks = Timing::PerFrame([2600, 60, 90, 60].map(Duration::from_millis).into());
@@ -60,8 +60,8 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
         .build()
 }
 
-/// A slot on the bone of its name, with a picture that hangs down from its joint.
-fn hanging(name: &str, frame: FrameId, tint: Color) -> Slot {
+/// A slot on the bone of its name, with an image that hangs down from its joint.
+fn limb_slot(name: &str, frame: FrameId, tint: Color) -> Slot {
     let limb = Attachment::frame(frame).center(vec2(64.0, 24.0)).transform(Affine2::from_angle(-FRAC_PI_2));
     Slot::new(name, name).attach("wood", limb).color(tint)
 }
@@ -69,42 +69,42 @@ fn hanging(name: &str, frame: FrameId, tint: Color) -> Slot {
 fn arm(rig: Rig, cells: &[FrameId], side: &str, tint: Color) -> Rig {
     let [upper, fore, hand] = ["arm", "forearm", "hand"].map(|part| format!("{side} {part}"));
     rig.bone(Bone::new(&upper).parent("torso").at(vec2(68.0, -4.0)).angle(PI).length(48.0))
-        // Its length goes to the middle of the fist, which is what reaches.
+        // The forearm ends at the centre of the fist, which is the IK chain's end effector.
         .bone(Bone::new(&fore).parent(&upper).at(vec2(48.0, 0.0)).length(56.0))
         .bone(Bone::new(&hand).parent(&fore).at(vec2(44.0, 0.0)))
-        .slot(hanging(&upper, cells[5], tint))
-        .slot(hanging(&fore, cells[6], tint))
+        .slot(limb_slot(&upper, cells[5], tint))
+        .slot(limb_slot(&fore, cells[6], tint))
 }
 
 fn hand(cells: &[FrameId], side: &str, tint: Color) -> Slot {
-    hanging(&format!("{side} hand"), cells[7], tint)
+    limb_slot(&format!("{side} hand"), cells[7], tint)
 }
 
-/// Motions move only the foot, and the knee follows.
+/// Motions move only the foot, and IK bends the knee.
 fn leg(rig: Rig, cells: &[FrameId], side: &str, tint: Color) -> Rig {
     let [thigh, shin, foot] = ["thigh", "shin", "foot"].map(|part| format!("{side} {part}"));
     rig.bone(Bone::new(&thigh).parent("hip").angle(FRAC_PI_2).length(56.0))
         .bone(Bone::new(&shin).parent(&thigh).at(vec2(56.0, 0.0)).length(54.0))
         .bone(Bone::new(&foot).at(vec2(0.0, -20.0)).length(30.0))
         .ik(Ik::two_bones(&shin, &shin).target(&foot))
-        .slot(hanging(&shin, cells[9], tint))
+        .slot(limb_slot(&shin, cells[9], tint))
         .slot(Slot::new(&foot, &foot).attach("shoe", Attachment::frame(cells[10]).center(vec2(48.0, 48.0))).color(tint))
-        .slot(hanging(&thigh, cells[8], tint))
+        .slot(limb_slot(&thigh, cells[8], tint))
 }
 
-/// Each vertex follows the two bones whose middles are nearest.
+/// Each vertex is weighted to the two bones whose midpoints are nearest.
 fn scarf(frame: FrameId) -> Result<Attachment> {
     const KNOT: Vec2 = vec2(120.0, 64.0);
     let mesh = Mesh::grid(frame.size(), 12, 2)?;
-    let shares = |(position, _): (Vec2, Vec2)| {
-        let along = ((KNOT.x - position.x) / SCARF_BONE - 0.5).clamp(0.0, 1.999);
+    let vertex_weights = |(position, _): (Vec2, Vec2)| {
+        let along = ((KNOT.x - position.x) / SCARF_BONE_LENGTH - 0.5).clamp(0.0, 1.999);
         [(SCARF[along as usize], 1.0 - along.fract()), (SCARF[along as usize + 1], along.fract())]
     };
-    let weights: Vec<_> = mesh.vertices().map(shares).collect();
+    let weights: Vec<_> = mesh.vertices().map(vertex_weights).collect();
     Ok(Attachment::weighted_mesh(frame, mesh, weights).center(KNOT).transform(Affine2::from_angle(PI)))
 }
 
-/// A skeleton of its own, which spins whatever its holder does.
+/// A nested skeleton, which spins independently of the character's motion.
 fn pinwheel(cells: &[FrameId]) -> Result<Skeleton> {
     let spin = [(0.0, 0.0, Linear), (RATE, TAU, Linear)];
     Rig::new()
@@ -116,36 +116,35 @@ fn pinwheel(cells: &[FrameId]) -> Result<Skeleton> {
         .build()
 }
 
-/// Keys that go to and fro between two values, so many times in `frames`, after a lag of so many frames.
-fn swing<T: Copy>(values: [T; 2], frames: f32, times: i32, lag: f32) -> impl Iterator<Item = (f32, T, Curve)> {
-    let half = frames / (2 * times) as f32;
-    (-2..=2 * times).map(move |key| (lag + key as f32 * half, values[key.rem_euclid(2) as usize], Curve::EASE))
+/// Keyframes that ease back and forth between two values, `cycles` times in `frames`, offset by `delay` frames.
+fn oscillate<T: Copy>(values: [T; 2], frames: f32, cycles: i32, delay: f32) -> impl Iterator<Item = (f32, T, Curve)> {
+    let half = frames / (2 * cycles) as f32;
+    (-2..=2 * cycles).map(move |key| (delay + key as f32 * half, values[key.rem_euclid(2) as usize], Curve::EASE))
 }
 
-fn flutter(motion: Motion, frames: f32, droop: f32) -> Motion {
-    SCARF
-        .into_iter()
-        .zip([0.0, 3.0, 6.0])
-        .fold(motion, |motion, (bone, lag)| motion.rotate(bone, swing([droop - 0.22, droop + 0.22], frames, 2, lag)))
+fn flutter_scarf(motion: Motion, frames: f32, droop: f32) -> Motion {
+    SCARF.into_iter().zip([0.0, 3.0, 6.0]).fold(motion, |motion, (bone, delay)| {
+        motion.rotate(bone, oscillate([droop - 0.22, droop + 0.22], frames, 2, delay))
+    })
 }
 
 fn walk() -> Motion {
     const HALF: f32 = WALK_FRAMES / 2.0;
     let mut walk = Motion::new("walk", WALK_FRAMES as usize, Timing::Rate(RATE.into()))
-        .translate("hip", swing([vec2(0.0, 2.0), vec2(0.0, -4.0)], WALK_FRAMES, 2, 0.0))
-        .rotate("torso", swing([0.09, 0.05], WALK_FRAMES, 2, 1.0))
-        .rotate("head", swing([0.03, -0.06], WALK_FRAMES, 2, 3.0))
-        .rotate("near arm", swing([0.25, -0.3], WALK_FRAMES, 1, 0.0))
-        .rotate("near forearm", swing([-1.45, -1.3], WALK_FRAMES, 1, 2.0))
-        .rotate("far arm", swing([-0.55, 0.5], WALK_FRAMES, 1, 0.0))
-        .rotate("far forearm", swing([-0.7, -0.2], WALK_FRAMES, 1, 2.0));
+        .translate("hip", oscillate([vec2(0.0, 2.0), vec2(0.0, -4.0)], WALK_FRAMES, 2, 0.0))
+        .rotate("torso", oscillate([0.09, 0.05], WALK_FRAMES, 2, 1.0))
+        .rotate("head", oscillate([0.03, -0.06], WALK_FRAMES, 2, 3.0))
+        .rotate("near arm", oscillate([0.25, -0.3], WALK_FRAMES, 1, 0.0))
+        .rotate("near forearm", oscillate([-1.45, -1.3], WALK_FRAMES, 1, 2.0))
+        .rotate("far arm", oscillate([-0.55, 0.5], WALK_FRAMES, 1, 0.0))
+        .rotate("far forearm", oscillate([-0.7, -0.2], WALK_FRAMES, 1, 2.0));
     for (foot, landing) in [("near foot", 0.0), ("far foot", HALF)] {
-        // It is planted for half of the walk, and swings forward in the other.
+        // The foot is planted for half of the walk, and swings forward in the other.
         let steps = [landing - WALK_FRAMES, landing];
         let path = steps.into_iter().flat_map(|at| {
             let lifted = Curve::Bezier(vec2(0.3, 0.1), vec2(0.7, 0.65));
             [(0.0, vec2(1.0, 0.0), Linear), (HALF, vec2(-1.0, 0.0), lifted), (1.5 * HALF, vec2(0.0, -0.7), Linear)]
-                .map(|(frame, place, curve)| (at + frame, place * HALF_STEP, curve))
+                .map(|(frame, offset, curve)| (at + frame, offset * HALF_STEP, curve))
         });
         let tilt = steps.into_iter().flat_map(|at| {
             [(0.0, -0.2), (2.5, 0.0), (HALF, 0.0), (HALF + 4.0, 0.45)]
@@ -155,21 +154,21 @@ fn walk() -> Motion {
             .translate(foot, path.chain([(landing + WALK_FRAMES, Vec2::X * HALF_STEP, Linear)]))
             .rotate(foot, tilt.chain([(landing + WALK_FRAMES, -0.2, Linear)]));
     }
-    flutter(walk, WALK_FRAMES, 0.05)
+    flutter_scarf(walk, WALK_FRAMES, 0.05)
 }
 
 fn wave() -> Motion {
     let wave = Motion::new("wave", WAVE_FRAMES as usize, Timing::Rate(RATE.into()))
         .show("head", [(0, Some("happy"))])
-        .translate("hip", swing([vec2(-2.0, -4.0), vec2(2.0, -2.0)], WAVE_FRAMES, 1, 0.0))
+        .translate("hip", oscillate([vec2(-2.0, -4.0), vec2(2.0, -2.0)], WAVE_FRAMES, 1, 0.0))
         .translate("near foot", [(0.0, vec2(-14.0, 0.0), Linear)])
         .translate("far foot", [(0.0, vec2(16.0, 0.0), Linear)])
-        .rotate("torso", swing([-0.1, -0.03], WAVE_FRAMES, 1, 2.0))
-        .rotate("head", swing([-0.16, 0.0], WAVE_FRAMES, 1, 5.0))
+        .rotate("torso", oscillate([-0.1, -0.03], WAVE_FRAMES, 1, 2.0))
+        .rotate("head", oscillate([-0.16, 0.0], WAVE_FRAMES, 1, 5.0))
         .rotate("near arm", [(0.0, 0.35, Linear)])
-        .rotate("near forearm", swing([-1.1, -1.0], WAVE_FRAMES, 1, 4.0))
-        .rotate("far arm", swing([-1.85, -1.7], WAVE_FRAMES, 3, 0.0))
-        .rotate("far forearm", swing([-1.05, -0.25], WAVE_FRAMES, 3, 1.0))
-        .rotate("far hand", swing([-0.35, 0.35], WAVE_FRAMES, 3, 2.5));
-    flutter(wave, WAVE_FRAMES, -0.35)
+        .rotate("near forearm", oscillate([-1.1, -1.0], WAVE_FRAMES, 1, 4.0))
+        .rotate("far arm", oscillate([-1.85, -1.7], WAVE_FRAMES, 3, 0.0))
+        .rotate("far forearm", oscillate([-1.05, -0.25], WAVE_FRAMES, 3, 1.0))
+        .rotate("far hand", oscillate([-0.35, 0.35], WAVE_FRAMES, 3, 2.5));
+    flutter_scarf(wave, WAVE_FRAMES, -0.35)
 }

@@ -11,33 +11,32 @@ use kineograph::glam::{Affine2, Vec2, vec2};
 use kineograph::{Camera, Canvas, Color, Context, FrameId, Grid, Key, Puppet, Result, Scaling, Scene, Sprite};
 
 use self::character::{HELD, WALK_SPEED};
-use self::props::Props;
-use super::Demo;
-use super::art::{self, asset};
-use crate::figure::draw_bones;
+use self::props::{FLOOR, Props};
+use crate::demos::shared::assets::{self, asset};
+use crate::demos::shared::{Demo, draw_bones, phase};
 
 const STAGE: Vec2 = vec2(800.0, 600.0);
-const FLOOR: f32 = 524.0;
-/// Where it turns round.
-const ENDS: [f32; 2] = [250.0, 540.0];
+/// The x coordinates at which the character turns round.
+const TURN_POINTS: [f32; 2] = [250.0, 540.0];
 const FADE: Duration = Duration::from_millis(450);
-/// How long it walks, and then waves, when left alone.
-const ACT: Duration = Duration::from_secs(3);
+/// How long it walks, and then waves, until the player takes over.
+const AUTO_MOTION_TIME: Duration = Duration::from_secs(3);
 
-pub struct Theatre {
-    backdrop: FrameId,
+pub struct PuppetDemo {
+    background: FrameId,
     props: Props,
     puppet: Puppet,
     x: f32,
     /// 1 while it faces right, and else -1.
     facing: f32,
-    /// How much it is walking and reaching, from 0 to 1.
-    pace: f32,
-    reach: f32,
+    /// The blend weight of the walk, from 0 to 1.
+    walk_weight: f32,
+    /// The weight of the IK constraint that reaches for the pointer, from 0 to 1.
+    reach_weight: f32,
     pointer: Vec2,
     held: usize,
-    /// Whether it waves, once the player has a say.
-    told_to_wave: Option<bool>,
+    /// Whether it waves, once the player has chosen.
+    wave_override: Option<bool>,
     shows_bones: bool,
 }
 
@@ -45,27 +44,27 @@ fn camera() -> Camera {
     Camera::default().with_scaling(Scaling::Letterbox(STAGE))
 }
 
-impl Theatre {
+impl PuppetDemo {
     pub fn new(cx: &mut Context) -> Result<Self> {
-        let cells = art::cells(&mut cx.atlas, asset!("puppet/parts.png"), Grid::new(128, 128))?;
+        let cells = assets::cells(&mut cx.atlas, asset!("puppet/parts.png"), Grid::new(128, 128))?;
         Ok(Self {
-            backdrop: art::still(&mut cx.atlas, asset!("puppet/stage.png"))?,
+            background: assets::image(&mut cx.atlas, asset!("puppet/stage.png"))?,
             props: Props::new(&mut cx.atlas)?,
             puppet: Puppet::new(character::skeleton(&cells)?),
-            x: ENDS[0],
+            x: TURN_POINTS[0],
             facing: 1.0,
-            pace: 1.0,
-            reach: 0.0,
+            walk_weight: 1.0,
+            reach_weight: 0.0,
             pointer: Vec2::ZERO,
             held: 0,
-            told_to_wave: None,
+            wave_override: None,
             shows_bones: false,
         })
     }
 
-    fn answer(&mut self, key: Key) {
+    fn handle_key(&mut self, key: Key) {
         match key {
-            Key::Space => self.told_to_wave = Some(self.puppet.motion() != "wave"),
+            Key::Space => self.wave_override = Some(self.puppet.motion() != "wave"),
             Key::Tab | Key::MouseLeft => self.held = (self.held + 1) % HELD.len(),
             Key::B => self.shows_bones = !self.shows_bones,
             _ => {}
@@ -73,38 +72,40 @@ impl Theatre {
     }
 }
 
-impl Scene for Theatre {
+impl Scene for PuppetDemo {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        cx.input.presses().iter().for_each(|key| self.answer(*key));
+        cx.input.presses().iter().for_each(|key| self.handle_key(*key));
         let step = cx.dt.div_duration_f32(FADE);
         let towards = |value: f32, on: bool| (value + if on { step } else { -step }).clamp(0.0, 1.0);
 
-        // The ground goes by as fast as the walk's share of the fade moves the feet.
-        self.pace = towards(self.pace, self.puppet.motion() == "walk");
-        self.x = (self.x + self.facing * self.pace * WALK_SPEED * cx.dt.as_secs_f32()).clamp(ENDS[0], ENDS[1]);
-        if self.x == ENDS[usize::from(self.facing > 0.0)] {
+        // Scale the speed by the walk's weight in the cross-fade, so that the feet do not slide.
+        self.walk_weight = towards(self.walk_weight, self.puppet.motion() == "walk");
+        self.x = (self.x + self.facing * self.walk_weight * WALK_SPEED * cx.dt.as_secs_f32())
+            .clamp(TURN_POINTS[0], TURN_POINTS[1]);
+        if self.x == TURN_POINTS[usize::from(self.facing > 0.0)] {
             self.facing = -self.facing;
         }
         self.puppet.transform = Affine2::from_scale_angle_translation(vec2(self.facing, 1.0), 0.0, vec2(self.x, FLOOR));
         self.puppet.advance(cx.dt);
 
-        let waves = self.told_to_wave.unwrap_or(art::phase(cx.time, 2 * ACT) >= 0.5);
+        let waves = self.wave_override.unwrap_or(phase(cx.time, 2 * AUTO_MOTION_TIME) >= 0.5);
         self.puppet.play(if waves { "wave" } else { "walk" }, FADE)?;
         self.puppet.show("held", Some(HELD[self.held]))?;
         let pointer = cx.pointer_in(&camera());
-        (self.pointer, self.reach) = (pointer.unwrap_or(self.pointer), towards(self.reach, pointer.is_some()));
-        self.puppet.reach("reach", self.pointer, self.reach)?;
+        (self.pointer, self.reach_weight) =
+            (pointer.unwrap_or(self.pointer), towards(self.reach_weight, pointer.is_some()));
+        self.puppet.reach("reach", self.pointer, self.reach_weight)?;
         self.props.update(cx.time);
         Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         canvas.background(Color::BLACK);
-        // A view of its own keeps the largest sprite on the plain shader.
-        canvas.view(&camera()).draw(Sprite::new(self.backdrop));
+        // The background has its own view, so that the meshes do not put it on the slower shader.
+        canvas.view(&camera()).draw(Sprite::new(self.background));
         let painter = &mut canvas.view(&camera());
         painter.draw(&self.props);
-        props::shadow(painter, vec2(self.x + self.facing * 8.0, FLOOR), 120.0);
+        props::draw_shadow(painter, vec2(self.x + self.facing * 8.0, FLOOR), 120.0);
         painter.draw(&self.puppet);
         if self.shows_bones {
             draw_bones(painter, &self.puppet);
@@ -112,7 +113,7 @@ impl Scene for Theatre {
     }
 }
 
-impl Demo for Theatre {
+impl Demo for PuppetDemo {
     fn frame(&self) -> usize {
         self.puppet.player().index()
     }

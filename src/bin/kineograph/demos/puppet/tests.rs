@@ -6,22 +6,22 @@ use super::*;
 
 const MS: Duration = Duration::from_millis(1);
 
-fn theatre() -> Headless<Theatre> {
-    Headless::new(Options::default(), Theatre::new).unwrap()
+fn start() -> Headless<PuppetDemo> {
+    Headless::new(Options::default(), PuppetDemo::new).unwrap()
 }
 
-fn tap(run: &mut Headless<Theatre>, key: Key) {
+fn tap(run: &mut Headless<PuppetDemo>, key: Key) {
     run.input_mut().tap(key);
     run.advance(Duration::ZERO).unwrap();
 }
 
-fn point(run: &Headless<Theatre>, bone: &str, along: f32) -> Vec2 {
+fn point(run: &Headless<PuppetDemo>, bone: &str, along: f32) -> Vec2 {
     run.scene().puppet.bone(bone).unwrap().transform_point2(Vec2::X * along)
 }
 
 #[test]
 fn a_planted_foot_does_not_slide_and_the_leg_reaches_it() {
-    let run = &mut theatre();
+    let run = &mut start();
     let planted = point(run, "near foot", 0.0);
     for _ in 0..5 {
         run.advance(MS * 100).unwrap();
@@ -33,7 +33,7 @@ fn a_planted_foot_does_not_slide_and_the_leg_reaches_it() {
 #[test]
 fn the_fist_comes_to_the_pointer_whichever_way_it_faces() {
     for (walked, facing) in [(0, 1.0), (2950, -1.0)] {
-        let run = &mut theatre();
+        let run = &mut start();
         run.advance(MS * walked).unwrap();
         tap(run, Key::Space);
         run.advance(FADE).unwrap();
@@ -47,7 +47,7 @@ fn the_fist_comes_to_the_pointer_whichever_way_it_faces() {
 
 #[test]
 fn the_change_to_waving_is_gradual() {
-    let run = &mut theatre();
+    let run = &mut start();
     tap(run, Key::Space);
     let heights = [0; 46].map(|_| run.advance(MS * 10).map(|()| point(run, "far hand", 0.0).y).unwrap());
     assert!(heights[0] - heights[45] > 80.0 && heights.is_sorted_by(|before, after| (before - after).abs() < 8.0));
@@ -55,12 +55,12 @@ fn the_change_to_waving_is_gradual() {
 
 #[test]
 fn a_key_swaps_what_it_holds() {
-    let run = &mut theatre();
+    let run = &mut start();
     let corners = [0; 4].map(|_| {
         let corners = run.scene().puppet.vertices("held").unwrap().len();
         tap(run, Key::Tab);
         corners
     });
-    // The pinwheel is two pictures.
+    // The pinwheel is two images.
     assert_eq!(corners, [8, 4, 4, 8]);
 }

@@ -1,10 +1,10 @@
-//! The rules of the side-scroller. Nothing here draws or plays.
+//! The rules of the side-scroller. Nothing here draws or plays sound.
 
 use kineograph::glam::{Vec2, vec2};
 
-use crate::random::Random;
+use crate::demos::shared::Rng;
 
-/// How fast the sky goes by.
+/// The scrolling speed, in pixels a second.
 pub const SPEED: f32 = 260.0;
 pub const FLIER_X: f32 = 280.0;
 pub const CEILING: f32 = 30.0;
@@ -13,27 +13,27 @@ pub const FLOOR: f32 = 505.0;
 pub const GRAVITY: f32 = 520.0;
 const THRUST: f32 = 1400.0;
 const TOP_SPEED: f32 = 380.0;
-const STORM_REACH: f32 = 34.0 + 16.0;
-const COIN_REACH: f32 = 14.0 + 26.0;
+const STORM_HIT_DISTANCE: f32 = 34.0 + 16.0;
+const COIN_PICKUP_DISTANCE: f32 = 14.0 + 26.0;
 pub const COIN_SCORE: u32 = 25;
 const UNITS_PER_METRE: f64 = 26.0;
 
 pub struct Flight {
     pub height: f32,
-    /// Downwards.
+    /// Positive is down.
     pub velocity: f32,
     pub storms: Vec<Vec2>,
     pub coins: Vec<Vec2>,
     pub coins_taken: u32,
     pub crashed: bool,
-    flown: f64,
-    /// How far off the next storm is.
-    gap: f32,
-    random: Random,
+    distance_flown: f64,
+    /// The distance to scroll before the next storm spawns.
+    next_storm_in: f32,
+    rng: Rng,
 }
 
 impl Flight {
-    pub fn new(random: Random, height: f32) -> Self {
+    pub fn new(rng: Rng, height: f32) -> Self {
         Self {
             height,
             velocity: 0.0,
@@ -41,9 +41,9 @@ impl Flight {
             coins: Vec::new(),
             coins_taken: 0,
             crashed: false,
-            flown: 0.0,
-            gap: 0.0,
-            random,
+            distance_flown: 0.0,
+            next_storm_in: 0.0,
+            rng,
         }
     }
 
@@ -52,14 +52,14 @@ impl Flight {
     }
 
     pub fn metres(&self) -> u32 {
-        (self.flown / UNITS_PER_METRE) as u32
+        (self.distance_flown / UNITS_PER_METRE) as u32
     }
 
     pub fn score(&self) -> u32 {
         self.metres() + self.coins_taken * COIN_SCORE
     }
 
-    /// How it would steer by itself: for the next coins, which keep clear of the storm beside them.
+    /// The steering that heads for the next coins, which are always clear of their storm.
     pub fn autopilot(&self) -> f32 {
         let beside = |storm: &Vec2| storm.y + if storm.y < (CEILING + FLOOR) / 2.0 { 160.0 } else { -160.0 };
         let goal = self.storms.iter().find(|storm| storm.x > FLIER_X - 45.0).map_or(self.height, |storm| {
@@ -72,45 +72,47 @@ impl Flight {
     pub fn step(&mut self, steer: f32, seconds: f32) -> Option<Vec2> {
         let steer = if self.crashed { 0.0 } else { steer };
         self.velocity = (self.velocity + (GRAVITY + THRUST * steer) * seconds).clamp(-TOP_SPEED, TOP_SPEED);
-        // After a crash it falls out of sight.
-        let free = self.height + self.velocity * seconds;
-        self.height = free.clamp(CEILING, if self.crashed { FLOOR + 300.0 } else { FLOOR });
-        if self.height != free {
+        // After a crash it falls off the screen.
+        let unclamped = self.height + self.velocity * seconds;
+        self.height = unclamped.clamp(CEILING, if self.crashed { FLOOR + 300.0 } else { FLOOR });
+        if self.height != unclamped {
             self.velocity = 0.0;
         }
 
-        let passed = SPEED * seconds;
-        for things in [&mut self.storms, &mut self.coins] {
-            things.retain_mut(|thing| {
-                thing.x -= passed;
-                thing.x > -80.0
+        let scrolled = SPEED * seconds;
+        for positions in [&mut self.storms, &mut self.coins] {
+            positions.retain_mut(|position| {
+                position.x -= scrolled;
+                position.x > -80.0
             });
         }
-        self.gap -= passed;
-        if self.gap <= 0.0 {
-            self.brew();
+        self.next_storm_in -= scrolled;
+        if self.next_storm_in <= 0.0 {
+            self.spawn_storm();
         }
         if self.crashed {
             return None;
         }
-        self.flown += f64::from(passed);
+        self.distance_flown += f64::from(scrolled);
         let flier = self.position();
-        self.crashed = self.storms.iter().any(|storm| storm.distance(flier) < STORM_REACH);
-        let taken = self.coins.iter().position(|coin| coin.distance(flier) < COIN_REACH)?;
+        self.crashed = self.storms.iter().any(|storm| storm.distance(flier) < STORM_HIT_DISTANCE);
+        let taken = self.coins.iter().position(|coin| coin.distance(flier) < COIN_PICKUP_DISTANCE)?;
         self.coins_taken += 1;
         Some(self.coins.swap_remove(taken))
     }
 
     /// Adds a storm beyond the right edge, and an arc of coins that keeps clear of it.
-    fn brew(&mut self) {
-        // Storms come closer together the further it has flown, and every other one is aimed at it.
-        self.gap = (340.0 - self.metres() as f32 * 0.25).max(190.0) * self.random.between(0.85, 1.15);
-        let anywhere = self.random.between(CEILING, FLOOR);
-        let storm = vec2(880.0, self.random.pick(&[anywhere, self.height.min(FLOOR)]));
+    fn spawn_storm(&mut self) {
+        // Storms come closer together the further it has flown, and about half are at the flier's height.
+        self.next_storm_in = (340.0 - self.metres() as f32 * 0.25).max(190.0) * self.rng.range(0.85, 1.15);
+        let anywhere = self.rng.range(CEILING, FLOOR);
+        let storm = vec2(880.0, self.rng.pick(&[anywhere, self.height.min(FLOOR)]));
         self.storms.push(storm);
-        let away = if storm.y < (CEILING + FLOOR) / 2.0 { 1.0 } else { -1.0 } * self.random.between(130.0, 220.0);
+        let coin_offset = if storm.y < (CEILING + FLOOR) / 2.0 { 1.0 } else { -1.0 } * self.rng.range(130.0, 220.0);
         self.coins.extend(
-            (-1..=1).map(|place| storm + vec2(40.0 * place as f32, away * (1.0 - 0.08 * (place * place) as f32))),
+            (-1..=1).map(|column| {
+                storm + vec2(40.0 * column as f32, coin_offset * (1.0 - 0.08 * (column * column) as f32))
+            }),
         );
     }
 }

@@ -1,4 +1,4 @@
-//! A side-scroller: a creature with a rainbow for a wake, among storms and coins.
+//! A side-scroller: a creature with a rainbow trail flies among storms and coins.
 
 mod flight;
 mod sky;
@@ -15,21 +15,20 @@ use kineograph::{
 
 use self::flight::{Flight, SPEED};
 use self::sky::Sky;
-use super::art::{self, asset};
-use super::{Demo, arcade};
-use crate::random::Random;
+use crate::demos::shared::assets::{self, asset};
+use crate::demos::shared::{Demo, Rng, game};
 
 const NIGHT: Color = Color::hex(0x141a3c);
-/// From the flier's middle to where the trail starts, under its tail.
+/// From the flier's centre to where the trail starts, under its tail.
 const TAIL: Vec2 = vec2(-16.0, 2.0);
 const UP: [Key; 4] = [Key::Up, Key::W, Key::Space, Key::MouseLeft];
 const DOWN: [Key; 2] = [Key::Down, Key::S];
 
 pub struct Rainbow {
     flight: Flight,
-    /// Until the first key, it plays itself.
+    /// The game plays itself until the first key is pressed.
     started: bool,
-    random: Random,
+    rng: Rng,
     sky: Sky,
     wings: Player,
     storm: Clip,
@@ -43,28 +42,28 @@ pub struct Rainbow {
 
 impl Rainbow {
     pub fn new(cx: &mut Context, seed: u64) -> Result<Self> {
-        let mut clip = |asset, cell, rate| Clip::new(art::cells(&mut cx.atlas, asset, cell)?, Timing::Rate(rate));
+        let mut clip = |asset, cell, rate| Clip::new(assets::cells(&mut cx.atlas, asset, cell)?, Timing::Rate(rate));
         let wings = clip(asset!("rainbow/flier.png"), Grid::new(96, 96), 20.0)?.with_marker(3, "flap")?;
         let storm = clip(asset!("rainbow/storm.png"), Grid::new(112, 96), 8.0)?;
         let coin = clip(asset!("rainbow/coin.png"), Grid::new(32, 32), 12.0)?;
-        let flight = Flight::new(Random::seeded(seed), 320.0);
-        cx.audio.set_volume(arcade::VOLUME);
-        let (name, tune) = asset!("sounds/tune.wav");
-        let mut music = cx.audio.play_music(&Music::decode(name, tune)?)?;
+        let flight = Flight::new(Rng::seeded(seed), 320.0);
+        cx.audio.set_volume(game::VOLUME);
+        let (name, bytes) = asset!("sounds/tune.wav");
+        let mut music = cx.audio.play_music(&Music::decode(name, bytes)?)?;
         music.set_volume(0.6);
         Ok(Self {
             sky: Sky::new(&mut cx.atlas, seed, flight.position() + TAIL)?,
             flight,
             started: false,
-            random: Random::seeded(seed),
+            rng: Rng::seeded(seed),
             wings: Player::new(wings),
             storm,
             coin,
             time: Duration::ZERO,
             music,
-            flap_sound: art::sound(asset!("sounds/flap.wav"))?,
-            coin_sound: art::sound(asset!("sounds/coin.wav"))?,
-            crash_sound: art::sound(asset!("sounds/game-over.wav"))?,
+            flap_sound: assets::sound(asset!("sounds/flap.wav"))?,
+            coin_sound: assets::sound(asset!("sounds/coin.wav"))?,
+            crash_sound: assets::sound(asset!("sounds/game-over.wav"))?,
         })
     }
 
@@ -72,8 +71,8 @@ impl Rainbow {
         let held = |keys: &[Key]| f32::from(keys.iter().any(|key| cx.input.held(*key)));
         let steer = if self.started { held(&DOWN) - held(&UP) } else { self.flight.autopilot() };
         let was_flying = !self.flight.crashed;
-        if let Some(place) = self.flight.step(steer, cx.dt.as_secs_f32()) {
-            self.sky.glitter.burst(place, 12);
+        if let Some(position) = self.flight.step(steer, cx.dt.as_secs_f32()) {
+            self.sky.glitter.burst(position, 12);
             cx.audio.play(&self.coin_sound);
         }
         if was_flying && self.flight.crashed {
@@ -87,14 +86,14 @@ impl Rainbow {
 
 impl Scene for Rainbow {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        arcade::answer_mute_key(cx);
+        game::handle_mute_key(cx);
         self.time = cx.time;
         let mut controls = UP.into_iter().chain(DOWN).chain([Key::Enter, Key::R]);
         let takes_over = !self.started && controls.any(|key| cx.input.pressed(key));
         self.started |= takes_over;
-        let goes_again = if self.started { cx.input.pressed(Key::Enter) } else { self.sky.trail.is_empty() };
-        if takes_over || cx.input.pressed(Key::R) || (self.flight.crashed && goes_again) {
-            self.flight = Flight::new(Random::seeded(self.random.bits().into()), 200.0);
+        let restarts = if self.started { cx.input.pressed(Key::Enter) } else { self.sky.trail.is_empty() };
+        if takes_over || cx.input.pressed(Key::R) || (self.flight.crashed && restarts) {
+            self.flight = Flight::new(Rng::seeded(self.rng.next_u32().into()), 200.0);
             self.sky.trail.jump_to(self.flight.position() + TAIL);
             self.music.resume();
         }
@@ -105,14 +104,16 @@ impl Scene for Rainbow {
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         canvas.background(NIGHT);
-        let mut painter = canvas.view(&arcade::camera());
-        self.sky.draw_behind(&mut painter);
-        for (things, clip) in [(&self.flight.coins, &self.coin), (&self.flight.storms, &self.storm)] {
-            // Its height never changes, so it gives each a phase of its own.
-            let sprite = |place: &Vec2| {
-                Sprite::new(clip.frame_at(self.time + Duration::from_millis(place.y as u64 * 7))).centered().at(*place)
+        let mut painter = canvas.view(&game::camera());
+        self.sky.draw_background(&mut painter);
+        for (positions, clip) in [(&self.flight.coins, &self.coin), (&self.flight.storms, &self.storm)] {
+            // A coin or storm keeps its height, so the height serves as its animation offset.
+            let sprite = |position: &Vec2| {
+                Sprite::new(clip.frame_at(self.time + Duration::from_millis(position.y as u64 * 7)))
+                    .centered()
+                    .at(*position)
             };
-            painter.extend(things.iter().map(sprite));
+            painter.extend(positions.iter().map(sprite));
         }
         let pitch = 0.4 * (self.flight.velocity / SPEED).atan();
         painter.draw(
@@ -128,9 +129,13 @@ impl Scene for Rainbow {
         painter.draw(Text::new(score).size(28.0).align(Align::Right).at(vec2(784.0, 8.0)));
         painter.draw(Text::new(format_args!("{metres} m  {coins} coins")).align(Align::Right).at(vec2(784.0, 44.0)));
         if !self.started {
-            arcade::banner(&mut painter, "Rainbow Run", "Hold Up to rise. Take the coins, and keep out of the storms.");
+            game::draw_banner(
+                &mut painter,
+                "Rainbow Run",
+                "Hold Up to rise. Take the coins, and keep out of the storms.",
+            );
         } else if self.flight.crashed {
-            arcade::banner(
+            game::draw_banner(
                 &mut painter,
                 "Game over",
                 format_args!("{metres} m and {coins} coins make {score}. Press Enter to fly again."),
@@ -139,7 +144,7 @@ impl Scene for Rainbow {
     }
 
     fn stepping(&self) -> Stepping {
-        arcade::STEPPING
+        game::STEPPING
     }
 }
 

@@ -14,7 +14,7 @@ fn start(fps_cap: f64) -> Headless<Rainbow> {
 #[test]
 fn it_falls_under_gravity_and_is_steered_within_the_screen() {
     let flown = |steer, steps| {
-        let mut flight = Flight::new(Random::seeded(1), 300.0);
+        let mut flight = Flight::new(Rng::seeded(1), 300.0);
         (0..steps).for_each(|_| assert_eq!(flight.step(steer, 0.004), None));
         flight.height
     };
@@ -43,7 +43,7 @@ fn the_trail_is_unbroken_and_the_same_at_any_frame_rate() {
 
 #[test]
 fn coins_and_distance_score_until_a_storm_is_hit() {
-    let mut flight = Flight::new(Random::seeded(1), FLOOR);
+    let mut flight = Flight::new(Rng::seeded(1), FLOOR);
     flight.coins.push(flight.position() + Vec2::X * 100.0);
     flight.storms.push(flight.position() + Vec2::X * 315.0);
     let taken = (0..500).filter_map(|_| flight.step(0.0, 0.004)).count();

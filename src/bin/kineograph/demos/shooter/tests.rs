@@ -4,7 +4,7 @@ use std::time::Duration;
 use kineograph::glam::Vec2;
 use kineograph::{Audio, Headless, Options};
 
-use super::battle::{Body, ELLIPSE, ENEMIES, News};
+use super::battle::{BattleEvent, Body, ENEMY_COUNT, SPAWN_ELLIPSE};
 use super::*;
 
 const MS: Duration = Duration::from_millis(1);
@@ -16,73 +16,74 @@ fn start(lag_ms: u32) -> Headless<Shooter> {
     Headless::new(options, |cx| Shooter::new(cx, 1)).unwrap()
 }
 
-/// A battle whose enemies are held far off, but for one at `mark` with this health.
-fn range(battle: &mut Battle, mark: Vec2, health: u32) {
+/// Moves every enemy off the field, except one, which is put at `target` with this health.
+fn place_target(battle: &mut Battle, target: Vec2, health: u32) {
     for enemy in &mut battle.enemies {
         enemy.body.position = FIELD.center() + Vec2::X * 550.0;
     }
-    (battle.enemies[0].body.position, battle.enemies[0].health) = (mark, health);
+    (battle.enemies[0].body.position, battle.enemies[0].health) = (target, health);
 }
 
 #[test]
 fn it_turns_the_short_way_round_at_a_limited_rate() {
     // From 170 degrees to -170 is 20 degrees onwards, not 340 back.
     let mut body = Body { position: Vec2::ZERO, heading: 170.0_f32.to_radians() };
-    let mark = Vec2::from_angle(-170.0_f32.to_radians());
-    assert_eq!(body.turn_towards(mark, 0.1), 0.1);
-    assert!((body.turn_towards(mark, PI) - (20.0_f32.to_radians() - 0.1)).abs() < 1e-5);
+    let target = Vec2::from_angle(-170.0_f32.to_radians());
+    assert_eq!(body.turn_towards(target, 0.1), 0.1);
+    assert!((body.turn_towards(target, PI) - (20.0_f32.to_radians() - 0.1)).abs() < 1e-5);
     assert_eq!(body.turn_towards(Vec2::from_angle(2.0), 0.1), -0.1);
     assert!(body.turn_towards(body.position, 0.1).abs() < 1e-6);
 }
 
 #[test]
-fn holding_fire_waits_for_each_weapons_cool_down() {
+fn holding_fire_waits_for_each_weapons_cooldown() {
     for (weapon, volleys, shots) in [(Weapon::Straight, 8, 1), (Weapon::Spread, 3, 5), (Weapon::Homing, 2, 1)] {
-        let mut battle = Battle::new(Random::seeded(1));
+        let mut battle = Battle::new(Rng::seeded(1));
         battle.weapon = weapon;
         let mut fired = 0;
         for step in 0..250 {
-            battle.step(Orders { aim: None, fire: true }, STEP);
+            battle.step(Controls { aim: None, fire: true }, STEP);
             assert!(step > 0 || battle.shots.len() == shots);
-            fired += battle.news.iter().filter(|news| **news == News::Fired(weapon)).count();
+            fired += battle.events.iter().filter(|event| **event == BattleEvent::Fired(weapon)).count();
         }
         assert_eq!(fired, volleys, "{weapon:?}");
     }
 }
 
 #[test]
-fn only_a_missile_finds_a_mark_that_is_off_to_the_side() {
+fn only_a_missile_hits_a_target_that_is_off_to_the_side() {
     for (weapon, hits) in [(Weapon::Straight, false), (Weapon::Homing, true)] {
-        let mut battle = Battle::new(Random::seeded(1));
+        let mut battle = Battle::new(Rng::seeded(1));
         battle.weapon = weapon;
         for step in 0..250 {
-            range(&mut battle, vec2(650.0, 150.0), 1);
-            battle.step(Orders { aim: None, fire: step == 0 }, STEP);
+            place_target(&mut battle, vec2(650.0, 150.0), 1);
+            battle.step(Controls { aim: None, fire: step == 0 }, STEP);
         }
         assert_eq!(battle.score > 0, hits, "{weapon:?}");
     }
 }
 
 #[test]
-fn five_enemies_come_from_the_ellipse_for_the_centre_and_their_shots_are_slow() {
-    let mut battle = Battle::new(Random::seeded(3));
+fn five_enemies_spawn_on_the_ellipse_heading_for_the_centre_and_their_shots_are_slow() {
+    let mut battle = Battle::new(Rng::seeded(3));
     let (mut arrivals, mut timed_shots) = (0, 0);
     for _ in 0..15_000 {
         battle.shield = MS * 100;
         let before: Vec<Vec2> = battle.shots.iter().map(|shot| shot.body.position).collect();
-        battle.step(Orders::default(), STEP);
-        assert_eq!(battle.enemies.len(), ENEMIES);
+        battle.step(Controls::default(), STEP);
+        assert_eq!(battle.enemies.len(), ENEMY_COUNT);
         for (offset, forward) in battle
             .enemies
             .iter()
             .map(|enemy| (enemy.body.position - FIELD.center(), enemy.body.forward()))
-            .filter(|(offset, _)| ((*offset / ELLIPSE).length() - 1.0).abs() < 1e-5)
+            .filter(|(offset, _)| ((*offset / SPAWN_ELLIPSE).length() - 1.0).abs() < 1e-5)
         {
             assert!(offset.perp_dot(forward).abs() < 0.5 && !FIELD.grown(20.0).contains(offset + FIELD.center()));
             arrivals += usize::from(offset.dot(forward) < 0.0);
         }
         assert!(battle.shots.iter().all(|shot| FIELD.grown(12.0).contains(shot.body.position)));
-        if let (Some(shot), true) = (battle.shots.first(), before.len() == battle.shots.len() && battle.news.is_empty())
+        if let (Some(shot), true) =
+            (battle.shots.first(), before.len() == battle.shots.len() && battle.events.is_empty())
         {
             assert!((shot.body.position.distance(before[0]) / 0.004 - 600.0 / 3.0).abs() < 0.1);
             timed_shots += 1;

@@ -1,11 +1,11 @@
-//! The character: its sheet, its clips, and how it moves and strikes.
+//! The character: its sheet, its clips, and how it moves and attacks.
 
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Atlas, Audio, Clip, Controller, Event, Grid, Rect, Result, SheetHandle, Sound, Sprite, Timing};
 
-use crate::demos::art::{self, asset};
+use crate::demos::shared::assets::{self, asset};
 
 /// A planted foot goes back 48 pixels in a cycle of half a second.
 pub const WALK_SPEED: f32 = 48.0 / 0.5;
@@ -22,7 +22,7 @@ pub enum Facing {
     Side,
 }
 
-/// Each facing, with what its sword sweeps on the frame of the hit.
+/// Each facing, with the sword's hit box on `HIT_FRAME`.
 const FACINGS: [(Facing, Rect); 3] = [
     (Facing::Down, Rect::new(14.0, 59.0, 62.0, 33.0)),
     (Facing::Up, Rect::new(16.0, 6.0, 67.0, 38.0)),
@@ -49,7 +49,7 @@ impl Hero {
     pub fn new(atlas: &mut Atlas) -> Result<Self> {
         let mut sheet = kineograph::decode(&[asset!("walker/hero.png")])?.cut(Grid::new(96, 96))?;
         sheet.set_pivot(.., vec2(48.0, 72.0))?;
-        for ((facing, sweep), row) in FACINGS.into_iter().zip(1..) {
+        for ((facing, hitbox), row) in FACINGS.into_iter().zip(1..) {
             let idle = Clip::new(sheet.cells(&format!("1-4,{row}"))?, Timing::Each(Duration::from_millis(220)))?;
             let walk = Clip::new(sheet.cells(&format!("1-8,{}", row + 3))?, Timing::Period(WALK_CYCLE))?;
             let attack = Clip::new(
@@ -57,7 +57,7 @@ impl Hero {
                 Timing::PerFrame(ATTACK_MS.map(Duration::from_millis).into()),
             )?;
             let hit = attack.frames()[HIT_FRAME];
-            sheet.set_rect(hit..=hit, "sword", sweep)?;
+            sheet.set_rect(hit..=hit, "sword", hitbox)?;
             sheet.set_clip(&format!("idle {facing:?}"), idle)?;
             sheet.set_clip(&format!("walk {facing:?}"), walk.with_marker(0, "step")?.with_marker(4, "step")?)?;
             sheet.set_clip(&format!("attack {facing:?}"), attack.with_marker(HIT_FRAME, "hit")?)?;
@@ -82,7 +82,7 @@ impl Hero {
             sheet,
             facing: Facing::Down,
             faces_left: false,
-            footstep: art::sound(asset!("sounds/step.wav"))?,
+            footstep: assets::sound(asset!("sounds/step.wav"))?,
         })
     }
 
@@ -102,8 +102,8 @@ impl Hero {
         }
     }
 
-    /// Stands, or walks with its feet keeping pace with ground that passes at `speed`.
-    pub fn travel_at(&mut self, speed: Option<f32>) -> Result<()> {
+    /// Plays the walk at a rate that matches `speed`, in pixels a second, or the idle clip for `None`.
+    pub fn set_move_speed(&mut self, speed: Option<f32>) -> Result<()> {
         self.controller.player_mut().set_speed(speed.map_or(1.0, |speed| speed / WALK_SPEED).into());
         match (speed, self.controller.state()) {
             (None, _) => self.controller.play(Action::Idle(self.facing)),
@@ -117,9 +117,9 @@ impl Hero {
         self.controller.play(Action::Attack(self.facing))
     }
 
-    /// Plays on, and returns what the sword swept if a blow landed meanwhile.
+    /// Advances the animation. If it reached the `hit` marker, returns the sword's hit box in world space.
     pub fn animate(&mut self, elapsed: Duration, audio: &mut Audio) -> Option<Rect> {
-        // Under lag the frame of the hit may never be shown, so its box is looked up, not read off the screen.
+        // Under lag the hit frame may be skipped, so the hit box comes from that frame and not from the current one.
         let hit_frame = self.controller.player().clip().frames().get(HIT_FRAME).copied();
         let mut landed = false;
         let events = self.controller.advance(elapsed).map(|(_, event)| event);

@@ -74,7 +74,7 @@ fn a_long_step_does_not_pass_through_a_dummy() {
 }
 
 #[test]
-fn it_makes_its_round_until_a_key_is_pressed_and_the_camera_follows() {
+fn it_patrols_until_a_key_is_pressed_and_the_camera_follows() {
     let mut run = start(0.0, Duration::ZERO);
     run.advance(MS * 8500).unwrap();
     assert_eq!(run.scene().garden.hits, 3);
@@ -86,14 +86,14 @@ fn it_makes_its_round_until_a_key_is_pressed_and_the_camera_follows() {
 }
 
 #[test]
-fn each_footfall_and_each_blow_is_heard() {
+fn each_footstep_and_each_hit_is_heard() {
     let (audio, mut mixer) = Audio::offline();
     let build = |cx: &mut Context| {
         cx.audio = audio;
         Walker::new(cx, 1)
     };
     let mut run = Headless::new(Options::default(), build).unwrap();
-    let mut sounds_while = |key, fiftieths| {
+    let mut sounds_while = |key, updates| {
         run.input_mut().release_all();
         run.input_mut().press(key);
         let is_loud = |_| {
@@ -102,7 +102,7 @@ fn each_footfall_and_each_blow_is_heard() {
             mixer.mix(&mut samples);
             samples.iter().any(|[left, _]| *left != 0.0)
         };
-        let loud: Vec<bool> = (0..fiftieths).map(is_loud).collect();
+        let loud: Vec<bool> = (0..updates).map(is_loud).collect();
         loud.chunk_by(PartialEq::eq).filter(|stretch| stretch[0]).count()
     };
     // A foot lands at the start, and every 250 ms.

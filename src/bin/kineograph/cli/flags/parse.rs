@@ -1,0 +1,43 @@
+//! Runs clap, and turns its errors into one line.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::error::{ContextKind, ErrorKind};
+
+use crate::cli::console;
+
+/// Parses the program's arguments. After printing help or a one-line error, it returns the exit status instead.
+pub fn parse<A: Parser>() -> Result<A, ExitCode> {
+    // So that `--fps-cap -1` is a bad value for that flag, and not an unknown flag.
+    let allow_negatives = |command: clap::Command| {
+        command
+            .args_override_self(true)
+            .mut_args(|arg| if arg.get_action().takes_values() { arg.allow_negative_numbers(true) } else { arg })
+    };
+    let command = allow_negatives(A::command()).mut_subcommands(allow_negatives);
+    command.try_get_matches().and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
+        if error.use_stderr() { usage_error(&in_one_line(&error)) } else { print_help(&error.to_string()) }
+    })
+}
+
+/// Prints what is wrong with the arguments, and returns the exit status for that.
+pub fn usage_error(message: &str) -> ExitCode {
+    console::message(message);
+    ExitCode::from(2)
+}
+
+fn print_help(help: &str) -> ExitCode {
+    console::result(help.trim_end()).inspect_err(console::error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// clap's message and its tips, without the usage that follows them.
+fn in_one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let message = text.split("\n\n").take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"));
+    let mut parts: Vec<String> = message.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    if error.kind() == ErrorKind::ArgumentConflict && error.get(ContextKind::InvalidSubcommand).is_some() {
+        parts.push("flags go after the command".to_owned());
+    }
+    parts.join("; ")
+}

@@ -1,0 +1,114 @@
+//! Parsers for the values of flags. Each error says what is expected; clap adds the flag and the value.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use kineograph::Color;
+use kineograph::glam::UVec2;
+
+use crate::demos::batch::MAX_SPRITES;
+use crate::viewer::ZOOM_RANGE;
+
+const MAX_SIDE: u32 = 16_384;
+/// A thousand years.
+const MAX_SECONDS: f64 = 3.2e10;
+
+type Parsed<T> = Result<T, String>;
+
+fn in_range<T: std::str::FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>, expected: &str) -> Parsed<T> {
+    text.trim().parse().ok().filter(|value| range.contains(value)).ok_or_else(|| format!("expected {expected}"))
+}
+
+pub fn fps_cap(text: &str) -> Parsed<f64> {
+    in_range(text, 0.0..=f64::MAX, "frames a second, or 0 for no cap")
+}
+
+pub fn capture_rate(text: &str) -> Parsed<f64> {
+    in_range(text, 0.01..=50.0, "0.01 to 50 frames a second")
+}
+
+pub fn scale_factor(text: &str) -> Parsed<f32> {
+    in_range(text, 0.25..=8.0, "a factor from 0.25 to 8")
+}
+
+pub fn sprites(text: &str) -> Parsed<usize> {
+    in_range(text, 0..=MAX_SPRITES, &format!("a whole number from 0 to {MAX_SPRITES}"))
+}
+
+pub fn frames(text: &str) -> Parsed<usize> {
+    in_range(text, 1..=1_000_000, "a whole number from 1 to 1000000")
+}
+
+pub fn rate(text: &str) -> Parsed<f64> {
+    in_range(text, 0.001..=1e6, "0.001 to 1000000 frames a second")
+}
+
+pub fn speed(text: &str) -> Parsed<f64> {
+    in_range(text, -1000.0..=1000.0, "a factor from -1000 to 1000")
+}
+
+pub fn zoom(text: &str) -> Parsed<f32> {
+    in_range(text, ZOOM_RANGE, "a factor from 0.01 to 256")
+}
+
+pub fn pixels(text: &str) -> Parsed<u32> {
+    in_range(text, 0..=MAX_SIDE, &format!("a whole number from 0 to {MAX_SIDE}"))
+}
+
+pub fn integer_scale(text: &str) -> Parsed<u32> {
+    in_range(text, 1..=MAX_SIDE, &format!("a whole number from 1 to {MAX_SIDE}"))
+}
+
+pub fn mebibytes(text: &str) -> Parsed<u64> {
+    in_range(text, 1..=1 << 30, "a whole number of MiB, from 1 to 1073741824").map(|mebibytes: u64| mebibytes << 20)
+}
+
+pub fn color(text: &str) -> Parsed<Color> {
+    let digits = text.trim().trim_start_matches('#');
+    let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
+    rgb.map(Color::hex).ok_or_else(|| "expected six hexadecimal digits, such as ff00ff".to_owned())
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    in_range(text, 0.0..=MAX_SECONDS, &format!("0 to {MAX_SECONDS} seconds"))
+        .map(|seconds| Duration::from_secs_f64(seconds.abs()))
+}
+
+pub fn positive_seconds(text: &str) -> Parsed<Duration> {
+    in_range(text, 1e-6..=3e9, "0.000001 to 3000000000 seconds").map(Duration::from_secs_f64)
+}
+
+pub fn milliseconds(text: &str) -> Parsed<Duration> {
+    in_range(text, 0.0..=60_000.0, "0 to 60000 milliseconds").map(|ms: f64| Duration::from_secs_f64(ms.abs() / 1000.0))
+}
+
+pub fn size(text: &str) -> Parsed<UVec2> {
+    let expected = format!("WIDTHxHEIGHT, each from 1 to {MAX_SIDE}");
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
+    Ok(UVec2::new(in_range(width, 1..=MAX_SIDE, &expected)?, in_range(height, 1..=MAX_SIDE, &expected)?))
+}
+
+fn file_ending_in(text: &str, extensions: &[&str]) -> Parsed<PathBuf> {
+    let path = PathBuf::from(text);
+    let known =
+        path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)));
+    known.then_some(path).ok_or_else(|| format!("expected a name that ends in .{}", extensions.join(" or .")))
+}
+
+pub fn capture_file(text: &str) -> Parsed<PathBuf> {
+    file_ending_in(text, &["png", "gif", "apng"])
+}
+
+pub fn export_target(text: &str) -> Parsed<PathBuf> {
+    let path = PathBuf::from(text);
+    if text.ends_with(std::path::is_separator) || path.is_dir() || (path.extension().is_none() && !text.is_empty()) {
+        return Ok(path);
+    }
+    file_ending_in(text, &["gif", "apng", "json"]).map_err(|expected| format!("{expected}, or in / for a folder"))
+}
+
+pub fn png_file(text: &str) -> Parsed<PathBuf> {
+    file_ending_in(text, &["png"])
+}

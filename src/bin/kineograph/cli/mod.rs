@@ -1,0 +1,11 @@
+//! What the commands share: flags, the terminal, and running a scene in a window or into a file.
+
+pub mod console;
+pub mod flags;
+pub mod inputs;
+mod overlay;
+pub mod progress;
+pub mod runner;
+mod trace;
+
+pub use overlay::Overlay;

@@ -1,0 +1,147 @@
+//! Wraps a demo or the viewer, to add the status panel, the frame-pacing keys and the trace.
+
+use std::fmt::{self, Display};
+use std::time::Duration;
+
+use kineograph::glam::Vec2;
+use kineograph::wgpu::PresentMode;
+use kineograph::{Camera, Canvas, Context, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
+
+use super::flags::SceneFlags;
+use super::trace::Trace;
+use crate::demos::shared::Demo;
+use crate::viewer::style::{CHAR_WIDTH, MARGIN, PADDING, PANEL, TEXT_SIZE};
+
+/// The C key steps down through these, and then back to no cap.
+const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
+const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
+const KEYS: &str = "V vsync  C cap  L/K more/less lag  O overlay  F11 full screen  F9 lose the device  Esc quit";
+
+pub struct Overlay {
+    demo: Box<dyn Demo>,
+    visible: bool,
+    shows_help: bool,
+    trace: Option<Trace>,
+}
+
+impl Overlay {
+    pub fn new(demo: Box<dyn Demo>, flags: &SceneFlags) -> Result<Self> {
+        Ok(Self {
+            demo,
+            visible: !flags.no_overlay,
+            shows_help: true,
+            trace: flags.trace.as_deref().map(Trace::create).transpose()?,
+        })
+    }
+
+    /// For a scene that has its own help.
+    pub fn without_help(self) -> Self {
+        Self { shows_help: false, ..self }
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) {
+        let pacing = &mut cx.pacing;
+        let mut lags = LAGS_MS.into_iter().map(Duration::from_millis);
+        match key {
+            Key::V => pacing.vsync = !pacing.vsync,
+            Key::C => {
+                pacing.fps_cap =
+                    FPS_CAPS.into_iter().find(|&cap| pacing.fps_cap == 0.0 || cap < pacing.fps_cap).unwrap_or(0.0)
+            }
+            Key::L => pacing.lag = lags.find(|&lag| lag > pacing.lag).unwrap_or(pacing.lag),
+            Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
+            Key::O => self.visible = !self.visible,
+            Key::F11 => cx.fullscreen = !cx.fullscreen,
+            Key::F9 => cx.gpu().into_iter().for_each(|gpu| gpu.device.destroy()),
+            Key::Escape => cx.quit(),
+            _ => {}
+        }
+    }
+
+    fn write_status(&self, status: &Status, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match status.fps {
+            Some(fps) => write!(out, "{fps:.1} fps")?,
+            None => write!(out, "-- fps")?,
+        }
+        write!(out, "  frame {:2}", self.demo.frame())?;
+        if let Some(skipped) = self.demo.skipped() {
+            write!(out, "  skipped {skipped}")?;
+        }
+        match (status.present_mode, status.pacing.vsync) {
+            (None, _) => write!(out, "\nno window")?,
+            (Some(PresentMode::Fifo), false) => write!(out, "\nFifo (cannot turn vsync off)")?,
+            (Some(mode), vsync) => write!(out, "\n{mode:?} (vsync {})", if vsync { "on" } else { "off" })?,
+        }
+        match status.pacing.fps_cap {
+            0.0 => write!(out, "  no cap")?,
+            cap => write!(out, "  cap {cap}")?,
+        }
+        write!(out, "  lag {} ms", status.pacing.lag.as_micros() as f64 / 1000.0)
+    }
+}
+
+impl Scene for Overlay {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        for index in 0..cx.input.presses().len() {
+            self.handle_key(cx.input.presses()[index], cx);
+        }
+        self.demo.update(cx)
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        self.demo.draw(canvas);
+        if !self.visible {
+            return;
+        }
+        let (status, screen) = (canvas.status(), canvas.screen().rect());
+        let mut painter = canvas.view(&Camera::default());
+        draw_panel(&mut painter, screen, Vec2::ZERO, fmt::from_fn(|out| self.write_status(status, out)));
+        if !self.shows_help {
+            return;
+        }
+        let columns = ((screen.size().x - 2.0 * (MARGIN + PADDING.x)) / CHAR_WIDTH) as usize;
+        let help = fmt::from_fn(|out| {
+            for line in [self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {
+                write_wrapped(out, line, columns)?;
+            }
+            write!(out, "{}", status.adapter)
+        });
+        draw_panel(&mut painter, screen, Vec2::Y, help);
+    }
+
+    fn stepping(&self) -> Stepping {
+        self.demo.stepping()
+    }
+
+    fn shown(&mut self, cx: &Context) -> Result<()> {
+        if let Some(trace) = &mut self.trace {
+            trace.write_row(cx, self.demo.frame())?;
+        }
+        self.demo.shown(cx)
+    }
+}
+
+/// Writes items that are separated by two spaces, wrapping lines between items.
+fn write_wrapped(out: &mut fmt::Formatter<'_>, items: &str, columns: usize) -> fmt::Result {
+    let mut used = 0;
+    for item in items.split("  ") {
+        let (gap, after) = match used {
+            0 => ("", item.len()),
+            _ if used + 2 + item.len() > columns => ("\n", item.len()),
+            _ => ("  ", used + 2 + item.len()),
+        };
+        used = after;
+        write!(out, "{gap}{item}")?;
+    }
+    writeln!(out)
+}
+
+/// Draws text on a dark panel in a corner of the screen: (0, 0) is the top left, and (1, 1) the bottom right.
+fn draw_panel(painter: &mut Painter<'_>, screen: Rect, corner: Vec2, content: impl Display) {
+    let text = Text::new(content).size(TEXT_SIZE);
+    let size = (text.measure() + 2.0 * PADDING).round();
+    let available = screen.grown(-MARGIN);
+    let area = Rect::at((available.min + (available.size() - size) * corner).round(), size);
+    painter.draw(Shape::rect(area).color(PANEL));
+    painter.draw(text.at(area.min + PADDING));
+}

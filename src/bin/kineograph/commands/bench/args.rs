@@ -1,0 +1,50 @@
+//! The arguments of `kineograph bench`.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::cli::flags::values;
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+pub enum WorkloadName {
+    /// 20,000 moving sprites of 32 pixels: the fill rate
+    Crowd,
+    /// 200,000 moving sprites of 4 pixels: the geometry rate
+    Specks,
+    /// 1,000,000 stationary sprites in a retained layer: the cost of what is off screen
+    World,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct BenchArgs {
+    /// What to draw
+    pub workload: WorkloadName,
+    /// A sheet with 22 cells of 32x32, instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    pub sheet: Option<PathBuf>,
+    /// The number of sprites, instead of the workload's own
+    #[arg(long, value_name = "N", value_parser = values::sprites)]
+    pub sprites: Option<usize>,
+    /// The number of frames to measure, after three to warm up
+    #[arg(long, value_name = "N", default_value = "20", value_parser = values::frames)]
+    pub frames: usize,
+    /// world: spread the sprites over N times the area
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    pub area: u16,
+    /// Prepare each frame while the GPU draws the previous one, as a window does
+    #[arg(long)]
+    pub overlap: bool,
+    /// Use the code path for GPUs, even on a software adapter: hidden sprites are drawn too
+    #[arg(long)]
+    pub untuned: bool,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
+    pub capture: Option<PathBuf>,
+    /// Print the medians as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Render on the CPU
+    #[arg(long)]
+    pub software: bool,
+}

@@ -1,0 +1,115 @@
+//! The command `demo`, and the showcase that runs when there is no command.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use kineograph::{Context, Error, Result};
+
+use crate::cli::flags::{SceneFlags, values};
+use crate::cli::{Overlay, console, inputs, runner};
+use crate::demos::batch::BatchDemo;
+use crate::demos::lag::Lag;
+use crate::demos::puppet::PuppetDemo;
+use crate::demos::rainbow::Rainbow;
+use crate::demos::sequence::Sequence;
+use crate::demos::shared::{Demo, assets};
+use crate::demos::shooter::Shooter;
+use crate::demos::showcase::Showcase;
+use crate::demos::walker::Walker;
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum SceneName {
+    /// The flipbook and the sprite batch together
+    Showcase,
+    /// The flipbook alone, with its own frames or yours
+    Sequence,
+    /// Every sprite feature, and a crowd
+    Batch,
+    /// Three ways to pick the frame, under lag
+    Lag,
+    /// A character to walk about, from one sprite sheet
+    Walker,
+    /// A game: steer a plane with the pointer, and shoot
+    Shooter,
+    /// A game: fly through the night, trailing a rainbow
+    Rainbow,
+    /// A skeleton that walks, waves and reaches, beside two meshes
+    Puppet,
+}
+
+impl SceneName {
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct DemoArgs {
+    /// The scene
+    #[arg(default_value = "showcase", ignore_case = true)]
+    scene: SceneName,
+    #[command(flatten)]
+    flags: SceneFlags,
+    /// sequence: a folder, or a pattern such as run_%03d.png, instead of the built-in frames
+    #[arg(long, value_name = "PATH", help_heading = "Scenes")]
+    frames: Option<PathBuf>,
+    /// sequence: the length of one loop [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = values::positive_seconds, help_heading = "Scenes")]
+    period: Option<Duration>,
+    /// batch: the size of the crowd [default: 200]
+    #[arg(long, value_name = "N", value_parser = values::sprites, help_heading = "Scenes")]
+    sprites: Option<usize>,
+}
+
+impl DemoArgs {
+    /// An error message, if a flag belongs to another scene.
+    pub fn misplaced_flag(&self) -> Option<String> {
+        let flags = [
+            ("--frames", self.frames.is_some(), SceneName::Sequence),
+            ("--period", self.period.is_some(), SceneName::Sequence),
+            ("--sprites", self.sprites.is_some(), SceneName::Batch),
+        ];
+        let (flag, _, scene) = flags.into_iter().find(|(_, given, scene)| *given && *scene != self.scene)?;
+        Some(format!("error: {flag} is for `demo {}`, not `demo {}`", scene.name(), self.scene.name()))
+    }
+}
+
+pub fn run(args: &DemoArgs) -> Result<()> {
+    runner::run(&args.flags, &args.scene.name(), |cx| Overlay::new(build(args, cx)?, &args.flags))
+}
+
+/// Shows the showcase or, if there is no display, records it: a first run should show something.
+pub fn run_default(flags: &SceneFlags) -> Result<()> {
+    let build = |cx: &mut Context| Overlay::new(Box::new(Showcase::new(cx, flags.seed)?), flags);
+    let no_display = match runner::run(flags, &SceneName::Showcase.name(), build) {
+        Err(error @ Error::NoDisplay(_)) => error,
+        outcome => return outcome,
+    };
+    console::message(format_args!("note: {no_display}"));
+    console::message("note: recording the showcase instead; a web browser plays it");
+    let path = std::env::temp_dir().join(format!("kineograph-showcase-{}.apng", std::process::id()));
+    runner::record_with_defaults(flags, &path, build)?;
+    console::result(path.display())
+}
+
+fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
+    let seed = args.flags.seed;
+    Ok(match args.scene {
+        SceneName::Showcase => Box::new(Showcase::new(cx, seed)?),
+        SceneName::Sequence => Box::new(build_sequence(args)?),
+        SceneName::Batch => Box::new(BatchDemo::new(cx, args.sprites.unwrap_or(200), seed)?),
+        SceneName::Lag => Box::new(Lag::new()?),
+        SceneName::Shooter => Box::new(Shooter::new(cx, seed)?),
+        SceneName::Rainbow => Box::new(Rainbow::new(cx, seed)?),
+        SceneName::Puppet => Box::new(PuppetDemo::new(cx)?),
+        SceneName::Walker => Box::new(Walker::new(cx, seed)?),
+    })
+}
+
+fn build_sequence(args: &DemoArgs) -> Result<Sequence> {
+    let sheet = args.frames.as_ref().map_or_else(assets::fox, kineograph::open)?;
+    inputs::refuse_overwrite(sheet.files(), args.flags.outputs())?;
+    console::warnings(sheet.warnings());
+    Sequence::new(sheet, args.period.unwrap_or(assets::FOX_PERIOD))
+}

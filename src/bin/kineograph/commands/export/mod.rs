@@ -1,0 +1,52 @@
+//! The command `export`.
+
+mod bake;
+
+use std::path::PathBuf;
+
+use kineograph::{Export, Result};
+
+use self::bake::bake;
+use crate::cli::console::{self, Console};
+use crate::cli::flags::{SourceFlags, values};
+use crate::cli::{inputs, progress};
+
+#[derive(Debug, clap::Args)]
+pub struct ExportArgs {
+    /// folder/ for numbered PNGs, x.gif, x.apng, or x.json for a packed sheet with x.png
+    #[arg(short, long, value_name = "OUT", value_parser = values::export_target)]
+    output: PathBuf,
+    /// Enlarge by this integer factor
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::integer_scale)]
+    scale: u32,
+    /// Replace files that exist; an input is never replaced
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    source: SourceFlags,
+}
+
+pub fn run(args: &ExportArgs) -> Result<()> {
+    let source = args.source.source();
+    let mut sheet = source.open(&Console)?;
+    let (animation, mut export) = (source.animation(&sheet)?, Export::default());
+    export.replace = args.force;
+    if let Some(motion) = &animation.motion {
+        // `Export` protects the files of the sheet that it writes, but a baked sheet has none.
+        let written = [args.output.clone(), args.output.with_extension("png")];
+        let is_sheet = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        inputs::refuse_overwrite(sheet.files(), &written[..1 + usize::from(is_sheet)])?;
+        let baked = progress::with_bar("drawing", |progress| {
+            bake(&sheet, motion, args.scale, source.import.max_bytes, &progress)
+        });
+        sheet = baked.map_err(|cause| source.attach_path(cause))?;
+    } else {
+        (export.clip, export.scale) = (animation.name, args.scale);
+    }
+    let warnings = progress::interruptible("writing", |progress| {
+        export.progress = progress;
+        export.write(&sheet, &args.output)
+    })?;
+    console::warnings(&warnings);
+    Ok(())
+}

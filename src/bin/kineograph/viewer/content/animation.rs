@@ -1,0 +1,49 @@
+//! Everything that a sheet can play, under the names that the user sees.
+
+use kineograph::{Clip, Error, Result, Sheet};
+
+/// A clip of the sheet's frames, or a motion of one of its skeletons.
+#[derive(Clone)]
+pub struct Animation {
+    pub name: String,
+    /// For a motion, this holds only the timing: its frames are 0, 1, 2 and so on.
+    pub clip: Clip<usize>,
+    pub motion: Option<MotionName>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct MotionName {
+    pub skeleton: String,
+    pub motion: String,
+}
+
+/// The motions, named `skeleton/motion`, and then the clips. The first is the default.
+pub fn list(sheet: &Sheet) -> Vec<Animation> {
+    let motions = sheet.skeletons().flat_map(|(skeleton, motions)| {
+        motions.motions().map(move |(motion, clip)| Animation {
+            name: format!("{skeleton}/{motion}"),
+            clip: clip.clone(),
+            motion: Some(MotionName { skeleton: skeleton.to_owned(), motion: motion.to_owned() }),
+        })
+    });
+    let clips = sheet.clips().map(|(name, clip)| Animation { name: name.to_owned(), clip: clip.clone(), motion: None });
+    motions.chain(clips).collect()
+}
+
+/// Finds an animation by its full name, or else a motion by its name without the `skeleton/` prefix.
+pub fn find(sheet: &Sheet, name: Option<&str>) -> Result<Animation> {
+    let mut animations = list(sheet);
+    let Some(name) = name else { return Ok(animations.swap_remove(0)) };
+    let is_motion = |animation: &Animation| animation.motion.as_ref().is_some_and(|known| known.motion == name);
+    match animations
+        .iter()
+        .position(|animation| animation.name == name)
+        .or_else(|| animations.iter().position(is_motion))
+    {
+        Some(index) => Ok(animations.swap_remove(index)),
+        None => {
+            let names: Vec<&str> = animations.iter().map(|animation| animation.name.as_str()).collect();
+            Err(Error::Invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", "))))
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What is opened, and what can be played in it. `info` and `export` use this too, so they agree with the viewer.
+
+pub mod animation;
+mod skeleton;
+mod source;
+pub mod text;
+
+pub use animation::{Animation, MotionName};
+pub use skeleton::PosedSkeleton;
+pub use source::Source;
