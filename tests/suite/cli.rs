@@ -8,7 +8,7 @@ use crate::program::{assert_fails, capture, kineograph, succeed, text, trace};
 use crate::support::*;
 
 #[test]
-fn a_wrong_call_is_one_line_that_names_the_flag_and_the_value() {
+fn a_usage_error_is_one_line_that_names_the_flag_and_the_value() {
     for (arguments, words) in [
         ("--fps-cap -1", ["--fps-cap", "'-1'"]),
         ("--fps-cap NaN", ["--fps-cap", "NaN"]),
@@ -63,13 +63,13 @@ fn frames_play_by_the_clock_centred_and_with_a_gap_mentioned() {
 }
 
 #[test]
-fn the_same_flags_give_the_same_pixels_and_the_seed_counts() {
+fn the_same_flags_give_the_same_pixels_and_the_seed_changes_them() {
     let seeded = |seed| capture(&mut kineograph(&format!("demo batch --size 200x150 --at 1.5 --seed {seed}")));
     assert!(seeded(7) == seeded(7) && seeded(7) != seeded(8));
 }
 
 #[test]
-fn a_million_sprites_fill_the_crowds_band() {
+fn a_million_sprites_fill_the_crowds_area() {
     let seen = capture(&mut kineograph("demo batch --sprites 1000000 --no-overlay"));
     let empty = (0..800).filter(|&x| seen[(x, 440)] == seen[(0, 0)]).count();
     assert!(empty < 80, "{empty} pixels of the row are empty");

@@ -17,7 +17,7 @@ fn strip() -> TempDir {
     folder
 }
 
-fn within(folder: &TempDir, arguments: &str) -> Command {
+fn run_in(folder: &TempDir, arguments: &str) -> Command {
     let mut command = kineograph(arguments);
     command.current_dir(folder.path());
     command
@@ -28,7 +28,7 @@ fn info_describes_frames_and_clips_with_no_adapter() {
     let folder = strip();
     let info = |flags| {
         succeed(
-            within(&folder, &format!("info strip.png --grid 1x1 --count 4 --cells 3-2,1 --fps 8 {flags}"))
+            run_in(&folder, &format!("info strip.png --grid 1x1 --count 4 --cells 3-2,1 --fps 8 {flags}"))
                 .env("WGPU_BACKEND", "none"),
         )
         .stdout
@@ -51,12 +51,12 @@ fn info_describes_frames_and_clips_with_no_adapter() {
 fn export_takes_the_source_flags_and_needs_force_to_replace() {
     let folder = strip();
     let arguments = "export strip.png --grid 1x1 --cells 1-3,1 --color-key 00ff00 --period 0.9 --scale 2 -o out.gif";
-    succeed(within(&folder, arguments).env("WGPU_BACKEND", "none"));
+    succeed(run_in(&folder, arguments).env("WGPU_BACKEND", "none"));
     let sheet = open(folder.path().join("out.gif")).unwrap();
     assert_eq!(pictures(&sheet), ["RR/RR", "  /  ", "BB/BB"]);
     assert_eq!(milliseconds(&sheet, "all"), [300; 3]);
-    assert_fails(&mut within(&folder, arguments), 1, &["out.gif", "--force"]);
-    succeed(within(&folder, arguments).arg("--force"));
+    assert_fails(&mut run_in(&folder, arguments), 1, &["out.gif", "--force"]);
+    succeed(run_in(&folder, arguments).arg("--force"));
 }
 
 #[test]
@@ -77,15 +77,15 @@ fn mistakes_are_one_line_that_names_the_cause() {
         ("play strip.png", 1, ["DISPLAY", "--capture"]),
         ("play strip.png --capture strip.png", 1, ["strip.png", "input"]),
     ] {
-        assert_fails(&mut within(&folder, arguments), status, &words);
+        assert_fails(&mut run_in(&folder, arguments), status, &words);
     }
 }
 
 #[test]
-fn play_centres_the_frame_of_the_moment_at_a_whole_zoom() {
+fn play_centres_the_current_frame_at_an_integer_zoom() {
     let folder = strip();
     let shot =
-        |flags| letters(&capture(&mut within(&folder, &format!("play strip.png --no-overlay {flags}")))).join("/");
+        |flags| letters(&capture(&mut run_in(&folder, &format!("play strip.png --no-overlay {flags}")))).join("/");
     assert_eq!(shot("--zoom 1 --size 3x2"), "RGB/W..");
     assert_eq!(
         shot("--size 8x5 --background 0000ff --color-key 000000"),
@@ -100,10 +100,10 @@ fn play_centres_the_frame_of_the_moment_at_a_whole_zoom() {
 #[test]
 fn an_interrupted_recording_leaves_no_file() {
     let folder = strip();
-    let mut command = within(&folder, "play strip.png --software --size 64x64 --capture long.gif --seconds 30000");
+    let mut command = run_in(&folder, "play strip.png --software --size 64x64 --capture long.gif --seconds 30000");
     let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
     let files = || folder.path().read_dir().unwrap().count();
-    crate::waiting::eventually("the draft", || (files() == 2).then_some(()));
+    crate::waiting::eventually("the temporary file", || (files() == 2).then_some(()));
     succeed(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())));
     assert_eq!((child.wait().unwrap().code(), files()), (Some(130), 1));
 }

@@ -27,7 +27,7 @@ pub fn succeed(command: &mut Command) -> Output {
     output
 }
 
-/// Asserts this exit status, no result, and a message of one line with all these words.
+/// Asserts this exit status, nothing on standard output, and a one-line message that contains all these words.
 #[track_caller]
 pub fn assert_fails(command: &mut Command, status: i32, words: &[&str]) {
     let output = command.output().unwrap();
@@ -49,7 +49,7 @@ pub fn capture(command: &mut Command) -> RgbaImage {
     kineograph::image::open(path).unwrap().into_rgba8()
 }
 
-/// The rows of a trace that have been written whole: nanoseconds, frame and rate.
+/// The rows of a trace that are complete so far: time in nanoseconds, frame and FPS.
 pub fn trace(path: &Path) -> Vec<(u64, u64, f64)> {
     let content = std::fs::read_to_string(path).unwrap_or_default();
     let mut lines = content.split_inclusive('\n').filter_map(|line| line.strip_suffix('\n'));

@@ -16,7 +16,7 @@ fn shows(color: Pixel) -> impl Fn(&RgbaImage) -> bool {
 
 #[test]
 #[ignore = "needs Xvfb; scripts/test runs it"]
-fn it_steps_scrubs_rests_and_reloads_through_a_broken_save() {
+fn it_steps_scrubs_idles_and_reloads_through_a_broken_save() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("strip.png");
     image(3, &[RED, GREEN, BLUE]).save(&path).unwrap();
@@ -28,7 +28,7 @@ fn it_steps_scrubs_rests_and_reloads_through_a_broken_save() {
     desktop.xdotool("mouseup 1");
 
     // A viewer that went on drawing would add fifteen rows in each of these waits.
-    eventually("the rest", || {
+    eventually("the viewer to idle", || {
         let before = desktop.rows().len();
         std::thread::sleep(MS * 500);
         (desktop.rows().len() == before).then_some(())

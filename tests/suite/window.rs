@@ -14,10 +14,10 @@ use crate::support::*;
 use crate::waiting::eventually;
 
 /// A child process that does not outlive its test.
-pub struct Process(Child);
+pub struct Process(pub Child);
 
 impl Process {
-    fn start(command: &mut Command) -> Self {
+    pub fn start(command: &mut Command) -> Self {
         Self(
             command
                 .spawn()
@@ -41,7 +41,7 @@ pub struct Desktop {
     program: Process,
     _manager: Process,
     _server: Process,
-    display: String,
+    pub display: String,
     window: String,
     folder: TempDir,
 }
