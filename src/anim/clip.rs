@@ -226,7 +226,9 @@ impl Timing {
             }
             Self::Rate(rate) => {
                 require!(rate > 0.0 && rate.is_finite(), "a frame rate must be above 0 and finite, not {rate}");
-                let period = Duration::try_from_secs_f64(frames as f64 / rate).unwrap_or(Duration::MAX);
+                // Rounded down, or frame k of a later cycle would start after k / rate. The small addition keeps a
+                // whole number of nanoseconds that the division has left just short.
+                let period = Duration::from_nanos((frames as f64 * 1e9 / rate + 1e-3) as u64);
                 Self::Period(period).durations(frames)
             }
             Self::Period(period) => {

@@ -138,7 +138,10 @@ fn adapters_lists_the_software_adapter() {
 #[test]
 fn a_benchmark_reports_one_draw_and_32_bytes_a_sprite() {
     for workload in ["crowd", "specks"] {
-        let output = succeed(&mut kineograph(&format!("bench {workload} --sprites 100 --frames 2 --json --software")));
+        let output = succeed(
+            kineograph(&format!("bench {workload} --sprites 100 --frames 2 --json --software"))
+                .env_remove("KINEOGRAPH_TUNING"),
+        );
         let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(["sprites", "draws", "uploaded_bytes"].map(|key| report[key].as_u64().unwrap()), [100, 1, 3200]);
         assert!(
@@ -173,4 +176,24 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
         &["WGPU_BACKEND"],
     );
     assert_eq!(std::fs::read(folder.path().join("1.png")).unwrap(), before);
+}
+
+#[test]
+fn a_recording_at_the_rate_of_the_frames_has_each_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let (log, recording) = (folder.path().join("trace.csv"), folder.path().join("fox.apng"));
+    for (arguments, first) in [
+        ("play assets/fox --fps 12 --capture-fps 12", 0),
+        ("play assets/fox --fps 24 --capture-fps 24 --at 1", 2),
+        ("play assets/fox --fps 30 --fps-cap 30 --capture-fps 50", 0),
+        ("play assets/fox --fps 22 --speed 0.5 --capture-fps 11", 0),
+        ("play assets/fox --period 2 --capture-fps 11", 0),
+        ("demo sequence --capture-fps 11", 0),
+    ] {
+        let mut command = kineograph(&format!("{arguments} --size 16x16 --no-overlay --software --seconds 3"));
+        succeed(command.arg("--trace").arg(&log).arg("--capture").arg(&recording));
+        let frames: Vec<u64> = trace(&log).into_iter().map(|(_, frame, _)| frame).collect();
+        let expected: Vec<u64> = (first..).map(|frame| frame % 22).take(frames.len().max(33)).collect();
+        assert_eq!(frames, expected, "{arguments}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sprite, Stats, Tuning};
+use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Shape, Sort, Sprite, Stats, Tuning};
 
 use crate::support::*;
 
@@ -102,6 +102,7 @@ fn tuning_for_software_keeps_the_picture() {
 fn only_what_is_wholly_hidden_is_left_out() {
     let uploaded = |cover: fn(Sprite) -> Sprite| {
         let scene = try_render(Options::default().with_size(40, 40), |cx| {
+            cx.renderer.set_tuning(Tuning::Software);
             let sprite = Sprite::new(add(&mut cx.atlas, solid(20, 20, RED)));
             move |canvas| {
                 canvas
@@ -140,4 +141,69 @@ fn plain_upright_sprites_take_half_the_bytes_and_look_the_same() {
         assert_alike(&compact, &whole, filter);
         assert_eq!(whole_stats.uploaded_bytes - compact_stats.uploaded_bytes, 51 * 16);
     }
+}
+
+/// A crowd in which every `gap`th sprite needs the detailed shader. With `all_detailed`, a flashed sprite off screen
+/// follows each one, which puts them all on that shader.
+fn mixed_scene(gap: usize, sort: Sort, tuning: Tuning, all_detailed: bool) -> (RgbaImage, Stats) {
+    let mut random = Random(gap as u64);
+    let scene = try_render(Options::default().with_size(160, 120), |cx| {
+        cx.renderer.set_tuning(tuning);
+        let frames = cx.atlas.add(sheet((0..4).map(|_| random_picture(&mut random)))).unwrap().frames().to_vec();
+        let places: Vec<Vec2> =
+            (0..3000).map(|_| vec2(random.between(-20.0, 160.0), random.between(-20.0, 120.0))).collect();
+        move |canvas| {
+            let mut painter = canvas.view(&Camera::default()).sort(sort);
+            for (index, &place) in places.iter().enumerate() {
+                let sprite = Sprite::new(frames[index % 4]).at(place);
+                match (index % gap == gap / 2, index / gap % 3) {
+                    (true, 0) => painter.draw(sprite.flash(Color::rgba(255, 0, 0, 200))),
+                    (true, 1) => painter.draw(Shape::circle(place, 9.0)),
+                    (true, _) => painter.draw(sprite.source(Rect::new(1.0, 1.0, 2.0, 2.0)).scale(9.0)),
+                    (false, _) => painter.draw(sprite),
+                }
+                if all_detailed {
+                    painter.draw(sprite.at(vec2(-99.0, place.y)).flash(Color::BLACK));
+                }
+            }
+        }
+    });
+    scene.unwrap()
+}
+
+#[test]
+fn sprites_keep_the_basic_shader_beside_a_few_that_do_not() {
+    for (tuning, sort) in [Tuning::GraphicsCard, Tuning::Software]
+        .into_iter()
+        .flat_map(|tuning| [(tuning, Sort::None), (tuning, Sort::LayerThenY)])
+    {
+        let ((split, split_stats), (whole, whole_stats)) =
+            (mixed_scene(1000, sort, tuning, false), mixed_scene(1000, sort, tuning, true));
+        assert_alike(&split, &whole, (tuning, sort));
+        assert!((2..=7).contains(&split_stats.draws) && whole_stats.draws == 1, "{split_stats:?}, {whole_stats:?}");
+        assert_eq!(mixed_scene(3, sort, tuning, false).1.draws, 1, "sprites that alternate share a draw call");
+    }
+}
+
+#[test]
+fn a_flash_does_not_stop_the_culling_of_other_sprites() {
+    let uploaded = |tuning| mixed_scene(1000, Sort::None, tuning, false).1.uploaded_bytes;
+    assert!(uploaded(Tuning::Software) + 32 * 1000 < uploaded(Tuning::GraphicsCard));
+}
+
+#[test]
+fn culling_follows_a_frame_that_is_replaced() {
+    let (gpu, mut host) = (gpu(), crate::embedding::Host::new(kineograph::PassFormat::OFFSCREEN));
+    host.renderer.set_tuning(Tuning::Software);
+    let under = add(&mut host.atlas, solid(20, 20, RED));
+    let mut cover = host.atlas.add(sheet([solid(40, 40, GREEN)])).unwrap();
+    let uploaded = |host: &mut crate::embedding::Host, cover| {
+        let sprites = [Sprite::new(under).at(Vec2::splat(10.0)), Sprite::new(cover)];
+        host.batch.begin(&mut host.atlas, kineograph::Screen::new(40, 40), &Camera::default()).extend(sprites);
+        let mut prepare = || host.renderer.prepare(&gpu.device, &gpu.queue, &host.atlas, &mut host.view, &host.batch);
+        prepare().and_then(|_| prepare()).unwrap().uploaded_bytes
+    };
+    assert_eq!(uploaded(&mut host, cover.frames()[0]), 32);
+    host.atlas.replace(&mut cover, sheet([solid(40, 40, [0, 255, 0, 128])])).unwrap();
+    assert_eq!(uploaded(&mut host, cover.frames()[0]), 64);
 }

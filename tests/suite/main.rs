@@ -13,6 +13,8 @@ mod cli;
 mod commands;
 mod dragonbones;
 mod dragonbones_file;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod drivers;
 mod embedding;
 mod exercise;
 mod exporting;
@@ -36,6 +38,7 @@ mod playback_model;
 #[cfg(feature = "cli")]
 mod program;
 mod puppets;
+mod recordings;
 #[cfg(feature = "cli")]
 mod released_flags;
 mod running;
@@ -50,6 +53,7 @@ mod sound;
 mod sprites;
 mod support;
 mod text;
+mod tuning;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;
 #[cfg(feature = "watch")]

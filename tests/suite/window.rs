@@ -36,6 +36,14 @@ impl Drop for Process {
     }
 }
 
+/// An X server of its own, and its name for `DISPLAY`.
+pub fn x_server() -> (Process, String) {
+    let arguments = "-displayfd 1 -screen 0 1000x800x24 -nolisten tcp -noreset".split(' ');
+    let mut server = Process::start(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()));
+    let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+    (server, display)
+}
+
 /// The program in a window on an X server with a window manager. Fields are dropped in this order.
 pub struct Desktop {
     program: Process,
@@ -49,11 +57,7 @@ pub struct Desktop {
 impl Desktop {
     pub fn open(program: &mut Command) -> Self {
         let folder = tempdir().unwrap();
-        let arguments = "-displayfd 1 -screen 0 1000x800x24 -nolisten tcp -noreset".split(' ');
-        let mut server =
-            Process::start(Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()));
-        let display =
-            format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        let (server, display) = x_server();
         let ready = folder.path().join("ready");
         let mut manager = Command::new("openbox");
         manager

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use kineograph::glam::Vec2;
 use kineograph::wgpu::PresentMode;
-use kineograph::{Camera, Canvas, Context, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
+use kineograph::{Camera, Canvas, Context, Gpu, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
 
 use super::flags::SceneFlags;
 use super::trace::Trace;
@@ -52,7 +52,7 @@ impl Overlay {
             Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
             Key::O => self.visible = !self.visible,
             Key::F11 => cx.fullscreen = !cx.fullscreen,
-            Key::F9 => cx.gpu().into_iter().for_each(|gpu| gpu.device.destroy()),
+            Key::F9 => cx.gpu().into_iter().for_each(lose_device),
             Key::Escape => cx.quit(),
             _ => {}
         }
@@ -78,6 +78,13 @@ impl Overlay {
         }
         write!(out, "  lag {} ms", status.pacing.lag.as_micros() as f64 / 1000.0)
     }
+}
+
+/// Leaves the device as a driver's reset does: invalid, and with its loss reported in the middle of a frame.
+fn lose_device(gpu: &Gpu) {
+    gpu.device.destroy();
+    // Waiting delivers the report, which is the error that it returns.
+    let _ = gpu.wait();
 }
 
 impl Scene for Overlay {

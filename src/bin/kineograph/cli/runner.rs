@@ -35,7 +35,7 @@ pub fn record_with_defaults(
 
 fn capture(mut run: Headless<Overlay>, flags: &SceneFlags, path: &Path) -> Result<()> {
     if let Some(at) = flags.at.filter(|at| !at.is_zero()) {
-        run.advance(at)?;
+        run.advance_drawing(at)?;
     }
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     if is_png && flags.seconds.is_none() {

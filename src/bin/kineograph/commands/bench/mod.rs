@@ -7,9 +7,7 @@ mod world;
 
 use std::time::{Duration, Instant};
 
-use kineograph::{
-    Atlas, Batch, Color, Error, Gpu, Grid, Offscreen, PassFormat, Renderer, Result, Stats, Tuning, View, wgpu,
-};
+use kineograph::{Atlas, Batch, Color, Gpu, Grid, Offscreen, PassFormat, Renderer, Result, Stats, Tuning, View};
 
 pub use self::args::BenchArgs;
 use self::args::WorkloadName;
@@ -65,10 +63,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         let submission = gpu.queue.submit([commands]);
         match submission_to_wait_for(args, &mut previous, submission) {
             None => gpu.wait()?,
-            submission_index => {
-                let waited = gpu.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-                waited.map_err(|cause| Error::Gpu(cause.to_string())).and(gpu.check())?;
-            }
+            Some(submission) => gpu.wait_for(submission)?,
         }
         samples.push(Sample { cpu, total: start.elapsed(), stats });
     }
