@@ -31,6 +31,14 @@ impl Cause {
         Self::new(ErrorKind::LimitExceeded, message)
     }
 
+    pub fn not_found(message: impl Display) -> Self {
+        Self::new(ErrorKind::NotFound, message)
+    }
+
+    pub fn invalid_input(message: impl Display) -> Self {
+        Self::new(ErrorKind::InvalidInput, message)
+    }
+
     pub fn with_remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }
@@ -42,6 +50,15 @@ impl Cause {
     /// Puts `prefix` before the message, to say where in the file the fault is.
     pub fn prefixed(self, prefix: impl Display) -> Self {
         Self { message: format!("{prefix}{}", self.message), ..self }
+    }
+
+    pub fn suffixed(self, suffix: impl Display) -> Self {
+        Self { message: format!("{}{suffix}", self.message), ..self }
+    }
+
+    /// Turns `Corrupt` into `InvalidInput`, for a value that came from the caller and not from a file.
+    pub fn for_argument(self) -> Self {
+        Self { kind: if self.kind == ErrorKind::Corrupt { ErrorKind::InvalidInput } else { self.kind }, ..self }
     }
 }
 

@@ -1,50 +1,59 @@
-//! The names of files and frames, and the numbers in them.
+//! Compares, sorts and parses the names of files and frames.
 
 use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
-/// A name without its letter case or its Unicode form, which differ between operating systems.
-pub(super) fn folded(name: &str) -> String {
+/// The name in lower case and in Unicode NFC, since operating systems differ in both.
+pub(super) fn fold_case(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
-/// A name's stem and extension. The digits of `walk.001` and the words of `Mr. Fox 1` are no extension.
+/// A name's stem and extension. Only up to 8 letters count as an extension, so `walk.001` and `Mr. Fox 1` have none.
 pub(super) fn split_extension(name: &str) -> (&str, &str) {
     let is_extension = |text: &str| text.len() <= 8 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
     name.rsplit_once('.').filter(|(_, extension)| is_extension(extension)).unwrap_or((name, ""))
 }
 
-/// Sorts as a person would list names: numbers by value, and letters in any case. It is stable.
+/// How messages name the formats of still images.
+pub(super) const IMAGE_FORMATS: &str = "PNG, JPEG, BMP, TGA, WebP or GIF";
+pub(super) const IMAGE_EXTENSIONS: [&str; 8] = ["png", "webp", "jpg", "jpeg", "bmp", "tga", "gif", "apng"];
+
+pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    let found = split_extension(name).1;
+    extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
+}
+
+/// A stable natural sort: numbers compare by value, and letter case is ignored.
 pub(super) fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
     let mut keyed: Vec<(String, String, T)> = Vec::with_capacity(items.len());
     for item in items.drain(..) {
         let name = name(&item);
-        keyed.push((folded(split_extension(&name).0), name, item));
+        keyed.push((fold_case(split_extension(&name).0), name, item));
     }
     keyed.sort_by(|left, right| alphanumeric_sort::compare_str(&left.0, &right.0).then_with(|| left.1.cmp(&right.1)));
     items.extend(keyed.into_iter().map(|(.., item)| item));
 }
 
-/// The last number before the extension, and the text on each side of it.
-pub(super) fn numbered(name: &str) -> Option<(&str, u64, &str)> {
+/// Splits a name at its last number into a prefix, the number and a suffix. The extension is dropped.
+pub(super) fn split_number(name: &str) -> Option<(&str, u64, &str)> {
     let stem = split_extension(name).0;
-    let end = stem.rfind(|letter: char| letter.is_ascii_digit())? + 1;
-    let before = stem[..end].trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let end = stem.rfind(|character: char| character.is_ascii_digit())? + 1;
+    let before = stem[..end].trim_end_matches(|character: char| character.is_ascii_digit());
     Some((before, stem[before.len()..end].parse().ok()?, &stem[end..]))
 }
 
-/// Whether `next` goes on with the series of `name`, but skips a number.
+/// Whether `next` belongs to the same numbered series as `name`, but skips a number.
 pub(super) fn is_gap(name: &str, next: &str) -> bool {
-    numbered(name).zip(numbered(next)).is_some_and(
+    split_number(name).zip(split_number(next)).is_some_and(
         |((before, number, after), (next_before, next_number, next_after))| {
-            [before, after].map(folded) == [next_before, next_after].map(folded)
+            [before, after].map(fold_case) == [next_before, next_after].map(fold_case)
                 && next_number.saturating_sub(number) > 1
         },
     )
 }
 
-/// Gives a name that has been seen before a `#2`, a `#3` and so on.
+/// Makes names unique by appending `#2`, `#3` and so on to repeats.
 #[derive(Default)]
 pub(super) struct UniqueNames {
     taken: HashSet<String>,
@@ -63,7 +72,7 @@ impl UniqueNames {
     }
 }
 
-/// A file name with a `%d` or `%03d` in it, as `printf` has them.
+/// A file name with a `printf`-style `%d` or `%03d` in it.
 #[derive(Debug)]
 pub(super) struct Pattern {
     before: String,
@@ -73,8 +82,8 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub fn parse(name: &str) -> Option<Self> {
-        let literal = |text: &str| folded(&text.replace("%%", "%"));
-        // The last one, so that a name such as `50%done_%d.png` keeps its own percent sign.
+        let literal = |text: &str| fold_case(&text.replace("%%", "%"));
+        // Use the last placeholder, so that a name such as `50%done_%d.png` keeps its own percent sign.
         name.rmatch_indices('%').find_map(|(at, _)| {
             let (width, after) = name[at + 1..].split_once('d')?;
             let width = match width {
@@ -86,9 +95,9 @@ impl Pattern {
         })
     }
 
-    /// Whether a name fits, in any letter case. A plain `%d` takes padded numbers too.
+    /// Whether a name matches, in any letter case. A plain `%d` also matches zero-padded numbers.
     pub fn matches(&self, name: &str) -> bool {
-        let name = folded(name);
+        let name = fold_case(name);
         let digits =
             name.strip_prefix(&self.before).and_then(|rest| rest.strip_suffix(&self.after)).unwrap_or_default();
         let right_width =
@@ -124,7 +133,7 @@ mod tests {
     }
 
     #[test]
-    fn patterns_match_as_printf_would_write() {
+    fn patterns_match_what_printf_would_write() {
         let matching = |pattern: &str, name| Pattern::parse(pattern).unwrap().matches(name);
         assert!(
             matching("a[%03d].png", "A[007].PNG") && matching("%03d.png", "1000.png") && matching("%d.png", "01.png")

@@ -1,12 +1,12 @@
-//! Sharing work among the cores.
+//! A parallel map on scoped threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::Progress;
+use super::progress::Progress;
 use crate::error::Result;
 
-/// Maps `items` in parallel, keeping their order. The error is that of the first one to fail.
-pub(super) fn on_all_cores<T: Sync, R: Send>(
+/// Maps `items` on all cores, keeping their order. If several fail, the error is that of the earliest item.
+pub(super) fn parallel_map<T: Sync, R: Send>(
     items: &[T],
     progress: &Progress,
     work: impl Fn(&T) -> Result<R> + Sync,
@@ -19,7 +19,7 @@ pub(super) fn on_all_cores<T: Sync, R: Send>(
     let worker = || {
         let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         let results = claims.map_while(|index| Some((index, work(items.get(index)?))));
-        // After a failure no more are begun; all before it have been claimed already.
+        // No item starts after a failure. Every earlier item has been claimed already, so it still finishes.
         let stop_on_failure = |(_, result): &(usize, Result<R>)| {
             if result.is_err() {
                 next.fetch_max(items.len(), Ordering::Relaxed);

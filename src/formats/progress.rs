@@ -1,4 +1,4 @@
-//! Word of how far long work has come.
+//! Progress reports and cancellation.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -8,19 +8,20 @@ use crate::error::{Error, Result};
 
 type Listener = dyn Fn(usize, usize) -> ControlFlow<()> + Send + Sync;
 
-/// Listens to long work, and may stop it. The default does neither.
+/// A callback that receives the progress of long work, and can cancel it. The default does nothing.
 #[derive(Clone, Default)]
+#[doc(alias = "cancel", alias = "ProgressCallback")]
 pub struct Progress(Option<Arc<Listener>>);
 
 impl Progress {
-    /// Calls `listener` with the steps that are done and their total, from any thread. Work in several
-    /// stages counts each from the start. On a break, it fails with [`Error::Interrupted`] and leaves
-    /// no file behind.
+    /// Calls `listener` with the number of finished steps and the total, from any thread. Work that has several
+    /// stages counts each from the start. If the listener returns `Break`, the work fails with [`Error::Interrupted`]
+    /// and leaves no file behind.
     pub fn new(listener: impl Fn(usize, usize) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(listener)))
     }
 
-    /// Tells the listener how far work of your own has come.
+    /// Reports the progress of your own work to the listener.
     ///
     /// # Errors
     /// [`Error::Interrupted`], if the listener asks for the work to stop.

@@ -1,9 +1,10 @@
-//! Sheets laid out in rows and columns.
+//! Cuts an image into rows and columns of cells.
 
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::MAX_FRAMES;
+use super::limits::{MAX_FRAMES, check_count, check_size};
+use crate::error::Cause;
 
 /// Where the cells of a sprite sheet are, for [`Sheet::cut`](crate::Sheet::cut).
 ///
@@ -11,6 +12,7 @@ use super::MAX_FRAMES;
 /// `Grid::new(w, h).offset(left + border, top + border).spacing(border)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
+#[doc(alias = "SpriteGrid", alias = "TextureAtlasLayout")]
 pub struct Grid {
     cell: UVec2,
     offset: UVec2,
@@ -32,7 +34,7 @@ impl Grid {
     }
 
     /// Skips this many pixels before the first column and row, after the offset. A margin on the far
-    /// sides is not required: every cell that fits in the picture counts.
+    /// sides is not required: every cell that fits in the image counts.
     pub const fn margin(mut self, margin: u32) -> Self {
         self.margin = margin;
         self
@@ -50,63 +52,65 @@ impl Grid {
         self
     }
 
-    /// The number of columns, and each cell's pixels.
-    pub(super) fn cut(self, image: &RgbaImage) -> Result<(usize, Vec<RgbaImage>), String> {
-        super::check_size(self.cell).map_err(|cause| format!("a grid's cell: {cause}"))?;
+    /// Returns the number of columns, and the image of each cell.
+    pub(super) fn cut(self, image: &RgbaImage) -> Result<(usize, Vec<RgbaImage>), Cause> {
+        check_size(self.cell).map_err(|cause| cause.for_argument().prefixed("a grid's cell: "))?;
         let (width, height) = image.dimensions();
         let first = self.offset.saturating_add(UVec2::splat(self.margin));
         let pitch = self.cell.as_u64vec2() + u64::from(self.spacing);
-        let room = UVec2::new(width, height).saturating_sub(first).as_u64vec2();
-        let fit = (room + u64::from(self.spacing)) / pitch;
-        let available = fit.element_product() as usize;
-        let described = format!("cells of {}x{} from ({}, {})", self.cell.x, self.cell.y, first.x, first.y);
+        let space = UVec2::new(width, height).saturating_sub(first).as_u64vec2();
+        let fitting = (space + u64::from(self.spacing)) / pitch;
+        let available = fitting.element_product() as usize;
+        let description = format!("cells of {}x{} from ({}, {})", self.cell.x, self.cell.y, first.x, first.y);
         let count = self.count.unwrap_or(available);
         if available == 0 {
-            return Err(format!("no {described} fit in the {width}x{height} picture"));
+            return Err(Cause::invalid_input(format!("no {description} fit in the {width}x{height} picture")));
         }
         if count == 0 || count > available {
-            return Err(format!(
-                "the count is {count}, but 1 to {available} {described} fit in the {width}x{height} picture"
-            ));
+            return Err(Cause::invalid_input(format!(
+                "the count is {count}, but 1 to {available} {description} fit in the {width}x{height} picture"
+            )));
         }
         if count > MAX_FRAMES {
-            return Err(format!("{count} {described} are over the limit of {MAX_FRAMES}"));
+            return Err(Cause::past_limit(format!("{count} {description} are over the limit of {MAX_FRAMES}")));
         }
         let cells = (0..count as u64).map(|index| {
-            let corner = first + (glam::u64vec2(index % fit.x, index / fit.x) * pitch).as_uvec2();
+            let corner = first + (glam::u64vec2(index % fitting.x, index / fitting.x) * pitch).as_uvec2();
             image::imageops::crop_imm(image, corner.x, corner.y, self.cell.x, self.cell.y).to_image()
         });
-        Ok((fit.x as usize, cells.collect()))
+        Ok((fitting.x as usize, cells.collect()))
     }
 }
 
 /// The indices that `spec` names, among `count` cells in rows of `columns`.
-pub(super) fn cells(spec: &str, columns: usize, count: usize) -> Result<Vec<usize>, String> {
+pub(super) fn cells(spec: &str, columns: usize, count: usize) -> Result<Vec<usize>, Cause> {
     let parts: Vec<&str> = spec.split(',').collect();
     let (pairs, []) = parts.as_chunks() else {
-        return Err("expected columns and then rows, such as 1-8,1".to_owned());
+        return Err(Cause::invalid_input("expected columns and then rows, such as 1-8,1"));
     };
     let mut indices = Vec::new();
-    for [across, down] in pairs {
-        let across = range(across, "column", columns)?;
-        for row in range(down, "row", count.div_ceil(columns))? {
-            for column in &across {
+    for [column_range, row_range] in pairs {
+        let column_range = range(column_range, "column", columns)?;
+        for row in range(row_range, "row", count.div_ceil(columns))? {
+            for column in &column_range {
                 let index = (row - 1) * columns + column - 1;
                 if index >= count {
-                    return Err(format!("column {column} of row {row} is past the last of the {count} cells"));
+                    return Err(Cause::invalid_input(format!(
+                        "column {column} of row {row} is past the last of the {count} cells"
+                    )));
                 }
                 indices.push(index);
             }
-            super::check_count(indices.len())?;
+            check_count(indices.len())?;
         }
     }
     Ok(indices)
 }
 
-fn range(text: &str, what: &str, last: usize) -> Result<Vec<usize>, String> {
+fn range(text: &str, what: &str, last: usize) -> Result<Vec<usize>, Cause> {
     let number = |part: &str| {
         let parsed = part.trim().parse().ok().filter(|number| (1..=last).contains(number));
-        parsed.ok_or_else(|| format!("{:?} is not a {what} from 1 to {last}", part.trim()))
+        parsed.ok_or_else(|| Cause::invalid_input(format!("{:?} is not a {what} from 1 to {last}", part.trim())))
     };
     let (from, to) = text.split_once('-').unwrap_or((text, text));
     let (from, to) = (number(from)?, number(to)?);

@@ -1,6 +1,11 @@
-//! Frames and named clips: the one model that every file format is read into.
+//! Sprite sheets in CPU memory: the one model that every file format is read into.
+//!
+//! A [`Sheet`] holds [`Frame`]s and named [`Clip`]s. Read one with [`open`](crate::open), build one with
+//! [`Sheet::new`], or cut an image into one with a [`Grid`]. Then give it to [`Atlas::add`](crate::Atlas::add) to draw
+//! it, or to an [`Export`](crate::Export) to write it.
 
 mod grid;
+mod limits;
 
 use std::ops::RangeBounds;
 use std::path::PathBuf;
@@ -9,38 +14,35 @@ use std::time::Duration;
 use glam::{UVec2, Vec2};
 pub use grid::Grid;
 use image::RgbaImage;
+pub(crate) use limits::{MAX_BYTES, MAX_FRAMES, MAX_SIDE, check_bytes, check_count, check_size};
 
 use crate::anim::{Clip, Timing};
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
 use crate::skeleton::Skeleton;
 
-/// The longest side of a frame, in pixels.
-pub(crate) const MAX_SIDE: u32 = 16_384;
-/// Every frame costs some hundred bytes, which a mistaken 1x1 grid would multiply by each pixel.
-pub(crate) const MAX_FRAMES: usize = 1 << 20;
-/// How long a frame lasts when nothing says.
-pub(crate) const USUAL_DURATION: Duration = Duration::from_millis(100);
-/// The most bytes that one sheet's frames may take once decoded, unless more are asked for.
-pub(crate) const MAX_BYTES: u64 = 4 << 30;
+/// How long a frame lasts unless its file or its clip says otherwise.
+pub(crate) const DEFAULT_DURATION: Duration = Duration::from_millis(100);
 
-/// One picture of a [`Sheet`].
+/// One image of a [`Sheet`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Frame {
-    /// What messages call it: usually the name of its file.
+    /// Its name in messages, which is usually the name of its file.
     pub name: String,
     /// Its pixels, with straight alpha.
     pub image: RgbaImage,
-    /// The point that a sprite puts at its position and turns about, such as a character's feet.
+    /// The point that a sprite places at its position and rotates about, such as a character's feet.
+    #[doc(alias = "anchor", alias = "origin")]
     pub pivot: Option<Vec2>,
-    /// Named areas, such as hit boxes, in the frame's pixels. The middle of a nine-slice is
-    /// `center`, or `NAME.center` for Aseprite's slice `NAME`.
+    /// Named rectangles, such as hitboxes, in the frame's pixels. The centre of a nine-slice is `center`, or
+    /// `NAME.center` for Aseprite's slice `NAME`.
+    #[doc(alias = "slices", alias = "hitboxes")]
     pub rects: Vec<(String, Rect)>,
 }
 
 impl Frame {
-    /// A frame with no pivot and no named areas.
+    /// A frame with no pivot and no named rectangles.
     pub fn new(name: impl Into<String>, image: RgbaImage) -> Self {
         Self { name: name.into(), image, pivot: None, rects: Vec::new() }
     }
@@ -50,11 +52,12 @@ impl Frame {
     }
 }
 
-/// Pictures and the clips that play them, in ordinary memory.
+/// Frames and the clips that play them, in CPU memory.
 ///
-/// [`open`](crate::open) reads one from files, and [`Atlas::add`](crate::Atlas::add) makes it ready
-/// to draw. Every sheet has the clip `all`: each frame once, for 100 ms unless it is set again.
+/// [`open`](crate::open) reads one from files, and [`Atlas::add`](crate::Atlas::add) makes it ready to draw. Every
+/// sheet has the clip `all`, which shows each frame once, for 100 ms by default.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "SpriteSheet")]
 pub struct Sheet {
     pub(crate) frames: Vec<Frame>,
     pub(crate) clips: Clips<usize>,
@@ -64,7 +67,7 @@ pub struct Sheet {
     pub(crate) format: &'static str,
     pub(crate) layers: Vec<String>,
     pub(crate) files: Vec<PathBuf>,
-    /// Frames to a row: those of its grid, or else all of them.
+    /// The number of columns in its grid, or the number of frames if it was not cut from one.
     columns: usize,
 }
 
@@ -76,11 +79,11 @@ impl Sheet {
     pub fn new(frames: impl IntoIterator<Item = Frame>) -> Result<Self> {
         let frames: Vec<Frame> = frames.into_iter().collect();
         require!(!frames.is_empty(), "a sheet needs at least one frame");
-        check_count(frames.len()).map_err(Error::Invalid)?;
+        check_count(frames.len()).map_err(|cause| Error::Invalid(cause.to_string()))?;
         for frame in &frames {
-            check_size(frame.size()).map_err(|cause| Error::file(&frame.name, cause))?;
+            check_size(frame.size()).map_err(|cause| Error::in_file(&frame.name, cause.for_argument()))?;
         }
-        let all = Clip::new(0..frames.len(), Timing::Each(USUAL_DURATION))?;
+        let all = Clip::new(0..frames.len(), Timing::Each(DEFAULT_DURATION))?;
         Ok(Self {
             columns: frames.len(),
             frames,
@@ -94,25 +97,26 @@ impl Sheet {
         })
     }
 
-    /// Cuts the sheet's one picture into frames, row by row. Empty cells are kept, and pixels left
-    /// over at the edges are not. Set pivots, areas and clips afterwards: the new sheet has none.
+    /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
+    /// are dropped. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
     ///
     /// # Errors
-    /// If the sheet has several frames already, or the grid does not fit the picture.
+    /// If the sheet has several frames already, or the grid does not fit the image.
+    #[doc(alias = "slice", alias = "split")]
     pub fn cut(&self, grid: Grid) -> Result<Self> {
-        let [whole] = self.frames.as_slice() else {
+        let [source] = self.frames.as_slice() else {
             let count = self.frames.len();
             return Err(Error::Invalid(format!("a grid cuts a single picture, but this sheet has {count} frames")));
         };
-        let (columns, cells) = grid.cut(&whole.image).map_err(|cause| Error::file(&whole.name, cause))?;
+        let (columns, cells) = grid.cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
         let frames =
-            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", whole.name), cell));
+            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
         let (warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
         Ok(Self { columns, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? })
     }
 
-    /// The indices of grid cells, for a [`Clip`]. `spec` is pairs of columns and rows, each a number
-    /// from 1 or an inclusive range that may descend: `1-8,1` or `2,3-1` or `1-8,1, 7-2,1`.
+    /// The frame indices of grid cells, for a [`Clip`]. `spec` is one or more pairs of a column and a row. Each is a
+    /// number counted from 1, or an inclusive range that may descend: `1-8,1` or `2,3-1` or `1-8,1, 7-2,1`.
     ///
     /// # Errors
     /// If `spec` is not of that form, or names a cell that the sheet does not have, or over
@@ -122,7 +126,7 @@ impl Sheet {
             .map_err(|cause| Error::Invalid(format!("cells {spec:?}: {cause}")))
     }
 
-    /// Names a clip of frame indices, in place of any that had the name.
+    /// Adds a clip of frame indices, replacing any clip of the same name.
     ///
     /// # Errors
     /// If it uses a frame that the sheet does not have.
@@ -134,8 +138,8 @@ impl Sheet {
         Ok(())
     }
 
-    /// Gives every clip, and every motion of its skeletons, this timing, though a skeleton that is nested
-    /// keeps its own. Each keeps its direction, repeat count and markers.
+    /// Sets the timing of every clip, and of every motion of its skeletons. Nested skeletons keep their own timing.
+    /// Directions, repeat counts and markers do not change.
     ///
     /// # Errors
     /// If the timing does not fit one of them; the sheet is then unchanged.
@@ -154,9 +158,9 @@ impl Sheet {
     /// Sets the [`pivot`](Frame::pivot) of a range of frames; `..` is all of them.
     ///
     /// # Errors
-    /// If the range passes the last frame.
+    /// If the range goes past the last frame.
     pub fn set_pivot(&mut self, frames: impl RangeBounds<usize>, pivot: Vec2) -> Result<()> {
-        for frame in self.range(frames)? {
+        for frame in self.frames_in(frames)? {
             frame.pivot = Some(pivot);
         }
         Ok(())
@@ -165,15 +169,15 @@ impl Sheet {
     /// Sets one of the named [`rects`](Frame::rects) of a range of frames.
     ///
     /// # Errors
-    /// If the range passes the last frame.
+    /// If the range goes past the last frame.
     pub fn set_rect(&mut self, frames: impl RangeBounds<usize>, name: &str, rect: Rect) -> Result<()> {
-        for frame in self.range(frames)? {
+        for frame in self.frames_in(frames)? {
             set_named(&mut frame.rects, name, rect);
         }
         Ok(())
     }
 
-    fn range(&mut self, range: impl RangeBounds<usize>) -> Result<&mut [Frame]> {
+    fn frames_in(&mut self, range: impl RangeBounds<usize>) -> Result<&mut [Frame]> {
         let last = self.frames.len() - 1;
         let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
         self.frames.get_mut(bounds).ok_or_else(|| {
@@ -181,8 +185,8 @@ impl Sheet {
         })
     }
 
-    /// Asks the atlas to keep smaller copies of each frame, so that shrunken sprites do not sparkle.
-    /// They take a third more memory, and a second texture read for each pixel.
+    /// Asks the atlas to build mipmaps, so that sprites drawn smaller than their frames do not shimmer. Mipmaps take
+    /// a third more memory, and a second texture read for each pixel.
     #[must_use]
     pub fn with_mipmaps(mut self) -> Self {
         self.mipmaps = true;
@@ -207,24 +211,24 @@ impl Sheet {
         self.clips.0.iter().map(|(name, clip)| (name.as_str(), clip))
     }
 
-    /// Every skeleton with its name, if it was read from a DragonBones file. Their frames are indices
-    /// of the sheet's.
+    /// Every skeleton with its name, if the sheet was read from a DragonBones file. A skeleton refers to the sheet's
+    /// frames by index.
     pub fn skeletons(&self) -> impl Iterator<Item = (&str, &Skeleton<usize>)> {
         self.skeletons.iter().map(|(name, skeleton)| (name.as_str(), skeleton))
     }
 
-    /// What was odd about the files, a line each, for the user to see.
+    /// Problems in the files that did not stop them from opening, one line each, to show to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// What it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
+    /// The format that it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
     /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml` or `dragonbones`.
     pub fn format(&self) -> &'static str {
         self.format
     }
 
-    /// The layers of its Aseprite file, bottom first, for [`Import::layers`](crate::Import::layers).
+    /// The names of the layers in its Aseprite file, bottom first, for [`Import::layers`](crate::Import::layers).
     pub fn layers(&self) -> &[String] {
         &self.layers
     }
@@ -242,49 +246,21 @@ pub(crate) struct Clips<F>(pub Vec<(String, Clip<F>)>);
 
 impl<F: Copy> Clips<F> {
     pub fn get(&self, name: &str) -> Result<Clip<F>> {
-        let found = self.0.iter().find(|(known, _)| known == name);
+        let found = self.0.iter().find(|(existing, _)| existing == name);
         found.map(|(_, clip)| clip.clone()).ok_or_else(|| {
-            let names: Vec<&str> = self.0.iter().map(|(known, _)| known.as_str()).collect();
+            let names: Vec<&str> = self.0.iter().map(|(existing, _)| existing.as_str()).collect();
             Error::Invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", ")))
         })
     }
 
-    pub fn map<G>(&self, exchange: impl Fn(F) -> G) -> Clips<G> {
-        Clips(self.0.iter().map(|(name, clip)| (name.clone(), clip.map(&exchange))).collect())
+    pub fn map<G>(&self, convert: impl Fn(F) -> G) -> Clips<G> {
+        Clips(self.0.iter().map(|(name, clip)| (name.clone(), clip.map(&convert))).collect())
     }
 }
 
 fn set_named<T>(list: &mut Vec<(String, T)>, name: &str, value: T) {
-    match list.iter_mut().find(|(known, _)| known == name) {
+    match list.iter_mut().find(|(existing, _)| existing == name) {
         Some((_, old)) => *old = value,
         None => list.push((name.to_owned(), value)),
     }
-}
-
-/// Refuses a picture that is empty or too large.
-pub(crate) fn check_size(size: UVec2) -> Result<(), String> {
-    if size.min_element() == 0 || size.max_element() > MAX_SIDE {
-        return Err(format!("the size is {}x{}, but each side must be from 1 to {MAX_SIDE} pixels", size.x, size.y));
-    }
-    Ok(())
-}
-
-/// Refuses more frames than a sheet may have.
-pub(crate) fn check_count(frames: usize) -> Result<(), String> {
-    if frames > MAX_FRAMES {
-        return Err(format!("there are over {MAX_FRAMES} frames, which is the limit"));
-    }
-    Ok(())
-}
-
-/// Refuses frames that take too much memory between them.
-pub(crate) fn check_bytes(bytes: u64) -> Result<(), String> {
-    if bytes > MAX_BYTES {
-        return Err(format!(
-            "the frames would take {} MiB, over the limit of {} MiB",
-            bytes.div_ceil(1 << 20),
-            MAX_BYTES >> 20
-        ));
-    }
-    Ok(())
 }

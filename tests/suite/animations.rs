@@ -154,7 +154,7 @@ fn a_damaged_animation_is_an_error_and_never_a_panic() {
 fn the_frames_are_counted_against_the_limit_before_any_is_decoded() {
     let mut bytes = gif(16_000, None, &[(0, &[0][..], 5, DisposalMethod::Keep); 100]);
     bytes[8..10].copy_from_slice(&16_000_u16.to_le_bytes());
-    assert_refused(decode(&[("vast.gif", &bytes)]), &["vast.gif", "97657 MiB", "4096 MiB", "--max-memory"]);
+    assert_refused(decode(&[("vast.gif", &bytes)]), &["vast.gif", "97657 MiB", "4096 MiB", "Import::max_bytes"]);
     let small = gif(2, None, &[(0, &[0][..], 5, DisposalMethod::Keep); 3]);
     let mut import = Import::default();
     import.max_bytes = 23;

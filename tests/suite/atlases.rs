@@ -249,7 +249,7 @@ fn a_picture_is_found_by_its_path_then_its_bare_name_then_the_atlass_name() {
     fs::rename(folder.join("英雄.PNG"), folder.join("Art/英雄.PNG")).unwrap();
     assert_eq!(open(folder).unwrap().format(), "libgdx-atlas", "a folder of an atlas and its page");
     fs::remove_file(folder.join("Sheet.png")).unwrap();
-    assert_refused(open(&atlas), &["sheet.atlas", "gone.png", "--image"]);
+    assert_refused(open(&atlas), &["sheet.atlas", "gone.png", "Import::image"]);
     let mut import = Import::default();
     import.image = Some(folder.join("Art/英雄.PNG"));
     assert_eq!(pictures(&import.open(&[&atlas]).unwrap()), ["G"]);
@@ -279,7 +279,7 @@ fn a_picture_is_not_guessed_when_that_could_be_wrong() {
     let atlas = b"page.png\nf\nbounds:0,0,1,1\n";
     assert_refused(
         decode(&[("a", atlas), ("Page.png", &page()), ("PAGE.png", &page())]),
-        &["Page.png", "PAGE.png", "--image"],
+        &["Page.png", "PAGE.png", "Import::image"],
     );
     let two_pages = [&atlas[..], b"\nlost.png\ng\nbounds:0,0,1,1"].concat();
     assert_refused(decode(&[("page.atlas", &two_pages), ("page.png", &page())]), &["page.atlas", "lost.png"]);

@@ -100,7 +100,7 @@ proptest! {
 }
 
 #[test]
-fn a_packed_sheet_merges_twins_and_is_plain_aseprite_json() {
+fn a_packed_sheet_merges_duplicates_and_is_plain_aseprite_json() {
     let mut sheet = sheet([image(2, &[CLEAR, RED]), image(2, &[RED, [9, 9, 9, 0]]), solid(2, 1, CLEAR)]);
     sheet.set_timing(Timing::Rate(30.0)).unwrap();
     sheet.set_clip("back", Clip::new([2, 1], Timing::Rate(30.0)).unwrap().with_repeat(Repeat::Times(2))).unwrap();
@@ -223,7 +223,7 @@ fn nothing_is_replaced_unasked_and_an_input_never() {
     forceful.replace = true;
     for name in ["x.gif", "x.json", "frames"] {
         careful.write(&colors(&[RED, GREEN, BLUE]), path(name)).unwrap();
-        assert_refused(careful.write(&colors(&[WHITE]), path(name)), &[name, "exists", "--force"]);
+        assert_refused(careful.write(&colors(&[WHITE]), path(name)), &[name, "exists", "Export::replace"]);
         fs::write(path("frames/notes.txt"), "mine").ok();
         forceful.write(&colors(&[WHITE, RED]), path(name)).unwrap();
         let input = open(path(name)).unwrap();

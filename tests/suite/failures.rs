@@ -97,7 +97,7 @@ fn earlier_frames_stay_unless_all_can_be_replaced() {
     let folder = noise();
     fs::create_dir_all(folder.path().join("frames/0001.png")).unwrap();
     fs::write(folder.path().join("frames/0000.png"), "old").unwrap();
-    let mut command = kineograph("export noise.png -o frames --force");
+    let mut command = kineograph("export noise.png --grid 64x64 -o frames --force");
     assert_fails(command.current_dir(&folder), 1, &["0001.png", "not an ordinary file"]);
     assert_eq!(fs::read(folder.path().join("frames/0000.png")).unwrap(), b"old");
 }

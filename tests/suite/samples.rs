@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use gif::DisposalMethod;
+use kineograph::error::ErrorKind;
 use kineograph::glam::vec2;
 use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, Timing};
 
@@ -162,6 +163,7 @@ fn a_mutated_file_is_a_sheet_that_plays_or_an_error_that_names_a_file() {
                 Err(error) => {
                     let (message, mut others) = (error.to_string(), sample.beside.iter());
                     !message.contains(char::is_control)
+                        && !matches!(error.kind(), ErrorKind::Other | ErrorKind::Io)
                         && (message.starts_with(sample.name) || others.any(|(name, _)| message.starts_with(name)))
                 }
             });

@@ -1,0 +1,78 @@
+//! An input file, on disk or in memory.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, Read, Seek};
+use std::path::PathBuf;
+
+use crate::error::{Cause, Error, Result};
+
+pub(in crate::formats) const TRUNCATED: &str = "the file is cut short";
+
+pub(in crate::formats) trait Reader: BufRead + Seek {}
+impl<T: BufRead + Seek> Reader for T {}
+
+#[derive(Clone)]
+pub(in crate::formats) struct InputFile<'a> {
+    pub path: PathBuf,
+    memory: Option<&'a [u8]>,
+}
+
+impl<'a> InputFile<'a> {
+    pub fn on_disk(path: PathBuf) -> Self {
+        Self { path, memory: None }
+    }
+
+    pub fn in_memory(name: &str, bytes: &'a [u8]) -> Self {
+        Self { path: name.into(), memory: Some(bytes) }
+    }
+
+    /// Its file name, without the folder.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    pub fn reader(&self) -> Result<Box<dyn Reader + 'a>> {
+        if let Some(bytes) = self.memory {
+            return Ok(Box::new(io::Cursor::new(bytes)));
+        }
+        // Opening a pipe would block forever, and a device may never end.
+        if !self.path.metadata().map_err(|cause| self.error(cause))?.is_file() {
+            return Err(self.error(Cause::invalid_input("it is not an ordinary file")));
+        }
+        let file = std::fs::File::open(&self.path).map_err(|cause| self.error(cause))?;
+        Ok(Box::new(io::BufReader::new(file)))
+    }
+
+    /// Its first `length` bytes, or all of them if it is shorter.
+    pub fn head(&self, length: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(length.min(4096) as usize);
+        self.reader()?.take(length).read_to_end(&mut bytes).map_err(|cause| self.error(cause))?;
+        Ok(bytes)
+    }
+
+    /// Like [`head`](Self::head), but an empty file is an error.
+    pub fn head_of_nonempty(&self, length: u64) -> Result<Vec<u8>> {
+        Some(self.head(length)?)
+            .filter(|head| !head.is_empty())
+            .ok_or_else(|| self.error(Cause::corrupt("the file is empty")))
+    }
+
+    /// All its bytes. It is an error if there are more than `limit`.
+    pub fn bytes(&self, limit: u64) -> Result<Cow<'a, [u8]>> {
+        let length = self.reader()?.seek(io::SeekFrom::End(0)).map_err(|cause| self.error(cause))?;
+        if length > limit {
+            let (length, limit) = (length.div_ceil(1 << 20), limit >> 20);
+            return Err(
+                self.error(Cause::past_limit(format!("the file is {length} MiB, over the limit of {limit} MiB")))
+            );
+        }
+        Ok(match self.memory {
+            Some(bytes) => bytes.into(),
+            None => self.head(length)?.into(),
+        })
+    }
+
+    pub fn error(&self, cause: impl Into<Cause>) -> Error {
+        Error::in_file(&self.path, cause)
+    }
+}

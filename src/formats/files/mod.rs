@@ -1,0 +1,15 @@
+//! Finds, opens and watches files. It knows their names and nothing of their contents.
+
+mod input;
+mod listing;
+mod locate;
+#[cfg(feature = "watch")]
+mod monitor;
+mod store;
+
+pub(super) use input::{InputFile, Reader, TRUNCATED};
+pub(super) use listing::{is_junk, list, no_images};
+pub(super) use locate::Locator;
+#[cfg(feature = "watch")]
+pub(super) use monitor::{Monitor, StopOnDrop};
+pub(super) use store::Store;

@@ -1,0 +1,96 @@
+//! Looks up files on disk or in memory, ignoring letter case and Unicode form.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::input::InputFile;
+use crate::formats::names::fold_case;
+
+/// Where an import's files are.
+#[derive(Clone, Copy)]
+pub(in crate::formats) enum Store<'a> {
+    Disk,
+    Memory(&'a [(&'a str, &'a [u8])]),
+}
+
+/// Files by their case-folded names. Each folder is listed once, however many pages an atlas has.
+#[derive(Default)]
+pub(super) struct Index {
+    folders: HashMap<PathBuf, HashMap<String, Vec<OsString>>>,
+    memory: HashMap<String, Vec<usize>>,
+}
+
+/// Splits a path at either separator, and resolves `.` and inner `..` components.
+pub(super) fn components(path: &str) -> Vec<&str> {
+    let mut components = Vec::new();
+    for component in path.split(['/', '\\']).filter(|component| !matches!(*component, "" | ".")) {
+        if component == ".." && components.last().is_some_and(|last| *last != "..") {
+            components.pop();
+        } else {
+            components.push(component);
+        }
+    }
+    components
+}
+
+pub(super) fn folder_of<'f>(file: &'f InputFile<'_>) -> &'f Path {
+    file.path.parent().unwrap_or(Path::new(""))
+}
+
+impl<'a> Store<'a> {
+    /// The file at `path`, relative to the folder of `from`. Failing that, all files that differ from it only in
+    /// letter case or Unicode form.
+    pub(super) fn find(self, index: &mut Index, from: &InputFile<'_>, path: &[&str]) -> Vec<InputFile<'a>> {
+        let Self::Memory(files) = self else {
+            let found = path.iter().fold(vec![folder_of(from).to_owned()], |folders, component| {
+                folders.iter().flat_map(|folder| index.matching_entries(folder, component)).collect()
+            });
+            return found.into_iter().filter(|path| path.is_file()).map(InputFile::on_disk).collect();
+        };
+        let wanted = components(&format!("{}/../{}", from.path.display(), path.join("/"))).join("/");
+        let matches = index.matching_files(files, &wanted).iter().map(|&at| files[at]);
+        let exact = matches.clone().find(|(name, _)| components(name).join("/") == wanted);
+        let found = exact.map_or_else(|| matches.collect(), |file| vec![file]);
+        found.into_iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect()
+    }
+
+    /// The file of exactly this name.
+    pub fn get(self, path: &Path) -> Option<InputFile<'a>> {
+        match self {
+            Self::Disk => path.is_file().then(|| InputFile::on_disk(path.to_owned())),
+            Self::Memory(files) => files
+                .iter()
+                .find(|(name, _)| Path::new(name) == path)
+                .map(|(name, bytes)| InputFile::in_memory(name, bytes)),
+        }
+    }
+}
+
+impl Index {
+    fn matching_entries(&mut self, folder: &Path, name: &str) -> Vec<PathBuf> {
+        if folder.join(name).exists() {
+            return vec![folder.join(name)];
+        }
+        let entries = self.folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut entries: HashMap<String, Vec<OsString>> = HashMap::new();
+            for name in folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+                entries.entry(fold_case(&name.to_string_lossy())).or_default().push(name);
+            }
+            entries
+        });
+        let mut found: Vec<_> =
+            entries.get(&fold_case(name)).into_iter().flatten().map(|name| folder.join(name)).collect();
+        found.sort();
+        found
+    }
+
+    fn matching_files(&mut self, files: &[(&str, &[u8])], path: &str) -> &[usize] {
+        if self.memory.is_empty() {
+            for (at, (name, _)) in files.iter().enumerate() {
+                self.memory.entry(fold_case(&components(name).join("/"))).or_default().push(at);
+            }
+        }
+        self.memory.get(&fold_case(path)).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,86 @@
+//! The structure of an Aseprite file. Its pixels stay compressed, and are borrowed from the file's bytes.
+
+use std::time::Duration;
+
+use glam::{IVec2, UVec2};
+
+use super::blend::BlendMode;
+use crate::formats::read::builder::{Slice, Tag};
+
+/// A parsed file.
+pub(super) struct Document<'a> {
+    pub size: UVec2,
+    /// 4 for RGBA, 2 for grey and alpha, 1 for an index.
+    pub bytes_per_pixel: usize,
+    /// The palette index that is transparent on every layer but the background.
+    pub transparent_index: u8,
+    /// Whether each group is composited separately, and then blended with its own mode and opacity.
+    pub isolates_groups: bool,
+    pub layers: Vec<Layer>,
+    pub frames: Vec<FrameData<'a>>,
+    /// The initial palette, and another for each frame that changes it.
+    pub palettes: Vec<[[u8; 4]; 256]>,
+    pub tilesets: Vec<Tileset<'a>>,
+    pub tags: Vec<Tag>,
+    pub slices: Vec<Slice>,
+    pub warnings: Vec<String>,
+}
+
+pub(super) struct Layer {
+    pub name: String,
+    /// The index of its group, which always comes before it.
+    pub parent: Option<usize>,
+    pub is_group: bool,
+    pub visible: bool,
+    pub is_background: bool,
+    /// A reference layer is for tracing over, and Aseprite never exports it.
+    pub is_reference: bool,
+    pub mode: BlendMode,
+    pub opacity: u8,
+    pub tileset: Option<u32>,
+}
+
+/// One frame of the timeline.
+pub(super) struct FrameData<'a> {
+    pub duration: Duration,
+    pub palette: usize,
+    /// Sorted by layer.
+    pub cels: Vec<Cel<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cel<'a> {
+    pub layer: usize,
+    pub corner: IVec2,
+    pub opacity: u8,
+    pub z_index: i16,
+    /// In pixels or, for a tilemap, in tiles.
+    pub size: UVec2,
+    pub tiles: Option<TileFormat>,
+    pub data: PixelData<'a>,
+    pub user_text: &'a [u8],
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum PixelData<'a> {
+    Raw(&'a [u8]),
+    Zlib(&'a [u8]),
+}
+
+/// The size and the bit masks of a tilemap entry.
+#[derive(Clone, Copy)]
+pub(super) struct TileFormat {
+    pub bytes: usize,
+    pub id: u32,
+    pub flip_x: u32,
+    pub flip_y: u32,
+    pub flip_diagonal: u32,
+}
+
+pub(super) struct Tileset<'a> {
+    pub id: u32,
+    pub tile: UVec2,
+    pub count: u32,
+    /// The tiles stacked vertically, or `None` if they are in an external file.
+    pub data: Option<PixelData<'a>>,
+}

@@ -1,0 +1,139 @@
+//! Reads DragonBones JSON, versions 5.0 and 5.5: `x_ske.json`, with `x_tex.json` and its image beside it.
+
+mod animation;
+mod armature;
+mod display;
+mod parts;
+mod reader;
+mod tweens;
+mod values;
+
+use std::collections::{BTreeSet, HashMap};
+
+use self::reader::{MAX_NAME_BYTES, Reader};
+use super::atlas::dragonbones as textures;
+use super::builder::SheetBuilder;
+use super::job::Job;
+use super::text::{self, Json};
+use crate::error::{Cause, Result};
+use crate::formats::files::InputFile;
+use crate::formats::names::{UniqueNames, fold_case, split_extension};
+use crate::sheet::Sheet;
+
+/// The most keys of one JSON object.
+const MAX_KEYS: usize = 64;
+
+/// Whether a file with this name and these first bytes holds armatures.
+pub(super) fn recognise(name: &str, head: &[u8]) -> bool {
+    let text = text::decode(head).0.to_ascii_lowercase();
+    let has_key = |key| text.split(key).skip(1).any(|after: &str| after.trim_start().starts_with(':'));
+    text.trim_start().starts_with('{')
+        && (["\"armature\"", "\"textureatlas\""].into_iter().any(has_key) || fold_case(name).ends_with("_ske.json"))
+}
+
+pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Sheet> {
+    let file_error = |cause: Cause| file.error(cause);
+    let root = Json::parse(&text::read(job, file)?).map_err(file_error)?;
+    if textures::is_spine(&root) {
+        return Err(file.error(Cause::unsupported(textures::SPINE_UNSUPPORTED)));
+    }
+    check_sizes(&root).map_err(file_error)?;
+    check_version(job, file, &root).map_err(file_error)?;
+    let armatures = root.list("armature").map_err(file_error)?;
+    if armatures.is_empty() {
+        return Err(file.error(Cause::corrupt("it has no armatures")));
+    }
+    let atlases = find_atlases(job, file, &root)?;
+    let embedded = root.get("textureAtlas").map(|all| all.read("").unwrap_or(std::slice::from_ref(all)));
+    let embedded = embedded.unwrap_or_default().iter().map(|atlas| (file, atlas));
+    let (frames, textures) = textures::cut(job, embedded.chain(atlases.iter().map(|(file, root)| (file, root))))?;
+
+    let mut names = UniqueNames::default();
+    let name = |armature: &Json| Ok(names.claim(&armature.optional::<String>("name")?.unwrap_or_default()));
+    let names: Vec<String> = armatures.iter().map(name).collect::<Result<_, Cause>>().map_err(file_error)?;
+    let mut reader = Reader {
+        rate: root.optional("frameRate").map_err(file_error)?.filter(|rate| *rate > 0.0).unwrap_or(24.0),
+        sources: names.iter().map(String::as_str).zip(armatures).collect(),
+        job,
+        textures,
+        built: HashMap::new(),
+        defaults: HashMap::new(),
+        in_progress: Vec::new(),
+        unsupported: BTreeSet::new(),
+    };
+    let skeletons = names.iter().map(|name| Ok((name.clone(), reader.skeleton(name)?)));
+    let skeletons = skeletons.collect::<Result<_, Cause>>().map_err(file_error)?;
+    for feature in reader.unsupported {
+        job.warn(file, format!("{feature} is not supported, and is left out"));
+    }
+    let mut sheet = SheetBuilder::new("dragonbones", frames).finish(job, file)?;
+    sheet.skeletons = skeletons;
+    Ok(sheet)
+}
+
+/// Limits the length of names, which are copied for each use, and the keys of objects, which are searched linearly.
+fn check_sizes(json: &Json) -> Result<(), Cause> {
+    match json {
+        Json::Text(text) if text.len() > MAX_NAME_BYTES => {
+            Err(Cause::past_limit(format!("the name {json} is longer than the limit of {MAX_NAME_BYTES} bytes")))
+        }
+        Json::Object(entries) if entries.len() > MAX_KEYS => {
+            Err(Cause::past_limit(format!("an object has {} keys, over the limit of {MAX_KEYS}", entries.len())))
+        }
+        Json::Object(entries) => {
+            let is_unread = |key: &str| ["userData", "strings", "data"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            entries.iter().filter(|(key, _)| !is_unread(key)).try_for_each(|(_, value)| check_sizes(value))
+        }
+        Json::List(items) => items.iter().try_for_each(check_sizes),
+        _ => Ok(()),
+    }
+}
+
+fn check_version(job: &mut Job<'_>, file: &InputFile<'_>, root: &Json) -> Result<(), Cause> {
+    let version = root.optional::<f64>("compatibleVersion").ok().flatten();
+    match version.or(root.optional("version").ok().flatten()) {
+        None | Some(5.0 | 5.5) => {}
+        // In these versions bones are positioned in the armature's space instead of their parent's.
+        Some(old @ ..4.0) => {
+            return Err(Cause::unsupported(format!("version {old:.1} is not supported; export it again as 5.5")));
+        }
+        Some(other) => job.warn(file, format!("version {other:.1} is not supported, and is read as 5.5")),
+    }
+    if root.optional("isGlobal")? == Some(true) {
+        return Err(Cause::unsupported("\"isGlobal\" places are not supported; export it again as 5.5"));
+    }
+    Ok(())
+}
+
+/// Finds `x_tex.json`, or `x_tex_0.json` and its successors, where `x` is the file's name or the name stored in it.
+fn find_atlases<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: &Json) -> Result<Vec<(InputFile<'a>, Json)>> {
+    if root.get("textureAtlas").is_some() {
+        return Ok(Vec::new());
+    }
+    let name = file.name();
+    let stem = split_extension(&name).0;
+    let at = stem.to_ascii_lowercase().rfind("_ske").unwrap_or(stem.len());
+    // What follows `_ske` is the suffix of a copied file, such as " (1)".
+    let (stem, suffix) = (&stem[..at], stem.get(at + "_ske".len()..).unwrap_or_default());
+    let inner = root.optional::<String>("name").ok().flatten().filter(|name| !name.contains(['/', '\\']));
+    let mut stems = vec![(format!("{stem}_tex"), suffix), (format!("{stem}_tex"), "")];
+    stems.extend(inner.map(|name| (format!("{name}_tex"), "")).into_iter().chain([("texture".to_owned(), "")]));
+    stems.dedup();
+    for (stem, suffix) in stems {
+        let mut found = Vec::from_iter(job.locator.beside(file, &format!("{stem}{suffix}.json"))?);
+        if found.is_empty() {
+            while let Some(next) = job.locator.beside(file, &format!("{stem}_{}{suffix}.json", found.len()))? {
+                found.push(next);
+            }
+        }
+        if !found.is_empty() {
+            let parse = |atlas: InputFile<'a>| {
+                let root = Json::parse(&text::read(job, &atlas)?).map_err(|cause| atlas.error(cause))?;
+                Ok((atlas, root))
+            };
+            return found.into_iter().map(parse).collect();
+        }
+    }
+    Err(file
+        .error(Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its picture beside it"))))
+}

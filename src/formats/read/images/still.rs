@@ -1,0 +1,91 @@
+//! Reads one still image.
+
+use glam::UVec2;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use super::animation;
+use super::decoder::{MAX_PNG_METADATA, image_error};
+use super::magic::detect_format;
+use super::profile::{PROFILE_IGNORED, is_srgb};
+use crate::error::{Cause, Result};
+use crate::formats::files::{InputFile, TRUNCATED};
+use crate::formats::names::IMAGE_FORMATS;
+use crate::formats::read::job::Job;
+use crate::sheet::{MAX_BYTES, check_size};
+
+/// What is known of an image before it is decoded.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub size: UVec2,
+    has_non_srgb_profile: bool,
+}
+
+pub fn read_header(file: &InputFile<'_>) -> Result<Header> {
+    let format = format(file)?;
+    if format == ImageFormat::Gif {
+        return Ok(Header { size: animation::gif_size(file)?, has_non_srgb_profile: false });
+    }
+    let mut decoder = open(file, format)?;
+    let profile = decoder.icc_profile().ok().flatten();
+    Ok(Header {
+        size: decoder.dimensions().into(),
+        has_non_srgb_profile: profile.is_some_and(|profile| !is_srgb(&profile)),
+    })
+}
+
+/// Decodes the image, and applies its EXIF orientation.
+pub fn read(file: &InputFile<'_>) -> Result<RgbaImage> {
+    let mut decoder = match format(file)? {
+        ImageFormat::Gif => return animation::read_still_gif(file),
+        ImageFormat::Jpeg if !jpeg_is_complete(&file.bytes(MAX_BYTES)?) => {
+            return Err(file.error(Cause::corrupt(TRUNCATED)));
+        }
+        ImageFormat::WebP if !animation::webp_is_complete(&file.bytes(MAX_BYTES)?) => {
+            return Err(file.error(Cause::corrupt(TRUNCATED)));
+        }
+        format => open(file, format)?,
+    };
+    let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+fn format(file: &InputFile<'_>) -> Result<ImageFormat> {
+    detect_format(file)?.ok_or_else(|| file.error(Cause::unsupported(format!("it is not a {IMAGE_FORMATS} picture"))))
+}
+
+/// A decoder that has read the header. The size has been checked against the limit.
+fn open<'a>(file: &InputFile<'a>, format: ImageFormat) -> Result<impl ImageDecoder + 'a> {
+    let mut reader = ImageReader::with_format(file.reader()?, format);
+    let mut limits = image::Limits::default();
+    // The real limit is the one on each side, below. This allows the largest such image at 16 bits a channel.
+    limits.max_alloc = Some(if format == ImageFormat::Png { MAX_PNG_METADATA } else { MAX_BYTES });
+    reader.limits(limits);
+    let decoder = reader.into_decoder().map_err(|cause| file.error(image_error(cause)))?;
+    check_size(decoder.dimensions().into()).map_err(|cause| file.error(cause))?;
+    Ok(decoder)
+}
+
+/// Warns only of the first, since the images of a sequence usually come from one program.
+pub fn warn_of_profile<'f>(job: &mut Job<'_>, mut images: impl Iterator<Item = (&'f InputFile<'f>, Header)>) {
+    if let Some((file, _)) = images.find(|(_, header)| header.has_non_srgb_profile) {
+        job.warn(file, PROFILE_IGNORED);
+    }
+}
+
+/// Whether an end marker follows the first scan. The decoder would fill the rest of a truncated image with grey.
+fn jpeg_is_complete(bytes: &[u8]) -> bool {
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    loop {
+        rest = match rest {
+            [0xff, 0xda, scan @ ..] => return scan.windows(2).any(|pair| pair == [0xff, 0xd9]),
+            // Skip whole segments, since an embedded thumbnail has markers of its own.
+            [0xff, 0xc0..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+            [] => return false,
+        };
+    }
+}

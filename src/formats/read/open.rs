@@ -1,0 +1,123 @@
+//! The entry points, which hand each file to the reader for its format.
+
+use std::path::{Path, PathBuf};
+
+use super::job::Job;
+use super::options::Import;
+use super::select::{self, Choice};
+use super::sniff::Kind;
+use super::{aseprite, atlas, dragonbones, images};
+use crate::error::{Cause, Result, require};
+use crate::formats::files::{self, InputFile, Store};
+use crate::geom::Color;
+use crate::sheet::Sheet;
+
+/// Reads an image, an animation, an atlas or a skeleton into a sheet, using every core. [`Import`] has options.
+///
+/// `path` is one of these, recognised by its content:
+///
+/// - A PNG, JPEG, BMP, TGA or WebP image; a folder of them; or a pattern such as `run_%03d.png`.
+///   They are taken in natural order, so 2 comes before 10.
+/// - A GIF, APNG or animated WebP.
+/// - An Aseprite file.
+/// - An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
+///   `.atlas`, or Starling or Sparrow XML.
+/// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it.
+///
+/// Problems that do not stop a file from opening, such as a gap in the numbering, are in the sheet's
+/// [`warnings`](Sheet::warnings).
+///
+/// # Errors
+/// If a file cannot be read or is corrupt, a side is over 16,384 pixels, there are over 1,048,576
+/// frames, or they take over 4 GiB once decoded. The message names the file.
+#[doc(alias = "load")]
+pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
+    Import::default().open(&[path])
+}
+
+/// Like [`open`], for files that are in memory, each with its name. Pass either images, or one file of another kind
+/// along with the files that it refers to. Nothing is read from disk.
+///
+/// ```
+/// let bee = kineograph::decode(&[("bee.png", include_bytes!("../../../assets/critters/bee.png"))])?;
+/// assert_eq!(bee.frames()[0].image.dimensions(), (384, 64));
+/// # Ok::<(), kineograph::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`open`].
+#[doc(alias = "load_from_memory", alias = "from_bytes")]
+pub fn decode(files: &[(&str, &[u8])]) -> Result<Sheet> {
+    Import::default().decode(files)
+}
+
+impl Import {
+    /// Like [`open`](crate::open), but for any number of paths, such as those that a shell expands `*.png` to.
+    ///
+    /// # Errors
+    /// As for `open`, or if an option does not fit the files.
+    pub fn open(&self, paths: &[impl AsRef<Path>]) -> Result<Sheet> {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        open_paths(&mut Job::new(self, Store::Disk), &paths)
+    }
+
+    /// Like [`decode`](crate::decode).
+    ///
+    /// # Errors
+    /// As for [`open`](Self::open).
+    pub fn decode(&self, files: &[(&str, &[u8])]) -> Result<Sheet> {
+        let named = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes));
+        read(&mut Job::new(self, Store::Memory(files)), named.collect(), false)
+    }
+}
+
+pub(in crate::formats) fn open_paths(job: &mut Job<'_>, paths: &[PathBuf]) -> Result<Sheet> {
+    job.locator.consulted.extend_from_slice(paths);
+    let mut files = Vec::new();
+    for path in paths {
+        files.extend(files::list(path)?.into_iter().map(InputFile::on_disk));
+    }
+    let in_folder = paths.iter().any(|path| path.is_dir());
+    let mut sheet = read(job, files, in_folder)?;
+    let mut seen = std::collections::HashSet::new();
+    sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && path.exists()).cloned().collect();
+    Ok(sheet)
+}
+
+fn read<'a>(job: &mut Job<'a>, files: Vec<InputFile<'a>>, in_folder: bool) -> Result<Sheet> {
+    require!(!files.is_empty(), "there are no files to read");
+    let mut sheet = match select::choose(job, files, in_folder)? {
+        Choice::Images(images) => {
+            check_options(job.import, &images[0], Kind::Still)?;
+            images::read_sequence(job, &images)?
+        }
+        Choice::One { file, kind, others } => {
+            check_options(job.import, &file, kind)?;
+            let sheet = match kind {
+                Kind::Animation(format) => images::read_animation(job, &file, format)?,
+                Kind::Aseprite => aseprite::read(job, &file)?,
+                Kind::Skeleton => dragonbones::read(job, &file)?,
+                _ => atlas::read(job, &file)?,
+            };
+            select::warn_of_unused(job, &file, &others);
+            sheet
+        }
+    };
+    if let Some(Color { r, g, b, .. }) = job.import.color_key {
+        let pixels = sheet.frames.iter_mut().flat_map(|frame| frame.image.pixels_mut());
+        pixels.filter(|pixel| pixel.0[..3] == [r, g, b]).for_each(|pixel| pixel.0 = [0; 4]);
+    }
+    sheet.warnings = job.warnings.take();
+    Ok(sheet)
+}
+
+fn check_options(import: &Import, file: &InputFile<'_>, kind: Kind) -> Result<()> {
+    let message = if kind != Kind::Aseprite && !(import.layers.is_empty() && import.hidden_layers.is_empty()) {
+        "layers were chosen, but only an .aseprite file has layers"
+    } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {
+        "an atlas's picture was given, but this is no atlas"
+    } else {
+        return Ok(());
+    };
+    Err(file.error(Cause::invalid_input(message)))
+}

@@ -1,0 +1,49 @@
+//! The options of an import.
+
+use std::path::PathBuf;
+
+use crate::formats::progress::Progress;
+use crate::geom::Color;
+use crate::sheet::MAX_BYTES;
+
+/// Options for reading files. [`open`](crate::open) and [`decode`](crate::decode) use the defaults.
+///
+/// ```
+/// let mut import = kineograph::Import::default();
+/// import.color_key = Some(kineograph::Color::hex(0xff00ff));
+/// let sheet = import.open(&["assets/fox/1.png", "assets/fox/2.png"])?;
+/// assert_eq!(sheet.frames().len(), 2);
+/// # Ok::<(), kineograph::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[doc(alias = "ImportOptions", alias = "loader")]
+pub struct Import {
+    /// The layers or groups of an Aseprite file to show, by name or as `group/name`, even if they
+    /// are hidden. If there are none, those that are visible in the file are shown.
+    pub layers: Vec<String>,
+    /// The layers or groups of an Aseprite file to leave out.
+    pub hidden_layers: Vec<String>,
+    /// Pixels of this colour become transparent. Its alpha is ignored.
+    #[doc(alias = "chroma key")]
+    pub color_key: Option<Color>,
+    /// The image to use for a single-page atlas, instead of the one that the atlas names.
+    pub image: Option<PathBuf>,
+    /// The most bytes that the decoded images may take; 4 GiB by default.
+    pub max_bytes: u64,
+    /// Receives a report for each frame that is decoded.
+    pub progress: Progress,
+}
+
+impl Default for Import {
+    fn default() -> Self {
+        Self {
+            layers: Vec::new(),
+            hidden_layers: Vec::new(),
+            color_key: None,
+            image: None,
+            max_bytes: MAX_BYTES,
+            progress: Progress::default(),
+        }
+    }
+}

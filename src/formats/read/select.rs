@@ -1,0 +1,100 @@
+//! Decides which of several files to read.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use super::job::Job;
+use super::sniff::{self, Kind};
+use super::{atlas, images};
+use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::formats::files::{InputFile, is_junk, no_images};
+use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
+use crate::formats::parallel::parallel_map;
+use crate::formats::progress::Progress;
+
+pub(super) enum Choice<'a> {
+    /// One or more still images, in order. Each is a frame.
+    Images(Vec<InputFile<'a>>),
+    /// A file that describes a whole sheet. It may refer to the other files.
+    One { file: InputFile<'a>, kind: Kind, others: Vec<InputFile<'a>> },
+}
+
+/// A skeleton always wins. Among files that the user named, an atlas does. In a folder the still images do, unless
+/// there are none, or they are all pages of one atlas.
+pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<InputFile<'a>>, in_folder: bool) -> Result<Choice<'a>> {
+    let first = files[0].clone();
+    let alone = files.len() == 1 && !in_folder;
+    files.retain(|file| alone || !is_junk(&file.name()));
+    // Sort by the whole path, so that the files of two folders are not interleaved.
+    sort_naturally(&mut files, |file| file.path.to_string_lossy().into_owned());
+    let kinds = parallel_map(&files, &Progress::default(), |file| {
+        // An unreadable image would be a missing frame, so it is an error. Other unreadable files are skipped.
+        let needed = alone || has_extension(&file.name(), &IMAGE_EXTENSIONS);
+        match sniff::kind(file) {
+            Ok(Kind::Unknown) if needed => Err(file.error(sniff::unsupported(file))),
+            Err(_) if !needed && (in_folder || file.reader().is_ok()) => Ok(Kind::Unknown),
+            other => other,
+        }
+    })?;
+    let known = files.into_iter().zip(kinds).filter(|(_, kind)| *kind != Kind::Unknown);
+    let (stills, mut sheets): (Vec<_>, Vec<_>) = known.partition(|(_, kind)| *kind == Kind::Still);
+    // A shell's `*` may match unrelated JSON or XML along with the frames.
+    let is_clearly_atlas =
+        |file: &InputFile<'_>| file.head(sniff::HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
+    let atlases = || sheets.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
+    let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
+    let atlas = atlas.map(|(index, _)| index);
+    let skeleton = sheets.iter().position(|(_, kind)| *kind == Kind::Skeleton);
+    let chosen = match (stills.as_slice(), sheets.as_slice()) {
+        ([], []) if in_folder => return Err(Error::in_file(first.path.parent().unwrap_or(&first.path), no_images())),
+        ([], []) => return Err(first.error(sniff::unsupported(&first))),
+        _ if skeleton.is_some() => skeleton,
+        _ if atlas.is_some() && !in_folder => atlas,
+        ([_], [(file, Kind::Atlas)]) if is_clearly_atlas(file) => atlas,
+        ([_, _, ..], _) if atlas.is_some_and(|at| are_pages_of(job, &sheets[at].0, &stills)) => atlas,
+        ([], [_]) => Some(0),
+        ([], [(one, _), (other, _), ..]) => {
+            let message = format!("this and {} are each a whole animation; name just one", other.name());
+            return Err(one.error(Cause::new(ErrorKind::Ambiguous, message)));
+        }
+        // A single GIF has a delay and a repeat count, even if it has one frame.
+        ([(file, _)], []) if images::detect_format(file)? == Some(image::ImageFormat::Gif) => {
+            sheets.push((file.clone(), Kind::Animation(images::AnimationFormat::Gif)));
+            Some(0)
+        }
+        _ => None,
+    };
+    let Some(index) = chosen else {
+        for (file, _) in &sheets {
+            job.warn(file, "it is left out, since it is no still picture; name it alone to open it");
+        }
+        job.locator.consulted.extend(stills.iter().map(|(file, _)| file.path.clone()));
+        return Ok(Choice::Images(stills.into_iter().map(|(file, _)| file).collect()));
+    };
+    let (file, kind) = sheets.remove(index);
+    job.locator.consulted.push(file.path.clone());
+    let others = sheets.into_iter().chain(stills).map(|(file, _)| file).filter(|other| other.path != file.path);
+    let others: Vec<InputFile<'a>> = others.collect();
+    // From here on, `consulted` lists only files that are used.
+    let unused: HashSet<&PathBuf> = others.iter().map(|other| &other.path).collect();
+    job.locator.consulted.retain(|path| !unused.contains(path));
+    Ok(Choice::One { file, kind, others })
+}
+
+fn are_pages_of<'a>(job: &Job<'a>, atlas: &InputFile<'a>, stills: &[(InputFile<'a>, Kind)]) -> bool {
+    // Use a separate job, so that no warning is given twice.
+    let pages = atlas::page_paths(&mut Job::new(job.import, job.locator.store), atlas);
+    pages.is_ok_and(|pages| stills.iter().all(|(still, _)| pages.contains(&still.path)))
+}
+
+/// Warns of files that were given along with `main` but that it does not refer to.
+pub(super) fn warn_of_unused(job: &mut Job<'_>, main: &InputFile<'_>, others: &[InputFile<'_>]) {
+    let mut used: HashSet<_> =
+        job.locator.consulted.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
+    for other in others {
+        if used.insert(other.path.file_name().unwrap_or_default().to_owned()) {
+            job.warn(other, format!("it is left out, since {} does not refer to it", main.name()));
+            job.locator.consulted.push(other.path.clone());
+        }
+    }
+}

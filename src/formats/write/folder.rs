@@ -1,0 +1,97 @@
+//! Writes a clip as numbered PNG files.
+//!
+//! The folder may hold the user's own numbered images. So each frame that we write carries a signature, and the only
+//! files that an export removes, apart from those that it replaces, are signed frames past the new last one.
+
+use std::path::{Path, PathBuf};
+
+use png::chunk::ChunkType;
+
+use super::options::{Export, check_not_input};
+use super::pixels::upscale;
+use super::png::write_png;
+use super::transaction::{Transaction, cannot_write};
+use crate::anim::Clip;
+use crate::error::Result;
+use crate::formats::files::InputFile;
+use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally, split_extension};
+use crate::formats::parallel::parallel_map;
+use crate::sheet::Sheet;
+
+/// The chunk that signs a frame. It holds the file's name, so a renamed frame counts as the user's. Its letter case
+/// makes it ancillary, private and unsafe to copy, so PNG requires an editor that changes the pixels to drop it.
+const SIGNATURE: ChunkType = ChunkType(*b"knFR");
+/// Where that chunk begins: after PNG's magic number and its `IHDR` chunk.
+const SIGNATURE_OFFSET: usize = 8 + 25;
+/// How many file names a warning lists.
+const MAX_LISTED: usize = 3;
+
+pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, folder: &Path) -> Result<Vec<String>> {
+    let folder: &Path = &folder.components().collect::<PathBuf>();
+    let names: Vec<String> = (0..clip.frames().len()).map(frame_name).collect();
+    check_not_input(sheet, names.iter().map(|name| folder.join(name)).chain([folder.to_owned()]))?;
+    let obsolete_frames = || {
+        let signed = other_numbered_files(folder, names.len())?.into_iter().filter(|name| is_signed(folder, name));
+        let paths: Vec<PathBuf> = signed.map(|name| folder.join(name)).collect();
+        check_not_input(sheet, &paths).map(|()| paths)
+    };
+    // The commit checks again. This check saves encoding frames that would be refused.
+    obsolete_frames()?.iter().try_for_each(|path| export.existing().check(path))?;
+
+    let mut transaction = Transaction::new(export.existing());
+    let files = transaction.add_folder(folder, &names)?;
+    let frames: Vec<_> = files.iter().zip(&names).zip(clip.frames()).collect();
+    parallel_map(&frames, &export.progress, |&((file, name), &index)| {
+        let image = upscale(&sheet.frames[index].image, export.scale);
+        file.write(|writer| write_png(writer, &image, Some((SIGNATURE, name.as_bytes()))))
+    })?;
+    let mut warnings = transaction.commit_and_remove(obsolete_frames)?;
+    warnings.extend(kept_files_warning(folder, names.len()));
+    Ok(warnings)
+}
+
+fn frame_name(index: usize) -> String {
+    format!("{index:04}.png")
+}
+
+/// The names of the images in `folder` whose stem is a number, apart from those of the first `count` frames.
+fn other_numbered_files(folder: &Path, count: usize) -> Result<Vec<String>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let failed = |cause| cannot_write(folder, cause);
+    let mut names = Vec::new();
+    for entry in folder.read_dir().map_err(failed)? {
+        let Ok(name) = entry.map_err(failed)?.file_name().into_string() else { continue };
+        let stem = split_extension(&name).0;
+        let is_numbered = !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit());
+        let is_written = stem.parse().is_ok_and(|index| index < count && name == frame_name(index));
+        if is_numbered && has_extension(&name, &IMAGE_EXTENSIONS) && !is_written {
+            names.push(name);
+        }
+    }
+    sort_naturally(&mut names, String::clone);
+    Ok(names)
+}
+
+/// Whether an export wrote this file under this name. A link, or a file that cannot be read, is the user's.
+fn is_signed(folder: &Path, name: &str) -> bool {
+    let file = InputFile::on_disk(folder.join(name));
+    let chunk = [&(name.len() as u32).to_be_bytes(), &SIGNATURE.0, name.as_bytes()].concat();
+    let head = file.head((SIGNATURE_OFFSET + chunk.len()) as u64).unwrap_or_default();
+    !file.path.is_symlink() && head.get(SIGNATURE_OFFSET..) == Some(&chunk)
+}
+
+/// Names the user's numbered images, since whatever reads the folder will take them for frames.
+fn kept_files_warning(folder: &Path, count: usize) -> Option<String> {
+    let mut kept = other_numbered_files(folder, count).ok()?;
+    // Another export may have added frames since the commit.
+    kept.retain(|name| folder.join(name).is_file() && !is_signed(folder, name));
+    let listed = kept[..kept.len().min(MAX_LISTED)].join(", ");
+    let others = match kept.len() {
+        0 => return None,
+        1..=MAX_LISTED => String::new(),
+        total => format!(" and {} more", total - MAX_LISTED),
+    };
+    Some(format!("it also has numbered files that are not part of this export, and they were kept: {listed}{others}"))
+}
