@@ -19,6 +19,7 @@ mod exporting;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod failures;
 mod fast_paths;
+mod file_errors;
 mod files;
 mod filters;
 mod flipbook;
@@ -38,6 +39,7 @@ mod program;
 mod puppets;
 #[cfg(feature = "cli")]
 mod released_flags;
+mod replacing;
 mod running;
 mod samples;
 mod shapes;
