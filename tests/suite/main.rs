@@ -21,6 +21,7 @@ mod exporting;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod failures;
 mod fast_paths;
+mod file_errors;
 mod files;
 mod filters;
 mod flipbook;
@@ -41,6 +42,7 @@ mod puppets;
 mod recordings;
 #[cfg(feature = "cli")]
 mod released_flags;
+mod replacing;
 mod running;
 mod samples;
 mod shapes;
