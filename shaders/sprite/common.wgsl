@@ -3,8 +3,9 @@
 
 // Twin: `ViewUniforms` in `src/gpu/sprites/view_buffers.rs`.
 struct ViewUniforms {
-    // From the world to the render target's pixels.
-    camera: Affine,
+    camera_x_axis: vec2f,
+    camera_y_axis: vec2f,
+    camera_origin: vec2f,
     clip_per_pixel: vec2f,
     // The bits of a serial number that index `atlas_regions`.
     slot_mask: u32,
@@ -53,6 +54,11 @@ fn region_of(serial: u32) -> Region {
     );
 }
 
+// From the world to the render target's pixels.
+fn camera() -> Affine {
+    return Affine(view.camera_x_axis, view.camera_y_axis, view.camera_origin);
+}
+
 fn transform_vector(affine: Affine, vector: vec2f) -> vec2f {
     return mat2x2f(affine.x_axis, affine.y_axis) * vector;
 }
@@ -63,10 +69,10 @@ fn transform_point(affine: Affine, point: vec2f) -> vec2f {
 
 // Applies the camera to a sprite's transform.
 fn pixels_from_frame(world_from_frame: Affine) -> Affine {
-    let origin = transform_point(view.camera, world_from_frame.origin);
+    let origin = transform_point(camera(), world_from_frame.origin);
     return Affine(
-        transform_vector(view.camera, world_from_frame.x_axis),
-        transform_vector(view.camera, world_from_frame.y_axis),
+        transform_vector(camera(), world_from_frame.x_axis),
+        transform_vector(camera(), world_from_frame.y_axis),
         select(origin, floor(origin + 0.5), view.snap_to_pixels != 0),
     );
 }

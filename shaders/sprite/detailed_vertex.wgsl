@@ -12,7 +12,7 @@ fn triangle_transform(in_world: Triangle, in_frame: Triangle) -> Affine {
     let second = in_frame.c - in_frame.a;
     let area = max(abs(determinant(mat2x2f(first, second))), 1e-6);
     let axes = sides * (mat2x2f(second.y, -first.y, -second.x, first.x) * (1.0 / area));
-    return Affine(transform_vector(view.camera, axes[0]), transform_vector(view.camera, axes[1]), vec2f());
+    return Affine(transform_vector(camera(), axes[0]), transform_vector(camera(), axes[1]), vec2f());
 }
 
 // The fourth corner falls on the third, so the quad's second triangle has no area.
@@ -76,7 +76,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> kineograph_Varyings {
     var pixel = transform_point(transform, point);
     if kind == KIND_TRIANGLE {
         point = triangle_corner(as_triangle(detail.payload), index);
-        pixel = transform_point(view.camera, triangle_corner(as_triangle(record.payload), index));
+        pixel = transform_point(camera(), triangle_corner(as_triangle(record.payload), index));
     }
     // The pixel-art filter squeezes the bilinear ramp, which is a texel wide, into one pixel of the target.
     let ramp = select(vec2f(1.0), clamp(footprint, vec2f(1e-6), vec2f(1.0)), view.pixel_art != 0);

@@ -65,13 +65,6 @@ pub(crate) struct Affine {
     pub origin: Vec2,
 }
 
-impl From<Affine2> for Affine {
-    #[inline(always)]
-    fn from(Affine2 { matrix2, translation }: Affine2) -> Self {
-        Self { x_axis: matrix2.x_axis, y_axis: matrix2.y_axis, origin: translation }
-    }
-}
-
 /// Three corners. They are stored as they are, and not as a transform, so that neighbouring triangles meet exactly.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -115,7 +108,13 @@ impl Record {
     /// A record of any kind but `Triangle`.
     #[inline(always)]
     pub(super) fn quad(world_from_frame: Affine2, (kind, index): (Kind, u32), paint: Paint) -> Self {
-        Self::new(pack(Affine::from(world_from_frame)), kind, index, paint)
+        let Affine2 { matrix2, translation } = world_from_frame;
+        Self::new(
+            pack(Affine { x_axis: matrix2.x_axis, y_axis: matrix2.y_axis, origin: translation }),
+            kind,
+            index,
+            paint,
+        )
     }
 
     #[inline]

@@ -35,7 +35,7 @@ macro_rules! wgsl_types {
 
 wgsl_types! {
     u32 => "u32", f32 => "f32", Color => "u32", [u16; 2] => "u32", Vec2 => "vec2<f32>", UVec2 => "vec2<u32>",
-    Vec4 => "vec4<f32>", glam::Mat4 => "mat4x4<f32>", [Vec2; 3] => "array<vec2<f32>, 3>", Affine => "Affine"
+    Vec4 => "vec4<f32>", glam::Mat4 => "mat4x4<f32>", [Vec2; 3] => "array<vec2<f32>, 3>"
 }
 
 fn type_of<S, T: WgslType>(_: fn(&S) -> &T) -> String {
@@ -59,7 +59,7 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         Triangle { a, b, c }
         SourceRect { min, max }
         RoundedBox { size, corner_radius, stroke }
-        ViewUniforms { camera, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, padding }
+        ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, padding }
         Region { quad, to_uv, bounds, serial, array_layer, next_level, size }
         TrackClock { now, first_step, step_count }
         TrackStep { scale, offset, start, serial }
@@ -74,10 +74,15 @@ fn modules() -> Vec<naga::Module> {
     let vertex_modules =
         sources.into_iter().flat_map(|records| [shaders::basic(records), shaders::detailed_vertex(records)]);
     let all = vertex_modules.chain([software::wgsl(), flipbook::SHADER.to_owned()]);
-    all.map(|wgsl| {
-        naga::front::wgsl::parse_str(&wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&wgsl)))
-    })
-    .collect()
+    all.map(|wgsl| compile(&wgsl)).collect()
+}
+
+/// wgpu's own error does not say what is wrong with a shader, or where.
+fn compile(wgsl: &str) -> naga::Module {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    module
 }
 
 #[test]
@@ -137,7 +142,7 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
 
 #[test]
 fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
-    let module = naga::front::wgsl::parse_str(&shaders::detailed_fragment(None)).unwrap();
+    let module = compile(&shaders::detailed_fragment(None));
     let names = (module.types.iter().map(|(_, ty)| ty.name.clone()))
         .chain(module.constants.iter().map(|(_, constant)| constant.name.clone()))
         .chain(module.overrides.iter().map(|(_, constant)| constant.name.clone()))

@@ -5,7 +5,6 @@ use glam::Vec2;
 
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
-use crate::draw::record::Affine;
 use crate::draw::{Batch, Filter};
 use crate::error::Result;
 use crate::gpu::resources;
@@ -24,7 +23,9 @@ pub(super) const QUAD_INDEX_BYTES: usize = size_of::<[u32; 6]>();
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ViewUniforms {
-    pub camera: Affine,
+    pub camera_x_axis: Vec2,
+    pub camera_y_axis: Vec2,
+    pub camera_origin: Vec2,
     pub clip_per_pixel: Vec2,
     pub slot_mask: u32,
     pub snap_to_pixels: u32,
@@ -72,8 +73,11 @@ impl ViewBuffers {
 
     /// Uploads all of the batch but its records, and returns the number of bytes.
     pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, slot_mask: u32) -> Result<u64> {
+        let camera = batch.camera.pixels_from_world(batch.screen);
         let uniforms = ViewUniforms {
-            camera: batch.camera.pixels_from_world(batch.screen).into(),
+            camera_x_axis: camera.matrix2.x_axis,
+            camera_y_axis: camera.matrix2.y_axis,
+            camera_origin: camera.translation,
             clip_per_pixel: Vec2::new(2.0, -2.0) / batch.screen.pixels.as_vec2(),
             slot_mask,
             snap_to_pixels: batch.snap_to_pixels.into(),
