@@ -52,6 +52,9 @@ impl Gpu {
         Ok(adapters.iter().map(wgpu::Adapter::get_info).collect())
     }
 
+    /// A runner makes a new instance for each device, since an old one has a stale list of adapters or a lost GL context.
+    /// It keeps the old one until then, so that the driver is not unloaded in between.
+    ///
     /// GL can only present to windows of the `display` that its instance was created with.
     pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Result<wgpu::Instance> {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();

@@ -45,6 +45,8 @@ pub struct Headless<S> {
     stage: Stage<S>,
     software: bool,
     target: Option<(Gpu, Offscreen)>,
+    /// See [`Gpu::instance`].
+    instance: Option<wgpu::Instance>,
     /// Whether the device came from `use_gpu`, and so is not ours to replace.
     has_borrowed_gpu: bool,
     retry: Retry,
@@ -90,6 +92,7 @@ impl<S: Scene> Headless<S> {
             stage,
             software: options.software,
             target: None,
+            instance: None,
             has_borrowed_gpu: false,
             retry: Retry::default(),
             now: Duration::ZERO,
@@ -213,7 +216,7 @@ impl<S: Scene> Headless<S> {
         let (began, mut loss) = (Instant::now(), None);
         let outcome = loop {
             let error = match &self.target {
-                None => match Gpu::new(self.software) {
+                None => match Gpu::open(self.instance.insert(Gpu::instance(None)?), None, self.software) {
                     Ok(gpu) => match self.attach(&gpu) {
                         Ok(()) => continue,
                         Err(error) => gpu.loss_behind(error)?,

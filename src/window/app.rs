@@ -12,9 +12,10 @@ use winit::window::{Fullscreen, Window, WindowId};
 use super::event_loop::without_location;
 use super::input;
 use super::surface::{Acquired, Surface, SurfaceSettings};
+use super::watchdog::Watchdog;
 use crate::error::{Error, Result, notice};
 use crate::geom::{Rect, Screen};
-use crate::gpu::Retry;
+use crate::gpu::{Gpu, Retry};
 use crate::scene::{Key, Options, Scene, Stage};
 use crate::timing::FramePacer;
 
@@ -31,7 +32,11 @@ pub(super) struct App<S> {
     options: Options,
     stage: Stage<S>,
     surface: Option<Surface>,
+    /// See [`Gpu::instance`].
+    instance: Option<wgpu::Instance>,
     window: Option<(Arc<Window>, OwnedDisplayHandle)>,
+    /// Started with the first GL device.
+    watchdog: Option<Watchdog>,
     /// The window's size in physical pixels.
     size: UVec2,
     /// Time zero: the first frame, or until then the opening of the window.
@@ -55,7 +60,9 @@ impl<S: Scene> App<S> {
             options,
             stage,
             surface: None,
+            instance: None,
             window: None,
+            watchdog: None,
             size: UVec2::ZERO,
             start: Instant::now(),
             started: false,
@@ -125,8 +132,12 @@ impl<S: Scene> App<S> {
         let surface = match &mut self.surface {
             Some(surface) => surface,
             none => {
-                let surface = none.insert(Surface::new(display, window, self.options.software)?);
+                let instance = self.instance.insert(Gpu::instance(Some(Box::new(display.clone())))?);
+                let surface = none.insert(Surface::new(instance, window, self.options.software)?);
                 self.stage.set_gpu(&surface.gpu);
+                if surface.gpu.adapter.get_info().backend == wgpu::Backend::Gl {
+                    self.watchdog.get_or_insert_with(|| Watchdog::start(window));
+                }
                 surface
             }
         };
@@ -158,7 +169,11 @@ impl<S: Scene> App<S> {
         if settings.present_mode == wgpu::PresentMode::Fifo {
             window.pre_present_notify();
         }
-        surface.gpu.queue.present(texture);
+        let present = || surface.gpu.queue.present(texture);
+        match &self.watchdog {
+            Some(watchdog) => watchdog.guard(present),
+            None => present(),
+        }
         surface.gpu.check()?;
         self.retry.succeeded();
         self.needs_redraw = false;

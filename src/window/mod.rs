@@ -4,6 +4,7 @@ mod app;
 mod event_loop;
 mod input;
 mod surface;
+mod watchdog;
 
 use self::event_loop::without_location;
 use crate::error::{Error, Result};

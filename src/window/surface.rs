@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
-use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
 use crate::error::{Error, Result, notice};
@@ -35,9 +34,7 @@ pub(super) enum Acquired {
 }
 
 impl Surface {
-    pub fn new(display: &OwnedDisplayHandle, window: &Arc<Window>, software: bool) -> Result<Self> {
-        // A new instance too, since after a driver reset an old one's list of adapters is out of date.
-        let instance = &Gpu::instance(Some(Box::new(display.clone())))?;
+    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, software: bool) -> Result<Self> {
         let surface = instance.create_surface(Arc::clone(window));
         let surface = surface.map_err(|cause| match Gpu::open(instance, None, software) {
             // The missing driver is the cause to name.

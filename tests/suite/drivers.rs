@@ -20,8 +20,10 @@ fn with_faults(arguments: &str, faults: &str) -> Command {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mock-vulkan");
         fs::create_dir_all(&folder).unwrap();
         let system_loader = succeed(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).stdout;
+        // With `nodelete` it stays loaded, and keeps counting, from one instance to the next.
         let mut cc = Command::new("cc");
-        cc.args(["-shared", "-fPIC", "tests/mock/vulkan_loader.c", "-o"]).arg(folder.join("libvulkan.so.1"));
+        cc.args(["-shared", "-fPIC", "-Wl,-z,nodelete", "tests/mock/vulkan_loader.c", "-o"])
+            .arg(folder.join("libvulkan.so.1"));
         succeed(cc.arg(format!("-DSYSTEM_LOADER={:?}", text(&system_loader).trim())));
         folder
     });
@@ -165,17 +167,16 @@ fn the_device_can_be_lost_again_while_it_is_being_replaced() {
 #[ignore = "needs Xvfb; scripts/test runs it"]
 fn when_the_x_server_ends_so_does_the_program() {
     for backend in ["vulkan", "gl"].repeat(5) {
+        // At the full size, the server most often ends in the middle of a frame.
         let (server, display) = x_server();
-        let mut command = kineograph(&format!("demo sequence --software {WINDOW}"));
+        let mut command = kineograph("demo sequence --software --no-overlay");
         command.env("WGPU_BACKEND", backend);
         let mut running = Running::start(command, &display);
         running.await_frames_after("", backend);
         drop(server);
-        assert_eq!(
-            (running.await_exit().code(), running.messages().lines().count()),
-            (Some(1), 1),
-            "{backend}: {}",
-            running.messages()
-        );
+        let (status, messages) = (running.await_exit(), running.messages());
+        // One of Xlib's own messages goes on in an indented line.
+        let lines = messages.lines().filter(|line| !line.starts_with(' '));
+        assert_eq!((status.code(), lines.count()), (Some(1), 1), "{backend}: {messages}");
     }
 }
