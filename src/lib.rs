@@ -7,16 +7,16 @@
 //!              \-> Clip -> Player(time) -> frame -> Sprite -> Batch -> render pass -> window or image
 //! ```
 //!
-//! 1. [`open`] reads files into a [`Sheet`]: frames and named clips. [`Sheet::cut`] divides a
-//!    picture by a [`Grid`], and an [`Export`] writes a sheet out again.
+//! 1. [`open`] reads files into a [`Sheet`]: frames and named clips. [`Sheet::cut`] divides an
+//!    image by a [`Grid`], and an [`Export`] writes a sheet out again.
 //! 2. [`Atlas::add`] trims and packs the frames, and returns a [`SheetHandle`].
 //! 3. A [`Clip`] says which frame shows when. A [`Player`] moves through one and reports each
-//!    [`Event`]; a [`Controller`] changes between several.
+//!    [`Event`]; a [`Controller`] switches between several.
 //!    A [`Puppet`] does the same for a [`Skeleton`], from a file or built with [`rig`].
 //! 4. A [`Painter`] takes each [`Sprite`], flat or over a [`Mesh`], each [`Shape`] and [`Text`],
 //!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
-//!    [`Renderer`] draw a [`Batch`] in its pass.
+//!    [`Renderer`] draw a [`Batch`] in its render pass.
 //!
 //! ```
 //! use kineograph::glam::vec2;
@@ -43,18 +43,29 @@
 //! }
 //!
 //! // Or `kineograph::window::run(Default::default(), Bird::new)`.
-//! let picture = kineograph::Headless::new(Default::default(), Bird::new)?.render()?;
-//! # assert_ne!(picture[(432, 336)], picture[(0, 0)]);
+//! let image = kineograph::Headless::new(Default::default(), Bird::new)?.render()?;
+//! # assert_ne!(image[(432, 336)], image[(0, 0)]);
 //! # Ok::<(), kineograph::Error>(())
 //! ```
+//!
+//! # Modules
+//!
+//! | To | See |
+//! |---|---|
+//! | Load and save | [`formats`], [`sheet`], [`atlas`] |
+//! | Animate | [`anim`], [`skeleton`], [`particles`] |
+//! | Draw | [`draw`], [`geom`], and [`gpu`] in your own wgpu program |
+//! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`] |
+//!
+//! The most used names are also here at the root. `docs/glossary.md` gives other libraries' words for ours.
 //!
 //! # Conventions
 //!
 //! - **Time** is whole nanoseconds. The frame is a function of the time that has passed, so lag skips
-//!   frames and never slows them. A frame owns its start and not its end.
-//! - **Space** is logical pixels from the top-left corner, with y down. Angles are radians, clockwise.
-//! - **Colour** is sRGB with straight alpha. It blends as in an image editor, but on a host's sRGB or
-//!   float target as light; see [`PassFormat`].
+//!   frames and never slows them. A frame's interval includes its start but not its end.
+//! - **Space** is logical pixels from the top-left corner, with y down. Angles are in radians, clockwise.
+//! - **Colour** is sRGB with straight alpha. It is blended as in an image editor, or in linear space on a
+//!   host's sRGB or float render target; see [`PassFormat`].
 //! - **Order** is the order of drawing, unless a [`Sort`] is asked for. Sorts are stable.
 //! - **Errors** name the file, the value and the limit. Geometry with a NaN or an infinity in it draws
 //!   nothing. No input leads to a panic.

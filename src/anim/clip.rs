@@ -198,7 +198,7 @@ impl<F: Copy> Clip<F> {
     }
 
     /// An identity that this clip shares with its clones. No other clip has it while one of them exists.
-    pub(crate) fn address(&self) -> usize {
+    pub(crate) fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
     }
 

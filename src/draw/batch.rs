@@ -228,7 +228,8 @@ impl Batch {
     pub(crate) fn clip_rect(&self) -> Option<Rect> {
         let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());
         let limits = [self.camera.viewport, self.scissor].into_iter().flatten();
-        for limit in limits.map(|logical| self.screen.physical(logical)).chain([self.camera.frame(self.screen).0]) {
+        for limit in limits.map(|logical| self.screen.physical(logical)).chain([self.camera.pixel_area(self.screen).0])
+        {
             area = area.intersection(Rect { min: limit.min.round(), max: limit.max.round() })?;
         }
         Some(area)

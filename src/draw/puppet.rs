@@ -8,7 +8,7 @@ use super::{Batch, Draw, Painter};
 use crate::error::Result;
 use crate::geom::{Blend, Color, Rect};
 use crate::id::FrameId;
-use crate::skeleton::{Piece, Puppet};
+use crate::skeleton::{Drawable, Puppet};
 
 impl Draw for &Puppet {
     fn draw(self, painter: &mut Painter<'_>) {
@@ -27,21 +27,21 @@ fn from_frame(frame: FrameId, has_pivot: bool, placement: Affine2) -> Affine2 {
 impl Puppet {
     fn push(&self, batch: &mut Batch, (to_world, tint): (Affine2, Vec4), outer: Paint, y: f32) {
         let tint = tint * self.color.channels();
-        for slot in self.order() {
-            let Some((piece, placement, color, blend)) = self.piece(slot) else { continue };
+        for slot in self.slots_back_to_front() {
+            let Some((drawable, placement, color, blend)) = self.drawable(slot) else { continue };
             let (placement, color) = (to_world * placement, tint * color);
             // A nested skeleton inherits its slot's blend mode.
             let blend = if blend == Blend::Alpha { outer.blend } else { blend };
             let paint = Paint { color: Color::from_channels(color), blend, ..outer };
-            match piece {
+            match drawable {
                 _ if paint.color.a == 0 && blend != Blend::Opaque => {}
-                Piece::Frame(frame, has_pivot) => {
+                Drawable::Frame(frame, has_pivot) => {
                     batch.push(frame, from_frame(frame, has_pivot, placement), Geometry::WholeFrame, paint, y);
                 }
-                Piece::Mesh(frame, mesh) => {
+                Drawable::Mesh(frame, mesh) => {
                     batch.push_mesh((frame, Rect::at(Vec2::ZERO, frame.size())), mesh, placement, paint, y);
                 }
-                Piece::Nested(puppet) => puppet.push(batch, (placement * puppet.transform, color), paint, y),
+                Drawable::Nested(puppet) => puppet.push(batch, (placement * puppet.transform, color), paint, y),
             }
         }
     }
@@ -65,23 +65,25 @@ impl Puppet {
                 bounds = Rect { min: bounds.min.min(point), max: bounds.max.max(point) };
             }
         };
-        self.order().for_each(|slot| self.visit(slot, self.transform, &mut grow));
+        self.slots_back_to_front().for_each(|slot| self.visit(slot, self.transform, &mut grow));
         (!bounds.is_empty()).then_some(bounds)
     }
 
     fn visit(&self, slot: usize, to_world: Affine2, visit: &mut dyn FnMut(Vec2)) {
-        let Some((piece, placement, ..)) = self.piece(slot) else { return };
+        let Some((drawable, placement, ..)) = self.drawable(slot) else { return };
         let placement = to_world * placement;
-        match piece {
-            Piece::Frame(frame, has_pivot) => {
+        match drawable {
+            Drawable::Frame(frame, has_pivot) => {
                 let (placement, size) = (from_frame(frame, has_pivot, placement), frame.size());
                 for corner in [Vec2::ZERO, vec2(size.x, 0.0), size, vec2(0.0, size.y)] {
                     visit(placement.transform_point2(corner));
                 }
             }
-            Piece::Mesh(_, mesh) => mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point))),
-            Piece::Nested(puppet) => {
-                puppet.order().for_each(|slot| puppet.visit(slot, placement * puppet.transform, visit));
+            Drawable::Mesh(_, mesh) => {
+                mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point)))
+            }
+            Drawable::Nested(puppet) => {
+                puppet.slots_back_to_front().for_each(|slot| puppet.visit(slot, placement * puppet.transform, visit));
             }
         }
     }

@@ -36,3 +36,34 @@ pub(crate) fn notice(message: impl Display) {
         log::warn!(target: "kineograph", "{}", one_line(message));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    struct Collector(Mutex<Vec<(log::Level, String)>>);
+
+    impl log::Log for Collector {
+        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+            metadata.target() == "kineograph"
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if self.enabled(record.metadata()) {
+                self.0.lock().unwrap().push((record.level(), record.args().to_string()));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    /// The window tests see the notices of a program that has no logger.
+    #[test]
+    fn a_notice_reaches_the_logger() {
+        static COLLECTOR: Collector = Collector(Mutex::new(Vec::new()));
+        log::set_logger(&COLLECTOR).unwrap();
+        log::set_max_level(log::LevelFilter::Warn);
+        super::notice("two\nlines");
+        assert!(COLLECTOR.0.lock().unwrap().contains(&(log::Level::Warn, "two lines".to_owned())));
+    }
+}

@@ -125,11 +125,11 @@ impl Camera {
 
     /// The axis-aligned bounding box, in the world, of everything that is visible.
     pub fn visible(&self, screen: Screen) -> Rect {
-        self.frame(screen).0.transformed(self.world_from_pixels(screen))
+        self.pixel_area(screen).0.transformed(self.world_from_pixels(screen))
     }
 
     /// The area that is drawn into, in physical pixels, and the physical pixels per world unit before zooming.
-    pub(crate) fn frame(&self, screen: Screen) -> (Rect, Vec2) {
+    pub(crate) fn pixel_area(&self, screen: Screen) -> (Rect, Vec2) {
         let whole = Rect::at(Vec2::ZERO, screen.pixels.as_vec2());
         let area = self.viewport.map_or(whole, |viewport| screen.physical(viewport));
         let fit_scale = |size: Vec2| (area.size() / size).min_element();
@@ -146,7 +146,7 @@ impl Camera {
     }
 
     pub(crate) fn pixels_from_world(&self, screen: Screen) -> Affine2 {
-        let (area, pixels_per_unit) = self.frame(screen);
+        let (area, pixels_per_unit) = self.pixel_area(screen);
         Affine2::from_translation(area.min + area.size() * self.anchor)
             * Affine2::from_scale(pixels_per_unit * self.zoom)
             * Affine2::from_angle(-self.angle)
@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn each_scaling_fills_the_screen_its_own_way() {
         let size = vec2(320.0, 180.0);
-        let area = |scaling, screen| Camera::default().with_scaling(scaling).frame(screen).0;
+        let area = |scaling, screen| Camera::default().with_scaling(scaling).pixel_area(screen).0;
         assert_eq!(area(Scaling::Letterbox(size), SCREEN), Rect::new(0.0, 75.0, 800.0, 450.0));
         assert_eq!(area(Scaling::Integer(size), SCREEN), Rect::new(80.0, 120.0, 640.0, 360.0));
         assert_eq!(area(Scaling::Integer(size), Screen::new(160, 90)), Rect::new(0.0, 0.0, 160.0, 90.0));
@@ -194,7 +194,7 @@ mod tests {
     fn integer_scaling_counts_physical_pixels() {
         let screen = Screen { scale_factor: 1.5, ..Screen::new(1200, 900) };
         let camera = Camera::default().with_scaling(Scaling::Integer(vec2(320.0, 180.0)));
-        assert_eq!(camera.frame(screen).1, Vec2::splat(3.0));
+        assert_eq!(camera.pixel_area(screen).1, Vec2::splat(3.0));
     }
 
     #[test]

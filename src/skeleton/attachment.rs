@@ -76,7 +76,7 @@ impl<F: Copy> Attachment<F> {
     }
 
     /// Sets a weighted mesh's bind pose: the transforms of the bones and of the mesh when it was bound.
-    pub(crate) fn bound_at(mut self, bones: HashMap<String, Affine2>, mesh: Affine2) -> Self {
+    pub(crate) fn with_bind_pose(mut self, bones: HashMap<String, Affine2>, mesh: Affine2) -> Self {
         if let Some(weights) = &mut self.weights {
             weights.bind_pose = Some((bones, mesh));
         }

@@ -6,7 +6,7 @@ use glam::{Affine2, FloatExt, Mat2, Vec2};
 
 /// A bone's local transform, in its parent's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Local {
+pub(crate) struct LocalTransform {
     pub position: Vec2,
     pub angle: f32,
     /// How much further than the x axis the y axis is rotated.
@@ -14,7 +14,7 @@ pub(crate) struct Local {
     pub scale: Vec2,
 }
 
-impl Local {
+impl LocalTransform {
     pub const IDENTITY: Self = Self { position: Vec2::ZERO, angle: 0.0, skew: 0.0, scale: Vec2::ONE };
 
     #[inline(always)]
@@ -29,7 +29,7 @@ impl Local {
     pub(super) fn lerp(self, other: Self, fraction: f32) -> Self {
         Self {
             position: self.position.lerp(other.position, fraction),
-            angle: self.angle + short_way(other.angle - self.angle) * fraction,
+            angle: self.angle + wrap_angle(other.angle - self.angle) * fraction,
             skew: self.skew.lerp(other.skew, fraction),
             scale: self.scale.lerp(other.scale, fraction),
         }
@@ -38,7 +38,7 @@ impl Local {
 
 /// Wraps an angle to the range from -π to π.
 #[inline]
-pub(crate) fn short_way(angle: f32) -> f32 {
+pub(crate) fn wrap_angle(angle: f32) -> f32 {
     angle - TAU * (angle / TAU).round()
 }
 
@@ -55,7 +55,7 @@ impl Inherits {
 
     /// A bone's skeleton-space transform, from its parent's and its own local one.
     #[inline(never)]
-    pub fn compose(self, parent: &Affine2, local: &Local) -> Affine2 {
+    pub fn compose(self, parent: &Affine2, local: &LocalTransform) -> Affine2 {
         let mut local = *local;
         let parent_direction = parent.matrix2.x_axis.normalize_or(Vec2::X);
         let axes = match (self.scale, self.angle) {
@@ -83,7 +83,7 @@ impl Inherits {
 pub struct Bone {
     pub(super) name: String,
     pub(super) parent: Option<String>,
-    pub(crate) rest: Local,
+    pub(crate) rest: LocalTransform,
     pub(super) length: f32,
     pub(super) inherits: Inherits,
 }
@@ -91,7 +91,13 @@ pub struct Bone {
 impl Bone {
     /// A bone at the origin, with no parent and no length.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), parent: None, rest: Local::IDENTITY, length: 0.0, inherits: Inherits::ALL }
+        Self {
+            name: name.to_owned(),
+            parent: None,
+            rest: LocalTransform::IDENTITY,
+            length: 0.0,
+            inherits: Inherits::ALL,
+        }
     }
 
     /// Its parent bone.

@@ -22,11 +22,11 @@ mod skin;
 mod slot;
 mod tracks;
 
-pub(crate) use bone::{Local, short_way};
+pub(crate) use bone::{LocalTransform, wrap_angle};
 pub(crate) use curve::bezier_at;
 pub(crate) use data::MAX_DEPTH;
 pub use data::Skeleton;
-pub(crate) use puppet::Piece;
+pub(crate) use puppet::Drawable;
 pub use puppet::Puppet;
 
 /// The parts for building a [`Skeleton`] in code. [`Rig`](rig::Rig) has an example.

@@ -2,14 +2,14 @@
 
 use glam::{Affine2, FloatExt, Vec2, Vec4};
 
-use super::bone::{Inherits, Local};
+use super::bone::{Inherits, LocalTransform};
 use super::ik::{self, IkSettings};
 use super::tracks::Tracks;
 
 /// The values that motions animate and that a cross-fade blends: local bone transforms, slot colours and IK settings.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct LocalPose {
-    pub bones: Vec<Local>,
+    pub bones: Vec<LocalTransform>,
     pub colors: Vec<Vec4>,
     pub iks: Vec<IkSettings>,
 }

@@ -37,7 +37,7 @@ pub(crate) struct TrackStep {
     padding: [u32; 2],
 }
 
-/// What a list of steps depends on: the clip, by its address, and the sprite's anchor and flips.
+/// What a list of steps depends on: the clip, by its identity, and the sprite's anchor and flips.
 type StepsKey = (usize, Anchoring);
 
 /// What all the sprites with one clip, anchoring and speed share.
@@ -85,7 +85,7 @@ pub(super) struct AcquiredTrack {
 impl Tracks {
     /// Counts `sprite` as a user of the track for its animation, which is created if there is none.
     pub(super) fn acquire(&mut self, sprite: Sprite, Loop { clip, speed, phase }: Loop<'_>) -> Result<AcquiredTrack> {
-        let key = ((clip.address(), sprite.anchoring()), speed.to_bits());
+        let key = ((clip.identity(), sprite.anchoring()), speed.to_bits());
         let index = match self.by_key.get(&key) {
             Some(&index) => index,
             None => {

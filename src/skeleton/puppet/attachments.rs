@@ -13,7 +13,7 @@ use crate::skeleton::data::{CompiledAttachment, Content, Skeleton};
 use crate::skeleton::names::with_context;
 
 /// What a slot shows, for drawing.
-pub(crate) enum Piece<'a, F> {
+pub(crate) enum Drawable<'a, F> {
     /// The flag says whether the frame's pivot applies.
     Frame(F, bool),
     Mesh(F, &'a Mesh),
@@ -85,7 +85,7 @@ impl<F: Copy> Puppet<F> {
     /// # Errors
     /// If there is no such slot.
     pub fn placement(&self, slot: &str) -> Result<Option<Affine2>> {
-        Ok(self.piece(self.slot(slot)?).map(|(_, placement, ..)| self.transform * placement))
+        Ok(self.drawable(self.slot(slot)?).map(|(_, placement, ..)| self.transform * placement))
     }
 
     /// The nested puppet that a slot shows. Its world coordinates are in the slot's space, which
@@ -108,7 +108,7 @@ impl<F: Copy> Puppet<F> {
 
     /// The slots' indices, from back to front.
     #[inline]
-    pub(crate) fn order(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn slots_back_to_front(&self) -> impl Iterator<Item = usize> {
         let keys = self.skeleton.armature.motions[self.playback.motion].tracks.draw_order.as_ref();
         let order = keys.map(|keys| keys.stepped_at(self.player().playhead().0));
         (0..self.slots.len()).map(move |position| order.map_or(position, |order| order[position].0))
@@ -120,30 +120,34 @@ impl<F: Copy> Puppet<F> {
 
     /// What a slot shows, the transform from that to the skeleton's space, and its tint and blend mode.
     #[inline(always)]
-    pub(crate) fn piece(&self, index: usize) -> Option<(Piece<'_, F>, Affine2, Vec4, Blend)> {
+    pub(crate) fn drawable(&self, index: usize) -> Option<(Drawable<'_, F>, Affine2, Vec4, Blend)> {
         let slot = &self.skeleton.slots[index];
-        let (piece, placement) = self.slots[index].piece(&slot.attachments, self.bones[slot.bone])?;
-        Some((piece, placement, self.local_pose.colors[index], slot.blend))
+        let (drawable, placement) = self.slots[index].drawable(&slot.attachments, self.bones[slot.bone])?;
+        Some((drawable, placement, self.local_pose.colors[index], slot.blend))
     }
 }
 
 impl<F: Copy> SlotState<F> {
     /// What it shows, and the transform from that to the skeleton's space. `bone` is its bone's transform.
     #[inline(always)]
-    fn piece<'a>(&'a self, attachments: &[CompiledAttachment<F>], bone: Affine2) -> Option<(Piece<'a, F>, Affine2)> {
+    fn drawable<'a>(
+        &'a self,
+        attachments: &[CompiledAttachment<F>],
+        bone: Affine2,
+    ) -> Option<(Drawable<'a, F>, Affine2)> {
         let attachment = &attachments[self.shown?];
-        let piece = match (&attachment.content, self.states.get(self.shown?)) {
+        let drawable = match (&attachment.content, self.states.get(self.shown?)) {
             (Content::Frame(frame), _) | (_, Some(AttachmentState::Frame(frame))) => {
-                Piece::Frame(*frame, !attachment.has_center)
+                Drawable::Frame(*frame, !attachment.has_center)
             }
             (Content::Mesh(frame, _), Some(AttachmentState::Mesh(posed))) if attachment.skin.is_some() => {
-                return Some((Piece::Mesh(*frame, posed), Affine2::IDENTITY));
+                return Some((Drawable::Mesh(*frame, posed), Affine2::IDENTITY));
             }
-            (Content::Mesh(frame, _), Some(AttachmentState::Mesh(posed))) => Piece::Mesh(*frame, posed),
-            (_, Some(AttachmentState::Nested(puppet))) => Piece::Nested(puppet),
+            (Content::Mesh(frame, _), Some(AttachmentState::Mesh(posed))) => Drawable::Mesh(*frame, posed),
+            (_, Some(AttachmentState::Nested(puppet))) => Drawable::Nested(puppet),
             _ => return None,
         };
-        Some((piece, bone * attachment.transform))
+        Some((drawable, bone * attachment.transform))
     }
 
     fn nested(&self) -> Option<&Puppet<F>> {

@@ -6,5 +6,5 @@ mod playback;
 mod pose;
 mod state;
 
-pub(crate) use attachments::Piece;
+pub(crate) use attachments::Drawable;
 pub use state::Puppet;

@@ -156,6 +156,6 @@ impl Reader<'_, '_> {
             weights.push(influences.collect::<Result<Vec<_>, Cause>>()?);
         }
         let slot_pose = groups::<f32, 6>(json, "slotPose")?.first().map_or(Affine2::IDENTITY, Affine2::from_cols_array);
-        Ok(Attachment::weighted_mesh(texture.frame, mesh, weights).bound_at(bind_pose, slot_pose))
+        Ok(Attachment::weighted_mesh(texture.frame, mesh, weights).with_bind_pose(bind_pose, slot_pose))
     }
 }

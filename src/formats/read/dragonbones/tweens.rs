@@ -9,7 +9,7 @@ use super::values::groups;
 use crate::error::Cause;
 use crate::formats::read::text::Json;
 use crate::skeleton::rig::Curve;
-use crate::skeleton::{bezier_at, short_way};
+use crate::skeleton::{bezier_at, wrap_angle};
 
 /// An upper bound on the memory for one key, not counting its value's heap memory.
 const KEY_BYTES: u64 = 128;
@@ -90,7 +90,7 @@ impl UnwrappedAngle {
     /// reaches `angle`, and with 2 it makes a whole turn more. Negative numbers turn anticlockwise.
     pub fn followed_by(self, angle: f32, turns: f32) -> Self {
         if turns == 0.0 {
-            return Self(self.0 + short_way(angle - self.0));
+            return Self(self.0 + wrap_angle(angle - self.0));
         }
         let is_ahead = (angle - self.0) * turns >= 0.0;
         Self(angle + TAU * if is_ahead { turns - turns.signum() } else { turns })

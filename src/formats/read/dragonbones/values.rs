@@ -6,7 +6,7 @@ use super::reader::Reader;
 use crate::error::Cause;
 use crate::formats::read::text::{FromJson, Json};
 use crate::geom::Color;
-use crate::skeleton::{Local, short_way};
+use crate::skeleton::{LocalTransform, wrap_angle};
 
 /// Prefixes an error with the kind and the name of the part that it is about.
 pub(super) fn in_context<T>(kind: &str, name: &str, result: Result<T, Cause>) -> Result<T, Cause> {
@@ -45,8 +45,8 @@ pub(super) fn angles(json: &Json, keys: [&str; 2]) -> Result<Vec2, Cause> {
 }
 
 /// The `transform` of a bone, a display or a keyframe.
-pub(super) fn transform(owner: &Json) -> Result<Local, Cause> {
-    let Some(json) = owner.optional::<&Json>("transform")? else { return Ok(Local::IDENTITY) };
+pub(super) fn transform(owner: &Json) -> Result<LocalTransform, Cause> {
+    let Some(json) = owner.optional::<&Json>("transform")? else { return Ok(LocalTransform::IDENTITY) };
     let (angle, skew) = if json.get("rotate").or(json.get("skew")).is_some() {
         angles(json, ["rotate", "skew"])?.into()
     } else {
@@ -55,7 +55,7 @@ pub(super) fn transform(owner: &Json) -> Result<Local, Cause> {
         (x_axis, y_axis - x_axis)
     };
     let (position, scale) = (pair(json, ["x", "y"], 0.0)?, pair(json, ["scX", "scY"], 1.0)?);
-    Ok(Local { position, angle: short_way(angle), skew: short_way(skew), scale })
+    Ok(LocalTransform { position, angle: wrap_angle(angle), skew: wrap_angle(skew), scale })
 }
 
 /// A display index, which defaults to 0. A negative one, which shows nothing, is `None`.
