@@ -15,7 +15,7 @@ struct ViewUniforms {
     padding: u32,
 }
 
-// Twin: `Region` in `src/atlas/table.rs`. Rectangles are two corners, in the frame's pixels.
+// Twin: `Region` in `src/atlas/entries.rs`. Rectangles are two corners, in the frame's pixels.
 struct Region {
     // What is left of the frame after trimming.
     quad: vec4f,

@@ -1,5 +1,5 @@
 // The fragment shader that goes with `detailed_vertex.wgsl`. A material's source is put in front of it and supplies
-// `shade`. A material may use any name of its own, so ours begin with `kineograph_`, but for the two that it is offered.
+// `shade`. So that they cannot clash with its names, ours begin with `kineograph_`, except `Fragment` and `frame_color`.
 
 override kineograph_MIPMAPS: bool = false;
 override kineograph_OPAQUE: bool = false;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::marker::{Marker, Markers};
 use super::order::{Direction, Order, Repeat};
 use super::timeline::{Timeline, saturating_duration};
-use crate::error::{Result, require};
+use crate::error::{Result, require, require_within_limit};
 use crate::id::FrameId;
 
 /// How long the frames of a [`Clip`] last.
@@ -68,11 +68,14 @@ impl<F: Copy> Clip<F> {
     pub fn new(frames: impl IntoIterator<Item = F>, timing: Timing) -> Result<Self> {
         let frames: Box<[F]> = frames.into_iter().take(MAX_FRAMES + 1).collect();
         require!(!frames.is_empty(), "a clip needs at least one frame");
-        require!(frames.len() <= MAX_FRAMES, "a clip may have at most {MAX_FRAMES} frames");
+        require_within_limit!(frames.len() <= MAX_FRAMES, "a clip may have at most {MAX_FRAMES} frames");
         let durations = timing.durations(frames.len())?;
         let pass_length = durations.iter().fold(Duration::ZERO, |sum, &next| sum.saturating_add(next));
         require!(!pass_length.is_zero(), "a clip's frames must take some time, but their durations are all 0");
-        require!(pass_length <= MAX_PASS_LENGTH, "a clip's frames may last a century at most, not {pass_length:?}");
+        require_within_limit!(
+            pass_length <= MAX_PASS_LENGTH,
+            "a clip's frames may last a century at most, not {pass_length:?}"
+        );
         let order = Order { frame_count: frames.len() as u32, direction: Direction::Forward, repeat: Repeat::Forever };
         let timeline = Timeline::new(order, &durations);
         Ok(Self(Arc::new(ClipData { frames, durations, timeline, markers: None })))

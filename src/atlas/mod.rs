@@ -2,25 +2,25 @@
 //!
 //! [`Atlas::add`] takes a [`Sheet`] and returns a [`SheetHandle`], whose [`FrameId`]s are what sprites show.
 
+mod entries;
 mod glyphs;
 mod handle;
 mod pages;
-mod table;
 mod tile;
 
 use std::cmp::Reverse;
 use std::sync::{Arc, Weak};
 
+pub(crate) use entries::Region;
 use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
-pub(crate) use table::Region;
 pub(crate) use tile::Tile;
 
+use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
 use self::pages::{Allocation, PORTABLE_SIDE, Pages};
-use self::table::{Entry, Table};
 use crate::error::{Cause, Error, Result};
 use crate::geom::premultiply;
 use crate::id::next_revision;
@@ -33,7 +33,7 @@ use crate::sheet::{Sheet, check_size};
 /// changed, and uploads everything again after a device loss.
 #[doc(alias = "TextureAtlas", alias = "texture")]
 pub struct Atlas {
-    table: Table,
+    entries: EntryMap,
     pages: Pages,
     glyphs: GlyphCache,
     /// Serial numbers of tiles that have no room allocated yet.
@@ -69,7 +69,7 @@ impl Atlas {
     pub fn new() -> Self {
         let revision = next_revision();
         let mut atlas = Self {
-            table: Table::default(),
+            entries: EntryMap::default(),
             pages: Pages::default(),
             glyphs: GlyphCache::default(),
             unallocated: Vec::new(),
@@ -122,7 +122,7 @@ impl Atlas {
     pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
         let size = UVec2::new(width, height);
         check_size(size).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
-        let serial = self.table.new_serial()?;
+        let serial = self.entries.new_serial()?;
         self.insert(serial, size, None);
         self.target_count += 1;
         Ok(TargetId(FrameId::new(serial, size).into_target()))
@@ -148,21 +148,21 @@ impl Atlas {
 
     /// Adds an image with straight alpha, under the id `old` if that is still alive.
     fn store(&mut self, old: Option<FrameId>, mut image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
-        let first = match old.map(FrameId::serial).filter(|&serial| self.table.get(serial).is_some()) {
+        let first = match old.map(FrameId::serial).filter(|&serial| self.entries.get(serial).is_some()) {
             Some(serial) => {
                 self.discard(serial);
                 serial
             }
-            None => self.table.new_serial()?,
+            None => self.entries.new_serial()?,
         };
         let size = UVec2::from(image.dimensions());
         premultiply(&mut image);
         self.insert(first, size, Some(Tile::new(&image)));
         let mut larger = first;
         while let Some(level) = mipmaps.then(|| tile::next_mip_level(&image)).flatten() {
-            let serial = self.table.new_serial()?;
+            let serial = self.entries.new_serial()?;
             self.insert(serial, size, Some(Tile::new(&level)));
-            if let Some(entry) = self.table.get_mut(larger) {
+            if let Some(entry) = self.entries.get_mut(larger) {
                 entry.next_level = serial;
             }
             (larger, image) = (serial, level);
@@ -172,14 +172,14 @@ impl Atlas {
 
     fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Tile>) {
         self.unallocated.extend(tile.is_some().then_some(serial));
-        self.table.insert(Entry { serial, size, tile, allocation: None, allocated_at: 0, next_level: 0 });
+        self.entries.insert(Entry { serial, size, tile, allocation: None, allocated_at: 0, next_level: 0 });
         self.revision = next_revision();
     }
 
     /// Removes an entry and its mipmap levels.
     fn discard(&mut self, mut serial: u32) {
         self.may_shrink |= self.oversized.extract_if(.., |(known, _)| *known == serial).count() > 0;
-        while let Some(entry) = (serial != 0).then(|| self.table.remove(serial)).flatten() {
+        while let Some(entry) = (serial != 0).then(|| self.entries.remove(serial)).flatten() {
             entry.allocation.into_iter().for_each(|allocation| self.pages.free(allocation));
             self.revision = next_revision();
             self.target_count -= usize::from(entry.tile.is_none());
@@ -203,13 +203,13 @@ impl Atlas {
 
     fn deallocate_all(&mut self) {
         self.packing = next_revision();
-        self.unallocated = self.table.entries().map(|entry| entry.serial).collect();
+        self.unallocated = self.entries.iter().map(|entry| entry.serial).collect();
     }
 
     /// Refuses a frame that does not fit on a page with sides of `limit`.
     pub(crate) fn check_fits(&self, limit: u32) -> Result<()> {
         for (serial, name) in &self.oversized {
-            let Some(Entry { tile: Some(tile), size, .. }) = self.table.get(*serial) else { continue };
+            let Some(Entry { tile: Some(tile), size, .. }) = self.entries.get(*serial) else { continue };
             if tile.size().max_element() > limit {
                 let (width, height, max_side) = (size.x, size.y, limit - 2);
                 let cause = format!(
@@ -223,11 +223,11 @@ impl Atlas {
 
     /// Fails with the size of the first tile that finds no room.
     fn allocate_new_tiles(&mut self) -> Result<(), UVec2> {
-        let height = |serial| Some(self.table.get(serial)?.tile.as_ref()?.size().y);
+        let height = |serial| Some(self.entries.get(serial)?.tile.as_ref()?.size().y);
         // A shelf packer works best with the tallest tiles first.
         self.unallocated.sort_by_cached_key(|&serial| (Reverse(height(serial)), serial));
         for &serial in &self.unallocated {
-            if let Some(Entry { tile: Some(tile), allocation, allocated_at, .. }) = self.table.get_mut(serial) {
+            if let Some(Entry { tile: Some(tile), allocation, allocated_at, .. }) = self.entries.get_mut(serial) {
                 *allocation = Some(self.pages.allocate(tile.size()).ok_or(tile.size())?);
                 *allocated_at = self.revision;
             }
@@ -269,19 +269,19 @@ impl Atlas {
     }
 
     pub(crate) fn regions(&self) -> impl ExactSizeIterator<Item = Region> {
-        self.table.regions(self.pages.size())
+        self.entries.regions(self.pages.size())
     }
 
     /// The premultiplied tiles that were allocated after `revision`.
     pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Allocation, &RgbaImage)> {
-        let newer = self.table.entries().filter(move |entry| entry.allocated_at > revision);
+        let newer = self.entries.iter().filter(move |entry| entry.allocated_at > revision);
         newer.filter_map(|entry| Some((entry.allocation?, &entry.tile.as_ref()?.pixels)))
     }
 
     /// The tile of a frame that is still alive, and the revision at which it was allocated.
     #[inline]
     pub(crate) fn tile(&self, serial: u32) -> Option<(&Tile, u64)> {
-        self.table.get(serial).and_then(|entry| Some((entry.tile.as_ref()?, entry.allocated_at)))
+        self.entries.get(serial).and_then(|entry| Some((entry.tile.as_ref()?, entry.allocated_at)))
     }
 
     pub(crate) fn has_targets(&self) -> bool {
@@ -290,7 +290,7 @@ impl Atlas {
 
     /// The size of a render target that is still alive.
     pub(crate) fn target_size(&self, serial: u32) -> Option<UVec2> {
-        self.table.get(serial).map(|entry| entry.size)
+        self.entries.get(serial).map(|entry| entry.size)
     }
 }
 

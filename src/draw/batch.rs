@@ -8,7 +8,7 @@ use glam::{Affine2, Vec2};
 use super::paint::Paint;
 use super::record::{CompactRecord, Detail, Kind, Record, RoundedBox, SourceRect};
 use super::retained::SharedStore;
-use super::runs::{DrawState, Run, Runs, ShaderTier, Source};
+use super::runs::{DrawState, Run, Runs, ShaderTier, TextureSource};
 use super::sort::{Sort, Sorter};
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
@@ -172,7 +172,7 @@ impl Batch {
         };
         // Additive blending is a bit of the record.
         let blend = if blend == Blend::Add { Blend::Alpha } else { blend };
-        let source = target.map_or(Source::Atlas, Source::Target);
+        let source = target.map_or(TextureSource::Atlas, TextureSource::Target);
         self.runs.set_state(self.records.len(), DrawState { source, material, blend, shader });
     }
 
@@ -185,7 +185,7 @@ impl Batch {
 
     pub(super) fn push_retained_layer(&mut self, layer: SharedStore, time: Duration) {
         self.expand();
-        let source = Source::RetainedLayer(self.retained_layers.len() as u32);
+        let source = TextureSource::RetainedLayer(self.retained_layers.len() as u32);
         self.runs.set_state(self.records.len(), DrawState { source, ..DrawState::default() });
         self.sorter.add_key(i16::MIN, f32::NEG_INFINITY);
         self.records.push(Record::zeroed());
@@ -214,7 +214,7 @@ impl Batch {
 
     /// Whether any sprite shows this render target.
     pub(crate) fn samples(&self, target: TargetId) -> bool {
-        self.runs.iter(self.len()).any(|run| run.state.source == Source::Target(target.frame().serial()))
+        self.runs.iter(self.len()).any(|run| run.state.source == TextureSource::Target(target.frame().serial()))
     }
 
     /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.

@@ -25,7 +25,7 @@ pub use flipbook::Flipbook;
 pub use font::Font;
 pub use painter::{Draw, Painter};
 pub use retained::{Loop, RetainedLayer, SpriteId};
-pub(crate) use runs::{DrawState, Run, ShaderTier, Source};
+pub(crate) use runs::{DrawState, Run, ShaderTier, TextureSource};
 pub use shape::Shape;
 pub use sort::Sort;
 pub use sprite::Sprite;

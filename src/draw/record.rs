@@ -2,17 +2,26 @@
 //!
 //! A [`Record`] has a [`Kind`], which gives the type of its payload and says what its index refers to:
 //!
-//! | Kind | The record's payload | The index is of | The detail's payload |
+//! | Kind | The record's payload | The index refers to | The detail's payload |
 //! |---|---|---|---|
-//! | `Frame` | [`Affine`] | no table: it is the frame's serial number | |
+//! | `Frame` | [`Affine`] | a frame: it is the serial number | |
 //! | `Animated` | [`Affine`] | a retained layer's track | |
 //! | `Flashed` | [`Affine`] | a [`Detail`] | none |
 //! | `SourceRect` | [`Affine`] | a [`Detail`] | [`SourceRect`] |
 //! | `RoundedBox` | [`Affine`] | a [`Detail`] | [`RoundedBox`] |
 //! | `Triangle` | [`Triangle`], in the world | a [`Detail`] | [`Triangle`], in the frame |
 //!
-//! To add a kind, give it the next number (up to 31) and a payload type, here and in the WGSL, and list both in
-//! `gpu/sprites/tests.rs`. A kind whose payload needs more than 24 bytes can take several details in a row.
+//! A payload is at most 24 bytes, typed as floats, so a shader bitcasts any colour in it. A record has one kind. One that
+//! needs more room, or combines two, pushes several details in a row and reads `detail_at(index + 1)` and so on.
+//!
+//! To add a kind:
+//!
+//! 1. Give it the next number (up to 31) and a payload type, here and in the WGSL. List both in `gpu/sprites/tests.rs`.
+//! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `prepare_unusual`. A setting in `Paint` must instead be
+//!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
+//! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
+//!    `detailed_fragment.wgsl`. A device may allow only 15 varyings.
+//! 4. Add the public builder, and a pixel test in one of the modules that `tests/suite/tuning.rs` lists.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
@@ -51,6 +60,7 @@ pub(crate) type Payload = [Vec2; 3];
 /// Copies a typed payload into its place, and fills the rest with zeros.
 #[inline(always)]
 fn pack<T: Pod>(value: T) -> Payload {
+    const { assert!(size_of::<T>() <= size_of::<Payload>()) };
     let mut payload = Payload::zeroed();
     bytemuck::bytes_of_mut(&mut payload)[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
     payload

@@ -12,7 +12,7 @@ const SHORT_RUN_DIVISOR: usize = 64;
 
 /// What a run samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Source {
+pub(crate) enum TextureSource {
     #[default]
     Atlas,
     /// The render target with this serial number.
@@ -36,7 +36,7 @@ pub(crate) enum ShaderTier {
 /// What cannot change within a draw call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct DrawState {
-    pub source: Source,
+    pub source: TextureSource,
     pub material: Option<MaterialId>,
     pub blend: Blend,
     pub shader: ShaderTier,

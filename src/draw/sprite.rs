@@ -27,7 +27,7 @@ pub(super) struct Anchoring {
     flip: BVec2,
 }
 
-/// A frame to draw, with everything that `ID3DXSprite::Draw` takes, and flips.
+/// A frame to draw, with its source rectangle, anchor, position, scale, rotation, flips and tint.
 ///
 /// The builder methods may be called in any order. They always apply in this one: take the source rectangle, flip it,
 /// put its centre at the origin, scale, rotate, move to the position, then apply the transform.

@@ -52,7 +52,7 @@ impl ErrorKind {
 pub enum Remedy {
     /// Raise [`Import::max_bytes`](crate::Import::max_bytes).
     MaxBytes,
-    /// Name the atlas's picture in [`Import::image`](crate::Import::image).
+    /// Name the atlas's image in [`Import::image`](crate::Import::image).
     Image,
     /// Add the layer to [`Import::hidden_layers`](crate::Import::hidden_layers).
     HiddenLayers,

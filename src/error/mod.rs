@@ -14,6 +14,7 @@
 
 mod cause;
 mod kind;
+mod notice;
 mod text;
 
 use std::fmt::Display;
@@ -21,7 +22,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use cause::Cause;
 pub use kind::{ErrorKind, Remedy};
-pub(crate) use text::{is_terminal_control, notice, one_line};
+pub(crate) use notice::notice;
+pub(crate) use text::{is_terminal_control, one_line};
 
 /// A result whose error is an [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -124,6 +126,18 @@ macro_rules! require {
     };
 }
 pub(crate) use require;
+
+/// Ends the message of an [`Error::Invalid`] about a limit. That variant has no room for a kind, and a file's reader
+/// has to tell a limit from a corrupt value.
+pub(crate) const PAST_LIMIT: &str = " (limit exceeded)";
+
+/// Like `require`, for a limit.
+macro_rules! require_within_limit {
+    ($condition:expr, $($message:tt)+) => {
+        $crate::error::require!($condition, "{}{}", format_args!($($message)+), $crate::error::PAST_LIMIT);
+    };
+}
+pub(crate) use require_within_limit;
 
 #[cfg(test)]
 mod tests {

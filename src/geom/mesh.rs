@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use crate::error::{Result, require};
+use crate::error::{Result, require, require_within_limit};
 
 /// The limit on a mesh's vertices, and on its triangles.
 const MAX_COUNT: usize = 1 << 20;
@@ -44,7 +44,10 @@ impl Mesh {
         let (positions, uvs): (Vec<Vec2>, Vec<Vec2>) = vertices.into_iter().take(MAX_COUNT + 1).unzip();
         let triangles: Arc<[[u32; 3]]> = triangles.into_iter().take(MAX_COUNT + 1).collect();
         let count = positions.len();
-        require!(count.max(triangles.len()) <= MAX_COUNT, "a mesh may have {MAX_COUNT} vertices and as many triangles");
+        require_within_limit!(
+            count.max(triangles.len()) <= MAX_COUNT,
+            "a mesh may have {MAX_COUNT} vertices and as many triangles"
+        );
         let bad_index = triangles.as_flattened().iter().find(|index| **index as usize >= count);
         require!(bad_index.is_none(), "a triangle uses vertex {}, but the mesh has {count}", bad_index.unwrap_or(&0));
         Ok(Self { positions, uvs: uvs.into(), triangles })

@@ -52,6 +52,8 @@ impl Gpu {
         Ok(adapters.iter().map(wgpu::Adapter::get_info).collect())
     }
 
+    /// Creates a wgpu instance for the back ends that `WGPU_BACKEND` allows.
+    ///
     /// A runner makes a new instance for each device, since an old one has a stale list of adapters or a lost GL context.
     /// It keeps the old one until then, so that the driver is not unloaded in between.
     ///
@@ -145,8 +147,9 @@ impl Gpu {
         }
     }
 
-    /// Replaces `error` with the loss of the device, if that was its real cause. Otherwise it is returned as `Err`.
-    pub(crate) fn loss_behind(&self, error: Error) -> Result<Error> {
+    /// Decides what to do about an `error` from drawing. If the device is lost, a new one may help, and this returns
+    /// `Ok` with an error that says so. Otherwise it returns `Err(error)`.
+    pub(crate) fn recoverable_loss(&self, error: Error) -> Result<Error> {
         // A device that was destroyed reports its loss only when it is polled.
         self.wait().err().filter(|_| self.is_lost()).ok_or(error)
     }

@@ -1,4 +1,4 @@
-//! Everything that touches wgpu.
+//! The device and the renderers.
 //!
 //! To draw sprites in your own wgpu program, have a [`Renderer`] [`prepare`](Renderer::prepare) a
 //! [`Batch`](crate::Batch) into a [`View`], and [`render`](Renderer::render) that in your render pass. If you have no

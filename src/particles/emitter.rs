@@ -37,7 +37,8 @@ const _: () = assert!(size_of::<Particle>() == 32);
 /// Spawns and simulates the particles of an [`Effect`]. To draw them, pass `&emitter` to a [`Painter`].
 ///
 /// Spawning depends on time and not on frames: the same particles are in the same places at any frame rate,
-/// and a moving emitter leaves them along its path. The same seed gives the same particles.
+/// and a moving emitter leaves them along its path. The same seed gives the same particles. The exceptions are
+/// the effect's [`cap`](Effect::cap) and [bounds](Effect::within), which are checked once in each advance.
 ///
 /// ```
 /// use std::time::Duration;

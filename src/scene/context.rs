@@ -4,83 +4,16 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Wake, Waker};
 use std::time::Duration;
 
-use glam::{UVec2, Vec2};
+use glam::Vec2;
 
-use super::Input;
+use super::{Input, Options};
 use crate::atlas::Atlas;
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
-use crate::error::{Result, require};
+use crate::error::Result;
 use crate::geom::{Camera, Screen};
 use crate::gpu::{Gpu, Renderer, Stats};
-use crate::sheet::MAX_SIDE;
 use crate::timing::Pacing;
-
-/// How to run a scene, in a window or with none.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The window's title.
-    pub title: String,
-    /// The size in logical pixels; 800x600 by default.
-    pub size: UVec2,
-    /// Physical pixels per logical one when there is no window; a window has its display's.
-    pub scale_factor: f32,
-    /// The pacing to start with.
-    pub pacing: Pacing,
-    /// Draw on the CPU, even if there is a graphics card.
-    pub software: bool,
-    /// Open no sound device. A headless run never opens one.
-    pub mute: bool,
-    /// Close the window after this long.
-    pub exit_after: Option<Duration>,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            title: "kineograph".to_owned(),
-            size: UVec2::new(800, 600),
-            scale_factor: 1.0,
-            pacing: Pacing::default(),
-            software: false,
-            mute: false,
-            exit_after: None,
-        }
-    }
-}
-
-impl Options {
-    /// Sets [`size`](Self::size).
-    #[must_use]
-    pub fn with_size(self, width: u32, height: u32) -> Self {
-        Self { size: UVec2::new(width, height), ..self }
-    }
-
-    /// Sets [`title`](Self::title).
-    #[must_use]
-    pub fn with_title(self, title: &str) -> Self {
-        Self { title: title.to_owned(), ..self }
-    }
-
-    /// Sets [`software`](Self::software), so that an image does not depend on the graphics card.
-    #[must_use]
-    pub fn in_software(self) -> Self {
-        Self { software: true, ..self }
-    }
-
-    fn screen(&self) -> Result<Screen> {
-        let Self { size, scale_factor, .. } = *self;
-        let pixels = (size.as_vec2() * scale_factor).round();
-        require!(
-            pixels.is_finite() && pixels.min_element() >= 1.0 && pixels.max_element() <= MAX_SIDE as f32,
-            "the size is {}x{} at a scale factor of {scale_factor}, but each side must come to 1 to {MAX_SIDE} pixels",
-            size.x,
-            size.y
-        );
-        Ok(Screen { pixels: pixels.as_uvec2(), scale_factor })
-    }
-}
 
 /// The frame rate, the adapter and the last frame's cost, for an overlay to show.
 #[derive(Clone, Debug, Default)]

@@ -1,21 +1,19 @@
 //! Running a scene with no window and no clock.
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use image::RgbaImage;
 
-use super::clock::{SimulatedFrames, exact_time, sample_time};
+use super::clock::SimulatedFrames;
+use super::offscreen_device::OffscreenDevice;
 use super::stage::{MIN_FIXED_STEP, Stage};
 use super::{Context, Input, Options, Scene, Stepping};
-use crate::anim::Repeat;
-use crate::error::{Result, notice, require};
-use crate::formats::{Progress, Recording};
-use crate::gpu::{Gpu, Offscreen, Retry};
+use crate::error::{Result, require};
+use crate::formats::Progress;
+use crate::gpu::{Gpu, Offscreen};
 
 /// The most updates in one advance: 46 hours at 60 a second.
 const MAX_UPDATES: u128 = 10_000_000;
-const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 
 /// Runs a [`Scene`] on a clock of your own and renders it to images. It needs no display, and the
 /// same calls give the same pixels. A device is opened when the first image is drawn.
@@ -43,27 +41,21 @@ const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 /// ```
 pub struct Headless<S> {
     stage: Stage<S>,
-    software: bool,
-    target: Option<(Gpu, Offscreen)>,
-    /// See [`Gpu::instance`].
-    instance: Option<wgpu::Instance>,
-    /// Whether the device came from `use_gpu`, and so is not ours to replace.
-    has_borrowed_gpu: bool,
-    retry: Retry,
-    now: Duration,
+    device: OffscreenDevice,
+    pub(super) now: Duration,
     frames: SimulatedFrames,
     /// Whether the scene is at a simulated frame that has not been drawn yet.
     is_frame_undrawn: bool,
-    progress: Progress,
+    pub(super) progress: Progress,
 }
 
 /// How `Headless::run_until` treats the simulated frames on its way.
 #[derive(Clone, Copy)]
-struct Simulation {
+pub(super) struct Simulation {
     /// Whether to draw them, while the scene has a render target.
-    draws: bool,
+    pub draws: bool,
     /// The last one is moved to the goal if it is at most this much earlier, which saves a short extra update.
-    snap: Duration,
+    pub snap: Duration,
 }
 
 impl<S: std::fmt::Debug> std::fmt::Debug for Headless<S> {
@@ -90,11 +82,7 @@ impl<S: Scene> Headless<S> {
         let frames = SimulatedFrames { start: Duration::ZERO, rate: 60.0, count: 0 };
         Ok(Self {
             stage,
-            software: options.software,
-            target: None,
-            instance: None,
-            has_borrowed_gpu: false,
-            retry: Retry::default(),
+            device: OffscreenDevice::new(options.software),
             now: Duration::ZERO,
             frames,
             is_frame_undrawn: true,
@@ -107,16 +95,7 @@ impl<S: Scene> Headless<S> {
     /// # Errors
     /// If the image is too large for it.
     pub fn use_gpu(&mut self, gpu: &Gpu) -> Result<()> {
-        self.attach(gpu)?;
-        self.has_borrowed_gpu = true;
-        Ok(())
-    }
-
-    fn attach(&mut self, gpu: &Gpu) -> Result<()> {
-        let size = self.stage.cx.screen.pixels;
-        self.target = Some((gpu.clone(), Offscreen::new(gpu, size.x, size.y)?));
-        self.stage.set_gpu(gpu);
-        Ok(())
+        self.device.borrow(gpu, &mut self.stage)
     }
 
     /// Lets `elapsed` pass, in the updates that the scene's [`Stepping`] asks for. It stops early if
@@ -138,7 +117,7 @@ impl<S: Scene> Headless<S> {
         self.run_until(self.now.saturating_add(elapsed), Simulation { draws: true, snap: Duration::ZERO })
     }
 
-    fn run_until(&mut self, goal: Duration, simulation: Simulation) -> Result<()> {
+    pub(super) fn run_until(&mut self, goal: Duration, simulation: Simulation) -> Result<()> {
         let (elapsed, stepping) = (goal.saturating_sub(self.now), self.stage.scene.stepping());
         let step = match stepping {
             Stepping::Clock if !(simulation.draws && self.stage.cx.atlas.has_targets()) => None,
@@ -180,7 +159,7 @@ impl<S: Scene> Headless<S> {
     }
 
     /// The rate at which a window would show frames, if drawing took no time.
-    fn frame_rate(&self) -> f64 {
+    pub(super) fn frame_rate(&self) -> f64 {
         let pacing = self.stage.cx.pacing;
         let capped = if pacing.interval().is_zero() { 60.0 } else { pacing.fps_cap };
         capped.min(pacing.lag.as_secs_f64().recip())
@@ -211,78 +190,13 @@ impl<S: Scene> Headless<S> {
         self.draw(|_, image| image.read())
     }
 
-    /// Draws the scene and calls `finish`, starting again with a new device if need be.
     fn draw<T>(&mut self, finish: impl Fn(&Gpu, &Offscreen) -> Result<T>) -> Result<T> {
-        let (began, mut loss) = (Instant::now(), None);
-        let outcome = loop {
-            let error = match &self.target {
-                None => match Gpu::open(self.instance.insert(Gpu::instance(None)?), None, self.software) {
-                    Ok(gpu) => match self.attach(&gpu) {
-                        Ok(()) => continue,
-                        Err(error) => gpu.loss_behind(error)?,
-                    },
-                    Err(error) => error,
-                },
-                Some((gpu, image)) => match self.stage.render(gpu, image.view()).and_then(|()| finish(gpu, image)) {
-                    Ok(outcome) => break outcome,
-                    Err(error) => {
-                        let lost = gpu.loss_behind(error)?;
-                        if self.has_borrowed_gpu || self.stage.cx.atlas.has_targets() {
-                            return Err(lost);
-                        }
-                        loss.get_or_insert(lost.to_string());
-                        lost
-                    }
-                },
-            };
-            self.target = None;
-            self.stage.release_gpu();
-            std::thread::sleep(self.retry.failed(began.elapsed()).ok_or(error)?);
-        };
-        self.retry.succeeded();
-        loss.into_iter().for_each(|loss| notice(format_args!("{loss}; opening it again")));
+        let outcome = self.device.draw(&mut self.stage, finish)?;
         self.is_frame_undrawn = false;
         if self.stage.scene.stepping() == Stepping::Clock {
             self.stage.shown(self.now)?;
         }
         Ok(outcome)
-    }
-
-    /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
-    /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
-    /// Time passes as in [`advance_drawing`](Self::advance_drawing).
-    ///
-    /// # Errors
-    /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a million.
-    pub fn record(&mut self, path: impl AsRef<Path>, length: Duration, rate: f64) -> Result<()> {
-        require!(
-            rate > 0.0 && rate <= 50.0,
-            "a recording's rate must be above 0 and, for browsers, 50 at most, not {rate}"
-        );
-        let rate = rate.min(self.frame_rate());
-        // Slightly less, so that 2.2 s at 25 a second is 55 frames in spite of rounding.
-        let count = (length.as_secs_f64() * rate * (1.0 - 1e-9)).ceil();
-        require!(
-            (1.0..=MAX_RECORDED_FRAMES).contains(&count),
-            "a recording must have 1 to {MAX_RECORDED_FRAMES} frames, not {count}"
-        );
-        let ends: Vec<Duration> = (1..=count as u64).map(|shown| exact_time(shown, rate).min(length)).collect();
-        let mut recording = Recording::create(path.as_ref(), self.stage.cx.screen.pixels, &ends, Repeat::Forever)?;
-        let start = self.now;
-        for (recorded, &end) in (1..).zip(&ends) {
-            recording.push(self.render()?)?;
-            let next = if end < length { sample_time(recorded, rate).min(length) } else { length };
-            // A recorded frame takes the place of the simulated one before it, or targets would be drawn into too often.
-            let snap = if self.stage.cx.atlas.has_targets() { Duration::MAX } else { next - end };
-            self.run_until(start.saturating_add(next), Simulation { draws: true, snap })?;
-            self.progress.report(recorded as usize, ends.len())?;
-        }
-        recording.finish().map(drop)
-    }
-
-    /// Reports to `progress` after each frame that is [recorded](Self::record).
-    pub fn set_progress(&mut self, progress: Progress) {
-        self.progress = progress;
     }
 
     /// The input, to press keys and move the pointer. The next update sees the changes.

@@ -10,18 +10,22 @@ mod context;
 mod headless;
 mod input;
 mod key;
+mod offscreen_device;
+mod options;
+mod recording;
 mod snapshot;
 mod stage;
 
 use std::time::Duration;
 
 pub use canvas::Canvas;
-pub use context::{Context, Options, Status};
+pub use context::{Context, Status};
 pub use headless::Headless;
 pub use input::Input;
 pub use key::Key;
 #[cfg(feature = "window")]
 pub(crate) use key::key_from_code;
+pub use options::Options;
 pub use snapshot::Snapshot;
 #[cfg(feature = "window")]
 pub(crate) use stage::Stage;
@@ -33,7 +37,8 @@ use crate::error::Result;
 pub trait Scene {
     /// Advances to `cx.time`, which is `cx.dt` after the last update, and handles the input.
     ///
-    /// It is called before each frame, and also between slow frames when a key is pressed.
+    /// It is called once before each frame, or with [`Stepping::Fixed`] as often as is due, which may be never. Between
+    /// slow frames, a key's press or release calls it twice more: up to the event, and then with the event and no time.
     ///
     /// # Errors
     /// An error ends the run, and is returned from it.
@@ -85,7 +90,7 @@ pub enum Stepping {
     /// For a scene that is a function of time alone. In a window it is like `EveryFrame`; with no window it jumps to any
     /// moment in one update.
     Clock,
-    /// A fixed timestep: as many updates of exactly this length as are due. A length under a millisecond counts as one.
+    /// A fixed timestep: as many updates of exactly this length as are due. A shorter length than 1 ms is raised to that.
     /// `Duration::from_secs(1) / 60` rounds down, and so gives 60 in the first second.
     /// In a window, a stall of over a second is cut to one second, so that the scene can catch up.
     Fixed(Duration),

@@ -79,7 +79,7 @@ impl Snapshot {
         let reference = &sheet.frames()[0].image;
         let (width, height) = reference.dimensions();
         if image.dimensions() != (width, height) {
-            return Some((format!("the picture is {}x{}, not {width}x{height}", image.width(), image.height()), None));
+            return Some((format!("the image is {}x{}, not {width}x{height}", image.width(), image.height()), None));
         }
         let (mut wrong, mut worst) = (0, 0);
         let differences = RgbaImage::from_fn(width, height, |x, y| {

@@ -20,6 +20,8 @@ pub(crate) struct Stage<S> {
     counter: FpsCounter,
     /// The time that a scene with a fixed timestep has skipped instead of catching up.
     skipped: Duration,
+    /// The number of updates so far.
+    pub updates: u64,
 }
 
 impl<S: Scene> Stage<S> {
@@ -33,6 +35,7 @@ impl<S: Scene> Stage<S> {
             compositor: None,
             counter: FpsCounter::default(),
             skipped: Duration::ZERO,
+            updates: 0,
         })
     }
 
@@ -54,6 +57,7 @@ impl<S: Scene> Stage<S> {
     fn step(&mut self, dt: Duration) -> Result<()> {
         (self.cx.time, self.cx.dt) = (self.cx.time + dt, dt);
         self.cx.resting = false;
+        self.updates += 1;
         self.scene.update(&mut self.cx)?;
         if self.cx.resting {
             (self.counter, self.cx.status.fps) = (FpsCounter::default(), None);

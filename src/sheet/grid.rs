@@ -64,11 +64,11 @@ impl Grid {
         let description = format!("cells of {}x{} from ({}, {})", self.cell.x, self.cell.y, first.x, first.y);
         let count = self.count.unwrap_or(available);
         if available == 0 {
-            return Err(Cause::invalid_input(format!("no {description} fit in the {width}x{height} picture")));
+            return Err(Cause::invalid_input(format!("no {description} fit in the {width}x{height} image")));
         }
         if count == 0 || count > available {
             return Err(Cause::invalid_input(format!(
-                "the count is {count}, but 1 to {available} {description} fit in the {width}x{height} picture"
+                "the count is {count}, but 1 to {available} {description} fit in the {width}x{height} image"
             )));
         }
         if count > MAX_FRAMES {

@@ -106,7 +106,7 @@ impl Sheet {
     pub fn cut(&self, grid: Grid) -> Result<Self> {
         let [source] = self.frames.as_slice() else {
             let count = self.frames.len();
-            return Err(Error::Invalid(format!("a grid cuts a single picture, but this sheet has {count} frames")));
+            return Err(Error::Invalid(format!("a grid cuts a single image, but this sheet has {count} frames")));
         };
         let (columns, cells) = grid.cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
         let frames =

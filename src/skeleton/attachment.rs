@@ -9,7 +9,7 @@ use super::data::{CompiledAttachment, Content, MAX_DEPTH, Skeleton};
 use super::names::Names;
 use super::skin::{Skin, Weights};
 use crate::anim::Clip;
-use crate::error::{Result, require};
+use crate::error::{Result, require_within_limit};
 use crate::geom::Mesh;
 use crate::id::FrameId;
 
@@ -95,7 +95,7 @@ impl<F: Copy> Attachment<F> {
             }
             (Content::Skeleton(skeleton, motion), _) => {
                 motion.as_deref().map(|motion| skeleton.motion(motion)).transpose()?;
-                require!(skeleton.depth() < MAX_DEPTH, "skeletons may be nested {MAX_DEPTH} deep at most");
+                require_within_limit!(skeleton.depth() < MAX_DEPTH, "skeletons may be nested {MAX_DEPTH} deep at most");
                 None
             }
             _ => None,

@@ -14,7 +14,7 @@ use super::names::{Names, with_context};
 use super::pose::{Chain, Hierarchy, Joint, LocalPose, UpdateStep};
 use super::slot::Slot;
 use crate::anim::Timing;
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, require, require_within_limit};
 use crate::id::FrameId;
 
 /// A builder for a [`Skeleton`]. The parts refer to each other by name, and may be added in any order.
@@ -118,7 +118,10 @@ impl<F: Copy> Rig<F> {
         let tracks = self.motions.iter().map(Motion::track_count).max().unwrap_or(0);
         let own_size = self.bones.len() + self.slots.len() + self.iks.len() + tracks;
         let size = attachments().map(CompiledAttachment::size).fold(own_size, usize::saturating_add);
-        require!(size <= MAX_SIZE, "the skeleton has {size} parts, counting nested ones; the limit is {MAX_SIZE}");
+        require_within_limit!(
+            size <= MAX_SIZE,
+            "the skeleton has {size} parts, counting nested ones; the limit is {MAX_SIZE}"
+        );
         let depth = 1 + attachments().map(CompiledAttachment::depth).max().unwrap_or(0);
 
         let compile = |motion: &Motion| {

@@ -16,7 +16,7 @@ use super::watchdog::Watchdog;
 use crate::error::{Error, Result, notice};
 use crate::geom::{Rect, Screen};
 use crate::gpu::{Gpu, Retry};
-use crate::scene::{Key, Options, Scene, Stage};
+use crate::scene::{Options, Scene, Stage};
 use crate::timing::FramePacer;
 
 /// The most time that a scene with a fixed timestep catches up on after a stall.
@@ -102,16 +102,23 @@ impl<S: Scene> App<S> {
         }
         let began = self.start.elapsed();
         let cause = match self.acquire() {
-            Ok(Acquired::Frame(texture, settings)) => match (self.draw(texture, settings, began), &self.surface) {
-                (Err(error), Some(surface)) => surface.gpu.loss_behind(error)?,
-                (outcome, _) => return outcome,
-            },
+            Ok(Acquired::Frame(texture, settings)) => {
+                let (began, now) = self.update(settings, began)?;
+                match self.draw(texture, settings) {
+                    Ok(()) => return self.finish_frame(began, now),
+                    Err(error) => match &self.surface {
+                        Some(surface) => surface.gpu.recoverable_loss(error)?,
+                        None => return Err(error),
+                    },
+                }
+            }
             Ok(Acquired::Later) => {
                 self.retry_at = began + ACQUIRE_INTERVAL;
                 return Ok(());
             }
             Err(cause) => cause,
         };
+        self.needs_redraw = true;
         self.drop_surface();
         if self.started {
             self.loss.get_or_insert(cause.to_string());
@@ -144,9 +151,9 @@ impl<S: Scene> App<S> {
         surface.acquire(self.size, self.stage.cx.pacing.vsync)
     }
 
-    /// Updates the scene, draws it and presents it. `began` is the time before the texture was acquired.
-    fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings, mut began: Duration) -> Result<()> {
-        let (Some((window, _)), Some(surface)) = (&self.window, &self.surface) else { return Ok(()) };
+    /// Updates the scene for a frame that `began` before its texture was acquired. Returns that time and the frame's
+    /// own, which are both zero for the first frame.
+    fn update(&mut self, settings: SurfaceSettings, mut began: Duration) -> Result<(Duration, Duration)> {
         if let Some(loss) = self.loss.take() {
             notice(format_args!("{loss}; opening it again"));
         }
@@ -156,29 +163,42 @@ impl<S: Scene> App<S> {
             (self.start, began, now, self.retry_at) = (Instant::now(), Duration::ZERO, Duration::ZERO, Duration::ZERO);
             self.retry.succeeded();
         }
-        let cx = &mut self.stage.cx;
-        cx.screen = Screen { pixels: settings.size, scale_factor: window.scale_factor() as f32 };
-        cx.status.present_mode = Some(settings.present_mode);
+        self.stage.cx.screen = Screen { pixels: settings.size, scale_factor: self.scale_factor() as f32 };
+        self.stage.cx.status.present_mode = Some(settings.present_mode);
+        let updates = self.stage.updates;
         self.stage.update(now, MAX_CATCH_UP)?;
-        if surface.gpu.is_lost() {
+        // With a fixed timestep no update may be due yet, and then the scene has not seen what woke it.
+        self.needs_redraw &= self.stage.updates == updates;
+        if self.stage.cx.gpu().is_some_and(Gpu::is_lost) {
             // The scene lost it on purpose, perhaps in every frame. That is no reason to give up on the driver.
             self.retry.succeeded();
         }
-        self.stage.render(&surface.gpu, &texture.texture.create_view(&Default::default()))?;
+        Ok((began, now))
+    }
+
+    fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings) -> Result<()> {
+        let (Some((window, _)), Some(Surface { gpu, .. })) = (&self.window, &self.surface) else { return Ok(()) };
+        self.stage.render(gpu, &texture.texture.create_view(&Default::default()))?;
         // On Wayland this waits for the compositor, which would undo turning vsync off.
         if settings.present_mode == wgpu::PresentMode::Fifo {
             window.pre_present_notify();
         }
-        let present = || surface.gpu.queue.present(texture);
+        let present = || gpu.queue.present(texture);
         match &self.watchdog {
             Some(watchdog) => watchdog.guard(present),
             None => present(),
         }
-        surface.gpu.check()?;
+        gpu.check()
+    }
+
+    fn finish_frame(&mut self, began: Duration, now: Duration) -> Result<()> {
         self.retry.succeeded();
-        self.needs_redraw = false;
         self.pacer.record(&self.stage.cx.pacing, began, self.start.elapsed());
         self.stage.shown(now)
+    }
+
+    fn scale_factor(&self) -> f64 {
+        self.window.as_ref().map_or(1.0, |(window, _)| window.scale_factor())
     }
 
     fn handle_input(&mut self, event: &WindowEvent) -> Result<()> {
@@ -188,11 +208,11 @@ impl<S: Scene> App<S> {
             // The time up to the key event passes with the keys as they were before it.
             self.stage.update(now, MAX_CATCH_UP)?;
         }
-        let scale_factor = self.window.as_ref().map_or(1.0, |(window, _)| window.scale_factor());
+        let scale_factor = self.scale_factor();
         input::apply(&mut self.stage.cx.input, event, scale_factor);
         // X11 reports the pointer when the focus comes, wherever it is. A drag may leave the window.
         let cx = &mut self.stage.cx;
-        let dragging = [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| cx.input.held(key));
+        let dragging = input::is_dragging(&cx.input);
         let inside = Rect::at(Vec2::ZERO, self.size.as_vec2() / scale_factor as f32);
         cx.input.move_pointer(cx.input.pointer().filter(|pointer| dragging || inside.contains(*pointer)));
         if at_once { self.stage.update(now, MAX_CATCH_UP) } else { Ok(()) }

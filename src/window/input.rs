@@ -31,6 +31,10 @@ pub(super) fn key_change(event: &WindowEvent) -> Option<(Key, bool)> {
     }
 }
 
+pub(super) fn is_dragging(input: &Input) -> bool {
+    [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| input.held(key))
+}
+
 pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
     match (key_change(event), event) {
         (Some((key, true)), _) => input.press(key),
@@ -41,7 +45,7 @@ pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
             input.move_pointer(Some(vec2(logical.x, logical.y)));
         }
         (None, WindowEvent::DroppedFile(path)) => input.drop_file(path),
-        (None, WindowEvent::CursorLeft { .. }) => input.move_pointer(None),
+        (None, WindowEvent::CursorLeft { .. }) if !is_dragging(input) => input.move_pointer(None),
         (None, WindowEvent::MouseWheel { delta, .. }) => input.turn_wheel(match *delta {
             MouseScrollDelta::LineDelta(x, y) => vec2(x, y),
             MouseScrollDelta::PixelDelta(moved) => {
@@ -67,6 +71,18 @@ mod tests {
             2.0,
         );
         assert_eq!(input.pointer(), Some(vec2(100.0, 50.0)));
+    }
+
+    #[test]
+    fn the_pointer_leaves_the_window_only_with_no_button_held() {
+        let (mut input, left) = (Input::default(), WindowEvent::CursorLeft { device_id: DeviceId::dummy() });
+        input.move_pointer(Some(vec2(1.0, 2.0)));
+        input.press(Key::MouseLeft);
+        apply(&mut input, &left, 1.0);
+        assert_eq!(input.pointer(), Some(vec2(1.0, 2.0)));
+        input.release(Key::MouseLeft);
+        apply(&mut input, &left, 1.0);
+        assert_eq!(input.pointer(), None);
     }
 
     #[test]

@@ -16,6 +16,8 @@ use crate::scene::{Context, Options, Scene, Stage};
 /// another, and the scene goes on with its render targets cleared. Notices, such as that vsync cannot be turned off,
 /// are [logged](crate::error).
 ///
+/// If the connection to an X server breaks, this does not return: the process prints one line and exits with status 1.
+///
 /// # Errors
 /// [`Error::NoDisplay`] if there is no display; any error of the scene or the device.
 pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<()> {

@@ -170,6 +170,12 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
     ] {
         assert_fails(kineograph(arguments).arg("1.png").current_dir(&folder), 1, &["1.png", "input"]);
     }
+    std::fs::hard_link(folder.path().join("1.png"), folder.path().join("link.csv")).unwrap();
+    assert_fails(
+        kineograph("demo sequence --frames 1.png --trace link.csv").current_dir(&folder),
+        1,
+        &["link.csv", "input"],
+    );
     assert_fails(
         kineograph("--capture a.png --trace 1.png").env("WGPU_BACKEND", "none").current_dir(&folder),
         1,

@@ -314,4 +314,7 @@ fn the_program_describes_plays_and_exports_a_skeleton() {
     assert_eq!((baked.frames()[0].image.dimensions(), baked.clip("all").unwrap().length()), ((8, 8), MS * 1000));
     assert!(baked.frames()[0].image[(2, 3)][2] > 200 && baked.frames()[0].image[(0, 0)][3] == 0);
     assert_fails(&mut run("export arm_ske.json -o arm_tex.json --force"), 1, &["arm_tex.json", "input"]);
+    std::fs::create_dir(folder.path().join("out")).unwrap();
+    std::fs::copy(folder.path().join("arm_tex.png"), folder.path().join("out/0001.png")).unwrap();
+    assert_fails(&mut run("export arm_ske.json --image out/0001.png -o out/ --force"), 1, &["0001.png", "input"]);
 }

@@ -33,13 +33,13 @@ fn assert_layered(graph: &Graph, layers: &str) {
 }
 
 #[test]
-fn a_library_module_uses_only_those_below_it() {
+fn a_library_module_uses_only_those_listed_before_it() {
     assert_layered(&LIBRARY, LIBRARY_LAYERS);
 }
 
 /// The demos are lowest, so one can be copied out without the command line.
 #[test]
-fn a_program_module_uses_only_those_below_it() {
+fn a_program_module_uses_only_those_listed_before_it() {
     assert_layered(&PROGRAM, PROGRAM_LAYERS);
 }
 

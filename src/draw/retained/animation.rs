@@ -7,7 +7,7 @@ use crate::anim::Clip;
 /// How a sprite of a [`RetainedLayer`](crate::RetainedLayer) is animated.
 ///
 /// It shows the frame that a [`Player`](crate::Player) would, with this speed, after a seek to the
-/// phase and an advance by the layer's time. Each combination of clip and speed uploads 16 bytes every frame,
+/// phase and an advance by the layer's time. Each combination of clip, speed, anchor and flips uploads 16 bytes every frame,
 /// so let sprites share a few combinations and differ in phase.
 #[derive(Clone, Copy, Debug)]
 #[must_use]

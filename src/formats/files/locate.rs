@@ -66,7 +66,7 @@ impl<'a> Locator<'a> {
         if let Some(file) = self.named(atlas, name, warnings)? {
             return Ok(file);
         }
-        let missing = if name.is_empty() { "it names no picture".to_owned() } else { format!("\"{name}\" is missing") };
+        let missing = if name.is_empty() { "it names no image".to_owned() } else { format!("\"{name}\" is missing") };
         if !is_only_page {
             return Err(atlas.error(Cause::not_found(format!("the page {missing}; put it beside the atlas"))));
         }
@@ -76,7 +76,7 @@ impl<'a> Locator<'a> {
                 return Ok(file);
             }
         }
-        let cause = Cause::not_found(format!("{missing}, and no picture beside it has its own name"));
+        let cause = Cause::not_found(format!("{missing}, and no image beside it has the atlas's name"));
         Err(atlas.error(cause.with_remedy(Remedy::Image)))
     }
 

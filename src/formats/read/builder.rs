@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::job::Job;
 use crate::anim::{Clip, Direction, Repeat, Timing};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Error, PAST_LIMIT, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{UniqueNames, fold_case, split_number};
 use crate::geom::Rect;
@@ -60,11 +60,8 @@ pub(super) fn repeat(passes: u32) -> Repeat {
 
 /// The cause for a clip, a mesh or a skeleton that could not be built from a file's values.
 pub(super) fn model_error(error: Error) -> Cause {
-    // `Error::Invalid` has only a message. Skip the file's own names in it, which are quoted or listed at its end.
     let message = error.to_string();
-    let own_text = message.rsplit('"').next().and_then(|text| text.split("; there are").next()).unwrap_or_default();
-    let is_limit = ["at most", "may have", "limit"].iter().any(|words| own_text.contains(words));
-    if is_limit { Cause::past_limit(message) } else { Cause::corrupt(message) }
+    message.strip_suffix(PAST_LIMIT).map_or_else(|| Cause::corrupt(&message), Cause::past_limit)
 }
 
 impl SheetBuilder {

@@ -33,7 +33,7 @@ impl<'a> Job<'a> {
         match &self.import.image {
             None => self.locator.page(atlas, name, is_only_page, &mut self.warnings),
             Some(path) if is_only_page => self.locator.exact(path),
-            Some(_) => Err(atlas.error(Cause::invalid_input("one picture was given for it, but it has several pages"))),
+            Some(_) => Err(atlas.error(Cause::invalid_input("one image was given for it, but it has several pages"))),
         }
     }
 

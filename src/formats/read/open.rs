@@ -97,7 +97,8 @@ fn read<'a>(job: &mut Job<'a>, files: Vec<InputFile<'a>>, in_folder: bool) -> Re
                 Kind::Animation(format) => images::read_animation(job, &file, format)?,
                 Kind::Aseprite => aseprite::read(job, &file)?,
                 Kind::Skeleton => dragonbones::read(job, &file)?,
-                _ => atlas::read(job, &file)?,
+                Kind::Atlas => atlas::read(job, &file)?,
+                Kind::Still | Kind::Unknown => images::read_sequence(job, std::slice::from_ref(&file))?,
             };
             select::warn_of_unused(job, &file, &others);
             sheet
@@ -115,7 +116,7 @@ fn check_options(import: &Import, file: &InputFile<'_>, kind: Kind) -> Result<()
     let message = if kind != Kind::Aseprite && !(import.layers.is_empty() && import.hidden_layers.is_empty()) {
         "layers were chosen, but only an .aseprite file has layers"
     } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {
-        "an atlas's picture was given, but this is no atlas"
+        "an atlas's image was given, but this is not an atlas"
     } else {
         return Ok(());
     };

@@ -66,7 +66,7 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<InputFile<'a>>, in_fo
     };
     let Some(index) = chosen else {
         for (file, _) in &sheets {
-            job.warn(file, "it is left out, since it is no still picture; name it alone to open it");
+            job.warn(file, "it is left out, since it is not a still image; name it alone to open it");
         }
         job.locator.consulted.extend(stills.iter().map(|(file, _)| file.path.clone()));
         return Ok(Choice::Images(stills.into_iter().map(|(file, _)| file).collect()));

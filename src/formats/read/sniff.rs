@@ -51,6 +51,6 @@ pub(super) fn unsupported(file: &InputFile<'_>) -> Cause {
         _ if head.starts_with(b"version https://git-lfs") => {
             "it is a Git LFS pointer and not the file itself; run `git lfs pull`"
         }
-        _ => "it is not a picture, an animation, an Aseprite file, an atlas or a skeleton of any known format",
+        _ => "it is not an image, an animation, an Aseprite file, an atlas or a skeleton of any known format",
     })
 }

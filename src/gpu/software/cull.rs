@@ -6,7 +6,7 @@ use super::record::{Crop, CulledRecord};
 use super::silhouette::SilhouetteCache;
 use crate::atlas::Atlas;
 use crate::draw::record::ADDITIVE;
-use crate::draw::{Batch, DrawState, Run, ShaderTier, Source};
+use crate::draw::{Batch, DrawState, Run, ShaderTier, TextureSource};
 use crate::geom::{Blend, Color, Rect, Screen};
 use crate::id::SERIAL_MASK;
 
@@ -40,7 +40,7 @@ impl Culler {
 
     /// Other runs may colour a frame's transparent pixels, or have no silhouette.
     pub fn can_cull(state: DrawState) -> bool {
-        state.source == Source::Atlas && state.shader == ShaderTier::Basic
+        state.source == TextureSource::Atlas && state.shader == ShaderTier::Basic
     }
 
     /// Returns the records that are left, and rewrites `runs` to match them.

@@ -13,7 +13,7 @@ use std::collections::HashMap;
 use self::cull::{Culler, Features};
 use super::pass::PassFormat;
 use super::resources;
-use super::sprites::{COMMON, Layouts, Stage, StorageKind, create_module, create_pipeline};
+use super::sprites::{COMMON, Layouts, ShaderStage, StorageKind, create_module, create_pipeline};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, DrawState, Run};
 use crate::error::Result;
@@ -64,7 +64,8 @@ impl SoftwarePath {
         let pipeline = resources::checked(device, &format!("a pipeline for sprites on {format:?}"), || {
             let module = &create_module(device, wgsl());
             let constants = &[("TINTED", tinted), ("SPECKS", specks), ("ONE_PAGE", one_page)];
-            let [vertex, fragment] = ["vertex", "fragment"].map(|entry_point| Stage { module, entry_point, constants });
+            let [vertex, fragment] =
+                ["vertex", "fragment"].map(|entry_point| ShaderStage { module, entry_point, constants });
             create_pipeline(device, &[&layouts.batch, &layouts.atlas], vertex, fragment, (format, blend))
         })?;
         self.pipelines.insert((format, blend, features), pipeline.clone());

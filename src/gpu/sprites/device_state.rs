@@ -12,7 +12,7 @@ use super::stats::Stats;
 use super::view::{DrawCall, View};
 use super::view_buffers::{CHUNK, QUAD_INDEX_BYTES, ViewBuffers, quad_indices};
 use crate::atlas::Atlas;
-use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, Source};
+use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, TextureSource};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
@@ -155,12 +155,12 @@ impl DeviceState {
         let DrawState { source, material: material_id, blend, shader } = run.state;
         let textures = &mut self.atlases[view.atlas_index];
         let texture_group = match source {
-            Source::Atlas => textures.bind_group.clone(),
-            Source::Target(serial) => match textures.target(&self.device, atlas, serial)? {
+            TextureSource::Atlas => textures.bind_group.clone(),
+            TextureSource::Target(serial) => match textures.target(&self.device, atlas, serial)? {
                 Some(target) => target.bind_group.clone(),
                 None => return Ok(()),
             },
-            Source::RetainedLayer(index) => return self.add_retained_layer(view, index as usize, run.state),
+            TextureSource::RetainedLayer(index) => return self.add_retained_layer(view, index as usize, run.state),
         };
         let material = material_id.map(|id| materials.get(id)).transpose()?;
         let key = PipelineKey { format: view.format, records: view.records, shader, blend, material: material_id };

@@ -16,7 +16,7 @@ mod view;
 mod view_buffers;
 
 pub(super) use layouts::Layouts;
-pub(super) use pipelines::{Stage, create_pipeline};
+pub(super) use pipelines::{ShaderStage, create_pipeline};
 pub use renderer::Renderer;
 pub(super) use shaders::{COMMON, create_module};
 pub use stats::Stats;

@@ -114,15 +114,15 @@ impl Pipelines {
         create_pipeline(
             device,
             &groups[..2 + usize::from(material.is_some())],
-            Stage { module: &vertex, entry_point: "vertex", constants: &vertex_constants },
-            Stage { module: &fragment, entry_point: fragment_entry, constants: &fragment_constants },
+            ShaderStage { module: &vertex, entry_point: "vertex", constants: &vertex_constants },
+            ShaderStage { module: &fragment, entry_point: fragment_entry, constants: &fragment_constants },
             (key.format, key.blend),
         )
     }
 }
 
 /// One stage of a pipeline, with values for its `override` constants.
-pub(in crate::gpu) struct Stage<'a> {
+pub(in crate::gpu) struct ShaderStage<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub entry_point: &'a str,
     pub constants: &'a [(&'a str, bool)],
@@ -132,8 +132,8 @@ pub(in crate::gpu) struct Stage<'a> {
 pub(in crate::gpu) fn create_pipeline(
     device: &wgpu::Device,
     groups: &[&wgpu::BindGroupLayout],
-    vertex: Stage<'_>,
-    fragment: Stage<'_>,
+    vertex: ShaderStage<'_>,
+    fragment: ShaderStage<'_>,
     (format, blend): (PassFormat, Blend),
 ) -> wgpu::RenderPipeline {
     let [vertex_constants, mut fragment_constants] = [&vertex, &fragment]

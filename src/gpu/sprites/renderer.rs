@@ -142,7 +142,7 @@ impl Renderer {
     /// | `frame_color(point: vec2f) -> vec4f` | The colour at any other point of the frame |
     /// | `@group(2) @binding(0) var<uniform>` | A uniform of its own, up to 16 KiB, initially zero |
     ///
-    /// Its own names may be anything that does not begin with `kineograph_`.
+    /// Its own names must not begin with `kineograph_`, be `Fragment` or `frame_color`, or redefine a WGSL built-in.
     ///
     /// # Errors
     /// [`Error::Shader`], with the line, if it does not compile.

@@ -54,7 +54,7 @@ struct Chunk {
     revision: u64,
 }
 
-const DETAILS: &str = "a batch's shapes and source rectangles";
+const DETAILS: &str = "a batch's shapes, triangles, flashes and source rectangles";
 const RECORDS: &str = "a batch's sprites";
 
 impl ViewBuffers {

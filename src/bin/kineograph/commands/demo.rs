@@ -88,8 +88,12 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
     };
     console::message(format_args!("note: {no_display}"));
     console::message("note: recording the showcase instead; a web browser plays it");
-    let path = std::env::temp_dir().join(format!("kineograph-showcase-{}.apng", std::process::id()));
+    // A new folder, since anyone could have put a link at a predictable name in the shared one.
+    let folder = tempfile::Builder::new().prefix("kineograph-").tempdir();
+    let mut folder = folder.map_err(|cause| Error::file(std::env::temp_dir(), format!("cannot write: {cause}")))?;
+    let path = folder.path().join("showcase.apng");
     runner::record_with_defaults(flags, &path, build)?;
+    folder.disable_cleanup(true);
     console::result(path.display())
 }
 

@@ -63,7 +63,7 @@ pub(super) fn cut<'a>(job: &mut Job<'a>, pages: &[Page<'a>]) -> Result<Vec<Frame
         still::warn_of_profile(job, std::iter::once((&file, header)));
         if let Some(UVec2 { x, y }) = page.size.filter(|size| size.min_element() > 0 && *size != header.size) {
             let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
-            job.warn(&page.atlas, format!("it is for a picture of {x}x{y}, but {name} is {width}x{height}"));
+            job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
         }
         for region in &page.regions {
             let checked = region.check().and_then(|size| {

@@ -134,6 +134,5 @@ fn find_atlases<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: &Json) -> Res
             return found.into_iter().map(parse).collect();
         }
     }
-    Err(file
-        .error(Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its picture beside it"))))
+    Err(file.error(Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its image beside it"))))
 }

@@ -22,9 +22,9 @@ pub(super) fn image_error(error: ImageError) -> Cause {
                 _ => error.into(),
             };
         }
-        ImageError::Decoding(ref cause) => Cause::corrupt(format!("the picture is corrupt: {cause}")),
+        ImageError::Decoding(ref cause) => Cause::corrupt(format!("the image is corrupt: {cause}")),
         ImageError::Limits(_) => Cause::past_limit(format!(
-            "the picture is too large: a side may be {MAX_SIDE} pixels at most, and a PNG's metadata {} MiB",
+            "the image is too large: a side may be {MAX_SIDE} pixels at most, and a PNG's metadata {} MiB",
             MAX_PNG_METADATA >> 20
         )),
         ImageError::Unsupported(_) => Cause::unsupported(&error),

@@ -52,7 +52,7 @@ pub fn read(file: &InputFile<'_>) -> Result<RgbaImage> {
 }
 
 fn format(file: &InputFile<'_>) -> Result<ImageFormat> {
-    detect_format(file)?.ok_or_else(|| file.error(Cause::unsupported(format!("it is not a {IMAGE_FORMATS} picture"))))
+    detect_format(file)?.ok_or_else(|| file.error(Cause::unsupported(format!("it is not a {IMAGE_FORMATS} image"))))
 }
 
 /// A decoder that has read the header. The size has been checked against the limit.

@@ -26,7 +26,7 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, path: &P
 
     let (frames, clips) = select(sheet, &export.clip, clip);
     let too_large = || {
-        let message = format!("the frames do not fit on a picture of {MAX_SIDE}x{MAX_SIDE} pixels");
+        let message = format!("the frames do not fit on an image of {MAX_SIDE}x{MAX_SIDE} pixels");
         Error::in_file(path, Cause::past_limit(message))
     };
     for frame in &frames {

@@ -64,6 +64,16 @@ impl StagedFile {
         contents(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(|cause| self.error(cause))
     }
 
+    /// Waits until the written file is on the disk, if its file system can tell.
+    pub(super) fn sync(&self) -> Result<()> {
+        match File::options().write(true).open(&self.staged).and_then(|file| file.sync_all()) {
+            Err(cause) if !matches!(cause.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput) => {
+                Err(self.error(cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// An error that names the destination, since the temporary path means nothing to the user.
     pub fn error(&self, cause: impl Into<Cause>) -> Error {
         cannot_write(&self.destination, cause)

@@ -66,6 +66,10 @@ impl<'a> Swap<'a> {
         let paths = files.iter().map(|file| &file.destination).chain(obsolete);
         let old: Vec<&PathBuf> = paths.filter(|path| is_taken(path)).collect();
         old.iter().try_for_each(|path| self.existing.check(path))?;
+        if !old.is_empty() {
+            // Otherwise a power cut could take the old files before the new ones have reached the disk.
+            files.iter().try_for_each(StagedFile::sync)?;
+        }
         if let ([file], [], Existing::Replace) = (files, obsolete, self.existing) {
             // One rename is atomic, so it needs no backup, and the file is never missing.
             let renamed = (self.before_step)().and_then(|()| fs::rename(&file.staged, &file.destination));

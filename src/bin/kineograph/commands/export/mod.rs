@@ -2,7 +2,7 @@
 
 mod bake;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kineograph::{Export, Result};
 
@@ -32,14 +32,13 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     let (animation, mut export) = (source.animation(&sheet)?, Export::default());
     export.replace = args.force;
     if let Some(motion) = &animation.motion {
-        // `Export` protects the files of the sheet that it writes, but a baked sheet has none.
-        let written = [args.output.clone(), args.output.with_extension("png")];
-        let is_sheet = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        inputs::refuse_overwrite(sheet.files(), &written[..1 + usize::from(is_sheet)])?;
         let baked = progress::with_bar("drawing", |progress| {
             bake(&sheet, motion, args.scale, source.import.max_bytes, &progress)
         });
-        sheet = baked.map_err(|cause| source.attach_path(cause))?;
+        let baked = baked.map_err(|cause| source.attach_path(cause))?;
+        // `Export` protects the files of the sheet that it writes, but a baked sheet has none.
+        inputs::refuse_overwrite(sheet.files(), &files_written(&args.output, baked.frames().len()))?;
+        sheet = baked;
     } else {
         (export.clip, export.scale) = (animation.name, args.scale);
     }
@@ -49,4 +48,13 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     })?;
     console::warnings(&warnings);
     Ok(())
+}
+
+/// The files that an export of this many frames may write.
+fn files_written(output: &Path, frames: usize) -> Vec<PathBuf> {
+    if output.is_dir() {
+        return (0..frames).map(|index| output.join(format!("{index:04}.png"))).collect();
+    }
+    let is_sheet = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    [output.to_owned()].into_iter().chain(is_sheet.then(|| output.with_extension("png"))).collect()
 }

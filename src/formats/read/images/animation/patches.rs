@@ -56,7 +56,7 @@ impl<'a> Animation<'a> {
     pub fn push_inside(&mut self, patch: Patch<'a>) -> Result<(), Cause> {
         if patch.size.min_element() == 0 || patch.corner.saturating_add(patch.size).cmpgt(self.size).any() {
             let index = self.patches.len();
-            return Err(Cause::corrupt(format!("it is corrupt: frame {index} lies outside the picture")));
+            return Err(Cause::corrupt(format!("it is corrupt: frame {index} lies outside the image")));
         }
         self.push(patch)
     }

@@ -51,7 +51,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Animation<'_>, Cause> {
             (b"ANIM", 6..) => animation.repeat = builder::repeat(le_uint(&data[4..6])),
             (b"ICCP", _) => animation.has_non_srgb_profile = !is_srgb(data),
             (b"ANMF", 24..) => animation.push_inside(patch(data))?,
-            (b"ANMF", _) => return Err(Cause::corrupt("it is corrupt: a frame has no picture")),
+            (b"ANMF", _) => return Err(Cause::corrupt("it is corrupt: a frame has no image")),
             _ => {}
         }
     }

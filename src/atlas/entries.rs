@@ -66,18 +66,18 @@ impl Entry {
 
 /// Entries by serial number. The low bits of a serial number are its slot, and the slot holds the
 /// whole number, so one comparison tells a live id from a stale one, on the CPU and on the GPU.
-pub(super) struct Table {
+pub(super) struct EntryMap {
     slots: Vec<Option<Entry>>,
     live: usize,
 }
 
-impl Default for Table {
+impl Default for EntryMap {
     fn default() -> Self {
         Self { slots: (0..256).map(|_| None).collect(), live: 0 }
     }
 }
 
-impl Table {
+impl EntryMap {
     fn slot(&self, serial: u32) -> usize {
         serial as usize & (self.slots.len() - 1)
     }
@@ -122,7 +122,7 @@ impl Table {
         Some(removed)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
         self.slots.iter().flatten()
     }
 

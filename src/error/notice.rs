@@ -1,0 +1,47 @@
+//! Notices: messages about something that is not a failure.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use super::text::one_line;
+
+/// Logs a warning, or prints it on standard error if logging is off.
+pub(crate) fn notice(message: impl Display) {
+    if log::max_level() == log::LevelFilter::Off {
+        // With standard error closed there is nobody to tell.
+        let _ = writeln!(std::io::stderr(), "note: {}", one_line(message));
+    } else {
+        log::warn!(target: "kineograph", "{}", one_line(message));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    struct Collector(Mutex<Vec<(log::Level, String)>>);
+
+    impl log::Log for Collector {
+        fn enabled(&self, metadata: &log::Metadata<'_>) -> bool {
+            metadata.target() == "kineograph"
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            if self.enabled(record.metadata()) {
+                self.0.lock().unwrap().push((record.level(), record.args().to_string()));
+            }
+        }
+
+        fn flush(&self) {}
+    }
+
+    /// The window tests see the notices of a program that has no logger.
+    #[test]
+    fn a_notice_reaches_the_logger() {
+        static COLLECTOR: Collector = Collector(Mutex::new(Vec::new()));
+        log::set_logger(&COLLECTOR).unwrap();
+        log::set_max_level(log::LevelFilter::Warn);
+        super::notice("two\nlines");
+        assert!(COLLECTOR.0.lock().unwrap().contains(&(log::Level::Warn, "two lines".to_owned())));
+    }
+}
