@@ -53,13 +53,13 @@ static void lose_if(bool condition) {
 }
 
 static int submit(Handle queue, uint32_t count, Handle infos, Handle fence) {
-  static int calls;
+  static int calls = 0;
   lose_if(++calls == setting("LOSE_AT"));
   return lost ? DEVICE_LOST : real.submit(queue, count, infos, fence);
 }
 
 static int wait_semaphores(Handle device, Handle info, uint64_t timeout) {
-  static int calls;
+  static int calls = 0;
   lose_if(++calls == setting("LOSE_IN_WAIT"));
   return lost ? DEVICE_LOST : real.wait_semaphores(device, info, timeout);
 }
@@ -69,23 +69,23 @@ static int semaphore_value(Handle device, Handle semaphore, Handle value) {
 }
 
 static int acquire(Handle device, Handle chain, uint64_t timeout, Handle semaphore, Handle fence, Handle index) {
-  static int calls;
+  static int calls = 0;
   if (++calls == setting("ACQ_AT")) return setting("ACQ_CODE");
   return lost ? DEVICE_LOST : real.acquire(device, chain, timeout, semaphore, fence, index);
 }
 
 static int create_swapchain(Handle device, Handle info, Handle allocator, Handle out) {
-  static int calls;
+  static int calls = 0;
   return ++calls == setting("CHAIN_AT") ? setting("CHAIN_CODE") : real.create_swapchain(device, info, allocator, out);
 }
 
 static int create_surface(Handle instance, Handle info, Handle allocator, Handle out) {
-  static int calls;
+  static int calls = 0;
   return ++calls == setting("SURFACE_AT") ? OUT_OF_HOST_MEMORY : real.create_surface(instance, info, allocator, out);
 }
 
 static int create_device(Handle adapter, Handle info, Handle allocator, Handle out) {
-  static int calls;
+  static int calls = 0;
   const int first = setting("DEV_AT"), since_first = ++calls - first;
   if (lost || (first > 0 && (since_first == 0 || (since_first > 0 && since_first < setting("DEV_COUNT"))))) {
     return INITIALIZATION_FAILED;
