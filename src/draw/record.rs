@@ -16,7 +16,7 @@
 //!
 //! To add a kind:
 //!
-//! 1. Give it the next number (up to 31) and a payload type, here and in the WGSL. List both in `gpu/sprites/tests.rs`.
+//! 1. Give it the next number (up to 31) and a payload type, here and in the WGSL. List both in `gpu/sprites/tests/twins.rs`.
 //! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `prepare_unusual`. A setting in `Paint` must instead be
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and

@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 pub struct Gpu {
     /// The adapter that was chosen.
     pub adapter: wgpu::Adapter,
-    /// Its device, with wgpu's downlevel limits and the adapter's largest textures.
+    /// Its device, with the adapter's largest textures and otherwise wgpu's downlevel limits, or the adapter's own
+    /// where those are lower.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -32,6 +33,7 @@ struct LostWhilePolling;
 
 impl Gpu {
     /// Opens the best adapter or, with `software`, one that draws on the CPU. It needs no display.
+    /// macOS has no adapter that draws on the CPU, so there `software` gives the GPU.
     /// The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` are honoured.
     ///
     /// # Errors
@@ -68,6 +70,7 @@ impl Gpu {
         Ok(wgpu::Instance::new(descriptor))
     }
 
+    /// Opens the preferred adapter or, if that fails, any other that will do.
     pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>, software: bool) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
@@ -75,10 +78,27 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| no_adapter(software, surface.is_some()))?;
+        let preferred = pollster::block_on(instance.request_adapter(&options)).ok();
+        let tried = preferred.as_ref().map(wgpu::Adapter::get_info);
+        let first_error = match preferred.map(Self::on_adapter) {
+            Some(Ok(gpu)) => return Ok(gpu),
+            Some(Err(error)) => error,
+            None => no_adapter(software, surface.is_some()),
+        };
+        let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        others.retain(|adapter| {
+            let info = adapter.get_info();
+            surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+                && may_stand_in(&info, tried.as_ref(), software)
+        });
+        others.into_iter().find_map(|adapter| Self::on_adapter(adapter).ok()).ok_or(first_error)
+    }
+
+    fn on_adapter(adapter: wgpu::Adapter) -> Result<Self> {
+        // GL 3.3 and GLES 3.0 have no compute shaders, which the renderer does not need.
+        let limits = wgpu::Limits::downlevel_defaults().or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits()),
+            required_limits: limits.using_resolution(adapter.limits()),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
@@ -166,6 +186,17 @@ impl Gpu {
     }
 }
 
+/// Whether `other` may be used where the `tried` adapter failed, or where there was none to try.
+fn may_stand_in(other: &wgpu::AdapterInfo, tried: Option<&wgpu::AdapterInfo>, software: bool) -> bool {
+    let is_cpu = |info: &wgpu::AdapterInfo| info.device_type == wgpu::DeviceType::Cpu;
+    match tried {
+        // A GPU that fails may be in a reset. It is better to try it again than to stay on the CPU for good.
+        Some(tried) => other != tried && is_cpu(other) == is_cpu(tried),
+        // Metal never has a software adapter, and Direct3D 12 lacks one under Wine.
+        None => software && matches!(other.backend, wgpu::Backend::Metal | wgpu::Backend::Dx12),
+    }
+}
+
 fn chosen_backends() -> Option<String> {
     std::env::var("WGPU_BACKEND").ok().filter(|names| !names.trim().is_empty())
 }
@@ -192,4 +223,24 @@ fn no_adapter(software: bool, for_window: bool) -> Error {
         "install your graphics card's driver"
     };
     Error::Gpu(format!("found no {kind} adapter{purpose}{restriction}; {advice}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::Backend::{Gl, Metal, Vulkan};
+    use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
+
+    use super::*;
+
+    #[test]
+    fn another_adapter_stands_in_only_if_it_is_of_the_same_kind() {
+        let real = Gpu::adapters().unwrap().remove(0);
+        let info = |backend, device_type| wgpu::AdapterInfo { backend, device_type, ..real.clone() };
+        let (card, lavapipe) = (info(Vulkan, DiscreteGpu), info(Vulkan, Cpu));
+        assert!(may_stand_in(&info(Gl, IntegratedGpu), Some(&card), false));
+        assert!(may_stand_in(&info(Gl, Cpu), Some(&lavapipe), true));
+        assert!(!may_stand_in(&card, Some(&card), false) && !may_stand_in(&lavapipe, Some(&card), false));
+        // With no software adapter, Linux should be told to install one, and macOS cannot be.
+        assert!(!may_stand_in(&card, None, true) && may_stand_in(&info(Metal, IntegratedGpu), None, true));
+    }
 }

@@ -21,7 +21,7 @@ pub struct Options {
     pub scale_factor: f32,
     /// The pacing to start with.
     pub pacing: Pacing,
-    /// Draw on the CPU, even if there is a graphics card.
+    /// Draw on the CPU, even if there is a GPU. macOS cannot, and uses the GPU anyway.
     pub software: bool,
     /// Open no sound device. A headless run never opens one.
     pub mute: bool,

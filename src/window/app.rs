@@ -1,17 +1,17 @@
-//! The event loop: when to draw, and what to do between frames.
+//! The window's state: when to draw, and what to do between frames.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, Vec2};
-use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, OwnedDisplayHandle};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Window};
 
 use super::event_loop::without_location;
 use super::input;
 use super::surface::{Acquired, Surface, SurfaceSettings};
+use super::timer::Timer;
 use super::watchdog::Watchdog;
 use crate::error::{Error, Result, notice};
 use crate::geom::{Rect, Screen};
@@ -25,6 +25,8 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 const MAX_INPUT_LATENCY: Duration = Duration::from_millis(20);
 /// The pause before a surface that gave no texture is asked again.
 const ACQUIRE_INTERVAL: Duration = Duration::from_millis(16);
+/// An event usually says that a hidden window shows again. In case none does, it is tried this often.
+const HIDDEN_INTERVAL: Duration = Duration::from_secs(1);
 /// Waits are cut to this, since an `Instant` cannot be arbitrarily far away.
 const MAX_WAIT: Duration = Duration::from_secs(3600);
 
@@ -51,7 +53,10 @@ pub(super) struct App<S> {
     fullscreen: bool,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
     needs_redraw: bool,
-    failure: Option<Error>,
+    /// Whether the last attempt at a frame found the window hidden.
+    is_hidden: bool,
+    /// Windows runs no event loop while a window is dragged or resized, but it does deliver the redraws that this asks for.
+    redraw_timer: Option<Timer>,
 }
 
 impl<S: Scene> App<S> {
@@ -72,20 +77,26 @@ impl<S: Scene> App<S> {
             loss: None,
             fullscreen: false,
             needs_redraw: true,
-            failure: None,
+            is_hidden: false,
+            redraw_timer: None,
         }
     }
 
-    pub fn finish(self) -> Result<()> {
-        self.failure.map_or(Ok(()), Err)
-    }
-
-    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+    pub fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        if self.window.is_some() {
+            return Ok(());
+        }
         let size = winit::dpi::LogicalSize::new(self.options.size.x, self.options.size.y);
         let attributes = Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
         let window = event_loop.create_window(attributes).map_err(|cause| Error::NoDisplay(without_location(cause)))?;
         self.size = <[u32; 2]>::from(window.inner_size()).into();
-        self.window = Some((Arc::new(window), event_loop.owned_display_handle()));
+        let window = Arc::new(window);
+        if cfg!(windows) {
+            let window = Arc::downgrade(&window);
+            self.redraw_timer =
+                Timer::new(move || window.upgrade().iter().for_each(|window| window.request_redraw())).ok();
+        }
+        self.window = Some((window, event_loop.owned_display_handle()));
         self.start = Instant::now();
         Ok(())
     }
@@ -101,6 +112,7 @@ impl<S: Scene> App<S> {
             return Ok(());
         }
         let began = self.start.elapsed();
+        self.is_hidden = false;
         let cause = match self.acquire() {
             Ok(Acquired::Frame(texture, settings)) => {
                 let (began, now) = self.update(settings, began)?;
@@ -116,6 +128,10 @@ impl<S: Scene> App<S> {
                 self.retry_at = began + ACQUIRE_INTERVAL;
                 return Ok(());
             }
+            Ok(Acquired::Hidden) => {
+                (self.is_hidden, self.retry_at) = (true, began + HIDDEN_INTERVAL);
+                return Ok(());
+            }
             Err(cause) => cause,
         };
         self.needs_redraw = true;
@@ -128,7 +144,7 @@ impl<S: Scene> App<S> {
         Ok(())
     }
 
-    fn drop_surface(&mut self) {
+    pub fn drop_surface(&mut self) {
         self.stage.release_gpu();
         self.surface = None;
     }
@@ -218,49 +234,41 @@ impl<S: Scene> App<S> {
         if at_once { self.stage.update(now, MAX_CATCH_UP) } else { Ok(()) }
     }
 
-    fn exit_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
-        if let Err(error) = outcome {
-            self.failure.get_or_insert(error);
-            event_loop.exit();
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        if self.stage.cx.quitting {
+            return Ok(());
         }
-    }
-}
-
-impl<S: Scene> ApplicationHandler for App<S> {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.window.is_none() {
-            let opened = self.open(event_loop);
-            self.exit_on_error(event_loop, opened);
+        self.wake();
+        if self.is_hidden
+            && matches!(event, WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true))
+        {
+            self.retry_at = self.retry_at.min(self.start.elapsed());
         }
-    }
-
-    fn suspended(&mut self, _: &ActiveEventLoop) {
-        self.drop_surface();
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.needs_redraw = true;
-        let outcome = match event {
-            _ if event_loop.exiting() || self.stage.cx.quitting => Ok(()),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
-                self.stage.cx.quit();
-                Ok(())
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stage.cx.quit(),
+            WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::RedrawRequested => {
+                self.redraw()?;
+                if let Some((timer, due)) = self.redraw_timer.as_ref().zip(self.next_redraw()) {
+                    timer.set(self.start + due.min(self.start.elapsed() + MAX_WAIT));
+                }
             }
-            WindowEvent::Resized(size) => {
-                self.size = UVec2::new(size.width, size.height);
-                Ok(())
-            }
-            WindowEvent::RedrawRequested => self.redraw(),
-            _ => self.handle_input(&event),
-        };
-        self.exit_on_error(event_loop, outcome);
+            _ => self.handle_input(event)?,
+        }
+        Ok(())
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    pub fn wake(&mut self) {
         self.needs_redraw = true;
     }
 
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+    /// When the next frame is due, unless the scene is resting.
+    fn next_redraw(&self) -> Option<Duration> {
+        (self.needs_redraw || !self.stage.cx.resting).then(|| self.due())
+    }
+
+    /// Applies the scene's requests to the window, and tells the event loop how long to sleep.
+    pub fn before_waiting(&mut self, event_loop: &ActiveEventLoop) {
         let Some((window, _)) = &self.window else { return };
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
@@ -277,15 +285,11 @@ impl<S: Scene> ApplicationHandler for App<S> {
             window.set_title(&self.options.title);
         }
         let mut wake = deadline.min(now + MAX_WAIT);
-        match self.due() {
-            _ if self.stage.cx.resting && !self.needs_redraw => {}
-            due if due <= now => window.request_redraw(),
-            due => wake = wake.min(due),
+        match self.next_redraw() {
+            Some(due) if due <= now => window.request_redraw(),
+            Some(due) => wake = wake.min(due),
+            None => {}
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.start + wake));
-    }
-
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.drop_surface();
     }
 }

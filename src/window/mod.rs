@@ -2,8 +2,10 @@
 
 mod app;
 mod event_loop;
+mod handler;
 mod input;
 mod surface;
+mod timer;
 mod watchdog;
 
 use self::event_loop::without_location;
@@ -16,6 +18,9 @@ use crate::scene::{Context, Options, Scene, Stage};
 /// another, and the scene goes on with its render targets cleared. Notices, such as that vsync cannot be turned off,
 /// are [logged](crate::error).
 ///
+/// While the system gives the window nothing to draw to, as when it is minimised, the scene gets no frames and the
+/// program idles. The clock runs on, so the next update's `dt` includes that time.
+///
 /// If the connection to an X server breaks, this does not return: the process prints one line and exits with status 1.
 ///
 /// # Errors
@@ -24,9 +29,9 @@ pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Resul
     let stage = Stage::new(&Options { scale_factor: 1.0, ..options.clone() }, build)?;
     let event_loop = event_loop::create()?;
     stage.cx.waker.0.get_or_init(|| event_loop::waker(&event_loop));
-    let mut app = app::App::new(options, stage);
-    let ran = event_loop.run_app(&mut app);
-    app.finish()?;
+    let mut handler = handler::Handler::new(app::App::new(options, stage));
+    let ran = event_loop.run_app(&mut handler);
+    handler.outcome?;
     ran.map_err(|cause| {
         Error::Other(format!("the connection to the display failed: {}", without_location(cause)).into())
     })

@@ -29,8 +29,10 @@ pub(super) struct SurfaceSettings {
 /// The outcome of asking for a texture to draw to.
 pub(super) enum Acquired {
     Frame(wgpu::SurfaceTexture, SurfaceSettings),
-    /// No texture is available now, as while the window is minimised.
+    /// No texture is available yet.
     Later,
+    /// There will be none while the window is minimised or covered.
+    Hidden,
 }
 
 impl Surface {
@@ -50,7 +52,7 @@ impl Surface {
         let longest_side = self.gpu.device.limits().max_texture_dimension_2d;
         let Some(settings) = SurfaceSettings::choose(size, longest_side, vsync, &self.capabilities.present_modes)
         else {
-            return Ok(Acquired::Later);
+            return Ok(Acquired::Hidden);
         };
         if std::mem::replace(&mut self.vsync, vsync) && !vsync && settings.present_mode == PresentMode::Fifo {
             notice("this surface cannot turn vsync off: it offers only the present mode Fifo");
@@ -64,7 +66,8 @@ impl Surface {
                 self.configured = None;
                 Acquired::Frame(texture, settings)
             }
-            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Acquired::Later,
+            CurrentSurfaceTexture::Timeout => Acquired::Later,
+            CurrentSurfaceTexture::Occluded => Acquired::Hidden,
             CurrentSurfaceTexture::Outdated => {
                 self.configured = None;
                 Acquired::Later

@@ -127,11 +127,11 @@ fn a_file_that_cannot_be_written_is_named() {
 
 #[test]
 fn adapters_lists_the_software_adapter() {
-    let name = gpu().adapter.get_info().name;
+    let info = gpu().adapter.get_info();
     assert!(
         text(&succeed(&mut kineograph("adapters")).stdout)
             .lines()
-            .any(|line| line.contains("Cpu") && line.contains(&name))
+            .any(|line| line.contains(&format!("{:?}", info.device_type)) && line.contains(&info.name))
     );
 }
 
@@ -140,7 +140,7 @@ fn a_benchmark_reports_one_draw_and_32_bytes_a_sprite() {
     for workload in ["crowd", "specks"] {
         let output = succeed(
             kineograph(&format!("bench {workload} --sprites 100 --frames 2 --json --software"))
-                .env_remove("KINEOGRAPH_TUNING"),
+                .env("KINEOGRAPH_TUNING", "software"),
         );
         let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!(["sprites", "draws", "uploaded_bytes"].map(|key| report[key].as_u64().unwrap()), [100, 1, 3200]);

@@ -92,3 +92,18 @@ fn a_material_may_use_the_names_that_our_shaders_do() {
     });
     assert_eq!(letters(&seen), ["GG."]);
 }
+
+#[test]
+fn a_material_that_the_device_refuses_costs_only_its_own_effect() {
+    // It is valid, but no pipeline can be made without a value for the constant.
+    let wgsl = "override green: f32; fn shade(fragment: Fragment) -> vec4f { return vec4f(0.0, green, 0.0, 1.0); }";
+    let blue = "fn shade(fragment: Fragment) -> vec4f { return vec4f(0.0, 0.0, 1.0, 1.0); }";
+    let seen = render(3, 1, |cx| {
+        let sprite = Sprite::new(add(&mut cx.atlas, solid(1, 1, RED)));
+        let [refused, sound] = [wgsl, blue].map(|wgsl| sprite.material(cx.renderer.add_material("m", wgsl).unwrap()));
+        move |canvas| {
+            canvas.view(&Camera::default()).extend([refused, sound.at(vec2(1.0, 0.0)), sprite.at(vec2(2.0, 0.0))])
+        }
+    });
+    assert_eq!(letters(&seen), ["RBR"]);
+}

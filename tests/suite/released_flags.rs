@@ -504,7 +504,8 @@ fn bench_untuned(case: &Case) {
     case.save("red.png", solid(22 * 32, 32, RED));
     let uploaded = |flag| {
         let mut command = case.command(&format!("crowd --sheet red.png --frames 1 --software --json {flag}"));
-        let report: Value = serde_json::from_slice(&succeed(command.env_remove("KINEOGRAPH_TUNING")).stdout).unwrap();
+        let report: Value =
+            serde_json::from_slice(&succeed(command.env("KINEOGRAPH_TUNING", "software")).stdout).unwrap();
         report["uploaded_bytes"].as_u64().unwrap()
     };
     let (tuned, untuned) = (uploaded(""), uploaded("--untuned"));

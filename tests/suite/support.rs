@@ -18,7 +18,7 @@ pub const WHITE: Pixel = [255; 4];
 pub const BLACK: Pixel = [0, 0, 0, 255];
 pub const CLEAR: Pixel = [0; 4];
 
-/// The software adapter. Tests take turns on it, since GL has one context for all threads.
+/// The software adapter, or on macOS the GPU. Tests take turns on it, since GL has one context for all threads.
 pub fn gpu() -> MutexGuard<'static, Gpu> {
     static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new(true).unwrap()));
     GPU.lock().unwrap_or_else(PoisonError::into_inner)

@@ -45,7 +45,9 @@ fn the_variable_chooses_the_path_and_a_wrong_value_is_named() {
         command
     };
     // A GPU gets compact records of 16 bytes; culled ones take 32.
-    for (value, bytes) in [("card", 1600), (" Card", 1600), ("software", 3200), ("", 3200)] {
+    let is_cpu = crate::support::gpu().adapter.get_info().device_type == kineograph::wgpu::DeviceType::Cpu;
+    let by_default = if is_cpu { 3200 } else { 1600 };
+    for (value, bytes) in [("card", 1600), (" Card", 1600), ("software", 3200), ("", by_default)] {
         let report: serde_json::Value = serde_json::from_slice(&succeed(&mut bench(value)).stdout).unwrap();
         assert_eq!(report["uploaded_bytes"], bytes, "{value:?}");
     }

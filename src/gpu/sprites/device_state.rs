@@ -1,7 +1,7 @@
 //! What a renderer keeps on one device, and how it turns a batch into draw calls with that.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use super::atlas_textures::AtlasTextures;
 use super::layouts::Layouts;
@@ -13,7 +13,7 @@ use super::view::{DrawCall, View};
 use super::view_buffers::{CHUNK, QUAD_INDEX_BYTES, ViewBuffers, quad_indices};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, TextureSource};
-use crate::error::Result;
+use crate::error::{Result, notice};
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::resources;
@@ -28,6 +28,8 @@ pub(super) struct DeviceState {
     atlases: Vec<AtlasTextures>,
     retained_layers: Vec<LayerTables>,
     material_uniforms: HashMap<MaterialId, MaterialUniform>,
+    /// Materials that are valid WGSL, but that this device's own shader compiler refuses.
+    refused_materials: HashSet<MaterialId>,
     /// Lists quads 0, 1, 2 and so on, for every batch.
     index_buffer: Option<wgpu::Buffer>,
     /// Only with [`Tuning::Software`].
@@ -78,6 +80,7 @@ impl DeviceState {
             atlases: Vec::new(),
             retained_layers: Vec::new(),
             material_uniforms: HashMap::new(),
+            refused_materials: HashSet::new(),
             index_buffer: None,
             software,
             runs: Vec::new(),
@@ -132,6 +135,7 @@ impl DeviceState {
 
     pub fn remove_material(&mut self, material: MaterialId) {
         self.material_uniforms.remove(&material);
+        self.refused_materials.remove(&material);
         self.pipelines.remove_material(material);
     }
 
@@ -162,16 +166,21 @@ impl DeviceState {
             },
             TextureSource::RetainedLayer(index) => return self.add_retained_layer(view, index as usize, run.state),
         };
-        let material = material_id.map(|id| materials.get(id)).transpose()?;
-        let key = PipelineKey { format: view.format, records: view.records, shader, blend, material: material_id };
-        let pipeline = match self.software.as_mut().filter(|software| software.has_culled(run.state)) {
-            Some(software) => software.pipeline(&self.device, &self.layouts, view.format, blend)?,
-            None => self.pipelines.get(&self.device, &self.layouts, key, material)?,
+        let key = PipelineKey { format: view.format, records: view.records, shader, blend, material: None };
+        let mut with_material = None;
+        if let Some(id) = material_id {
+            let material = materials.get(id)?;
+            if let Some(pipeline) = self.material_pipeline(key, id, material)? {
+                with_material = Some((pipeline, Some(self.upload_uniform(queue, id, material, &mut view.stats)?)));
+            }
+        }
+        let (pipeline, material_group) = match (with_material, self.software.as_mut()) {
+            (Some(with_material), _) => with_material,
+            (None, Some(software)) if software.has_culled(run.state) => {
+                (software.pipeline(&self.device, &self.layouts, view.format, blend)?, None)
+            }
+            (None, _) => (self.pipelines.get(&self.device, &self.layouts, key, None)?, None),
         };
-        let material_group = material_id.zip(material);
-        let material_group =
-            material_group.map(|(id, material)| self.upload_uniform(queue, id, material, &mut view.stats));
-        let material_group = material_group.transpose()?;
         let index_buffer = self.index_buffer(queue, run.records.end.min(CHUNK), &mut view.stats)?;
         for chunk in run.records.start / CHUNK..run.records.end.div_ceil(CHUNK) {
             let within_chunk = |index: usize| index.saturating_sub(chunk * CHUNK).min(CHUNK) as u32;
@@ -187,6 +196,29 @@ impl DeviceState {
             });
         }
         Ok(())
+    }
+
+    /// The pipeline of `key` with a material. If the device refuses the material, it says so once and returns `None`.
+    /// That depends on the player's driver, so it must not end a game that worked on its author's.
+    fn material_pipeline(
+        &mut self,
+        key: PipelineKey,
+        id: MaterialId,
+        material: &Material,
+    ) -> Result<Option<wgpu::RenderPipeline>> {
+        if self.refused_materials.contains(&id) {
+            return Ok(None);
+        }
+        let with_material = PipelineKey { material: Some(id), ..key };
+        let refusal = match self.pipelines.get(&self.device, &self.layouts, with_material, Some(material)) {
+            Ok(pipeline) => return Ok(Some(pipeline)),
+            Err(refusal) => refusal,
+        };
+        // If this fails too, the fault is not the material's.
+        self.pipelines.get(&self.device, &self.layouts, key, None)?;
+        notice(format_args!("{refusal}; its sprites are drawn without the material"));
+        self.refused_materials.insert(id);
+        Ok(None)
     }
 
     fn add_retained_layer(&mut self, view: &mut Preparing<'_>, index: usize, state: DrawState) -> Result<()> {

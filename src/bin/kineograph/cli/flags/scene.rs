@@ -39,7 +39,7 @@ pub struct SceneFlags {
     /// The size of the window or capture, in logical pixels
     #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = values::size)]
     size: UVec2,
-    /// Render on the CPU. WGPU_BACKEND=vulkan|gl|dx12|metal is honoured too
+    /// Render on the CPU, except on macOS, which cannot. WGPU_BACKEND=vulkan|gl|dx12|metal is honoured too
     #[arg(long)]
     software: bool,
     /// Play no sound

@@ -44,7 +44,7 @@ pub struct BenchArgs {
     /// Print the medians as JSON
     #[arg(long)]
     pub json: bool,
-    /// Render on the CPU
+    /// Render on the CPU, except on macOS, which cannot
     #[arg(long)]
     pub software: bool,
 }

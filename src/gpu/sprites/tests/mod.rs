@@ -1,0 +1,4 @@
+mod modules;
+mod pipelines;
+mod translation;
+mod twins;

@@ -1,0 +1,24 @@
+//! Every shader module of the library, compiled by naga.
+
+use wgpu::naga;
+
+use crate::gpu::sprites::shaders::{self, RecordSource};
+use crate::gpu::sprites::table::StorageKind;
+use crate::gpu::{flipbook, software};
+
+pub(super) fn all_modules() -> Vec<naga::Module> {
+    let sources =
+        [RecordSource::Batch(StorageKind::Buffer), RecordSource::Batch(StorageKind::Texture), RecordSource::Retained];
+    let vertex_modules =
+        sources.into_iter().flat_map(|records| [shaders::basic(records), shaders::detailed_vertex(records)]);
+    let all = vertex_modules.chain([shaders::detailed_fragment(None), software::wgsl(), flipbook::SHADER.to_owned()]);
+    all.map(|wgsl| compile(&wgsl)).collect()
+}
+
+/// wgpu's own error does not say what is wrong with a shader, or where.
+pub(super) fn compile(wgsl: &str) -> naga::Module {
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(wgsl)));
+    module
+}

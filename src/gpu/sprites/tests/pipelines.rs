@@ -1,0 +1,53 @@
+//! The pipelines, and the names that their shaders leave free for materials.
+
+use std::collections::BTreeSet;
+
+use super::modules::compile;
+use crate::draw::ShaderTier;
+use crate::geom::Blend;
+use crate::gpu::sprites::layouts::Layouts;
+use crate::gpu::sprites::material::Material;
+use crate::gpu::sprites::pipelines::{PipelineKey, Pipelines, Records};
+use crate::gpu::sprites::shaders;
+use crate::gpu::sprites::table::StorageKind;
+use crate::gpu::{Gpu, PassFormat};
+use crate::id::{MaterialId, next_serial};
+
+#[test]
+fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
+    let module = compile(&shaders::detailed_fragment(None));
+    let names = (module.types.iter().map(|(_, ty)| ty.name.clone()))
+        .chain(module.constants.iter().map(|(_, constant)| constant.name.clone()))
+        .chain(module.overrides.iter().map(|(_, constant)| constant.name.clone()))
+        .chain(module.global_variables.iter().map(|(_, variable)| variable.name.clone()))
+        .chain(module.functions.iter().map(|(_, function)| function.name.clone()))
+        .chain(module.entry_points.iter().map(|entry| Some(entry.name.clone())));
+    let unprefixed: BTreeSet<String> = names.flatten().filter(|name| !name.starts_with("kineograph_")).collect();
+    assert_eq!(Vec::from_iter(unprefixed), ["Fragment", "frame_color", "shade"]);
+}
+
+#[test]
+fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
+    use ShaderTier::{Basic, Detailed, Mipmapped};
+    let gpu = Gpu::new(true).unwrap();
+    let wgsl = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
+    let (id, material) = (MaterialId(next_serial().unwrap()), Material::compile("swap", wgsl).unwrap());
+    let mut keys = Vec::new();
+    let mut add = |records, blend, shaders: &[ShaderTier], material| {
+        let format = PassFormat::OFFSCREEN;
+        keys.extend(shaders.iter().map(|&shader| PipelineKey { format, records, shader, blend, material }));
+    };
+    add(Records::Compact, Blend::Alpha, &[Basic, Detailed], None);
+    add(Records::Retained, Blend::Alpha, &[Basic, Detailed, Mipmapped], None);
+    for blend in [Blend::Alpha, Blend::Multiply, Blend::Screen, Blend::Opaque] {
+        add(Records::Whole, blend, &[Basic, Detailed, Mipmapped][usize::from(blend == Blend::Opaque)..], None);
+        add(Records::Whole, blend, &[Detailed, Mipmapped], Some(id));
+    }
+    for storage in [StorageKind::Buffer, StorageKind::Texture] {
+        let (layouts, mut pipelines) = (Layouts::new(&gpu.device, storage).unwrap(), Pipelines::default());
+        for &key in &keys {
+            let built = pipelines.get(&gpu.device, &layouts, key, key.material.map(|_| &material));
+            assert!(built.is_ok(), "{key:?}: {built:?}");
+        }
+    }
+}
