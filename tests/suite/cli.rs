@@ -185,6 +185,27 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
 }
 
 #[test]
+fn a_trace_is_created_or_replaced_only_by_a_run_that_starts() {
+    let folder = tempdir().unwrap();
+    let (new, old) = (folder.path().join("new.csv"), folder.path().join("old.csv"));
+    std::fs::write(&old, "old").unwrap();
+    let run = |path: &std::path::Path| {
+        let mut command = kineograph("demo sequence --size 8x8 --software --capture a.png --trace");
+        command.arg(path).current_dir(&folder);
+        command
+    };
+    for path in [&new, &old] {
+        assert_fails(run(path).env("WGPU_BACKEND", "none"), 1, &["WGPU_BACKEND"]);
+    }
+    assert_eq!((new.exists(), std::fs::read_to_string(&old).unwrap().as_str()), (false, "old"));
+    for path in [&new, &old] {
+        succeed(&mut run(path));
+        assert_eq!(trace(path), [(0, 0, 0.0)]);
+    }
+    succeed(&mut run(if cfg!(windows) { "NUL" } else { "/dev/null" }.as_ref()));
+}
+
+#[test]
 fn a_recording_at_the_rate_of_the_frames_has_each_once() {
     let folder = tempfile::tempdir().unwrap();
     let (log, recording) = (folder.path().join("trace.csv"), folder.path().join("fox.apng"));

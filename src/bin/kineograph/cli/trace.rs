@@ -9,7 +9,9 @@ use kineograph::{Context, Error, Result};
 /// A CSV file written one row at a time, so that it can be followed live and is complete if the program is killed.
 pub struct Trace {
     path: PathBuf,
-    file: File,
+    /// An ordinary file is not open before its first row. A pipe or a device is, since its reader would see
+    /// end-of-file if it were closed and opened again.
+    file: Option<File>,
     /// The size in bytes of the complete rows written so far.
     length: u64,
 }
@@ -19,7 +21,10 @@ impl Trace {
     pub fn create(path: &Path) -> Result<Self> {
         let is_new = path.symlink_metadata().is_err();
         let file = File::options().append(true).create(true).open(path).map_err(|cause| cannot_write(path, cause))?;
-        if is_new {
+        let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
+        // Close it first: Windows may put off removing an open file, and then remove the trace that took its place.
+        let file = (!is_ordinary).then_some(file);
+        if is_new && is_ordinary {
             fs::remove_file(path).map_err(|cause| cannot_write(path, cause))?;
         }
         Ok(Self { path: path.to_owned(), file, length: 0 })
@@ -35,14 +40,18 @@ impl Trace {
     }
 
     fn write(&mut self, row: &str) -> io::Result<()> {
-        // A pipe or a device stays open, since its reader would see end-of-file if it were reopened.
-        if self.length == 0 && self.file.metadata()?.is_file() {
-            self.file = File::create(&self.path)?;
-        }
-        if let Err(cause) = self.file.write_all(row.as_bytes()) {
+        let file = match &mut self.file {
+            Some(file) => file,
+            None => self.file.insert(File::create(&self.path)?),
+        };
+        if let Err(cause) = file.write_all(row.as_bytes()) {
             // Remove the partial row, which would be misread. If that fails too, the first error is the one to report.
-            let is_empty_file = self.length == 0 && self.path.symlink_metadata().is_ok_and(|found| found.is_file());
-            let _ = if is_empty_file { fs::remove_file(&self.path) } else { self.file.set_len(self.length) };
+            if self.length == 0 && self.path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+                self.file = None;
+                let _ = fs::remove_file(&self.path);
+            } else {
+                let _ = file.set_len(self.length);
+            }
             return Err(cause);
         }
         self.length += row.len() as u64;
