@@ -74,6 +74,8 @@ fn mistakes_are_one_line_that_names_the_cause() {
         ("info strip.png --layer hat", 1, ["strip.png", "layers"]),
         ("info strip.png absent.ase", 1, ["absent.ase", "such file"]),
         ("play absent.gif", 1, ["absent.gif", "such file"]),
+        // Other systems always have a display.
+        #[cfg(target_os = "linux")]
         ("play strip.png", 1, ["DISPLAY", "--capture"]),
         ("play strip.png --capture strip.png", 1, ["strip.png", "input"]),
     ] {
@@ -94,6 +96,25 @@ fn play_centres_the_current_frame_at_an_integer_zoom() {
     assert_eq!(shot("--grid 1x1 --size 3x1 --at 0.1"), " G ");
     assert_eq!(shot("--grid 1x1 --size 1x1 --at 0.1 --speed 2"), "B");
     assert_eq!(shot("--grid 1x1 --size 1x1 --at 0.25 --speed -1"), "W");
+}
+
+#[cfg(windows)]
+#[test]
+fn wildcards_are_expanded_and_brackets_alone_are_part_of_a_name() {
+    let folder = tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("fox")).unwrap();
+    for (name, color) in [("run1.png", RED), ("run2.png", GREEN), ("run10.png", BLUE), ("run[1].png", WHITE)] {
+        solid(1, 1, color).save(folder.path().join("fox").join(name)).unwrap();
+    }
+    let exported = |path: &str| {
+        succeed(run_in(&folder, "export --force -o out.apng").arg(path));
+        pictures(&open(folder.path().join("out.apng")).unwrap()).concat()
+    };
+    assert_eq!(exported(r"fox\run1*.png"), "RB");
+    assert_eq!(exported("fox/RUN?.png"), "RG");
+    assert_eq!(exported(r"fox\run[1].png"), "W");
+    assert_eq!(exported(folder.path().join("fox/run[1].png").canonicalize().unwrap().to_str().unwrap()), "W");
+    assert_fails(&mut run_in(&folder, r"info fox\walk*.png"), 1, &["walk*.png"]);
 }
 
 #[cfg(unix)]

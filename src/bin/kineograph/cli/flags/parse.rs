@@ -1,5 +1,6 @@
 //! Runs clap, and turns its errors into one line.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -16,9 +17,20 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
             .mut_args(|arg| if arg.get_action().takes_values() { arg.allow_negative_numbers(true) } else { arg })
     };
     let command = allow_negatives(A::command()).mut_subcommands(allow_negatives);
-    command.try_get_matches().and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
+    command.try_get_matches_from(arguments()).and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
         if error.use_stderr() { usage_error(&in_one_line(&error)) } else { print_help(&error.to_string()) }
     })
+}
+
+/// The program's arguments. Windows shells leave it to the program to expand wildcards.
+fn arguments() -> Vec<OsString> {
+    // `wild` also takes `run[1].png` for a pattern that matches `run1.png`. Brackets are common in file names, while
+    // `*` and `?` cannot be in one, so only those two turn it on. The prefix of a long path is not a wildcard.
+    #[cfg(windows)]
+    if std::env::args_os().any(|argument| argument.to_string_lossy().trim_start_matches(r"\\?\").contains(['*', '?'])) {
+        return wild::args_os().collect();
+    }
+    std::env::args_os().collect()
 }
 
 /// Prints what is wrong with the arguments, and returns the exit status for that.
