@@ -92,6 +92,31 @@ fn a_link_stays_a_link_and_its_target_is_replaced() {
     assert_eq!([folder.path(), elsewhere.path()].map(|it| names_in(it).join(" ")), ["x.json x.png", "page.png"]);
 }
 
+#[test]
+#[cfg(windows)]
+fn an_old_file_that_another_program_has_open_is_named_and_the_old_output_stays_whole() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    // 0004.png is a surplus frame, which the export would remove.
+    let frames_held = ["0000.png", "0002.png", "0004.png"].map(|held| ("", held));
+    let files_held = [("x.json", "x.json"), ("x.json", "x.png"), ("x.gif", "x.gif"), ("x.apng", "x.apng")];
+    for (target, held) in frames_held.into_iter().chain(files_held) {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join(target);
+        let contents = || -> Vec<_> {
+            names_in(folder.path()).into_iter().map(|name| (fs::read(folder.path().join(&name)).ok(), name)).collect()
+        };
+        export(false).write(&frames(GREEN, 5), &path).unwrap();
+        let before = contents();
+        let file = fs::File::options().read(true).share_mode(FILE_SHARE_READ).open(folder.path().join(held)).unwrap();
+        assert_refused(export(true).write(&frames(RED, 3), &path), &[held, "cannot write"]);
+        assert_eq!(contents(), before, "{held}");
+        drop(file);
+        export(true).write(&frames(RED, 3), &path).unwrap();
+        assert_eq!(pictures(&open(&path).unwrap()), ["R"; 3], "{held}");
+    }
+}
+
 /// Sheets that differ in colour, size and length, so that any mixture of two is none of them.
 fn rivals() -> Vec<Sheet> {
     [RED, GREEN, BLUE, WHITE]
