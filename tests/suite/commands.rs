@@ -62,6 +62,9 @@ fn export_takes_the_source_flags_and_needs_force_to_replace() {
 #[test]
 fn mistakes_are_one_line_that_names_the_cause() {
     let folder = strip();
+    // Each system has its own words for this.
+    let system_message = folder.path().join("absent").metadata().unwrap_err().to_string();
+    let not_found = system_message.split(" (os error").next().unwrap();
     for (arguments, status, words) in [
         ("info", 2, ["PATH", "required"]),
         ("info strip.png --cells 1,1", 2, ["--grid", "required"]),
@@ -72,8 +75,8 @@ fn mistakes_are_one_line_that_names_the_cause() {
         ("info strip.png --clip run", 1, ["strip.png", "has: all"]),
         ("info strip.png --grid 4x4", 1, ["strip.png", "4x4"]),
         ("info strip.png --layer hat", 1, ["strip.png", "layers"]),
-        ("info strip.png absent.ase", 1, ["absent.ase", "such file"]),
-        ("play absent.gif", 1, ["absent.gif", "such file"]),
+        ("info strip.png absent.ase", 1, ["absent.ase", not_found]),
+        ("play absent.gif", 1, ["absent.gif", not_found]),
         // Other systems always have a display.
         #[cfg(target_os = "linux")]
         ("play strip.png", 1, ["DISPLAY", "--capture"]),

@@ -57,6 +57,11 @@ fn atlas(image: &str, duration: u64) -> String {
     format!(r#"{{"frames": [{frame}], "meta": {{"image": "{image}"}}}}"#)
 }
 
+/// A name that the system refuses. Windows may report one that is too long as not found.
+fn illegal_name() -> String {
+    if cfg!(windows) { "a|b".to_owned() } else { "long".repeat(100) }
+}
+
 #[test]
 fn finding_files() {
     let folder = tempdir().unwrap();
@@ -73,7 +78,7 @@ fn finding_files() {
     check(import(|it| it.image = Some("gone.png".into())).decode(&files), NotFound, None, Source::Nothing);
     let ase = file([1, 1], 32, 0, &[&[]]);
     check(decode(&[("a.ase", &ase), ("b.ase", &ase)]), Ambiguous, None, Source::Nothing);
-    check(open(path(&"long".repeat(100))), Io, None, Source::System);
+    check(open(path(&illegal_name())), Io, None, Source::System);
 }
 
 #[test]
@@ -151,7 +156,7 @@ fn writing() {
     check(export.write(&sheet, path("x.gif")), AlreadyExists, Some(Remedy::Replace), Source::Nothing);
     check(save_png(path("folder.png"), &solid(1, 1, RED)), AlreadyExists, None, Source::Nothing);
     check(export.write(&sheet, path("absent/x.json")), NotFound, None, Source::System);
-    check(export.write(&sheet, path(&format!("{}.gif", "long".repeat(100)))), Io, None, Source::System);
+    check(export.write(&sheet, path(&format!("{}.gif", illegal_name()))), Io, None, Source::System);
     check(export.write(&sheet, path("x.mp4")), InvalidInput, None, Source::Nothing);
     check(export.write(&open(path("x.gif")).unwrap(), path("x.gif")), InvalidInput, None, Source::Nothing);
     check(save_png(path("empty.png"), &RgbaImage::new(0, 0)), InvalidInput, None, Source::Png);
