@@ -59,7 +59,7 @@ mod x11 {
 
     /// For an X11 window, a function that blocks until the window is destroyed or the server ends. It listens on a
     /// connection of its own.
-    pub fn watch(window: &super::Window) -> Option<impl FnOnce() + use<>> {
+    pub fn watch(window: &winit::window::Window) -> Option<impl FnOnce() + use<>> {
         let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
         let (connection, _) = x11rb::connect(None).ok()?;
         let events = ChangeWindowAttributesAux::new().event_mask(EventMask::STRUCTURE_NOTIFY);
@@ -70,7 +70,7 @@ mod x11 {
 
 #[cfg(not(all(unix, not(target_vendor = "apple"), not(target_os = "android"))))]
 mod x11 {
-    pub fn watch(_: &super::Window) -> Option<fn()> {
+    pub fn watch(_: &winit::window::Window) -> Option<fn()> {
         None
     }
 }

@@ -6,7 +6,7 @@ use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
     Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, PassFormat, Player, Rect, Screen, Shape, Sort,
-    Sprite, Text, Timing, wgpu,
+    Sprite, Text, Timing, Tuning, wgpu,
 };
 
 use crate::embedding::Host;
@@ -55,11 +55,21 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
         });
         counts.skip(3).min().unwrap()
     };
-    let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
-    assert_eq!(
-        ours,
-        once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size))
-    );
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::VERTEX;
+    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: 32_000,
+        usage,
+        mapped_at_creation: false,
+    });
+    let to_buffer = once_warm(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000]));
+    let to_texture =
+        once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size));
+    for (tuning, one_write) in [(Tuning::GraphicsCard, to_buffer), (Tuning::Software, to_texture)] {
+        host.renderer.set_tuning(tuning);
+        let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
+        assert_eq!(ours, one_write, "{tuning:?}");
+    }
 }
 
 #[test]
