@@ -37,10 +37,10 @@ impl Mixer {
     }
 }
 
-/// A kira backend that plays nothing. It only keeps the renderer, for the [`Mixer`] to take.
-struct OfflineBackend(Option<Renderer>);
+/// A kira backend that plays nothing. It only keeps the renderer, for [`new_manager`] to take.
+pub(super) struct ManualBackend(Option<Renderer>);
 
-impl Backend for OfflineBackend {
+impl Backend for ManualBackend {
     type Settings = ();
     type Error = Infallible;
 
@@ -54,13 +54,19 @@ impl Backend for OfflineBackend {
     }
 }
 
+/// A manager to add sounds to, and the renderer that mixes them, which the caller must run.
+pub(super) fn new_manager() -> (AudioManager<ManualBackend>, Renderer) {
+    let Ok(mut manager) = AudioManager::<ManualBackend>::new(AudioManagerSettings::default());
+    let renderer = manager.backend_mut().0.take().expect("a manager starts its backend");
+    (manager, renderer)
+}
+
 /// The side of the offline mixer that sounds are added to.
-pub(super) struct Offline(AudioManager<OfflineBackend>);
+pub(super) struct Offline(AudioManager<ManualBackend>);
 
 impl Offline {
     pub fn new() -> (Self, Clock, Mixer) {
-        let Ok(mut manager) = AudioManager::<OfflineBackend>::new(AudioManagerSettings::default());
-        let renderer = manager.backend_mut().0.take().expect("a manager starts its backend");
+        let (manager, renderer) = new_manager();
         let mixed = Arc::default();
         (Self(manager), Clock::Samples(Arc::clone(&mixed)), Mixer { renderer, mixed })
     }

@@ -4,13 +4,18 @@
 //! streamed and looped. Both return a [`Voice`], to set the volume, pause or stop. [`Audio::offline`] plays into a
 //! [`Mixer`] instead of a device, for tests.
 
+#[cfg(any(feature = "alsa", windows, target_os = "macos"))]
+mod backend;
 mod clock;
 mod controls;
+#[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos")), allow(dead_code))]
 mod device;
 mod mixer;
 mod playback;
 mod repeats;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod voice;
 
 use std::path::PathBuf;
@@ -32,7 +37,7 @@ use self::playback::{Playback, Source};
 use self::repeats::PlayGroup;
 use self::sources::decode_error;
 use crate::anim::Event;
-use crate::error::{Cause, Error, Result, notice};
+use crate::error::{Cause, Error, Result};
 
 /// Plays sounds and music. A scene has one as `cx.audio`.
 ///
@@ -72,17 +77,25 @@ fn silent_voice() -> Voice {
     Voice(Arc::new(Controls::new(Duration::ZERO)))
 }
 
+#[cfg(any(feature = "alsa", windows, target_os = "macos"))]
+fn start_device() -> Option<Device> {
+    Some(Device::start(backend::open))
+}
+
+#[cfg(not(any(feature = "alsa", windows, target_os = "macos")))]
+fn start_device() -> Option<Device> {
+    crate::error::notice(
+        "there is no sound: kineograph was built without its feature `alsa`, which needs libasound2-dev",
+    );
+    None
+}
+
 impl Output {
     /// The track that sounds are added to, and its clock. This opens the device if needed.
     fn open(&mut self) -> Option<(&mut MainTrackHandle, &Clock)> {
         if let Self::Unopened = self {
-            *self = match Device::open() {
-                Ok(device) => Self::Device(Box::new(device), Clock::Real(Instant::now())),
-                Err(reason) => {
-                    notice(format_args!("there is no sound: {reason}"));
-                    Self::Silent
-                }
-            };
+            *self = start_device()
+                .map_or(Self::Silent, |device| Self::Device(Box::new(device), Clock::Real(Instant::now())));
         }
         match self {
             Self::Silent | Self::Unopened => None,
@@ -99,8 +112,9 @@ impl std::fmt::Debug for Audio {
 }
 
 impl Audio {
-    /// Plays on the default device. If there is none, it is silent, and logs one warning through the [`log`] crate.
-    /// While no logger is installed, the warning goes to standard error.
+    /// Plays on the default device. While there is none, sounds and music play on unheard, and they are heard again
+    /// when a device appears. The first time that there is none, it logs a warning through the [`log`] crate. While no
+    /// logger is installed, the warning goes to standard error.
     pub fn device() -> Self {
         Self::with_output(Output::Unopened)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::controls::Controls;
 
-/// Controls a sound or music that was started. If that is not heard, as with no device, the methods do nothing.
+/// Controls a sound or music that was started. If that was not played, as when muted, the methods do nothing.
 ///
 /// Whatever is set straight after [`play`](crate::Audio::play) or [`play_music`](crate::Audio::play_music) applies
 /// from the first sample. To allow for that, a sound that is mixed on another thread starts when its voice is
