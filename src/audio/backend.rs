@@ -9,9 +9,7 @@ use super::device::{Attempt, Mix};
 
 pub(super) fn open(mix: &Arc<Mix>, attempt: Attempt) -> Result<Stream, String> {
     if attempt == Attempt::Retry {
-        // ALSA prints several lines for each failure. This sends those of this thread to a buffer instead.
-        #[cfg(all(feature = "alsa", target_os = "linux"))]
-        let _ = alsa::Output::local_error_handler();
+        silence_alsa_messages();
     }
     start_stream(mix).map_err(|cause| format!("cannot open an audio device: {cause}"))
 }
@@ -28,10 +26,18 @@ fn start_stream(mix: &Arc<Mix>) -> Result<Stream, cpal::Error> {
             // is no longer the default, Core Audio has paused it, and ALSA has ended it or may fail forever.
             if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
                 error_mix.mark_failed();
+                silence_alsa_messages();
             }
         },
         None,
     )?;
     stream.play()?;
     Ok(stream)
+}
+
+/// ALSA prints to standard error at every failure, and a broken stream can fail thousands of times before it is
+/// closed. This sends the calling thread's messages to a new buffer instead.
+fn silence_alsa_messages() {
+    #[cfg(all(feature = "alsa", target_os = "linux"))]
+    let _ = alsa::Output::local_error_handler();
 }
