@@ -1,0 +1,81 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+env:
+  # The `rust-version` of Cargo.toml.
+  RUSTUP_TOOLCHAIN: "1.95"
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-24.04, backend: vulkan }
+          - { os: windows-2025, backend: dx12 }
+          - { os: macos-15, backend: metal }
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    env:
+      WGPU_BACKEND: ${{ matrix.backend }}
+    steps:
+      # Some tests compare text files byte for byte.
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - name: Install a software adapter
+        if: runner.os == 'Linux'
+        run: source scripts/packages.sh && install_missing "${RUN_PACKAGES[@]}"
+      - run: cargo test --locked --workspace --no-fail-fast
+      - name: Keep the pictures of failed snapshots
+        if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: snapshots-${{ matrix.os }}
+          path: |
+            tests/snapshots/*.new.png
+            tests/snapshots/*.diff.png
+          if-no-files-found: ignore
+
+  release:
+    if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
+    needs: test
+    strategy:
+      matrix:
+        # The older Ubuntu gives a program that runs with an older glibc.
+        os: [ubuntu-22.04, windows-2025, macos-15]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - name: Install ALSA's headers
+        if: runner.os == 'Linux'
+        run: source scripts/packages.sh && install_missing "${SOUND_PACKAGES[@]}"
+      - run: cargo install --locked --path . --features alsa --root dist
+      # An archive keeps the program's permission to run, which an artifact does not.
+      - run: |
+          cp README.md LICENSE-* dist/bin
+          tar -czf "kineograph-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C dist/bin .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: kineograph-${{ runner.os }}-${{ runner.arch }}
+          path: kineograph-*.tar.gz
+          if-no-files-found: error
