@@ -3,9 +3,6 @@
 pub mod console;
 pub mod flags;
 pub mod inputs;
-mod overlay;
 pub mod progress;
 pub mod runner;
 mod trace;
-
-pub use overlay::Overlay;

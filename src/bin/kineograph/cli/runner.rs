@@ -6,11 +6,20 @@ use std::time::Duration;
 use kineograph::{Context, Error, Headless, Result, window};
 
 use super::flags::SceneFlags;
-use super::overlay::Overlay;
 use super::progress;
+use super::trace::Trace;
+use crate::demos::shared::Demo;
+use crate::overlay::Overlay;
 
 const RECORDING_LENGTH: Duration = Duration::from_secs(2);
 const RECORDING_RATE: f64 = 25.0;
+
+/// Adds the overlay and the trace that the flags ask for.
+pub fn with_overlay(demo: Box<dyn Demo>, flags: &SceneFlags) -> Result<Overlay> {
+    let mut trace = flags.trace.as_deref().map(Trace::create).transpose()?;
+    let write_trace = move |cx: &Context, frame| trace.as_mut().map_or(Ok(()), |trace| trace.write_row(cx, frame));
+    Ok(Overlay::new(demo, !flags.no_overlay, write_trace))
+}
 
 /// Opens a window or, with `--capture`, writes a file.
 pub fn run(flags: &SceneFlags, name: &str, build: impl FnOnce(&mut Context) -> Result<Overlay>) -> Result<()> {

@@ -7,16 +7,11 @@ use clap::ValueEnum;
 use kineograph::{Context, Error, Result};
 
 use crate::cli::flags::{SceneFlags, values};
-use crate::cli::{Overlay, console, inputs, runner};
+use crate::cli::{console, inputs, runner};
+use crate::demos;
 use crate::demos::batch::BatchDemo;
-use crate::demos::lag::Lag;
-use crate::demos::puppet::PuppetDemo;
-use crate::demos::rainbow::Rainbow;
 use crate::demos::sequence::Sequence;
 use crate::demos::shared::{Demo, assets};
-use crate::demos::shooter::Shooter;
-use crate::demos::showcase::Showcase;
-use crate::demos::walker::Walker;
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 enum SceneName {
@@ -76,12 +71,13 @@ impl DemoArgs {
 }
 
 pub fn run(args: &DemoArgs) -> Result<()> {
-    runner::run(&args.flags, &args.scene.name(), |cx| Overlay::new(build(args, cx)?, &args.flags))
+    runner::run(&args.flags, &args.scene.name(), |cx| runner::with_overlay(build(args, cx)?, &args.flags))
 }
 
 /// Shows the showcase or, if there is no display, records it: a first run should show something.
 pub fn run_default(flags: &SceneFlags) -> Result<()> {
-    let build = |cx: &mut Context| Overlay::new(Box::new(Showcase::new(cx, flags.seed)?), flags);
+    let build =
+        |cx: &mut Context| runner::with_overlay(demos::create(&SceneName::Showcase.name(), cx, flags.seed)?, flags);
     let no_display = match runner::run(flags, &SceneName::Showcase.name(), build) {
         Err(error @ Error::NoDisplay(_)) => error,
         outcome => return outcome,
@@ -99,16 +95,11 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
 
 fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
     let seed = args.flags.seed;
-    Ok(match args.scene {
-        SceneName::Showcase => Box::new(Showcase::new(cx, seed)?),
-        SceneName::Sequence => Box::new(build_sequence(args)?),
-        SceneName::Batch => Box::new(BatchDemo::new(cx, args.sprites.unwrap_or(200), seed)?),
-        SceneName::Lag => Box::new(Lag::new()?),
-        SceneName::Shooter => Box::new(Shooter::new(cx, seed)?),
-        SceneName::Rainbow => Box::new(Rainbow::new(cx, seed)?),
-        SceneName::Puppet => Box::new(PuppetDemo::new(cx)?),
-        SceneName::Walker => Box::new(Walker::new(cx, seed)?),
-    })
+    match (args.scene, args.sprites) {
+        (SceneName::Sequence, _) => Ok(Box::new(build_sequence(args)?)),
+        (SceneName::Batch, Some(sprites)) => Ok(Box::new(BatchDemo::new(cx, sprites, seed)?)),
+        (scene, _) => demos::create(&scene.name(), cx, seed),
+    }
 }
 
 fn build_sequence(args: &DemoArgs) -> Result<Sequence> {

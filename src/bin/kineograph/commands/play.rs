@@ -5,7 +5,7 @@ use kineograph::{Color, Filter, Result};
 
 use crate::cli::console::Console;
 use crate::cli::flags::{SceneFlags, SourceFlags, values};
-use crate::cli::{Overlay, inputs, runner};
+use crate::cli::{inputs, runner};
 use crate::viewer::{FilterChoice, Settings, Viewer};
 
 #[derive(Debug, clap::Args)]
@@ -49,7 +49,7 @@ pub fn run(args: &PlayArgs) -> Result<()> {
     runner::run(&args.flags, &source.name(), |cx| {
         let viewer = Viewer::new(source, &settings(args), Console, cx)?;
         inputs::refuse_overwrite(viewer.files(), args.flags.outputs())?;
-        Ok(Overlay::new(Box::new(viewer), &args.flags)?.without_help())
+        Ok(runner::with_overlay(Box::new(viewer), &args.flags)?.without_help())
     })
 }
 

@@ -29,3 +29,22 @@ pub mod shared;
 pub mod shooter;
 pub mod showcase;
 pub mod walker;
+
+use kineograph::{Context, Error, Result};
+
+use self::shared::{Demo, assets};
+
+/// Builds the demo of this name, with its default settings.
+pub fn create(name: &str, cx: &mut Context, seed: u64) -> Result<Box<dyn Demo>> {
+    Ok(match name {
+        "showcase" => Box::new(showcase::Showcase::new(cx, seed)?),
+        "sequence" => Box::new(sequence::Sequence::new(assets::fox()?, assets::FOX_PERIOD)?),
+        "batch" => Box::new(batch::BatchDemo::new(cx, 200, seed)?),
+        "lag" => Box::new(lag::Lag::new()?),
+        "walker" => Box::new(walker::Walker::new(cx, seed)?),
+        "shooter" => Box::new(shooter::Shooter::new(cx, seed)?),
+        "rainbow" => Box::new(rainbow::Rainbow::new(cx, seed)?),
+        "puppet" => Box::new(puppet::PuppetDemo::new(cx)?),
+        _ => return Err(Error::Invalid(format!("there is no demo {name:?}"))),
+    })
+}

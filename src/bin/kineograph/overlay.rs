@@ -1,4 +1,4 @@
-//! Wraps a demo or the viewer, to add the status panel, the frame-pacing keys and the trace.
+//! Wraps a demo or the viewer, to add the status panel and the frame-pacing keys.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
@@ -7,8 +7,6 @@ use kineograph::glam::Vec2;
 use kineograph::wgpu::PresentMode;
 use kineograph::{Camera, Canvas, Context, Gpu, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
 
-use super::flags::SceneFlags;
-use super::trace::Trace;
 use crate::demos::shared::Demo;
 use crate::viewer::style::{CHAR_WIDTH, MARGIN, PADDING, PANEL, TEXT_SIZE};
 
@@ -17,21 +15,23 @@ const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
 const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
 const KEYS: &str = "V vsync  C cap  L/K more/less lag  O overlay  F11 full screen  F9 lose the device  Esc quit";
 
+/// Is told of each frame that is shown, with the index of the animation's frame.
+type Observer = Box<dyn FnMut(&Context, usize) -> Result<()>>;
+
 pub struct Overlay {
     demo: Box<dyn Demo>,
     visible: bool,
     shows_help: bool,
-    trace: Option<Trace>,
+    observer: Observer,
 }
 
 impl Overlay {
-    pub fn new(demo: Box<dyn Demo>, flags: &SceneFlags) -> Result<Self> {
-        Ok(Self {
-            demo,
-            visible: !flags.no_overlay,
-            shows_help: true,
-            trace: flags.trace.as_deref().map(Trace::create).transpose()?,
-        })
+    pub fn new(
+        demo: Box<dyn Demo>,
+        visible: bool,
+        observer: impl FnMut(&Context, usize) -> Result<()> + 'static,
+    ) -> Self {
+        Self { demo, visible, shows_help: true, observer: Box::new(observer) }
     }
 
     /// For a scene that has its own help.
@@ -121,9 +121,7 @@ impl Scene for Overlay {
     }
 
     fn shown(&mut self, cx: &Context) -> Result<()> {
-        if let Some(trace) = &mut self.trace {
-            trace.write_row(cx, self.demo.frame())?;
-        }
+        (self.observer)(cx, self.demo.frame())?;
         self.demo.shown(cx)
     }
 }
