@@ -73,7 +73,7 @@
 //! # Not goals
 //!
 //! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
-//! and no text shaping, reads no gamepad or typed text, and does not run in a browser.
+//! and no text shaping, and reads no gamepad or typed text.
 //!
 //! # Versions
 //!
@@ -104,6 +104,7 @@ mod manual {
         skeletons: "../docs/skeletons.md",
         testing: "../docs/testing.md",
         viewer: "../docs/viewer.md",
+        web: "../docs/web.md",
     }
 }
 
@@ -114,6 +115,7 @@ pub mod audio;
 pub mod draw;
 pub mod error;
 pub mod formats;
+mod fs;
 pub mod geom;
 pub mod gpu;
 mod id;
@@ -122,6 +124,8 @@ pub mod scene;
 pub mod sheet;
 pub mod skeleton;
 pub mod timing;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
 #[cfg(feature = "window")]
 pub mod window;
 

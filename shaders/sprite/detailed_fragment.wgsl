@@ -62,6 +62,7 @@ fn kineograph_fragment(in: kineograph_Varyings) -> @location(0) vec4f {
     kineograph_current = in;
     var color = kineograph_sample(in.point);
     if kineograph_HAS_MATERIAL {
+        kineograph_copy_uniform();
         let shaded = saturate(shade(Fragment(frame_color(in.point), in.point, in.shape.xy, in.position.xy)));
         color = vec4f(shaded.rgb * shaded.a, shaded.a);
     }

@@ -18,7 +18,7 @@ use super::mixer::{ManualBackend, new_manager};
 use crate::error::notice;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-const DISCARD_INTERVAL: Duration = Duration::from_millis(20);
+pub(super) const DISCARD_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The mix, shared between the device's callbacks and the threads that stand in for the device and reopen it.
 pub(super) struct Mix {
@@ -58,7 +58,7 @@ impl Mix {
 /// Keeps a stream of type `S` open on the device.
 pub(super) struct Connection<S> {
     mix: Arc<Mix>,
-    stream: Option<S>,
+    pub stream: Option<S>,
     has_reported: bool,
 }
 
@@ -91,6 +91,9 @@ impl<S> Connection<S> {
 pub(super) struct Device {
     manager: AudioManager<ManualBackend>,
     alive: Arc<()>,
+    /// What a page has in place of threads.
+    #[cfg(target_arch = "wasm32")]
+    pub tasks: Option<([gloo_events::EventListener; 4], gloo_timers::callback::Interval)>,
 }
 
 impl Device {
@@ -98,7 +101,13 @@ impl Device {
     pub fn new() -> (Self, Arc<Mix>) {
         let (manager, renderer) = new_manager();
         let mix = Mix { renderer: Mutex::new(renderer), is_open: false.into(), has_failed: false.into() };
-        (Self { manager, alive: Arc::default() }, Arc::new(mix))
+        let device = Self {
+            manager,
+            alive: Arc::default(),
+            #[cfg(target_arch = "wasm32")]
+            tasks: None,
+        };
+        (device, Arc::new(mix))
     }
 
     /// Opens a stream with `open`, and again whenever there is no working one.

@@ -4,38 +4,44 @@
 //! streamed and looped. Both return a [`Voice`], to set the volume, pause or stop. [`Audio::offline`] plays into a
 //! [`Mixer`] instead of a device, for tests.
 
-#[cfg(any(feature = "alsa", windows, target_os = "macos"))]
+#[cfg(any(feature = "alsa", windows, target_os = "macos", target_arch = "wasm32"))]
 mod backend;
 mod clock;
 mod controls;
 #[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos")), allow(dead_code))]
 mod device;
 mod mixer;
+#[cfg(target_arch = "wasm32")]
+mod page;
 mod playback;
 mod repeats;
 mod sources;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod voice;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use kira::sound::streaming::StreamingSoundHandle;
-use kira::sound::{FromFileError, PlaybackState, SoundData};
+use kira::sound::SoundData;
 use kira::track::MainTrackHandle;
 pub use mixer::Mixer;
 pub use sources::{Music, Sound};
 pub use voice::Voice;
+use web_time::Instant;
 
 use self::clock::Clock;
 use self::controls::{Controls, Volume};
 use self::device::Device;
 use self::mixer::Offline;
+#[cfg(target_arch = "wasm32")]
+use self::page::start_device;
 use self::playback::{Playback, Source};
 use self::repeats::PlayGroup;
 use self::sources::decode_error;
+use self::stream::StreamHandle;
 use crate::anim::Event;
 use crate::error::{Cause, Error, Result};
 
@@ -50,7 +56,7 @@ pub struct Audio {
     master_volume: Arc<Volume>,
     /// The latest group of plays of each recently played sound.
     recent: Vec<(Sound, Arc<Mutex<PlayGroup>>)>,
-    streams: Vec<Stream>,
+    streams: Vec<StartedMusic>,
 }
 
 enum Output {
@@ -62,10 +68,10 @@ enum Output {
 }
 
 /// Music that was started. It is kept in order to report decoding errors, and to stop it with the [`Audio`].
-struct Stream {
+struct StartedMusic {
     name: PathBuf,
     controls: Arc<Controls>,
-    handle: Arc<Mutex<StreamingSoundHandle<FromFileError>>>,
+    handle: StreamHandle,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -77,12 +83,12 @@ fn silent_voice() -> Voice {
     Voice(Arc::new(Controls::new(Duration::ZERO)))
 }
 
-#[cfg(any(feature = "alsa", windows, target_os = "macos"))]
+#[cfg(all(any(feature = "alsa", windows, target_os = "macos"), not(target_arch = "wasm32")))]
 fn start_device() -> Option<Device> {
     Some(Device::start(backend::open))
 }
 
-#[cfg(not(any(feature = "alsa", windows, target_os = "macos")))]
+#[cfg(not(any(feature = "alsa", windows, target_os = "macos", target_arch = "wasm32")))]
 fn start_device() -> Option<Device> {
     crate::error::notice(
         "there is no sound: kineograph was built without its feature `alsa`, which needs libasound2-dev",
@@ -115,6 +121,8 @@ impl Audio {
     /// Plays on the default device. While there is none, sounds and music play on unheard, and they are heard again
     /// when a device appears. The first time that there is none, it logs a warning through the [`log`] crate. While no
     /// logger is installed, the warning goes to standard error.
+    ///
+    /// A browser allows no sound until the user's first key, click or touch. Until then, sounds play on unheard too.
     pub fn device() -> Self {
         Self::with_output(Output::Unopened)
     }
@@ -178,23 +186,18 @@ impl Audio {
     pub fn play_music(&mut self, music: &Music) -> Result<Voice> {
         let Some((track, clock)) = self.output.open() else { return Ok(silent_voice()) };
         let name = music.name();
-        let (sound, handle) =
-            music.stream()?.loop_region(..).into_sound().map_err(|error| decode_error(name, error))?;
-        let handle = Arc::new(Mutex::new(handle));
-        let shared_handle = Arc::clone(&handle);
-        // The audio thread must not block, and calls this until the stream has stopped.
-        let stop = Box::new(move |tween| shared_handle.try_lock().iter_mut().for_each(|handle| handle.stop(tween)));
-        self.streams.retain(|stream| lock(&stream.handle).state() != PlaybackState::Stopped);
+        let (source, handle) = music.stream()?.start().map_err(|error| decode_error(name, error))?;
+        self.streams.retain(|stream| !stream.handle.has_stopped());
 
         // The clock is read after the slow work, so that none of that uses up the time for setting up the voice.
         let controls = Arc::new(Controls::new(clock.now()));
         let group = Arc::new(Mutex::new(PlayGroup::new(Arc::clone(&controls))));
-        let playback = Playback::new(Source { sound, stop }, group, clock.clone(), Arc::clone(&self.master_volume));
+        let playback = Playback::new(source, group, clock.clone(), Arc::clone(&self.master_volume));
         if track.play(playback).is_err() {
             let message = format!("cannot play it: {} sounds are playing, which is the limit", track.sound_capacity());
             return Err(Error::in_file(name, Cause::past_limit(message)));
         }
-        self.streams.push(Stream { name: name.to_owned(), controls: Arc::clone(&controls), handle });
+        self.streams.push(StartedMusic { name: name.to_owned(), controls: Arc::clone(&controls), handle });
         Ok(Voice(controls))
     }
 
@@ -216,7 +219,7 @@ impl Audio {
     /// If music has stopped because a later part of its file is corrupt or cannot be read.
     pub fn check(&mut self) -> Result<()> {
         self.streams.iter().try_for_each(|stream| {
-            lock(&stream.handle).pop_error().map_or(Ok(()), |error| Err(decode_error(&stream.name, error)))
+            stream.handle.take_error().map_or(Ok(()), |error| Err(decode_error(&stream.name, error)))
         })
     }
 }

@@ -1,20 +1,20 @@
 //! Sounds, which are held in memory, and music, which is read as it plays.
 
-use std::fs::File;
-use std::io::{self, Cursor};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundData;
-use kira::sound::streaming::StreamingSoundData;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::errors::Error as SymphoniaError;
 use symphonia::core::formats::{Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
+use super::stream::Stream;
 use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::fs::{self, File};
 
 /// Ten minutes at 48 kHz, which take 230 MB.
 const MAX_SAMPLES: usize = 600 * 48_000;
@@ -41,12 +41,8 @@ pub(super) fn decode_error(name: &Path, error: impl Into<FromFileError>) -> Erro
 }
 
 fn open_file(path: &Path) -> Result<File> {
-    let io_error = |error: io::Error| Error::in_file(path, error);
-    // Opening a pipe would block forever.
-    if !path.metadata().map_err(io_error)?.is_file() {
-        return Err(Error::in_file(path, Cause::unsupported("it is not an ordinary file")));
-    }
-    File::open(path).map_err(io_error)
+    let file = fs::open(path).map_err(|error| Error::in_file(path, error))?;
+    file.ok_or_else(|| Error::in_file(path, Cause::unsupported("it is not an ordinary file")))
 }
 
 /// Counts a file's samples by reading all its packets, without decoding them. kira trusts the header, and would
@@ -163,14 +159,11 @@ impl Music {
         &self.name
     }
 
-    pub(super) fn stream(&self) -> Result<StreamingSoundData<FromFileError>> {
+    pub(super) fn stream(&self) -> Result<Stream> {
         let stream = match &self.bytes {
-            Some(bytes) => StreamingSoundData::from_cursor(Cursor::new(Arc::clone(bytes))),
-            None => StreamingSoundData::from_media_source(open_file(&self.name)?),
+            Some(bytes) => Stream::new(Cursor::new(Arc::clone(bytes)), self.samples),
+            None => Stream::new(open_file(&self.name)?, self.samples),
         };
-        let mut stream = stream.map_err(|error| decode_error(&self.name, error))?;
-        // An MP3's header may give only an estimate of its length, or none.
-        stream.slice = Some((0, self.samples.min(stream.num_frames()).max(1)));
-        Ok(stream)
+        stream.map_err(|error| decode_error(&self.name, error))
     }
 }

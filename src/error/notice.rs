@@ -1,18 +1,28 @@
 //! Notices: messages about something that is not a failure.
 
 use std::fmt::Display;
-use std::io::Write;
 
 use super::text::one_line;
 
-/// Logs a warning, or prints it on standard error if logging is off.
+/// Logs a warning, or prints it on standard error or in the browser's console if logging is off.
 pub(crate) fn notice(message: impl Display) {
     if log::max_level() == log::LevelFilter::Off {
-        // With standard error closed there is nobody to tell.
-        let _ = writeln!(std::io::stderr(), "note: {}", one_line(message));
+        print_line(&format!("note: {}", one_line(message)));
     } else {
         log::warn!(target: "kineograph", "{}", one_line(message));
     }
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn print_line(line: &str) {
+    use std::io::Write;
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+#[cfg(target_arch = "wasm32")]
+fn print_line(line: &str) {
+    web_sys::console::warn_1(&line.into());
 }
 
 #[cfg(test)]

@@ -37,9 +37,9 @@ impl Gpu {
     /// The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` are honoured.
     ///
     /// # Errors
-    /// If there is no such adapter; the message says what to install.
+    /// If there is no such adapter; the message says what to install. In a browser, which cannot wait for one.
     pub fn new(software: bool) -> Result<Self> {
-        Self::open(&Self::instance(None)?, None, software)
+        Self::open(&Self::instance(None)?, software)
     }
 
     /// Describes every adapter that wgpu sees.
@@ -61,6 +61,9 @@ impl Gpu {
     ///
     /// GL can only present to windows of the `display` that its instance was created with.
     pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Result<wgpu::Instance> {
+        if cfg!(target_arch = "wasm32") {
+            return Err(Error::Gpu("in a browser only `window::run` opens a device, since nothing may block".into()));
+        }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.display = display;
         descriptor.backends = match chosen_backends() {
@@ -70,31 +73,47 @@ impl Gpu {
         Ok(wgpu::Instance::new(descriptor))
     }
 
+    /// Blocks on [`request`](Self::request).
+    pub(crate) fn open(instance: &wgpu::Instance, software: bool) -> Result<Self> {
+        pollster::block_on(Self::request(instance, None, software))
+    }
+
     /// Opens the preferred adapter or, if that fails, any other that will do.
-    pub(crate) fn open(instance: &wgpu::Instance, surface: Option<&wgpu::Surface<'_>>, software: bool) -> Result<Self> {
+    pub(crate) async fn request(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        software: bool,
+    ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             force_fallback_adapter: software,
             compatible_surface: surface,
             ..Default::default()
         };
-        let preferred = pollster::block_on(instance.request_adapter(&options)).ok();
+        let preferred = instance.request_adapter(&options).await.ok();
         let tried = preferred.as_ref().map(wgpu::Adapter::get_info);
-        let first_error = match preferred.map(Self::on_adapter) {
-            Some(Ok(gpu)) => return Ok(gpu),
-            Some(Err(error)) => error,
+        let first_error = match preferred {
+            Some(adapter) => match Self::on_adapter(adapter).await {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => error,
+            },
             None => no_adapter(software, surface.is_some()),
         };
-        let mut others = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        let mut others = instance.enumerate_adapters(wgpu::Backends::all()).await;
         others.retain(|adapter| {
             let info = adapter.get_info();
             surface.is_none_or(|surface| adapter.is_surface_supported(surface))
                 && may_stand_in(&info, tried.as_ref(), software)
         });
-        others.into_iter().find_map(|adapter| Self::on_adapter(adapter).ok()).ok_or(first_error)
+        for adapter in others {
+            if let Ok(gpu) = Self::on_adapter(adapter).await {
+                return Ok(gpu);
+            }
+        }
+        Err(first_error)
     }
 
-    fn on_adapter(adapter: wgpu::Adapter) -> Result<Self> {
+    async fn on_adapter(adapter: wgpu::Adapter) -> Result<Self> {
         // GL 3.3 and GLES 3.0 have no compute shaders, which the renderer does not need.
         let limits = wgpu::Limits::downlevel_defaults().or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
@@ -102,7 +121,9 @@ impl Gpu {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = adapter
+            .request_device(&descriptor)
+            .await
             .map_err(|cause| Error::Gpu(format!("cannot use the adapter {}: {cause}", adapter.get_info().name)))?;
 
         let gpu = Self { adapter, device, queue, first_error: Arc::default(), loss: Arc::default() };
@@ -119,7 +140,7 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// Blocks until the device has done all that was submitted.
+    /// Blocks until the device has done all that was submitted. A browser cannot block, so there it only checks.
     ///
     /// # Errors
     /// As for [`check`](Self::check).
@@ -143,7 +164,8 @@ impl Gpu {
             return self.check();
         }
         let was_polling = IS_POLLING.replace(true);
-        let poll = || self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        let poll = || self.device.poll(if cfg!(target_arch = "wasm32") { wgpu::PollType::Poll } else { wait });
         let polled = panic::catch_unwind(AssertUnwindSafe(poll));
         IS_POLLING.set(was_polling);
         match polled {
@@ -182,7 +204,8 @@ impl Gpu {
     /// The adapter's name and back end, such as `llvmpipe (LLVM 15.0.6, 256 bits) on vulkan`.
     pub fn description(&self) -> String {
         let info = self.adapter.get_info();
-        format!("{} on {}", info.name, info.backend)
+        // Browsers keep the name to themselves.
+        format!("{} on {}", if info.name.is_empty() { "An unnamed adapter" } else { &info.name }, info.backend)
     }
 }
 

@@ -40,8 +40,11 @@ impl Offscreen {
     /// Waits for what was submitted, and returns the pixels with straight alpha.
     ///
     /// # Errors
-    /// If the device has failed.
+    /// If the device has failed, or in a browser, which cannot wait.
     pub fn read(&self) -> Result<RgbaImage> {
+        if cfg!(target_arch = "wasm32") {
+            return Err(Error::Gpu("cannot read an image back in a browser, where nothing may block".into()));
+        }
         let (width, height) = (self.view.texture().width(), self.view.texture().height());
         let mut image = RgbaImage::new(width, height);
         let band = BAND_BYTES / (width * 4);

@@ -10,6 +10,10 @@ pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba
 
 /// Runs `create`, and returns any error that wgpu reports meanwhile. On a host's device, that would otherwise panic.
 pub(super) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+    // WebGPU gives its verdict later, and nothing may wait for it. There, errors go to the device's own handler.
+    if cfg!(target_arch = "wasm32") && device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
+        return Ok(create());
+    }
     let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
     let scopes = filters.map(|filter| device.push_error_scope(filter));
     let created = create();

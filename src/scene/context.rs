@@ -61,6 +61,8 @@ pub struct Context {
     pub(crate) quitting: bool,
     pub(crate) resting: bool,
     pub(crate) waker: Arc<DeferredWaker>,
+    #[cfg(feature = "window")]
+    pub(crate) window: Option<Arc<winit::window::Window>>,
 }
 
 /// Forwards to the event loop's waker, which exists only after the scene is built.
@@ -92,6 +94,8 @@ impl Context {
             quitting: false,
             resting: false,
             waker: Arc::default(),
+            #[cfg(feature = "window")]
+            window: None,
         })
     }
 
@@ -115,6 +119,13 @@ impl Context {
     /// Direct3D 12 creates no new device while anything holds the lost one.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
+    }
+
+    /// winit's window, for what this library does not offer: the cursor, the icon, a minimum size. It is `None` while
+    /// the scene is built, and wherever else than in [`window::run`](crate::window::run) the scene runs.
+    #[cfg(feature = "window")]
+    pub fn window(&self) -> Option<&Arc<winit::window::Window>> {
+        self.window.as_ref()
     }
 
     /// Lets the window idle, since nothing is moving. After this frame it stops drawing and uses no CPU until there

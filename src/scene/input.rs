@@ -8,7 +8,8 @@ use super::Key;
 
 /// What is held now, and what has happened since the last update.
 ///
-/// A window feeds it from real events, and ignores key repeat. A test feeds it through
+/// A window feeds it from real events, and ignores key repeat. The first finger on a touch screen is the pointer, with
+/// [`Key::MouseLeft`] held. A test feeds it through
 /// [`Headless::input_mut`](crate::Headless::input_mut).
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -18,6 +19,8 @@ pub struct Input {
     pointer: Option<Vec2>,
     wheel: Vec2,
     dropped: Vec<PathBuf>,
+    #[cfg(feature = "window")]
+    pub(crate) window_events: Vec<winit::event::WindowEvent>,
 }
 
 impl Input {
@@ -55,6 +58,13 @@ impl Input {
     /// The files and folders that were dropped on the window since the last update.
     pub fn dropped(&self) -> &[PathBuf] {
         &self.dropped
+    }
+
+    /// winit's events since the last update, in order, for what the other methods do not tell. Requests to redraw are
+    /// left out. A request to close ends the run at once, so do any last work in the scene's `Drop`.
+    #[cfg(feature = "window")]
+    pub fn window_events(&self) -> &[winit::event::WindowEvent] {
+        &self.window_events
     }
 
     /// Presses a key. If it is down already, as in key repeat, nothing happens.
@@ -101,6 +111,8 @@ impl Input {
         self.pressed.clear();
         self.released.clear();
         self.dropped.clear();
+        #[cfg(feature = "window")]
+        self.window_events.clear();
         self.wheel = Vec2::ZERO;
     }
 }

@@ -1,6 +1,6 @@
 //! The device of a headless run: opened on first use, and replaced if it is lost.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Scene;
 use super::stage::Stage;
@@ -69,7 +69,7 @@ impl OffscreenDevice {
     ) -> Result<Attempt<T>> {
         let (gpu, image) = match &mut self.current {
             Some(current) => current,
-            none => match Gpu::open(self.instance.insert(Gpu::instance(None)?), None, self.software) {
+            none => match Gpu::open(self.instance.insert(Gpu::instance(None)?), self.software) {
                 Ok(gpu) => none.insert(attach(&gpu, stage)?),
                 Err(cause) => return Ok(Attempt::CannotOpen(cause)),
             },

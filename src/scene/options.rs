@@ -27,6 +27,9 @@ pub struct Options {
     pub mute: bool,
     /// Close the window after this long.
     pub exit_after: Option<Duration>,
+    /// Files that a browser fetches before the scene is built, so that [`open`](crate::open) finds them. The paths are
+    /// relative to the page. A server lists no folders, so name each file. Elsewhere, this is ignored.
+    pub preload: Vec<String>,
 }
 
 impl Default for Options {
@@ -39,6 +42,7 @@ impl Default for Options {
             software: false,
             mute: false,
             exit_after: None,
+            preload: Vec::new(),
         }
     }
 }
@@ -54,6 +58,12 @@ impl Options {
     #[must_use]
     pub fn with_title(self, title: &str) -> Self {
         Self { title: title.to_owned(), ..self }
+    }
+
+    /// Sets [`preload`](Self::preload).
+    #[must_use]
+    pub fn with_preload(self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { preload: paths.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Sets [`software`](Self::software), so that an image does not depend on the graphics card.

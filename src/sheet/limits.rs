@@ -8,8 +8,9 @@ use crate::error::{Cause, ErrorKind};
 pub(crate) const MAX_SIDE: u32 = 16_384;
 /// Each frame has a few hundred bytes of overhead, and a mistaken 1x1 grid would make a frame of every pixel.
 pub(crate) const MAX_FRAMES: usize = 1 << 20;
-/// The default limit on the decoded size of one sheet's frames.
-pub(crate) const MAX_BYTES: u64 = 4 << 30;
+/// The default limit on the decoded size of one sheet's frames. A page has at most 4 GiB of memory, and frames are
+/// copied on their way to an atlas.
+pub(crate) const MAX_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 4 << 30 };
 
 /// Refuses an image that is empty or too large.
 pub(crate) fn check_size(size: UVec2) -> Result<(), Cause> {

@@ -1,19 +1,21 @@
 //! The window's state: when to draw, and what to do between frames.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::task::{self, Poll, Waker};
+use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use web_time::Instant;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, OwnedDisplayHandle};
-use winit::window::{Fullscreen, Window};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::Fullscreen;
 
-use super::event_loop::without_location;
 use super::input;
-use super::surface::{Acquired, Surface, SurfaceSettings};
+use super::platform::Platform;
+use super::surface::{Acquired, Opening, Surface, SurfaceSettings};
 use super::timer::Timer;
 use super::watchdog::Watchdog;
-use crate::error::{Error, Result, notice};
+use crate::error::{Result, notice};
 use crate::geom::{Rect, Screen};
 use crate::gpu::{Gpu, Retry};
 use crate::scene::{Options, Scene, Stage};
@@ -27,16 +29,13 @@ const MAX_INPUT_LATENCY: Duration = Duration::from_millis(20);
 const ACQUIRE_INTERVAL: Duration = Duration::from_millis(16);
 /// An event usually says that a hidden window shows again. In case none does, it is tried this often.
 const HIDDEN_INTERVAL: Duration = Duration::from_secs(1);
-/// Waits are cut to this, since an `Instant` cannot be arbitrarily far away.
-const MAX_WAIT: Duration = Duration::from_secs(3600);
 
 pub(super) struct App<S> {
     options: Options,
     stage: Stage<S>,
     surface: Option<Surface>,
-    /// See [`Gpu::instance`].
-    instance: Option<wgpu::Instance>,
-    window: Option<(Arc<Window>, OwnedDisplayHandle)>,
+    opening: Option<Opening>,
+    platform: Option<Platform>,
     /// Started with the first GL device.
     watchdog: Option<Watchdog>,
     /// The window's size in physical pixels.
@@ -50,7 +49,11 @@ pub(super) struct App<S> {
     retry: Retry,
     /// Why the last surface was dropped, until there is a new one.
     loss: Option<String>,
-    fullscreen: bool,
+    /// What the window was last asked for, and what it was last seen to be.
+    wants_fullscreen: bool,
+    is_fullscreen: bool,
+    /// The finger that acts as the pointer.
+    finger: Option<u64>,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
     needs_redraw: bool,
     /// Whether the last attempt at a frame found the window hidden.
@@ -65,8 +68,8 @@ impl<S: Scene> App<S> {
             options,
             stage,
             surface: None,
-            instance: None,
-            window: None,
+            opening: None,
+            platform: None,
             watchdog: None,
             size: UVec2::ZERO,
             start: Instant::now(),
@@ -75,7 +78,9 @@ impl<S: Scene> App<S> {
             retry_at: Duration::ZERO,
             retry: Retry::default(),
             loss: None,
-            fullscreen: false,
+            wants_fullscreen: false,
+            is_fullscreen: false,
+            finger: None,
             needs_redraw: true,
             is_hidden: false,
             redraw_timer: None,
@@ -83,20 +88,17 @@ impl<S: Scene> App<S> {
     }
 
     pub fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        if self.window.is_some() {
+        if self.platform.is_some() {
             return Ok(());
         }
-        let size = winit::dpi::LogicalSize::new(self.options.size.x, self.options.size.y);
-        let attributes = Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
-        let window = event_loop.create_window(attributes).map_err(|cause| Error::NoDisplay(without_location(cause)))?;
+        let window = &self.platform.insert(Platform::new(event_loop, &self.options)?).window;
         self.size = <[u32; 2]>::from(window.inner_size()).into();
-        let window = Arc::new(window);
         if cfg!(windows) {
-            let window = Arc::downgrade(&window);
+            let window = Arc::downgrade(window);
             self.redraw_timer =
                 Timer::new(move || window.upgrade().iter().for_each(|window| window.request_redraw())).ok();
         }
-        self.window = Some((window, event_loop.owned_display_handle()));
+        self.stage.cx.window = Some(Arc::clone(window));
         self.start = Instant::now();
         Ok(())
     }
@@ -124,6 +126,8 @@ impl<S: Scene> App<S> {
                     },
                 }
             }
+            // A browser paces these attempts itself.
+            Ok(Acquired::Later) if self.opening.is_some() => return Ok(()),
             Ok(Acquired::Later) => {
                 self.retry_at = began + ACQUIRE_INTERVAL;
                 return Ok(());
@@ -151,15 +155,22 @@ impl<S: Scene> App<S> {
 
     /// Gets the texture to draw to, from a new surface and device if there are none.
     fn acquire(&mut self) -> Result<Acquired> {
-        let Some((window, display)) = &self.window else { return Ok(Acquired::Later) };
+        let Some(platform) = &mut self.platform else { return Ok(Acquired::Later) };
+        platform.check_context()?;
         let surface = match &mut self.surface {
             Some(surface) => surface,
             none => {
-                let instance = self.instance.insert(Gpu::instance(Some(Box::new(display.clone())))?);
-                let surface = none.insert(Surface::new(instance, window, self.options.software)?);
+                let mut opening =
+                    self.opening.take().map_or_else(|| platform.open_surface(self.options.software), Ok)?;
+                // No waker is needed, since each frame polls it.
+                let Poll::Ready(opened) = opening.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) else {
+                    self.opening = Some(opening);
+                    return Ok(Acquired::Later);
+                };
+                let surface = none.insert(opened?);
                 self.stage.set_gpu(&surface.gpu);
                 if surface.gpu.adapter.get_info().backend == wgpu::Backend::Gl {
-                    self.watchdog.get_or_insert_with(|| Watchdog::start(window));
+                    self.watchdog.get_or_insert_with(|| Watchdog::start(&platform.window));
                 }
                 surface
             }
@@ -193,7 +204,9 @@ impl<S: Scene> App<S> {
     }
 
     fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings) -> Result<()> {
-        let (Some((window, _)), Some(Surface { gpu, .. })) = (&self.window, &self.surface) else { return Ok(()) };
+        let (Some(Platform { window, .. }), Some(Surface { gpu, .. })) = (&self.platform, &self.surface) else {
+            return Ok(());
+        };
         self.stage.render(gpu, &texture.texture.create_view(&Default::default()))?;
         // On Wayland this waits for the compositor, which would undo turning vsync off.
         if settings.present_mode == wgpu::PresentMode::Fifo {
@@ -214,7 +227,7 @@ impl<S: Scene> App<S> {
     }
 
     fn scale_factor(&self) -> f64 {
-        self.window.as_ref().map_or(1.0, |(window, _)| window.scale_factor())
+        self.platform.as_ref().map_or(1.0, |platform| platform.window.scale_factor())
     }
 
     fn handle_input(&mut self, event: &WindowEvent) -> Result<()> {
@@ -225,7 +238,13 @@ impl<S: Scene> App<S> {
             self.stage.update(now, MAX_CATCH_UP)?;
         }
         let scale_factor = self.scale_factor();
-        input::apply(&mut self.stage.cx.input, event, scale_factor);
+        match event {
+            WindowEvent::Touch(touch) => {
+                input::apply_touch(&mut self.stage.cx.input, &mut self.finger, touch, scale_factor)
+            }
+            _ => input::apply(&mut self.stage.cx.input, event, scale_factor),
+        }
+        self.stage.cx.input.window_events.push(event.clone());
         // X11 reports the pointer when the focus comes, wherever it is. A drag may leave the window.
         let cx = &mut self.stage.cx;
         let dragging = input::is_dragging(&cx.input);
@@ -246,11 +265,14 @@ impl<S: Scene> App<S> {
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stage.cx.quit(),
-            WindowEvent::Resized(size) => self.size = UVec2::new(size.width, size.height),
+            WindowEvent::Resized(size) => {
+                self.size = UVec2::new(size.width, size.height);
+                self.stage.cx.input.window_events.push(event.clone());
+            }
             WindowEvent::RedrawRequested => {
                 self.redraw()?;
                 if let Some((timer, due)) = self.redraw_timer.as_ref().zip(self.next_redraw()) {
-                    timer.set(self.start + due.min(self.start.elapsed() + MAX_WAIT));
+                    timer.set(self.start + due.min(self.start.elapsed() + Platform::MAX_WAIT));
                 }
             }
             _ => self.handle_input(event)?,
@@ -269,7 +291,7 @@ impl<S: Scene> App<S> {
 
     /// Applies the scene's requests to the window, and tells the event loop how long to sleep.
     pub fn before_waiting(&mut self, event_loop: &ActiveEventLoop) {
-        let Some((window, _)) = &self.window else { return };
+        let Some(platform @ Platform { window, .. }) = &self.platform else { return };
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
         let tried = self.started || !(self.retry_at.is_zero() || self.retry.is_failing());
@@ -277,14 +299,18 @@ impl<S: Scene> App<S> {
         if self.stage.cx.quitting || now >= deadline {
             return event_loop.exit();
         }
-        if std::mem::replace(&mut self.fullscreen, self.stage.cx.fullscreen) != self.fullscreen {
-            window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
+        if std::mem::replace(&mut self.wants_fullscreen, self.stage.cx.fullscreen) != self.wants_fullscreen {
+            window.set_fullscreen(self.wants_fullscreen.then_some(Fullscreen::Borderless(None)));
+        } else if std::mem::replace(&mut self.is_fullscreen, window.fullscreen().is_some()) != self.is_fullscreen {
+            // The user can change it too, as with Esc in a browser.
+            (self.stage.cx.fullscreen, self.wants_fullscreen) = (self.is_fullscreen, self.is_fullscreen);
         }
+        self.needs_redraw |= platform.check_context().is_err() || self.stage.cx.gpu().is_some_and(Gpu::is_lost);
         if self.options.title != self.stage.cx.title {
             self.options.title.clone_from(&self.stage.cx.title);
             window.set_title(&self.options.title);
         }
-        let mut wake = deadline.min(now + MAX_WAIT);
+        let mut wake = deadline.min(now + Platform::MAX_WAIT);
         match self.next_redraw() {
             Some(due) if due <= now => window.request_redraw(),
             Some(due) => wake = wake.min(due),

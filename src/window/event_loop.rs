@@ -1,9 +1,10 @@
-//! Creating winit's event loop, and waking it.
+//! Creating winit's event loop and window, and waking the loop.
 
 use std::sync::Arc;
 use std::task::{Wake, Waker};
 
-use winit::event_loop::{EventLoop, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::window::{Window, WindowAttributes};
 
 use crate::error::{Error, Result};
 
@@ -34,6 +35,10 @@ pub(super) fn create() -> Result<EventLoop<()>> {
         }
     }
     EventLoop::new().map_err(|cause| Error::NoDisplay(without_location(cause)))
+}
+
+pub(super) fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Arc<Window>> {
+    event_loop.create_window(attributes).map(Arc::new).map_err(|cause| Error::NoDisplay(without_location(cause)))
 }
 
 /// winit's messages begin with a place in its source, which tells a user nothing.

@@ -6,28 +6,31 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::WindowId;
 
 use super::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::scene::Scene;
 
-pub(super) struct Handler<S> {
+pub(super) struct Handler<S, F> {
     /// `None` once the loop has ended.
     app: Option<App<S>>,
-    /// The first error, which ends the loop.
-    pub outcome: Result<()>,
+    /// Receives the first error, which ends the loop.
+    on_error: F,
 }
 
-impl<S> Handler<S> {
-    pub fn new(app: App<S>) -> Self {
-        Self { app: Some(app), outcome: Ok(()) }
+impl<S, F: FnMut(Error)> Handler<S, F> {
+    pub fn new(app: App<S>, on_error: F) -> Self {
+        Self { app: Some(app), on_error }
     }
 
     fn with_app(&mut self, event_loop: &ActiveEventLoop, call: impl FnOnce(&mut App<S>) -> Result<()>) {
         let Some(app) = self.app.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        self.outcome = call(app).inspect_err(|_| event_loop.exit());
+        if let Err(error) = call(app) {
+            event_loop.exit();
+            (self.on_error)(error);
+        }
     }
 }
 
-impl<S: Scene> ApplicationHandler for Handler<S> {
+impl<S: Scene, F: FnMut(Error)> ApplicationHandler for Handler<S, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         self.with_app(event_loop, |app| app.open(event_loop));
     }

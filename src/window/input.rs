@@ -1,7 +1,7 @@
 //! From winit's events to a scene's input.
 
 use glam::vec2;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::scene::{Input, Key, key_from_code};
@@ -33,6 +33,23 @@ pub(super) fn key_change(event: &WindowEvent) -> Option<(Key, bool)> {
 
 pub(super) fn is_dragging(input: &Input) -> bool {
     [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| input.held(key))
+}
+
+/// Makes the first finger act as the mouse with its left button held. `finger` is the one that does so now.
+pub(super) fn apply_touch(input: &mut Input, finger: &mut Option<u64>, touch: &Touch, scale_factor: f64) {
+    if touch.phase == TouchPhase::Started && finger.is_none() {
+        *finger = Some(touch.id);
+        input.press(Key::MouseLeft);
+    }
+    if *finger == Some(touch.id) {
+        // The pointer stays where the finger lifts, since a tap can be over before any update has seen it.
+        let logical = touch.location.to_logical::<f32>(scale_factor);
+        input.move_pointer(Some(vec2(logical.x, logical.y)));
+        if matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled) {
+            *finger = None;
+            input.release(Key::MouseLeft);
+        }
+    }
 }
 
 pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
@@ -83,6 +100,20 @@ mod tests {
         input.release(Key::MouseLeft);
         apply(&mut input, &left, 1.0);
         assert_eq!(input.pointer(), None);
+    }
+
+    #[test]
+    fn only_the_first_finger_is_the_pointer() {
+        use TouchPhase::{Cancelled, Ended, Moved, Started};
+        let (mut input, mut finger) = (Input::default(), None);
+        let touches = [(7, Started), (8, Started), (7, Moved), (8, Ended), (7, Ended), (9, Started), (9, Cancelled)];
+        let seen = std::array::from_fn(|index| {
+            let ((id, phase), location) = (touches[index], (2.0 * index as f64, 0.0).into());
+            let touch = Touch { device_id: DeviceId::dummy(), phase, location, force: None, id };
+            apply_touch(&mut input, &mut finger, &touch, 2.0);
+            (input.pointer().unwrap().x as u8, input.held(Key::MouseLeft))
+        });
+        assert_eq!(seen, [(0, true), (0, true), (2, true), (2, true), (4, false), (5, true), (6, false)]);
     }
 
     #[test]

@@ -1,15 +1,20 @@
-//! Running a scene in a window. This needs the feature `window`.
+//! Running a scene in a window, or in a web page. This needs the feature `window`.
 
 mod app;
 mod event_loop;
 mod handler;
 mod input;
+mod platform;
 mod surface;
 mod timer;
 mod watchdog;
 
-use self::event_loop::without_location;
-use crate::error::{Error, Result};
+pub use winit;
+use winit::event_loop::EventLoop;
+
+use self::app::App;
+use self::handler::Handler;
+use crate::error::Result;
 use crate::scene::{Context, Options, Scene, Stage};
 
 /// Builds a scene and shows it until it quits or its window is closed.
@@ -23,16 +28,58 @@ use crate::scene::{Context, Options, Scene, Stage};
 ///
 /// If the connection to an X server breaks, this does not return: the process prints one line and exits with status 1.
 ///
+/// In a browser this function returns at once, and the scene must be `'static`. See `docs/web.md`.
+///
 /// # Errors
-/// [`Error::NoDisplay`] if there is no display; any error of the scene or the device.
+/// [`Error::NoDisplay`](crate::Error::NoDisplay) if there is no display; any error of the scene or the device.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<()> {
+    let (event_loop, app) = create(options, build)?;
+    let mut outcome = Ok(());
+    let ran = event_loop.run_app(&mut Handler::new(app, |error| outcome = Err(error)));
+    outcome?;
+    ran.map_err(|cause| {
+        let cause = event_loop::without_location(cause);
+        crate::error::Error::Other(format!("the connection to the display failed: {cause}").into())
+    })
+}
+
+/// Fetches [`Options::preload`], builds a scene and shows it in the page's `<canvas id="kineograph">`, or else in a new
+/// canvas that fills the page. It returns at once, and the browser runs the scene from then on.
+///
+/// # Errors
+/// None: errors and panics are shown on the page.
+#[cfg(target_arch = "wasm32")]
+pub fn run<S: Scene + 'static>(
+    options: Options,
+    build: impl FnOnce(&mut Context) -> Result<S> + 'static,
+) -> Result<()> {
+    use winit::platform::web::EventLoopExtWebSys;
+
+    platform::show_panics();
+    let downloads: Vec<_> = options.preload.iter().map(|path| crate::web::fetch(path)).collect();
+    let start = async move {
+        for download in downloads {
+            download.await?;
+        }
+        create(options, build)
+    };
+    wasm_bindgen_futures::spawn_local(async {
+        match start.await {
+            Ok((event_loop, app)) => event_loop.spawn_app(Handler::new(app, platform::show_error)),
+            Err(error) => platform::show_error(error),
+        }
+    });
+    Ok(())
+}
+
+/// The scene is built first, so that a bad file is reported without a window.
+fn create<S: Scene>(
+    options: Options,
+    build: impl FnOnce(&mut Context) -> Result<S>,
+) -> Result<(EventLoop<()>, App<S>)> {
     let stage = Stage::new(&Options { scale_factor: 1.0, ..options.clone() }, build)?;
     let event_loop = event_loop::create()?;
     stage.cx.waker.0.get_or_init(|| event_loop::waker(&event_loop));
-    let mut handler = handler::Handler::new(app::App::new(options, stage));
-    let ran = event_loop.run_app(&mut handler);
-    handler.outcome?;
-    ran.map_err(|cause| {
-        Error::Other(format!("the connection to the display failed: {}", without_location(cause)).into())
-    })
+    Ok((event_loop, App::new(options, stage)))
 }

@@ -1,10 +1,9 @@
 //! The window's swap chain, kept in step with its size and with vsync.
 
-use std::sync::Arc;
+use std::pin::Pin;
 
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
-use winit::window::Window;
 
 use crate::error::{Error, Result, notice};
 use crate::gpu::Gpu;
@@ -26,6 +25,9 @@ pub(super) struct SurfaceSettings {
     pub present_mode: PresentMode,
 }
 
+/// A surface that is being opened. On a desktop it is ready at once; a browser takes some frames.
+pub(super) type Opening = Pin<Box<dyn Future<Output = Result<Surface>>>>;
+
 /// The outcome of asking for a texture to draw to.
 pub(super) enum Acquired {
     Frame(wgpu::SurfaceTexture, SurfaceSettings),
@@ -36,16 +38,22 @@ pub(super) enum Acquired {
 }
 
 impl Surface {
-    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, software: bool) -> Result<Self> {
-        let surface = instance.create_surface(Arc::clone(window));
-        let surface = surface.map_err(|cause| match Gpu::open(instance, None, software) {
-            // The missing driver is the cause to name.
-            Err(no_adapter) => no_adapter,
-            Ok(_) => Error::Gpu(format!("cannot draw to the window: {cause}")),
-        })?;
-        let gpu = Gpu::open(instance, Some(&surface), software)?;
+    pub async fn new(instance: &wgpu::Instance, target: wgpu::SurfaceTarget<'static>, software: bool) -> Result<Self> {
+        match instance.create_surface(target) {
+            Ok(surface) => {
+                Gpu::request(instance, Some(&surface), software).await.map(|gpu| Self::with_gpu(surface, gpu))
+            }
+            Err(cause) => {
+                // A missing driver is the cause to name.
+                Gpu::request(instance, None, software).await?;
+                Err(Error::Gpu(format!("cannot draw to the window: {cause}")))
+            }
+        }
+    }
+
+    pub fn with_gpu(surface: wgpu::Surface<'static>, gpu: Gpu) -> Self {
         let capabilities = surface.get_capabilities(&gpu.adapter);
-        Ok(Self { surface, gpu, capabilities, configured: None, vsync: true })
+        Self { surface, gpu, capabilities, configured: None, vsync: true }
     }
 
     pub fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<Acquired> {

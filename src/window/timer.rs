@@ -1,7 +1,9 @@
 //! A timer that works while the event loop's own does not.
 
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Calls a function on a thread of its own. The thread ends when this is dropped.
 pub(super) struct Timer(Sender<Instant>);

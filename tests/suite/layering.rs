@@ -13,8 +13,8 @@ static PROGRAM: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src
 
 /// Top-level modules, from the lowest layer to the highest.
 const LIBRARY_LAYERS: &str =
-    "error id geom timing anim skeleton sheet atlas draw particles audio formats gpu scene window";
-const PROGRAM_LAYERS: &str = "demos viewer cli commands";
+    "error id fs web geom timing anim skeleton sheet atlas draw particles audio formats gpu scene window";
+const PROGRAM_LAYERS: &str = "demos viewer overlay cli commands";
 
 /// Every use of one file by another, but for those by the crate's root.
 fn edges(graph: &Graph) -> impl Iterator<Item = (&ModulePath, &ModulePath)> {
@@ -53,7 +53,7 @@ fn no_files_import_each_other() {
 fn each_dependency_stays_in_its_modules() {
     for (graph, dependency, allowed) in [
         (&*LIBRARY, "wgpu", "gpu scene window"),
-        (&*LIBRARY, "winit", "window"),
+        (&*LIBRARY, "winit", "scene window"),
         (&*LIBRARY, "kira", "audio"),
         (&*PROGRAM, "clap", "cli commands"),
     ] {

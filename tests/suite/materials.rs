@@ -107,3 +107,26 @@ fn a_material_that_the_device_refuses_costs_only_its_own_effect() {
     });
     assert_eq!(letters(&seen), ["RBR"]);
 }
+
+/// Such a uniform is replaced by a padded one, for WebGL2.
+#[test]
+fn a_uniform_of_any_size_reaches_the_material() {
+    let cases: [(&str, &str, &[f32]); 4] = [
+        ("@group(2) @binding(0) var<uniform> u: f32; // The last line.", "u", &[1.0]),
+        ("@binding(0) @group(2)\nvar<uniform>\n    u: vec3f;", "u.z", &[0.0, 0.0, 1.0]),
+        ("struct U { a: vec2f, b: f32 } @group(2) @binding(0) var<uniform> u: U;", "u.b", &[0.0, 0.0, 1.0, 0.0]),
+        ("alias A = vec2f; struct U { a: A } @group(2) @binding(0) var<uniform> u: U;", "u.a.y", &[0.0, 1.0]),
+    ];
+    for (declaration, green, values) in cases {
+        let wgsl = format!("fn shade(fragment: Fragment) -> vec4f {{ return vec4f(0, {green}, 0, 1); }} {declaration}");
+        let mut uniform = [0.0; 4];
+        uniform[..values.len()].copy_from_slice(values);
+        let seen = render(1, 1, |cx| {
+            let (frame, material) =
+                (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("m", &wgsl).unwrap());
+            cx.renderer.set_uniforms(material, &uniform).unwrap();
+            move |canvas| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material))
+        });
+        assert_eq!(letters(&seen), ["G"], "{declaration}");
+    }
+}

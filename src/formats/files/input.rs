@@ -5,6 +5,7 @@ use std::io::{self, BufRead, Read, Seek};
 use std::path::PathBuf;
 
 use crate::error::{Cause, Error, Result};
+use crate::fs;
 
 pub(in crate::formats) const TRUNCATED: &str = "the file is cut short";
 
@@ -35,11 +36,8 @@ impl<'a> InputFile<'a> {
         if let Some(bytes) = self.memory {
             return Ok(Box::new(io::Cursor::new(bytes)));
         }
-        // Opening a pipe would block forever, and a device may never end.
-        if !self.path.metadata().map_err(|cause| self.error(cause))?.is_file() {
-            return Err(self.error(Cause::invalid_input("it is not an ordinary file")));
-        }
-        let file = std::fs::File::open(&self.path).map_err(|cause| self.error(cause))?;
+        let file = fs::open(&self.path).map_err(|cause| self.error(cause))?;
+        let file: fs::File = file.ok_or_else(|| self.error(Cause::invalid_input("it is not an ordinary file")))?;
         Ok(Box::new(io::BufReader::new(file)))
     }
 

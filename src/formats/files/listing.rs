@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Cause, Error, Result};
 use crate::formats::names::{IMAGE_FORMATS, Pattern, has_extension};
+use crate::fs;
 
 /// The file itself, the files in a folder, or the files that match a pattern. Finding none is an error.
 pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
@@ -12,7 +13,7 @@ pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
             let folder = path.parent().unwrap_or(Path::new(""));
             (entries(folder, |name| pattern.matches(name))?, Cause::not_found("no file matches this pattern"))
         }
-        None if path.is_dir() => (entries(path, |name| !is_junk(name))?, no_images()),
+        None if fs::is_folder(path) => (entries(path, |name| !is_junk(name))?, no_images()),
         None => return Ok(vec![path.to_owned()]),
     };
     if files.is_empty() {
@@ -23,7 +24,7 @@ pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
 
 /// The path's file name as a pattern, unless a file has exactly that name.
 pub(super) fn pattern(path: &Path) -> Option<Pattern> {
-    Pattern::parse(&path.file_name()?.to_string_lossy()).filter(|_| !path.exists())
+    Pattern::parse(&path.file_name()?.to_string_lossy()).filter(|_| !fs::exists(path))
 }
 
 pub(in crate::formats) fn no_images() -> Cause {
@@ -40,12 +41,10 @@ pub(in crate::formats) fn is_junk(name: &str) -> bool {
 
 fn entries(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let readable = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let unreadable = |cause| Error::in_file(readable, cause);
     let mut files = Vec::new();
-    for entry in readable.read_dir().map_err(unreadable)? {
-        let name = entry.map_err(unreadable)?.file_name();
+    for name in fs::list(readable).map_err(|cause| Error::in_file(readable, cause))? {
         let path = folder.join(&name);
-        if wanted(&name.to_string_lossy()) && !path.is_dir() {
+        if wanted(&name.to_string_lossy()) && !fs::is_folder(&path) {
             files.push(path);
         }
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::input::InputFile;
 use crate::formats::names::fold_case;
+use crate::fs;
 
 /// Where an import's files are.
 #[derive(Clone, Copy)]
@@ -46,7 +47,7 @@ impl<'a> Store<'a> {
             let found = path.iter().fold(vec![folder_of(from).to_owned()], |folders, component| {
                 folders.iter().flat_map(|folder| index.matching_entries(folder, component)).collect()
             });
-            return found.into_iter().filter(|path| path.is_file()).map(InputFile::on_disk).collect();
+            return found.into_iter().filter(|path| fs::is_file(path)).map(InputFile::on_disk).collect();
         };
         let wanted = components(&format!("{}/../{}", from.path.display(), path.join("/"))).join("/");
         let matches = index.matching_files(files, &wanted).iter().map(|&at| files[at]);
@@ -58,7 +59,7 @@ impl<'a> Store<'a> {
     /// The file of exactly this name.
     pub fn get(self, path: &Path) -> Option<InputFile<'a>> {
         match self {
-            Self::Disk => path.is_file().then(|| InputFile::on_disk(path.to_owned())),
+            Self::Disk => fs::is_file(path).then(|| InputFile::on_disk(path.to_owned())),
             Self::Memory(files) => files
                 .iter()
                 .find(|(name, _)| Path::new(name) == path)
@@ -69,12 +70,12 @@ impl<'a> Store<'a> {
 
 impl Index {
     fn matching_entries(&mut self, folder: &Path, name: &str) -> Vec<PathBuf> {
-        if folder.join(name).exists() {
+        if fs::exists(&folder.join(name)) {
             return vec![folder.join(name)];
         }
         let entries = self.folders.entry(folder.to_owned()).or_insert_with(|| {
             let mut entries: HashMap<String, Vec<OsString>> = HashMap::new();
-            for name in folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()) {
+            for name in fs::list(&folder.join(".")).unwrap_or_default() {
                 entries.entry(fold_case(&name.to_string_lossy())).or_default().push(name);
             }
             entries

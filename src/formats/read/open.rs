@@ -9,6 +9,7 @@ use super::sniff::Kind;
 use super::{aseprite, atlas, dragonbones, images};
 use crate::error::{Cause, Result, require};
 use crate::formats::files::{self, InputFile, Store};
+use crate::fs;
 use crate::geom::Color;
 use crate::sheet::Sheet;
 
@@ -24,12 +25,14 @@ use crate::sheet::Sheet;
 ///   `.atlas`, or Starling or Sparrow XML.
 /// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it.
 ///
+/// In a browser, the files are those that were [preloaded](crate::Options::preload).
+///
 /// Problems that do not stop a file from opening, such as a gap in the numbering, are in the sheet's
 /// [`warnings`](Sheet::warnings).
 ///
 /// # Errors
 /// If a file cannot be read or is corrupt, a side is over 16,384 pixels, there are over 1,048,576
-/// frames, or they take over 4 GiB once decoded. The message names the file.
+/// frames, or they take over 4 GiB once decoded, or 1 GiB in a browser. The message names the file.
 #[doc(alias = "load")]
 pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
     Import::default().open(&[path])
@@ -77,10 +80,10 @@ pub(in crate::formats) fn open_paths(job: &mut Job<'_>, paths: &[PathBuf]) -> Re
     for path in paths {
         files.extend(files::list(path)?.into_iter().map(InputFile::on_disk));
     }
-    let in_folder = paths.iter().any(|path| path.is_dir());
+    let in_folder = paths.iter().any(|path| fs::is_folder(path));
     let mut sheet = read(job, files, in_folder)?;
     let mut seen = std::collections::HashSet::new();
-    sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && path.exists()).cloned().collect();
+    sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && fs::exists(path)).cloned().collect();
     Ok(sheet)
 }
 

@@ -29,7 +29,7 @@ pub struct Import {
     pub color_key: Option<Color>,
     /// The image to use for a single-page atlas, instead of the one that the atlas names.
     pub image: Option<PathBuf>,
-    /// The most bytes that the decoded images may take; 4 GiB by default.
+    /// The most bytes that the decoded images may take; 4 GiB by default, or 1 GiB in a browser.
     pub max_bytes: u64,
     /// Receives a report for each frame that is decoded.
     pub progress: Progress,

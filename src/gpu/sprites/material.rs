@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use wgpu::naga;
+use wgpu::naga::common::wgsl::TypeContext;
 
-use super::shaders::detailed_fragment;
+use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
 use crate::error::{Error, Result, require};
 use crate::id::MaterialId;
 
@@ -32,6 +33,7 @@ fn unknown_material() -> Error {
 #[derive(Debug)]
 pub(super) struct Material {
     pub name: String,
+    /// The WGSL that is compiled, from `portable_source`.
     pub source: String,
     /// The size of the uniform that it declares.
     uniform_size: usize,
@@ -44,7 +46,7 @@ pub(super) struct Material {
 impl Material {
     pub fn compile(name: &str, source: &str) -> Result<Self> {
         let source = source.trim_start_matches('\u{feff}');
-        let whole = detailed_fragment(Some(source));
+        let whole = detailed_fragment(Some(&[source, NO_UNIFORM_COPY].concat()));
         let line_of = |span: naga::Span| {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)
@@ -88,7 +90,13 @@ impl Material {
         }
         let uniform_size = uniform_size as usize;
         let uniforms = vec![0; uniform_size.max(1).next_multiple_of(16)];
-        Ok(Self { name: name.to_owned(), source: source.to_owned(), uniform_size, uniforms, revision: 1 })
+        Ok(Self {
+            name: name.to_owned(),
+            source: portable_source(source, &module),
+            uniform_size,
+            uniforms,
+            revision: 1,
+        })
     }
 
     pub fn set_uniforms(&mut self, bytes: &[u8]) -> Result<()> {
@@ -104,4 +112,32 @@ impl Material {
         }
         Ok(())
     }
+}
+
+/// Adapts a material's source, which `module` was parsed from, so that what runs on a desktop runs in a browser too.
+fn portable_source(source: &str, module: &naga::Module) -> String {
+    // Browsers refuse a derivative in a branch by default, and naga does not.
+    let directive =
+        if module.diagnostic_filter_leaf.is_none() { "diagnostic(off, derivative_uniformity);" } else { "" };
+    let padded = pad_uniform(source, module).unwrap_or_else(|| [source, NO_UNIFORM_COPY].concat());
+    [directive, &padded].concat()
+}
+
+/// WebGL2 refuses a uniform whose size is not a multiple of 16 bytes. In place of such a one, this binds a padded one,
+/// and copies that to a private variable with the original's name.
+fn pad_uniform(source: &str, module: &naga::Module) -> Option<String> {
+    let (handle, uniform) = module.global_variables.iter().find(|(_, it)| it.space == naga::AddressSpace::Uniform)?;
+    let size = Some(module.types[uniform.ty].inner.size(module.to_ctx())).filter(|size| !size.is_multiple_of(16))?;
+    let (name, kind) = (uniform.name.as_ref()?, module.to_ctx().type_to_string(uniform.ty));
+    // The span leaves out the attributes, so they pass to the new variable.
+    let declaration = module.global_variables.get_span(handle).to_range()?;
+    Some(format!(
+        "{}var<uniform> kineograph_padded: kineograph_Padded;{}
+        struct kineograph_Padded {{ @size({}) value: {kind} }}
+        var<private> {name}: {kind};
+        fn kineograph_copy_uniform() {{ {name} = kineograph_padded.value; }}",
+        source.get(..declaration.start)?,
+        source.get(declaration.end..)?,
+        size.next_multiple_of(16),
+    ))
 }

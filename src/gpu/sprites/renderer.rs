@@ -144,8 +144,8 @@ impl Renderer {
     ///
     /// Its own names must not begin with `kineograph_`, be `Fragment` or `frame_color`, or redefine a WGSL built-in.
     ///
-    /// A device may still refuse a valid material: WebGL2, for one, needs a uniform's size to be a multiple of 16 bytes.
-    /// Its sprites are then drawn without it, and a warning that names it is [logged](crate::error).
+    /// A device's own shader compiler may still refuse a valid material. Its sprites are then drawn without it, and a
+    /// warning that names it is [logged](crate::error). WebGPU reports a refusal too late for that, as a device error.
     ///
     /// # Errors
     /// [`Error::Shader`], with the line, if it does not compile.

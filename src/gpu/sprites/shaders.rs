@@ -36,10 +36,14 @@ pub(super) fn detailed_vertex(records: RecordSource) -> String {
     [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex")].concat()
 }
 
+/// Ends a material whose uniform is used where it is bound. See `material::pad_uniform`.
+pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
+
 /// It is a module of its own, so that a material's names cannot clash with the vertex shader's.
 /// The material comes first, to keep its line numbers.
 pub(super) fn detailed_fragment(material: Option<&str>) -> String {
-    let material = material.unwrap_or("fn shade(fragment: Fragment) -> vec4f { return fragment.color; }");
+    let plain = ["fn shade(fragment: Fragment) -> vec4f { return fragment.color; }", NO_UNIFORM_COPY].concat();
+    let material = material.unwrap_or(&plain);
     [material, "\n", wgsl!("sprite/detailed_varyings", "sprite/detailed_fragment", "color")].concat()
 }
 

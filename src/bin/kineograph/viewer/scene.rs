@@ -32,6 +32,7 @@ pub struct Viewer<R> {
     drag: Option<Drag>,
     /// A frame-stepping key that is still held, and the time of its next repeat.
     repeating: Option<(Key, Duration)>,
+    watches: bool,
     shows_panels: bool,
     shows_help: bool,
 }
@@ -54,6 +55,7 @@ impl<R: Reporter> Viewer<R> {
             error: None,
             drag: None,
             repeating: None,
+            watches: settings.watch,
             shows_panels: settings.panels,
             shows_help: false,
         })
@@ -78,7 +80,7 @@ impl<R: Reporter> Viewer<R> {
 
     fn open_dropped(&mut self, cx: &mut Context) -> Result<()> {
         let source = self.document.source.for_other_paths(cx.input.dropped().to_vec());
-        let (document, first_clip) = Document::open(source, true, &self.reporter, cx)?;
+        let (document, first_clip) = Document::open(source, self.watches, &self.reporter, cx)?;
         cx.title = format!("kineograph: {}", document.source.name());
         cx.atlas.remove(&std::mem::replace(&mut self.document, document).sheet);
         self.playback = Playback::new(&self.document.clips, &first_clip, 1.0);

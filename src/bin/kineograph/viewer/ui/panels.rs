@@ -13,7 +13,7 @@ const ERROR_TEXT: Color = Color::hex(0xff8a80);
 const MAX_NAME_CHARS: usize = 20;
 const MAX_WARNINGS: usize = 2;
 
-const KEYS: [(&str, &str); 18] = [
+const KEYS: &[(&str, &str)] = &[
     ("Space", "pause, go on, or play again"),
     ("Left Right", "step a frame"),
     ("Home End", "first and last frame"),
@@ -29,8 +29,9 @@ const KEYS: [(&str, &str); 18] = [
     ("P", "pivots, hit boxes and bones"),
     ("V C L K", "vsync, cap, more and less lag"),
     ("O H", "overlay, this help"),
-    ("F11 Esc", "full screen, quit"),
+    if cfg!(target_arch = "wasm32") { ("F11", "full screen") } else { ("F11 Esc", "full screen, quit") },
     ("drop a file", "open it"),
+    #[cfg(not(target_arch = "wasm32"))]
     ("save a file", "see it reload"),
 ];
 
@@ -125,7 +126,7 @@ pub fn draw_help(painter: &mut Painter<'_>, screen: Rect, adapter: &str) {
     let panel = Rect::around(screen.center(), inner).grown(2.0 * MARGIN);
     painter.draw(Shape::rect(panel).color(PANEL.with_alpha(0.95)));
     let start = |row: f32| panel.min + 2.0 * MARGIN + vec2(0.0, row * LINE_HEIGHT);
-    for (row, (keys, meaning)) in KEYS.into_iter().enumerate() {
+    for (row, (keys, meaning)) in KEYS.iter().enumerate() {
         painter.draw(label(keys, start(row as f32)).color(ACCENT));
         painter.draw(label(meaning, start(row as f32) + vec2(14.0 * CHAR_WIDTH, 0.0)));
     }

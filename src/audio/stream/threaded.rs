@@ -1,0 +1,45 @@
+//! A looping stream that kira decodes on a thread of its own.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
+use kira::sound::{FromFileError, PlaybackState, SoundData};
+use symphonia::core::io::MediaSource;
+
+use crate::audio::playback::Source;
+
+pub(in crate::audio) struct Stream(StreamingSoundData<FromFileError>);
+
+impl Stream {
+    /// `samples` is the true length. An MP3's header may give only an estimate of it, or none.
+    pub fn new(file: impl MediaSource + 'static, samples: usize) -> Result<Self, FromFileError> {
+        let mut data = StreamingSoundData::from_media_source(file)?;
+        data.slice = Some((0, samples.min(data.num_frames()).max(1)));
+        Ok(Self(data))
+    }
+
+    pub fn start(self) -> Result<(Source, StreamHandle), FromFileError> {
+        let (sound, handle) = self.0.loop_region(..).into_sound()?;
+        let handle = Arc::new(Mutex::new(handle));
+        let shared = Arc::clone(&handle);
+        // The audio thread must not block, and calls this until the stream has stopped.
+        let stop = Box::new(move |tween| shared.try_lock().iter_mut().for_each(|handle| handle.stop(tween)));
+        Ok((Source { sound, stop }, StreamHandle(handle)))
+    }
+}
+
+pub(in crate::audio) struct StreamHandle(Arc<Mutex<StreamingSoundHandle<FromFileError>>>);
+
+impl StreamHandle {
+    fn lock(&self) -> MutexGuard<'_, StreamingSoundHandle<FromFileError>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.lock().state() == PlaybackState::Stopped
+    }
+
+    pub fn take_error(&self) -> Option<FromFileError> {
+        self.lock().pop_error()
+    }
+}

@@ -1,0 +1,15 @@
+//! What differs between a desktop and a browser: the window, opening a device, and who runs the event loop.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
+#[cfg(target_arch = "wasm32")]
+mod messages;
+#[cfg(target_arch = "wasm32")]
+mod page;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use desktop::Platform;
+#[cfg(target_arch = "wasm32")]
+pub(super) use messages::{show_error, show_panics};
+#[cfg(target_arch = "wasm32")]
+pub(super) use page::Platform;

@@ -1,0 +1,134 @@
+//! A canvas in a web page.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{Document, HtmlCanvasElement, KeyboardEvent, WebGl2RenderingContext};
+use wgpu::{Backends, SurfaceTarget};
+use winit::event_loop::ActiveEventLoop;
+use winit::platform::web::WindowAttributesExtWebSys;
+use winit::window::Window;
+
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::scene::Options;
+use crate::web::describe;
+use crate::window::event_loop::create_window;
+use crate::window::surface::{Opening, Surface};
+
+const CANVAS_ID: &str = "kineograph";
+
+pub(in crate::window) struct Platform {
+    pub window: Arc<Window>,
+    canvas: HtmlCanvasElement,
+    /// Set once the canvas has such a context, which it then keeps for good.
+    webgl: Rc<OnceCell<WebGl2RenderingContext>>,
+    _listeners: [EventListener; 2],
+}
+
+impl Platform {
+    /// No event says that a device was lost, so a resting scene checks for that this often.
+    pub const MAX_WAIT: Duration = Duration::from_secs(1);
+
+    pub fn new(event_loop: &ActiveEventLoop, options: &Options) -> Result<Self> {
+        let document = web_sys::window().and_then(|window| window.document());
+        let document = document.ok_or_else(|| Error::NoDisplay("this is not a page".into()))?;
+        let canvas = find_or_create_canvas(&document, options).map_err(|cause| Error::NoDisplay(describe(&cause)))?;
+        let attributes = Window::default_attributes().with_title(&options.title).with_append(true);
+        let window = create_window(event_loop, attributes.with_canvas(Some(canvas.clone())))?;
+
+        let cancellable = EventListenerOptions::enable_prevent_default();
+        // Only if this event is cancelled does the browser restore the context.
+        let restore = EventListener::new_with_options(&canvas, "webglcontextlost", cancellable, |event| {
+            event.prevent_default();
+        });
+        // winit cancels every key that reaches the canvas.
+        let before_canvas = EventListenerOptions::run_in_capture_phase();
+        let shortcuts = EventListener::new_with_options(&document, "keydown", before_canvas, |event| {
+            if event.dyn_ref().is_some_and(is_browser_shortcut) {
+                event.stop_propagation();
+            }
+        });
+        Ok(Self { window, canvas, webgl: Rc::default(), _listeners: [restore, shortcuts] })
+    }
+
+    /// Tries WebGPU and then WebGL2, or only the one that the canvas's `data-backend` names.
+    pub fn open_surface(&mut self, software: bool) -> Result<Opening> {
+        let (canvas, webgl) = (self.canvas.clone(), Rc::clone(&self.webgl));
+        let (tries_webgpu, tries_webgl, lacking) = match canvas.get_attribute("data-backend").as_deref() {
+            None | Some("") => (true, true, "neither WebGPU nor WebGL2"),
+            Some("webgpu") => (true, false, "no WebGPU"),
+            Some("webgl") => (false, true, "no WebGL2"),
+            Some(other) => return Err(Error::Gpu(format!("the back end is {other:?}, but must be webgpu or webgl"))),
+        };
+        Ok(Box::pin(async move {
+            // A canvas can only ever have one kind of context, so it gets WebGPU's only when there is a device.
+            if tries_webgpu && webgl.get().is_none() {
+                let instance = instance(Backends::BROWSER_WEBGPU);
+                if let Ok(gpu) = Gpu::request(&instance, None, software).await
+                    && let Ok(surface) = instance.create_surface(SurfaceTarget::Canvas(canvas.clone()))
+                {
+                    return Ok(Surface::with_gpu(surface, gpu));
+                }
+            }
+            // WebGL has no adapter until there is a context, and offers no choice of one.
+            if tries_webgl
+                && let Ok(surface) =
+                    Surface::new(&instance(Backends::GL), SurfaceTarget::Canvas(canvas.clone()), false).await
+                && let Ok(Some(context)) = canvas.get_context("webgl2")
+            {
+                webgl.get_or_init(|| context.unchecked_into());
+                return Ok(surface);
+            }
+            let advice = "Use a current version of Chrome, Edge, Firefox or Safari, with hardware acceleration on";
+            Err(Error::Gpu(format!("This browser offers {lacking}, so nothing can be drawn. {advice}.")))
+        }))
+    }
+
+    /// Reports a lost WebGL context, which wgpu does not notice.
+    pub fn check_context(&self) -> Result<()> {
+        match self.webgl.get() {
+            Some(context) if context.is_context_lost() => Err(Error::Gpu("the WebGL context was lost".into())),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn instance(backends: Backends) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() })
+}
+
+fn find_or_create_canvas(document: &Document, options: &Options) -> Result<HtmlCanvasElement, JsValue> {
+    let canvas: HtmlCanvasElement = match document.query_selector(&format!("canvas#{CANVAS_ID}"))? {
+        Some(canvas) => canvas.unchecked_into(),
+        None => {
+            let canvas: HtmlCanvasElement = document.create_element("canvas")?.unchecked_into();
+            canvas.set_id(CANVAS_ID);
+            canvas.style().set_css_text("position: fixed; inset: 0; width: 100%; height: 100%; outline: none");
+            canvas
+        }
+    };
+    // Without containment, a canvas that the page gives no size would follow its own pixels, and grow in every frame
+    // on a HiDPI screen. WebGL's canvas is translucent where WebGPU's is black.
+    let size = format!("{}px {}px", options.size.x, options.size.y);
+    for (property, value) in
+        [("contain", "size"), ("contain-intrinsic-size", &size), ("touch-action", "none"), ("background", "black")]
+    {
+        canvas.style().set_property(property, value)?;
+    }
+    Ok(canvas)
+}
+
+/// Reloading, zooming, the address bar, the developer tools, and Shift+Tab to leave the canvas.
+fn is_browser_shortcut(event: &KeyboardEvent) -> bool {
+    match event.key().as_str() {
+        "F5" | "F12" => true,
+        "Tab" => event.shift_key(),
+        "r" | "R" | "l" | "I" | "+" | "=" | "-" | "0" => event.ctrl_key() || event.meta_key(),
+        _ => false,
+    }
+}
