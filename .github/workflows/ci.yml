@@ -52,6 +52,21 @@ jobs:
             tests/snapshots/*.diff.png
           if-no-files-found: ignore
 
+  site:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: scripts/web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: site
+          path: target/web
+          if-no-files-found: error
+
   release:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
     needs: test

@@ -1,0 +1,115 @@
+// The landing page and the demos.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { DEMOS } from "../site/js/catalog.js";
+import {
+  BACKEND_NAMES, BACKENDS, ROOT, TARGET, assertAlike, eventually, fillPage, nativePicture, pixel, runFrames, screenshot, stopClock, withPage,
+} from "./support.js";
+
+const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
+const sixtieths = Array.from({ length: 12 }, (_, frame) => ((frame + 1) * 1000) / 60);
+/** The times of the frames that lead to each picture. They are those of a capture, where the steps matter. */
+const FRAME_TIMES = {
+  showcase: [1000], sequence: [1000], batch: [1000], shooter: [1000, 2000, 3000, 4000], rainbow: [1000, 2000, 3000],
+  lag: sixtieths, walker: sixtieths, puppet: sixtieths,
+};
+
+const started = (page) => page.waitForSelector("canvas[data-frame]");
+const adapter = (page) => page.getAttribute("canvas", "data-adapter");
+const frozen = { setUp: (page) => Promise.all([stopClock(page, true), fillPage(page)]) };
+
+test("the demos' module takes at most 2.5 MB gzipped, besides its assets", (t) => {
+  const module = fs.readFileSync(path.join(TARGET, "web/modules/demos_bg.wasm"));
+  const whole = gzipSync(module).length;
+  for (const name of fs.readdirSync(path.join(ROOT, "assets"), { recursive: true }).filter((name) => path.extname(name))) {
+    const asset = fs.readFileSync(path.join(ROOT, "assets", name));
+    const start = module.indexOf(asset);
+    if (start >= 0) module.fill(0, start, start + asset.length);
+  }
+  const size = gzipSync(module).length + gzipSync(fs.readFileSync(path.join(TARGET, "web/modules/demos.js"))).length;
+  t.diagnostic(`${size} bytes with its JavaScript; the module with its assets takes ${whole}`);
+  assert.ok(size <= 2_500_000, `${size} bytes`);
+});
+
+test("the landing page has a picture of each of the program's demos, and fits a phone", async () => {
+  const help = execFileSync(path.join(TARGET, "debug/kineograph"), ["demo", "--help"], { encoding: "utf8" });
+  const names = [...help.split("Options:")[0].matchAll(/^ +- (\w+):/gm)].map(([, name]) => name);
+  assert.deepEqual(DEMOS.map((demo) => demo.name).sort(), names.sort());
+  await withPage("site/index.html", PHONE, async (page) => {
+    await eventually(async () => {
+      const widths = await page.$$eval(".cards img", (images) => images.map((image) => image.naturalWidth));
+      assert.deepEqual(widths, names.map(() => 640));
+    });
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    await page.tap("#cards >> text=Walker");
+    await started(page);
+    assert.deepEqual(await page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]), [360, 700]);
+  });
+});
+
+for (const backend of BACKENDS) {
+  // All take the path of a graphics card. One also takes the path that a software adapter gets.
+  for (const [name, tuning] of [...DEMOS.map(({ name }) => [name, "card"]), ["batch", "software"]]) {
+    test(`${name} looks as it does on a desktop, on ${backend} with the ${tuning} tuning`, (t) =>
+      withPage(`site/index.html?demo=${name}&backend=${backend}&tuning=${tuning}&overlay=off`, frozen, async (page) => {
+        await started(page);
+        assert.ok((await adapter(page)).endsWith(` on ${BACKEND_NAMES[backend]}`));
+        await runFrames(page, FRAME_TIMES[name]);
+        const native = nativePicture(["demo", name, "--no-overlay", "--at", String(FRAME_TIMES[name].at(-1) / 1000)], tuning);
+        t.diagnostic(`differs by ${assertAlike(`${name} ${backend} ${tuning}`, await screenshot(page), native)} at most`);
+      }));
+  }
+
+  test(`a key and its button do the same, on ${backend}`, () =>
+    withPage(`site/index.html?demo=puppet&backend=${backend}&overlay=off`, { setUp: stopClock }, async (page) => {
+      await started(page);
+      const picture = () => page.locator("canvas").screenshot();
+      const before = await picture();
+      await page.keyboard.press("b");
+      await eventually(async () => assert.ok(!before.equals(await picture())));
+      await page.click("text=Bones");
+      await eventually(async () => assert.ok(before.equals(await picture())));
+    }));
+
+  test(`a demo goes on after F9 destroys its device, on ${backend}`, () => {
+    const options = { setUp: fillPage, expected: /^note: the graphics device was lost .*; opening it again$/ };
+    return withPage(`site/index.html?demo=showcase&backend=${backend}&overlay=off`, options, async (page) => {
+      await started(page);
+      await Promise.all([page.waitForEvent("console"), page.keyboard.press("F9")]);
+      const sky = pixel(nativePicture(["demo", "showcase", "--no-overlay"]), 2, 2);
+      await eventually(async () => assert.deepEqual(pixel(await screenshot(page), 2, 2), sky));
+      await page.waitForSelector(`canvas:not([data-frame="${await page.getAttribute("canvas", "data-frame")}"])`);
+    });
+  });
+}
+
+test("WebGPU is preferred, and without an adapter for it WebGL2 is used", async () => {
+  for (const [options, name] of [[{}, "webgpu"], [{ flags: [], expected: /^No available adapters/ }, "gl"]]) {
+    await withPage("site/index.html?demo=sequence", options, async (page) => {
+      await started(page);
+      assert.ok((await adapter(page)).endsWith(` on ${name}`));
+    });
+  }
+});
+
+test("a browser with neither API is told so", () => {
+  const options = { flags: ["--disable-3d-apis"], expected: /No available adapters|neither WebGPU/ };
+  return withPage("site/index.html?demo=sequence", options, async (page) => {
+    assert.match(await page.innerText("[role=alert]"), /^This browser offers neither WebGPU nor WebGL2/);
+    assert.ok(await page.isHidden("#loading"));
+  });
+});
+
+test("a wrong name in the address is shown as text", async () => {
+  for (const query of ["demo=<img src=x>", "demo=lag&backend=<img src=x>"]) {
+    await withPage(`site/index.html?${query}`, { expected: /must be webgpu or webgl/ }, async (page) => {
+      assert.match(await page.innerText("[role=alert]"), /<img src=x>/);
+    });
+  }
+});

@@ -1,0 +1,172 @@
+// The library in a user's own page. The programs are those in `web/examples`.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { BACKEND_NAMES, BACKENDS, ROOT, SOFTWARE_WEBGPU, eventually, pixel, scratch, screenshot, solidPng, withPage } from "./support.js";
+
+const [ORANGE, BACKGROUND] = [[255, 128, 0], [0x20, 0x40, 0x60]];
+solidPng(path.join(scratch, "files/solid #1.png"), 16, ORANGE);
+fs.copyFileSync(path.join(ROOT, "tests/sounds/tone.ogg"), path.join(scratch, "files/tone.ogg"));
+fs.mkdirSync(path.join(scratch, "elsewhere"));
+for (const [name, example] of [["game", "game"], ["embed", "embed"], ["elsewhere/game", "game"]]) {
+  const script = `<script type="module">import init from "/examples/${example}.js"; init();</script>`;
+  fs.writeFileSync(path.join(scratch, `${name}.html`), `<!doctype html><link rel="icon" href="data:,"><body style="margin: 0">${script}`);
+}
+
+/** The library has to fall back to WebGL2 by itself. */
+const on = (backend, options = {}) => ({
+  ...options,
+  async setUp(page) {
+    if (backend === "webgl") await page.addInitScript(() => delete Navigator.prototype.gpu);
+    await options.setUp?.(page);
+  },
+});
+
+const sees = (page, expected) => eventually(async () => {
+  const state = JSON.parse(await page.getAttribute("canvas", "alt"));
+  assert.deepEqual(state, { ...state, ...expected });
+});
+
+/** A sprite, its twin with the material, a flipbook, and the far corner. */
+const drawsAll = (page, scale = 1) => eventually(async () => {
+  const image = await screenshot(page);
+  const seen = [15, 28, 48].map((x) => pixel(image, x * scale, 15 * scale));
+  assert.deepEqual([...seen, pixel(image, image.width - 1, image.height - 1)], [ORANGE, [0, 153, 255], ORANGE, BACKGROUND]);
+});
+
+for (const backend of BACKENDS) {
+  test(`a scene draws fetched files, and sees keys, the mouse, resizing and full screen, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.down("a");
+      await sees(page, { held: true, typed: "a", pixels: [800, 600] });
+      await page.keyboard.up("a");
+      await page.mouse.click(120, 90);
+      await sees(page, { held: false, clicks: 1, pointer: [120, 90] });
+      await page.setViewportSize({ width: 901, height: 333 });
+      await sees(page, { pixels: [901, 333] });
+      await drawsAll(page);
+
+      // The second time shows that the scene learnt of the user's leaving it.
+      for (let time = 0; time < 2; time++) {
+        await page.keyboard.press("f");
+        await page.waitForFunction(() => document.fullscreenElement?.id === "kineograph");
+        await sleep(300);
+        await page.evaluate(() => document.exitFullscreen());
+        await page.mouse.move(time, time);
+        await eventually(async () => {
+          await page.mouse.wheel(0, 1);
+          assert.equal(JSON.parse(await page.getAttribute("canvas", "alt")).fullscreen, false);
+        });
+      }
+    }));
+
+  test(`a finger is the pointer, on a HiDPI screen, on ${backend}`, () => {
+    const flags = [...SOFTWARE_WEBGPU, "--force-device-scale-factor=2"];
+    const options = { flags, deviceScaleFactor: 2, hasTouch: true, viewport: { width: 300, height: 200 } };
+    return withPage("scratch/game.html", on(backend, options), async (page) => {
+      await drawsAll(page, 2);
+      const session = await page.context().newCDPSession(page);
+      const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      await touch("touchStart", { x: 100, y: 50 });
+      await touch("touchMove", { x: 200, y: 150 });
+      await sees(page, { pixels: [600, 400], scale: 2, pointer: [200, 150], held: true });
+      await touch("touchEnd");
+      await sees(page, { held: false, clicks: 1 });
+    });
+  });
+
+  test(`sprites draw in a page's own render pass, on ${backend}`, () =>
+    withPage("scratch/embed.html", on(backend), async (page) => {
+      await page.waitForSelector(`canvas#${BACKEND_NAMES[backend]}`);
+      await eventually(async () => {
+        const image = await screenshot(page);
+        assert.deepEqual([19, 20, 35, 36].map((x) => pixel(image, x, 8)), [BACKGROUND, ORANGE, ORANGE, BACKGROUND]);
+      });
+    }));
+
+  test(`a resting scene comes back after the browser's GPU process crashes, on ${backend}`, () => {
+    // A browser of its own, since it gives up on the GPU after a few crashes.
+    const options = { flags: [...SOFTWARE_WEBGPU, "--disable-domain-blocking-for-3d-apis", `--for-${backend}`], expected: /lost|LOST|Instance reference/ };
+    return withPage("scratch/game.html", on(backend, options), async (page) => {
+      await drawsAll(page);
+      const session = await page.context().browser().newBrowserCDPSession();
+      const reopened = page.waitForEvent("console", (message) => message.text().endsWith("opening it again"));
+      await session.send("Browser.crashGpuProcess");
+      await reopened;
+      await drawsAll(page);
+    });
+  });
+}
+
+test("a hidden tab holds no key down, and draws again when it is shown", () => {
+  // Headless Chromium never hides a tab, so this does to the page what hiding would.
+  const setUp = (page) => page.addInitScript(() => {
+    const request = requestAnimationFrame;
+    let show;
+    let shown = Promise.resolve();
+    window.requestAnimationFrame = (callback) => request((time) => shown.then(() => callback(time)));
+    window.setHidden = (hidden) => {
+      if (hidden) shown = new Promise((resolve) => (show = resolve));
+      else show();
+      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+      document.querySelector("canvas")[hidden ? "blur" : "focus"]();
+    };
+  });
+  return withPage("scratch/game.html", { setUp }, async (page) => {
+    await drawsAll(page);
+    await page.keyboard.down("a");
+    await sees(page, { held: true });
+    await page.evaluate(() => window.setHidden(true));
+    await page.setViewportSize({ width: 500, height: 400 });
+    await sleep(1500);
+    await sees(page, { pixels: [800, 600] });
+    await page.evaluate(() => window.setHidden(false));
+    await sees(page, { held: false, pixels: [500, 400] });
+    await drawsAll(page);
+  });
+});
+
+test("music is heard after the first gesture, and loops", async () => {
+  const heard = { outputs: 0, seconds: 0, drawn: false };
+  // The page reports by itself, since Playwright's questions count as gestures.
+  async function setUp(page) {
+    await page.exposeFunction("note", (key, amount) => (heard[key] += amount));
+    await page.addInitScript(() => {
+      window.AudioContext = new Proxy(AudioContext, { construct: (Real, args) => (window.note("outputs", 1), new Real(...args)) });
+      const copy = AudioBuffer.prototype.copyToChannel;
+      AudioBuffer.prototype.copyToChannel = function (samples, channel) {
+        if (channel === 0 && samples.some((sample) => sample > 0.05)) window.note("seconds", this.duration);
+        copy.call(this, samples, channel);
+      };
+      new MutationObserver(() => document.querySelector("canvas[alt^='{']") && window.note("drawn", 1))
+        .observe(document, { subtree: true, attributes: true });
+    });
+  }
+  await withPage("scratch/game.html", { setUp }, async (page) => {
+    await eventually(() => assert.ok(heard.drawn));
+    assert.equal(heard.outputs, 0);
+    await page.mouse.click(10, 10);
+    // The file is shorter than this.
+    await eventually(() => assert.ok(heard.seconds > 3));
+    assert.equal(heard.outputs, 1);
+  });
+});
+
+test("an error, a panic and a missing file are shown on the page, as text", async () => {
+  for (const [url, key, message] of [
+    ["scratch/game.html", "e", /^<i>level<\/i>\.json: it is wrong$/],
+    ["scratch/game.html", "p", /^The program panicked at .*game\.rs.*\n<b>on purpose<\/b>$/],
+    ["scratch/elsewhere/game.html", null, /^files\/solid #1\.png: cannot fetch it: the server answered 404$/],
+  ]) {
+    await withPage(url, { expected: /./ }, async (page) => {
+      if (key) await drawsAll(page).then(() => page.keyboard.press(key));
+      assert.match(await page.innerText("[role=alert]"), message);
+    });
+  }
+});

@@ -1,0 +1,5 @@
+// One process runs all the tests, so that they share browsers.
+
+import "./demos.js";
+import "./library.js";
+import "./viewer.js";
