@@ -122,6 +122,8 @@ pub mod scene;
 pub mod sheet;
 pub mod skeleton;
 pub mod timing;
+#[cfg(feature = "wgpu-30")]
+pub mod wgpu_30;
 #[cfg(feature = "window")]
 pub mod window;
 

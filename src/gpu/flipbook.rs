@@ -6,10 +6,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 use glam::camera::rh::proj::directx::orthographic;
 
-use super::device::Gpu;
+use super::device_ref::DeviceRef;
 use super::flipbook_textures::FlipbookTextures;
 use super::pass::PassFormat;
 use super::resources::{self, Binding};
+use super::wgpu;
 use crate::draw::Flipbook;
 use crate::error::Result;
 use crate::geom::{Rect, Screen};
@@ -61,7 +62,7 @@ pub(crate) struct FlipbookQuad {
 
 impl FlipbookPipeline {
     /// Step 1, once: compile the shaders, and fix all the state that they run with.
-    pub fn new(Gpu { device, queue, .. }: &Gpu, format: PassFormat) -> Result<Self> {
+    pub fn new(DeviceRef { device, queue, .. }: DeviceRef<'_>, format: PassFormat) -> Result<Self> {
         let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("flipbook"),
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
@@ -127,7 +128,7 @@ impl FlipbookPipeline {
     /// uploaded the first time only. Returns the bytes that were uploaded.
     pub fn prepare(
         &mut self,
-        gpu: &Gpu,
+        gpu: DeviceRef<'_>,
         quad: &mut FlipbookQuad,
         (book, index): (&Flipbook, usize),
         area: Rect,
@@ -146,7 +147,7 @@ impl FlipbookPipeline {
 
         let uniforms =
             Uniforms { clip_from_quad: clip_from_screen * screen_from_quad, layer: page.layer, padding: [0; 3] };
-        Ok(page.uploaded_bytes + resources::write_values(&gpu.queue, &quad.uniforms, 0, &[uniforms]))
+        Ok(page.uploaded_bytes + resources::write_values(gpu.queue, &quad.uniforms, 0, &[uniforms]))
     }
 
     /// Step 4, every frame: record the draw call.

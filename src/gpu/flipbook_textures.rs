@@ -2,8 +2,8 @@
 
 use std::sync::Weak;
 
-use super::device::Gpu;
-use super::resources;
+use super::device_ref::DeviceRef;
+use super::{resources, wgpu};
 use crate::draw::Flipbook;
 use crate::error::{Cause, Error, Result};
 use crate::sheet::Frame;
@@ -41,7 +41,7 @@ impl FlipbookTextures {
     }
 
     /// Finds a frame, wrapping an index that is past the end, and uploads the flipbook if it is new.
-    pub fn find(&mut self, gpu: &Gpu, book: &Flipbook, index: usize) -> Result<Page> {
+    pub fn find(&mut self, gpu: DeviceRef<'_>, book: &Flipbook, index: usize) -> Result<Page> {
         let wanted = book.identity();
         let mut uploaded_bytes = 0;
         let uploaded = match self.books.iter().position(|uploaded| uploaded.frames.ptr_eq(&wanted)) {
@@ -57,8 +57,8 @@ impl FlipbookTextures {
         Ok(Page { bind_group, layer: (index % uploaded.layers_per_array) as u32, uploaded_bytes })
     }
 
-    fn upload(&self, gpu: &Gpu, book: &Flipbook) -> Result<Uploaded> {
-        let Gpu { device, queue, .. } = gpu;
+    fn upload(&self, gpu: DeviceRef<'_>, book: &Flipbook) -> Result<Uploaded> {
+        let DeviceRef { device, queue, .. } = gpu;
         let max_layers = device.limits().max_texture_array_layers.into();
         let layers_per_array = (MAX_ARRAY_BYTES / book.page_bytes()).clamp(1, max_layers) as usize;
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
@@ -70,8 +70,7 @@ impl FlipbookTextures {
             }
             if book.frames().len() > layers_per_array {
                 // Frees the staging copy, so that a long flipbook is not in memory three times.
-                queue.submit([]);
-                gpu.wait()?;
+                gpu.flush()?;
             }
             let view = resources::array_view(&texture);
             Ok(resources::bind_group(device, &self.layout, [wgpu::BindingResource::TextureView(&view)]))

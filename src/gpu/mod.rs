@@ -5,6 +5,7 @@
 //! device of your own, [`Gpu`] opens one, and [`Offscreen`] is an image to render into and read back.
 
 mod device;
+mod device_ref;
 mod flipbook;
 mod flipbook_textures;
 mod offscreen;
@@ -13,12 +14,22 @@ mod resources;
 mod retry;
 mod software;
 mod sprites;
+mod stats;
+mod texture_copy;
 mod tuning;
+mod version;
+#[cfg(feature = "wgpu-30")]
+pub(crate) mod wgpu_30;
 
 pub use device::Gpu;
+pub(crate) use device_ref::DeviceRef;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use offscreen::Offscreen;
 pub use pass::PassFormat;
+pub(crate) use resources::checked;
 pub(crate) use retry::Retry;
-pub use sprites::{Renderer, Stats, View};
+pub use sprites::{Renderer, View};
+pub use stats::Stats;
 pub use tuning::Tuning;
+// A file that `wgpu_30` builds again takes `wgpu`, and the other such files, through `super`.
+pub(crate) use wgpu;

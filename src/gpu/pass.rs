@@ -1,6 +1,7 @@
 //! What a render pass draws into.
 
 use super::resources::TEXTURE_FORMAT;
+use super::{version, wgpu};
 use crate::geom::Color;
 
 /// The attachments of the render pass that a [`View`](crate::View) is rendered in.
@@ -69,6 +70,6 @@ impl PassFormat {
     /// Whether the target expects linear values.
     pub(super) fn is_linear(self) -> bool {
         use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        self.color.has_srgb_suffix() || matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
+        version::is_srgb(self.color) || matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
     }
 }

@@ -3,13 +3,14 @@
 use glam::UVec2;
 use image::RgbaImage;
 
+use super::{version, wgpu};
 use crate::error::{Error, Result};
 
 /// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
 pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// Runs `create`, and returns any error that wgpu reports meanwhile. On a host's device, that would otherwise panic.
-pub(super) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
+pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
     let filters = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Internal];
     let scopes = filters.map(|filter| device.push_error_scope(filter));
     let created = create();
@@ -34,22 +35,9 @@ pub(super) fn texture_array(
     if layers > max_layers {
         return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {max_layers}")));
     }
-    checked(device, &what, || {
-        device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: TEXTURE_FORMAT,
-            usage,
-            view_formats: &[],
-            // Without this hint, GL would make an array of one layer a plain 2D texture.
-            texture_binding_view_dimension: usage
-                .contains(wgpu::TextureUsages::TEXTURE_BINDING)
-                .then_some(wgpu::TextureViewDimension::D2Array),
-        })
-    })
+    let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
+    let binding = usage.contains(wgpu::TextureUsages::TEXTURE_BINDING).then_some(wgpu::TextureViewDimension::D2Array);
+    checked(device, &what, || version::create_texture(device, label, extent, TEXTURE_FORMAT, usage, binding))
 }
 
 /// The view through which a shader reads all the layers.
@@ -117,6 +105,7 @@ pub(super) enum Binding {
     UintTexture,
     Sampler,
     TextureArray,
+    UnfilteredTexture,
 }
 
 /// The layout of a bind group with these bindings, numbered from 0.
@@ -136,6 +125,10 @@ pub(super) fn bind_group_layout(device: &wgpu::Device, bindings: &[Binding]) -> 
             Binding::TextureArray => (
                 ShaderStages::FRAGMENT,
                 texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
+            ),
+            Binding::UnfilteredTexture => (
+                ShaderStages::FRAGMENT,
+                texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2),
             ),
         };
         wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None }

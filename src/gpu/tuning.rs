@@ -22,12 +22,12 @@ pub enum Tuning {
 }
 
 impl Tuning {
-    pub(super) fn for_device(device: &wgpu::Device) -> Result<Self> {
+    pub(super) fn for_adapter(is_cpu: bool) -> Result<Self> {
         let value = std::env::var_os(VARIABLE).unwrap_or_default();
         match value.to_string_lossy().trim().to_ascii_lowercase().as_str() {
             "card" => Ok(Self::GraphicsCard),
             "software" => Ok(Self::Software),
-            "" if device.adapter_info().device_type == wgpu::DeviceType::Cpu => Ok(Self::Software),
+            "" if is_cpu => Ok(Self::Software),
             "" => Ok(Self::GraphicsCard),
             _ => Err(Error::Invalid(format!("{VARIABLE} is {value:?}, but must be card or software"))),
         }

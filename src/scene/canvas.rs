@@ -16,6 +16,8 @@ pub(super) enum Command {
     /// The batch at this index, drawn to a render target that is first cleared if there is a colour.
     TargetView(usize, TargetId, Option<Color>),
     Flipbook(Flipbook, usize, Rect),
+    /// A call of `Scene::custom_pass` with this id.
+    Custom(u32),
 }
 
 /// A frame's commands. The batches are kept from frame to frame, to reuse their memory.
@@ -24,7 +26,7 @@ pub(super) struct DrawList {
     pub background: Option<Color>,
     pub commands: Vec<Command>,
     pub batches: Vec<Batch>,
-    batches_used: usize,
+    pub batches_used: usize,
 }
 
 /// Collects what one frame draws, as a list of views. A view is one [`Batch`] with one [`Camera`].
@@ -97,5 +99,12 @@ impl<'a> Canvas<'a> {
         if !area.is_empty() && area.size().is_finite() {
             self.draw_list.commands.push(Command::Flipbook(book.clone(), index, area));
         }
+    }
+
+    /// Has [`Scene::custom_pass`](crate::Scene::custom_pass) record wgpu commands of its own here, after the views so
+    /// far and before those to come. It is passed `id`, to tell several such passes apart.
+    #[doc(alias = "callback", alias = "wgpu", alias = "raw")]
+    pub fn custom_pass(&mut self, id: u32) {
+        self.draw_list.commands.push(Command::Custom(id));
     }
 }

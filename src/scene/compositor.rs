@@ -1,10 +1,24 @@
 //! Turns a canvas's commands into render passes.
 
-use super::Context;
 use super::canvas::{Command, DrawList};
+use super::custom_pass::CustomPass;
+use super::gpu::{DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, View, wgpu};
+use super::{Scene, record_custom_pass};
+use crate::atlas::Atlas;
 use crate::error::{Result, require};
-use crate::geom::Color;
-use crate::gpu::{FlipbookPipeline, FlipbookQuad, Gpu, PassFormat, Stats, View};
+use crate::geom::{Color, Screen};
+use crate::gpu::Stats;
+
+/// What one frame draws, and where.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub gpu: DeviceRef<'a>,
+    pub atlas: &'a Atlas,
+    pub draw_list: &'a DrawList,
+    pub screen: Screen,
+    /// The screen's texture.
+    pub view: &'a wgpu::TextureView,
+}
 
 /// The GPU resources that draw a canvas, for one device and one screen format.
 pub(super) struct Compositor {
@@ -19,10 +33,10 @@ pub(super) struct Compositor {
 
 impl Compositor {
     /// The compositor in `slot`, or a new one there if the device or the format has changed.
-    pub fn reuse<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, format: PassFormat) -> &'a mut Self {
-        slot.take_if(|old| old.device != gpu.device || old.format != format);
+    pub fn reuse<'a>(slot: &'a mut Option<Self>, device: &wgpu::Device, format: PassFormat) -> &'a mut Self {
+        slot.take_if(|old| old.device != *device || old.format != format);
         slot.get_or_insert_with(|| Self {
-            device: gpu.device.clone(),
+            device: device.clone(),
             format,
             views: Vec::new(),
             flipbooks: None,
@@ -30,50 +44,51 @@ impl Compositor {
         })
     }
 
-    /// Draws the commands to `screen` and submits them.
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        cx: &mut Context,
-        draw_list: &DrawList,
-        screen: &wgpu::TextureView,
-    ) -> Result<Stats> {
-        let stats = self.prepare(gpu, cx, draw_list)?;
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    /// Draws the frame's commands and submits them. `scene` records the custom passes.
+    pub fn draw(&mut self, frame: Frame<'_>, renderer: &mut Renderer, scene: &mut impl Scene) -> Result<Stats> {
+        let Frame { gpu: DeviceRef { device, queue, .. }, atlas, draw_list, screen, view } = frame;
+        let stats = self.prepare(frame, renderer)?;
+        let mut encoder = device.create_command_encoder(&Default::default());
         let mut background = Some(draw_list.background.unwrap_or(Color::BLACK));
         let mut quads = self.quads.iter();
-        let on_screen = |command: &Command| !matches!(command, Command::TargetView(..));
+        let on_screen = |command: &Command| matches!(command, Command::View(_) | Command::Flipbook(..));
         for group in draw_list.commands.chunk_by(|command, next| on_screen(command) && on_screen(next)) {
             let mut pass = match group[0] {
+                Command::View(_) | Command::Flipbook(..) => self.format.begin(&mut encoder, view, background.take()),
                 Command::TargetView(_, target, clear) => {
-                    let attachment = cx.renderer.attachment(&gpu.device, &gpu.queue, &cx.atlas, target)?;
+                    let attachment = renderer.attachment(device, queue, atlas, target)?;
                     PassFormat::OFFSCREEN.begin(&mut encoder, &attachment, clear)
                 }
-                _ => self.format.begin(&mut encoder, screen, background.take()),
+                Command::Custom(id) => {
+                    self.clear(&mut encoder, view, background.take());
+                    let (encoder, format) = (&mut encoder, view.texture().format());
+                    let mut pass = CustomPass { device, queue, encoder, view, format, screen, renderer, atlas };
+                    record_custom_pass(scene, id, &mut pass)?;
+                    continue;
+                }
             };
             for command in group {
-                match command {
-                    Command::View(batch) | Command::TargetView(batch, ..) => {
-                        cx.renderer.render(&self.views[*batch], &mut pass)
-                    }
-                    Command::Flipbook(..) => {
-                        if let Some((pipeline, quad)) = self.flipbooks.as_ref().zip(quads.next()) {
-                            pipeline.render(quad, &mut pass);
-                        }
-                    }
+                if let Command::View(batch) | Command::TargetView(batch, ..) = command {
+                    renderer.render(&self.views[*batch], &mut pass);
+                } else if let Some((pipeline, quad)) = self.flipbooks.as_ref().zip(quads.next()) {
+                    pipeline.render(quad, &mut pass);
                 }
             }
         }
-        if background.is_some() {
-            self.format.begin(&mut encoder, screen, background);
-        }
-        gpu.queue.submit([encoder.finish()]);
+        self.clear(&mut encoder, view, background);
+        queue.submit([encoder.finish()]);
         Ok(stats)
     }
 
-    fn prepare(&mut self, gpu: &Gpu, cx: &mut Context, draw_list: &DrawList) -> Result<Stats> {
-        let views = draw_list.commands.iter().filter(|command| !matches!(command, Command::Flipbook(..))).count();
-        self.views.resize_with(views, || View::new(self.format));
+    fn clear(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView, color: Option<Color>) {
+        if color.is_some() {
+            self.format.begin(encoder, view, color);
+        }
+    }
+
+    fn prepare(&mut self, frame: Frame<'_>, renderer: &mut Renderer) -> Result<Stats> {
+        let Frame { gpu, atlas, draw_list, screen, .. } = frame;
+        self.views.resize_with(draw_list.batches_used, || View::new(self.format));
         let mut stats = Stats::default();
         let mut quads_used = 0;
         for command in &draw_list.commands {
@@ -90,23 +105,19 @@ impl Compositor {
                         none => none.insert(FlipbookPipeline::new(gpu, self.format)?),
                     };
                     if quads_used == self.quads.len() {
-                        self.quads.push(pipeline.new_quad(&gpu.device)?);
+                        self.quads.push(pipeline.new_quad(gpu.device)?);
                     }
                     let uploaded_bytes =
-                        pipeline.prepare(gpu, &mut self.quads[quads_used], (book, index), area, cx.screen)?;
+                        pipeline.prepare(gpu, &mut self.quads[quads_used], (book, index), area, screen)?;
                     stats += Stats { sprites: 1, draws: 1, uploaded_bytes };
                     quads_used += 1;
                     continue;
                 }
+                Command::Custom(_) => continue,
             };
             self.views[batch].format = format;
-            stats += cx.renderer.prepare(
-                &gpu.device,
-                &gpu.queue,
-                &cx.atlas,
-                &mut self.views[batch],
-                &draw_list.batches[batch],
-            )?;
+            stats +=
+                renderer.prepare(gpu.device, gpu.queue, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
         }
         // Unused quads are dropped, since they would keep a dropped flipbook's textures alive.
         self.quads.truncate(quads_used);

@@ -113,6 +113,8 @@ impl Context {
     /// The device, once one has been opened. That happens after the scene is built, so that a bad file is
     /// reported without delay. After a device loss it is a new one. Do not keep a clone from frame to frame:
     /// Direct3D 12 creates no new device while anything holds the lost one.
+    ///
+    /// It is `None` on a [host's](super::Embedded) device. A [`CustomPass`](super::CustomPass) has the device there too.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
     }

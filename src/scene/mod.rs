@@ -1,25 +1,32 @@
 //! Scenes, their input, and running them with no window.
 //!
 //! Implement [`Scene`], and run it with `window::run` or with [`Headless`]. A scene never sees a window, so the same
-//! one serves the screen, a capture and a [`Snapshot`] test.
+//! one serves the screen, a capture and a [`Snapshot`] test. [`Embedded`] runs it in another program's loop.
 
 mod canvas;
 mod clock;
 mod compositor;
 mod context;
+mod custom_pass;
+mod embedded;
 mod headless;
 mod input;
+mod intermediate;
 mod key;
 mod offscreen_device;
 mod options;
 mod recording;
 mod snapshot;
 mod stage;
+#[cfg(feature = "wgpu-30")]
+pub(crate) mod wgpu_30;
 
 use std::time::Duration;
 
 pub use canvas::Canvas;
 pub use context::{Context, Status};
+pub use custom_pass::CustomPass;
+pub use embedded::Embedded;
 pub use headless::Headless;
 pub use input::Input;
 pub use key::Key;
@@ -30,7 +37,9 @@ pub use snapshot::Snapshot;
 #[cfg(feature = "window")]
 pub(crate) use stage::Stage;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
+// A file that `wgpu_30` builds again takes the renderers and `wgpu` through this.
+use crate::gpu;
 
 /// A game, or one screen of it: something that is updated and drawn in every frame.
 #[doc(alias = "App", alias = "Game")]
@@ -51,6 +60,20 @@ pub trait Scene {
     fn stepping(&self) -> Stepping {
         Stepping::EveryFrame
     }
+
+    /// Records the wgpu commands that [`Canvas::custom_pass`] asked for with this `id`. Create pipelines and textures
+    /// here when they are first needed, and drop them in [`release_device`](Self::release_device).
+    ///
+    /// # Errors
+    /// As for `update`. The default is an error, since the pass would be missing from the picture.
+    fn custom_pass(&mut self, id: u32, _pass: &mut CustomPass<'_>) -> Result<()> {
+        Err(Error::Invalid(format!("the scene draws custom pass {id}, but does not implement `Scene::custom_pass`")))
+    }
+
+    /// Called when the device is lost or replaced. Drop everything that was created on it: none of that works on the
+    /// next device, and Direct3D 12 creates no new one while anything holds the old.
+    #[doc(alias = "device_lost")]
+    fn release_device(&mut self) {}
 
     /// Called after each frame has been shown, for scenes that count or log frames.
     ///
@@ -74,9 +97,22 @@ impl<S: Scene + ?Sized> Scene for Box<S> {
         (**self).stepping()
     }
 
+    fn custom_pass(&mut self, id: u32, pass: &mut CustomPass<'_>) -> Result<()> {
+        (**self).custom_pass(id, pass)
+    }
+
+    fn release_device(&mut self) {
+        (**self).release_device();
+    }
+
     fn shown(&mut self, cx: &Context) -> Result<()> {
         (**self).shown(cx)
     }
+}
+
+/// Twin: the one in `wgpu_30`, whose device a scene cannot use.
+fn record_custom_pass(scene: &mut impl Scene, id: u32, pass: &mut CustomPass<'_>) -> Result<()> {
+    scene.custom_pass(id, pass)
 }
 
 /// How time is divided into a [`Scene`]'s updates.

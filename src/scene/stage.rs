@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use super::canvas::DrawList;
-use super::compositor::Compositor;
+use super::compositor::{Compositor, Frame};
 use super::{Canvas, Context, Options, Scene, Stepping};
 use crate::error::Result;
-use crate::gpu::{Gpu, PassFormat};
+use crate::gpu::{DeviceRef, Gpu, PassFormat};
 use crate::timing::FpsCounter;
 
 pub(super) const MIN_FIXED_STEP: Duration = Duration::from_millis(1);
 
-/// What the window and the headless runner share, so that both show the same thing.
+/// What the window, the headless runner and a host share, so that all show the same thing.
 pub(crate) struct Stage<S> {
     pub scene: S,
     pub cx: Context,
-    draw_list: DrawList,
+    pub(super) draw_list: DrawList,
     compositor: Option<Compositor>,
     counter: FpsCounter,
     /// The time that a scene with a fixed timestep has skipped instead of catching up.
@@ -70,6 +70,9 @@ impl<S: Scene> Stage<S> {
 
     /// Gives the scene a device, for the first time or in place of one that was lost.
     pub fn set_gpu(&mut self, gpu: &Gpu) {
+        if self.cx.gpu.as_ref().is_some_and(|old| old.device != gpu.device) {
+            self.release_gpu();
+        }
         self.cx.status.adapter = gpu.description();
         self.cx.gpu = Some(gpu.clone());
     }
@@ -78,15 +81,23 @@ impl<S: Scene> Stage<S> {
     pub fn release_gpu(&mut self) {
         (self.cx.gpu, self.compositor) = (None, None);
         self.cx.renderer.release_device();
+        self.scene.release_device();
+    }
+
+    /// Has the scene list what it draws.
+    pub(super) fn fill_draw_list(&mut self) {
+        self.cx.status.pacing = self.cx.pacing;
+        self.scene.draw(&mut Canvas::new(&mut self.draw_list, &mut self.cx));
     }
 
     /// Draws the scene to `screen`, which has the size of the context's, and submits it.
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
-        let cx = &mut self.cx;
-        cx.status.pacing = cx.pacing;
-        self.scene.draw(&mut Canvas::new(&mut self.draw_list, cx));
-        let compositor = Compositor::reuse(&mut self.compositor, gpu, PassFormat::new(screen.texture().format()));
-        cx.status.stats = compositor.draw(gpu, cx, &self.draw_list, screen)?;
+        self.fill_draw_list();
+        let Self { scene, cx, draw_list, compositor, .. } = self;
+        let device = DeviceRef { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) };
+        let frame = Frame { gpu: device, atlas: &cx.atlas, draw_list, screen: cx.screen, view: screen };
+        let compositor = Compositor::reuse(compositor, &gpu.device, PassFormat::new(screen.texture().format()));
+        cx.status.stats = compositor.draw(frame, &mut cx.renderer, scene)?;
         gpu.check()
     }
 

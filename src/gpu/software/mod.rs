@@ -12,8 +12,8 @@ use std::collections::HashMap;
 
 use self::cull::{Culler, Features};
 use super::pass::PassFormat;
-use super::resources;
 use super::sprites::{COMMON, Layouts, ShaderStage, StorageKind, create_module, create_pipeline};
+use super::{resources, wgpu};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, DrawState, Run};
 use crate::error::Result;

@@ -5,10 +5,10 @@ use std::sync::Weak;
 
 use glam::UVec2;
 
+use super::super::{resources, wgpu};
 use super::table::{StorageKind, Table};
 use crate::atlas::{Atlas, AtlasLayout, Region};
 use crate::error::Result;
-use crate::gpu::resources;
 
 /// The texture array, the table of regions and the render targets of one [`Atlas`].
 pub(super) struct AtlasTextures {
@@ -100,6 +100,7 @@ impl AtlasTextures {
         let dimension = Some(wgpu::TextureViewDimension::D2);
         let attachment = texture.create_view(&wgpu::TextureViewDescriptor {
             dimension,
+            array_layer_count: Some(1),
             usage: Some(wgpu::TextureUsages::RENDER_ATTACHMENT),
             ..Default::default()
         });

@@ -3,21 +3,22 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use super::super::pass::PassFormat;
+use super::super::software::SoftwarePath;
+use super::super::texture_copy::TextureCopy;
+use super::super::{resources, wgpu};
 use super::atlas_textures::AtlasTextures;
 use super::layouts::Layouts;
 use super::material::{Material, Materials};
 use super::pipelines::{PipelineKey, Pipelines, Records};
 use super::retained::{LayerTables, LayerView};
-use super::stats::Stats;
 use super::view::{DrawCall, View};
 use super::view_buffers::{CHUNK, QUAD_INDEX_BYTES, ViewBuffers, quad_indices};
 use crate::atlas::Atlas;
 use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, TextureSource};
 use crate::error::{Result, notice};
 use crate::geom::Rect;
-use crate::gpu::pass::PassFormat;
-use crate::gpu::resources;
-use crate::gpu::software::SoftwarePath;
+use crate::gpu::stats::Stats;
 use crate::gpu::tuning::Tuning;
 use crate::id::MaterialId;
 
@@ -34,6 +35,7 @@ pub(super) struct DeviceState {
     index_buffer: Option<wgpu::Buffer>,
     /// Only with [`Tuning::Software`].
     software: Option<SoftwarePath>,
+    pub texture_copy: TextureCopy,
     /// Scratch space for the runs of the batch that is being prepared.
     runs: Vec<Run>,
 }
@@ -83,6 +85,7 @@ impl DeviceState {
             refused_materials: HashSet::new(),
             index_buffer: None,
             software,
+            texture_copy: TextureCopy::default(),
             runs: Vec::new(),
         })
     }
@@ -137,6 +140,13 @@ impl DeviceState {
         self.material_uniforms.remove(&material);
         self.refused_materials.remove(&material);
         self.pipelines.remove_material(material);
+    }
+
+    /// Frees what it holds for materials that are no longer among `materials`.
+    pub fn free_removed_materials(&mut self, materials: &Materials) {
+        let known = self.material_uniforms.keys().chain(&self.refused_materials);
+        let removed: Vec<_> = known.copied().filter(|id| !materials.0.contains_key(id)).collect();
+        removed.into_iter().for_each(|id| self.remove_material(id));
     }
 
     /// Brings the atlas's textures up to date, and frees those of dropped atlases and retained layers.

@@ -1,8 +1,9 @@
 //! The bind group layouts of the sprite shaders.
 
+use super::super::resources::{self, Binding};
+use super::super::wgpu;
 use super::table::StorageKind;
 use crate::error::Result;
-use crate::gpu::resources::{self, Binding};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::gpu) struct Layouts {

@@ -13,7 +13,7 @@ const MAX_UNIFORM_BYTES: u32 = 16 << 10;
 
 /// A renderer's materials.
 #[derive(Debug, Default)]
-pub(super) struct Materials(pub HashMap<MaterialId, Material>);
+pub(crate) struct Materials(pub HashMap<MaterialId, Material>);
 
 impl Materials {
     pub fn get(&self, id: MaterialId) -> Result<&Material> {
@@ -30,7 +30,7 @@ fn unknown_material() -> Error {
 }
 
 #[derive(Debug)]
-pub(super) struct Material {
+pub(crate) struct Material {
     pub name: String,
     pub source: String,
     /// The size of the uniform that it declares.

@@ -3,12 +3,12 @@
 mod atlas_textures;
 mod device_state;
 mod layouts;
-mod material;
+pub(super) mod material;
 mod pipelines;
 mod renderer;
 mod retained;
+pub(super) mod settings;
 mod shaders;
-mod stats;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -19,6 +19,5 @@ pub(super) use layouts::Layouts;
 pub(super) use pipelines::{ShaderStage, create_pipeline};
 pub use renderer::Renderer;
 pub(super) use shaders::{COMMON, create_module};
-pub use stats::Stats;
 pub(super) use table::StorageKind;
 pub use view::View;

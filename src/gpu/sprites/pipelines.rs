@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
+use super::super::pass::PassFormat;
+use super::super::{resources, wgpu};
 use super::layouts::Layouts;
 use super::material::Material;
 use super::shaders::{self, RecordSource};
 use crate::draw::ShaderTier;
 use crate::error::Result;
 use crate::geom::Blend;
-use crate::gpu::pass::PassFormat;
-use crate::gpu::resources;
 use crate::id::MaterialId;
 
 /// The records that a draw call reads.

@@ -2,14 +2,16 @@
 
 use glam::Vec2;
 
+use super::super::wgpu;
 use super::device_state::{DeviceState, Inputs};
 use super::material::{Material, Materials};
-use super::stats::Stats;
+use super::settings::Settings;
 use super::view::View;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::{Error, Result};
 use crate::geom::Rect;
+use crate::gpu::stats::Stats;
 use crate::gpu::tuning::Tuning;
 use crate::id::{MaterialId, TargetId, next_serial};
 
@@ -19,15 +21,13 @@ use crate::id::{MaterialId, TargetId, next_serial};
 /// device that it is given, and creates them again when it is given another, as after a device loss.
 #[derive(Default)]
 pub struct Renderer {
-    materials: Materials,
-    /// Set by `set_tuning`.
-    tuning: Option<Tuning>,
+    pub(crate) settings: Settings,
     state: Option<DeviceState>,
 }
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Renderer").field("materials", &self.materials.0.len()).finish_non_exhaustive()
+        formatter.debug_struct("Renderer").field("materials", &self.settings.materials.0.len()).finish_non_exhaustive()
     }
 }
 
@@ -64,15 +64,18 @@ impl Renderer {
         self.state.take_if(|state| state.device != *device);
         let state = match &mut self.state {
             Some(state) => state,
-            none => none.insert(DeviceState::new(device, self.tuning.map_or_else(|| Tuning::for_device(device), Ok)?)?),
+            none => {
+                let by_adapter = || Tuning::for_adapter(device.adapter_info().device_type == wgpu::DeviceType::Cpu);
+                none.insert(DeviceState::new(device, self.settings.tuning.map_or_else(by_adapter, Ok)?)?)
+            }
         };
-        Ok((state, &self.materials))
+        Ok((state, &self.settings.materials))
     }
 
     /// Chooses the [`Tuning`], to test or to measure the one that the adapter would not get.
     /// Everything is uploaded again, and render targets are cleared.
     pub fn set_tuning(&mut self, tuning: Tuning) {
-        self.tuning = Some(tuning);
+        self.settings.tuning = Some(tuning);
         self.release_device();
     }
 
@@ -82,6 +85,18 @@ impl Renderer {
     /// while anything still holds the old one.
     pub fn release_device(&mut self) {
         self.state = None;
+    }
+
+    /// Runs `draw` with another renderer's `settings`, which may have changed since the last call.
+    pub(crate) fn with_settings<T>(&mut self, settings: &mut Settings, draw: impl FnOnce(&mut Self) -> T) -> T {
+        if std::mem::replace(&mut self.settings.tuning, settings.tuning) != settings.tuning {
+            self.release_device();
+        }
+        self.state.iter_mut().for_each(|state| state.free_removed_materials(&settings.materials));
+        std::mem::swap(&mut self.settings, settings);
+        let drawn = draw(self);
+        std::mem::swap(&mut self.settings, settings);
+        drawn
     }
 
     /// Records the view's draw calls. It never clears, submits or presents.
@@ -110,7 +125,8 @@ impl Renderer {
     }
 
     /// The attachment for a render pass of [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN) that
-    /// draws into `target`. Such a pass must not also draw the target as a sprite.
+    /// draws into `target`. Such a pass must not also draw the target as a sprite. Its texture holds premultiplied sRGB
+    /// colours, which a shader of your own can read from layer 0 of a `D2Array` view.
     ///
     /// # Errors
     /// If the target is not in `atlas`, or too large for the device.
@@ -124,6 +140,29 @@ impl Renderer {
         let attachment = self.state_on(device)?.0.attachment(queue, atlas, target.frame().serial())?;
         attachment
             .ok_or_else(|| Error::Invalid("cannot draw into a target that was removed, or is in another atlas".into()))
+    }
+
+    /// Records a copy of a `texture` of your own into `target`, so that sprites can show it. The target keeps the copy
+    /// until it is drawn into again.
+    ///
+    /// The texture holds sRGB colours with straight alpha, or linear ones if its format is sRGB or float. It must be 2D,
+    /// with one layer and one sample, of the target's size, and have the usage `TEXTURE_BINDING`. To save the copy,
+    /// render premultiplied colours straight into the target's [`attachment`](Self::attachment).
+    ///
+    /// # Errors
+    /// If the texture is not as above, or as for `attachment`.
+    #[doc(alias = "blit", alias = "external_texture", alias = "register_native_texture")]
+    pub fn copy_texture(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        encoder: &mut wgpu::CommandEncoder,
+        atlas: &Atlas,
+        texture: &wgpu::Texture,
+        target: TargetId,
+    ) -> Result<()> {
+        let attachment = self.attachment(device, queue, atlas, target)?;
+        self.state_on(device)?.0.texture_copy.record(device, encoder, texture, &attachment)
     }
 
     /// Compiles a fragment shader for [`Sprite::material`](crate::Sprite::material). `name` is for
@@ -153,7 +192,7 @@ impl Renderer {
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         let material = Material::compile(name, wgsl)?;
         let id = MaterialId(next_serial()?);
-        self.materials.0.insert(id, material);
+        self.settings.materials.0.insert(id, material);
         Ok(id)
     }
 
@@ -164,12 +203,12 @@ impl Renderer {
     /// # Errors
     /// If the size is wrong, or the material is not this renderer's.
     pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
-        self.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
+        self.settings.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
     }
 
     /// Frees a material. Drawing with it afterwards is an error.
     pub fn remove_material(&mut self, material: MaterialId) {
-        self.materials.0.remove(&material);
+        self.settings.materials.0.remove(&material);
         if let Some(state) = &mut self.state {
             state.remove_material(material);
         }

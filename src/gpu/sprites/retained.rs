@@ -3,13 +3,13 @@
 use std::sync::{Mutex, Weak};
 use std::time::Duration;
 
+use super::super::{resources, wgpu};
 use super::table::{StorageKind, Table};
 use super::view_buffers::{QUAD_INDEX_BYTES, ViewBuffers, quad_indices};
 use crate::draw::retained::tracks::TrackClock;
 use crate::draw::retained::{SharedStore, Store, VisibleCells};
 use crate::error::Result;
 use crate::geom::Rect;
-use crate::gpu::resources;
 use crate::id::next_revision;
 
 /// Up to this many edits are uploaded one by one.

@@ -1,5 +1,6 @@
 //! Which WGSL files make up each shader module. WGSL has no imports, so they are joined end to end.
 
+use super::super::wgpu;
 use super::table::StorageKind;
 
 macro_rules! wgsl {

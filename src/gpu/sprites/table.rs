@@ -3,8 +3,8 @@
 //! They are textures, which every device's vertex shaders can read, and which can be larger than a storage binding.
 //! The exception is a batch's records, the one large upload of every frame: a buffer is cheaper to write to.
 
+use super::super::{resources, version, wgpu};
 use crate::error::{Error, Result};
-use crate::gpu::resources;
 
 /// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
 pub(super) const WIDTH: usize = 2048;
@@ -41,19 +41,11 @@ impl Table {
             return resources::buffer(device, what, capacity, wgpu::BufferUsages::STORAGE).map(Self::Buffer);
         }
         let height = (capacity / ROW_BYTES) as u32;
-        let descriptor = wgpu::TextureDescriptor {
-            label: Some(what),
-            size: wgpu::Extent3d { width: WIDTH as u32, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        };
+        let size = wgpu::Extent3d { width: WIDTH as u32, height, depth_or_array_layers: 1 };
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         resources::checked(device, what, || {
-            Self::Texture(device.create_texture(&descriptor).create_view(&Default::default()))
+            let texture = version::create_texture(device, what, size, wgpu::TextureFormat::Rgba32Uint, usage, None);
+            Self::Texture(texture.create_view(&Default::default()))
         })
     }
 

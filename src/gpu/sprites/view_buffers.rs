@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
+use super::super::{resources, wgpu};
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
 use crate::draw::{Batch, Filter};
 use crate::error::Result;
-use crate::gpu::resources;
 use crate::id::next_revision;
 
 /// The most records in one table, and so in one draw call: 32 MiB, well within what any device allows.

@@ -4,14 +4,15 @@ use wgpu::naga;
 
 use crate::gpu::sprites::shaders::{self, RecordSource};
 use crate::gpu::sprites::table::StorageKind;
-use crate::gpu::{flipbook, software};
+use crate::gpu::{flipbook, software, texture_copy};
 
 pub(super) fn all_modules() -> Vec<naga::Module> {
     let sources =
         [RecordSource::Batch(StorageKind::Buffer), RecordSource::Batch(StorageKind::Texture), RecordSource::Retained];
     let vertex_modules =
         sources.into_iter().flat_map(|records| [shaders::basic(records), shaders::detailed_vertex(records)]);
-    let all = vertex_modules.chain([shaders::detailed_fragment(None), software::wgsl(), flipbook::SHADER.to_owned()]);
+    let others = [flipbook::SHADER, texture_copy::SHADER].map(str::to_owned);
+    let all = vertex_modules.chain([shaders::detailed_fragment(None), software::wgsl()]).chain(others);
     all.map(|wgsl| compile(&wgsl)).collect()
 }
 

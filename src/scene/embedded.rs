@@ -1,0 +1,206 @@
+//! Running a scene in a host's loop, on the host's device.
+
+use std::task::Waker;
+use std::time::Duration;
+
+use super::Scene;
+use super::compositor::{Compositor, Frame};
+use super::gpu::{DeviceRef, PassFormat, Renderer, checked, wgpu};
+use super::intermediate::Intermediate;
+use crate::error::{Result, require};
+use crate::geom::Screen;
+use crate::scene::stage::Stage;
+use crate::scene::{Context, Input, Options};
+
+/// The most time that a scene with a fixed timestep catches up on after a stall, as in a window.
+const MAX_CATCH_UP: Duration = Duration::from_secs(1);
+
+/// Runs a [`Scene`] in your own loop. The device, the queue, the clock and the input are yours.
+///
+/// In each frame, feed it [input](Self::input_mut) and [`advance`](Self::advance) it. Then either
+/// [`prepare`](Self::prepare) it and [`render`](Self::render) it in a render pass of yours, or
+/// [`draw_to`](Self::draw_to) a texture.
+///
+/// It never waits for the device and sets no handler on it. wgpu's errors in a frame are caught with error scopes, and
+/// returned. The scene's title, pacing and full screen are requests that you may read from its [`context`](Self::context).
+#[doc(alias = "egui", alias = "host", alias = "widget")]
+pub struct Embedded<S> {
+    stage: Stage<S>,
+    now: Duration,
+    /// Whether the last `advance` reached the scene. With a fixed timestep, it may not have.
+    was_updated: bool,
+    device: Option<wgpu::Device>,
+    /// It draws with the settings of the context's renderer, which may be for another version of wgpu.
+    renderer: Renderer,
+    compositor: Option<Compositor>,
+    /// Only after a `prepare` that succeeded.
+    intermediate: Option<Intermediate>,
+}
+
+impl<S: std::fmt::Debug> std::fmt::Debug for Embedded<S> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut debug = formatter.debug_struct("Embedded");
+        debug.field("scene", &self.stage.scene).field("now", &self.now).finish_non_exhaustive()
+    }
+}
+
+impl<S: Scene> Embedded<S> {
+    /// Builds the scene, and updates it to time zero. It needs no device yet. The options `software` and `exit_after`
+    /// have no effect.
+    ///
+    /// # Errors
+    /// If the size is out of range, or the scene fails.
+    pub fn new(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<Self> {
+        let mut embedded = Self {
+            stage: Stage::new(&options, build)?,
+            now: Duration::ZERO,
+            was_updated: false,
+            device: None,
+            renderer: Renderer::new(),
+            compositor: None,
+            intermediate: None,
+        };
+        embedded.advance(Duration::ZERO)?;
+        Ok(embedded)
+    }
+
+    /// Sets the size that the scene is updated and drawn for. While a side is 0, `prepare` and `render` draw nothing.
+    pub fn resize(&mut self, screen: Screen) {
+        self.stage.cx.screen = screen;
+    }
+
+    /// Lets `elapsed` pass, in the updates that a window would make for one frame. Once the scene has quit, it does nothing.
+    ///
+    /// # Errors
+    /// If the scene fails.
+    pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
+        if !self.has_quit() {
+            self.now = self.now.saturating_add(elapsed);
+            let updates = self.stage.updates;
+            self.stage.update(self.now, MAX_CATCH_UP)?;
+            self.was_updated = self.stage.updates != updates;
+        }
+        Ok(())
+    }
+
+    /// Draws the scene into a texture of its own and submits that, ready for [`render`](Self::render) in a render pass
+    /// of `format`. Colours within the scene are blended as in a window, whatever the format.
+    ///
+    /// # Errors
+    /// If the scene cannot be drawn, or the device cannot draw in that format. `render` then draws nothing.
+    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, format: PassFormat) -> Result<()> {
+        let gpu = self.use_device(device, queue);
+        let (mut slot, size) = (self.intermediate.take(), self.stage.cx.screen.pixels);
+        if size.min_element() > 0 {
+            let intermediate = Intermediate::reuse(&mut slot, size)?;
+            let settings = &mut self.stage.cx.renderer.settings;
+            let view = self.renderer.with_settings(settings, |renderer| intermediate.prepare(gpu, renderer, format))?;
+            self.draw(gpu, &view)?;
+            self.intermediate = slot;
+        }
+        Ok(())
+    }
+
+    /// Draws the prepared frame over the render pass's viewport and within its scissor, in one draw call. Where the
+    /// scene's [background](crate::Canvas::background) is transparent, yours shows through.
+    ///
+    /// The render pass must have the prepared format. This changes its pipeline, index buffer and first two bind groups.
+    pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some(intermediate) = &self.intermediate {
+            self.renderer.render(&intermediate.view, pass);
+        }
+    }
+
+    /// Draws the scene straight into `texture` and submits that, which saves the copy that `render` makes. The texture
+    /// is cleared to the scene's background, and ends up with premultiplied alpha. On an sRGB or float format, colours
+    /// are blended in linear space.
+    ///
+    /// # Errors
+    /// If the scene cannot be drawn, or the texture is not a 2D render attachment of the scene's size, with one sample.
+    pub fn draw_to(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Result<()> {
+        let (size, scene) = (texture.size(), self.stage.cx.screen.pixels);
+        require!(
+            (size.width, size.height) == scene.into(),
+            "the texture is {}x{} but the scene is {}x{}; `resize` the scene first",
+            size.width,
+            size.height,
+            scene.x,
+            scene.y
+        );
+        let first_image = wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            mip_level_count: Some(1),
+            array_layer_count: Some(1),
+            ..Default::default()
+        };
+        let view = checked(device, "a view of the texture", || texture.create_view(&first_image))?;
+        let gpu = self.use_device(device, queue);
+        self.draw(gpu, &view)
+    }
+
+    fn use_device<'a>(&mut self, device: &'a wgpu::Device, queue: &'a wgpu::Queue) -> DeviceRef<'a> {
+        if self.device.as_ref() != Some(device) {
+            self.release_device();
+            let info = device.adapter_info();
+            self.stage.cx.status.adapter = format!("{} on {}", info.name, info.backend);
+            self.device = Some(device.clone());
+        }
+        DeviceRef { device, queue, own: None }
+    }
+
+    fn draw(&mut self, gpu: DeviceRef<'_>, view: &wgpu::TextureView) -> Result<()> {
+        self.stage.fill_draw_list();
+        let Stage { scene, cx, draw_list, .. } = &mut self.stage;
+        let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
+        let compositor = Compositor::reuse(&mut self.compositor, gpu.device, PassFormat::new(view.texture().format()));
+        let draw = |renderer: &mut Renderer| checked(gpu.device, "a frame", || compositor.draw(frame, renderer, scene));
+        cx.status.stats = self.renderer.with_settings(&mut cx.renderer.settings, draw)??;
+        self.stage.shown(self.now)
+    }
+
+    /// Drops everything that it and the scene hold on the device. The next frame uploads everything again, and render
+    /// targets start empty. When your device is lost, call this before you create a new one.
+    pub fn release_device(&mut self) {
+        if self.device.take().is_some() {
+            (self.compositor, self.intermediate) = (None, None);
+            self.renderer.release_device();
+            self.stage.release_gpu();
+        }
+    }
+
+    /// Whether the scene has asked to [rest](Context::rest), so that it needs no frame until there is input, it is
+    /// resized, or the [waker](Self::set_waker) is woken.
+    pub fn is_resting(&self) -> bool {
+        self.stage.cx.resting && self.was_updated
+    }
+
+    /// Sets what the scene's [`Context::waker`] wakes. Only the first call has an effect.
+    pub fn set_waker(&mut self, waker: Waker) {
+        self.stage.cx.waker.0.get_or_init(|| waker);
+    }
+
+    /// The input, to pass on your keys and pointer. The next update sees the changes.
+    pub fn input_mut(&mut self) -> &mut Input {
+        &mut self.stage.cx.input
+    }
+
+    /// The scene.
+    pub fn scene(&self) -> &S {
+        &self.stage.scene
+    }
+
+    /// The scene, for your own controls to change.
+    pub fn scene_mut(&mut self) -> &mut S {
+        &mut self.stage.scene
+    }
+
+    /// The scene's context.
+    pub fn context(&self) -> &Context {
+        &self.stage.cx
+    }
+
+    /// Whether the scene has asked to [quit](Context::quit).
+    pub fn has_quit(&self) -> bool {
+        self.stage.cx.quitting
+    }
+}

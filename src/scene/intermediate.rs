@@ -1,0 +1,50 @@
+//! The texture through which a scene reaches a host's render pass.
+//!
+//! A scene needs render passes of its own, to clear, for render targets and for custom passes. So it is drawn into a
+//! render target, and that is drawn in the host's pass as one sprite.
+
+use glam::UVec2;
+
+use super::gpu::{DeviceRef, PassFormat, Renderer, View, wgpu};
+use crate::atlas::{Atlas, TargetId};
+use crate::draw::{Batch, Sprite};
+use crate::error::Result;
+use crate::geom::{Camera, Screen};
+
+pub(super) struct Intermediate {
+    /// Holds only the target, so that the scene's own atlas is as it would be anywhere else.
+    atlas: Atlas,
+    target: TargetId,
+    batch: Batch,
+    pub view: View,
+}
+
+impl Intermediate {
+    /// The one in `slot`, or a new one there if the size has changed.
+    pub fn reuse(slot: &mut Option<Self>, size: UVec2) -> Result<&mut Self> {
+        slot.take_if(|old| old.target.frame().size() != size.as_vec2());
+        match slot {
+            Some(known) => Ok(known),
+            none => Ok(none.insert(Self::new(size)?)),
+        }
+    }
+
+    fn new(size: UVec2) -> Result<Self> {
+        let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+        let target = atlas.add_target(size.x, size.y)?;
+        batch.begin(&mut atlas, Screen::new(size.x, size.y), &Camera::default()).draw(Sprite::new(target.frame()));
+        Ok(Self { atlas, target, batch, view: View::new(PassFormat::OFFSCREEN) })
+    }
+
+    /// Leaves `view` ready for a render pass of `format`, and returns the attachment to draw the scene into.
+    pub fn prepare(
+        &mut self,
+        DeviceRef { device, queue, .. }: DeviceRef<'_>,
+        renderer: &mut Renderer,
+        format: PassFormat,
+    ) -> Result<wgpu::TextureView> {
+        self.view.format = format;
+        renderer.prepare(device, queue, &self.atlas, &mut self.view, &self.batch)?;
+        renderer.attachment(device, queue, &self.atlas, self.target)
+    }
+}
