@@ -93,8 +93,8 @@ impl<S: Scene> Embedded<S> {
         let (mut slot, size) = (self.intermediate.take(), self.stage.cx.screen.pixels);
         if size.min_element() > 0 {
             let intermediate = Intermediate::reuse(&mut slot, size)?;
-            let settings = &mut self.stage.cx.renderer.settings;
-            let view = self.renderer.with_settings(settings, |renderer| intermediate.prepare(gpu, renderer, format))?;
+            let prepare = |renderer: &mut _| checked(device, "a frame", || intermediate.prepare(gpu, renderer, format));
+            let view = self.renderer.with_settings(&mut self.stage.cx.renderer.settings, prepare)??;
             self.draw(gpu, &view)?;
             self.intermediate = slot;
         }
@@ -153,7 +153,7 @@ impl<S: Scene> Embedded<S> {
         let Stage { scene, cx, draw_list, .. } = &mut self.stage;
         let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
         let compositor = Compositor::reuse(&mut self.compositor, gpu.device, PassFormat::new(view.texture().format()));
-        let draw = |renderer: &mut Renderer| checked(gpu.device, "a frame", || compositor.draw(frame, renderer, scene));
+        let draw = |renderer: &mut _| checked(gpu.device, "a frame", || compositor.draw(frame, renderer, scene));
         cx.status.stats = self.renderer.with_settings(&mut cx.renderer.settings, draw)??;
         self.stage.shown(self.now)
     }

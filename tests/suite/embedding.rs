@@ -1,11 +1,11 @@
-//! The renderer in a host's own device and pass.
+//! The renderer in a host's own device and pass. `wgpu_30` runs these again.
 
 use kineograph::glam::vec2;
-use kineograph::wgpu::{self, TextureFormat};
-use kineograph::{
-    Atlas, Batch, Camera, Color, FrameId, Gpu, Offscreen, PassFormat, Renderer, Screen, Sprite, Stats, View,
-};
+use kineograph::{Atlas, Batch, Camera, Color, FrameId, Screen, Sprite, Stats};
 
+use super::textures::{attachment, extent, filled, read, read_image};
+use super::version::wgpu::{self, TextureFormat};
+use super::version::{Gpu, MAJOR, PassFormat, Renderer, View, create_texture, gpu, open_gpu};
 use crate::support::*;
 
 const TEAL: Color = Color::rgba(85, 160, 158, 255);
@@ -38,51 +38,18 @@ impl Host {
     }
 
     fn finish(&self, gpu: &Gpu, width: u32, views: &[&View]) -> String {
-        let image = Offscreen::new(gpu, width, 1).unwrap();
+        let image = attachment(gpu, extent(width, 1), TextureFormat::Rgba8Unorm, 1);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = PassFormat::OFFSCREEN.begin(&mut encoder, image.view(), Some(Color::BLACK));
+        let mut pass = PassFormat::OFFSCREEN.begin(&mut encoder, &image, Some(Color::BLACK));
         views.iter().for_each(|view| self.renderer.render(view, &mut pass));
         drop(pass);
-        gpu.queue.submit([encoder.finish()]);
-        letters(&image.read().unwrap()).remove(0)
+        letters(&read_image(gpu, encoder, &image)).remove(0)
     }
 
     fn row(&mut self, gpu: &Gpu, frames: &[FrameId]) -> String {
         self.prepare(gpu, frames.len() as u32, frames.iter().copied().map(Sprite::new)).unwrap();
         self.finish(gpu, frames.len() as u32, &[&self.view])
     }
-}
-
-fn texture(gpu: &Gpu, format: TextureFormat, sample_count: u32) -> wgpu::TextureView {
-    let copied = if sample_count == 1 && !format.is_depth_stencil_format() {
-        wgpu::TextureUsages::COPY_SRC
-    } else {
-        wgpu::TextureUsages::empty()
-    };
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 4, height: 1, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | copied,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    };
-    gpu.device.create_texture(&descriptor).create_view(&Default::default())
-}
-
-fn read(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, view: &wgpu::TextureView) -> Vec<u8> {
-    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
-    let buffer =
-        gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 32, usage, mapped_at_creation: false });
-    let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout: Default::default() };
-    encoder.copy_texture_to_buffer(view.texture().as_image_copy(), destination, view.texture().size());
-    gpu.queue.submit([encoder.finish()]);
-    buffer.map_async(wgpu::MapMode::Read, .., |outcome| outcome.unwrap());
-    gpu.wait().unwrap();
-    buffer.get_mapped_range(..).unwrap().to_vec()
 }
 
 /// A pixel of a target as a display would show it, in 8-bit sRGB.
@@ -120,8 +87,9 @@ fn colours_are_true_in_every_usual_pass() {
             [[85, 160, 158, 255], WHITE, BLACK].map(|pixel| Sprite::new(add(&mut host.atlas, solid(1, 1, pixel))));
         host.prepare(&gpu, 4, [teal, white.color(TEAL), black.color(Color::WHITE.with_alpha(0.5))]).unwrap();
 
-        let (resolved, sampled) = (texture(&gpu, color, 1), texture(&gpu, color, samples));
-        let depth_view = depth.map(|depth| texture(&gpu, depth, samples));
+        let texture = |format, samples| attachment(&gpu, extent(4, 1), format, samples);
+        let (resolved, sampled) = (texture(color, 1), texture(color, samples));
+        let depth_view = depth.map(|depth| texture(depth, samples));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -146,8 +114,11 @@ fn colours_are_true_in_every_usual_pass() {
 
         let bytes = read(&gpu, encoder, &resolved);
         // Half of the light is brighter than half of the stored value.
-        let halved =
-            if color.has_srgb_suffix() || color == Rgba16Float { [60, 116, 114, 255] } else { [42, 80, 79, 255] };
+        let halved = if matches!(color, Rgba8UnormSrgb | Bgra8UnormSrgb | Rgba16Float) {
+            [60, 116, 114, 255]
+        } else {
+            [42, 80, 79, 255]
+        };
         let teal = [85, 160, 158, 255];
         for (x, expected) in [teal, teal, halved, teal].into_iter().enumerate() {
             let seen = displayed(color, &bytes, x);
@@ -165,11 +136,7 @@ fn a_format_that_cannot_be_drawn_to_is_an_error() {
 
 #[test]
 fn it_keeps_within_the_downlevel_limits_and_says_when_a_frame_does_not() {
-    // An adapter of its own, since on GL two devices of one adapter would share a context.
-    let mut small = Gpu::new(true).unwrap();
-    let descriptor =
-        wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };
-    (small.device, small.queue) = pollster::block_on(small.adapter.request_device(&descriptor)).unwrap();
+    let small = open_gpu(wgpu::Limits::downlevel_defaults());
     let mut host = Host::new(PassFormat::OFFSCREEN);
     let frames = [RED, GREEN].map(|color| add(&mut host.atlas, solid(2046, 2046, color)));
     assert_eq!(host.row(&small, &frames), "RG");
@@ -219,5 +186,51 @@ fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
         |gpu| host.prepare(gpu, 100, [Sprite::new(frame).angle(0.1).color(TEAL); 100]).unwrap().uploaded_bytes;
     assert!(uploaded(&gpu) > 64 * 64 * 4);
     assert_eq!(uploaded(&gpu), 3200);
-    assert_eq!(host.row(&Gpu::new(true).unwrap(), &[frame]), "R");
+    if MAJOR == 30 {
+        // It cannot tell the devices of two instances apart.
+        host.renderer.release_device();
+        host.view = View::new(PassFormat::OFFSCREEN);
+    }
+    assert_eq!(host.row(&open_gpu(Default::default()), &[frame]), "R");
+}
+
+#[test]
+fn a_texture_of_the_hosts_is_drawn_as_a_sprite_in_its_own_colours() {
+    use TextureFormat::{Bgra8Unorm, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let target = host.atlas.add_target(1, 1).unwrap();
+    // Teal at an opacity of 0.4. The floats are its linear values.
+    for (format, texel) in [
+        (Rgba8Unorm, &[85, 160, 158, 102][..]),
+        (Bgra8Unorm, &[158, 160, 85, 102]),
+        (Rgba8UnormSrgb, &[85, 160, 158, 102]),
+        (Rgba32Float, kineograph::bytemuck::bytes_of(&[0.0908_f32, 0.3515, 0.3419, 0.4])),
+    ] {
+        let texture = filled(&gpu.device, &gpu.queue, extent(1, 1), format, texel);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        host.renderer.copy_texture(&gpu.device, &gpu.queue, &mut encoder, &host.atlas, &texture, target).unwrap();
+        host.prepare(&gpu, 1, [Sprite::new(target.frame())]).unwrap();
+        let image = attachment(&gpu, extent(1, 1), Rgba8Unorm, 1);
+        let red = Some(Color::hex(0xff0000));
+        host.renderer.render(&host.view, &mut PassFormat::OFFSCREEN.begin(&mut encoder, &image, red));
+        assert_near(read_image(&gpu, encoder, &image)[(0, 0)].0, [34 + 153, 64, 63, 255]);
+    }
+}
+
+#[test]
+fn a_texture_that_cannot_be_copied_is_an_error_and_spoils_no_encoder() {
+    use wgpu::TextureUsages as Usage;
+    let (gpu, mut host) = (open_gpu(Default::default()), Host::new(PassFormat::OFFSCREEN));
+    let target = host.atlas.add_target(2, 2).unwrap();
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    for (size, format, usage, words) in [
+        (extent(2, 3), TextureFormat::Rgba8Unorm, Usage::TEXTURE_BINDING, &["2x3", "2x2"][..]),
+        (extent(2, 2), TextureFormat::Rgba8Unorm, Usage::COPY_DST, &["TEXTURE_BINDING"]),
+        (extent(2, 2), TextureFormat::Rgba8Uint, Usage::TEXTURE_BINDING, &["Rgba8Uint"]),
+    ] {
+        let texture = create_texture(&gpu.device, size, format, 1, usage);
+        let copied = host.renderer.copy_texture(&gpu.device, &gpu.queue, &mut encoder, &host.atlas, &texture, target);
+        assert_refused(copied, words);
+    }
+    gpu.queue.submit([encoder.finish()]);
 }

@@ -67,6 +67,8 @@ fn load(file: &Path, folder: &Path, module: ModulePath, files: &mut BTreeMap<Mod
     for item in &syn::parse_file(&std::fs::read_to_string(file).unwrap()).unwrap().items {
         match item {
             Item::Mod(child) if child.ident == "tests" => {}
+            // A second build, for another version of wgpu, of files that are loaded under their own names.
+            Item::Mod(child) if child.attrs.iter().any(|attribute| attribute.path().is_ident("path")) => {}
             Item::Mod(child) if child.content.is_none() => {
                 let name = child.ident.to_string();
                 let folder: PathBuf = folder.join(&name);

@@ -11,10 +11,12 @@ mod cameras;
 mod cli;
 #[cfg(feature = "cli")]
 mod commands;
+mod custom_passes;
 mod dragonbones;
 mod dragonbones_file;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod drivers;
+mod embedded_scenes;
 mod embedding;
 mod exercise;
 mod exporting;
@@ -55,12 +57,16 @@ mod sound;
 mod sprites;
 mod support;
 mod text;
+mod textures;
 mod tuning;
+mod version;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;
 #[cfg(feature = "watch")]
 mod waiting;
 #[cfg(feature = "watch")]
 mod watching;
+#[cfg(feature = "_wgpu-30-tests")]
+mod wgpu_30;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod window;

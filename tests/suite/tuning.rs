@@ -5,10 +5,12 @@ use std::process::Command;
 const VARIABLE: &str = "KINEOGRAPH_TUNING";
 
 /// The modules whose tests look at pixels.
-const DRAWING_TESTS: [&str; 14] = [
+const DRAWING_TESTS: [&str; 16] = [
     "blending",
     "cameras",
+    "custom_passes",
     "dragonbones",
+    "embedded_scenes",
     "embedding",
     "filters",
     "layers",
