@@ -16,7 +16,7 @@
 //! 4. A [`Painter`] takes each [`Sprite`], flat or over a [`Mesh`], each [`Shape`] and [`Text`],
 //!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
-//!    [`Renderer`] draw a [`Batch`] in its render pass.
+//!    [`Renderer`] draw a [`Batch`] in its render pass, or runs the whole scene [`Embedded`](scene::Embedded).
 //!
 //! ```
 //! use kineograph::glam::vec2;
@@ -78,8 +78,9 @@
 //! # Versions
 //!
 //! [`wgpu`] 31, [`glam`] 0.34, [`image`] 0.25 and [`bytemuck`] 1 are part of this API, and are
-//! re-exported. A host must use the same major version of wgpu. Since a program written against one
-//! release is to work with every later one, a newer wgpu can only come as an option beside this one.
+//! re-exported. A program written against one release is to work with every later one, so they stay.
+//! A host can share a device only with its own major version of wgpu, so each other version is a feature
+//! and a module beside this one. `wgpu_30` serves hosts on wgpu 30, such as egui 0.38.
 //!
 //! # Features
 //!
@@ -89,6 +90,7 @@
 //! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
+//! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |
 //! | `cli`, the default | `window`, `watch`, `audio`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
@@ -99,6 +101,7 @@ mod manual {
     }
     pages! {
         readme: "../README.md",
+        embedding: "../docs/embedding.md",
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",
         skeletons: "../docs/skeletons.md",

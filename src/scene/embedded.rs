@@ -21,8 +21,9 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 /// [`prepare`](Self::prepare) it and [`render`](Self::render) it in a render pass of yours, or
 /// [`draw_to`](Self::draw_to) a texture.
 ///
-/// It never waits for the device and sets no handler on it. wgpu's errors in a frame are caught with error scopes, and
-/// returned. The scene's title, pacing and full screen are requests that you may read from its [`context`](Self::context).
+/// It never waits for the device and sets no handler on it. wgpu's errors in a frame are returned, except on WebGPU,
+/// which reports them later to your handler. The scene's title, pacing and full screen are requests that you may read
+/// from its [`context`](Self::context).
 #[doc(alias = "egui", alias = "host", alias = "widget")]
 pub struct Embedded<S> {
     stage: Stage<S>,
