@@ -344,5 +344,5 @@ fn a_custom_pass_gets_the_hosts_device_if_that_is_of_its_version() {
     }
 }
 
-/// egui's paint callbacks and Bevy's resources have to be.
-const _: fn(Embedded<Everything>) -> Box<dyn Send + Sync> = |embedded| Box::new(embedded);
+/// So that it can go in a mutex, and that in one of egui's paint callbacks.
+const _: fn(Embedded<Everything>) -> Box<dyn Send> = |embedded| Box::new(embedded);
