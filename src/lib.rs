@@ -55,7 +55,7 @@
 //! | Load and save | [`formats`], [`sheet`], [`atlas`] |
 //! | Animate | [`anim`], [`skeleton`], [`particles`] |
 //! | Draw | [`draw`], [`geom`], and [`gpu`] in your own wgpu program |
-//! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`] |
+//! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`], and `web` in a browser |
 //!
 //! The most used names are also here at the root. `docs/glossary.md` gives other libraries' words for ours.
 //!
@@ -73,14 +73,14 @@
 //! # Not goals
 //!
 //! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
-//! and no text shaping, and reads no gamepad or typed text.
+//! and no text shaping, and reads no gamepad. Typed text is available only in winit's own events.
 //!
 //! # Versions
 //!
-//! [`wgpu`] 31, [`glam`] 0.34, [`image`] 0.25 and [`bytemuck`] 1 are part of this API, and are
-//! re-exported. A program written against one release is to work with every later one, so they stay.
-//! A host can share a device only with its own major version of wgpu, so each other version is a feature
-//! and a module beside this one. `wgpu_30` serves hosts on wgpu 30, such as egui 0.38.
+//! [`wgpu`] 31, [`glam`] 0.34, [`image`] 0.25, [`bytemuck`] 1 and `window::winit` 0.30 are part of this
+//! API, and are re-exported. A program written against one release is to work with every later one, so
+//! they stay. A host can share a device only with its own major version of wgpu, so each other version
+//! is a feature and a module beside this one. `wgpu_30` serves hosts on wgpu 30, such as egui 0.38.
 //!
 //! # Features
 //!

@@ -304,6 +304,7 @@ impl<S: Scene> App<S> {
         } else if std::mem::replace(&mut self.is_fullscreen, window.fullscreen().is_some()) != self.is_fullscreen {
             // The user can change it too, as with Esc in a browser.
             (self.stage.cx.fullscreen, self.wants_fullscreen) = (self.is_fullscreen, self.is_fullscreen);
+            self.needs_redraw = true;
         }
         self.needs_redraw |= platform.check_context().is_err() || self.stage.cx.gpu().is_some_and(Gpu::is_lost);
         if self.options.title != self.stage.cx.title {

@@ -73,12 +73,12 @@ for (const backend of BACKENDS) {
       const before = await picture();
       await page.keyboard.press("b");
       await eventually(async () => assert.ok(!before.equals(await picture())));
-      await page.click("text=Bones");
+      await page.click("#keys >> text=Bones");
       await eventually(async () => assert.ok(before.equals(await picture())));
     }));
 
   test(`a demo goes on after F9 destroys its device, on ${backend}`, () => {
-    const options = { setUp: fillPage, expected: /^note: the graphics device was lost .*; opening it again$/ };
+    const options = { setUp: fillPage, expected: /^note: the (graphics device|window's surface) was lost.*; opening it again$/ };
     return withPage(`site/index.html?demo=showcase&backend=${backend}&overlay=off`, options, async (page) => {
       await started(page);
       await Promise.all([page.waitForEvent("console"), page.keyboard.press("F9")]);
