@@ -49,9 +49,8 @@ pub(super) struct App<S> {
     retry: Retry,
     /// Why the last surface was dropped, until there is a new one.
     loss: Option<String>,
-    /// What the window was last asked for, and what it was last seen to be.
-    wants_fullscreen: bool,
-    is_fullscreen: bool,
+    /// What the window was last asked for, or has since become.
+    fullscreen: bool,
     /// The finger that acts as the pointer.
     finger: Option<u64>,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
@@ -78,8 +77,7 @@ impl<S: Scene> App<S> {
             retry_at: Duration::ZERO,
             retry: Retry::default(),
             loss: None,
-            wants_fullscreen: false,
-            is_fullscreen: false,
+            fullscreen: false,
             finger: None,
             needs_redraw: true,
             is_hidden: false,
@@ -289,8 +287,21 @@ impl<S: Scene> App<S> {
         (self.needs_redraw || !self.stage.cx.resting).then(|| self.due())
     }
 
+    /// The scene can change full screen, and so can the user, as with Esc in a browser.
+    fn sync_fullscreen(&mut self) {
+        let Some(platform) = &mut self.platform else { return };
+        if std::mem::replace(&mut self.fullscreen, self.stage.cx.fullscreen) != self.fullscreen {
+            platform.window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
+        } else if platform.take_fullscreen_change() {
+            self.fullscreen = platform.window.fullscreen().is_some();
+            self.stage.cx.fullscreen = self.fullscreen;
+            self.needs_redraw = true;
+        }
+    }
+
     /// Applies the scene's requests to the window, and tells the event loop how long to sleep.
     pub fn before_waiting(&mut self, event_loop: &ActiveEventLoop) {
+        self.sync_fullscreen();
         let Some(platform @ Platform { window, .. }) = &self.platform else { return };
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
@@ -298,13 +309,6 @@ impl<S: Scene> App<S> {
         let deadline = self.options.exit_after.filter(|_| tried).unwrap_or(Duration::MAX);
         if self.stage.cx.quitting || now >= deadline {
             return event_loop.exit();
-        }
-        if std::mem::replace(&mut self.wants_fullscreen, self.stage.cx.fullscreen) != self.wants_fullscreen {
-            window.set_fullscreen(self.wants_fullscreen.then_some(Fullscreen::Borderless(None)));
-        } else if std::mem::replace(&mut self.is_fullscreen, window.fullscreen().is_some()) != self.is_fullscreen {
-            // The user can change it too, as with Esc in a browser.
-            (self.stage.cx.fullscreen, self.wants_fullscreen) = (self.is_fullscreen, self.is_fullscreen);
-            self.needs_redraw = true;
         }
         self.needs_redraw |= platform.check_context().is_err() || self.stage.cx.gpu().is_some_and(Gpu::is_lost);
         if self.options.title != self.stage.cx.title {

@@ -1,11 +1,28 @@
-//! Sprites in a page's own wgpu program, on WebGPU or else WebGL2.
+//! Sprites and a whole scene in a page's own wgpu program, on WebGPU or else WebGL2.
 
 use kineograph::glam::vec2;
-use kineograph::{Atlas, Batch, Camera, Color, PassFormat, Renderer, Screen, Sprite, View, web, wgpu};
+use kineograph::scene::Embedded;
+use kineograph::{
+    Atlas, Batch, Camera, Canvas, Color, Context, Flipbook, Options, PassFormat, Rect, Renderer, Scene, Screen, Sprite,
+    View, web, wgpu,
+};
 use wasm_bindgen::JsCast;
 
 const FILE: &str = "files/solid #1.png";
 const SCREEN: Screen = Screen::new(64, 32);
+
+struct Book(Flipbook);
+
+impl Scene for Book {
+    fn update(&mut self, _: &mut Context) -> kineograph::Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        canvas.background(Color::TRANSPARENT);
+        canvas.flipbook(&self.0, 0, Rect::new(44.0, 0.0, 16.0, 16.0));
+    }
+}
 
 async fn draw() -> Result<(), Box<dyn std::error::Error>> {
     // The host's side.
@@ -31,11 +48,17 @@ async fn draw() -> Result<(), Box<dyn std::error::Error>> {
     let frame = atlas.add(kineograph::open(FILE)?)?.frames()[0];
     batch.begin(&mut atlas, SCREEN, &Camera::default()).draw(Sprite::new(frame).at(vec2(20.0, 0.0)));
     renderer.prepare(&device, &queue, &atlas, &mut view, &batch)?;
+    let mut scene = Embedded::new(Options::default(), |_| Ok(Book(Flipbook::new(kineograph::open(FILE)?)?)))?;
+    scene.resize(SCREEN);
+    scene.prepare(&device, &queue, format)?;
 
     let wgpu::CurrentSurfaceTexture::Success(screen) = surface.get_current_texture() else { Err("no texture")? };
     let (mut encoder, target) =
         (device.create_command_encoder(&Default::default()), screen.texture.create_view(&Default::default()));
-    renderer.render(&view, &mut format.begin(&mut encoder, &target, Some(Color::hex(0x204060))));
+    let mut pass = format.begin(&mut encoder, &target, Some(Color::hex(0x204060)));
+    renderer.render(&view, &mut pass);
+    scene.render(&mut pass);
+    drop(pass);
     queue.submit([encoder.finish()]);
     queue.present(screen);
     canvas.set_id(adapter.get_info().backend.to_str());

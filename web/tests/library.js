@@ -55,13 +55,9 @@ for (const backend of BACKENDS) {
       for (let time = 0; time < 2; time++) {
         await page.keyboard.press("f");
         await page.waitForFunction(() => document.fullscreenElement?.id === "kineograph");
-        await sleep(300);
+        await sees(page, { fullscreen: true });
         await page.evaluate(() => document.exitFullscreen());
-        await page.mouse.move(time, time);
-        await eventually(async () => {
-          await page.mouse.wheel(0, 1);
-          assert.equal(JSON.parse(await page.getAttribute("canvas", "alt")).fullscreen, false);
-        });
+        await sees(page, { fullscreen: false });
       }
     }));
 
@@ -80,12 +76,14 @@ for (const backend of BACKENDS) {
     });
   });
 
-  test(`sprites draw in a page's own render pass, on ${backend}`, () =>
+  test(`sprites and a scene draw in a page's own render pass, on ${backend}`, () =>
     withPage("scratch/embed.html", on(backend), async (page) => {
       await page.waitForSelector(`canvas#${BACKEND_NAMES[backend]}`);
       await eventually(async () => {
         const image = await screenshot(page);
-        assert.deepEqual([19, 20, 35, 36].map((x) => pixel(image, x, 8)), [BACKGROUND, ORANGE, ORANGE, BACKGROUND]);
+        for (const left of [20, 44]) {
+          assert.deepEqual([-1, 0, 15, 16].map((x) => pixel(image, left + x, 8)), [BACKGROUND, ORANGE, ORANGE, BACKGROUND]);
+        }
       });
     }));
 

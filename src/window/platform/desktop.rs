@@ -17,6 +17,7 @@ pub(in crate::window) struct Platform {
     instance: Option<wgpu::Instance>,
     pub window: Arc<Window>,
     display: OwnedDisplayHandle,
+    was_fullscreen: bool,
 }
 
 impl Platform {
@@ -27,13 +28,18 @@ impl Platform {
         let size = winit::dpi::LogicalSize::new(options.size.x, options.size.y);
         let attributes = Window::default_attributes().with_title(&options.title).with_inner_size(size);
         let window = create_window(event_loop, attributes)?;
-        Ok(Self { instance: None, window, display: event_loop.owned_display_handle() })
+        Ok(Self { instance: None, window, display: event_loop.owned_display_handle(), was_fullscreen: false })
     }
 
     pub fn open_surface(&mut self, software: bool) -> Result<Opening> {
         let instance = self.instance.insert(Gpu::instance(Some(Box::new(self.display.clone())))?).clone();
         let window = Arc::clone(&self.window);
         Ok(Box::pin(async move { Surface::new(&instance, window.into(), software).await }))
+    }
+
+    /// Whether the window has entered or left full screen since the last call.
+    pub fn take_fullscreen_change(&mut self) -> bool {
+        std::mem::replace(&mut self.was_fullscreen, self.window.fullscreen().is_some()) != self.was_fullscreen
     }
 
     /// Reports a loss that wgpu does not. On a desktop there is none.

@@ -1,6 +1,6 @@
 //! A canvas in a web page.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -27,7 +27,8 @@ pub(in crate::window) struct Platform {
     canvas: HtmlCanvasElement,
     /// Set once the canvas has such a context, which it then keeps for good.
     webgl: Rc<OnceCell<WebGl2RenderingContext>>,
-    _listeners: [EventListener; 2],
+    has_fullscreen_changed: Rc<Cell<bool>>,
+    _listeners: [EventListener; 4],
 }
 
 impl Platform {
@@ -53,7 +54,18 @@ impl Platform {
                 event.stop_propagation();
             }
         });
-        Ok(Self { window, canvas, webgl: Rc::default(), _listeners: [restore, shortcuts] })
+        let has_fullscreen_changed = Rc::new(Cell::new(false));
+        let [changed, refused] = ["fullscreenchange", "fullscreenerror"].map(|name| {
+            let flag = Rc::clone(&has_fullscreen_changed);
+            EventListener::new(&canvas, name, move |_| flag.set(true))
+        });
+        let _listeners = [restore, shortcuts, changed, refused];
+        Ok(Self { window, canvas, webgl: Rc::default(), has_fullscreen_changed, _listeners })
+    }
+
+    /// Whether the canvas has entered or left full screen, or been refused it, since the last call.
+    pub fn take_fullscreen_change(&mut self) -> bool {
+        self.has_fullscreen_changed.take()
     }
 
     /// Tries WebGPU and then WebGL2, or only the one that the canvas's `data-backend` names.

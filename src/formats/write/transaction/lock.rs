@@ -42,7 +42,7 @@ impl Drop for FolderLock {
         // Unix removes the file while it is still locked. Windows can remove it only once everyone has closed it,
         // so there the last holder does.
         if cfg!(windows) {
-            drop(self.file.take());
+            self.file = None;
         }
         let _ = fs::remove_file(&self.path);
     }
