@@ -26,6 +26,8 @@ mod fast_paths;
 mod file_errors;
 mod files;
 mod filters;
+#[cfg(feature = "cli")]
+mod flag_effects;
 mod flipbook;
 mod imports;
 mod layering;
