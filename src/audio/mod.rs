@@ -8,6 +8,7 @@
 mod backend;
 mod clock;
 mod controls;
+// A build with no back end uses none of this, and a page does not use its threads.
 #[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos")), allow(dead_code))]
 mod device;
 mod mixer;

@@ -37,7 +37,8 @@ impl Gpu {
     /// The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` are honoured.
     ///
     /// # Errors
-    /// If there is no such adapter; the message says what to install. In a browser, which cannot wait for one.
+    /// If there is no such adapter; the message says what to install. It always fails in a browser, where nothing
+    /// may block.
     pub fn new(software: bool) -> Result<Self> {
         Self::open(&Self::instance(None)?, software)
     }

@@ -37,7 +37,7 @@ pub(super) fn detailed_vertex(records: RecordSource) -> String {
     [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex")].concat()
 }
 
-/// Ends a material whose uniform is used where it is bound. See `material::pad_uniform`.
+/// Is appended to a material whose uniform needs no padding. See `material::pad_uniform`.
 pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 
 /// It is a module of its own, so that a material's names cannot clash with the vertex shader's.
