@@ -1,142 +1,22 @@
-"""Measures kineograph beside its peers, and prints a Markdown table."""
+"""Measures kineograph beside its peers, and prints Markdown tables."""
 
 import argparse
 import os
-import platform
 import subprocess
 import sys
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from contextlib import ExitStack
 from pathlib import Path
-from statistics import median
 
-from pictures import TOLERANCE, bleed, difference
-from programs import BUILDERS, FIGURES, OUTPUT, ROOT, Figure, Program, Result, Scene, build_ours
+from builds import BUILDERS, build_ours, current_mesa_environment
+from chromium import BROWSER_PEERS, MODULE, open_browser
+from figures import BROWSER_FIGURES, FIGURES, select
+from measurements import Measurements
+from paths import CAPTURES, OUTPUT
+from programs import Program
+from report import print_report
 
-BACKENDS = {"gl": "GL", "vulkan": "Vulkan"}
-CAPTURES = OUTPUT / "captures"
-
-
-@dataclass
-class Run:
-    programs: list[Program]
-    figures: dict[str, Figure]
-    # A None in either is a failure.
-    differences: dict[tuple[Program, Scene], float | None] = field(default_factory=dict)
-    results: dict[tuple[Program, Figure], list[Result | None]] = field(default_factory=dict)
-
-    def scenes(self) -> list[Scene]:
-        return list(dict.fromkeys(figure.scene for figure in self.figures.values()))
-
-    def check_pictures(self) -> None:
-        """Compares each capture with that of the first program, which is ours."""
-        CAPTURES.mkdir(parents=True, exist_ok=True)
-        for scene in self.scenes():
-            print(f"Comparing the pictures of {scene.name}", file=sys.stderr)
-            bleed(ROOT / "assets/bench" / scene.sheet, OUTPUT / "sheets" / scene.sheet)
-            paths = [CAPTURES / f"{scene.name}-{program.key}.png" for program in self.programs]
-            for program, path in zip(self.programs, paths, strict=True):
-                path.unlink(missing_ok=True)
-                captured = program.run(Figure(scene), 1, path) and path.exists() and paths[0].exists()
-                self.differences[program, scene] = difference(paths[0], path) if captured else None
-
-    def measure(self, rounds: int, frames: int) -> None:
-        for number in range(rounds):
-            for name, figure in self.figures.items():
-                print(f"Round {number + 1} of {rounds}: {name}", file=sys.stderr)
-                # Back and forth, so that a machine that speeds up or slows down favours nobody.
-                for program in self.programs[:: -1 if number % 2 else 1]:
-                    if program.takes_part(figure):
-                        self.results.setdefault((program, figure), []).append(program.run(figure, frames))
-
-    def milliseconds(self, program: Program, figure: Figure) -> float | None:
-        results = self.results.get((program, figure), [])
-        return median(result.frame_ms for result in results if result) if results and all(results) else None
-
-    def same_picture(self, program: Program, scene: Scene) -> bool:
-        found = self.differences[program, scene]
-        return found is not None and found <= TOLERANCE
-
-    def time_cell(self, program: Program, figure: Figure) -> str:
-        if not program.takes_part(figure):
-            return ""
-        time = self.milliseconds(program, figure)
-        if time is None:
-            return "crashed"
-        digits = 0 if time >= 100 else 1 if time >= 10 else 2 if time >= 1 else 3
-        return f"{time:.{digits}f}" + ("" if self.same_picture(program, figure.scene) else " †")
-
-    def ratio_cell(self, backend: str, figure: Figure) -> str:
-        times = {
-            program: time
-            for program in self.programs
-            if program.backend == backend
-            and self.same_picture(program, figure.scene)
-            and (time := self.milliseconds(program, figure))
-        }
-        ours = next((time for program, time in times.items() if program.ours), None)
-        peers = [(time, program.key) for program, time in times.items() if not program.ours]
-        if ours is None or not peers:
-            return ""
-        time, key = min(peers)
-        return f"**{time / ours:.2f}x** ({key})"
-
-    def difference_cell(self, program: Program, scene: Scene) -> str:
-        found = self.differences[program, scene]
-        return "no capture" if found is None else f"{found:.2f}" + ("" if found <= TOLERANCE else " †")
-
-    def print_times(self) -> None:
-        figures = self.figures.values()
-        rows = [[program.label, *(self.time_cell(program, figure) for figure in figures)] for program in self.programs]
-        for backend, name in BACKENDS.items():
-            if any(ratios := [self.ratio_cell(backend, figure) for figure in figures]):
-                rows.append([f"Fastest peer / kineograph, {name}", *ratios])
-        print_table(self.figures, rows)
-
-    def print_differences(self) -> None:
-        scenes, others = self.scenes(), self.programs[1:]
-        rows = [[program.label, *(self.difference_cell(program, scene) for scene in scenes)] for program in others]
-        print_table([scene.name for scene in scenes], rows)
-
-    def print_conditions(self) -> None:
-        print(f"- CPU: {processor()}")
-        users: dict[str, dict[str, None]] = {}
-        ignored = False
-        for (program, figure), results in self.results.items():
-            for result in filter(None, results):
-                users.setdefault(result.adapter, {})[program.key] = None
-                ignored |= not figure.drawn and "NOOP" not in result.adapter
-        for adapter, keys in users.items():
-            print(f"- Adapter of {', '.join(keys)}: {adapter}")
-        if ignored:
-            print("- This driver ignores GALLIUM_NOOP, so submit and world include the drawing.")
-        for program in self.programs:
-            for name, value in program.undrawn_environment.items():
-                if not all(figure.drawn for figure in self.figures.values()):
-                    print(f"- Where nothing is drawn, {program.key} also has {name}={value}.")
-
-
-def print_table(columns: Collection[str], rows: Iterable[list[str]]) -> None:
-    for row in [["", *columns], ["---", *["---:"] * len(columns)], *rows]:
-        print(f"| {' | '.join(row)} |")
-    print()
-
-
-def processor() -> str:
-    information = Path("/proc/cpuinfo")
-    lines = information.read_text().splitlines() if information.exists() else []
-    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
-    return f"{next(names, platform.machine())}, {os.cpu_count()} logical cores"
-
-
-def some_of(choices: Collection[str]) -> Callable[[str], list[str]]:
-    def parse(text: str) -> list[str]:
-        names = text.split(",")
-        if unknown := [name for name in names if name not in choices]:
-            raise argparse.ArgumentTypeError(f"{unknown[0]!r} is not one of {', '.join(choices)}")
-        return names
-
-    return parse
+BUILD_ERRORS = (OSError, subprocess.CalledProcessError)
 
 
 def count(text: str) -> int:
@@ -146,46 +26,92 @@ def count(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
-    add, figures, peers = parser.add_argument, ",".join(FIGURES), "sdl,love,macroquad"
-    add("--figures", type=some_of(FIGURES), default=figures, metavar="A,B", help="default: %(default)s")
-    add("--peers", type=some_of(BUILDERS), default=peers, metavar="A,B", help="default: %(default)s")
+    # scripts/bench looks for some of the options too, by their whole names.
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__, allow_abbrev=False)
+    default_peers = [name for name in BUILDERS if name != "bevy"]
+
+    def defaults(native: Collection[str], browser: Collection[str]) -> str:
+        return f"default: {', '.join(native)}; with --browser: {', '.join(browser)}"
+
+    def some_of(option: str, text: str | None, choices: Collection[str], default: Collection[str]) -> list[str]:
+        names = list(default) if text is None else text.split(",")
+        if unknown := [name for name in names if name not in choices]:
+            parser.error(f"argument {option}: {unknown[0]!r} is not one of {', '.join(choices)}")
+        return names
+
+    add = parser.add_argument
+    add("--browser", action="store_true", help="measure in headless Chromium, on WebGL2")
+    add("--figures", metavar="A,B", help=defaults(FIGURES, BROWSER_FIGURES))
+    add("--peers", metavar="A,B", help=defaults(default_peers, BROWSER_PEERS))
     add("--bevy", action="store_true", help="add Bevy, whose first build takes over 12 minutes of a core")
+    add("--current-mesa", action="store_true", help="use conda-forge's Mesa 26, where kineograph runs only on Vulkan")
     add("--rounds", type=count, default=3, metavar="N", help="runs of each program and figure (default: 3)")
     add("--frames", type=count, default=20, metavar="N", help="measured frames in each run (default: 20)")
-    add("--binary", type=Path, metavar="PATH", help="a kineograph to measure, in place of a release build")
+    add("--sprites", type=count, metavar="N", help="the number of sprites, in place of each figure's own")
+    ours = parser.add_mutually_exclusive_group().add_argument
+    ours("--binary", type=Path, metavar="PATH", help="a kineograph (with --browser, a bench.js) that is built already")
+    ours("--peers-only", action="store_true", help="leave kineograph out, and compare pictures with the first peer's")
     arguments = parser.parse_args()
+
     if arguments.binary and not arguments.binary.is_file():
         parser.error(f"argument --binary: there is no file {arguments.binary}")
+    if arguments.browser and (arguments.bevy or arguments.current_mesa):
+        parser.error("argument --browser: not allowed with --bevy or --current-mesa")
+    figures = BROWSER_FIGURES if arguments.browser else FIGURES
+    arguments.figures = select(figures, some_of("--figures", arguments.figures, figures, figures), arguments.sprites)
+    if arguments.browser:
+        arguments.peers = some_of("--peers", arguments.peers, BROWSER_PEERS, BROWSER_PEERS)
+    else:
+        arguments.peers = some_of("--peers", arguments.peers, BUILDERS, default_peers) + ["bevy"] * arguments.bevy
     return arguments
+
+
+def build_peers(names: Collection[str]) -> tuple[list[Program], list[str]]:
+    """Returns the programs, and the names of the peers that could not be built."""
+    programs, missing = [], []
+    for name in (name for name in BUILDERS if name in names):
+        try:
+            programs += BUILDERS[name]()
+        except BUILD_ERRORS as error:
+            print(f"Cannot build {name}: {error}", file=sys.stderr)
+            missing.append(name)
+    return programs, missing
 
 
 def main() -> int:
     arguments = parse_arguments()
     OUTPUT.mkdir(parents=True, exist_ok=True)
-    try:
-        programs = build_ours(arguments.binary)
-        for name, build in BUILDERS.items():
-            if name in arguments.peers or (name == "bevy" and arguments.bevy):
-                programs += build()
-    except (OSError, subprocess.CalledProcessError) as error:
-        print(f"Cannot build: {error}", file=sys.stderr)
-        return 1
-
-    run = Run(programs, {name: FIGURES[name] for name in arguments.figures})
-    run.check_pictures()
-    run.measure(arguments.rounds, arguments.frames)
+    missing: list[str] = []
+    with ExitStack() as stack:
+        try:
+            if arguments.browser:
+                module = None if arguments.peers_only else arguments.binary or MODULE
+                programs = stack.enter_context(open_browser(module, arguments.peers))
+            else:
+                programs = [] if arguments.peers_only else build_ours(arguments.binary)
+                peers, missing = build_peers(arguments.peers)
+                programs += peers
+                # After the builds, so that the compilers do not load its libraries.
+                if arguments.current_mesa:
+                    os.environ.update(current_mesa_environment())
+                    # wgpu finds no GL adapter in this build, which lacks OpenGL ES.
+                    programs = [each for each in programs if not (each.ours and each.backend == "gl")]
+        except BUILD_ERRORS as error:
+            print(f"Cannot build: {error}", file=sys.stderr)
+            return 1
+        if not programs:
+            return 1
+        run = Measurements(programs, arguments.figures)
+        run.check_pictures()
+        run.measure(arguments.rounds, arguments.frames)
     print(f"The captures are in {CAPTURES}\n", file=sys.stderr)
 
-    print(
-        f"Median milliseconds a frame (interleaved rounds: {arguments.rounds}; frames in each: {arguments.frames}).\n"
-    )
-    run.print_times()
-    print("Mean difference per channel, of 255, from kineograph's picture on GL.")
-    print(f"† marks one over {TOLERANCE:g}, or unknown, which keeps a time out of the ratios.\n")
-    run.print_differences()
-    run.print_conditions()
-    return int(any(program.ours and not all(results) for (program, _), results in run.results.items()))
+    rounds, frames = arguments.rounds, arguments.frames
+    print(f"Median milliseconds a frame (interleaved rounds: {rounds}; frames in each: {frames}).\n")
+    print_report(run, browser=arguments.browser)
+    if missing:
+        print(f"- Left out, since they could not be built: {', '.join(missing)}")
+    return int(run.ours_failed())
 
 
 if __name__ == "__main__":

@@ -31,9 +31,12 @@ def bleed(source: Path, destination: Path) -> None:
     sheet.save(destination)
 
 
-def difference(first: Path, second: Path) -> float:
-    """The mean difference per colour channel, from 0 to 255."""
-    one, other = (Image.open(path).convert("RGB") for path in (first, second))
+def difference(first: Path, second: Path) -> float | None:
+    """The mean difference per colour channel, from 0 to 255, or None if a picture cannot be read."""
+    try:
+        one, other = (Image.open(path).convert("RGB") for path in (first, second))
+    except OSError:
+        return None
     if one.size != other.size:
         return 255.0
     return sum(ImageStat.Stat(ImageChops.difference(one, other)).mean) / 3

@@ -1,77 +1,65 @@
-"""The figures, the programs that draw them, and how each is built and run."""
+"""The programs that are measured, and how a native one is run."""
 
 import json
 import os
 import subprocess
 import sys
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
-PEERS = Path(__file__).resolve().parent
-ROOT = PEERS.parent.parent
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
-OUTPUT = TARGET / "peers"
+from figures import Figure, Metric, Scene
+from paths import BLED_SHEETS, SHEETS
+
 SECONDS_PER_RUN = 600
-
-
-@dataclass(frozen=True)
-class Scene:
-    name: str
-    workload: str
-    sprites: int
-    sheet: str = "walker.png"
-
-
-@dataclass(frozen=True)
-class Figure:
-    scene: Scene
-    # Without drawing, Mesa's GL driver drops all work, which leaves the cost to the CPU.
-    drawn: bool = True
-
-
-SPECKS = Scene("specks", "specks", 200_000)
-WORLD = Scene("world", "world", 1_000_000)
-FIGURES = {
-    "crowd": Figure(Scene("crowd", "crowd", 20_000)),
-    "solid": Figure(Scene("solid", "crowd", 20_000, "solid.png")),
-    "specks": Figure(SPECKS),
-    "submit": Figure(SPECKS, drawn=False),
-    "world": Figure(WORLD, drawn=False),
-    "world-drawn": Figure(WORLD),
-}
 
 
 @dataclass(frozen=True)
 class Result:
     adapter: str
-    frame_ms: float
+    # Every program gives `frame_ms`.
+    times: Mapping[Metric, float]
+
+    @staticmethod
+    def parse(line: str) -> "Result":
+        report = json.loads(line)
+        metrics: list[Metric] = ["frame_ms", *(metric for metric in get_args(Metric) if metric in report)]
+        return Result(str(report["adapter"]), {metric: float(report[metric]) for metric in metrics})
 
 
-@dataclass(frozen=True)
-class Program:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Program(ABC):
     key: str
     label: str
-    # "gl" or "vulkan", or None for a renderer that uses neither and so has no part in the ratios.
+    # Ratios are within a backend. None is for a renderer that has no part in them.
     backend: str | None
-    command: tuple[str, ...]
     ours: bool = False
-    undrawn_environment: Mapping[str, str] = field(default_factory=dict, compare=False)
+    undrawn_environment: Mapping[str, str] = field(default_factory=dict)
+
+    def draws(self, scene: Scene) -> bool:
+        return True
 
     def takes_part(self, figure: Figure) -> bool:
-        return figure.drawn or self.backend == "gl"
+        return self.draws(figure.scene) and (figure.drawn or self.backend == "gl")
 
-    def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]:
-        if not self.ours:
-            values = [scene.workload, str(OUTPUT / "sheets" / scene.sheet), str(scene.sprites), str(frames)]
-            return values + ([str(capture)] if capture else [])
-        options = [scene.workload, "--json", "--sheet", str(ROOT / "assets/bench" / scene.sheet)]
-        options += ["--sprites", str(scene.sprites), "--frames", str(frames)]
-        return options + (["--capture", str(capture)] if capture else [])
-
+    @abstractmethod
     def run(self, figure: Figure, frames: int, capture: Path | None = None) -> Result | None:
         """Returns None, and says why, if the program fails."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Native(Program):
+    command: tuple[str, ...]
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    @abstractmethod
+    def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]: ...
+
+    def run(self, figure: Figure, frames: int, capture: Path | None = None) -> Result | None:
         environment = {name: value for name, value in os.environ.items() if name != "GALLIUM_NOOP"}
+        environment |= self.environment
         if self.backend:
             environment["WGPU_BACKEND"] = self.backend
         if not figure.drawn:
@@ -79,67 +67,34 @@ class Program:
         command = [*self.command, *self.arguments(figure.scene, frames, capture)]
         try:
             done = subprocess.run(
-                command, env=environment, capture_output=True, text=True, timeout=SECONDS_PER_RUN, check=True
+                command, env=environment, capture_output=True, errors="replace", timeout=SECONDS_PER_RUN, check=True
             )
-            report = json.loads(done.stdout.splitlines()[-1])
-            return Result(str(report["adapter"]), float(report["frame_ms"]))
+            return Result.parse(done.stdout.splitlines()[-1])
         except subprocess.CalledProcessError as error:
-            print(f"{self.label}: {error}\n{error.stderr[-1000:]}", file=sys.stderr)
-        except (OSError, subprocess.TimeoutExpired, ValueError, LookupError) as error:
-            print(f"{self.label}: {error!r}", file=sys.stderr)
+            print(f"{self.key}: {error}\n{error.stderr[-1000:]}", file=sys.stderr)
+        except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError) as error:
+            print(f"{self.key}: {error!r}", file=sys.stderr)
         return None
 
 
-def output_of(*command: str) -> str:
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout.strip()
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Kineograph(Native):
+    ours: bool = True
+
+    def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]:
+        options = ["bench", scene.workload, *scene.options, "--json", "--sheet", str(SHEETS / scene.sheet)]
+        options += ["--sprites", str(scene.sprites), "--frames", str(frames)]
+        return options + (["--capture", str(capture)] if capture else [])
 
 
-def build_ours(binary: Path | None) -> list[Program]:
-    if binary is None:
-        output_of("cargo", "build", "--release", "--locked", "--manifest-path", str(ROOT / "Cargo.toml"))
-        binary = TARGET / "release/kineograph"
-    command = (str(binary.resolve()), "bench")
-    return [
-        Program("kineograph-gl", "**kineograph, GL**", "gl", command, ours=True),
-        Program("kineograph-vulkan", "**kineograph, Vulkan**", "vulkan", command, ours=True),
-    ]
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Peer(Native):
+    backend: str | None = "gl"
+    workloads: Collection[str] = ("crowd", "specks", "world", "busy")
 
+    def draws(self, scene: Scene) -> bool:
+        return scene.workload in self.workloads and not scene.options
 
-def build_sdl() -> list[Program]:
-    binary = str(OUTPUT / "sdl")
-    flags = output_of("pkg-config", "--cflags", "--libs", "sdl2", "SDL2_image", "gl").split()
-    output_of("cc", "-std=c11", "-O3", str(PEERS / "sdl/main.c"), "-o", binary, *flags, "-lm")
-    name = "SDL " + output_of("pkg-config", "--modversion", "sdl2")
-    return [
-        Program("sdl-copy", f"{name}, GL, RenderCopyF", "gl", (binary, "copy")),
-        Program("sdl-geometry", f"{name}, GL, RenderGeometryRaw", "gl", (binary, "geometry")),
-        Program("sdl-software", f"{name}, software (not the same picture)", None, (binary, "software")),
-    ]
-
-
-def build_love() -> list[Program]:
-    version = output_of("love", "--version").split()[1]
-    return [Program("love", f"LÖVE {version}, GL, SpriteBatch", "gl", ("love", str(PEERS / "love")))]
-
-
-def build_crate(name: str) -> tuple[str, str]:
-    """Returns the program, and the version of the crate that it measures."""
-    manifest = ("--locked", "--manifest-path", str(PEERS / name / "Cargo.toml"))
-    output_of("cargo", "build", "--release", "--examples", *manifest, "--target-dir", str(OUTPUT / name))
-    version = output_of("cargo", "pkgid", *manifest, name).rpartition("@")[2]
-    return str(OUTPUT / name / "release/examples" / f"peer-{name}"), version
-
-
-def build_macroquad() -> list[Program]:
-    binary, version = build_crate("macroquad")
-    # With its threaded context, the no-op driver of Mesa 22.3 crashes in macroquad's buffer updates.
-    unthreaded = {"GALLIUM_THREAD": "0"}
-    return [Program("macroquad", f"macroquad {version}, GL, Mesh", "gl", (binary,), undrawn_environment=unthreaded)]
-
-
-def build_bevy() -> list[Program]:
-    binary, version = build_crate("bevy")
-    return [Program("bevy", f"Bevy {version}, Vulkan, Sprite", "vulkan", (binary,))]
-
-
-BUILDERS = {"sdl": build_sdl, "love": build_love, "macroquad": build_macroquad, "bevy": build_bevy}
+    def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]:
+        values = [scene.workload, str(BLED_SHEETS / scene.sheet), str(scene.sprites), str(frames)]
+        return values + ([str(capture)] if capture else [])

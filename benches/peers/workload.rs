@@ -11,6 +11,8 @@ const WARM_UP_FRAMES: usize = 3;
 pub struct Workload {
     /// The sprites stand still, and the view moves.
     pub world: bool,
+    /// The sprites are centred on their positions, rotated and tinted.
+    pub busy: bool,
     pub size: f32,
     pub sheet: String,
     pub sprites: usize,
@@ -31,13 +33,14 @@ pub struct Frame {
     /// The top-left corner of the view.
     pub corner: [f32; 2],
     played: f32,
+    turned: f32,
     size: f32,
 }
 
 impl Workload {
     pub fn from_arguments() -> Self {
         Self::parse(&std::env::args().skip(1).collect::<Vec<_>>()).unwrap_or_else(|| {
-            eprintln!("arguments: crowd|specks|world SHEET SPRITES FRAMES [CAPTURE.png]");
+            eprintln!("arguments: crowd|specks|world|busy SHEET SPRITES FRAMES [CAPTURE.png]");
             std::process::exit(2)
         })
     }
@@ -46,12 +49,13 @@ impl Workload {
         let [name, sheet, sprites, frames, capture @ ..] = arguments else { return None };
         let size = match name.as_str() {
             "crowd" | "world" => 32.0,
-            "specks" => 4.0,
+            "specks" | "busy" => 4.0,
             _ => return None,
         };
         let count = |text: &str| text.parse::<usize>().ok().filter(|&count| count > 0);
         Some(Self {
             world: name == "world",
+            busy: name == "busy",
             size,
             sheet: sheet.clone(),
             sprites: count(sprites)?,
@@ -80,6 +84,7 @@ impl Workload {
         Frame {
             corner: if self.world { [10_000.0 + 4.0 * k, 10_000.0 + 2.0 * k] } else { [0.0; 2] },
             played: (11 * number % (60 * CELLS as usize)) as f32 / 60.0,
+            turned: 0.05 * k,
             size: self.size,
         }
     }
@@ -113,4 +118,13 @@ impl Member {
     pub fn cell(&self, frame: Frame) -> u32 {
         (self.phase + frame.played) as u32 % CELLS
     }
+
+    /// Clockwise, in radians.
+    pub fn angle(&self, frame: Frame) -> f32 {
+        self.phase + frame.turned
+    }
+}
+
+pub fn tint(index: usize) -> [u8; 4] {
+    [index as u8 | 128, (index >> 3) as u8 | 128, 255, 255]
 }

@@ -8,8 +8,8 @@ ffi.cdef([[
 ]])
 
 local WIDTH, HEIGHT, CELL, CELLS, COLUMNS, WARM_UP_FRAMES = 1280, 720, 32, 22, 8, 3
-local SIZES = { crowd = 32, specks = 4, world = 32 }
-local USAGE = "arguments: crowd|specks|world SHEET SPRITES FRAMES [CAPTURE.png]"
+local SIZES = { crowd = 32, specks = 4, world = 32, busy = 4 }
+local USAGE = "arguments: crowd|specks|world|busy SHEET SPRITES FRAMES [CAPTURE.png]"
 
 ---@alias Member { x: number, y: number, vx: number, vy: number, phase: number }
 
@@ -85,7 +85,7 @@ end
 ---@param batch love.SpriteBatch
 ---@param quads love.Quad[]
 ---@param number integer
-local function draw(scene, batch, quads, number)
+local function fill_plain(scene, batch, quads, number)
     local members, scale, played = scene.members, scene.size / CELL, 11 * number / 60
     local left, top = 0, 0
     local visible ---@type integer[]?
@@ -96,13 +96,28 @@ local function draw(scene, batch, quads, number)
         step(scene)
     end
     local add = batch.add
-    batch:clear()
     for place = 1, visible and #visible or scene.count do
         local member = members[visible and visible[place] or place - 1]
         add(batch, quads[math.floor(member.phase + played) % CELLS + 1], member.x - left, member.y - top, 0, scale)
     end
-    love.graphics.clear(0, 0, 0, 1)
-    love.graphics.draw(batch)
+end
+
+---@param scene Scene
+---@param batch love.SpriteBatch
+---@param quads love.Quad[]
+---@param number integer
+local function fill_busy(scene, batch, quads, number)
+    local members, scale, played, turned = scene.members, scene.size / CELL, 11 * number / 60, 0.05 * number
+    local add, set_color, floor, origin = batch.add, batch.setColor, math.floor, CELL / 2
+    step(scene)
+    for index = 0, scene.count - 1 do
+        local member = members[index]
+        local phase = member.phase
+        -- This loop is interpreted, and there arithmetic is cheaper than calls to the `bit` library.
+        set_color(batch, (128 + index % 128) / 255, (128 + (index - index % 8) / 8 % 128) / 255, 1, 1)
+        local quad = quads[floor(phase + played) % CELLS + 1]
+        add(batch, quad, member.x, member.y, phase + turned, scale, scale, origin, origin)
+    end
 end
 
 -- LÖVE's own file system reaches only the game's folder.
@@ -145,11 +160,15 @@ function love.run()
     -- LÖVE has no call that waits for the device.
     local finish = ffi.cast("void (*)(void)", ffi.C.SDL_GL_GetProcAddress("glFinish")) --[[@as fun()]]
 
+    local fill = arguments[1] == "busy" and fill_busy or fill_plain
     local times = {}
     love.graphics.setCanvas(canvas)
     for number = 0, WARM_UP_FRAMES + frames - 1 do
         local began = love.timer.getTime()
-        draw(scene, batch, quads, number)
+        batch:clear()
+        fill(scene, batch, quads, number)
+        love.graphics.clear(0, 0, 0, 1)
+        love.graphics.draw(batch)
         finish()
         if number >= WARM_UP_FRAMES then
             times[#times + 1] = (love.timer.getTime() - began) * 1000

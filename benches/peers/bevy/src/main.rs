@@ -1,5 +1,6 @@
 //! The workloads in Bevy: an entity with a `Sprite` for each sprite, culled and batched by the engine.
 
+#[allow(dead_code, reason = "Bevy takes no part in busy")]
 #[path = "../../workload.rs"]
 mod workload;
 
@@ -29,6 +30,7 @@ struct Now(Frame);
 
 fn main() {
     let workload = Workload::from_arguments();
+    assert!(!workload.busy, "Bevy takes no part in busy");
     let mut app = App::new();
     app.add_plugins(
         DefaultPlugins

@@ -9,10 +9,11 @@ use std::time::Instant;
 use macroquad::miniquad::gl;
 use macroquad::prelude::*;
 
-use self::workload::{CELL, COLUMNS, SCREEN, Workload};
+use self::workload::{CELL, COLUMNS, SCREEN, Workload, tint};
 
 /// Nearly as many as 16-bit indices can reach.
 const QUADS_PER_DRAW: usize = 16_000;
+const CORNERS: [Vec2; 4] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
 const GL_RENDERER: u32 = 0x1f01;
 
 fn configuration() -> macroquad::conf::Conf {
@@ -51,7 +52,7 @@ async fn main() {
         let began = Instant::now();
         let frame = workload.frame(number);
         clear_background(BLACK);
-        for member in &mut members {
+        for (index, member) in members.iter_mut().enumerate() {
             if !workload.world {
                 member.step(frame);
             } else if !member.is_in_view(frame) {
@@ -60,12 +61,18 @@ async fn main() {
             let position = Vec2::from(member.position) - Vec2::from(frame.corner);
             let cell = member.cell(frame);
             let cell = uvec2(cell % COLUMNS, cell / COLUMNS).as_vec2();
-            mesh.vertices.extend([Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| Vertex {
-                position: (position + corner * workload.size).extend(0.0),
+            let vertex = |corner: Vec2, offset: Vec2, color| Vertex {
+                position: (position + offset).extend(0.0),
                 uv: (cell + corner) * cell_size,
-                color: [255; 4],
+                color,
                 normal: Vec4::ZERO,
-            }));
+            };
+            if workload.busy {
+                let (rotation, color) = (Vec2::from_angle(member.angle(frame)) * workload.size, tint(index));
+                mesh.vertices.extend(CORNERS.map(|corner| vertex(corner, rotation.rotate(corner - 0.5), color)));
+            } else {
+                mesh.vertices.extend(CORNERS.map(|corner| vertex(corner, corner * workload.size, [255; 4])));
+            }
             if mesh.vertices.len() == 4 * QUADS_PER_DRAW {
                 flush(&mut mesh, &indices);
             }

@@ -1,0 +1,10 @@
+// The workloads in kineograph, which web/examples/bench.rs implements. It has the sheet built in.
+
+import init, { Bench } from "kineograph";
+
+/** @type {import("./workload.js").Create} */
+export async function create(canvas, { workload, sprites }) {
+  await init();
+  const bench = await Bench.create(canvas, workload, sprites);
+  return (frame) => bench.frame(frame);
+}

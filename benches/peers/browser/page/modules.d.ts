@@ -1,0 +1,8 @@
+// What wasm-bindgen generates from web/examples/bench.rs, declared here so that checking types needs no build.
+declare module "kineograph" {
+  export default function init(): Promise<unknown>;
+  export class Bench {
+    static create(canvas: HTMLCanvasElement, workload: string, sprites: number): Promise<Bench>;
+    frame(frame: number): void;
+  }
+}

@@ -1,0 +1,86 @@
+"""What is drawn, and what each figure is compared with."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+# `cpu_ms` ends when the frame has been submitted, and `fill_ms` when the batch has been filled.
+Metric = Literal["frame_ms", "cpu_ms", "fill_ms"]
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    workload: str
+    sprites: int
+    sheet: str = "walker.png"
+    # More arguments for kineograph. No peer draws a scene that has any.
+    options: tuple[str, ...] = ()
+    max_captured_sprites: int | None = None
+
+    def for_capture(self) -> "Scene":
+        return replace(self, sprites=min(self.sprites, self.max_captured_sprites or self.sprites))
+
+
+@dataclass(frozen=True)
+class Figure:
+    scene: Scene
+    # Without drawing, Mesa's GL driver drops all work, which leaves the cost to the CPU.
+    drawn: bool = True
+    # For work that no peer does: the name of the figure whose peers it is compared with.
+    beside: str | None = None
+    # Whether it also has a ratio to SDL2, which stays comparable as peers are added.
+    against_sdl2: bool = False
+
+
+@dataclass(frozen=True)
+class OwnRatio:
+    """One of kineograph's figures over another."""
+
+    numerator: str
+    denominator: str
+    metric: Metric
+
+
+CROWD = Scene("crowd", "crowd", 20_000)
+SPECKS = Scene("specks", "specks", 200_000)
+WORLD = Scene("world", "world", 1_000_000)
+BUSY = Scene("busy", "busy", 200_000)
+FIGURES = {
+    "crowd": Figure(CROWD),
+    "solid": Figure(replace(CROWD, name="solid", sheet="solid.png")),
+    "specks": Figure(SPECKS),
+    "world-drawn": Figure(WORLD),
+    "extras": Figure(replace(CROWD, name="extras", options=("--extras",))),
+    "submit": Figure(SPECKS, drawn=False),
+    "world": Figure(WORLD, drawn=False),
+    "busy": Figure(BUSY, drawn=False, against_sdl2=True),
+    "sorted": Figure(Scene("sorted", "sorted", 200_000), drawn=False, beside="busy", against_sdl2=True),
+    "threads": Figure(replace(BUSY, name="threads", options=("--threads", "2")), drawn=False),
+    "busy-million": Figure(replace(BUSY, name="busy-million", sprites=1_000_000), drawn=False),
+    "particles": Figure(
+        Scene("particles", "particles", 1_000_000), drawn=False, beside="busy-million", against_sdl2=True
+    ),
+    "drift": Figure(Scene("drift", "drift", 1_000_000), drawn=False, beside="busy-million", against_sdl2=True),
+}
+# Fewer sprites, since SwiftShader takes seconds over a frame of Phaser's instanced quads. It also rounds vertices
+# coarsely, so that our trimmed quads differ from whole ones by 0.4 for 20,000 sprites, and by more in a fuller picture.
+BROWSER_FIGURES = {
+    name: Figure(Scene(f"browser-{name}", name, 50_000, max_captured_sprites=20_000)) for name in ("busy", "drift")
+}
+# Each is reported when its key is among the figures.
+OWN_RATIOS = {"extras": OwnRatio("extras", "crowd", "frame_ms"), "threads": OwnRatio("busy", "threads", "fill_ms")}
+
+
+def select(figures: Mapping[str, Figure], names: Iterable[str], sprites: int | None) -> dict[str, Figure]:
+    """The named figures and those that they are compared with, with `sprites` in place of their own counts."""
+    wanted: set[str | None] = set()
+    for name in names:
+        wanted |= {name, figures[name].beside}
+        if ratio := OWN_RATIOS.get(name):
+            wanted |= {ratio.numerator, ratio.denominator}
+    return {
+        name: replace(figure, scene=replace(figure.scene, sprites=sprites or figure.scene.sprites))
+        for name, figure in figures.items()
+        if name in wanted
+    }
