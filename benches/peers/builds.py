@@ -1,6 +1,5 @@
 """Builds the native programs."""
 
-import os
 import re
 import subprocess
 import sys
