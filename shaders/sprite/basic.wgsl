@@ -1,9 +1,9 @@
 // The shader for most sprites: a whole frame, transformed and tinted. Read this one first.
-// There is no vertex buffer. Each vertex fetches its sprite's record by its own index, and picks a corner.
+// There is no vertex buffer. Each vertex fetches its sprite's record by its own index, and picks a corner. A draw call has one
+// instance, whose index says where its sprites start.
 // A software adapter draws most of these with `src/gpu/software/culled.wgsl` instead, unless KINEOGRAPH_TUNING=card is set.
 
 @group(0) @binding(1) var atlas_sampler: sampler;
-@group(1) @binding(1) var atlas_pages: texture_2d_array<f32>;
 
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -13,17 +13,18 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let record = record_at(index >> 2);
-    let serial = record.header & SERIAL_MASK;
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32) -> Varyings {
+    let sprite = sprite_at(first, index >> 2);
+    let serial = sprite.header & SERIAL_MASK;
     let region = region_of(serial);
     let point = corner_of(region.quad, index);
-    let pixel = transform_point(pixels_from_frame(as_affine(record.payload)), point);
+    let pixel = transform_point(pixels_from_frame(as_affine(sprite.payload)), point);
+    let to_uv = uv_from_frame(region);
     return Varyings(
         clip_position(pixel, region.serial == serial),
-        point * region.to_uv.xy + region.to_uv.zw,
-        premultiplied_tint(record.color),
-        vec2f(f32(region.array_layer), alpha_factor(record.header)),
+        point * to_uv.xy + to_uv.zw,
+        premultiplied(sprite.tint),
+        vec2f(f32(region.array_layer), alpha_factor(sprite.header)),
     );
 }
 

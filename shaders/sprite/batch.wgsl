@@ -1,20 +1,86 @@
-// Reads the records and details of a batch. `record_entry` is in `batch_in_buffer.wgsl` or `batch_in_texture.wgsl`.
+// Reads the records of a batch. `unit_at` is in `batch_in_buffer.wgsl` or `batch_in_texture.wgsl`.
+// The structs and constants have twins in `src/draw/record.rs` and `src/gpu/sprites/view_buffers.rs`.
 
-// Whether the records are `CompactRecord`s, which take one entry each and not two.
-override COMPACT: bool = false;
+const MIRRORED = 1u << 30;
+const POSED = 1u << 29;
 
-@group(0) @binding(3) var details: texture_2d<u32>;
+const LAYOUT_UPRIGHT = 0u;
+const LAYOUT_FULL = 2u;
+const LAYOUT_DETAILED = 3u;
+const CHUNK_UNITS = (1u << 22) - 8;
+const LISTED = 1u << 30;
 
-fn record_at(index: u32) -> Record {
-    if COMPACT {
-        let entry = record_entry(index);
-        let compact = CompactRecord(bitcast<vec2f>(entry.xy), bitcast<f32>(entry.z), entry.w);
-        let transform = array(vec2f(compact.scale, 0.0), vec2f(0.0, compact.scale), compact.origin);
-        return Record(transform, compact.serial, 0xffffffff);
-    }
-    return decode_record(record_entry(index * 2), record_entry(index * 2 + 1));
+struct UprightRecord {
+    header: u32,
+    scale: f32,
+    origin: vec2f,
 }
 
-fn detail_at(index: u32) -> Detail {
-    return decode_detail(table_entry(details, index * 2), table_entry(details, index * 2 + 1));
+struct UniformRecord {
+    header: u32,
+    color: u32,
+    payload: array<vec2f, 2>,
+}
+
+struct Pose {
+    position: vec2f,
+    angle: u32,
+    scale: f32,
+    anchor: vec2f,
+}
+
+// The addresses of records that are not simply drawn one after another, as when they are sorted. Four to an entry.
+@group(0) @binding(3) var addresses: texture_2d<u32>;
+
+// `first` is the address of the draw call's first record or, with `LISTED`, the index of that in `addresses`.
+fn address_of(first: u32, quad: u32) -> u32 {
+    if (first & LISTED) != 0 {
+        return table_word(addresses, first - LISTED + quad);
+    }
+    let units = select(2 + first % 4, 8u, first % 4 == LAYOUT_DETAILED);
+    return first + ((quad * units) << OFFSET_SHIFT);
+}
+
+fn vector_at(offset: u32) -> vec2f {
+    return bitcast<vec2f>(unit_at(offset));
+}
+
+fn sprite_at(first: u32, quad: u32) -> Sprite {
+    let address = address_of(first, quad);
+    let record_layout = address % 4;
+    let offset = (address >> OFFSET_SHIFT) % CHUNK_UNITS;
+
+    // Each layout begins like the one before, and adds to it. A pose's angle is kept in words, since it is no float.
+    let start = unit_at(offset);
+    let upright = UprightRecord(start.x, bitcast<f32>(start.y), vector_at(offset + 1));
+    var second = bitcast<vec2u>(vec2f(upright.scale, 0.0));
+    var color = 0xffffffffu;
+    if record_layout != LAYOUT_UPRIGHT {
+        color = start.y;
+        second = unit_at(offset + 2);
+    }
+    let record = UniformRecord(upright.header, color, array(upright.origin, bitcast<vec2f>(second)));
+    let handedness = select(1.0, -1.0, (record.header & MIRRORED) != 0);
+    var third = perpendicular(record.payload[1]) * handedness;
+    if record_layout >= LAYOUT_FULL {
+        third = vector_at(offset + 3);
+    }
+    var payload = array(record.payload[0], record.payload[1], third);
+    if (record.header & POSED) != 0 {
+        let middle = size_of(region_of(record.header & SERIAL_MASK)) / 2.0;
+        let pose = Pose(record.payload[0], second.x, record.payload[1].y, select(middle, third, record_layout >= LAYOUT_FULL));
+        let x_axis = rotation_by_turns(f32(bitcast<i32>(pose.angle)) / TWO_TO_32) * pose.scale;
+        let y_axis = perpendicular(x_axis) * handedness;
+        payload = array(pose.position - (x_axis * pose.anchor.x + y_axis * pose.anchor.y), x_axis, y_axis);
+    }
+
+    var sprite = plain_sprite(Record(record.header, record.color, payload));
+    if record_layout == LAYOUT_DETAILED {
+        let words = unit_at(offset + 4);
+        let detail = Detail(words.x, words.y, array(vector_at(offset + 5), vector_at(offset + 6), vector_at(offset + 7)));
+        sprite.kind = detail.kind;
+        sprite.flash = premultiplied(unpack4x8unorm(detail.flash));
+        sprite.detail = detail.payload;
+    }
+    return sprite;
 }

@@ -1,7 +1,7 @@
 // A batch's records in a storage buffer, which is the cheapest place to upload to.
 
-@group(0) @binding(2) var<storage> records: array<vec4u>;
+@group(0) @binding(2) var<storage> records: array<vec2u>;
 
-fn record_entry(index: u32) -> vec4u {
-    return records[index];
+fn unit_at(offset: u32) -> vec2u {
+    return records[offset];
 }

@@ -2,6 +2,7 @@
 
 @group(0) @binding(2) var records: texture_2d<u32>;
 
-fn record_entry(index: u32) -> vec4u {
-    return table_entry(records, index);
+fn unit_at(offset: u32) -> vec2u {
+    let entry = table_entry(records, offset / 2);
+    return select(entry.xy, entry.zw, offset % 2 == 1);
 }

@@ -19,8 +19,8 @@ struct ViewUniforms {
 struct Region {
     // What is left of the frame after trimming.
     quad: vec4f,
-    // The scale and offset from the frame's pixels to texture coordinates.
-    to_uv: vec4f,
+    // The scale and offset from the frame's pixels to a page's texels, which stay the same when the page grows.
+    to_texels: vec4f,
     // The centres of the outermost texels.
     bounds: vec4f,
     serial: u32,
@@ -33,6 +33,7 @@ struct Region {
 
 @group(0) @binding(0) var<uniform> view: ViewUniforms;
 @group(1) @binding(0) var atlas_regions: texture_2d<u32>;
+@group(1) @binding(1) var atlas_pages: texture_2d_array<f32>;
 
 // Twin: `WIDTH` in `src/gpu/sprites/table.rs`.
 const TABLE_WIDTH = 2048u;
@@ -40,6 +41,13 @@ const TABLE_WIDTH = 2048u;
 // A table is an array of 16-byte entries, stored row by row in a texture.
 fn table_entry(table: texture_2d<u32>, index: u32) -> vec4u {
     return textureLoad(table, vec2(index % TABLE_WIDTH, index / TABLE_WIDTH), 0);
+}
+
+// An element of a table that has four to an entry.
+fn table_word(table: texture_2d<u32>, index: u32) -> u32 {
+    let entry = table_entry(table, index / 4);
+    let pair = select(entry.xy, entry.zw, (index & 2) != 0);
+    return select(pair.x, pair.y, (index & 1) != 0);
 }
 
 // The region in the slot of a serial number. If its own `serial` differs, the frame has been removed.
@@ -54,9 +62,23 @@ fn region_of(serial: u32) -> Region {
     );
 }
 
+fn size_of(region: Region) -> vec2f {
+    return vec2f(vec2(region.size & 0xffff, region.size >> 16));
+}
+
+// The scale and offset from a frame's pixels to texture coordinates.
+fn uv_from_frame(region: Region) -> vec4f {
+    return region.to_texels / vec2f(textureDimensions(atlas_pages)).xyxy;
+}
+
 // From the world to the render target's pixels.
 fn camera() -> Affine {
-    return Affine(view.camera_x_axis, view.camera_y_axis, view.camera_origin);
+    return Affine(view.camera_origin, view.camera_x_axis, view.camera_y_axis);
+}
+
+// A quarter turn clockwise.
+fn perpendicular(vector: vec2f) -> vec2f {
+    return vec2f(-vector.y, vector.x);
 }
 
 fn transform_vector(affine: Affine, vector: vec2f) -> vec2f {
@@ -71,10 +93,21 @@ fn transform_point(affine: Affine, point: vec2f) -> vec2f {
 fn pixels_from_frame(world_from_frame: Affine) -> Affine {
     let origin = transform_point(camera(), world_from_frame.origin);
     return Affine(
+        select(origin, floor(origin + 0.5), view.snap_to_pixels != 0),
         transform_vector(camera(), world_from_frame.x_axis),
         transform_vector(camera(), world_from_frame.y_axis),
-        select(origin, floor(origin + 0.5), view.snap_to_pixels != 0),
     );
+}
+
+// The width of one of the target's pixels, along each axis of the frame.
+fn pixel_footprint(transform: Affine) -> vec2f {
+    let area = max(abs(determinant(mat2x2f(transform.x_axis, transform.y_axis))), 1e-20);
+    return vec2f(length(transform.y_axis), length(transform.x_axis)) / area;
+}
+
+// The width of the filter's ramp between two texels: a texel, or with the pixel-art filter a pixel of the target.
+fn ramp_width(footprint: vec2f) -> vec2f {
+    return select(vec2f(1.0), clamp(footprint, vec2f(1e-6), vec2f(1.0)), view.pixel_art != 0);
 }
 
 // The low two bits of a vertex's index pick its corner. The rest are the index of its sprite.
@@ -88,11 +121,6 @@ fn clip_position(pixel: vec2f, visible: bool) -> vec4f {
     let finite = (bitcast<u32>(pixel.x + pixel.y) & 0x7f800000) != 0x7f800000;
     let clip = pixel * view.clip_per_pixel + vec2f(-1.0, 1.0);
     return vec4f(select(vec2f(2.0), clip, visible && finite), 0.0, 1.0);
-}
-
-fn premultiplied_tint(color: u32) -> vec4f {
-    let straight = unpack4x8unorm(color);
-    return vec4f(straight.rgb * straight.a, straight.a);
 }
 
 // Premultiplied blending adds a colour whose alpha is 0, so additive sprites need no draw call of their own.

@@ -67,7 +67,7 @@ fn kineograph_fragment(in: kineograph_Varyings) -> @location(0) vec4f {
         color = vec4f(shaded.rgb * shaded.a, shaded.a);
     }
     color *= in.tint;
-    color = vec4f(mix(color.rgb, in.flash.rgb * color.a, in.flash.a), color.a);
+    color = vec4f(color.rgb * (1.0 - in.flash.a) + in.flash.rgb * color.a, color.a);
     if kineograph_OPAQUE {
         color.a = 1.0;
     }

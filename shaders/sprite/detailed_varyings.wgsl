@@ -4,6 +4,7 @@ struct kineograph_Varyings {
     @builtin(position) position: vec4f,
     @location(0) point: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
+    // Premultiplied by its strength.
     @location(2) @interpolate(flat, either) flash: vec4f,
     // These four are of the two nearest mipmap levels; see `Region`.
     @location(3) @interpolate(flat, either) to_uv: vec4f,

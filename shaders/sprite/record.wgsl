@@ -1,64 +1,53 @@
-// A sprite as the CPU wrote it. Every struct and constant here has a twin in `src/draw/record.rs`, which explains them.
-
-struct Record {
-    payload: array<vec2f, 3>,
-    header: u32,
-    color: u32,
-}
-
-struct CompactRecord {
-    origin: vec2f,
-    scale: f32,
-    serial: u32,
-}
-
-struct Detail {
-    payload: array<vec2f, 3>,
-    serial: u32,
-    flash: u32,
-}
+// A sprite as the CPU wrote it, and as the shaders use it. `src/draw/record.rs` has the twins, and explains them.
 
 const ADDITIVE = 1u << 31;
 const SERIAL_MASK = (1u << 29) - 1;
-const INDEX_BITS = 26u;
+// An address is a record's offset, in units of 8 bytes, above its layout.
+const OFFSET_SHIFT = 3u;
 
 const KIND_FRAME = 0u;
-const KIND_ANIMATED = 8u;
-const KIND_FLASHED = 9u;
-const KIND_SOURCE_RECT = 10u;
-const KIND_ROUNDED_BOX = 11u;
-const KIND_TRIANGLE = 12u;
+const KIND_SOURCE_RECT = 1u;
+const KIND_ROUNDED_BOX = 2u;
+const KIND_TRIANGLE = 3u;
 
-fn kind_of(record: Record) -> u32 {
-    let header = record.header & ~ADDITIVE;
-    return select(header >> INDEX_BITS, KIND_FRAME, header <= SERIAL_MASK);
+struct Record {
+    header: u32,
+    color: u32,
+    payload: array<vec2f, 3>,
 }
 
-// The index of the record's detail or track, for every kind but `KIND_FRAME`.
-fn index_of(record: Record) -> u32 {
-    return record.header & ((1u << INDEX_BITS) - 1);
+struct Detail {
+    kind: u32,
+    flash: u32,
+    payload: array<vec2f, 3>,
 }
 
-// A record and a detail each take two entries of a table.
-
-fn decode_payload(first: vec4u, second: vec4u) -> array<vec2f, 3> {
-    return array(bitcast<vec2f>(first.xy), bitcast<vec2f>(first.zw), bitcast<vec2f>(second.xy));
+// What `sprite_at` returns, whether it reads a batch, a retained layer or particles. All zeros draw nothing.
+struct Sprite {
+    header: u32,
+    payload: array<vec2f, 3>,
+    // With straight alpha.
+    tint: vec4f,
+    // Premultiplied by its strength.
+    flash: vec4f,
+    kind: u32,
+    detail: array<vec2f, 3>,
 }
 
-fn decode_record(first: vec4u, second: vec4u) -> Record {
-    return Record(decode_payload(first, second), second.z, second.w);
+fn plain_sprite(record: Record) -> Sprite {
+    return Sprite(record.header, record.payload, unpack4x8unorm(record.color), vec4f(), KIND_FRAME, array<vec2f, 3>());
 }
 
-fn decode_detail(first: vec4u, second: vec4u) -> Detail {
-    return Detail(decode_payload(first, second), second.z, second.w);
+fn premultiplied(straight: vec4f) -> vec4f {
+    return vec4f(straight.rgb * straight.a, straight.a);
 }
 
-// The types that a payload can have. The record's kind says which applies.
+// The types that a payload can have. The sprite's kind says which applies.
 
 struct Affine {
+    origin: vec2f,
     x_axis: vec2f,
     y_axis: vec2f,
-    origin: vec2f,
 }
 
 fn as_affine(payload: array<vec2f, 3>) -> Affine {

@@ -7,7 +7,7 @@ use super::pages::Allocation;
 use super::tile::Tile;
 use crate::error::Result;
 use crate::geom::Rect;
-use crate::id::next_serial;
+use crate::id::{next_revision, next_serial};
 
 /// A frame, a mipmap level of one, or a render target.
 pub(super) struct Entry {
@@ -28,7 +28,7 @@ pub(super) struct Entry {
 #[repr(C)]
 pub(crate) struct Region {
     pub quad: Vec4,
-    pub to_uv: Vec4,
+    pub to_texels: Vec4,
     pub bounds: Vec4,
     pub serial: u32,
     pub array_layer: u32,
@@ -39,12 +39,12 @@ pub(crate) struct Region {
 const _: () = assert!(size_of::<Region>() == 64);
 
 impl Entry {
-    fn region(&self, page: UVec2) -> Region {
+    fn region(&self) -> Region {
         let size = self.size.as_vec2();
         let whole = Rect::at(Vec2::ZERO, size);
         let mut region = Region {
             quad: (whole.min, whole.max).into(),
-            to_uv: (size.recip(), Vec2::ZERO).into(),
+            to_texels: (Vec2::ONE, Vec2::ZERO).into(),
             bounds: (whole.min + 0.5, whole.max - 0.5).into(),
             serial: self.serial,
             array_layer: 0,
@@ -54,9 +54,8 @@ impl Entry {
         if let (Some(tile), Some(allocation)) = (&self.tile, self.allocation) {
             let texel = size / tile.image_size.as_vec2();
             let centres = Rect::at(tile.origin.as_vec2(), tile.size().as_vec2()).grown(-1.5);
-            let uv_offset = (allocation.corner.as_ivec2() - tile.origin).as_vec2() / page.as_vec2();
             region.quad = (tile.visible.min * texel, tile.visible.max * texel).into();
-            region.to_uv = ((texel * page.as_vec2()).recip(), uv_offset).into();
+            region.to_texels = (texel.recip(), (allocation.corner.as_ivec2() - tile.origin).as_vec2()).into();
             region.bounds = (centres.min * texel, centres.max * texel).into();
             region.array_layer = allocation.array_layer;
         }
@@ -68,12 +67,14 @@ impl Entry {
 /// whole number, so one comparison tells a live id from a stale one, on the CPU and on the GPU.
 pub(super) struct EntryMap {
     slots: Vec<Option<Entry>>,
+    /// The revision of each slot's last change.
+    changed_at: Vec<u64>,
     live: usize,
 }
 
 impl Default for EntryMap {
     fn default() -> Self {
-        Self { slots: (0..256).map(|_| None).collect(), live: 0 }
+        Self { slots: (0..256).map(|_| None).collect(), changed_at: vec![0; 256], live: 0 }
     }
 }
 
@@ -88,8 +89,12 @@ impl EntryMap {
             // Numbers that differ in their low bits still differ with one bit more.
             let doubled = (0..self.slots.len() * 2).map(|_| None).collect();
             let entries = std::mem::replace(&mut self.slots, doubled);
-            self.live = 0;
-            entries.into_iter().flatten().for_each(|entry| self.insert(entry));
+            for entry in entries.into_iter().flatten() {
+                let slot = self.slot(entry.serial);
+                self.slots[slot] = Some(entry);
+            }
+            // A copy of the table doubles by repeating itself. A region in a slot that is not its own is never matched.
+            self.changed_at.extend_from_within(..);
         }
         loop {
             let serial = next_serial()?.get();
@@ -102,7 +107,7 @@ impl EntryMap {
     /// The entry's slot must be free.
     pub fn insert(&mut self, entry: Entry) {
         let slot = self.slot(entry.serial);
-        self.slots[slot] = Some(entry);
+        (self.slots[slot], self.changed_at[slot]) = (Some(entry), next_revision());
         self.live += 1;
     }
 
@@ -110,14 +115,17 @@ impl EntryMap {
         self.slots[self.slot(serial)].as_ref().filter(|entry| entry.serial == serial)
     }
 
+    /// It counts as a change.
     pub fn get_mut(&mut self, serial: u32) -> Option<&mut Entry> {
         let slot = self.slot(serial);
+        self.changed_at[slot] = next_revision();
         self.slots[slot].as_mut().filter(|entry| entry.serial == serial)
     }
 
     pub fn remove(&mut self, serial: u32) -> Option<Entry> {
         let slot = self.slot(serial);
         let removed = self.slots[slot].take_if(|entry| entry.serial == serial)?;
+        self.changed_at[slot] = next_revision();
         self.live -= 1;
         Some(removed)
     }
@@ -126,9 +134,21 @@ impl EntryMap {
         self.slots.iter().flatten()
     }
 
-    /// A region for each slot.
-    pub fn regions(&self, page: UVec2) -> impl ExactSizeIterator<Item = Region> {
-        let vacant = Region { serial: u32::MAX, ..Region::zeroed() };
-        self.slots.iter().map(move |slot| slot.as_ref().map_or(vacant, |entry| entry.region(page)))
+    pub fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The slots that have changed after `revision`, in order.
+    pub fn changed_since(&self, revision: u64) -> impl Iterator<Item = usize> {
+        self.changed_at.iter().enumerate().filter(move |(_, changed)| **changed > revision).map(|(slot, _)| slot)
+    }
+
+    pub fn in_slot(&self, slot: usize) -> Option<&Entry> {
+        self.slots[slot].as_ref()
+    }
+
+    /// A vacant slot has a region of zeros. Its serial number is that of the white pixel, whose slot is never vacant.
+    pub fn region(&self, slot: usize) -> Region {
+        self.in_slot(slot).map_or(Region::zeroed(), Entry::region)
     }
 }

@@ -49,6 +49,8 @@ pub struct Atlas {
     /// Increases with every change.
     revision: u64,
     target_count: usize,
+    /// Whether a frame has been replaced by one of another size, which its old ids do not know.
+    has_resized_frames: bool,
 }
 
 impl Default for Atlas {
@@ -79,6 +81,7 @@ impl Atlas {
             packing: revision,
             revision,
             target_count: 0,
+            has_resized_frames: false,
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
         atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
@@ -156,6 +159,7 @@ impl Atlas {
             None => self.entries.new_serial()?,
         };
         let size = UVec2::from(image.dimensions());
+        self.has_resized_frames |= old.is_some_and(|old| old.size() != size.as_vec2());
         premultiply(&mut image);
         self.insert(first, size, Some(Tile::new(&image)));
         let mut larger = first;
@@ -187,23 +191,37 @@ impl Atlas {
         }
     }
 
-    /// Allocates room for the new tiles, and moves all the others too if the pages have to grow.
+    /// Allocates room for the new tiles.
     fn pack(&mut self) {
-        self.revision = next_revision();
         if std::mem::take(&mut self.may_shrink) {
             self.pages = Pages::default();
             self.deallocate_all();
         }
+        let mut repacks = None;
         while let Err(tile) = self.allocate_new_tiles() {
             self.pages.grow(tile);
-            self.deallocate_all();
+            if *repacks.get_or_insert_with(|| self.is_mostly_new()) {
+                self.pages.clear();
+                self.deallocate_all();
+            }
         }
         self.unallocated.clear();
+        self.revision = next_revision();
+    }
+
+    /// Whether the old tiles are so few that uploading them again is a small price for packing all of them afresh.
+    fn is_mostly_new(&self) -> bool {
+        let texels = |entry: &Entry| entry.tile.as_ref().map_or(0, |tile| tile.size().as_u64vec2().element_product());
+        let new: u64 = self.unallocated.iter().filter_map(|&serial| self.entries.get(serial)).map(texels).sum();
+        self.entries.iter().map(texels).sum::<u64>() - new <= new / 8
     }
 
     fn deallocate_all(&mut self) {
         self.packing = next_revision();
         self.unallocated = self.entries.iter().map(|entry| entry.serial).collect();
+        for &serial in &self.unallocated {
+            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.allocation = None);
+        }
     }
 
     /// Refuses a frame that does not fit on a page with sides of `limit`.
@@ -227,9 +245,11 @@ impl Atlas {
         // A shelf packer works best with the tallest tiles first.
         self.unallocated.sort_by_cached_key(|&serial| (Reverse(height(serial)), serial));
         for &serial in &self.unallocated {
-            if let Some(Entry { tile: Some(tile), allocation, allocated_at, .. }) = self.entries.get_mut(serial) {
+            if let Some(Entry { tile: Some(tile), allocation: allocation @ None, allocated_at, .. }) =
+                self.entries.get_mut(serial)
+            {
                 *allocation = Some(self.pages.allocate(tile.size()).ok_or(tile.size())?);
-                *allocated_at = self.revision;
+                *allocated_at = next_revision();
             }
         }
         Ok(())
@@ -255,7 +275,7 @@ impl Atlas {
             packing: self.packing,
             page_size: self.pages.size(),
             array_layers: self.pages.array_layers(),
-            slots: self.regions().len(),
+            slots: self.entries.slot_count(),
         }
     }
 
@@ -268,13 +288,19 @@ impl Atlas {
         self.revision
     }
 
-    pub(crate) fn regions(&self) -> impl ExactSizeIterator<Item = Region> {
-        self.entries.regions(self.pages.size())
+    /// The slots of the table of regions that have changed after `revision`, in order.
+    pub(crate) fn slots_changed_since(&self, revision: u64) -> impl Iterator<Item = usize> {
+        self.entries.changed_since(revision)
+    }
+
+    pub(crate) fn region(&self, slot: usize) -> Region {
+        self.entries.region(slot)
     }
 
     /// The premultiplied tiles that were allocated after `revision`.
     pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Allocation, &RgbaImage)> {
-        let newer = self.entries.iter().filter(move |entry| entry.allocated_at > revision);
+        let changed = self.entries.changed_since(revision).filter_map(|slot| self.entries.in_slot(slot));
+        let newer = changed.filter(move |entry| entry.allocated_at > revision);
         newer.filter_map(|entry| Some((entry.allocation?, &entry.tile.as_ref()?.pixels)))
     }
 
@@ -284,20 +310,26 @@ impl Atlas {
         self.entries.get(serial).and_then(|entry| Some((entry.tile.as_ref()?, entry.allocated_at)))
     }
 
+    pub(crate) fn has_resized_frames(&self) -> bool {
+        self.has_resized_frames
+    }
+
     pub(crate) fn has_targets(&self) -> bool {
         self.target_count > 0
     }
 
-    /// The size of a render target that is still alive.
-    pub(crate) fn target_size(&self, serial: u32) -> Option<UVec2> {
+    /// The size of a frame or a render target that is still alive.
+    #[inline]
+    pub(crate) fn size_of(&self, serial: u32) -> Option<UVec2> {
         self.entries.get(serial).map(|entry| entry.size)
     }
 }
 
-/// The sizes of the textures that hold an atlas. While this stays the same, no tile moves.
+/// The sizes of the textures that hold an atlas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct AtlasLayout {
-    packing: u64,
+    /// While this stays the same, no tile moves, and the rest only grow.
+    pub packing: u64,
     pub page_size: UVec2,
     pub array_layers: u32,
     /// The length of the table of regions, a power of two.

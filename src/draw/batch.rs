@@ -1,17 +1,21 @@
 //! The list of sprites for one view, in the form that the GPU reads.
 
-use std::time::Duration;
-
 use bytemuck::Zeroable;
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 
+use super::births::ParticleDraw;
 use super::paint::Paint;
-use super::record::{CompactRecord, Detail, Kind, Record, RoundedBox, SourceRect};
-use super::retained::SharedStore;
-use super::runs::{DrawState, Run, Runs, ShaderTier, TextureSource};
+use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, SourceRect};
+use super::retained::layer_draw::LayerDraw;
+use super::runs::{DrawState, Merger, Records, Run, Source};
 use super::sort::{Sort, Sorter};
+use super::stream::RecordStream;
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
+
+/// The units of records that one draw call can reach. With the rest of a last record they are 32 MiB, well within what
+/// any device can bind.
+pub(crate) const CHUNK_UNITS: usize = (1 << 22) - Layout::Detailed.units() as usize;
 
 /// How a frame's texels are sampled when they do not match the screen's pixels one to one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +40,13 @@ pub(super) enum Geometry {
     RoundedBox(RoundedBox),
 }
 
+/// Sprites that stay on the GPU from frame to frame, of which a batch holds only a reference.
+#[derive(Clone, Debug)]
+pub(crate) enum Resident {
+    Layer(LayerDraw),
+    Particles(ParticleDraw),
+}
+
 /// The sprites of one view, with its camera and settings. [`begin`](Self::begin) starts to fill it.
 ///
 /// Keep it from frame to frame: once it has grown, filling it allocates nothing.
@@ -43,23 +54,29 @@ pub(super) enum Geometry {
 #[derive(Clone, Debug)]
 #[doc(alias = "SpriteBatch", alias = "ID3DXSprite")]
 pub struct Batch {
-    /// Holds the sprites until one does not fit a compact record. Then they all move to `records`.
-    pub(crate) compact: Vec<CompactRecord>,
-    is_compact: bool,
-    pub(crate) records: Vec<Record>,
-    pub(crate) details: Vec<Detail>,
-    /// Each retained layer, and the time to show it at.
-    pub(crate) retained_layers: Vec<(SharedStore, Duration)>,
+    pub(crate) stream: RecordStream,
+    /// The addresses of the records of listed runs, padded to a multiple of four.
+    pub(crate) list: Vec<Address>,
+    pub(crate) residents: Vec<Resident>,
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
     pub(crate) filter: Filter,
     pub(crate) snap_to_pixels: bool,
     pub(super) scissor: Option<Rect>,
-    pub(super) runs: Runs,
     pub(super) sorter: Sorter,
-    /// Scratch space for formatting text.
+    /// How many of the stream's runs come before the present sort.
+    settled_runs: usize,
+    merger: Merger,
+    /// Scratch space: for `gather`, for the parts of a split, and for formatting text.
+    spare_stream: RecordStream,
+    pub(super) parts: Vec<Part>,
     pub(super) text_buffer: String,
 }
+
+/// A batch that another thread fills. The alignment keeps threads off each other's cache lines.
+#[derive(Clone, Debug, Default)]
+#[repr(align(128))]
+pub(super) struct Part(pub Batch);
 
 impl Default for Batch {
     fn default() -> Self {
@@ -71,150 +88,201 @@ impl Batch {
     /// An empty batch.
     pub fn new() -> Self {
         Self {
-            compact: Vec::new(),
-            is_compact: true,
-            records: Vec::new(),
-            details: Vec::new(),
-            retained_layers: Vec::new(),
+            stream: RecordStream::default(),
+            list: Vec::new(),
+            residents: Vec::new(),
             camera: Camera::default(),
             screen: Screen::new(0, 0),
             filter: Filter::Linear,
             snap_to_pixels: false,
             scissor: None,
-            runs: Runs::default(),
             sorter: Sorter::default(),
+            settled_runs: 0,
+            merger: Merger::default(),
+            spare_stream: RecordStream::default(),
+            parts: Vec::new(),
             text_buffer: String::new(),
         }
     }
 
     /// Empties the batch, and keeps its memory.
-    pub(super) fn reset(&mut self, screen: Screen, camera: &Camera) {
-        self.compact.clear();
-        self.is_compact = true;
-        self.records.clear();
-        self.details.clear();
-        self.retained_layers.clear();
-        self.runs.clear();
-        self.sorter.begin(Sort::None, 0);
-        (self.camera, self.screen) = (*camera, screen);
+    pub(super) fn reset(&mut self, screen: Screen, camera: &Camera, has_resized_frames: bool) {
+        self.stream.clear();
+        self.stream.has_resized_frames = has_resized_frames;
+        self.list.clear();
+        self.residents.clear();
+        self.merger.merged.clear();
+        self.sorter.begin(Sort::None);
+        (self.camera, self.screen, self.settled_runs) = (*camera, screen, 0);
         (self.filter, self.scissor, self.snap_to_pixels) = (Filter::Linear, None, false);
     }
 
     /// Adds a quad. `y` is its key in a sort by y.
     #[inline(always)]
-    pub(super) fn push(&mut self, frame: FrameId, world_from_frame: Affine2, geometry: Geometry, paint: Paint, y: f32) {
+    pub(super) fn push(
+        &mut self,
+        frame: FrameId,
+        placement: impl Into<Placement>,
+        geometry: Geometry,
+        paint: Paint,
+        y: f32,
+    ) {
+        let placement = placement.into();
         let is_usual = matches!(geometry, Geometry::WholeFrame)
+            && frame.is_plain()
             && matches!(
                 paint,
                 Paint { flash: Color { a: 0, .. }, blend: Blend::Alpha | Blend::Add, material: None, .. }
             );
-        if self.is_compact {
-            match CompactRecord::new(world_from_frame, frame.serial(), paint).filter(|_| is_usual && frame.is_plain()) {
-                Some(compact) => return self.compact.push(compact),
-                None => self.expand(),
-            }
+        let record = Record::quad(placement, frame.serial(), paint.color, paint.blend);
+        if is_usual && let Some(layout) = self.stream.usual_layout(&record, placement.is_uniform) {
+            self.sorter.add_key(paint.layer, y, || self.stream.next_address());
+            return self.stream.push(layout, record);
         }
-        let reference = if is_usual && frame.is_plain() && self.runs.is_in_default_state() {
-            (Kind::Frame, frame.serial())
-        } else {
-            self.prepare_unusual(
-                (frame.serial(), frame.target(), frame.has_mipmaps()),
-                geometry,
-                (paint.flash, paint.blend, paint.material),
-            )
-        };
-        self.sorter.add_key(paint.layer, y);
-        self.records.push(Record::quad(world_from_frame, reference, paint));
+        let Record { header, color, payload: [first, second, third] } = record;
+        self.push_unusual(
+            (header, color, placement.is_uniform),
+            (first, second),
+            (third, y, paint.layer),
+            (frame.target(), frame.has_mipmaps()),
+            geometry,
+            (paint.flash, paint.blend, paint.material),
+        );
     }
 
-    /// Switches from compact records to whole ones.
+    /// Adds a quad that needs another state, another layout or a detail. It takes tuples of fields, since passing a whole
+    /// record, frame or paint would make every caller write them to the stack.
     #[cold]
     #[inline(never)]
-    pub(super) fn expand(&mut self) {
-        self.is_compact = false;
-        self.records.extend(self.compact.drain(..).map(CompactRecord::expanded));
-    }
-
-    /// Sets the state and adds the detail that the next quad needs, and returns its kind and index.
-    /// It takes fields, since passing a whole frame or paint would make every caller write them to the stack.
-    #[cold]
-    #[inline(never)]
-    fn prepare_unusual(
+    fn push_unusual(
         &mut self,
-        (serial, target, mipmaps): (u32, Option<u32>, bool),
+        (header, color, is_uniform): (u32, Color, bool),
+        (first, second): (Vec2, Vec2),
+        (third, y, layer): (Vec2, f32, i16),
+        (target, mipmaps): (Option<u32>, bool),
         geometry: Geometry,
         (flash, blend, material): (Color, Blend, Option<MaterialId>),
-    ) -> (Kind, u32) {
-        let (kind, detail) = match geometry {
-            Geometry::WholeFrame if flash.a == 0 => (Kind::Frame, None),
-            Geometry::WholeFrame => (Kind::Flashed, Some(Detail::new((), serial, flash))),
-            Geometry::SourceRect(source) => (Kind::SourceRect, Some(Detail::new(source, serial, flash))),
-            Geometry::RoundedBox(shape) => (Kind::RoundedBox, Some(Detail::new(shape, serial, flash))),
-        };
-        self.set_state(kind, (target, mipmaps), blend, material);
-        (kind, detail.map_or(serial, |detail| self.push_detail(detail)))
-    }
-
-    /// Sets the draw state for the records that follow.
-    pub(super) fn set_state(
-        &mut self,
-        kind: Kind,
-        (target, mipmaps): (Option<u32>, bool),
-        blend: Blend,
-        material: Option<MaterialId>,
     ) {
-        let shader = if mipmaps && kind != Kind::SourceRect {
-            ShaderTier::Mipmapped
-        } else if kind != Kind::Frame || material.is_some() || blend == Blend::Opaque {
-            ShaderTier::Detailed
-        } else {
-            ShaderTier::Basic
+        let detail = match geometry {
+            Geometry::WholeFrame => (flash.a != 0).then(|| Detail::new(Kind::Frame, (), flash)),
+            Geometry::SourceRect(source) => Some(Detail::new(Kind::SourceRect, source, flash)),
+            Geometry::RoundedBox(shape) => Some(Detail::new(Kind::RoundedBox, shape, flash)),
         };
-        // Additive blending is a bit of the record.
-        let blend = if blend == Blend::Add { Blend::Alpha } else { blend };
-        let source = target.map_or(TextureSource::Atlas, TextureSource::Target);
-        self.runs.set_state(self.records.len(), DrawState { source, material, blend, shader });
+        let mipmaps = mipmaps && !matches!(geometry, Geometry::SourceRect(_));
+        let source = target.map_or(Source::Atlas, Source::Target);
+        let state = DrawState::new(source, (detail.is_some(), mipmaps), blend, material);
+        let record = Record { header, color, payload: [first, second, third] };
+        let needed = match is_uniform {
+            true if record.is_upright() => Layout::Upright,
+            true => Layout::Uniform,
+            false => Layout::Full,
+        };
+        self.push_record(state, needed, (record, detail), (layer, y));
     }
 
-    /// Returns the detail's index.
-    #[inline]
-    pub(super) fn push_detail(&mut self, detail: Detail) -> u32 {
-        self.details.push(detail);
-        self.details.len() as u32 - 1
+    /// Adds any record, with its sort layer and y. Without a detail, it needs at least the layout `needed`.
+    #[inline(always)]
+    pub(super) fn push_record(
+        &mut self,
+        state: DrawState,
+        needed: Layout,
+        (record, detail): (Record, Option<Detail>),
+        (layer, y): (i16, f32),
+    ) {
+        let layout = self.stream.layout_for(state, if detail.is_some() { Layout::Detailed } else { needed });
+        self.sorter.add_key(layer, y, || self.stream.next_address());
+        self.stream.push_with_detail(layout, record, detail);
     }
 
-    pub(super) fn push_retained_layer(&mut self, layer: SharedStore, time: Duration) {
-        self.expand();
-        let source = TextureSource::RetainedLayer(self.retained_layers.len() as u32);
-        self.runs.set_state(self.records.len(), DrawState { source, ..DrawState::default() });
-        self.sorter.add_key(i16::MIN, f32::NEG_INFINITY);
-        self.records.push(Record::zeroed());
-        self.retained_layers.push((layer, time));
+    /// Adds a reference to resident sprites, which go behind the rest of their sort layer.
+    pub(super) fn push_resident(&mut self, resident: Resident, layer: i16) {
+        let state = DrawState { source: Source::Resident(self.residents.len() as u32), ..DrawState::default() };
+        self.push_record(state, Layout::Upright, (Record::zeroed(), None), (layer, f32::NEG_INFINITY));
+        self.residents.push(resident);
     }
 
-    /// Puts the records in the order that was asked for.
-    pub(super) fn apply_sort(&mut self) {
-        self.sorter.apply(&mut self.records, &mut self.runs);
+    /// Adds all that `part` holds, as if it had been drawn here.
+    pub(super) fn join(&mut self, part: &mut Self) {
+        let earlier = self.residents.len() as u32;
+        let moved_by = self.stream.join(&mut part.stream, |state| match state.source {
+            Source::Resident(index) => DrawState { source: Source::Resident(earlier + index), ..state },
+            _ => state,
+        });
+        self.sorter.join(&part.sorter, moved_by);
+        self.residents.append(&mut part.residents);
     }
 
-    /// The number of records, with the blank one of each retained layer.
-    pub(crate) fn len(&self) -> usize {
-        self.compact.len() + self.records.len()
+    /// Sorts the records since the last call as was asked then, and starts on a new sort.
+    pub(super) fn begin_sort(&mut self, sort: Sort) {
+        self.stream.close_run();
+        if !self.is_too_large() {
+            self.sorter.apply(&mut self.stream.runs, self.settled_runs, &mut self.list);
+        }
+        self.settled_runs = self.stream.runs.len();
+        self.sorter.begin(sort);
     }
 
-    #[inline]
-    pub(crate) fn record(&self, index: usize) -> Record {
-        if self.is_compact { self.compact[index].expanded() } else { self.records[index] }
+    /// Sorts the records, and finds the runs to draw.
+    pub(super) fn finish(&mut self) {
+        self.begin_sort(Sort::None);
+        if self.is_too_large() {
+            return;
+        }
+        if self.stream.len() > CHUNK_UNITS && !self.list.is_empty() {
+            self.gather();
+        }
+        self.stream.finish();
+        self.merger.merge(&self.stream.runs, &mut self.list);
+        self.list.resize(self.list.len().next_multiple_of(4), Address::default());
     }
 
-    /// See [`Runs::merge`].
-    pub(crate) fn merge_runs(&self, min_shader: ShaderTier, merged: &mut Vec<Run>) {
-        self.runs.merge(self.len(), min_shader, merged);
+    /// Moves sorted records into their order, so that each draw call finds all of its own in one chunk.
+    fn gather(&mut self) {
+        let gathered = &mut self.spare_stream;
+        gathered.clear();
+        for run in &self.stream.runs {
+            for address in (0..run.count).map(|index| run.address(index, &self.list)) {
+                gathered.push_copy(&self.stream, address, run.state);
+            }
+        }
+        std::mem::swap(&mut self.stream, gathered);
+        self.list.clear();
+    }
+
+    /// Whether it has more records than addresses reach. It then has no runs.
+    pub(crate) fn is_too_large(&self) -> bool {
+        self.stream.len() >= Address::LIMIT - 1
+    }
+
+    /// The runs to draw, in order.
+    pub(crate) fn runs(&self) -> &[Run] {
+        &self.merger.merged
+    }
+
+    /// The number of records, without the blank one of each resident.
+    pub(crate) fn sprite_count(&self) -> usize {
+        let own = self.runs().iter().filter(|run| !matches!(run.state.source, Source::Resident(_)));
+        own.map(|run| run.count as usize).sum()
+    }
+
+    /// The longest start of `run` that lies in one chunk and has at most `limit` records, and the index of that chunk.
+    pub(crate) fn first_piece(&self, run: Run, limit: u32) -> (Run, usize) {
+        let first = run.address(0, &self.list);
+        let (chunk, count) = (first.offset() / CHUNK_UNITS, run.count.min(limit) as usize);
+        let end = (chunk + 1) * CHUNK_UNITS;
+        let count = match run.records {
+            Records::From(_) => count.min((end - first.offset()).div_ceil(first.layout().units() as usize)),
+            // Addresses rise wherever there is more than one chunk.
+            Records::Listed(start) => {
+                self.list[start as usize..][..count].partition_point(|address| address.offset() < end)
+            }
+        };
+        (Run { count: count as u32, ..run }, chunk)
     }
 
     /// Whether any sprite shows this render target.
     pub(crate) fn samples(&self, target: TargetId) -> bool {
-        self.runs.iter(self.len()).any(|run| run.state.source == TextureSource::Target(target.frame().serial()))
+        self.runs().iter().any(|run| run.state.source == Source::Target(target.frame().serial()))
     }
 
     /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.

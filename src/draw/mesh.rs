@@ -6,7 +6,8 @@
 use glam::{Affine2, Vec2};
 
 use super::paint::Paint;
-use super::record::{Detail, Kind, Record, Triangle};
+use super::record::{Detail, Kind, Layout, Record, Triangle};
+use super::runs::{DrawState, Source};
 use super::{Batch, Draw, Painter, Sprite};
 use crate::geom::{Mesh, Rect};
 use crate::id::FrameId;
@@ -43,16 +44,16 @@ impl Batch {
         paint: Paint,
         y: f32,
     ) {
-        self.expand();
-        self.set_state(Kind::Triangle, (frame.target(), frame.has_mipmaps()), paint.blend, paint.material);
+        let source = frame.target().map_or(Source::Atlas, Source::Target);
+        let state = DrawState::new(source, (true, frame.has_mipmaps()), paint.blend, paint.material);
         for indices in mesh.triangles() {
             let in_world = indices.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
             let in_frame = indices.map(|index| area.min + mesh.uvs()[index as usize] * area.size());
             if in_world.into_iter().chain(in_frame).all(Vec2::is_finite) {
                 let [in_world, in_frame] = [in_world, in_frame].map(|[a, b, c]| Triangle { a, b, c });
-                let detail = self.push_detail(Detail::new(in_frame, frame.serial(), paint.flash));
-                self.sorter.add_key(paint.layer, y);
-                self.records.push(Record::triangle(in_world, detail, paint));
+                let record = Record::triangle(in_world, frame.serial(), paint.color, paint.blend);
+                let detail = Detail::new(Kind::Triangle, in_frame, paint.flash);
+                self.push_record(state, Layout::Detailed, (record, Some(detail)), (paint.layer, y));
             }
         }
     }

@@ -5,6 +5,7 @@
 //! [`RetainedLayer`]; for one large animation, a [`Flipbook`].
 
 mod batch;
+pub(crate) mod births;
 mod fill;
 mod flipbook;
 mod font;
@@ -12,20 +13,23 @@ mod mesh;
 mod paint;
 mod painter;
 mod puppet;
+mod radix;
 pub(crate) mod record;
 pub(crate) mod retained;
 mod runs;
 mod shape;
 mod sort;
 mod sprite;
+mod stream;
 mod text;
 
 pub use batch::{Batch, Filter};
+pub(crate) use batch::{CHUNK_UNITS, Resident};
 pub use flipbook::Flipbook;
 pub use font::Font;
 pub use painter::{Draw, Painter};
-pub use retained::{Loop, RetainedLayer, SpriteId};
-pub(crate) use runs::{DrawState, Run, ShaderTier, TextureSource};
+pub use retained::{Ease, EaseCurve, LayerAtTime, Loop, RetainedLayer, SpriteId, Tween};
+pub(crate) use runs::{DrawState, Records, Run, ShaderTier, Source};
 pub use shape::Shape;
 pub use sort::Sort;
 pub use sprite::Sprite;

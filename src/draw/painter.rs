@@ -1,10 +1,14 @@
 //! Adds sprites to a batch.
 
+use std::panic::RefUnwindSafe;
+use std::sync::{Mutex, PoisonError};
+
 use glam::{Affine2, Vec2};
 
-use super::batch::{Batch, Filter, Geometry};
-use super::paint::Paint;
-use super::record::{Kind, Record, SourceRect};
+use super::batch::{Batch, Filter, Geometry, Part, Resident};
+use super::births::ParticleDraw;
+use super::record::{Layout, Placement, Pose, Record, SourceRect};
+use super::runs::{DrawState, Source};
 use super::sort::Sort;
 use super::sprite::Sprite;
 use crate::atlas::Atlas;
@@ -23,7 +27,34 @@ pub trait Draw {
 #[derive(Debug)]
 pub struct Painter<'a> {
     pub(super) batch: &'a mut Batch,
-    pub(super) atlas: &'a mut Atlas,
+    pub(super) atlas: AtlasAccess<'a>,
+}
+
+/// The atlas that text adds its glyphs to. The parts of a split take turns with it.
+#[derive(Debug)]
+pub(super) enum AtlasAccess<'a> {
+    Exclusive(&'a mut Atlas),
+    Shared(&'a dyn SharedAtlas),
+}
+
+/// A `Mutex<&mut Atlas>`. Naming that type would make a painter invariant in its lifetime, which could break callers.
+pub(super) trait SharedAtlas: Sync + RefUnwindSafe + std::fmt::Debug {
+    fn lock_for(&self, work: &mut dyn FnMut(&mut Atlas));
+}
+
+impl SharedAtlas for Mutex<&mut Atlas> {
+    fn lock_for(&self, work: &mut dyn FnMut(&mut Atlas)) {
+        work(&mut self.lock().unwrap_or_else(PoisonError::into_inner));
+    }
+}
+
+impl AtlasAccess<'_> {
+    pub fn with(&mut self, mut work: impl FnMut(&mut Atlas)) {
+        match self {
+            Self::Exclusive(atlas) => work(atlas),
+            Self::Shared(atlas) => atlas.lock_for(&mut work),
+        }
+    }
 }
 
 impl Batch {
@@ -33,9 +64,9 @@ impl Batch {
     /// Text adds its glyphs to `atlas`, which evicts those that go unused for long. So refill a batch that has text in
     /// it every frame.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
-        self.reset(screen, camera);
+        self.reset(screen, camera, atlas.has_resized_frames());
         atlas.evict_unused_glyphs();
-        Painter { batch: self, atlas }
+        Painter { batch: self, atlas: AtlasAccess::Exclusive(atlas) }
     }
 }
 
@@ -47,24 +78,72 @@ impl Painter<'_> {
         item.draw(self);
     }
 
+    /// Lets several threads draw at once. `fill` gets a painter for each of `count` parts, with this one's camera and
+    /// settings. The result is as if all of the first part had been drawn here, then all of the second, and so on.
+    ///
+    /// It starts no thread, so use the pool that you have. Parts are joined without copying their sprites.
+    ///
+    /// ```
+    /// # use kineograph::{Atlas, Batch, Camera, Screen, Shape, glam::Vec2};
+    /// # let (mut atlas, mut batch, bullets) = (Atlas::new(), Batch::new(), vec![Vec2::ZERO; 100]);
+    /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
+    /// let halves = bullets.chunks(bullets.len().div_ceil(2).max(1));
+    /// painter.split(2, |parts| {
+    ///     std::thread::scope(|scope| {
+    ///         for (part, half) in parts.iter_mut().zip(halves) {
+    ///             scope.spawn(move || part.extend(half.iter().map(|&bullet| Shape::circle(bullet, 2.0))));
+    ///         }
+    ///     })
+    /// });
+    /// ```
+    #[doc(alias = "parallel", alias = "threads", alias = "rayon")]
+    pub fn split(&mut self, count: usize, fill: impl FnOnce(&mut [Painter<'_>])) {
+        let (whole, mutex) = (&mut *self.batch, &mut None);
+        let atlas = match &mut self.atlas {
+            AtlasAccess::Exclusive(atlas) => mutex.insert(Mutex::new(&mut **atlas)),
+            AtlasAccess::Shared(atlas) => *atlas,
+        };
+        let mut parts = std::mem::take(&mut whole.parts);
+        parts.resize_with(parts.len().max(count), Part::default);
+        let painters = parts[..count].iter_mut().map(|Part(batch)| {
+            batch.reset(whole.screen, &whole.camera, whole.stream.has_resized_frames);
+            batch.sorter.begin(whole.sorter.sort);
+            Painter { batch, atlas: AtlasAccess::Shared(atlas) }
+        });
+        fill(&mut painters.collect::<Vec<_>>());
+        parts[..count].iter_mut().for_each(|Part(part)| whole.join(part));
+        whole.parts = parts;
+    }
+
+    /// Whether it fills a batch, and not a part of one.
+    fn is_whole(&self) -> bool {
+        matches!(self.atlas, AtlasAccess::Exclusive(_))
+    }
+
     /// Draws many whole frames of the atlas that share a blend mode and a sort layer, testing those only once.
-    /// `sort_ys` gives each one's key in a sort by y, and is read only if the batch is sorted.
+    /// Each comes with its pose, its tint, and its key in a sort by y.
     #[inline]
     pub(crate) fn draw_alike(
         &mut self,
         (blend, layer, mipmaps): (Blend, i16, bool),
-        quads: impl ExactSizeIterator<Item = (FrameId, Affine2, Color)>,
-        sort_ys: impl Iterator<Item = f32>,
+        quads: impl Iterator<Item = (FrameId, Pose, Color, f32)>,
     ) {
-        if quads.len() > 0 {
-            let batch = &mut *self.batch;
-            batch.expand();
-            batch.set_state(Kind::Frame, (None, mipmaps), blend, None);
-            batch.sorter.add_keys(layer, sort_ys);
-            batch.records.extend(quads.map(|(frame, placement, color)| {
-                Record::quad(placement, (Kind::Frame, frame.serial()), Paint { color, blend, ..Paint::DEFAULT })
-            }));
-        }
+        let Batch { stream, sorter, .. } = &mut *self.batch;
+        stream.continue_with(DrawState::new(Source::Atlas, (false, mipmaps), blend, None), Layout::Full);
+        quads.for_each(|(frame, pose, color, y)| {
+            sorter.add_key(layer, y, || stream.next_address());
+            stream.push(Layout::Full, Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend));
+        });
+    }
+
+    /// Whether what is drawn now is sorted by y.
+    pub(crate) fn sorts_by_y(&self) -> bool {
+        self.batch.sorter.sort == Sort::LayerThenY
+    }
+
+    /// Draws particles that the vertex shader moves.
+    pub(crate) fn draw_particles(&mut self, particles: ParticleDraw, layer: i16) {
+        self.batch.push_resident(Resident::Particles(particles), layer);
     }
 
     /// Draws `area` of a sprite's frame with the sprite's paint.
@@ -88,9 +167,9 @@ impl Painter<'_> {
     /// Sorts what is drawn from here on.
     #[must_use]
     pub fn sort(self, sort: Sort) -> Self {
-        self.batch.expand();
-        self.batch.apply_sort();
-        self.batch.sorter.begin(sort, self.batch.records.len());
+        if self.is_whole() {
+            self.batch.begin_sort(sort);
+        }
         self
     }
 
@@ -122,10 +201,12 @@ impl Painter<'_> {
 impl Draw for Sprite {
     #[inline(always)]
     fn draw(self, painter: &mut Painter<'_>) {
-        let world_from_frame = self.world_from(self.area());
-        match self.source {
-            None => painter.batch.push(self.frame, world_from_frame, Geometry::WholeFrame, self.paint, self.y()),
-            Some(source) => painter.draw_part(&self, source, world_from_frame),
+        if let Some(source) = self.source {
+            painter.draw_part(&self, source, self.world_from(source));
+        } else if let Some(posed) = self.posed() {
+            painter.batch.push(self.frame, posed, Geometry::WholeFrame, self.paint, self.y());
+        } else {
+            painter.batch.push(self.frame, self.placement(), Geometry::WholeFrame, self.paint, self.y());
         }
     }
 }
@@ -141,6 +222,8 @@ impl<D: Draw> Extend<D> for Painter<'_> {
 
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
-        self.batch.apply_sort();
+        if self.is_whole() {
+            self.batch.finish();
+        }
     }
 }

@@ -1,23 +1,19 @@
 //! A sprite as the GPU reads it. Every struct and constant here has a twin in `shaders/sprite/record.wgsl`.
 //!
-//! A [`Record`] has a [`Kind`], which gives the type of its payload and says what its index refers to:
+//! A record has the smallest [`Layout`] that holds it, so a sprite uploads only what it uses. The largest is followed by
+//! a [`Detail`], whose [`Kind`] gives the types of both payloads. A [`POSED`] record has a [`Pose`] in place of an `Affine`.
 //!
-//! | Kind | The record's payload | The index refers to | The detail's payload |
-//! |---|---|---|---|
-//! | `Frame` | [`Affine`] | a frame: it is the serial number | |
-//! | `Animated` | [`Affine`] | a retained layer's track | |
-//! | `Flashed` | [`Affine`] | a [`Detail`] | none |
-//! | `SourceRect` | [`Affine`] | a [`Detail`] | [`SourceRect`] |
-//! | `RoundedBox` | [`Affine`] | a [`Detail`] | [`RoundedBox`] |
-//! | `Triangle` | [`Triangle`], in the world | a [`Detail`] | [`Triangle`], in the frame |
+//! | Kind | The record's payload | The detail's payload |
+//! |---|---|---|
+//! | `Frame` | [`Affine`] | none |
+//! | `SourceRect` | [`Affine`] | [`SourceRect`] |
+//! | `RoundedBox` | [`Affine`] | [`RoundedBox`] |
+//! | `Triangle` | [`Triangle`], in the world | [`Triangle`], in the frame |
 //!
-//! A payload is at most 24 bytes, typed as floats, so a shader bitcasts any colour in it. A record has one kind. One that
-//! needs more room, or combines two, pushes several details in a row and reads `detail_at(index + 1)` and so on.
+//! A payload is at most 24 bytes, typed as floats. To add a kind:
 //!
-//! To add a kind:
-//!
-//! 1. Give it the next number (up to 31) and a payload type, here and in the WGSL. List both in `gpu/sprites/tests/twins.rs`.
-//! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `prepare_unusual`. A setting in `Paint` must instead be
+//! 1. Give it the next number and a payload type, here and in the WGSL. List both in `gpu/sprites/tests/twins.rs`.
+//! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `push_unusual`. A setting in `Paint` must instead be
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
 //!    `detailed_fragment.wgsl`. A device may allow only 15 varyings.
@@ -26,33 +22,94 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
 
-use super::paint::Paint;
-use crate::geom::{Blend, Color};
+use crate::geom::{Blend, Color, rotation_by_turns};
 use crate::id::SERIAL_MASK;
 
-/// The top bit of a header: the sprite is blended additively.
+/// A bit of a header: the sprite is blended additively.
 pub(crate) const ADDITIVE: u32 = 1 << 31;
-/// The low bits of a header hold the index, and the five above them the kind.
-pub(crate) const INDEX_BITS: u32 = 26;
+/// A bit of a header: the y axis that a small layout leaves out is anticlockwise from the x axis, and not clockwise.
+pub(crate) const MIRRORED: u32 = 1 << 30;
+/// A bit of a header in a batch: the payload is a [`Pose`].
+pub(crate) const POSED: u32 = 1 << 29;
 
-/// What a record draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// A whole frame. Its serial number is three bits longer than an index, so it takes the kinds 0 to 7.
-    Frame = 0,
-    /// A retained sprite whose frame the vertex shader picks.
-    Animated = 8,
-    /// A whole frame, mixed towards a colour. The kinds below can have a flash as well.
-    Flashed = 9,
-    /// Part of a frame.
-    SourceRect = 10,
-    /// An anti-aliased shape.
-    RoundedBox = 11,
-    /// One triangle of a mesh.
-    Triangle = 12,
+const _: () = assert!(POSED == SERIAL_MASK + 1);
+
+/// Every record is a whole number of these.
+pub(crate) type Unit = [u32; 2];
+
+/// How a record is stored, from the smallest. Each can hold all that those before it can.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layout {
+    /// An [`UprightRecord`].
+    #[default]
+    Upright = 0,
+    /// A [`UniformRecord`].
+    Uniform = 1,
+    /// A [`Record`].
+    Full = 2,
+    /// A [`Record`] and then a [`Detail`].
+    Detailed = 3,
 }
 
-const _: () = assert!((Kind::Animated as u32) << INDEX_BITS == SERIAL_MASK + 1);
+impl Layout {
+    /// The size of a record, in [`Unit`]s.
+    #[inline(always)]
+    pub const fn units(self) -> u32 {
+        [2, 3, 4, 8][self as usize]
+    }
+}
+
+/// Where a record is among a batch's units, and its layout. Later records have higher addresses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Address(pub u32);
+
+impl Address {
+    /// The low two bits are the layout, the next is `SPECIAL`, and the offset is above those.
+    pub const OFFSET_SHIFT: u32 = 3;
+    /// The record's draw state is not the default, so a sort has to look it up.
+    const SPECIAL: u32 = 4;
+    /// The number of units that addresses reach.
+    pub const LIMIT: usize = 1 << (32 - Self::OFFSET_SHIFT);
+
+    pub fn new(offset: usize, layout: Layout, is_special: bool) -> Self {
+        Self((offset as u32) << Self::OFFSET_SHIFT | if is_special { Self::SPECIAL } else { 0 } | layout as u32)
+    }
+
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        (self.0 >> Self::OFFSET_SHIFT) as usize
+    }
+
+    #[inline(always)]
+    pub fn layout(self) -> Layout {
+        [Layout::Upright, Layout::Uniform, Layout::Full, Layout::Detailed][self.0 as usize % 4]
+    }
+
+    #[inline(always)]
+    pub fn is_special(self) -> bool {
+        self.0 & Self::SPECIAL != 0
+    }
+
+    /// The address this many units later.
+    #[inline(always)]
+    pub fn moved(self, units: usize) -> Self {
+        Self(self.0.wrapping_add((units as u32) << Self::OFFSET_SHIFT))
+    }
+}
+
+/// What a record with a detail draws. Any kind can have a flash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// A whole frame.
+    Frame = 0,
+    /// Part of a frame.
+    SourceRect = 1,
+    /// An anti-aliased shape.
+    RoundedBox = 2,
+    /// One triangle of a mesh.
+    Triangle = 3,
+}
 
 /// Room for any of the payload types below.
 pub(crate) type Payload = [Vec2; 3];
@@ -70,9 +127,31 @@ fn pack<T: Pod>(value: T) -> Payload {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Affine {
+    pub origin: Vec2,
     pub x_axis: Vec2,
     pub y_axis: Vec2,
-    pub origin: Vec2,
+}
+
+/// The same transform by its parts, which leaves the cosine and sine to the vertex shader. On the CPU they would take as
+/// long as all the other work on a sprite.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Pose {
+    pub position: Vec2,
+    /// In units of 1 / 2^32 of a turn.
+    pub angle: u32,
+    pub scale: f32,
+    /// The point of the frame that is put at the position.
+    pub anchor: Vec2,
+}
+
+impl Pose {
+    /// The angle for up to 2^19 turns either way.
+    #[inline(always)]
+    pub fn angle_of(turns: f64) -> u32 {
+        // Adding 1.5 * 2^20 leaves 32 bits of the fraction at the low end.
+        (turns + 1_572_864.0).to_bits() as u32
+    }
 }
 
 /// Three corners. They are stored as they are, and not as a transform, so that neighbouring triangles meet exactly.
@@ -105,94 +184,159 @@ pub(crate) struct RoundedBox {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Record {
-    pub payload: Payload,
-    /// [`ADDITIVE`], the kind and the index.
+    /// The frame's serial number, and the bits above.
     pub header: u32,
     /// The tint.
     pub color: Color,
+    pub payload: Payload,
 }
 
-const _: () = assert!(size_of::<Record>() == 32);
+/// A record without the end of its payload. That is an `Affine`'s y axis, if it is as long as the x axis and at a right
+/// angle to it, or a `Pose`'s anchor, if it is the middle of the frame.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct UniformRecord {
+    pub header: u32,
+    pub color: Color,
+    pub payload: [Vec2; 2],
+}
+
+/// A sprite that is scaled equally along both axes, and neither rotated nor tinted.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct UprightRecord {
+    pub header: u32,
+    pub scale: f32,
+    pub origin: Vec2,
+}
+
+/// Where a quad goes: the payload of its record.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placement {
+    payload: Payload,
+    /// `MIRRORED` and `POSED`.
+    bits: u32,
+    /// Whether a `UniformRecord` holds it.
+    pub is_uniform: bool,
+}
+
+impl From<Affine2> for Placement {
+    #[inline(always)]
+    fn from(world_from_frame: Affine2) -> Self {
+        let (clockwise, y_axis) = (world_from_frame.matrix2.x_axis.perp(), world_from_frame.matrix2.y_axis);
+        let is_mirrored = y_axis != clockwise;
+        Self::affine(world_from_frame, !is_mirrored || y_axis == -clockwise, is_mirrored)
+    }
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn affine(Affine2 { matrix2, translation }: Affine2, is_uniform: bool, is_mirrored: bool) -> Self {
+        let payload = pack(Affine { origin: translation, x_axis: matrix2.x_axis, y_axis: matrix2.y_axis });
+        Self { payload, bits: if is_mirrored { MIRRORED } else { 0 }, is_uniform }
+    }
+
+    #[inline(always)]
+    pub fn posed(pose: Pose, is_centered: bool, is_mirrored: bool) -> Self {
+        Self { payload: pack(pose), bits: POSED | if is_mirrored { MIRRORED } else { 0 }, is_uniform: is_centered }
+    }
+}
+
+#[inline(always)]
+fn blend_bit(blend: Blend) -> u32 {
+    if blend == Blend::Add { ADDITIVE } else { 0 }
+}
 
 impl Record {
     /// A record of any kind but `Triangle`.
     #[inline(always)]
-    pub(super) fn quad(world_from_frame: Affine2, (kind, index): (Kind, u32), paint: Paint) -> Self {
-        let Affine2 { matrix2, translation } = world_from_frame;
-        Self::new(
-            pack(Affine { x_axis: matrix2.x_axis, y_axis: matrix2.y_axis, origin: translation }),
-            kind,
-            index,
-            paint,
-        )
+    pub(super) fn quad(placement: Placement, serial: u32, color: Color, blend: Blend) -> Self {
+        Self { header: blend_bit(blend) | placement.bits | serial, color, payload: placement.payload }
     }
 
     #[inline]
-    pub(super) fn triangle(in_world: Triangle, detail: u32, paint: Paint) -> Self {
-        Self::new(pack(in_world), Kind::Triangle, detail, paint)
+    pub(super) fn triangle(in_world: Triangle, serial: u32, color: Color, blend: Blend) -> Self {
+        Self { header: blend_bit(blend) | serial, color, payload: pack(in_world) }
     }
 
+    /// Whether a record that a `UniformRecord` holds fits an `UprightRecord` too.
     #[inline(always)]
-    fn new(payload: Payload, kind: Kind, index: u32, paint: Paint) -> Self {
-        let additive = if paint.blend == Blend::Add { ADDITIVE } else { 0 };
-        Self { payload, header: additive | (kind as u32) << INDEX_BITS | index, color: paint.color }
+    pub(super) fn is_upright(&self) -> bool {
+        self.header & POSED == 0 && bytemuck::cast::<_, u32>(self.color) == u32::MAX && self.payload[1].y == 0.0
     }
 
-    /// The payload of any kind but `Triangle`.
+    /// The y axis that goes with an x axis.
+    #[inline]
+    fn y_axis(header: u32, x_axis: Vec2) -> Vec2 {
+        if header & MIRRORED == 0 { x_axis.perp() } else { -x_axis.perp() }
+    }
+
+    /// The transform of any kind but `Triangle`.
     #[inline]
     pub fn world_from_frame(&self) -> Affine2 {
-        let Affine { x_axis, y_axis, origin } = bytemuck::cast(self.payload);
-        Affine2::from_cols(x_axis, y_axis, origin)
+        if self.header & POSED == 0 {
+            let Affine { origin, x_axis, y_axis } = bytemuck::cast(self.payload);
+            return Affine2::from_cols(x_axis, y_axis, origin);
+        }
+        let Pose { position, angle, scale, anchor } = bytemuck::cast(self.payload);
+        let x_axis = rotation_by_turns(f64::from(angle) / 4_294_967_296.0) * scale;
+        let y_axis = Self::y_axis(self.header, x_axis);
+        Affine2::from_cols(x_axis, y_axis, position - (x_axis * anchor.x + y_axis * anchor.y))
     }
 
-    /// The index of its track, if its kind is `Animated`.
-    pub(super) fn track(&self) -> Option<u32> {
-        let is_animated = (self.header & !ADDITIVE) >> INDEX_BITS == Kind::Animated as u32;
-        is_animated.then_some(self.header % (1 << INDEX_BITS))
-    }
-}
-
-/// A `Frame` record in half the bytes, for a sprite that is unrotated, uniformly scaled, untinted and alpha blended.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct CompactRecord {
-    pub origin: Vec2,
-    pub scale: f32,
-    pub serial: u32,
-}
-
-impl CompactRecord {
+    /// Appends it in a layout that can hold it. After `Layout::Detailed`, the detail has to follow.
     #[inline(always)]
-    pub(super) fn new(world_from_frame: Affine2, serial: u32, paint: Paint) -> Option<Self> {
-        let [scale, skew_y, skew_x, scale_y] = world_from_frame.matrix2.to_cols_array();
-        let fits = skew_x == 0.0 && skew_y == 0.0 && scale.to_bits() == scale_y.to_bits();
-        (fits && paint.color == Color::WHITE && paint.blend == Blend::Alpha).then_some(Self {
-            origin: world_from_frame.translation,
-            scale,
-            serial,
-        })
+    pub(super) fn encode(self, layout: Layout, units: &mut Vec<Unit>) {
+        let Self { header, color, payload: [first, second, _] } = self;
+        match layout {
+            Layout::Upright => append(units, UprightRecord { header, scale: second.x, origin: first }),
+            Layout::Uniform => append(units, UniformRecord { header, color, payload: [first, second] }),
+            Layout::Full | Layout::Detailed => append(units, self),
+        }
     }
 
-    #[inline]
-    pub(super) fn expanded(self) -> Record {
-        let (x_axis, y_axis) = (Vec2::new(self.scale, 0.0), Vec2::new(0.0, self.scale));
-        Record::new(pack(Affine { x_axis, y_axis, origin: self.origin }), Kind::Frame, self.serial, Paint::DEFAULT)
+    /// Reads the record at the start of `units`, and its detail if it has one. `size_of` gives the size of the frame with
+    /// a serial number. Twin: `sprite_at` in `shaders/sprite/batch.wgsl`.
+    #[inline(always)]
+    pub fn decode(layout: Layout, units: &[Unit], size_of: impl FnOnce(u32) -> Vec2) -> (Self, Option<Detail>) {
+        let UniformRecord { header, color, payload: [first, second] } = match layout {
+            Layout::Upright => {
+                let UprightRecord { header, scale, origin } = read(units);
+                UniformRecord { header, color: Color::WHITE, payload: [origin, Vec2::new(scale, 0.0)] }
+            }
+            Layout::Uniform => read(units),
+            Layout::Full => return (read(units), None),
+            Layout::Detailed => return (read(units), Some(read(&units[Layout::Full.units() as usize..]))),
+        };
+        let third =
+            if header & POSED == 0 { Self::y_axis(header, second) } else { size_of(header & SERIAL_MASK) / 2.0 };
+        (Self { header, color, payload: [first, second, third] }, None)
     }
 }
 
-/// The rest of a record whose kind needs more than 32 bytes. Details are a table of their own, so records stay small.
+#[inline(always)]
+pub(crate) fn append(units: &mut Vec<Unit>, value: impl Pod) {
+    units.extend_from_slice(bytemuck::cast_slice(&[value]));
+}
+
+#[inline(always)]
+fn read<T: Pod>(units: &[Unit]) -> T {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&units[..size_of::<T>() / size_of::<Unit>()]))
+}
+
+/// The rest of a record that is more than a whole, tinted frame.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Detail {
-    pub payload: Payload,
-    /// The frame's serial number.
-    pub serial: u32,
+    /// A [`Kind`].
+    pub kind: u32,
     pub flash: Color,
+    pub payload: Payload,
 }
 
 impl Detail {
     #[inline]
-    pub(super) fn new(payload: impl Pod, serial: u32, flash: Color) -> Self {
-        Self { payload: pack(payload), serial, flash }
+    pub(super) fn new(kind: Kind, payload: impl Pod, flash: Color) -> Self {
+        Self { kind: kind as u32, flash, payload: pack(payload) }
     }
 }

@@ -2,32 +2,37 @@
 
 use std::ops::Range;
 
+use super::record::Address;
 use crate::geom::Blend;
 use crate::id::MaterialId;
 
 /// A run this short is drawn by its neighbour's costlier shader, since a draw call of its own would cost more.
 const SHORT_RUN: usize = 256;
-/// In a large batch the same goes for a run shorter than this share of it, which bounds the number of draw calls.
+/// Listing this many records' addresses costs about as much as a draw call.
+const SHORT_LIST: usize = 4096;
+/// In a large batch a run is also short below this share of it, which bounds the number of draw calls.
 const SHORT_RUN_DIVISOR: usize = 64;
 
-/// What a run samples.
+/// What a run samples, and where its sprites are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum TextureSource {
+pub(crate) enum Source {
     #[default]
     Atlas,
     /// The render target with this serial number.
     Target(u32),
-    /// The batch's retained layer at this index. The run is one blank record that holds its place in the order.
-    RetainedLayer(u32),
+    /// The batch's retained layer or emitter at this index. The run is one blank record that holds its place in the order.
+    Resident(u32),
 }
 
 /// The built-in shaders, from the cheapest. Each can draw all that those before it can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ShaderTier {
-    /// Records of the kind `Frame`.
+    /// Whole frames, tinted or additive.
     #[default]
     Basic,
-    /// Every kind of record, materials and the pixel-art filter.
+    /// The same, with the pixel-art filter.
+    PixelArt,
+    /// Every kind of record, flashes and materials.
     Detailed,
     /// The same, with a second texture read for mipmaps.
     Mipmapped,
@@ -36,93 +41,137 @@ pub(crate) enum ShaderTier {
 /// What cannot change within a draw call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct DrawState {
-    pub source: TextureSource,
+    pub source: Source,
     pub material: Option<MaterialId>,
     pub blend: Blend,
     pub shader: ShaderTier,
 }
 
-/// A range of a batch's records, and their state.
-#[derive(Clone, Debug, PartialEq)]
+impl DrawState {
+    /// The state for a sprite. `has_detail` says whether it is more than a whole, tinted frame.
+    #[inline]
+    pub fn new(
+        source: Source,
+        (has_detail, mipmaps): (bool, bool),
+        blend: Blend,
+        material: Option<MaterialId>,
+    ) -> Self {
+        let shader = if mipmaps {
+            ShaderTier::Mipmapped
+        } else if has_detail || material.is_some() || blend == Blend::Opaque {
+            ShaderTier::Detailed
+        } else {
+            ShaderTier::Basic
+        };
+        // Additive blending is a bit of the record.
+        Self { source, material, blend: if blend == Blend::Add { Blend::Alpha } else { blend }, shader }
+    }
+
+    /// The same state, with at least this shader.
+    pub fn at_least(self, shader: ShaderTier) -> Self {
+        Self { shader: self.shader.max(shader), ..self }
+    }
+}
+
+/// Where a run's records are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Records {
+    /// One after another from this address, all in its layout.
+    From(Address),
+    /// Wherever a list of addresses says, from this index of it on.
+    Listed(u32),
+}
+
+/// Some records that share a state.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Run {
-    pub records: Range<usize>,
+    pub records: Records,
+    pub count: u32,
     pub state: DrawState,
 }
 
-/// Where each run of a batch begins.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Runs {
-    /// The first run is implied: it begins at 0 with the default state.
-    starts: Vec<(usize, DrawState)>,
-    current: DrawState,
-    /// Whether `current` differs from the default, cached so that the usual sprite needs a single test.
-    is_special: bool,
-}
-
-impl Runs {
-    /// Sets the state of the records from `index` on.
-    #[inline]
-    pub fn set_state(&mut self, index: usize, state: DrawState) {
-        if state != self.current {
-            (self.current, self.is_special) = (state, state != DrawState::default());
-            self.starts.push((index, state));
-        }
-    }
-
+impl Run {
+    /// The address of its record at `index`.
     #[inline(always)]
-    pub fn is_in_default_state(&self) -> bool {
-        !self.is_special
-    }
-
-    pub fn clear(&mut self) {
-        self.starts.clear();
-        (self.current, self.is_special) = (DrawState::default(), false);
-    }
-
-    /// The runs of a batch of `count` records, without the empty ones.
-    pub fn iter(&self, count: usize) -> impl Iterator<Item = Run> {
-        let starts = std::iter::once((0, DrawState::default())).chain(self.starts.iter().copied());
-        let ends = self.starts.iter().map(|(start, _)| *start).chain([count]);
-        let runs = starts.zip(ends).map(|((start, state), end)| Run { records: start..end, state });
-        runs.filter(|run| !run.records.is_empty())
-    }
-
-    /// Replaces `reordered` with the runs that the records form in this `order`. `run_of` is scratch space.
-    pub fn reorder(&self, order: &[u32], run_of: &mut Vec<u32>, reordered: &mut Self) {
-        run_of.clear();
-        for (run, end) in self.starts.iter().map(|(start, _)| *start).chain([order.len()]).enumerate() {
-            run_of.resize(end, run as u32);
+    pub fn address(&self, index: u32, list: &[Address]) -> Address {
+        match self.records {
+            Records::From(first) => first.moved(index as usize * first.layout().units() as usize),
+            Records::Listed(first) => list[(first + index) as usize],
         }
-        reordered.clear();
-        let mut previous = 0;
-        for (place, run) in order.iter().map(|&index| run_of[index as usize] as usize).enumerate() {
-            if std::mem::replace(&mut previous, run) != run {
-                reordered
-                    .set_state(place, run.checked_sub(1).map_or_else(DrawState::default, |run| self.starts[run].1));
+    }
+
+    /// Its records from `index` on.
+    pub fn skip(self, index: u32) -> Self {
+        let records = match self.records {
+            Records::From(_) => Records::From(self.address(index, &[])),
+            Records::Listed(first) => Records::Listed(first + index),
+        };
+        Self { records, count: self.count - index, ..self }
+    }
+}
+
+/// Some neighbouring runs that are drawn in one state.
+#[derive(Clone, Debug)]
+struct Group {
+    runs: Range<usize>,
+    count: usize,
+    state: DrawState,
+}
+
+/// Joins runs into as few draw calls as pays. It keeps its memory from frame to frame.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Merger {
+    groups: Vec<Group>,
+    /// The result of the last merge.
+    pub merged: Vec<Run>,
+}
+
+impl Merger {
+    /// Neighbours that differ only in their shader are joined if the cheaper one is short. So are short ones that differ in
+    /// their layout, by adding their addresses to `list`.
+    pub fn merge(&mut self, runs: &[Run], list: &mut Vec<Address>) {
+        let share = runs.iter().map(|run| run.count as usize).sum::<usize>() / SHORT_RUN_DIVISOR;
+        self.group(runs, share.max(SHORT_RUN));
+        self.merged.clear();
+        let is_short =
+            |run: &Run| matches!(run.records, Records::From(_)) && (run.count as usize) < share.max(SHORT_LIST);
+        for Group { runs: range, state, .. } in self.groups.iter().cloned() {
+            for joined in runs[range].chunk_by(|one, next| is_short(one) && is_short(next)) {
+                let mut run = Run { state, ..joined[0] };
+                if joined.len() > 1 {
+                    let first = list.len();
+                    joined.iter().for_each(|run| list.extend((0..run.count).map(|index| run.address(index, &[]))));
+                    (run.records, run.count) = (Records::Listed(first as u32), (list.len() - first) as u32);
+                }
+                match self.merged.last_mut() {
+                    Some(last) if last.skip(last.count) == (Run { count: 0, ..run }) => last.count += run.count,
+                    _ => self.merged.push(run),
+                }
             }
         }
     }
 
-    /// Replaces `merged` with the runs to draw, none with a shader below `min_shader`. Neighbours that differ only in
-    /// their shader are joined if the cheaper one is short.
-    pub fn merge(&self, count: usize, min_shader: ShaderTier, merged: &mut Vec<Run>) {
-        let short = SHORT_RUN.max(count / SHORT_RUN_DIVISOR);
-        merged.clear();
-        for mut run in self.iter(count) {
-            run.state.shader = run.state.shader.max(min_shader);
-            while let Some(earlier) = merged.pop_if(|earlier| can_join(earlier, &run, short)) {
-                run.records.start = earlier.records.start;
-                run.state.shader = run.state.shader.max(earlier.state.shader);
+    fn group(&mut self, runs: &[Run], short: usize) {
+        self.groups.clear();
+        let mut start = 0;
+        for alike in runs.chunk_by(|one, next| one.state == next.state) {
+            let count = alike.iter().map(|run| run.count as usize).sum();
+            let mut group = Group { runs: start..start + alike.len(), count, state: alike[0].state };
+            start = group.runs.end;
+            while let Some(earlier) = self.groups.pop_if(|earlier| can_join(earlier, &group, short)) {
+                group.runs.start = earlier.runs.start;
+                group.count += earlier.count;
+                group.state = group.state.at_least(earlier.state.shader);
             }
-            merged.push(run);
+            self.groups.push(group);
         }
     }
 }
 
-fn can_join(one: &Run, other: &Run, short: usize) -> bool {
+fn can_join(one: &Group, other: &Group, short: usize) -> bool {
     let cheaper = if one.state.shader < other.state.shader { one } else { other };
     one.state == other.state
-        || (one.state == DrawState { shader: one.state.shader, ..other.state } && cheaper.records.len() < short)
+        || (one.state == DrawState { shader: one.state.shader, ..other.state } && cheaper.count < short)
 }
 
 #[cfg(test)]
@@ -130,30 +179,45 @@ mod tests {
     use ShaderTier::{Basic, Detailed, Mipmapped};
 
     use super::*;
+    use crate::draw::record::Layout;
 
-    /// Merges runs that are given, and returned, as their lengths and shaders.
-    fn merged(given: &[(usize, ShaderTier)], min_shader: ShaderTier) -> Vec<(usize, ShaderTier)> {
-        let (mut runs, mut count, mut merged) = (Runs::default(), 0, Vec::new());
-        for &(length, shader) in given {
-            runs.set_state(count, DrawState { shader, ..DrawState::default() });
-            count += length;
+    /// Merges runs that are given as their lengths, shaders and layouts. Returns each result's length and shader, and how
+    /// many addresses were listed.
+    fn merged(given: &[(u32, ShaderTier, Layout)]) -> (Vec<(u32, ShaderTier)>, usize) {
+        let (mut runs, mut offset, mut merger, mut list) = (Vec::new(), 0, Merger::default(), Vec::new());
+        for &(count, shader, layout) in given {
+            let records = Records::From(Address::new(offset, layout, false));
+            runs.push(Run { records, count, state: DrawState::default().at_least(shader) });
+            offset += (count * layout.units()) as usize;
         }
-        runs.merge(count, min_shader, &mut merged);
-        merged.iter().map(|run| (run.records.len(), run.state.shader)).collect()
+        merger.merge(&runs, &mut list);
+        let addresses = |runs: &[Run]| -> Vec<Address> {
+            runs.iter().flat_map(|run| (0..run.count).map(|index| run.address(index, &list))).collect()
+        };
+        assert!(addresses(&merger.merged) == addresses(&runs));
+        (merger.merged.iter().map(|run| (run.count, run.state.shader)).collect(), list.len())
     }
 
     #[test]
     fn a_long_run_keeps_its_cheap_shader_and_a_short_one_joins_its_neighbours() {
-        let given = [(5000, Basic), (1, Detailed), (20, Basic), (1, Mipmapped), (5000, Basic)];
-        assert_eq!(merged(&given, Basic), [(5000, Basic), (22, Mipmapped), (5000, Basic)]);
-        assert_eq!(merged(&given, Detailed), [(5021, Detailed), (1, Mipmapped), (5000, Detailed)]);
+        let (plain, flashed) = (|count| (count, Basic, Layout::Upright), (1, Detailed, Layout::Detailed));
+        let given = [plain(5000), flashed, plain(20), (1, Mipmapped, Layout::Uniform), plain(5000)];
+        assert_eq!(merged(&given), (vec![(5000, Basic), (22, Mipmapped), (5000, Basic)], 22));
     }
 
     #[test]
-    fn alternating_shaders_make_a_bounded_number_of_runs() {
+    fn only_short_runs_of_different_layouts_are_listed() {
+        let given = [(9000, Basic, Layout::Upright), (70, Basic, Layout::Uniform), (30, Basic, Layout::Full)];
+        assert_eq!(merged(&given), (vec![(9000, Basic), (100, Basic)], 100));
+    }
+
+    #[test]
+    fn alternating_shaders_or_layouts_make_a_bounded_number_of_runs() {
         for gap in [1, 255, 256, 3000, 4000, 20_000] {
-            let given = [(gap, Basic), (1, Detailed)].repeat(1_000_000 / gap);
-            assert!(merged(&given, Basic).len() <= 2 * SHORT_RUN_DIVISOR + 1, "with gaps of {gap}");
+            for other in [(1, Detailed, Layout::Detailed), (1, Basic, Layout::Full)] {
+                let given = [(gap, Basic, Layout::Upright), other].repeat(1_000_000 / gap as usize);
+                assert!(merged(&given).0.len() <= 2 * SHORT_RUN_DIVISOR + 1, "with gaps of {gap}");
+            }
         }
     }
 }

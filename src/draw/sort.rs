@@ -1,7 +1,8 @@
-//! Sorting a batch by sort layer and by y.
+//! Sorting a batch by sort layer and by y. The records stay where they are, and their addresses are listed in order.
 
-use super::record::Record;
-use super::runs::Runs;
+use super::radix::{pair, radix_sort};
+use super::record::Address;
+use super::runs::{DrawState, Records, Run};
 
 /// The order in which a batch's sprites are drawn. The sort is stable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,101 +18,117 @@ pub enum Sort {
     LayerThenY,
 }
 
-/// Bits in a radix digit. Three digits hold a y key, and their histograms fit in the L1 cache.
-const DIGIT: u32 = 11;
-const BUCKETS: usize = 1 << DIGIT;
-
-/// A stable radix sort. It is written here because it has to keep its memory from frame to frame.
+/// Collects the keys of the records that are to be sorted. It keeps its memory from frame to frame.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
-    sort: Sort,
-    /// Each record's keys, mapped to unsigned numbers that sort in the same order.
-    ys: Vec<u32>,
-    layers: Vec<u16>,
-    /// Records' indices, in the order so far; empty while nothing has moved.
-    order: Vec<u32>,
-    scratch_order: Vec<u32>,
-    scratch_records: Vec<Record>,
-    scratch_runs: Runs,
+    pub sort: Sort,
+    /// Each record's y, as an unsigned number that sorts in the same order, paired with its address.
+    items: Vec<u64>,
+    /// Their sort layers, as far as the last one that is not 0.
+    layers: Vec<i16>,
+    by_layer: Vec<u64>,
+    scratch: Vec<u64>,
+    /// For each pair of units, the run of the special record that begins there. Other entries are left over.
+    run_at: Vec<u32>,
+    unsorted_runs: Vec<Run>,
 }
 
 impl Sorter {
-    /// Starts to collect keys. The `earlier` records get the lowest key, so they stay first.
-    pub fn begin(&mut self, sort: Sort, earlier: usize) {
+    pub fn begin(&mut self, sort: Sort) {
         self.sort = sort;
-        self.ys.clear();
-        self.ys.resize(earlier, 0);
+        self.items.clear();
         self.layers.clear();
-        self.layers.resize(earlier, 0);
     }
 
-    #[inline]
-    pub fn add_key(&mut self, layer: i16, y: f32) {
+    /// Adds the key of the next record, if there is a sort.
+    #[inline(always)]
+    pub fn add_key(&mut self, layer: i16, y: f32, address: impl FnOnce() -> Address) {
         if self.sort != Sort::None {
+            if layer != 0 {
+                self.layers.resize(self.items.len(), 0);
+                self.layers.push(layer);
+            }
             // Adding zero makes -0 equal to 0.
             let bits = (y + 0.0).to_bits();
-            self.ys.push(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31));
-            self.layers.push(layer.cast_unsigned() ^ 1 << 15);
+            self.items.push(pair(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31), address().0));
         }
     }
 
-    pub fn add_keys(&mut self, layer: i16, ys: impl Iterator<Item = f32>) {
-        if self.sort != Sort::None {
-            ys.for_each(|y| self.add_key(layer, y));
+    /// Adds the keys of `other`, whose records have moved by this many units.
+    pub fn join(&mut self, other: &Self, moved_by: usize) {
+        if !other.layers.is_empty() {
+            self.layers.resize(self.items.len(), 0);
+            self.layers.extend(&other.layers);
+        }
+        let step = u64::from(Address(0).moved(moved_by).0);
+        self.items.extend(other.items.iter().map(|item| item.wrapping_add(step)));
+    }
+
+    /// Sorts the records that have keys, which are those of the runs from `first_run` on. Unless they are in order
+    /// already, it adds their addresses to `list`, and replaces those runs.
+    pub fn apply(&mut self, runs: &mut Vec<Run>, first_run: usize, list: &mut Vec<Address>) {
+        self.sort_items();
+        let addresses = self.items.iter().map(|&item| item as u32);
+        if !addresses.clone().is_sorted() {
+            let first = list.len();
+            list.extend(addresses.map(Address));
+            self.unsorted_runs.clear();
+            self.unsorted_runs.extend(runs.drain(first_run..));
+            self.find_runs(list, first, runs);
         }
     }
 
-    /// Reorders the records by their keys, and their runs.
-    pub fn apply(&mut self, records: &mut Vec<Record>, runs: &mut Runs) {
-        self.order.clear();
-        if self.sort == Sort::LayerThenY {
-            order_by::<3>(&self.ys, &mut self.order, &mut self.scratch_order);
-        }
-        if self.sort != Sort::None {
-            order_by::<2>(&self.layers, &mut self.order, &mut self.scratch_order);
-        }
-        if self.order.is_empty() {
-            return;
-        }
-        self.scratch_records.clear();
-        self.scratch_records.extend(self.order.iter().map(|&index| records[index as usize]));
-        std::mem::swap(records, &mut self.scratch_records);
-        if runs.iter(records.len()).nth(1).is_some() {
-            runs.reorder(&self.order, &mut self.scratch_order, &mut self.scratch_runs);
-            std::mem::swap(runs, &mut self.scratch_runs);
-        }
-    }
-}
-
-/// Sorts `order` by `keys`, with a counting sort for each digit in which they differ.
-fn order_by<const DIGITS: usize>(keys: &[impl Copy + Into<u32>], order: &mut Vec<u32>, scratch: &mut Vec<u32>) {
-    let digit = |key: u32, place: usize| (key >> (DIGIT * place as u32)) as usize % BUCKETS;
-    let Some(&first) = keys.first() else { return };
-    let differing = keys.iter().fold(0, |bits, &key| bits | (key.into() ^ first.into()));
-    if differing == 0 {
-        return;
-    }
-    let mut counts = [[0_u32; BUCKETS]; DIGITS];
-    for &key in keys {
-        (0..DIGITS).for_each(|place| counts[place][digit(key.into(), place)] += 1);
-    }
-    for (place, starts) in counts.iter_mut().enumerate().filter(|(place, _)| digit(differing, *place) != 0) {
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            total += std::mem::replace(start, total);
-        }
-        scratch.resize(keys.len(), 0);
-        let sorted = scratch.as_mut_slice();
-        let scatter = |index: u32| {
-            let start = &mut starts[digit(keys[index as usize].into(), place)];
-            sorted[*start as usize] = index;
-            *start += 1;
+    fn sort_items(&mut self) {
+        let Self { sort, items, layers, by_layer, scratch, .. } = self;
+        let sort_by_y = |items: &mut [u64], scratch: &mut Vec<u64>| {
+            if *sort == Sort::LayerThenY {
+                radix_sort(items, scratch);
+            }
         };
-        if order.is_empty() {
-            (0..keys.len() as u32).for_each(scatter)
-        } else {
-            order.iter().copied().for_each(scatter)
+        let Some(lowest) = layers.iter().min().map(|&layer| layer.min(0)) else { return sort_by_y(items, scratch) };
+        layers.resize(items.len(), 0);
+        by_layer.clear();
+        by_layer.extend(layers.iter().zip(0..).map(|(layer, index)| pair(layer.abs_diff(lowest).into(), index)));
+        radix_sort(by_layer, scratch);
+        scratch.clear();
+        scratch.extend(by_layer.iter().map(|&entry| items[entry as u32 as usize]));
+        std::mem::swap(items, scratch);
+        let mut start = 0;
+        for layer in by_layer.chunk_by(|one, next| one >> 32 == next >> 32) {
+            sort_by_y(&mut items[start..start + layer.len()], scratch);
+            start += layer.len();
         }
-        std::mem::swap(order, scratch);
+    }
+
+    /// Adds the runs that the addresses from `first` on form.
+    fn find_runs(&mut self, list: &[Address], first: usize, runs: &mut Vec<Run>) {
+        let Self { run_at, unsorted_runs, .. } = self;
+        let listed = |start: usize, count: usize, state| Run {
+            records: Records::Listed(start as u32),
+            count: count as u32,
+            state,
+        };
+        if unsorted_runs.iter().all(|run| run.state == unsorted_runs[0].state) {
+            return runs.push(listed(first, list.len() - first, unsorted_runs[0].state));
+        }
+        for (run, index) in unsorted_runs.iter().zip(0..).filter(|(run, _)| run.state != DrawState::default()) {
+            let [start, last] = [0, run.count - 1].map(|record| run.address(record, &[]).offset() / 2);
+            run_at.resize(run_at.len().max(last + 1), 0);
+            run_at[start..=last].fill(index);
+        }
+        let state_of = |address: &Address| match address.is_special() {
+            true => unsorted_runs[run_at[address.offset() / 2] as usize].state,
+            false => DrawState::default(),
+        };
+        let mut start = first;
+        while let Some(state) = list.get(start).map(state_of) {
+            let rest = &list[start..];
+            let count = match state == DrawState::default() {
+                true => rest.iter().position(|address| address.is_special()),
+                false => rest.iter().position(|address| state_of(address) != state),
+            };
+            runs.push(listed(start, count.unwrap_or(rest.len()), state));
+            start += count.unwrap_or(rest.len());
+        }
     }
 }

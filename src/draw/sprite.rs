@@ -3,6 +3,7 @@
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
 use super::paint::Paint;
+use super::record::{Placement, Pose};
 use crate::geom::{Blend, Color, Rect};
 use crate::id::{FrameId, MaterialId};
 
@@ -229,23 +230,63 @@ impl Sprite {
         self.source.unwrap_or(Rect { min: Vec2::ZERO, max: self.frame.size() })
     }
 
-    /// The transform that places `area` as this sprite places its source.
+    /// The point of the frame that lands on the position, if `area` is the source.
     #[inline(always)]
-    pub(super) fn world_from(&self, area: Rect) -> Affine2 {
-        // The point of the frame that lands on the position, if it is `offset` into the flipped area.
+    pub(super) fn anchor(&self, area: Rect) -> Vec2 {
+        // The point that is `offset` into the flipped area.
         let unflipped = |offset: Vec2| Vec2::select(self.flip, area.max - offset, area.min + offset);
-        let center = match self.center {
+        match self.center {
             // Without a pivot the stored one is zero, so the usual sprite needs no branch.
             Center::Pivot if self.source.is_none() && self.flip == BVec2::FALSE => self.frame.pivot_or_corner(),
             Center::Pivot => self.frame.pivot().unwrap_or(unflipped(Vec2::ZERO)),
             Center::Middle => area.center(),
             Center::At(center) => unflipped(center),
-        };
-        let scale = match self.scale {
-            Scale::By(factor) => factor,
+        }
+    }
+
+    #[inline(always)]
+    fn factors(&self, area: Rect) -> Vec2 {
+        match self.scale {
+            Scale::By(factors) => factors,
             Scale::To(size) => size / area.size(),
-        };
-        let scale = Vec2::select(self.flip, -scale, scale);
+        }
+    }
+
+    /// Bits are compared, so that the compiler can drop the test for a sprite with one factor.
+    #[inline(always)]
+    fn is_scaled_evenly(&self) -> bool {
+        let factors = self.factors(self.area());
+        factors.x.to_bits() == factors.y.to_bits()
+    }
+
+    /// Its placement as a pose, if it is rotated and a pose can hold it.
+    #[inline(always)]
+    pub(super) fn posed(&self) -> Option<Placement> {
+        // One comparison leaves out 0, NaN, and what is too large for `Pose::angle_of`.
+        let is_rotated = (self.angle.to_bits() << 1).wrapping_sub(1) < 3e6_f32.to_bits() << 1;
+        (is_rotated && self.transform.is_none() && self.is_scaled_evenly()).then(|| {
+            let (scale, anchor) = (self.factors(self.area()).x, self.anchor(self.area()));
+            let angle = Pose::angle_of(f64::from(self.angle) * (1.0 / std::f64::consts::TAU));
+            let pose = Pose { position: self.position, angle, scale: if self.flip.x { -scale } else { scale }, anchor };
+            Placement::posed(pose, self.center == Center::Middle, self.flip.x != self.flip.y)
+        })
+    }
+
+    /// Its placement as a matrix.
+    #[inline(always)]
+    pub(super) fn placement(&self) -> Placement {
+        let world_from_frame = self.world_from(self.area());
+        match self.transform {
+            Some(_) => world_from_frame.into(),
+            None => Placement::affine(world_from_frame, self.is_scaled_evenly(), self.flip.x != self.flip.y),
+        }
+    }
+
+    /// The transform that places `area` as this sprite places its source.
+    #[inline(always)]
+    pub(super) fn world_from(&self, area: Rect) -> Affine2 {
+        let (center, factors) = (self.anchor(area), self.factors(area));
+        let scale = Vec2::select(self.flip, -factors, factors);
         let (x_axis, y_axis, to_center) = if self.angle == 0.0 {
             (Vec2::new(scale.x, 0.0), Vec2::new(0.0, scale.y), scale * center)
         } else {

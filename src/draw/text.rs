@@ -163,7 +163,9 @@ impl<T: Display> Draw for Text<'_, T> {
             let line_start = (vec2(indent, ascent + row as f32 * line_height) * texels_per_unit).round();
             let mut pen = Pen::default();
             for (glyph, x) in line.chars().filter_map(|character| self.font.advance(&mut pen, character, self.size)) {
-                if let Some((frame, corner)) = self.font.glyph_frame(atlas, glyph, quarter_pixels) {
+                let mut found = None;
+                atlas.with(|atlas| found = self.font.glyph_frame(atlas, glyph, quarter_pixels));
+                if let Some((frame, corner)) = found {
                     let corner = line_start + vec2((x * texels_per_unit).round(), 0.0) + corner;
                     let placed = world_from_texels * Affine2::from_translation(corner);
                     batch.push(frame, placed, Geometry::WholeFrame, self.paint, self.position.y);

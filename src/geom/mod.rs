@@ -10,6 +10,7 @@ mod camera;
 mod color;
 mod mesh;
 mod rect;
+mod rotation;
 mod transform;
 
 pub use camera::{Camera, Scaling, Screen};
@@ -17,4 +18,5 @@ pub use color::{Blend, Color};
 pub(crate) use color::{premultiply, unpremultiply};
 pub use mesh::Mesh;
 pub use rect::Rect;
+pub(crate) use rotation::{rotation, rotation_by_turns};
 pub use transform::Transform;

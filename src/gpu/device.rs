@@ -15,7 +15,7 @@ pub struct Gpu {
     /// The adapter that was chosen.
     pub adapter: wgpu::Adapter,
     /// Its device, with the adapter's largest textures and otherwise wgpu's downlevel limits, or the adapter's own
-    /// where those are lower.
+    /// where those are lower. Its only optional feature is timestamp queries, if the adapter has them.
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
@@ -119,6 +119,7 @@ impl Gpu {
         let limits = wgpu::Limits::downlevel_defaults().or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {
             required_limits: limits.using_resolution(adapter.limits()),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };

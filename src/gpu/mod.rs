@@ -6,6 +6,7 @@
 
 mod device;
 mod device_ref;
+mod draw_kind;
 mod flipbook;
 mod flipbook_textures;
 mod offscreen;
@@ -23,13 +24,14 @@ pub(crate) mod wgpu_30;
 
 pub use device::Gpu;
 pub(crate) use device_ref::DeviceRef;
+pub use draw_kind::DrawKind;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use offscreen::Offscreen;
 pub use pass::PassFormat;
 pub(crate) use resources::checked;
 pub(crate) use retry::Retry;
 pub use sprites::{Renderer, View};
-pub use stats::Stats;
+pub use stats::{BatchBreaks, Stats};
 pub use tuning::Tuning;
 // A file that `wgpu_30` builds again takes `wgpu`, and the other such files, through `super`.
 pub(crate) use wgpu;

@@ -2,6 +2,7 @@
 
 use super::resources::TEXTURE_FORMAT;
 use super::{version, wgpu};
+use crate::draw::ShaderTier;
 use crate::geom::Color;
 
 /// The attachments of the render pass that a [`View`](crate::View) is rendered in.
@@ -65,6 +66,44 @@ impl PassFormat {
             })],
             ..Default::default()
         })
+    }
+
+    /// Begins a render pass on new attachments of one pixel.
+    pub(super) fn begin_scratch<'a>(
+        self,
+        device: &wgpu::Device,
+        encoder: &'a mut wgpu::CommandEncoder,
+    ) -> wgpu::RenderPass<'a> {
+        let attachment = |format| {
+            let (size, usage) = (wgpu::Extent3d::default(), wgpu::TextureUsages::RENDER_ATTACHMENT);
+            version::create_texture(device, "a pixel", size, (format, self.samples), usage, None)
+                .create_view(&Default::default())
+        };
+        let (color, depth) = (attachment(self.color), self.depth.map(attachment));
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &color,
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            })],
+            depth_stencil_attachment: depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: view.texture().format().has_depth_aspect().then(Default::default),
+                stencil_ops: view.texture().format().has_stencil_aspect().then(Default::default),
+            }),
+            ..Default::default()
+        })
+    }
+
+    /// The cheapest shader that can draw in such a render pass. Multisampling shades pixels whose centres lie outside
+    /// the quad, so it needs texture coordinates to be clamped.
+    pub(super) fn min_shader(self, pixel_art: bool) -> ShaderTier {
+        match (self.samples > 1, pixel_art) {
+            (true, _) => ShaderTier::Detailed,
+            (false, true) => ShaderTier::PixelArt,
+            (false, false) => ShaderTier::Basic,
+        }
     }
 
     /// Whether the target expects linear values.

@@ -41,7 +41,7 @@ pub(super) fn texture_array(
     }
     let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
     let binding = usage.contains(wgpu::TextureUsages::TEXTURE_BINDING).then_some(wgpu::TextureViewDimension::D2Array);
-    checked(device, &what, || version::create_texture(device, label, extent, TEXTURE_FORMAT, usage, binding))
+    checked(device, &what, || version::create_texture(device, label, extent, (TEXTURE_FORMAT, 1), usage, binding))
 }
 
 /// The view through which a shader reads all the layers.
@@ -127,7 +127,7 @@ pub(super) fn bind_group_layout(device: &wgpu::Device, bindings: &[Binding]) -> 
             Binding::UintTexture => (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2)),
             Binding::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
             Binding::TextureArray => (
-                ShaderStages::FRAGMENT,
+                ShaderStages::VERTEX_FRAGMENT,
                 texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
             ),
             Binding::UnfilteredTexture => (

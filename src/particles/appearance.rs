@@ -1,24 +1,23 @@
-//! Lookup tables for a particle's scale, colour, frame and rotation, so that drawing one is cheap.
+//! Lookup tables for a particle's scale, colour and frame, so that drawing one is cheap.
 //!
 //! A *phase* is a position in the clip as a 32-bit fraction of its length. It wraps when the clip loops.
 
-use std::f32::consts::TAU;
-use std::sync::LazyLock;
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 use super::Effect;
 use crate::anim::{Clip, Player, Repeat};
+use crate::draw::births::{LIFETIME_SAMPLES, ParticleUniforms};
+use crate::draw::record::ADDITIVE;
+use crate::draw::retained::tween::wide;
 use crate::error::Result;
-use crate::geom::Color;
+use crate::geom::{Blend, Color};
 use crate::id::FrameId;
 
-/// The number of entries in the table of scale and colour over a lifetime.
-const LIFETIME_SAMPLES: usize = 1024;
 /// The clip is divided into this many equal buckets, by the top 8 bits of the phase, to shorten the search for a step.
 const BUCKETS: usize = 256;
-const ANGLES: usize = 256;
 /// A clip that ends has all its passes unrolled into steps. If that would take more than this many, it loops instead.
 const MAX_STEPS: u64 = 1 << 16;
 
@@ -35,8 +34,9 @@ pub(super) struct Appearance {
     phase_rate: u64,
     /// Whether the clip stops on its last frame instead of looping.
     ends: bool,
-    unit_circle: &'static [Vec2; ANGLES],
     pub mipmaps: bool,
+    /// The scales and colours, start phases and steps again, as `shaders/sprite/particles.wgsl` reads them.
+    pub table: Arc<[[u32; 4]]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +56,6 @@ fn interpolate<T: Copy>(values: &[T], fraction: f32, lerp: impl Fn(T, T, f32) ->
 
 impl Appearance {
     pub fn new(effect: &Effect) -> Result<Self> {
-        static UNIT_CIRCLE: LazyLock<[Vec2; ANGLES]> =
-            LazyLock::new(|| std::array::from_fn(|step| Vec2::from_angle(step as f32 * TAU / ANGLES as f32)));
         let channels = |Color { r, g, b, a }| Vec4::from([r, g, b, a].map(f32::from));
         let over_lifetime = std::array::from_fn(|index| {
             let fraction = index as f32 / (LIFETIME_SAMPLES - 1) as f32;
@@ -78,16 +76,17 @@ impl Appearance {
             let mut player = Player::new(clip.clone());
             player.seek_frame(index).map(|()| phase_at(player.time()))
         };
+        let start_phases: Vec<u32> = (0..=*effect.first_frame.end()).map(start).collect::<Result<_>>()?;
         Ok(Self {
+            table: table(&over_lifetime, &start_phases, &steps),
             over_lifetime: Box::new(over_lifetime),
             bucket_starts: Box::new(std::array::from_fn(|bucket| {
                 steps.partition_point(|step| step.last_phase < (bucket as u32) << 24) as u32
             })),
             steps,
-            start_phases: (0..=*effect.first_frame.end()).map(start).collect::<Result<_>>()?,
+            start_phases,
             phase_rate: (1000_u128 << 48).div_ceil(length) as u64,
             ends,
-            unit_circle: &UNIT_CIRCLE,
             mipmaps: clip.frames().iter().any(|frame| frame.has_mipmaps()),
         })
     }
@@ -113,17 +112,30 @@ impl Appearance {
         &self.steps[index]
     }
 
-    /// The cosine and sine of an angle in turns, accurate to 1/3000. `f32::sin_cos` would take longer
-    /// than all the other work on a particle.
-    #[inline]
-    pub fn cos_sin(&self, turns: f32) -> Vec2 {
-        let scaled = turns * ANGLES as f32;
-        // Adding 1.5 * 2^23 rounds to a whole number of either sign, and leaves it in the low bits.
-        let rounded = scaled + 12_582_912.0;
-        let remainder = (scaled - (rounded - 12_582_912.0)) * (TAU / ANGLES as f32);
-        let nearest = self.unit_circle[rounded.to_bits() as usize % ANGLES];
-        nearest + nearest.perp() * remainder
+    /// What the shader needs, besides the births and the table, to draw the effect `now`.
+    pub fn uniforms(&self, effect: &Effect, now: u32) -> ParticleUniforms {
+        ParticleUniforms {
+            gravity: effect.gravity,
+            phase_rate: wide(self.phase_rate),
+            drag: effect.drag,
+            now,
+            header: if effect.blend == Blend::Add { ADDITIVE } else { 0 },
+            clip_ends: self.ends.into(),
+            first_step: (self.table.len() - self.steps.len()) as u32,
+            step_count: self.steps.len() as u32,
+            padding: UVec2::ZERO,
+        }
     }
+}
+
+fn table(over_lifetime: &[(f32, Color)], start_phases: &[u32], steps: &[Step]) -> Arc<[[u32; 4]]> {
+    let samples = over_lifetime.iter().flat_map(|&(scale, color)| [scale.to_bits(), bytemuck::cast(color)]);
+    let mut words: Vec<u32> = samples.chain(start_phases.iter().copied()).collect();
+    words.resize(words.len().next_multiple_of(4), 0);
+    for Step { frame, center, last_phase } in steps {
+        words.extend([center.x.to_bits(), center.y.to_bits(), frame.serial(), *last_phase]);
+    }
+    words.as_chunks().0.into()
 }
 
 /// Lists the clip's steps by seeking through it, which skips frames of zero length.

@@ -158,12 +158,13 @@ impl Effect {
         Self { layer, ..self }
     }
 
-    /// They die when an advance leaves them outside this rectangle of the world.
+    /// They die when an advance leaves them outside this rectangle of the world. The CPU then has to move and upload
+    /// every particle in every frame, so for a large effect prefer a shorter lifetime.
     pub fn within(self, area: Rect) -> Self {
         Self { area: Some(area), ..self }
     }
 
-    /// The maximum number of live particles; no more spawn while it is reached. Each takes 32 bytes.
+    /// The maximum number of live particles; no more spawn while it is reached. Each takes about 40 bytes.
     #[doc(alias = "max_particles")]
     pub fn cap(self, cap: usize) -> Self {
         Self { cap, ..self }

@@ -3,42 +3,32 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 
 use super::appearance::Appearance;
-use super::effect::{MAX_LIFETIME, check_rate};
-use super::motion::MotionStep;
+use super::effect::check_rate;
+use super::population::Population;
 use super::rng::Rng;
 use super::{Effect, Spawn};
+use crate::draw::births::{Particle, ParticleDraw};
+use crate::draw::record::Pose;
 use crate::draw::{Draw, Painter};
 use crate::error::Result;
-use crate::geom::Rect;
+use crate::geom::rotation;
 
 /// One particle, in units of nanoseconds times rate. The rate is in millionths of a particle per second.
 const ONE_PARTICLE: u128 = 1_000_000_000_000_000;
-
-#[derive(Clone, Copy, Debug)]
-struct Particle {
-    position: Vec2,
-    velocity: Vec2,
-    /// The emitter's clock when it spawned, in microseconds, which wrap.
-    spawned_at: u32,
-    /// 1 divided by its lifetime in microseconds.
-    inverse_lifetime: f32,
-    /// In turns per microsecond.
-    spin: f32,
-    /// In 65,536ths of a turn.
-    angle: u16,
-    first_frame: u16,
-}
-
-const _: () = assert!(size_of::<Particle>() == 32);
+/// Fewer particles than this are drawn as ordinary sprites, which costs less than a draw call of their own.
+const MIN_FOR_SHADER: usize = 512;
 
 /// Spawns and simulates the particles of an [`Effect`]. To draw them, pass `&emitter` to a [`Painter`].
 ///
 /// Spawning depends on time and not on frames: the same particles are in the same places at any frame rate,
 /// and a moving emitter leaves them along its path. The same seed gives the same particles. The exceptions are
 /// the effect's [`cap`](Effect::cap) and [bounds](Effect::within), which are checked once in each advance.
+///
+/// The vertex shader moves the particles, so a frame costs only its births and one draw call. The CPU moves them instead,
+/// and draws them as ordinary sprites, if the effect has bounds, the batch is sorted by y, or there are fewer than 512.
 ///
 /// ```
 /// use std::time::Duration;
@@ -58,8 +48,7 @@ pub struct Emitter {
     effect: Effect,
     appearance: Appearance,
     seed: u64,
-    /// Oldest first.
-    particles: Vec<Particle>,
+    population: Population,
     /// In nanoseconds. Particles store it as wrapping microseconds.
     clock: u128,
     /// In millionths of a particle per second.
@@ -87,9 +76,9 @@ impl Emitter {
         effect.check()?;
         let mut emitter = Self {
             appearance: Appearance::new(&effect)?,
+            population: Population::new(&effect),
             effect,
             seed: Rng(seed).next_u64(),
-            particles: Vec::new(),
             clock: 0,
             rate: 0,
             spawn_progress: 0,
@@ -125,29 +114,18 @@ impl Emitter {
 
     /// Spawns `count` particles now, around `position`, as far as the cap allows.
     pub fn burst(&mut self, position: Vec2, count: usize) {
+        let clock = self.read_clock();
         for number in 0..count.min(self.effect.cap - self.len()) as u64 {
-            self.spawn(!self.burst_count.wrapping_add(number), position, 0);
+            self.spawn(!self.burst_count.wrapping_add(number), position, 0, clock);
         }
         self.burst_count = self.burst_count.wrapping_add(count as u64);
     }
 
     /// Advances the simulation. However long `elapsed` is, the work is bounded by the cap.
     pub fn advance(&mut self, elapsed: Duration) {
+        let ticks = (self.clock % 1000 + elapsed.as_nanos()) / 1000;
         self.clock = self.clock.wrapping_add(elapsed.as_nanos());
-        let (now, area) = (microseconds(self.clock), self.area());
-        let step = MotionStep::new(elapsed.as_secs_f64(), self.effect.gravity, self.effect.drag);
-        if elapsed > MAX_LIFETIME {
-            self.particles.clear();
-        }
-        // Dead particles are removed without a branch, which would be mispredicted.
-        let (particles, mut kept) = (self.particles.as_mut_slice(), 0);
-        for index in 0..particles.len() {
-            let mut particle = particles[index];
-            step.apply(&mut particle.position, &mut particle.velocity);
-            particles[kept.min(index)] = particle;
-            kept += usize::from(particle.is_alive(now, area));
-        }
-        self.particles.truncate(kept);
+        self.population.advance(&self.effect, elapsed, ticks, microseconds(self.clock));
         self.spawn_continuous(elapsed.as_nanos());
         self.previous_position = Some(self.position);
     }
@@ -160,19 +138,33 @@ impl Emitter {
             (spawn_progress, self.continuous_count.wrapping_add(count as u64));
         // Skip those that would have died of age already, and try at most a few times the cap.
         let max_alive = self.effect.lifetime.end().as_nanos() * self.rate / ONE_PARTICLE + 1;
-        for newer_count in (0..count.min(max_alive).min(self.effect.cap as u128 * 8)).rev() {
+        let tries = count.min(max_alive).min(self.effect.cap as u128 * 8) as u64;
+        let Some(oldest) = tries.checked_sub(1) else { return };
+        // Each age is `(spawn_progress + newer_count * ONE_PARTICLE) / rate`, found from the last without a division.
+        // The rate is at most `ONE_PARTICLE`, and an age at most that many nanoseconds more than a lifetime.
+        let (rate, progress) = (self.rate as u64, spawn_progress + u128::from(oldest) * ONE_PARTICLE);
+        let (mut age, mut remainder) = ((progress / self.rate) as u64, (progress % self.rate) as u64);
+        let interval = (ONE_PARTICLE as u64 / rate, ONE_PARTICLE as u64 % rate);
+        let (start, elapsed, clock) =
+            (self.previous_position.unwrap_or(self.position), elapsed as f64, self.read_clock());
+        for newer_count in (0..tries).rev() {
             if self.len() == self.effect.cap {
                 break;
             }
-            let age = (spawn_progress + newer_count * ONE_PARTICLE) / self.rate;
-            let start = self.previous_position.unwrap_or(self.position);
-            let position = self.position.lerp(start, (age as f64 / elapsed as f64) as f32);
-            self.spawn(self.continuous_count.wrapping_sub(newer_count as u64), position, age);
+            let position = self.position.lerp(start, (age as f64 / elapsed) as f32);
+            self.spawn(self.continuous_count.wrapping_sub(newer_count), position, age, clock);
+            let borrow = u64::from(remainder < interval.1);
+            (age, remainder) = (age.wrapping_sub(interval.0 + borrow), remainder + borrow * rate - interval.1);
         }
     }
 
+    /// The clock's wrapping microseconds, and the nanoseconds until the last of the present one.
+    fn read_clock(&self) -> (u32, u64) {
+        (microseconds(self.clock), 999 - (self.clock % 1000) as u64)
+    }
+
     /// Adds a particle that spawned `age` nanoseconds ago, if it is still alive.
-    fn spawn(&mut self, number: u64, origin: Vec2, age: u128) {
+    fn spawn(&mut self, number: u64, origin: Vec2, age: u64, (now, rest_of_now): (u32, u64)) {
         let (effect, mut rng) = (&self.effect, Rng(Rng(self.seed ^ number).next_u64()));
         let (offset, outwards) = match effect.spawn {
             Spawn::Point => (Vec2::ZERO, 0.0),
@@ -180,72 +172,90 @@ impl Emitter {
             Spawn::Box(size) => (size * Vec2::new(rng.range(-0.5..=0.5), rng.range(-0.5..=0.5)), 0.0),
             Spawn::Ring { inner, outer } => {
                 let outwards = rng.range(0.0..=TAU);
-                (Vec2::from_angle(outwards) * rng.range(inner * inner..=outer * outer).sqrt(), outwards)
+                (rotation(outwards) * rng.range(inner * inner..=outer * outer).sqrt(), outwards)
             }
         };
         let [shortest, longest] = [effect.lifetime.start(), effect.lifetime.end()].map(|life| life.as_micros() as f32);
         let frames = (effect.first_frame.end() - effect.first_frame.start() + 1) as u64;
-        let mut particle = Particle {
+        let birth = Particle {
             position: origin + offset,
-            velocity: Vec2::from_angle(outwards + rng.range(effect.direction.clone()))
-                * rng.range(effect.speed.clone()),
-            spawned_at: microseconds(self.clock.wrapping_sub(age)),
+            velocity: rotation(outwards + rng.range(effect.direction.clone())) * rng.range(effect.speed.clone()),
+            spawned_at: now.wrapping_sub(((age + rest_of_now) / 1000) as u32),
             // Rounded up, so that it has died when exactly its lifetime has passed.
             inverse_lifetime: rng.range(shortest..=longest).max(1.0).recip().next_up(),
             spin: rng.range(effect.spin.clone()) / TAU / 1e6,
-            angle: (rng.range(effect.angle.clone()) / TAU * 65_536.0).round() as i64 as u16,
-            first_frame: (*effect.first_frame.start() as u64 + rng.next_u64() % frames) as u16,
+            angle_and_frame: [
+                (rng.range(effect.angle.clone()) / TAU * 65_536.0).round() as i64 as u16,
+                (*effect.first_frame.start() as u64 + rng.next_u64() % frames) as u16,
+            ],
         };
-        MotionStep::new(age as f64 / 1e9, effect.gravity, effect.drag)
-            .apply(&mut particle.position, &mut particle.velocity);
-        if particle.is_alive(microseconds(self.clock), self.area()) {
-            self.particles.push(particle);
-        }
-    }
-
-    /// Particles die outside this. The default is the whole finite plane, so that a particle at NaN dies.
-    fn area(&self) -> Rect {
-        self.effect.area.unwrap_or(Rect { min: Vec2::MIN, max: Vec2::MAX })
+        self.population.add(effect, birth, age, now);
     }
 
     /// The number of live particles.
     pub fn len(&self) -> usize {
-        self.particles.len()
+        self.population.len()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.particles.is_empty()
+        self.len() == 0
     }
 
     /// Each particle's position, oldest first.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Vec2> {
-        self.particles.iter().map(|particle| particle.position)
+        let particles = self.population.iter(&self.effect, microseconds(self.clock));
+        Counted { items: particles.map(|particle| particle.position), remaining: self.len() }
     }
 }
 
-impl Particle {
-    #[inline]
-    fn is_alive(&self, now: u32, area: Rect) -> bool {
-        let Vec2 { x, y } = self.position;
-        let inside = (x >= area.min.x) & (y >= area.min.y) & (x < area.max.x) & (y < area.max.y);
-        inside & (now.wrapping_sub(self.spawned_at) as f32 * self.inverse_lifetime < 1.0)
+/// An iterator whose length is known by other means.
+struct Counted<I> {
+    items: I,
+    remaining: usize,
+}
+
+impl<I: Iterator> Iterator for Counted<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        self.items.next().inspect(|_| self.remaining -= 1)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.remaining, Some(self.remaining))
     }
 }
+
+impl<I: Iterator> ExactSizeIterator for Counted<I> {}
 
 impl Draw for &Emitter {
     /// The youngest are in front.
     fn draw(self, painter: &mut Painter<'_>) {
-        let (now, appearance) = (microseconds(self.clock), &self.appearance);
-        let quads = self.particles.iter().map(|particle| {
-            let age = now.wrapping_sub(particle.spawned_at);
+        let Emitter { effect, appearance, population, .. } = self;
+        let now = microseconds(self.clock);
+        if let Population::Born(births) = population
+            && self.len() >= MIN_FOR_SHADER
+            && !painter.sorts_by_y()
+        {
+            let particles = ParticleDraw {
+                births: births.pin(),
+                alive: self.len(),
+                appearance: appearance.table.clone(),
+                uniforms: appearance.uniforms(effect, now),
+                blend: effect.blend,
+                mipmaps: appearance.mipmaps,
+            };
+            return painter.draw_particles(particles, effect.layer);
+        }
+        // Twin: `sprite_at` in `shaders/sprite/particles.wgsl`.
+        let quads = population.iter(effect, now).map(|particle| {
+            let (age, [angle, first_frame]) = (particle.age(now), particle.angle_and_frame);
             let (scale, color) = appearance.scale_and_color(age as f32 * particle.inverse_lifetime);
-            let axis = appearance.cos_sin(f32::from(particle.angle) / 65_536.0 + age as f32 * particle.spin) * scale;
-            let step = appearance.step_at(particle.first_frame, age);
-            let placement = Affine2::from_cols(axis, axis.perp(), particle.position - axis.rotate(step.center));
-            (step.frame, placement, color)
+            let angle = Pose::angle_of((f32::from(angle) / 65_536.0 + age as f32 * particle.spin).into());
+            let (step, position) = (appearance.step_at(first_frame, age), particle.position);
+            (step.frame, Pose { position, angle, scale, anchor: step.center }, color, position.y)
         });
-        let shared = (self.effect.blend, self.effect.layer, self.appearance.mipmaps);
-        painter.draw_alike(shared, quads, self.positions().map(|position| position.y));
+        painter.draw_alike((effect.blend, effect.layer, appearance.mipmaps), quads);
     }
 }

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 /// The exact effect of gravity and drag over some time, which is the same for every particle.
 /// It is a closed-form solution, so the path is the same however the time is divided into steps.
+/// Twin: `displacement` in `shaders/sprite/particles.wgsl`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct MotionStep {
     /// The fraction of the velocity that drag leaves.
@@ -15,21 +16,25 @@ pub(super) struct MotionStep {
 }
 
 impl MotionStep {
-    pub fn new(seconds: f64, gravity: Vec2, drag: f32) -> Self {
-        let drag = f64::from(drag);
+    #[inline]
+    pub fn new(seconds: f32, gravity: Vec2, drag: f32) -> Self {
+        // Drag scales the displacements by velocity and by gravity. When it is small, their closed forms lose their
+        // precision to cancellation, so use the Taylor series.
         let decay = drag * seconds;
-        // With little drag the closed forms lose their precision to cancellation, so use their Taylor series.
-        let (velocity_factor, gravity_factor) = if decay < 1e-4 {
-            (seconds * (1.0 - decay / 2.0), seconds * seconds * (0.5 - decay / 6.0))
+        let (by_velocity, by_gravity) = if decay < 0.5 {
+            let terms = [1.0 / 5040.0, 1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5];
+            let by_gravity = terms.into_iter().fold(1.0 / 40_320.0, |sum, term| term - decay * sum);
+            (1.0 - decay * by_gravity, by_gravity)
         } else {
-            let velocity_factor = -(-decay).exp_m1() / drag;
-            (velocity_factor, (seconds - velocity_factor) / drag)
+            let by_velocity = (1.0 - (-decay).exp()) / decay;
+            (by_velocity, (1.0 - by_velocity) / decay)
         };
+        let velocity_factor = seconds * by_velocity;
         Self {
-            damping: (1.0 - drag * velocity_factor) as f32,
-            velocity_factor: velocity_factor as f32,
-            gravity_velocity: gravity * velocity_factor as f32,
-            gravity_displacement: gravity * gravity_factor as f32,
+            damping: 1.0 - drag * velocity_factor,
+            velocity_factor,
+            gravity_velocity: gravity * velocity_factor,
+            gravity_displacement: gravity * (seconds * seconds * by_gravity),
         }
     }
 

@@ -43,8 +43,8 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub(super) fn new(draw_list: &'a mut DrawList, cx: &'a mut Context) -> Self {
         draw_list.commands.clear();
-        // Otherwise a batch that is not used again would keep a dropped retained layer alive.
-        draw_list.batches.iter_mut().for_each(|batch| batch.retained_layers.clear());
+        // Otherwise a batch that is not used again would keep a dropped retained layer or emitter alive.
+        draw_list.batches.iter_mut().for_each(|batch| batch.residents.clear());
         (draw_list.background, draw_list.batches_used) = (None, 0);
         Self { draw_list, atlas: &mut cx.atlas, screen: cx.screen, time: cx.time, status: &cx.status }
     }

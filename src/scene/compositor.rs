@@ -7,7 +7,7 @@ use super::{Scene, record_custom_pass};
 use crate::atlas::Atlas;
 use crate::error::{Result, require};
 use crate::geom::{Color, Screen};
-use crate::gpu::Stats;
+use crate::gpu::{DrawKind, Stats};
 
 /// What one frame draws, and where.
 #[derive(Clone, Copy)]
@@ -18,6 +18,18 @@ pub(super) struct Frame<'a> {
     pub screen: Screen,
     /// The screen's texture.
     pub view: &'a wgpu::TextureView,
+}
+
+/// Compiles what a scene may need, for a screen of `format` and for its render targets.
+pub(super) fn precompile(
+    gpu: DeviceRef<'_>,
+    renderer: &mut Renderer,
+    atlas: &Atlas,
+    format: PassFormat,
+    kinds: &[DrawKind],
+) -> Result<()> {
+    let mut formats = [format].into_iter().chain(atlas.has_targets().then_some(PassFormat::OFFSCREEN));
+    formats.try_for_each(|format| renderer.precompile(gpu.device, gpu.queue, format, kinds))
 }
 
 /// The GPU resources that draw a canvas, for one device and one screen format.
@@ -109,7 +121,7 @@ impl Compositor {
                     }
                     let uploaded_bytes =
                         pipeline.prepare(gpu, &mut self.quads[quads_used], (book, index), area, screen)?;
-                    stats += Stats { sprites: 1, draws: 1, uploaded_bytes };
+                    stats += Stats { sprites: 1, draws: 1, uploaded_bytes, ..Stats::default() };
                     quads_used += 1;
                     continue;
                 }

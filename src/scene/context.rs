@@ -12,7 +12,7 @@ use crate::atlas::Atlas;
 use crate::audio::Audio;
 use crate::error::Result;
 use crate::geom::{Camera, Screen};
-use crate::gpu::{Gpu, Renderer, Stats};
+use crate::gpu::{DrawKind, Gpu, Renderer, Stats};
 use crate::timing::Pacing;
 
 /// The frame rate, the adapter and the last frame's cost, for an overlay to show.
@@ -58,6 +58,8 @@ pub struct Context {
     pub(crate) screen: Screen,
     pub(crate) status: Status,
     pub(crate) gpu: Option<Gpu>,
+    /// What to precompile for, besides ordinary sprites.
+    pub(crate) draw_kinds: Vec<DrawKind>,
     pub(crate) quitting: bool,
     pub(crate) resting: bool,
     pub(crate) waker: Arc<DeferredWaker>,
@@ -91,6 +93,8 @@ impl Context {
             screen: options.screen()?,
             status: Status::default(),
             gpu: None,
+            // An emitter moves to the shader as it grows, which must not drop a frame.
+            draw_kinds: vec![DrawKind::Particles],
             quitting: false,
             resting: false,
             waker: Arc::default(),
@@ -128,6 +132,17 @@ impl Context {
     #[cfg(feature = "window")]
     pub fn window(&self) -> Option<&Arc<winit::window::Window>> {
         self.window.as_ref()
+    }
+
+    /// Has the pipelines for these kinds of drawing compiled before the next frame, as
+    /// [`Renderer::precompile`] does. Call it while the scene is built, and its clock starts only afterwards.
+    ///
+    /// Those for sprites, flashes, shapes, text, meshes, particles and the scene's materials always are, except by
+    /// [`Headless`](crate::Headless), which drops no frames.
+    pub fn precompile(&mut self, kinds: &[DrawKind]) {
+        for kind in kinds {
+            self.draw_kinds.extend((!self.draw_kinds.contains(kind)).then_some(*kind));
+        }
     }
 
     /// Lets the window idle, since nothing is moving. After this frame it stops drawing and uses no CPU until there

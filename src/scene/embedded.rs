@@ -4,7 +4,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::Scene;
-use super::compositor::{Compositor, Frame};
+use super::compositor::{Compositor, Frame, precompile};
 use super::gpu::{DeviceRef, PassFormat, Renderer, checked, wgpu};
 use super::intermediate::Intermediate;
 use crate::error::{Result, require};
@@ -153,8 +153,14 @@ impl<S: Scene> Embedded<S> {
         self.stage.fill_draw_list();
         let Stage { scene, cx, draw_list, .. } = &mut self.stage;
         let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
-        let compositor = Compositor::reuse(&mut self.compositor, gpu.device, PassFormat::new(view.texture().format()));
-        let draw = |renderer: &mut _| checked(gpu.device, "a frame", || compositor.draw(frame, renderer, scene));
+        let format = PassFormat::new(view.texture().format());
+        let compositor = Compositor::reuse(&mut self.compositor, gpu.device, format);
+        let draw = |renderer: &mut _| {
+            checked(gpu.device, "a frame", || {
+                precompile(gpu, renderer, &cx.atlas, format, &cx.draw_kinds)?;
+                compositor.draw(frame, renderer, scene)
+            })
+        };
         cx.status.stats = self.renderer.with_settings(&mut cx.renderer.settings, draw)??;
         self.stage.shown(self.now)
     }

@@ -90,6 +90,14 @@ impl<S: Scene> Stage<S> {
         self.scene.draw(&mut Canvas::new(&mut self.draw_list, &mut self.cx));
     }
 
+    /// Compiles the pipelines that the scene may need and has not got yet.
+    #[cfg(feature = "window")]
+    pub fn precompile(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) -> Result<()> {
+        let Context { renderer, atlas, draw_kinds, .. } = &mut self.cx;
+        let device = DeviceRef { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) };
+        super::compositor::precompile(device, renderer, atlas, PassFormat::new(format), draw_kinds)
+    }
+
     /// Draws the scene to `screen`, which has the size of the context's, and submits it.
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         self.fill_draw_list();

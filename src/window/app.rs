@@ -173,6 +173,8 @@ impl<S: Scene> App<S> {
                 surface
             }
         };
+        // This comes before the clock is read, so that the first frame is at time zero however long it takes.
+        self.stage.precompile(&surface.gpu, surface.format()?)?;
         surface.acquire(self.size, self.stage.cx.pacing.vsync)
     }
 

@@ -88,17 +88,20 @@ impl Surface {
         })
     }
 
-    fn configure(&self, settings: SurfaceSettings) -> Result<()> {
+    pub fn format(&self) -> Result<wgpu::TextureFormat> {
         use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
         // Blending on a non-sRGB format looks as it does in an editor, and as in a capture.
         let formats = &self.capabilities.formats;
         let format = formats.iter().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm)).or(formats.first());
-        let format = *format.ok_or_else(|| Error::Gpu("the window's surface offers no format".into()))?;
+        format.copied().ok_or_else(|| Error::Gpu("the window's surface offers no format".into()))
+    }
+
+    fn configure(&self, settings: SurfaceSettings) -> Result<()> {
         self.surface.configure(
             &self.gpu.device,
             &wgpu::SurfaceConfiguration {
                 usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                format,
+                format: self.format()?,
                 color_space: Default::default(),
                 width: settings.size.x,
                 height: settings.size.y,

@@ -179,6 +179,28 @@ fn a_view_prepared_before_the_atlas_grew_still_draws() {
 }
 
 #[test]
+fn a_new_frame_uploads_its_own_pixels_however_the_atlas_grows() {
+    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let color = |index: usize| [RED, GREEN, BLUE][index % 3];
+    let mut frames = host.atlas.add(sheet((0..4000).map(|index| solid(6, 6, color(index))))).unwrap().frames().to_vec();
+    host.row(&gpu, &frames[..1]);
+    // The table doubles at 4,096 frames. The pages double a few times, take a long strip, and then gain layers.
+    for (width, height) in [(20, 20); 110].into_iter().chain([(500, 500); 36]).chain([(2040, 9)]) {
+        frames.push(add(&mut host.atlas, solid(width, height, color(frames.len()))));
+        let uploaded = host.prepare(&gpu, 1, [Sprite::new(frames[0])]).unwrap().uploaded_bytes;
+        assert!(
+            uploaded <= u64::from((width + 2) * (height + 2) * 4 + 160),
+            "{uploaded} bytes for frame {}",
+            frames.len()
+        );
+    }
+    assert!(format!("{:?}", host.atlas).contains("3 pages of 2048x2048"), "{:?}", host.atlas);
+    for some in frames.chunks(1500) {
+        assert_eq!(host.row(&gpu, some), "RGB".repeat(500)[..some.len()]);
+    }
+}
+
+#[test]
 fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
     let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
     let frame = add(&mut host.atlas, solid(64, 64, RED));

@@ -24,11 +24,25 @@ pub fn random_picture(random: &mut Random) -> RgbaImage {
     })
 }
 
+/// A lopsided blob that fades out before its edge, so that moving it by a rounding error changes no pixel by much.
+pub fn soft_picture(width: u32, height: u32) -> RgbaImage {
+    RgbaImage::from_fn(width, height, |x, y| {
+        let place = vec2(x as f32, y as f32) / vec2(width as f32 - 1.0, height as f32 - 1.0);
+        let alpha = (1.0 - (place * 2.0 - 1.0).length()) * 400.0;
+        [(place.x * 255.0) as u8, (place.y * 255.0) as u8, 160, alpha as u8].into()
+    })
+}
+
 #[track_caller]
 pub fn assert_alike(seen: &RgbaImage, expected: &RgbaImage, context: impl std::fmt::Debug) {
+    assert_within(1, seen, expected, context);
+}
+
+#[track_caller]
+pub fn assert_within(tolerance: u8, seen: &RgbaImage, expected: &RgbaImage, context: impl std::fmt::Debug) {
     let off = |(x, y, pixel): (u32, u32, &kineograph::image::Rgba<u8>)| (distance(pixel.0, expected[(x, y)].0), x, y);
     let (worst, x, y) = seen.enumerate_pixels().map(off).max().unwrap();
-    assert!(worst <= 1, "{context:?} at ({x}, {y}): {:?}, not {:?}", seen[(x, y)], expected[(x, y)]);
+    assert!(worst <= tolerance, "{context:?} at ({x}, {y}): {:?}, not {:?}", seen[(x, y)], expected[(x, y)]);
     assert!(pixels(seen).iter().filter(|pixel| **pixel != BLACK).count() > 100, "{context:?} drew next to nothing");
 }
 
@@ -118,31 +132,6 @@ fn only_what_is_wholly_hidden_is_left_out() {
     assert_eq!(uploaded(|cover| cover.blend(Blend::Add)), both);
 }
 
-#[test]
-fn plain_upright_sprites_take_half_the_bytes_and_look_the_same() {
-    // One sprite out of sight that does not fit, last of all, turns the others into whole records.
-    let scene = |filter, with_misfit: bool| {
-        let mut random = Random(2);
-        let scene = try_render(Options::default().with_size(96, 96), |cx| {
-            cx.renderer.set_tuning(Tuning::GraphicsCard);
-            let sheet = cx.atlas.add(sheet((0..4).map(|_| random_picture(&mut random)))).unwrap();
-            let sprite = |_| {
-                let position = vec2(random.between(0.0, 96.0), random.between(0.0, 96.0));
-                Sprite::new(random.pick(sheet.frames())).centered().at(position).scale(random.between(-2.0, 2.0))
-            };
-            let mut sprites: Vec<Sprite> = (0..50).map(sprite).collect();
-            sprites.push(sprites[0].at(Vec2::splat(-999.0)).flip_x(with_misfit));
-            move |canvas| canvas.view(&Camera::default()).filter(filter).extend(sprites.iter().copied())
-        });
-        scene.unwrap()
-    };
-    for filter in [Filter::Linear, Filter::PixelArt] {
-        let ((compact, compact_stats), (whole, whole_stats)) = (scene(filter, false), scene(filter, true));
-        assert_alike(&compact, &whole, filter);
-        assert_eq!(whole_stats.uploaded_bytes - compact_stats.uploaded_bytes, 51 * 16);
-    }
-}
-
 /// A crowd in which every `gap`th sprite needs the detailed shader. With `all_detailed`, a flashed sprite off screen
 /// follows each one, which puts them all on that shader.
 fn mixed_scene(gap: usize, sort: Sort, tuning: Tuning, all_detailed: bool) -> (RgbaImage, Stats) {
@@ -187,8 +176,13 @@ fn sprites_keep_the_basic_shader_beside_a_few_that_do_not() {
 
 #[test]
 fn a_flash_does_not_stop_the_culling_of_other_sprites() {
-    let uploaded = |tuning| mixed_scene(1000, Sort::None, tuning, false).1.uploaded_bytes;
-    assert!(uploaded(Tuning::Software) + 32 * 1000 < uploaded(Tuning::GraphicsCard));
+    // With a gap of 50 they all take the detailed shader, and 64 bytes each on the software path.
+    for (gap, bytes) in [(1000, 32), (50, 64)] {
+        let [(culled, software), (plain, card)] =
+            [Tuning::Software, Tuning::GraphicsCard].map(|tuning| mixed_scene(gap, Sort::None, tuning, false));
+        assert_alike(&culled, &plain, gap);
+        assert!(software.uploaded_bytes + 3000 * 16 < card.uploaded_bytes + 1000 * bytes, "{software:?}, {card:?}");
+    }
 }
 
 #[test]

@@ -10,14 +10,18 @@ use kineograph::{
 };
 
 use crate::embedding::Host;
-use crate::fast_paths::{assert_alike, random_picture};
+use crate::fast_paths::{assert_alike, random_picture, soft_picture};
 use crate::support::*;
 
-const MONTH: Duration = Duration::from_secs(31 * 86_400);
+pub const MONTH: Duration = Duration::from_secs(31 * 86_400);
 const SCREEN: Screen = Screen::new(128, 96);
 
-fn frame(gpu: &Gpu, host: &mut Host, camera: &Camera, draw: impl FnOnce(Painter<'_>)) -> (RgbaImage, Stats) {
+pub fn frame(gpu: &Gpu, host: &mut Host, camera: &Camera, draw: impl FnOnce(Painter<'_>)) -> (RgbaImage, Stats) {
     draw(host.batch.begin(&mut host.atlas, SCREEN, camera));
+    render_batch(gpu, host)
+}
+
+pub fn render_batch(gpu: &Gpu, host: &mut Host) -> (RgbaImage, Stats) {
     let stats = host.renderer.prepare(&gpu.device, &gpu.queue, &host.atlas, &mut host.view, &host.batch).unwrap();
     let image = Offscreen::new(gpu, SCREEN.pixels.x, SCREEN.pixels.y).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -165,9 +169,9 @@ fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
     layer.set(ids[1], tile(1).color(Color::BLACK), None).unwrap();
     assert!(layer.remove(ids[301]) && layer.remove(ids[89_000]));
     assert_eq!(cost(&layer, MS).uploaded_bytes, 3 * 32);
-    // A record, and six indices in the list of what is in sight.
+    // A record, and an entry of the list of what is in sight.
     layer.insert(tile(2), None).unwrap();
-    assert_eq!(cost(&layer, MS).uploaded_bytes, 32 + 24);
+    assert_eq!(cost(&layer, MS).uploaded_bytes, 32 + 16);
     // From then on, one clock a frame for all that share a clip and a speed.
     (3..9).for_each(|index| {
         layer.set(ids[index], tile(index as u32), Some(Loop::new(&clip).phase(MS * index as u32))).unwrap()
@@ -196,12 +200,73 @@ fn layers_keep_their_place_among_other_drawing() {
 }
 
 #[test]
+fn a_layer_with_an_offset_a_tint_flashes_and_materials_looks_like_its_sprites() {
+    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(8));
+    let picture = add(&mut host.atlas, soft_picture(12, 12));
+    let [swap, green] = ["fragment.color.bgra", "vec4f(0.0, 1.0, 0.0, fragment.color.a)"].map(|color| {
+        let wgsl = format!("fn shade(fragment: Fragment) -> vec4f {{ return {color}; }}");
+        host.renderer.add_material("test", &wgsl).unwrap()
+    });
+    let (mut layer, offset) = (RetainedLayer::new(), vec2(-5000.0, 300.0));
+    let member = |index| {
+        let position = vec2(random.between(-100.0, 200.0), random.between(-100.0, 200.0)).round() - offset;
+        (position, (index % 997 == 5).then_some(Color::hex(0xff0000)), (index % 1200 == 7).then_some(green))
+    };
+    let members: Vec<_> = (0..3000).map(member).collect();
+    let sprite = |position, flash: Option<Color>, material: Option<_>| {
+        let sprite = Sprite::new(picture).at(position).flash(flash.unwrap_or(Color::TRANSPARENT));
+        material.map_or(sprite, |material| sprite.material(material))
+    };
+    // They are given their flashes and materials after the layer has been drawn without.
+    let ids: Vec<_> = members.iter().map(|member| layer.insert(sprite(member.0, None, None), None).unwrap()).collect();
+    frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at_time(MS).offset(offset)));
+    for (&id, &(position, flash, material)) in ids.iter().zip(&members) {
+        let is_odd = flash.is_some() || material.is_some();
+        layer
+            .set(id, sprite(if is_odd { vec2(60.0, 40.0) - offset } else { position }, flash, material), None)
+            .unwrap();
+    }
+    for (tint, all_flash, all_material) in [
+        (Color::WHITE, None, None),
+        (Color::rgba(90, 255, 200, 180), None, Some(swap)),
+        (Color::WHITE, Some(Color::hex(0x0000ff)), None),
+    ] {
+        let drawn = layer.at_time(MS).offset(offset).color(tint).flash(all_flash.unwrap_or(Color::TRANSPARENT));
+        let drawn = all_material.into_iter().fold(drawn, |drawn, material| drawn.material(material));
+        let (retained, stats) = frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(drawn));
+        let sprites = members.iter().map(|&(position, flash, material)| {
+            let position = if flash.is_some() || material.is_some() { vec2(60.0, 40.0) } else { position + offset };
+            sprite(position, all_flash.or(flash), material.or(all_material)).color(tint)
+        });
+        let kept = std::mem::replace(&mut host.view, kineograph::View::new(PassFormat::OFFSCREEN));
+        let (immediate, _) = frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.extend(sprites));
+        host.view = kept;
+        assert_alike(&retained, &immediate, (tint, all_flash));
+        assert!(stats.sprites < 2000 && stats.breaks.material == 6 && stats.draws <= 12, "{stats:?}");
+    }
+}
+
+#[test]
+fn a_layer_takes_its_place_in_a_sort_and_can_be_drawn_twice() {
+    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let [red, green] = [RED, GREEN].map(|color| Sprite::new(add(&mut host.atlas, solid(1, 1, color))));
+    layer.insert(green.size(vec2(3.0, 1.0)), None).unwrap();
+    let (seen, _) = frame(&gpu, &mut host, &Camera::default(), |painter| {
+        let mut painter = painter.sort(Sort::LayerThenY);
+        painter.extend((0..6).map(|x| red.at(Vec2::X * f32::from(x)).layer(x % 3)));
+        painter.draw(layer.at_time(MS).layer(1));
+        painter.draw(layer.at_time(MS).layer(2).offset(Vec2::X * 3.0));
+    });
+    assert_eq!(&letters(&seen)[0][..7], "GRRGGR.");
+}
+
+#[test]
 fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
     let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
     let clip = host.atlas.add(sheet([solid(1, 1, RED)])).unwrap().clip("all").unwrap();
     let sprite = Sprite::new(clip.frames()[0]);
     let id = layer.insert(sprite, Some(Loop::new(&clip).speed(f64::NAN).phase(Duration::MAX))).unwrap();
-    assert_refused(layer.set(id, sprite.flash(Color::WHITE), None), &["flash"]);
+    assert_refused(layer.set(id, sprite.layer(1), None), &["sort layer"]);
     assert_refused(layer.insert(sprite.blend(Blend::Multiply), None), &["blend"]);
     assert_refused(layer.insert(sprite.source(Rect::default()), None), &["source"]);
     assert_refused(layer.insert(sprite, Some(Loop::new(&clip.clone().with_repeat(Repeat::ONCE)))), &["forever"]);

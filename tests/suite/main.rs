@@ -5,6 +5,7 @@ mod animations;
 mod aseprite;
 mod aseprite_file;
 mod atlases;
+mod batches;
 mod blending;
 mod cameras;
 #[cfg(feature = "cli")]
@@ -38,8 +39,10 @@ mod meshes;
 #[cfg(feature = "cli")]
 mod names;
 mod particles;
+mod particles_in_shader;
 mod playback;
 mod playback_model;
+mod precompiling;
 #[cfg(feature = "cli")]
 mod program;
 mod puppets;
@@ -61,6 +64,7 @@ mod support;
 mod text;
 mod textures;
 mod tuning;
+mod tweens;
 mod version;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;

@@ -5,7 +5,8 @@ use std::process::Command;
 const VARIABLE: &str = "KINEOGRAPH_TUNING";
 
 /// The modules whose tests look at pixels.
-const DRAWING_TESTS: [&str; 16] = [
+const DRAWING_TESTS: [&str; 20] = [
+    "batches",
     "blending",
     "cameras",
     "custom_passes",
@@ -17,11 +18,14 @@ const DRAWING_TESTS: [&str; 16] = [
     "materials",
     "meshes",
     "particles",
+    "particles_in_shader",
+    "precompiling",
     "puppets",
     "shapes",
     "snapshots",
     "sprites",
     "text",
+    "tweens",
 ];
 
 /// A software adapter takes its own path unless told otherwise, so this runs those tests again on the one for GPUs.
@@ -46,7 +50,7 @@ fn the_variable_chooses_the_path_and_a_wrong_value_is_named() {
         command.env(VARIABLE, value);
         command
     };
-    // A GPU gets compact records of 16 bytes; culled ones take 32.
+    // A GPU gets upright records of 16 bytes; culled ones take 32.
     let is_cpu = crate::support::gpu().adapter.get_info().device_type == kineograph::wgpu::DeviceType::Cpu;
     let by_default = if is_cpu { 3200 } else { 1600 };
     for (value, bytes) in [("card", 1600), (" Card", 1600), ("software", 3200), ("", by_default)] {

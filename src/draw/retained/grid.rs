@@ -23,9 +23,22 @@ pub(crate) struct VisibleCells(Vec<(i8, IVec2, IVec2)>);
 
 #[derive(Debug, Default)]
 pub(crate) struct SpatialGrid {
-    levels: BTreeMap<i8, HashMap<IVec2, Vec<u32>>>,
+    levels: BTreeMap<i8, Level>,
     /// Each slot's address, and its index in that cell.
     entries: Vec<Option<(CellAddress, u32)>>,
+}
+
+#[derive(Debug)]
+struct Level {
+    cells: HashMap<IVec2, Vec<u32>>,
+    /// The corners of all the cells that have ever been occupied.
+    extent: (IVec2, IVec2),
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self { cells: HashMap::new(), extent: (IVec2::MAX, IVec2::MIN) }
+    }
 }
 
 fn longest_side(level: i8) -> f32 {
@@ -46,7 +59,7 @@ impl CellAddress {
 }
 
 impl SpatialGrid {
-    pub(super) fn address(&self, slot: usize) -> Option<CellAddress> {
+    fn address(&self, slot: usize) -> Option<CellAddress> {
         self.entries.get(slot).copied().flatten().map(|(address, _)| address)
     }
 
@@ -59,7 +72,7 @@ impl SpatialGrid {
             return false;
         }
         if let Some((old, index)) = self.entries[slot].take() {
-            let level = self.levels.entry(old.level).or_default();
+            let level = &mut self.levels.entry(old.level).or_default().cells;
             let cell = level.entry(old.cell).or_default();
             cell.swap_remove(index as usize);
             if let Some(&moved) = cell.get(index as usize) {
@@ -69,7 +82,9 @@ impl SpatialGrid {
             }
         }
         self.entries[slot] = address.map(|address| {
-            let cell = self.levels.entry(address.level).or_default().entry(address.cell).or_default();
+            let Level { cells, extent } = self.levels.entry(address.level).or_default();
+            *extent = (extent.0.min(address.cell), extent.1.max(address.cell));
+            let cell = cells.entry(address.cell).or_default();
             cell.push(slot as u32);
             (address, cell.len() as u32 - 1)
         });
@@ -78,9 +93,10 @@ impl SpatialGrid {
 
     /// Sets `visible` to the cells whose sprites can overlap `bounds`, and returns whether that is a change.
     pub fn cull(&self, visible: &mut VisibleCells, bounds: Rect) -> bool {
-        let ranges = self.levels.keys().map(|&level| {
+        let ranges = self.levels.iter().map(|(&level, Level { extent, .. })| {
             let reach = bounds.grown(longest_side(level) / 2.0);
-            (level, cell_of(reach.min, level), cell_of(reach.max, level))
+            // So a camera that sees the whole layer can move without a change.
+            (level, cell_of(reach.min, level).max(extent.0), cell_of(reach.max, level).min(extent.1))
         });
         let changed = !ranges.clone().eq(visible.0.iter().copied());
         visible.0.clear();
@@ -88,10 +104,10 @@ impl SpatialGrid {
         changed
     }
 
-    /// Fills `slots` with those in the visible cells, in order.
-    pub fn collect_slots(&self, visible: &VisibleCells, slots: &mut Vec<u32>) {
+    /// Fills `slots` with those in the visible cells, in order. `bitmap` is scratch space.
+    pub fn collect_slots(&self, visible: &VisibleCells, slots: &mut Vec<u32>, bitmap: &mut Vec<u64>) {
         slots.clear();
-        for (cells, &(_, first, last)) in self.levels.values().zip(&visible.0) {
+        for (Level { cells, .. }, &(_, first, last)) in self.levels.values().zip(&visible.0) {
             // When zoomed far out, the range has more cells than are occupied.
             let span = |first: i32, last: i32| u128::from(last.abs_diff(first)) + 1;
             if span(first.x, last.x) * span(first.y, last.y) > cells.len() as u128 {
@@ -102,6 +118,18 @@ impl SpatialGrid {
                 places.filter_map(|place| cells.get(&place)).for_each(|cell| slots.extend(cell));
             }
         }
-        slots.sort_unstable();
+        if slots.len() < self.entries.len() / 256 {
+            return slots.sort_unstable();
+        }
+        // With this many, a bit for each slot is the quicker sort.
+        bitmap.clear();
+        bitmap.resize(self.entries.len().div_ceil(64), 0);
+        slots.drain(..).for_each(|slot| bitmap[slot as usize / 64] |= 1 << (slot % 64));
+        for (mut bits, first) in bitmap.iter().copied().zip((0..).step_by(64)) {
+            while bits != 0 {
+                slots.push(first + bits.trailing_zeros());
+                bits &= bits - 1;
+            }
+        }
     }
 }

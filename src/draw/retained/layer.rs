@@ -2,16 +2,24 @@
 
 use std::time::Duration;
 
+use glam::Vec2;
+
 use super::animation::Loop;
+use super::layer_draw::LayerDraw;
 use super::store::{SharedStore, SpriteId};
+use super::tween::Tween;
+use crate::draw::batch::Resident;
+use crate::draw::paint::Paint;
 use crate::draw::{Draw, Painter, Sprite};
 use crate::error::Result;
+use crate::geom::Color;
+use crate::id::MaterialId;
 
 /// Sprites that are uploaded once and drawn in every frame, such as a world's tiles, plants and torches.
 ///
-/// Only those near the camera cost anything, only edits are uploaded, and the vertex shader picks
-/// each one's frame. They are drawn in the order in which they were inserted. In a sorted batch the
-/// whole layer goes behind everything else, so a foreground layer needs a batch of its own.
+/// Only those near the camera cost anything, and only edits are uploaded. The vertex shader picks each one's frame, and
+/// follows its [tweens](Self::set_tweens). They are drawn in the order in which they were inserted. In a sorted batch the
+/// whole layer goes behind everything else, unless it is given a [sort layer](LayerAtTime::layer).
 ///
 /// ```
 /// use std::time::Duration;
@@ -43,18 +51,44 @@ impl RetainedLayer {
     /// Adds a sprite in front of the others. An animation's frames take the place of the sprite's own.
     ///
     /// # Errors
-    /// If the clip ends, or the sprite has something that a retained layer cannot hold: a source rectangle, a flash, a
-    /// material, a sort layer, a render target's frame, or a blend other than alpha and additive.
+    /// If the clip ends, or the sprite has something that a retained layer cannot hold: a source rectangle, a sort
+    /// layer, a render target's frame, or a blend other than alpha and additive.
     pub fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
         self.0.lock().insert(sprite, animation)
     }
 
-    /// Changes a sprite, which keeps its place in the order.
+    /// Changes a sprite, which keeps its place in the order, and its tweens.
     ///
     /// # Errors
     /// As for [`insert`](Self::insert), or if the sprite is not in this layer. Nothing has then changed.
     pub fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<()> {
         self.0.lock().set(id, sprite, animation)
+    }
+
+    /// Replaces a sprite's tweens, of which it may have 16. It is culled by the bounds of everywhere that they can take it.
+    ///
+    /// Sprites share their tweens' memory if those are the same but for when they all start. Such a sprite takes 16 more
+    /// bytes on the GPU, and any other also takes 16, and 32 for each tween.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use kineograph::{Atlas, RetainedLayer, Sprite, glam::{Vec2, vec2}};
+    /// use kineograph::draw::{Ease, EaseCurve, Tween};
+    /// # let frame = Atlas::new().add(kineograph::open("assets/critters/bee.png")?)?.frames()[0];
+    /// # let (mut layer, now) = (RetainedLayer::new(), Duration::ZERO);
+    /// # let coin = layer.insert(Sprite::new(frame), None)?;
+    ///
+    /// let second = Duration::from_secs(1);
+    /// let bob = Tween::offset(Vec2::ZERO, vec2(0.0, -8.0), second).ease(Ease::InOut(EaseCurve::Sine)).ping_pong();
+    /// layer.set_tweens(coin, &[bob, Tween::alpha(0.0, 1.0, second / 2).delay(now)])?;
+    /// # Ok::<(), kineograph::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the sprite is not in this layer, there are too many tweens, a value is not finite, or two start more than four
+    /// years apart. Nothing has then changed.
+    pub fn set_tweens(&mut self, id: SpriteId, tweens: &[Tween]) -> Result<()> {
+        self.0.lock().set_tweens(id, tweens)
     }
 
     /// Removes a sprite, and says whether it was in this layer.
@@ -72,16 +106,58 @@ impl RetainedLayer {
         self.len() == 0
     }
 
-    /// The layer at `time`, to draw. It takes one draw call, and in a sorted batch it is drawn first.
-    pub fn at_time(&self, time: Duration) -> impl Draw + use<> {
-        LayerAtTime(self.0.clone(), time)
+    /// The layer at `time`, to draw. It takes one draw call, unless its sprites differ in their materials or shaders.
+    pub fn at_time(&self, time: Duration) -> LayerAtTime {
+        let paint = Paint { layer: i16::MIN, ..Paint::DEFAULT };
+        LayerAtTime(LayerDraw { store: self.0.clone(), time, offset: Vec2::ZERO, paint })
     }
 }
 
-struct LayerAtTime(SharedStore, Duration);
+/// A [`RetainedLayer`] at one time, with settings for all of its sprites. A layer can be drawn many times, each with its own.
+#[derive(Clone, Debug)]
+pub struct LayerAtTime(LayerDraw);
+
+impl LayerAtTime {
+    /// Moves it in the world, as for parallax.
+    #[must_use]
+    pub fn offset(mut self, offset: Vec2) -> Self {
+        self.0.offset = offset;
+        self
+    }
+
+    /// Multiplies each sprite's tint.
+    #[must_use]
+    #[doc(alias = "tint")]
+    pub fn color(mut self, color: Color) -> Self {
+        self.0.paint.color = color;
+        self
+    }
+
+    /// [Flashes](Sprite::flash) each sprite, after any flash of its own.
+    #[must_use]
+    pub fn flash(mut self, flash: Color) -> Self {
+        self.0.paint.flash = flash;
+        self
+    }
+
+    /// The [material](Sprite::material) of the sprites that have none of their own.
+    #[must_use]
+    pub fn material(mut self, material: MaterialId) -> Self {
+        self.0.paint.material = Some(material);
+        self
+    }
+
+    /// Its [sort layer](Sprite::layer), in place of the lowest. In a sort by y, it goes behind the rest of that sort layer.
+    #[must_use]
+    pub fn layer(mut self, layer: i16) -> Self {
+        self.0.paint.layer = layer;
+        self
+    }
+}
 
 impl Draw for LayerAtTime {
     fn draw(self, painter: &mut Painter<'_>) {
-        painter.batch.push_retained_layer(self.0, self.1);
+        let layer = self.0.paint.layer;
+        painter.batch.push_resident(Resident::Layer(self.0), layer);
     }
 }

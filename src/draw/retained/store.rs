@@ -1,21 +1,27 @@
-//! A retained layer's records, and the log of their changes.
+//! A retained layer's sprites, in the arrays that are uploaded.
 
-use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use bytemuck::Zeroable;
-use glam::Vec2;
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
 
 use super::animation::Loop;
+use super::edits::EditLog;
 use super::grid::{CellAddress, SpatialGrid};
 use super::tracks::Tracks;
-use crate::draw::record::{Kind, Record};
+use super::tween::{Tween, TweenRecord, swept_bounds, wide};
+use super::tween_sets::{MAX_TWEENS, TweenSets};
+use crate::draw::record::{Placement, Record};
+use crate::draw::runs::{DrawState, Source};
 use crate::draw::sprite::Sprite;
 use crate::error::{Error, Result, require};
-use crate::geom::{Blend, Rect};
-use crate::id::next_revision;
+use crate::geom::{Blend, Color, Rect};
+use crate::id::{SERIAL_MASK, next_revision};
 
-/// However small a layer is, it keeps this many blank slots before compacting, and this many edits in its log.
+/// A bit of a header: its low bits are the index of a track, and not a frame's serial number. A layer's records are
+/// always full and affine, so they need no other bit but `ADDITIVE`.
+pub(crate) const ANIMATED: u32 = 1 << 30;
+/// However small a layer is, it keeps this many blank slots before compacting.
 const SLACK: usize = 1024;
 
 /// Identifies a sprite of a [`RetainedLayer`](crate::RetainedLayer). An id is never reused.
@@ -37,34 +43,69 @@ impl SharedStore {
     }
 }
 
+/// A sprite's tweens and flash. Twin: `Modifiers` in `shaders/sprite/retained.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Modifiers {
+    /// The time that its tweens' starts are relative to, in signed microseconds.
+    pub tween_start: UVec2,
+    pub tween_set: u32,
+    pub flash: Color,
+}
+
 /// A sprite's slot is its place in the drawing order. A removed sprite leaves a blank record, so that no
 /// other has to move. The store is compacted when half of the slots are blank.
+///
+/// `phases`, `modifiers` and `states` reach only as far as the last slot that has needed one.
 #[derive(Debug, Default)]
 pub(crate) struct Store {
     pub records: Vec<Record>,
-    /// Four slots to an entry, as the shader reads them; empty until a sprite is animated.
+    /// Four slots to an entry, as the shader reads them.
     pub phases: Vec<[u32; 4]>,
+    pub modifiers: Vec<Modifiers>,
+    /// Of the three arrays above.
+    pub log: EditLog,
     pub tracks: Tracks,
-    /// Whether any frame has ever had mipmaps.
-    pub mipmaps: bool,
+    pub tween_sets: TweenSets,
+    states: Vec<DrawState>,
+    /// Increases whenever a slot's state changes.
+    pub states_revision: u64,
+    pub grid: SpatialGrid,
     /// Increases whenever a cell of the grid gains or loses a slot.
     pub grid_revision: u64,
     /// Each slot's id, in ascending order.
     ids: Vec<u64>,
-    alive: Vec<bool>,
+    /// `None` for a removed sprite.
+    footprints: Vec<Option<Footprint>>,
     removed: usize,
-    pub grid: SpatialGrid,
-    /// The slots of the latest edits.
-    log: VecDeque<u32>,
-    /// The number of edits before those in the log.
-    edits_before_log: u64,
 }
 
-/// A sprite that is ready for a slot.
+/// A sprite's bounds and anchor, in the space that its record places.
+#[derive(Clone, Copy, Debug)]
+struct Footprint {
+    area: Rect,
+    anchor: Vec2,
+}
+
+/// All that a slot holds.
 struct Entry {
     record: Record,
     phase: u32,
-    address: Option<CellAddress>,
+    modifiers: Modifiers,
+    state: DrawState,
+    footprint: Option<Footprint>,
+}
+
+fn track_of(record: &Record) -> Option<u32> {
+    (record.header & ANIMATED != 0).then_some(record.header & SERIAL_MASK)
+}
+
+/// Sets an element of an array that is taken to go on with `absent` for ever. Returns the old value.
+fn set_sparse<T: Copy + PartialEq>(array: &mut Vec<T>, index: usize, value: T, absent: T) -> T {
+    if index >= array.len() && value != absent {
+        array.resize(index + 1, absent);
+    }
+    array.get_mut(index).map_or(absent, |element| std::mem::replace(element, value))
 }
 
 impl Store {
@@ -72,26 +113,50 @@ impl Store {
         self.records.len() - self.removed
     }
 
+    /// The state that a slot's sprite needs.
+    #[inline]
+    pub fn state(&self, slot: usize) -> DrawState {
+        self.states.get(slot).copied().unwrap_or_default()
+    }
+
     pub(super) fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
-        let entry = self.entry(sprite, animation)?;
+        let entry = self.new_entry(sprite, animation)?;
         let id = next_revision();
         self.append(id, entry);
         Ok(SpriteId(id))
     }
 
     pub(super) fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<()> {
-        let slot =
-            self.slot(id).ok_or_else(|| Error::Invalid("the sprite was removed, or is in another layer".into()))?;
-        let entry = self.entry(sprite, animation)?;
+        let (slot, mut entry) = (self.slot(id)?, self.new_entry(sprite, animation)?);
+        let old = self.entry(slot);
+        // The set holds the anchor, which may have changed.
+        let tweens = self.tween_sets.tweens(old.modifiers.tween_set).to_vec();
+        self.give_tweens(&mut entry, old.modifiers.tween_start, &tweens);
+        self.release(&old);
+        self.write(slot, entry);
+        Ok(())
+    }
+
+    pub(super) fn set_tweens(&mut self, id: SpriteId, tweens: &[Tween]) -> Result<()> {
+        let slot = self.slot(id)?;
+        require!(tweens.len() <= MAX_TWEENS, "a sprite may have {MAX_TWEENS} tweens at most, not {}", tweens.len());
+        let (start, mut records) = (tweens.first().map_or(0, Tween::start), [TweenRecord::zeroed(); MAX_TWEENS]);
+        for (record, tween) in records.iter_mut().zip(tweens) {
+            *record = tween.record(start)?;
+        }
+        let mut entry = self.entry(slot);
+        let old_set = entry.modifiers.tween_set;
+        self.give_tweens(&mut entry, wide(start.cast_unsigned()), &records[..tweens.len()]);
+        self.tween_sets.release(old_set);
         self.write(slot, entry);
         Ok(())
     }
 
     pub(super) fn remove(&mut self, id: SpriteId) -> bool {
-        let Some(slot) = self.slot(id) else { return false };
-        // It stays in its cell, so that no view has to rebuild its index buffer.
-        self.write(slot, Entry { record: Record::zeroed(), phase: 0, address: self.grid.address(slot) });
-        self.alive[slot] = false;
+        let Ok(slot) = self.slot(id) else { return false };
+        self.release(&self.entry(slot));
+        let (record, modifiers, state) = (Record::zeroed(), Modifiers::zeroed(), DrawState::default());
+        self.write(slot, Entry { record, phase: 0, modifiers, state, footprint: None });
         self.removed += 1;
         if self.removed > self.sprite_count().max(SLACK) {
             self.compact();
@@ -99,93 +164,104 @@ impl Store {
         true
     }
 
-    fn slot(&self, id: SpriteId) -> Option<usize> {
-        self.ids.binary_search(&id.0).ok().filter(|&slot| self.alive[slot])
+    fn slot(&self, id: SpriteId) -> Result<usize> {
+        let slot = self.ids.binary_search(&id.0).ok().filter(|&slot| self.footprints[slot].is_some());
+        slot.ok_or_else(|| Error::Invalid("the sprite was removed, or is in another layer".into()))
     }
 
-    fn entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {
+    fn new_entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {
         let paint = sprite.paint;
         for (has_it, what) in [
             (sprite.source.is_some(), "a source rectangle"),
-            (paint.flash.a != 0, "a flash"),
             (paint.layer != 0, "a sort layer"),
-            (paint.material.is_some(), "a material"),
             (sprite.frame.target().is_some(), "a render target's frame"),
             (!matches!(paint.blend, Blend::Alpha | Blend::Add), "a blend other than alpha and additive"),
         ] {
             require!(!has_it, "a retained layer cannot hold a sprite with {what}");
         }
-        let (placement, bounds, reference, phase) = match animation {
+        let (placement, footprint, reference, phase, mipmaps) = match animation {
             Some(animation) => {
                 let track = self.tracks.acquire(sprite, animation)?;
-                self.mipmaps |= track.mipmaps;
-                (track.world_from_track, track.bounds, (Kind::Animated, track.index), track.phase)
+                let footprint = Footprint { area: track.bounds, anchor: Vec2::ZERO };
+                (track.world_from_track, footprint, ANIMATED | track.index, track.phase, track.mipmaps)
             }
             None => {
-                self.mipmaps |= sprite.frame.has_mipmaps();
-                (
-                    sprite.world_from_frame(),
-                    Rect::at(Vec2::ZERO, sprite.frame.size()),
-                    (Kind::Frame, sprite.frame.serial()),
-                    0,
-                )
+                let footprint = Footprint { area: sprite.area(), anchor: sprite.anchor(sprite.area()) };
+                (sprite.world_from_frame(), footprint, sprite.frame.serial(), 0, sprite.frame.has_mipmaps())
             }
         };
         Ok(Entry {
-            record: Record::quad(placement, reference, paint),
+            record: Record::quad(Placement::affine(placement, false, false), reference, paint.color, paint.blend),
             phase,
-            address: CellAddress::of(bounds.transformed(placement)),
+            modifiers: Modifiers { flash: paint.flash, ..Modifiers::zeroed() },
+            state: DrawState::new(Source::Atlas, (paint.flash.a != 0, mipmaps), paint.blend, paint.material),
+            footprint: Some(footprint),
         })
+    }
+
+    fn give_tweens(&mut self, entry: &mut Entry, start: UVec2, tweens: &[TweenRecord]) {
+        let anchor = entry.footprint.map_or(Vec2::ZERO, |footprint| footprint.anchor);
+        (entry.modifiers.tween_start, entry.modifiers.tween_set) = (start, self.tween_sets.acquire(anchor, tweens));
+    }
+
+    /// Gives up what an entry shares with others.
+    fn release(&mut self, entry: &Entry) {
+        track_of(&entry.record).into_iter().for_each(|track| self.tracks.release(track));
+        self.tween_sets.release(entry.modifiers.tween_set);
+    }
+
+    fn entry(&self, slot: usize) -> Entry {
+        Entry {
+            record: self.records[slot],
+            phase: self.phases.get(slot / 4).map_or(0, |phases| phases[slot % 4]),
+            modifiers: self.modifiers.get(slot).copied().unwrap_or(Modifiers::zeroed()),
+            state: self.state(slot),
+            footprint: self.footprints[slot],
+        }
     }
 
     fn append(&mut self, id: u64, entry: Entry) {
         self.ids.push(id);
-        self.alive.push(true);
+        self.footprints.push(None);
         self.records.push(Record::zeroed());
         self.write(self.records.len() - 1, entry);
     }
 
-    fn write(&mut self, slot: usize, entry: Entry) {
-        if let Some(track) = std::mem::replace(&mut self.records[slot], entry.record).track() {
-            self.tracks.release(track);
-        }
-        if entry.record.track().is_some() {
+    fn write(&mut self, slot: usize, Entry { record, phase, modifiers, state, footprint }: Entry) {
+        (self.records[slot], self.footprints[slot]) = (record, footprint);
+        if track_of(&record).is_some() {
             self.phases.resize(self.phases.len().max(slot / 4 + 1), [0; 4]);
-            self.phases[slot / 4][slot % 4] = entry.phase;
+            self.phases[slot / 4][slot % 4] = phase;
         }
-        self.grid_revision += u64::from(self.grid.place(slot, entry.address));
-        self.log.push_back(slot as u32);
-        // With more edits than this, uploading the whole layer is as quick.
-        if self.log.len() > (self.records.len() / 4).max(SLACK) {
-            self.log.pop_front();
-            self.edits_before_log += 1;
+        set_sparse(&mut self.modifiers, slot, modifiers, Modifiers::zeroed());
+        self.states_revision += u64::from(set_sparse(&mut self.states, slot, state, DrawState::default()) != state);
+        // A removed sprite stays in its cell, so that no view has to list its sprites again.
+        if let Some(Footprint { area, anchor }) = footprint {
+            let bounds = match self.tween_sets.tweens(modifiers.tween_set) {
+                [] => area.transformed(record.world_from_frame()),
+                tweens => swept_bounds(tweens, record.world_from_frame(), area, anchor),
+            };
+            self.grid_revision += u64::from(self.grid.place(slot, CellAddress::of(bounds)));
         }
+        self.log.add(slot, self.records.len());
     }
 
-    /// Closes the gaps. Every slot changes, so the log is discarded.
+    /// Closes the gaps.
     fn compact(&mut self) {
-        let (tracks, edits_before_log) = (std::mem::take(&mut self.tracks), self.edits());
         let fresh = Self {
-            tracks,
-            mipmaps: self.mipmaps,
+            // As long as before, so that the upload overwrites those of slots that no longer exist.
+            modifiers: vec![Modifiers::zeroed(); self.modifiers.len()],
+            log: std::mem::take(&mut self.log),
+            tracks: std::mem::take(&mut self.tracks),
+            tween_sets: std::mem::take(&mut self.tween_sets),
+            states_revision: self.states_revision + 1,
             grid_revision: self.grid_revision + 1,
-            edits_before_log: edits_before_log + 1,
             ..Self::default()
         };
         let old = std::mem::replace(self, fresh);
-        for slot in (0..old.records.len()).filter(|&slot| old.alive[slot]) {
-            let phase = old.phases.get(slot / 4).map_or(0, |phases| phases[slot % 4]);
-            self.append(old.ids[slot], Entry { record: old.records[slot], phase, address: old.grid.address(slot) });
+        for slot in (0..old.records.len()).filter(|&slot| old.footprints[slot].is_some()) {
+            self.append(old.ids[slot], old.entry(slot));
         }
-    }
-
-    /// The number of edits so far.
-    pub fn edits(&self) -> u64 {
-        self.edits_before_log + self.log.len() as u64
-    }
-
-    /// The slots of the edits after the first `seen`, if the log goes back that far.
-    pub fn edited_since(&self, seen: u64) -> Option<impl Iterator<Item = u32>> {
-        Some(self.log.range(seen.checked_sub(self.edits_before_log)? as usize..).copied())
+        self.log.add_all();
     }
 }

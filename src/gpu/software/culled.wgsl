@@ -1,10 +1,4 @@
-// Draws what `cull.rs` leaves of a batch. It is `shaders/sprite/basic.wgsl` with cropping, and without what the batch
-// does not use, since a software adapter pays for every value that is interpolated.
-
-// Twin: `Features` in `cull.rs`.
-override TINTED: bool = true;
-override SPECKS: bool = false;
-override ONE_PAGE: bool = false;
+// Draws what `cull.rs` leaves of a batch. It is `shaders/sprite/basic.wgsl` with cropping.
 
 // These have twins in `record.rs`, which explains them.
 struct CulledRecord {
@@ -22,11 +16,12 @@ const CULLED_SPECK = 2u;
 
 @group(0) @binding(1) var atlas_sampler: sampler;
 @group(0) @binding(2) var records: texture_2d<u32>;
-@group(1) @binding(1) var atlas_pages: texture_2d_array<f32>;
 
-fn record_at(index: u32) -> CulledRecord {
-    let first = table_entry(records, index * 2);
-    let second = table_entry(records, index * 2 + 1);
+// An entry is two units, and a record two entries. `address` is that of the draw call's first record.
+fn record_at(address: u32, quad: u32) -> CulledRecord {
+    let entry = (address >> OFFSET_SHIFT) / 2 + quad * 2;
+    let first = table_entry(records, entry);
+    let second = table_entry(records, entry + 1);
     return CulledRecord(bitcast<vec2f>(first.xy), first.zw, bitcast<vec2f>(second.xy), second.z, second.w);
 }
 
@@ -39,8 +34,8 @@ struct Varyings {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let record = record_at(index >> 2);
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32) -> Varyings {
+    let record = record_at(first, index >> 2);
     let kind = (record.header & ~ADDITIVE) >> CULLED_KIND_SHIFT;
     let serial = record.header & SERIAL_MASK;
     let region = region_of(serial);
@@ -49,12 +44,12 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     var outside = vec2f(-1.0);
     if kind == CULLED_TRANSFORMED {
         let skew = bitcast<vec2f>(record.payload);
-        pixel = transform_point(Affine(vec2f(record.scale.x, skew.x), vec2f(skew.y, record.scale.y), record.origin), point);
+        pixel = transform_point(Affine(record.origin, vec2f(record.scale.x, skew.x), vec2f(skew.y, record.scale.y)), point);
     } else {
         let low = vec2f(vec2(record.payload.x & 0xffff, record.payload.x >> 16));
         let high = vec2f(vec2(record.payload.y & 0xffff, record.payload.y >> 16));
         pixel = clamp(point * record.scale + record.origin, low, high);
-        if SPECKS && kind == CULLED_SPECK {
+        if kind == CULLED_SPECK {
             // A triangle just around the centres of the box's pixels. The fourth corner falls on the third, so the
             // quad's second triangle has no area.
             let far = vec2f(f32((index & 3) == 1), f32((index & 2) != 0));
@@ -63,23 +58,21 @@ fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
         }
         point = (pixel - record.origin) / record.scale;
     }
+    let to_uv = uv_from_frame(region);
     return Varyings(
         clip_position(pixel, region.serial == serial),
-        vec4f(point * region.to_uv.xy + region.to_uv.zw, outside),
-        premultiplied_tint(record.color),
+        vec4f(point * to_uv.xy + to_uv.zw, outside),
+        premultiplied(unpack4x8unorm(record.color)),
         vec2f(f32(region.array_layer), alpha_factor(record.header)),
     );
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let array_layer = select(i32(in.array_layer_and_alpha_factor.x), 0, ONE_PAGE);
+    let array_layer = i32(in.array_layer_and_alpha_factor.x);
     var texel = textureSample(atlas_pages, atlas_sampler, in.uv_and_outside.xy, array_layer);
-    if SPECKS && any(in.uv_and_outside.zw > vec2f()) {
+    if any(in.uv_and_outside.zw > vec2f()) {
         texel = vec4f();
-    }
-    if !TINTED {
-        return kineograph_to_target(texel);
     }
     let color = kineograph_to_target(texel * in.tint);
     return vec4f(color.rgb, color.a * in.array_layer_and_alpha_factor.y);

@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, UVec2, Vec2};
 
-use crate::draw::record::Record;
+use crate::draw::record::{ADDITIVE, Record};
 use crate::geom::Color;
+use crate::id::SERIAL_MASK;
 
 /// The kind is in the two bits between a header's serial number and its additive bit.
 pub(in crate::gpu) const KIND_SHIFT: u32 = 29;
@@ -27,7 +28,7 @@ pub(super) enum Crop {
     Speck(UVec2, UVec2),
 }
 
-/// A `Frame` record with the camera already applied.
+/// A whole frame with the camera already applied.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(in crate::gpu) struct CulledRecord {
@@ -53,7 +54,7 @@ impl CulledRecord {
             scale: Vec2::new(scale_x, scale_y),
             payload,
             origin: pixels_from_frame.translation,
-            header: record.header | (kind as u32) << KIND_SHIFT,
+            header: record.header & (ADDITIVE | SERIAL_MASK) | (kind as u32) << KIND_SHIFT,
             color: record.color,
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Weak;
 use glam::UVec2;
 
 use super::super::{resources, wgpu};
-use super::table::{StorageKind, Table};
+use super::table::{ROW_BYTES, StorageKind, Table};
 use crate::atlas::{Atlas, AtlasLayout, Region};
 use crate::error::Result;
 
@@ -40,15 +40,24 @@ fn bind(
     resources::bind_group(device, bind_group_layout, [regions.binding(), wgpu::BindingResource::TextureView(&view)])
 }
 
+/// Changed regions up to this many slots apart share an upload, since a separate one costs as much as those between.
+const NEAR_SLOTS: usize = 16;
+
+fn create_pages(device: &wgpu::Device, atlas: &Atlas) -> Result<wgpu::Texture> {
+    atlas.check_fits(device.limits().max_texture_dimension_2d)?;
+    let AtlasLayout { page_size, array_layers, .. } = atlas.layout();
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
+    resources::texture_array(device, "atlas pages", page_size, array_layers, usage)
+}
+
+fn create_regions(device: &wgpu::Device, atlas: &Atlas) -> Result<Table> {
+    Table::new(device, StorageKind::Texture, "the atlas's frames", atlas.layout().slots * size_of::<Region>())
+}
+
 impl AtlasTextures {
     /// Empty textures of the right size.
     pub fn new(device: &wgpu::Device, bind_group_layout: &wgpu::BindGroupLayout, atlas: &Atlas) -> Result<Self> {
-        atlas.check_fits(device.limits().max_texture_dimension_2d)?;
-        let layout = atlas.layout();
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let pages = resources::texture_array(device, "atlas pages", layout.page_size, layout.array_layers, usage)?;
-        let table_bytes = layout.slots * size_of::<Region>();
-        let regions = Table::new(device, StorageKind::Texture, "the atlas's frames", table_bytes)?;
+        let (pages, regions, layout) = (create_pages(device, atlas)?, create_regions(device, atlas)?, atlas.layout());
         let bind_group =
             resources::checked(device, "the atlas's table", || bind(device, bind_group_layout, &regions, &pages))?;
         let (atlas, bind_group_layout) = (atlas.identity(), bind_group_layout.clone());
@@ -60,24 +69,60 @@ impl AtlasTextures {
         if self.revision == atlas.revision() {
             return Ok(0);
         }
-        self.targets.retain(|&serial, _| atlas.target_size(serial).is_some());
+        self.targets.retain(|&serial, _| atlas.size_of(serial).is_some());
+        let (mut bytes, mut regions_revision) = (0, self.revision);
         if self.layout != atlas.layout() {
-            // New resources, because views prepared earlier in this frame still draw with the old.
-            let mut grown = Self::new(device, &self.bind_group_layout, atlas)?;
-            grown.targets = std::mem::take(&mut self.targets);
-            for target in grown.targets.values_mut() {
-                target.bind_group = bind(device, &self.bind_group_layout, &grown.regions, &target.texture);
+            // A table repeats by whole rows, and one that is under a row is no great upload.
+            if self.layout.packing != atlas.layout().packing || self.layout.slots * size_of::<Region>() < ROW_BYTES {
+                regions_revision = 0;
             }
-            *self = grown;
+            self.grow(device, queue, atlas, regions_revision != 0)?;
         }
-        let tiles = atlas.tiles_since(self.revision);
-        let tile_bytes: u64 = tiles
-            .map(|(allocation, tile)| {
-                resources::write_image(queue, &self.pages, allocation.array_layer, allocation.corner, tile)
-            })
-            .sum();
+        for (allocation, tile) in atlas.tiles_since(self.revision) {
+            bytes += resources::write_image(queue, &self.pages, allocation.array_layer, allocation.corner, tile);
+        }
+        let slots: Vec<usize> = atlas.slots_changed_since(regions_revision).collect();
+        for near in slots.chunk_by(|slot, next| next - slot <= NEAR_SLOTS) {
+            let regions: Vec<Region> = (near[0]..=near[near.len() - 1]).map(|slot| atlas.region(slot)).collect();
+            bytes += self.regions.write(queue, near[0], &regions);
+        }
         self.revision = atlas.revision();
-        Ok(tile_bytes + self.regions.write(queue, 0, &atlas.regions().collect::<Vec<_>>()))
+        Ok(bytes)
+    }
+
+    /// Replaces the textures that no longer fit, and copies what still holds on the device. Views that were prepared
+    /// earlier in this frame go on drawing with the old ones.
+    fn grow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, atlas: &Atlas, keeps_regions: bool) -> Result<()> {
+        let (old, new) = (self.layout, atlas.layout());
+        let same_pages = AtlasLayout { slots: new.slots, ..old } == new;
+        let pages = if same_pages { self.pages.clone() } else { create_pages(device, atlas)? };
+        let regions = create_regions(device, atlas)?;
+
+        if old.packing == new.packing {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            // One layer at a time, which is all that GL copies before wgpu 31.
+            for z in (0..old.array_layers).filter(|_| !same_pages) {
+                let [from, to] = [&self.pages, &pages].map(|texture| wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y: 0, z },
+                    ..texture.as_image_copy()
+                });
+                encoder.copy_texture_to_texture(
+                    from,
+                    to,
+                    wgpu::Extent3d { depth_or_array_layers: 1, ..self.pages.size() },
+                );
+            }
+            if keeps_regions {
+                regions.repeat(&mut encoder, &self.regions);
+            }
+            queue.submit([encoder.finish()]);
+        }
+        self.bind_group = bind(device, &self.bind_group_layout, &regions, &pages);
+        for target in self.targets.values_mut() {
+            target.bind_group = bind(device, &self.bind_group_layout, &regions, &target.texture);
+        }
+        (self.layout, self.pages, self.regions) = (new, pages, regions);
+        Ok(())
     }
 
     /// The bits of a serial number that index the table.
@@ -87,7 +132,7 @@ impl AtlasTextures {
 
     /// A render target's texture, created on first use; `None` if the atlas has no such target.
     pub fn target(&mut self, device: &wgpu::Device, atlas: &Atlas, serial: u32) -> Result<Option<&Target>> {
-        if let Some(size) = atlas.target_size(serial).filter(|_| !self.targets.contains_key(&serial)) {
+        if let Some(size) = atlas.size_of(serial).filter(|_| !self.targets.contains_key(&serial)) {
             let target = self.new_target(device, size)?;
             self.targets.insert(serial, target);
         }

@@ -5,14 +5,19 @@ use super::super::wgpu;
 use super::table::StorageKind;
 use crate::error::Result;
 
+/// The number of tables that `retained.wgsl` binds.
+pub(super) const LAYER_TABLES: usize = 7;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::gpu) struct Layouts {
     /// Where a batch's records are kept.
     pub record_storage: StorageKind,
-    /// Group 0 for a batch: the view's uniforms, the sampler, the records and the details.
+    /// Group 0 for a batch: the view's uniforms, the sampler, the records and their addresses.
     pub batch: wgpu::BindGroupLayout,
-    /// Group 0 for a retained layer: the view's uniforms, the sampler, the records, phases, clocks and steps.
-    pub retained: wgpu::BindGroupLayout,
+    /// Group 0 for a retained layer: the view's uniforms, the sampler, its own uniforms and its tables.
+    pub layer: wgpu::BindGroupLayout,
+    /// Group 0 for an emitter: the view's uniforms, the sampler, its own uniforms, the births and their appearance.
+    pub particles: wgpu::BindGroupLayout,
     /// Group 1: the atlas's regions, and its pages or a render target.
     pub atlas: wgpu::BindGroupLayout,
     /// Group 2: a material's uniform.
@@ -32,7 +37,8 @@ impl Layouts {
         resources::checked(device, "the sprite renderer", || Self {
             record_storage,
             batch: layout(&[Uniform, Sampler, records, UintTexture]),
-            retained: layout(&[Uniform, Sampler, UintTexture, UintTexture, UintTexture, UintTexture]),
+            layer: layout(&[&[Uniform, Sampler, Uniform][..], &[UintTexture; LAYER_TABLES]].concat()),
+            particles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture]),
             atlas: layout(&[UintTexture, TextureArray]),
             material: layout(&[Uniform]),
         })

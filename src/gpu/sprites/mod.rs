@@ -1,10 +1,15 @@
-//! The sprite renderer. `renderer` is its public face, and `device_state` turns a batch into draw calls.
+//! The sprite renderer. `renderer` is its public face, and `prepare` turns a batch into draw calls.
 
 mod atlas_textures;
 mod device_state;
 mod layouts;
 pub(super) mod material;
+mod material_state;
+mod particles;
 mod pipelines;
+mod precompile;
+mod prepare;
+mod quad_indices;
 mod renderer;
 mod retained;
 pub(super) mod settings;
@@ -12,6 +17,7 @@ mod shaders;
 mod table;
 #[cfg(test)]
 mod tests;
+mod uniform;
 mod view;
 mod view_buffers;
 

@@ -12,23 +12,20 @@ use crate::error::Result;
 use crate::geom::Blend;
 use crate::id::MaterialId;
 
-/// The records that a draw call reads.
+/// Where a draw call's sprites come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Records {
-    /// A batch's, of 16 bytes each.
-    Compact,
-    /// A batch's, of 32 bytes each.
-    Whole,
-    /// A retained layer's.
-    Retained,
+pub(super) enum SpriteSource {
+    Batch,
+    Layer,
+    Particles,
 }
 
-/// Everything that tells one pipeline from another. None of it depends on the atlas, the camera or the filter, so a
-/// format has few keys, and they can be listed ahead of time: 16, and 8 for each material.
+/// Everything that tells one pipeline from another. None of it depends on the atlas or the camera, so the keys can be
+/// listed ahead of time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct PipelineKey {
     pub format: PassFormat,
-    pub records: Records,
+    pub sprites: SpriteSource,
     pub shader: ShaderTier,
     pub blend: Blend,
     pub material: Option<MaterialId>,
@@ -37,6 +34,7 @@ pub(super) struct PipelineKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum ModuleKey {
     Basic(RecordSource),
+    PixelArt(RecordSource),
     DetailedVertex(RecordSource),
     DetailedFragment(Option<MaterialId>),
 }
@@ -45,6 +43,8 @@ enum ModuleKey {
 pub(super) struct Pipelines {
     modules: HashMap<ModuleKey, wgpu::ShaderModule>,
     compiled: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    /// It counts those that were removed too.
+    pub compiled_count: u32,
 }
 
 impl Pipelines {
@@ -63,6 +63,7 @@ impl Pipelines {
         let what = format!("a pipeline for {name} on {:?}", key.format);
         let pipeline = resources::checked(device, &what, || self.compile(device, layouts, key, material))?;
         self.compiled.insert(key, pipeline.clone());
+        self.compiled_count += 1;
         Ok(pipeline)
     }
 
@@ -78,17 +79,15 @@ impl Pipelines {
         key: PipelineKey,
         material: Option<&Material>,
     ) -> wgpu::RenderPipeline {
-        let (records, records_layout, mut vertex_constants) = match key.records {
-            Records::Retained => (RecordSource::Retained, &layouts.retained, Vec::new()),
-            own => (
-                RecordSource::Batch(layouts.record_storage),
-                &layouts.batch,
-                vec![("COMPACT", own == Records::Compact)],
-            ),
+        let (records, records_layout) = match key.sprites {
+            SpriteSource::Batch => (RecordSource::Batch(layouts.record_storage), &layouts.batch),
+            SpriteSource::Layer => (RecordSource::Layer, &layouts.layer),
+            SpriteSource::Particles => (RecordSource::Particles, &layouts.particles),
         };
         let mut module = |key| {
             let wgsl = || match key {
                 ModuleKey::Basic(records) => shaders::basic(records),
+                ModuleKey::PixelArt(records) => shaders::pixel_art(records),
                 ModuleKey::DetailedVertex(records) => shaders::detailed_vertex(records),
                 ModuleKey::DetailedFragment(_) => {
                     shaders::detailed_fragment(material.map(|material| &*material.source))
@@ -96,9 +95,11 @@ impl Pipelines {
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
-        let mut fragment_constants = Vec::new();
-        let (vertex, fragment) = if key.shader == ShaderTier::Basic {
-            (module(ModuleKey::Basic(records)), module(ModuleKey::Basic(records)))
+        let (mut vertex_constants, mut fragment_constants) = (Vec::new(), Vec::new());
+        let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
+            let both =
+                if key.shader == ShaderTier::Basic { ModuleKey::Basic(records) } else { ModuleKey::PixelArt(records) };
+            (module(both), module(both))
         } else {
             let (mipmaps, opaque) = (key.shader == ShaderTier::Mipmapped, key.blend == Blend::Opaque);
             vertex_constants.extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || material.is_some())]);
@@ -109,7 +110,7 @@ impl Pipelines {
             ]);
             (module(ModuleKey::DetailedVertex(records)), module(ModuleKey::DetailedFragment(key.material)))
         };
-        let fragment_entry = if key.shader == ShaderTier::Basic { "fragment" } else { "kineograph_fragment" };
+        let fragment_entry = if key.shader < ShaderTier::Detailed { "fragment" } else { "kineograph_fragment" };
         let groups = [records_layout, &layouts.atlas, &layouts.material];
         create_pipeline(
             device,

@@ -2,15 +2,19 @@
 
 use glam::Vec2;
 
+use super::super::pass::PassFormat;
 use super::super::wgpu;
-use super::device_state::{DeviceState, Inputs};
+use super::device_state::DeviceState;
 use super::material::{Material, Materials};
+use super::precompile::precompile;
+use super::prepare::{Inputs, prepare};
 use super::settings::Settings;
 use super::view::View;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::geom::Rect;
+use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::stats::Stats;
 use crate::gpu::tuning::Tuning;
 use crate::id::{MaterialId, TargetId, next_serial};
@@ -39,6 +43,7 @@ impl Renderer {
 
     /// Uploads `batch`, and whatever has changed in `atlas`, and leaves `view` ready to render.
     /// All uploads happen here, and so does every error that can be found without the render pass.
+    /// When the atlas has grown, this submits a copy of its old pages to `queue`.
     ///
     /// # Errors
     /// If the device cannot hold the atlas or draw in the view's format, or a sprite has a material
@@ -52,11 +57,34 @@ impl Renderer {
         batch: &Batch,
     ) -> Result<Stats> {
         view.draws.clear();
-        let Some(clip_rect) = batch.clip_rect().filter(|_| batch.len() > 0) else { return Ok(Stats::default()) };
+        require!(!batch.is_too_large(), "a batch's sprites may take 4 GiB at most; draw them in several batches");
+        let Some(clip_rect) = batch.clip_rect().filter(|_| !batch.runs().is_empty()) else {
+            return Ok(Stats::default());
+        };
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
         let (state, materials) = self.state_on(device)?;
-        state.prepare(Inputs { queue, atlas, batch, materials }, clip_rect, view).inspect_err(|_| view.draws.clear())
+        prepare(state, Inputs { queue, atlas, batch, materials }, clip_rect, view).inspect_err(|_| view.draws.clear())
+    }
+
+    /// Compiles pipelines for render passes of `format` now, so that no frame is dropped when they are first needed.
+    ///
+    /// It covers sprites, flashes, shapes, text, meshes and every material so far, in every combination with `kinds`. One
+    /// pipeline can take a tenth of a second, so name only what you use. Those that it has compiled before cost nothing.
+    /// It submits a blank draw call with each to `queue`, since some drivers wait for that to compile.
+    ///
+    /// # Errors
+    /// If the device cannot draw in that format.
+    #[doc(alias = "warm_up", alias = "prebuild", alias = "stutter")]
+    pub fn precompile(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        format: PassFormat,
+        kinds: &[DrawKind],
+    ) -> Result<()> {
+        let (state, materials) = self.state_on(device)?;
+        precompile(state, queue, materials, format, kinds)
     }
 
     /// The state for this device, which replaces that for any other, and the materials.
@@ -111,14 +139,7 @@ impl Renderer {
             let (corner, size) = (area.min.as_uvec2(), area.size().as_uvec2());
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         }
-        for draw in &view.draws {
-            pass.set_pipeline(&draw.pipeline);
-            for (group, index) in draw.bind_groups.iter().flatten().zip(0..) {
-                pass.set_bind_group(index, group, &[]);
-            }
-            pass.set_index_buffer(draw.index_buffer.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(draw.quads.start * 6..draw.quads.end * 6, 0, 0..1);
-        }
+        view.draws.iter().for_each(|draw| draw.record(pass));
         if let Some((_, whole)) = scissor {
             pass.set_scissor_rect(0, 0, whole.x, whole.y);
         }

@@ -1,48 +1,54 @@
 //! The GPU's copy of a retained layer, and the part of it that one view draws.
 
+use std::ops::Range;
 use std::sync::{Mutex, Weak};
-use std::time::Duration;
 
-use super::super::{resources, wgpu};
+use super::super::wgpu;
 use super::table::{StorageKind, Table};
-use super::view_buffers::{QUAD_INDEX_BYTES, ViewBuffers, quad_indices};
+use super::uniform::Uniform;
+use super::view_buffers::ViewBuffers;
+use crate::draw::Run;
+use crate::draw::retained::layer_draw::LayerUniforms;
 use crate::draw::retained::tracks::TrackClock;
-use crate::draw::retained::{SharedStore, Store, VisibleCells};
+use crate::draw::retained::{EditCursor, LayerDraw, SharedStore, Store, VisibleSprites};
 use crate::error::Result;
 use crate::geom::Rect;
 use crate::id::next_revision;
 
-/// Up to this many edits are uploaded one by one.
-const FEW_EDITS: usize = 64;
-/// With more, edits up to this many slots apart share an upload, since a separate one costs as much as the slots between.
-const NEAR_SLOTS: u32 = 256;
+const SPRITES: &str = "a retained layer's sprites";
+
+fn empty_table(device: &wgpu::Device) -> Result<Table> {
+    Table::new(device, StorageKind::Texture, "a retained layer's tables", 0)
+}
 
 /// The tables of one layer, which all views share.
 pub(super) struct LayerTables {
     pub layer: Weak<Mutex<Store>>,
     records: Table,
     phases: Table,
+    modifiers: Table,
     steps: Table,
+    tween_sets: Table,
     /// Changes when one of the tables is replaced.
     revision: u64,
-    edits_seen: Option<u64>,
+    slot_edits: EditCursor,
+    tween_edits: EditCursor,
     steps_seen: u64,
-    edited: Vec<u32>,
 }
 
 impl LayerTables {
     pub fn new(device: &wgpu::Device, layer: &SharedStore) -> Result<Self> {
-        let table = || Table::new(device, StorageKind::Texture, "a retained layer's tables", 0);
-        let (records, phases, steps) = (table()?, table()?, table()?);
         Ok(Self {
             layer: layer.identity(),
-            records,
-            phases,
-            steps,
+            records: empty_table(device)?,
+            phases: empty_table(device)?,
+            modifiers: empty_table(device)?,
+            steps: empty_table(device)?,
+            tween_sets: empty_table(device)?,
             revision: next_revision(),
-            edits_seen: None,
+            slot_edits: EditCursor::default(),
+            tween_edits: EditCursor::default(),
             steps_seen: 0,
-            edited: Vec::new(),
         })
     }
 
@@ -57,115 +63,98 @@ impl LayerTables {
             bytes += self.steps.write(queue, 0, steps);
             self.steps_seen = revision;
         }
-        for (table, size) in
-            [(&mut self.records, size_of_val(&*store.records)), (&mut self.phases, size_of_val(&*store.phases))]
-        {
-            if table.reserve(device, "a retained layer's sprites", size)? {
-                (self.revision, self.edits_seen) = (next_revision(), None);
-            }
-        }
 
-        let mut write = |first: usize, end: usize| {
-            bytes += self.records.write(queue, first, &store.records[first..end]);
-            let phases = store.phases.get(first / 4..end.div_ceil(4).min(store.phases.len()));
-            bytes += self.phases.write(queue, first / 4, phases.unwrap_or_default());
+        let entries = &*store.tween_sets.entries;
+        if self.tween_sets.reserve(device, "a retained layer's tweens", size_of_val(entries))? {
+            (self.revision, self.tween_edits) = (next_revision(), EditCursor::default());
+        }
+        let upload = |edited: Range<usize>| bytes += self.tween_sets.write(queue, edited.start, &entries[edited]);
+        self.tween_edits.catch_up(&store.tween_sets.log, entries.len(), upload);
+
+        // A table that is replaced is written whole, so that a first tween does not upload all the records again.
+        let Store { records, phases, modifiers, log, .. } = store;
+        let grown = [
+            self.records.reserve(device, SPRITES, size_of_val(&**records))?,
+            self.phases.reserve(device, SPRITES, size_of_val(&**phases))?,
+            self.modifiers.reserve(device, SPRITES, size_of_val(&**modifiers))?,
+        ];
+        let mut write = |Range { start, end }, is_whole| {
+            bytes += if grown[0] == is_whole { self.records.write_part(queue, records, start..end) } else { 0 };
+            let entries = start / 4..usize::div_ceil(end, 4);
+            bytes += if grown[1] == is_whole { self.phases.write_part(queue, phases, entries) } else { 0 };
+            bytes += if grown[2] == is_whole { self.modifiers.write_part(queue, modifiers, start..end) } else { 0 };
         };
-        match self.edits_seen.replace(store.edits()).and_then(|seen| store.edited_since(seen)) {
-            None => write(0, store.records.len()),
-            Some(edited) => {
-                self.edited.clear();
-                self.edited.extend(edited);
-                self.edited.sort_unstable();
-                let near = if self.edited.len() > FEW_EDITS { NEAR_SLOTS } else { 1 };
-                for run in self.edited.chunk_by(|slot, next| next - slot <= near) {
-                    write(run[0] as usize, run[run.len() - 1] as usize + 1);
-                }
-            }
+        let slots = records.len().max(modifiers.len());
+        self.slot_edits.catch_up(log, slots, |edited| write(edited, false));
+        if grown.contains(&true) {
+            write(0..slots, true);
+            self.revision = next_revision();
         }
         Ok(bytes)
     }
 }
 
-/// Which of a layer's sprites one view draws, and at what time.
+/// Which of a layer's sprites one view draws, and how.
 #[derive(Debug)]
 pub(super) struct LayerView {
     pub layer: Weak<Mutex<Store>>,
-    visible_cells: VisibleCells,
-    grid_revision_seen: Option<u64>,
-    /// The slots that `index_buffer` holds.
-    slots: Vec<u32>,
-    /// This and `quads` are scratch space.
-    new_slots: Vec<u32>,
-    quads: Vec<[u32; 6]>,
-    pub index_buffer: wgpu::Buffer,
+    uniforms: Uniform<LayerUniforms>,
+    visible: VisibleSprites,
+    visible_slots: Table,
     clocks: Table,
     clock_values: Vec<TrackClock>,
     /// With the revisions of the view's buffers and the layer's tables that it binds.
     bind_group: Option<((u64, u64), wgpu::BindGroup)>,
 }
 
-fn create_index_buffer(device: &wgpu::Device, quads: usize) -> Result<wgpu::Buffer> {
-    let bytes = quads.max(1024).next_multiple_of(1024) * QUAD_INDEX_BYTES;
-    resources::buffer(device, "a retained layer's index buffer", bytes, wgpu::BufferUsages::INDEX)
-}
-
 impl LayerView {
     pub fn new(device: &wgpu::Device, layer: &SharedStore) -> Result<Self> {
         Ok(Self {
             layer: layer.identity(),
-            visible_cells: VisibleCells::default(),
-            grid_revision_seen: None,
-            slots: Vec::new(),
-            new_slots: Vec::new(),
-            quads: Vec::new(),
-            index_buffer: create_index_buffer(device, 0)?,
-            clocks: Table::new(device, StorageKind::Texture, "a retained layer's clocks", 0)?,
+            uniforms: Uniform::new(device, "a retained layer's uniforms")?,
+            visible: VisibleSprites::default(),
+            visible_slots: empty_table(device)?,
+            clocks: empty_table(device)?,
             clock_values: Vec::new(),
             bind_group: None,
         })
     }
 
-    pub fn sprite_count(&self) -> u32 {
-        self.slots.len() as u32
-    }
-
-    /// Lists the sprites near `bounds` and sets the clocks. Returns the number of bytes that were uploaded.
+    /// Lists the sprites that can reach `bounds` and sets the clocks. Returns the number of bytes that were uploaded.
     pub fn update(
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        store: &Store,
+        (draw, store): (&LayerDraw, &Store),
         bounds: Rect,
-        time: Duration,
     ) -> Result<u64> {
-        let mut bytes = 0;
-        if store.grid.cull(&mut self.visible_cells, bounds) || self.grid_revision_seen != Some(store.grid_revision) {
-            self.grid_revision_seen = None;
-            store.grid.collect_slots(&self.visible_cells, &mut self.new_slots);
-            if self.index_buffer.size() < (self.new_slots.len() * QUAD_INDEX_BYTES) as u64 {
-                self.index_buffer = create_index_buffer(device, self.new_slots.len() + self.new_slots.len() / 4)?;
-                self.slots.clear();
-            }
-            let same = self.slots.iter().zip(&self.new_slots).take_while(|(old, new)| old == new).count();
-            self.quads.clear();
-            self.quads.extend(self.new_slots[same..].iter().copied().map(quad_indices));
-            bytes += resources::write_values(queue, &self.index_buffer, same, &self.quads);
-            std::mem::swap(&mut self.slots, &mut self.new_slots);
-            self.grid_revision_seen = Some(store.grid_revision);
+        let mut same =
+            self.visible.update(store, Rect { min: bounds.min - draw.offset, max: bounds.max - draw.offset });
+        let size = size_of_val(self.visible.list());
+        if self.visible_slots.reserve(device, SPRITES, size).inspect_err(|_| self.visible = Default::default())? {
+            (self.bind_group, same) = (None, 0);
         }
+        let bytes = self.visible_slots.write(queue, same, &self.visible.list()[same..]);
 
         self.clock_values.clear();
-        self.clock_values.extend(store.tracks.clocks(time));
+        self.clock_values.extend(store.tracks.clocks(draw.time));
         if self.clocks.reserve(device, "a retained layer's clocks", size_of_val(&*self.clock_values))? {
             self.bind_group = None;
         }
-        Ok(bytes + self.clocks.write(queue, 0, &self.clock_values))
+        Ok(bytes + self.clocks.write(queue, 0, &self.clock_values) + self.uniforms.set(queue, draw.uniforms(store)))
+    }
+
+    /// The runs of the sprites that were listed.
+    pub fn runs(&self) -> &[Run] {
+        self.visible.runs()
     }
 
     pub fn bind_group(&mut self, device: &wgpu::Device, view: &ViewBuffers, tables: &LayerTables) -> wgpu::BindGroup {
         let revisions = (view.revision, tables.revision);
         self.bind_group.take_if(|(bound, _)| *bound != revisions);
-        let tables = [&tables.records, &tables.phases, &self.clocks, &tables.steps];
-        self.bind_group.get_or_insert_with(|| (revisions, view.bind(device, &view.layouts.retained, &tables))).1.clone()
+        let LayerTables { records, phases, modifiers, steps, tween_sets, .. } = tables;
+        let tables = [&self.visible_slots, &self.clocks, records, phases, modifiers, steps, tween_sets];
+        let resources = [self.uniforms.binding()].into_iter().chain(tables.map(Table::binding));
+        self.bind_group.get_or_insert_with(|| (revisions, view.bind(device, &view.layouts.layer, resources))).1.clone()
     }
 }

@@ -14,16 +14,18 @@ pub(in crate::gpu) const COMMON: &str = wgsl!("sprite/record", "sprite/common", 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum RecordSource {
     Batch(StorageKind),
-    Retained,
+    Layer,
+    Particles,
 }
 
 impl RecordSource {
-    /// Defines `record_at` and `detail_at`.
+    /// Defines `sprite_at`.
     fn wgsl(self) -> &'static str {
         match self {
-            Self::Batch(StorageKind::Buffer) => wgsl!("sprite/batch", "sprite/batch_in_buffer"),
-            Self::Batch(StorageKind::Texture) => wgsl!("sprite/batch", "sprite/batch_in_texture"),
-            Self::Retained => wgsl!("sprite/retained"),
+            Self::Batch(StorageKind::Buffer) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_buffer"),
+            Self::Batch(StorageKind::Texture) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_texture"),
+            Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained"),
+            Self::Particles => wgsl!("sprite/math", "sprite/particles"),
         }
     }
 }
@@ -31,6 +33,11 @@ impl RecordSource {
 /// Both stages of the basic shader.
 pub(super) fn basic(records: RecordSource) -> String {
     [COMMON, records.wgsl(), wgsl!("sprite/basic")].concat()
+}
+
+/// Both stages of the basic shader with the pixel-art filter.
+pub(super) fn pixel_art(records: RecordSource) -> String {
+    [COMMON, records.wgsl(), wgsl!("sprite/pixel_art")].concat()
 }
 
 pub(super) fn detailed_vertex(records: RecordSource) -> String {

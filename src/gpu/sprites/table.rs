@@ -3,13 +3,15 @@
 //! They are textures, which every device's vertex shaders can read, and which can be larger than a storage binding.
 //! The exception is a batch's records, the one large upload of every frame: a buffer is cheaper to write to.
 
+use std::ops::Range;
+
 use super::super::{resources, version, wgpu};
 use crate::error::{Error, Result};
 
 /// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
 pub(super) const WIDTH: usize = 2048;
 const TEXEL_BYTES: usize = 16;
-const ROW_BYTES: usize = WIDTH * TEXEL_BYTES;
+pub(super) const ROW_BYTES: usize = WIDTH * TEXEL_BYTES;
 
 /// What holds a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,9 +44,11 @@ impl Table {
         }
         let height = (capacity / ROW_BYTES) as u32;
         let size = wgpu::Extent3d { width: WIDTH as u32, height, depth_or_array_layers: 1 };
-        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let usage =
+            wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
         resources::checked(device, what, || {
-            let texture = version::create_texture(device, what, size, wgpu::TextureFormat::Rgba32Uint, usage, None);
+            let texture =
+                version::create_texture(device, what, size, (wgpu::TextureFormat::Rgba32Uint, 1), usage, None);
             Self::Texture(texture.create_view(&Default::default()))
         })
     }
@@ -90,6 +94,21 @@ impl Table {
             (texel, bytes) = (texel + width * height, later);
         }
         size_of_val(values) as u64
+    }
+
+    /// Queues a copy of as much of `range` as `array` has, to its place, and returns its size.
+    pub fn write_part<T: bytemuck::Pod>(&self, queue: &wgpu::Queue, array: &[T], range: Range<usize>) -> u64 {
+        self.write(queue, range.start, array.get(range.start..range.end.min(array.len())).unwrap_or_default())
+    }
+
+    /// Records copies of all of `smaller`, one after another, until this table is full. Both must be textures.
+    pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, smaller: &Self) {
+        let (Self::Texture(to), Self::Texture(from)) = (self, smaller) else { unreachable!("buffers are rewritten") };
+        let (to, from) = (to.texture(), from.texture());
+        for y in (0..to.height()).step_by(from.height() as usize) {
+            let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..to.as_image_copy() };
+            encoder.copy_texture_to_texture(from.as_image_copy(), place, from.size());
+        }
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {

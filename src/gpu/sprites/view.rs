@@ -1,11 +1,10 @@
 //! One prepared batch: its buffers on the GPU, and its draw calls.
 
-use std::ops::Range;
-
 use glam::UVec2;
 
 use super::super::pass::PassFormat;
 use super::super::wgpu;
+use super::particles::EmitterView;
 use super::retained::LayerView;
 use super::view_buffers::ViewBuffers;
 use crate::geom::Rect;
@@ -20,8 +19,9 @@ use crate::geom::Rect;
 pub struct View {
     pub(crate) format: PassFormat,
     pub(super) buffers: Option<ViewBuffers>,
-    /// One for each retained layer of the batch.
-    pub(super) retained_layers: Vec<LayerView>,
+    /// One for each retained layer of the batch, and for each emitter that the shader draws.
+    pub(super) layers: Vec<LayerView>,
+    pub(super) emitters: Vec<EmitterView>,
     pub(super) draws: Vec<DrawCall>,
     /// The pixels to draw to and the render target's size, unless they are the same.
     pub(super) scissor: Option<(Rect, UVec2)>,
@@ -30,16 +30,37 @@ pub struct View {
 impl View {
     /// A view to be rendered in render passes of this format.
     pub fn new(format: PassFormat) -> Self {
-        Self { format, buffers: None, retained_layers: Vec::new(), draws: Vec::new(), scissor: None }
+        Self { format, buffers: None, layers: Vec::new(), emitters: Vec::new(), draws: Vec::new(), scissor: None }
     }
+}
+
+/// A pipeline, and its material's bind group if it has one.
+#[derive(Clone, Debug)]
+pub(super) struct Shading {
+    pub pipeline: wgpu::RenderPipeline,
+    pub material: Option<wgpu::BindGroup>,
 }
 
 /// Everything that a draw call binds.
 #[derive(Debug)]
 pub(super) struct DrawCall {
-    pub pipeline: wgpu::RenderPipeline,
-    pub bind_groups: [Option<wgpu::BindGroup>; 3],
+    pub shading: Shading,
+    /// The sprites, and the textures.
+    pub bind_groups: [wgpu::BindGroup; 2],
     pub index_buffer: wgpu::Buffer,
-    /// A range of the quads in the index buffer.
-    pub quads: Range<u32>,
+    /// Says where its sprites start. It is passed as the index of the only instance, the one number that a draw call can
+    /// hand to a shader on every back end.
+    pub first: u32,
+    pub quads: u32,
+}
+
+impl DrawCall {
+    pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
+        pass.set_pipeline(&self.shading.pipeline);
+        for (group, index) in self.bind_groups.iter().chain(&self.shading.material).zip(0..) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        pass.set_index_buffer(self.index_buffer.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..self.quads * 6, 0, self.first..self.first + 1);
+    }
 }

@@ -1,4 +1,4 @@
-//! The GPU's copy of one batch: its uniforms, records and details.
+//! The GPU's copy of one batch: its uniforms, its records, and the addresses of those that are listed.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
@@ -6,18 +6,14 @@ use glam::Vec2;
 use super::super::{resources, wgpu};
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
-use crate::draw::{Batch, Filter};
+use super::uniform::Uniform;
+use crate::draw::record::{Address, Layout, Unit};
+use crate::draw::{Batch, CHUNK_UNITS, Filter, Records};
 use crate::error::Result;
 use crate::id::next_revision;
 
-/// The most records in one table, and so in one draw call: 32 MiB, well within what any device allows.
-pub(super) const CHUNK: usize = 1 << 20;
-
-/// The indices of a quad's two triangles. With an index buffer each corner is shaded once, and not 1.5 times.
-pub(super) fn quad_indices(quad: u32) -> [u32; 6] {
-    [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner)
-}
-pub(super) const QUAD_INDEX_BYTES: usize = size_of::<[u32; 6]>();
+/// Marks a draw call whose records are listed. Twin: `LISTED` in `shaders/sprite/batch.wgsl`.
+pub(super) const LISTED: u32 = 1 << 30;
 
 /// Twin: `ViewUniforms` in `shaders/sprite/common.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -37,15 +33,15 @@ pub(super) struct ViewUniforms {
 pub(super) struct ViewBuffers {
     /// Those of the renderer that made these buffers.
     pub layouts: Layouts,
-    uniforms: wgpu::Buffer,
-    written_uniforms: Option<ViewUniforms>,
+    uniforms: Uniform<ViewUniforms>,
     sampler: (wgpu::FilterMode, wgpu::Sampler),
-    details: Table,
-    /// Changes when the sampler or the details' table is replaced, which outdates bind groups.
+    addresses: Table,
+    /// Changes when the sampler or the table of addresses is replaced, which outdates bind groups.
     pub revision: u64,
     chunks: Vec<Chunk>,
 }
 
+/// The records that begin within one stretch of `CHUNK_UNITS`.
 #[derive(Debug)]
 struct Chunk {
     records: Table,
@@ -54,25 +50,27 @@ struct Chunk {
     revision: u64,
 }
 
-const DETAILS: &str = "a batch's shapes, triangles, flashes and source rectangles";
+const ADDRESSES: &str = "the order of a batch's sprites";
 const RECORDS: &str = "a batch's sprites";
 
 impl ViewBuffers {
     pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Result<Self> {
-        let usage = wgpu::BufferUsages::UNIFORM;
         Ok(Self {
             layouts: layouts.clone(),
-            uniforms: resources::buffer(device, "a view's uniforms", size_of::<ViewUniforms>(), usage)?,
-            written_uniforms: None,
+            uniforms: Uniform::new(device, "a view's uniforms")?,
             sampler: (wgpu::FilterMode::Linear, resources::sampler(device, wgpu::FilterMode::Linear)),
-            details: Table::new(device, StorageKind::Texture, DETAILS, 0)?,
+            addresses: Table::new(device, StorageKind::Texture, ADDRESSES, 0)?,
             revision: next_revision(),
             chunks: Vec::new(),
         })
     }
 
-    /// Uploads all of the batch but its records, and returns the number of bytes.
-    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, slot_mask: u32) -> Result<u64> {
+    /// Uploads the batch's camera and settings, and returns the number of bytes.
+    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, slot_mask: u32) -> u64 {
+        let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
+        if self.sampler.0 != mode {
+            (self.sampler, self.revision) = ((mode, resources::sampler(device, mode)), next_revision());
+        }
         let camera = batch.camera.pixels_from_world(batch.screen);
         let uniforms = ViewUniforms {
             camera_x_axis: camera.matrix2.x_axis,
@@ -84,53 +82,69 @@ impl ViewBuffers {
             pixel_art: (batch.filter == Filter::PixelArt).into(),
             padding: 0,
         };
-        let mut bytes = 0;
-        if self.written_uniforms.replace(uniforms) != Some(uniforms) {
-            bytes += resources::write_values(queue, &self.uniforms, 0, &[uniforms]);
-        }
-        let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
-        if self.sampler.0 != mode {
-            (self.sampler, self.revision) = ((mode, resources::sampler(device, mode)), next_revision());
-        }
-        if self.details.reserve(device, DETAILS, size_of_val(&*batch.details))? {
-            self.revision = next_revision();
-        }
-        Ok(bytes + self.details.write(queue, 0, &batch.details))
+        self.uniforms.set(queue, uniforms)
     }
 
-    /// Uploads records of any layout, after [`update`](Self::update), and returns the number of bytes.
-    pub fn write_records(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, records: &[impl Pod]) -> Result<u64> {
-        let mut bytes = 0;
-        self.chunks.truncate(records.len().div_ceil(CHUNK).max(1));
-        for (index, records) in records.chunks(CHUNK).enumerate() {
-            let size = size_of_val(records);
-            if index == self.chunks.len() {
-                self.chunks
-                    .push(self.bind_chunk(device, Table::new(device, self.layouts.record_storage, RECORDS, size)?));
+    /// Uploads the batch's records, after [`update`](Self::update), and returns the number of bytes.
+    pub fn write_records(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch) -> Result<u64> {
+        if self.addresses.reserve(device, ADDRESSES, size_of_val(&*batch.list))? {
+            self.revision = next_revision();
+        }
+        let mut bytes = self.addresses.write::<[Address; 4]>(queue, 0, batch.list.as_chunks().0);
+        let chunks = batch.stream.len().div_ceil(CHUNK_UNITS);
+        self.chunks.truncate(chunks.max(1));
+        for index in 0..chunks {
+            // A chunk's last record may reach into the next.
+            let start = index * CHUNK_UNITS;
+            let end = batch.stream.len().min(start + CHUNK_UNITS + Layout::Detailed.units() as usize);
+            let table = self.reserve_chunk(device, index, (end - start) * size_of::<Unit>())?;
+            for (offset, units) in batch.stream.blocks() {
+                let [first, last] = [start, end].map(|bound| bound.saturating_sub(offset).min(units.len()));
+                bytes +=
+                    table.write::<[Unit; 2]>(queue, offset.saturating_sub(start) / 2, units[first..last].as_chunks().0);
             }
-            if self.chunks[index].records.reserve(device, RECORDS, size)?
-                || self.chunks[index].revision != self.revision
-            {
-                self.chunks[index] = self.bind_chunk(device, self.chunks[index].records.clone());
-            }
-            bytes += self.chunks[index].records.write(queue, 0, records);
         }
         Ok(bytes)
     }
 
+    /// Uploads the software path's records in place of a batch's. They must fit in one chunk.
+    pub fn write_units(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, units: &[Unit]) -> Result<u64> {
+        Ok(self.reserve_chunk(device, 0, size_of_val(units))?.write::<[Unit; 2]>(queue, 0, units.as_chunks().0))
+    }
+
+    /// The table of a chunk that exists or is the next, with room for `bytes`.
+    fn reserve_chunk(&mut self, device: &wgpu::Device, index: usize, bytes: usize) -> Result<&Table> {
+        if index == self.chunks.len() {
+            self.chunks.push(self.bind_chunk(device, Table::new(device, self.layouts.record_storage, RECORDS, bytes)?));
+        }
+        if self.chunks[index].records.reserve(device, RECORDS, bytes)? || self.chunks[index].revision != self.revision {
+            self.chunks[index] = self.bind_chunk(device, self.chunks[index].records.clone());
+        }
+        Ok(&self.chunks[index].records)
+    }
+
     fn bind_chunk(&self, device: &wgpu::Device, records: Table) -> Chunk {
-        let bind_group = self.bind(device, &self.layouts.batch, &[&records, &self.details]);
+        let bind_group = self.bind(device, &self.layouts.batch, [records.binding(), self.addresses.binding()]);
         Chunk { records, bind_group, revision: self.revision }
     }
 
-    /// A bind group 0: the uniforms and the sampler, followed by `tables`.
-    pub fn bind(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout, tables: &[&Table]) -> wgpu::BindGroup {
-        let own = [self.uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&self.sampler.1)];
-        resources::bind_group(device, layout, own.into_iter().chain(tables.iter().map(|table| table.binding())))
+    /// A bind group 0: the uniforms and the sampler, followed by `others`.
+    pub fn bind<'a>(
+        &'a self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        others: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(&self.sampler.1)];
+        resources::bind_group(device, layout, own.into_iter().chain(others))
     }
 
-    /// The bind group for a chunk of the records that were written.
-    pub fn chunk_bind_group(&self, chunk: usize) -> wgpu::BindGroup {
-        self.chunks[chunk].bind_group.clone()
+    /// The bind group for records in a chunk that was written, and what the shader's `sprite_at` takes as `first`.
+    pub fn locate(&self, records: Records, chunk: usize) -> (wgpu::BindGroup, u32) {
+        let first = match records {
+            Records::From(address) => Address::new(address.offset() % CHUNK_UNITS, address.layout(), false).0,
+            Records::Listed(index) => LISTED | index,
+        };
+        (self.chunks[chunk].bind_group.clone(), first)
     }
 }

@@ -22,11 +22,17 @@ mod sprites {
     mod atlas_textures;
     mod device_state;
     mod layouts;
+    mod material_state;
+    mod particles;
     mod pipelines;
+    mod precompile;
+    mod prepare;
+    mod quad_indices;
     mod renderer;
     mod retained;
     mod shaders;
     mod table;
+    mod uniform;
     mod view;
     mod view_buffers;
 

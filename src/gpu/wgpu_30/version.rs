@@ -11,7 +11,7 @@ pub(super) fn create_texture(
     device: &wgpu::Device,
     label: &str,
     mut size: wgpu::Extent3d,
-    format: wgpu::TextureFormat,
+    (format, sample_count): (wgpu::TextureFormat, u32),
     usage: wgpu::TextureUsages,
     binding: Option<wgpu::TextureViewDimension>,
 ) -> wgpu::Texture {
@@ -26,7 +26,7 @@ pub(super) fn create_texture(
         label: Some(label),
         size,
         mip_level_count: 1,
-        sample_count: 1,
+        sample_count,
         dimension: wgpu::TextureDimension::D2,
         format,
         usage,

@@ -7,10 +7,15 @@ use crate::gpu::sprites::table::StorageKind;
 use crate::gpu::{flipbook, software, texture_copy};
 
 pub(super) fn all_modules() -> Vec<naga::Module> {
-    let sources =
-        [RecordSource::Batch(StorageKind::Buffer), RecordSource::Batch(StorageKind::Texture), RecordSource::Retained];
-    let vertex_modules =
-        sources.into_iter().flat_map(|records| [shaders::basic(records), shaders::detailed_vertex(records)]);
+    let sources = [
+        RecordSource::Batch(StorageKind::Buffer),
+        RecordSource::Batch(StorageKind::Texture),
+        RecordSource::Layer,
+        RecordSource::Particles,
+    ];
+    let vertex_modules = sources
+        .into_iter()
+        .flat_map(|records| [shaders::basic(records), shaders::pixel_art(records), shaders::detailed_vertex(records)]);
     let others = [flipbook::SHADER, texture_copy::SHADER].map(str::to_owned);
     let all = vertex_modules.chain([shaders::detailed_fragment(None), software::wgsl()]).chain(others);
     all.map(|wgsl| compile(&wgsl)).collect()

@@ -7,7 +7,7 @@ use crate::draw::ShaderTier;
 use crate::geom::Blend;
 use crate::gpu::sprites::layouts::Layouts;
 use crate::gpu::sprites::material::Material;
-use crate::gpu::sprites::pipelines::{PipelineKey, Pipelines, Records};
+use crate::gpu::sprites::pipelines::{PipelineKey, Pipelines, SpriteSource};
 use crate::gpu::sprites::shaders;
 use crate::gpu::sprites::table::StorageKind;
 use crate::gpu::{Gpu, PassFormat};
@@ -28,20 +28,26 @@ fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
 
 #[test]
 fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
-    use ShaderTier::{Basic, Detailed, Mipmapped};
+    use ShaderTier::{Basic, Detailed, Mipmapped, PixelArt};
     let gpu = Gpu::new(true).unwrap();
     let wgsl = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
     let (id, material) = (MaterialId(next_serial().unwrap()), Material::compile("swap", wgsl).unwrap());
     let mut keys = Vec::new();
-    let mut add = |records, blend, shaders: &[ShaderTier], material| {
+    let mut add = |sprites, blend, shaders: &[ShaderTier], material| {
         let format = PassFormat::OFFSCREEN;
-        keys.extend(shaders.iter().map(|&shader| PipelineKey { format, records, shader, blend, material }));
+        keys.extend(shaders.iter().map(|&shader| PipelineKey { format, sprites, shader, blend, material }));
     };
-    add(Records::Compact, Blend::Alpha, &[Basic, Detailed], None);
-    add(Records::Retained, Blend::Alpha, &[Basic, Detailed, Mipmapped], None);
+    add(SpriteSource::Particles, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
+    add(SpriteSource::Layer, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
+    add(SpriteSource::Layer, Blend::Alpha, &[Detailed], Some(id));
     for blend in [Blend::Alpha, Blend::Multiply, Blend::Screen, Blend::Opaque] {
-        add(Records::Whole, blend, &[Basic, Detailed, Mipmapped][usize::from(blend == Blend::Opaque)..], None);
-        add(Records::Whole, blend, &[Detailed, Mipmapped], Some(id));
+        add(
+            SpriteSource::Batch,
+            blend,
+            &[Basic, PixelArt, Detailed, Mipmapped][2 * usize::from(blend == Blend::Opaque)..],
+            None,
+        );
+        add(SpriteSource::Batch, blend, &[Detailed, Mipmapped], Some(id));
     }
     for storage in [StorageKind::Buffer, StorageKind::Texture] {
         let (layouts, mut pipelines) = (Layouts::new(&gpu.device, storage).unwrap(), Pipelines::default());

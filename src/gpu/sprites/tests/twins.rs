@@ -8,13 +8,23 @@ use wgpu::naga::{self, Expression, Literal, TypeInner};
 
 use super::modules::all_modules;
 use crate::atlas::Region;
-use crate::draw::record::{self, Affine, CompactRecord, Detail, Kind, Record, RoundedBox, SourceRect, Triangle};
+use crate::draw::CHUNK_UNITS;
+use crate::draw::EaseCurve;
+use crate::draw::births::{self, Particle, ParticleUniforms};
+use crate::draw::record::{
+    self, Address, Affine, Detail, Kind, Layout, Pose, Record, RoundedBox, SourceRect, Triangle, UniformRecord,
+    UprightRecord,
+};
+use crate::draw::retained::ease;
+use crate::draw::retained::layer_draw::LayerUniforms;
+use crate::draw::retained::store::{ANIMATED, Modifiers};
 use crate::draw::retained::tracks::{TrackClock, TrackStep};
+use crate::draw::retained::tween::{self, Property, Repetition, TweenRecord};
 use crate::geom::Color;
 use crate::gpu::flipbook::Uniforms;
 use crate::gpu::software::record::{CulledKind, CulledRecord, KIND_SHIFT};
 use crate::gpu::sprites::table;
-use crate::gpu::sprites::view_buffers::ViewUniforms;
+use crate::gpu::sprites::view_buffers::{LISTED, ViewUniforms};
 use crate::id::SERIAL_MASK;
 
 /// A field's name, offset and WGSL type.
@@ -30,7 +40,7 @@ macro_rules! wgsl_types {
 
 wgsl_types! {
     u32 => "u32", f32 => "f32", Color => "u32", [u16; 2] => "u32", Vec2 => "vec2<f32>", UVec2 => "vec2<u32>",
-    Vec4 => "vec4<f32>", glam::Mat4 => "mat4x4<f32>", [Vec2; 3] => "array<vec2<f32>, 3>"
+    Vec4 => "vec4<f32>", glam::Mat4 => "mat4x4<f32>", [Vec2; 2] => "array<vec2<f32>, 2>", [Vec2; 3] => "array<vec2<f32>, 3>"
 }
 
 fn type_of<S, T: WgslType>(_: fn(&S) -> &T) -> String {
@@ -47,15 +57,22 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         };
     }
     structs! {
-        Record { payload, header, color }
-        CompactRecord { origin, scale, serial }
-        Detail { payload, serial, flash }
-        Affine { x_axis, y_axis, origin }
+        Record { header, color, payload }
+        UniformRecord { header, color, payload }
+        UprightRecord { header, scale, origin }
+        Detail { kind, flash, payload }
+        Affine { origin, x_axis, y_axis }
+        Pose { position, angle, scale, anchor }
+        LayerUniforms { offset, time, color, flash, modifier_count, padding }
+        Modifiers { tween_start, tween_set, flash }
+        TweenRecord { rate, start_and_flags, start_value, end_value }
+        Particle { position, velocity, spawned_at, inverse_lifetime, spin, angle_and_frame }
+        ParticleUniforms { gravity, phase_rate, drag, now, header, clip_ends, first_step, step_count, padding }
         Triangle { a, b, c }
         SourceRect { min, max }
         RoundedBox { size, corner_radius, stroke }
         ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, padding }
-        Region { quad, to_uv, bounds, serial, array_layer, next_level, size }
+        Region { quad, to_texels, bounds, serial, array_layer, next_level, size }
         TrackClock { now, first_step, step_count }
         TrackStep { scale, offset, start, serial }
         CulledRecord { scale, payload, origin, header, color }
@@ -70,8 +87,10 @@ fn every_wgsl_struct_has_the_layout_of_its_rust_twin() {
     for module in all_modules() {
         for (_, ty) in module.types.iter() {
             let TypeInner::Struct { members, span } = &ty.inner else { continue };
-            // Varyings, and a material's input, never reach the CPU.
-            if members.iter().any(|member| member.binding.is_some()) || ty.name.as_deref() == Some("Fragment") {
+            // Varyings, a material's input and a decoded sprite never reach the CPU.
+            if members.iter().any(|member| member.binding.is_some())
+                || matches!(ty.name.as_deref(), Some("Fragment" | "Sprite"))
+            {
                 continue;
             }
             let name = ty.name.as_deref().unwrap();
@@ -93,10 +112,38 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
     let rust = [
         ("ADDITIVE", record::ADDITIVE),
         ("SERIAL_MASK", SERIAL_MASK),
-        ("INDEX_BITS", record::INDEX_BITS),
+        ("MIRRORED", record::MIRRORED),
+        ("POSED", record::POSED),
+        ("ANIMATED", ANIMATED),
+        ("LAYOUT_UPRIGHT", Layout::Upright as u32),
+        ("LAYOUT_FULL", Layout::Full as u32),
+        ("LAYOUT_DETAILED", Layout::Detailed as u32),
+        ("OFFSET_SHIFT", Address::OFFSET_SHIFT),
+        ("CHUNK_UNITS", CHUNK_UNITS as u32),
+        ("LISTED", LISTED),
+        ("LIFETIME_SAMPLES", births::LIFETIME_SAMPLES as u32),
+        ("PROPERTY_SHIFT", tween::PROPERTY_SHIFT),
+        ("PROPERTY_OFFSET", Property::Offset as u32),
+        ("PROPERTY_ANGLE", Property::Angle as u32),
+        ("PROPERTY_SCALE", Property::Scale as u32),
+        ("PROPERTY_COLOR", Property::Color as u32),
+        ("PROPERTY_ALPHA", Property::Alpha as u32),
+        ("REPETITION_SHIFT", tween::REPETITION_SHIFT),
+        ("REPETITION_ONCE", Repetition::Once as u32),
+        ("REPETITION_PING_PONG", Repetition::PingPong as u32),
+        ("EASE_IN", ease::EASE_IN),
+        ("EASE_OUT", ease::EASE_OUT),
+        ("CURVE_QUAD", EaseCurve::Quad as u32),
+        ("CURVE_CUBIC", EaseCurve::Cubic as u32),
+        ("CURVE_QUART", EaseCurve::Quart as u32),
+        ("CURVE_QUINT", EaseCurve::Quint as u32),
+        ("CURVE_SINE", EaseCurve::Sine as u32),
+        ("CURVE_EXPO", EaseCurve::Expo as u32),
+        ("CURVE_CIRC", EaseCurve::Circ as u32),
+        ("CURVE_BACK", EaseCurve::Back as u32),
+        ("CURVE_ELASTIC", EaseCurve::Elastic as u32),
+        ("CURVE_BOUNCE", EaseCurve::Bounce as u32),
         ("KIND_FRAME", Kind::Frame as u32),
-        ("KIND_ANIMATED", Kind::Animated as u32),
-        ("KIND_FLASHED", Kind::Flashed as u32),
         ("KIND_SOURCE_RECT", Kind::SourceRect as u32),
         ("KIND_ROUNDED_BOX", Kind::RoundedBox as u32),
         ("KIND_TRIANGLE", Kind::Triangle as u32),
@@ -109,10 +156,10 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
     let mut wgsl = BTreeMap::new();
     for module in all_modules() {
         for (_, constant) in module.constants.iter() {
-            let Expression::Literal(Literal::U32(value)) = module.global_expressions[constant.init] else {
-                panic!("{constant:?}")
-            };
-            wgsl.insert(constant.name.clone().unwrap(), value);
+            match module.global_expressions[constant.init] {
+                Expression::Literal(Literal::U32(value)) => drop(wgsl.insert(constant.name.clone().unwrap(), value)),
+                _ => assert_eq!(constant.name.as_deref(), Some("TWO_TO_32")),
+            }
         }
     }
     assert_eq!(wgsl, rust.map(|(name, value)| (name.to_owned(), value)).into());

@@ -1,0 +1,64 @@
+//! Which elements of an array have changed, so that only those are uploaded.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// However short an array is, its log keeps this many edits.
+const MIN_KEPT: usize = 1024;
+/// Up to this many edits are uploaded one by one.
+const FEW_EDITS: usize = 64;
+/// With more, edits up to this far apart share an upload, since a separate one costs as much as the elements between.
+const NEAR: u32 = 256;
+
+#[derive(Debug, Default)]
+pub(crate) struct EditLog {
+    /// The indices of the latest edits.
+    latest: VecDeque<u32>,
+    /// The number of edits before those.
+    earlier: u64,
+}
+
+impl EditLog {
+    /// Notes an edit of an array that has this `length`.
+    pub fn add(&mut self, index: usize, length: usize) {
+        self.latest.push_back(index as u32);
+        // With more edits than this, uploading the whole array is as quick.
+        if self.latest.len() > (length / 4).max(MIN_KEPT) {
+            self.latest.pop_front();
+            self.earlier += 1;
+        }
+    }
+
+    /// Notes that every element has changed.
+    pub fn add_all(&mut self) {
+        self.earlier = self.count() + 1;
+        self.latest.clear();
+    }
+
+    fn count(&self) -> u64 {
+        self.earlier + self.latest.len() as u64
+    }
+}
+
+/// How much of an [`EditLog`] one copy of its array has seen. By default, it has seen nothing.
+#[derive(Debug, Default)]
+pub(crate) struct EditCursor {
+    seen: Option<u64>,
+    edited: Vec<u32>,
+}
+
+impl EditCursor {
+    /// Calls `upload` with ranges that cover every edit since the last call, in an array that has this `length`.
+    pub fn catch_up(&mut self, log: &EditLog, length: usize, mut upload: impl FnMut(Range<usize>)) {
+        let Some(first) = self.seen.replace(log.count()).and_then(|seen| seen.checked_sub(log.earlier)) else {
+            return upload(0..length);
+        };
+        self.edited.clear();
+        self.edited.extend(log.latest.range(first as usize..));
+        self.edited.sort_unstable();
+        let near = if self.edited.len() > FEW_EDITS { NEAR } else { 1 };
+        for run in self.edited.chunk_by(|index, next| next - index <= near) {
+            upload(run[0] as usize..run[run.len() - 1] as usize + 1);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! What a device holds for materials, besides their pipelines.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use super::super::{resources, wgpu};
+use super::material::Material;
+use crate::error::Result;
+use crate::id::MaterialId;
+
+#[derive(Default)]
+pub(super) struct MaterialState {
+    uniforms: HashMap<MaterialId, MaterialUniform>,
+    /// Materials that are valid WGSL, but that this device's own shader compiler refuses.
+    pub refused: HashSet<MaterialId>,
+}
+
+struct MaterialUniform {
+    buffer: wgpu::Buffer,
+    bind_group: wgpu::BindGroup,
+    /// The material's revision that the buffer holds.
+    revision: u64,
+}
+
+impl MaterialState {
+    /// The materials that it holds something for.
+    pub fn known(&self) -> impl Iterator<Item = MaterialId> {
+        self.uniforms.keys().chain(&self.refused).copied()
+    }
+
+    pub fn remove(&mut self, material: MaterialId) {
+        self.uniforms.remove(&material);
+        self.refused.remove(&material);
+    }
+
+    /// Brings a material's uniform buffer up to date. Returns its bind group, and the number of bytes that were uploaded.
+    pub fn upload(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        layout: &wgpu::BindGroupLayout,
+        (id, material): (MaterialId, &Material),
+    ) -> Result<(wgpu::BindGroup, u64)> {
+        let uniform = match self.uniforms.entry(id) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacant) => {
+                let buffer =
+                    resources::buffer(device, &material.name, material.uniforms.len(), wgpu::BufferUsages::UNIFORM)?;
+                let bind_group = resources::bind_group(device, layout, [buffer.as_entire_binding()]);
+                vacant.insert(MaterialUniform { buffer, bind_group, revision: 0 })
+            }
+        };
+        let has_changed = std::mem::replace(&mut uniform.revision, material.revision) != material.revision;
+        let bytes =
+            if has_changed { resources::write_values(queue, &uniform.buffer, 0, &material.uniforms) } else { 0 };
+        Ok((uniform.bind_group.clone(), bytes))
+    }
+}

@@ -1,0 +1,212 @@
+//! Turns a batch into uploads and draw calls.
+
+use super::super::pass::PassFormat;
+use super::super::wgpu;
+use super::device_state::DeviceState;
+use super::material::Materials;
+use super::particles::{EmitterTables, EmitterView, pieces};
+use super::pipelines::{PipelineKey, SpriteSource};
+use super::quad_indices::MAX_QUADS;
+use super::retained::{LayerTables, LayerView};
+use super::view::{DrawCall, Shading, View};
+use super::view_buffers::ViewBuffers;
+use crate::atlas::Atlas;
+use crate::draw::births::ParticleDraw;
+use crate::draw::retained::LayerDraw;
+use crate::draw::{Batch, DrawState, Filter, Records, Resident, Run, ShaderTier, Source};
+use crate::error::Result;
+use crate::geom::Rect;
+use crate::gpu::stats::Stats;
+
+/// What [`Renderer::prepare`](crate::Renderer::prepare) was given.
+#[derive(Clone, Copy)]
+pub(super) struct Inputs<'a> {
+    pub queue: &'a wgpu::Queue,
+    pub atlas: &'a Atlas,
+    pub batch: &'a Batch,
+    pub materials: &'a Materials,
+}
+
+/// A view whose draw calls are being listed.
+struct Preparing<'a> {
+    state: &'a mut DeviceState,
+    inputs: Inputs<'a>,
+    /// Where the atlas is in `DeviceState::atlases`.
+    atlas_index: usize,
+    format: PassFormat,
+    min_shader: ShaderTier,
+    buffers: &'a ViewBuffers,
+    draws: &'a mut Vec<DrawCall>,
+    /// The state of the last draw call.
+    previous: Option<DrawState>,
+    stats: Stats,
+}
+
+/// Uploads a batch and lists its draw calls in `view`. `clip_rect` is the pixels that may be drawn to.
+pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Rect, view: &mut View) -> Result<Stats> {
+    let Inputs { queue, atlas, batch, .. } = inputs;
+    let (compiled_before, (atlas_index, mut uploaded_bytes)) =
+        (state.compiled_count(), state.upload_atlas(queue, atlas)?);
+    let View { format, buffers, layers, emitters, draws, .. } = view;
+    if buffers.take_if(|buffers| buffers.layouts != state.layouts).is_some() {
+        layers.clear();
+        emitters.clear();
+    }
+    let buffers = match buffers {
+        Some(buffers) => buffers,
+        None => buffers.insert(ViewBuffers::new(&state.device, &state.layouts)?),
+    };
+    uploaded_bytes += buffers.update(&state.device, queue, batch, state.atlases[atlas_index].slot_mask());
+
+    let min_shader = format.min_shader(batch.filter == Filter::PixelArt);
+    let mut runs = std::mem::take(&mut state.runs);
+    runs.clear();
+    runs.extend(batch.runs().iter().map(|run| Run { state: run.state.at_least(min_shader), ..*run }));
+
+    let (sprites, may_cull) = (batch.sprite_count() as u64, format.samples == 1);
+    let software = state.software.as_mut();
+    uploaded_bytes += match software.and_then(|software| software.cull(batch, atlas, clip_rect, may_cull, &mut runs)) {
+        Some(culled) => buffers.write_units(&state.device, queue, culled)?,
+        // The blank records of retained layers and emitters are never read.
+        None if sprites == 0 => 0,
+        None => buffers.write_records(&state.device, queue, batch)?,
+    };
+
+    let stats = Stats { sprites, uploaded_bytes, ..Stats::default() };
+    let mut view =
+        Preparing { state, inputs, atlas_index, format: *format, min_shader, buffers, draws, previous: None, stats };
+    let (mut layers_used, mut emitters_used) = (0, 0);
+    for run in &runs {
+        let Source::Resident(index) = run.state.source else {
+            view.add_run(*run)?;
+            continue;
+        };
+        let device = &view.state.device;
+        match &batch.residents[index as usize] {
+            Resident::Layer(draw) => {
+                let is_wanted = |known: &LayerView| known.layer.ptr_eq(&draw.store.identity());
+                let layer = reuse(layers, &mut layers_used, is_wanted, || LayerView::new(device, &draw.store))?;
+                view.add_layer(run.state.source, draw, layer)?;
+            }
+            Resident::Particles(draw) => {
+                let is_wanted = |known: &EmitterView| known.ring.ptr_eq(&draw.births.identity());
+                let emitter = reuse(emitters, &mut emitters_used, is_wanted, || EmitterView::new(device, draw))?;
+                view.add_particles(run.state.source, draw, emitter)?;
+            }
+        }
+    }
+    layers.truncate(layers_used);
+    emitters.truncate(emitters_used);
+    view.state.runs = runs;
+    let compiled_pipelines = view.state.compiled_count() - compiled_before;
+    Ok(Stats { draws: view.draws.len() as u32, compiled_pipelines, ..view.stats })
+}
+
+/// The first wanted item after those that are `used`, or else a new one. It is moved up to those, and counted among them.
+fn reuse<'a, T>(
+    items: &'a mut Vec<T>,
+    used: &mut usize,
+    is_wanted: impl Fn(&T) -> bool,
+    new: impl FnOnce() -> Result<T>,
+) -> Result<&'a mut T> {
+    let found = items[*used..].iter().position(is_wanted).map_or(items.len(), |index| *used + index);
+    if found == items.len() {
+        items.push(new()?);
+    }
+    items.swap(*used, found);
+    *used += 1;
+    Ok(&mut items[*used - 1])
+}
+
+impl Preparing<'_> {
+    /// Adds the draw calls for a run of the records that were uploaded.
+    fn add_run(&mut self, mut run: Run) -> Result<()> {
+        let DeviceState { device, layouts, atlases, software, .. } = &mut *self.state;
+        let textures = match run.state.source {
+            Source::Target(serial) => match atlases[self.atlas_index].target(device, self.inputs.atlas, serial)? {
+                Some(target) => target.bind_group.clone(),
+                None => return Ok(()),
+            },
+            _ => atlases[self.atlas_index].bind_group.clone(),
+        };
+        let shading = match software.as_mut().filter(|software| software.has_cropped(run.state)) {
+            Some(software) => {
+                Shading { pipeline: software.pipeline(device, layouts, self.format, run.state.blend)?, material: None }
+            }
+            None => self.shading(SpriteSource::Batch, run.state)?,
+        };
+        while run.count > 0 {
+            let (piece, chunk) = self.inputs.batch.first_piece(run, MAX_QUADS);
+            let (sprites, first) = self.buffers.locate(piece.records, chunk);
+            self.add_draw(run.state, &shading, [&sprites, &textures], (first, piece.count))?;
+            run = run.skip(piece.count);
+        }
+        Ok(())
+    }
+
+    fn add_layer(&mut self, source: Source, draw: &LayerDraw, view: &mut LayerView) -> Result<()> {
+        let (DeviceState { device, layers, atlases, .. }, Inputs { queue, batch, .. }) =
+            (&mut *self.state, self.inputs);
+        let tables = match layers.iter().position(|tables| tables.layer.ptr_eq(&view.layer)) {
+            Some(known) => &mut layers[known],
+            None => layers.push_mut(LayerTables::new(device, &draw.store)?),
+        };
+        let mut store = draw.store.lock();
+        self.stats.uploaded_bytes += tables.update(device, queue, &mut store)?;
+        self.stats.uploaded_bytes += view.update(device, queue, (draw, &store), batch.cull_bounds())?;
+        let (sprites, textures) =
+            (view.bind_group(device, self.buffers, tables), atlases[self.atlas_index].bind_group.clone());
+        for run in view.runs() {
+            let Records::Listed(first) = run.records else { unreachable!("a layer's sprites are listed") };
+            let state = DrawState { source, ..draw.state(run.state) }.at_least(self.min_shader);
+            let shading = self.shading(SpriteSource::Layer, state)?;
+            for done in (0..run.count).step_by(MAX_QUADS as usize) {
+                self.add_draw(state, &shading, [&sprites, &textures], (first + done, MAX_QUADS.min(run.count - done)))?;
+            }
+            self.stats.sprites += u64::from(run.count);
+        }
+        Ok(())
+    }
+
+    fn add_particles(&mut self, source: Source, draw: &ParticleDraw, view: &mut EmitterView) -> Result<()> {
+        let (DeviceState { device, emitters, atlases, .. }, queue) = (&mut *self.state, self.inputs.queue);
+        let tables = match emitters.iter().position(|tables| tables.ring.ptr_eq(&view.ring)) {
+            Some(known) => &mut emitters[known],
+            None => emitters.push_mut(EmitterTables::new(device, draw)?),
+        };
+        self.stats.uploaded_bytes += tables.update(device, queue, draw)? + view.uniforms.set(queue, draw.uniforms);
+        self.stats.sprites += draw.alive as u64;
+        let (births, textures) =
+            (view.bind_groups(device, self.buffers, tables), atlases[self.atlas_index].bind_group.clone());
+        let state = DrawState::new(source, (false, draw.mipmaps), draw.blend, None).at_least(self.min_shader);
+        let shading = self.shading(SpriteSource::Particles, state)?;
+        for (table, first, numbers) in pieces(draw.births.ring(), draw.births.numbers()) {
+            let quads = (first as u32, (numbers.end - numbers.start) as u32);
+            self.add_draw(state, &shading, [&births[table], &textures], quads)?;
+        }
+        Ok(())
+    }
+
+    fn shading(&mut self, sprites: SpriteSource, state: DrawState) -> Result<Shading> {
+        let DrawState { material, blend, shader, .. } = state;
+        let key = PipelineKey { format: self.format, sprites, shader, blend, material };
+        self.state.shading(self.inputs.queue, self.inputs.materials, key, &mut self.stats)
+    }
+
+    fn add_draw(
+        &mut self,
+        state: DrawState,
+        shading: &Shading,
+        bind_groups: [&wgpu::BindGroup; 2],
+        (first, quads): (u32, u32),
+    ) -> Result<()> {
+        let (index_buffer, bytes) = self.state.quad_indices.get(&self.state.device, self.inputs.queue, quads)?;
+        self.stats.uploaded_bytes += bytes;
+        if let Some(previous) = self.previous.replace(state) {
+            self.stats.breaks.count(previous, state);
+        }
+        let (shading, bind_groups) = (shading.clone(), bind_groups.map(Clone::clone));
+        self.draws.push(DrawCall { shading, bind_groups, index_buffer, first, quads });
+        Ok(())
+    }
+}
