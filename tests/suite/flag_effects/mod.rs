@@ -68,6 +68,8 @@ cases! {
     export_output: &["export"], "-o --output --scale --force";
     bench_picture: &["bench"], "--capture --sheet --sprites --frames";
     bench_area: &["bench"], "--area";
+    bench_extras: &["bench"], "--extras";
+    bench_threads: &["bench"], "--threads";
     bench_untuned: &["bench"], "--untuned";
 }
 
@@ -328,6 +330,25 @@ fn bench_area(case: &Case) {
     // The screen shows about a 900th of the world, so 22 of these sprites, and one or two of them at 16 times the area.
     let covered = |area| red_pixels(case, &format!("world --sprites 20000 --frames 1 --area {area}")).len();
     assert!(covered(1) > 4 * covered(16));
+}
+
+fn bench_extras(case: &Case) {
+    // The circle is blue, and the flash at its centre is white.
+    red_pixels(case, "crowd --sprites 1 --frames 1 --extras");
+    assert_eq!([(640, 360), (640, 390)].map(|place| case.load("a.png")[place].0), [WHITE, [0x20, 0x60, 0xff, 255]]);
+}
+
+fn bench_threads(case: &Case) {
+    // A part of 3 sprites of 24 bytes is padded to a multiple of 16, and the padded parts are then listed.
+    let run = |threads| {
+        let mut command =
+            case.command(&format!("busy --sprites 6 --frames 1 --untuned --json --capture a.png --threads {threads}"));
+        let report: Value = serde_json::from_slice(&succeed(&mut command).stdout).unwrap();
+        (report["uploaded_bytes"].as_u64().unwrap(), case.load("a.png"))
+    };
+    let (one, two) = (run(1), run(2));
+    assert!((one.0, two.0) == (144, 2 * 80 + 32) && one.1 == two.1);
+    assert_fails(&mut case.command("drift --threads 2"), 1, &["--threads", "busy"]);
 }
 
 fn bench_untuned(case: &Case) {

@@ -14,6 +14,16 @@ pub enum WorkloadName {
     Specks,
     /// 1,000,000 stationary sprites in a retained layer: the cost of what is off screen
     World,
+    /// Specks, turned and tinted: the CPU's cost of an ordinary sprite
+    Busy,
+    /// Busy, sorted by y: the cost of a top-down game
+    Sorted,
+    /// 1,000,000 particles from one emitter
+    Particles,
+    /// 1,000,000 retained sprites that sway, turn and fade in the shader
+    Drift,
+    /// Each of the others in turn, as a table
+    All,
 }
 
 #[derive(Debug, clap::Args)]
@@ -32,6 +42,12 @@ pub struct BenchArgs {
     /// world: spread the sprites over N times the area
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub area: u16,
+    /// Add one flashed sprite, a circle and a label
+    #[arg(long)]
+    pub extras: bool,
+    /// Fill the batch on N threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: u16,
     /// Prepare each frame while the GPU draws the previous one, as a window does
     #[arg(long)]
     pub overlap: bool,

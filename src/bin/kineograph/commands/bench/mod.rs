@@ -1,130 +1,105 @@
-//! `kineograph bench`: draws a workload the way that an embedding program would, and times it.
+//! `kineograph bench`: times one workload, or all of them.
 
 mod args;
-mod swarm;
-mod workload;
-mod world;
+mod device_timer;
+mod measure;
+mod report;
+mod workloads;
 
-use std::time::{Duration, Instant};
-
-use kineograph::{Atlas, Batch, Color, Gpu, Grid, Offscreen, PassFormat, Renderer, Result, Stats, Tuning, View};
+use clap::ValueEnum;
+use kineograph::{Atlas, Error, FrameId, Gpu, Grid, Offscreen, Result};
 
 pub use self::args::BenchArgs;
 use self::args::WorkloadName;
-use self::swarm::Swarm;
-use self::workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload};
-use self::world::World;
-use crate::cli::{console, inputs, progress};
+use self::report::Row;
+use self::workloads::{CELL_COUNT, CELL_SIZE, Drift, Fountain, SCREEN, Style, Swarm, WithExtras, Workload, World};
+use crate::cli::{inputs, progress};
 use crate::demos::shared::assets::asset;
 
-const WARM_UP_FRAMES: usize = 3;
-
-struct Sample {
-    /// The time until the frame was ready to submit.
-    cpu: Duration,
-    /// The time until the GPU was idle or, when frames overlap, had finished the previous frame.
-    total: Duration,
-    stats: Stats,
+/// A workload, and how it is drawn.
+#[derive(Clone, Copy)]
+struct Case {
+    workload: WorkloadName,
+    extras: bool,
+    threads: u16,
 }
 
 pub fn run(args: &BenchArgs) -> Result<()> {
+    let cases = cases(args)?;
     let sheet =
         args.sheet.as_ref().map_or_else(|| kineograph::decode(&[asset!("bench/walker.png")]), kineograph::open)?;
     inputs::refuse_overwrite(sheet.files(), &args.capture)?;
     let mut atlas = Atlas::new();
     let sheet = atlas.add(sheet.cut(Grid::new(CELL_SIZE, CELL_SIZE).count(CELL_COUNT))?)?;
-    let count = args.sprites.unwrap_or(match args.workload {
-        WorkloadName::Crowd => 20_000,
-        WorkloadName::Specks => 200_000,
-        WorkloadName::World => 1_000_000,
-    });
-    let mut workload: Box<dyn Workload> = match args.workload {
-        WorkloadName::Crowd => Box::new(Swarm::new(count, 32.0, sheet.frames())),
-        WorkloadName::Specks => Box::new(Swarm::new(count, 4.0, sheet.frames())),
-        WorkloadName::World => Box::new(World::new(count, args.area.into(), sheet.frames())?),
-    };
 
     let gpu = Gpu::new(args.software)?;
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
-    let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-    if args.untuned {
-        renderer.set_tuning(Tuning::GraphicsCard);
-    }
-    let (mut samples, mut previous) = (Vec::new(), None);
-    for frame in 0..WARM_UP_FRAMES + args.frames {
-        let start = Instant::now();
-        let camera = workload.camera(frame);
-        workload.draw(&mut batch.begin(&mut atlas, SCREEN, &camera), frame);
-        let stats = renderer.prepare(&gpu.device, &gpu.queue, &atlas, &mut view, &batch)?;
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.render(&view, &mut PassFormat::OFFSCREEN.begin(&mut encoder, image.view(), Some(Color::BLACK)));
-        let commands = encoder.finish();
-        let cpu = start.elapsed();
-        let submission = gpu.queue.submit([commands]);
-        match submission_to_wait_for(args, &mut previous, submission) {
-            None => gpu.wait()?,
-            Some(submission) => gpu.wait_for(submission)?,
-        }
-        samples.push(Sample { cpu, total: start.elapsed(), stats });
+    let mut rows = Vec::new();
+    for case in cases {
+        let sprites = args.sprites.unwrap_or(case.sprites());
+        let mut workload = case.build(sprites, args.area, sheet.frames())?;
+        let costs = measure::measure(args, &gpu, &image, &mut atlas, &mut *workload)?;
+        rows.push(Row { name: case.name(), sprites, costs });
     }
     if let Some(path) = &args.capture {
         progress::save_png(path, &image.read()?)?;
     }
-    report(args, &gpu.description(), count, &samples[WARM_UP_FRAMES..])
-}
-
-/// Stores the `latest` submission, and with `--overlap` returns the one before. `None` means wait for an idle GPU.
-fn submission_to_wait_for<S>(args: &BenchArgs, previous: &mut Option<S>, latest: Option<S>) -> Option<S> {
-    std::mem::replace(previous, latest).filter(|_| args.overlap)
-}
-
-fn median<T: Ord + Copy>(samples: &[Sample], measure: impl Fn(&Sample) -> T) -> T {
-    let mut values: Vec<T> = samples.iter().map(measure).collect();
-    values.sort_unstable();
-    values[values.len() / 2]
-}
-
-fn report(args: &BenchArgs, adapter: &str, sprites: usize, samples: &[Sample]) -> Result<()> {
-    let frame_ms = median(samples, |sample| sample.total).as_micros() as f64 / 1000.0;
-    let cpu_ms = median(samples, |sample| sample.cpu).as_micros() as f64 / 1000.0;
-    let draws = median(samples, |sample| sample.stats.draws);
-    let uploaded_bytes = median(samples, |sample| sample.stats.uploaded_bytes);
-    if args.json {
-        return console::result(serde_json::json!({
-            "adapter": adapter,
-            "sprites": sprites,
-            "frame_ms": frame_ms,
-            "cpu_ms": cpu_ms,
-            "draws": draws,
-            "uploaded_bytes": uploaded_bytes,
-        }));
+    match &*rows {
+        [row] => report::print_one(&gpu.description(), row, args.json),
+        rows => report::print_table(&gpu.description(), rows, args.json),
     }
-    console::result(format_args!(
-        "adapter   {adapter}\nsprites   {sprites}\nframe     {frame_ms:.2} ms\ncpu       {cpu_ms:.2} ms\n\
-         draws     {draws}\nuploaded  {uploaded_bytes} bytes"
-    ))
 }
 
-#[cfg(test)]
-mod tests {
-    use clap::Parser;
+fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
+    use WorkloadName::{All, Busy, Crowd, Drift, Particles, Sorted, Specks, World};
+    let asked = Case { workload: args.workload, extras: args.extras, threads: args.threads };
+    let plain = |workload| Case { workload, extras: false, threads: 1 };
+    match args.workload {
+        All if args.extras || args.threads > 1 || args.capture.is_some() => {
+            Err(Error::Invalid("--extras, --threads and --capture are for one workload, and not for all".into()))
+        }
+        All => Ok([plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)]
+            .into_iter()
+            .chain([Case { threads: 2, ..plain(Busy) }])
+            .chain([Sorted, World, Particles, Drift].map(plain))
+            .collect()),
+        World | Particles | Drift if args.threads > 1 => {
+            Err(Error::Invalid("--threads is for crowd, specks, busy and sorted, whose sprites the CPU moves".into()))
+        }
+        _ => Ok(vec![asked]),
+    }
+}
 
-    use super::*;
-
-    #[derive(Parser)]
-    struct Args {
-        #[command(flatten)]
-        bench: BenchArgs,
+impl Case {
+    fn name(self) -> String {
+        let workload = self.workload.to_possible_value().map(|value| value.get_name().to_owned());
+        let flags = [
+            self.extras.then(|| "--extras".to_owned()),
+            (self.threads > 1).then(|| format!("--threads {}", self.threads)),
+        ];
+        workload.into_iter().chain(flags.into_iter().flatten()).collect::<Vec<_>>().join(" ")
     }
 
-    /// From outside, `--overlap` changes only timings.
-    #[test]
-    fn overlap_waits_for_the_previous_frame_only() {
-        let waits = |arguments: &str| {
-            let (args, mut previous) = (Args::parse_from(arguments.split(' ')).bench, None);
-            [0, 1, 2].map(|frame| submission_to_wait_for(&args, &mut previous, Some(frame)))
+    fn sprites(self) -> usize {
+        match self.workload {
+            WorkloadName::Crowd => 20_000,
+            WorkloadName::Specks | WorkloadName::Busy | WorkloadName::Sorted => 200_000,
+            _ => 1_000_000,
+        }
+    }
+
+    fn build(self, count: usize, area: u16, cells: &[FrameId]) -> Result<Box<dyn Workload>> {
+        let swarm = |size, style| Box::new(Swarm::new(count, size, style, cells, self.threads.into()));
+        let workload: Box<dyn Workload> = match self.workload {
+            WorkloadName::Crowd => swarm(32.0, Style::Upright),
+            WorkloadName::Specks => swarm(4.0, Style::Upright),
+            WorkloadName::Busy => swarm(4.0, Style::Busy),
+            WorkloadName::Sorted => swarm(4.0, Style::Sorted),
+            WorkloadName::World => Box::new(World::new(count, area.into(), cells)?),
+            WorkloadName::Particles => Box::new(Fountain::new(count, cells)?),
+            WorkloadName::Drift => Box::new(Drift::new(count, cells)?),
+            WorkloadName::All => unreachable!("`cases` lists the others in its place"),
         };
-        assert_eq!(waits("bench crowd"), [None; 3]);
-        assert_eq!(waits("bench crowd --overlap"), [None, Some(0), Some(1)]);
+        Ok(if self.extras { Box::new(WithExtras(workload, cells[0])) } else { workload })
     }
 }

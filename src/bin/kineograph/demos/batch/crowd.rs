@@ -3,18 +3,15 @@
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::{Clip, Color, Loop, Painter, Rect, Result, RetainedLayer, Sprite};
+use kineograph::{Clip, Color, Painter, Rect, Sprite};
 
 use crate::demos::shared::Rng;
 use crate::demos::shared::assets::{Critters, WING_COLORS};
 
-pub const WORLD_SPRITES: usize = 1_000_000;
-pub const WORLD_SIDE: f32 = 30_000.0;
-
 pub struct Crowd {
-    clips: [Clip; 3],
+    pub clips: [Clip; 3],
     critters: Vec<Critter>,
-    initial_rng: Rng,
+    pub initial_rng: Rng,
 }
 
 /// Positions are 32-bit fixed-point fractions of the area, so they wrap around exactly however large the time is.
@@ -58,21 +55,6 @@ impl Crowd {
                 kind: kind as u8,
             }
         }));
-    }
-
-    /// A million of the same critters, at fixed positions in a world that is far larger than the screen.
-    pub fn world(&self) -> Result<RetainedLayer> {
-        let (mut layer, mut rng) = (RetainedLayer::new(), self.initial_rng.clone());
-        for _ in 0..WORLD_SPRITES {
-            let kind = rng.pick(&[0, 0, 1, 2]);
-            let (clip, color) = (&self.clips[kind], if kind == 0 { rng.pick(&WING_COLORS) } else { Color::WHITE });
-            let position = vec2(rng.range(-0.5, 0.5), rng.range(-0.5, 0.5)) * WORLD_SIDE;
-            let sprite = Sprite::new(clip.frames()[0]).centered().at(position).scale(0.5).color(color);
-            let animation =
-                Loop::new(clip).speed(rng.pick(&[0.5, 1.0, 1.5])).phase(clip.length().mul_f32(rng.range(0.0, 1.0)));
-            layer.insert(sprite.flip_x(rng.pick(&[false, true])), Some(animation))?;
-        }
-        Ok(layer)
     }
 
     pub fn draw(&self, painter: &mut Painter<'_>, area: Rect, time: Duration) {

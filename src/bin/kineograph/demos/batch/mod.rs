@@ -1,17 +1,19 @@
 //! One large sprite that shows each sprite feature in turn, above a crowd of small ones.
 
 mod crowd;
+mod world;
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Align, Camera, Canvas, Color, Context, FrameId, Key, Painter, Rect, Result, RetainedLayer, Scaling, Scene, Shape,
-    SheetHandle, Sprite, Stepping, Text, Transform,
+    Align, Camera, Canvas, Color, Context, FrameId, Key, Painter, Rect, Result, Scaling, Scene, Shape, SheetHandle,
+    Sprite, Stepping, Text, Transform,
 };
 
-use self::crowd::{Crowd, WORLD_SIDE, WORLD_SPRITES};
+use self::crowd::Crowd;
+use self::world::{WORLD_SIDE, WORLD_SPRITES, World};
 use crate::demos::shared::assets::{self, Critters, FOX_PERIOD};
 use crate::demos::shared::palette::{ACCENT, BACKGROUND, DIM_TEXT};
 use crate::demos::shared::{Demo, FrameClock, phase};
@@ -83,7 +85,7 @@ pub struct BatchDemo {
     frame_clock: FrameClock,
     crowd: Crowd,
     /// Shown in place of the crowd.
-    world: Option<RetainedLayer>,
+    world: Option<World>,
     time: Duration,
     /// How many features the user has skipped with the arrow keys.
     feature_offset: usize,
@@ -103,16 +105,14 @@ impl BatchDemo {
     }
 
     /// Draws the world in the crowd's area, through a camera that circles over it and zooms in and out.
-    fn draw_world(&self, canvas: &mut Canvas<'_>, world: &RetainedLayer, layout_camera: &Camera) {
+    fn draw_world(&self, canvas: &mut Canvas<'_>, world: &World, layout_camera: &Camera) {
         let [min, max] =
             [CROWD_AREA.min, CROWD_AREA.max].map(|corner| layout_camera.to_screen(canvas.screen(), corner));
         let orbit = Vec2::from_angle(phase(self.time, Duration::from_secs(600)) * TAU);
         let height = (phase(self.time, Duration::from_secs(20)) * TAU).sin().exp2();
         let camera =
             Camera::default().with_viewport(Rect { min, max }).with_scaling(Scaling::Stretch(CROWD_AREA.size()));
-        canvas
-            .view(&camera.looking_at(orbit * WORLD_SIDE * 0.4).with_zoom(1.0 / height))
-            .draw(world.at_time(self.time));
+        world.draw(canvas.view(&camera.looking_at(orbit * WORLD_SIDE * 0.4).with_zoom(1.0 / height)), self.time);
     }
 
     fn draw_features(&self, painter: &mut Painter<'_>, frame: FrameId) {
@@ -143,11 +143,15 @@ impl Scene for BatchDemo {
             match key {
                 Key::Up => self.crowd.resize((self.crowd.count() * 2).clamp(1, MAX_SPRITES)),
                 Key::Down => self.crowd.resize(self.crowd.count() / 2),
-                Key::W if self.world.is_some() => self.world = None,
-                Key::W => self.world = Some(self.crowd.world()?),
                 Key::Right => self.feature_offset += 1,
                 Key::Left => self.feature_offset += FEATURES.len() - 1,
                 _ => {}
+            }
+        }
+        if cx.input.presses().iter().filter(|&&key| key == Key::W).count() % 2 == 1 {
+            match self.world.take() {
+                Some(world) => world.free(cx),
+                None => self.world = Some(World::new(cx, &self.crowd.clips, self.crowd.initial_rng.clone())?),
             }
         }
         Ok(())
@@ -159,7 +163,7 @@ impl Scene for BatchDemo {
         let (count, description) = match &self.world {
             Some(world) => {
                 self.draw_world(canvas, world, &camera);
-                (WORLD_SPRITES, "in a retained layer, animated by the vertex shader")
+                (WORLD_SPRITES, World::description(self.time))
             }
             None => {
                 self.crowd.draw(&mut canvas.view(&camera), CROWD_AREA, self.time);

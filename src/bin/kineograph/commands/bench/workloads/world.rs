@@ -1,12 +1,11 @@
-//! The sprites of `world`, as `docs/performance.md` defines them.
+//! `world`: a retained layer that is far larger than the screen.
 
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Camera, Clip, FrameId, Loop, Painter, Result, RetainedLayer, Sprite, Timing};
 
-use super::swarm::spawn;
-use super::workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload};
+use super::workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload, spawn, time_of};
 
 const CYCLE: Duration = Duration::from_secs(2);
 
@@ -34,6 +33,6 @@ impl Workload for World {
     }
 
     fn draw(&mut self, painter: &mut Painter<'_>, frame: usize) {
-        painter.draw(self.0.at_time(Duration::from_secs(frame as u64) / 60));
+        painter.draw(self.0.at_time(time_of(frame)));
     }
 }

@@ -1,0 +1,15 @@
+//! The workloads, as `docs/performance.md` defines them. The browser's benchmark builds this folder too.
+
+mod drift;
+mod extras;
+mod fountain;
+mod swarm;
+mod workload;
+mod world;
+
+pub use drift::Drift;
+pub use extras::WithExtras;
+pub use fountain::Fountain;
+pub use swarm::{Style, Swarm};
+pub use workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload};
+pub use world::World;
