@@ -1,5 +1,8 @@
 //! A user's game, as `docs/web.md` has it, that shows the browser tests what it sees.
 
+#[path = "game/twins.rs"]
+mod twins;
+
 use kineograph::glam::vec2;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{
@@ -21,12 +24,16 @@ struct Game {
     material: MaterialId,
     /// It has more frames than one texture array holds.
     book: Flipbook,
+    /// Shown in place of the rest, after the key T.
+    twins: Option<twins::Twins>,
     clicks: usize,
     typed: String,
 }
 
 impl Game {
     fn new(cx: &mut Context) -> Result<Self> {
+        // The demos are tested on the path that a software adapter takes, so this takes the other.
+        cx.renderer.set_tuning(kineograph::Tuning::GraphicsCard);
         let material = cx.renderer.add_material("material", MATERIAL)?;
         cx.renderer.set_uniforms(material, &0.6_f32)?;
         cx.audio.play_music(&Music::open(FILES[1])?)?;
@@ -34,6 +41,7 @@ impl Game {
             solid: cx.atlas.add(kineograph::open(FILES[0])?)?.frames()[0],
             material,
             book: Flipbook::new(kineograph::Import::default().open(&[FILES[0]; 300])?)?,
+            twins: None,
             clicks: 0,
             typed: String::new(),
         })
@@ -45,6 +53,9 @@ impl Scene for Game {
         assert!(!cx.input.pressed(Key::P), "<b>on purpose</b>");
         if cx.input.pressed(Key::E) {
             return Err(Error::file("<i>level</i>.json", "it is wrong"));
+        }
+        if cx.input.pressed(Key::T) {
+            self.twins = Some(twins::Twins::new(cx, self.solid)?);
         }
         cx.fullscreen ^= cx.input.pressed(Key::F);
         self.clicks += usize::from(cx.input.pressed(Key::MouseLeft));
@@ -72,6 +83,9 @@ impl Scene for Game {
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         canvas.background(Color::hex(0x204060));
+        if let Some(twins) = &self.twins {
+            return twins.draw(canvas);
+        }
         let sprite = Sprite::new(self.solid);
         canvas.view(&Camera::default()).extend([sprite, sprite.material(self.material).at(vec2(20.0, 0.0))]);
         canvas.flipbook(&self.book, 299, Rect::new(40.0, 0.0, 16.0, 16.0));

@@ -61,6 +61,26 @@ for (const backend of BACKENDS) {
       }
     }));
 
+  test(`particles, tweens, a sort and a grown atlas look like their plain twins, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.press("t");
+      await eventually(async () => {
+        const image = await screenshot(page);
+        // This sprite was uploaded before the atlas grew.
+        assert.deepEqual(pixel(image, 8, 588), ORANGE);
+        for (const top of [0, 180, 360]) {
+          let [drawn, worst] = [0, 0];
+          for (let index = 0; index < 400 * 180; index++) {
+            const [seen, twin] = [0, 400].map((left) => pixel(image, left + (index % 400), top + Math.floor(index / 400)));
+            drawn += Number(String(twin) !== String(BACKGROUND));
+            worst = Math.max(worst, ...seen.map((value, channel) => Math.abs(value - twin[channel])));
+          }
+          assert.ok(drawn > 2000 && worst <= 4, `from ${top}: ${drawn} pixels, off by ${worst}`);
+        }
+      });
+    }));
+
   test(`a finger is the pointer, on a HiDPI screen, on ${backend}`, () => {
     const flags = [...SOFTWARE_WEBGPU, "--force-device-scale-factor=2"];
     const options = { flags, deviceScaleFactor: 2, hasTouch: true, viewport: { width: 300, height: 200 } };
