@@ -78,8 +78,11 @@ impl Running {
 #[ignore = "needs Xvfb, Vulkan and cc; scripts/test runs it"]
 fn a_window_recovers_from_a_loss_at_each_of_the_first_50_submissions() {
     let (_server, display) = x_server();
-    for faults in (1..=50).map(|submission| format!("LOSE_AT={submission}")) {
-        Running::start(with_faults(WINDOW, &faults), &display).await_frames_after("device was lost", &faults);
+    for submission in 1..=50 {
+        // The first warms the pipelines up. Nothing has been shown by then, so there is nothing to tell.
+        let notice = if submission == 1 { "" } else { "device was lost" };
+        let faults = format!("LOSE_AT={submission}");
+        Running::start(with_faults(WINDOW, &faults), &display).await_frames_after(notice, &faults);
     }
 }
 

@@ -217,7 +217,8 @@ mod tests {
             run.context().status().stats.sprites
         };
         let (world, text_alone) = (sprites_after_toggling(), sprites_after_toggling());
-        // The viewport shows 800x180 of a world of 30,000x30,000, so about 160 sprites are in it.
-        assert!((120..2000).contains(&(world - text_alone)), "{world} and {text_alone}");
+        // The viewport shows 800x180 of a world of 30,000x30,000, so about 160 sprites are in it. The largest
+        // cells are 1,024 a side, and the six of them that it can touch hold 7,000.
+        assert!((120..7000).contains(&(world - text_alone)), "{world} and {text_alone}");
     }
 }
