@@ -108,7 +108,7 @@ impl Scene for Overlay {
         }
         let columns = ((screen.size().x - 2.0 * (MARGIN + PADDING.x)) / CHAR_WIDTH) as usize;
         let help = fmt::from_fn(|out| {
-            for line in [self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {
+            for line in [self.demo.caption(), self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {
                 write_wrapped(out, line, columns)?;
             }
             write!(out, "{}", status.adapter)

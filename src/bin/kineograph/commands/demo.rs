@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use kineograph::{Context, Error, Result};
 
+use super::tour::Tour;
 use crate::cli::flags::{SceneFlags, values};
 use crate::cli::{console, inputs, runner};
 use crate::demos;
@@ -78,7 +79,13 @@ pub fn run(args: &DemoArgs) -> Result<()> {
 pub fn run_default(flags: &SceneFlags) -> Result<()> {
     let build =
         |cx: &mut Context| runner::with_overlay(demos::create(&SceneName::Showcase.name(), cx, flags.seed)?, flags);
-    let no_display = match runner::run(flags, &SceneName::Showcase.name(), build) {
+    let build_tour = |cx: &mut Context| {
+        let names = SceneName::value_variants().iter().map(|scene| scene.name()).collect();
+        runner::with_overlay(Box::new(Tour::new(cx, names, flags.seed, flags.mute)?), flags)
+    };
+    // A capture has no keys to step with.
+    let first: &dyn Fn(&mut Context) -> Result<_> = if flags.capture.is_some() { &build } else { &build_tour };
+    let no_display = match runner::run(flags, &SceneName::Showcase.name(), first) {
         Err(error @ Error::NoDisplay(_)) => error,
         outcome => return outcome,
     };

@@ -1,4 +1,4 @@
-//! The commands. Each module has one command's arguments and the function that runs it.
+//! The commands. Each module but `tour` has one command's arguments and the function that runs it.
 
 mod adapters;
 mod bench;
@@ -6,6 +6,7 @@ mod demo;
 mod export;
 mod info;
 mod play;
+mod tour;
 
 use std::process::ExitCode;
 

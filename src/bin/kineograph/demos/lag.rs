@@ -32,6 +32,7 @@ pub struct Lag {
     changes: [u64; 3],
     stopwatches: [Stopwatch; 3],
     pacing: Pacing,
+    time: Duration,
 }
 
 /// Measures how long a method takes to play 22 frames, from the frames that are shown.
@@ -64,6 +65,7 @@ impl Lag {
             changes: [0; 3],
             stopwatches: Default::default(),
             pacing: Pacing::default(),
+            time: Duration::ZERO,
         })
     }
 
@@ -93,6 +95,7 @@ fn fox_area(method: usize) -> Rect {
 
 impl Scene for Lag {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
+        self.time = cx.time;
         self.frame_clock.set_time(cx.time);
         let timed_out = cx.time - self.timer_started >= TIMER;
         self.changes = [self.renders, self.timeouts + u64::from(timed_out), self.frame_clock.changes()];
@@ -102,13 +105,13 @@ impl Scene for Lag {
         Ok(())
     }
 
-    fn shown(&mut self, cx: &Context) -> Result<()> {
+    fn shown(&mut self, _: &Context) -> Result<()> {
         for (stopwatch, changes) in self.stopwatches.iter_mut().zip(self.changes) {
-            stopwatch.observe(cx.time, changes);
+            stopwatch.observe(self.time, changes);
         }
         self.renders += 1;
         if self.changes[1] > self.timeouts {
-            (self.timeouts, self.timer_started) = (self.changes[1], cx.time);
+            (self.timeouts, self.timer_started) = (self.changes[1], self.time);
         }
         self.frame_clock.shown();
         Ok(())

@@ -44,7 +44,7 @@ pub struct SceneFlags {
     software: bool,
     /// Play no sound
     #[arg(long)]
-    mute: bool,
+    pub mute: bool,
     /// The seed for all random numbers
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,

@@ -16,4 +16,9 @@ pub trait Demo: Scene {
     fn keys(&self) -> &'static str {
         ""
     }
+
+    /// A line above the keys.
+    fn caption(&self) -> &str {
+        ""
+    }
 }
