@@ -1,6 +1,6 @@
 //! The flipbook pipeline: one textured quad, whose image is one layer of a texture array.
 //!
-//! It reads top to bottom, and `docs/flipbook.md` walks through it beside the Direct3D 9 calls.
+//! `lessons/` builds the same in plain wgpu, and `docs/flipbook.md` says what this one adds.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
