@@ -1,4 +1,4 @@
-//! The program's own demos, viewer and overlay, for the two modules in `bin/` to start in a page.
+//! The program's own demos, viewer and overlay, for the modules in `bin/` to start in a page.
 
 #[path = "../../src/bin/kineograph/demos/mod.rs"]
 pub mod demos;

@@ -1,4 +1,4 @@
-// What the demos' page and the viewer's share: the canvas, its module, and buttons that press keys.
+// What the pages that run a program share: the canvas, its module, and buttons that press keys.
 
 /** @typedef {[label: string, code: string]} KeyButton The code is a `KeyboardEvent.code`. */
 
