@@ -253,7 +253,7 @@ fn stats_say_what_broke_the_batch() {
     layer.insert(sprite, None).unwrap();
     let mut breaks_by = |odd_one: &dyn Fn(&mut Painter<'_>)| {
         let (_, Stats { draws, breaks, .. }) = frame(&gpu, &mut host, &Camera::default(), |mut painter| {
-            painter.extend([sprite; 5000]);
+            painter.extend(std::iter::repeat_n(sprite, 5000));
             odd_one(&mut painter);
         });
         assert_eq!(draws, 2);
