@@ -51,8 +51,8 @@ impl<T> Scene for Custom<T> {
 }
 
 fn options(width: u32, height: u32) -> Options {
-    let mut options = Options::default().with_size(width, height).in_software();
-    options.mute = true;
+    let mut options = Options::default().with_size(width, height);
+    (options.software, options.mute) = (in_software(), true);
     options
 }
 
@@ -121,7 +121,7 @@ fn a_pass_lies_over_the_background_and_between_its_views_also_on_a_new_device() 
 fn a_scene_is_told_when_its_host_changes_the_device() {
     let mut embedded = Embedded::new(options(7, 2), striped).unwrap();
     for creations in 1..=2 {
-        let gpu = Gpu::new(true).unwrap();
+        let gpu = Gpu::new(in_software()).unwrap();
         let image = Offscreen::new(&gpu, 7, 2).unwrap();
         (0..2).for_each(|_| embedded.draw_to(&gpu.device, &gpu.queue, image.view().texture()).unwrap());
         assert_eq!(letters(&image.read().unwrap()), STRIPES);

@@ -95,8 +95,8 @@ impl Scene for Everything {
 #[test]
 fn a_host_shows_what_a_headless_run_does() {
     let mut options = options(64, 48);
-    options.scale_factor = 1.5;
-    let mut headless = Headless::new(options.clone().in_software(), Everything::new).unwrap();
+    (options.scale_factor, options.software) = (1.5, in_software());
+    let mut headless = Headless::new(options.clone(), Everything::new).unwrap();
     let (gpu, mut embedded) = (gpu(), Embedded::new(options, Everything::new).unwrap());
     let mut previous = RgbaImage::default();
     for step in 1..=3 {

@@ -45,7 +45,7 @@ pub fn assert_fails(command: &mut Command, status: i32, words: &[&str]) {
 pub fn capture(command: &mut Command) -> RgbaImage {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("capture.png");
-    succeed(command.arg("--software").arg("--capture").arg(&path));
+    succeed(command.args(crate::support::in_software().then_some("--software")).arg("--capture").arg(&path));
     kineograph::image::open(path).unwrap().into_rgba8()
 }
 

@@ -18,9 +18,14 @@ pub const WHITE: Pixel = [255; 4];
 pub const BLACK: Pixel = [0, 0, 0, 255];
 pub const CLEAR: Pixel = [0; 4];
 
-/// The software adapter, or on macOS the GPU. Tests take turns on it, since GL has one context for all threads.
+/// Whether the drawing tests ask for a software adapter. `KINEOGRAPH_TEST_GPU=1` puts them on the graphics card.
+pub fn in_software() -> bool {
+    std::env::var_os("KINEOGRAPH_TEST_GPU").is_none()
+}
+
+/// The tests' adapter. They take turns on it, since GL has one context for all threads.
 pub fn gpu() -> MutexGuard<'static, Gpu> {
-    static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new(true).unwrap()));
+    static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new(in_software()).unwrap()));
     GPU.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
