@@ -102,6 +102,16 @@ impl Error {
         Self::File { path: path.as_ref().to_owned(), cause: message, kind, remedy, source }
     }
 
+    /// A copy, without the source, which cannot be cloned.
+    pub(crate) fn duplicate(&self) -> Self {
+        match self {
+            Self::File { path, cause, kind, remedy, .. } => {
+                Self::File { path: path.clone(), cause: cause.clone(), kind: *kind, remedy: *remedy, source: None }
+            }
+            other => Self::Other(other.to_string().into()),
+        }
+    }
+
     /// What sort of failure this is.
     pub fn kind(&self) -> ErrorKind {
         match self {

@@ -43,6 +43,11 @@ pub(super) fn split_number(name: &str) -> Option<(&str, u64, &str)> {
     Some((before, stem[before.len()..end].parse().ok()?, &stem[end..]))
 }
 
+/// What the names of a numbered series have in common. A name without a number is a series of its own.
+pub(super) fn series_prefix(name: &str) -> &str {
+    split_number(name).map_or(name, |(before, ..)| before)
+}
+
 /// Whether `next` belongs to the same numbered series as `name`, but skips a number.
 pub(super) fn is_gap(name: &str, next: &str) -> bool {
     split_number(name).zip(split_number(next)).is_some_and(

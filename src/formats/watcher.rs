@@ -104,7 +104,7 @@ impl Worker {
         // Watching starts before reading, so that a save in the meantime is not missed.
         let failure = self.monitor.renew(&self.paths);
         let mut job = Job::new(&self.import, Store::Disk);
-        let mut result = open_paths(&mut job, &self.paths);
+        let mut result = open_paths(&mut job, &self.paths).and_then(|sheet| self.import.load(sheet));
         let failure = failure.or(self.monitor.add(&job.locator.consulted));
         if let (Ok(sheet), Some(cause)) = (&mut result, failure) {
             sheet.warnings.push(one_line(format!("saved changes may go unnoticed: {cause}")));

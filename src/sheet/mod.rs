@@ -3,8 +3,11 @@
 //! A [`Sheet`] holds [`Frame`]s and named [`Clip`]s. Read one with [`open`](crate::open), build one with
 //! [`Sheet::new`], or cut an image into one with a [`Grid`]. Then give it to [`Atlas::add`](crate::Atlas::add) to draw
 //! it, or to an [`Export`](crate::Export) to write it.
+//!
+//! A [`LazySheet`] is the same, but its pixels stay in their files until they are needed.
 
 mod grid;
+mod lazy;
 mod limits;
 
 use std::ops::RangeBounds;
@@ -14,6 +17,8 @@ use std::time::Duration;
 use glam::{UVec2, Vec2};
 pub use grid::Grid;
 use image::RgbaImage;
+pub use lazy::LazyImage;
+pub(crate) use lazy::{FrameImage, FrameSource, Trimmed};
 pub(crate) use limits::{MAX_BYTES, MAX_FRAMES, MAX_SIDE, check_bytes, check_count, check_size};
 
 use crate::anim::{Clip, Timing};
@@ -27,11 +32,11 @@ pub(crate) const DEFAULT_DURATION: Duration = Duration::from_millis(100);
 /// One image of a [`Sheet`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Frame {
+pub struct Frame<I = RgbaImage> {
     /// Its name in messages, which is usually the name of its file.
     pub name: String,
     /// Its pixels, with straight alpha.
-    pub image: RgbaImage,
+    pub image: I,
     /// The point that a sprite places at its position and rotates about, such as a character's feet.
     #[doc(alias = "anchor", alias = "origin")]
     pub pivot: Option<Vec2>,
@@ -44,11 +49,22 @@ pub struct Frame {
 impl Frame {
     /// A frame with no pivot and no named rectangles.
     pub fn new(name: impl Into<String>, image: RgbaImage) -> Self {
+        Self::of(name, image)
+    }
+}
+
+pub(crate) type LazyFrame = Frame<LazyImage>;
+
+impl<I> Frame<I> {
+    pub(crate) fn of(name: impl Into<String>, image: I) -> Self {
         Self { name: name.into(), image, pivot: None, rects: Vec::new() }
     }
 
-    pub(crate) fn size(&self) -> UVec2 {
-        self.image.dimensions().into()
+    pub(crate) fn size(&self) -> UVec2
+    where
+        I: FrameImage,
+    {
+        self.image.size()
     }
 }
 
@@ -58,8 +74,8 @@ impl Frame {
 /// sheet has the clip `all`, which shows each frame once, for 100 ms by default.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "SpriteSheet")]
-pub struct Sheet {
-    pub(crate) frames: Vec<Frame>,
+pub struct Sheet<I = RgbaImage> {
+    pub(crate) frames: Vec<Frame<I>>,
     pub(crate) clips: Clips<usize>,
     pub(crate) skeletons: Vec<(String, Skeleton<usize>)>,
     pub(crate) warnings: Vec<String>,
@@ -71,13 +87,52 @@ pub struct Sheet {
     columns: usize,
 }
 
+/// A [`Sheet`] whose frames are decoded when they are needed, so that it can be of any length.
+///
+/// [`Import::open_lazy`](crate::Import::open_lazy) reads one. Play it with a
+/// [`FrameStream`](crate::stream::FrameStream), write it with [`Export::write_lazy`](crate::Export::write_lazy), or
+/// decode all of it with [`Import::load`](crate::Import::load).
+pub type LazySheet = Sheet<LazyImage>;
+
+impl From<Sheet> for LazySheet {
+    fn from(sheet: Sheet) -> Self {
+        sheet.map_images(LazyImage::from)
+    }
+}
+
 impl Sheet {
     /// A sheet of these frames, with only the clip `all`.
     ///
     /// # Errors
     /// If there are none or over 1,048,576, or a frame has a side of 0 or over 16,384 pixels.
     pub fn new(frames: impl IntoIterator<Item = Frame>) -> Result<Self> {
-        let frames: Vec<Frame> = frames.into_iter().collect();
+        Self::of(frames.into_iter().collect())
+    }
+
+    /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
+    /// are dropped. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
+    ///
+    /// # Errors
+    /// If the sheet has several frames already, or the grid does not fit the image.
+    #[doc(alias = "slice", alias = "split")]
+    pub fn cut(&self, grid: Grid) -> Result<Self> {
+        let [source] = self.frames.as_slice() else {
+            let count = self.frames.len();
+            return Err(Error::Invalid(format!("a grid cuts a single image, but this sheet has {count} frames")));
+        };
+        let (columns, cells) = grid.cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
+        let frames =
+            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
+        let (warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
+        Ok(Self { columns, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? })
+    }
+}
+
+impl<I> Sheet<I> {
+    pub(crate) fn of(frames: Vec<Frame<I>>) -> Result<Self>
+    where
+        I: FrameImage,
+    {
         require!(!frames.is_empty(), "a sheet needs at least one frame");
         check_count(frames.len()).map_err(|cause| Error::Invalid(cause.to_string()))?;
         for frame in &frames {
@@ -97,22 +152,11 @@ impl Sheet {
         })
     }
 
-    /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
-    /// are dropped. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
-    ///
-    /// # Errors
-    /// If the sheet has several frames already, or the grid does not fit the image.
-    #[doc(alias = "slice", alias = "split")]
-    pub fn cut(&self, grid: Grid) -> Result<Self> {
-        let [source] = self.frames.as_slice() else {
-            let count = self.frames.len();
-            return Err(Error::Invalid(format!("a grid cuts a single image, but this sheet has {count} frames")));
-        };
-        let (columns, cells) = grid.cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
-        let frames =
-            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
-        let (warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
-        Ok(Self { columns, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? })
+    pub(crate) fn map_images<J>(self, mut convert: impl FnMut(I) -> J) -> Sheet<J> {
+        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, files, columns } = self;
+        let convert = |Frame { name, image, pivot, rects }| Frame { name, image: convert(image), pivot, rects };
+        let frames = frames.into_iter().map(convert).collect();
+        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, files, columns }
     }
 
     /// The frame indices of grid cells, for a [`Clip`]. `spec` is one or more pairs of a column and a row. Each is a
@@ -177,7 +221,7 @@ impl Sheet {
         Ok(())
     }
 
-    fn frames_in(&mut self, range: impl RangeBounds<usize>) -> Result<&mut [Frame]> {
+    fn frames_in(&mut self, range: impl RangeBounds<usize>) -> Result<&mut [Frame<I>]> {
         let last = self.frames.len() - 1;
         let bounds = (range.start_bound().cloned(), range.end_bound().cloned());
         self.frames.get_mut(bounds).ok_or_else(|| {
@@ -194,7 +238,7 @@ impl Sheet {
     }
 
     /// The frames, in order.
-    pub fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[Frame<I>] {
         &self.frames
     }
 

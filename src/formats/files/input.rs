@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, Read, Seek};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::error::{Cause, Error, Result};
 use crate::fs;
@@ -13,18 +14,18 @@ pub(in crate::formats) trait Reader: BufRead + Seek {}
 impl<T: BufRead + Seek> Reader for T {}
 
 #[derive(Clone)]
-pub(in crate::formats) struct InputFile<'a> {
+pub(in crate::formats) struct InputFile {
     pub path: PathBuf,
-    memory: Option<&'a [u8]>,
+    memory: Option<Arc<[u8]>>,
 }
 
-impl<'a> InputFile<'a> {
+impl InputFile {
     pub fn on_disk(path: PathBuf) -> Self {
         Self { path, memory: None }
     }
 
-    pub fn in_memory(name: &str, bytes: &'a [u8]) -> Self {
-        Self { path: name.into(), memory: Some(bytes) }
+    pub fn in_memory(name: &str, bytes: &[u8]) -> Self {
+        Self { path: name.into(), memory: Some(bytes.into()) }
     }
 
     /// Its file name, without the folder.
@@ -32,9 +33,9 @@ impl<'a> InputFile<'a> {
         self.path.file_name().unwrap_or_default().to_string_lossy()
     }
 
-    pub fn reader(&self) -> Result<Box<dyn Reader + 'a>> {
-        if let Some(bytes) = self.memory {
-            return Ok(Box::new(io::Cursor::new(bytes)));
+    pub fn reader(&self) -> Result<Box<dyn Reader>> {
+        if let Some(bytes) = &self.memory {
+            return Ok(Box::new(io::Cursor::new(Arc::clone(bytes))));
         }
         let file = fs::open(&self.path).map_err(|cause| self.error(cause))?;
         let file: fs::File = file.ok_or_else(|| self.error(Cause::invalid_input("it is not an ordinary file")))?;
@@ -56,7 +57,7 @@ impl<'a> InputFile<'a> {
     }
 
     /// All its bytes. It is an error if there are more than `limit`.
-    pub fn bytes(&self, limit: u64) -> Result<Cow<'a, [u8]>> {
+    pub fn bytes(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
         let length = self.reader()?.seek(io::SeekFrom::End(0)).map_err(|cause| self.error(cause))?;
         if length > limit {
             let (length, limit) = (length.div_ceil(1 << 20), limit >> 20);
@@ -64,8 +65,8 @@ impl<'a> InputFile<'a> {
                 self.error(Cause::past_limit(format!("the file is {length} MiB, over the limit of {limit} MiB")))
             );
         }
-        Ok(match self.memory {
-            Some(bytes) => bytes.into(),
+        Ok(match &self.memory {
+            Some(bytes) => Cow::Borrowed(bytes),
             None => self.head(length)?.into(),
         })
     }

@@ -9,15 +9,15 @@ use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, split_extension};
 use crate::formats::warnings::Warnings;
 
 /// Finds the files that other files refer to, and remembers where it looked.
-pub(in crate::formats) struct Locator<'a> {
-    pub store: Store<'a>,
+pub(in crate::formats) struct Locator {
+    pub store: Store,
     index: Index,
     /// The files that were read, and those that were looked for but not found. A change to any of them matters.
     pub consulted: Vec<PathBuf>,
 }
 
-impl<'a> Locator<'a> {
-    pub fn new(store: Store<'a>) -> Self {
+impl Locator {
+    pub fn new(store: Store) -> Self {
         Self { store, index: Index::default(), consulted: Vec::new() }
     }
 
@@ -25,10 +25,10 @@ impl<'a> Locator<'a> {
     /// last because, in a copy of a project, it leads to the original project's file.
     pub fn named(
         &mut self,
-        atlas: &InputFile<'_>,
+        atlas: &InputFile,
         name: &str,
         warnings: &mut Warnings,
-    ) -> Result<Option<InputFile<'a>>> {
+    ) -> Result<Option<InputFile>> {
         let path = components(name.trim());
         let Some(bare) = path.last() else { return Ok(None) };
         let mut found = None;
@@ -51,18 +51,18 @@ impl<'a> Locator<'a> {
     }
 
     /// The file of this name beside `other`, in any letter case.
-    pub fn beside(&mut self, other: &InputFile<'_>, name: &str) -> Result<Option<InputFile<'a>>> {
+    pub fn beside(&mut self, other: &InputFile, name: &str) -> Result<Option<InputFile>> {
         self.find_unique(other, &[name])
     }
 
     /// The image of an atlas page. That of an atlas's only page may also have the atlas's own name.
     pub fn page(
         &mut self,
-        atlas: &InputFile<'_>,
+        atlas: &InputFile,
         name: &str,
         is_only_page: bool,
         warnings: &mut Warnings,
-    ) -> Result<InputFile<'a>> {
+    ) -> Result<InputFile> {
         if let Some(file) = self.named(atlas, name, warnings)? {
             return Ok(file);
         }
@@ -81,13 +81,13 @@ impl<'a> Locator<'a> {
     }
 
     /// The file at exactly this path, which the user gave.
-    pub fn exact(&mut self, path: &Path) -> Result<InputFile<'a>> {
+    pub fn exact(&mut self, path: &Path) -> Result<InputFile> {
         self.consulted.push(path.to_owned());
         self.store.get(path).ok_or_else(|| Error::in_file(path, Cause::not_found("there is no such file")))
     }
 
     /// It is an error if several files match.
-    fn find_unique(&mut self, atlas: &InputFile<'_>, path: &[&str]) -> Result<Option<InputFile<'a>>> {
+    fn find_unique(&mut self, atlas: &InputFile, path: &[&str]) -> Result<Option<InputFile>> {
         let mut found = self.store.find(&mut self.index, atlas, path);
         self.consulted.push(match found.as_slice() {
             [] => folder_of(atlas).join(path.iter().collect::<PathBuf>()),

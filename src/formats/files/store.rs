@@ -3,16 +3,17 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::input::InputFile;
 use crate::formats::names::fold_case;
 use crate::fs;
 
 /// Where an import's files are.
-#[derive(Clone, Copy)]
-pub(in crate::formats) enum Store<'a> {
+#[derive(Clone)]
+pub(in crate::formats) enum Store {
     Disk,
-    Memory(&'a [(&'a str, &'a [u8])]),
+    Memory(Arc<[InputFile]>),
 }
 
 /// Files by their case-folded names. Each folder is listed once, however many pages an atlas has.
@@ -35,14 +36,14 @@ pub(super) fn components(path: &str) -> Vec<&str> {
     components
 }
 
-pub(super) fn folder_of<'f>(file: &'f InputFile<'_>) -> &'f Path {
+pub(super) fn folder_of(file: &InputFile) -> &Path {
     file.path.parent().unwrap_or(Path::new(""))
 }
 
-impl<'a> Store<'a> {
+impl Store {
     /// The file at `path`, relative to the folder of `from`. Failing that, all files that differ from it only in
     /// letter case or Unicode form.
-    pub(super) fn find(self, index: &mut Index, from: &InputFile<'_>, path: &[&str]) -> Vec<InputFile<'a>> {
+    pub(super) fn find(&self, index: &mut Index, from: &InputFile, path: &[&str]) -> Vec<InputFile> {
         let Self::Memory(files) = self else {
             let found = path.iter().fold(vec![folder_of(from).to_owned()], |folders, component| {
                 folders.iter().flat_map(|folder| index.matching_entries(folder, component)).collect()
@@ -50,20 +51,16 @@ impl<'a> Store<'a> {
             return found.into_iter().filter(|path| fs::is_file(path)).map(InputFile::on_disk).collect();
         };
         let wanted = components(&format!("{}/../{}", from.path.display(), path.join("/"))).join("/");
-        let matches = index.matching_files(files, &wanted).iter().map(|&at| files[at]);
-        let exact = matches.clone().find(|(name, _)| components(name).join("/") == wanted);
-        let found = exact.map_or_else(|| matches.collect(), |file| vec![file]);
-        found.into_iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect()
+        let matches = index.matching_files(files, &wanted).iter().map(|&at| files[at].clone());
+        let exact = matches.clone().find(|file| components(&file.path.to_string_lossy()).join("/") == wanted);
+        exact.map_or_else(|| matches.collect(), |file| vec![file])
     }
 
     /// The file of exactly this name.
-    pub fn get(self, path: &Path) -> Option<InputFile<'a>> {
+    pub fn get(&self, path: &Path) -> Option<InputFile> {
         match self {
             Self::Disk => fs::is_file(path).then(|| InputFile::on_disk(path.to_owned())),
-            Self::Memory(files) => files
-                .iter()
-                .find(|(name, _)| Path::new(name) == path)
-                .map(|(name, bytes)| InputFile::in_memory(name, bytes)),
+            Self::Memory(files) => files.iter().find(|file| file.path == path).cloned(),
         }
     }
 }
@@ -86,10 +83,10 @@ impl Index {
         found
     }
 
-    fn matching_files(&mut self, files: &[(&str, &[u8])], path: &str) -> &[usize] {
+    fn matching_files(&mut self, files: &[InputFile], path: &str) -> &[usize] {
         if self.memory.is_empty() {
-            for (at, (name, _)) in files.iter().enumerate() {
-                self.memory.entry(fold_case(&components(name).join("/"))).or_default().push(at);
+            for (at, file) in files.iter().enumerate() {
+                self.memory.entry(fold_case(&components(&file.path.to_string_lossy()).join("/"))).or_default().push(at);
             }
         }
         self.memory.get(&fold_case(path)).map_or(&[], Vec::as_slice)

@@ -11,14 +11,14 @@ use crate::error::{Cause, Error, PAST_LIMIT, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{UniqueNames, fold_case, split_number};
 use crate::geom::Rect;
-use crate::sheet::{Clips, DEFAULT_DURATION, Frame, Sheet};
+use crate::sheet::{Clips, DEFAULT_DURATION, LazyFrame, LazySheet};
 
 /// An upper bound on the memory for one of a clip's frames or markers, or one of a frame's named rectangles.
 const ENTRY_BYTES: u64 = 64;
 
 pub(super) struct SheetBuilder {
     format: &'static str,
-    pub frames: Vec<Frame>,
+    pub frames: Vec<LazyFrame>,
     /// One for each frame.
     pub durations: Vec<Duration>,
     /// The repeat count of the clip `all`.
@@ -65,7 +65,7 @@ pub(super) fn model_error(error: Error) -> Cause {
 }
 
 impl SheetBuilder {
-    pub fn new(format: &'static str, frames: Vec<Frame>) -> Self {
+    pub fn new(format: &'static str, frames: Vec<LazyFrame>) -> Self {
         Self {
             format,
             durations: vec![DEFAULT_DURATION; frames.len()],
@@ -103,7 +103,7 @@ impl SheetBuilder {
 
     /// Gives frames their named rectangles and their pivot. The pivot comes from the slice called `pivot`, or else
     /// from the first slice that has one.
-    pub fn add_slices(&mut self, job: &mut Job<'_>, mut slices: Vec<Slice>) -> Result<(), Cause> {
+    pub fn add_slices(&mut self, job: &mut Job, mut slices: Vec<Slice>) -> Result<(), Cause> {
         let name_bytes: u64 = slices.iter().map(|slice| slice.name.len() as u64 + ENTRY_BYTES).sum();
         job.reserve(2 * name_bytes * self.frames.len() as u64)?;
         let mut names = UniqueNames::default();
@@ -125,15 +125,18 @@ impl SheetBuilder {
     }
 
     /// Errors name `file`.
-    pub fn finish(self, job: &mut Job<'_>, file: &InputFile<'_>) -> Result<Sheet> {
+    pub fn finish(self, job: &mut Job, file: &InputFile) -> Result<LazySheet> {
+        if self.frames.is_empty() {
+            return Err(job.nothing_usable(file));
+        }
         let clips = self.clips(job).map_err(|cause| file.error(cause))?;
-        let mut sheet = Sheet::new(self.frames)?;
+        let mut sheet = LazySheet::of(self.frames)?;
         (sheet.clips, sheet.format) = (clips, self.format);
         Ok(sheet)
     }
 
-    fn clips(&self, job: &mut Job<'_>) -> Result<Clips<usize>, Cause> {
-        let last = self.frames.len().checked_sub(1).ok_or_else(|| Cause::corrupt("it has no frames"))?;
+    fn clips(&self, job: &mut Job) -> Result<Clips<usize>, Cause> {
+        let last = self.frames.len() - 1;
         // Each clip has its own copy of the markers on its frames.
         let mut marker_bytes_before = vec![0];
         for frame in 0..=last {

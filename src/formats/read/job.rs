@@ -5,31 +5,44 @@ use std::fmt::Display;
 use glam::UVec2;
 
 use super::options::Import;
-use crate::error::{Cause, Remedy, Result};
+use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::files::{InputFile, Locator, Store};
 use crate::formats::warnings::Warnings;
 use crate::sheet::{check_count, check_size};
 
-pub(in crate::formats) struct Job<'a> {
-    pub import: &'a Import,
-    pub locator: Locator<'a>,
+/// Four atlas pages of 4096x4096.
+const MAX_CACHE_BYTES: u64 = 256 << 20;
+
+pub(in crate::formats) struct Job {
+    pub import: Import,
+    pub locator: Locator,
     pub warnings: Warnings,
     /// The memory and the frames that have been reserved so far.
     bytes: u64,
     frames: usize,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(import: &'a Import, store: Store<'a>) -> Self {
-        Self { import, locator: Locator::new(store), warnings: Warnings::default(), bytes: 0, frames: 0 }
+impl Job {
+    pub fn new(import: &Import, store: Store) -> Self {
+        Self { import: import.clone(), locator: Locator::new(store), warnings: Warnings::default(), bytes: 0, frames: 0 }
     }
 
-    pub fn warn(&mut self, file: &InputFile<'_>, message: impl Display) {
+    pub fn warn(&mut self, file: &InputFile, message: impl Display) {
         self.warnings.add(&file.path, message);
     }
 
+    /// Leaves out one bad entry of a file with a warning, and gives `None`. Limits and disk errors stay errors.
+    pub fn forgive<T>(&mut self, entry: Result<T>) -> Result<Option<T>> {
+        self.warnings.forgive(entry, "it is left out")
+    }
+
+    /// The error for a file of which nothing can be used: its first bad entry, if it had one.
+    pub fn nothing_usable(&mut self, file: &InputFile) -> Error {
+        self.warnings.first_loss().unwrap_or_else(|| file.error(Cause::corrupt("it has no frames")))
+    }
+
     /// The image of an atlas page: the one in the options, or else the one that the atlas names.
-    pub fn find_page(&mut self, atlas: &InputFile<'_>, name: &str, is_only_page: bool) -> Result<InputFile<'a>> {
+    pub fn find_page(&mut self, atlas: &InputFile, name: &str, is_only_page: bool) -> Result<InputFile> {
         match &self.import.image {
             None => self.locator.page(atlas, name, is_only_page, &mut self.warnings),
             Some(path) if is_only_page => self.locator.exact(path),
@@ -37,24 +50,34 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Counts memory against the limit. Call it before allocating.
+    /// Counts memory that the sheet keeps against the limit. Call it before allocating.
     pub fn reserve(&mut self, bytes: u64) -> Result<(), Cause> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > self.import.max_bytes {
-            let (needed, limit) = (self.bytes.div_ceil(1 << 20), self.import.max_bytes >> 20);
-            let message = format!("the frames would take {needed} MiB, over the limit of {limit} MiB");
-            return Err(Cause::past_limit(message).with_remedy(Remedy::MaxBytes));
-        }
-        Ok(())
+        check_memory(&self.import, self.bytes)
     }
 
-    /// Counts `count` frames of one size against the limits on size, count and memory.
+    /// Checks `count` frames of one size against the limits on size and count, and one against that on memory.
     pub fn reserve_frames(&mut self, count: usize, size: UVec2) -> Result<(), Cause> {
         check_size(size)?;
         self.frames = self.frames.saturating_add(count);
         check_count(self.frames)?;
-        self.reserve(count as u64 * decoded_bytes(size))
+        check_memory(&self.import, decoded_bytes(size))
     }
+
+    /// How much a file's frames may keep between them, such as decoded pages.
+    pub fn cache_budget(&self) -> u64 {
+        self.import.max_bytes.min(MAX_CACHE_BYTES)
+    }
+}
+
+/// Refuses memory that is needed all at once.
+pub(super) fn check_memory(import: &Import, bytes: u64) -> Result<(), Cause> {
+    if bytes > import.max_bytes {
+        let (needed, limit) = (bytes.div_ceil(1 << 20), import.max_bytes >> 20);
+        let message = format!("the frames would take {needed} MiB, over the limit of {limit} MiB");
+        return Err(Cause::past_limit(message).with_remedy(Remedy::MaxBytes));
+    }
+    Ok(())
 }
 
 /// The bytes that an image of this size takes as RGBA.

@@ -1,15 +1,17 @@
 //! Reads files into sheets.
 //!
 //! `open` lists the files, `sniff` tells the format of each, and `select` picks those to read. Each family of formats
-//! has a folder, whose `read` parses the file's structure, counts what it needs against the `Job`'s limits, decodes
-//! the pixels, and fills a [`builder::SheetBuilder`].
+//! has a folder, whose `read` parses the file's structure, checks it against the `Job`'s limits, and fills a
+//! [`builder::SheetBuilder`] with frames that know how to decode themselves. `load` then decodes them all.
 
 mod aseprite;
 mod atlas;
 mod builder;
+mod cache;
 mod dragonbones;
 mod images;
 mod job;
+mod load;
 mod open;
 mod options;
 mod select;

@@ -11,7 +11,7 @@ use crate::error::{Cause, Result, require};
 use crate::formats::files::{self, InputFile, Store};
 use crate::fs;
 use crate::geom::Color;
-use crate::sheet::Sheet;
+use crate::sheet::{LazySheet, Sheet};
 
 /// Reads an image, an animation, an atlas or a skeleton into a sheet, using every core. [`Import`] has options.
 ///
@@ -32,7 +32,8 @@ use crate::sheet::Sheet;
 ///
 /// # Errors
 /// If a file cannot be read or is corrupt, a side is over 16,384 pixels, there are over 1,048,576
-/// frames, or they take over 4 GiB once decoded, or 1 GiB in a browser. The message names the file.
+/// frames, or they take over 4 GiB once decoded, or 1 GiB in a browser. The message names the file, and says how
+/// much the whole would need; [`Import::open_lazy`] opens a sheet of any length.
 #[doc(alias = "load")]
 pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
     Import::default().open(&[path])
@@ -60,6 +61,23 @@ impl Import {
     /// # Errors
     /// As for `open`, or if an option does not fit the files.
     pub fn open(&self, paths: &[impl AsRef<Path>]) -> Result<Sheet> {
+        self.load(self.open_lazy(paths)?)
+    }
+
+    /// Like [`open`](Self::open), but it reads only sizes, names and timing, so it is quick and the sheet can be of
+    /// any length. Each frame is decoded when it is needed, which is also when corrupt pixels are found.
+    ///
+    /// ```
+    /// let fox = kineograph::Import::default().open_lazy(&["assets/fox"])?;
+    /// let last = &fox.frames()[21].image;
+    /// assert_eq!(last.decode()?.dimensions(), last.dimensions());
+    /// # Ok::<(), kineograph::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for `open`, except that the total size of the frames has no limit.
+    #[doc(alias = "stream", alias = "probe")]
+    pub fn open_lazy(&self, paths: &[impl AsRef<Path>]) -> Result<LazySheet> {
         let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         open_paths(&mut Job::new(self, Store::Disk), &paths)
     }
@@ -69,12 +87,12 @@ impl Import {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn decode(&self, files: &[(&str, &[u8])]) -> Result<Sheet> {
-        let named = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes));
-        read(&mut Job::new(self, Store::Memory(files)), named.collect(), false)
+        let files: Vec<InputFile> = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect();
+        self.load(read(&mut Job::new(self, Store::Memory(files.as_slice().into())), files, false)?)
     }
 }
 
-pub(in crate::formats) fn open_paths(job: &mut Job<'_>, paths: &[PathBuf]) -> Result<Sheet> {
+pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     job.locator.consulted.extend_from_slice(paths);
     let mut files = Vec::new();
     for path in paths {
@@ -87,15 +105,15 @@ pub(in crate::formats) fn open_paths(job: &mut Job<'_>, paths: &[PathBuf]) -> Re
     Ok(sheet)
 }
 
-fn read<'a>(job: &mut Job<'a>, files: Vec<InputFile<'a>>, in_folder: bool) -> Result<Sheet> {
+fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {
     require!(!files.is_empty(), "there are no files to read");
     let mut sheet = match select::choose(job, files, in_folder)? {
         Choice::Images(images) => {
-            check_options(job.import, &images[0], Kind::Still)?;
+            check_options(&job.import, &images[0], Kind::Still)?;
             images::read_sequence(job, &images)?
         }
         Choice::One { file, kind, others } => {
-            check_options(job.import, &file, kind)?;
+            check_options(&job.import, &file, kind)?;
             let sheet = match kind {
                 Kind::Animation(format) => images::read_animation(job, &file, format)?,
                 Kind::Aseprite => aseprite::read(job, &file)?,
@@ -107,15 +125,13 @@ fn read<'a>(job: &mut Job<'a>, files: Vec<InputFile<'a>>, in_folder: bool) -> Re
             sheet
         }
     };
-    if let Some(Color { r, g, b, .. }) = job.import.color_key {
-        let pixels = sheet.frames.iter_mut().flat_map(|frame| frame.image.pixels_mut());
-        pixels.filter(|pixel| pixel.0[..3] == [r, g, b]).for_each(|pixel| pixel.0 = [0; 4]);
-    }
+    let color_key = job.import.color_key.map(|Color { r, g, b, .. }| [r, g, b]);
+    sheet.frames.iter_mut().for_each(|frame| frame.image.color_key = color_key);
     sheet.warnings = job.warnings.take();
-    Ok(sheet)
+    job.import.check_strict(&sheet).map(|()| sheet)
 }
 
-fn check_options(import: &Import, file: &InputFile<'_>, kind: Kind) -> Result<()> {
+fn check_options(import: &Import, file: &InputFile, kind: Kind) -> Result<()> {
     let message = if kind != Kind::Aseprite && !(import.layers.is_empty() && import.hidden_layers.is_empty()) {
         "layers were chosen, but only an .aseprite file has layers"
     } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {

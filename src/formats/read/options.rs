@@ -29,8 +29,12 @@ pub struct Import {
     pub color_key: Option<Color>,
     /// The image to use for a single-page atlas, instead of the one that the atlas names.
     pub image: Option<PathBuf>,
-    /// The most bytes that the decoded images may take; 4 GiB by default, or 1 GiB in a browser.
+    /// The most bytes that the decoded images may take; 4 GiB by default, or 1 GiB in a browser. For a
+    /// lazy sheet it limits each frame, and not their total.
     pub max_bytes: u64,
+    /// Whether any warning is an error, so that a flawed file fails a build.
+    #[doc(alias = "deny warnings")]
+    pub strict: bool,
     /// Receives a report for each frame that is decoded.
     pub progress: Progress,
 }
@@ -43,6 +47,7 @@ impl Default for Import {
             color_key: None,
             image: None,
             max_bytes: MAX_BYTES,
+            strict: false,
             progress: Progress::default(),
         }
     }

@@ -12,16 +12,16 @@ use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
 
-pub(super) enum Choice<'a> {
+pub(super) enum Choice {
     /// One or more still images, in order. Each is a frame.
-    Images(Vec<InputFile<'a>>),
+    Images(Vec<InputFile>),
     /// A file that describes a whole sheet. It may refer to the other files.
-    One { file: InputFile<'a>, kind: Kind, others: Vec<InputFile<'a>> },
+    One { file: InputFile, kind: Kind, others: Vec<InputFile> },
 }
 
 /// A skeleton always wins. Among files that the user named, an atlas does. In a folder the still images do, unless
 /// there are none, or they are all pages of one atlas.
-pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<InputFile<'a>>, in_folder: bool) -> Result<Choice<'a>> {
+pub(super) fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
     let first = files[0].clone();
     let alone = files.len() == 1 && !in_folder;
     files.retain(|file| alone || !is_junk(&file.name()));
@@ -40,7 +40,7 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<InputFile<'a>>, in_fo
     let (stills, mut sheets): (Vec<_>, Vec<_>) = known.partition(|(_, kind)| *kind == Kind::Still);
     // A shell's `*` may match unrelated JSON or XML along with the frames.
     let is_clearly_atlas =
-        |file: &InputFile<'_>| file.head(sniff::HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
+        |file: &InputFile| file.head(sniff::HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
     let atlases = || sheets.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
     let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
@@ -74,21 +74,21 @@ pub(super) fn choose<'a>(job: &mut Job<'a>, mut files: Vec<InputFile<'a>>, in_fo
     let (file, kind) = sheets.remove(index);
     job.locator.consulted.push(file.path.clone());
     let others = sheets.into_iter().chain(stills).map(|(file, _)| file).filter(|other| other.path != file.path);
-    let others: Vec<InputFile<'a>> = others.collect();
+    let others: Vec<InputFile> = others.collect();
     // From here on, `consulted` lists only files that are used.
     let unused: HashSet<&PathBuf> = others.iter().map(|other| &other.path).collect();
     job.locator.consulted.retain(|path| !unused.contains(path));
     Ok(Choice::One { file, kind, others })
 }
 
-fn are_pages_of<'a>(job: &Job<'a>, atlas: &InputFile<'a>, stills: &[(InputFile<'a>, Kind)]) -> bool {
+fn are_pages_of(job: &Job, atlas: &InputFile, stills: &[(InputFile, Kind)]) -> bool {
     // Use a separate job, so that no warning is given twice.
-    let pages = atlas::page_paths(&mut Job::new(job.import, job.locator.store), atlas);
+    let pages = atlas::page_paths(&mut Job::new(&job.import, job.locator.store.clone()), atlas);
     pages.is_ok_and(|pages| stills.iter().all(|(still, _)| pages.contains(&still.path)))
 }
 
 /// Warns of files that were given along with `main` but that it does not refer to.
-pub(super) fn warn_of_unused(job: &mut Job<'_>, main: &InputFile<'_>, others: &[InputFile<'_>]) {
+pub(super) fn warn_of_unused(job: &mut Job, main: &InputFile, others: &[InputFile]) {
     let mut used: HashSet<_> =
         job.locator.consulted.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
     for other in others {

@@ -21,7 +21,7 @@ pub(super) enum Kind {
 /// How much of a file is examined: enough for every magic number, and for the first region of a libGDX atlas.
 pub(super) const HEAD_BYTES: u64 = 4096;
 
-pub(super) fn kind(file: &InputFile<'_>) -> Result<Kind> {
+pub(super) fn kind(file: &InputFile) -> Result<Kind> {
     let head = file.head_of_nonempty(HEAD_BYTES)?;
     Ok(match images::format_by_magic(&head) {
         Some(format) => images::detect_animation(file, format)?.map_or(Kind::Still, Kind::Animation),
@@ -34,7 +34,7 @@ pub(super) fn kind(file: &InputFile<'_>) -> Result<Kind> {
 }
 
 /// The error for a file of an unknown kind. It names the format where it can.
-pub(super) fn unsupported(file: &InputFile<'_>) -> Cause {
+pub(super) fn unsupported(file: &InputFile) -> Cause {
     let head = file.head(32).unwrap_or_default();
     let name = file.name().to_lowercase();
     let save_as_png = |format: &str| Cause::unsupported(format!("{format} files are not supported; save it as PNG"));

@@ -14,14 +14,14 @@ use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::formats::names::split_extension;
 use crate::formats::parallel::parallel_map;
-use crate::sheet::{Frame, MAX_BYTES, Sheet};
+use crate::sheet::{LazyFrame, MAX_BYTES, LazySheet};
 
-pub(super) fn read(job: &mut Job<'_>, file: &InputFile<'_>) -> Result<Sheet> {
+pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?;
     let file_error = |cause| file.error(cause);
     let mut document = parse::parse(&bytes).map_err(file_error)?;
     document.warnings.iter().for_each(|warning| job.warn(file, warning));
-    let shown = layers::visibility(&document.layers, job.import).map_err(file_error)?;
+    let shown = layers::visibility(&document.layers, &job.import).map_err(file_error)?;
     job.reserve_frames(document.frames.len(), document.size).map_err(file_error)?;
     // A linked cel repeats its user text without making the file larger, so count every copy.
     let cels = document.frames.iter().flat_map(|frame| &frame.cels);
@@ -32,7 +32,7 @@ pub(super) fn read(job: &mut Job<'_>, file: &InputFile<'_>) -> Result<Sheet> {
     let indices: Vec<usize> = (0..document.frames.len()).collect();
     let frames = parallel_map(&indices, &job.import.progress, |&index| {
         let image = renderer.render(index).map_err(|cause| file.error(cause.prefixed(format!("frame {index}: "))))?;
-        Ok(Frame::new(format!("{} {index}", split_extension(&name).0), image))
+        Ok(LazyFrame::of(format!("{} {index}", split_extension(&name).0), image.into()))
     })?;
     let mut builder = SheetBuilder::new("aseprite", frames);
     for (index, frame) in document.frames.iter().enumerate() {

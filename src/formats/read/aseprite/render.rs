@@ -50,7 +50,7 @@ impl Document<'_> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(job: &mut Job<'_>, document: &'a Document<'a>, shown: Vec<bool>) -> Result<Self, Cause> {
+    pub fn new(job: &mut Job, document: &'a Document<'a>, shown: Vec<bool>) -> Result<Self, Cause> {
         let layers = &document.layers;
         let cels = document.frames.iter().flat_map(|frame| &frame.cels).filter(|cel| shown[cel.layer]);
         let overhang = cels.map(|cel| document.cel_bytes(cel).saturating_sub(decoded_bytes(document.size)));

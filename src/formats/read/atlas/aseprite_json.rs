@@ -14,7 +14,7 @@ use crate::formats::read::builder::{self, SheetBuilder, Slice, SliceKey, Tag, mo
 use crate::formats::read::job::Job;
 use crate::formats::read::text::Json;
 use crate::geom::Rect;
-use crate::sheet::{Clips, Sheet};
+use crate::sheet::{Clips, LazySheet};
 
 /// The version of `meta.kineograph`. It must change whenever an older reader would misread a newer file.
 pub(in crate::formats) const EXTENSION_VERSION: u32 = 1;
@@ -30,11 +30,11 @@ pub(super) fn recognise(root: &Json) -> bool {
     has_tags || (first.is_some_and(|frame| frame.get("duration").is_some()) && root.get("animations").is_none())
 }
 
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: Json) -> Result<Sheet> {
+pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySheet> {
     let file_error = |cause| file.error(cause);
-    let pages = parse_pages(file, &root).map_err(file_error)?;
+    let mut pages = parse_pages(file, &root).map_err(file_error)?;
     let meta = root.get("meta").unwrap_or(&Json::Null);
-    let mut builder = SheetBuilder::new("aseprite-json", cut(job, &pages)?);
+    let mut builder = SheetBuilder::new("aseprite-json", cut(job, &mut pages)?);
     builder.durations = pages.iter().flat_map(|page| &page.regions).map(|region| region.duration).collect();
     if let Some(extension) = meta.get("kineograph") {
         let version: u32 = extension.required("version").map_err(file_error)?;
@@ -64,7 +64,7 @@ fn read_named_list<T>(
     parent.list(key)?.iter().map(read).collect()
 }
 
-fn read_meta(job: &mut Job<'_>, builder: &mut SheetBuilder, meta: &Json) -> Result<(), Cause> {
+fn read_meta(job: &mut Job, builder: &mut SheetBuilder, meta: &Json) -> Result<(), Cause> {
     builder.tags = read_named_list(meta, "frameTags", "tag", |name, tag| {
         let (from, to) = (tag.required("from")?, tag.required("to")?);
         Ok(Tag {
@@ -115,7 +115,7 @@ fn slice_key(key: &Json) -> Result<SliceKey, Cause> {
 }
 
 /// Restores the exact values that tags and slices cannot hold.
-fn read_extension(sheet: &mut Sheet, extension: &Json) -> Result<(), Cause> {
+fn read_extension(sheet: &mut LazySheet, extension: &Json) -> Result<(), Cause> {
     let count = sheet.frames.len();
     let details = extension.list("frames")?;
     if details.len() != count {

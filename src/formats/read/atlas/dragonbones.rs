@@ -12,7 +12,7 @@ use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::job::Job;
 use crate::formats::read::text::Json;
 use crate::geom::Rect;
-use crate::sheet::{Frame, Sheet};
+use crate::sheet::{LazyFrame, LazySheet};
 
 /// The error for a Spine skeleton. Spine's licence allows only its own runtimes to play them.
 pub(in crate::formats) const SPINE_UNSUPPORTED: &str =
@@ -39,17 +39,17 @@ pub(super) fn recognise(root: &Json) -> bool {
 }
 
 /// Reads an atlas without its skeleton, as plain frames.
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: Json) -> Result<Sheet> {
+pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySheet> {
     job.warn(file, "these are only the parts of a skeleton; its _ske.json has the animations");
     SheetBuilder::new("dragonbones", cut(job, [(file, &root)])?.0).finish(job, file)
 }
 
 /// Cuts out the frames of these atlases, each paired with the file that holds it. Also returns their textures by
 /// name.
-pub(in crate::formats) fn cut<'a: 'f, 'f>(
-    job: &mut Job<'a>,
-    atlases: impl IntoIterator<Item = (&'f InputFile<'a>, &'f Json)>,
-) -> Result<(Vec<Frame>, HashMap<String, Texture>)> {
+pub(in crate::formats) fn cut<'f>(
+    job: &mut Job,
+    atlases: impl IntoIterator<Item = (&'f InputFile, &'f Json)>,
+) -> Result<(Vec<LazyFrame>, HashMap<String, Texture>)> {
     let (mut pages, mut textures, mut frame) = (Vec::new(), HashMap::new(), 0);
     for (file, root) in atlases {
         let (page, scale) = parse_page(file, root).map_err(|cause| file.error(cause))?;
@@ -60,10 +60,10 @@ pub(in crate::formats) fn cut<'a: 'f, 'f>(
         }
         pages.push(page);
     }
-    Ok((page::cut(job, &pages)?, textures))
+    Ok((page::cut(job, &mut pages)?, textures))
 }
 
-fn parse_page<'a>(file: &InputFile<'a>, root: &Json) -> Result<(Page<'a>, f32), Cause> {
+fn parse_page(file: &InputFile, root: &Json) -> Result<(Page, f32), Cause> {
     let mut page = Page::new(file, root.optional("imagePath")?.unwrap_or_default());
     page.size = Some(pair(root, "width", "height")?.max(IVec2::ZERO).as_uvec2());
     for json in root.required::<&[Json]>("SubTexture")? {

@@ -37,7 +37,7 @@ pub(super) fn recognise(text: &str) -> bool {
     lines(text).filter_map(entry).any(|(key, values)| is_position(key) && is_numbers(values))
 }
 
-pub(super) fn parse<'a>(file: &InputFile<'a>, text: &str) -> Result<Vec<Page<'a>>, Cause> {
+pub(super) fn parse(file: &InputFile, text: &str) -> Result<Vec<Page>, Cause> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
     let mut after_blank = true;
     for (line, content) in (1..).zip(lines(text)) {
@@ -50,7 +50,7 @@ pub(super) fn parse<'a>(file: &InputFile<'a>, text: &str) -> Result<Vec<Page<'a>
         after_blank = content.is_empty() || blocks.is_empty();
     }
     check_count(blocks.iter().filter(|block| block.has_position()).count())?;
-    let mut pages: Vec<Page<'a>> = Vec::new();
+    let mut pages: Vec<Page> = Vec::new();
     for block in &blocks {
         let in_block = |cause: Cause| cause.prefixed(format!("{:?} on line {}: ", block.name, block.line));
         // Blank lines are unreliable, so a page is recognised by having no position.
@@ -89,7 +89,7 @@ impl Block<'_> {
         })
     }
 
-    fn page<'a>(&self, file: &InputFile<'a>) -> Result<Page<'a>, Cause> {
+    fn page(&self, file: &InputFile) -> Result<Page, Cause> {
         let mut page = Page::new(file, self.name.to_owned());
         page.size = self.numbers("size")?.map(|size| IVec2::from(size).max(IVec2::ZERO).as_uvec2());
         let pma = self.get("pma").unwrap_or_default();

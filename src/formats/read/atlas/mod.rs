@@ -3,7 +3,10 @@
 mod aseprite_json;
 pub(super) mod dragonbones;
 mod gdx;
+mod overhang;
 mod page;
+mod pixels;
+mod polygon;
 mod region;
 mod starling;
 mod texturepacker;
@@ -17,7 +20,7 @@ use super::job::Job;
 use super::text::{self, Json};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
-use crate::sheet::{Sheet, check_count};
+use crate::sheet::{LazySheet, check_count};
 
 /// Whether a file that begins with these bytes may be an atlas.
 pub(super) fn recognise(head: &[u8]) -> bool {
@@ -32,12 +35,12 @@ pub(super) fn has_keywords(head: &[u8]) -> bool {
 }
 
 /// An atlas's text, parsed as far as is possible without other files.
-enum Parsed<'a> {
-    Pages(&'static str, Vec<Page<'a>>),
+enum Parsed {
+    Pages(&'static str, Vec<Page>),
     Json(Json),
 }
 
-fn parse<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Parsed<'a>> {
+fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
     let text = text::read(job, file)?;
     let file_error = |cause| file.error(cause);
     if text.trim_start().starts_with('<') {
@@ -50,8 +53,8 @@ fn parse<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Parsed<'a>> {
     })
 }
 
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Sheet> {
-    let (format, pages) = match parse(job, file)? {
+pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
+    let (format, mut pages) = match parse(job, file)? {
         Parsed::Pages(format, pages) => (format, pages),
         Parsed::Json(root) if dragonbones::is_spine(&root) => {
             return Err(file.error(Cause::unsupported(dragonbones::SPINE_UNSUPPORTED)));
@@ -60,13 +63,13 @@ pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Sheet>
         Parsed::Json(root) if aseprite_json::recognise(&root) => return aseprite_json::read(job, file, root),
         Parsed::Json(root) => return texturepacker::read(job, file, root),
     };
-    let mut builder = in_natural_order(format, cut(job, &pages)?, &pages);
+    let mut builder = in_natural_order(format, cut(job, &mut pages)?, &pages);
     builder.find_series();
     builder.finish(job, file)
 }
 
 /// The paths of the atlas's page images, which are not read.
-pub(super) fn page_paths<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<HashSet<PathBuf>> {
+pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<PathBuf>> {
     let pages = match parse(job, file)? {
         Parsed::Pages(_, pages) => pages,
         Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,

@@ -1,25 +1,25 @@
 //! An atlas page, and cutting frames out of it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use glam::UVec2;
-use image::RgbaImage;
+use glam::{IVec2, UVec2};
 
+use super::pixels::{AtlasSource, PageImage, PageImages};
 use super::region::Region;
+use super::{overhang, polygon};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::sort_naturally;
-use crate::formats::parallel::parallel_map;
-use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::images::still;
-use crate::formats::read::job::{Job, decoded_bytes};
-use crate::sheet::Frame;
+use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::sheet::{LazyFrame, LazyImage};
 
 /// An image and the frames on it.
-pub(super) struct Page<'a> {
+pub(super) struct Page {
     /// The atlas file that describes it.
-    pub atlas: InputFile<'a>,
+    pub atlas: InputFile,
     /// The image's name as the atlas gives it, which may be empty.
     pub image: String,
     pub size: Option<UVec2>,
@@ -27,17 +27,17 @@ pub(super) struct Page<'a> {
     pub regions: Vec<Region>,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(atlas: &InputFile<'a>, image: String) -> Self {
+impl Page {
+    pub fn new(atlas: &InputFile, image: String) -> Self {
         Self { atlas: atlas.clone(), image, size: None, premultiplied: false, regions: Vec::new() }
     }
 }
 
 /// Sorts frames by name, since a packer's order means nothing. Regions that have an index become clips.
-pub(super) fn in_natural_order(format: &'static str, frames: Vec<Frame>, pages: &[Page<'_>]) -> SheetBuilder {
+pub(super) fn in_natural_order(format: &'static str, frames: Vec<LazyFrame>, pages: &[Page]) -> SheetBuilder {
     let mut frames: Vec<_> = frames.into_iter().zip(pages.iter().flat_map(|page| &page.regions)).collect();
     sort_naturally(&mut frames, |(frame, _)| frame.name.clone());
-    let (frames, regions): (Vec<Frame>, Vec<&Region>) = frames.into_iter().unzip();
+    let (frames, regions): (Vec<LazyFrame>, Vec<&Region>) = frames.into_iter().unzip();
     let mut builder = SheetBuilder::new(format, frames);
     let mut list_index = HashMap::new();
     for (index, region) in regions.iter().enumerate() {
@@ -53,46 +53,63 @@ pub(super) fn in_natural_order(format: &'static str, frames: Vec<Frame>, pages: 
     builder
 }
 
-/// Cuts out every region's frame, in page order. Sizes and limits are checked before any image is decoded.
-pub(super) fn cut<'a>(job: &mut Job<'a>, pages: &[Page<'a>]) -> Result<Vec<Frame>> {
-    let mut files = Vec::new();
-    for page in pages {
-        let file = job.find_page(&page.atlas, &page.image, pages.len() == 1)?;
-        let header = still::read_header(&file)?;
-        job.reserve(decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
-        still::warn_of_profile(job, std::iter::once((&file, header)));
-        if let Some(UVec2 { x, y }) = page.size.filter(|size| size.min_element() > 0 && *size != header.size) {
-            let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
-            job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
-        }
+/// A lazy frame for every region, in page order. A region that passes the edge of its page is clipped. One whose
+/// pixels overhang its frame makes the frame grow, which changes the regions of its series.
+pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
+    let Some(atlas) = pages.first().map(|page| page.atlas.clone()) else { return Ok(Vec::new()) };
+    let (mut images, mut usable, mut scanlines) = (Vec::new(), 0, 0);
+    for page in &*pages {
+        let image = find_image(job, page, pages.len() == 1)?;
         for region in &page.regions {
-            let checked = region.check().and_then(|size| {
-                job.reserve_frames(1, size)?;
-                // Cropped pixels are still visited, so count them. Otherwise a tiny file could cost hours of work.
-                job.reserve(
-                    decoded_bytes(region.size.as_uvec2())
-                        .min(decoded_bytes(header.size))
-                        .saturating_sub(decoded_bytes(size)),
-                )
-            });
-            checked.map_err(|cause| page.atlas.error(cause.prefixed(format!("the frame {:?}: ", region.name))))?;
+            let frame_error = |cause: Cause| page.atlas.error(cause.prefixed(format!("the frame {:?}: ", region.name)));
+            region.check().and_then(|size| job.reserve_frames(1, size)).map_err(frame_error)?;
+            scanlines += polygon::scanlines(region);
+            polygon::check_scanlines(scanlines).map_err(frame_error)?;
+            usable += usize::from(is_on_page(job, page, region, &image)?);
         }
-        files.push(file);
+        images.push(image);
     }
-    let images = parallel_map(&files, &Progress::default(), still::read)?;
-    let mut work: Vec<(&Page<'_>, &InputFile<'_>, &RgbaImage, &Region)> = Vec::new();
-    for ((page, file), image) in pages.iter().zip(&files).zip(&images) {
-        work.extend(page.regions.iter().map(|region| (page, file, image, region)));
+    if usable == 0 {
+        return Err(job.nothing_usable(&atlas));
     }
-    let frames = parallel_map(&work, &job.import.progress, |(page, file, image, region)| {
-        region.cut(image, page.premultiplied).ok_or_else(|| {
-            let (name, (width, height)) = (file.name(), image.dimensions());
-            let message = format!("the frame {:?} lies outside {name}, which is {width}x{height}", region.name);
-            page.atlas.error(Cause::corrupt(message))
-        })
-    })?;
-    if let Some(((page, ..), (frame, _))) = work.iter().zip(&frames).find(|(_, (_, cropped))| *cropped) {
-        job.warn(&page.atlas, format!("the frame {:?} reaches past its own stated size, and is cropped", frame.name));
+    let images = PageImages::new(images, job.cache_budget());
+    let on_pages = pages.iter_mut().enumerate().flat_map(|(at, page)| page.regions.iter_mut().map(move |it| (at, it)));
+    let mut regions: Vec<(usize, &mut Region)> = on_pages.collect();
+    overhang::grow_frames(job, &atlas, &images, &mut regions)?;
+
+    let regions = regions.into_iter().map(|(page, region)| (page, region.clone())).collect();
+    let source = Arc::new(AtlasSource { path: atlas.path.clone(), images, regions });
+    let frames = source.regions.iter().enumerate().map(|(index, (_, region))| {
+        let image = LazyImage::new(region.full_size.max(IVec2::ONE).as_uvec2(), source.clone(), index);
+        LazyFrame { name: region.name.clone(), image, pivot: region.pivot, rects: region.rects.clone() }
+    });
+    Ok(frames.collect())
+}
+
+fn find_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImage> {
+    let file = job.find_page(&page.atlas, &page.image, is_only_page)?;
+    let header = still::read_header(&file)?;
+    check_memory(&job.import, decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
+    still::warn_of_profile(job, std::iter::once((&file, header)));
+    if let Some(UVec2 { x, y }) = page.size.filter(|size| size.min_element() > 0 && *size != header.size) {
+        let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
+        job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
     }
-    Ok(frames.into_iter().map(|(frame, _)| frame).collect())
+    Ok(PageImage { file, size: header.size, premultiplied: page.premultiplied })
+}
+
+/// Whether a region is empty or has pixels on its page. It warns of those that are not on it.
+fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> Result<bool> {
+    let (min, max, size) = (region.corner, region.corner + region.stored_size(), image.size.as_ivec2());
+    if region.size.min_element() == 0 || (min.min_element() >= 0 && max.cmple(size).all()) {
+        return Ok(true);
+    }
+    let (frame, place) = (&region.name, format!("{}, which is {}x{}", image.file.name(), size.x, size.y));
+    if max.min_element() > 0 && min.cmplt(size).all() {
+        job.warn(&page.atlas, format!("the frame {frame:?} passes the edge of {place}, and is clipped"));
+        return Ok(true);
+    }
+    let outside = page.atlas.error(Cause::corrupt(format!("the frame {frame:?} lies outside {place}")));
+    // It stays as a frame, since tags count frames by position.
+    job.warnings.forgive(Err::<(), _>(outside), "it is left transparent").map(|_| false)
 }

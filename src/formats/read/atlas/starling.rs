@@ -16,7 +16,7 @@ use crate::sheet::check_count;
 /// The parser's time is quadratic in the attributes of one element.
 const MAX_ATTRIBUTES: usize = 128;
 
-pub(super) fn parse<'a>(file: &InputFile<'a>, text: &str) -> Result<Page<'a>, Cause> {
+pub(super) fn parse(file: &InputFile, text: &str) -> Result<Page, Cause> {
     check_limits(text)?;
     // Entities could hide any amount of nesting, and no packer writes them.
     let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };

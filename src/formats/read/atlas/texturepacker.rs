@@ -14,14 +14,14 @@ use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::job::Job;
 use crate::formats::read::text::{self, FromJson, Json};
 use crate::geom::Rect;
-use crate::sheet::Sheet;
+use crate::sheet::LazySheet;
 
 /// The most files of one multipack.
 const MAX_PACKS: usize = 4096;
 
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: Json) -> Result<Sheet> {
-    let (pages, animations) = read_packs(job, file, root)?;
-    let mut builder = in_natural_order("texturepacker", cut(job, &pages)?, &pages);
+pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySheet> {
+    let (mut pages, animations) = read_packs(job, file, root)?;
+    let mut builder = in_natural_order("texturepacker", cut(job, &mut pages)?, &pages);
     add_animations(&mut builder, animations).map_err(|cause| file.error(cause))?;
     builder.find_series();
     builder.finish(job, file)
@@ -39,12 +39,12 @@ pub(super) fn count_frames(text: &str) -> usize {
 }
 
 /// The pages and animations of this file and of its related packs.
-pub(super) fn read_packs<'a>(
-    job: &mut Job<'a>,
-    file: &InputFile<'a>,
+pub(super) fn read_packs(
+    job: &mut Job,
+    file: &InputFile,
     root: Json,
-) -> Result<(Vec<Page<'a>>, Vec<Animation>)> {
-    let identity = |file: &InputFile<'_>| file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
+) -> Result<(Vec<Page>, Vec<Animation>)> {
+    let identity = |file: &InputFile| file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
     let (mut pages, mut animations) = (Vec::new(), Vec::new());
     let mut seen = HashSet::from([identity(file)]);
     let mut packs = VecDeque::from([(file.clone(), root)]);
@@ -71,7 +71,7 @@ pub(super) fn read_packs<'a>(
     Ok((pages, animations))
 }
 
-pub(super) fn parse_pages<'a>(file: &InputFile<'a>, root: &Json) -> Result<Vec<Page<'a>>, Cause> {
+pub(super) fn parse_pages(file: &InputFile, root: &Json) -> Result<Vec<Page>, Cause> {
     match (root.get("frames"), root.get("textures")) {
         (Some(_), _) => Ok(vec![page(file, root, root.get("meta").unwrap_or(root))?]),
         (None, Some(_)) => root.list("textures")?.iter().map(|texture| page(file, texture, texture)).collect(),
@@ -82,7 +82,7 @@ pub(super) fn parse_pages<'a>(file: &InputFile<'a>, root: &Json) -> Result<Vec<P
     }
 }
 
-fn page<'a>(file: &InputFile<'a>, parent: &Json, meta: &Json) -> Result<Page<'a>, Cause> {
+fn page(file: &InputFile, parent: &Json, meta: &Json) -> Result<Page, Cause> {
     let mut page = Page::new(file, meta.optional("image")?.unwrap_or_default());
     page.size = meta.get("size").and_then(|size| extent(size).ok()).map(|size| size.max(IVec2::ZERO).as_uvec2());
     page.premultiplied = meta.optional("premultipliedAlpha")?.or(meta.optional("premultiplyAlpha")?) == Some(true);

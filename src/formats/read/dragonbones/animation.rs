@@ -58,7 +58,7 @@ fn add_unless_neutral<T: PartialEq, C>(
     if keys.iter().all(|(_, value, _)| Some(value) == neutral.as_ref()) { motion } else { add(motion, keys) }
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     pub(super) fn animation(&mut self, json: &Json, name: &str, parts: &Parts<'_>) -> Result<Motion, Cause> {
         self.note_unsupported_keys(
             json,

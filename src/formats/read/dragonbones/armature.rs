@@ -27,7 +27,7 @@ fn names(list: &[Json]) -> Result<Vec<String>, Cause> {
     list.iter().map(name).collect()
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// The skeleton of the armature `name`. Each is built once, when it is first needed.
     pub(super) fn skeleton(&mut self, name: &str) -> Result<Skeleton<usize>, Cause> {
         if let Some(known) = self.built.get(name) {

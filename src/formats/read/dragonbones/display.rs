@@ -49,7 +49,7 @@ impl Display<'_> {
     }
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// A skin's displays, by slot.
     pub(super) fn displays<'j>(&mut self, skin: &'j Json) -> Result<HashMap<String, Vec<Display<'j>>>, Cause> {
         let mut meshes = HashMap::new();

@@ -18,7 +18,7 @@ use super::text::{self, Json};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{UniqueNames, fold_case, split_extension};
-use crate::sheet::Sheet;
+use crate::sheet::LazySheet;
 
 /// The most keys of one JSON object.
 const MAX_KEYS: usize = 64;
@@ -31,7 +31,7 @@ pub(super) fn recognise(name: &str, head: &[u8]) -> bool {
         && (["\"armature\"", "\"textureatlas\""].into_iter().any(has_key) || fold_case(name).ends_with("_ske.json"))
 }
 
-pub(super) fn read<'a>(job: &mut Job<'a>, file: &InputFile<'a>) -> Result<Sheet> {
+pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let file_error = |cause: Cause| file.error(cause);
     let root = Json::parse(&text::read(job, file)?).map_err(file_error)?;
     if textures::is_spine(&root) {
@@ -89,7 +89,7 @@ fn check_sizes(json: &Json) -> Result<(), Cause> {
     }
 }
 
-fn check_version(job: &mut Job<'_>, file: &InputFile<'_>, root: &Json) -> Result<(), Cause> {
+fn check_version(job: &mut Job, file: &InputFile, root: &Json) -> Result<(), Cause> {
     let version = root.optional::<f64>("compatibleVersion").ok().flatten();
     match version.or(root.optional("version").ok().flatten()) {
         None | Some(5.0 | 5.5) => {}
@@ -106,7 +106,7 @@ fn check_version(job: &mut Job<'_>, file: &InputFile<'_>, root: &Json) -> Result
 }
 
 /// Finds `x_tex.json`, or `x_tex_0.json` and its successors, where `x` is the file's name or the name stored in it.
-fn find_atlases<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: &Json) -> Result<Vec<(InputFile<'a>, Json)>> {
+fn find_atlases(job: &mut Job, file: &InputFile, root: &Json) -> Result<Vec<(InputFile, Json)>> {
     if root.get("textureAtlas").is_some() {
         return Ok(Vec::new());
     }
@@ -127,7 +127,7 @@ fn find_atlases<'a>(job: &mut Job<'a>, file: &InputFile<'a>, root: &Json) -> Res
             }
         }
         if !found.is_empty() {
-            let parse = |atlas: InputFile<'a>| {
+            let parse = |atlas: InputFile| {
                 let root = Json::parse(&text::read(job, &atlas)?).map_err(|cause| atlas.error(cause))?;
                 Ok((atlas, root))
             };

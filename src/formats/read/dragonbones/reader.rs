@@ -10,8 +10,8 @@ use crate::skeleton::Skeleton;
 /// Names are copied for each use, so their length is limited.
 pub(super) const MAX_NAME_BYTES: usize = 256;
 
-pub(super) struct Reader<'r, 'a> {
-    pub job: &'r mut Job<'a>,
+pub(super) struct Reader<'r> {
+    pub job: &'r mut Job,
     /// The frame rate of armatures that state none.
     pub rate: f64,
     pub textures: HashMap<String, Texture>,
@@ -26,7 +26,7 @@ pub(super) struct Reader<'r, 'a> {
     pub unsupported: BTreeSet<String>,
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// Records an unsupported feature, to warn of it once.
     pub fn note_unsupported(&mut self, feature: impl Into<String>) {
         self.unsupported.insert(feature.into());

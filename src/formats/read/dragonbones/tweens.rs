@@ -97,7 +97,7 @@ impl UnwrappedAngle {
     }
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     /// A timeline's keys, with each keyframe's value from `read`.
     pub(super) fn keys<T: Tweened>(
         &mut self,

@@ -71,7 +71,7 @@ pub(super) fn started_animation(actions: &[Json]) -> Result<Option<String>, Caus
     actions.iter().rfind(plays).map_or(Ok(None), |action| Ok(text(action, "gotoAndPlay")?.or(text(action, "name")?)))
 }
 
-impl Reader<'_, '_> {
+impl Reader<'_> {
     pub(super) fn color(&mut self, json: Option<&Json>) -> Result<Color, Cause> {
         let Some(json) = json else { return Ok(Color::WHITE) };
         if pair(json, ["rO", "gO"], 0.0)? != Vec2::ZERO || pair(json, ["bO", "aO"], 0.0)? != Vec2::ZERO {

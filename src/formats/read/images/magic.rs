@@ -5,7 +5,7 @@ use image::ImageFormat;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 
-pub fn detect_format(file: &InputFile<'_>) -> Result<Option<ImageFormat>> {
+pub fn detect_format(file: &InputFile) -> Result<Option<ImageFormat>> {
     let head = file.head_of_nonempty(32)?;
     Ok(format_by_magic(&head).or_else(|| is_tga(&head).then_some(ImageFormat::Tga)))
 }

@@ -1,6 +1,7 @@
 //! Reads one still image.
 
 use glam::UVec2;
+use image::metadata::Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::animation;
@@ -20,21 +21,29 @@ pub struct Header {
     has_non_srgb_profile: bool,
 }
 
-pub fn read_header(file: &InputFile<'_>) -> Result<Header> {
+pub fn read_header(file: &InputFile) -> Result<Header> {
     let format = format(file)?;
     if format == ImageFormat::Gif {
         return Ok(Header { size: animation::gif_size(file)?, has_non_srgb_profile: false });
     }
     let mut decoder = open(file, format)?;
     let profile = decoder.icc_profile().ok().flatten();
+    let (width, height) = decoder.dimensions();
+    let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
     Ok(Header {
-        size: decoder.dimensions().into(),
+        size: if is_turned { UVec2::new(height, width) } else { UVec2::new(width, height) },
         has_non_srgb_profile: profile.is_some_and(|profile| !is_srgb(&profile)),
     })
 }
 
+/// Decodes an image whose header gave this size.
+pub fn read_of_size(file: &InputFile, size: UVec2) -> Result<RgbaImage> {
+    let changed = || file.error(Cause::corrupt("its size has changed since it was opened"));
+    Some(read(file)?).filter(|image| UVec2::from(image.dimensions()) == size).ok_or_else(changed)
+}
+
 /// Decodes the image, and applies its EXIF orientation.
-pub fn read(file: &InputFile<'_>) -> Result<RgbaImage> {
+pub fn read(file: &InputFile) -> Result<RgbaImage> {
     let mut decoder = match format(file)? {
         ImageFormat::Gif => return animation::read_still_gif(file),
         ImageFormat::Jpeg if !jpeg_is_complete(&file.bytes(MAX_BYTES)?) => {
@@ -45,18 +54,18 @@ pub fn read(file: &InputFile<'_>) -> Result<RgbaImage> {
         }
         format => open(file, format)?,
     };
-    let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
+    let orientation = decoder.orientation().unwrap_or(NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
     image.apply_orientation(orientation);
     Ok(image.into_rgba8())
 }
 
-fn format(file: &InputFile<'_>) -> Result<ImageFormat> {
+fn format(file: &InputFile) -> Result<ImageFormat> {
     detect_format(file)?.ok_or_else(|| file.error(Cause::unsupported(format!("it is not a {IMAGE_FORMATS} image"))))
 }
 
 /// A decoder that has read the header. The size has been checked against the limit.
-fn open<'a>(file: &InputFile<'a>, format: ImageFormat) -> Result<impl ImageDecoder + 'a> {
+fn open(file: &InputFile, format: ImageFormat) -> Result<impl ImageDecoder> {
     let mut reader = ImageReader::with_format(file.reader()?, format);
     let mut limits = image::Limits::default();
     // The real limit is the one on each side, below. This allows the largest such image at 16 bits a channel.
@@ -68,7 +77,7 @@ fn open<'a>(file: &InputFile<'a>, format: ImageFormat) -> Result<impl ImageDecod
 }
 
 /// Warns only of the first, since the images of a sequence usually come from one program.
-pub fn warn_of_profile<'f>(job: &mut Job<'_>, mut images: impl Iterator<Item = (&'f InputFile<'f>, Header)>) {
+pub fn warn_of_profile<'f>(job: &mut Job, mut images: impl Iterator<Item = (&'f InputFile, Header)>) {
     if let Some((file, _)) = images.find(|(_, header)| header.has_non_srgb_profile) {
         job.warn(file, PROFILE_IGNORED);
     }

@@ -10,7 +10,7 @@ pub(in crate::formats) const MAX_TEXT_BYTES: u64 = 256 << 20;
 /// How deep XML and Aseprite's groups may nest.
 pub const MAX_NESTING: usize = 128;
 
-pub fn read(job: &mut Job<'_>, file: &InputFile<'_>) -> Result<String> {
+pub fn read(job: &mut Job, file: &InputFile) -> Result<String> {
     let (text, guessed) = decode(&file.bytes(MAX_TEXT_BYTES)?);
     if guessed {
         job.warn(file, "it is neither UTF-8 nor UTF-16, so its names are read as Latin-1");

@@ -18,7 +18,7 @@ use crate::formats::names::split_extension;
 use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::job::Job;
-use crate::sheet::{DEFAULT_DURATION, Frame, MAX_BYTES, Sheet, check_size};
+use crate::sheet::{DEFAULT_DURATION, LazyFrame, MAX_BYTES, LazySheet, check_size};
 
 /// Browsers show a frame with this delay, or less, for 100 ms.
 pub const MAX_IGNORED_DELAY: Duration = Duration::from_millis(10);
@@ -31,7 +31,7 @@ pub enum AnimationFormat {
 }
 
 /// The animation format of an image, or `None` if it is a still.
-pub fn detect(file: &InputFile<'_>, format: ImageFormat) -> Result<Option<AnimationFormat>> {
+pub fn detect(file: &InputFile, format: ImageFormat) -> Result<Option<AnimationFormat>> {
     Ok(match format {
         ImageFormat::Gif => gif::is_animated(file.reader()?).then_some(AnimationFormat::Gif),
         ImageFormat::Png => apng::is_animated(file.reader()?).then_some(AnimationFormat::Apng),
@@ -40,7 +40,7 @@ pub fn detect(file: &InputFile<'_>, format: ImageFormat) -> Result<Option<Animat
     })
 }
 
-pub fn read(job: &mut Job<'_>, file: &InputFile<'_>, format: AnimationFormat) -> Result<Sheet> {
+pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<LazySheet> {
     let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?;
     let (name, animation) = match format {
         AnimationFormat::Gif => ("gif", gif::parse(&bytes)),
@@ -54,7 +54,7 @@ pub fn read(job: &mut Job<'_>, file: &InputFile<'_>, format: AnimationFormat) ->
     }
     let file_name = file.name();
     let images = animation.composite(file, &job.import.progress)?.into_iter().enumerate();
-    let frames = images.map(|(index, image)| Frame::new(format!("{} {index}", split_extension(&file_name).0), image));
+    let frames = images.map(|(index, image)| LazyFrame::of(format!("{} {index}", split_extension(&file_name).0), image.into()));
     let mut builder = SheetBuilder::new(name, frames.collect());
     let delays = animation.patches.iter().map(|patch| patch.delay);
     builder.durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
@@ -63,13 +63,13 @@ pub fn read(job: &mut Job<'_>, file: &InputFile<'_>, format: AnimationFormat) ->
 }
 
 /// The size of a GIF that is used as a still: in a sequence, or as an atlas page.
-pub(super) fn gif_size(file: &InputFile<'_>) -> Result<UVec2> {
+pub(super) fn gif_size(file: &InputFile) -> Result<UVec2> {
     let size = gif::parse(&file.bytes(MAX_BYTES)?).map_err(|cause| file.error(cause))?.size;
     check_size(size).map(|()| size).map_err(|cause| file.error(cause))
 }
 
 /// The first frame of a GIF that is used as a still.
-pub(super) fn read_still_gif(file: &InputFile<'_>) -> Result<RgbaImage> {
+pub(super) fn read_still_gif(file: &InputFile) -> Result<RgbaImage> {
     let mut animation = gif::parse(&file.bytes(MAX_BYTES)?).map_err(|cause| file.error(cause))?;
     animation.patches.truncate(1);
     animation.composite(file, &Progress::default())?.pop().ok_or_else(|| file.error(Cause::corrupt("it has no frames")))

@@ -61,7 +61,7 @@ impl<'a> Animation<'a> {
         self.push(patch)
     }
 
-    pub fn reserve(&self, job: &mut Job<'_>) -> Result<(), Cause> {
+    pub fn reserve(&self, job: &mut Job) -> Result<(), Cause> {
         job.reserve_frames(self.patches.len(), self.size)?;
         // A GIF's patch may be larger than the canvas.
         let excess = |patch: &Patch<'_>| decoded_bytes(patch.size).saturating_sub(decoded_bytes(self.size));
@@ -69,7 +69,7 @@ impl<'a> Animation<'a> {
     }
 
     /// The full image of each frame. Patches are decoded in parallel, and then composited in order.
-    pub fn composite(&self, file: &InputFile<'_>, progress: &Progress) -> Result<Vec<RgbaImage>> {
+    pub fn composite(&self, file: &InputFile, progress: &Progress) -> Result<Vec<RgbaImage>> {
         let images = parallel_map(&self.patches, progress, |patch| match (patch.decode)() {
             Ok(image) if UVec2::from(image.dimensions()) == patch.size => Ok(image),
             Ok(_) => Err(file.error(Cause::corrupt("it is corrupt: a frame is not of the size that it states"))),
