@@ -126,6 +126,7 @@ pub mod particles;
 pub mod scene;
 pub mod sheet;
 pub mod skeleton;
+pub mod stream;
 pub mod timing;
 #[cfg(target_arch = "wasm32")]
 pub mod web;

@@ -126,6 +126,13 @@ impl<F: Copy> Clip<F> {
         Ok(self)
     }
 
+    /// The same clip with another timing.
+    pub(crate) fn retimed(&self, timing: Timing) -> Result<Self> {
+        let clip = Self::new(self.frames().iter().copied(), timing)?;
+        let markers = self.markers().iter().map(|(index, marker)| (*index, &**marker));
+        clip.with_direction(self.direction()).with_repeat(self.repeat()).with_markers(markers)
+    }
+
     /// The same clip with each frame converted to another value.
     pub fn map<G>(&self, convert: impl FnMut(F) -> G) -> Clip<G> {
         Clip(Arc::new(ClipData {

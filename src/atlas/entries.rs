@@ -1,5 +1,7 @@
 //! The atlas's entries, in the slots where the vertex shader looks for them.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2, Vec4};
 
@@ -15,7 +17,7 @@ pub(super) struct Entry {
     /// The frame's size, also for its mipmap levels.
     pub size: UVec2,
     /// `None` for a render target, which is a texture of its own.
-    pub tile: Option<Tile>,
+    pub tile: Option<Arc<Tile>>,
     pub allocation: Option<Allocation>,
     /// The atlas's revision when the tile was allocated.
     pub allocated_at: u64,

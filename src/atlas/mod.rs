@@ -5,6 +5,7 @@
 mod entries;
 mod glyphs;
 mod handle;
+mod mipmap;
 mod pages;
 mod tile;
 
@@ -16,13 +17,12 @@ use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
-pub(crate) use tile::Tile;
+pub(crate) use tile::{Tile, visible_bounds};
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
 use self::pages::{Allocation, PORTABLE_SIDE, Pages};
 use crate::error::{Cause, Error, Result};
-use crate::geom::premultiply;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
 use crate::sheet::{Sheet, check_size};
@@ -84,7 +84,7 @@ impl Atlas {
             has_resized_frames: false,
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
-        atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
+        atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(Arc::new(white)));
         atlas.pack();
         atlas
     }
@@ -113,8 +113,29 @@ impl Atlas {
 
     /// Frees a sheet's space. Its frames draw nothing from now on.
     pub fn remove(&mut self, handle: &SheetHandle) {
-        handle.frames().iter().for_each(|frame| self.discard(frame.serial()));
+        self.remove_frames(handle.frames());
+    }
+
+    pub(crate) fn remove_frames(&mut self, frames: &[FrameId]) {
+        frames.iter().for_each(|frame| self.discard(frame.serial()));
         self.pack();
+    }
+
+    /// Adds one frame, in the place of an `old` one whose id is no longer used.
+    pub(crate) fn reuse_frame(&mut self, old: Option<FrameId>, name: &str, levels: &[Arc<Tile>]) -> Result<FrameId> {
+        // The next frame is likely to be as large, so the pages do not shrink for it.
+        let may_shrink = self.may_shrink;
+        let id = self.store_levels(old, levels)?;
+        self.may_shrink = may_shrink;
+        self.note_if_oversized(id, name);
+        self.pack();
+        Ok(id)
+    }
+
+    fn note_if_oversized(&mut self, id: FrameId, name: &str) {
+        if id.size().max_element() + 2.0 > PORTABLE_SIDE as f32 {
+            self.oversized.push((id.serial(), name.to_owned()));
+        }
     }
 
     /// Creates a render target: a texture to draw into. It starts transparent, and keeps its contents from frame to frame.
@@ -139,9 +160,7 @@ impl Atlas {
     fn add_frames(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
-            if id.size().max_element() + 2.0 > PORTABLE_SIDE as f32 {
-                self.oversized.push((id.serial(), frame.name.clone()));
-            }
+            self.note_if_oversized(id, &frame.name);
             Ok(id.with_pivot(frame.pivot))
         });
         let ids: Result<Vec<FrameId>> = stored.collect();
@@ -150,31 +169,31 @@ impl Atlas {
     }
 
     /// Adds an image with straight alpha, under the id `old` if that is still alive.
-    fn store(&mut self, old: Option<FrameId>, mut image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
-        let first = match old.map(FrameId::serial).filter(|&serial| self.entries.get(serial).is_some()) {
-            Some(serial) => {
-                self.discard(serial);
-                serial
-            }
-            None => self.entries.new_serial()?,
-        };
-        let size = UVec2::from(image.dimensions());
-        self.has_resized_frames |= old.is_some_and(|old| old.size() != size.as_vec2());
-        premultiply(&mut image);
-        self.insert(first, size, Some(Tile::new(&image)));
-        let mut larger = first;
-        while let Some(level) = mipmaps.then(|| tile::next_mip_level(&image)).flatten() {
-            let serial = self.entries.new_serial()?;
-            self.insert(serial, size, Some(Tile::new(&level)));
-            if let Some(entry) = self.entries.get_mut(larger) {
-                entry.next_level = serial;
-            }
-            (larger, image) = (serial, level);
-        }
-        Ok(FrameId::new(first, size).with_mipmaps(mipmaps))
+    fn store(&mut self, old: Option<FrameId>, image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
+        self.has_resized_frames |= old.is_some_and(|old| old.size() != UVec2::from(image.dimensions()).as_vec2());
+        Ok(self.store_levels(old, &Tile::levels(image, mipmaps))?.with_mipmaps(mipmaps))
     }
 
-    fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Tile>) {
+    /// The levels take the serial numbers of the old ones, or a stream would use up all that there are within days.
+    fn store_levels(&mut self, old: Option<FrameId>, levels: &[Arc<Tile>]) -> Result<FrameId> {
+        let alive = |serial| self.entries.get(serial).filter(|_| serial != 0);
+        let chain = std::iter::successors(old.and_then(|old| alive(old.serial())), |larger| alive(larger.next_level));
+        let mut serials: Vec<u32> = chain.map(|entry| entry.serial).collect();
+        serials.first().into_iter().for_each(|&first| self.discard(first));
+        let size = levels[0].image_size;
+        for (level, tile) in levels.iter().enumerate() {
+            if level == serials.len() {
+                serials.push(self.entries.new_serial()?);
+            }
+            self.insert(serials[level], size, Some(Arc::clone(tile)));
+            if let Some(larger) = level.checked_sub(1).and_then(|larger| self.entries.get_mut(serials[larger])) {
+                larger.next_level = serials[level];
+            }
+        }
+        Ok(FrameId::new(serials[0], size).with_mipmaps(levels.len() > 1))
+    }
+
+    fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Arc<Tile>>) {
         self.unallocated.extend(tile.is_some().then_some(serial));
         self.entries.insert(Entry { serial, size, tile, allocation: None, allocated_at: 0, next_level: 0 });
         self.revision = next_revision();
@@ -307,7 +326,7 @@ impl Atlas {
     /// The tile of a frame that is still alive, and the revision at which it was allocated.
     #[inline]
     pub(crate) fn tile(&self, serial: u32) -> Option<(&Tile, u64)> {
-        self.entries.get(serial).and_then(|entry| Some((entry.tile.as_ref()?, entry.allocated_at)))
+        self.entries.get(serial).and_then(|entry| Some((entry.tile.as_deref()?, entry.allocated_at)))
     }
 
     pub(crate) fn has_resized_frames(&self) -> bool {

@@ -1,10 +1,12 @@
 //! One frame's pixels, trimmed and padded for the atlas.
 
+use std::sync::Arc;
+
 use glam::{IVec2, UVec2};
 use image::RgbaImage;
-use image::imageops::FilterType;
 
-use crate::geom::Rect;
+use super::mipmap;
+use crate::geom::{Rect, premultiply};
 
 /// The visible part of an image, padded with everything that a filter can reach.
 ///
@@ -51,27 +53,27 @@ impl Tile {
         }
     }
 
+    /// The tile of an image with straight alpha, followed by those of its mipmap levels if they are wanted.
+    pub fn levels(mut image: RgbaImage, mipmaps: bool) -> Vec<Arc<Self>> {
+        premultiply(&mut image);
+        let levels = std::iter::successors(Some(image), |larger| mipmaps.then(|| mipmap::next_level(larger))?);
+        levels.map(|level| Arc::new(Self::new(&level))).collect()
+    }
+
     pub fn size(&self) -> UVec2 {
         self.pixels.dimensions().into()
     }
 }
 
 /// The corners of the smallest rectangle that holds every pixel that is not transparent.
-fn visible_bounds(image: &RgbaImage) -> Option<(IVec2, IVec2)> {
+pub(crate) fn visible_bounds(image: &RgbaImage) -> Option<(IVec2, IVec2)> {
     let shows = |pixel: &[u8; 4]| pixel[3] != 0;
-    let rows = image.as_raw().as_chunks().0.chunks(image.width() as usize);
+    let rows = image.as_raw().as_chunks().0.chunks(image.width().max(1) as usize);
     let spans = rows.zip(0..).filter_map(|(row, y)| {
         let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
         Some((IVec2::new(first as i32, y), IVec2::new(last as i32 + 1, y + 1)))
     });
     spans.reduce(|(min, max), (row_min, row_max)| (min.min(row_min), max.max(row_max)))
-}
-
-/// The next mipmap level of a premultiplied image, unless it is a single pixel.
-pub(super) fn next_mip_level(image: &RgbaImage) -> Option<RgbaImage> {
-    let (width, height) = image.dimensions();
-    (width > 1 || height > 1)
-        .then(|| image::imageops::resize(image, width.div_ceil(2), height.div_ceil(2), FilterType::Triangle))
 }
 
 #[cfg(test)]

@@ -39,6 +39,10 @@ impl Cause {
         Self::new(ErrorKind::InvalidInput, message)
     }
 
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
     pub fn with_remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }

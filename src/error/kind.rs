@@ -36,6 +36,11 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    /// Whether it can be the fault of one entry or one frame of a file, so that the others may still be good.
+    pub(crate) fn is_forgivable(self) -> bool {
+        matches!(self, Self::Corrupt | Self::Unsupported)
+    }
+
     pub(super) fn of_io(error: &io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::NotFound,

@@ -102,6 +102,14 @@ impl Error {
         Self::File { path: path.as_ref().to_owned(), cause: message, kind, remedy, source }
     }
 
+    /// Puts `prefix` before the cause of an error about a file, to say where in the file the fault is.
+    pub(crate) fn prefixed(mut self, prefix: impl Display) -> Self {
+        if let Self::File { cause, .. } = &mut self {
+            cause.insert_str(0, &prefix.to_string());
+        }
+        self
+    }
+
     /// A copy, without the source, which cannot be cloned.
     pub(crate) fn duplicate(&self) -> Self {
         match self {

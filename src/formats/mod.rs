@@ -7,6 +7,7 @@
 //! - `Watcher`, with the feature `watch`, reloads a sheet when its files change.
 
 // `files` finds and watches files, `read` decodes them, and `write` encodes them. Each uses only those before it.
+mod damage;
 mod files;
 mod names;
 mod parallel;

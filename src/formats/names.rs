@@ -1,5 +1,6 @@
 //! Compares, sorts and parses the names of files and frames.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
@@ -24,15 +25,31 @@ pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
 }
 
-/// A stable natural sort: numbers compare by value, and letter case is ignored.
+/// A stable natural sort: numbers compare by value, negative ones too, and letter case is ignored.
 pub(super) fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
-    let mut keyed: Vec<(String, String, T)> = Vec::with_capacity(items.len());
-    for item in items.drain(..) {
-        let name = name(&item);
-        keyed.push((fold_case(split_extension(&name).0), name, item));
-    }
+    let names: Vec<String> = items.iter().map(name).collect();
+    let negatives = negative_numbers(&Vec::from_iter(names.iter().map(String::as_str)));
+    // A negative frame has the key of its series' frame 0, and its number puts it before that.
+    let keyed = items.drain(..).enumerate().map(|(index, item)| {
+        let (like, magnitude) = negatives.get(&index).copied().unwrap_or((index, 0));
+        (fold_case(split_extension(&names[like]).0), (Reverse(magnitude), &names[index]), item)
+    });
+    let mut keyed: Vec<_> = keyed.collect();
     keyed.sort_by(|left, right| alphanumeric_sort::compare_str(&left.0, &right.0).then_with(|| left.1.cmp(&right.1)));
     items.extend(keyed.into_iter().map(|(.., item)| item));
+}
+
+/// For the index of each name whose number is negative, the index of its series' frame 0 and the number's magnitude.
+/// A hyphen is usually a separator, so it counts as a sign only if `run-1` is beside `run0` and there is no `run-0`.
+pub(super) fn negative_numbers(names: &[&str]) -> HashMap<usize, (usize, u64)> {
+    let numbered = || names.iter().enumerate().filter_map(|(index, name)| Some((index, split_number(name)?)));
+    let zeros = numbered().filter(|(_, (_, number, _))| *number == 0);
+    let zeros: HashMap<_, usize> = zeros.map(|(index, (before, _, after))| ((before, after), index)).collect();
+    let negative = |(index, (before, number, after)): (usize, (&str, u64, &str))| {
+        let zero = zeros.get(&(before.strip_suffix('-')?, after)).filter(|_| !zeros.contains_key(&(before, after)))?;
+        Some((index, (*zero, number)))
+    };
+    numbered().filter_map(negative).collect()
 }
 
 /// Splits a name at its last number into a prefix, the number and a suffix. The extension is dropped.
@@ -46,16 +63,6 @@ pub(super) fn split_number(name: &str) -> Option<(&str, u64, &str)> {
 /// What the names of a numbered series have in common. A name without a number is a series of its own.
 pub(super) fn series_prefix(name: &str) -> &str {
     split_number(name).map_or(name, |(before, ..)| before)
-}
-
-/// Whether `next` belongs to the same numbered series as `name`, but skips a number.
-pub(super) fn is_gap(name: &str, next: &str) -> bool {
-    split_number(name).zip(split_number(next)).is_some_and(
-        |((before, number, after), (next_before, next_number, next_after))| {
-            [before, after].map(fold_case) == [next_before, next_after].map(fold_case)
-                && next_number.saturating_sub(number) > 1
-        },
-    )
 }
 
 /// Makes names unique by appending `#2`, `#3` and so on to repeats.
@@ -132,9 +139,9 @@ mod tests {
     }
 
     #[test]
-    fn a_gap_is_within_one_series() {
-        assert!(is_gap("v2 walk [3].png", "V2 Walk [05].jpg"));
-        assert!(!is_gap("walk3.png", "walk4.png") && !is_gap("climb1.png", "walk5.png") && !is_gap("a.png", "b7.png"));
+    fn negative_numbers_come_before_frame_zero() {
+        assert_eq!(sorted(["f0001", "f-0001", "f0000", "f-0010", "e1"]), ["e1", "f-0010", "f-0001", "f0000", "f0001"]);
+        assert_eq!(sorted(["f-2", "f-1"]), ["f-1", "f-2"]);
     }
 
     #[test]

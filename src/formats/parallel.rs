@@ -5,8 +5,27 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::progress::Progress;
 use crate::error::Result;
 
+/// What the threads may take between them, however many cores there are.
+const MAX_WORKING_BYTES: u64 = 512 << 20;
+
+/// How many threads to use for work that takes this much memory on each.
+pub(super) fn threads_for(bytes: u64) -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.min((MAX_WORKING_BYTES / bytes.max(1)).max(1) as usize)
+}
+
 /// Maps `items` on all cores, keeping their order. If several fail, the error is that of the earliest item.
 pub(super) fn parallel_map<T: Sync, R: Send>(
+    items: &[T],
+    progress: &Progress,
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    parallel_map_on(threads_for(0), items, progress, work)
+}
+
+/// Like [`parallel_map`], on at most this many threads.
+pub(super) fn parallel_map_on<T: Sync, R: Send>(
+    threads: usize,
     items: &[T],
     progress: &Progress,
     work: impl Fn(&T) -> Result<R> + Sync,
@@ -27,7 +46,7 @@ pub(super) fn parallel_map<T: Sync, R: Send>(
         };
         results.inspect(stop_on_failure).collect::<Vec<_>>()
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let threads = threads.min(items.len());
     let mut results = std::thread::scope(|scope| {
         let others: Vec<_> =
             (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, worker).ok()).collect();

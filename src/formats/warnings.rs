@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use crate::error::{Cause, Error, ErrorKind, Result, one_line};
+use crate::error::{Cause, Error, Result, one_line};
 
 /// More would bury the first ones, which usually name the cause.
 const MAX_WARNINGS: usize = 20;
@@ -38,13 +38,19 @@ impl Warnings {
     /// Turns the failure of one entry of a file into a warning that ends with `outcome`, and gives `None`. Failures
     /// that are not the entry's own fault, such as a limit or a disk error, stay errors.
     pub fn forgive<T>(&mut self, entry: Result<T>, outcome: &str) -> Result<Option<T>> {
-        let Err(error) = entry else { return entry.map(Some) };
-        let Error::File { path, cause, kind: ErrorKind::Corrupt | ErrorKind::Unsupported, .. } = &error else {
-            return Err(error);
-        };
-        self.add(path, format!("{cause}; {outcome}"));
-        self.first_loss.get_or_insert(error);
+        match entry {
+            Err(error) if error.kind().is_forgivable() => self.lose(error, outcome),
+            other => return other.map(Some),
+        }
         Ok(None)
+    }
+
+    /// Warns of an entry that could not be read, and says what became of it.
+    pub fn lose(&mut self, error: Error, outcome: &str) {
+        if let Error::File { path, cause, .. } = &error {
+            self.add(path, format!("{cause}; {outcome}"));
+        }
+        self.first_loss.get_or_insert(error);
     }
 
     /// The first failure that was forgiven. It is the error to report if nothing else could be used.
@@ -73,6 +79,9 @@ fn template(message: &str) -> String {
 pub(super) fn refuse(path: &Path, warnings: &[String]) -> Result<()> {
     match warnings {
         [] => Ok(()),
-        _ => Err(Error::in_file(path, Cause::corrupt(format!("strict mode allows no warnings: {}", warnings.join("; "))))),
+        _ => Err(Error::in_file(
+            path,
+            Cause::corrupt(format!("strict mode allows no warnings: {}", warnings.join("; "))),
+        )),
     }
 }

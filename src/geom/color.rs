@@ -82,7 +82,10 @@ pub enum Blend {
 
 /// Scales each RGBA pixel's colour by its alpha, so that filtering leaves no dark fringe.
 pub(crate) fn premultiply(rgba: &mut [u8]) {
-    for [r, g, b, a] in rgba.as_chunks_mut().0 {
+    // Most frames of a film are opaque, and finding that out is much faster than multiplying.
+    let is_opaque =
+        |run: &[[u8; 4]]| run.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255;
+    for [r, g, b, a] in rgba.as_chunks_mut().0.chunks_mut(64).filter(|run| !is_opaque(run)).flatten() {
         for channel in [r, g, b] {
             *channel = ((u16::from(*channel) * u16::from(*a) + 127) / 255) as u8;
         }

@@ -1,9 +1,13 @@
 //! Cuts an image into rows and columns of cells.
 
-use glam::UVec2;
+use std::ops::Range;
+
+use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
+use super::detect::{self, Background, Layout};
 use super::limits::{MAX_FRAMES, check_count, check_size};
+use super::rows::Rows;
 use crate::error::Cause;
 
 /// Where the cells of a sprite sheet are, for [`Sheet::cut`](crate::Sheet::cut).
@@ -14,17 +18,60 @@ use crate::error::Cause;
 #[must_use]
 #[doc(alias = "SpriteGrid", alias = "TextureAtlasLayout")]
 pub struct Grid {
-    cell: UVec2,
+    cell: Cell,
     offset: UVec2,
     margin: u32,
-    spacing: u32,
+    spacing: UVec2,
     count: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Cell {
+    Size(UVec2),
+    /// The size that gives these columns and rows.
+    Fitted(UVec2),
+    /// A size that was found in an image, with its columns and rows.
+    Detected(UVec2, UVec2),
+}
+
+/// An image's cells.
+pub(super) struct Cut {
+    pub cells: Vec<RgbaImage>,
+    pub rows: Rows,
+    /// Whether each row is an animation.
+    pub has_clips: bool,
+    pub warning: Option<String>,
 }
 
 impl Grid {
     /// Cells of this size, side by side from the top-left corner.
     pub const fn new(width: u32, height: u32) -> Self {
-        Self { cell: UVec2::new(width, height), offset: UVec2::ZERO, margin: 0, spacing: 0, count: None }
+        Self::of(Cell::Size(UVec2::new(width, height)))
+    }
+
+    const fn of(cell: Cell) -> Self {
+        Self { cell, offset: UVec2::ZERO, margin: 0, spacing: UVec2::ZERO, count: None }
+    }
+
+    /// This many columns and rows, whose cells are as large as fits. A margin is then on all four sides.
+    #[doc(alias = "hframes", alias = "vframes")]
+    pub const fn divide(columns: u32, rows: u32) -> Self {
+        Self::of(Cell::Fitted(UVec2::new(columns, rows)))
+    }
+
+    /// Finds the cell size, the margin and the spacing from an image's pixels, and from its file's name if that says, as
+    /// `hero_32x48.png` and `run_strip8.png` do. It is `None` for a picture of one thing.
+    ///
+    /// ```
+    /// let strip = kineograph::open("assets/critters/bird.png")?;
+    /// let grid = kineograph::Grid::detect(&strip.frames()[0].image, "bird.png").unwrap();
+    /// assert_eq!(strip.cut(grid)?.frames()[0].image.dimensions(), (64, 64));
+    /// # Ok::<(), kineograph::Error>(())
+    /// ```
+    #[doc(alias = "auto", alias = "guess")]
+    pub fn detect(image: &RgbaImage, name: &str) -> Option<Self> {
+        let Layout { cell, offset, spacing, count } = detect::grid(image, name)?;
+        Some(Self { offset, spacing, ..Self::of(Cell::Detected(cell, count)) })
     }
 
     /// Skips this many pixels at the left and the top.
@@ -42,7 +89,7 @@ impl Grid {
 
     /// Leaves this many pixels between cells.
     pub const fn spacing(mut self, spacing: u32) -> Self {
-        self.spacing = spacing;
+        self.spacing = UVec2::splat(spacing);
         self
     }
 
@@ -52,16 +99,35 @@ impl Grid {
         self
     }
 
-    /// Returns the number of columns, and the image of each cell.
-    pub(super) fn cut(self, image: &RgbaImage) -> Result<(usize, Vec<RgbaImage>), Cause> {
-        check_size(self.cell).map_err(|cause| cause.for_argument().prefixed("a grid's cell: "))?;
+    /// The size of a cell, and how many columns and rows there are.
+    fn layout(self, image: UVec2, first: UVec2) -> Result<(UVec2, U64Vec2), Cause> {
+        let space = image.saturating_sub(first).as_u64vec2() + self.spacing.as_u64vec2();
+        let (cell, wanted) = match self.cell {
+            Cell::Size(size) => (size, UVec2::MAX),
+            Cell::Detected(size, count) => (size, count),
+            Cell::Fitted(count) => {
+                let pitch =
+                    space.saturating_sub(U64Vec2::splat(self.margin.into())) / count.max(UVec2::ONE).as_u64vec2();
+                let cell = pitch.saturating_sub(self.spacing.as_u64vec2()).as_uvec2();
+                if cell.min_element() == 0 || count.min_element() == 0 {
+                    let (UVec2 { x, y }, UVec2 { x: width, y: height }) = (count, image);
+                    return Err(Cause::invalid_input(format!(
+                        "{x} columns and {y} rows do not fit in the {width}x{height} image"
+                    )));
+                }
+                (cell, count)
+            }
+        };
+        check_size(cell).map_err(|cause| cause.for_argument().prefixed("a grid's cell: "))?;
+        Ok((cell, (space / (cell.as_u64vec2() + self.spacing.as_u64vec2())).min(wanted.as_u64vec2())))
+    }
+
+    pub(super) fn cut(self, image: &RgbaImage) -> Result<Cut, Cause> {
         let (width, height) = image.dimensions();
         let first = self.offset.saturating_add(UVec2::splat(self.margin));
-        let pitch = self.cell.as_u64vec2() + u64::from(self.spacing);
-        let space = UVec2::new(width, height).saturating_sub(first).as_u64vec2();
-        let fitting = (space + u64::from(self.spacing)) / pitch;
+        let (cell, fitting) = self.layout(UVec2::new(width, height), first)?;
         let available = fitting.element_product() as usize;
-        let description = format!("cells of {}x{} from ({}, {})", self.cell.x, self.cell.y, first.x, first.y);
+        let description = format!("cells of {}x{} from ({}, {})", cell.x, cell.y, first.x, first.y);
         let count = self.count.unwrap_or(available);
         if available == 0 {
             return Err(Cause::invalid_input(format!("no {description} fit in the {width}x{height} image")));
@@ -74,45 +140,54 @@ impl Grid {
         if count > MAX_FRAMES {
             return Err(Cause::past_limit(format!("{count} {description} are over the limit of {MAX_FRAMES}")));
         }
-        let cells = (0..count as u64).map(|index| {
-            let corner = first + (glam::u64vec2(index % fitting.x, index / fitting.x) * pitch).as_uvec2();
-            image::imageops::crop_imm(image, corner.x, corner.y, self.cell.x, self.cell.y).to_image()
-        });
-        Ok((fitting.x as usize, cells.collect()))
-    }
-}
-
-/// The indices that `spec` names, among `count` cells in rows of `columns`.
-pub(super) fn cells(spec: &str, columns: usize, count: usize) -> Result<Vec<usize>, Cause> {
-    let parts: Vec<&str> = spec.split(',').collect();
-    let (pairs, []) = parts.as_chunks() else {
-        return Err(Cause::invalid_input("expected columns and then rows, such as 1-8,1"));
-    };
-    let mut indices = Vec::new();
-    for [column_range, row_range] in pairs {
-        let column_range = range(column_range, "column", columns)?;
-        for row in range(row_range, "row", count.div_ceil(columns))? {
-            for column in &column_range {
-                let index = (row - 1) * columns + column - 1;
-                if index >= count {
-                    return Err(Cause::invalid_input(format!(
-                        "column {column} of row {row} is past the last of the {count} cells"
-                    )));
-                }
-                indices.push(index);
-            }
-            check_count(indices.len())?;
+        let pitch = cell.as_u64vec2() + self.spacing.as_u64vec2();
+        let corner = |index| first + (U64Vec2::new(index % fitting.x, index / fitting.x) * pitch).as_uvec2();
+        let corners: Vec<UVec2> = (0..count as u64).map(corner).collect();
+        let mut rows: Vec<&[UVec2]> = corners.chunks(fitting.x as usize).collect();
+        let is_detected = matches!(self.cell, Cell::Detected(..));
+        if is_detected {
+            let background = Background::of(image);
+            let last_used = |row: &[UVec2]| row.iter().rposition(|&corner| !background.is_empty(image, corner, cell));
+            rows.iter_mut().for_each(|row| *row = &row[..last_used(row).map_or(0, |last| last + 1)]);
         }
+        let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, cell.x, cell.y).to_image();
+        Ok(Cut {
+            cells: rows.iter().copied().flatten().map(crop).collect(),
+            rows: Rows::of(rows.iter().map(|row| row.len())),
+            has_clips: is_detected,
+            warning: self
+                .left_over(image, corner(available as u64 - 1) + cell)
+                .filter(|_| !is_detected && self.count.is_none()),
+        })
     }
-    Ok(indices)
+
+    /// A warning of the visible pixels past `end`, where the last cell ends. They usually mean a wrong cell size.
+    fn left_over(self, image: &RgbaImage, end: UVec2) -> Option<String> {
+        let (width, height) = image.dimensions();
+        let (spare, border) = (UVec2::new(width, height) - end, self.spacing.max(UVec2::splat(self.margin)));
+        let is_visible = |xs: Range<u32>, mut ys: Range<u32>| ys.any(|y| xs.clone().any(|x| image[(x, y)][3] != 0));
+        let sides = [
+            (spare.x > border.x && is_visible(end.x..width, 0..height)).then(|| format!("{} at the right", spare.x)),
+            (spare.y > border.y && is_visible(0..width, end.y..height)).then(|| format!("{} at the bottom", spare.y)),
+        ];
+        let sides = Vec::from_iter(sides.into_iter().flatten()).join(" and ");
+        (!sides.is_empty())
+            .then(|| format!("the grid does not fill the {width}x{height} image, and pixels are left over: {sides}"))
+    }
 }
 
-fn range(text: &str, what: &str, last: usize) -> Result<Vec<usize>, Cause> {
-    let number = |part: &str| {
-        let parsed = part.trim().parse().ok().filter(|number| (1..=last).contains(number));
-        parsed.ok_or_else(|| Cause::invalid_input(format!("{:?} is not a {what} from 1 to {last}", part.trim())))
-    };
-    let (from, to) = text.split_once('-').unwrap_or((text, text));
-    let (from, to) = (number(from)?, number(to)?);
-    Ok(if from <= to { (from..=to).collect() } else { (to..=from).rev().collect() })
+impl Cut {
+    pub fn islands(image: &RgbaImage) -> Result<Self, Cause> {
+        let rows = detect::islands(image);
+        if rows.is_empty() {
+            return Err(Cause::invalid_input("it has only background, so there are no islands to cut"));
+        }
+        check_count(rows.iter().map(Vec::len).sum())?;
+        Ok(Self {
+            rows: Rows::of(rows.iter().map(Vec::len)),
+            cells: rows.into_iter().flatten().collect(),
+            has_clips: true,
+            warning: None,
+        })
+    }
 }

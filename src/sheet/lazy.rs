@@ -23,15 +23,17 @@ pub(crate) struct Trimmed<'a> {
     pub offset: UVec2,
     /// It lies within the frame, and may be empty.
     pub pixels: Cow<'a, RgbaImage>,
+    /// What was wrong, if only some of the frame could be read.
+    pub damage: Option<String>,
 }
 
 impl<'a> Trimmed<'a> {
-    pub fn empty() -> Self {
-        Self::whole(RgbaImage::new(0, 0))
+    pub fn new(offset: UVec2, image: RgbaImage) -> Self {
+        Self { offset, pixels: Cow::Owned(image), damage: None }
     }
 
     pub fn whole(image: RgbaImage) -> Self {
-        Self { offset: UVec2::ZERO, pixels: Cow::Owned(image) }
+        Self::new(UVec2::ZERO, image)
     }
 
     /// The whole frame, whose size is `size`.
@@ -41,7 +43,9 @@ impl<'a> Trimmed<'a> {
         }
         let mut image = RgbaImage::new(size.x, size.y);
         if !self.pixels.is_empty() {
-            image.copy_from(&*self.pixels, self.offset.x, self.offset.y).expect("trimmed pixels lie within their frame");
+            image
+                .copy_from(&*self.pixels, self.offset.x, self.offset.y)
+                .expect("trimmed pixels lie within their frame");
         }
         Cow::Owned(image)
     }
@@ -55,6 +59,9 @@ pub(crate) trait FrameImage: Sync {
 
     /// Frames decode fastest in this order, which is that of their file.
     fn decoding_order(&self) -> usize;
+
+    /// The file that messages name.
+    fn path(&self) -> &Path;
 }
 
 impl FrameImage for RgbaImage {
@@ -63,11 +70,15 @@ impl FrameImage for RgbaImage {
     }
 
     fn trimmed(&self) -> Result<Trimmed<'_>> {
-        Ok(Trimmed { offset: UVec2::ZERO, pixels: Cow::Borrowed(self) })
+        Ok(Trimmed { offset: UVec2::ZERO, pixels: Cow::Borrowed(self), damage: None })
     }
 
     fn decoding_order(&self) -> usize {
         0
+    }
+
+    fn path(&self) -> &Path {
+        Path::new("an image in memory")
     }
 }
 
@@ -100,10 +111,6 @@ impl LazyImage {
         Ok(self.trimmed()?.padded(self.size).into_owned())
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        self.source.path()
-    }
-
     /// The same for equal images, as long as one of them exists.
     pub(crate) fn identity(&self) -> (usize, usize, Option<[u8; 3]>) {
         (Arc::as_ptr(&self.source).addr(), self.index, self.color_key)
@@ -126,6 +133,10 @@ impl FrameImage for LazyImage {
 
     fn decoding_order(&self) -> usize {
         self.index
+    }
+
+    fn path(&self) -> &Path {
+        self.source.path()
     }
 }
 
@@ -154,6 +165,6 @@ impl FrameSource for RgbaImage {
     }
 
     fn path(&self) -> &Path {
-        Path::new("an image in memory")
+        FrameImage::path(self)
     }
 }

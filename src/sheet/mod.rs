@@ -6,23 +6,28 @@
 //!
 //! A [`LazySheet`] is the same, but its pixels stay in their files until they are needed.
 
+mod align;
+mod detect;
 mod grid;
 mod lazy;
 mod limits;
+mod rows;
 
 use std::ops::RangeBounds;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
+use grid::Cut;
 pub use grid::Grid;
 use image::RgbaImage;
 pub use lazy::LazyImage;
 pub(crate) use lazy::{FrameImage, FrameSource, Trimmed};
 pub(crate) use limits::{MAX_BYTES, MAX_FRAMES, MAX_SIDE, check_bytes, check_count, check_size};
 
+use self::rows::Rows;
 use crate::anim::{Clip, Timing};
-use crate::error::{Error, Result, require};
+use crate::error::{Cause, Error, Result, one_line, require};
 use crate::geom::Rect;
 use crate::skeleton::Skeleton;
 
@@ -83,8 +88,8 @@ pub struct Sheet<I = RgbaImage> {
     pub(crate) format: &'static str,
     pub(crate) layers: Vec<String>,
     pub(crate) files: Vec<PathBuf>,
-    /// The number of columns in its grid, or the number of frames if it was not cut from one.
-    columns: usize,
+    /// The rows of its grid, or one row of all the frames if it was not cut from one.
+    rows: Rows,
 }
 
 /// A [`Sheet`] whose frames are decoded when they are needed, so that it can be of any length.
@@ -110,21 +115,59 @@ impl Sheet {
     }
 
     /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
-    /// are dropped. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
+    /// are dropped with a warning. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
+    ///
+    /// A grid from [`Grid::detect`] differs: the empty cells at the end of each row are left out, and if there are several
+    /// rows, they become the clips `row 1`, `row 2` and so on.
     ///
     /// # Errors
     /// If the sheet has several frames already, or the grid does not fit the image.
     #[doc(alias = "slice", alias = "split")]
     pub fn cut(&self, grid: Grid) -> Result<Self> {
+        self.cut_by(|image| grid.cut(image))
+    }
+
+    /// Cuts the sheet's single image into a frame for each island of pixels, for a sheet that has no grid. Small bits
+    /// join the island that they are near. Frames are in reading order, and rows become clips as in [`cut`](Self::cut).
+    ///
+    /// # Errors
+    /// If the sheet has several frames already, or the image has only background.
+    #[doc(alias = "connected components", alias = "auto slice")]
+    pub fn cut_islands(&self) -> Result<Self> {
+        self.cut_by(Cut::islands)
+    }
+
+    fn cut_by(&self, cut: impl FnOnce(&RgbaImage) -> Result<Cut, Cause>) -> Result<Self> {
         let [source] = self.frames.as_slice() else {
             let count = self.frames.len();
             return Err(Error::Invalid(format!("a grid cuts a single image, but this sheet has {count} frames")));
         };
-        let (columns, cells) = grid.cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
+        let Cut { cells, rows, has_clips, warning } =
+            cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
         let frames =
             cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
-        let (warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
-        Ok(Self { columns, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? })
+        let (mut warnings, layers, files) = (self.warnings.clone(), self.layers.clone(), self.files.clone());
+        warnings.extend(warning.map(|warning| one_line(format!("{}: {warning}", source.name))));
+        let mut sheet =
+            Self { rows, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? };
+        for (number, frames) in sheet.rows.animations().filter(|_| has_clips) {
+            sheet.clips.0.push((format!("row {number}"), Clip::new(frames, Timing::Each(DEFAULT_DURATION))?));
+        }
+        Ok(sheet)
+    }
+}
+
+impl LazySheet {
+    /// How to place these frames on one canvas so that their pivots coincide, as an exported animation has them: the
+    /// canvas's size, and each frame's corner on it.
+    ///
+    /// It is `None` if they should be centred instead: if one has no pivot, or if they are whole canvases of an
+    /// Aseprite sprite, on which the artist has placed them already.
+    ///
+    /// # Panics
+    /// If the sheet lacks one of the frames.
+    pub fn align_pivots(&self, frames: &[usize]) -> Option<(UVec2, Vec<UVec2>)> {
+        self.aligned(frames)
     }
 }
 
@@ -140,7 +183,7 @@ impl<I> Sheet<I> {
         }
         let all = Clip::new(0..frames.len(), Timing::Each(DEFAULT_DURATION))?;
         Ok(Self {
-            columns: frames.len(),
+            rows: Rows::of([frames.len()]),
             frames,
             clips: Clips(vec![("all".to_owned(), all)]),
             skeletons: Vec::new(),
@@ -152,11 +195,20 @@ impl<I> Sheet<I> {
         })
     }
 
+    pub(crate) fn aligned(&self, indices: &[usize]) -> Option<(UVec2, Vec<UVec2>)>
+    where
+        I: FrameImage,
+    {
+        let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
+        let is_one_size = frames.clone().all(|(size, _)| size == self.frames[indices[0]].size());
+        align::by_pivots(frames).filter(|_| !(is_one_size && self.format.starts_with("aseprite")))
+    }
+
     pub(crate) fn map_images<J>(self, mut convert: impl FnMut(I) -> J) -> Sheet<J> {
-        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, files, columns } = self;
+        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, files, rows } = self;
         let convert = |Frame { name, image, pivot, rects }| Frame { name, image: convert(image), pivot, rects };
         let frames = frames.into_iter().map(convert).collect();
-        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, files, columns }
+        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, files, rows }
     }
 
     /// The frame indices of grid cells, for a [`Clip`]. `spec` is one or more pairs of a column and a row. Each is a
@@ -166,8 +218,7 @@ impl<I> Sheet<I> {
     /// If `spec` is not of that form, or names a cell that the sheet does not have, or over
     /// 1,048,576 in all.
     pub fn cells(&self, spec: &str) -> Result<Vec<usize>> {
-        grid::cells(spec, self.columns, self.frames.len())
-            .map_err(|cause| Error::Invalid(format!("cells {spec:?}: {cause}")))
+        self.rows.cells(spec).map_err(|cause| Error::Invalid(format!("cells {spec:?}: {cause}")))
     }
 
     /// Adds a clip of frame indices, replacing any clip of the same name.
@@ -188,12 +239,7 @@ impl<I> Sheet<I> {
     /// # Errors
     /// If the timing does not fit one of them; the sheet is then unchanged.
     pub fn set_timing(&mut self, timing: Timing) -> Result<()> {
-        let retimed = self.clips().map(|(name, old)| {
-            let clip = Clip::new(old.frames().iter().copied(), timing.clone())?;
-            let clip = clip.with_direction(old.direction()).with_repeat(old.repeat());
-            let clip = clip.with_markers(old.markers().iter().map(|(index, marker)| (*index, &**marker)))?;
-            Ok((name.to_owned(), clip))
-        });
+        let retimed = self.clips().map(|(name, old)| Ok((name.to_owned(), old.retimed(timing.clone())?)));
         let skeletons = self.skeletons().map(|(name, skeleton)| Ok((name.to_owned(), skeleton.retimed(&timing)?)));
         (self.clips, self.skeletons) = (Clips(retimed.collect::<Result<_>>()?), skeletons.collect::<Result<_>>()?);
         Ok(())
@@ -242,7 +288,7 @@ impl<I> Sheet<I> {
         &self.frames
     }
 
-    /// The clip of that name.
+    /// The clip of that name, or else the first whose name is that after a slash, as `body/run` is for `run`.
     ///
     /// # Errors
     /// If there is none; the message lists those that exist.
@@ -267,7 +313,8 @@ impl<I> Sheet<I> {
     }
 
     /// The format that it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
-    /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml` or `dragonbones`.
+    /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml`, `cocos-plist`, `unity-meta`, `godot` or
+    /// `dragonbones`.
     pub fn format(&self) -> &'static str {
         self.format
     }
@@ -291,6 +338,8 @@ pub(crate) struct Clips<F>(pub Vec<(String, Clip<F>)>);
 impl<F: Copy> Clips<F> {
     pub fn get(&self, name: &str) -> Result<Clip<F>> {
         let found = self.0.iter().find(|(existing, _)| existing == name);
+        let found =
+            found.or_else(|| self.0.iter().find(|(known, _)| known.rsplit_once('/').is_some_and(|it| it.1 == name)));
         found.map(|(_, clip)| clip.clone()).ok_or_else(|| {
             let names: Vec<&str> = self.0.iter().map(|(existing, _)| existing.as_str()).collect();
             Error::Invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", ")))

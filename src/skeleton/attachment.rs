@@ -25,11 +25,12 @@ pub struct Attachment<F = FrameId> {
     center: Option<Vec2>,
     transform: Affine2,
     weights: Option<Weights>,
+    follows_parent: bool,
 }
 
 impl<F: Copy> Attachment<F> {
     fn new(content: Content<F>) -> Self {
-        Self { content, center: None, transform: Affine2::IDENTITY, weights: None }
+        Self { content, center: None, transform: Affine2::IDENTITY, weights: None, follows_parent: false }
     }
 
     /// A frame. Its pivot, or else its top-left corner, is placed at the bone's origin.
@@ -75,6 +76,11 @@ impl<F: Copy> Attachment<F> {
         Self { transform: transform.into(), ..self }
     }
 
+    /// Whether a nested skeleton starts its motion of the same name whenever its parent starts one.
+    pub(crate) fn following_parent(self, follows_parent: bool) -> Self {
+        Self { follows_parent, ..self }
+    }
+
     /// Sets a weighted mesh's bind pose: the transforms of the bones and of the mesh when it was bound.
     pub(crate) fn with_bind_pose(mut self, bones: HashMap<String, Affine2>, mesh: Affine2) -> Self {
         if let Some(weights) = &mut self.weights {
@@ -100,7 +106,13 @@ impl<F: Copy> Attachment<F> {
             }
             _ => None,
         };
-        Ok(CompiledAttachment { content: self.content.clone(), transform, has_center: self.center.is_some(), skin })
+        Ok(CompiledAttachment {
+            content: self.content.clone(),
+            transform,
+            has_center: self.center.is_some(),
+            follows_parent: self.follows_parent,
+            skin,
+        })
     }
 }
 

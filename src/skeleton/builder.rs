@@ -125,7 +125,7 @@ impl<F: Copy> Rig<F> {
         let depth = 1 + attachments().map(CompiledAttachment::depth).max().unwrap_or(0);
 
         let compile = |motion: &Motion| {
-            with_context("motion", &motion.name, motion.compile([&bones, &slots, &iks], &built_slots))
+            with_context("motion", &motion.name, motion.compile([&bones, &slots, &iks, &motion_names], &built_slots))
         };
         let motions = self.motions.iter().map(compile).collect::<Result<_>>()?;
         let armature =

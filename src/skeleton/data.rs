@@ -157,6 +157,7 @@ pub(super) struct CompiledAttachment<F> {
     /// From the attachment's space to the bone's, including the offset of the centre.
     pub transform: Affine2,
     pub has_center: bool,
+    pub follows_parent: bool,
     pub skin: Option<Arc<Skin>>,
 }
 
@@ -194,6 +195,12 @@ impl<F: Copy> CompiledAttachment<F> {
             Content::Mesh(frame, mesh) => Content::Mesh(convert(*frame), mesh.clone()),
             Content::Skeleton(skeleton, motion) => Content::Skeleton(skeleton.map(convert), motion.clone()),
         };
-        CompiledAttachment { content, transform: self.transform, has_center: self.has_center, skin: self.skin.clone() }
+        CompiledAttachment {
+            content,
+            transform: self.transform,
+            has_center: self.has_center,
+            follows_parent: self.follows_parent,
+            skin: self.skin.clone(),
+        }
     }
 }

@@ -26,6 +26,7 @@ pub struct Motion {
     clip_spec: ClipSpec,
     timing: Timing,
     tracks: Tracks<String>,
+    successor: Option<(usize, String)>,
 }
 
 fn curved_keys<T, U>(keys: impl IntoIterator<Item = (f32, T, Curve)>, convert: impl Fn(T) -> U) -> Keyframes<U> {
@@ -40,7 +41,7 @@ impl Motion {
     /// A motion that is `frames` long, has no keyframes yet, and loops forever.
     pub fn new(name: &str, frames: usize, timing: Timing) -> Self {
         let clip_spec = ClipSpec { frames, repeat: Repeat::Forever, markers: Vec::new() };
-        Self { name: name.to_owned(), clip_spec, timing, tracks: Tracks::default() }
+        Self { name: name.to_owned(), clip_spec, timing, tracks: Tracks::default(), successor: None }
     }
 
     /// How many times it plays.
@@ -53,6 +54,11 @@ impl Motion {
     pub fn marker(mut self, frame: usize, name: &str) -> Self {
         self.clip_spec.markers.push((frame, name.to_owned()));
         self
+    }
+
+    /// Starts another motion when this frame is reached, if the skeleton has one of that name.
+    pub(crate) fn followed_by(self, frame: usize, motion: &str) -> Self {
+        Self { successor: Some((frame, motion.to_owned())), ..self }
     }
 
     /// Moves a bone from its rest position, in its parent's space.
@@ -138,7 +144,7 @@ impl Motion {
 
     pub(super) fn compile<F>(
         &self,
-        [bones, slots, iks]: [&Names; 3],
+        [bones, slots, iks, motions]: [&Names; 4],
         built_slots: &[CompiledSlot<F>],
     ) -> Result<CompiledMotion> {
         let named = &self.tracks;
@@ -168,7 +174,8 @@ impl Motion {
             tracks.draw_order = Some(keys.try_map(|positions| full_draw_order(slots, positions))?);
         }
         let clip = self.clip_spec.clip(self.timing.clone())?;
-        Ok(CompiledMotion { clip, clip_spec: self.clip_spec.clone(), tracks })
+        let successor = self.successor.as_ref().and_then(|(frame, name)| Some((*frame, motions.find(name).ok()?)));
+        Ok(CompiledMotion { clip, clip_spec: self.clip_spec.clone(), tracks, successor })
     }
 }
 

@@ -14,6 +14,8 @@ pub(super) struct CompiledMotion {
     pub clip: Clip<usize>,
     pub clip_spec: ClipSpec,
     pub tracks: Tracks<usize>,
+    /// The frame at which another motion takes over, and that motion.
+    pub successor: Option<(usize, usize)>,
 }
 
 /// All that is needed to make a motion's clip, apart from its timing.

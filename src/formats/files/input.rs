@@ -10,6 +10,10 @@ use crate::fs;
 
 pub(in crate::formats) const TRUNCATED: &str = "the file is cut short";
 
+/// How much of a file is examined to tell its format: enough for every magic number, and for the first region of a
+/// libGDX atlas.
+pub(in crate::formats) const HEAD_BYTES: u64 = 4096;
+
 pub(in crate::formats) trait Reader: BufRead + Seek {}
 impl<T: BufRead + Seek> Reader for T {}
 
@@ -56,9 +60,32 @@ impl InputFile {
             .ok_or_else(|| self.error(Cause::corrupt("the file is empty")))
     }
 
+    pub fn length(&self) -> Result<u64> {
+        self.reader()?.seek(io::SeekFrom::End(0)).map_err(|cause| self.error(cause))
+    }
+
+    /// Its last `length` bytes, or all of them if it is shorter.
+    pub fn tail(&self, length: u64) -> Result<Vec<u8>> {
+        let (mut reader, mut bytes) = (self.reader()?, Vec::new());
+        let end = reader.seek(io::SeekFrom::End(0));
+        let start = end.and_then(|end| reader.seek(io::SeekFrom::Start(end.saturating_sub(length))));
+        start.and_then(|_| reader.take(length).read_to_end(&mut bytes)).map_err(|cause| self.error(cause))?;
+        Ok(bytes)
+    }
+
+    /// The same file, which is read into memory now if it has at most `limit` bytes.
+    pub fn in_memory_if_within(&self, limit: u64) -> Result<Self> {
+        let is_read = self.memory.is_none() && self.length()? <= limit;
+        Ok(if is_read {
+            Self { path: self.path.clone(), memory: Some(self.head(limit)?.into()) }
+        } else {
+            self.clone()
+        })
+    }
+
     /// All its bytes. It is an error if there are more than `limit`.
     pub fn bytes(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
-        let length = self.reader()?.seek(io::SeekFrom::End(0)).map_err(|cause| self.error(cause))?;
+        let length = self.length()?;
         if length > limit {
             let (length, limit) = (length.div_ceil(1 << 20), limit >> 20);
             return Err(

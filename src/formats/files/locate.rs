@@ -1,12 +1,17 @@
 //! Finds the files that an atlas names, even if the names were written on another computer.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::input::InputFile;
+use super::listing::is_junk;
 use super::store::{Index, Store, components, folder_of};
 use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
-use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, split_extension};
+use crate::formats::names::{IMAGE_EXTENSIONS, fold_case, has_extension, split_extension};
 use crate::formats::warnings::Warnings;
+
+/// How many folders above a file its project's root may be.
+const MAX_PROJECT_DEPTH: usize = 16;
 
 /// Finds the files that other files refer to, and remembers where it looked.
 pub(in crate::formats) struct Locator {
@@ -14,21 +19,18 @@ pub(in crate::formats) struct Locator {
     index: Index,
     /// The files that were read, and those that were looked for but not found. A change to any of them matters.
     pub consulted: Vec<PathBuf>,
+    /// The files whose encoding was guessed, so that the names in them may be wrong.
+    pub garbled: HashSet<PathBuf>,
 }
 
 impl Locator {
     pub fn new(store: Store) -> Self {
-        Self { store, index: Index::default(), consulted: Vec::new() }
+        Self { store, index: Index::default(), consulted: Vec::new(), garbled: HashSet::new() }
     }
 
     /// Tries `name` as a relative path, then as a bare file name beside `atlas`, then as an absolute path. That comes
     /// last because, in a copy of a project, it leads to the original project's file.
-    pub fn named(
-        &mut self,
-        atlas: &InputFile,
-        name: &str,
-        warnings: &mut Warnings,
-    ) -> Result<Option<InputFile>> {
+    pub fn named(&mut self, atlas: &InputFile, name: &str, warnings: &mut Warnings) -> Result<Option<InputFile>> {
         let path = components(name.trim());
         let Some(bare) = path.last() else { return Ok(None) };
         let mut found = None;
@@ -50,6 +52,36 @@ impl Locator {
         Ok(Some(file))
     }
 
+    /// The file at a path from the root of the project that `from` is in. That is the nearest folder that has the file
+    /// `marker`. In a part of a project, it is the nearest that has the path, or an ending of it.
+    pub fn in_project(
+        &mut self,
+        from: &InputFile,
+        marker: &str,
+        name: &str,
+        warnings: &mut Warnings,
+    ) -> Result<Option<InputFile>> {
+        let path = components(name);
+        let mut above = |path: &[&str]| {
+            let mut paths = (0..MAX_PROJECT_DEPTH).map(|depth| [&vec![".."; depth], path].concat());
+            paths.position(|path| !self.store.find(&mut self.index, from, &path).is_empty())
+        };
+        let depth = above(&[marker]).or_else(|| above(&path)).unwrap_or(0);
+        if let Some(file) = self.find_unique(from, &[vec![".."; depth], path.clone()].concat())? {
+            return Ok(Some(file));
+        }
+        for start in path.len().saturating_sub(MAX_PROJECT_DEPTH).max(1)..path.len() {
+            if let Some(file) = self.find_unique(from, &path[start..])? {
+                warnings.add(
+                    &from.path,
+                    format!("it names \"{name}\"; using \"{}\" in its place", path[start..].join("/")),
+                );
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
     /// The file of this name beside `other`, in any letter case.
     pub fn beside(&mut self, other: &InputFile, name: &str) -> Result<Option<InputFile>> {
         self.find_unique(other, &[name])
@@ -64,20 +96,54 @@ impl Locator {
         warnings: &mut Warnings,
     ) -> Result<InputFile> {
         if let Some(file) = self.named(atlas, name, warnings)? {
+            // A renamed copy of an atlas still names the original's image.
+            let has_own_name =
+                default_image_names(&atlas.name()).iter().any(|own| fold_case(own) == fold_case(&file.name()));
+            if is_only_page
+                && !has_own_name
+                && let Ok(Some(own)) = self.image_of_own_name(atlas)
+            {
+                let (used, own) = (file.name(), own.name());
+                warnings.add(
+                    &atlas.path,
+                    format!("it names {used}, which is used, but {own} is beside it and may be meant"),
+                );
+            }
             return Ok(file);
         }
-        let missing = if name.is_empty() { "it names no image".to_owned() } else { format!("\"{name}\" is missing") };
+        let is_garbled = self.garbled.contains(&atlas.path) && !name.is_ascii();
+        let missing = match name {
+            "" => "it names no image".to_owned(),
+            _ if is_garbled => format!("\"{name}\" is missing, perhaps since the atlas's encoding is not UTF-8"),
+            _ => format!("\"{name}\" is missing"),
+        };
         if !is_only_page {
             return Err(atlas.error(Cause::not_found(format!("the page {missing}; put it beside the atlas"))));
         }
-        for candidate in default_image_names(&atlas.name()) {
-            if let Some(file) = self.beside(atlas, &candidate)?.filter(|file| file.path != atlas.path) {
-                warnings.add(&atlas.path, format!("{missing}; using {}", file.path.display()));
-                return Ok(file);
-            }
+        let found = self.image_of_own_name(atlas)?.or_else(|| is_garbled.then(|| self.only_image_beside(atlas))?);
+        if let Some(file) = found {
+            warnings.add(&atlas.path, format!("{missing}; using {}", file.path.display()));
+            return Ok(file);
         }
         let cause = Cause::not_found(format!("{missing}, and no image beside it has the atlas's name"));
         Err(atlas.error(cause.with_remedy(Remedy::Image)))
+    }
+
+    fn image_of_own_name(&mut self, atlas: &InputFile) -> Result<Option<InputFile>> {
+        for candidate in default_image_names(&atlas.name()) {
+            if let Some(file) = self.beside(atlas, &candidate)?.filter(|file| file.path != atlas.path) {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
+    }
+
+    fn only_image_beside(&mut self, atlas: &InputFile) -> Option<InputFile> {
+        let mut images = self.store.siblings(atlas);
+        images.retain(|file| has_extension(&file.name(), &IMAGE_EXTENSIONS) && !is_junk(&file.name()));
+        let [image] = images.try_into().ok()?;
+        self.consulted.push(image.path.clone());
+        Some(image)
     }
 
     /// The file at exactly this path, which the user gave.

@@ -7,7 +7,7 @@ mod locate;
 mod monitor;
 mod store;
 
-pub(super) use input::{InputFile, Reader, TRUNCATED};
+pub(super) use input::{HEAD_BYTES, InputFile, Reader, TRUNCATED};
 pub(super) use listing::{is_junk, list, no_images};
 pub(super) use locate::Locator;
 #[cfg(feature = "watch")]

@@ -56,6 +56,17 @@ impl Store {
         exact.map_or_else(|| matches.collect(), |file| vec![file])
     }
 
+    /// The files in the same folder as `other`.
+    pub(super) fn siblings(&self, other: &InputFile) -> Vec<InputFile> {
+        let folder = folder_of(other);
+        match self {
+            Self::Disk => {
+                fs::list(&folder.join(".")).iter().flatten().filter_map(|name| self.get(&folder.join(name))).collect()
+            }
+            Self::Memory(files) => files.iter().filter(|file| folder_of(file) == folder).cloned().collect(),
+        }
+    }
+
     /// The file of exactly this name.
     pub fn get(&self, path: &Path) -> Option<InputFile> {
         match self {

@@ -1,17 +1,19 @@
 //! Builds a sheet from what a file describes, and checks it.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::job::Job;
+use super::series::{self, Series};
 use crate::anim::{Clip, Direction, Repeat, Timing};
 use crate::error::{Cause, Error, PAST_LIMIT, Result};
 use crate::formats::files::InputFile;
-use crate::formats::names::{UniqueNames, fold_case, split_number};
+use crate::formats::names::{UniqueNames, split_extension};
 use crate::geom::Rect;
-use crate::sheet::{Clips, DEFAULT_DURATION, LazyFrame, LazySheet};
+use crate::sheet::{Clips, DEFAULT_DURATION, FrameSource, LazyFrame, LazyImage, LazySheet};
 
 /// An upper bound on the memory for one of a clip's frames or markers, or one of a frame's named rectangles.
 const ENTRY_BYTES: u64 = 64;
@@ -28,10 +30,13 @@ pub(super) struct SheetBuilder {
     pub tags: Vec<Tag>,
     /// Clips that are a name and a list of frame indices.
     pub lists: Vec<(String, Vec<usize>)>,
+    /// Clips that have a timing of their own.
+    pub timed: Vec<(String, Clip<usize>)>,
 }
 
 /// A named range of frames.
-pub(super) struct Tag {
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(in crate::formats) struct Tag {
     pub name: String,
     pub from: usize,
     pub to: usize,
@@ -74,44 +79,54 @@ impl SheetBuilder {
             markers: HashMap::new(),
             tags: Vec::new(),
             lists: Vec::new(),
+            timed: Vec::new(),
         }
     }
 
-    /// Makes a clip of each series of frames whose names differ only in a last number, unless they are in a list.
+    /// The frames of an animation in one file, which are named after it.
+    pub fn numbered(
+        format: &'static str,
+        file: &InputFile,
+        count: usize,
+        size: UVec2,
+        source: Arc<dyn FrameSource>,
+    ) -> Self {
+        let name = file.name();
+        let frame = |index| {
+            LazyFrame::of(format!("{} {index}", split_extension(&name).0), LazyImage::new(size, source.clone(), index))
+        };
+        Self::new(format, (0..count).map(frame).collect())
+    }
+
+    /// Makes a clip of each series of frames whose names differ only in a number, unless they are in a list.
     pub fn find_series(&mut self) {
         let mut listed = vec![false; self.frames.len()];
         self.lists.iter().flat_map(|(_, frames)| frames).for_each(|&index| listed[index] = true);
-        let mut series: Vec<(&str, Vec<(u64, usize)>)> = Vec::new();
-        let mut series_index = HashMap::new();
-        for (index, frame) in self.frames.iter().enumerate().filter(|(index, _)| !listed[*index]) {
-            let Some((before, number, "" | ")" | "]")) = split_number(&frame.name) else { continue };
-            let position = *series_index.entry(fold_case(before)).or_insert(series.len());
-            if position == series.len() {
-                series.push((before.trim_end_matches([' ', '_', '-', '.', '/', '\\', ':', '#', '(', '[']), Vec::new()));
-            }
-            series[position].1.push((number, index));
-        }
-        for (name, mut members) in series {
-            members.sort_unstable();
+        let names = self.frames.iter().map(|frame| frame.name.as_str()).enumerate();
+        self.add_series(series::find(names.filter(|(index, _)| !listed[*index])));
+    }
+
+    pub fn add_series(&mut self, found: Vec<Series>) {
+        for Series { name, members, .. } in found.into_iter().filter(|series| series.is_clip) {
             let frames: Vec<usize> = members.into_iter().map(|(_, index)| index).collect();
             let duplicates_all = name.is_empty() && frames.iter().copied().eq(0..self.frames.len());
             if frames.len() > 1 && !duplicates_all {
-                self.lists.push((if name.is_empty() { "numbered" } else { name }.to_owned(), frames));
+                self.lists.push((if name.is_empty() { "numbered".to_owned() } else { name }, frames));
             }
         }
     }
 
     /// Gives frames their named rectangles and their pivot. The pivot comes from the slice called `pivot`, or else
-    /// from the first slice that has one.
-    pub fn add_slices(&mut self, job: &mut Job, mut slices: Vec<Slice>) -> Result<(), Cause> {
+    /// from the first slice that has one. `numbers` has the number by which keys refer to each frame.
+    pub fn add_slices(&mut self, job: &mut Job, mut slices: Vec<Slice>, numbers: &[usize]) -> Result<(), Cause> {
         let name_bytes: u64 = slices.iter().map(|slice| slice.name.len() as u64 + ENTRY_BYTES).sum();
         job.reserve(2 * name_bytes * self.frames.len() as u64)?;
         let mut names = UniqueNames::default();
         for Slice { name, keys } in &mut slices {
             let (name, is_pivot_slice) = (names.claim(name), name.eq_ignore_ascii_case("pivot"));
             keys.sort_by_key(|key| key.frame);
-            for (index, frame) in self.frames.iter_mut().enumerate() {
-                let current = keys[..keys.partition_point(|key| key.frame <= index)].last();
+            for (frame, &number) in self.frames.iter_mut().zip(numbers) {
+                let current = keys[..keys.partition_point(|key| key.frame <= number)].last();
                 let Some(key) = current.filter(|key| !key.bounds.is_empty()) else { continue };
                 let corner = key.bounds.min;
                 frame.rects.push((name.clone(), key.bounds));
@@ -125,42 +140,65 @@ impl SheetBuilder {
     }
 
     /// Errors name `file`.
-    pub fn finish(self, job: &mut Job, file: &InputFile) -> Result<LazySheet> {
+    pub fn finish(mut self, job: &mut Job, file: &InputFile) -> Result<LazySheet> {
         if self.frames.is_empty() {
             return Err(job.nothing_usable(file));
         }
-        let clips = self.clips(job).map_err(|cause| file.error(cause))?;
+        self.fit_tags(job, file);
+        let clips = self.clips(job, file)?;
         let mut sheet = LazySheet::of(self.frames)?;
         (sheet.clips, sheet.format) = (clips, self.format);
         Ok(sheet)
     }
 
-    fn clips(&self, job: &mut Job) -> Result<Clips<usize>, Cause> {
+    /// Shortens the tags that pass the last frame, and leaves out those that have no frames.
+    fn fit_tags(&mut self, job: &mut Job, file: &InputFile) {
         let last = self.frames.len() - 1;
+        self.tags.retain_mut(|Tag { name, from, to, .. }| {
+            let has_frames = *from <= last.min(*to);
+            if !has_frames || *to > last {
+                let fault = format!("the tag {name:?} is of frames {from} to {to}, but the frames are 0 to {last}");
+                job.warn(file, format!("{fault}; it is {}", if has_frames { "shortened" } else { "left out" }));
+            }
+            *to = last.min(*to);
+            has_frames
+        });
+    }
+
+    fn reserve_clips(&self, job: &mut Job) -> Result<(), Cause> {
         // Each clip has its own copy of the markers on its frames.
         let mut marker_bytes_before = vec![0];
-        for frame in 0..=last {
+        for frame in 0..self.frames.len() {
             let names = self.markers.get(&frame).into_iter().flatten();
             marker_bytes_before
                 .push(marker_bytes_before[frame] + names.map(|name| name.len() as u64 + ENTRY_BYTES).sum::<u64>());
         }
-        job.reserve(marker_bytes_before[last + 1])?;
-        for Tag { name, from, to, .. } in &self.tags {
-            if from > to || *to > last {
-                return Err(Cause::corrupt(format!(
-                    "the tag {name:?} is of frames {from} to {to}, but the frames are 0 to {last}"
-                )));
-            }
-            job.reserve((to - from) as u64 * ENTRY_BYTES + marker_bytes_before[to + 1] - marker_bytes_before[*from])?;
+        job.reserve(marker_bytes_before[self.frames.len()])?;
+        self.tags.iter().try_for_each(|Tag { from, to, .. }| {
+            job.reserve((to - from) as u64 * ENTRY_BYTES + marker_bytes_before[to + 1] - marker_bytes_before[*from])
+        })
+    }
+
+    fn clips(&mut self, job: &mut Job, file: &InputFile) -> Result<Clips<usize>> {
+        let file_error = |cause| file.error(cause);
+        self.reserve_clips(job).map_err(file_error)?;
+        if self.durations.iter().all(Duration::is_zero) {
+            job.warn(file, format!("every frame lasts 0 ms, so each is shown for {} ms", DEFAULT_DURATION.as_millis()));
+            self.durations.fill(DEFAULT_DURATION);
         }
         let mut names = UniqueNames::default();
-        let mut clips = vec![(names.claim("all"), self.clip("all", (0..=last).collect())?.with_repeat(self.repeat))];
-        for Tag { name, from, to, direction, repeat } in &self.tags {
-            let clip = self.clip(name, (*from..=*to).collect())?;
-            clips.push((names.claim(name), clip.with_direction(*direction).with_repeat(*repeat)));
-        }
-        for (name, frames) in &self.lists {
-            clips.push((names.claim(name), self.clip(name, frames.clone())?));
+        let all = self.clip("all", (0..self.frames.len()).collect()).map_err(file_error)?;
+        let mut clips = vec![(names.claim("all"), all.with_repeat(self.repeat))];
+        let tags = self.tags.iter().map(|Tag { name, from, to, direction, repeat }| {
+            (
+                name,
+                self.clip(name, (*from..=*to).collect())
+                    .map(|clip| clip.with_direction(*direction).with_repeat(*repeat)),
+            )
+        });
+        let lists = self.lists.iter().map(|(name, frames)| (name, self.clip(name, frames.clone())));
+        for (name, clip) in tags.chain(lists).chain(self.timed.iter().map(|(name, clip)| (name, Ok(clip.clone())))) {
+            clips.extend(job.forgive(clip.map_err(file_error))?.map(|clip| (names.claim(name), clip)));
         }
         Ok(Clips(clips))
     }

@@ -1,14 +1,17 @@
 //! The state of one import: its options, its files, its warnings and its memory budget.
 
+use std::collections::HashMap;
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use glam::UVec2;
 
 use super::options::Import;
+use super::text::{self, Value};
 use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::files::{InputFile, Locator, Store};
 use crate::formats::warnings::Warnings;
-use crate::sheet::{check_count, check_size};
+use crate::sheet::{LazyImage, check_count, check_size};
 
 /// Four atlas pages of 4096x4096.
 const MAX_CACHE_BYTES: u64 = 256 << 20;
@@ -17,14 +20,30 @@ pub(in crate::formats) struct Job {
     pub import: Import,
     pub locator: Locator,
     pub warnings: Warnings,
+    /// The stills of an earlier import whose files have not changed. A sequence replaces them with its own.
+    pub known_stills: HashMap<PathBuf, KnownStill>,
     /// The memory and the frames that have been reserved so far.
     bytes: u64,
     frames: usize,
 }
 
+/// What the header of a still image says.
+#[derive(Clone)]
+pub(in crate::formats) struct KnownStill {
+    pub image: LazyImage,
+    pub has_non_srgb_profile: bool,
+}
+
 impl Job {
     pub fn new(import: &Import, store: Store) -> Self {
-        Self { import: import.clone(), locator: Locator::new(store), warnings: Warnings::default(), bytes: 0, frames: 0 }
+        Self {
+            import: import.clone(),
+            locator: Locator::new(store),
+            warnings: Warnings::default(),
+            known_stills: HashMap::new(),
+            bytes: 0,
+            frames: 0,
+        }
     }
 
     pub fn warn(&mut self, file: &InputFile, message: impl Display) {
@@ -34,6 +53,38 @@ impl Job {
     /// Leaves out one bad entry of a file with a warning, and gives `None`. Limits and disk errors stay errors.
     pub fn forgive<T>(&mut self, entry: Result<T>) -> Result<Option<T>> {
         self.warnings.forgive(entry, "it is left out")
+    }
+
+    /// Reads a list of named entries, such as tags, and leaves out those that are bad.
+    pub fn read_entries<T>(
+        &mut self,
+        file: &InputFile,
+        kind: &str,
+        entries: &[Value],
+        read: impl Fn(String, &Value) -> Result<T, Cause>,
+    ) -> Result<Vec<T>> {
+        let read = |entry: &Value| {
+            let name: String = entry.required("name").map_err(|cause| cause.prefixed(format!("a {kind}: ")))?;
+            read(name.clone(), entry).map_err(|cause| cause.prefixed(format!("the {kind} {name:?}: ")))
+        };
+        entries
+            .iter()
+            .filter_map(|entry| self.forgive(read(entry).map_err(|cause| file.error(cause))).transpose())
+            .collect()
+    }
+
+    /// Warns of the values that were left out of a tree for their type. Call it once the tree has been read.
+    pub fn warn_of_mistyped(&mut self, file: &InputFile, tree: &Value) {
+        tree.visit_mistyped("", &mut |message| self.warn(file, message));
+    }
+
+    pub fn read_text(&mut self, file: &InputFile) -> Result<String> {
+        let (text, is_guessed) = text::decode(&file.bytes(text::MAX_TEXT_BYTES)?);
+        if is_guessed {
+            self.warn(file, "it is neither UTF-8 nor UTF-16, so its names are read as Latin-1");
+            self.locator.garbled.insert(file.path.clone());
+        }
+        Ok(text)
     }
 
     /// The error for a file of which nothing can be used: its first bad entry, if it had one.
@@ -62,6 +113,10 @@ impl Job {
         self.frames = self.frames.saturating_add(count);
         check_count(self.frames)?;
         check_memory(&self.import, decoded_bytes(size))
+    }
+
+    pub fn fits_in_memory(&self, size: UVec2) -> bool {
+        decoded_bytes(size) <= self.import.max_bytes
     }
 
     /// How much a file's frames may keep between them, such as decoded pages.

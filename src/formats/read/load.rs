@@ -1,13 +1,15 @@
 //! Decodes all the frames of a lazy sheet.
 
+use glam::UVec2;
 use image::RgbaImage;
 
 use super::job::{check_memory, decoded_bytes};
 use super::options::Import;
 use crate::error::{Error, Result};
-use crate::formats::parallel::parallel_map;
-use crate::formats::warnings::{self, Warnings};
-use crate::sheet::{FrameImage, LazyImage, LazySheet, Sheet};
+use crate::formats::damage::DamageLog;
+use crate::formats::parallel::{parallel_map_on, threads_for};
+use crate::formats::warnings;
+use crate::sheet::{FrameImage, LazySheet, Sheet, Trimmed};
 
 impl Import {
     /// Decodes every frame of a lazy sheet, on all cores. A corrupt frame is left transparent, with a warning.
@@ -18,8 +20,9 @@ impl Import {
     pub fn load(&self, mut sheet: LazySheet) -> Result<Sheet> {
         let bytes = sheet.frames.iter().map(|frame| decoded_bytes(frame.size())).fold(0, u64::saturating_add);
         check_memory(self, bytes).map_err(|cause| Error::in_file(sheet.frames[0].image.path(), cause))?;
-        let mut images = self.decode_each(&mut sheet, LazyImage::decode)?.into_iter();
-        Ok(sheet.map_images(|lazy| images.next().flatten().unwrap_or_else(|| RgbaImage::new(lazy.size().x, lazy.size().y))))
+        let mut images = self.decode_each(&mut sheet, |image, size| image.padded(size).into_owned())?.into_iter();
+        let blank = |size: UVec2| RgbaImage::new(size.x, size.y);
+        Ok(sheet.map_images(|lazy| images.next().flatten().unwrap_or_else(|| blank(lazy.size()))))
     }
 
     /// Decodes every frame of a lazy sheet and keeps none, to add a warning for those that are corrupt.
@@ -27,25 +30,25 @@ impl Import {
     /// # Errors
     /// If no frame can be decoded, or a file cannot be read.
     pub fn verify(&self, sheet: &mut LazySheet) -> Result<()> {
-        self.decode_each(sheet, |image| image.trimmed().map(drop)).map(drop)
+        self.decode_each(sheet, |_, _| ()).map(drop)
     }
 
     fn decode_each<T: Send>(
         &self,
         sheet: &mut LazySheet,
-        decode: impl Fn(&LazyImage) -> Result<T> + Sync,
+        keep: impl Fn(Trimmed<'_>, UVec2) -> T + Sync,
     ) -> Result<Vec<Option<T>>> {
         let mut order: Vec<usize> = (0..sheet.frames.len()).collect();
         order.sort_by_key(|&index| sheet.frames[index].image.decoding_order());
-        let results = parallel_map(&order, &self.progress, |&index| Ok(decode(&sheet.frames[index].image)))?;
-        let (mut decoded, mut warnings) = (Vec::from_iter(order.iter().map(|_| None)), Warnings::default());
-        for (index, result) in order.into_iter().zip(results) {
-            decoded[index] = warnings.forgive(result, "the frame is left transparent")?;
-        }
-        if let Some(error) = warnings.first_loss().filter(|_| decoded.iter().all(Option::is_none)) {
-            return Err(error);
-        }
-        sheet.warnings.extend(warnings.take());
+        let largest = sheet.frames.iter().map(|frame| decoded_bytes(frame.size())).max().unwrap_or(0);
+        let log = DamageLog::default();
+        let results = parallel_map_on(threads_for(2 * largest), &order, &self.progress, |&index| {
+            let image = &sheet.frames[index].image;
+            Ok(log.decode(index, image)?.map(|trimmed| keep(trimmed, image.size())))
+        })?;
+        let mut decoded = Vec::from_iter(order.iter().map(|_| None));
+        order.into_iter().zip(results).for_each(|(index, result)| decoded[index] = result);
+        sheet.warnings.extend(log.finish()?);
         self.check_strict(sheet).map(|()| decoded)
     }
 

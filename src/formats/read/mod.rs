@@ -9,19 +9,22 @@ mod atlas;
 mod builder;
 mod cache;
 mod dragonbones;
+mod foreign;
 mod images;
 mod job;
 mod load;
 mod open;
 mod options;
 mod select;
+mod series;
 mod sniff;
 mod text;
 
-pub(super) use self::atlas::EXTENSION_VERSION;
+pub(super) use self::atlas::{EXTENSION_VERSION, rounded_durations, tag_of};
+pub(super) use self::builder::Tag;
 pub(super) use self::images::MAX_IGNORED_DELAY;
 #[cfg(feature = "watch")]
-pub(super) use self::job::Job;
+pub(super) use self::job::{Job, KnownStill};
 #[cfg(feature = "watch")]
 pub(super) use self::open::open_paths;
 pub use self::open::{decode, open};

@@ -7,7 +7,7 @@ use super::options::Import;
 use super::select::{self, Choice};
 use super::sniff::Kind;
 use super::{aseprite, atlas, dragonbones, images};
-use crate::error::{Cause, Result, require};
+use crate::error::{Cause, ErrorKind, Result, require};
 use crate::formats::files::{self, InputFile, Store};
 use crate::fs;
 use crate::geom::Color;
@@ -22,16 +22,17 @@ use crate::sheet::{LazySheet, Sheet};
 /// - A GIF, APNG or animated WebP.
 /// - An Aseprite file.
 /// - An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
-///   `.atlas`, or Starling or Sparrow XML.
+///   `.atlas`, Starling or Sparrow XML, a Cocos2d `.plist`, or Unity's `.meta`.
+/// - Godot's `SpriteFrames`, in a `.tres` or a `.tscn`.
 /// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it.
 ///
 /// In a browser, the files are those that were [preloaded](crate::Options::preload).
 ///
-/// Problems that do not stop a file from opening, such as a gap in the numbering, are in the sheet's
-/// [`warnings`](Sheet::warnings).
+/// A bad entry or frame costs only itself. That, and other problems that do not stop a file from opening, are in the
+/// sheet's [`warnings`](Sheet::warnings).
 ///
 /// # Errors
-/// If a file cannot be read or is corrupt, a side is over 16,384 pixels, there are over 1,048,576
+/// If a file cannot be read or has nothing usable, a side is over 16,384 pixels, there are over 1,048,576
 /// frames, or they take over 4 GiB once decoded, or 1 GiB in a browser. The message names the file, and says how
 /// much the whole would need; [`Import::open_lazy`] opens a sheet of any length.
 #[doc(alias = "load")]
@@ -112,23 +113,30 @@ fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazyShe
             check_options(&job.import, &images[0], Kind::Still)?;
             images::read_sequence(job, &images)?
         }
-        Choice::One { file, kind, others } => {
-            check_options(&job.import, &file, kind)?;
-            let sheet = match kind {
-                Kind::Animation(format) => images::read_animation(job, &file, format)?,
-                Kind::Aseprite => aseprite::read(job, &file)?,
-                Kind::Skeleton => dragonbones::read(job, &file)?,
-                Kind::Atlas => atlas::read(job, &file)?,
-                Kind::Still | Kind::Unknown => images::read_sequence(job, std::slice::from_ref(&file))?,
-            };
-            select::warn_of_unused(job, &file, &others);
-            sheet
-        }
+        Choice::One { file, kind, others, stills } => match read_one(job, &file, kind) {
+            Err(error) if error.kind() == ErrorKind::Unsupported && !stills.is_empty() => {
+                job.warnings.lose(error, "the images beside it are read");
+                job.locator.consulted.extend(stills.iter().map(|still| still.path.clone()));
+                images::read_sequence(job, &stills)?
+            }
+            sheet => sheet.inspect(|_| select::warn_of_unused(job, &file, &others))?,
+        },
     };
     let color_key = job.import.color_key.map(|Color { r, g, b, .. }| [r, g, b]);
     sheet.frames.iter_mut().for_each(|frame| frame.image.color_key = color_key);
     sheet.warnings = job.warnings.take();
     job.import.check_strict(&sheet).map(|()| sheet)
+}
+
+fn read_one(job: &mut Job, file: &InputFile, kind: Kind) -> Result<LazySheet> {
+    check_options(&job.import, file, kind)?;
+    match kind {
+        Kind::Animation(format) => images::read_animation(job, file, format),
+        Kind::Aseprite => aseprite::read(job, file),
+        Kind::Skeleton => dragonbones::read(job, file),
+        Kind::Atlas => atlas::read(job, file),
+        Kind::Still | Kind::Unknown => images::read_sequence(job, std::slice::from_ref(file)),
+    }
 }
 
 fn check_options(import: &Import, file: &InputFile, kind: Kind) -> Result<()> {

@@ -7,7 +7,7 @@ use super::job::Job;
 use super::sniff::{self, Kind};
 use super::{atlas, images};
 use crate::error::{Cause, Error, ErrorKind, Result};
-use crate::formats::files::{InputFile, is_junk, no_images};
+use crate::formats::files::{HEAD_BYTES, InputFile, is_junk, no_images};
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
@@ -15,8 +15,9 @@ use crate::formats::progress::Progress;
 pub(super) enum Choice {
     /// One or more still images, in order. Each is a frame.
     Images(Vec<InputFile>),
-    /// A file that describes a whole sheet. It may refer to the other files.
-    One { file: InputFile, kind: Kind, others: Vec<InputFile> },
+    /// A file that describes a whole sheet. It may refer to the other files. `stills` are the images of its folder,
+    /// which are read instead if it turns out to be unsupported.
+    One { file: InputFile, kind: Kind, others: Vec<InputFile>, stills: Vec<InputFile> },
 }
 
 /// A skeleton always wins. Among files that the user named, an atlas does. In a folder the still images do, unless
@@ -28,19 +29,28 @@ pub(super) fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) 
     // Sort by the whole path, so that the files of two folders are not interleaved.
     sort_naturally(&mut files, |file| file.path.to_string_lossy().into_owned());
     let kinds = parallel_map(&files, &Progress::default(), |file| {
-        // An unreadable image would be a missing frame, so it is an error. Other unreadable files are skipped.
-        let needed = alone || has_extension(&file.name(), &IMAGE_EXTENSIONS);
-        match sniff::kind(file) {
-            Ok(Kind::Unknown) if needed => Err(file.error(sniff::unsupported(file))),
-            Err(_) if !needed && (in_folder || file.reader().is_ok()) => Ok(Kind::Unknown),
-            other => other,
-        }
+        Ok(if job.known_stills.contains_key(&file.path) { Ok(Kind::Still) } else { kind(file, alone, in_folder) })
     })?;
-    let known = files.into_iter().zip(kinds).filter(|(_, kind)| *kind != Kind::Unknown);
-    let (stills, mut sheets): (Vec<_>, Vec<_>) = known.partition(|(_, kind)| *kind == Kind::Still);
+    let mut known = Vec::new();
+    for (file, kind) in files.into_iter().zip(kinds) {
+        let kind = if alone { Some(kind?) } else { job.forgive(kind)? };
+        known.extend(kind.filter(|kind| *kind != Kind::Unknown).map(|kind| (file, kind)));
+    }
+    if known.is_empty()
+        && let Some(error) = job.warnings.first_loss()
+    {
+        return Err(error);
+    }
+    let (stills, mut sheets): (Vec<_>, Vec<_>) = known.into_iter().partition(|(_, kind)| *kind == Kind::Still);
+    // Unity puts a `.meta` beside every file, so one counts only if it slices a folder's only image.
+    if let ([(image, _)], [], true) = (&stills[..], &sheets[..], in_folder)
+        && let Some(meta) =
+            job.locator.beside(image, &format!("{}.meta", image.name()))?.filter(atlas::slices_its_image)
+    {
+        return Ok(Choice::One { file: meta, kind: Kind::Atlas, others: Vec::new(), stills: Vec::new() });
+    }
     // A shell's `*` may match unrelated JSON or XML along with the frames.
-    let is_clearly_atlas =
-        |file: &InputFile| file.head(sniff::HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
+    let is_clearly_atlas = |file: &InputFile| file.head(HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
     let atlases = || sheets.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
     let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
@@ -66,19 +76,36 @@ pub(super) fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) 
     };
     let Some(index) = chosen else {
         for (file, _) in &sheets {
-            job.warn(file, "it is left out, since it is not a still image; name it alone to open it");
+            match sniff::foreign(file) {
+                Some(cause) => job.warnings.lose(file.error(cause), "it is left out"),
+                None => job.warn(file, "it is left out, since it is not a still image; name it alone to open it"),
+            }
         }
         job.locator.consulted.extend(stills.iter().map(|(file, _)| file.path.clone()));
         return Ok(Choice::Images(stills.into_iter().map(|(file, _)| file).collect()));
     };
     let (file, kind) = sheets.remove(index);
     job.locator.consulted.push(file.path.clone());
+    let fallback = stills.iter().filter(|_| in_folder).map(|(file, _)| file.clone()).collect();
     let others = sheets.into_iter().chain(stills).map(|(file, _)| file).filter(|other| other.path != file.path);
     let others: Vec<InputFile> = others.collect();
     // From here on, `consulted` lists only files that are used.
     let unused: HashSet<&PathBuf> = others.iter().map(|other| &other.path).collect();
     job.locator.consulted.retain(|path| !unused.contains(path));
-    Ok(Choice::One { file, kind, others })
+    Ok(Choice::One { file, kind, others, stills: fallback })
+}
+
+/// An image that cannot be read is a missing frame, so it is an error. Other such files are of no interest.
+fn kind(file: &InputFile, alone: bool, in_folder: bool) -> Result<Kind> {
+    let needed = alone || has_extension(&file.name(), &IMAGE_EXTENSIONS);
+    let is_unrelated_scene =
+        || file.head(HEAD_BYTES).is_ok_and(|head| atlas::is_godot(&head) && !atlas::has_keywords(&head));
+    match sniff::kind(file) {
+        Ok(Kind::Unknown) if needed => Err(file.error(sniff::unsupported(file))),
+        Ok(Kind::Atlas) if !alone && is_unrelated_scene() => Ok(Kind::Unknown),
+        Err(_) if !needed && (in_folder || file.reader().is_ok()) => Ok(Kind::Unknown),
+        other => other,
+    }
 }
 
 fn are_pages_of(job: &Job, atlas: &InputFile, stills: &[(InputFile, Kind)]) -> bool {

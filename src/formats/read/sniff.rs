@@ -1,11 +1,8 @@
 //! Detects a file's format from its content.
 
-use image::ImageFormat;
-
-use super::{atlas, dragonbones, images};
+use super::{atlas, dragonbones, foreign, images};
 use crate::error::{Cause, Result};
-use crate::formats::files::InputFile;
-use crate::formats::names::has_extension;
+use crate::formats::files::{HEAD_BYTES, InputFile};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -17,9 +14,6 @@ pub(super) enum Kind {
     Skeleton,
     Unknown,
 }
-
-/// How much of a file is examined: enough for every magic number, and for the first region of a libGDX atlas.
-pub(super) const HEAD_BYTES: u64 = 4096;
 
 pub(super) fn kind(file: &InputFile) -> Result<Kind> {
     let head = file.head_of_nonempty(HEAD_BYTES)?;
@@ -35,22 +29,11 @@ pub(super) fn kind(file: &InputFile) -> Result<Kind> {
 
 /// The error for a file of an unknown kind. It names the format where it can.
 pub(super) fn unsupported(file: &InputFile) -> Cause {
-    let head = file.head(32).unwrap_or_default();
-    let name = file.name().to_lowercase();
-    let save_as_png = |format: &str| Cause::unsupported(format!("{format} files are not supported; save it as PNG"));
-    Cause::unsupported(match image::guess_format(&head) {
-        Ok(format) if format != ImageFormat::Bmp && format != ImageFormat::Pnm => {
-            return save_as_png(&format!("{format:?}").to_uppercase());
-        }
-        _ if head.starts_with(b"8BPS") => return save_as_png("Photoshop"),
-        _ if head.starts_with(b"gimp xcf") => return save_as_png("GIMP"),
-        _ if head.starts_with(b"DBDT") => "binary DragonBones files are not supported; export it as JSON",
-        _ if name.trim_end_matches(".bytes").ends_with(".skel") || has_extension(&name, &["spine"]) => {
-            atlas::dragonbones::SPINE_UNSUPPORTED
-        }
-        _ if head.starts_with(b"version https://git-lfs") => {
-            "it is a Git LFS pointer and not the file itself; run `git lfs pull`"
-        }
-        _ => "it is not an image, an animation, an Aseprite file, an atlas or a skeleton of any known format",
-    })
+    let unknown = "it is not an image, an animation, an Aseprite file, an atlas or a skeleton of any known format";
+    foreign(file).unwrap_or_else(|| Cause::unsupported(unknown))
+}
+
+/// The error for a file of a format that is known but not read.
+pub(super) fn foreign(file: &InputFile) -> Option<Cause> {
+    foreign::identify(&file.name(), &file.head(HEAD_BYTES).ok()?)
 }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use png::chunk::ChunkType;
 
-use super::options::{Export, check_not_input};
+use super::frames::Frames;
+use super::options::check_not_input;
 use super::pixels::upscale;
 use super::png::write_png;
 use super::transaction::{Transaction, cannot_write};
@@ -15,8 +16,8 @@ use crate::anim::Clip;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally, split_extension};
-use crate::formats::parallel::parallel_map;
-use crate::sheet::Sheet;
+use crate::formats::parallel::parallel_map_on;
+use crate::sheet::FrameImage;
 
 /// The chunk that signs a frame. It holds the file's name, so a renamed frame counts as the user's. Its letter case
 /// makes it ancillary, private and unsafe to copy, so PNG requires an editor that changes the pixels to drop it.
@@ -26,8 +27,9 @@ const SIGNATURE_OFFSET: usize = 8 + 25;
 /// How many file names a warning lists.
 const MAX_LISTED: usize = 3;
 
-pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, folder: &Path) -> Result<Vec<String>> {
-    let folder: &Path = &folder.components().collect::<PathBuf>();
+pub(super) fn write<I: FrameImage>(frames: Frames<'_, I>, clip: &Clip<usize>) -> Result<Vec<String>> {
+    let Frames { export, sheet, .. } = frames;
+    let folder: &Path = &frames.path.components().collect::<PathBuf>();
     let names: Vec<String> = (0..clip.frames().len()).map(frame_name).collect();
     check_not_input(sheet, names.iter().map(|name| folder.join(name)).chain([folder.to_owned()]))?;
     let obsolete_frames = || {
@@ -40,14 +42,15 @@ pub(super) fn write(export: &Export, sheet: &Sheet, clip: &Clip<usize>, folder: 
 
     let mut transaction = Transaction::new(export.existing());
     let files = transaction.add_folder(folder, &names)?;
-    let frames: Vec<_> = files.iter().zip(&names).zip(clip.frames()).collect();
-    parallel_map(&frames, &export.progress, |&((file, name), &index)| {
-        let image = upscale(&sheet.frames[index].image, export.scale);
-        file.write(|writer| write_png(writer, &image, Some((SIGNATURE, name.as_bytes()))))
+    let mut work: Vec<_> = files.iter().zip(&names).zip(clip.frames()).collect();
+    work.sort_by_key(|&(_, &index)| sheet.frames[index].image.decoding_order());
+    parallel_map_on(frames.threads(), &work, &export.progress, |&((file, name), &index)| {
+        let image = frames.decode(index)?.padded(sheet.frames[index].size());
+        file.write(|writer| write_png(writer, &upscale(&image, export.scale), Some((SIGNATURE, name.as_bytes()))))
     })?;
-    let mut warnings = transaction.commit_and_remove(obsolete_frames)?;
-    warnings.extend(kept_files_warning(folder, names.len()));
-    Ok(warnings)
+    frames.finish(Vec::from_iter(kept_files_warning(folder, names.len())), || {
+        transaction.commit_and_remove(obsolete_frames)
+    })
 }
 
 fn frame_name(index: usize) -> String {
@@ -85,7 +88,6 @@ fn is_signed(folder: &Path, name: &str) -> bool {
 /// Names the user's numbered images, since whatever reads the folder will take them for frames.
 fn kept_files_warning(folder: &Path, count: usize) -> Option<String> {
     let mut kept = other_numbered_files(folder, count).ok()?;
-    // Another export may have added frames since the commit.
     kept.retain(|name| folder.join(name).is_file() && !is_signed(folder, name));
     let listed = kept[..kept.len().min(MAX_LISTED)].join(", ");
     let others = match kept.len() {

@@ -3,6 +3,7 @@
 mod animation;
 mod export;
 mod folder;
+mod frames;
 mod options;
 mod packed;
 mod pixels;

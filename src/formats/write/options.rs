@@ -29,13 +29,15 @@ pub struct Export {
     /// was read from are never touched.
     #[doc(alias = "overwrite", alias = "force")]
     pub replace: bool,
+    /// Whether any warning of the export is an error, in which case nothing is written.
+    pub strict: bool,
     /// Receives a report for each frame that is written.
     pub progress: Progress,
 }
 
 impl Default for Export {
     fn default() -> Self {
-        Self { clip: "all".to_owned(), scale: 1, replace: false, progress: Progress::default() }
+        Self { clip: "all".to_owned(), scale: 1, replace: false, strict: false, progress: Progress::default() }
     }
 }
 
@@ -46,7 +48,7 @@ impl Export {
 }
 
 /// Refuses paths that lead to a file that the sheet was read from, by any name or link.
-pub(super) fn check_not_input(sheet: &Sheet, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+pub(super) fn check_not_input<I>(sheet: &Sheet<I>, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let outputs: HashMap<PathBuf, _> =
         paths.into_iter().filter_map(|path| Some((path.as_ref().canonicalize().ok()?, path))).collect();
     let mut inputs = sheet.files.iter().filter(|_| !outputs.is_empty());

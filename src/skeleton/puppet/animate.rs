@@ -7,12 +7,15 @@ use glam::{Affine2, Vec2};
 
 use super::playback::Playback;
 use super::pose::PoseReason;
-use super::state::{Puppet, SlotState};
-use crate::anim::{Events, Player};
+use super::state::{AttachmentState, Puppet, SlotState};
+use crate::anim::{Event, Events, Player};
 use crate::error::Result;
 use crate::geom::Color;
 use crate::skeleton::Skeleton;
 use crate::skeleton::pose::LocalPose;
+
+/// How many motions may take over in one advance, since they can follow each other in a circle that takes no time.
+const MAX_SUCCESSORS: usize = 8;
 
 impl<F: Copy> Puppet<F> {
     /// A puppet at the start of the skeleton's first motion.
@@ -30,6 +33,8 @@ impl<F: Copy> Puppet<F> {
             layer: 0,
             material: None,
             playback: Playback::new(motion, armature.motions[motion].clip.clone()),
+            chosen: motion,
+            deferred: 0,
             events: Events::default(),
             local_pose: LocalPose::default(),
             scratch_pose: LocalPose::default(),
@@ -38,6 +43,7 @@ impl<F: Copy> Puppet<F> {
             ik_overrides: vec![(Vec2::ZERO, 0.0); armature.rest.iks.len()],
             skeleton,
         };
+        puppet.lead_nested(Duration::ZERO);
         puppet.update_pose(PoseReason::Edit);
         puppet
     }
@@ -50,6 +56,32 @@ impl<F: Copy> Puppet<F> {
     }
 
     pub(super) fn advance_by(&mut self, nanos: i128) {
+        let mut left = nanos + std::mem::take(&mut self.deferred);
+        for _ in 0..MAX_SUCCESSORS {
+            let Some((wait, successor)) = self.time_to_successor().filter(|(wait, _)| *wait <= left) else { break };
+            self.advance_motion(wait);
+            self.switch(successor, Duration::ZERO);
+            left -= wait;
+            // One advance has the events of one motion, so the rest of the time waits until the markers have been read.
+            if self.events().any(|event| matches!(event, Event::Marker(_))) {
+                self.deferred = left;
+                return;
+            }
+        }
+        self.advance_motion(left);
+    }
+
+    /// The nanoseconds until another motion takes over, and that motion.
+    #[inline]
+    fn time_to_successor(&self) -> Option<(i128, usize)> {
+        let (frame, successor) = self.skeleton.armature.motions[self.playback.motion].successor?;
+        let player = Some(self.player()).filter(|player| player.speed() > 0.0 && !player.is_paused())?;
+        let at: Duration = player.clip().durations().iter().take(frame).sum();
+        let wait = at.checked_sub(player.time())?.as_nanos() as f64 / player.speed();
+        Some((wait.ceil() as i128, successor))
+    }
+
+    fn advance_motion(&mut self, nanos: i128) {
         let moved;
         (self.events, moved) = self.playback.advance(nanos);
         self.update_pose(PoseReason::Advance(moved));
@@ -67,6 +99,10 @@ impl<F: Copy> Puppet<F> {
     }
 
     pub(super) fn rewind(&mut self) {
+        if self.playback.motion != self.chosen {
+            self.switch(self.chosen, Duration::ZERO);
+        }
+        self.deferred = 0;
         self.playback.player.restart();
         self.playback.sync_after_seek();
         self.update_pose(PoseReason::Jump);
@@ -93,10 +129,29 @@ impl<F: Copy> Puppet<F> {
     /// # Errors
     /// If the skeleton has no such motion.
     pub fn start(&mut self, motion: &str, fade: Duration) -> Result<()> {
-        let motion = self.skeleton.armature.motion_names.find(motion)?;
-        self.playback.start(motion, self.skeleton.armature.motions[motion].clip.clone(), fade);
-        self.update_pose(PoseReason::Edit);
+        (self.chosen, self.deferred) = (self.skeleton.armature.motion_names.find(motion)?, 0);
+        self.switch(self.chosen, fade);
         Ok(())
+    }
+
+    fn switch(&mut self, motion: usize, fade: Duration) {
+        self.playback.start(motion, self.skeleton.armature.motions[motion].clip.clone(), fade);
+        self.lead_nested(fade);
+        self.update_pose(PoseReason::Edit);
+    }
+
+    /// Starts the motion of the current one's name in each nested puppet that follows its parent.
+    fn lead_nested(&mut self, fade: Duration) {
+        let name = &self.skeleton.armature.motion_names.list()[self.playback.motion];
+        let slots = self.slots.iter_mut().zip(self.skeleton.slots.iter());
+        for (state, attachment) in slots.flat_map(|(state, slot)| state.states.iter_mut().zip(&slot.attachments)) {
+            if let AttachmentState::Nested(puppet) = state
+                && attachment.follows_parent
+                && puppet.skeleton.has_motion(name)
+            {
+                puppet.play(name, fade).expect("it has the motion");
+            }
+        }
     }
 
     /// The name of the current motion.

@@ -44,6 +44,10 @@ pub struct Puppet<F = FrameId> {
     pub material: Option<MaterialId>,
     pub(super) skeleton: Skeleton<F>,
     pub(super) playback: Playback,
+    /// The motion that was last started by name. A DragonBones action may have started another since.
+    pub(super) chosen: usize,
+    /// Nanoseconds that have passed, and are left for the next advance.
+    pub(super) deferred: i128,
     pub(super) events: Events,
     pub(super) local_pose: LocalPose,
     /// Scratch space for sampling a motion that is fading out.

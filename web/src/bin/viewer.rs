@@ -6,10 +6,10 @@ use std::task::Waker;
 use std::time::Duration;
 
 use js_sys::Function;
-use kineograph::{Canvas, Context, Error, Options, Progress, Result, Scene, Sheet, Stepping, web, window};
+use kineograph::{Canvas, Context, Error, Options, Result, Scene, Stepping, web, window};
 use kineograph_site::overlay::Overlay;
 use kineograph_site::viewer::content::Source;
-use kineograph_site::viewer::{FilterChoice, Reporter, Settings, Viewer};
+use kineograph_site::viewer::{FilterChoice, Reporter, Settings, Viewer, Waiting};
 use kineograph_site::{call, frame_observer};
 use wasm_bindgen::prelude::*;
 
@@ -21,6 +21,7 @@ const SETTINGS: Settings = Settings {
     guides: false,
     panels: true,
     watch: false,
+    waiting: Waiting::Always,
 };
 
 thread_local! {
@@ -105,13 +106,8 @@ impl Scene for Page {
 struct PageReporter(Function);
 
 impl Reporter for PageReporter {
-    /// The page cannot repaint while files are decoded.
-    fn with_progress<T>(&self, read: impl FnOnce(Progress) -> T) -> T {
-        read(Progress::default())
-    }
-
-    fn warnings(&self, sheet: &Sheet) {
-        call(&self.0, "opened".into(), sheet.warnings().join("\n").into());
+    fn warnings(&self, lines: &[String]) {
+        call(&self.0, "opened".into(), lines.join("\n").into());
     }
 
     fn error(&self, error: &Error) -> String {

@@ -4,9 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 
 use kineograph::error::Remedy;
-use kineograph::{Error, Progress, Result, Sheet};
+use kineograph::{Error, Result};
 
-use super::progress;
 use crate::viewer::Reporter;
 use crate::viewer::content::text::{is_terminal_control, printable};
 
@@ -61,12 +60,8 @@ fn error_text(error: &Error) -> String {
 pub struct Console;
 
 impl Reporter for Console {
-    fn with_progress<T>(&self, read: impl FnOnce(Progress) -> T) -> T {
-        progress::with_bar("reading", read)
-    }
-
-    fn warnings(&self, sheet: &Sheet) {
-        warnings(sheet.warnings());
+    fn warnings(&self, lines: &[String]) {
+        warnings(lines);
     }
 
     fn error(&self, error: &Error) -> String {

@@ -1,8 +1,13 @@
-//! Keeping input files safe.
+//! Opens input files, and keeps them safe.
 
 use std::path::PathBuf;
 
+use kineograph::sheet::LazySheet;
 use kineograph::{Error, Result};
+
+use super::console::Console;
+use super::progress;
+use crate::viewer::content::Source;
 
 /// Fails if any of `outputs` is one of `inputs`, by any name or link.
 pub fn refuse_overwrite<'a>(inputs: &[PathBuf], outputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
@@ -13,4 +18,17 @@ pub fn refuse_overwrite<'a>(inputs: &[PathBuf], outputs: impl IntoIterator<Item 
         Some(output) => Err(Error::file(output, "it is an input, which is never changed; choose another name")),
         None => Ok(()),
     }
+}
+
+/// Whether any of `outputs` exists, so that it has to be checked against the inputs before it is written.
+pub fn may_overwrite<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> bool {
+    outputs.into_iter().any(|output| output.is_file())
+}
+
+/// Opens a source, prints its warnings, and checks that the selected animation exists.
+pub fn open(source: &Source) -> Result<LazySheet> {
+    let sheet =
+        progress::with_bar("reading", |progress| source.prepare(source.import.open_lazy(&source.paths)?, progress))?;
+    source.report(&sheet, &Console)?;
+    source.animation(&sheet).map(|_| sheet)
 }

@@ -6,9 +6,10 @@ use std::time::Duration;
 use clap::ValueEnum;
 use kineograph::{Context, Error, Result};
 
+use super::own_sequence::OwnSequence;
 use super::tour::Tour;
 use crate::cli::flags::{SceneFlags, values};
-use crate::cli::{console, inputs, runner};
+use crate::cli::{console, runner};
 use crate::demos;
 use crate::demos::batch::BatchDemo;
 use crate::demos::sequence::Sequence;
@@ -103,15 +104,14 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
 fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
     let seed = args.flags.seed;
     match (args.scene, args.sprites) {
-        (SceneName::Sequence, _) => Ok(Box::new(build_sequence(args)?)),
+        (SceneName::Sequence, _) => {
+            let period = args.period.unwrap_or(assets::FOX_PERIOD);
+            Ok(match &args.frames {
+                Some(path) => Box::new(OwnSequence::new(path, period, &args.flags, cx)?),
+                None => Box::new(Sequence::new(assets::fox()?, period)?),
+            })
+        }
         (SceneName::Batch, Some(sprites)) => Ok(Box::new(BatchDemo::new(cx, sprites, seed)?)),
         (scene, _) => demos::create(&scene.name(), cx, seed),
     }
-}
-
-fn build_sequence(args: &DemoArgs) -> Result<Sequence> {
-    let sheet = args.frames.as_ref().map_or_else(assets::fox, kineograph::open)?;
-    inputs::refuse_overwrite(sheet.files(), args.flags.outputs())?;
-    console::warnings(sheet.warnings());
-    Sequence::new(sheet, args.period.unwrap_or(assets::FOX_PERIOD))
 }

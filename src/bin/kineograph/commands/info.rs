@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use kineograph::{Clip, Frame, Result, Sheet, Skeleton};
+use kineograph::sheet::{LazyImage, LazySheet};
+use kineograph::{Clip, Frame, Result, Skeleton};
 use serde_json::{Value, json};
 
-use crate::cli::console::{self, Console};
 use crate::cli::flags::SourceFlags;
+use crate::cli::{console, inputs};
 use crate::viewer::content::text::{direction, passes, play_mode, printable, rounded_ms};
-use crate::viewer::content::{Animation, animation};
+use crate::viewer::content::{Animation, animation, decoded_bytes};
 
 /// The most frame ranges, sizes or markers that the summary lists before "and N more".
 const MAX_LISTED: usize = 4;
@@ -25,20 +26,24 @@ pub struct InfoArgs {
 
 pub fn run(args: &InfoArgs) -> Result<()> {
     let source = args.source.source();
-    let sheet = source.open(&Console)?;
+    let sheet = inputs::open(&source)?;
+    let hint = source.grid_hint(&sheet);
     if args.json {
-        return console::json(&to_json(&sheet));
+        return console::json(&to_json(&sheet, hint));
     }
-    summary(&source.name(), &sheet).iter().try_for_each(|line| console::result(printable(line.trim_end())))
+    summary(&source.name(), &sheet, hint).iter().try_for_each(|line| console::result(printable(line.trim_end())))
 }
 
-fn to_json(sheet: &Sheet) -> Value {
+fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
     let exact_ms = |duration: &Duration| match duration.as_nanos() {
+        // The least that a clip can take stands for none at all.
+        1 => json!(0),
         nanos if nanos % 1_000_000 == 0 => json!((nanos / 1_000_000) as u64),
         nanos => json!(nanos as f64 / 1e6),
     };
-    let frame = |frame: &Frame| {
-        let mut object = json!({"name": frame.name, "width": frame.image.width(), "height": frame.image.height()});
+    let frame = |frame: &Frame<LazyImage>| {
+        let (width, height) = frame.image.dimensions();
+        let mut object = json!({"name": frame.name, "width": width, "height": height});
         if let Some(pivot) = frame.pivot {
             object["pivot"] = json!({"x": pivot.x, "y": pivot.y});
         }
@@ -72,21 +77,23 @@ fn to_json(sheet: &Sheet) -> Value {
         let (bones, iks): (Value, Value) = (skeleton.bones().collect(), skeleton.iks().collect());
         json!({"name": name, "bones": bones, "slots": skeleton.slots().map(slot).collect::<Value>(), "iks": iks})
     };
-    json!({
+    let mut all = json!({
         "format": sheet.format(),
         "frames": sheet.frames().iter().map(frame).collect::<Value>(),
         "clips": animation::list(sheet).into_iter().map(clip).collect::<Value>(),
         "skeletons": sheet.skeletons().map(skeleton).collect::<Value>(),
         "layers": sheet.layers(),
         "warnings": sheet.warnings(),
-    })
+    });
+    hint.into_iter().for_each(|hint| all["hint"] = hint.into());
+    all
 }
 
-fn summary(name: &str, sheet: &Sheet) -> Vec<String> {
+fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
     let frames = sheet.frames();
     let sizes: BTreeSet<(u32, u32)> = frames.iter().map(|frame| frame.image.dimensions()).collect();
     let sizes = short_list(sizes.iter().rev().map(|(width, height)| format!("{width}x{height}")));
-    let mebibytes = frames.iter().map(|frame| frame.image.len()).sum::<usize>() as f64 / f64::from(1 << 20);
+    let mebibytes = decoded_bytes(sheet) as f64 / f64::from(1 << 20);
     let count = if frames.len() == 1 { "1 frame".to_owned() } else { format!("{} frames", frames.len()) };
     let mut lines = vec![format!("{name} ({}): {count} of {sizes}; {mebibytes:.2} MiB decoded", sheet.format())];
     let areas: BTreeSet<&str> = frames.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str()).collect();
@@ -101,7 +108,7 @@ fn summary(name: &str, sheet: &Sheet) -> Vec<String> {
         ("pivots", if pivots > 0 { format!("on {pivots} of {count}") } else { String::new() }),
     ];
     lines.extend(extras.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")));
-    lines.push(String::new());
+    lines.extend(hint.into_iter().chain([String::new()]));
 
     let mut rows = vec![["clip", "frames", "each", "length", "plays", "markers"].map(str::to_owned)];
     let animations = animation::list(sheet);

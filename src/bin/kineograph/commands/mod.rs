@@ -1,10 +1,11 @@
-//! The commands. Each module but `tour` has one command's arguments and the function that runs it.
+//! The commands. Each module but `own_sequence` and `tour` has one command's arguments and the function that runs it.
 
 mod adapters;
 mod bench;
 mod demo;
 mod export;
 mod info;
+mod own_sequence;
 mod play;
 mod tour;
 

@@ -6,7 +6,7 @@ use kineograph::{Color, Filter, Result};
 use crate::cli::console::Console;
 use crate::cli::flags::{SceneFlags, SourceFlags, values};
 use crate::cli::{inputs, runner};
-use crate::viewer::{FilterChoice, Settings, Viewer};
+use crate::viewer::{FilterChoice, Settings, Viewer, Waiting};
 
 #[derive(Debug, clap::Args)]
 pub struct PlayArgs {
@@ -70,5 +70,10 @@ fn settings(args: &PlayArgs) -> Settings {
         guides: args.guides,
         panels: !args.flags.no_overlay,
         watch: !is_capture,
+        waiting: match is_capture {
+            true => Waiting::Always,
+            false if inputs::may_overwrite(args.flags.outputs()) => Waiting::AtStart,
+            false => Waiting::Never,
+        },
     }
 }

@@ -21,6 +21,7 @@
 //! ```
 
 pub mod batch;
+pub mod film;
 pub mod lag;
 pub mod puppet;
 pub mod rainbow;

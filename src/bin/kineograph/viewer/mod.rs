@@ -8,6 +8,7 @@ mod playback;
 mod reporter;
 mod scene;
 mod settings;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod ui;
@@ -15,5 +16,5 @@ mod viewport;
 
 pub use reporter::Reporter;
 pub use scene::Viewer;
-pub use settings::{FilterChoice, Settings, ZOOM_RANGE};
+pub use settings::{FilterChoice, Settings, Waiting, ZOOM_RANGE};
 pub use ui::style;

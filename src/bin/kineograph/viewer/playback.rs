@@ -6,6 +6,8 @@ use std::time::Duration;
 use kineograph::{Player, Repeat};
 
 use super::content::{Animation, MotionName};
+use super::document::Document;
+use super::stage::Stage;
 
 const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 const NANOSECOND: Duration = Duration::from_nanos(1);
@@ -20,6 +22,7 @@ pub struct Playback {
     pub looping: bool,
     /// The frames of one cycle in playing order, so a ping-pong goes there and back. It is never empty.
     pub steps: Vec<Step>,
+    pub stage: Stage,
 }
 
 /// One cell of the timeline: a frame, and when it is shown.
@@ -30,12 +33,19 @@ pub struct Step {
 }
 
 impl Playback {
-    pub fn new(clips: &[Animation], name: &str, speed: f64) -> Self {
-        let mut player = Player::new(clips[0].clip.clone());
+    pub fn new(document: &Document, name: &str, speed: f64) -> Self {
+        let mut player = Player::new(document.clips[0].clip.clone());
         player.set_speed(speed);
-        let mut playback =
-            Self { player, clip: 0, name: name.to_owned(), motion: None, looping: false, steps: Vec::new() };
-        playback.select(clips, playback.find(clips).unwrap_or(0));
+        let mut playback = Self {
+            player,
+            clip: 0,
+            name: name.to_owned(),
+            motion: None,
+            looping: false,
+            steps: Vec::new(),
+            stage: Stage::default(),
+        };
+        playback.select(document, playback.find(&document.clips).unwrap_or(0));
         playback
     }
 
@@ -43,8 +53,9 @@ impl Playback {
         clips.iter().position(|animation| animation.name == self.name)
     }
 
-    pub fn select(&mut self, clips: &[Animation], index: usize) {
-        let Animation { name, clip, motion } = clips[index].clone();
+    pub fn select(&mut self, document: &Document, index: usize) {
+        let Animation { name, clip, motion } = document.clips[index].clone();
+        self.stage = if motion.is_none() { Stage::new(&document.sheet, clip.frames()) } else { Stage::default() };
         let endless = clip.clone().with_repeat(Repeat::Forever);
         let clip = if self.looping { endless.clone() } else { clip };
         let (mut probe, mut time) = (Player::new(clip.clone()), Duration::ZERO);
@@ -60,11 +71,11 @@ impl Playback {
 
     /// Continues in the new version of the clip, on the same frame and at the same offset within it. If the clip is
     /// gone, it starts the first clip.
-    pub fn reselect(&mut self, clips: &[Animation]) {
-        let Some(index) = self.find(clips) else { return self.select(clips, 0) };
+    pub fn reselect(&mut self, document: &Document) {
+        let Some(index) = self.find(&document.clips) else { return self.select(document, 0) };
         let (step, finished) = (self.current_step(), self.player.is_finished());
         let offset = self.time().saturating_sub(self.steps[step].time.start);
-        self.select(clips, index);
+        self.select(document, index);
         // A clip that had ended plays again, to show the change.
         if let Some(Step { time, .. }) = self.steps.get(step).filter(|_| !finished || self.player.is_paused()) {
             self.player.seek((time.start + offset).min(time.end - NANOSECOND));
@@ -142,8 +153,8 @@ impl Playback {
         self.player.advance(Duration::ZERO);
     }
 
-    pub fn toggle_loop(&mut self, clips: &[Animation]) {
+    pub fn toggle_loop(&mut self, document: &Document) {
         self.looping = !self.looping;
-        self.reselect(clips);
+        self.reselect(document);
     }
 }

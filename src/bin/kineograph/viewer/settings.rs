@@ -20,6 +20,17 @@ pub struct Settings {
     pub panels: bool,
     /// Whether to reload the files when they are saved.
     pub watch: bool,
+    pub waiting: Waiting,
+}
+
+/// When the viewer waits for files, instead of going on without them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Waiting {
+    Never,
+    /// Until the first files are open, so that it is known which they are.
+    AtStart,
+    /// For every file and frame, so that what is shown does not depend on the machine's speed.
+    Always,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
 use kineograph::{
-    Clip, Direction, Error, Export, Frame, Headless, Key, Options, Progress, Rect, Repeat, Sheet, Snapshot, Timing,
+    Clip, Direction, Error, Export, Frame, Headless, Key, Options, Rect, Repeat, Sheet, Snapshot, Timing,
 };
 use tempfile::TempDir;
 
@@ -41,11 +41,7 @@ fn save(sheet: &Sheet, folder: &TempDir) -> String {
 struct Silent;
 
 impl Reporter for Silent {
-    fn with_progress<T>(&self, read: impl FnOnce(Progress) -> T) -> T {
-        read(Progress::default())
-    }
-
-    fn warnings(&self, _: &Sheet) {}
+    fn warnings(&self, _: &[String]) {}
 
     fn error(&self, error: &Error) -> String {
         format!("reported {error}")
@@ -64,6 +60,7 @@ fn play(clip: &str) -> (Headless<Viewer<Silent>>, TempDir) {
         guides: false,
         panels: true,
         watch: true,
+        waiting: Waiting::Always,
     };
     let options = Options::default().with_size(560, 400).in_software();
     (Headless::new(options, |cx| Viewer::new(source, &settings, Silent, cx)).unwrap(), folder)
@@ -77,6 +74,17 @@ fn after(run: &mut Headless<Viewer<Silent>>, keys: &[Key], milliseconds: u32) ->
     run.advance(Duration::ZERO).unwrap();
     run.advance(MS * milliseconds).unwrap();
     run.scene().frame()
+}
+
+/// Updates the viewer, with no time passing in it, until `holds`.
+#[track_caller]
+fn eventually(run: &mut Headless<Viewer<Silent>>, holds: impl Fn(&Viewer<Silent>) -> bool) {
+    let came = (0..2000).any(|_| {
+        std::thread::sleep(MS * 30);
+        after(run, &[], 0);
+        holds(run.scene())
+    });
+    assert!(came);
 }
 
 #[test]
@@ -153,13 +161,9 @@ fn a_save_keeps_the_clip_the_frame_and_the_view() {
     let mut slower = hero();
     slower.set_timing(Timing::Each(MS * 700)).unwrap();
     save(&slower, folder);
-    let reloaded = (0..2000).any(|_| {
-        std::thread::sleep(MS * 30);
-        after(run, &[], 0);
-        run.scene().playback.cycle() == MS * 2800
-    });
+    eventually(run, |viewer| viewer.playback.cycle() == MS * 2800);
     let viewer = run.scene();
-    assert_eq!((reloaded, &*viewer.playback.name, viewer.frame(), viewer.viewport.zoom()), (true, "sway", 1, 2.0));
+    assert_eq!((&*viewer.playback.name, viewer.frame(), viewer.viewport.zoom()), ("sway", 1, 2.0));
 }
 
 #[test]
@@ -173,7 +177,7 @@ fn a_dropped_file_is_opened_unless_it_is_broken() {
     run.input_mut().drop_file(folder.path().join("hero.png"));
     after(run, &[], 0);
     assert_eq!(
-        (&run.scene().error, run.scene().document.frames.len(), &*run.context().title),
+        (&run.scene().error, run.scene().document.sheet.frames().len(), &*run.context().title),
         (&None, 1, "kineograph: hero.png")
     );
 }
@@ -181,6 +185,7 @@ fn a_dropped_file_is_opened_unless_it_is_broken() {
 #[test]
 fn the_timeline_onion_skins_and_guides_look_as_they_did() {
     let (run, _folder) = &mut play("hop");
+    eventually(run, |viewer| (0..3).all(|frame| viewer.document.stream.is_cached(frame)));
     after(run, &[Key::N, Key::P], 150);
     let snapshot =
         Snapshot::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/snapshots/viewer.png")).tolerance(3).outliers(10);

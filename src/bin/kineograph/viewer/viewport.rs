@@ -2,7 +2,8 @@
 
 use kineograph::glam::Vec2;
 use kineograph::image::RgbaImage;
-use kineograph::{Camera, Canvas, Color, Context, Filter, Frame, FrameId, Key, Result, Screen, Sheet, Sprite};
+use kineograph::stream::FrameStream;
+use kineograph::{Atlas, Camera, Canvas, Color, Context, Filter, Frame, FrameId, Key, Result, Screen, Sheet, Sprite};
 
 use super::content::PosedSkeleton;
 use super::document::Document;
@@ -34,6 +35,8 @@ pub struct Viewport {
     /// The first is shown, and `None` is the checkerboard.
     backgrounds: Vec<Option<Color>>,
     onion_skins: bool,
+    /// The index and the id of each onion skin's frame, if it is decoded.
+    onion_skin_frames: Vec<Option<(usize, FrameId)>>,
     guides: bool,
 }
 
@@ -60,6 +63,7 @@ impl Viewport {
             checkerboard: cx.atlas.add(Sheet::new([Frame::new("checkerboard", board)])?)?.frames()[0],
             backgrounds: first.map(Some).into_iter().chain([None]).chain(others).collect(),
             onion_skins: false,
+            onion_skin_frames: Vec::new(),
             guides: settings.guides,
         })
     }
@@ -140,22 +144,28 @@ impl Viewport {
         if let Some(skeleton) = &self.skeleton {
             return self.draw_skeleton(canvas, skeleton, playback);
         }
-        let frame_of = |index: usize| document.sheet.frames()[playback.player.clip().frames()[index]];
-        let sprite = |frame: FrameId| {
-            Sprite::new(frame).center(Vec2::ZERO).at(self.corner(screen, frame.size())).scale(self.zoom())
+        let corner = |index: usize, frame: FrameId| {
+            let (size, offset) = playback.stage.place(index, frame.size());
+            self.corner(screen, size) + offset * self.zoom()
         };
+        let sprite = |index, frame| Sprite::new(frame).center(Vec2::ZERO).at(corner(index, frame)).scale(self.zoom());
+        let Some((index, frame)) = document.stream.shown() else { return };
         let mut painter = canvas.view(&Camera::default()).filter(self.filter());
-        for (step, flash, color) in self.onion_skin_steps(playback) {
-            painter.draw(sprite(frame_of(step.index)).flash(flash).color(color));
+        for ((_, flash, color), skin) in self.onion_skin_steps(playback).zip(&self.onion_skin_frames) {
+            skin.iter().for_each(|&(index, frame)| painter.draw(sprite(index, frame).flash(flash).color(color)));
         }
-        let frame = frame_of(playback.player.index());
-        painter.draw(sprite(frame));
+        painter.draw(sprite(index, frame));
         drop(painter);
-        if self.guides {
-            let info = &document.frames[playback.player.frame()];
-            let corner = self.corner(screen, frame.size());
-            guides::draw_for_frame(&mut canvas.view(&Camera::default()), corner, self.zoom(), frame, info);
+        if let Some(described) = document.sheet.frames().get(index).filter(|_| self.guides) {
+            let painter = &mut canvas.view(&Camera::default());
+            guides::draw_for_frame(painter, corner(index, frame), self.zoom(), frame, &described.rects);
         }
+    }
+
+    /// Takes those of the onion skins that are decoded.
+    pub fn fetch_onion_skins(&mut self, stream: &mut FrameStream, playback: &Playback, atlas: &mut Atlas) {
+        let indices = self.onion_skin_steps(playback).map(|(step, ..)| playback.player.clip().frames()[step.index]);
+        self.onion_skin_frames = indices.map(|index| Some((index, stream.get(index, atlas)?))).collect();
     }
 
     fn draw_skeleton(&self, canvas: &mut Canvas<'_>, skeleton: &PosedSkeleton, playback: &Playback) {

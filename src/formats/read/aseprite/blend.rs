@@ -68,8 +68,20 @@ impl BlendMode {
     }
 }
 
-/// Blends `src` over `dst`. Both have straight alpha.
-pub(super) fn blend(mode: BlendMode, dst: Pixel, src: Pixel, opacity: u8) -> Pixel {
+/// Blends a row of pixels over another. Both have straight alpha.
+pub(super) fn blend_row(mode: BlendMode, dst: &mut [Pixel], src: &[Pixel], opacity: u8) {
+    let replaces = mode == BlendMode::Normal && opacity == 255;
+    for (dst, src) in dst.iter_mut().zip(src) {
+        // Most pixels are transparent or opaque, and need no arithmetic.
+        match src[3] {
+            0 => {}
+            255 if replaces => *dst = *src,
+            _ => *dst = blend(mode, *dst, *src, opacity),
+        }
+    }
+}
+
+fn blend(mode: BlendMode, dst: Pixel, src: Pixel, opacity: u8) -> Pixel {
     let alpha = multiply(src[3].into(), opacity.into());
     if alpha == 0 {
         return dst;

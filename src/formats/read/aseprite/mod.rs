@@ -2,49 +2,56 @@
 
 mod blend;
 mod bytes;
+mod cels;
 mod document;
 mod layers;
 mod parse;
 mod render;
+
+use std::sync::Arc;
 
 use self::render::Renderer;
 use super::builder::SheetBuilder;
 use super::job::Job;
 use crate::error::Result;
 use crate::formats::files::InputFile;
-use crate::formats::names::split_extension;
-use crate::formats::parallel::parallel_map;
-use crate::sheet::{LazyFrame, MAX_BYTES, LazySheet};
+use crate::sheet::{LazySheet, MAX_BYTES};
 
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
-    let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?;
+    let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?.into_owned();
     let file_error = |cause| file.error(cause);
     let mut document = parse::parse(&bytes).map_err(file_error)?;
+    let (count, size) = (document.frames.len(), document.size);
+    let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
+    job.warnings.forgive(fault, &format!("the whole frames, which are {count}, are read"))?;
+    let has_lost_chunks = !document.lost_chunks.is_empty();
+    for cause in std::mem::take(&mut document.lost_chunks) {
+        job.warnings.lose(file.error(cause), "it is left out");
+    }
+    let cels = || document.frames.iter().flat_map(|frame| &frame.cels);
+    if count == 0 || (has_lost_chunks && cels().next().is_none()) {
+        return Err(job.nothing_usable(file));
+    }
     document.warnings.iter().for_each(|warning| job.warn(file, warning));
     let shown = layers::visibility(&document.layers, &job.import).map_err(file_error)?;
-    job.reserve_frames(document.frames.len(), document.size).map_err(file_error)?;
+    job.reserve_frames(count, size).map_err(file_error)?;
     // A linked cel repeats its user text without making the file larger, so count every copy.
-    let cels = document.frames.iter().flat_map(|frame| &frame.cels);
-    job.reserve(cels.map(|cel| cel.user_text.len() as u64).sum()).map_err(file_error)?;
-    let renderer = Renderer::new(job, &document, shown).map_err(file_error)?;
+    job.reserve(cels().map(|cel| cel.user_text.length as u64).sum()).map_err(file_error)?;
 
-    let name = file.name();
-    let indices: Vec<usize> = (0..document.frames.len()).collect();
-    let frames = parallel_map(&indices, &job.import.progress, |&index| {
-        let image = renderer.render(index).map_err(|cause| file.error(cause.prefixed(format!("frame {index}: "))))?;
-        Ok(LazyFrame::of(format!("{} {index}", split_extension(&name).0), image.into()))
-    })?;
-    let mut builder = SheetBuilder::new("aseprite", frames);
-    for (index, frame) in document.frames.iter().enumerate() {
+    let (tags, slices) = (std::mem::take(&mut document.tags), std::mem::take(&mut document.slices));
+    let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown)?);
+    let mut builder = SheetBuilder::numbered("aseprite", file, count, size, renderer.clone());
+    for (index, frame) in renderer.document.frames.iter().enumerate() {
         builder.durations[index] = frame.duration;
         // Cels on hidden layers count too, since that is where artists keep their events.
-        for cel in frame.cels.iter().filter(|cel| !cel.user_text.is_empty()) {
-            builder.markers.entry(index).or_default().push(String::from_utf8_lossy(cel.user_text).into_owned());
+        for cel in frame.cels.iter().filter(|cel| cel.user_text.length > 0) {
+            let text = String::from_utf8_lossy(cel.user_text.get(&renderer.cels.file));
+            builder.markers.entry(index).or_default().push(text.into_owned());
         }
     }
-    builder.tags = std::mem::take(&mut document.tags);
-    builder.add_slices(job, std::mem::take(&mut document.slices)).map_err(file_error)?;
+    builder.tags = tags;
+    builder.add_slices(job, slices, &Vec::from_iter(0..count)).map_err(file_error)?;
     let mut sheet = builder.finish(job, file)?;
-    sheet.layers = layers::paths(&document.layers);
+    sheet.layers = layers::paths(&renderer.document.layers);
     Ok(sheet)
 }

@@ -1,12 +1,13 @@
 //! Parses the chunks of an Aseprite file. No count or size in the file is trusted for an allocation.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use glam::IVec2;
 
 use super::blend::BlendMode;
 use super::bytes::Bytes;
-use super::document::{Cel, Document, FrameData, Layer, PixelData, TileFormat, Tileset};
+use super::document::{Cel, Document, FrameData, Layer, PixelData, Span, TileFormat, Tileset};
 use crate::anim::Direction;
 use crate::error::Cause;
 use crate::formats::read::builder::{self, Slice, SliceKey, Tag};
@@ -17,14 +18,17 @@ use crate::sheet::DEFAULT_DURATION;
 const FRAME_MAGIC: u16 = 0xf1fa;
 
 struct Parser<'a> {
-    document: Document<'a>,
+    file: &'a [u8],
+    document: Document,
     has_layer_opacity: bool,
     has_new_palette: bool,
     /// The groups that the next layer may be in, outermost first.
     groups: Vec<usize>,
+    /// How many layers each group, and the root, has so far.
+    members: HashMap<Option<usize>, usize>,
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, Cause> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Document, Cause> {
     let mut file = Bytes(bytes);
     let mut header = Bytes(&file.take(128)?[6..]);
     let (frames, size, depth, flags, speed) =
@@ -40,20 +44,28 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Document<'_>, Cause> {
         isolates_groups: flags & 2 != 0,
         layers: Vec::new(),
         frames: Vec::new(),
-        palettes: vec![[[0, 0, 0, 255]; 256]],
+        // An index past the end of the palette is transparent.
+        palettes: vec![[[0; 4]; 256]],
         tilesets: Vec::new(),
         tags: Vec::new(),
         slices: Vec::new(),
         warnings: Vec::new(),
+        lost_chunks: Vec::new(),
+        fault: None,
     };
     if pixel_width != pixel_height && pixel_width.min(pixel_height) > 0 {
         document.warnings.push(format!("its pixels are {pixel_width}:{pixel_height}, but are shown square"));
     }
-    let mut parser = Parser { document, has_layer_opacity: flags & 1 != 0, has_new_palette: false, groups: Vec::new() };
-    for _ in 0..frames {
-        parser.frame(file.block()?, speed)?;
-    }
-    Ok(parser.document)
+    let mut parser = Parser {
+        file: bytes,
+        document,
+        has_layer_opacity: flags & 1 != 0,
+        has_new_palette: false,
+        groups: Vec::new(),
+        members: HashMap::new(),
+    };
+    let fault = (0..frames).try_for_each(|_| parser.frame(file.block()?, speed)).err();
+    Ok(Document { fault, ..parser.document })
 }
 
 impl<'a> Parser<'a> {
@@ -65,7 +77,7 @@ impl<'a> Parser<'a> {
             )));
         }
         let (old_count, duration, _, count) = (frame.word()?, frame.word()?, frame.word()?, frame.dword()?);
-        let mut cels: Vec<Cel<'a>> = Vec::new();
+        let mut cels: Vec<Cel> = Vec::new();
         let mut palette = self.document.palettes[self.document.palettes.len() - 1];
         let mut after_cel = false;
         for _ in 0..if count == 0 { old_count.into() } else { count } {
@@ -76,20 +88,29 @@ impl<'a> Parser<'a> {
                 0x0004 if !self.has_new_palette => old_palette(chunk, &mut palette, |value| value)?,
                 0x0011 if !self.has_new_palette => old_palette(chunk, &mut palette, |value| value << 2 | value >> 4)?,
                 0x2004 => self.layer(chunk)?,
-                0x2005 => cels.extend(self.cel(chunk)?),
+                0x2005 => {
+                    let cel = self.cel(chunk);
+                    cels.extend(self.forgive("a cel", cel).flatten());
+                }
                 0x2007 => self.profile(chunk)?,
-                0x2018 => self.tags(chunk)?,
+                0x2018 => {
+                    let tags = self.tags(chunk);
+                    self.forgive("a tag", tags);
+                }
                 0x2019 => {
                     self.has_new_palette = true;
                     new_palette(chunk, &mut palette)?;
                 }
                 0x2020 => {
                     if let (Some(cel), 1) = (cels.last_mut().filter(|_| after_cel), chunk.dword()? & 1) {
-                        cel.user_text = chunk.raw_string()?;
+                        cel.user_text = Span::of(chunk.raw_string()?, self.file);
                     }
                 }
-                0x2022 => self.document.slices.push(slice(chunk)?),
-                0x2023 => self.document.tilesets.push(tileset(chunk)?),
+                0x2022 => {
+                    let slice = self.forgive("a slice", slice(chunk));
+                    self.document.slices.extend(slice);
+                }
+                0x2023 => self.document.tilesets.push(tileset(chunk, self.file)?),
                 // Superseded palettes, a cel's precise bounds, external file names, masks, paths and an early form of
                 // slices.
                 0x0004 | 0x0011 | 0x2006 | 0x2008 | 0x2016 | 0x2017 | 0x2021 => {}
@@ -109,6 +130,12 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// Leaves out a bad chunk that no other chunk depends on.
+    fn forgive<T>(&mut self, what: &str, chunk: Result<T, Cause>) -> Option<T> {
+        let place = |cause: Cause| cause.prefixed(format!("{what} in frame {}: ", self.document.frames.len()));
+        chunk.map_err(place).map_err(|cause| self.document.lost_chunks.push(cause)).ok()
+    }
+
     fn warn(&mut self, warning: String) {
         if self.document.warnings.last() != Some(&warning) {
             self.document.warnings.push(warning);
@@ -119,22 +146,27 @@ impl<'a> Parser<'a> {
         let (flags, kind, level, _, mode) = (chunk.word()?, chunk.word()?, chunk.word()?, chunk.size()?, chunk.word()?);
         let ([opacity, ..], name) = (chunk.array::<4>()?, chunk.string()?);
         if kind > 2 {
-            return Err(Cause::unsupported(format!("the layer {name:?} is of type {kind}, which is not supported")));
+            self.warn(format!("the layer {name:?} is of type {kind}, which is not supported, and is hidden"));
         }
-        let mode = BlendMode::from_number(mode).ok_or_else(|| {
-            Cause::unsupported(format!("the layer {name:?} has blend mode {mode}, which is not supported"))
-        })?;
+        let mode = BlendMode::from_number(mode).unwrap_or_else(|| {
+            self.warn(format!(
+                "the layer {name:?} has blend mode {mode}, which is not supported, and is drawn as normal"
+            ));
+            BlendMode::Normal
+        });
         self.groups.truncate(level.into());
         let (parent, is_group, is_background) = (self.groups.last().copied(), kind == 1, flags & 8 != 0);
         self.groups.extend(is_group.then_some(self.document.layers.len()));
         if self.groups.len() > MAX_NESTING {
             return Err(Cause::past_limit(format!("its groups nest deeper than the limit of {MAX_NESTING}")));
         }
+        let position = self.members.entry(parent).and_modify(|last| *last += 1).or_default();
         self.document.layers.push(Layer {
             name,
             parent,
+            position: *position,
             is_group,
-            visible: flags & 1 != 0,
+            visible: flags & 1 != 0 && kind <= 2,
             is_background,
             is_reference: flags & 64 != 0,
             mode: if is_background { BlendMode::Normal } else { mode },
@@ -145,26 +177,26 @@ impl<'a> Parser<'a> {
     }
 
     /// `None` for a link to a frame that has no cel on this layer. Aseprite skips those too.
-    fn cel(&self, mut chunk: Bytes<'a>) -> Result<Option<Cel<'a>>, Cause> {
+    fn cel(&self, mut chunk: Bytes<'a>) -> Result<Option<Cel>, Cause> {
         let (layer, corner) = (usize::from(chunk.word()?), IVec2::new(chunk.short()?.into(), chunk.short()?.into()));
         let (opacity, kind, z_index, _) = (chunk.byte()?, chunk.word()?, chunk.short()?, chunk.take(5)?);
         if self.document.layers.get(layer).is_none_or(|layer| layer.is_group) {
-            return Err(Cause::corrupt(format!("it is corrupt: a cel is on layer {layer}, which cannot hold one")));
+            return Err(Cause::corrupt(format!("it is on layer {layer}, which cannot hold one")));
         }
         if kind == 1 {
             let earlier = self.document.frames.get(usize::from(chunk.word()?));
-            let cels = &earlier.ok_or_else(|| Cause::corrupt("it is corrupt: a cel is linked to a later frame"))?.cels;
+            let cels = &earlier.ok_or_else(|| Cause::corrupt("it is linked to a later frame"))?.cels;
             let found = cels.binary_search_by_key(&layer, |cel| cel.layer).ok();
             return Ok(found.map(|at| Cel { corner, opacity, z_index, ..cels[at] }));
         }
         let size = chunk.size()?;
         let (tiles, data) = match kind {
-            0 => (None, PixelData::Raw(chunk.0)),
-            2 => (None, PixelData::Zlib(chunk.0)),
-            3 => (Some(tile_format(&mut chunk)?), PixelData::Zlib(chunk.0)),
-            _ => return Err(Cause::unsupported(format!("a cel is of type {kind}, which is not supported"))),
+            0 => (None, PixelData::Raw(Span::of(chunk.0, self.file))),
+            2 => (None, PixelData::Zlib(Span::of(chunk.0, self.file))),
+            3 => (Some(tile_format(&mut chunk)?), PixelData::Zlib(Span::of(chunk.0, self.file))),
+            _ => return Err(Cause::unsupported(format!("it is of type {kind}, which is not supported"))),
         };
-        Ok(Some(Cel { layer, corner, opacity, z_index, size, tiles, data, user_text: &[] }))
+        Ok(Some(Cel { layer, corner, opacity, z_index, size, tiles, data, user_text: Span::default() }))
     }
 
     fn profile(&mut self, mut chunk: Bytes<'a>) -> Result<(), Cause> {
@@ -186,9 +218,10 @@ impl<'a> Parser<'a> {
                 2 => Direction::PingPong,
                 3 => Direction::PingPongReverse,
                 _ => {
-                    return Err(Cause::unsupported(format!(
-                        "the tag {name:?} has direction {direction}, which is not supported"
-                    )));
+                    self.warn(format!(
+                        "the tag {name:?} has direction {direction}, which is not supported, and plays forward"
+                    ));
+                    Direction::Forward
                 }
             };
             self.document.tags.push(Tag { name, from, to, direction, repeat });
@@ -221,7 +254,8 @@ fn old_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256], widen: fn(u8)
 }
 
 fn new_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256]) -> Result<(), Cause> {
-    let (_, first, last, _) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.take(8)?);
+    let (size, first, last, _) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.take(8)?);
+    palette[size.min(256) as usize..].fill([0; 4]);
     // An indexed pixel is one byte, so entries past 255 cannot be used.
     for index in first..=last.min(255) {
         let has_name = chunk.word()? & 1 != 0;
@@ -246,7 +280,7 @@ fn slice(mut chunk: Bytes<'_>) -> Result<Slice, Cause> {
     Ok(Slice { name, keys: keys.collect::<Result<_, Cause>>()? })
 }
 
-fn tileset(mut chunk: Bytes<'_>) -> Result<Tileset<'_>, Cause> {
+fn tileset(mut chunk: Bytes<'_>, file: &[u8]) -> Result<Tileset, Cause> {
     let (id, flags, count, tile) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.size()?);
     chunk.take(16)?;
     chunk.raw_string()?;
@@ -254,5 +288,5 @@ fn tileset(mut chunk: Bytes<'_>) -> Result<Tileset<'_>, Cause> {
         chunk.take(8)?;
     }
     let data = (flags & 2 != 0).then(|| chunk.dword().and_then(|length| chunk.take(length as usize))).transpose()?;
-    Ok(Tileset { id, tile, count, data: data.map(PixelData::Zlib) })
+    Ok(Tileset { id, tile, count, data: data.map(|data| PixelData::Zlib(Span::of(data, file))) })
 }

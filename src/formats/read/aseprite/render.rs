@@ -1,120 +1,191 @@
-//! Composites a frame's cels into an image.
+//! Composites a frame's cels into an image, which covers only the part of the canvas that they do.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::Read;
+use std::path::Path;
 
-use glam::{I64Vec2, UVec2};
+use glam::{IVec2, UVec2};
 use image::RgbaImage;
 
-use super::blend::{BlendMode, blend, multiply};
-use super::document::{Cel, Document, PixelData, TileFormat, Tileset};
+use super::blend::{BlendMode, blend_row, multiply};
+use super::cels::Cels;
+use super::document::{Cel, Document, PixelData};
 use super::layers::self_and_ancestors;
-use crate::error::{Cause, Remedy};
-use crate::formats::read::job::{Job, decoded_bytes};
+use crate::error::{Error, Result};
+use crate::formats::files::InputFile;
+use crate::formats::read::cache::Cache;
+use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::sheet::{FrameSource, Trimmed};
 
-pub(super) struct Renderer<'a> {
-    document: &'a Document<'a>,
+/// Smaller backdrops are composited again, since that costs less than keeping them.
+const MIN_CACHED_BYTES: u64 = 4096;
+
+pub(super) struct Renderer {
+    pub document: Document,
+    pub cels: Cels,
     shown: Vec<bool>,
-    /// The tile size and the pixels of each tileset that is shown, by its id.
-    tilesets: HashMap<u32, (UVec2, Cow<'a, [u8]>)>,
+    /// The bottom layers that a frame shares with its neighbour, composited. The key has their palette.
+    backdrops: Cache<(usize, Vec<CelKey>), Canvas>,
 }
 
-impl<'a> PixelData<'a> {
-    /// Returns exactly `length` bytes. Memory grows with the real data, so a false length allocates nothing.
-    fn decompress(self, length: u64) -> Result<Cow<'a, [u8]>, Cause> {
-        let bytes: Cow<'_, [u8]> = match self {
-            Self::Raw(bytes) => bytes.get(..length as usize).unwrap_or(bytes).into(),
-            Self::Zlib(compressed) => {
-                let mut bytes = Vec::new();
-                // Ask for one more byte, so that the decoder reaches the checksum.
-                let read = flate2::bufread::ZlibDecoder::new(compressed).take(length + 1).read_to_end(&mut bytes);
-                read.map_err(|cause| Cause::corrupt(format!("its pixels are corrupt: {cause}")).with_source(cause))?;
-                bytes.into()
-            }
+/// All that decides how a cel is drawn, apart from its place in the order.
+type CelKey = (PixelData, IVec2, u8);
+
+/// A layer's cel, or the cels of a group that is composited by itself.
+struct Member<'a> {
+    layer: usize,
+    cels: Vec<&'a Cel>,
+}
+
+impl Member<'_> {
+    fn keys(&self) -> impl Iterator<Item = CelKey> {
+        self.cels.iter().map(|cel| (cel.data, cel.corner, cel.opacity))
+    }
+}
+
+/// A rectangle of the document's canvas.
+struct Canvas {
+    corner: UVec2,
+    image: RgbaImage,
+    /// The error of the first cel that could not be drawn.
+    fault: Option<Error>,
+    has_cels: bool,
+}
+
+impl Canvas {
+    fn row(&mut self, start: UVec2, length: usize) -> &mut [[u8; 4]] {
+        let (at, width) = (start - self.corner, self.image.width() as usize);
+        &mut self.image.as_chunks_mut().0[at.y as usize * width + at.x as usize..][..length]
+    }
+
+    fn draw(&mut self, other: &Self, mut mix: impl FnMut(&mut [[u8; 4]], &[[u8; 4]])) {
+        for (y, row) in (0..).zip(other.image.as_chunks().0.chunks(other.image.width().max(1) as usize)) {
+            mix(self.row(other.corner + UVec2::Y * y, row.len()), row);
+        }
+        self.has_cels |= other.has_cels;
+        self.fault = self.fault.take().or(other.fault.as_ref().map(Error::duplicate));
+    }
+}
+
+impl FrameSource for Renderer {
+    fn decode(&self, frame: usize) -> Result<Trimmed<'_>> {
+        let members = self.root_members(frame);
+        let mut canvas = self.blank(&members);
+        let (backdrop, rest) = members.split_at(self.shared_with_neighbour(frame, &members));
+        let bytes = self.bounds(backdrop).map_or(0, |(min, max)| decoded_bytes(max - min));
+        if bytes < MIN_CACHED_BYTES {
+            self.composite(&mut canvas, frame, backdrop);
+        } else {
+            let key = (self.document.frames[frame].palette, Vec::from_iter(backdrop.iter().flat_map(Member::keys)));
+            let bytes = bytes + size_of_val(&*key.1) as u64 * 2;
+            let backdrop = self.backdrops.get(key, bytes, || Ok(self.composited(frame, backdrop)))?;
+            canvas.draw(&backdrop, <[_]>::copy_from_slice);
+        }
+        self.composite(&mut canvas, frame, rest);
+        let damage = match canvas.fault.map(|error| error.prefixed(format!("frame {frame}: "))) {
+            Some(Error::File { cause, .. }) if canvas.has_cels => Some(cause),
+            Some(error) => return Err(error),
+            None => None,
         };
-        (bytes.len() as u64 == length)
-            .then_some(bytes)
-            .ok_or_else(|| Cause::corrupt("its pixels do not fit their size"))
+        Ok(Trimmed { damage, ..Trimmed::new(canvas.corner, canvas.image) })
+    }
+
+    fn path(&self) -> &Path {
+        &self.cels.path
     }
 }
 
-impl Document<'_> {
-    fn cel_bytes(&self, cel: &Cel<'_>) -> u64 {
-        cel.size.as_u64vec2().element_product() * cel.tiles.map_or(self.bytes_per_pixel, |bits| bits.bytes) as u64
-    }
-
-    fn tileset_bytes(&self, Tileset { tile, count, .. }: &Tileset<'_>) -> u64 {
-        (tile.as_u64vec2().element_product() * self.bytes_per_pixel as u64).saturating_mul((*count).into())
-    }
-}
-
-impl<'a> Renderer<'a> {
-    pub fn new(job: &mut Job, document: &'a Document<'a>, shown: Vec<bool>) -> Result<Self, Cause> {
+impl Renderer {
+    pub fn new(job: &mut Job, file: &InputFile, bytes: Vec<u8>, document: Document, shown: Vec<bool>) -> Result<Self> {
         let layers = &document.layers;
-        let cels = document.frames.iter().flat_map(|frame| &frame.cels).filter(|cel| shown[cel.layer]);
-        let overhang = cels.map(|cel| document.cel_bytes(cel).saturating_sub(decoded_bytes(document.size)));
-        job.reserve(overhang.max().unwrap_or(0))?;
         if document.isolates_groups {
-            let depth =
-                (0..layers.len()).map(|layer| self_and_ancestors(layers, layer).skip(1).count()).max().unwrap_or(0);
-            job.reserve(depth as u64 * decoded_bytes(document.size))?;
+            let depth = (0..layers.len()).map(|layer| self_and_ancestors(layers, layer).count()).max().unwrap_or(0);
+            check_memory(&job.import, depth as u64 * decoded_bytes(document.size))
+                .map_err(|cause| file.error(cause))?;
         }
-        let usable = document.tilesets.iter().rev().filter(|set| set.tile.min_element() > 0);
-        let by_id: HashMap<u32, &Tileset<'_>> = usable.map(|set| (set.id, set)).collect();
-        let mut tilesets = HashMap::new();
-        for (layer, _) in layers.iter().zip(&shown).filter(|(_, shown)| **shown) {
-            let Some(id) = layer.tileset.filter(|id| !tilesets.contains_key(id)) else { continue };
-            let Some(set @ Tileset { data: Some(data), .. }) = by_id.get(&id) else {
-                let message = format!("the tiles of the layer {:?} are not in the file", layer.name);
-                return Err(Cause::unsupported(message).with_remedy(Remedy::HiddenLayers));
-            };
-            job.reserve(document.tileset_bytes(set))?;
-            let pixels = data.decompress(document.tileset_bytes(set)).map_err(|cause| cause.prefixed("a tileset: "))?;
-            tilesets.insert(id, (set.tile, pixels));
-        }
-        Ok(Self { document, shown, tilesets })
+        let cels = Cels::new(job, file, bytes, &document, &shown).map_err(|cause| file.error(cause))?;
+        Ok(Self { document, cels, shown, backdrops: Cache::new(job.cache_budget() / 2) })
     }
 
-    pub fn render(&self, frame: usize) -> Result<RgbaImage, Cause> {
+    fn root_members(&self, frame: usize) -> Vec<Member<'_>> {
         let cels = self.document.frames[frame].cels.iter();
-        let mut cels: Vec<&Cel<'_>> = cels.filter(|cel| self.shown[cel.layer]).collect();
-        // The background stays at the back, whatever the z-indices are.
-        let is_movable = |cel: &Cel<'_>| !self.document.layers[cel.layer].is_background;
-        cels.sort_by_key(|cel| (is_movable(cel), cel.layer as i64 + i64::from(cel.z_index), cel.z_index));
-        self.composite_group(frame, None, &cels)
+        self.members(None, cels.filter(|cel| self.shown[cel.layer] && self.opacity(cel) > 0))
     }
 
-    /// Composites cels that are all within `group`.
-    fn composite_group(&self, frame: usize, group: Option<usize>, cels: &[&Cel<'_>]) -> Result<RgbaImage, Cause> {
-        let Document { size, layers, isolates_groups, .. } = self.document;
-        // The child of `group` that a cel belongs to: the cel's own layer, or a nested group.
-        let member = |cel: &Cel<'_>| match isolates_groups {
-            true => self_and_ancestors(layers, cel.layer).find(|&at| layers[at].parent == group).unwrap_or(cel.layer),
-            false => cel.layer,
-        };
-        let mut members: Vec<(usize, Vec<&Cel<'_>>)> = Vec::new();
-        let mut member_index = HashMap::new();
+    /// Sorts cels that are all within `group` into its members, from back to front.
+    fn members<'a>(&self, group: Option<usize>, cels: impl Iterator<Item = &'a Cel>) -> Vec<Member<'a>> {
+        let Document { layers, isolates_groups, .. } = &self.document;
+        let (mut members, mut positions) = (Vec::<Member<'a>>::new(), HashMap::new());
         for cel in cels {
-            let position = *member_index.entry(member(cel)).or_insert(members.len());
+            let child =
+                self_and_ancestors(layers, cel.layer).find(|&at| *isolates_groups && layers[at].parent == group);
+            let layer = child.unwrap_or(cel.layer);
+            let position = *positions.entry(layer).or_insert(members.len());
             if position == members.len() {
-                members.push((member(cel), Vec::new()));
+                members.push(Member { layer, cels: Vec::new() });
             }
-            members[position].1.push(cel);
+            members[position].cels.push(cel);
         }
-        let mut canvas = RgbaImage::new(size.x, size.y);
-        for (index, cels) in members {
-            let layer = &layers[index];
+        members.sort_by_key(|Member { layer: index, cels }| {
+            let layer = &layers[*index];
+            // A z-index moves a cel only among its siblings if groups are composited by themselves.
+            let position = if *isolates_groups { layer.position } else { *index };
+            let z_index = if layer.is_group { 0 } else { cels[0].z_index };
+            // The background stays at the back, whatever the z-indices are.
+            (!layer.is_background, position as i64 + i64::from(z_index), z_index)
+        });
+        members
+    }
+
+    /// How many members at the back are the same in the frame before or after. A group's order is not in its key, so
+    /// one with z-indices ends the count.
+    fn shared_with_neighbour(&self, frame: usize, members: &[Member<'_>]) -> usize {
+        let neighbours = [frame.checked_sub(1), Some(frame + 1).filter(|next| *next < self.document.frames.len())];
+        let is_same = |(one, other): &(&Member<'_>, Member<'_>)| {
+            one.keys().eq(other.keys()) && (one.cels.len() == 1 || one.cels.iter().all(|cel| cel.z_index == 0))
+        };
+        let shared = |neighbour| members.iter().zip(self.root_members(neighbour)).take_while(is_same).count();
+        neighbours.into_iter().flatten().map(shared).max().unwrap_or(0)
+    }
+
+    fn bounds(&self, members: &[Member<'_>]) -> Option<(UVec2, UVec2)> {
+        let each =
+            members.iter().flat_map(|member| &member.cels).filter_map(|cel| self.cels.bounds(&self.document, cel));
+        each.reduce(|(min, max), (other_min, other_max)| (min.min(other_min), max.max(other_max)))
+    }
+
+    fn blank(&self, members: &[Member<'_>]) -> Canvas {
+        let (min, max) = self.bounds(members).unwrap_or_default();
+        Canvas { corner: min, image: RgbaImage::new(max.x - min.x, max.y - min.y), fault: None, has_cels: false }
+    }
+
+    fn composited(&self, frame: usize, members: &[Member<'_>]) -> Canvas {
+        let mut canvas = self.blank(members);
+        self.composite(&mut canvas, frame, members);
+        canvas
+    }
+
+    fn composite(&self, canvas: &mut Canvas, frame: usize, members: &[Member<'_>]) {
+        for Member { layer: index, cels } in members {
+            let layer = &self.document.layers[*index];
+            let mode = self.effective_mode(layer.mode);
             if layer.is_group {
-                let inner = self.composite_group(frame, Some(index), &cels)?;
-                for (dst, src) in canvas.pixels_mut().zip(inner.pixels()) {
-                    dst.0 = blend(self.effective_mode(layer.mode), dst.0, src.0, layer.opacity);
+                let inner = self.composited(frame, &self.members(Some(*index), cels.iter().copied()));
+                canvas.draw(&inner, |dst, src| blend_row(mode, dst, src, layer.opacity));
+                continue;
+            }
+            for cel in cels {
+                let opacity = self.opacity(cel);
+                let blend = |start, row: &[[u8; 4]]| blend_row(mode, canvas.row(start, row.len()), row, opacity);
+                match self.cels.visit_rows(&self.document, frame, cel, blend) {
+                    Ok(()) => canvas.has_cels = true,
+                    Err(error) => canvas.fault = canvas.fault.take().or(Some(error)),
                 }
-            } else {
-                cels.into_iter().try_for_each(|cel| self.draw_cel(&mut canvas, frame, cel))?;
             }
         }
-        Ok(canvas)
+    }
+
+    fn opacity(&self, cel: &Cel) -> u8 {
+        multiply(cel.opacity.into(), self.document.layers[cel.layer].opacity.into()) as u8
     }
 
     /// Greys have no hue, and Aseprite treats the modes that need one as normal.
@@ -122,77 +193,5 @@ impl<'a> Renderer<'a> {
         let needs_color =
             matches!(mode, BlendMode::Hue | BlendMode::Saturation | BlendMode::Color | BlendMode::Luminosity);
         if needs_color && self.document.bytes_per_pixel == 2 { BlendMode::Normal } else { mode }
-    }
-
-    fn draw_cel(&self, canvas: &mut RgbaImage, frame: usize, cel: &Cel<'_>) -> Result<(), Cause> {
-        let document = self.document;
-        let (layer, depth) = (&document.layers[cel.layer], document.bytes_per_pixel);
-        if cel.size.min_element() == 0 {
-            return Ok(());
-        }
-        let data = cel.data.decompress(document.cel_bytes(cel))?;
-        let tilemap = match (cel.tiles, layer.tileset.and_then(|id| self.tilesets.get(&id))) {
-            (None, _) => None,
-            (Some(bits), Some((tile, pixels))) => {
-                Some(Tilemap { bits, tile: *tile, pixels, entries: &data, cel, depth })
-            }
-            (Some(_), None) => {
-                return Err(Cause::corrupt(format!("the layer {:?} has tiles, but no tileset", layer.name)));
-            }
-        };
-        let size = cel.size.as_i64vec2() * tilemap.as_ref().map_or(I64Vec2::ONE, |map| map.tile.as_i64vec2());
-        let corner = cel.corner.as_i64vec2();
-        let (min, max) = (corner.max(I64Vec2::ZERO), (corner + size).min(document.size.as_i64vec2()));
-        let palette = &document.palettes[document.frames[frame].palette];
-        let (mode, opacity) =
-            (self.effective_mode(layer.mode), multiply(cel.opacity.into(), layer.opacity.into()) as u8);
-        for y in min.y..max.y {
-            for x in min.x..max.x {
-                let at = (I64Vec2::new(x, y) - corner).as_uvec2();
-                let stored = match &tilemap {
-                    Some(map) => map.pixel(at),
-                    None => entry(&data, cel.size.x, at, depth),
-                };
-                let src = match stored {
-                    Some(&[r, g, b, a]) => [r, g, b, a],
-                    Some(&[grey, a]) => [grey, grey, grey, a],
-                    Some(&[index]) if index != document.transparent_index || layer.is_background => {
-                        palette[usize::from(index)]
-                    }
-                    _ => continue,
-                };
-                let dst = &mut canvas[(x as u32, y as u32)];
-                dst.0 = blend(mode, dst.0, src, opacity);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The entry at `at` in a row-major table whose entries are `bytes` long.
-fn entry(table: &[u8], width: u32, at: UVec2, bytes: usize) -> Option<&[u8]> {
-    table.get((at.y as usize * width as usize + at.x as usize) * bytes..)?.get(..bytes)
-}
-
-struct Tilemap<'a> {
-    bits: TileFormat,
-    tile: UVec2,
-    pixels: &'a [u8],
-    entries: &'a [u8],
-    cel: &'a Cel<'a>,
-    depth: usize,
-}
-
-impl Tilemap<'_> {
-    fn pixel(&self, at: UVec2) -> Option<&[u8]> {
-        let Self { bits, tile, depth, .. } = *self;
-        let stored = entry(self.entries, self.cel.size.x, at / tile, bits.bytes)?;
-        let word = stored.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte));
-        let id = (word & bits.id).checked_shr(bits.id.trailing_zeros())?;
-        let flipped = glam::BVec2::new(word & bits.flip_x != 0, word & bits.flip_y != 0);
-        let inside = UVec2::select(flipped, tile - 1 - at % tile, at % tile);
-        let inside = if word & bits.flip_diagonal == 0 { inside } else { UVec2::new(inside.y, inside.x) };
-        let row = id.checked_mul(tile.y)?.checked_add(inside.y).filter(|_| inside.cmplt(tile).all())?;
-        entry(self.pixels, tile.x, UVec2::new(inside.x, row), depth)
     }
 }

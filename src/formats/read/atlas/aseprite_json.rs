@@ -1,155 +1,126 @@
-//! Reads the JSON that Aseprite exports, and the `meta.kineograph` extension that our own export adds.
+//! Reads the JSON that Aseprite exports.
 
-use std::time::Duration;
+use std::collections::HashMap;
 
 use glam::Vec2;
 
+use super::extension::{self, EXTENSION_VERSION};
 use super::page::cut;
+use super::region::Region;
+use super::tags;
 use super::texturepacker::{parse_pages, point, rect};
-use crate::anim::{Clip, Direction, Timing};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
-use crate::formats::names::UniqueNames;
-use crate::formats::read::builder::{self, SheetBuilder, Slice, SliceKey, Tag, model_error};
+use crate::formats::names::sort_naturally;
+use crate::formats::read::builder::{self, SheetBuilder, Slice, SliceKey, Tag};
 use crate::formats::read::job::Job;
-use crate::formats::read::text::Json;
-use crate::geom::Rect;
-use crate::sheet::{Clips, LazySheet};
-
-/// The version of `meta.kineograph`. It must change whenever an older reader would misread a newer file.
-pub(in crate::formats) const EXTENSION_VERSION: u32 = 1;
+use crate::formats::read::text::Value;
+use crate::sheet::LazySheet;
 
 /// Whether this is Aseprite's JSON. It has TexturePacker's layout, but its frames are in playback order.
-pub(super) fn recognise(root: &Json) -> bool {
+pub(super) fn recognise(root: &Value) -> bool {
     let first = match root.get("frames") {
-        Some(Json::List(frames)) => frames.first(),
-        Some(frames) => frames.entries().first().map(|(_, frame)| frame),
+        Some(Value::List(frames)) => frames.first(),
+        Some(frames) => frames.members().first().map(|frame| &frame.value),
         None => return false,
     };
     let has_tags = root.get("meta").is_some_and(|meta| meta.get("frameTags").is_some());
     has_tags || (first.is_some_and(|frame| frame.get("duration").is_some()) && root.get("animations").is_none())
 }
 
-pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySheet> {
-    let file_error = |cause| file.error(cause);
-    let mut pages = parse_pages(file, &root).map_err(file_error)?;
-    let meta = root.get("meta").unwrap_or(&Json::Null);
+pub(super) fn read(job: &mut Job, file: &InputFile, mut root: Value) -> Result<LazySheet> {
+    undo_text_sort(&mut root);
+    let mut pages = parse_pages(job, file, &root)?;
+    let meta = root.get("meta").unwrap_or(&Value::Null);
     let mut builder = SheetBuilder::new("aseprite-json", cut(job, &mut pages)?);
-    builder.durations = pages.iter().flat_map(|page| &page.regions).map(|region| region.duration).collect();
-    if let Some(extension) = meta.get("kineograph") {
-        let version: u32 = extension.required("version").map_err(file_error)?;
-        if version == EXTENSION_VERSION {
-            let mut sheet = builder.finish(job, file)?;
-            read_extension(&mut sheet, extension)
-                .map_err(|cause| file.error(cause.prefixed("in meta.kineograph, ")))?;
-            return Ok(sheet);
-        }
-        job.warn(file, format!("meta.kineograph is of the unknown version {version}, so only the tags are read"));
+    let regions: Vec<&Region> = pages.iter().flat_map(|page| &page.regions).collect();
+    builder.durations = regions.iter().map(|region| region.duration).collect();
+    let tags = job.read_entries(file, "tag", meta.list("frameTags"), tag)?;
+    let slices = job.read_entries(file, "slice", meta.list("slices"), slice)?;
+    if let Some(exact) = read_extension(job, file, meta, &regions)? {
+        job.warn_of_mistyped(file, &root);
+        return exact.apply(job, file, builder, tags, &slices);
     }
-    read_meta(job, &mut builder, meta).map_err(file_error)?;
-    builder.finish(job, file)
-}
 
-/// Reads each item of a list; an error names the item.
-fn read_named_list<T>(
-    parent: &Json,
-    key: &str,
-    kind: &str,
-    read: impl Fn(String, &Json) -> Result<T, Cause>,
-) -> Result<Vec<T>, Cause> {
-    let read = |item: &Json| {
-        let name: String = item.required("name").map_err(|cause| cause.prefixed(format!("a {kind}: ")))?;
-        read(name.clone(), item).map_err(|cause| cause.prefixed(format!("the {kind} {name:?}: ")))
-    };
-    parent.list(key)?.iter().map(read).collect()
-}
-
-fn read_meta(job: &mut Job, builder: &mut SheetBuilder, meta: &Json) -> Result<(), Cause> {
-    builder.tags = read_named_list(meta, "frameTags", "tag", |name, tag| {
-        let (from, to) = (tag.required("from")?, tag.required("to")?);
-        Ok(Tag {
-            name,
-            from,
-            to,
-            direction: direction(tag)?,
-            repeat: builder::repeat(tag.optional("repeat")?.unwrap_or(0)),
-        })
-    })?;
-    let slices = read_named_list(meta, "slices", "slice", |name, slice| {
-        Ok(Slice { name, keys: slice.list("keys")?.iter().map(slice_key).collect::<Result<_, _>>()? })
-    })?;
-    builder.add_slices(job, slices)?;
-    for layer in meta.list("layers")? {
-        for cel in layer.list("cels")? {
-            if let Some(text) = cel.optional::<String>("data")?.filter(|text| !text.is_empty()) {
-                builder.markers.entry(cel.required("frame")?).or_default().push(text);
-            }
-        }
-    }
+    let layers: Vec<String> = meta.list("layers").iter().filter_map(|layer| layer.hint("name")).collect();
+    let app = meta.hint::<&str>("app").map(str::to_lowercase);
+    let is_aseprite = app.is_none_or(|app| app.contains("aseprite") || app.contains("libresprite"));
+    let matched = if is_aseprite { tags::by_name(&regions, tags, &layers) } else { tags::by_position(&regions, tags) };
+    matched.warnings.iter().for_each(|warning| job.warn(file, warning));
+    builder.tags = matched.tags;
+    builder.add_slices(job, slices, &matched.numbers).map_err(|cause| file.error(cause))?;
+    add_markers(job, &mut builder, meta, &matched.numbers).map_err(|cause| file.error(cause))?;
     if builder.tags.is_empty() {
         builder.find_series();
     }
-    Ok(())
+    job.warn_of_mistyped(file, &root);
+    builder.finish(job, file)
 }
 
-fn direction(parent: &Json) -> Result<Direction, Cause> {
-    let text: String = parent.optional("direction")?.unwrap_or_default();
-    match text.to_ascii_lowercase().replace(['_', '-', ' '], "").as_str() {
-        "" | "forward" => Ok(Direction::Forward),
-        "reverse" => Ok(Direction::Reverse),
-        "pingpong" => Ok(Direction::PingPong),
-        "pingpongreverse" => Ok(Direction::PingPongReverse),
-        _ => Err(Cause::corrupt(format!(
-            "its direction is {text:?}, and not forward, reverse, pingpong or pingpong_reverse"
-        ))),
+/// A tool that sorts the keys of a hash as text puts frame 10 before frame 2.
+fn undo_text_sort(root: &mut Value) {
+    let Value::Object(members) = root else { return };
+    for member in members.iter_mut().filter(|member| member.key.eq_ignore_ascii_case("frames")) {
+        if let Value::Object(frames) = &mut member.value
+            && frames.is_sorted_by_key(|frame| &frame.key)
+        {
+            sort_naturally(frames, |frame| frame.key.to_string());
+        }
     }
 }
 
-fn slice_key(key: &Json) -> Result<SliceKey, Cause> {
-    Ok(SliceKey {
-        frame: key.optional("frame")?.unwrap_or(0),
-        bounds: rect(key.required("bounds")?)?,
-        center: key.optional("center")?.map(rect).transpose()?,
-        pivot: key.optional("pivot")?.map(point).transpose()?.map(Vec2::from),
+fn read_extension(
+    job: &mut Job,
+    file: &InputFile,
+    meta: &Value,
+    regions: &[&Region],
+) -> Result<Option<extension::Exact>> {
+    let Some(json) = meta.get("kineograph") else { return Ok(None) };
+    let exact = json.required("version").and_then(|version| match version {
+        EXTENSION_VERSION => extension::parse(json, regions.len()),
+        other => Err(Cause::unsupported(format!("the unknown version {other} is used"))),
+    });
+    let exact = exact.map_err(|cause| file.error(cause.prefixed("in meta.kineograph, ")));
+    job.warnings.forgive(exact, "only the tags and slices are read")
+}
+
+fn tag(name: String, json: &Value) -> Result<Tag, Cause> {
+    let (from, to, direction) = (json.required("from")?, json.required("to")?, json.optional("direction"));
+    Ok(Tag {
+        name,
+        from,
+        to,
+        direction: direction.unwrap_or_default(),
+        repeat: builder::repeat(json.optional("repeat").unwrap_or(0)),
     })
 }
 
-/// Restores the exact values that tags and slices cannot hold.
-fn read_extension(sheet: &mut LazySheet, extension: &Json) -> Result<(), Cause> {
-    let count = sheet.frames.len();
-    let details = extension.list("frames")?;
-    if details.len() != count {
-        return Err(Cause::corrupt(format!(
-            "{} frames are described, but there are {count}; remove it to use the tags",
-            details.len()
-        )));
-    }
-    for (frame, details) in sheet.frames.iter_mut().zip(details) {
-        frame.name = details.optional("name")?.unwrap_or_else(|| frame.name.clone());
-        frame.pivot = details.optional("pivot")?.map(point).transpose()?.map(Vec2::from);
-        frame.rects = read_named_list(details, "rects", "area", |name, area| {
-            Ok((name, Rect { min: point(area.required("min")?)?.into(), max: point(area.required("max")?)?.into() }))
-        })?;
-    }
-    let mut clips = read_named_list(extension, "clips", "clip", |name, clip| Ok((name, exact_clip(clip, count)?)))?;
-    if clips.first().is_none_or(|(name, _)| name != "all") {
-        clips.insert(0, sheet.clips.0.swap_remove(0));
-    }
-    let mut names = UniqueNames::default();
-    sheet.clips = Clips(clips.into_iter().map(|(name, clip)| (names.claim(&name), clip)).collect());
-    Ok(())
+fn slice(name: String, json: &Value) -> Result<Slice, Cause> {
+    let key = |key: &Value| {
+        Ok(SliceKey {
+            frame: key.optional("frame").unwrap_or(0),
+            bounds: rect(key.required("bounds")?)?,
+            center: key.optional("center").map(rect).transpose()?,
+            pivot: key.optional("pivot").map(point).transpose()?.map(Vec2::from),
+        })
+    };
+    Ok(Slice { name, keys: json.list("keys").iter().map(key).collect::<Result<_, Cause>>()? })
 }
 
-fn exact_clip(clip: &Json, count: usize) -> Result<Clip<usize>, Cause> {
-    let frames = clip.list("frames")?.iter().map(|frame| match frame.read("a frame")? {
-        frame if frame < count => Ok(frame),
-        frame => Err(Cause::corrupt(format!("it uses frame {frame} of {count}"))),
-    });
-    let frames: Vec<usize> = frames.collect::<Result<_, _>>()?;
-    let durations = clip.list("durations_ns")?.iter().map(|nanos| nanos.read("a duration").map(Duration::from_nanos));
-    let plain = Clip::new(frames, Timing::PerFrame(durations.collect::<Result<_, _>>()?));
-    let repeat = builder::repeat(clip.optional("repeat")?.unwrap_or(0));
-    let plain = plain.map_err(model_error)?.with_direction(direction(clip)?).with_repeat(repeat);
-    let markers = read_named_list(clip, "markers", "marker", |name, marker| Ok((marker.required("frame")?, name)))?;
-    plain.with_markers(markers.iter().map(|(index, name)| (*index, name.as_str()))).map_err(model_error)
+/// `numbers` has each frame's number in the original sprite.
+fn add_markers(job: &mut Job, builder: &mut SheetBuilder, meta: &Value, numbers: &[usize]) -> Result<(), Cause> {
+    let mut by_number: HashMap<usize, Vec<String>> = HashMap::new();
+    for cel in meta.list("layers").iter().flat_map(|layer| layer.list("cels")) {
+        if let (Some(text), Some(number)) =
+            (cel.optional::<String>("data").filter(|text| !text.is_empty()), cel.optional("frame"))
+        {
+            by_number.entry(number).or_default().push(text);
+        }
+    }
+    for (index, texts) in numbers.iter().enumerate().filter_map(|(index, number)| Some((index, by_number.get(number)?)))
+    {
+        job.reserve(texts.iter().map(|text| (text.len() + size_of::<String>()) as u64).sum())?;
+        builder.markers.insert(index, texts.clone());
+    }
+    Ok(())
 }

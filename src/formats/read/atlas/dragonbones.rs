@@ -5,41 +5,39 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2};
 
 use super::page::{self, Page};
-use super::region::Region;
-use crate::error::{Cause, Result};
+use super::starling;
+use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::job::Job;
-use crate::formats::read::text::Json;
+use crate::formats::read::text::Value;
 use crate::geom::Rect;
 use crate::sheet::{LazyFrame, LazySheet};
-
-/// The error for a Spine skeleton. Spine's licence allows only its own runtimes to play them.
-pub(in crate::formats) const SPINE_UNSUPPORTED: &str =
-    "it is a Spine skeleton, which is not supported; its .atlas opens as frames, and DragonBones skeletons play";
 
 /// An image that a skeleton can show.
 #[derive(Clone, Copy)]
 pub(in crate::formats) struct Texture {
     pub frame: usize,
-    /// The size of the untrimmed frame.
+    /// The size of the frame.
     pub size: Vec2,
+    /// The part of the frame that the file calls the untrimmed one. It is smaller if pixels overhang that.
+    pub stated: Rect,
     /// The part of the frame that was stored on the page.
     pub trimmed: Rect,
     /// Texture pixels per unit of the skeleton.
     pub scale: f32,
 }
 
-pub(in crate::formats) fn is_spine(root: &Json) -> bool {
+pub(in crate::formats) fn is_spine(root: &Value) -> bool {
     root.get("bones").is_some() && ["skeleton", "skins", "slots"].iter().any(|key| root.get(key).is_some())
 }
 
-pub(super) fn recognise(root: &Json) -> bool {
+pub(super) fn recognise(root: &Value) -> bool {
     root.get("SubTexture").is_some()
 }
 
 /// Reads an atlas without its skeleton, as plain frames.
-pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySheet> {
+pub(super) fn read(job: &mut Job, file: &InputFile, root: Value) -> Result<LazySheet> {
     job.warn(file, "these are only the parts of a skeleton; its _ske.json has the animations");
     SheetBuilder::new("dragonbones", cut(job, [(file, &root)])?.0).finish(job, file)
 }
@@ -48,37 +46,32 @@ pub(super) fn read(job: &mut Job, file: &InputFile, root: Json) -> Result<LazySh
 /// name.
 pub(in crate::formats) fn cut<'f>(
     job: &mut Job,
-    atlases: impl IntoIterator<Item = (&'f InputFile, &'f Json)>,
+    atlases: impl IntoIterator<Item = (&'f InputFile, &'f Value)>,
 ) -> Result<(Vec<LazyFrame>, HashMap<String, Texture>)> {
-    let (mut pages, mut textures, mut frame) = (Vec::new(), HashMap::new(), 0);
+    let (mut pages, mut scales) = (Vec::new(), Vec::new());
     for (file, root) in atlases {
-        let (page, scale) = parse_page(file, root).map_err(|cause| file.error(cause))?;
-        for Region { name, size, offset, full_size, .. } in &page.regions {
-            let (size, trimmed) = (full_size.max(IVec2::ONE).as_vec2(), Rect::at(offset.as_vec2(), size.as_vec2()));
-            textures.entry(name.clone()).or_insert(Texture { frame, size, trimmed, scale });
-            frame += 1;
-        }
-        pages.push(page);
+        pages.push(parse_page(job, file, root)?);
+        scales.push(root.optional("scale").filter(|scale| *scale > 0.0).unwrap_or(1.0));
+        job.warn_of_mistyped(file, root);
     }
-    Ok((page::cut(job, &mut pages)?, textures))
-}
-
-fn parse_page(file: &InputFile, root: &Json) -> Result<(Page, f32), Cause> {
-    let mut page = Page::new(file, root.optional("imagePath")?.unwrap_or_default());
-    page.size = Some(pair(root, "width", "height")?.max(IVec2::ZERO).as_uvec2());
-    for json in root.required::<&[Json]>("SubTexture")? {
-        let name: String = json.required("name")?;
-        page.regions.push(region(name.clone(), json).map_err(|cause| cause.prefixed(format!("the frame {name:?}: ")))?);
+    let stated: Vec<IVec2> = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size).collect();
+    let (frames, mut textures) = (page::cut(job, &mut pages)?, HashMap::new());
+    let regions = pages.iter().zip(scales).flat_map(|(page, scale)| page.regions.iter().map(move |it| (it, scale)));
+    for (frame, ((region, scale), stated)) in regions.zip(stated).enumerate() {
+        let stated = Rect::at(region.origin.as_vec2(), stated.max(IVec2::ONE).as_vec2());
+        let (size, trimmed) =
+            (frames[frame].size().as_vec2(), Rect::at(region.offset.as_vec2(), region.size.as_vec2()));
+        textures.entry(region.name.clone()).or_insert(Texture { frame, size, stated, trimmed, scale });
     }
-    Ok((page, root.optional("scale")?.filter(|scale| *scale > 0.0).unwrap_or(1.0)))
+    Ok((frames, textures))
 }
 
-fn pair(json: &Json, x: &str, y: &str) -> Result<IVec2, Cause> {
-    Ok(IVec2::new(json.optional(x)?.unwrap_or(0), json.optional(y)?.unwrap_or(0)))
-}
-
-fn region(name: String, json: &Json) -> Result<Region, Cause> {
-    let (stored, rotated) = (pair(json, "width", "height")?, json.optional("rotated")?.unwrap_or(false));
-    let frame = (pair(json, "frameX", "frameY")?, pair(json, "frameWidth", "frameHeight")?);
-    Ok(Region::starling(name, pair(json, "x", "y")?, (stored, rotated), frame))
+fn parse_page(job: &mut Job, file: &InputFile, root: &Value) -> Result<Page> {
+    let mut page = Page::new(file, root.optional("imagePath").unwrap_or_default());
+    page.set_size(root.optional("width").zip(root.optional("height")).map(IVec2::from));
+    for (index, entry) in root.required::<&[Value]>("SubTexture").map_err(|cause| file.error(cause))?.iter().enumerate()
+    {
+        page.add(job, entry.optional("name").unwrap_or_else(|| index.to_string()), starling::region(entry))?;
+    }
+    Ok(page)
 }

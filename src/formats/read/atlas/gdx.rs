@@ -4,16 +4,16 @@ use glam::IVec2;
 
 use super::page::Page;
 use super::region::{Region, within_borders};
-use crate::error::Cause;
+use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension};
-use crate::formats::read::text;
+use crate::formats::read::job::Job;
+use crate::formats::read::text::{self, FromValue, Member, Value};
 use crate::sheet::check_count;
 
 /// The name of a page or a region, and the `key: values` lines below it.
 struct Block<'t> {
     name: &'t str,
-    line: usize,
     after_blank: bool,
     entries: Vec<(&'t str, &'t str)>,
 }
@@ -37,29 +37,40 @@ pub(super) fn recognise(text: &str) -> bool {
     lines(text).filter_map(entry).any(|(key, values)| is_position(key) && is_numbers(values))
 }
 
-pub(super) fn parse(file: &InputFile, text: &str) -> Result<Vec<Page>, Cause> {
+pub(super) fn parse(job: &mut Job, file: &InputFile, text: &str) -> Result<Vec<Page>> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
     let mut after_blank = true;
-    for (line, content) in (1..).zip(lines(text)) {
+    for content in lines(text) {
         match entry(content) {
             _ if content.is_empty() => {}
             // Entries before the first page are a header that says nothing about frames.
             Some(entry) => blocks.last_mut().into_iter().for_each(|block| block.entries.push(entry)),
-            None => blocks.push(Block { name: content, line, after_blank, entries: Vec::new() }),
+            None => blocks.push(Block { name: content, after_blank, entries: Vec::new() }),
         }
         after_blank = content.is_empty() || blocks.is_empty();
     }
-    check_count(blocks.iter().filter(|block| block.has_position()).count())?;
+    check_count(blocks.iter().filter(|block| block.has_position()).count()).map_err(|cause| file.error(cause))?;
     let mut pages: Vec<Page> = Vec::new();
     for block in &blocks {
-        let in_block = |cause: Cause| cause.prefixed(format!("{:?} on line {}: ", block.name, block.line));
+        // The last of two equal keys counts.
+        let members = block.entries.iter().rev().map(|(key, values)| Member::new(*key, Value::untyped(*values)));
+        let entries = Value::Object(members.collect());
         // Blank lines are unreliable, so a page is recognised by having no position.
         if !block.has_position() && (block.after_blank || has_extension(block.name, &IMAGE_EXTENSIONS)) {
-            pages.push(block.page(file).map_err(in_block)?);
+            let mut page = Page::new(file, block.name.to_owned());
+            page.set_size(entries.optional::<[i32; 2]>("size").map(IVec2::from));
+            page.premultiplied = entries.optional("pma") == Some(true);
+            pages.push(page);
+        } else if let Some(page) = pages.last_mut() {
+            let index = entries.optional::<i32>("index").filter(|index| *index >= 0);
+            let name = index.map_or_else(|| block.name.to_owned(), |index| format!("{}_{index}", block.name));
+            let series = index.map(|index| (block.name.to_owned(), index));
+            page.add(job, name, region(&entries).map(|region| Region { series, ..region }))?;
         } else {
-            let page = pages.last_mut().ok_or_else(|| in_block(Cause::corrupt("no page comes before it")))?;
-            page.regions.push(block.region().map_err(in_block)?);
+            let orphan = Cause::corrupt(format!("the frame {:?}: no page comes before it", block.name));
+            job.warnings.lose(file.error(orphan), "it is left out");
         }
+        entries.visit_mistyped(block.name, &mut |message| job.warn(file, message));
     }
     pages.retain(|page| !page.regions.is_empty());
     Ok(pages)
@@ -69,66 +80,39 @@ impl Block<'_> {
     fn has_position(&self) -> bool {
         self.entries.iter().any(|(key, _)| is_position(key))
     }
+}
 
-    fn get(&self, key: &str) -> Option<&str> {
-        self.entries.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(key)).map(|(_, values)| *values)
+/// A region's rotation, which is anticlockwise: a flag, or an angle in degrees.
+struct QuarterTurns(u8);
+
+impl FromValue<'_> for QuarterTurns {
+    const EXPECTED: &'static str = "true, false or a multiple of 90";
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let degrees = || f64::from_value(value).filter(|degrees| degrees % 90.0 == 0.0);
+        let turns = || degrees().map(|degrees| (degrees.rem_euclid(360.0) / 90.0) as u8 % 4);
+        bool::from_value(value).map(u8::from).or_else(turns).map(Self)
     }
+}
 
-    fn numbers<const N: usize>(&self, key: &str) -> Result<Option<[i32; N]>, Cause> {
-        let Some(values) = self.get(key) else { return Ok(None) };
-        let numbers: Option<Vec<i32>> = values.split(',').map(|value| text::pixels(text::number(value)?)).collect();
-        let numbers = numbers.and_then(|numbers| numbers.try_into().ok());
-        numbers.map(Some).ok_or_else(|| Cause::corrupt(format!("{key} is {values:?}, but must be {N} numbers")))
-    }
-
-    /// Two pairs, from the new syntax's one key or the old one's two.
-    fn pairs(&self, both: &str, first: &str, second: &str) -> Result<[Option<IVec2>; 2], Cause> {
-        Ok(match self.numbers(both)? {
-            Some([a, b, c, d]) => [Some(IVec2::new(a, b)), Some(IVec2::new(c, d))],
-            None => [self.numbers(first)?.map(IVec2::from), self.numbers(second)?.map(IVec2::from)],
-        })
-    }
-
-    fn page(&self, file: &InputFile) -> Result<Page, Cause> {
-        let mut page = Page::new(file, self.name.to_owned());
-        page.size = self.numbers("size")?.map(|size| IVec2::from(size).max(IVec2::ZERO).as_uvec2());
-        let pma = self.get("pma").unwrap_or_default();
-        page.premultiplied =
-            text::boolean(pma).ok_or_else(|| Cause::corrupt(format!("pma is {pma:?}, but must be true or false")))?;
-        Ok(page)
-    }
-
-    fn region(&self) -> Result<Region, Cause> {
-        let [Some(corner), Some(size)] = self.pairs("bounds", "xy", "size")? else {
-            return Err(Cause::corrupt("it needs bounds, or xy and size"));
-        };
-        let mut region = Region::new(self.name.to_owned(), corner, size);
-        if let Some([index @ (0..)]) = self.numbers("index")? {
-            (region.name, region.series) = (format!("{}_{index}", self.name), Some((self.name.to_owned(), index)));
+/// The new syntax has one key, `bounds` or `offsets`, where the old has two.
+fn region(entries: &Value) -> Result<Region, Cause> {
+    let halves = |[a, b, c, d]: [i32; 4]| ([a, b], [c, d]);
+    let (corner, size) = match entries.get("xy") {
+        Some(_) if entries.get("bounds").is_none() => (entries.required("xy")?, entries.required("size")?),
+        _ => halves(entries.required("bounds")?),
+    };
+    let mut region = Region::new(corner.into(), size.into());
+    region.quarter_turns = entries.optional("rotate").map_or(0, |QuarterTurns(turns)| turns);
+    let old = || (entries.optional("offset").unwrap_or_default(), entries.optional("orig").unwrap_or_default());
+    let ([left, bottom], full_size) = entries.optional("offsets").map_or_else(old, halves);
+    region.full_size = if full_size == [0; 2] { region.size } else { full_size.into() };
+    region.offset = IVec2::new(left, region.full_size.y - region.size.y - bottom);
+    for (key, name) in [("split", "center"), ("pad", "content")] {
+        if let Some([left, right, top, bottom]) = entries.optional::<[i32; 4]>(key) {
+            let borders = [left, top, right, bottom].map(|border| border.max(0));
+            region.rects.push((name.to_owned(), within_borders(region.full_size, borders)));
         }
-        // A rotated region is stored anticlockwise.
-        let rotate = self.get("rotate").unwrap_or_default();
-        region.quarter_turns =
-            match (text::boolean(rotate), text::number(rotate).map(|degrees| degrees.rem_euclid(360.0))) {
-                (Some(rotated), _) => rotated.into(),
-                (_, Some(degrees)) if degrees % 90.0 == 0.0 => (degrees / 90.0) as u8 % 4,
-                _ => {
-                    return Err(Cause::corrupt(format!(
-                        "rotate is {rotate:?}, but must be true, false or a multiple of 90"
-                    )));
-                }
-            };
-        let [offset, full_size] = self.pairs("offsets", "offset", "orig")?;
-        region.full_size = full_size.filter(|size| *size != IVec2::ZERO).unwrap_or(size);
-        // The offset is from the bottom-left corner.
-        let offset = offset.unwrap_or_default();
-        region.offset = IVec2::new(offset.x, region.full_size.y - size.y - offset.y);
-        for (key, name) in [("split", "center"), ("pad", "content")] {
-            if let Some([left, right, top, bottom]) = self.numbers(key)? {
-                let borders = [left, top, right, bottom].map(|border| border.max(0));
-                region.rects.push((name.to_owned(), within_borders(region.full_size, borders)));
-            }
-        }
-        Ok(region)
     }
+    Ok(region)
 }

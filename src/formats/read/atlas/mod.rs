@@ -1,63 +1,120 @@
-//! Reads texture atlases: text files that say where the frames are in one or more images, called pages.
+//! Reads texture atlases: files that say where the frames are in one or more images, called pages.
 
 mod aseprite_json;
+mod cocos;
 pub(super) mod dragonbones;
+mod extension;
 mod gdx;
+mod godot;
 mod overhang;
 mod page;
 mod pixels;
 mod polygon;
 mod region;
 mod starling;
+mod tags;
 mod texturepacker;
+mod unity;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-pub(in crate::formats) use self::aseprite_json::EXTENSION_VERSION;
+pub(in crate::formats) use self::extension::{EXTENSION_VERSION, rounded_durations, tag_of};
 use self::page::{Page, cut, in_natural_order};
+use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;
-use super::text::{self, Json};
+use super::text::{self, MAX_TEXT_BYTES, Member, Value, json, plist, xml};
 use crate::error::{Cause, Result};
-use crate::formats::files::InputFile;
+use crate::formats::files::{HEAD_BYTES, InputFile};
 use crate::sheet::{LazySheet, check_count};
 
 /// Whether a file that begins with these bytes may be an atlas.
 pub(super) fn recognise(head: &[u8]) -> bool {
-    text::decode(head).0.trim_start().starts_with(['{', '<']) || has_keywords(head)
+    let text = text::decode(head).0;
+    text.trim_start().starts_with(['{', '<'])
+        || head.starts_with(plist::BINARY_MAGIC)
+        || godot::recognise(&text)
+        || unity::recognise(&text)
+        || has_keywords(head)
 }
 
-/// Whether it is clearly an atlas, and not some other JSON or XML.
+/// Whether it is clearly an atlas, and not some other JSON, XML or scene.
 pub(super) fn has_keywords(head: &[u8]) -> bool {
     let text = text::decode(head).0.to_ascii_lowercase();
-    ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas"].iter().any(|word| text.contains(word))
+    let keywords =
+        ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas", "<key>frames<", "\"spriteframes\""];
+    keywords.iter().any(|word| text.contains(word))
+        || (text.trim_start().starts_with('[') && text.contains("\"frame\""))
+        || (head.starts_with(plist::BINARY_MAGIC) && text.contains("frames"))
         || gdx::recognise(&text)
 }
 
-/// An atlas's text, parsed as far as is possible without other files.
+/// Whether it is a Godot scene or resource. A project has many that have nothing to do with the images beside them.
+pub(super) fn is_godot(head: &[u8]) -> bool {
+    godot::recognise(&text::decode(head).0)
+}
+
+/// Whether it is a Unity `.meta` that slices its image.
+pub(super) fn slices_its_image(file: &InputFile) -> bool {
+    file.bytes(MAX_TEXT_BYTES).is_ok_and(|bytes| unity::is_sliced(&text::decode(&bytes).0))
+}
+
+/// An atlas's file, parsed as far as all formats have in common.
 enum Parsed {
     Pages(&'static str, Vec<Page>),
-    Json(Json),
+    Json(Value),
+    Godot(String),
 }
 
 fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
-    let text = text::read(job, file)?;
-    let file_error = |cause| file.error(cause);
-    if text.trim_start().starts_with('<') {
-        return Ok(Parsed::Pages("starling-xml", vec![starling::parse(file, &text).map_err(file_error)?]));
+    let (file_error, head) = (|cause| file.error(cause), file.head(HEAD_BYTES)?);
+    if head.starts_with(plist::BINARY_MAGIC) {
+        let root = plist::parse_binary(&file.bytes(MAX_TEXT_BYTES)?).map_err(file_error)?;
+        return Ok(Parsed::Pages("cocos-plist", vec![cocos::parse(job, file, &root)?]));
     }
-    check_count(texturepacker::count_frames(&text)).map_err(file_error)?;
-    Ok(match gdx::recognise(&text) {
-        true => Parsed::Pages("libgdx-atlas", gdx::parse(file, &text).map_err(file_error)?),
-        false => Parsed::Json(Json::parse(&text).map_err(file_error)?),
+    foreign::identify(&file.name(), &head).map_or(Ok(()), |cause| Err(file.error(cause)))?;
+    let text = job.read_text(file)?;
+    // Counting frames is much faster than parsing them, so a file with too many is refused quickly.
+    check_count(texturepacker::count_frames(&text).max(text.matches("<SubTexture").count())).map_err(file_error)?;
+    Ok(match &text {
+        text if text.trim_start().starts_with('<') => parse_xml(job, file, text)?,
+        text if godot::recognise(text) => Parsed::Godot(text.clone()),
+        text if unity::recognise(text) => Parsed::Pages("unity-meta", vec![unity::parse(job, file, text)?]),
+        text if gdx::recognise(text) => Parsed::Pages("libgdx-atlas", gdx::parse(job, file, text)?),
+        text => Parsed::Json(match json::parse(text).map_err(file_error)? {
+            frames @ Value::List(_) => Value::Object(vec![Member::new("frames", frames)]),
+            root => root,
+        }),
     })
+}
+
+fn parse_xml(job: &mut Job, file: &InputFile, text: &str) -> Result<Parsed> {
+    let xml::Document { root, fault } = xml::parse(text).map_err(|cause| file.error(cause))?;
+    let is_whole = fault.is_none();
+    if let Some(cause) = fault {
+        job.warnings.lose(file.error(cause), "the frames before that are read");
+    }
+    match root {
+        root if root.is("TextureAtlas") && root.descendants().any(|element| element.is("SubTexture")) => {
+            Ok(Parsed::Pages("starling-xml", vec![starling::parse(job, file, &root)?]))
+        }
+        root if root.is("plist") && (is_whole || text.contains("<key>frames<")) => {
+            Ok(Parsed::Pages("cocos-plist", vec![cocos::parse(job, file, &plist::from_xml(&root))?]))
+        }
+        _ if !is_whole => Err(job.nothing_usable(file)),
+        root => Err(file.error(Cause::unsupported(format!(
+            "it is XML of <{:.40}>, and neither a <TextureAtlas> with <SubTexture>s in it nor a <plist>",
+            root.name
+        )))),
+    }
 }
 
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let (format, mut pages) = match parse(job, file)? {
         Parsed::Pages(format, pages) => (format, pages),
+        Parsed::Godot(text) => return godot::read(job, file, &text),
         Parsed::Json(root) if dragonbones::is_spine(&root) => {
-            return Err(file.error(Cause::unsupported(dragonbones::SPINE_UNSUPPORTED)));
+            return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
         }
         Parsed::Json(root) if dragonbones::recognise(&root) => return dragonbones::read(job, file, root),
         Parsed::Json(root) if aseprite_json::recognise(&root) => return aseprite_json::read(job, file, root),
@@ -73,6 +130,7 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
     let pages = match parse(job, file)? {
         Parsed::Pages(_, pages) => pages,
         Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,
+        Parsed::Godot(text) => return godot::read(job, file, &text).map(|_| job.locator.consulted.drain(..).collect()),
     };
-    pages.iter().map(|page| Ok(job.find_page(&page.atlas, &page.image, pages.len() == 1)?.path)).collect()
+    pages.iter().map(|page| Ok(page.find_image(job, pages.len() == 1)?.path)).collect()
 }

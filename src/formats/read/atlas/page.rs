@@ -12,7 +12,7 @@ use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::sort_naturally;
 use crate::formats::read::builder::SheetBuilder;
-use crate::formats::read::images::still;
+use crate::formats::read::images::{PROFILE_IGNORED, still};
 use crate::formats::read::job::{Job, check_memory, decoded_bytes};
 use crate::sheet::{LazyFrame, LazyImage};
 
@@ -22,14 +22,45 @@ pub(super) struct Page {
     pub atlas: InputFile,
     /// The image's name as the atlas gives it, which may be empty.
     pub image: String,
+    /// The image, if the format has its own way to find it.
+    pub found: Option<InputFile>,
     pub size: Option<UVec2>,
     pub premultiplied: bool,
     pub regions: Vec<Region>,
+    /// How many entries it has had, good or bad.
+    pub entries: usize,
 }
 
 impl Page {
     pub fn new(atlas: &InputFile, image: String) -> Self {
-        Self { atlas: atlas.clone(), image, size: None, premultiplied: false, regions: Vec::new() }
+        Self {
+            atlas: atlas.clone(),
+            image,
+            found: None,
+            size: None,
+            premultiplied: false,
+            regions: Vec::new(),
+            entries: 0,
+        }
+    }
+
+    /// Takes the size that the atlas states for the image, if that is a real one.
+    pub fn set_size(&mut self, size: Option<IVec2>) {
+        self.size = size.filter(|size| size.min_element() > 0).map(|size| size.as_uvec2());
+    }
+
+    /// Adds an entry's region under its name, or leaves it out with a warning if it is bad.
+    pub fn add(&mut self, job: &mut Job, name: String, region: Result<Region, Cause>) -> Result<()> {
+        let checked = region.and_then(|region| region.check().map(|_| region));
+        let checked = checked.map_err(|cause| self.atlas.error(cause.prefixed(format!("the frame {name:?}: "))));
+        self.regions.extend(job.forgive(checked)?.map(|region| Region { name, position: self.entries, ..region }));
+        self.entries += 1;
+        Ok(())
+    }
+
+    pub fn find_image(&self, job: &mut Job, is_only_page: bool) -> Result<InputFile> {
+        let found = self.found.clone().filter(|_| job.import.image.is_none());
+        found.map_or_else(|| job.find_page(&self.atlas, &self.image, is_only_page), Ok)
     }
 }
 
@@ -57,15 +88,18 @@ pub(super) fn in_natural_order(format: &'static str, frames: Vec<LazyFrame>, pag
 /// pixels overhang its frame makes the frame grow, which changes the regions of its series.
 pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     let Some(atlas) = pages.first().map(|page| page.atlas.clone()) else { return Ok(Vec::new()) };
+    if pages.iter().all(|page| page.regions.is_empty()) {
+        return Err(job.nothing_usable(&atlas));
+    }
     let (mut images, mut usable, mut scanlines) = (Vec::new(), 0, 0);
     for page in &*pages {
-        let image = find_image(job, page, pages.len() == 1)?;
+        let image = probe_image(job, page, pages.len() == 1)?;
         for region in &page.regions {
             let frame_error = |cause: Cause| page.atlas.error(cause.prefixed(format!("the frame {:?}: ", region.name)));
             region.check().and_then(|size| job.reserve_frames(1, size)).map_err(frame_error)?;
             scanlines += polygon::scanlines(region);
             polygon::check_scanlines(scanlines).map_err(frame_error)?;
-            usable += usize::from(is_on_page(job, page, region, &image)?);
+            usable += usize::from(is_on_page(job, page, region, &image));
         }
         images.push(image);
     }
@@ -86,12 +120,14 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     Ok(frames.collect())
 }
 
-fn find_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImage> {
-    let file = job.find_page(&page.atlas, &page.image, is_only_page)?;
+fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImage> {
+    let file = page.find_image(job, is_only_page)?;
     let header = still::read_header(&file)?;
     check_memory(&job.import, decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
-    still::warn_of_profile(job, std::iter::once((&file, header)));
-    if let Some(UVec2 { x, y }) = page.size.filter(|size| size.min_element() > 0 && *size != header.size) {
+    if header.has_non_srgb_profile {
+        job.warn(&file, PROFILE_IGNORED);
+    }
+    if let Some(UVec2 { x, y }) = page.size.filter(|size| *size != header.size) {
         let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
         job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
     }
@@ -99,17 +135,18 @@ fn find_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImag
 }
 
 /// Whether a region is empty or has pixels on its page. It warns of those that are not on it.
-fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> Result<bool> {
+fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> bool {
     let (min, max, size) = (region.corner, region.corner + region.stored_size(), image.size.as_ivec2());
     if region.size.min_element() == 0 || (min.min_element() >= 0 && max.cmple(size).all()) {
-        return Ok(true);
+        return true;
     }
     let (frame, place) = (&region.name, format!("{}, which is {}x{}", image.file.name(), size.x, size.y));
     if max.min_element() > 0 && min.cmplt(size).all() {
         job.warn(&page.atlas, format!("the frame {frame:?} passes the edge of {place}, and is clipped"));
-        return Ok(true);
+        return true;
     }
     let outside = page.atlas.error(Cause::corrupt(format!("the frame {frame:?} lies outside {place}")));
-    // It stays as a frame, since tags count frames by position.
-    job.warnings.forgive(Err::<(), _>(outside), "it is left transparent").map(|_| false)
+    // It stays as a frame, which keeps its animation's timing.
+    job.warnings.lose(outside, "it is left transparent");
+    false
 }

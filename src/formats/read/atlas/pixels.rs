@@ -1,6 +1,5 @@
 //! Cuts a region's pixels out of its page, and undoes the packer's rotation.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use glam::{IVec2, UVec2};
@@ -82,7 +81,7 @@ impl FrameSource for AtlasSource {
             imageops::flip_vertical_in_place(&mut pixels);
         }
         let mirrored = region.full_size - corner - UVec2::from(pixels.dimensions()).as_ivec2();
-        Ok(Trimmed { offset: IVec2::select(region.flip, mirrored, corner).as_uvec2(), pixels: Cow::Owned(pixels) })
+        Ok(Trimmed::new(IVec2::select(region.flip, mirrored, corner).as_uvec2(), pixels))
     }
 
     fn path(&self) -> &Path {

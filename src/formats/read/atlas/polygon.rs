@@ -12,7 +12,8 @@ const MAX_SCANLINES: u64 = 1 << 27;
 
 /// How many rows of the region its triangles span in total.
 pub(super) fn scanlines(region: &Region) -> u64 {
-    let rows = |[a, b, c]: &[Vec2; 3]| ((a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y)) as u64).min(region.size.y as u64);
+    let rows =
+        |[a, b, c]: &[Vec2; 3]| ((a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y)) as u64).min(region.size.y as u64);
     region.triangles.iter().map(rows).sum()
 }
 

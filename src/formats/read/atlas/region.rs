@@ -11,6 +11,8 @@ use crate::sheet::DEFAULT_DURATION;
 #[derive(Clone)]
 pub(super) struct Region {
     pub name: String,
+    /// Its position among its page's entries, counting those that were left out.
+    pub position: usize,
     /// Its top-left corner on the page.
     pub corner: IVec2,
     /// The trimmed size, before the packer rotated it.
@@ -34,10 +36,11 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// An upright, untrimmed region.
-    pub fn new(name: String, corner: IVec2, size: IVec2) -> Self {
+    /// An upright, untrimmed region with no name.
+    pub fn new(corner: IVec2, size: IVec2) -> Self {
         Self {
-            name,
+            name: String::new(),
+            position: 0,
             corner,
             size,
             quarter_turns: 0,
@@ -51,18 +54,6 @@ impl Region {
             duration: DEFAULT_DURATION,
             series: None,
         }
-    }
-
-    /// A region as Starling and DragonBones describe it. `stored` is its size on the page, where a rotated region
-    /// lies a quarter turn clockwise. `frame` is the untrimmed frame's corner, relative to the trimmed pixels, and
-    /// its size.
-    pub fn starling(name: String, corner: IVec2, (stored, rotated): (IVec2, bool), frame: (IVec2, IVec2)) -> Self {
-        let mut region = Self::new(name, corner, if rotated { IVec2::new(stored.y, stored.x) } else { stored });
-        region.quarter_turns = if rotated { 3 } else { 0 };
-        if frame.1.min_element() > 0 {
-            (region.offset, region.full_size) = (-frame.0, frame.1);
-        }
-        region
     }
 
     /// The size of its frame. An image that was trimmed to nothing becomes one transparent pixel.

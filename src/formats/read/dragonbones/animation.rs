@@ -1,17 +1,18 @@
 //! Reads an animation's timelines. Version 5.0 has one combined list of keyframes, and 5.5 has one for each property.
 
-use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use glam::Vec2;
 
+use super::actions::{self, Actions};
 use super::parts::Parts;
 use super::reader::{MAX_NAME_BYTES, Reader};
 use super::tweens::{Span, UnwrappedAngle};
-use super::values::{self, angles, in_context, pair, text, transform};
-use crate::anim::Timing;
+use super::values::{self, angles, frames, in_context, pair, text, transform};
+use crate::anim::{Repeat, Timing};
 use crate::error::Cause;
 use crate::formats::read::builder::repeat;
-use crate::formats::read::text::Json;
+use crate::formats::read::text::Value;
 use crate::geom::Color;
 use crate::sheet::MAX_FRAMES;
 use crate::skeleton::rig::Motion;
@@ -19,35 +20,6 @@ use crate::skeleton::rig::Motion;
 /// An upper bound on the memory for one frame of a motion, or for one slot in a draw-order keyframe.
 const ENTRY_BYTES: u64 = 64;
 const MISSING_TARGET: &str = "a timeline for a bone, slot, mesh or constraint that does not exist";
-
-/// The keyframes under version 5.5's `key`, or else version 5.0's combined ones, and whether they are the combined
-/// ones.
-fn frames<'j>(timeline: &'j Json, key: &str) -> Result<(&'j [Json], bool), Cause> {
-    let combined = timeline.get(key).is_none();
-    Ok((timeline.list(if combined { "frame" } else { key })?, combined))
-}
-
-/// The display that a slot's keyframe shows, and the animation that it starts in that display.
-fn display_key(key: &Json) -> Result<(Option<usize>, Option<String>), Cause> {
-    let started = values::started_animation(key.list("actions")?)?.or(text(key, "action")?);
-    Ok((values::display_index(key.get("value").or(key.get("displayIndex")))?, started))
-}
-
-/// The animations that an armature's keyframes start in nested armatures, by slot and display index.
-pub(super) fn started(armature: &Json) -> Result<HashMap<(String, usize), BTreeSet<String>>, Cause> {
-    let mut started = HashMap::<_, BTreeSet<_>>::new();
-    for animation in armature.list("animation")? {
-        for timeline in animation.list("slot")? {
-            for key in frames(timeline, "displayFrame")?.0 {
-                // Errors are reported later, when the timeline is read and their location is known.
-                if let (Ok((Some(index), Some(name))), Ok(slot)) = (display_key(key), timeline.required("name")) {
-                    started.entry((slot, index)).or_default().insert(name);
-                }
-            }
-        }
-    }
-    Ok(started)
-}
 
 /// Applies `add`, unless there are no keys or they all have the neutral value.
 fn add_unless_neutral<T: PartialEq, C>(
@@ -59,28 +31,36 @@ fn add_unless_neutral<T: PartialEq, C>(
 }
 
 impl Reader<'_> {
-    pub(super) fn animation(&mut self, json: &Json, name: &str, parts: &Parts<'_>) -> Result<Motion, Cause> {
+    pub(super) fn animation(&mut self, json: &Value, name: &str, parts: &Parts<'_>) -> Result<Motion, Cause> {
         self.note_unsupported_keys(
             json,
             &[("surface", "a surface"), ("animation", "blending animations"), ("timeline", "a timeline of 5.6")],
         );
-        let passes = json.optional("playTimes")?.unwrap_or(1);
-        let span = Span { frames: json.optional::<usize>("duration")?.unwrap_or(1).max(1), loops: passes != 1 };
+        let passes = json.optional("playTimes").unwrap_or(1);
+        let stated = json.optional::<usize>("duration").unwrap_or(1);
+        let span = Span { frames: stated.max(1), loops: passes != 1 };
         if span.frames > MAX_FRAMES {
             return Err(Cause::past_limit(format!("it has {} frames, over the limit of {MAX_FRAMES}", span.frames)));
         }
         self.job.reserve(span.frames as u64 * ENTRY_BYTES)?;
-        let rate = parts.rate / json.optional("scale")?.filter(|scale: &f64| *scale > 0.0).unwrap_or(1.0);
-        let mut motion = Motion::new(name, span.frames, Timing::Rate(rate)).repeat(repeat(passes));
-        motion = self.markers(motion, json.list("frame")?, span, false)?;
-        if let Some(timeline) = json.optional::<&Json>("zOrder")? {
-            motion = in_context("timeline", "zOrder", self.z_order(motion, timeline.list("frame")?, span, parts))?;
+        let rate = parts.rate / json.optional("scale").filter(|scale: &f64| *scale > 0.0).unwrap_or(1.0);
+        let mut motion = match stated {
+            // This is a pose. A clip cannot take no time at all, so it takes the least that there is.
+            0 => Motion::new(name, 1, Timing::Each(Duration::from_nanos(1))).repeat(Repeat::ONCE),
+            _ => Motion::new(name, span.frames, Timing::Rate(rate)).repeat(repeat(passes)),
+        };
+        motion = self.markers(motion, json.list("frame"), span)?;
+        let Actions { own, mut by_slot } = actions::of_animation(json, span, parts);
+        if let Some((frame, next)) = own {
+            motion = motion.followed_by(frame, &next);
+        }
+        if let Some(timeline) = json.optional::<&Value>("zOrder") {
+            motion = in_context("timeline", "zOrder", self.z_order(motion, timeline.list("frame"), span, parts))?;
         }
         for kind in ["bone", "slot", "ffd", "ik"] {
-            for timeline in json.list(kind)? {
-                let name = &timeline.optional::<String>("name")?.unwrap_or_default();
-                if timeline.optional("scale")?.unwrap_or(1.0) != 1.0
-                    || timeline.optional("offset")?.unwrap_or(0.0) != 0.0
+            for timeline in json.list(kind) {
+                let name = &timeline.optional::<String>("name").unwrap_or_default();
+                if timeline.optional("scale").unwrap_or(1.0) != 1.0 || timeline.optional("offset").unwrap_or(0.0) != 0.0
                 {
                     self.note_unsupported("a timeline's own \"scale\" or \"offset\"");
                 }
@@ -90,26 +70,28 @@ impl Reader<'_> {
                         Ok(motion)
                     }
                     "bone" => self.bone_timeline(motion, timeline, name, span),
-                    "slot" => self.slot_timeline(motion, timeline, name, span, parts),
+                    "slot" => self.slot_timeline(
+                        motion,
+                        (timeline, by_slot.remove(name).unwrap_or_default()),
+                        name,
+                        span,
+                        parts,
+                    ),
                     "ffd" => self.mesh_timeline(motion, timeline, name, span, parts),
                     _ => self.ik_timeline(motion, timeline, name, span),
                 };
                 motion = in_context(&format!("{kind} timeline"), name, added)?;
             }
         }
+        for (slot, actions) in by_slot {
+            motion = self.slot_timeline(motion, (&Value::Null, actions), &slot, span, parts)?;
+        }
         Ok(motion)
     }
 
-    /// Turns events and sounds into markers. Other actions are noted as unsupported, unless `actions_handled`.
-    fn markers(
-        &mut self,
-        mut motion: Motion,
-        frames: &[Json],
-        span: Span,
-        actions_handled: bool,
-    ) -> Result<Motion, Cause> {
-        const PLAY_ACTION: &str = "starting an animation from any timeline but a slot's";
-        for (start, json) in span.starts(frames)? {
+    /// Turns events and sounds into markers.
+    fn markers(&mut self, mut motion: Motion, frames: &[Value], span: Span) -> Result<Motion, Cause> {
+        for (start, json) in span.starts(frames) {
             for (key, is_event) in
                 [("event", true), ("sound", true), ("events", true), ("action", false), ("actions", false)]
             {
@@ -119,14 +101,13 @@ impl Reader<'_> {
                         action,
                         &["ints", "floats", "strings", "data"].map(|key| (key, "an event's data")),
                     );
-                    let is_event = match text(action, "type")? {
+                    let is_event = match text(action, "type") {
                         Some(kind) => matches!(&*kind.to_lowercase(), "10" | "11" | "frame" | "sound"),
                         None => is_event && action.get("gotoAndPlay").is_none(),
                     };
                     match action.get("name").unwrap_or(action).read::<String>(key) {
                         Ok(name) if name.is_empty() => {}
                         name if is_event => motion = motion.marker(start, &name?),
-                        _ if !actions_handled => self.note_unsupported(PLAY_ACTION),
                         _ => {}
                     }
                 }
@@ -135,7 +116,7 @@ impl Reader<'_> {
         Ok(motion)
     }
 
-    fn z_order(&mut self, motion: Motion, frames: &[Json], span: Span, parts: &Parts<'_>) -> Result<Motion, Cause> {
+    fn z_order(&mut self, motion: Motion, frames: &[Value], span: Span, parts: &Parts<'_>) -> Result<Motion, Cause> {
         self.job.reserve(frames.len() as u64 * parts.slots.len() as u64 * ENTRY_BYTES)?;
         let place = |[slot, offset]: [i32; 2]| match usize::try_from(slot).ok().and_then(|slot| parts.slots.get(slot)) {
             Some(name) if slot + offset >= 0 => Ok((name.as_str(), (slot + offset) as usize)),
@@ -145,37 +126,37 @@ impl Reader<'_> {
             ))),
         };
         let key = |(start, json)| {
-            self.job.reserve(Json::list(json, "zOrder")?.len() as u64 * MAX_NAME_BYTES as u64)?;
+            self.job.reserve(Value::list(json, "zOrder").len() as u64 * MAX_NAME_BYTES as u64)?;
             Ok((start, values::groups(json, "zOrder")?.into_iter().map(place).collect::<Result<Vec<_>, _>>()?))
         };
-        let keys = span.starts(frames)?.into_iter().map(key).collect::<Result<Vec<_>, Cause>>()?;
+        let keys = span.starts(frames).into_iter().map(key).collect::<Result<Vec<_>, Cause>>()?;
         Ok(if keys.is_empty() { motion } else { motion.reorder(keys) })
     }
 
-    fn bone_timeline(&mut self, mut motion: Motion, json: &Json, bone: &str, span: Span) -> Result<Motion, Cause> {
-        motion = self.markers(motion, json.list("frame")?, span, false)?;
-        let (list, combined) = frames(json, "translateFrame")?;
-        let read = |key: &Json| if combined { Ok(transform(key)?.position) } else { pair(key, ["x", "y"], 0.0) };
-        let keys = self.keys(list, span, |_, key| read(key))?;
+    fn bone_timeline(&mut self, mut motion: Motion, json: &Value, bone: &str, span: Span) -> Result<Motion, Cause> {
+        motion = self.markers(motion, json.list("frame"), span)?;
+        let (list, combined) = frames(json, "translateFrame");
+        let read = |key: &Value| if combined { transform(key).position } else { pair(key, ["x", "y"], 0.0) };
+        let keys = self.keys(list, span, |_, key| Ok(read(key)))?;
         motion = add_unless_neutral(motion, (keys, Some(Vec2::ZERO)), |motion, keys| motion.translate(bone, keys));
 
-        let (list, combined) = frames(json, "scaleFrame")?;
-        let read = |key: &Json| if combined { Ok(transform(key)?.scale) } else { pair(key, ["x", "y"], 1.0) };
-        let keys = self.keys(list, span, |_, key| read(key))?;
+        let (list, combined) = frames(json, "scaleFrame");
+        let read = |key: &Value| if combined { transform(key).scale } else { pair(key, ["x", "y"], 1.0) };
+        let keys = self.keys(list, span, |_, key| Ok(read(key)))?;
         motion = add_unless_neutral(motion, (keys, Some(Vec2::ONE)), |motion, keys| motion.scale(bone, keys));
 
-        let (list, combined) = frames(json, "rotateFrame")?;
-        let read = |key: &Json| match combined {
-            true => transform(key).map(|local| Vec2::new(local.angle, local.skew)),
+        let (list, combined) = frames(json, "rotateFrame");
+        let read = |key: &Value| match combined {
+            true => Vec2::new(transform(key).angle, transform(key).skew),
             false => angles(key, ["rotate", "skew"]),
         };
-        let keys = self.keys(list, span, |_, key| Ok(read(key)?.y))?;
+        let keys = self.keys(list, span, |_, key| Ok(read(key).y))?;
         motion = add_unless_neutral(motion, (keys, Some(0.0)), |motion, keys| motion.skew(bone, keys));
         let mut previous: Option<(UnwrappedAngle, f32)> = None;
         let keys = self.keys(list, span, |_, key| {
-            let angle = read(key)?.x;
+            let angle = read(key).x;
             let turn = previous.map_or(UnwrappedAngle(angle), |(last, turns)| last.followed_by(angle, turns));
-            previous = Some((turn, key.optional("clockwise")?.or(key.optional("tweenRotate")?).unwrap_or(0.0)));
+            previous = Some((turn, key.optional("clockwise").or(key.optional("tweenRotate")).unwrap_or(0.0)));
             Ok(turn)
         })?;
         let keys = keys.into_iter().map(|(frame, UnwrappedAngle(angle), curve)| (frame, angle, curve)).collect();
@@ -185,28 +166,27 @@ impl Reader<'_> {
     fn slot_timeline(
         &mut self,
         mut motion: Motion,
-        json: &Json,
+        (json, actions): (&Value, Vec<(usize, String)>),
         slot: &str,
         span: Span,
         parts: &Parts<'_>,
     ) -> Result<Motion, Cause> {
-        let list = frames(json, "displayFrame")?.0;
+        let list = frames(json, "displayFrame").0;
         let (mut shown, mut previous) = (Vec::new(), None);
-        for (start, key) in span.starts(list)? {
+        for (start, index, started) in actions::display_keys(span.starts(list), actions, parts.slot_sources[slot]) {
             self.job.reserve(ENTRY_BYTES + 4 * MAX_NAME_BYTES as u64)?;
-            let (index, started) = display_key(key)?;
-            let attachment = parts.shown(slot, index)?;
+            let attachment = parts.shown(slot, index);
             // A nested armature restarts only if the display changes or the keyframe starts an animation.
             if previous.replace(index) != Some(index) || started.is_some() {
                 shown.push((start, attachment.map(|name| parts.playing(slot, name, started))));
             }
         }
-        motion = self.markers(motion, list, span, true)?;
+        motion = self.markers(motion, list, span)?;
         if !shown.is_empty() {
             motion = motion.show(slot, shown.iter().map(|(start, name)| (*start, name.as_deref())));
         }
-        let keys = self.keys(frames(json, "colorFrame")?.0, span, |reader, key| {
-            Ok(reader.color(key.get("value").or(key.get("color")))?.channels())
+        let keys = self.keys(frames(json, "colorFrame").0, span, |reader, key| {
+            Ok(reader.color(key.get("value").or(key.get("color"))).channels())
         })?;
         let keys = keys.into_iter().map(|(frame, color, curve)| (frame, Color::from_channels(color), curve)).collect();
         Ok(add_unless_neutral(motion, (keys, None), |motion, keys| motion.color(slot, keys)))
@@ -215,23 +195,23 @@ impl Reader<'_> {
     fn mesh_timeline(
         &mut self,
         mut motion: Motion,
-        json: &Json,
+        json: &Value,
         mesh: &str,
         span: Span,
         parts: &Parts<'_>,
     ) -> Result<Motion, Cause> {
-        if text(json, "skin")?.is_some_and(|skin| skin != "default" && Some(skin) != parts.skin) {
+        if text(json, "skin").is_some_and(|skin| skin != "default" && Some(skin) != parts.skin) {
             return Ok(motion);
         }
         let (slot, mut found) = (json.required::<String>("slot")?, false);
         for display in parts.displays.get(&slot).into_iter().flatten() {
             self.job.reserve(ENTRY_BYTES)?;
-            let Some((count, attachment)) = display.deformed_as(mesh)?.zip(display.attachment.as_ref()) else {
+            let Some((count, attachment)) = display.deformed_as(mesh).zip(display.attachment.as_ref()) else {
                 continue;
             };
-            let keys = self.keys(json.list("frame")?, span, |_, key| {
+            let keys = self.keys(json.list("frame"), span, |_, key| {
                 let (skipped, given) =
-                    (key.optional::<usize>("offset")?.unwrap_or(0), values::numbers(key, "vertices")?);
+                    (key.optional::<usize>("offset").unwrap_or(0), values::numbers(key, "vertices")?);
                 let mut offsets = vec![Vec2::ZERO; count];
                 let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut offsets);
                 let place = numbers
@@ -251,11 +231,11 @@ impl Reader<'_> {
         Ok(motion)
     }
 
-    fn ik_timeline(&mut self, motion: Motion, json: &Json, ik: &str, span: Span) -> Result<Motion, Cause> {
-        let list = json.list("frame")?;
-        let weights = self.keys(list, span, |_, key| Ok(key.optional::<f32>("weight")?.unwrap_or(1.0)))?;
-        let bend = |(start, key): (usize, &Json)| Ok((start, key.optional("bendPositive")?.unwrap_or(true)));
-        let bends = span.starts(list)?.into_iter().map(bend).collect::<Result<Vec<_>, Cause>>()?;
+    fn ik_timeline(&mut self, motion: Motion, json: &Value, ik: &str, span: Span) -> Result<Motion, Cause> {
+        let list = json.list("frame");
+        let weights = self.keys(list, span, |_, key| Ok(key.optional::<f32>("weight").unwrap_or(1.0)))?;
+        let bend = |(start, key): (usize, &Value)| (start, key.optional("bendPositive").unwrap_or(true));
+        let bends = span.starts(list).into_iter().map(bend);
         Ok(add_unless_neutral(motion, (weights, None), |motion, keys| {
             motion.ik_weight(ik, keys).ik_clockwise(ik, bends)
         }))

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use glam::{Affine2, Vec2};
 
 use super::reader::Reader;
-use super::values::{self, groups, in_context, text};
+use super::values::{self, groups, text};
 use crate::error::Cause;
 use crate::formats::names::UniqueNames;
 use crate::formats::read::atlas::dragonbones::Texture;
 use crate::formats::read::builder::model_error;
-use crate::formats::read::text::Json;
+use crate::formats::read::text::Value;
 use crate::geom::Mesh;
 use crate::skeleton::rig::Attachment;
 
@@ -30,62 +30,59 @@ pub(super) struct Display<'j> {
     /// Its name, made unique within the slot. `None` if it shows nothing.
     pub attachment: Option<String>,
     pub kind: Kind,
-    pub json: &'j Json,
+    pub json: &'j Value,
     /// The display that holds a mesh's vertices: this one, or the one that it shares them with.
-    geometry: &'j Json,
+    geometry: Option<&'j Value>,
 }
 
 impl Display<'_> {
     /// The name of its texture or armature.
-    pub fn path(&self) -> Result<String, Cause> {
-        Ok(text(self.json, "path")?.unwrap_or_else(|| self.name.clone()))
+    pub fn path(&self) -> String {
+        text(self.json, "path").unwrap_or_else(|| self.name.clone())
     }
 
     /// Its vertex count, if the deform timeline for the mesh `name` applies to it.
-    pub fn deformed_as(&self, name: &str) -> Result<Option<usize>, Cause> {
-        let inherits = self.json.optional("inheritDeform")?.or(self.json.optional("inheritFFD")?).unwrap_or(true);
-        let is_target = self.name == name || (inherits && text(self.json, "share")?.as_deref() == Some(name));
-        Ok((is_target && self.kind == Kind::Mesh).then_some(self.geometry.list("vertices")?.len() / 2))
+    pub fn deformed_as(&self, name: &str) -> Option<usize> {
+        let inherits = self.json.optional("inheritDeform").or(self.json.optional("inheritFFD")).unwrap_or(true);
+        let is_target = self.name == name || (inherits && text(self.json, "share").as_deref() == Some(name));
+        (is_target && self.kind == Kind::Mesh).then_some(self.geometry?.list("vertices").len() / 2)
     }
 }
 
 impl Reader<'_> {
     /// A skin's displays, by slot.
-    pub(super) fn displays<'j>(&mut self, skin: &'j Json) -> Result<HashMap<String, Vec<Display<'j>>>, Cause> {
+    pub(super) fn displays<'j>(&mut self, skin: &'j Value) -> HashMap<String, Vec<Display<'j>>> {
         let mut meshes = HashMap::new();
-        for slot in skin.list("slot")? {
-            for json in slot.list("display")?.iter().filter(|json| json.get("triangles").is_some()) {
-                let (slot, name) = (text(slot, "name")?, text(json, "name")?);
+        for slot in skin.list("slot") {
+            for json in slot.list("display").iter().filter(|json| json.get("triangles").is_some()) {
+                let (slot, name) = (text(slot, "name"), text(json, "name"));
                 meshes.entry((None, name.clone())).or_insert(json);
                 meshes.entry((slot, name)).or_insert(json);
             }
         }
         let mut by_slot = HashMap::new();
-        for slot in skin.list("slot")? {
-            let (name, mut names) = (slot.required::<String>("name")?, UniqueNames::default());
-            let mut display = |json: &'j Json| {
-                let (kind, own_name) = (self.kind(json)?, text(json, "name")?.unwrap_or_default());
-                let geometry = match text(json, "share")? {
-                    None => json,
+        for slot in skin.list("slot") {
+            let (name, mut names) = (text(slot, "name").unwrap_or_default(), UniqueNames::default());
+            let display = |json: &'j Value| {
+                let (kind, own_name) = (self.kind(json), text(json, "name").unwrap_or_default());
+                let geometry = match text(json, "share") {
+                    None => Some(json),
                     share => [Some(name.clone()), None]
                         .into_iter()
-                        .find_map(|slot| meshes.get(&(slot, share.clone())))
-                        .ok_or_else(|| {
-                            Cause::corrupt(format!("there is no mesh {:?} to share", share.unwrap_or_default()))
-                        })?,
+                        .find_map(|slot| meshes.get(&(slot, share.clone())).copied()),
                 };
                 let attachment = kind.map(|_| names.claim(&own_name));
-                Ok(Display { name: own_name, attachment, kind: kind.unwrap_or(Kind::Image), json, geometry })
+                Display { name: own_name, attachment, kind: kind.unwrap_or(Kind::Image), json, geometry }
             };
-            let displays = in_context("slot", &name, slot.list("display")?.iter().map(&mut display).collect())?;
+            let displays = slot.list("display").iter().map(display).collect();
             by_slot.insert(name, displays);
         }
-        Ok(by_slot)
+        by_slot
     }
 
-    fn kind(&mut self, json: &Json) -> Result<Option<Kind>, Cause> {
-        Ok(match text(json, "type")? {
-            _ if matches!(json, Json::Null) => None,
+    fn kind(&mut self, json: &Value) -> Option<Kind> {
+        match text(json, "type") {
+            _ if matches!(json, Value::Null) => None,
             None => Some(Kind::Image),
             Some(kind) => match &*kind.to_lowercase() {
                 "image" | "0" => Some(Kind::Image),
@@ -96,26 +93,30 @@ impl Reader<'_> {
                     None
                 }
             },
-        })
+        }
     }
 
     /// The attachment for an image or a mesh. `bones` are the names that a mesh's weights refer to by index.
     pub(super) fn textured(&mut self, display: &Display<'_>, bones: &[String]) -> Result<Attachment<usize>, Cause> {
-        let (json, path) = (display.json, display.path()?);
-        let transform = values::transform(json)?.affine();
+        let (json, path) = (display.json, display.path());
+        let transform = values::transform(json).affine();
         let texture =
             *self.textures.get(&path).ok_or_else(|| Cause::corrupt(format!("the atlas has no texture {path:?}")))?;
         if display.kind == Kind::Mesh {
-            return Ok(self.mesh(display.geometry, texture, bones)?.transform(transform));
+            let unshared =
+                || Cause::corrupt(format!("there is no mesh {:?} to share", text(json, "share").unwrap_or_default()));
+            return Ok(self.mesh(display.geometry.ok_or_else(unshared)?, texture, bones)?.transform(transform));
         }
-        let pivot = json.optional("pivot")?.map_or(Ok(Vec2::splat(0.5)), |at| values::pair(at, ["x", "y"], 0.0))?;
+        let pivot = json.optional("pivot").map_or(Vec2::splat(0.5), |at| values::pair(at, ["x", "y"], 0.0));
         let transform = transform * Affine2::from_scale(Vec2::splat(texture.scale.recip()));
-        Ok(Attachment::frame(texture.frame).center(pivot * texture.size).transform(transform))
+        Ok(Attachment::frame(texture.frame)
+            .center(texture.stated.min + pivot * texture.stated.size())
+            .transform(transform))
     }
 
-    fn mesh(&mut self, json: &Json, texture: Texture, bones: &[String]) -> Result<Attachment<usize>, Cause> {
+    fn mesh(&mut self, json: &Value, texture: Texture, bones: &[String]) -> Result<Attachment<usize>, Cause> {
         self.note_unsupported_keys(json, &[("glueWeights", "gluing meshes")]);
-        let lists = ["vertices", "triangles", "weights", "bonePose"].map(|key| json.list(key).map_or(0, <[_]>::len));
+        let lists = ["vertices", "triangles", "weights", "bonePose"].map(|key| json.list(key).len());
         self.job.reserve(lists.iter().sum::<usize>() as u64 * NUMBER_BYTES)?;
         let (positions, uvs) = (groups::<f32, 2>(json, "vertices")?, groups::<f32, 2>(json, "uvs")?);
         if positions.len() != uvs.len() {
@@ -126,12 +127,12 @@ impl Reader<'_> {
             )));
         }
         // UVs span the trimmed rectangle, unless the mesh's stated size is that of the untrimmed frame.
-        let is_untrimmed = values::pair(json, ["width", "height"], 0.0)? * texture.scale == texture.size;
-        let in_frame = |uv: Vec2| (texture.trimmed.min + uv * texture.trimmed.size()) / texture.size;
-        let uvs = uvs.into_iter().map(Vec2::from).map(|uv| if is_untrimmed { uv } else { in_frame(uv) });
+        let is_untrimmed = values::pair(json, ["width", "height"], 0.0) * texture.scale == texture.stated.size();
+        let area = if is_untrimmed { texture.stated } else { texture.trimmed };
+        let uvs = uvs.into_iter().map(|uv| (area.min + Vec2::from(uv) * area.size()) / texture.size);
         let vertices = positions.iter().copied().map(Vec2::from).zip(uvs);
         let mesh = Mesh::new(vertices, groups(json, "triangles")?).map_err(model_error)?;
-        if json.list("weights")?.is_empty() {
+        if json.list("weights").is_empty() {
             return Ok(Attachment::mesh(texture.frame, mesh));
         }
 

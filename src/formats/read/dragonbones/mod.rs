@@ -1,5 +1,6 @@
 //! Reads DragonBones JSON, versions 5.0 and 5.5: `x_ske.json`, with `x_tex.json` and its image beside it.
 
+mod actions;
 mod animation;
 mod armature;
 mod display;
@@ -8,17 +9,19 @@ mod reader;
 mod tweens;
 mod values;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::reader::{MAX_NAME_BYTES, Reader};
 use super::atlas::dragonbones as textures;
 use super::builder::SheetBuilder;
+use super::foreign::SPINE_UNSUPPORTED;
 use super::job::Job;
-use super::text::{self, Json};
+use super::text::{self, Value, json};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{UniqueNames, fold_case, split_extension};
 use crate::sheet::LazySheet;
+use crate::skeleton::Skeleton;
 
 /// The most keys of one JSON object.
 const MAX_KEYS: usize = 64;
@@ -33,13 +36,13 @@ pub(super) fn recognise(name: &str, head: &[u8]) -> bool {
 
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let file_error = |cause: Cause| file.error(cause);
-    let root = Json::parse(&text::read(job, file)?).map_err(file_error)?;
+    let root = json::parse(&job.read_text(file)?).map_err(file_error)?;
     if textures::is_spine(&root) {
-        return Err(file.error(Cause::unsupported(textures::SPINE_UNSUPPORTED)));
+        return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
     }
     check_sizes(&root).map_err(file_error)?;
     check_version(job, file, &root).map_err(file_error)?;
-    let armatures = root.list("armature").map_err(file_error)?;
+    let armatures = root.list("armature");
     if armatures.is_empty() {
         return Err(file.error(Cause::corrupt("it has no armatures")));
     }
@@ -49,49 +52,80 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let (frames, textures) = textures::cut(job, embedded.chain(atlases.iter().map(|(file, root)| (file, root))))?;
 
     let mut names = UniqueNames::default();
-    let name = |armature: &Json| Ok(names.claim(&armature.optional::<String>("name")?.unwrap_or_default()));
-    let names: Vec<String> = armatures.iter().map(name).collect::<Result<_, Cause>>().map_err(file_error)?;
+    let name = |armature: &Value| names.claim(&armature.optional::<String>("name").unwrap_or_default());
+    let names: Vec<String> = armatures.iter().map(name).collect();
     let mut reader = Reader {
-        rate: root.optional("frameRate").map_err(file_error)?.filter(|rate| *rate > 0.0).unwrap_or(24.0),
+        rate: root.optional("frameRate").filter(|rate| *rate > 0.0).unwrap_or(24.0),
         sources: names.iter().map(String::as_str).zip(armatures).collect(),
         job,
+        file,
+        nested: HashSet::new(),
         textures,
         built: HashMap::new(),
         defaults: HashMap::new(),
         in_progress: Vec::new(),
         unsupported: BTreeSet::new(),
     };
-    let skeletons = names.iter().map(|name| Ok((name.clone(), reader.skeleton(name)?)));
-    let skeletons = skeletons.collect::<Result<_, Cause>>().map_err(file_error)?;
-    for feature in reader.unsupported {
+    let mut skeletons = Vec::new();
+    for (name, source) in names.iter().zip(armatures) {
+        let skeleton = reader.skeleton(name);
+        skeletons
+            .extend(reader.forgive(skeleton).map_err(file_error)?.map(|skeleton| (name.clone(), skeleton, source)));
+    }
+    let Reader { nested, unsupported, .. } = reader;
+    if skeletons.is_empty() {
+        return Err(job.nothing_usable(file));
+    }
+    let main = main_armature(&skeletons, &nested, root.hint("name"));
+    skeletons[..=main].rotate_right(1);
+    for feature in unsupported {
         job.warn(file, format!("{feature} is not supported, and is left out"));
     }
+    job.warn_of_mistyped(file, &root);
     let mut sheet = SheetBuilder::new("dragonbones", frames).finish(job, file)?;
-    sheet.skeletons = skeletons;
+    sheet.skeletons = skeletons.into_iter().map(|(name, skeleton, _)| (name, skeleton)).collect();
     Ok(sheet)
 }
 
+/// The index of the armature that the file is about. The editor also saves its empty first one, and every prop.
+fn main_armature(
+    skeletons: &[(String, Skeleton<usize>, &Value)],
+    nested: &HashSet<String>,
+    file_name: Option<&str>,
+) -> usize {
+    let rank = |(name, skeleton, source): &(String, Skeleton<usize>, &Value)| {
+        let shows_anything = skeleton.slots().any(|slot| skeleton.attachments(slot).is_ok_and(|all| all.len() > 0));
+        (shows_anything, !nested.contains(name), !source.list("animation").is_empty(), Some(&**name) == file_name)
+    };
+    let best = skeletons.iter().map(rank).max();
+    let candidates =
+        || skeletons.iter().enumerate().filter(|(_, it)| Some(rank(it)) == best).map(|(at, it)| (at, it.1.size()));
+    // Among equals the file's order decides, unless the first is as small as a prop.
+    let largest = candidates().map(|(_, size)| size).max().unwrap_or(0);
+    candidates().find(|(_, size)| 2 * size >= largest).map_or(0, |(index, _)| index)
+}
+
 /// Limits the length of names, which are copied for each use, and the keys of objects, which are searched linearly.
-fn check_sizes(json: &Json) -> Result<(), Cause> {
+fn check_sizes(json: &Value) -> Result<(), Cause> {
     match json {
-        Json::Text(text) if text.len() > MAX_NAME_BYTES => {
+        Value::Text(text) if text.len() > MAX_NAME_BYTES => {
             Err(Cause::past_limit(format!("the name {json} is longer than the limit of {MAX_NAME_BYTES} bytes")))
         }
-        Json::Object(entries) if entries.len() > MAX_KEYS => {
+        Value::Object(entries) if entries.len() > MAX_KEYS => {
             Err(Cause::past_limit(format!("an object has {} keys, over the limit of {MAX_KEYS}", entries.len())))
         }
-        Json::Object(entries) => {
+        Value::Object(entries) => {
             let is_unread = |key: &str| ["userData", "strings", "data"].iter().any(|it| key.eq_ignore_ascii_case(it));
-            entries.iter().filter(|(key, _)| !is_unread(key)).try_for_each(|(_, value)| check_sizes(value))
+            entries.iter().filter(|entry| !is_unread(&entry.key)).try_for_each(|entry| check_sizes(&entry.value))
         }
-        Json::List(items) => items.iter().try_for_each(check_sizes),
+        Value::List(items) => items.iter().try_for_each(check_sizes),
         _ => Ok(()),
     }
 }
 
-fn check_version(job: &mut Job, file: &InputFile, root: &Json) -> Result<(), Cause> {
-    let version = root.optional::<f64>("compatibleVersion").ok().flatten();
-    match version.or(root.optional("version").ok().flatten()) {
+fn check_version(job: &mut Job, file: &InputFile, root: &Value) -> Result<(), Cause> {
+    let version = root.hint::<f64>("compatibleVersion");
+    match version.or(root.hint("version")) {
         None | Some(5.0 | 5.5) => {}
         // In these versions bones are positioned in the armature's space instead of their parent's.
         Some(old @ ..4.0) => {
@@ -99,14 +133,15 @@ fn check_version(job: &mut Job, file: &InputFile, root: &Json) -> Result<(), Cau
         }
         Some(other) => job.warn(file, format!("version {other:.1} is not supported, and is read as 5.5")),
     }
-    if root.optional("isGlobal")? == Some(true) {
+    if root.optional("isGlobal") == Some(true) {
         return Err(Cause::unsupported("\"isGlobal\" places are not supported; export it again as 5.5"));
     }
     Ok(())
 }
 
-/// Finds `x_tex.json`, or `x_tex_0.json` and its successors, where `x` is the file's name or the name stored in it.
-fn find_atlases(job: &mut Job, file: &InputFile, root: &Json) -> Result<Vec<(InputFile, Json)>> {
+/// Finds `x_tex.json` or `x_texture.json`, where `x` is the file's name or the name stored in it. Several are numbered
+/// from `_0` or `_1`.
+fn find_atlases(job: &mut Job, file: &InputFile, root: &Value) -> Result<Vec<(InputFile, Value)>> {
     if root.get("textureAtlas").is_some() {
         return Ok(Vec::new());
     }
@@ -115,20 +150,24 @@ fn find_atlases(job: &mut Job, file: &InputFile, root: &Json) -> Result<Vec<(Inp
     let at = stem.to_ascii_lowercase().rfind("_ske").unwrap_or(stem.len());
     // What follows `_ske` is the suffix of a copied file, such as " (1)".
     let (stem, suffix) = (&stem[..at], stem.get(at + "_ske".len()..).unwrap_or_default());
-    let inner = root.optional::<String>("name").ok().flatten().filter(|name| !name.contains(['/', '\\']));
+    let inner = root.hint::<String>("name").filter(|name| !name.contains(['/', '\\']));
     let mut stems = vec![(format!("{stem}_tex"), suffix), (format!("{stem}_tex"), "")];
-    stems.extend(inner.map(|name| (format!("{name}_tex"), "")).into_iter().chain([("texture".to_owned(), "")]));
+    stems.extend(inner.map(|name| (format!("{name}_tex"), "")));
+    stems.extend([format!("{stem}_texture"), "texture".to_owned()].map(|stem| (stem, "")));
     stems.dedup();
     for (stem, suffix) in stems {
         let mut found = Vec::from_iter(job.locator.beside(file, &format!("{stem}{suffix}.json"))?);
         if found.is_empty() {
-            while let Some(next) = job.locator.beside(file, &format!("{stem}_{}{suffix}.json", found.len()))? {
-                found.push(next);
+            for number in 0.. {
+                match job.locator.beside(file, &format!("{stem}_{number}{suffix}.json"))? {
+                    None if number > 0 => break,
+                    next => found.extend(next),
+                }
             }
         }
         if !found.is_empty() {
             let parse = |atlas: InputFile| {
-                let root = Json::parse(&text::read(job, &atlas)?).map_err(|cause| atlas.error(cause))?;
+                let root = json::parse(&job.read_text(&atlas)?).map_err(|cause| atlas.error(cause))?;
                 Ok((atlas, root))
             };
             return found.into_iter().map(parse).collect();

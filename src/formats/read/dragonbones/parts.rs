@@ -3,14 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use super::display::Display;
-use crate::error::Cause;
+use crate::formats::read::text::Value;
 
 /// What displays and animations refer to, by name or by index.
 pub(super) struct Parts<'j> {
     pub rate: f64,
     pub bones: Vec<String>,
     pub slots: Vec<String>,
-    pub has_more_skins: bool,
+    /// Each slot's JSON, by name.
+    pub slot_sources: HashMap<String, &'j Value>,
+    /// The slots that can show an armature, by their bone.
+    pub nesting_slots: HashMap<String, Vec<String>>,
     /// The name of the default skin, and its displays by slot.
     pub skin: Option<String>,
     pub displays: HashMap<String, Vec<Display<'j>>>,
@@ -33,14 +36,7 @@ impl Parts<'_> {
     }
 
     /// The name of the attachment at a display index. There may be gaps, which show nothing.
-    pub fn shown(&self, slot: &str, index: Option<usize>) -> Result<Option<&str>, Cause> {
-        let displays = self.displays.get(slot).map_or(&[][..], Vec::as_slice);
-        match index {
-            // Index 0 is always allowed, since it is the default even for a slot with no displays.
-            Some(index @ 1..) if index >= displays.len() && !self.has_more_skins => {
-                Err(Cause::corrupt(format!("it shows display {index}, counted from 0, but has {}", displays.len())))
-            }
-            _ => Ok(index.and_then(|index| displays.get(index)?.attachment.as_deref())),
-        }
+    pub fn shown(&self, slot: &str, index: Option<usize>) -> Option<&str> {
+        self.displays.get(slot)?.get(index?)?.attachment.as_deref()
     }
 }

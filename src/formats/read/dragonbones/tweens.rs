@@ -7,7 +7,7 @@ use glam::{FloatExt, Vec2, Vec4, vec2};
 use super::reader::Reader;
 use super::values::groups;
 use crate::error::Cause;
-use crate::formats::read::text::Json;
+use crate::formats::read::text::Value;
 use crate::skeleton::rig::Curve;
 use crate::skeleton::{bezier_at, wrap_angle};
 
@@ -24,15 +24,15 @@ pub(super) struct Span {
 
 impl Span {
     /// The keyframes that start within the animation, each with its start frame.
-    pub fn starts(self, frames: &[Json]) -> Result<Vec<(usize, &Json)>, Cause> {
+    pub fn starts(self, frames: &[Value]) -> Vec<(usize, &Value)> {
         let (mut starts, mut next) = (Vec::new(), 0_usize);
         for json in frames {
             if next <= self.frames {
                 starts.push((next, json));
             }
-            next = next.saturating_add(json.optional::<f64>("duration")?.unwrap_or(1.0) as usize);
+            next = next.saturating_add(json.optional::<f64>("duration").unwrap_or(1.0) as usize);
         }
-        Ok(starts)
+        starts
     }
 }
 
@@ -101,12 +101,12 @@ impl Reader<'_> {
     /// A timeline's keys, with each keyframe's value from `read`.
     pub(super) fn keys<T: Tweened>(
         &mut self,
-        frames: &[Json],
+        frames: &[Value],
         span: Span,
-        mut read: impl FnMut(&mut Self, &Json) -> Result<T, Cause>,
+        mut read: impl FnMut(&mut Self, &Value) -> Result<T, Cause>,
     ) -> Result<Vec<(f32, T, Curve)>, Cause> {
         let mut keyframes = Vec::new();
-        for (start, json) in span.starts(frames)? {
+        for (start, json) in span.starts(frames) {
             let value = read(self, json)?;
             self.job.reserve(KEY_BYTES + value.heap_bytes())?;
             keyframes.push((start, value, Some(json)));
@@ -128,8 +128,8 @@ impl Reader<'_> {
             let handles: Vec<Vec2> = groups(json, "curve")?.into_iter().map(Vec2::from).collect();
             if handles.is_empty() {
                 // Some exporters write "NaN" for none.
-                let is_none = matches!(json.get("tweenEasing"), Some(Json::Text(text)) if text == "NaN");
-                let amount = if is_none { None } else { json.optional("tweenEasing")? };
+                let is_none = matches!(json.get("tweenEasing"), Some(Value::Text(text)) if text == "NaN");
+                let amount = if is_none { None } else { json.optional("tweenEasing") };
                 self.job.reserve(if matches!(easing(amount), Curve::Bezier(..)) { CURVE_BYTES } else { 0 })?;
                 keys.push((*start as f32, value.clone(), easing(amount)));
                 continue;

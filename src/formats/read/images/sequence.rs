@@ -1,36 +1,98 @@
 //! Reads an image sequence: one file for each frame.
 
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::profile::PROFILE_IGNORED;
 use super::still;
 use crate::error::Result;
 use crate::formats::files::InputFile;
-use crate::formats::names::is_gap;
+use crate::formats::names::split_extension;
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
-use crate::formats::read::job::Job;
-use crate::sheet::{LazyFrame, LazySheet};
+use crate::formats::read::job::{Job, KnownStill};
+use crate::formats::read::series::{self, Series};
+use crate::sheet::{FrameImage, FrameSource, LazyFrame, LazyImage, LazySheet, Trimmed};
+
+struct StillSource {
+    file: InputFile,
+    size: UVec2,
+}
+
+impl FrameSource for StillSource {
+    fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
+        still::read_of_size(&self.file, self.size).map(Trimmed::whole)
+    }
+
+    fn path(&self) -> &Path {
+        &self.file.path
+    }
+}
 
 pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
-    // Every header is checked before any image is allocated.
-    let headers = parallel_map(files, &Progress::default(), still::read_header)?;
-    for (file, header) in files.iter().zip(&headers) {
-        let prefix = if files.len() > 1 { "with this one, " } else { "" };
-        job.reserve_frames(1, header.size).map_err(|cause| file.error(cause.prefixed(prefix)))?;
+    let probed = parallel_map(files, &Progress::default(), |file| {
+        Ok(job.known_stills.get(&file.path).cloned().map_or_else(|| probe(job, file), Ok))
+    })?;
+    let mut stills = Vec::new();
+    for (file, still) in files.iter().zip(probed) {
+        let Some(still) = job.forgive(still)? else { continue };
+        job.reserve_frames(1, still.image.size()).map_err(|cause| file.error(cause))?;
+        stills.push((file, still));
     }
-    still::warn_of_profile(job, files.iter().zip(headers));
-    warn_of_gaps(job, files);
-    let frames = parallel_map(files, &job.import.progress, |file| Ok(LazyFrame::of(file.name(), still::read(file)?.into())))?;
-    let mut builder = SheetBuilder::new(if files.len() == 1 { "still" } else { "frames" }, frames);
-    builder.find_series();
+    // Only the first is named, since the images of a sequence usually come from one program.
+    if let Some((file, _)) = stills.iter().find(|(_, still)| still.has_non_srgb_profile) {
+        job.warn(file, PROFILE_IGNORED);
+    }
+    job.known_stills = stills.iter().map(|(file, still)| (file.path.clone(), still.clone())).collect();
+
+    let (kept, images): (Vec<&InputFile>, Vec<KnownStill>) = stills.into_iter().unzip();
+    let frames = kept.iter().zip(images).map(|(file, still)| LazyFrame::of(file.name(), still.image));
+    let mut builder = SheetBuilder::new(if files.len() == 1 { "still" } else { "frames" }, frames.collect());
+    let all_series = series_by_folder(&kept);
+    for [(_, before), (_, after)] in all_series.iter().flat_map(Series::gaps) {
+        job.warn(kept[before], format!("there is a gap in the numbering between this and {:?}", kept[after].name()));
+    }
+    builder.add_series(all_series);
     builder.finish(job, &files[0])
 }
 
-fn warn_of_gaps(job: &mut Job, files: &[InputFile]) {
-    let mut gaps = files.array_windows().filter(|[file, next]| is_gap(&file.name(), &next.name()));
-    let Some([file, next]) = gaps.next() else { return };
-    let others = match gaps.count() {
-        0 => String::new(),
-        count => format!(", and {count} more after it"),
-    };
-    job.warn(file, format!("there is a gap in the numbering between this and {}{others}", next.name()));
+fn probe(job: &Job, file: &InputFile) -> Result<KnownStill> {
+    let header = still::read_header(file)?;
+    // A file that a renderer is still writing has a good header, and only decoding it can tell for sure.
+    if job.fits_in_memory(header.size) && !still::has_end_marker(file)? {
+        still::read(file)?;
+    }
+    let image = LazyImage::new(header.size, Arc::new(StillSource { file: file.clone(), size: header.size }), 0);
+    Ok(KnownStill { image, has_non_srgb_profile: header.has_non_srgb_profile })
+}
+
+/// Files of different folders are different series, which take their folders' names where their own say nothing.
+fn series_by_folder(files: &[&InputFile]) -> Vec<Series> {
+    let named: Vec<_> =
+        files.iter().enumerate().map(|(index, file)| (index, file.path.parent(), file.name())).collect();
+    let folders: Vec<_> = named.chunk_by(|one, other| one.1 == other.1).collect();
+    let found = folders.iter().map(|files| series::find(files.iter().map(|(index, _, name)| (*index, &**name))));
+    let mut found: Vec<Vec<Series>> = found.collect();
+    let all: Vec<&Series> = found.iter().flatten().collect();
+    // A long render may be split over folders, and then its numbers run on.
+    let runs_on = all.array_windows().all(|[one, next]| one.is_continued_by(next));
+    if folders.len() == 1 || (all.len() > 1 && runs_on) {
+        return series::find(named.iter().map(|(index, _, name)| (*index, &**name)));
+    }
+    let names: Vec<String> = all.iter().map(|series| series.name.clone()).collect();
+    for (files, in_folder) in folders.iter().zip(&mut found) {
+        let folder = files[0].1.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+        let is_alone = in_folder.len() == 1;
+        for series in in_folder.iter_mut().filter(|_| !folder.is_empty()) {
+            if series.name.is_empty() || names.iter().filter(|name| **name == series.name).nth(1).is_some() {
+                let prefix =
+                    if is_alone || series.name.is_empty() { String::new() } else { format!("/{}", series.name) };
+                series.name = format!("{}{prefix}", split_extension(&folder).0);
+            }
+        }
+    }
+    found.into_iter().flatten().collect()
 }

@@ -7,18 +7,17 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use super::animation;
 use super::decoder::{MAX_PNG_METADATA, image_error};
 use super::magic::detect_format;
-use super::profile::{PROFILE_IGNORED, is_srgb};
+use super::profile::is_srgb;
 use crate::error::{Cause, Result};
 use crate::formats::files::{InputFile, TRUNCATED};
 use crate::formats::names::IMAGE_FORMATS;
-use crate::formats::read::job::Job;
 use crate::sheet::{MAX_BYTES, check_size};
 
 /// What is known of an image before it is decoded.
 #[derive(Clone, Copy)]
 pub struct Header {
     pub size: UVec2,
-    has_non_srgb_profile: bool,
+    pub has_non_srgb_profile: bool,
 }
 
 pub fn read_header(file: &InputFile) -> Result<Header> {
@@ -44,7 +43,8 @@ pub fn read_of_size(file: &InputFile, size: UVec2) -> Result<RgbaImage> {
 
 /// Decodes the image, and applies its EXIF orientation.
 pub fn read(file: &InputFile) -> Result<RgbaImage> {
-    let mut decoder = match format(file)? {
+    let format = format(file)?;
+    let mut decoder = match format {
         ImageFormat::Gif => return animation::read_still_gif(file),
         ImageFormat::Jpeg if !jpeg_is_complete(&file.bytes(MAX_BYTES)?) => {
             return Err(file.error(Cause::corrupt(TRUNCATED)));
@@ -57,7 +57,25 @@ pub fn read(file: &InputFile) -> Result<RgbaImage> {
     let orientation = decoder.orientation().unwrap_or(NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
     image.apply_orientation(orientation);
-    Ok(image.into_rgba8())
+    let mut image = image.into_rgba8();
+    // A TGA with no alpha bits may still store a fourth byte. Some programs put real alpha there, so zeros decide.
+    if format == ImageFormat::Tga && image.pixels().all(|pixel| pixel[3] == 0) && has_no_alpha_bits(&file.head(18)?) {
+        image.pixels_mut().for_each(|pixel| pixel[3] = 255);
+    }
+    Ok(image)
+}
+
+fn has_no_alpha_bits(tga_header: &[u8]) -> bool {
+    tga_header.last().is_some_and(|descriptor| descriptor & 0xf == 0)
+}
+
+/// Whether a PNG or a JPEG ends as its format requires. Other formats have no end marker, and pass.
+pub fn has_end_marker(file: &InputFile) -> Result<bool> {
+    Ok(match format(file)? {
+        ImageFormat::Png => file.tail(8)?.starts_with(b"IEND"),
+        ImageFormat::Jpeg => file.tail(2)? == [0xff, 0xd9],
+        _ => true,
+    })
 }
 
 fn format(file: &InputFile) -> Result<ImageFormat> {
@@ -74,13 +92,6 @@ fn open(file: &InputFile, format: ImageFormat) -> Result<impl ImageDecoder> {
     let decoder = reader.into_decoder().map_err(|cause| file.error(image_error(cause)))?;
     check_size(decoder.dimensions().into()).map_err(|cause| file.error(cause))?;
     Ok(decoder)
-}
-
-/// Warns only of the first, since the images of a sequence usually come from one program.
-pub fn warn_of_profile<'f>(job: &mut Job, mut images: impl Iterator<Item = (&'f InputFile, Header)>) {
-    if let Some((file, _)) = images.find(|(_, header)| header.has_non_srgb_profile) {
-        job.warn(file, PROFILE_IGNORED);
-    }
 }
 
 /// Whether an end marker follows the first scan. The decoder would fill the rest of a truncated image with grey.

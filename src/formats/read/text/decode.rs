@@ -2,20 +2,20 @@
 
 use std::borrow::Cow;
 
-use crate::error::Result;
-use crate::formats::files::InputFile;
-use crate::formats::read::job::Job;
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::events::Event;
+
+use crate::error::Cause;
 
 pub(in crate::formats) const MAX_TEXT_BYTES: u64 = 256 << 20;
-/// How deep XML and Aseprite's groups may nest.
+/// How deep XML, YAML, plists and Aseprite's groups may nest.
 pub const MAX_NESTING: usize = 128;
 
-pub fn read(job: &mut Job, file: &InputFile) -> Result<String> {
-    let (text, guessed) = decode(&file.bytes(MAX_TEXT_BYTES)?);
-    if guessed {
-        job.warn(file, "it is neither UTF-8 nor UTF-16, so its names are read as Latin-1");
+pub fn check_nesting(depth: usize) -> Result<(), Cause> {
+    if depth > MAX_NESTING {
+        return Err(Cause::past_limit(format!("it nests deeper than the limit of {MAX_NESTING}")));
     }
-    Ok(text)
+    Ok(())
 }
 
 /// The text without its byte-order mark or trailing padding, and whether its encoding was guessed.
@@ -27,15 +27,28 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     let (text, guessed): (Cow<'_, str>, bool) = match bytes {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => (text.into(), false),
-            Err(_) => {
-                (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).iter().copied().map(char::from).collect(), true)
+        // An editor that saves as UTF-8 leaves the declaration as it was, so valid UTF-8 comes first.
+        _ => match (std::str::from_utf8(bytes), declared_encoding(bytes)) {
+            (Ok(text), _) => (text.into(), false),
+            (Err(_), Some(encoding)) => (encoding.decode(bytes).0, false),
+            (Err(_), None) => {
+                (encoding_rs::mem::decode_latin1(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)), true)
             }
         },
     };
     let is_padding = |character: char| character.is_whitespace() || matches!(character, '\0' | '\u{1a}');
     (text.trim_start_matches('\u{feff}').trim_end_matches(is_padding).to_owned(), guessed)
+}
+
+/// The encoding that an XML declaration names, unless that is one of Unicode's.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let head = bytes.trim_ascii_start().strip_prefix(b"<?")?.utf8_chunks().next()?.valid();
+    let Ok(Event::Decl(declaration)) =
+        quick_xml::Reader::from_str(&format!("<?{head:.200}")).read_event().map(Event::into_owned)
+    else {
+        return None;
+    };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|encoding| encoding.output_encoding() != UTF_8)
 }
 
 pub fn number(text: &str) -> Option<f64> {

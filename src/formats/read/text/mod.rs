@@ -1,8 +1,13 @@
-//! What the readers of text formats share.
+//! What the readers of text formats share: a parser for each syntax, and the tree that they give.
 
 mod decode;
-mod json;
+pub(super) mod json;
+pub(super) mod plist;
+mod tree;
+mod visitor;
+pub(super) mod xml;
+pub(super) mod yaml;
 
 pub(in crate::formats) use decode::MAX_TEXT_BYTES;
-pub(super) use decode::{MAX_NESTING, boolean, decode, number, pixels, read};
-pub(super) use json::{FromJson, Json};
+pub(super) use decode::{MAX_NESTING, decode, number};
+pub(super) use tree::{FromValue, Member, Value};

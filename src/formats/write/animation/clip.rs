@@ -1,26 +1,25 @@
 //! Writes a clip, as it plays, to a GIF or an APNG.
 
-use std::path::Path;
 use std::time::Duration;
-
-use glam::UVec2;
-use image::RgbaImage;
 
 use super::recording::Recording;
 use crate::anim::{Clip, Player, Repeat};
 use crate::error::{Cause, Error, Result};
-use crate::formats::write::options::{Export, check_not_input};
+use crate::formats::parallel::parallel_map_on;
+use crate::formats::progress::Progress;
+use crate::formats::write::frames::Frames;
+use crate::formats::write::options::check_not_input;
 use crate::formats::write::pixels::upscale;
-use crate::sheet::{MAX_FRAMES, Sheet};
+use crate::sheet::{FrameImage, MAX_FRAMES, Trimmed};
 
-/// `size` is that of the canvas, after scaling.
-pub(in crate::formats::write) fn write(
-    export: &Export,
-    sheet: &Sheet,
+/// How many pixels are decoded at a time, unless that is fewer frames than there are threads.
+const BATCH_PIXELS: u32 = 1 << 20;
+
+pub(in crate::formats::write) fn write<I: FrameImage>(
+    source: Frames<'_, I>,
     clip: &Clip<usize>,
-    size: UVec2,
-    path: &Path,
 ) -> Result<Vec<String>> {
+    let Frames { export, sheet, path, .. } = source;
     check_not_input(sheet, [path])?;
     // A finite ping-pong may not be a whole number of cycles. Then it is written out in full and played once.
     let cycle = clip.clone().with_repeat(Repeat::Forever).length();
@@ -38,18 +37,28 @@ pub(in crate::formats::write) fn write(
         }
         player.seek(time);
         time += clip.durations()[player.index()];
-        frames.push(player.frame());
+        frames.push(player.index());
         ends.push(time);
     }
-    let mut recording = Recording::create_with(export.existing(), path, size, &ends, plays)?;
-    for (done, &index) in (1..).zip(&frames) {
-        let frame = upscale(&sheet.frames[index].image, export.scale);
-        // Centred to a whole source pixel, so that the enlarged pixels of all frames line up.
-        let corner = (size - UVec2::from(frame.dimensions())) / export.scale / 2 * export.scale;
-        let mut canvas = RgbaImage::new(size.x, size.y);
-        image::imageops::replace(&mut canvas, &*frame, corner.x.into(), corner.y.into());
-        recording.push(canvas)?;
-        export.progress.report(done, frames.len())?;
+    // Centred to a whole source pixel, so that the enlarged pixels of all frames line up.
+    let centred = || clip.frames().iter().map(|&frame| (source.largest - sheet.frames[frame].size()) / 2).collect();
+    let (size, corners) = sheet.aligned(clip.frames()).unwrap_or_else(|| (source.largest, centred()));
+    let place = |&index: &usize| {
+        let trimmed = source.decode(clip.frames()[index])?;
+        let canvas = Trimmed { offset: trimmed.offset + corners[index], ..trimmed }.padded(size);
+        Ok(if export.scale == 1 { canvas.into_owned() } else { upscale(&canvas, export.scale).into_owned() })
+    };
+    let scaled = source.scaled(size)?;
+    let mut recording = Recording::create_with(export.existing(), path, scaled, &ends, plays)?;
+    // Small frames go in long batches, since starting threads would cost more than decoding them.
+    let (threads, mut done) = (source.threads(), 0);
+    for batch in frames.chunks(threads.max((BATCH_PIXELS / scaled.element_product()) as usize)) {
+        for canvas in parallel_map_on(threads, batch, &Progress::default(), place)? {
+            recording.push(canvas)?;
+            done += 1;
+            export.progress.report(done, frames.len())?;
+        }
     }
-    recording.finish()
+    let (warnings, transaction) = recording.close()?;
+    source.finish(warnings, || transaction.commit())
 }

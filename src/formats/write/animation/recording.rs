@@ -78,14 +78,19 @@ impl Recording {
     }
 
     /// Commits the file, and returns a warning for each thing that the format could not hold.
-    pub fn finish(mut self) -> Result<Vec<String>> {
+    pub fn finish(self) -> Result<Vec<String>> {
+        let (warnings, transaction) = self.close()?;
+        Ok([warnings, transaction.commit()?].concat())
+    }
+
+    /// Ends the file, and leaves it to the caller to commit it.
+    pub(super) fn close(mut self) -> Result<(Vec<String>, Transaction)> {
         match self.writer {
             Writer::Gif(writer) => writer.finish(&mut self.warnings),
             Writer::Apng(writer) => writer.finish(),
         }
         .map_err(|cause| self.file.error(cause))?;
-        self.warnings.extend(self.transaction.commit()?);
-        Ok(self.warnings)
+        Ok((self.warnings, self.transaction))
     }
 }
 

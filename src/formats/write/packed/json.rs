@@ -9,22 +9,22 @@ use super::packing::Placement;
 use crate::anim::{Clip, Direction, Repeat};
 use crate::error::is_terminal_control;
 use crate::formats::names::UniqueNames;
-use crate::formats::read::EXTENSION_VERSION;
+use crate::formats::read::{EXTENSION_VERSION, Tag, rounded_durations, tag_of};
 use crate::geom::Rect;
-use crate::sheet::Frame;
+use crate::sheet::{Frame, FrameImage};
 
 pub(super) type NamedClip<'a> = (&'a str, Clip<usize>);
 
 /// The text of the JSON file.
-pub(super) fn describe(
-    frames: &[&Frame],
+pub(super) fn describe<I: FrameImage>(
+    frames: &[&Frame<I>],
     placements: &[Placement],
     clips: &[NamedClip<'_>],
     image_name: &str,
     page_size: UVec2,
     scale: u32,
 ) -> String {
-    let milliseconds = milliseconds(frames.len(), clips);
+    let milliseconds = rounded_durations(frames.len(), clips.iter().map(|(_, clip)| clip));
     let mut names = UniqueNames::default();
     let entries = frames.iter().zip(placements).zip(milliseconds).map(|((frame, &placement), duration)| {
         frame_entry(names.claim(&frame.name), frame.size() * scale, placement, duration)
@@ -38,7 +38,7 @@ pub(super) fn describe(
             "format": "RGBA8888",
             "size": {"w": page_size.x, "h": page_size.y},
             "scale": "1",
-            "frameTags": clips.iter().filter_map(tag).collect::<Vec<_>>(),
+            "frameTags": clips.iter().filter_map(|(name, clip)| tag_of(name, clip)).map(tag).collect::<Vec<_>>(),
             "layers": [],
             "slices": slices(frames, scale as f32),
             "kineograph": {
@@ -64,20 +64,6 @@ fn escape_controls(json: &str) -> String {
     text
 }
 
-/// Each frame's duration. Aseprite has one per frame, so the first clip that shows the frame decides it.
-fn milliseconds(count: usize, clips: &[NamedClip<'_>]) -> Vec<u64> {
-    let mut milliseconds = vec![100; count];
-    for (_, clip) in clips.iter().rev() {
-        let (mut nanos, mut written) = (0, 0);
-        for (&frame, duration) in clip.frames().iter().zip(clip.durations()) {
-            nanos += duration.as_nanos() as u64;
-            milliseconds[frame] = ((nanos + 500_000) / 1_000_000).saturating_sub(written).max(1);
-            written += milliseconds[frame];
-        }
-    }
-    milliseconds
-}
-
 fn frame_entry(name: String, full_size: UVec2, Placement { corner, offset, size }: Placement, duration: u64) -> Value {
     json!({
         "filename": name,
@@ -90,30 +76,26 @@ fn frame_entry(name: String, full_size: UVec2, Placement { corner, offset, size 
     })
 }
 
-fn direction_name(direction: Direction, mirrored: bool) -> &'static str {
-    match (direction, mirrored) {
-        (Direction::Forward, false) | (Direction::Reverse, true) => "forward",
-        (Direction::Reverse, false) | (Direction::Forward, true) => "reverse",
-        (Direction::PingPong, false) | (Direction::PingPongReverse, true) => "pingpong",
-        (Direction::PingPongReverse, false) | (Direction::PingPong, true) => "pingpong_reverse",
+fn direction_name(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Forward => "forward",
+        Direction::Reverse => "reverse",
+        Direction::PingPong => "pingpong",
+        Direction::PingPongReverse => "pingpong_reverse",
     }
 }
 
-/// The tag for a clip, if its frames are consecutive in either direction. A tag cannot express any other clip.
-fn tag((name, clip): &NamedClip<'_>) -> Option<Value> {
-    let (&first, &last) = clip.frames().first().zip(clip.frames().last())?;
-    let (from, to, frames) = (first.min(last), first.max(last), clip.frames().iter().copied());
-    let is_range = frames.clone().eq(from..=to) || frames.rev().eq(from..=to);
-    let direction = direction_name(clip.direction(), first > last);
-    let mut tag = json!({"name": name, "from": from, "to": to, "direction": direction, "color": "#000000ff"});
-    if let Repeat::Times(passes) = clip.repeat() {
-        tag["repeat"] = passes.max(1).to_string().into();
+fn tag(Tag { name, from, to, direction, repeat }: Tag) -> Value {
+    let mut tag =
+        json!({"name": name, "from": from, "to": to, "direction": direction_name(direction), "color": "#000000ff"});
+    if let Repeat::Times(passes) = repeat {
+        tag["repeat"] = passes.to_string().into();
     }
-    (is_range && *name != "all").then_some(tag)
+    tag
 }
 
 /// A slice for each named rectangle and one for the pivot, with a key wherever it changes.
-fn slices(frames: &[&Frame], scale: f32) -> Vec<Value> {
+fn slices<I: FrameImage>(frames: &[&Frame<I>], scale: f32) -> Vec<Value> {
     let rounded = |rect: Rect| {
         let (corner, size) = ((rect.min * scale).round().as_ivec2(), (rect.size() * scale).round().as_ivec2());
         json!({"x": corner.x, "y": corner.y, "w": size.x, "h": size.y})
@@ -158,7 +140,7 @@ fn slices(frames: &[&Frame], scale: f32) -> Vec<Value> {
     rect_slices.chain(slice("pivot", pivots.collect())).collect()
 }
 
-fn exact_frame(frame: &Frame, scale: f32) -> Value {
+fn exact_frame<I>(frame: &Frame<I>, scale: f32) -> Value {
     let point = |point: Vec2| json!({"x": point.x * scale, "y": point.y * scale});
     let mut details = json!({"name": frame.name});
     if let Some(pivot) = frame.pivot.filter(|pivot| pivot.is_finite()) {
@@ -178,7 +160,7 @@ fn exact_clip((name, clip): &NamedClip<'_>) -> Value {
         "name": name,
         "frames": clip.frames(),
         "durations_ns": clip.durations().iter().map(|duration| duration.as_nanos() as u64).collect::<Vec<_>>(),
-        "direction": direction_name(clip.direction(), false),
+        "direction": direction_name(clip.direction()),
         "repeat": if let Repeat::Times(passes) = clip.repeat() { Some(passes.max(1)) } else { None },
         "markers": markers.collect::<Vec<_>>(),
     })

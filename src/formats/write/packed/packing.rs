@@ -1,12 +1,19 @@
 //! Trims frames, merges duplicates, and packs them into one image.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use glam::UVec2;
-use image::RgbaImage;
+use image::{RgbaImage, imageops};
 
-use crate::formats::write::pixels::bounds;
-use crate::sheet::{Frame, MAX_SIDE};
+use crate::atlas::visible_bounds;
+use crate::error::{Cause, Error, Result};
+use crate::formats::parallel::parallel_map_on;
+use crate::formats::write::frames::Frames;
+use crate::formats::write::pixels::upscale;
+use crate::sheet::{FrameImage, MAX_SIDE, Trimmed};
 
 /// Transparent pixels between frames, so that texture filtering does not bleed between neighbours.
 const PADDING: u32 = 1;
@@ -21,43 +28,82 @@ pub(super) struct Placement {
     pub size: UVec2,
 }
 
-/// The page and each frame's placement on it, enlarged by `scale`. `None` if they do not fit on the largest page.
-pub(super) fn pack(frames: &[&Frame], scale: u32) -> Option<(RgbaImage, Vec<Placement>)> {
-    let mut unique: HashMap<RgbaImage, usize> = HashMap::new();
-    let mut references = Vec::new();
-    for frame in frames {
-        let (offset, trimmed) = trim(&frame.image);
-        let next = unique.len();
-        references.push((offset, *unique.entry(trimmed).or_insert(next)));
-    }
-    let mut images: Vec<(RgbaImage, usize)> = unique.into_iter().collect();
-    images.sort_unstable_by_key(|(_, index)| *index);
-    let sizes: Vec<UVec2> = images.iter().map(|(trimmed, _)| UVec2::from(trimmed.dimensions()) * scale).collect();
-    let (size, corners) = arrange(&sizes)?;
-    let mut page = RgbaImage::new(size.x, size.y);
-    for ((trimmed, _), (corner, size)) in images.iter().zip(corners.iter().zip(&sizes)) {
-        for (x, y) in (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))) {
-            page[(corner.x + x, corner.y + y)] = trimmed[(x / scale, y / scale)];
+/// Equal for frames that look the same: their trimmed size, and a hash of their pixels with a random key.
+type Fingerprint = (UVec2, u64);
+
+/// The page for the sheet's frames at `indices`, and each one's placement on it, enlarged by the export's scale.
+///
+/// Each frame is decoded once to measure it and once to copy it, so only the page is kept in memory.
+pub(super) fn pack<I: FrameImage>(source: &Frames<'_, I>, indices: &[usize]) -> Result<(RgbaImage, Vec<Placement>)> {
+    let (scale, progress) = (source.export.scale, &source.export.progress);
+    let measured = measure(source, indices)?;
+    let (mut unique, mut positions) = (Vec::new(), HashMap::new());
+    for (&index, &(_, fingerprint)) in indices.iter().zip(&measured) {
+        if *positions.entry(fingerprint).or_insert(unique.len()) == unique.len() {
+            unique.push((index, fingerprint.0 * scale));
         }
     }
-    let placement = |(offset, trimmed): (UVec2, usize)| Placement {
-        corner: corners[trimmed],
+    let (size, corners) =
+        arrange(&Vec::from_iter(unique.iter().map(|(_, size)| *size))).ok_or_else(|| too_large(source.path))?;
+
+    let page = Mutex::new(RgbaImage::new(size.x, size.y));
+    let mut work = Vec::from_iter(unique.iter().zip(&corners));
+    work.sort_by_key(|((index, _), _)| source.sheet.frames[*index].image.decoding_order());
+    parallel_map_on(source.threads(), &work, progress, |&(&(index, size), corner)| {
+        let (_, trimmed) = trim(&source.decode(index)?);
+        let pixels = Some(upscale(&trimmed, scale)).filter(|pixels| pixels.size() == size);
+        let changed = || Error::file(source.sheet.frames[index].image.path(), "it changed while it was exported");
+        let page = &mut *page.lock().unwrap_or_else(PoisonError::into_inner);
+        imageops::replace(page, &*pixels.ok_or_else(changed)?, corner.x.into(), corner.y.into());
+        Ok(())
+    })?;
+    let placement = |(offset, fingerprint): (UVec2, Fingerprint)| Placement {
+        corner: corners[positions[&fingerprint]],
         offset: offset * scale,
-        size: sizes[trimmed],
+        size: fingerprint.0 * scale,
     };
-    Some((page, references.into_iter().map(placement).collect()))
+    Ok((page.into_inner().unwrap_or_else(PoisonError::into_inner), measured.into_iter().map(placement).collect()))
 }
 
-/// The offset and the pixels of the visible part. The colour of transparent pixels is zeroed, so that frames which
-/// look the same are merged.
-fn trim(image: &RgbaImage) -> (UVec2, RgbaImage) {
-    let (min, max) = bounds(image.enumerate_pixels().filter(|(.., pixel)| pixel[3] != 0).map(|(x, y, _)| (x, y)));
-    let trimmed =
-        RgbaImage::from_fn(max.x - min.x + 1, max.y - min.y + 1, |x, y| match image[(min.x + x, min.y + y)] {
-            pixel if pixel[3] == 0 => [0; 4].into(),
-            pixel => pixel,
-        });
-    (min, trimmed)
+/// Each frame's trimming offset and fingerprint. It stops as soon as the frames cannot fit on a page.
+fn measure<I: FrameImage>(source: &Frames<'_, I>, indices: &[usize]) -> Result<Vec<(UVec2, Fingerprint)>> {
+    let (hasher, seen) = (RandomState::new(), Mutex::new((HashSet::new(), 0)));
+    let mut order = Vec::from_iter(indices.iter().copied().enumerate());
+    order.sort_by_key(|&(_, index)| source.sheet.frames[index].image.decoding_order());
+    let mut measured = parallel_map_on(source.threads(), &order, &source.export.progress, |&(position, index)| {
+        let (offset, trimmed) = trim(&source.decode(index)?);
+        let fingerprint = (trimmed.size(), hasher.hash_one(trimmed.as_raw()));
+        let (fingerprints, area) = &mut *seen.lock().unwrap_or_else(PoisonError::into_inner);
+        if fingerprints.insert(fingerprint) {
+            *area += (fingerprint.0 * source.export.scale).as_u64vec2().element_product();
+        }
+        if *area > u64::from(MAX_SIDE).pow(2) {
+            Err(too_large(source.path))
+        } else {
+            Ok((position, (offset, fingerprint)))
+        }
+    })?;
+    measured.sort_unstable_by_key(|(position, _)| *position);
+    Ok(measured.into_iter().map(|(_, frame)| frame).collect())
+}
+
+fn too_large(path: &Path) -> Error {
+    let message = format!("the frames do not fit on an image of {MAX_SIDE}x{MAX_SIDE} pixels");
+    Error::in_file(path, Cause::past_limit(message))
+}
+
+/// The offset and the pixels of the visible part, or one transparent pixel. The colour of transparent pixels is zeroed,
+/// so that frames which look the same are merged.
+fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>) -> (UVec2, RgbaImage) {
+    let Some((min, max)) = visible_bounds(pixels) else { return (UVec2::ZERO, RgbaImage::new(1, 1)) };
+    let (min, size) = (min.as_uvec2(), (max - min).as_uvec2());
+    let rows = pixels.as_chunks::<4>().0.chunks(pixels.width() as usize).skip(min.y as usize);
+    let mut trimmed = RgbaImage::new(size.x, size.y);
+    for (target, row) in trimmed.as_chunks_mut().0.chunks_mut(size.x as usize).zip(rows) {
+        let visible = row[min.x as usize..].iter().map(|pixel| if pixel[3] == 0 { [0; 4] } else { *pixel });
+        target.iter_mut().zip(visible).for_each(|(target, pixel)| *target = pixel);
+    }
+    (offset + min, trimmed)
 }
 
 /// Shelf packing, tallest first, at whichever of several widths gives the smallest and squarest page. Returns the

@@ -7,38 +7,44 @@ use kineograph::glam::UVec2;
 use kineograph::{Color, Grid, Import, Timing};
 
 use super::values;
-use crate::viewer::content::Source;
+use crate::viewer::content::{Cutting, Source};
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Source")]
+#[command(next_help_heading = "Source", group = clap::ArgGroup::new("any_grid").args(["grid", "grid_count"]))]
 pub struct SourceFlags {
-    /// An image, animation, Aseprite file, atlas or DragonBones skeleton; a folder; a pattern such as run_%03d.png; or several images
+    /// An image, animation, Aseprite file, atlas, Godot scene or DragonBones skeleton; a folder; a pattern such as run_%03d.png; or several images
     #[arg(value_name = "PATH", required = true, help_heading = None)]
     paths: Vec<PathBuf>,
     /// The clip to use [default: all, or a skeleton's first animation]
     #[arg(long, value_name = "NAME")]
-    clip: Option<String>,
+    clip: Vec<String>,
     /// Show only this layer or group of an Aseprite file; may be repeated
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
     /// Leave out this layer or group; may be repeated
     #[arg(long, value_name = "NAME")]
     hide_layer: Vec<String>,
-    /// Cut the image into cells of this size, row by row
-    #[arg(long, value_name = "WxH", value_parser = values::size)]
-    grid: Option<UVec2>,
+    /// Cut the image into cells of this size, row by row. With auto, the grid is found and its rows become clips
+    #[arg(long, value_name = "WxH|auto", value_parser = cell_size)]
+    grid: Option<CellSize>,
+    /// Cut the image into this many columns and rows
+    #[arg(long, value_name = "CxR", value_parser = values::columns_and_rows)]
+    grid_count: Option<UVec2>,
+    /// Cut the image into its islands of pixels, for a sheet that has no grid
+    #[arg(long, conflicts_with = "any_grid")]
+    islands: bool,
     /// Pixels before the first column and row [default: 0]
-    #[arg(long, value_name = "N", requires = "grid", value_parser = values::pixels)]
+    #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::pixels)]
     margin: Option<u32>,
     /// Pixels between cells [default: 0]
-    #[arg(long, value_name = "N", requires = "grid", value_parser = values::pixels)]
+    #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::pixels)]
     spacing: Option<u32>,
     /// Take only the first N cells
-    #[arg(long, value_name = "N", requires = "grid", value_parser = values::frames)]
+    #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::frames)]
     count: Option<usize>,
     /// Make a clip of these cells, given as COLUMNS,ROWS counted from 1: 1-8,1 or 2,3-1
-    #[arg(long, value_name = "SPEC", requires = "grid", conflicts_with = "clip")]
-    cells: Option<String>,
+    #[arg(long, value_name = "SPEC", requires = "any_grid", conflicts_with = "clip")]
+    cells: Vec<String>,
     /// Play at this frame rate, instead of the file's timing
     #[arg(long, value_name = "N", value_parser = values::rate)]
     fps: Option<f64>,
@@ -51,9 +57,23 @@ pub struct SourceFlags {
     /// Use this image for an atlas, instead of the one that the atlas names
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
-    /// The memory limit for decoded images, in MiB [default: 4096]
+    /// The memory limit for what is decoded at once, in MiB [default: 4096]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes)]
     max_memory: Option<u64>,
+    /// Fail on any warning, and decode every frame to look for one
+    #[arg(long)]
+    strict: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum CellSize {
+    Auto,
+    Given(UVec2),
+}
+
+fn cell_size(text: &str) -> Result<CellSize, String> {
+    let given = || values::size(text).map(CellSize::Given).map_err(|expected| format!("{expected}, or auto"));
+    if text.eq_ignore_ascii_case("auto") { Ok(CellSize::Auto) } else { given() }
 }
 
 impl SourceFlags {
@@ -64,17 +84,38 @@ impl SourceFlags {
         import.image.clone_from(&self.image);
         import.color_key = self.color_key;
         import.max_bytes = self.max_memory.unwrap_or(import.max_bytes);
-        let grid = self.grid.map(|cell| {
-            let grid = Grid::new(cell.x, cell.y).margin(self.margin.unwrap_or(0)).spacing(self.spacing.unwrap_or(0));
-            self.count.map_or(grid, |count| grid.count(count))
-        });
         Source {
             paths: self.paths.clone(),
             import,
-            grid,
-            cells: self.cells.clone(),
+            cutting: self.cutting(),
+            cells: self.cells.last().cloned(),
             timing: self.fps.map(Timing::Rate).or(self.period.map(Timing::Period)),
-            clip: self.clip.clone(),
+            clip: self.clip.last().cloned(),
+            strict: self.strict,
+            warnings: self.warnings(),
         }
+    }
+
+    fn cutting(&self) -> Option<Cutting> {
+        let grid = match (self.grid, self.grid_count) {
+            (Some(CellSize::Auto), _) => return Some(Cutting::Detect(self.count)),
+            (Some(CellSize::Given(cell)), _) => Grid::new(cell.x, cell.y),
+            (None, Some(count)) => Grid::divide(count.x, count.y),
+            (None, None) => return self.islands.then_some(Cutting::Islands),
+        };
+        let grid = grid.margin(self.margin.unwrap_or(0)).spacing(self.spacing.unwrap_or(0));
+        Some(Cutting::Grid(self.count.map_or(grid, |count| grid.count(count))))
+    }
+
+    /// Names the flags that are not used.
+    fn warnings(&self) -> Vec<String> {
+        let repeated =
+            [("--clip", &self.clip), ("--cells", &self.cells)].into_iter().filter(|(_, values)| values.len() > 1);
+        let repeated = repeated
+            .map(|(flag, values)| format!("only the last {flag} is used, which is {:?}", values[values.len() - 1]));
+        let is_overruled = matches!(self.grid, Some(CellSize::Auto)) && self.margin.or(self.spacing).is_some();
+        let overruled = is_overruled
+            .then(|| "--grid auto finds the margin and the spacing, so those flags are not used".to_owned());
+        repeated.chain(overruled).collect()
     }
 }

@@ -85,7 +85,15 @@ pub fn milliseconds(text: &str) -> Parsed<Duration> {
 }
 
 pub fn size(text: &str) -> Parsed<UVec2> {
-    let expected = format!("WIDTHxHEIGHT, each from 1 to {MAX_SIDE}");
+    pair(text, "WIDTHxHEIGHT")
+}
+
+pub fn columns_and_rows(text: &str) -> Parsed<UVec2> {
+    pair(text, "COLUMNSxROWS")
+}
+
+fn pair(text: &str, form: &str) -> Parsed<UVec2> {
+    let expected = format!("{form}, each from 1 to {MAX_SIDE}");
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, ""));
     Ok(UVec2::new(in_range(width, 1..=MAX_SIDE, &expected)?, in_range(height, 1..=MAX_SIDE, &expected)?))
 }

@@ -2,22 +2,26 @@
 
 use kineograph::glam::Vec2;
 use kineograph::{
-    Camera, Canvas, Color, Context, Error, Frame, Headless, Options, Progress, Result, Scene, Sheet, Stepping,
+    Camera, Canvas, Color, Context, Error, Frame, Headless, Options, Player, Progress, Result, Scene, Sheet, Stepping,
 };
 
 use crate::viewer::content::{MotionName, PosedSkeleton};
 
-struct BakeScene(PosedSkeleton);
+struct BakeScene {
+    skeleton: PosedSkeleton,
+    player: Player<usize>,
+}
 
 impl Scene for BakeScene {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        self.0.puppet.advance(cx.dt);
+        self.player.advance(cx.dt);
+        self.skeleton.follow(&self.player, cx.dt);
         Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         canvas.background(Color::TRANSPARENT);
-        canvas.view(&Camera::default()).draw(&self.0.puppet);
+        canvas.view(&Camera::default()).draw(&self.skeleton.puppet);
     }
 
     fn stepping(&self) -> Stepping {
@@ -43,7 +47,9 @@ pub fn bake(sheet: &Sheet, name: &MotionName, scale: u32, max_bytes: u64, progre
         return Err(Error::Invalid(cause));
     }
     let options = Options::default().with_size(size.x, size.y);
-    let mut run = Headless::new(options, |cx| add_skeleton(&mut cx.atlas).map(BakeScene))?;
+    let mut run = Headless::new(options, |cx| {
+        add_skeleton(&mut cx.atlas).map(|skeleton| BakeScene { skeleton, player: puppet.player().clone() })
+    })?;
     let mut frames = Vec::new();
     for (index, duration) in clip.durations().iter().enumerate() {
         let mut frame = Frame::new(format!("{} {index}", name.motion), run.render()?);

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use kineograph::{Export, Result};
 
 use self::bake::bake;
-use crate::cli::console::{self, Console};
 use crate::cli::flags::{SourceFlags, values};
-use crate::cli::{inputs, progress};
+use crate::cli::{console, inputs, progress};
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
@@ -28,23 +27,23 @@ pub struct ExportArgs {
 
 pub fn run(args: &ExportArgs) -> Result<()> {
     let source = args.source.source();
-    let mut sheet = source.open(&Console)?;
+    let mut sheet = inputs::open(&source)?;
     let (animation, mut export) = (source.animation(&sheet)?, Export::default());
-    export.replace = args.force;
+    (export.replace, export.strict) = (args.force, source.strict);
     if let Some(motion) = &animation.motion {
         let baked = progress::with_bar("drawing", |progress| {
-            bake(&sheet, motion, args.scale, source.import.max_bytes, &progress)
+            bake(&source.import.load(sheet.clone())?, motion, args.scale, source.import.max_bytes, &progress)
         });
         let baked = baked.map_err(|cause| source.attach_path(cause))?;
         // `Export` protects the files of the sheet that it writes, but a baked sheet has none.
         inputs::refuse_overwrite(sheet.files(), &files_written(&args.output, baked.frames().len()))?;
-        sheet = baked;
+        sheet = baked.into();
     } else {
         (export.clip, export.scale) = (animation.name, args.scale);
     }
     let warnings = progress::interruptible("writing", |progress| {
         export.progress = progress;
-        export.write(&sheet, &args.output)
+        export.write_lazy(&sheet, &args.output)
     })?;
     console::warnings(&warnings);
     Ok(())

@@ -1,6 +1,7 @@
 //! Everything that a sheet can play, under the names that the user sees.
 
-use kineograph::{Clip, Error, Result, Sheet};
+use kineograph::sheet::LazySheet;
+use kineograph::{Clip, Error, Result};
 
 /// A clip of the sheet's frames, or a motion of one of its skeletons.
 #[derive(Clone)]
@@ -18,7 +19,7 @@ pub struct MotionName {
 }
 
 /// The motions, named `skeleton/motion`, and then the clips. The first is the default.
-pub fn list(sheet: &Sheet) -> Vec<Animation> {
+pub fn list(sheet: &LazySheet) -> Vec<Animation> {
     let motions = sheet.skeletons().flat_map(|(skeleton, motions)| {
         motions.motions().map(move |(motion, clip)| Animation {
             name: format!("{skeleton}/{motion}"),
@@ -30,15 +31,18 @@ pub fn list(sheet: &Sheet) -> Vec<Animation> {
     motions.chain(clips).collect()
 }
 
-/// Finds an animation by its full name, or else a motion by its name without the `skeleton/` prefix.
-pub fn find(sheet: &Sheet, name: Option<&str>) -> Result<Animation> {
+/// Finds an animation by its full name, or else by its name without a prefix such as `skeleton/` or `layer/`.
+pub fn find(sheet: &LazySheet, name: Option<&str>) -> Result<Animation> {
     let mut animations = list(sheet);
     let Some(name) = name else { return Ok(animations.swap_remove(0)) };
-    let is_motion = |animation: &Animation| animation.motion.as_ref().is_some_and(|known| known.motion == name);
+    let has_short_name = |animation: &Animation| match &animation.motion {
+        Some(known) => known.motion == name,
+        None => animation.name.rsplit_once('/').is_some_and(|(_, short)| short == name),
+    };
     match animations
         .iter()
         .position(|animation| animation.name == name)
-        .or_else(|| animations.iter().position(is_motion))
+        .or_else(|| animations.iter().position(has_short_name))
     {
         Some(index) => Ok(animations.swap_remove(index)),
         None => {

@@ -37,6 +37,8 @@ impl PosedSkeleton {
     /// Takes the pose at `player`'s time. Nested skeletons and clips advance by `elapsed`, unless that time has jumped.
     pub fn follow(&mut self, player: &Player<usize>, elapsed: Duration) {
         self.puppet.advance(elapsed);
+        // An action may have started another motion, but the timeline shows just this one.
+        self.puppet.play(&self.name.motion, Duration::ZERO).expect("it has played the motion");
         self.puppet.player_mut().clone_from(player);
     }
 

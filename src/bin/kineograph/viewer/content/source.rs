@@ -2,26 +2,37 @@
 
 use std::path::PathBuf;
 
-use kineograph::{Clip, Error, Grid, Import, Progress, Result, Sheet, Timing};
+use kineograph::sheet::LazySheet;
+use kineograph::{Clip, Error, Grid, Import, Progress, Result, Timing};
 
 use super::animation::{self, Animation};
+use super::cutting::Cutting;
 use crate::viewer::reporter::Reporter;
 
 /// The name of the clip that is made from [`Source::cells`].
 const CELLS_CLIP: &str = "cells";
+/// A sheet up to this size is decoded at once, which finds its corrupt frames and takes a moment. In a browser every
+/// sheet is, since its files are not kept.
+const MAX_EAGER_BYTES: u64 = 64 << 20;
+/// A picture of 4096x4096, whose grid is found within a second.
+const MAX_HINT_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Default)]
 pub struct Source {
     pub paths: Vec<PathBuf>,
     pub import: Import,
     /// Cuts the image into frames.
-    pub grid: Option<Grid>,
+    pub cutting: Option<Cutting>,
     /// Cells of the grid to make a clip of, as `Sheet::cells` takes them.
     pub cells: Option<String>,
     /// Replaces the file's timing.
     pub timing: Option<Timing>,
     /// The name of the animation to select.
     pub clip: Option<String>,
+    /// Whether any warning is a failure.
+    pub strict: bool,
+    /// Warnings about the options themselves.
+    pub warnings: Vec<String>,
 }
 
 impl Source {
@@ -32,24 +43,20 @@ impl Source {
         other
     }
 
-    /// Reads the files, and checks that the selected animation exists.
-    pub fn open(&self, reporter: &impl Reporter) -> Result<Sheet> {
-        let sheet = reporter.with_progress(|progress| self.import_with(progress).open(&self.paths))?;
-        let sheet = self.prepare(sheet, reporter)?;
-        self.animation(&sheet).map(|_| sheet)
-    }
-
-    pub fn import_with(&self, progress: Progress) -> Import {
+    /// Decodes a sheet that has just been opened, if it is small, and applies the cutting, the cells and the timing.
+    pub fn prepare(&self, mut sheet: LazySheet, progress: Progress) -> Result<LazySheet> {
         let mut import = self.import.clone();
         import.progress = progress;
-        import
-    }
-
-    /// Reports the warnings of a sheet that has just been read, and applies the grid, the cells and the timing.
-    pub fn prepare(&self, mut sheet: Sheet, reporter: &impl Reporter) -> Result<Sheet> {
-        reporter.warnings(&sheet);
-        if let Some(grid) = self.grid {
-            sheet = sheet.cut(grid).map_err(|error| self.attach_path(error))?;
+        if let Some(cutting) = self.cutting {
+            if let count @ 2.. = sheet.frames().len() {
+                let cause = format!("a grid cuts a single image, but this sheet has {count} frames");
+                return Err(self.attach_path(Error::Invalid(cause)));
+            }
+            sheet = cutting.apply(import.load(sheet)?).map_err(|error| self.attach_path(error))?.into();
+        } else if !self.is_long(&sheet) {
+            sheet = import.load(sheet)?.into();
+        } else if self.strict {
+            import.verify(&mut sheet)?;
         }
         if let Some(spec) = &self.cells {
             let frames = sheet.cells(spec).map_err(|error| self.attach_path(error))?;
@@ -62,8 +69,34 @@ impl Source {
         Ok(sheet)
     }
 
+    /// Whether a sheet is left to be decoded frame by frame.
+    pub fn is_long(&self, sheet: &LazySheet) -> bool {
+        decoded_bytes(sheet) > MAX_EAGER_BYTES.min(self.import.max_bytes) && !cfg!(target_arch = "wasm32")
+    }
+
+    /// Reports the warnings of a sheet that has just been read. If the source is strict, any is an error.
+    pub fn report(&self, sheet: &LazySheet, reporter: &impl Reporter) -> Result<()> {
+        let warnings = [&self.warnings, sheet.warnings()].concat();
+        reporter.warnings(&warnings);
+        if self.strict && !warnings.is_empty() {
+            return Err(self.attach_path(Error::Invalid("it has warnings, and --strict allows none".to_owned())));
+        }
+        Ok(())
+    }
+
+    /// Says so if the sheet is a single picture that looks like a grid, and was not cut.
+    pub fn grid_hint(&self, sheet: &LazySheet) -> Option<String> {
+        let is_picture = self.cutting.is_none() && sheet.format() == "still" && decoded_bytes(sheet) <= MAX_HINT_BYTES;
+        let picture = is_picture.then(|| self.import.load(sheet.clone()).ok())??;
+        let frame = &picture.frames()[0];
+        let cells = picture.cut(Grid::detect(&frame.image, &frame.name)?).ok()?;
+        let (count, (width, height)) = (cells.frames().len(), cells.frames()[0].image.dimensions());
+        let remedy = if cfg!(target_arch = "wasm32") { "" } else { "; --grid auto cuts it" };
+        (count > 1).then(|| format!("it looks like a grid of {count} frames of {width}x{height}{remedy}"))
+    }
+
     /// The selected clip or motion.
-    pub fn animation(&self, sheet: &Sheet) -> Result<Animation> {
+    pub fn animation(&self, sheet: &LazySheet) -> Result<Animation> {
         let name = self.clip.as_deref().or(self.cells.as_ref().map(|_| CELLS_CLIP));
         animation::find(sheet, name).map_err(|error| self.attach_path(error))
     }
@@ -90,4 +123,10 @@ impl Source {
             (error, _) => error,
         }
     }
+}
+
+/// What all of a sheet's frames take once they are decoded.
+pub fn decoded_bytes(sheet: &LazySheet) -> u64 {
+    let sizes = sheet.frames().iter().map(|frame| frame.image.dimensions());
+    sizes.map(|(width, height)| 4 * u64::from(width) * u64::from(height)).sum()
 }

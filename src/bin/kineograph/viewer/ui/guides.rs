@@ -6,16 +6,15 @@ use kineograph::{Color, FrameId, Painter, Puppet, Rect, Shape};
 use super::style::{ACCENT, label};
 use crate::demos::shared::draw_bones;
 use crate::viewer::content::text::printable;
-use crate::viewer::document::FrameInfo;
 
 const HIT_BOX_COLORS: [Color; 4] =
     [Color::hex(0x5cf08a), Color::hex(0xff7ad9), Color::hex(0x5cd6ff), Color::hex(0xff9a4d)];
 
-pub fn draw_for_frame(painter: &mut Painter<'_>, corner: Vec2, zoom: f32, frame: FrameId, info: &FrameInfo) {
+pub fn draw_for_frame(painter: &mut Painter<'_>, corner: Vec2, zoom: f32, frame: FrameId, rects: &[(String, Rect)]) {
     let on_screen = |point: Vec2| corner + point * zoom;
     let edge = Rect { min: corner, max: on_screen(frame.size()) }.grown(1.0);
     painter.draw(Shape::rect(edge).stroke(1.0).color(Color::WHITE.with_alpha(0.5)));
-    for ((name, rect), color) in info.rects.iter().zip(HIT_BOX_COLORS.into_iter().cycle()) {
+    for ((name, rect), color) in rects.iter().zip(HIT_BOX_COLORS.into_iter().cycle()) {
         let area = Rect { min: on_screen(rect.min), max: on_screen(rect.max) };
         painter.draw(Shape::rect(area).color(color.with_alpha(0.15)));
         painter.draw(Shape::rect(area).stroke(1.0).color(color));

@@ -1,12 +1,12 @@
-//! The timeline at the bottom: a cell for each frame, whose width shows its duration, and the clip's markers.
+//! The timeline at the bottom: a cell for each frame, whose width shows its duration, the clip's markers, and what is cached.
 
 use std::time::Duration;
 
-use kineograph::glam::{Vec2, vec2};
+use kineograph::glam::{UVec2, Vec2, vec2};
 use kineograph::{Align, Color, Painter, Rect, Shape};
 
 use super::style::{ACCENT, CHAR_WIDTH, DIM_TEXT, LINE_HEIGHT, MARGIN, PADDING, PANEL, ellipsize, label};
-use crate::viewer::content::text::{play_mode, rounded_ms};
+use crate::viewer::content::text::{play_mode, printable, rounded_ms};
 use crate::viewer::document::Document;
 use crate::viewer::playback::Playback;
 use crate::viewer::viewport::Viewport;
@@ -16,6 +16,8 @@ const TRACK_HEIGHT: f32 = 22.0;
 pub const HEIGHT: f32 = 3.0 * LINE_HEIGHT + TRACK_HEIGHT + 3.0 * PADDING.y;
 const CELL_COLORS: [Color; 2] = [Color::hex(0x39465a), Color::hex(0x2f3a4b)];
 const CURRENT_CELL: Color = Color::hex(0x4f7fc4);
+const CACHED: Color = Color::hex(0x35c9b4);
+const CACHE_BAR_HEIGHT: f32 = 3.0;
 const MARKER: Color = Color::hex(0x5cf08a);
 
 pub struct Timeline {
@@ -76,8 +78,27 @@ impl Timeline {
                 }
             }
         }
+        self.draw_cached(painter, playback, document);
         let playhead = Rect::new(x_of(playback.time()) - 1.0, min.y - 3.0, 2.0, TRACK_HEIGHT + 6.0);
         painter.draw(Shape::rect(playhead).color(ACCENT));
+    }
+
+    /// A bar under the track, for a sequence that is long enough to be decoded while it plays.
+    fn draw_cached(&self, painter: &mut Painter<'_>, playback: &Playback, document: &Document) {
+        let (width, frames) = (self.track.size().x.max(0.0), playback.player.clip().frames());
+        let is_cached = |x: usize| {
+            let step =
+                playback.steps.partition_point(|step| step.time.end <= playback.cycle().mul_f32(x as f32 / width));
+            playback.steps.get(step).is_some_and(|step| document.stream.is_cached(frames[step.index]))
+        };
+        let columns = Vec::from_iter(
+            (0..width as usize).filter(|&x| document.is_long && playback.motion.is_none() && is_cached(x)),
+        );
+        for run in columns.chunk_by(|x, next| x + 1 == *next) {
+            let bar =
+                Rect::new(self.track.min.x + run[0] as f32, self.track.max.y + 1.0, run.len() as f32, CACHE_BAR_HEIGHT);
+            painter.draw(Shape::rect(bar).color(CACHED));
+        }
     }
 
     fn draw_status(&self, painter: &mut Painter<'_>, playback: &Playback, document: &Document, viewport: &Viewport) {
@@ -91,8 +112,11 @@ impl Timeline {
         let (time, cycle) = (playback.time().as_secs_f64(), playback.cycle().as_secs_f64());
         let looped = if playback.looping { " (looped)" } else { "" };
         let (size, name) = match &viewport.skeleton {
-            Some(skeleton) => (skeleton.bounds.size(), ""),
-            None => (document.sheet.frames()[player.frame()].size(), &*document.frames[player.frame()].name),
+            Some(skeleton) => (skeleton.bounds.size(), String::new()),
+            None => {
+                let frame = &document.sheet.frames()[player.frame()];
+                (UVec2::from(frame.image.dimensions()).as_vec2(), printable(&frame.name))
+            }
         };
         let length = rounded_ms(clip.durations()[player.index()]);
         let rows = [

@@ -1,13 +1,12 @@
 //! Parses animated PNG. Each frame is wrapped as a still PNG to decode it, so every bit depth and colour type works.
 
-use std::io::Read;
-use std::sync::Arc;
+use std::io::{Read, SeekFrom};
 use std::time::Duration;
 
 use glam::UVec2;
 use image::ImageFormat;
 
-use super::patches::{Animation, Disposal, Patch, decode_wrapped};
+use super::patches::{Animation, Codec, Disposal, Patch, decode_wrapped, take, take_vec};
 use crate::error::Cause;
 use crate::formats::files::{Reader, TRUNCATED};
 use crate::formats::read::builder;
@@ -46,74 +45,110 @@ fn write_chunk(out: &mut Vec<u8>, kind: &[u8], data: &[u8]) {
     }
 }
 
-/// The next chunk's type and data.
-fn take_chunk<'a>(rest: &mut &'a [u8]) -> Result<(&'a [u8], &'a [u8]), Cause> {
-    let header = rest.split_off(..8).ok_or_else(|| Cause::corrupt(TRUNCATED))?;
-    let (kind, data) =
-        (&header[4..], rest.split_off(..be_u32(header, 0) as usize).ok_or_else(|| Cause::corrupt(TRUNCATED))?);
-    let stated = be_u32(rest.split_off(..4).ok_or_else(|| Cause::corrupt(TRUNCATED))?, 0);
-    if matches!(kind, b"IHDR" | b"PLTE" | b"IDAT" | b"acTL" | b"fcTL" | b"fdAT") && stated != checksum(kind, data) {
+/// The data of a chunk whose length and type have been read.
+fn checked_data(source: &mut impl Read, header: [u8; 8]) -> Result<Vec<u8>, Cause> {
+    let (kind, data) = (&header[4..], take_vec(source, be_u32(&header, 0).into())?);
+    let stated = u32::from_be_bytes(take(source)?);
+    if matches!(kind, b"IHDR" | b"PLTE" | b"IDAT" | b"acTL" | b"fcTL" | b"fdAT") && stated != checksum(kind, &data) {
         return Err(Cause::corrupt(format!("it is corrupt: the checksum of a {} chunk is wrong", kind.escape_ascii())));
     }
-    Ok((kind, data))
+    Ok(data)
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Animation<'_>, Cause> {
-    let mut rest = bytes.strip_prefix(SIGNATURE).ok_or_else(|| Cause::corrupt(TRUNCATED))?;
-    let (b"IHDR", header @ [_, _, _, _, _, _, _, _, _, _, _, _, _]) = take_chunk(&mut rest)? else {
-        return Err(Cause::corrupt("it is corrupt: it has no header"));
+pub(super) fn parse(mut source: impl Reader) -> Result<Animation, Cause> {
+    let length = source.seek(SeekFrom::End(0))?;
+    source.seek(SeekFrom::Start(SIGNATURE.len() as u64))?;
+    let header = match take(&mut source)? {
+        first if first == *b"\0\0\0\x0dIHDR" => checked_data(&mut source, first)?,
+        _ => return Err(Cause::corrupt("it is corrupt: it has no header")),
     };
-    let mut animation = Animation::new(UVec2::new(be_u32(header, 0), be_u32(header, 4)));
-    let (mut palette, mut stated) = (Vec::new(), 0);
-    let mut frames: Vec<(&[u8], Vec<&[u8]>)> = Vec::new();
-    loop {
-        match take_chunk(&mut rest)? {
-            (b"IEND", _) => break,
-            (b"acTL", data) if data.len() == 8 => {
-                (stated, animation.repeat) = (be_u32(data, 0), builder::repeat(be_u32(data, 4)))
+    let size = UVec2::new(be_u32(&header, 0), be_u32(&header, 4));
+    let mut parser = Parser { animation: Animation::new(size, codec(Vec::new(), Vec::new())), palette: Vec::new() };
+    let fault = parser.chunks(&mut source, length).err();
+    Ok(Animation { codec: codec(header, parser.palette), fault, ..parser.animation })
+}
+
+struct Parser {
+    animation: Animation,
+    /// The `PLTE` and `tRNS` chunks, which every frame needs.
+    palette: Vec<u8>,
+}
+
+impl Parser {
+    fn chunks(&mut self, source: &mut impl Reader, length: u64) -> Result<(), Cause> {
+        let (mut stated, mut open): (u32, Option<Patch>) = (0, None);
+        let mut start = source.stream_position()?;
+        while start < length {
+            let header = take::<8>(source)?;
+            let (kind, size) = (&header[4..], be_u32(&header, 0));
+            let end = start + 12 + u64::from(size);
+            match (kind, size) {
+                (b"IEND", _) => break,
+                (b"acTL", 8) => {
+                    let data = checked_data(source, header)?;
+                    (stated, self.animation.repeat) = (be_u32(&data, 0), builder::repeat(be_u32(&data, 4)));
+                }
+                (b"fcTL", 26) => {
+                    open.take().map(|patch| self.animation.push_inside(patch)).transpose()?;
+                    open = Some(patch(&checked_data(source, header)?, end));
+                }
+                (b"PLTE" | b"tRNS", _) if self.palette.len() + (size as usize) < 2048 => {
+                    write_chunk(&mut self.palette, kind, &checked_data(source, header)?);
+                }
+                (b"iCCP", _) => self.animation.has_non_srgb_profile = !profile_is_srgb(&checked_data(source, header)?),
+                _ if end > length => return Err(Cause::corrupt(TRUNCATED)),
+                _ => source.seek_relative(i64::from(size) + 4)?,
             }
-            (b"fcTL", data) if data.len() == 26 => frames.push((data, Vec::new())),
-            (kind @ (b"PLTE" | b"tRNS"), data) if palette.len() + data.len() < 2048 => {
-                write_chunk(&mut palette, kind, data)
+            // Pixels before the first frame are the fallback image for programs without APNG support.
+            if let Some(patch) = open.as_mut().filter(|_| matches!(kind, b"IDAT" | b"fdAT")) {
+                patch.bytes.end = end;
             }
-            (b"iCCP", data) => animation.has_non_srgb_profile = !profile_is_srgb(data),
-            // Pixels before the first frame are the fallback image for programs without APNG support, and are
-            // skipped.
-            (b"IDAT", data) | (b"fdAT", [_, _, _, _, data @ ..]) => {
-                frames.last_mut().into_iter().for_each(|(_, parts)| parts.push(data));
-            }
-            _ => {}
+            start = end;
+        }
+        open.filter(|patch| !patch.bytes.is_empty()).map(|patch| self.animation.push_inside(patch)).transpose()?;
+        match self.animation.patches.len() {
+            count if count == stated as usize => Ok(()),
+            _ if start >= length => Err(Cause::corrupt(TRUNCATED)),
+            count => Err(Cause::corrupt(format!("it is corrupt: it states {stated} frames, and has {count}"))),
         }
     }
-    if frames.len() != stated as usize {
-        return Err(Cause::corrupt(format!("it is corrupt: it states {stated} frames, and has {}", frames.len())));
+}
+
+/// The patch of an `fcTL` chunk, whose data follows from `start`.
+fn patch(control: &[u8], start: u64) -> Patch {
+    let (numerator, denominator) = (be_u32(control, 20) >> 16, be_u32(control, 20) & 0xffff);
+    Patch {
+        corner: UVec2::new(be_u32(control, 12), be_u32(control, 16)),
+        size: UVec2::new(be_u32(control, 4), be_u32(control, 8)),
+        delay: Duration::from_secs(numerator.into()) / if denominator == 0 { 100 } else { denominator },
+        blends: control[25] == 1,
+        disposal: match control[24] {
+            1 => Disposal::Clear,
+            2 => Disposal::Restore,
+            _ => Disposal::Keep,
+        },
+        bytes: start..start,
+        transparent: None,
     }
-    let palette: Arc<[u8]> = palette.into();
-    for (control, parts) in frames {
-        let (size, palette) = (UVec2::new(be_u32(control, 4), be_u32(control, 8)), Arc::clone(&palette));
-        let (numerator, denominator) = (be_u32(control, 20) >> 16, be_u32(control, 20) & 0xffff);
-        let decode = move || {
-            let mut still = SIGNATURE.to_vec();
-            write_chunk(&mut still, b"IHDR", &[&control[4..12], &header[8..]].concat());
-            still.extend_from_slice(&palette);
-            parts.iter().for_each(|part| write_chunk(&mut still, b"IDAT", part));
-            write_chunk(&mut still, b"IEND", &[]);
-            decode_wrapped(still, ImageFormat::Png, size)
-        };
-        animation.push_inside(Patch {
-            corner: UVec2::new(be_u32(control, 12), be_u32(control, 16)),
-            size,
-            delay: Duration::from_secs(numerator.into()) / if denominator == 0 { 100 } else { denominator },
-            blends: control[25] == 1,
-            disposal: match control[24] {
-                1 => Disposal::Clear,
-                2 => Disposal::Restore,
-                _ => Disposal::Keep,
-            },
-            decode: Box::new(decode),
-        })?;
-    }
-    Ok(animation)
+}
+
+fn codec(header: Vec<u8>, palette: Vec<u8>) -> Codec {
+    Box::new(move |patch, mut chunks| {
+        let mut still = SIGNATURE.to_vec();
+        let size = patch.size.to_array().map(u32::to_be_bytes);
+        write_chunk(&mut still, b"IHDR", &[size.as_flattened(), &header[8..]].concat());
+        still.extend_from_slice(&palette);
+        while !chunks.is_empty() {
+            let chunk = take::<8>(&mut chunks)?;
+            if let (b"IDAT", data) | (b"fdAT", [_, _, _, _, data @ ..]) =
+                (&chunk[4..], &*checked_data(&mut chunks, chunk)?)
+            {
+                write_chunk(&mut still, b"IDAT", data);
+            }
+        }
+        write_chunk(&mut still, b"IEND", &[]);
+        decode_wrapped(still, ImageFormat::Png, patch.size)
+    })
 }
 
 /// The chunk is a name, a zero byte, a compression method and the profile, whose description is near its start.

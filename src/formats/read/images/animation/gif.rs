@@ -1,108 +1,149 @@
-//! Parses GIF.
+//! Parses GIF. The gif crate tells neither where a frame is in the file nor a disposal method past 3, and loops
+//! forever on codes that end early, so only its LZW decoder is used.
 
-use std::io::Read;
-use std::sync::Arc;
 use std::time::Duration;
 
-use gif::{DecodeOptions, DecodingError, DisposalMethod};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::patches::{Animation, Disposal, Patch};
+use super::patches::{Animation, Disposal, Patch, read_error, take, take_vec};
 use crate::anim::Repeat;
 use crate::error::Cause;
-use crate::formats::files::TRUNCATED;
+use crate::formats::files::Reader;
 use crate::sheet::check_size;
 
-fn options() -> DecodeOptions {
-    let mut options = DecodeOptions::new();
-    options.skip_frame_decoding(true);
-    options.allow_unknown_blocks(true);
-    options
-}
+const EXTENSION: u8 = 0x21;
+const IMAGE: u8 = 0x2c;
+const TRAILER: u8 = 0x3b;
+const GRAPHIC_CONTROL: u8 = 0xf9;
+const APPLICATION: u8 = 0xff;
 
-/// Whether it has a second image. Errors are left for the parser to report.
-pub(super) fn is_animated(source: impl Read) -> bool {
-    options()
-        .read_info(source)
-        .is_ok_and(|mut decoder| (0..2).all(|_| matches!(decoder.read_next_frame(), Ok(Some(_)))))
-}
-
-pub(super) fn parse(bytes: &[u8]) -> Result<Animation<'static>, Cause> {
-    let mut decoder = options().read_info(bytes).map_err(gif_error)?;
-    let global: Arc<[u8]> = decoder.global_palette().unwrap_or_default().into();
-    let mut animation = Animation::new(UVec2::new(decoder.width().into(), decoder.height().into()));
-    while let Some(frame) = decoder.read_next_frame().map_err(gif_error)? {
-        let corner = UVec2::new(frame.left.into(), frame.top.into());
-        let size = UVec2::new(frame.width.into(), frame.height.into());
-        check_size(size.max(UVec2::ONE))?;
-        // Browsers enlarge the canvas to fit the first image, and crop later ones.
-        if animation.patches.is_empty() {
-            animation.size = animation.size.max(corner + size);
-        }
-        let (frame, global) = (frame.clone(), Arc::clone(&global));
-        animation.push(Patch {
-            corner,
-            size,
-            delay: Duration::from_millis(10 * u64::from(frame.delay)),
-            blends: true,
-            disposal: match frame.dispose {
-                DisposalMethod::Any | DisposalMethod::Keep => Disposal::Keep,
-                DisposalMethod::Background => Disposal::Clear,
-                DisposalMethod::Previous => Disposal::Restore,
-            },
-            decode: Box::new(move || decode(&frame, &global)),
-        })?;
-    }
-    // GIF counts the plays after the first. The gif crate gives 0 when the file has no count.
-    animation.repeat = match decoder.repeat() {
-        gif::Repeat::Infinite => Repeat::Forever,
-        gif::Repeat::Finite(repeats) => Repeat::Times(u32::from(repeats) + 1),
-    };
+/// Parses the first `max_frames` frames.
+pub(super) fn parse(mut source: impl Reader, max_frames: usize) -> Result<Animation, Cause> {
+    let [.., w0, w1, h0, h1, flags, _, _] = take::<13>(&mut source)?;
+    let global = take_vec(&mut source, palette_bytes(flags))?;
+    let codec = Box::new(move |patch: &Patch, bytes: &[u8]| decode(patch, bytes, &global));
+    let mut animation = Animation::new(pair([w0, w1, h0, h1]), codec);
+    animation.fault = parse_blocks(&mut source, &mut animation, max_frames).err();
     Ok(animation)
 }
 
-fn decode(frame: &gif::Frame<'_>, global: &[u8]) -> Result<RgbaImage, Cause> {
-    let mut image = RgbaImage::new(frame.width.into(), frame.height.into());
-    if image.is_empty() {
-        return Ok(image);
-    }
-    let indices = decompress(&frame.buffer, image.len() / 4)
-        .ok_or_else(|| Cause::corrupt("it is corrupt: a frame's pixels are incomplete"))?;
-    let palette = frame.palette.as_deref().unwrap_or(global).as_chunks().0;
-    // The first row and the row stride of each interlacing pass.
-    let passes: &[(u32, usize)] = if frame.interlaced { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
-    let rows = passes.iter().flat_map(|&(first, stride)| (first..frame.height.into()).step_by(stride));
-    for (y, row) in rows.zip(indices.chunks(frame.width.into())) {
-        for (x, &index) in (0..).zip(row).filter(|(_, index)| frame.transparent != Some(**index)) {
-            if let Some(&[r, g, b]) = palette.get(usize::from(index)) {
-                image[(x, y)].0 = [r, g, b, 255];
+fn parse_blocks(source: &mut impl Reader, animation: &mut Animation, max_frames: usize) -> Result<(), Cause> {
+    let mut control = [0; 4];
+    // Many files have no trailer.
+    while animation.patches.len() < max_frames && !source.fill_buf()?.is_empty() {
+        match take(source)? {
+            [TRAILER] => break,
+            [IMAGE] => {
+                let patch = patch(source, std::mem::take(&mut control))?;
+                // Browsers enlarge the canvas to fit the first image, and crop later ones.
+                if animation.patches.is_empty() {
+                    animation.size = animation.size.max(patch.corner + patch.size);
+                }
+                animation.push(patch)?;
             }
+            [EXTENSION] => {
+                let ([label], mut data) = (take(source)?, Vec::new());
+                sub_blocks(source, |block| data.extend(block.iter().take(16 - data.len())))?;
+                let looping = [b"NETSCAPE2.0", b"ANIMEXTS1.0"].iter().find_map(|name| data.strip_prefix(*name));
+                match (label, &data[..], looping) {
+                    (GRAPHIC_CONTROL, &[a, b, c, d, ..], _) => control = [a, b, c, d],
+                    (APPLICATION, _, Some([1, 0, 0, ..])) => animation.repeat = Repeat::Forever,
+                    // GIF counts the plays after the first.
+                    (APPLICATION, _, Some(&[1, low, high, ..])) => {
+                        animation.repeat = Repeat::Times(u32::from(u16::from_le_bytes([low, high])) + 1);
+                    }
+                    _ => {}
+                }
+            }
+            [0] => {}
+            _ => sub_blocks(source, |_| {})?,
         }
     }
-    Ok(image)
+    Ok(())
 }
 
-/// Decompresses LZW. The gif crate's own frame decoder loops forever if the codes end early.
-fn decompress(stored: &[u8], length: usize) -> Option<Vec<u8>> {
-    let (&code_size, mut codes) = stored.split_first().filter(|(size, _)| (1..=11).contains(*size))?;
+fn patch(source: &mut impl Reader, [flags, low, high, transparent]: [u8; 4]) -> Result<Patch, Cause> {
+    let (corner, size) = (pair(take(source)?), pair(take(source)?));
+    check_size(size.max(UVec2::ONE))?;
+    let (start, [image_flags]) = (source.stream_position()?, take(source)?);
+    // The palette, and the size of the codes.
+    take_vec(source, palette_bytes(image_flags) + 1)?;
+    sub_blocks(source, |_| {})?;
+    Ok(Patch {
+        corner,
+        size,
+        delay: Duration::from_millis(10 * u64::from(u16::from_le_bytes([low, high]))),
+        blends: true,
+        disposal: match flags >> 2 & 7 {
+            2 => Disposal::Clear,
+            // Early encoders wrote 4 for 3, and browsers accept that.
+            3 | 4 => Disposal::Restore,
+            _ => Disposal::Keep,
+        },
+        bytes: start..source.stream_position()?,
+        transparent: (flags & 1 != 0).then_some(transparent),
+    })
+}
+
+fn pair([x0, x1, y0, y1]: [u8; 4]) -> UVec2 {
+    UVec2::new(u16::from_le_bytes([x0, x1]).into(), u16::from_le_bytes([y0, y1]).into())
+}
+
+fn palette_bytes(flags: u8) -> u64 {
+    if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) }
+}
+
+fn sub_blocks(source: &mut impl std::io::Read, mut visit: impl FnMut(&[u8])) -> Result<(), Cause> {
+    let mut buffer = [0; 255];
+    while let [length @ 1..=255] = take(source)? {
+        let block = &mut buffer[..length.into()];
+        source.read_exact(block).map_err(read_error)?;
+        visit(block);
+    }
+    Ok(())
+}
+
+fn decode(patch: &Patch, mut bytes: &[u8], global: &[u8]) -> Result<(RgbaImage, bool), Cause> {
+    let mut image = RgbaImage::new(patch.size.x, patch.size.y);
+    if image.is_empty() {
+        return Ok((image, true));
+    }
+    let [flags] = take(&mut bytes)?;
+    let (local, [code_size], mut codes) = (take_vec(&mut bytes, palette_bytes(flags))?, take(&mut bytes)?, Vec::new());
+    sub_blocks(&mut bytes, |block| codes.extend_from_slice(block))?;
+    let indices = decompress(code_size, &codes, image.len() / 4);
+    if indices.is_empty() {
+        return Err(Cause::corrupt("its pixels are corrupt"));
+    }
+    let mut palette = [[0; 4]; 256];
+    let colors = if local.is_empty() { global } else { &local }.as_chunks().0;
+    palette.iter_mut().zip(colors).for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
+    patch.transparent.into_iter().for_each(|index| palette[usize::from(index)] = [0; 4]);
+    // The first row and the row stride of each interlacing pass.
+    let passes: &[(usize, usize)] = if flags & 0x40 != 0 { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
+    let (width, height) = (patch.size.x as usize, patch.size.y as usize);
+    let (pixels, rows) = (image.as_chunks_mut().0, passes.iter().flat_map(|&(y, step)| (y..height).step_by(step)));
+    for (y, row) in rows.zip(indices.chunks(width)) {
+        pixels[y * width..].iter_mut().zip(row).for_each(|(pixel, &index)| *pixel = palette[usize::from(index)]);
+    }
+    Ok((image, indices.len() == width * height))
+}
+
+/// Decompresses up to `length` bytes of LZW, as far as the codes are good.
+fn decompress(code_size: u8, mut codes: &[u8], length: usize) -> Vec<u8> {
+    if !(1..=11).contains(&code_size) {
+        return Vec::new();
+    }
     let mut decoder = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, code_size);
     let (mut indices, mut filled) = (vec![0; length], 0);
     while filled < length {
         let step = decoder.decode_bytes(codes, &mut indices[filled..]);
         (codes, filled) = (&codes[step.consumed_in..], filled + step.consumed_out);
-        if filled < length && !matches!(step.status, Ok(weezl::LzwStatus::Ok)) {
-            return None;
+        if !matches!(step.status, Ok(weezl::LzwStatus::Ok)) {
+            break;
         }
     }
-    Some(indices)
-}
-
-fn gif_error(error: DecodingError) -> Cause {
-    let cause = match &error {
-        DecodingError::UnexpectedEof | DecodingError::Io(_) => Cause::corrupt(TRUNCATED),
-        DecodingError::MemoryLimit | DecodingError::OutOfMemory => Cause::past_limit(&error),
-        other => Cause::corrupt(format!("it is corrupt: {other}")),
-    };
-    cause.with_source(error)
+    indices.truncate(filled);
+    indices
 }

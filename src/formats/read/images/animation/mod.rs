@@ -1,25 +1,29 @@
 //! Reads animated GIF, APNG and WebP. Each parser gives a list of patches, without decoding any.
 
 mod apng;
+mod compositor;
 mod gif;
 mod patches;
 mod webp;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::UVec2;
 use image::{ImageFormat, RgbaImage};
 pub(super) use webp::is_complete as webp_is_complete;
 
+use self::compositor::Compositor;
+use self::patches::Animation;
 use super::profile::PROFILE_IGNORED;
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
-use crate::formats::names::split_extension;
-use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
-use crate::formats::read::job::Job;
-use crate::sheet::{DEFAULT_DURATION, LazyFrame, MAX_BYTES, LazySheet, check_size};
+use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::sheet::{DEFAULT_DURATION, FrameSource, LazySheet, check_size};
 
+/// A file up to this size is kept in memory, which saves opening it for each frame.
+const MAX_BUFFERED: u64 = 16 << 20;
 /// Browsers show a frame with this delay, or less, for 100 ms.
 pub const MAX_IGNORED_DELAY: Duration = Duration::from_millis(10);
 
@@ -33,7 +37,10 @@ pub enum AnimationFormat {
 /// The animation format of an image, or `None` if it is a still.
 pub fn detect(file: &InputFile, format: ImageFormat) -> Result<Option<AnimationFormat>> {
     Ok(match format {
-        ImageFormat::Gif => gif::is_animated(file.reader()?).then_some(AnimationFormat::Gif),
+        ImageFormat::Gif => {
+            // Errors are left for the reader to report.
+            gif::parse(file.reader()?, 2).is_ok_and(|gif| gif.patches.len() == 2).then_some(AnimationFormat::Gif)
+        }
         ImageFormat::Png => apng::is_animated(file.reader()?).then_some(AnimationFormat::Apng),
         ImageFormat::WebP => webp::is_animated(&file.head(21)?).then_some(AnimationFormat::WebP),
         _ => None,
@@ -41,36 +48,48 @@ pub fn detect(file: &InputFile, format: ImageFormat) -> Result<Option<AnimationF
 }
 
 pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<LazySheet> {
-    let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?;
+    let file = file.in_memory_if_within(MAX_BUFFERED)?;
     let (name, animation) = match format {
-        AnimationFormat::Gif => ("gif", gif::parse(&bytes)),
-        AnimationFormat::Apng => ("apng", apng::parse(&bytes)),
-        AnimationFormat::WebP => ("webp", webp::parse(&bytes)),
+        AnimationFormat::Gif => ("gif", gif::parse(file.reader()?, usize::MAX)),
+        AnimationFormat::Apng => ("apng", apng::parse(file.reader()?)),
+        AnimationFormat::WebP => ("webp", webp::parse(file.reader()?)),
     };
-    let animation = animation.map_err(|cause| file.error(cause))?;
-    animation.reserve(job).map_err(|cause| file.error(cause))?;
-    if animation.has_non_srgb_profile {
-        job.warn(file, PROFILE_IGNORED);
+    let mut animation = animation.map_err(|cause| file.error(cause))?;
+    let (count, size) = (animation.patches.len(), animation.size);
+    let fault = animation.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
+    job.warnings.forgive(fault, &format!("the whole frames, which are {count}, are read"))?;
+    if count == 0 {
+        return Err(job.nothing_usable(&file));
     }
-    let file_name = file.name();
-    let images = animation.composite(file, &job.import.progress)?.into_iter().enumerate();
-    let frames = images.map(|(index, image)| LazyFrame::of(format!("{} {index}", split_extension(&file_name).0), image.into()));
-    let mut builder = SheetBuilder::new(name, frames.collect());
+    // A GIF's patch may be larger than the canvas.
+    let largest = animation.patches.iter().map(|patch| decoded_bytes(patch.size)).max().unwrap_or(0);
+    job.reserve_frames(count, size).and(check_memory(&job.import, largest)).map_err(|cause| file.error(cause))?;
+    if animation.has_non_srgb_profile {
+        job.warn(&file, PROFILE_IGNORED);
+    }
     let delays = animation.patches.iter().map(|patch| patch.delay);
-    builder.durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
-    builder.repeat = animation.repeat;
-    builder.finish(job, file)
+    let durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
+    let repeat = animation.repeat;
+    let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget()));
+    let mut builder = SheetBuilder::numbered(name, &file, count, size, source);
+    (builder.durations, builder.repeat) = (durations, repeat);
+    builder.finish(job, &file)
 }
 
 /// The size of a GIF that is used as a still: in a sequence, or as an atlas page.
 pub(super) fn gif_size(file: &InputFile) -> Result<UVec2> {
-    let size = gif::parse(&file.bytes(MAX_BYTES)?).map_err(|cause| file.error(cause))?.size;
-    check_size(size).map(|()| size).map_err(|cause| file.error(cause))
+    Ok(first_gif_frame(file)?.size)
 }
 
 /// The first frame of a GIF that is used as a still.
 pub(super) fn read_still_gif(file: &InputFile) -> Result<RgbaImage> {
-    let mut animation = gif::parse(&file.bytes(MAX_BYTES)?).map_err(|cause| file.error(cause))?;
-    animation.patches.truncate(1);
-    animation.composite(file, &Progress::default())?.pop().ok_or_else(|| file.error(Cause::corrupt("it has no frames")))
+    Ok(Compositor::new(file.clone(), first_gif_frame(file)?, 0).decode(0)?.pixels.into_owned())
+}
+
+fn first_gif_frame(file: &InputFile) -> Result<Animation> {
+    let checked = gif::parse(file.reader()?, 1).and_then(|mut animation| match animation.patches.is_empty() {
+        true => Err(animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames"))),
+        false => check_size(animation.size).map(|()| animation),
+    });
+    checked.map_err(|cause| file.error(cause))
 }

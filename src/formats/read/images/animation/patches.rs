@@ -1,36 +1,44 @@
-//! An animation as a list of patches, which are composited onto a canvas in turn, as a browser does.
+//! An animation as a list of patches, each of which is painted onto a canvas in turn, as a browser does.
 
+use std::io::{self, Read};
+use std::ops::Range;
 use std::time::Duration;
 
 use glam::UVec2;
 use image::{ImageFormat, RgbaImage};
 
 use crate::anim::Repeat;
-use crate::error::{Cause, Result};
-use crate::formats::files::InputFile;
-use crate::formats::parallel::parallel_map;
-use crate::formats::progress::Progress;
+use crate::error::Cause;
+use crate::formats::files::TRUNCATED;
 use crate::formats::read::images::decoder::image_error;
-use crate::formats::read::job::{Job, decoded_bytes};
 use crate::sheet::check_count;
 
-/// A parsed file, whose pixels have not been decoded yet.
-pub(super) struct Animation<'a> {
+/// Decodes a patch from its bytes. The flag says whether all of its pixels were there.
+pub(super) type Codec = Box<dyn Fn(&Patch, &[u8]) -> Result<(RgbaImage, bool), Cause> + Send + Sync>;
+
+/// A parsed file, whose pixels have not been read yet.
+pub(super) struct Animation {
     pub size: UVec2,
     pub repeat: Repeat,
     pub has_non_srgb_profile: bool,
-    pub patches: Vec<Patch<'a>>,
+    pub patches: Vec<Patch>,
+    pub codec: Codec,
+    /// What stopped the parser before the file's end. The patches before it are whole.
+    pub fault: Option<Cause>,
 }
 
 /// One stored frame, which covers a rectangle of the canvas.
-pub(super) struct Patch<'a> {
+pub(super) struct Patch {
     pub corner: UVec2,
     pub size: UVec2,
     pub delay: Duration,
     /// Whether it is blended over the canvas instead of replacing its pixels.
     pub blends: bool,
     pub disposal: Disposal,
-    pub decode: Box<dyn Fn() -> Result<RgbaImage, Cause> + Sync + 'a>,
+    /// Where it is in the file.
+    pub bytes: Range<u64>,
+    /// The transparent index of a GIF's palette.
+    pub transparent: Option<u8>,
 }
 
 /// What happens to a patch's rectangle after its frame has been shown.
@@ -41,60 +49,51 @@ pub(super) enum Disposal {
     Restore,
 }
 
-impl<'a> Animation<'a> {
-    pub fn new(size: UVec2) -> Self {
-        Self { size, repeat: Repeat::ONCE, has_non_srgb_profile: false, patches: Vec::new() }
+impl Animation {
+    pub fn new(size: UVec2, codec: Codec) -> Self {
+        Self { size, repeat: Repeat::ONCE, has_non_srgb_profile: false, patches: Vec::new(), codec, fault: None }
     }
 
-    pub fn push(&mut self, patch: Patch<'a>) -> Result<(), Cause> {
+    pub fn push(&mut self, patch: Patch) -> Result<(), Cause> {
         check_count(self.patches.len() + 1)?;
         self.patches.push(patch);
         Ok(())
     }
 
     /// Like [`push`](Self::push), for formats in which a patch must lie within the canvas.
-    pub fn push_inside(&mut self, patch: Patch<'a>) -> Result<(), Cause> {
+    pub fn push_inside(&mut self, patch: Patch) -> Result<(), Cause> {
         if patch.size.min_element() == 0 || patch.corner.saturating_add(patch.size).cmpgt(self.size).any() {
             let index = self.patches.len();
             return Err(Cause::corrupt(format!("it is corrupt: frame {index} lies outside the image")));
         }
         self.push(patch)
     }
-
-    pub fn reserve(&self, job: &mut Job) -> Result<(), Cause> {
-        job.reserve_frames(self.patches.len(), self.size)?;
-        // A GIF's patch may be larger than the canvas.
-        let excess = |patch: &Patch<'_>| decoded_bytes(patch.size).saturating_sub(decoded_bytes(self.size));
-        job.reserve(self.patches.iter().map(excess).sum())
-    }
-
-    /// The full image of each frame. Patches are decoded in parallel, and then composited in order.
-    pub fn composite(&self, file: &InputFile, progress: &Progress) -> Result<Vec<RgbaImage>> {
-        let images = parallel_map(&self.patches, progress, |patch| match (patch.decode)() {
-            Ok(image) if UVec2::from(image.dimensions()) == patch.size => Ok(image),
-            Ok(_) => Err(file.error(Cause::corrupt("it is corrupt: a frame is not of the size that it states"))),
-            Err(cause) => Err(file.error(cause)),
-        })?;
-        let mut canvas = RgbaImage::new(self.size.x, self.size.y);
-        let frames = self.patches.iter().zip(images).map(|(patch, image)| {
-            let mut frame = canvas.clone();
-            patch.paint(&mut frame, &image, |dst, src| if patch.blends { over(dst, src) } else { src });
-            match patch.disposal {
-                Disposal::Keep => canvas.copy_from_slice(&frame),
-                Disposal::Clear => patch.paint(&mut canvas, &image, |_, _| [0; 4]),
-                Disposal::Restore => {}
-            }
-            frame
-        });
-        Ok(frames.collect())
-    }
 }
 
-impl Patch<'_> {
-    fn paint(&self, canvas: &mut RgbaImage, image: &RgbaImage, mix: impl Fn([u8; 4], [u8; 4]) -> [u8; 4]) {
-        for (dst, src) in canvas.rows_mut().skip(self.corner.y as usize).zip(image.rows()) {
-            dst.skip(self.corner.x as usize).zip(src).for_each(|(dst, src)| dst.0 = mix(dst.0, src.0));
+impl Patch {
+    pub fn covers(&self, canvas: UVec2) -> bool {
+        self.corner == UVec2::ZERO && self.size.cmpge(canvas).all()
+    }
+
+    pub fn paint(&self, canvas: &mut RgbaImage, image: &RgbaImage) {
+        let rows = image.as_raw().as_chunks::<4>().0.chunks(image.width().max(1) as usize);
+        for (dst, src) in self.rows_in(canvas).zip(rows) {
+            match self.blends {
+                true => dst.iter_mut().zip(src).for_each(|(dst, src)| *dst = over(*dst, *src)),
+                false => dst.copy_from_slice(&src[..dst.len()]),
+            }
         }
+    }
+
+    pub fn clear(&self, canvas: &mut RgbaImage) {
+        self.rows_in(canvas).for_each(|row| row.fill([0; 4]));
+    }
+
+    fn rows_in<'a>(&self, canvas: &'a mut RgbaImage) -> impl Iterator<Item = &'a mut [[u8; 4]]> + use<'a> {
+        let width = canvas.width();
+        let columns = self.corner.x.min(width) as usize..(self.corner.x + self.size.x).min(width) as usize;
+        let rows = canvas.as_chunks_mut().0.chunks_mut(width as usize);
+        rows.skip(self.corner.y as usize).take(self.size.y as usize).map(move |row| &mut row[columns.clone()])
     }
 }
 
@@ -112,16 +111,35 @@ fn over(dst: [u8; 4], src: [u8; 4]) -> [u8; 4] {
     }
 }
 
-/// Decodes a patch that has been wrapped as a still image. It is an error if that is larger than `size`.
-pub(super) fn decode_wrapped(bytes: Vec<u8>, format: ImageFormat, size: UVec2) -> Result<RgbaImage, Cause> {
-    let mut reader = image::ImageReader::with_format(std::io::Cursor::new(bytes), format);
+/// The next `N` bytes of a file.
+pub(super) fn take<const N: usize>(source: &mut impl Read) -> Result<[u8; N], Cause> {
+    let mut bytes = [0; N];
+    source.read_exact(&mut bytes).map(|()| bytes).map_err(read_error)
+}
+
+/// The next `length` bytes. Memory grows with the real data, so a false length allocates nothing.
+pub(super) fn take_vec(source: &mut impl Read, length: u64) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::with_capacity(length.min(1 << 20) as usize);
+    source.take(length).read_to_end(&mut bytes)?;
+    if (bytes.len() as u64) < length { Err(Cause::corrupt(TRUNCATED)) } else { Ok(bytes) }
+}
+
+pub(super) fn read_error(error: io::Error) -> Cause {
+    match error.kind() {
+        io::ErrorKind::UnexpectedEof => Cause::corrupt(TRUNCATED).with_source(error),
+        _ => error.into(),
+    }
+}
+
+/// Decodes a patch that has been wrapped as a still image. It is an error if that is not of this size.
+pub(super) fn decode_wrapped(bytes: Vec<u8>, format: ImageFormat, size: UVec2) -> Result<(RgbaImage, bool), Cause> {
+    let mut reader = image::ImageReader::with_format(io::Cursor::new(bytes), format);
     let mut limits = image::Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(size.x), Some(size.y));
     reader.limits(limits);
-    reader.decode().map(image::DynamicImage::into_rgba8).map_err(|cause| match cause {
-        image::ImageError::Limits(_) => {
-            Cause::corrupt("it is corrupt: a frame is larger than it states").with_source(cause)
-        }
-        other => image_error(other),
-    })
+    match reader.decode().map(image::DynamicImage::into_rgba8) {
+        Ok(image) if UVec2::from(image.dimensions()) == size => Ok((image, true)),
+        Ok(_) | Err(image::ImageError::Limits(_)) => Err(Cause::corrupt("it is not of the size that it states")),
+        Err(other) => Err(image_error(other)),
+    }
 }

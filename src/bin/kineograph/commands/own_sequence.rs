@@ -1,0 +1,125 @@
+//! `demo sequence --frames`, which opens the user's frames in the background.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kineograph::sheet::LazySheet;
+use kineograph::{Canvas, Context, Import, Result, Scene, Stepping};
+
+use crate::cli::flags::SceneFlags;
+use crate::cli::{console, inputs};
+use crate::demos::film::Film;
+use crate::demos::sequence::Sequence;
+use crate::demos::shared::palette::BACKGROUND;
+use crate::demos::shared::{BRIEFLY, Demo, Task};
+
+/// Frames up to this size go into the flipbook, which takes about half a second. Longer sequences are streamed.
+const MAX_FLIPBOOK_BYTES: u64 = 128 << 20;
+
+pub enum OwnSequence {
+    Opening(Task<Opened>),
+    Whole(Sequence),
+    Streamed(Box<Film>),
+}
+
+pub struct Opened {
+    scene: OwnSequence,
+    warnings: Vec<String>,
+    files: Vec<PathBuf>,
+}
+
+impl OwnSequence {
+    pub fn new(path: &Path, period: Duration, flags: &SceneFlags, cx: &Context) -> Result<Self> {
+        let (path, is_capture) = (path.to_owned(), flags.capture.is_some());
+        let task = Task::start(cx.waker(), move || open(&path, period, is_capture));
+        let patience = if is_capture || inputs::may_overwrite(flags.outputs()) { Duration::MAX } else { BRIEFLY };
+        let Some(opened) = task.outcome(patience).transpose()? else { return Ok(Self::Opening(task)) };
+        inputs::refuse_overwrite(&opened.files, flags.outputs())?;
+        console::warnings(&opened.warnings);
+        Ok(opened.scene)
+    }
+
+    fn demo(&self) -> Option<&dyn Demo> {
+        match self {
+            Self::Opening(_) => None,
+            Self::Whole(sequence) => Some(sequence),
+            Self::Streamed(film) => Some(&**film),
+        }
+    }
+
+    fn demo_mut(&mut self) -> Option<&mut dyn Demo> {
+        match self {
+            Self::Opening(_) => None,
+            Self::Whole(sequence) => Some(sequence),
+            Self::Streamed(film) => Some(&mut **film),
+        }
+    }
+}
+
+fn open(path: &Path, period: Duration, is_capture: bool) -> Result<Opened> {
+    let import = Import::default();
+    let sheet = import.open_lazy(&[path])?;
+    let files = sheet.files().to_vec();
+    if flipbook_bytes(&sheet) > MAX_FLIPBOOK_BYTES {
+        let warnings = sheet.warnings().to_vec();
+        return Ok(Opened {
+            scene: OwnSequence::Streamed(Box::new(Film::new(sheet, period, is_capture)?)),
+            warnings,
+            files,
+        });
+    }
+    let sheet = import.load(sheet)?;
+    Ok(Opened { warnings: sheet.warnings().to_vec(), scene: OwnSequence::Whole(Sequence::new(sheet, period)?), files })
+}
+
+/// Every page of a flipbook is as wide as its widest frame, and as high as its highest.
+fn flipbook_bytes(sheet: &LazySheet) -> u64 {
+    let sizes = sheet.frames().iter().map(|frame| frame.image.dimensions());
+    let (width, height) = sizes.fold((0, 0), |page, size| (page.0.max(size.0), page.1.max(size.1)));
+    4 * u64::from(width) * u64::from(height) * sheet.frames().len() as u64
+}
+
+impl Scene for OwnSequence {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        if let Self::Opening(task) = self
+            && let Some(opened) = task.outcome(Duration::ZERO).transpose()?
+        {
+            console::warnings(&opened.warnings);
+            *self = opened.scene;
+        }
+        self.demo_mut().map_or(Ok(()), |demo| demo.update(cx))?;
+        if let Self::Streamed(film) = self {
+            console::warnings(film.take_error().map(|error| format!("{error}; the frame is skipped")).as_slice());
+        }
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        match self.demo() {
+            Some(demo) => demo.draw(canvas),
+            None => canvas.background(BACKGROUND),
+        }
+    }
+
+    fn stepping(&self) -> Stepping {
+        Stepping::Clock
+    }
+
+    fn shown(&mut self, cx: &Context) -> Result<()> {
+        self.demo_mut().map_or(Ok(()), |demo| demo.shown(cx))
+    }
+}
+
+impl Demo for OwnSequence {
+    fn frame(&self) -> usize {
+        self.demo().map_or(0, Demo::frame)
+    }
+
+    fn skipped(&self) -> Option<u64> {
+        self.demo()?.skipped()
+    }
+
+    fn caption(&self) -> &str {
+        if self.demo().is_none() { "Opening the frames" } else { "" }
+    }
+}

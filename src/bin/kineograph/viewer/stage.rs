@@ -1,0 +1,28 @@
+//! Where a clip's frames go, relative to each other.
+
+use std::collections::HashMap;
+
+use kineograph::glam::{UVec2, Vec2};
+use kineograph::sheet::LazySheet;
+
+#[derive(Default)]
+pub struct Stage {
+    /// The size that holds every frame.
+    pub size: Vec2,
+    /// The corner of each of the sheet's frames that puts its pivot on those of the others. Other frames are centred.
+    corners: HashMap<usize, Vec2>,
+}
+
+impl Stage {
+    pub fn new(sheet: &LazySheet, frames: &[usize]) -> Self {
+        let sizes = frames.iter().map(|&frame| UVec2::from(sheet.frames()[frame].image.dimensions()));
+        let (size, corners) =
+            sheet.align_pivots(frames).unwrap_or_else(|| (sizes.fold(UVec2::ONE, UVec2::max), Vec::new()));
+        Self { size: size.as_vec2(), corners: frames.iter().copied().zip(corners.into_iter().map(UVec2::as_vec2)).collect() }
+    }
+
+    /// The size of the box that is centred for a frame of this size, and the frame's corner in that box.
+    pub fn place(&self, frame: usize, size: Vec2) -> (Vec2, Vec2) {
+        self.corners.get(&frame).map_or((size, Vec2::ZERO), |corner| (self.size, *corner))
+    }
+}
