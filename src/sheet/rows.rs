@@ -32,14 +32,14 @@ impl Rows {
         let (pairs, []) = parts.as_chunks() else {
             return Err(Cause::invalid_input("expected columns and then rows, such as 1-8,1"));
         };
-        let (columns, mut indices) = (self.columns(), Vec::new());
+        let (columns, count, mut indices) = (self.columns(), self.0.last().map_or(0, |row| row.end), Vec::new());
         for [column_range, row_range] in pairs {
             let column_range = range(column_range, "column", columns)?;
             for row in range(row_range, "row", self.0.len())? {
                 let frames = &self.0[row - 1];
                 for column in &column_range {
                     let past =
-                        || format!("column {column} of row {row} is past the last of its {} cells", frames.len());
+                        || format!("column {column} of row {row} is past the end of that row, among the {count} cells");
                     indices.push(frames.clone().nth(column - 1).ok_or_else(|| Cause::invalid_input(past()))?);
                 }
                 check_count(indices.len())?;

@@ -4,7 +4,7 @@ use gif::DisposalMethod;
 use kineograph::image::{ImageFormat, RgbaImage};
 use kineograph::{Import, Repeat, Sheet, decode};
 
-use crate::files::{assert_survives_damage, encoded, milliseconds, pictures};
+use crate::files::{assert_complains, assert_survives_damage, encoded, milliseconds, pictures};
 use crate::support::*;
 
 /// One row of a GIF: its x, its pixels as indices of red, green, blue and clear, its delay and disposal.
@@ -140,11 +140,18 @@ fn a_webp_clears_only_the_frame_that_asks_and_keeps_opaque_colours_exact() {
 }
 
 #[test]
-fn a_damaged_animation_is_an_error_and_never_a_panic() {
+fn a_damaged_animation_is_reported_and_never_a_panic() {
     let gif = gif(3, Some(gif::Repeat::Infinite), &[(0, &[0, 1, 2][..], 5, DisposalMethod::Previous); 3]);
     for whole in [gif, apng(), three_webp_frames()] {
+        let all = pictures(&read(&whole));
         for length in 0..whole.len() {
-            assert_refused(decode(&[("cut", &whole[..length])]), &["cut"]);
+            // A GIF or an APNG that ends between two blocks cannot be told from one that lacks only its trailer.
+            match decode(&[("cut", &whole[..length])]) {
+                Ok(sheet) if sheet.warnings().is_empty() => {
+                    assert!(all.starts_with(&pictures(&sheet)) || sheet.format() == "still")
+                }
+                outcome => assert_complains(outcome, &["cut"]),
+            }
         }
         assert_survives_damage(&whole, &[]);
     }

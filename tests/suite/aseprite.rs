@@ -4,7 +4,7 @@ use kineograph::glam::vec2;
 use kineograph::{Direction, Import, Rect, Repeat, Result, Sheet, decode};
 
 use crate::aseprite_file::*;
-use crate::files::{assert_survives_damage, milliseconds, pictures};
+use crate::files::{assert_complains, assert_survives_damage, assert_warns, milliseconds, pictures};
 use crate::support::*;
 
 fn read(bytes: &[u8]) -> Result<Sheet> {
@@ -212,8 +212,8 @@ fn tags_user_data_and_slices_become_clips_markers_and_areas() {
 #[test]
 fn what_is_not_supported_is_said() {
     let with = |chunks: &[Chunk]| read(&file([1, 1], 32, 0, &[chunks]));
-    assert_refused(with(&[Layer { mode: 19, ..PLAIN }.named("new")]), &["a.ase", "new", "blend mode 19"]);
-    assert_refused(with(&[tag("long", 0, 1, 0, 0)]), &["a.ase", "long"]);
+    assert_warns(&with(&[Layer { mode: 19, ..PLAIN }.named("new")]).unwrap(), &["a.ase", "new", "blend mode 19"]);
+    assert_warns(&with(&[tag("long", 0, 1, 0, 0)]).unwrap(), &["a.ase", "long"]);
     assert!(with(&[chunk(0x3000, &[])]).unwrap().warnings()[0].contains("0x3000"));
     let mut wide = file([1, 1], 32, 0, &[&[]]);
     wide[34..36].copy_from_slice(&[2, 1]);
@@ -230,7 +230,7 @@ fn limits_and_damage_are_refused() {
         &["a.ase", "MiB"],
     );
     for whole in [grouped(), tiled(), annotated()] {
-        (0..whole.len()).for_each(|length| assert_refused(read(&whole[..length]), &["a.ase"]));
+        (0..whole.len()).for_each(|length| assert_complains(read(&whole[..length]), &["a.ase"]));
         assert_survives_damage(&whole, &[]);
     }
 }

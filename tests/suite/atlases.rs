@@ -7,7 +7,7 @@ use kineograph::image::ImageFormat;
 use kineograph::{Direction, Import, Rect, Repeat, Result, Sheet, decode, open};
 use tempfile::tempdir;
 
-use crate::files::{assert_survives_damage, clips, encoded, milliseconds, pictures};
+use crate::files::{assert_complains, assert_survives_damage, assert_warns, clips, encoded, milliseconds, pictures};
 use crate::support::*;
 
 /// Red and blue, above green and white.
@@ -54,8 +54,8 @@ fn aseprite_tags_cel_data_and_slices_are_read() {
     assert!(matches!(tag.markers(), [(1, name)] if *name == "land"));
     let [first, _, last] = sheet.frames() else { panic!() };
     assert_eq!((first.pivot, last.pivot, last.rects[0].1), (None, Some(vec2(5.0, 7.0)), Rect::new(4.0, 5.0, 6.0, 7.0)));
-    assert_refused(
-        read(aseprite_hash(["a", "b", "c"], &META.replace("\"to\": 2", "\"to\": 3"))),
+    assert_warns(
+        &read(aseprite_hash(["a", "b", "c"], &META.replace("\"to\": 2", "\"to\": 3"))).unwrap(),
         &["a.txt", "tag \"all\"", "0 to 2"],
     );
 }
@@ -145,7 +145,7 @@ fn both_libgdx_syntaxes_turn_the_other_way_and_measure_from_the_bottom() {
     }
     let turned = |degrees| pictures(&read(format!("page.png\nf\nbounds:0,0,2,2\nrotate:{degrees}")).unwrap()).concat();
     assert_eq!([0, 90, 180, 270].map(turned), ["RB/GW", "GR/WB", "WG/BR", "BW/RG"]);
-    assert_refused(read("page.png\nf\nbounds:0,0,2,2\nrotate:45"), &["a.txt", "line 2", "45"]);
+    assert_warns(&read("page.png\nf\nbounds:0,0,2,2\nrotate:45").unwrap(), &["a.txt", "\"f\"", "45"]);
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn a_picture_is_not_guessed_when_that_could_be_wrong() {
     let two_pages = [&atlas[..], b"\nlost.png\ng\nbounds:0,0,1,1"].concat();
     assert_refused(decode(&[("page.atlas", &two_pages), ("page.png", &page())]), &["page.atlas", "lost.png"]);
     assert!(read("page.png\nsize:4,4\nf\nbounds:0,0,1,1").unwrap().warnings()[0].contains("4x4, but page.png is 2x2"));
-    assert_refused(read("page.png\nf\nbounds:1,0,2,1"), &["a.txt", "\"f\"", "outside page.png"]);
+    assert_refused(read("page.png\nf\nbounds:2,0,2,1"), &["a.txt", "\"f\"", "outside page.png"]);
 }
 
 #[test]
@@ -294,14 +294,14 @@ fn bad_text_is_refused_with_its_cause() {
         &["a.txt", "\"f\"", "\"x\"", "left"],
     );
     assert_refused(read(r#"{"name": "package"}"#), &["a.txt", "no atlas"]);
-    assert_refused(read(format!("// Mine\n{}", one_frame(TURNED))), &["a.txt", "not valid JSON", "line 1"]);
-    assert_refused(read("<plist></plist>"), &["a.txt", "Starling"]);
+    assert_refused(read(format!("{{Mine\n{}", one_frame(TURNED))), &["a.txt", "not valid JSON", "line 1"]);
+    assert_refused(read("<plist></plist>"), &["a.txt", "plist", "Cocos2d"]);
     assert_refused(read("page.png\nf\nbounds:0,0,1,1\noffsets:0,0,99999,1"), &["a.txt", "99999x1", "16384"]);
     assert_refused(read(format!("{{\"frames\": {}", "[".repeat(100_000))), &["a.txt", "127"]);
     assert_refused(read("<a b='/>'>".repeat(100_000)), &["a.txt", "128"]);
     for text in samples() {
         if !text.contains("run") {
-            (1..text.len()).for_each(|length| assert_refused(read(&text[..length]), &["a.txt"]));
+            (1..text.len()).for_each(|length| assert_complains(read(&text[..length]), &["a.txt"]));
         }
         assert_survives_damage(text.as_bytes(), &[("page.png", &page())]);
     }

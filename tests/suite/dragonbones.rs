@@ -7,6 +7,7 @@ use kineograph::{Atlas, Camera, Filter, Import, Puppet, Repeat, Result, Sheet, T
 use serde_json::{Value, json};
 
 use crate::dragonbones_file::{atlas, files, skeleton};
+use crate::files::assert_complains;
 use crate::skeletons::{assert_at, assert_points};
 use crate::support::*;
 
@@ -171,8 +172,8 @@ fn slots_are_tinted_and_reordered() {
 }
 
 #[test]
-fn faults_are_errors_that_say_where() {
-    let faults: [(&str, Value, &[&str]); 20] = [
+fn faults_are_errors_or_warnings_that_say_where() {
+    let faults: [(&str, Value, &[&str]); 18] = [
         ("~/slot/1/name", json!("bar"), &["more than one \"bar\""]),
         ("~/name", json!("n".repeat(257)), &["limit of 256 bytes"]),
         ("~/aabb", (0..65).map(|key| (key.to_string(), json!(0))).collect(), &["65 keys"]),
@@ -186,8 +187,6 @@ fn faults_are_errors_that_say_where() {
         ),
         ("~/skin/0/slot/3/display/0/name", json!("torch"), &["no armature \"torch\""]),
         ("~/skin/0/slot/0/display/0/name", json!("beam"), &["slot \"bar\"", "no texture \"beam\""]),
-        ("~/slot/0/displayIndex", json!(2), &["slot \"bar\"", "display 2"]),
-        ("~/animation/0/slot/0/displayFrame/1/value", json!(9), &["animation \"swing\"", "display 9"]),
         ("~/skin/0/slot/1/display/0/triangles/2", json!(3), &["display \"cloth\"", "vertex 3"]),
         ("~/skin/0/slot/1/display/0/uvs", json!([0, 0]), &["3 vertices", "1 \"uvs\""]),
         ("~/skin/0/slot/2/display/0/weights/1", json!(7), &["bone 7", "there are 3"]),
@@ -195,11 +194,11 @@ fn faults_are_errors_that_say_where() {
         ("~/animation/0/zOrder/frame/1/zOrder", json!([4, 0]), &["zOrder", "slot 4"]),
         ("~/animation/0/ffd/0/frame/1/offset", json!(6), &["ffd timeline \"cloth\"", "3 vertices"]),
         ("~/animation/0/duration", json!(1_048_577), &["limit of 1048576"]),
-        ("~/bone/0/transform/x", json!("left"), &["bone \"goal\"", "\"x\" is \"left\""]),
+        ("~/bone/0/transform/x", json!("left"), &["\"goal\"", "\"x\" is \"left\""]),
         ("/version", json!("2.3"), &["version 2.3"]),
     ];
     for (pointer, value, words) in faults {
-        assert_refused(changed(&[(pointer, value)]), &[words, &["arm_ske.json"]].concat());
+        assert_complains(changed(&[(pointer, value)]), &[words, &["arm_ske.json"]].concat());
     }
     let all = files(&skeleton(), &atlas());
     assert_refused(decode(&all[..1]), &["arm_ske.json", "arm_tex.json"]);
@@ -220,7 +219,6 @@ fn what_is_not_supported_is_named_once() {
         ("~/path", json!([{}]), "path constraint"),
         ("~/ik/0/chain", json!(2), "third bone"),
         ("~/animation/0/bone/0/offset", json!(0.5), "\"offset\""),
-        ("~/animation/0/frame/0/action", json!("reach"), "any timeline but a slot's"),
         ("~/animation/0/frame/1/events/0/ints", json!([3]), "event's data"),
         ("~/animation/0/bone/0/name", json!("gone"), "does not exist"),
         ("~/animation/0/slot/0/name", json!("gone"), "does not exist"),

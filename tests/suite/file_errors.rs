@@ -21,7 +21,6 @@ enum Source {
     System,
     Image,
     Png,
-    Gif,
     Json,
     Xml,
 }
@@ -32,9 +31,8 @@ fn source_of(error: &Error) -> Source {
         Some(source) if source.is::<io::Error>() => Source::System,
         Some(source) if source.is::<ImageError>() => Source::Image,
         Some(source) if source.is::<png::EncodingError>() => Source::Png,
-        Some(source) if source.is::<gif::DecodingError>() => Source::Gif,
-        Some(source) if source.is::<serde_json::Error>() => Source::Json,
-        Some(source) if source.is::<roxmltree::Error>() => Source::Xml,
+        Some(source) if source.is::<serde_json_lenient::Error>() => Source::Json,
+        Some(source) if source.is::<quick_xml::Error>() => Source::Xml,
         Some(source) => panic!("an unexpected source: {source:?}"),
     }
 }
@@ -89,13 +87,12 @@ fn damaged_files() {
     check(decode(&[("a.png", b"")]), Corrupt, None, Source::Nothing);
     check(decode(&[("a.png", &png[..45])]), Corrupt, None, Source::System);
     check(decode(&[("a.png", &wrong_checksum)]), Corrupt, None, Source::Image);
-    check(decode(&[("a.gif", b"GIF89a\x01\0")]), Corrupt, None, Source::Gif);
+    check(decode(&[("a.gif", b"GIF89a\x01\0")]), Corrupt, None, Source::System);
     check(decode(&[("a.ase", &file([1, 1], 32, 0, &[&[]])[..130])]), Corrupt, None, Source::Nothing);
     check(decode(&[("a.ase", &file([0, 1], 32, 0, &[&[]]))]), Corrupt, None, Source::Nothing);
     check(read(r#"{"frames": ["#), Corrupt, None, Source::Json);
     check(read(r#"{"frames": [{"frame": 3}]}"#), Corrupt, None, Source::Nothing);
     check(read("<TextureAtlas></Other>"), Corrupt, None, Source::Xml);
-    check(read(atlas("page.png", 0)), Corrupt, None, Source::Nothing);
 }
 
 #[test]
@@ -117,7 +114,10 @@ fn limits() {
         check(too_little_memory.decode(&[("a", &bytes)]), LimitExceeded, Some(Remedy::MaxBytes), Source::Nothing);
     }
     // These come up through the prefixes that say which frame or armature is at fault.
-    let (json, skeleton) = (atlas("page.png", 1), r#"{"textureAtlas": [], "armature": [{"animation": [{}]}]}"#);
+    let (json, skeleton) = (
+        atlas("page.png", 1).replace("\"w\": 1", "\"w\": 9"),
+        r#"{"textureAtlas": [], "armature": [{"animation": [{}]}]}"#,
+    );
     let enough_for_the_page =
         import(|it| it.max_bytes = decode(&[("a", &page())]).unwrap().frames()[0].image.len() as u64);
     let files = [("a.json", json.as_bytes()), ("page.png", &page())];

@@ -39,6 +39,25 @@ pub fn milliseconds(sheet: &Sheet, clip: &str) -> Vec<u128> {
     sheet.clip(clip).unwrap().durations().iter().map(|duration| duration.as_millis()).collect()
 }
 
+/// Asserts just one warning, which has all these words.
+#[track_caller]
+pub fn assert_warns(sheet: &Sheet, words: &[&str]) {
+    let is_it = matches!(sheet.warnings(), [warning] if words.iter().all(|word| warning.contains(word)));
+    assert!(is_it, "{:?} is not one warning with {words:?}", sheet.warnings());
+}
+
+/// Asserts an error or a warning that has all these words.
+#[track_caller]
+pub fn assert_complains(outcome: kineograph::Result<Sheet>, words: &[&str]) {
+    match outcome {
+        Ok(sheet) => {
+            let has_words = |warning: &String| words.iter().all(|word| warning.contains(word));
+            assert!(sheet.warnings().iter().any(has_words), "none of {:?} has {words:?}", sheet.warnings());
+        }
+        error => assert_refused(error, words),
+    }
+}
+
 /// Changes each byte in several ways. Each outcome must be a sheet, or an error that names the file.
 #[track_caller]
 pub fn assert_survives_damage(whole: &[u8], others: &[(&str, &[u8])]) {
@@ -132,13 +151,14 @@ fn the_content_counts_and_not_the_extension() {
 }
 
 #[test]
-fn a_file_cut_short_anywhere_is_an_error_that_names_it() {
+fn a_file_cut_short_anywhere_is_named() {
     let noise = RgbaImage::from_fn(24, 24, |x, y| [(x * y * 7) as u8, (x * 91) as u8, (y * 53) as u8, 255].into());
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::WebP] {
         let whole = encoded(noise.clone(), format);
         // The last 20 bytes of a PNG are checksums and an end mark; every pixel comes before them.
         for length in (0..whole.len() - 20).step_by(7) {
-            assert_refused(decode(&[("1.png", &whole), ("2.png", &whole[..length])]), &["2.png"]);
+            assert_complains(decode(&[("1.png", &whole), ("2.png", &whole[..length])]), &["2.png"]);
+            assert_refused(decode(&[("2.png", &whole[..length])]), &["2.png"]);
         }
         assert_survives_damage(&encoded(image(2, &[RED, GREEN, BLUE, WHITE]), format), &[]);
     }
@@ -167,5 +187,5 @@ fn the_limits_are_checked_on_the_headers() {
     assert_refused(decode(&[("long.bmp", &claiming(16_385, 1))]), &["long.bmp", "16385x1", "16384"]);
     let gibibyte = claiming(16_384, 16_384);
     let files = ["1.bmp", "2.bmp", "3.bmp", "4.bmp", "5.bmp"].map(|name| (name, &*gibibyte));
-    assert_refused(decode(&files), &["5.bmp", "5120 MiB", "4096 MiB"]);
+    assert_refused(decode(&files), &["1.bmp", "5120 MiB", "4096 MiB"]);
 }

@@ -13,7 +13,7 @@ static PROGRAM: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src
 
 /// Top-level modules, from the lowest layer to the highest.
 const LIBRARY_LAYERS: &str = "error id fs web geom timing anim skeleton sheet atlas stream draw particles audio formats gpu scene wgpu_30 window";
-const PROGRAM_LAYERS: &str = "demos viewer overlay cli commands";
+const PROGRAM_LAYERS: &str = "task demos viewer overlay cli commands";
 
 /// Every use of one file by another, but for those by the crate's root.
 fn edges(graph: &Graph) -> impl Iterator<Item = (&ModulePath, &ModulePath)> {

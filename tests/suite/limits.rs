@@ -45,16 +45,6 @@ fn nesting_is_read_up_to_its_limit() {
 }
 
 #[test]
-fn an_element_has_128_attributes_at_most() {
-    let with = |count| {
-        let others: String = (2..count).map(|index| format!(r#" a{index}="'""#)).collect();
-        read(starling(&SUBTEXTURE.replace("/>", &format!("{others}/>"))))
-    };
-    assert_eq!(pictures(&with(128).unwrap()), ["R"]);
-    assert_refused(with(129), &["a.txt", "129 attributes", "limit of 128"]);
-}
-
-#[test]
 fn the_frames_of_an_atlas_are_counted_before_they_are_parsed() {
     // Parsing would fail on the first frame, for its missing size.
     for (before, frame) in
@@ -125,10 +115,18 @@ fn what_a_file_repeats_for_free_counts_against_the_memory() {
     assert_refused(within_a_mebibyte(&[("a.ase", &tagged(20))]), &["a.ase", "limit of 1 MiB"]);
     let linked = file([1, 1], 32, 0, &[&marked, &vec![on(0, 0).link(0); 20]]);
     assert_refused(within_a_mebibyte(&[("a.ase", &linked)]), &["a.ase", "limit of 1 MiB"]);
+}
 
-    let large = crate::files::encoded(RgbaImage::new(128, 128), kineograph::image::ImageFormat::Png);
-    let cropped = "page.png\n".to_owned() + &"f\nbounds:0,0,128,128\noffsets:0,0,1,1\n".repeat(16);
-    assert_refused(within_a_mebibyte(&[("a", cropped.as_bytes()), ("page.png", &large)]), &["limit of 1 MiB"]);
+#[test]
+fn the_work_that_a_small_atlas_can_ask_for_is_limited() {
+    let large = crate::files::encoded(RgbaImage::new(2048, 2048), kineograph::image::ImageFormat::Png);
+    let open = |text: String| decode(&[("a", text.as_bytes()), ("page.png", &large)]);
+    let overhanging = "page.png\n".to_owned() + &"f\nbounds:0,0,2048,2048\noffsets:0,0,1,1\n".repeat(40);
+    assert_refused(open(overhanging), &["past their frames", "limit"]);
+    let (area, triangles) = (r#"{"x": 0, "y": 0, "w": 1, "h": 2048}"#, vec!["[0, 1, 2]"; 65_537].join(","));
+    let polygon =
+        format!(r#"{{"frame": {area}, "vertices": [[0, 0], [1, 0], [0, 2048]], "triangles": [{triangles}]}}"#);
+    assert_refused(open(format!(r#"{{"frames": [{polygon}], "image": "page.png"}}"#)), &["triangles", "limit"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod dragonbones_file;
 mod drivers;
 mod embedded_scenes;
 mod embedding;
+mod engines;
 mod exercise;
 mod exporting;
 #[cfg(all(feature = "cli", target_os = "linux"))]
@@ -29,7 +30,11 @@ mod files;
 mod filters;
 #[cfg(feature = "cli")]
 mod flag_effects;
+mod flawed_atlases;
+mod flawed_images;
+mod flawed_skeletons;
 mod flipbook;
+mod grids;
 mod imports;
 mod layering;
 mod layers;
@@ -60,6 +65,7 @@ mod snapshots;
 #[cfg(feature = "audio")]
 mod sound;
 mod sprites;
+mod streaming;
 mod support;
 mod text;
 mod textures;
@@ -68,7 +74,6 @@ mod tweens;
 mod version;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;
-#[cfg(feature = "watch")]
 mod waiting;
 #[cfg(feature = "watch")]
 mod watching;

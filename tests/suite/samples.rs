@@ -10,7 +10,7 @@ use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, T
 
 use crate::aseprite_file::*;
 use crate::support::*;
-use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones};
+use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, engines};
 
 struct Sample {
     /// What `scripts/fuzz` calls it.
@@ -41,10 +41,23 @@ fn samples() -> Vec<Sample> {
             vec![aseprite::grouped(), aseprite::tiled(), aseprite::annotated(), indexed()],
             vec![],
         ),
-        sample("aseprite-json", "a.json", vec![aseprite_hash, compact], [page(), vec![written_page]].concat()),
+        sample(
+            "aseprite-json",
+            "a.json",
+            vec![aseprite_hash, compact, SPLIT_LAYERS.into()],
+            [page(), vec![written_page]].concat(),
+        ),
         sample("texturepacker", "a.json", vec![packer, PIXI.into(), PHASER.into()], [page(), vec![pack]].concat()),
         sample("libgdx-atlas", "a.atlas", vec![old_gdx, new_gdx, NINE_PATCH.into()], page()),
         sample("starling-xml", "a.xml", vec![starling], page()),
+        sample(
+            "cocos-plist",
+            "a.plist",
+            vec![engines::plist(engines::COCOS_3).into(), engines::plist(COCOS_0).into(), engines::binary_plist()],
+            page(),
+        ),
+        sample("unity-meta", "page.png.meta", vec![engines::UNITY.into()], page()),
+        sample("godot", "a.tres", vec![engines::GODOT_4.into(), engines::GODOT_3.into()], page()),
         sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
         sample("apng", "a.apng", vec![animations::apng(), exported("x.apng", "x.apng")], vec![]),
         sample("webp", "a.webp", vec![animations::three_webp_frames(), LOSSY_WEBP.into()], vec![]),
@@ -65,6 +78,11 @@ const PIXI: &str = r#"{"frames": {"run_1.png": {"frame": {"x": 0, "y": 0, "w": 2
 const PHASER: &str = r#"{"textures": [{"image": "./page.png", "size": {"w": 2, "h": 2}, "premultipliedAlpha": true, "frames": [
     {"filename": "a1", "frame": {"x": 0, "y": 0, "w": 1, "h": 2}, "scale9Borders": {"x": 0, "y": 0, "w": 1, "h": 1}},
     {"filename": "a2", "frame": {"x": 1, "y": 1, "w": 1, "h": 1}, "trimmed": false}]}]}"#;
+const COCOS_0: &str =
+    "x=0;y=0;width=2;height=1;offsetX=1;originalWidth=2;originalHeight=3;vertices=0 0 2 0 0 2;triangles=0 1 2";
+const SPLIT_LAYERS: &str = r#"{"frames": {"h (a) 0.ase": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}},
+    "h (a) 2.ase": {"frame": {"x": 1, "y": 0, "w": 1, "h": 1}}, "h (b) #run 1.ase": {"frame": {"x": 0, "y": 1, "w": 1, "h": 1}}},
+    "meta": {"image": "page.png", "frameTags": [{"name": "run", "from": 0, "to": 2}], "layers": [{"name": "a"}]}}"#;
 const NINE_PATCH: &str = "page.png\npma: true\nbox\nbounds: 0,0,2,2\nsplit: 1,0,1,0\npad: 0,1,0,1\nrotate: 180\n";
 
 /// Palettes old and new, a group that fades, a blend mode, and raw and linked cels.

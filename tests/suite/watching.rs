@@ -52,3 +52,39 @@ fn a_folder_follows_new_frames_and_being_made_anew() {
     save("1.png", WHITE);
     await_pictures(&watcher, &["W"]);
 }
+
+#[test]
+fn a_render_in_progress_keeps_the_frames_that_did_not_change() {
+    let folder = crate::files::folder(&["1.png", "2.png"]);
+    let (first, watcher) = Watcher::open_with(&Import::default(), &[&folder], Ok).unwrap();
+    solid(1, 1, BLUE).save(folder.path().join("2.png")).unwrap();
+    // Frames come faster than a save is waited out, and the reload must not wait for them to stop.
+    let mut next = 3;
+    let reloaded = eventually("a reload", || {
+        solid(1, 1, GREEN).save(folder.path().join(format!("{next}.png"))).unwrap();
+        next += 1;
+        watcher.poll()?.ok()
+    });
+    let is_same = |index: usize| first.frames()[index].image == reloaded.frames()[index].image;
+    assert_eq!((is_same(0), is_same(1), reloaded.frames().len() > 2), (true, false, true));
+    assert_eq!(pixels(&reloaded.frames()[1].image.decode().unwrap()), [BLUE]);
+}
+
+/// Windows does not let a folder above a watched one be renamed, and macOS does not say where it went.
+#[cfg(target_os = "linux")]
+#[test]
+fn reloading_goes_on_after_a_folder_above_is_renamed() {
+    let parent = tempdir().unwrap();
+    let save = |folder: &str, color| {
+        let folder = parent.path().join(folder).join("art/hero");
+        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join("a.png")).unwrap()).unwrap()
+    };
+    save("game", RED);
+    let (_, watcher) = Watcher::open(&Import::default(), &[parent.path().join("game/art/hero/a.png")]).unwrap();
+    fs::rename(parent.path().join("game"), parent.path().join("moved")).unwrap();
+    await_pictures(&watcher, &["R"]);
+    save("moved", GREEN);
+    await_pictures(&watcher, &["G"]);
+    save("game", BLUE);
+    await_pictures(&watcher, &["B"]);
+}

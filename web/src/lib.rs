@@ -4,6 +4,8 @@
 pub mod demos;
 #[path = "../../src/bin/kineograph/overlay.rs"]
 pub mod overlay;
+#[path = "../../src/bin/kineograph/task.rs"]
+mod task;
 #[path = "../../src/bin/kineograph/viewer/mod.rs"]
 pub mod viewer;
 

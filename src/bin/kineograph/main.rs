@@ -2,9 +2,10 @@
 //!
 //! Each module uses only those listed before it:
 //!
+//! - `task`: work on another thread.
 //! - `demos`: the demo scenes, any of which can be copied into another project.
 //! - `viewer`: the scene behind `play`. Like the demos, it knows nothing of flags or the terminal.
-//! - `overlay`: the status panel and the keys that all scenes share. The web site is built from these three.
+//! - `overlay`: the status panel and the keys that all scenes share. The web site is built from these four.
 //! - `cli`: shared flags, terminal output, and running a scene in a window or into a file.
 //! - `commands`: one module for each command.
 
@@ -12,6 +13,7 @@ mod cli;
 mod commands;
 mod demos;
 mod overlay;
+mod task;
 mod viewer;
 
 use std::process::ExitCode;

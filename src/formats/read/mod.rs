@@ -1,6 +1,6 @@
 //! Reads files into sheets.
 //!
-//! `open` lists the files, `sniff` tells the format of each, and `select` picks those to read. Each family of formats
+//! `open` lists the files, and `detect` tells the format of each and picks those to read. Each family of formats
 //! has a folder, whose `read` parses the file's structure, checks it against the `Job`'s limits, and fills a
 //! [`builder::SheetBuilder`] with frames that know how to decode themselves. `load` then decodes them all.
 
@@ -8,6 +8,7 @@ mod aseprite;
 mod atlas;
 mod builder;
 mod cache;
+mod detect;
 mod dragonbones;
 mod foreign;
 mod images;
@@ -15,9 +16,6 @@ mod job;
 mod load;
 mod open;
 mod options;
-mod select;
-mod series;
-mod sniff;
 mod text;
 
 pub(super) use self::atlas::{EXTENSION_VERSION, rounded_durations, tag_of};

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::detect::select::{self, Choice};
+use super::detect::sniff::Kind;
 use super::job::Job;
 use super::options::Import;
-use super::select::{self, Choice};
-use super::sniff::Kind;
 use super::{aseprite, atlas, dragonbones, images};
 use crate::error::{Cause, ErrorKind, Result, require};
 use crate::formats::files::{self, InputFile, Store};

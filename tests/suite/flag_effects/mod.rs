@@ -54,6 +54,8 @@ cases! {
     sequence_frames_and_period: &["demo"], "--frames --period";
     crowd_size: &["demo"], "--sprites";
     grid: SOURCES, "--grid --margin --spacing --count --cells";
+    other_cuts: SOURCES, "--grid-count --islands";
+    strict: SOURCES, "--strict";
     timing: SOURCES, "--fps --period";
     clip: SOURCES, "--clip";
     layers: SOURCES, "--layer --hide-layer";
@@ -225,6 +227,30 @@ fn grid(case: &Case) {
     case.assert_plays("grid.png --grid 1x1 --spacing 1", &["R", "B", "W", "G"]);
     case.assert_plays("grid.png --grid 1x1 --count 2", &["R", "G"]);
     case.assert_plays("grid.png --grid 1x1 --cells 2,3-1", &["R", "W", "G"]);
+}
+
+fn other_cuts(case: &Case) {
+    case.assert_plays("grid.png --grid-count 1x3", &["RGB", "GWB", "WRG"]);
+    case.save("apart.png", image(12, &[&[RED; 2][..], &[CLEAR; 8], &[BLUE; 2]].concat()));
+    case.assert_plays("apart.png --islands", &["RR", "BB"]);
+    case.save("one.png", solid(2, 1, RED));
+    case.assert_plays("one.png --grid auto", &["RR"]);
+}
+
+fn strict(case: &Case) {
+    case.assert_plays("grid.png --grid 1x1 --count 1 --strict", &["R"]);
+    let output = match case.name {
+        "play" => "--software --capture out.png",
+        "export" => "-o out.gif",
+        _ => "",
+    };
+    for flawed in ["--grid 2x2", "--clip x --clip all"] {
+        let status = |flag| case.command(&format!("grid.png {flawed} {output} {flag}")).output().unwrap();
+        let strict = status("--strict");
+        assert!(strict.status.code() == Some(1) && strict.stderr.starts_with(b"warning: "), "{strict:?}");
+        assert!(!case.path("out.png").exists() && !case.path("out.gif").exists() && status("").status.success());
+        ["out.png", "out.gif"].iter().for_each(|name| drop(fs::remove_file(case.path(name))));
+    }
 }
 
 fn timing(case: &Case) {

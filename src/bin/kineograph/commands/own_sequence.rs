@@ -10,8 +10,9 @@ use crate::cli::flags::SceneFlags;
 use crate::cli::{console, inputs};
 use crate::demos::film::Film;
 use crate::demos::sequence::Sequence;
+use crate::demos::shared::Demo;
 use crate::demos::shared::palette::BACKGROUND;
-use crate::demos::shared::{BRIEFLY, Demo, Task};
+use crate::task::{BRIEFLY, Task};
 
 /// Frames up to this size go into the flipbook, which takes about half a second. Longer sequences are streamed.
 const MAX_FLIPBOOK_BYTES: u64 = 128 << 20;

@@ -9,7 +9,7 @@ use kineograph::{Context, Error, Frame, Progress, Result, Sheet, SheetHandle, Wa
 
 use super::content::{Animation, Source, animation};
 use super::reporter::Reporter;
-use crate::demos::shared::Task;
+use crate::task::Task;
 
 /// Frames with a longer side are likely to be minified, and would shimmer without mipmaps.
 const MIPMAP_THRESHOLD: u32 = 512;

@@ -8,7 +8,6 @@ mod playback;
 mod reporter;
 mod scene;
 mod settings;
-mod stage;
 #[cfg(test)]
 mod tests;
 mod ui;

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use kineograph::{Player, Repeat};
 
-use super::content::{Animation, MotionName};
+use super::content::{Animation, MotionName, Stage};
 use super::document::Document;
-use super::stage::Stage;
 
 const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 const NANOSECOND: Duration = Duration::from_nanos(1);

@@ -15,7 +15,8 @@ use super::settings::{Settings, Waiting};
 use super::ui::panels::{self, ClipList};
 use super::ui::timeline::Timeline;
 use super::viewport::Viewport;
-use crate::demos::shared::{BRIEFLY, Demo};
+use crate::demos::shared::Demo;
+use crate::task::BRIEFLY;
 
 /// A held key repeats after the delay, and then at the interval.
 const KEY_REPEAT_DELAY: Duration = Duration::from_millis(400);

@@ -23,7 +23,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let mut document = parse::parse(&bytes).map_err(file_error)?;
     let (count, size) = (document.frames.len(), document.size);
     let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
-    job.warnings.forgive(fault, &format!("the whole frames, which are {count}, are read"))?;
+    job.warnings.forgive(fault, "the frames before that are read")?;
     let has_lost_chunks = !document.lost_chunks.is_empty();
     for cause in std::mem::take(&mut document.lost_chunks) {
         job.warnings.lose(file.error(cause), "it is left out");

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec2};
 
 use super::page::Page;
-use super::region::Region;
+use super::page::region::Region;
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::split_extension;

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::page::Page;
-use super::region::{Region, within_borders};
+use super::page::region::{Region, within_borders};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension};

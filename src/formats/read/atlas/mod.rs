@@ -1,25 +1,19 @@
 //! Reads texture atlases: files that say where the frames are in one or more images, called pages.
 
-mod aseprite_json;
+mod aseprite;
 mod cocos;
 pub(super) mod dragonbones;
-mod extension;
 mod gdx;
 mod godot;
-mod overhang;
 mod page;
-mod pixels;
-mod polygon;
-mod region;
 mod starling;
-mod tags;
 mod texturepacker;
 mod unity;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-pub(in crate::formats) use self::extension::{EXTENSION_VERSION, rounded_durations, tag_of};
+pub(in crate::formats) use self::aseprite::extension::{EXTENSION_VERSION, rounded_durations, tag_of};
 use self::page::{Page, cut, in_natural_order};
 use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;
@@ -117,7 +111,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
             return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
         }
         Parsed::Json(root) if dragonbones::recognise(&root) => return dragonbones::read(job, file, root),
-        Parsed::Json(root) if aseprite_json::recognise(&root) => return aseprite_json::read(job, file, root),
+        Parsed::Json(root) if aseprite::recognise(&root) => return aseprite::read(job, file, root),
         Parsed::Json(root) => return texturepacker::read(job, file, root),
     };
     let mut builder = in_natural_order(format, cut(job, &mut pages)?, &pages);

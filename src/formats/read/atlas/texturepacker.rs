@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use glam::{IVec2, Vec2};
 
+use super::page::region::{Region, within_borders};
 use super::page::{Page, cut, in_natural_order};
-use super::region::{Region, within_borders};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::{fold_case, split_extension};

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::actions;
+use super::animation::actions;
 use super::display::{Display, Kind};
 use super::parts::{Parts, variant};
 use super::reader::Reader;

@@ -1,12 +1,10 @@
 //! Reads DragonBones JSON, versions 5.0 and 5.5: `x_ske.json`, with `x_tex.json` and its image beside it.
 
-mod actions;
 mod animation;
 mod armature;
 mod display;
 mod parts;
 mod reader;
-mod tweens;
 mod values;
 
 use std::collections::{BTreeSet, HashMap, HashSet};

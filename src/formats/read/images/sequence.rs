@@ -13,8 +13,8 @@ use crate::formats::names::split_extension;
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
+use crate::formats::read::builder::series::{self, Series};
 use crate::formats::read::job::{Job, KnownStill};
-use crate::formats::read::series::{self, Series};
 use crate::sheet::{FrameImage, FrameSource, LazyFrame, LazyImage, LazySheet, Trimmed};
 
 struct StillSource {

@@ -7,10 +7,8 @@ mod frame_clock;
 pub mod game;
 pub mod palette;
 mod rng;
-mod task;
 
 pub use bones::draw_bones;
 pub use demo::Demo;
 pub use frame_clock::{FrameClock, phase};
 pub use rng::Rng;
-pub use task::{BRIEFLY, Task};

@@ -4,9 +4,11 @@ pub mod animation;
 mod cutting;
 mod skeleton;
 mod source;
+mod stage;
 pub mod text;
 
 pub use animation::{Animation, MotionName};
 pub use cutting::Cutting;
 pub use skeleton::PosedSkeleton;
 pub use source::{Source, decoded_bytes};
+pub use stage::Stage;

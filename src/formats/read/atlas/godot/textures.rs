@@ -11,7 +11,7 @@ use crate::error::{Cause, ErrorKind, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::split_extension;
 use crate::formats::read::atlas::page::Page;
-use crate::formats::read::atlas::region::Region;
+use crate::formats::read::atlas::page::region::Region;
 use crate::formats::read::images::still;
 use crate::formats::read::job::Job;
 use crate::sheet::MAX_SIDE;

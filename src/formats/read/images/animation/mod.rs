@@ -57,7 +57,7 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     let mut animation = animation.map_err(|cause| file.error(cause))?;
     let (count, size) = (animation.patches.len(), animation.size);
     let fault = animation.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
-    job.warnings.forgive(fault, &format!("the whole frames, which are {count}, are read"))?;
+    job.warnings.forgive(fault, "the frames before that are read")?;
     if count == 0 {
         return Err(job.nothing_usable(&file));
     }

@@ -6,8 +6,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::region::Region;
 use crate::formats::names::{has_extension, split_extension, split_number};
+use crate::formats::read::atlas::page::region::Region;
 use crate::formats::read::builder::Tag;
 
 /// The tags in terms of the exported frames.

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::parts::Parts;
 use super::tweens::Span;
-use super::values::{display_index, frames, played_animation, started_animation, text};
+use crate::formats::read::dragonbones::parts::Parts;
+use crate::formats::read::dragonbones::values::{display_index, frames, played_animation, started_animation, text};
 use crate::formats::read::text::Value;
 
 /// The animations that keyframes start in nested armatures, by slot and display index. `None` is any display.
-pub(super) type Started = HashMap<(String, Option<usize>), BTreeSet<String>>;
+pub type Started = HashMap<(String, Option<usize>), BTreeSet<String>>;
 
 /// The actions of an animation's own timeline and of its bones' timelines, each with its frame.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub(super) fn of_animation(animation: &Value, span: Span, parts: &Parts<'_>) -> 
     actions
 }
 
-pub(super) fn started_in_slots(armature: &Value, parts: &Parts<'_>) -> Started {
+pub(in crate::formats::read::dragonbones) fn started_in_slots(armature: &Value, parts: &Parts<'_>) -> Started {
     let mut started = Started::new();
     for animation in armature.list("animation") {
         for timeline in animation.list("slot") {

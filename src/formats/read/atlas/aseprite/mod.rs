@@ -1,13 +1,15 @@
 //! Reads the JSON that Aseprite exports.
 
+pub(super) mod extension;
+mod tags;
+
 use std::collections::HashMap;
 
 use glam::Vec2;
 
-use super::extension::{self, EXTENSION_VERSION};
+use self::extension::EXTENSION_VERSION;
 use super::page::cut;
-use super::region::Region;
-use super::tags;
+use super::page::region::Region;
 use super::texturepacker::{parse_pages, point, rect};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;

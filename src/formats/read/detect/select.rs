@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::job::Job;
 use super::sniff::{self, Kind};
-use super::{atlas, images};
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::formats::files::{HEAD_BYTES, InputFile, is_junk, no_images};
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
+use crate::formats::read::job::Job;
+use crate::formats::read::{atlas, images};
 
-pub(super) enum Choice {
+pub enum Choice {
     /// One or more still images, in order. Each is a frame.
     Images(Vec<InputFile>),
     /// A file that describes a whole sheet. It may refer to the other files. `stills` are the images of its folder,
@@ -22,9 +22,10 @@ pub(super) enum Choice {
 
 /// A skeleton always wins. Among files that the user named, an atlas does. In a folder the still images do, unless
 /// there are none, or they are all pages of one atlas.
-pub(super) fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
+pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
     let first = files[0].clone();
     let alone = files.len() == 1 && !in_folder;
+    let may_have_meta = in_folder || files.iter().any(|file| has_extension(&file.name(), &["meta"]));
     files.retain(|file| alone || !is_junk(&file.name()));
     // Sort by the whole path, so that the files of two folders are not interleaved.
     sort_naturally(&mut files, |file| file.path.to_string_lossy().into_owned());
@@ -42,8 +43,8 @@ pub(super) fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) 
         return Err(error);
     }
     let (stills, mut sheets): (Vec<_>, Vec<_>) = known.into_iter().partition(|(_, kind)| *kind == Kind::Still);
-    // Unity puts a `.meta` beside every file, so one counts only if it slices a folder's only image.
-    if let ([(image, _)], [], true) = (&stills[..], &sheets[..], in_folder)
+    // Unity puts a `.meta` beside every file, so one counts only if it slices the only image.
+    if let ([(image, _)], [], true) = (&stills[..], &sheets[..], may_have_meta)
         && let Some(meta) =
             job.locator.beside(image, &format!("{}.meta", image.name()))?.filter(atlas::slices_its_image)
     {
@@ -115,7 +116,7 @@ fn are_pages_of(job: &Job, atlas: &InputFile, stills: &[(InputFile, Kind)]) -> b
 }
 
 /// Warns of files that were given along with `main` but that it does not refer to.
-pub(super) fn warn_of_unused(job: &mut Job, main: &InputFile, others: &[InputFile]) {
+pub fn warn_of_unused(job: &mut Job, main: &InputFile, others: &[InputFile]) {
     let mut used: HashSet<_> =
         job.locator.consulted.iter().filter_map(|path| Some(path.file_name()?.to_owned())).collect();
     for other in others {

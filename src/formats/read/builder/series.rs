@@ -8,7 +8,7 @@ const SEPARATORS: [char; 10] = [' ', '_', '-', '.', '/', '\\', ':', '#', '(', '[
 /// Adobe Animate appends this many digits to a symbol's name, even if that ends in a digit.
 const ANIMATE_DIGITS: usize = 4;
 
-pub(super) struct Series {
+pub struct Series {
     /// It is empty if the names are only numbers.
     pub name: String,
     /// Whether the number is first or last in the names. One in the middle may as well be a size or a version.
@@ -41,7 +41,7 @@ struct Numbered<'a> {
 
 /// The series among frames with these indices and names, in the order of their first frames. A series may have just
 /// one frame.
-pub(super) fn find<'a>(frames: impl Iterator<Item = (usize, &'a str)>) -> Vec<Series> {
+pub fn find<'a>(frames: impl Iterator<Item = (usize, &'a str)>) -> Vec<Series> {
     let (indices, names): (Vec<usize>, Vec<&str>) = frames.unzip();
     let negatives = negative_numbers(&names);
     let (mut groups, mut positions) = (Vec::<Vec<Numbered<'_>>>::new(), HashMap::new());

@@ -1,13 +1,17 @@
 //! An atlas page, and cutting frames out of it.
 
+mod overhang;
+mod pixels;
+mod polygon;
+pub(super) mod region;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 
-use super::pixels::{AtlasSource, PageImage, PageImages};
-use super::region::Region;
-use super::{overhang, polygon};
+use self::pixels::{AtlasSource, PageImage, PageImages};
+use self::region::Region;
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::sort_naturally;

@@ -9,7 +9,7 @@ use crate::geom::Rect;
 use crate::sheet::DEFAULT_DURATION;
 
 #[derive(Clone)]
-pub(super) struct Region {
+pub struct Region {
     pub name: String,
     /// Its position among its page's entries, counting those that were left out.
     pub position: usize,
@@ -76,6 +76,6 @@ impl Region {
 }
 
 /// The part of a frame inside these borders: left, top, right and bottom.
-pub(super) fn within_borders(size: IVec2, [left, top, right, bottom]: [i32; 4]) -> Rect {
+pub fn within_borders(size: IVec2, [left, top, right, bottom]: [i32; 4]) -> Rect {
     Rect { min: IVec2::new(left, top).as_vec2(), max: (size - IVec2::new(right, bottom)).as_vec2() }
 }

@@ -1,13 +1,16 @@
 //! Reads an animation's timelines. Version 5.0 has one combined list of keyframes, and 5.5 has one for each property.
 
+pub(super) mod actions;
+mod tweens;
+
 use std::time::Duration;
 
 use glam::Vec2;
 
-use super::actions::{self, Actions};
+use self::actions::Actions;
+use self::tweens::{Span, UnwrappedAngle};
 use super::parts::Parts;
 use super::reader::{MAX_NAME_BYTES, Reader};
-use super::tweens::{Span, UnwrappedAngle};
 use super::values::{self, angles, frames, in_context, pair, text, transform};
 use crate::anim::{Repeat, Timing};
 use crate::error::Cause;

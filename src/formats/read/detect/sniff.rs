@@ -1,11 +1,11 @@
 //! Detects a file's format from its content.
 
-use super::{atlas, dragonbones, foreign, images};
 use crate::error::{Cause, Result};
 use crate::formats::files::{HEAD_BYTES, InputFile};
+use crate::formats::read::{atlas, dragonbones, foreign, images};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub enum Kind {
     Still,
     Animation(images::AnimationFormat),
     Aseprite,
@@ -15,7 +15,7 @@ pub(super) enum Kind {
     Unknown,
 }
 
-pub(super) fn kind(file: &InputFile) -> Result<Kind> {
+pub fn kind(file: &InputFile) -> Result<Kind> {
     let head = file.head_of_nonempty(HEAD_BYTES)?;
     Ok(match images::format_by_magic(&head) {
         Some(format) => images::detect_animation(file, format)?.map_or(Kind::Still, Kind::Animation),
@@ -28,12 +28,12 @@ pub(super) fn kind(file: &InputFile) -> Result<Kind> {
 }
 
 /// The error for a file of an unknown kind. It names the format where it can.
-pub(super) fn unsupported(file: &InputFile) -> Cause {
+pub fn unsupported(file: &InputFile) -> Cause {
     let unknown = "it is not an image, an animation, an Aseprite file, an atlas or a skeleton of any known format";
     foreign(file).unwrap_or_else(|| Cause::unsupported(unknown))
 }
 
 /// The error for a file of a format that is known but not read.
-pub(super) fn foreign(file: &InputFile) -> Option<Cause> {
+pub fn foreign(file: &InputFile) -> Option<Cause> {
     foreign::identify(&file.name(), &file.head(HEAD_BYTES).ok()?)
 }

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, Vec2, Vec4, vec2};
 
-use super::reader::Reader;
-use super::values::groups;
 use crate::error::Cause;
+use crate::formats::read::dragonbones::reader::Reader;
+use crate::formats::read::dragonbones::values::groups;
 use crate::formats::read::text::Value;
 use crate::skeleton::rig::Curve;
 use crate::skeleton::{bezier_at, wrap_angle};

@@ -18,7 +18,10 @@ impl Stage {
         let sizes = frames.iter().map(|&frame| UVec2::from(sheet.frames()[frame].image.dimensions()));
         let (size, corners) =
             sheet.align_pivots(frames).unwrap_or_else(|| (sizes.fold(UVec2::ONE, UVec2::max), Vec::new()));
-        Self { size: size.as_vec2(), corners: frames.iter().copied().zip(corners.into_iter().map(UVec2::as_vec2)).collect() }
+        Self {
+            size: size.as_vec2(),
+            corners: frames.iter().copied().zip(corners.into_iter().map(UVec2::as_vec2)).collect(),
+        }
     }
 
     /// The size of the box that is centred for a frame of this size, and the frame's corner in that box.

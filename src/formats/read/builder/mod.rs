@@ -1,13 +1,15 @@
 //! Builds a sheet from what a file describes, and checks it.
 
+pub(super) mod series;
+
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
+use self::series::Series;
 use super::job::Job;
-use super::series::{self, Series};
 use crate::anim::{Clip, Direction, Repeat, Timing};
 use crate::error::{Cause, Error, PAST_LIMIT, Result};
 use crate::formats::files::InputFile;

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use super::texturepacker::point;
 use crate::anim::{Clip, Direction, Repeat, Timing};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::UniqueNames;
+use crate::formats::read::atlas::texturepacker::point;
 use crate::formats::read::builder::{self, SheetBuilder, Slice, Tag, model_error};
 use crate::formats::read::job::Job;
 use crate::formats::read::text::Value;

@@ -1,0 +1,4 @@
+//! Tells the format of each file, and picks those to read.
+
+pub(super) mod select;
+pub(super) mod sniff;
