@@ -23,6 +23,12 @@ enum Slot {
     Failed,
 }
 
+enum Search {
+    Found(usize),
+    NoRoom,
+    Covered,
+}
+
 pub(super) struct Cache {
     pub images: Vec<LazyImage>,
     slots: Vec<Slot>,
@@ -36,6 +42,8 @@ pub(super) struct Cache {
     budget: u64,
     /// What the frames that are ready or being decoded take.
     bytes: u64,
+    /// The part of that which is being decoded.
+    decoding: u64,
     /// A moving average of the time to decode a frame.
     latency: Duration,
     workers: u32,
@@ -52,6 +60,7 @@ impl Cache {
             next_spare: 0,
             budget,
             bytes: 0,
+            decoding: 0,
             latency: Duration::ZERO,
             workers,
         }
@@ -66,6 +75,7 @@ impl Cache {
         self.slots = self.images.iter().map(|image| kept.remove(&image.identity()).unwrap_or_default()).collect();
         self.ready = (0..self.slots.len()).filter(|&frame| self.levels(frame).is_some()).collect();
         self.bytes = (0..self.slots.len()).map(|frame| self.weight(frame)).sum();
+        self.decoding = self.bytes - self.ready.iter().map(|&frame| self.weight(frame)).sum::<u64>();
         self.next_spare = 0;
         self.set_plan(Plan::default());
     }
@@ -98,23 +108,24 @@ impl Cache {
     }
 
     fn set(&mut self, frame: usize, slot: Slot) {
-        self.bytes -= self.weight(frame);
+        let decoding = |cache: &Self| if let Slot::Decoding = cache.slots[frame] { cache.weight(frame) } else { 0 };
+        (self.bytes, self.decoding) = (self.bytes - self.weight(frame), self.decoding - decoding(self));
         self.slots[frame] = slot;
-        self.bytes += self.weight(frame);
+        (self.bytes, self.decoding) = (self.bytes + self.weight(frame), self.decoding + decoding(self));
     }
 
     /// Picks the frame to decode next, and makes room for it. `None` if there is nothing to do.
     pub fn claim(&mut self) -> Option<(usize, LazyImage)> {
         // If decoding is slower than playing, the frames that are decoded are spread evenly over the time.
         let spacing = self.latency / self.workers.max(1);
-        let planned = if self.is_plan_done {
-            None
-        } else {
-            self.next_planned(spacing).or_else(|| self.next_planned(Duration::ZERO))
+        let planned = match self.next_planned(spacing) {
+            // Going back for skipped frames is costly in a GIF, so it is done only once the whole plan is covered.
+            Search::Covered => self.next_planned(Duration::ZERO),
+            other => other,
         };
         let is_missing = |step: &Step| matches!(self.slots[step.frame], Slot::Missing);
         self.is_plan_done = self.is_plan_done || !self.plan.steps.iter().any(is_missing);
-        let frame = planned.or_else(|| self.next_spare())?;
+        let frame = if let Search::Found(frame) = planned { frame } else { self.next_spare()? };
         self.set(frame, Slot::Decoding);
         self.evict_for(frame);
         Some((frame, self.images[frame].clone()))
@@ -122,10 +133,10 @@ impl Cache {
 
     /// The first missing frame that can be ready in time, and that is at least `spacing` after the last one that is not
     /// missing. Those before it must leave it room.
-    fn next_planned(&self, spacing: Duration) -> Option<usize> {
+    fn next_planned(&self, spacing: Duration) -> Search {
         let ready_at = self.plan.began.map(|began| began.elapsed() + self.latency);
         let (mut bytes, mut last_start) = (0, None::<Duration>);
-        for (rank, step) in self.plan.steps.iter().enumerate() {
+        for (rank, step) in self.plan.steps.iter().enumerate().take_while(|_| !self.is_plan_done) {
             if !matches!(self.slots[step.frame], Slot::Missing) {
                 bytes += if self.plan.ranks[&step.frame] == rank { self.weight(step.frame) } else { 0 };
                 last_start = Some(step.start);
@@ -140,13 +151,20 @@ impl Cache {
                 // However small the budget is, one frame must be decoded while another is shown.
                 let has_room = bytes + self.decoding_bytes(step.frame) <= self.budget
                     || bytes <= self.decoding_bytes(step.frame) * 3 / 4;
-                return has_room.then_some(step.frame);
+                return if has_room { Search::Found(step.frame) } else { Search::NoRoom };
             }
         }
-        None
+        Search::Covered
     }
 
+    /// A frame outside the plan, if those that are decoded suggest that all will fit.
     fn next_spare(&mut self) -> Option<usize> {
+        let is_promising = |mean: u64| mean.saturating_mul(self.slots.len() as u64) <= self.budget;
+        let ready_bytes = self.bytes - self.decoding;
+        ready_bytes
+            .checked_div(self.ready.len() as u64)
+            .map_or(self.plan.steps.is_empty(), is_promising)
+            .then_some(())?;
         self.next_spare +=
             self.slots[self.next_spare..].iter().take_while(|slot| !matches!(slot, Slot::Missing)).count();
         Some(self.next_spare)
@@ -168,7 +186,8 @@ impl Cache {
 
     /// Stores what came of a claim. The frame may have moved or gone since.
     pub fn finish(&mut self, frame: usize, image: &LazyImage, levels: Option<Levels>, took: Duration) {
-        self.latency = if self.latency.is_zero() { took } else { (self.latency * 3 + took) / 4 };
+        // One slow frame, as after a seek in a GIF, says little about the next.
+        self.latency = if self.latency.is_zero() { took } else { (self.latency * 3 + took.min(self.latency * 4)) / 4 };
         let is_it =
             |&frame: &usize| self.images.get(frame) == Some(image) && matches!(self.slots[frame], Slot::Decoding);
         let Some(frame) = std::iter::once(frame).chain(0..self.images.len()).find(is_it) else { return };

@@ -20,7 +20,7 @@ use crate::atlas::{Atlas, FrameId};
 use crate::error::{Error, Result, require};
 use crate::sheet::LazySheet;
 
-/// It holds a second and a half of 1080p at 30 fps. A page has at most 4 GiB of memory in all.
+/// It holds over a second of 1080p at 30 fps. A page has at most 4 GiB of memory in all.
 const DEFAULT_BUDGET: u64 = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 384 << 20 };
 /// How many of the frames that were passed without being shown are remembered.
 const MAX_PASSED: usize = 256;
@@ -101,7 +101,7 @@ impl FrameStream {
         stream
     }
 
-    /// Plays another sheet. If it is a reload from a [`Watcher`](crate::formats), only the files that changed are
+    /// Plays another sheet. If it is a reload from a `Watcher`, only the files that changed are
     /// decoded again. The old frame is shown until a new one is ready, and its index is then out of date.
     pub fn replace(&mut self, sheet: &LazySheet) {
         self.frames = sheet.frames.iter().map(|frame| (frame.name.clone(), frame.pivot)).collect();

@@ -24,7 +24,7 @@ pub(super) struct Candidate {
     clearance: f32,
     /// Whether ink reaches both ends of the cell, as it does when frames are trimmed to their common bounds.
     is_tight: bool,
-    /// Whether it has gutters of one pixel that nothing speaks for: no ink in or beside them, and no round cell size.
+    /// Whether it has gutters that add up to one pixel more than its pitches, and nothing speaks for them.
     may_be_spare_pixel: bool,
 }
 
@@ -103,8 +103,8 @@ impl Candidate {
             (0.9, flag(split.cell.is_power_of_two()) * divided),
             (-8.3, (SMALL_CELL / split.cell as f32).ln().max(0.0) * divided),
         ]);
-        let is_marked = inked_gutter || is_tight || split.cell.is_multiple_of(4);
-        let may_be_spare_pixel = split.margin == 1 && split.spacing == 1 && !is_marked;
+        let is_marked = inked_gutter || is_tight || (split.margin == 1 && split.cell.is_multiple_of(4));
+        let may_be_spare_pixel = 2 * split.margin == split.spacing + 1 && !is_marked;
         Some(Self { split, score, filled: filled().count(), clearance, is_tight, may_be_spare_pixel })
     }
 
@@ -126,7 +126,7 @@ impl Candidate {
             (-2.0, flag(x.count == 1 && y.count > 1)),
             // Both axes were laid out the same way.
             (-9.0, flag(x.margin != y.margin || (is_table && x.spacing != y.spacing))),
-            // Not fitted: a pixel of margin and spacing looks the same as a spare pixel past cells that are one larger.
+            // Not fitted: clear gutters can look the same as larger cells with one spare pixel past them.
             (-4.0, flag(self.may_be_spare_pixel && rows.may_be_spare_pixel)),
             (1.6, flag(!is_whole && self.is_tight && rows.is_tight)),
             (-3.7, flag(is_table) * (self.clearance - rows.clearance).abs()),

@@ -13,6 +13,7 @@ use crate::demos::shared::palette::BACKGROUND;
 pub struct Film {
     stream: FrameStream,
     player: Player<usize>,
+    time: Duration,
     /// The size that holds every frame.
     size: Vec2,
     /// Whether to wait for each frame, as a capture must, instead of skipping those that are late.
@@ -29,6 +30,7 @@ impl Film {
             size: sizes.fold(Vec2::ONE, Vec2::max),
             player: Player::new(Clip::new(0..sheet.frames().len(), Timing::Period(period))?),
             stream: FrameStream::new(&sheet.with_mipmaps()),
+            time: Duration::ZERO,
             waits,
             shown: (0, None),
         })
@@ -42,6 +44,7 @@ impl Film {
 
 impl Scene for Film {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
+        self.time = cx.time;
         self.player.seek(cx.time);
         match self.waits {
             true => self.stream.wait(&self.player, &mut cx.atlas),
@@ -75,6 +78,6 @@ impl Demo for Film {
     }
 
     fn skipped(&self) -> Option<u64> {
-        Some(self.player.clip().changes_by(self.player.time()).saturating_sub(self.shown.0))
+        Some(self.player.clip().changes_by(self.time).saturating_sub(self.shown.0))
     }
 }

@@ -94,7 +94,9 @@ impl Document {
     /// What is shown until the first files have been read: one transparent frame.
     pub fn blank(source: Source, cx: &Context) -> Result<Self> {
         let sheet = LazySheet::from(Sheet::new([Frame::new("", RgbaImage::new(1, 1))])?);
-        let stream = FrameStream::new(&sheet);
+        let stream = source
+            .cache_size
+            .map_or_else(|| FrameStream::new(&sheet), |bytes| FrameStream::with_cache_size(&sheet, bytes));
         stream.set_waker(cx.waker());
         Ok(Self {
             source,

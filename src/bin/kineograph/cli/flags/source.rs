@@ -57,7 +57,7 @@ pub struct SourceFlags {
     /// Use this image for an atlas, instead of the one that the atlas names
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
-    /// The memory limit for what is decoded at once, in MiB [default: 4096]
+    /// The memory limit for what is decoded at once, in MiB, and the size of play's cache [default: 4096 and 384]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes)]
     max_memory: Option<u64>,
     /// Fail on any warning, and decode every frame to look for one
@@ -91,6 +91,7 @@ impl SourceFlags {
             cells: self.cells.last().cloned(),
             timing: self.fps.map(Timing::Rate).or(self.period.map(Timing::Period)),
             clip: self.clip.last().cloned(),
+            cache_size: self.max_memory,
             strict: self.strict,
             warnings: self.warnings(),
         }

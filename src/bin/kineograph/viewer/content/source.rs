@@ -29,6 +29,8 @@ pub struct Source {
     pub timing: Option<Timing>,
     /// The name of the animation to select.
     pub clip: Option<String>,
+    /// The bytes that the viewer's cache of frames may take, unless that is left to the library.
+    pub cache_size: Option<u64>,
     /// Whether any warning is a failure.
     pub strict: bool,
     /// Warnings about the options themselves.

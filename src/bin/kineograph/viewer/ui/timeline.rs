@@ -85,15 +85,16 @@ impl Timeline {
 
     /// A bar under the track, for a sequence that is long enough to be decoded while it plays.
     fn draw_cached(&self, painter: &mut Painter<'_>, playback: &Playback, document: &Document) {
+        if !document.is_long || playback.motion.is_some() {
+            return;
+        }
         let (width, frames) = (self.track.size().x.max(0.0), playback.player.clip().frames());
         let is_cached = |x: usize| {
             let step =
                 playback.steps.partition_point(|step| step.time.end <= playback.cycle().mul_f32(x as f32 / width));
             playback.steps.get(step).is_some_and(|step| document.stream.is_cached(frames[step.index]))
         };
-        let columns = Vec::from_iter(
-            (0..width as usize).filter(|&x| document.is_long && playback.motion.is_none() && is_cached(x)),
-        );
+        let columns = Vec::from_iter((0..width as usize).filter(|&x| is_cached(x)));
         for run in columns.chunk_by(|x, next| x + 1 == *next) {
             let bar =
                 Rect::new(self.track.min.x + run[0] as f32, self.track.max.y + 1.0, run.len() as f32, CACHE_BAR_HEIGHT);

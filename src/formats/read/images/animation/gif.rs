@@ -74,7 +74,7 @@ fn patch(source: &mut impl Reader, [flags, low, high, transparent]: [u8; 4]) -> 
         corner,
         size,
         delay: Duration::from_millis(10 * u64::from(u16::from_le_bytes([low, high]))),
-        blends: true,
+        blends: flags & 1 != 0,
         disposal: match flags >> 2 & 7 {
             2 => Disposal::Clear,
             // Early encoders wrote 4 for 3, and browsers accept that.

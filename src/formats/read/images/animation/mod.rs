@@ -70,7 +70,7 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     let delays = animation.patches.iter().map(|patch| patch.delay);
     let durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
     let repeat = animation.repeat;
-    let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget()));
+    let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget() / 2));
     let mut builder = SheetBuilder::numbered(name, &file, count, size, source);
     (builder.durations, builder.repeat) = (durations, repeat);
     builder.finish(job, &file)
