@@ -16,7 +16,7 @@ const NO_SPRITE: u32 = 0;
 const MULTIPLE: u32 = 2;
 
 pub(super) fn recognise(text: &str) -> bool {
-    text.trim_start().starts_with("fileFormatVersion:")
+    text.trim_start().lines().take(4).any(|line| line.starts_with("fileFormatVersion:"))
 }
 
 pub(super) fn is_sliced(text: &str) -> bool {

@@ -45,7 +45,7 @@ pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) ->
         |name| split_number(name).map_or((split_extension(name).0, None), |(label, at, _)| (label, Some(at as usize)));
     let (labels, numbers): (Vec<&str>, Vec<Option<usize>>) = regions.iter().map(|region| split(&region.name)).unzip();
     let mut runs: Vec<Run<'_>> = Vec::new();
-    for (index, label) in labels.iter().map(|label| label.trim_end_matches([' ', '_', '-'])).enumerate() {
+    for (index, label) in labels.iter().map(|label| label.trim_end().trim_end_matches(['_', '-'])).enumerate() {
         match runs.last_mut() {
             Some(run) if run.label == label && numbers[index - 1] < numbers[index] => run.frames.end += 1,
             _ => runs.push(Run { label, frames: index..index + 1 }),
