@@ -52,7 +52,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Load and save | [`formats`], [`sheet`], [`atlas`] |
+//! | Load and save | [`formats`], [`sheet`], [`atlas`], and [`stream`] for long sequences |
 //! | Animate | [`anim`], [`skeleton`], [`particles`] |
 //! | Draw | [`draw`], [`geom`], and [`gpu`] in your own wgpu program |
 //! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`], and `web` in a browser |
@@ -104,6 +104,7 @@ mod manual {
         embedding: "../docs/embedding.md",
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",
+        sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",
         testing: "../docs/testing.md",
         viewer: "../docs/viewer.md",
