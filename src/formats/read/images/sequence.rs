@@ -1,5 +1,6 @@
 //! Reads an image sequence: one file for each frame.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -82,12 +83,13 @@ fn series_by_folder(files: &[&InputFile]) -> Vec<Series> {
     if folders.len() == 1 || (all.len() > 1 && runs_on) {
         return series::find(named.iter().map(|(index, _, name)| (*index, &**name)));
     }
-    let names: Vec<String> = all.iter().map(|series| series.name.clone()).collect();
+    let mut uses = HashMap::<String, usize>::new();
+    all.iter().for_each(|series| *uses.entry(series.name.clone()).or_default() += 1);
     for (files, in_folder) in folders.iter().zip(&mut found) {
         let folder = files[0].1.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         let is_alone = in_folder.len() == 1;
         for series in in_folder.iter_mut().filter(|_| !folder.is_empty()) {
-            if series.name.is_empty() || names.iter().filter(|name| **name == series.name).nth(1).is_some() {
+            if series.name.is_empty() || uses[&series.name] > 1 {
                 let prefix =
                     if is_alone || series.name.is_empty() { String::new() } else { format!("/{}", series.name) };
                 series.name = format!("{}{prefix}", split_extension(&folder).0);

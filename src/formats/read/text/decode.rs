@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::Event;
 
 use crate::error::Cause;
@@ -28,12 +27,15 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
         [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
         [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
         // An editor that saves as UTF-8 leaves the declaration as it was, so valid UTF-8 comes first.
-        _ => match (std::str::from_utf8(bytes), declared_encoding(bytes)) {
-            (Ok(text), _) => (text.into(), false),
-            (Err(_), Some(encoding)) => (encoding.decode(bytes).0, false),
-            (Err(_), None) => {
-                (encoding_rs::mem::decode_latin1(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes)), true)
-            }
+        _ => match std::str::from_utf8(bytes) {
+            Ok(text) => (text.into(), false),
+            Err(_) => match declared_encoding(bytes).and_then(|label| decode_as(&label, bytes)) {
+                Some(text) => (text.into(), false),
+                None => (
+                    bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).iter().copied().map(char::from).collect(),
+                    true,
+                ),
+            },
         },
     };
     let is_padding = |character: char| character.is_whitespace() || matches!(character, '\0' | '\u{1a}');
@@ -41,14 +43,21 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
 }
 
 /// The encoding that an XML declaration names, unless that is one of Unicode's.
-fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = bytes.trim_ascii_start().strip_prefix(b"<?")?.utf8_chunks().next()?.valid();
-    let Ok(Event::Decl(declaration)) =
-        quick_xml::Reader::from_str(&format!("<?{head:.200}")).read_event().map(Event::into_owned)
-    else {
-        return None;
-    };
-    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|encoding| encoding.output_encoding() != UTF_8)
+fn declared_encoding(bytes: &[u8]) -> Option<String> {
+    let head = bytes.trim_ascii_start().utf8_chunks().next()?.valid();
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(head).read_event() else { return None };
+    Some(declaration.encoding()?.ok()?.to_ascii_lowercase()).filter(|label| !label.starts_with("utf"))
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn decode_as(label: &str, bytes: &[u8]) -> Option<String> {
+    Some(encoding_rs::Encoding::for_label(label.as_bytes())?.decode(bytes).0.into_owned())
+}
+
+/// The browser has the same tables, which would add a sixteenth to a game's download.
+#[cfg(target_arch = "wasm32")]
+fn decode_as(label: &str, bytes: &[u8]) -> Option<String> {
+    web_sys::TextDecoder::new_with_label(label).ok()?.decode_with_u8_array(bytes).ok()
 }
 
 pub fn number(text: &str) -> Option<f64> {

@@ -55,7 +55,10 @@ impl Page {
 
     /// Adds an entry's region under its name, or leaves it out with a warning if it is bad.
     pub fn add(&mut self, job: &mut Job, name: String, region: Result<Region, Cause>) -> Result<()> {
-        let checked = region.and_then(|region| region.check().map(|_| region));
+        // An alias repeats a polygon without making the file larger, so each copy is counted.
+        let checked = region.and_then(|region| {
+            region.check().and(job.reserve(size_of_val(&*region.triangles) as u64)).map(|()| region)
+        });
         let checked = checked.map_err(|cause| self.atlas.error(cause.prefixed(format!("the frame {name:?}: "))));
         self.regions.extend(job.forgive(checked)?.map(|region| Region { name, position: self.entries, ..region }));
         self.entries += 1;
