@@ -35,6 +35,11 @@ impl Font {
         Ok(Self { outlines: Arc::new(outlines), identity: next_revision() })
     }
 
+    /// Whether it has a glyph for the character. One that it lacks is drawn as the font's placeholder, usually a box.
+    pub fn has_glyph(&self, character: char) -> bool {
+        self.outlines.has_glyph(character)
+    }
+
     /// Hack, a monospaced font.
     pub(super) fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
@@ -83,6 +88,13 @@ impl Font {
             })
         })?;
         Some((frame, vec2(metrics.xmin as f32, -(metrics.ymin as f32 + metrics.height as f32)) - 1.0))
+    }
+}
+
+/// The built-in monospaced font.
+impl Default for Font {
+    fn default() -> Self {
+        Self::built_in().clone()
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) struct DamageLog {
 
 impl DamageLog {
     /// The pixels of the frame at `index`, or `None` if it is corrupt.
-    pub fn decode<'a>(&self, index: usize, image: &'a impl FrameImage) -> Result<Option<Trimmed<'a>>> {
+    pub fn decode<'a>(&self, index: usize, image: &'a (impl FrameImage + ?Sized)) -> Result<Option<Trimmed<'a>>> {
         let (trimmed, fault) = match image.trimmed() {
             Ok(mut trimmed) => {
                 self.has_decoded_any.store(true, Ordering::Relaxed);

@@ -2,7 +2,8 @@
 //!
 //! - [`open`] reads images, animations, Aseprite files, texture atlases and skeletons into a [`Sheet`](crate::Sheet),
 //!   and [`decode`] reads them from memory. [`Import`] holds the options of both.
-//! - [`Export`] writes a sheet as numbered PNGs, a GIF, an APNG or a packed sheet. [`save_png`] writes one image.
+//! - [`find_assets`] lists what can be opened in a folder.
+//! - [`Export`] writes a sheet as PNGs, an animation, a video or a packed sheet. [`save_png`] writes one image.
 //! - [`Progress`] reports on long work, and can cancel it.
 //! - `Watcher`, with the feature `watch`, reloads a sheet when its files change.
 
@@ -19,8 +20,8 @@ mod watcher;
 mod write;
 
 pub use progress::Progress;
-pub use read::{Import, decode, open};
+pub use read::{Asset, Import, decode, find_assets, open};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 pub(crate) use write::Recording;
-pub use write::{Export, save_png};
+pub use write::{Encoded, Export, JsonFormat, save_png};

@@ -5,6 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+/// File systems allow 255 bytes, and the rest of the name needs some.
+const MAX_SAFE_BYTES: usize = 100;
+
 /// The name in lower case and in Unicode NFC, since operating systems differ in both.
 pub(super) fn fold_case(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
@@ -80,6 +83,39 @@ impl UniqueNames {
             *count += 1;
             unique = format!("{name}#{count}");
         }
+        unique
+    }
+}
+
+/// Makes names safe to put in a path on any system, and distinct from each other in any letter case.
+#[derive(Default)]
+pub(super) struct SafeNames(UniqueNames);
+
+impl SafeNames {
+    /// It keeps letters, digits and inner hyphens. Anything else becomes `_`, dots and separators too.
+    pub fn claim(&mut self, name: &str) -> String {
+        let is_kept = |index: usize, character: char| character.is_alphanumeric() || (character == '-' && index > 0);
+        let safe =
+            name.nfc().enumerate().map(|(index, character)| if is_kept(index, character) { character } else { '_' });
+        let mut safe = String::from_iter(safe);
+        safe.truncate(safe.floor_char_boundary(MAX_SAFE_BYTES));
+        let folded = fold_case(&safe);
+        let is_port = |kind| {
+            folded
+                .strip_prefix(kind)
+                .is_some_and(|digit| digit.chars().count() == 1 && digit.starts_with(char::is_numeric))
+        };
+        // Windows takes these for devices, whatever extension follows.
+        if ["", "con", "prn", "aux", "nul"].contains(&&*folded) || is_port("com") || is_port("lpt") {
+            safe.push('_');
+        }
+        let mut number = self.0.repeats.get(&folded).copied().unwrap_or(1);
+        let mut unique = safe.clone();
+        while !self.0.taken.insert(fold_case(&unique)) {
+            number += 1;
+            unique = format!("{safe}-{number}");
+        }
+        self.0.repeats.insert(folded, number);
         unique
     }
 }

@@ -18,6 +18,7 @@ pub struct Input {
     released: Vec<Key>,
     pointer: Option<Vec2>,
     wheel: Vec2,
+    text: String,
     dropped: Vec<PathBuf>,
     #[cfg(feature = "window")]
     pub(crate) window_events: Vec<winit::event::WindowEvent>,
@@ -42,6 +43,13 @@ impl Input {
     /// Every press since the last update, in order.
     pub fn presses(&self) -> &[Key] {
         &self.pressed
+    }
+
+    /// What was typed since the last update, in the user's layout and with key repeat. Backspace is `\u{8}`, so that it
+    /// keeps its place among the letters; there are no other control codes.
+    #[doc(alias = "characters", alias = "typed")]
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// The pointer in logical pixels, unless it is outside the window with no button held.
@@ -91,6 +99,11 @@ impl Input {
         self.released.append(&mut self.held);
     }
 
+    /// Types text. It presses no keys.
+    pub fn type_text(&mut self, text: &str) {
+        self.text.extend(text.chars().filter(|character| *character == '\u{8}' || !character.is_control()));
+    }
+
     /// Moves the pointer to a logical pixel, or out of the window.
     pub fn move_pointer(&mut self, to: Option<Vec2>) {
         self.pointer = to;
@@ -110,6 +123,7 @@ impl Input {
     pub(super) fn clear_events(&mut self) {
         self.pressed.clear();
         self.released.clear();
+        self.text.clear();
         self.dropped.clear();
         #[cfg(feature = "window")]
         self.window_events.clear();

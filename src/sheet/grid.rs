@@ -9,6 +9,7 @@ use super::detect::{self, Background, Layout};
 use super::limits::{MAX_FRAMES, check_count, check_size};
 use super::rows::Rows;
 use crate::error::Cause;
+use crate::geom::Rect;
 
 /// Where the cells of a sprite sheet are, for [`Sheet::cut`](crate::Sheet::cut).
 ///
@@ -32,6 +33,15 @@ enum Cell {
     Fitted(UVec2),
     /// A size that was found in an image, with its columns and rows.
     Detected(UVec2, UVec2),
+}
+
+/// Where a grid's cells are in an image.
+struct Cells {
+    size: UVec2,
+    /// The top-left corner of each.
+    rows: Vec<Vec<UVec2>>,
+    /// The far corner of the last one that fits.
+    end: UVec2,
 }
 
 /// An image's cells.
@@ -93,6 +103,12 @@ impl Grid {
         self
     }
 
+    /// Leaves `x` pixels between columns, and `y` between rows.
+    pub const fn spacing_xy(mut self, x: u32, y: u32) -> Self {
+        self.spacing = UVec2::new(x, y);
+        self
+    }
+
     /// Takes only the first `count` cells.
     pub const fn count(mut self, count: usize) -> Self {
         self.count = Some(count);
@@ -122,7 +138,26 @@ impl Grid {
         Ok((cell, (space / (cell.as_u64vec2() + self.spacing.as_u64vec2())).min(wanted.as_u64vec2())))
     }
 
+    /// Where in the image each frame of [`Sheet::cut`](crate::Sheet::cut) comes from. There are none if the grid does
+    /// not fit.
+    pub fn rects(self, image: &RgbaImage) -> Vec<Rect> {
+        let rect = |cell: UVec2| move |corner: UVec2| Rect::at(corner.as_vec2(), cell.as_vec2());
+        self.cells(image)
+            .map_or_else(|_| Vec::new(), |cells| cells.rows.into_iter().flatten().map(rect(cells.size)).collect())
+    }
+
     pub(super) fn cut(self, image: &RgbaImage) -> Result<Cut, Cause> {
+        let (Cells { size, rows, end }, is_detected) = (self.cells(image)?, matches!(self.cell, Cell::Detected(..)));
+        let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, size.x, size.y).to_image();
+        Ok(Cut {
+            cells: rows.iter().flatten().map(crop).collect(),
+            rows: Rows::of(rows.iter().map(Vec::len)),
+            has_clips: is_detected,
+            warning: self.left_over(image, end).filter(|_| !is_detected && self.count.is_none()),
+        })
+    }
+
+    fn cells(self, image: &RgbaImage) -> Result<Cells, Cause> {
         let (width, height) = image.dimensions();
         let first = self.offset.saturating_add(UVec2::splat(self.margin));
         let (cell, fitting) = self.layout(UVec2::new(width, height), first)?;
@@ -144,20 +179,15 @@ impl Grid {
         let corner = |index| first + (U64Vec2::new(index % fitting.x, index / fitting.x) * pitch).as_uvec2();
         let corners: Vec<UVec2> = (0..count as u64).map(corner).collect();
         let mut rows: Vec<&[UVec2]> = corners.chunks(fitting.x as usize).collect();
-        let is_detected = matches!(self.cell, Cell::Detected(..));
-        if is_detected {
+        if let Cell::Detected(..) = self.cell {
             let background = Background::of(image);
             let last_used = |row: &[UVec2]| row.iter().rposition(|&corner| !background.is_empty(image, corner, cell));
             rows.iter_mut().for_each(|row| *row = &row[..last_used(row).map_or(0, |last| last + 1)]);
         }
-        let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, cell.x, cell.y).to_image();
-        Ok(Cut {
-            cells: rows.iter().copied().flatten().map(crop).collect(),
-            rows: Rows::of(rows.iter().map(|row| row.len())),
-            has_clips: is_detected,
-            warning: self
-                .left_over(image, corner(available as u64 - 1) + cell)
-                .filter(|_| !is_detected && self.count.is_none()),
+        Ok(Cells {
+            size: cell,
+            rows: rows.into_iter().map(Vec::from).collect(),
+            end: corner(available as u64 - 1) + cell,
         })
     }
 

@@ -87,6 +87,7 @@ pub struct Sheet<I = RgbaImage> {
     pub(crate) mipmaps: bool,
     pub(crate) format: &'static str,
     pub(crate) layers: Vec<String>,
+    pub(crate) layer_visibility: Vec<bool>,
     pub(crate) files: Vec<PathBuf>,
     /// The rows of its grid, or one row of all the frames if it was not cut from one.
     rows: Rows,
@@ -150,6 +151,7 @@ impl Sheet {
         warnings.extend(warning.map(|warning| one_line(format!("{}: {warning}", source.name))));
         let mut sheet =
             Self { rows, warnings, layers, files, mipmaps: self.mipmaps, format: "grid", ..Self::new(frames)? };
+        sheet.layer_visibility.clone_from(&self.layer_visibility);
         for (number, frames) in sheet.rows.animations().filter(|_| has_clips) {
             sheet.clips.0.push((format!("row {number}"), Clip::new(frames, Timing::Each(DEFAULT_DURATION))?));
         }
@@ -191,6 +193,7 @@ impl<I> Sheet<I> {
             mipmaps: false,
             format: "frames",
             layers: Vec::new(),
+            layer_visibility: Vec::new(),
             files: Vec::new(),
         })
     }
@@ -205,10 +208,10 @@ impl<I> Sheet<I> {
     }
 
     pub(crate) fn map_images<J>(self, mut convert: impl FnMut(I) -> J) -> Sheet<J> {
-        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, files, rows } = self;
+        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, layer_visibility, files, rows } = self;
         let convert = |Frame { name, image, pivot, rects }| Frame { name, image: convert(image), pivot, rects };
         let frames = frames.into_iter().map(convert).collect();
-        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, files, rows }
+        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, layer_visibility, files, rows }
     }
 
     /// The frame indices of grid cells, for a [`Clip`]. `spec` is one or more pairs of a column and a row. Each is a
@@ -322,6 +325,11 @@ impl<I> Sheet<I> {
     /// The names of the layers in its Aseprite file, bottom first, for [`Import::layers`](crate::Import::layers).
     pub fn layers(&self) -> &[String] {
         &self.layers
+    }
+
+    /// Whether each of those [layers](Self::layers) was drawn.
+    pub fn layer_visibility(&self) -> &[bool] {
+        &self.layer_visibility
     }
 
     /// The files and folders on disk that it was read from. An [`Export`](crate::Export) never

@@ -1,7 +1,7 @@
 //! From winit's events to a scene's input.
 
 use glam::vec2;
-use winit::event::{MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
+use winit::event::{Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use crate::scene::{Input, Key, key_from_code};
@@ -53,6 +53,15 @@ pub(super) fn apply_touch(input: &mut Input, finger: &mut Option<u64>, touch: &T
 }
 
 pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
+    // Control with a letter is a command. Windows reports AltGr, which does type, as Control with Alt.
+    let is_command = input.held(Key::Control) && !input.held(Key::Alt);
+    match event {
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !is_command => {
+            input.type_text(event.text.as_deref().unwrap_or_default());
+        }
+        WindowEvent::Ime(Ime::Commit(text)) => input.type_text(text),
+        _ => {}
+    }
     match (key_change(event), event) {
         (Some((key, true)), _) => input.press(key),
         (Some((key, false)), _) => input.release(key),

@@ -4,12 +4,14 @@ use std::fmt::{self, Display};
 use std::time::Duration;
 
 use kineograph::glam::Vec2;
-use kineograph::wgpu::PresentMode;
 use kineograph::{Camera, Canvas, Context, Gpu, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
 
 use crate::demos::shared::Demo;
-use crate::viewer::style::{CHAR_WIDTH, MARGIN, PADDING, PANEL, TEXT_SIZE};
+use crate::viewer::content::text::{frame_rate, pacing};
+use crate::viewer::style::{CHAR_WIDTH, PADDING, PANEL, TEXT_SIZE};
 
+/// Between a panel and the edge of the window.
+const MARGIN: f32 = 8.0;
 /// The C key steps down through these, and then back to no cap.
 const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
 const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
@@ -21,7 +23,7 @@ type Observer = Box<dyn FnMut(&Context, usize) -> Result<()>>;
 pub struct Overlay {
     demo: Box<dyn Demo>,
     visible: bool,
-    shows_help: bool,
+    has_panels: bool,
     observer: Observer,
 }
 
@@ -31,12 +33,12 @@ impl Overlay {
         visible: bool,
         observer: impl FnMut(&Context, usize) -> Result<()> + 'static,
     ) -> Self {
-        Self { demo, visible, shows_help: true, observer: Box::new(observer) }
+        Self { demo, visible, has_panels: true, observer: Box::new(observer) }
     }
 
-    /// For a scene that has its own help.
-    pub fn without_help(self) -> Self {
-        Self { shows_help: false, ..self }
+    /// For a scene that has its own panels.
+    pub fn without_panels(self) -> Self {
+        Self { has_panels: false, ..self }
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) {
@@ -59,24 +61,11 @@ impl Overlay {
     }
 
     fn write_status(&self, status: &Status, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match status.fps {
-            Some(fps) => write!(out, "{fps:.1} fps")?,
-            None => write!(out, "-- fps")?,
-        }
-        write!(out, "  frame {:2}", self.demo.frame())?;
+        write!(out, "{}  frame {:2}", frame_rate(status), self.demo.frame())?;
         if let Some(skipped) = self.demo.skipped() {
             write!(out, "  skipped {skipped}")?;
         }
-        match (status.present_mode, status.pacing.vsync) {
-            (None, _) => write!(out, "\nno window")?,
-            (Some(PresentMode::Fifo), false) => write!(out, "\nFifo (cannot turn vsync off)")?,
-            (Some(mode), vsync) => write!(out, "\n{mode:?} (vsync {})", if vsync { "on" } else { "off" })?,
-        }
-        match status.pacing.fps_cap {
-            0.0 => write!(out, "  no cap")?,
-            cap => write!(out, "  cap {cap}")?,
-        }
-        write!(out, "  lag {} ms", status.pacing.lag.as_micros() as f64 / 1000.0)
+        write!(out, "\n{}", pacing(status))
     }
 }
 
@@ -89,23 +78,29 @@ fn lose_device(gpu: &Gpu) {
 
 impl Scene for Overlay {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        for index in 0..cx.input.presses().len() {
-            self.handle_key(cx.input.presses()[index], cx);
+        let pressed = cx.input.presses().len();
+        for index in 0..pressed {
+            if !self.demo.takes_key(cx.input.presses()[index]) {
+                self.handle_key(cx.input.presses()[index], cx);
+            }
         }
-        self.demo.update(cx)
+        self.demo.update(cx)?;
+        // A scene's buttons may tap our keys. It may have come to rest, and has to show what they change.
+        for index in pressed..cx.input.presses().len() {
+            self.handle_key(cx.input.presses()[index], cx);
+            cx.waker().wake();
+        }
+        Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         self.demo.draw(canvas);
-        if !self.visible {
+        if !(self.visible && self.has_panels) {
             return;
         }
         let (status, screen) = (canvas.status(), canvas.screen().rect());
         let mut painter = canvas.view(&Camera::default());
         draw_panel(&mut painter, screen, Vec2::ZERO, fmt::from_fn(|out| self.write_status(status, out)));
-        if !self.shows_help {
-            return;
-        }
         let columns = ((screen.size().x - 2.0 * (MARGIN + PADDING.x)) / CHAR_WIDTH) as usize;
         let help = fmt::from_fn(|out| {
             for line in [self.demo.caption(), self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {
@@ -147,6 +142,6 @@ fn draw_panel(painter: &mut Painter<'_>, screen: Rect, corner: Vec2, content: im
     let size = (text.measure() + 2.0 * PADDING).round();
     let available = screen.grown(-MARGIN);
     let area = Rect::at((available.min + (available.size() - size) * corner).round(), size);
-    painter.draw(Shape::rect(area).color(PANEL));
+    painter.draw(Shape::rect(area).color(PANEL.with_alpha(0.8)));
     painter.draw(text.at(area.min + PADDING));
 }

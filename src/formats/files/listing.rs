@@ -1,10 +1,15 @@
 //! Expands a path, a folder or a pattern into a list of files.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Cause, Error, Result};
-use crate::formats::names::{IMAGE_FORMATS, Pattern, has_extension};
+use crate::formats::names::{IMAGE_FORMATS, Pattern, has_extension, sort_naturally};
 use crate::fs;
+
+/// The most files and folders that a walk looks at, so that a whole disk is refused quickly.
+const MAX_ENTRIES: usize = 200_000;
 
 /// The file itself, the files in a folder, or the files that match a pattern. Finding none is an error.
 pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
@@ -20,6 +25,37 @@ pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
         return Err(Error::in_file(path, if_none));
     }
     Ok(files)
+}
+
+/// The files in a folder in natural order, and then perhaps those of each folder in it in turn. A subfolder that
+/// cannot be read is left out, and one that links lead to twice is listed once.
+pub(in crate::formats) fn walk(root: &Path, in_subfolders: bool) -> Result<Vec<PathBuf>> {
+    let (mut files, mut folders, mut seen, mut count) = (Vec::new(), vec![root.to_owned()], HashSet::new(), 0);
+    while let Some(folder) = folders.pop() {
+        if folder.canonicalize().is_ok_and(|real| !seen.insert(real)) {
+            continue;
+        }
+        let mut names = match names_in(&folder) {
+            Err(_) if folder != root => continue,
+            names => names?,
+        };
+        count += names.len();
+        if count > MAX_ENTRIES {
+            let message = format!("it has over {MAX_ENTRIES} files and folders, which is the limit");
+            return Err(Error::in_file(root, Cause::past_limit(message)));
+        }
+        names.retain(|name| !is_junk(&name.to_string_lossy()) && name != "__MACOSX");
+        sort_naturally(&mut names, |name| name.to_string_lossy().into_owned());
+        let (inner, plain): (Vec<_>, _) = names.iter().map(|name| folder.join(name)).partition(|it| fs::is_folder(it));
+        files.extend(plain);
+        folders.extend(inner.into_iter().rev().filter(|_| in_subfolders));
+    }
+    Ok(files)
+}
+
+/// A path within `root`, with `/` between its parts on every system.
+pub(in crate::formats) fn relative_name(root: &Path, path: &Path) -> String {
+    Vec::from_iter(path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy())).join("/")
 }
 
 /// The path's file name as a pattern, unless a file has exactly that name.
@@ -39,10 +75,14 @@ pub(in crate::formats) fn is_junk(name: &str) -> bool {
         || ["thumbs.db", "desktop.ini", "folder.jpg"].iter().any(|junk| name.eq_ignore_ascii_case(junk))
 }
 
-fn entries(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+fn names_in(folder: &Path) -> Result<Vec<OsString>> {
     let readable = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    fs::list(readable).map_err(|cause| Error::in_file(readable, cause))
+}
+
+fn entries(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for name in fs::list(readable).map_err(|cause| Error::in_file(readable, cause))? {
+    for name in names_in(folder)? {
         let path = folder.join(&name);
         if wanted(&name.to_string_lossy()) && !fs::is_folder(&path) {
             files.push(path);

@@ -8,7 +8,7 @@ mod monitor;
 mod store;
 
 pub(super) use input::{HEAD_BYTES, InputFile, Reader, TRUNCATED};
-pub(super) use listing::{is_junk, list, no_images};
+pub(super) use listing::{is_junk, list, no_images, relative_name, walk};
 pub(super) use locate::Locator;
 #[cfg(feature = "watch")]
 pub(super) use monitor::{Monitor, StopOnDrop};

@@ -22,6 +22,8 @@ pub(in crate::formats) struct Job {
     pub warnings: Warnings,
     /// The stills of an earlier import whose files have not changed. A sequence replaces them with its own.
     pub known_stills: HashMap<PathBuf, KnownStill>,
+    /// The folder whose subfolders are being read as clips.
+    pub root: Option<PathBuf>,
     /// The memory and the frames that have been reserved so far.
     bytes: u64,
     frames: usize,
@@ -41,6 +43,7 @@ impl Job {
             locator: Locator::new(store),
             warnings: Warnings::default(),
             known_stills: HashMap::new(),
+            root: None,
             bytes: 0,
             frames: 0,
         }

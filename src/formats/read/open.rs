@@ -7,8 +7,9 @@ use super::detect::sniff::Kind;
 use super::job::Job;
 use super::options::Import;
 use super::{aseprite, atlas, dragonbones, images};
-use crate::error::{Cause, ErrorKind, Result, require};
+use crate::error::{Cause, Error, ErrorKind, Result, require};
 use crate::formats::files::{self, InputFile, Store};
+use crate::formats::names::{IMAGE_EXTENSIONS, has_extension};
 use crate::fs;
 use crate::geom::Color;
 use crate::sheet::{LazySheet, Sheet};
@@ -19,6 +20,7 @@ use crate::sheet::{LazySheet, Sheet};
 ///
 /// - A PNG, JPEG, BMP, TGA or WebP image; a folder of them; or a pattern such as `run_%03d.png`.
 ///   They are taken in natural order, so 2 comes before 10.
+/// - A folder that has its images in subfolders, each of which becomes a clip.
 /// - A GIF, APNG or animated WebP.
 /// - An Aseprite file.
 /// - An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
@@ -95,15 +97,38 @@ impl Import {
 
 pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     job.locator.consulted.extend_from_slice(paths);
+    let mut sheet = match (read_paths(job, paths), paths) {
+        (Err(error), [folder]) if is_nothing_to_open(&error) && fs::is_folder(folder) => {
+            read_subfolders(job, folder).unwrap_or(Err(error))?
+        }
+        (sheet, _) => sheet?,
+    };
+    let mut seen = std::collections::HashSet::new();
+    sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && fs::exists(path)).cloned().collect();
+    Ok(sheet)
+}
+
+fn read_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     let mut files = Vec::new();
     for path in paths {
         files.extend(files::list(path)?.into_iter().map(InputFile::on_disk));
     }
-    let in_folder = paths.iter().any(|path| fs::is_folder(path));
-    let mut sheet = read(job, files, in_folder)?;
-    let mut seen = std::collections::HashSet::new();
-    sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && fs::exists(path)).cloned().collect();
-    Ok(sheet)
+    read(job, files, paths.iter().any(|path| fs::is_folder(path)))
+}
+
+fn is_nothing_to_open(error: &Error) -> bool {
+    matches!(error, Error::File { path, .. } if fs::is_folder(path)) && error.kind() == ErrorKind::NotFound
+}
+
+/// The images below a folder, with a clip for each subfolder. It is `None` if there are none.
+fn read_subfolders(job: &mut Job, root: &Path) -> Option<Result<LazySheet>> {
+    let mut paths = match files::walk(root, true) {
+        Ok(paths) => paths,
+        Err(error) => return Some(Err(error)),
+    };
+    paths.retain(|path| has_extension(&path.to_string_lossy(), &IMAGE_EXTENSIONS));
+    job.root = Some(root.to_owned());
+    (!paths.is_empty()).then(|| read(job, paths.into_iter().map(InputFile::on_disk).collect(), true))
 }
 
 fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {

@@ -20,7 +20,8 @@ use crate::sheet::MAX_BYTES;
 #[doc(alias = "ImportOptions", alias = "loader")]
 pub struct Import {
     /// The layers or groups of an Aseprite file to show, by name or as `group/name`, even if they
-    /// are hidden. If there are none, those that are visible in the file are shown.
+    /// are hidden. If there are none, those that are visible in the file are shown. A path that starts with `/`
+    /// matches no layer of that name in a group.
     pub layers: Vec<String>,
     /// The layers or groups of an Aseprite file to leave out.
     pub hidden_layers: Vec<String>,

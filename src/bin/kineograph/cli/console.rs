@@ -6,7 +6,6 @@ use std::io::{ErrorKind, Write, stderr, stdout};
 use kineograph::error::Remedy;
 use kineograph::{Error, Result};
 
-use crate::viewer::Reporter;
 use crate::viewer::content::text::{is_terminal_control, printable};
 
 pub fn result(line: impl Display) -> Result<()> {
@@ -56,18 +55,10 @@ fn error_text(error: &Error) -> String {
     Error::file(path, format!("{cause}; {hint}")).to_string()
 }
 
-/// Reports on standard error.
-pub struct Console;
-
-impl Reporter for Console {
-    fn warnings(&self, lines: &[String]) {
-        warnings(lines);
-    }
-
-    fn error(&self, error: &Error) -> String {
-        self::error(error);
-        error_text(error)
-    }
+/// Prints an error, and returns its text.
+pub fn report(error: &Error) -> String {
+    self::error(error);
+    error_text(error)
 }
 
 #[cfg(test)]

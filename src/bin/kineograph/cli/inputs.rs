@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use kineograph::sheet::LazySheet;
 use kineograph::{Error, Result};
 
-use super::console::Console;
-use super::progress;
+use super::{console, progress};
 use crate::viewer::content::Source;
 
 /// Fails if any of `outputs` is one of `inputs`, by any name or link.
@@ -29,6 +28,6 @@ pub fn may_overwrite<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>) -> bool
 pub fn open(source: &Source) -> Result<LazySheet> {
     let sheet =
         progress::with_bar("reading", |progress| source.prepare(source.import.open_lazy(&source.paths)?, progress))?;
-    source.report(&sheet, &Console)?;
+    source.report(&sheet, console::warnings)?;
     source.animation(&sheet).map(|_| sheet)
 }

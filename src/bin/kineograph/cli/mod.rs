@@ -2,6 +2,7 @@
 
 pub mod console;
 pub mod flags;
+pub mod host;
 pub mod inputs;
 pub mod progress;
 pub mod runner;

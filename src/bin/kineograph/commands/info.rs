@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::cli::flags::SourceFlags;
 use crate::cli::{console, inputs};
-use crate::viewer::content::text::{direction, passes, play_mode, printable, rounded_ms};
+use crate::viewer::content::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
 use crate::viewer::content::{Animation, animation, decoded_bytes};
 
 /// The most frame ranges, sizes or markers that the summary lists before "and N more".
@@ -27,7 +27,7 @@ pub struct InfoArgs {
 pub fn run(args: &InfoArgs) -> Result<()> {
     let source = args.source.source();
     let sheet = inputs::open(&source)?;
-    let hint = source.grid_hint(&sheet);
+    let hint = source.grid_hint(&sheet).map(|hint| format!("{hint}; --grid auto cuts it"));
     if args.json {
         return console::json(&to_json(&sheet, hint));
     }
@@ -94,7 +94,7 @@ fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
     let sizes: BTreeSet<(u32, u32)> = frames.iter().map(|frame| frame.image.dimensions()).collect();
     let sizes = short_list(sizes.iter().rev().map(|(width, height)| format!("{width}x{height}")));
     let mebibytes = decoded_bytes(sheet) as f64 / f64::from(1 << 20);
-    let count = if frames.len() == 1 { "1 frame".to_owned() } else { format!("{} frames", frames.len()) };
+    let count = count_of(frames.len(), "frame");
     let mut lines = vec![format!("{name} ({}): {count} of {sizes}; {mebibytes:.2} MiB decoded", sheet.format())];
     let areas: BTreeSet<&str> = frames.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str()).collect();
     let pivots = frames.iter().filter(|frame| frame.pivot.is_some()).count();
@@ -114,11 +114,11 @@ fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
     let animations = animation::list(sheet);
     rows.extend(animations.iter().map(|animation| row(&animation.name, &animation.clip)));
     let columns = if animations.iter().any(|animation| !animation.clip.markers().is_empty()) { 6 } else { 5 };
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(60);
+    let width = |column: usize| rows.iter().map(|row| text::columns(&row[column])).max().unwrap_or(0).min(60);
     let widths: Vec<usize> = (0..columns).map(width).collect();
-    lines.extend(
-        rows.iter().map(|row| row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect()),
-    );
+    let padded =
+        |(cell, width): (&String, &usize)| format!("{cell}{}  ", " ".repeat(width.saturating_sub(text::columns(cell))));
+    lines.extend(rows.iter().map(|row| row.iter().zip(&widths).map(padded).collect()));
     lines
 }
 

@@ -21,7 +21,7 @@ use self::info::InfoArgs;
 use self::play::PlayArgs;
 use crate::cli::flags::{self, SceneFlags};
 
-/// A 2D sprite renderer and frame-animation library on wgpu. With no command, it shows the showcase.
+/// A 2D sprite renderer and frame-animation library on wgpu. With no command, it shows the showcase, and `kineograph PATH` plays a file or browses a folder.
 #[derive(Debug, Parser)]
 #[command(version, args_conflicts_with_subcommands = true, args_override_self = true)]
 pub struct Args {
@@ -35,11 +35,11 @@ pub struct Args {
 enum Command {
     /// Show one of the demo scenes
     Demo(Box<DemoArgs>),
-    /// View a sprite animation, and reload it when it is saved
+    /// View a sprite animation and reload it when it is saved, or browse a folder of them
     Play(Box<PlayArgs>),
     /// Describe a file's frames and clips
     Info(Box<InfoArgs>),
-    /// Write frames, a GIF, an APNG or a packed sheet
+    /// Write an animation, a video, a strip, numbered frames, or a packed sheet for an engine
     Export(Box<ExportArgs>),
     /// Measure a workload, with no window
     Bench(BenchArgs),

@@ -1,11 +1,13 @@
 //! The command `play`, which runs the viewer.
 
+use std::path::PathBuf;
+
 use clap::ValueEnum;
 use kineograph::{Color, Filter, Result};
 
-use crate::cli::console::Console;
 use crate::cli::flags::{SceneFlags, SourceFlags, values};
-use crate::cli::{inputs, runner};
+use crate::cli::{host, inputs, runner};
+use crate::viewer::content::Source;
 use crate::viewer::{FilterChoice, Settings, Viewer, Waiting};
 
 #[derive(Debug, clap::Args)]
@@ -25,6 +27,9 @@ pub struct PlayArgs {
     /// Show pivots, hit boxes and bones, as the key P does
     #[arg(long, help_heading = "View")]
     guides: bool,
+    /// Play another version alongside, in step, and with the same source flags
+    #[arg(long, value_name = "PATH", help_heading = "View")]
+    compare: Option<PathBuf>,
     #[command(flatten)]
     flags: SceneFlags,
     #[command(flatten)]
@@ -47,13 +52,13 @@ enum FilterName {
 pub fn run(args: &PlayArgs) -> Result<()> {
     let source = args.source.source();
     runner::run(&args.flags, &source.name(), |cx| {
-        let viewer = Viewer::new(source, &settings(args), Console, cx)?;
-        inputs::refuse_overwrite(viewer.files(), args.flags.outputs())?;
-        Ok(runner::with_overlay(Box::new(viewer), &args.flags)?.without_help())
+        let viewer = Viewer::new(source.clone(), &settings(args, &source), host::DESKTOP, cx)?;
+        inputs::refuse_overwrite(&viewer.files(), args.flags.outputs())?;
+        Ok(runner::with_overlay(Box::new(viewer), &args.flags)?.without_panels())
     })
 }
 
-fn settings(args: &PlayArgs) -> Settings {
+fn settings(args: &PlayArgs, source: &Source) -> Settings {
     let is_capture = args.flags.capture.is_some();
     // A capture without the overlay shows only the frame, so it keeps the frame's transparency.
     let default_background = (is_capture && args.flags.no_overlay).then_some(Color::TRANSPARENT);
@@ -70,6 +75,11 @@ fn settings(args: &PlayArgs) -> Settings {
         guides: args.guides,
         panels: !args.flags.no_overlay,
         watch: !is_capture,
+        browse: !(source.has_options()
+            || args.flags.no_overlay
+            || args.compare.is_some()
+            || args.flags.outputs().next().is_some()),
+        compare: args.compare.clone().map(|path| Source { paths: vec![path], warnings: Vec::new(), ..source.clone() }),
         waiting: match is_capture {
             true => Waiting::Always,
             false if inputs::may_overwrite(args.flags.outputs()) => Waiting::AtStart,

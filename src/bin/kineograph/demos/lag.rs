@@ -16,6 +16,7 @@ const FRAMES: u64 = 22;
 const TIMER: Duration = Duration::from_millis(90);
 const CAPTIONS: [&str; 3] =
     ["Next frame on\nevery render", "Next frame once\n90 ms have passed", "Frame from\nthe clock"];
+const CLOCK_METHOD: usize = 2;
 const ON_TIME: Color = Color::hex(0x7bd88f);
 
 pub struct Lag {
@@ -79,7 +80,8 @@ impl Lag {
         let at = vec2(x, 420.0);
         match self.stopwatches[method].loop_length {
             Some(length) => {
-                let color = if length.abs_diff(FOX_PERIOD) < FOX_PERIOD / 22 { ON_TIME } else { ACCENT };
+                // At some lags a wrong method is on time by chance, which must not make it look right.
+                let color = if method == CLOCK_METHOD { ON_TIME } else { ACCENT };
                 let reading = format_args!("{:.2} s a loop", length.as_secs_f64());
                 painter.draw(Text::new(reading).size(21.5).align(Align::Center).at(at).color(color));
             }

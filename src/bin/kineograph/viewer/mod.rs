@@ -1,19 +1,22 @@
-//! The viewer: a scene that plays whatever the library can open.
+//! The viewer: a scene that browses, plays and exports whatever the library can open.
 //!
-//! It parses no flags and prints nothing. Its host gives it a [`content::Source`], [`Settings`] and a [`Reporter`].
+//! It parses no flags and prints nothing. Its host gives it a [`content::Source`], [`Settings`] and a [`Host`].
+//!
+//! `content` says what is opened, and `stage` plays it. `ui` lays out and draws widgets, of which `panels` and
+//! `browser` are made. `scene` joins them.
 
+mod browser;
 pub mod content;
-mod document;
-mod playback;
-mod reporter;
+mod host;
+mod panels;
 mod scene;
 mod settings;
+mod stage;
 #[cfg(test)]
 mod tests;
 mod ui;
-mod viewport;
 
-pub use reporter::Reporter;
+pub use host::Host;
 pub use scene::Viewer;
 pub use settings::{FilterChoice, Settings, Waiting, ZOOM_RANGE};
 pub use ui::style;

@@ -1,245 +1,193 @@
-//! The viewer's scene: it handles input, and updates and draws the other parts.
+//! The viewer's scene: it handles the keys, and updates and draws the other parts.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kineograph::glam::Vec2;
-use kineograph::{Camera, Canvas, Context, Error, Key, Result, Scene, Stepping};
+use kineograph::{Canvas, Context, Key, Result, Scene, Stepping};
 
-use super::content::text::printable;
-use super::content::{PosedSkeleton, Source};
-use super::document::{Document, Opening};
-use super::playback::Playback;
-use super::reporter::Reporter;
+use super::browser::{Browser, Folder, Request};
+use super::content::Source;
+use super::host::Host;
+use super::panels::{Panels, Tab};
 use super::settings::{Settings, Waiting};
-use super::ui::panels::{self, ClipList};
-use super::ui::timeline::Timeline;
-use super::viewport::Viewport;
+use super::stage::Workspace;
+use super::ui::style::PADDING;
+use super::ui::{Glyphs, Ui};
 use crate::demos::shared::Demo;
 use crate::task::BRIEFLY;
 
 /// A held key repeats after the delay, and then at the interval.
 const KEY_REPEAT_DELAY: Duration = Duration::from_millis(400);
 const KEY_REPEAT_INTERVAL: Duration = Duration::from_millis(80);
-/// The limit on poses sampled for a skeleton's bounds, so that even a very long motion is selected at once.
-const MAX_POSES: usize = 256;
+const REPEATING_KEYS: [Key; 6] = [Key::Left, Key::Right, Key::Comma, Key::Period, Key::Up, Key::Down];
+/// A bar's height depends on its contents, and a scroll position on that, so a layout settles within this many passes.
+const MAX_PASSES: usize = 3;
 
-pub struct Viewer<R> {
-    reporter: R,
-    pub(super) document: Document,
-    opening: Option<Opening>,
-    /// Whether any files have been opened. Until then, a failure to open them ends the run.
-    has_opened: bool,
-    pub(super) playback: Playback,
-    pub(super) viewport: Viewport,
-    /// Why the last save or drop could not be opened.
-    pub(super) error: Option<String>,
-    drag: Option<Drag>,
-    /// A frame-stepping key that is still held, and the time of its next repeat.
-    repeating: Option<(Key, Duration)>,
-    watches: bool,
-    waits: bool,
+pub struct Viewer {
+    pub(super) workspace: Workspace,
+    pub(super) ui: Ui,
+    pub(super) browser: Option<Browser>,
+    panels: Panels,
+    /// A path that may be a folder of assets, and what to open if it is not.
+    candidate: Option<(Folder, Source)>,
+    is_browsing: bool,
     shows_panels: bool,
-    shows_help: bool,
+    waits: bool,
+    /// A key that is still held, and the time of its next repeat.
+    repeating: Option<(Key, Duration)>,
 }
 
-#[derive(Clone, Copy)]
-enum Drag {
-    Scrub,
-    /// Holds the pointer's last position.
-    Pan(Vec2),
-}
-
-impl<R: Reporter> Viewer<R> {
-    pub fn new(source: Source, settings: &Settings, reporter: R, cx: &mut Context) -> Result<Self> {
-        let document = Document::blank(source.clone(), cx)?;
+impl Viewer {
+    pub fn new(source: Source, settings: &Settings, host: Host, cx: &mut Context) -> Result<Self> {
         let mut viewer = Self {
-            reporter,
-            playback: Playback::new(&document, "all", settings.speed),
-            viewport: Viewport::new(settings, cx)?,
-            document,
-            opening: Some(Opening::start(source, settings.watch, cx)),
-            has_opened: false,
-            error: None,
-            drag: None,
-            repeating: None,
-            watches: settings.watch,
-            waits: settings.waiting == Waiting::Always,
+            workspace: Workspace::new(&source, settings, host, cx)?,
+            ui: Ui::new(Glyphs::new(host.glyph)),
+            browser: None,
+            panels: Panels::default(),
+            candidate: None,
+            is_browsing: false,
             shows_panels: settings.panels,
-            shows_help: false,
+            waits: settings.waiting == Waiting::Always,
+            repeating: None,
         };
-        viewer
-            .finish_opening(if settings.waiting == Waiting::Never { BRIEFLY } else { Duration::MAX }, cx)
-            .transpose()?;
-        Ok(viewer)
+        viewer.open(source, settings.browse, cx);
+        viewer.load(if settings.waiting == Waiting::Never { BRIEFLY } else { Duration::MAX }, cx).map(|()| viewer)
     }
 
-    /// Every file that the current sheet was read from.
-    pub fn files(&self) -> &[PathBuf] {
-        self.document.sheet.files()
+    /// Every file that the current sheets were read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.workspace.panes().flat_map(|pane| pane.document.sheet.files()).cloned().collect()
     }
 
-    /// Opens dropped files, or reloads saved ones. On an error the last good sheet stays on screen.
-    fn load_changes(&mut self, cx: &mut Context) -> Result<()> {
-        if !cx.input.dropped().is_empty() {
-            let source = self.document.source.for_other_paths(cx.input.dropped().to_vec());
-            self.opening = Some(Opening::start(source, self.watches, cx));
+    fn open(&mut self, source: Source, may_browse: bool, cx: &mut Context) {
+        self.browser.take().into_iter().for_each(|mut browser| browser.thumbnails.free(0, cx));
+        (self.candidate, self.is_browsing) = (None, false);
+        match &source.paths[..] {
+            [path] if may_browse => self.candidate = Some((Folder::list_if_several(path, cx.waker()), source)),
+            _ => self.workspace.open(source, cx),
         }
-        let opened = self.finish_opening(if self.waits { Duration::MAX } else { Duration::ZERO }, cx);
-        let reloaded =
-            || Some(self.document.reload(&self.reporter, cx)?.map(|()| self.playback.reselect(&self.document)));
-        match opened.or_else(reloaded) {
-            None => {}
-            Some(Ok(())) => (self.viewport.skeleton, self.error) = (None, None),
-            Some(Err(error)) if !self.has_opened => return Err(error),
-            Some(Err(error)) => self.show_error(&error),
-        }
-        Ok(())
     }
 
-    fn show_error(&mut self, error: &Error) {
-        self.error = Some(self.document.source.strip_folder(&self.reporter.error(error)));
-    }
-
-    /// Starts to play the files that are being opened, if they are ready within `patience`.
-    fn finish_opening(&mut self, patience: Duration, cx: &mut Context) -> Option<Result<()>> {
-        let first_clip = self.document.finish_opening(self.opening.as_ref()?, patience, &self.reporter, cx)?;
-        self.opening = None;
-        Some(first_clip.map(|clip| {
-            let mut speed = self.playback.player.speed();
-            if std::mem::replace(&mut self.has_opened, true) {
-                (cx.title, speed) = (format!("kineograph: {}", self.document.source.name()), 1.0);
-                self.viewport.fit();
+    /// Takes what has been read or written in the background.
+    fn load(&mut self, patience: Duration, cx: &mut Context) -> Result<()> {
+        let (patience, host) = (if self.waits { Duration::MAX } else { patience }, self.workspace.host);
+        let is_listed = |(folder, _): &mut (Folder, Source)| folder.finish_listing(patience).is_some();
+        match self.candidate.take_if(is_listed) {
+            Some((folder, source)) if folder.is_empty() => self.workspace.open(source, cx),
+            Some((folder, source)) => {
+                (host.opened)(&[]);
+                cx.title = format!("kineograph: {}", source.name());
+                (self.browser, self.is_browsing) = (Some(Browser::new(folder, None)), true);
+                (self.workspace.is_starting, self.workspace.error) = (false, None);
             }
-            self.playback = Playback::new(&self.document, &clip, speed);
-        }))
+            None => {}
+        }
+        if let Some(request) = self.browser.as_mut().and_then(|browser| browser.update(patience, host)) {
+            self.is_browsing = matches!(request, Request::Leave) && !self.workspace.has_opened;
+            self.ui.stop_typing();
+            if let Request::Open(paths) = request {
+                self.workspace.open(self.workspace.main.source().for_other_paths(paths), cx);
+            }
+        }
+        self.workspace.load(patience, cx)?;
+        self.panels.export.poll(patience, &self.workspace);
+        Ok(())
     }
 
-    /// Gets the frames that the viewport draws from the stream.
-    fn fetch_frames(&mut self, cx: &mut Context) -> Result<()> {
-        if self.playback.motion.is_some() {
-            return Ok(());
-        }
-        let (stream, player) = (&mut self.document.stream, &self.playback.player);
-        if self.waits { stream.wait(player, &mut cx.atlas) } else { stream.update(player, &mut cx.atlas) }?;
-        self.viewport.fetch_onion_skins(stream, &self.playback, &mut cx.atlas);
-        // Only the first is shown, or a film whose folder has gone would print a line for each frame.
-        if let Some(error) = self.document.stream.take_error().filter(|_| self.error.is_none()) {
-            self.show_error(&error);
+    /// The folder of what is playing is listed only when it is wanted.
+    fn browser(&mut self, cx: &Context) -> &mut Browser {
+        let document = &self.workspace.main.document;
+        let is_sequence = document.sheet.format() == "frames" && document.source.paths.len() == 1;
+        self.browser.get_or_insert_with(|| Browser::beside(&document.source.paths[0], is_sequence, cx))
+    }
+
+    fn handle_key(&mut self, key: Key, cx: &mut Context) -> Result<()> {
+        match key {
+            _ if self.is_browsing => self.browser(cx).handle_key(key),
+            Key::Tab => (_, self.is_browsing) = (self.browser(cx), true),
+            Key::PageDown => self.browser(cx).step(1),
+            Key::PageUp => self.browser(cx).step(-1),
+            Key::G => self.panels.toggle(Tab::Grid),
+            Key::T => self.panels.toggle(Tab::Timing),
+            Key::E => self.panels.toggle(Tab::Export),
+            Key::H | Key::F1 | Key::Slash => self.panels.toggle(Tab::Help),
+            Key::O => self.shows_panels = !self.shows_panels,
+            Key::S => self.workspace.toggle_reference(cx)?,
+            _ => self.workspace.handle_key(key),
         }
         Ok(())
     }
 
-    fn handle_key(&mut self, key: Key, cx: &Context) {
-        let (playback, document, count) = (&mut self.playback, &self.document, self.document.clips.len());
-        match key {
-            Key::Space => playback.toggle_pause(),
-            Key::Right | Key::Period => playback.step(1),
-            Key::Left | Key::Comma => playback.step(-1),
-            Key::Home => playback.scrub(0.0),
-            Key::End => playback.scrub(1.0),
-            Key::BracketRight => playback.change_speed(true),
-            Key::BracketLeft => playback.change_speed(false),
-            Key::R => playback.reverse(),
-            Key::Enter => playback.toggle_loop(document),
-            Key::Down => playback.select(document, (playback.clip + 1) % count),
-            Key::Up => playback.select(document, (playback.clip + count - 1) % count),
-            Key::H | Key::F1 | Key::Slash => self.shows_help = !self.shows_help,
-            Key::O => self.shows_panels = !self.shows_panels,
-            Key::MouseLeft | Key::MouseMiddle => self.click(cx),
-            _ => self.viewport.handle_key(key),
-        }
-    }
-
-    fn handle_keys(&mut self, cx: &Context) {
-        for &key in cx.input.presses() {
-            self.handle_key(key, cx);
-            let steps = matches!(key, Key::Left | Key::Right | Key::Comma | Key::Period);
-            self.repeating = steps.then_some((key, cx.time + KEY_REPEAT_DELAY));
+    /// The keys of clicked buttons are tapped too, so that the overlay sees those that are its own.
+    fn handle_keys(&mut self, was_typing: bool, cx: &mut Context) -> Result<()> {
+        let mut keys = if was_typing && !self.is_browsing { Vec::new() } else { cx.input.presses().to_vec() };
+        if let Some(&last) = keys.last() {
+            self.repeating = REPEATING_KEYS.contains(&last).then_some((last, cx.time + KEY_REPEAT_DELAY));
         }
         self.repeating = self.repeating.filter(|(key, _)| cx.input.held(*key));
         if let Some((key, _)) = self.repeating.filter(|(_, due)| cx.time >= *due) {
-            self.handle_key(key, cx);
+            keys.push(key);
             self.repeating = Some((key, cx.time + KEY_REPEAT_INTERVAL));
         }
+        self.ui.taps.iter().for_each(|key| cx.input.tap(*key));
+        keys.append(&mut self.ui.taps);
+        keys.into_iter().try_for_each(|key| self.handle_key(key, cx))
     }
 
-    fn click(&mut self, cx: &Context) {
-        let Some(pointer) = cx.input.pointer() else { return };
-        let screen = cx.screen().rect();
-        let row = ClipList::new(screen, &self.document.clips, self.playback.clip).clip_at(pointer);
-        match row.filter(|_| self.shows_panels) {
-            Some(clip) => self.playback.select(&self.document, clip),
-            None if self.shows_panels && Timeline::new(screen).panel.contains(pointer) => self.drag = Some(Drag::Scrub),
-            None => self.drag = Some(Drag::Pan(pointer)),
+    fn lay_out(&mut self, cx: &Context) {
+        let (ui, workspace, mut area) = (&mut self.ui, &mut self.workspace, cx.screen().rect());
+        if let Some(browser) = self.browser.as_mut().filter(|_| self.is_browsing) {
+            browser.lay_out(ui, area, workspace.has_opened, cx);
+        } else if self.shows_panels {
+            self.panels.lay_out(ui, &mut area, workspace, cx);
+            workspace.lay_out(ui, area, PADDING.x, cx);
+            Panels::label_panes(ui, workspace);
+        } else {
+            workspace.lay_out(ui, area, 0.0, cx);
+            Panels::lay_out_hidden(ui, area, workspace);
         }
-    }
-
-    fn handle_pointer(&mut self, cx: &Context) {
-        let (input, screen) = (&cx.input, cx.screen().rect());
-        match (&mut self.drag, input.pointer()) {
-            (Some(Drag::Scrub), Some(pointer)) => self.playback.scrub(Timeline::new(screen).fraction_at(pointer)),
-            (Some(Drag::Pan(last)), Some(pointer)) => self.viewport.pan(pointer - std::mem::replace(last, pointer)),
-            _ => {}
-        }
-        self.drag = self.drag.filter(|_| input.held(Key::MouseLeft) || input.held(Key::MouseMiddle));
-        if input.wheel().y != 0.0 {
-            let anchor = input.pointer().map_or(Vec2::ZERO, |pointer| pointer - screen.center());
-            self.viewport.zoom_by(input.wheel().y, anchor);
-        }
-    }
-
-    /// Poses the skeleton, if a motion is selected, after the clip has played for `elapsed`.
-    fn pose(&mut self, elapsed: Duration) -> Result<()> {
-        let (skeleton, Playback { motion, player, .. }) = (&mut self.viewport.skeleton, &self.playback);
-        if skeleton.as_ref().map(|skeleton| &skeleton.name) != motion.as_ref() {
-            let wanted = motion.as_ref().zip(self.document.parts.as_ref());
-            *skeleton = wanted.map(|(name, parts)| PosedSkeleton::new(parts, name, MAX_POSES)).transpose()?;
-        }
-        skeleton.iter_mut().for_each(|skeleton| skeleton.follow(player, elapsed));
-        Ok(())
-    }
-
-    fn layout(&mut self, cx: &Context) {
-        let margin =
-            if self.shows_panels { panels::margin(cx.screen().rect(), &self.document.clips) } else { Vec2::ZERO };
-        let skeleton = self.viewport.skeleton.as_ref().map(|skeleton| skeleton.bounds.size());
-        self.viewport.layout(cx.screen(), margin, skeleton.unwrap_or(self.playback.stage.size));
     }
 }
 
-impl<R: Reporter> Scene for Viewer<R> {
+impl Scene for Viewer {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         // Advance before handling keys, so that the time spent paused is not played on resuming.
-        let played = if self.playback.is_idle() { Duration::ZERO } else { cx.dt };
-        self.playback.advance(played);
-        self.load_changes(cx)?;
-        self.handle_keys(cx);
-        self.handle_pointer(cx);
-        self.pose(played)?;
-        self.fetch_frames(cx)?;
-        self.layout(cx);
-        if self.playback.is_idle() && self.repeating.is_none() {
+        let played = if self.is_browsing { Duration::ZERO } else { self.workspace.advance(cx.dt) };
+        if !cx.input.dropped().is_empty() {
+            self.open(self.workspace.main.source().for_other_paths(cx.input.dropped().to_vec()), true, cx);
+        }
+        self.browser.iter_mut().filter(|_| self.is_browsing).for_each(|browser| browser.take_text(&mut self.ui, cx));
+        let was_typing = self.ui.is_typing();
+        self.ui.begin(&cx.input);
+        self.lay_out(cx);
+        self.handle_keys(was_typing, cx)?;
+
+        self.load(Duration::ZERO, cx)?;
+        self.workspace.fetch(played, &mut self.ui.glyphs, cx)?;
+        for _ in 0..MAX_PASSES {
+            self.ui.begin_again();
+            self.lay_out(cx);
+            if !self.ui.is_unsettled {
+                break;
+            }
+        }
+        self.ui.end(cx);
+        if self.ui.is_typing() != was_typing {
+            cx.window().into_iter().for_each(|window| window.set_ime_allowed(!was_typing));
+        }
+        let is_browser_busy = self.browser.as_mut().is_some_and(|it| it.load_thumbnails(self.is_browsing, cx));
+        let is_moving = if self.is_browsing { is_browser_busy } else { !self.workspace.is_idle() };
+        if !is_moving && self.repeating.is_none() {
             cx.rest();
         }
         Ok(())
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        self.viewport.draw(canvas, &self.document, &self.playback);
-        let (screen, adapter) = (canvas.screen().rect(), &canvas.status().adapter);
-        let painter = &mut canvas.view(&Camera::default());
-        if self.shows_panels {
-            ClipList::new(screen, &self.document.clips, self.playback.clip).draw(painter);
-            Timeline::new(screen).draw(painter, &self.playback, &self.document, &self.viewport);
+        if !self.is_browsing {
+            self.workspace.draw(canvas, &self.ui.glyphs);
         }
-        let opening = self.opening.as_ref().map(|opening| format!("opening {}", printable(&opening.source.name())));
-        let notices = if opening.is_some() { opening.as_slice() } else { &self.document.notices };
-        let warnings = if self.shows_panels { notices } else { &[] };
-        panels::draw_notices(painter, screen, self.error.as_deref(), warnings);
-        if self.shows_help {
-            panels::draw_help(painter, screen, adapter);
-        }
+        self.ui.draw(canvas);
     }
 
     fn stepping(&self) -> Stepping {
@@ -247,8 +195,16 @@ impl<R: Reporter> Scene for Viewer<R> {
     }
 }
 
-impl<R: Reporter> Demo for Viewer<R> {
+impl Demo for Viewer {
     fn frame(&self) -> usize {
-        self.playback.player.index()
+        self.workspace.main.playback.player.index()
+    }
+
+    fn takes_key(&self, key: Key) -> bool {
+        match key {
+            Key::F9 | Key::F11 => false,
+            Key::Escape => self.ui.is_typing() || (self.is_browsing && self.browser.iter().any(Browser::is_searching)),
+            _ => self.ui.is_typing() || self.is_browsing,
+        }
     }
 }

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use kineograph::{Color, Filter};
 
+use super::content::Source;
+
 pub const ZOOM_RANGE: RangeInclusive<f32> = 0.01..=256.0;
 
 pub struct Settings {
@@ -16,10 +18,14 @@ pub struct Settings {
     pub speed: f64,
     /// Whether to draw pivots, hit boxes and bones.
     pub guides: bool,
-    /// Whether to draw the clip list, the timeline and warnings.
+    /// Whether to draw the bars, the side panel and warnings.
     pub panels: bool,
     /// Whether to reload the files when they are saved.
     pub watch: bool,
+    /// Whether a folder of several assets is shown as thumbnails, and not played as one.
+    pub browse: bool,
+    /// Another version to play alongside.
+    pub compare: Option<Source>,
     pub waiting: Waiting,
 }
 

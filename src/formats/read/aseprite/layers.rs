@@ -41,6 +41,9 @@ fn matching(layers: &[Layer], names: &[String]) -> Result<Vec<bool>, Cause> {
             (0..layers.len()).filter(|&at| same(&paths[at]) || same(&layers[at].name)).collect()
         };
         let mut found = find(&|known| known == name);
+        if let Some(path) = name.strip_prefix('/').filter(|_| found.is_empty()) {
+            found = (0..layers.len()).filter(|&at| paths[at] == path).collect();
+        }
         if found.is_empty() {
             found = find(&|known| fold_case(known) == fold_case(name));
         }

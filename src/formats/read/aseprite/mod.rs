@@ -39,7 +39,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     job.reserve(cels().map(|cel| cel.user_text.length as u64).sum()).map_err(file_error)?;
 
     let (tags, slices) = (std::mem::take(&mut document.tags), std::mem::take(&mut document.slices));
-    let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown)?);
+    let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown.clone())?);
     let mut builder = SheetBuilder::numbered("aseprite", file, count, size, renderer.clone());
     for (index, frame) in renderer.document.frames.iter().enumerate() {
         builder.durations[index] = frame.duration;
@@ -52,6 +52,6 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     builder.tags = tags;
     builder.add_slices(job, slices, &Vec::from_iter(0..count)).map_err(file_error)?;
     let mut sheet = builder.finish(job, file)?;
-    sheet.layers = layers::paths(&renderer.document.layers);
+    (sheet.layers, sheet.layer_visibility) = (layers::paths(&renderer.document.layers), shown);
     Ok(sheet)
 }

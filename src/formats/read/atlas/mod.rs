@@ -13,7 +13,9 @@ mod unity;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-pub(in crate::formats) use self::aseprite::extension::{EXTENSION_VERSION, rounded_durations, tag_of};
+pub(in crate::formats) use self::aseprite::extension::{
+    EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of,
+};
 use self::page::{Page, cut, in_natural_order};
 use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;

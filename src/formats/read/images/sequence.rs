@@ -1,6 +1,7 @@
 //! Reads an image sequence: one file for each frame.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use glam::UVec2;
 use super::profile::PROFILE_IGNORED;
 use super::still;
 use crate::error::Result;
-use crate::formats::files::InputFile;
+use crate::formats::files::{InputFile, relative_name};
 use crate::formats::names::split_extension;
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
@@ -50,13 +51,18 @@ pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
     job.known_stills = stills.iter().map(|(file, still)| (file.path.clone(), still.clone())).collect();
 
     let (kept, images): (Vec<&InputFile>, Vec<KnownStill>) = stills.into_iter().unzip();
-    let frames = kept.iter().zip(images).map(|(file, still)| LazyFrame::of(file.name(), still.image));
+    let name =
+        |file: &InputFile| job.root.as_ref().map_or_else(|| file.name().into(), |root| relative_name(root, &file.path));
+    let frames = kept.iter().zip(images).map(|(file, still)| LazyFrame::of(name(file), still.image));
     let mut builder = SheetBuilder::new(if files.len() == 1 { "still" } else { "frames" }, frames.collect());
     let all_series = series_by_folder(&kept);
     for [(_, before), (_, after)] in all_series.iter().flat_map(Series::gaps) {
         job.warn(kept[before], format!("there is a gap in the numbering between this and {:?}", kept[after].name()));
     }
-    builder.add_series(all_series);
+    match &job.root {
+        Some(root) => builder.lists = clips_of_subfolders(root, &kept),
+        None => builder.add_series(all_series),
+    }
     builder.finish(job, &files[0])
 }
 
@@ -68,6 +74,29 @@ fn probe(job: &Job, file: &InputFile) -> Result<KnownStill> {
     }
     let image = LazyImage::new(header.size, Arc::new(StillSource { file: file.clone(), size: header.size }), 0);
     Ok(KnownStill { image, has_non_srgb_profile: header.has_non_srgb_profile })
+}
+
+/// A clip for each folder, or one for each series in a folder that has several.
+fn clips_of_subfolders(root: &Path, files: &[&InputFile]) -> Vec<(String, Vec<usize>)> {
+    let mut folders = BTreeMap::<&Path, Vec<(usize, Cow<'_, str>)>>::new();
+    for (index, file) in files.iter().enumerate() {
+        folders.entry(file.path.parent().unwrap_or(root)).or_default().push((index, file.name()));
+    }
+    let mut clips = Vec::new();
+    for (folder, files) in folders {
+        let mut found = series::find(files.iter().map(|(index, name)| (*index, &**name)));
+        found.retain(|series| series.is_clip && series.members.len() > 1);
+        if found.len() < 2 {
+            clips.push((relative_name(root, folder), Vec::from_iter(files.iter().map(|(index, _)| *index))));
+            continue;
+        }
+        for Series { name, members, .. } in found {
+            clips
+                .push((relative_name(root, &folder.join(name)), members.into_iter().map(|(_, index)| index).collect()));
+        }
+    }
+    clips.sort_by_key(|(_, frames)| frames[0]);
+    clips
 }
 
 /// Files of different folders are different series, which take their folders' names where their own say nothing.

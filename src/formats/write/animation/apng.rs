@@ -1,25 +1,23 @@
 //! Writes animated PNG.
 
-use std::fs::File;
-use std::io::BufWriter;
-
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::delta::difference;
+use super::delta::{changed_part, prepare_to_blend};
 use crate::anim::Repeat;
 use crate::error::Cause;
+use crate::formats::write::output::Sink;
 use crate::formats::write::png::{png_encoder, png_error};
 
 pub(super) struct ApngWriter {
-    writer: png::Writer<BufWriter<File>>,
+    writer: png::Writer<Box<dyn Sink>>,
     previous: Option<RgbaImage>,
     /// The time lost by rounding earlier delays down, which is added to the next.
     remainder_ms: u64,
 }
 
 impl ApngWriter {
-    pub fn new(file: BufWriter<File>, size: UVec2, frames: u32, plays: Repeat) -> Result<Self, Cause> {
+    pub fn new(file: Box<dyn Sink>, size: UVec2, frames: u32, plays: Repeat) -> Result<Self, Cause> {
         let mut encoder = png_encoder(file, size.into());
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         let plays = if let Repeat::Times(plays) = plays { plays.max(1) } else { 0 };
@@ -39,14 +37,14 @@ impl ApngWriter {
     }
 
     fn write(&mut self, image: RgbaImage) -> Result<(), png::EncodingError> {
-        // A patch is blended over the previous frame, which is exact only if the new pixels are opaque.
-        let base = self.previous.as_ref().filter(|_| image.pixels().all(|pixel| pixel[3] == 255));
-        let patch = base.map(|before| difference(before, &image));
+        let mut patch = self.previous.as_ref().map(|before| changed_part(before, &image, 1));
+        let blends = (self.previous.as_ref().zip(patch.as_mut()))
+            .is_some_and(|(before, (corner, part))| prepare_to_blend(before, *corner, part));
         let (corner, pixels) = patch.as_ref().map_or((UVec2::ZERO, &image), |(corner, patch)| (*corner, patch));
         self.writer.reset_frame_position()?;
         self.writer.set_frame_dimension(pixels.width(), pixels.height())?;
         self.writer.set_frame_position(corner.x, corner.y)?;
-        self.writer.set_blend_op(if patch.is_some() { png::BlendOp::Over } else { png::BlendOp::Source })?;
+        self.writer.set_blend_op(if blends { png::BlendOp::Over } else { png::BlendOp::Source })?;
         self.writer.write_image_data(pixels)?;
         self.previous = Some(image);
         Ok(())

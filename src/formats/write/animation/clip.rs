@@ -1,64 +1,38 @@
-//! Writes a clip, as it plays, to a GIF or an APNG.
+//! Writes a clip as it plays.
 
 use std::time::Duration;
 
-use super::recording::Recording;
-use crate::anim::{Clip, Player, Repeat};
-use crate::error::{Cause, Error, Result};
+use super::encoder::{Container, Encoder};
+use crate::error::Result;
 use crate::formats::parallel::parallel_map_on;
 use crate::formats::progress::Progress;
-use crate::formats::write::frames::Frames;
-use crate::formats::write::options::check_not_input;
-use crate::formats::write::pixels::upscale;
-use crate::sheet::{FrameImage, MAX_FRAMES, Trimmed};
+use crate::formats::write::frames::{Frames, Unrolled};
+use crate::formats::write::output::Output;
 
 /// How many pixels are decoded at a time, unless that is fewer frames than there are threads.
 const BATCH_PIXELS: u32 = 1 << 20;
 
-pub(in crate::formats::write) fn write<I: FrameImage>(
-    source: Frames<'_, I>,
-    clip: &Clip<usize>,
+pub(in crate::formats::write) fn write(
+    source: &Frames<'_>,
+    container: Container,
+    output: &mut Output,
 ) -> Result<Vec<String>> {
-    let Frames { export, sheet, path, .. } = source;
-    check_not_input(sheet, [path])?;
-    // A finite ping-pong may not be a whole number of cycles. Then it is written out in full and played once.
-    let cycle = clip.clone().with_repeat(Repeat::Forever).length();
-    let (length, plays) = match clip.length().as_nanos() {
-        _ if clip.repeat() == Repeat::Forever => (cycle, Repeat::Forever),
-        total if total % cycle.as_nanos() == 0 => (cycle, Repeat::Times((total / cycle.as_nanos()) as u32)),
-        _ => (clip.length(), Repeat::ONCE),
-    };
-    let mut player = Player::new(clip.clone());
-    let (mut frames, mut ends, mut time) = (Vec::new(), Vec::new(), Duration::ZERO);
-    while time < length {
-        if frames.len() == MAX_FRAMES {
-            let cause = Cause::past_limit(format!("it would have over {MAX_FRAMES} frames, which is the limit"));
-            return Err(Error::in_file(path, cause));
-        }
-        player.seek(time);
-        time += clip.durations()[player.index()];
-        frames.push(player.index());
-        ends.push(time);
-    }
-    // Centred to a whole source pixel, so that the enlarged pixels of all frames line up.
-    let centred = || clip.frames().iter().map(|&frame| (source.largest - sheet.frames[frame].size()) / 2).collect();
-    let (size, corners) = sheet.aligned(clip.frames()).unwrap_or_else(|| (source.largest, centred()));
-    let place = |&index: &usize| {
-        let trimmed = source.decode(clip.frames()[index])?;
-        let canvas = Trimmed { offset: trimmed.offset + corners[index], ..trimmed }.padded(size);
-        Ok(if export.scale == 1 { canvas.into_owned() } else { upscale(&canvas, export.scale).into_owned() })
-    };
-    let scaled = source.scaled(size)?;
-    let mut recording = Recording::create_with(export.existing(), path, scaled, &ends, plays)?;
+    let (file, size) = (output.add_file(source.path)?, source.list[0].image.size);
+    let unrolled = Unrolled::new(source.clip(), !container.is_video());
+    let Unrolled { frames, durations, plays } = unrolled.map_err(|cause| source.error(cause))?;
+    let ends = Vec::from_iter(durations.iter().scan(Duration::ZERO, |end, duration| {
+        *end += *duration;
+        Some(*end)
+    }));
+    let mut encoder = Encoder::new(file, container, size, &ends, plays, source.export.dither)?;
     // Small frames go in long batches, since starting threads would cost more than decoding them.
     let (threads, mut done) = (source.threads(), 0);
-    for batch in frames.chunks(threads.max((BATCH_PIXELS / scaled.element_product()) as usize)) {
-        for canvas in parallel_map_on(threads, batch, &Progress::default(), place)? {
-            recording.push(canvas)?;
+    for batch in frames.chunks(threads.max((BATCH_PIXELS / size.element_product()) as usize)) {
+        for canvas in parallel_map_on(threads, batch, &Progress::default(), |&frame| source.render(frame))? {
+            encoder.push(canvas.into_owned())?;
             done += 1;
-            export.progress.report(done, frames.len())?;
+            source.export.progress.report(done, frames.len())?;
         }
     }
-    let (warnings, transaction) = recording.close()?;
-    source.finish(warnings, || transaction.commit())
+    encoder.finish()
 }

@@ -1,11 +1,14 @@
-//! Writes GIF and APNG.
+//! Writes GIF, APNG, WebP and video.
 
 mod apng;
 mod clip;
 mod delta;
+mod encoder;
 mod gif;
-mod palette;
 mod recording;
+mod video;
+mod webp;
 
 pub(super) use clip::write;
+pub(super) use encoder::Container;
 pub(crate) use recording::Recording;

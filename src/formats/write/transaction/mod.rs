@@ -56,7 +56,7 @@ impl Transaction {
     }
 
     /// Adds files of these names to `folder`, which the commit creates if it is missing.
-    pub fn add_folder(&mut self, folder: &Path, names: &[String]) -> Result<Vec<StagedFile>> {
+    pub fn add_folder(&mut self, folder: &Path, names: &[impl AsRef<Path>]) -> Result<Vec<StagedFile>> {
         names.iter().try_for_each(|name| self.existing.check(&folder.join(name)))?;
         let nearest = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
         let staging = StagingFolder::create(nearest, folder).map_err(|cause| cannot_write(folder, cause))?;
@@ -91,8 +91,18 @@ impl Transaction {
                 Err(cause) => return Err(cannot_write(&staging.destination, cause)),
             }
         }
-        let _locks = self.lock()?;
-        Swap::new(self.existing, before_step).run(&self.files, &obsolete()?)
+        let destinations = || self.folders.iter().map(|staging| &staging.destination);
+        let missing = destinations().flat_map(|folder| folder.ancestors().take_while(|ancestor| !ancestor.exists()));
+        let missing = BTreeSet::from_iter(missing);
+        let swap = || {
+            for folder in destinations() {
+                std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
+            }
+            let _locks = self.lock()?;
+            Swap::new(self.existing, before_step).run(&self.files, &obsolete()?)
+        };
+        // This removes a folder only if it is empty.
+        swap().inspect_err(|_| missing.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder))))
     }
 
     /// Locks each destination folder once, and in sorted order so that two transactions cannot deadlock.

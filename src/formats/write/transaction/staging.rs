@@ -64,6 +64,10 @@ impl StagedFile {
         contents(&mut writer).and_then(|()| Ok(writer.flush()?)).map_err(|cause| self.error(cause))
     }
 
+    pub fn staged_path(&self) -> &Path {
+        &self.staged
+    }
+
     /// Waits until the written file is on the disk, if its file system can tell.
     pub(super) fn sync(&self) -> Result<()> {
         match File::options().write(true).open(&self.staged).and_then(|file| file.sync_all()) {

@@ -1,6 +1,7 @@
 //! Runs clap, and turns its errors into one line.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -17,9 +18,21 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
             .mut_args(|arg| if arg.get_action().takes_values() { arg.allow_negative_numbers(true) } else { arg })
     };
     let command = allow_negatives(A::command()).mut_subcommands(allow_negatives);
-    command.try_get_matches_from(arguments()).and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
+    let mut arguments = arguments();
+    if arguments.get(1).is_some_and(|first| is_path(first, &command)) {
+        arguments.insert(1, "play".into());
+    }
+    command.try_get_matches_from(arguments).and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
         if error.use_stderr() { usage_error(&in_one_line(&error)) } else { print_help(&error.to_string()) }
     })
+}
+
+/// Whether the first argument is something to play. A bare word that names no file is more likely a mistyped command.
+fn is_path(argument: &OsStr, command: &clap::Command) -> bool {
+    let (text, is_command) =
+        (argument.to_string_lossy(), argument == "help" || command.find_subcommand(argument).is_some());
+    let has_path_syntax = text.contains(|character| character == '.' || std::path::is_separator(character));
+    !is_command && !text.starts_with('-') && (has_path_syntax || Path::new(argument).exists())
 }
 
 /// The program's arguments. Windows shells leave it to the program to expand wildcards.

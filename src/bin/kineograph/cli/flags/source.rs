@@ -7,7 +7,7 @@ use kineograph::glam::UVec2;
 use kineograph::{Color, Grid, Import, Timing};
 
 use super::values;
-use crate::viewer::content::{Cutting, Source};
+use crate::viewer::content::{Cells, Cutting, Source};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Source", group = clap::ArgGroup::new("any_grid").args(["grid", "grid_count"]))]
@@ -34,11 +34,11 @@ pub struct SourceFlags {
     #[arg(long, conflicts_with = "any_grid")]
     islands: bool,
     /// Pixels before the first column and row [default: 0]
-    #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::pixels)]
-    margin: Option<u32>,
+    #[arg(long, value_name = "N|X,Y", requires = "any_grid", value_parser = values::pixels_xy)]
+    margin: Option<UVec2>,
     /// Pixels between cells [default: 0]
-    #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::pixels)]
-    spacing: Option<u32>,
+    #[arg(long, value_name = "N|X,Y", requires = "any_grid", value_parser = values::pixels_xy)]
+    spacing: Option<UVec2>,
     /// Take only the first N cells
     #[arg(long, value_name = "N", requires = "any_grid", value_parser = values::frames)]
     count: Option<usize>,
@@ -90,6 +90,7 @@ impl SourceFlags {
             cutting: self.cutting(),
             cells: self.cells.last().cloned(),
             timing: self.fps.map(Timing::Rate).or(self.period.map(Timing::Period)),
+            durations: Default::default(),
             clip: self.clip.last().cloned(),
             cache_size: self.max_memory,
             strict: self.strict,
@@ -98,14 +99,14 @@ impl SourceFlags {
     }
 
     fn cutting(&self) -> Option<Cutting> {
-        let grid = match (self.grid, self.grid_count) {
-            (Some(CellSize::Auto), _) => return Some(Cutting::Detect(self.count)),
-            (Some(CellSize::Given(cell)), _) => Grid::new(cell.x, cell.y),
-            (None, Some(count)) => Grid::divide(count.x, count.y),
-            (None, None) => return self.islands.then_some(Cutting::Islands),
-        };
-        let grid = grid.margin(self.margin.unwrap_or(0)).spacing(self.spacing.unwrap_or(0));
-        Some(Cutting::Grid(self.count.map_or(grid, |count| grid.count(count))))
+        let (margin, spacing) = (self.margin.unwrap_or_default(), self.spacing.unwrap_or_default());
+        let cells = |size| Cells { size, margin, spacing, count: self.count };
+        match (self.grid, self.grid_count) {
+            (Some(CellSize::Auto), _) => Some(Cutting::Detect(self.count)),
+            (Some(CellSize::Given(size)), _) => Some(Cutting::Cells(cells(size))),
+            (None, Some(count)) => Some(Cutting::Grid(cells(UVec2::ZERO).space_out(Grid::divide(count.x, count.y)))),
+            (None, None) => self.islands.then_some(Cutting::Islands),
+        }
     }
 
     /// Names the flags that are not used.

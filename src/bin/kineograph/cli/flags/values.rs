@@ -1,6 +1,6 @@
 //! Parsers for the values of flags. Each error says what is expected; clap adds the flag and the value.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -56,7 +56,25 @@ pub fn pixels(text: &str) -> Parsed<u32> {
     in_range(text, 0..=MAX_SIDE, &format!("a whole number from 0 to {MAX_SIDE}"))
 }
 
-pub fn integer_scale(text: &str) -> Parsed<u32> {
+/// One number for both axes, or one for each.
+pub fn pixels_xy(text: &str) -> Parsed<UVec2> {
+    let (x, y) = text.split_once(',').unwrap_or((text, text));
+    pixels(x).and_then(|x| Ok(UVec2::new(x, pixels(y)?))).map_err(|expected| format!("{expected}, or two as X,Y"))
+}
+
+pub fn scale(text: &str) -> Parsed<f64> {
+    in_range(text, 0.001..=MAX_SIDE.into(), &format!("a factor from 0.001 to {MAX_SIDE}"))
+}
+
+/// Numbers from 1 with both ends included, as indices.
+pub fn frame_range(text: &str) -> Parsed<Range<usize>> {
+    let expected = "FIRST-LAST, counted from 1, such as 3-8";
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let first = in_range(first, 1..=usize::MAX, expected)?;
+    Ok(first - 1..if last.is_empty() { usize::MAX } else { in_range(last, first..=usize::MAX, expected)? })
+}
+
+pub fn side(text: &str) -> Parsed<u32> {
     in_range(text, 1..=MAX_SIDE, &format!("a whole number from 1 to {MAX_SIDE}"))
 }
 
@@ -102,7 +120,8 @@ fn file_ending_in(text: &str, extensions: &[&str]) -> Parsed<PathBuf> {
     let path = PathBuf::from(text);
     let known =
         path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)));
-    known.then_some(path).ok_or_else(|| format!("expected a name that ends in .{}", extensions.join(" or .")))
+    let separator = if extensions.len() > 3 { ", ." } else { " or ." };
+    known.then_some(path).ok_or_else(|| format!("expected a name that ends in .{}", extensions.join(separator)))
 }
 
 pub fn capture_file(text: &str) -> Parsed<PathBuf> {
@@ -114,7 +133,8 @@ pub fn export_target(text: &str) -> Parsed<PathBuf> {
     if text.ends_with(std::path::is_separator) || path.is_dir() || (path.extension().is_none() && !text.is_empty()) {
         return Ok(path);
     }
-    file_ending_in(text, &["gif", "apng", "json"]).map_err(|expected| format!("{expected}, or in / for a folder"))
+    file_ending_in(text, &["png", "gif", "webp", "apng", "mp4", "webm", "json", "atlas", "tres"])
+        .map_err(|expected| format!("{expected}, or in / for a folder"))
 }
 
 pub fn png_file(text: &str) -> Parsed<PathBuf> {

@@ -16,7 +16,7 @@ use self::crowd::Crowd;
 use self::world::{WORLD_SIDE, WORLD_SPRITES, World};
 use crate::demos::shared::assets::{self, Critters, FOX_PERIOD};
 use crate::demos::shared::palette::{ACCENT, BACKGROUND, DIM_TEXT};
-use crate::demos::shared::{Demo, FrameClock, phase};
+use crate::demos::shared::{Demo, FrameClock, game, phase};
 
 /// The limit on the size of the crowd. A sprite takes about 100 bytes.
 pub const MAX_SPRITES: usize = 20_000_000;
@@ -158,8 +158,8 @@ impl Scene for BatchDemo {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        let camera = Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)));
-        canvas.background(BACKGROUND);
+        let camera = game::camera();
+        drop(game::begin_playfield(canvas, BACKGROUND));
         let (count, description) = match &self.world {
             Some(world) => {
                 self.draw_world(canvas, world, &camera);
@@ -171,7 +171,7 @@ impl Scene for BatchDemo {
             }
         };
         let mut painter = canvas.view(&camera);
-        let caption = format_args!("{count} sprites {description}");
+        let caption = format_args!("{count} {} {description}", if count == 1 { "sprite" } else { "sprites" });
         painter.draw(Text::new(caption).at(vec2(400.0, CROWD_AREA.min.y - 24.0)).align(Align::Center));
         self.draw_features(&mut painter, self.fox.frames()[self.frame_clock.frame()]);
     }

@@ -103,8 +103,7 @@ impl Scene for Rainbow {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        canvas.background(NIGHT);
-        let mut painter = canvas.view(&game::camera());
+        let mut painter = game::begin_playfield(canvas, NIGHT);
         self.sky.draw_background(&mut painter);
         for (positions, clip) in [(&self.flight.coins, &self.coin), (&self.flight.storms, &self.storm)] {
             // A coin or storm keeps its height, so the height serves as its animation offset.
@@ -126,8 +125,9 @@ impl Scene for Rainbow {
         painter.draw(&self.sky.glitter);
 
         let (score, metres, coins) = (self.flight.score(), self.flight.metres(), self.flight.coins_taken);
+        let noun = if coins == 1 { "coin" } else { "coins" };
         painter.draw(Text::new(score).size(28.0).align(Align::Right).at(vec2(784.0, 8.0)));
-        painter.draw(Text::new(format_args!("{metres} m  {coins} coins")).align(Align::Right).at(vec2(784.0, 44.0)));
+        painter.draw(Text::new(format_args!("{metres} m  {coins} {noun}")).align(Align::Right).at(vec2(784.0, 44.0)));
         if !self.started {
             game::draw_banner(
                 &mut painter,
@@ -138,7 +138,7 @@ impl Scene for Rainbow {
             game::draw_banner(
                 &mut painter,
                 "Game over",
-                format_args!("{metres} m and {coins} coins make {score}. Press Enter to fly again."),
+                format_args!("{metres} m and {coins} {noun} make {score}. Press Enter to fly again."),
             );
         }
     }

@@ -1,6 +1,6 @@
 //! The trait that every demo implements.
 
-use kineograph::Scene;
+use kineograph::{Key, Scene};
 
 /// A scene that reports its state, for an overlay or a trace to show.
 pub trait Demo: Scene {
@@ -15,6 +15,11 @@ pub trait Demo: Scene {
     /// Help for its keys, with two spaces between entries.
     fn keys(&self) -> &'static str {
         ""
+    }
+
+    /// Whether it has its own use for a key now, as while text is typed, so that the overlay must leave the key alone.
+    fn takes_key(&self, _: Key) -> bool {
+        false
     }
 
     /// A line above the keys.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::{Align, Camera, Color, Context, Key, Painter, Rect, Scaling, Shape, Stepping, Text};
+use kineograph::{Align, Camera, Canvas, Color, Context, Key, Painter, Rect, Scaling, Shape, Stepping, Text};
 
 use super::palette::ACCENT;
 
@@ -17,6 +17,14 @@ pub const VOLUME: f32 = 0.5;
 /// Letterboxes a playfield of 800x600 into a window of any size.
 pub fn camera() -> Camera {
     Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)))
+}
+
+/// Begins a view of the playfield in this colour. The bars beside it are black, so that its edge can be seen.
+pub fn begin_playfield<'a>(canvas: &'a mut Canvas<'_>, color: Color) -> Painter<'a> {
+    canvas.background(Color::BLACK);
+    let mut painter = canvas.view(&camera());
+    painter.draw(Shape::rect(painter.visible().grown(1.0)).color(color));
+    painter
 }
 
 /// M turns the sound off and on.

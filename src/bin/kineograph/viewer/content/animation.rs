@@ -1,7 +1,9 @@
 //! Everything that a sheet can play, under the names that the user sees.
 
+use std::time::Duration;
+
 use kineograph::sheet::LazySheet;
-use kineograph::{Clip, Error, Result};
+use kineograph::{Clip, Error, Result, Timing};
 
 /// A clip of the sheet's frames, or a motion of one of its skeletons.
 #[derive(Clone)]
@@ -50,4 +52,12 @@ pub fn find(sheet: &LazySheet, name: Option<&str>) -> Result<Animation> {
             Err(Error::Invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", "))))
         }
     }
+}
+
+/// The clip with each duration changed by a function of the frame and its old duration.
+pub fn with_durations(clip: &Clip<usize>, change: impl Fn(usize, Duration) -> Duration) -> Result<Clip<usize>> {
+    let durations = clip.frames().iter().zip(clip.durations()).map(|(&frame, &duration)| change(frame, duration));
+    let retimed = Clip::new(clip.frames().iter().copied(), Timing::PerFrame(durations.collect()))?;
+    let retimed = retimed.with_markers(clip.markers().iter().map(|(index, name)| (*index, &**name)))?;
+    Ok(retimed.with_direction(clip.direction()).with_repeat(clip.repeat()))
 }

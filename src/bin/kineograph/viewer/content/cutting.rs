@@ -1,25 +1,81 @@
 //! The ways to cut one picture into frames.
 
-use kineograph::{Grid, Result, Sheet};
+use kineograph::glam::UVec2;
+use kineograph::{Grid, Rect, Result, Sheet};
 
 #[derive(Clone, Copy)]
 pub enum Cutting {
+    Cells(Cells),
+    /// By a grid whose cell size is not stated.
     Grid(Grid),
     /// By the grid that is found in the picture, of which at most this many cells are taken.
     Detect(Option<usize>),
     Islands,
 }
 
+/// A grid as the flags state it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cells {
+    pub size: UVec2,
+    pub margin: UVec2,
+    pub spacing: UVec2,
+    pub count: Option<usize>,
+}
+
 impl Cutting {
-    /// A picture in which no grid is found stays whole.
-    pub fn apply(self, sheet: Sheet) -> Result<Sheet> {
+    /// It is `None` for islands, or if none is found.
+    pub fn grid(self, picture: &Sheet) -> Option<Grid> {
         match self {
-            Self::Grid(grid) => sheet.cut(grid),
-            Self::Detect(count) => match Grid::detect(&sheet.frames()[0].image, &sheet.frames()[0].name) {
-                Some(grid) => sheet.cut(count.map_or(grid, |count| grid.count(count))),
-                None => Ok(sheet),
-            },
-            Self::Islands => sheet.cut_islands(),
+            Self::Cells(cells) => Some(cells.space_out(Grid::new(cells.size.x, cells.size.y))),
+            Self::Grid(grid) => Some(grid),
+            Self::Detect(count) => Grid::detect(&picture.frames()[0].image, &picture.frames()[0].name)
+                .map(|grid| count.map_or(grid, |count| grid.count(count))),
+            Self::Islands => None,
         }
+    }
+
+    /// A picture in which no grid is found stays whole.
+    pub fn apply(self, picture: Sheet) -> Result<Sheet> {
+        match (self, self.grid(&picture)) {
+            (Self::Islands, _) => picture.cut_islands(),
+            (_, Some(grid)) => picture.cut(grid),
+            (_, None) => Ok(picture),
+        }
+    }
+}
+
+impl Cells {
+    /// The grid that these cells lie on.
+    pub fn through(rects: &[Rect]) -> Option<Self> {
+        let size = rects.first()?.size().as_uvec2();
+        let corners = || rects.iter().map(|rect| rect.min.as_uvec2());
+        let margin = corners().reduce(UVec2::min)?;
+        let pitch = |axis: usize| corners().map(|corner| corner[axis] - margin[axis]).filter(|at| *at > 0).min();
+        let spacing = UVec2::from([0, 1].map(|axis| pitch(axis).map_or(0, |pitch| pitch - size[axis])));
+        Some(Self { size, margin, spacing, count: None })
+    }
+
+    /// Gives a grid the margin, the spacing and the count.
+    pub fn space_out(self, grid: Grid) -> Grid {
+        let shared = self.margin.min_element();
+        let grid = grid.margin(shared).offset(self.margin.x - shared, self.margin.y - shared);
+        let grid = grid.spacing_xy(self.spacing.x, self.spacing.y);
+        self.count.map_or(grid, |count| grid.count(count))
+    }
+
+    /// How many columns and rows fit in a picture.
+    pub fn fitting(self, picture: UVec2) -> UVec2 {
+        (picture.saturating_sub(self.margin) + self.spacing) / (self.size + self.spacing)
+    }
+
+    pub fn flags(self) -> String {
+        let pair = |flag, UVec2 { x, y }| match (x, y) {
+            (0, 0) => String::new(),
+            _ if x == y => format!(" {flag} {x}"),
+            _ => format!(" {flag} {x},{y}"),
+        };
+        let (margin, spacing) = (pair("--margin", self.margin), pair("--spacing", self.spacing));
+        let count = self.count.map_or_else(String::new, |count| format!(" --count {count}"));
+        format!("--grid {}x{}{margin}{spacing}{count}", self.size.x, self.size.y)
     }
 }

@@ -1,14 +1,16 @@
 //! What is opened, and what can be played in it. `info` and `export` use this too, so they agree with the viewer.
 
+mod alignment;
 pub mod animation;
 mod cutting;
+mod export;
 mod skeleton;
 mod source;
-mod stage;
 pub mod text;
 
+pub use alignment::Alignment;
 pub use animation::{Animation, MotionName};
-pub use cutting::Cutting;
+pub use cutting::{Cells, Cutting};
+pub use export::ExportJob;
 pub use skeleton::PosedSkeleton;
 pub use source::{Source, decoded_bytes};
-pub use stage::Stage;

@@ -1,18 +1,19 @@
 //! Which files to open, and how to turn them into a sheet.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use kineograph::sheet::LazySheet;
 use kineograph::{Clip, Error, Grid, Import, Progress, Result, Timing};
 
-use super::animation::{self, Animation};
+use super::animation::{self, Animation, with_durations};
 use super::cutting::Cutting;
-use crate::viewer::reporter::Reporter;
 
 /// The name of the clip that is made from [`Source::cells`].
 const CELLS_CLIP: &str = "cells";
 /// A sheet up to this size is decoded at once, which finds its corrupt frames and takes a moment. In a browser every
-/// sheet is, since its files are not kept.
+/// sheet is, since it has no threads to decode with.
 const MAX_EAGER_BYTES: u64 = 64 << 20;
 /// A picture of 4096x4096, whose grid is found within a second.
 const MAX_HINT_BYTES: u64 = 64 << 20;
@@ -27,6 +28,8 @@ pub struct Source {
     pub cells: Option<String>,
     /// Replaces the file's timing.
     pub timing: Option<Timing>,
+    /// Replaces the durations of single frames of the sheet, in every clip.
+    pub durations: BTreeMap<usize, Duration>,
     /// The name of the animation to select.
     pub clip: Option<String>,
     /// The bytes that the viewer's cache of frames may take, unless that is left to the library.
@@ -68,7 +71,27 @@ impl Source {
         if let Some(timing) = self.timing.clone() {
             sheet.set_timing(timing)?;
         }
+        let retimed = sheet.clips().filter(|(_, clip)| clip.frames().iter().any(|it| self.durations.contains_key(it)));
+        for (name, clip) in Vec::from_iter(retimed.map(|(name, clip)| (name.to_owned(), clip.clone()))) {
+            sheet.set_clip(
+                &name,
+                with_durations(&clip, |frame, old| self.durations.get(&frame).copied().unwrap_or(old))?,
+            )?;
+        }
         Ok(sheet)
+    }
+
+    /// Cuts the picture in another way, which makes other frames.
+    pub fn cut(&mut self, cutting: Option<Cutting>, cells: Option<String>) {
+        (self.cutting, self.cells, self.durations) = (cutting, cells, BTreeMap::new());
+    }
+
+    /// Whether any option says how to play the files, which they then do even if they are a folder of several assets.
+    pub fn has_options(&self) -> bool {
+        let Import { layers, hidden_layers, color_key, image, .. } = &self.import;
+        let stated =
+            [self.cutting.is_some(), self.timing.is_some(), self.clip.is_some(), color_key.is_some(), image.is_some()];
+        stated.contains(&true) || self.strict || !layers.is_empty() || !hidden_layers.is_empty()
     }
 
     /// Whether a sheet is left to be decoded frame by frame.
@@ -77,9 +100,9 @@ impl Source {
     }
 
     /// Reports the warnings of a sheet that has just been read. If the source is strict, any is an error.
-    pub fn report(&self, sheet: &LazySheet, reporter: &impl Reporter) -> Result<()> {
+    pub fn report(&self, sheet: &LazySheet, warn: fn(&[String])) -> Result<()> {
         let warnings = [&self.warnings, sheet.warnings()].concat();
-        reporter.warnings(&warnings);
+        warn(&warnings);
         if self.strict && !warnings.is_empty() {
             return Err(self.attach_path(Error::Invalid("it has warnings, and --strict allows none".to_owned())));
         }
@@ -93,8 +116,7 @@ impl Source {
         let frame = &picture.frames()[0];
         let cells = picture.cut(Grid::detect(&frame.image, &frame.name)?).ok()?;
         let (count, (width, height)) = (cells.frames().len(), cells.frames()[0].image.dimensions());
-        let remedy = if cfg!(target_arch = "wasm32") { "" } else { "; --grid auto cuts it" };
-        (count > 1).then(|| format!("it looks like a grid of {count} frames of {width}x{height}{remedy}"))
+        (count > 1).then(|| format!("it looks like a grid of {count} frames of {width}x{height}"))
     }
 
     /// The selected clip or motion.

@@ -1,33 +1,24 @@
-//! The colours, spacing and text of the panels. The status overlay uses them too.
+//! The colours and the spacing of the panels. The demos' overlay uses them too.
 
-use std::fmt::Display;
-
+use kineograph::Color;
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Color, Text};
-
-use crate::viewer::content::text::printable;
 
 /// At this size each glyph of the built-in font advances by exactly `CHAR_WIDTH`, so glyphs are evenly spaced.
 pub const TEXT_SIZE: f32 = 13.288;
 pub const CHAR_WIDTH: f32 = 8.0;
 pub const LINE_HEIGHT: f32 = 18.0;
-/// Between a panel and the edge of the window.
-pub const MARGIN: f32 = 8.0;
-/// Between a panel's edge and its text.
+/// The height of a button, or of a row of a list.
+pub const ROW_HEIGHT: f32 = 22.0;
+/// Between two widgets.
+pub const GAP: f32 = 4.0;
+/// Between a panel's edge and its contents.
 pub const PADDING: Vec2 = vec2(8.0, 5.0);
 
-pub const PANEL: Color = Color::hex(0x10151c).with_alpha(0.8);
+pub const PANEL: Color = Color::hex(0x10151c);
+pub const FIELD: Color = Color::hex(0x05080c);
+pub const BUTTON: Color = Color::hex(0x2b3647);
+pub const HOVERED: Color = Color::hex(0x3d4c63);
+pub const SELECTED: Color = Color::hex(0x3f6db0);
 pub const ACCENT: Color = Color::hex(0xffc857);
 pub const DIM_TEXT: Color = Color::hex(0xa9b6c9);
-
-pub fn label<T: Display>(content: T, at: Vec2) -> Text<'static, T> {
-    Text::new(content).size(TEXT_SIZE).at(at.round())
-}
-
-/// Shortens `text` to fit in `width`, with an ellipsis if anything is cut.
-pub fn ellipsize(text: &str, width: f32) -> String {
-    let columns = (width / CHAR_WIDTH) as usize;
-    let fits = text.chars().nth(columns).is_none();
-    let kept = text.chars().take(if fits { columns } else { columns.saturating_sub(1) });
-    printable(&kept.chain((!fits && columns > 0).then_some('…')).collect::<String>())
-}
+pub const ERROR_TEXT: Color = Color::hex(0xff8a80);

@@ -20,6 +20,8 @@ use crate::sheet::{Clips, LazyFrame, LazySheet};
 
 /// The version of `meta.kineograph`. It must change whenever an older reader would misread a newer file.
 pub(in crate::formats) const EXTENSION_VERSION: u32 = 1;
+/// The version for a sheet of several pages. It adds `pages`, which has the page of each frame.
+pub(in crate::formats) const PAGED_EXTENSION_VERSION: u32 = 2;
 
 pub(super) struct Exact {
     frames: Vec<ExactFrame>,
@@ -94,6 +96,11 @@ fn clip(json: &Value, count: usize) -> Result<Clip<usize>, Cause> {
 }
 
 impl Exact {
+    /// The tags that the clips would have on one page.
+    pub fn tags(&self) -> Vec<Tag> {
+        self.clips.iter().filter_map(|(name, clip)| tag_of(name, clip)).collect()
+    }
+
     /// Finishes the sheet. Edited durations and tags are honoured, and edited slices get a warning.
     pub fn apply(
         mut self,
@@ -116,7 +123,7 @@ impl Exact {
         self.retime(&builder.durations).map_err(|cause| file.error(cause))?;
 
         // The builder makes the clip `all`, and those of the edited tags. Each then replaces the exact one of its name.
-        let written: HashSet<_> = self.clips.iter().filter_map(|(name, clip)| tag_of(name, clip)).collect();
+        let written: HashSet<Tag> = HashSet::from_iter(self.tags());
         let tagged: HashSet<String> = tags.iter().map(|tag| tag.name.clone()).collect();
         self.clips.retain(|(name, clip)| tagged.contains(name) || tag_of(name, clip).is_none());
         builder.tags = tags.into_iter().filter(|tag| !written.contains(tag)).collect();

@@ -1,6 +1,7 @@
 //! Reads the JSON that Aseprite exports.
 
 pub(super) mod extension;
+mod paged;
 mod tags;
 
 use std::collections::HashMap;
@@ -31,6 +32,9 @@ pub(super) fn recognise(root: &Value) -> bool {
 }
 
 pub(super) fn read(job: &mut Job, file: &InputFile, mut root: Value) -> Result<LazySheet> {
+    if paged::recognise(&root) {
+        return paged::read(job, file, root);
+    }
     undo_text_sort(&mut root);
     let mut pages = parse_pages(job, file, &root)?;
     let meta = root.get("meta").unwrap_or(&Value::Null);

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
+use kineograph::glam::UVec2;
 use kineograph::image::RgbaImage;
 use kineograph::sheet::LazySheet;
 use kineograph::stream::FrameStream;
-use kineograph::{Context, Error, Frame, Progress, Result, Sheet, SheetHandle, Watcher};
+use kineograph::{Context, Error, Frame, FrameId, Progress, Rect, Result, Sheet, SheetHandle, Watcher};
 
-use super::content::{Animation, Source, animation};
-use super::reporter::Reporter;
 use crate::task::Task;
+use crate::viewer::content::{Animation, Source, animation};
+use crate::viewer::host::Host;
 
 /// Frames with a longer side are likely to be minified, and would shimmer without mipmaps.
 const MIPMAP_THRESHOLD: u32 = 512;
+/// A larger picture is not kept once it is cut, since some devices could not show it.
+const MAX_PICTURE_SIDE: u32 = 8190;
 
 pub struct Document {
     pub source: Source,
@@ -23,9 +26,24 @@ pub struct Document {
     pub clips: Vec<Animation>,
     /// Whether the sheet was too large to decode when it was opened.
     pub is_long: bool,
-    /// The warnings, and any hint.
-    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Describes the grid that an uncut picture seems to have.
+    pub grid_hint: Option<String>,
+    /// What the frames were cut from, if they were.
+    pub picture: Option<Picture>,
     watcher: Option<Watcher<Contents>>,
+}
+
+pub struct Picture {
+    sheet: SheetHandle,
+    /// Where each frame is in it, if it was cut by a grid.
+    pub cells: Vec<Rect>,
+}
+
+impl Picture {
+    pub fn frame(&self) -> FrameId {
+        self.sheet.frames()[0]
+    }
 }
 
 /// All that is made of the files off the main thread.
@@ -33,27 +51,35 @@ pub struct Contents {
     sheet: LazySheet,
     parts: Option<Sheet>,
     hint: Option<String>,
+    picture: Option<(Sheet, Vec<Rect>)>,
 }
 
 /// Files that are being read.
 pub struct Opening {
     pub source: Source,
+    /// Whether they are the files that are open, with other options.
+    pub is_edit: bool,
     task: Task<(Contents, Option<Watcher<Contents>>)>,
 }
 
 impl Contents {
     fn new(source: &Source, sheet: LazySheet) -> Result<Self> {
-        let sheet = source.prepare(sheet, Progress::default())?;
+        let cutting = source.cutting.filter(|_| sheet.frames().len() == 1 && longest_side(&sheet) <= MAX_PICTURE_SIDE);
+        let picture = cutting.map(|_| source.import.load(sheet.clone())).transpose()?;
+        let sheet = source.prepare(picture.clone().map_or(sheet, Into::into), Progress::default())?;
+        let picture = picture.zip(cutting).map(|(picture, cutting)| {
+            let cells = cutting.grid(&picture).map(|grid| grid.rects(&picture.frames()[0].image));
+            (picture.with_mipmaps(), cells.unwrap_or_default())
+        });
         let sheet = if longest_side(&sheet) > MIPMAP_THRESHOLD { sheet.with_mipmaps() } else { sheet };
         let parts = sheet.skeletons().next().map(|_| source.import.load(sheet.clone())).transpose()?;
-        Ok(Self { hint: source.grid_hint(&sheet), sheet, parts })
+        Ok(Self { hint: source.grid_hint(&sheet), sheet, parts, picture })
     }
 
     /// Reports the warnings, and refuses what cannot be shown.
-    fn check(&self, source: &Source, reporter: &impl Reporter, cx: &Context) -> Result<()> {
-        source.report(&self.sheet, reporter)?;
-        // The renderer would end the run over a frame that is too large. The atlas pads each side by one texel.
-        let max_side = cx.gpu().map_or(u32::MAX, |gpu| gpu.device.limits().max_texture_dimension_2d - 2);
+    fn check(&self, source: &Source, host: Host, cx: &Context) -> Result<()> {
+        source.report(&self.sheet, host.opened)?;
+        let max_side = max_side(cx);
         match longest_side(&self.sheet) {
             longest if longest > max_side => {
                 let cause = format!("a side is {longest} pixels, but on this device it may be {max_side} at most");
@@ -62,6 +88,11 @@ impl Contents {
             _ => Ok(()),
         }
     }
+}
+
+/// The renderer would end the run over a frame that is larger. The atlas pads each side by one texel.
+fn max_side(cx: &Context) -> u32 {
+    cx.gpu().map_or(u32::MAX, |gpu| gpu.device.limits().max_texture_dimension_2d - 2)
 }
 
 fn longest_side(sheet: &LazySheet) -> u32 {
@@ -75,7 +106,7 @@ fn longest_side(sheet: &LazySheet) -> u32 {
 }
 
 impl Opening {
-    pub fn start(source: Source, watch: bool, cx: &Context) -> Self {
+    pub fn start(source: Source, watch: bool, is_edit: bool, cx: &Context) -> Self {
         let (own, waker) = (source.clone(), cx.waker());
         let task = Task::start(cx.waker(), move || {
             if !watch {
@@ -86,7 +117,7 @@ impl Opening {
             watcher.set_waker(waker);
             Ok((contents, Some(watcher)))
         });
-        Self { source, task }
+        Self { source, is_edit, task }
     }
 }
 
@@ -105,9 +136,34 @@ impl Document {
             stream,
             parts: None,
             is_long: false,
-            notices: Vec::new(),
+            warnings: Vec::new(),
+            grid_hint: None,
+            picture: None,
             watcher: None,
         })
+    }
+
+    /// A copy that stays as it is when the files are saved.
+    pub fn copy(&self, cx: &mut Context) -> Result<Self> {
+        let parts = self.parts.as_ref().map(|_| self.source.import.load(self.sheet.clone())).transpose()?;
+        let mut copy = Self::blank(self.source.clone(), cx)?;
+        copy.replace(Contents { sheet: self.sheet.clone(), parts, hint: None, picture: None }, cx).map(|()| copy)
+    }
+
+    /// Frees its room in the atlas.
+    pub fn close(self, cx: &mut Context) {
+        self.stream.close(&mut cx.atlas);
+        self.parts.iter().chain(self.picture.iter().map(|picture| &picture.sheet)).for_each(|it| cx.atlas.remove(it));
+    }
+
+    /// Whether it is one picture, or frames that were cut from one which can be shown.
+    pub fn can_be_cut(&self) -> bool {
+        self.picture.is_some() || (self.sheet.format() == "still" && longest_side(&self.sheet) <= MAX_PICTURE_SIDE)
+    }
+
+    pub fn picture_size(&self) -> UVec2 {
+        let uncut = self.sheet.frames()[0].image.dimensions().into();
+        self.picture.as_ref().map_or(uncut, |picture| picture.frame().size().as_uvec2())
     }
 
     /// Takes the files of `opening`, if they are read within `patience`, and returns the name of the clip to start on.
@@ -116,11 +172,11 @@ impl Document {
         &mut self,
         opening: &Opening,
         patience: Duration,
-        reporter: &impl Reporter,
+        host: Host,
         cx: &mut Context,
     ) -> Option<Result<String>> {
         Some(opening.task.outcome(patience)?.and_then(|(contents, watcher)| {
-            contents.check(&opening.source, reporter, cx)?;
+            contents.check(&opening.source, host, cx)?;
             let first = opening.source.animation(&contents.sheet)?.name;
             (self.source, self.watcher) = (opening.source.clone(), watcher);
             self.replace(contents, cx).map(|()| first)
@@ -128,18 +184,24 @@ impl Document {
     }
 
     /// Takes the latest save, if there is one. On an error the document is unchanged.
-    pub fn reload(&mut self, reporter: &impl Reporter, cx: &mut Context) -> Option<Result<()>> {
+    pub fn reload(&mut self, host: Host, cx: &mut Context) -> Option<Result<()>> {
         Some(self.watcher.as_ref()?.poll()?.and_then(|contents| {
-            contents.check(&self.source, reporter, cx)?;
+            contents.check(&self.source, host, cx)?;
             self.replace(contents, cx)
         }))
     }
 
-    fn replace(&mut self, Contents { sheet, parts, hint }: Contents, cx: &mut Context) -> Result<()> {
+    fn replace(&mut self, Contents { sheet, parts, hint, picture }: Contents, cx: &mut Context) -> Result<()> {
         let parts = parts.map(|parts| cx.atlas.add(parts)).transpose()?;
         std::mem::replace(&mut self.parts, parts).iter().for_each(|old| cx.atlas.remove(old));
+        let picture =
+            picture.filter(|(it, _)| UVec2::from(it.frames()[0].image.dimensions()).max_element() <= max_side(cx));
+        let picture =
+            picture.map(|(picture, cells)| cx.atlas.add(picture).map(|sheet| Picture { sheet, cells })).transpose()?;
+        std::mem::replace(&mut self.picture, picture).iter().for_each(|old| cx.atlas.remove(&old.sheet));
         self.stream.replace(&sheet);
-        self.notices = sheet.warnings().iter().map(|warning| self.source.strip_folder(warning)).chain(hint).collect();
+        self.warnings = sheet.warnings().iter().map(|warning| self.source.strip_folder(warning)).collect();
+        self.grid_hint = hint;
         (self.clips, self.is_long, self.sheet) = (animation::list(&sheet), self.source.is_long(&sheet), sheet);
         Ok(())
     }

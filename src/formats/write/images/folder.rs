@@ -7,17 +7,13 @@ use std::path::{Path, PathBuf};
 
 use png::chunk::ChunkType;
 
-use super::frames::Frames;
-use super::options::check_not_input;
-use super::pixels::upscale;
-use super::png::write_png;
-use super::transaction::{Transaction, cannot_write};
-use crate::anim::Clip;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally, split_extension};
-use crate::formats::parallel::parallel_map_on;
-use crate::sheet::FrameImage;
+use crate::formats::write::frames::Frames;
+use crate::formats::write::output::Output;
+use crate::formats::write::png::write_png;
+use crate::formats::write::transaction::cannot_write;
 
 /// The chunk that signs a frame. It holds the file's name, so a renamed frame counts as the user's. Its letter case
 /// makes it ancillary, private and unsafe to copy, so PNG requires an editor that changes the pixels to drop it.
@@ -27,30 +23,21 @@ const SIGNATURE_OFFSET: usize = 8 + 25;
 /// How many file names a warning lists.
 const MAX_LISTED: usize = 3;
 
-pub(super) fn write<I: FrameImage>(frames: Frames<'_, I>, clip: &Clip<usize>) -> Result<Vec<String>> {
-    let Frames { export, sheet, .. } = frames;
-    let folder: &Path = &frames.path.components().collect::<PathBuf>();
-    let names: Vec<String> = (0..clip.frames().len()).map(frame_name).collect();
-    check_not_input(sheet, names.iter().map(|name| folder.join(name)).chain([folder.to_owned()]))?;
-    let obsolete_frames = || {
-        let signed = other_numbered_files(folder, names.len())?.into_iter().filter(|name| is_signed(folder, name));
-        let paths: Vec<PathBuf> = signed.map(|name| folder.join(name)).collect();
-        check_not_input(sheet, &paths).map(|()| paths)
-    };
-    // The commit checks again. This check saves encoding frames that would be refused.
-    obsolete_frames()?.iter().try_for_each(|path| export.existing().check(path))?;
-
-    let mut transaction = Transaction::new(export.existing());
-    let files = transaction.add_folder(folder, &names)?;
-    let mut work: Vec<_> = files.iter().zip(&names).zip(clip.frames()).collect();
-    work.sort_by_key(|&(_, &index)| sheet.frames[index].image.decoding_order());
-    parallel_map_on(frames.threads(), &work, &export.progress, |&((file, name), &index)| {
-        let image = frames.decode(index)?.padded(sheet.frames[index].size());
-        file.write(|writer| write_png(writer, &upscale(&image, export.scale), Some((SIGNATURE, name.as_bytes()))))
+pub(in crate::formats::write) fn write(frames: &Frames<'_>, output: &mut Output) -> Result<Vec<String>> {
+    let (folder, count) = (frames.path.components().collect::<PathBuf>(), frames.clip().frames().len());
+    let kept = kept_files_warning(&folder, count).filter(|_| output.is_on_disk());
+    let names: Vec<String> = (0..count).map(frame_name).collect();
+    let files = output.add_folder(&folder.clone(), &names, Box::new(move || obsolete_frames(&folder, count)))?;
+    frames.map(frames.clip().frames(), |position, frame| {
+        let image = frames.render(frame)?;
+        files[position].write(|writer| write_png(writer, &image, Some((SIGNATURE, names[position].as_bytes()))))
     })?;
-    frames.finish(Vec::from_iter(kept_files_warning(folder, names.len())), || {
-        transaction.commit_and_remove(obsolete_frames)
-    })
+    Ok(Vec::from_iter(kept))
+}
+
+fn obsolete_frames(folder: &Path, count: usize) -> Result<Vec<PathBuf>> {
+    let signed = other_numbered_files(folder, count)?.into_iter().filter(|name| is_signed(folder, name));
+    Ok(signed.map(|name| folder.join(name)).collect())
 }
 
 fn frame_name(index: usize) -> String {

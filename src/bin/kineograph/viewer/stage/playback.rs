@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use kineograph::{Player, Repeat};
 
-use super::content::{Animation, MotionName, Stage};
 use super::document::Document;
+use crate::viewer::content::{Alignment, Animation, MotionName};
 
 const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 const NANOSECOND: Duration = Duration::from_nanos(1);
@@ -21,7 +21,7 @@ pub struct Playback {
     pub looping: bool,
     /// The frames of one cycle in playing order, so a ping-pong goes there and back. It is never empty.
     pub steps: Vec<Step>,
-    pub stage: Stage,
+    pub alignment: Alignment,
 }
 
 /// One cell of the timeline: a frame, and when it is shown.
@@ -42,10 +42,32 @@ impl Playback {
             motion: None,
             looping: false,
             steps: Vec::new(),
-            stage: Stage::default(),
+            alignment: Alignment::default(),
         };
         playback.select(document, playback.find(&document.clips).unwrap_or(0));
         playback
+    }
+
+    /// Plays the clip of this name from its start.
+    pub fn start(&mut self, document: &Document, name: &str) {
+        *self = Self::new(document, name, self.player.speed());
+    }
+
+    /// Takes another playback's state: its time, its speed, and its clip if there is one of that name.
+    pub fn follow(&mut self, leader: &Self, document: &Document) {
+        let clip = leader.find(&document.clips).unwrap_or(self.clip);
+        if (clip, leader.looping) != (self.clip, self.looping) {
+            self.looping = leader.looping;
+            self.select(document, clip);
+        }
+        self.player.set_speed(leader.player.speed());
+        self.player.seek(leader.player.time());
+        if leader.player.is_paused() { self.player.pause() } else { self.player.resume() }
+    }
+
+    /// Whether a new version of the document has the clip, and was not cut to play another.
+    pub fn can_reselect(&self, document: &Document) -> bool {
+        self.find(&document.clips).is_some() && (document.source.cells.is_none() || self.name != "all")
     }
 
     fn find(&self, clips: &[Animation]) -> Option<usize> {
@@ -54,7 +76,8 @@ impl Playback {
 
     pub fn select(&mut self, document: &Document, index: usize) {
         let Animation { name, clip, motion } = document.clips[index].clone();
-        self.stage = if motion.is_none() { Stage::new(&document.sheet, clip.frames()) } else { Stage::default() };
+        self.alignment =
+            if motion.is_none() { Alignment::new(&document.sheet, clip.frames()) } else { Alignment::default() };
         let endless = clip.clone().with_repeat(Repeat::Forever);
         let clip = if self.looping { endless.clone() } else { clip };
         let (mut probe, mut time) = (Player::new(clip.clone()), Duration::ZERO);

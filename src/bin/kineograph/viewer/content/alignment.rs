@@ -6,14 +6,14 @@ use kineograph::glam::{UVec2, Vec2};
 use kineograph::sheet::LazySheet;
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Alignment {
     /// The size that holds every frame.
     pub size: Vec2,
     /// The corner of each of the sheet's frames that puts its pivot on those of the others. Other frames are centred.
     corners: HashMap<usize, Vec2>,
 }
 
-impl Stage {
+impl Alignment {
     pub fn new(sheet: &LazySheet, frames: &[usize]) -> Self {
         let sizes = frames.iter().map(|&frame| UVec2::from(sheet.frames()[frame].image.dimensions()));
         let (size, corners) =

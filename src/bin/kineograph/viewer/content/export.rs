@@ -1,0 +1,41 @@
+//! An export, as the command line or the viewer asks for it.
+
+use std::path::PathBuf;
+
+use kineograph::sheet::LazySheet;
+use kineograph::{Direction, Export, Repeat, Result};
+
+use super::animation::{Animation, with_durations};
+
+pub struct ExportJob {
+    pub sheet: LazySheet,
+    /// A skeleton's motions to write in place of the sheet's clips. They have to be drawn first.
+    pub motions: Vec<Animation>,
+    pub export: Export,
+    pub path: PathBuf,
+    /// The memory limit for drawing motions.
+    pub max_bytes: u64,
+    /// The playback speed to build into the clips, which is negative to reverse them.
+    pub speed: f64,
+    /// Whether clips that would end are to loop.
+    pub looping: bool,
+}
+
+impl ExportJob {
+    /// Gives the sheet's clips the speed and the looping.
+    pub fn apply_playback(&mut self) -> Result<()> {
+        let speed = if self.speed == 0.0 { 1.0 } else { self.speed };
+        let clips = Vec::from_iter(self.sheet.clips().map(|(name, clip)| (name.to_owned(), clip.clone())));
+        for (name, clip) in clips.into_iter().filter(|_| speed != 1.0 || self.looping) {
+            let direction = match clip.direction() {
+                Direction::Forward if speed < 0.0 => Direction::Reverse,
+                Direction::Reverse if speed < 0.0 => Direction::Forward,
+                unchanged => unchanged,
+            };
+            let repeat = if self.looping { Repeat::Forever } else { clip.repeat() };
+            let clip = with_durations(&clip, |_, duration| duration.div_f64(speed.abs()))?;
+            self.sheet.set_clip(&name, clip.with_direction(direction).with_repeat(repeat))?;
+        }
+        Ok(())
+    }
+}

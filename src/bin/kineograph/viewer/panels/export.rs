@@ -1,0 +1,216 @@
+//! Exports what is on screen. It never replaces a file without asking.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kineograph::error::Remedy;
+use kineograph::formats::JsonFormat;
+use kineograph::{Color, Context, Error, Export};
+
+use crate::task::Task;
+use crate::viewer::content::ExportJob;
+use crate::viewer::stage::{Pane, Workspace};
+use crate::viewer::ui::Ui;
+use crate::viewer::ui::style::{ACCENT, DIM_TEXT, ERROR_TEXT};
+
+const IS_PAGE: bool = cfg!(target_arch = "wasm32");
+
+#[derive(Clone, Copy, PartialEq)]
+enum Family {
+    Animation,
+    /// It needs a disk.
+    Native,
+    Strip,
+    Packed,
+}
+
+/// Each format's button, and the ending of its files.
+const FORMATS: [(&str, &str, Family); 11] = [
+    ("GIF", ".gif", Family::Animation),
+    ("WebP", ".webp", Family::Animation),
+    ("APNG", ".apng", Family::Animation),
+    ("MP4", ".mp4", Family::Native),
+    ("WebM", ".webm", Family::Native),
+    ("PNGs", "/", Family::Native),
+    ("PNG strip", ".png", Family::Strip),
+    ("Aseprite", ".json", Family::Packed),
+    ("TexturePacker", ".json", Family::Packed),
+    ("libGDX", ".atlas", Family::Packed),
+    ("Godot", ".tres", Family::Packed),
+];
+
+#[derive(Default)]
+enum State {
+    #[default]
+    Ready,
+    Writing(PathBuf, Task<Vec<String>>),
+    /// This file is in the way.
+    Asking(PathBuf),
+    Written(PathBuf, Vec<String>),
+    Failed(String),
+}
+
+#[derive(Default)]
+pub struct ExportPanel {
+    format: usize,
+    options: Export,
+    is_one_clip: bool,
+    /// The files and the clip that the name and the range were set for.
+    subject: (Vec<PathBuf>, String, usize),
+    name: String,
+    /// The first and the last frame, from 1.
+    range: [u32; 2],
+    state: State,
+}
+
+impl ExportPanel {
+    /// Takes the result of an export that has finished. It waits up to `patience` for one.
+    pub fn poll(&mut self, patience: Duration, workspace: &Workspace) {
+        let State::Writing(path, task) = &self.state else { return };
+        self.state = match task.outcome(patience) {
+            None => return,
+            Some(Ok(warnings)) => State::Written(path.clone(), warnings),
+            Some(Err(Error::File { path, remedy: Some(Remedy::Replace), .. })) => State::Asking(path),
+            Some(Err(error)) => State::Failed((workspace.host.error)(&error)),
+        };
+    }
+
+    pub fn controls(&mut self, ui: &mut Ui, workspace: &Workspace, cx: &Context) {
+        let Pane { document, playback, .. } = &workspace.main;
+        let count = playback.player.clip().frames().len();
+        let subject = (document.source.paths.clone(), playback.name.clone(), count);
+        if self.subject != subject && !matches!(self.state, State::Writing(..)) {
+            (self.name, self.range, self.state) = (default_name(&workspace.main), [1, count as u32], State::Ready);
+            self.subject = subject;
+        }
+        let shortened = |text: &str| document.source.strip_folder(text);
+        if let State::Asking(path) = &self.state {
+            let others = if matches!(FORMATS[self.format], (_, "/", _) | (.., Family::Packed)) {
+                ", and its images"
+            } else {
+                ""
+            };
+            ui.paragraph(&shortened(&format!("{} exists. Replace it{others}?", path.display())), ACCENT);
+            if ui.button("Cancel") {
+                self.state = State::Ready;
+            }
+            if ui.button("Replace") {
+                self.start(true, workspace, cx);
+            }
+            return;
+        }
+        for (index, (name, ..)) in FORMATS.iter().enumerate().filter(|(_, it)| !(IS_PAGE && it.2 == Family::Native)) {
+            if ui.toggle(name, index == self.format) {
+                self.format = index;
+            }
+        }
+        let ending = FORMATS[self.format].1;
+        ui.field("Name", &mut self.name, ui.width() - Ui::width_of(".atlas"));
+        ui.label(ending, 0.0, DIM_TEXT);
+        if ui.button(if IS_PAGE { "Download" } else { "Save" }) && !matches!(self.state, State::Writing(..)) {
+            self.start(false, workspace, cx);
+        }
+        match &self.state {
+            State::Writing(..) => ui.label(" Writing…", 0.0, ACCENT),
+            State::Written(path, warnings) => {
+                ui.paragraph(&format!("Wrote {}", path.display()), Color::WHITE);
+                warnings.iter().for_each(|warning| ui.paragraph(&shortened(warning), ACCENT));
+            }
+            State::Failed(error) => ui.paragraph(&shortened(error), ERROR_TEXT),
+            State::Ready | State::Asking(_) => {}
+        }
+        self.format_options(ui, count as u32, playback.motion.is_some());
+        ui.paragraph("It has the layers, the timing, the speed and any plain background that are on screen.", DIM_TEXT);
+        if !IS_PAGE {
+            ui.paragraph(&format!("It goes in {}", folder(&workspace.main).display()), DIM_TEXT);
+        }
+    }
+
+    fn format_options(&mut self, ui: &mut Ui, count: u32, is_motion: bool) {
+        let ((name, _, family), options) = (FORMATS[self.format], &mut self.options);
+        let scale = f64::from(options.scale) * options.resample;
+        if let Some(new) = ui.number("Scale", scale, if scale > 1.0 { 1.0 } else { 0.25 }, 0.01..=64.0) {
+            // The step above 1 is to 2.
+            let new = if scale == 1.0 && new == 1.25 { 2.0 } else { new };
+            (options.scale, options.resample) = if new.fract() == 0.0 { (new as u32, 1.0) } else { (1, new) };
+        }
+        if family != Family::Packed || self.is_one_clip || is_motion {
+            let [first, last] = &mut self.range;
+            ui.integer("From frame", first, 1..=*last);
+            ui.integer("To frame", last, *first..=count);
+        }
+        if family == Family::Strip {
+            let mut columns = options.columns.unwrap_or(self.range[1] + 1 - self.range[0]);
+            options.columns = ui.integer("Columns", &mut columns, 1..=count).then_some(columns).or(options.columns);
+        }
+        if matches!(family, Family::Strip | Family::Packed) {
+            let mut padding = options.padding.unwrap_or((family == Family::Packed).into());
+            options.padding = ui.integer("Padding", &mut padding, 0..=256).then_some(padding).or(options.padding);
+            ui.integer("Extrusion", &mut options.extrude, 0..=256);
+        }
+        if family == Family::Packed {
+            let side = f64::from(options.max_size);
+            options.max_size = ui.number("Page size", side, 1024.0, 1.0..=16_384.0).unwrap_or(side) as u32;
+        }
+        ui.checkbox("Crop", &mut options.crop);
+        match (name, family) {
+            ("GIF", _) => _ = ui.checkbox("Dither", &mut options.dither),
+            (_, Family::Packed) if !is_motion => _ = ui.checkbox("This clip only", &mut self.is_one_clip),
+            _ => {}
+        }
+    }
+
+    fn start(&mut self, replace: bool, workspace: &Workspace, cx: &Context) {
+        let (pane @ Pane { document, playback, .. }, options) = (&workspace.main, &self.options);
+        let ((format, ending, family), mut export) = (FORMATS[self.format], Export::default());
+        (export.scale, export.resample, export.crop) = (options.scale, options.resample, options.crop);
+        (export.replace, export.dither) = (replace, options.dither && format == "GIF");
+        export.background = workspace.viewport.background.filter(|color| color.a > 0);
+        export.protect = workspace.panes().flat_map(|pane| pane.document.sheet.files()).cloned().collect();
+        export.json_format = if format == "TexturePacker" { JsonFormat::TexturePacker } else { JsonFormat::Aseprite };
+        match family {
+            Family::Strip => {
+                (export.columns, export.padding, export.extrude) = (options.columns, options.padding, options.extrude)
+            }
+            Family::Packed => {
+                (export.max_size, export.padding, export.extrude) = (options.max_size, options.padding, options.extrude)
+            }
+            Family::Animation | Family::Native => {}
+        }
+        if family != Family::Packed || self.is_one_clip || playback.motion.is_some() {
+            let [first, last] = self.range.map(|number| number as usize);
+            export.frames = Some(first - 1..last).filter(|range| range.len() < self.subject.2);
+            export.clip.clone_from(&playback.name);
+        }
+        let name =
+            Some(self.name.trim()).filter(|name| !name.is_empty()).map_or_else(|| default_name(pane), str::to_owned);
+        let name = format!("{}{ending}", name.strip_suffix(ending).unwrap_or(&name));
+        let path = if IS_PAGE { name.into() } else { folder(pane).join(name) };
+        let job = ExportJob {
+            sheet: document.sheet.clone(),
+            motions: Vec::from_iter(playback.motion.as_ref().map(|_| document.clips[playback.clip].clone())),
+            export,
+            path: path.clone(),
+            max_bytes: document.source.import.max_bytes,
+            speed: playback.player.speed(),
+            looping: playback.looping,
+        };
+        let export = workspace.host.export;
+        self.state = State::Writing(path, Task::start(cx.waker(), move || export(job)));
+    }
+}
+
+fn folder(pane: &Pane) -> PathBuf {
+    let first = &pane.document.source.paths[0];
+    std::path::absolute(first).unwrap_or_else(|_| first.clone()).parent().unwrap_or(Path::new("")).to_owned()
+}
+
+/// It differs from the source's own name. A clip's name is from a file, so only its letters and digits are used.
+fn default_name(Pane { document, playback, .. }: &Pane) -> String {
+    let stem = document.source.paths[0].file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let clip = if playback.name == "all" { "export" } else { &playback.name };
+    let plain = |text: &str| {
+        String::from_iter(text.chars().take(48).map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }))
+    };
+    format!("{}-{}", plain(&stem), plain(clip))
+}

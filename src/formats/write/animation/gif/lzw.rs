@@ -1,0 +1,143 @@
+//! GIF's LZW, for pixels that may each take either of two indices.
+//!
+//! A general compressor has to be told which. This one searches its dictionary for the longest string that is right
+//! for the coming pixels, whichever mix of indices that has.
+
+const MAX_CODES: u16 = 4096;
+
+pub(super) struct Compressor {
+    /// The code for each code followed by each index, or 0.
+    children: Vec<u16>,
+    /// The entries of `children` that are set.
+    used: Vec<usize>,
+    /// The codes that a search has yet to extend, each with its length.
+    stack: Vec<(u16, usize)>,
+}
+
+fn slot(code: u16, index: u8) -> usize {
+    usize::from(code) << 8 | usize::from(index)
+}
+
+fn distinct(pair: &[u8; 2]) -> &[u8] {
+    &pair[..if pair[0] == pair[1] { 1 } else { 2 }]
+}
+
+impl Compressor {
+    pub fn new() -> Self {
+        Self { children: vec![0; slot(MAX_CODES, 0)], used: Vec::new(), stack: Vec::new() }
+    }
+
+    /// The minimum code size and the compressed data. The search is greedy, so always taking the same one of each pair
+    /// is sometimes better, and that is tried too.
+    pub fn compress_best(&mut self, pixels: &[[u8; 2]]) -> Vec<u8> {
+        let mut best = self.compress(pixels);
+        for side in (0..2).filter(|_| pixels.iter().any(|[one, other]| one != other)) {
+            let fixed = self.compress(&Vec::from_iter(pixels.iter().map(|pair| [pair[side]; 2])));
+            best = std::cmp::min_by_key(best, fixed, Vec::len);
+        }
+        best
+    }
+
+    fn compress(&mut self, pixels: &[[u8; 2]]) -> Vec<u8> {
+        let highest = pixels.as_flattened().iter().copied().max().unwrap_or(0);
+        let min_size = (8 - highest.leading_zeros()).max(2);
+        let (clear, end) = (1_u16 << min_size, (1_u16 << min_size) + 1);
+        let mut bits = BitWriter { bytes: vec![min_size as u8], pending: 0, count: 0 };
+        let (mut width, mut next, mut rest) = (min_size + 1, end + 1, pixels);
+        // The entry that the last code began. The first index of the next string completes it.
+        let mut open = None;
+        self.clear();
+        bits.write(clear, width);
+        while let Some(first) = rest.first() {
+            let matches = distinct(first).iter().map(|&index| (self.longest_match(open, index, &rest[1..]), index));
+            let Some(((code, length), index)) = matches.reduce(|best, it| if it.0.1 > best.0.1 { it } else { best })
+            else {
+                break;
+            };
+            if let Some((prefix, entry)) = open.filter(|(prefix, _)| self.children[slot(*prefix, index)] == 0) {
+                self.children[slot(prefix, index)] = entry;
+                self.used.push(slot(prefix, index));
+            }
+            bits.write(code, width);
+            rest = &rest[length..];
+            if next < MAX_CODES {
+                width += u32::from(next == 1 << width);
+                (open, next) = (Some((code, next)), next + 1);
+            } else {
+                bits.write(clear, width);
+                self.clear();
+                (width, next, open) = (min_size + 1, end + 1, None);
+            }
+        }
+        bits.write(end, width);
+        bits.write(0, 7);
+        bits.bytes
+    }
+
+    /// The code and the length of the longest string that starts with `index` and then fits `rest`.
+    fn longest_match(&mut self, open: Option<(u16, u16)>, index: u8, rest: &[[u8; 2]]) -> (u16, usize) {
+        let mut best = (u16::from(index), 1);
+        self.stack.push(best);
+        while let Some((code, length)) = self.stack.pop() {
+            if length > best.1 {
+                best = (code, length);
+            }
+            for &next in rest.get(length - 1).map_or(&[][..], distinct).iter().rev() {
+                match (self.children[slot(code, next)], open) {
+                    (0, Some((prefix, entry))) if (prefix, index) == (code, next) => {
+                        self.stack.push((entry, length + 1))
+                    }
+                    (0, _) => {}
+                    (child, _) => self.stack.push((child, length + 1)),
+                }
+            }
+        }
+        best
+    }
+
+    fn clear(&mut self) {
+        self.used.drain(..).for_each(|slot| self.children[slot] = 0);
+    }
+}
+
+/// Packs codes, lowest bit first.
+struct BitWriter {
+    bytes: Vec<u8>,
+    pending: u32,
+    count: u32,
+}
+
+impl BitWriter {
+    fn write(&mut self, code: u16, width: u32) {
+        (self.pending, self.count) = (self.pending | u32::from(code) << self.count, self.count + width);
+        while self.count >= 8 {
+            self.bytes.push(self.pending as u8);
+            (self.pending, self.count) = (self.pending >> 8, self.count - 8);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(64) })]
+
+        /// The longer inputs fill the dictionary.
+        #[test]
+        fn another_decoder_gets_one_of_each_pair(
+            runs in vec((any::<[u8; 2]>(), any::<bool>(), 1..4_usize), 1..9000),
+            mask in prop::sample::select(&[0_u8, 1, 7, 255]),
+        ) {
+            let pair = |&([one, other], has_two, _): &([u8; 2], bool, usize)| [one & mask, if has_two { other } else { one } & mask];
+            let pixels = Vec::from_iter(runs.iter().flat_map(|run| std::iter::repeat_n(pair(run), run.2)));
+            let compressed = Compressor::new().compress(&pixels);
+            let decoded = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, compressed[0]).decode(&compressed[1..]).unwrap();
+            prop_assert!(decoded.len() == pixels.len() && decoded.iter().zip(&pixels).all(|(index, pair)| pair.contains(index)));
+        }
+    }
+}
