@@ -138,6 +138,10 @@ fn layers_are_shown_as_in_the_file_or_as_chosen() {
         import.decode(&[("a.ase", &grouped())]).map(|sheet| pictures(&sheet).concat())
     };
     assert_eq!(with(&[], &[]).unwrap(), "R   ");
+    assert_eq!(with(&["/Body/hat"], &[]).unwrap(), " G  ");
+    assert_refused(with(&["/hat"], &[]), &["no layer"]);
+    let as_saved = kineograph::decode(&[("a.ase", &grouped())]).unwrap();
+    assert_eq!(as_saved.layer_visibility(), [true, true, false, false, false, false]);
     assert_eq!(with(&["hat"], &[]).unwrap(), " GB ");
     assert_eq!(with(&["body", "extras/hat"], &[]).unwrap(), "R B ");
     assert_eq!(with(&["hat", "photo"], &["Body"]).unwrap(), "  BW");

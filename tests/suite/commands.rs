@@ -70,13 +70,15 @@ fn mistakes_are_one_line_that_names_the_cause() {
         ("info strip.png --cells 1,1", 2, ["--grid", "required"]),
         ("info strip.png --fps 5 --period 1", 2, ["--fps", "--period"]),
         ("info strip.png --color-key pink", 2, ["pink", "hexadecimal"]),
-        ("export strip.png -o out.png", 2, ["out.png", ".apng"]),
+        ("export strip.png -o out.avi", 2, ["out.avi", ".apng"]),
         ("play strip.png --zoom 0", 2, ["--zoom", "0.01"]),
         ("info strip.png --clip run", 1, ["strip.png", "has: all"]),
         ("info strip.png --grid 4x4", 1, ["strip.png", "4x4"]),
         ("info strip.png --layer hat", 1, ["strip.png", "layers"]),
         ("info strip.png absent.ase", 1, ["absent.ase", not_found]),
         ("play absent.gif", 1, ["absent.gif", not_found]),
+        ("absent.gif --fps 5", 1, ["absent.gif", not_found]),
+        ("plya strip.png", 2, ["plya", "play"]),
         // Other systems always have a display.
         #[cfg(target_os = "linux")]
         ("play strip.png", 1, ["DISPLAY", "--capture"]),

@@ -20,7 +20,7 @@ use crate::support::*;
 const DIRECTIONS: [Direction; 4] =
     [Direction::Forward, Direction::Reverse, Direction::PingPong, Direction::PingPongReverse];
 
-fn colors(colors: &[Pixel]) -> Sheet {
+pub fn colors(colors: &[Pixel]) -> Sheet {
     sheet(colors.iter().map(|&color| solid(1, 1, color)))
 }
 
@@ -30,7 +30,7 @@ fn with_all(mut sheet: Sheet, timing: Timing, direction: Direction, repeat: Repe
     sheet
 }
 
-fn reopened(export: &Export, sheet: &Sheet, name: &str) -> Sheet {
+pub fn reopened(export: &Export, sheet: &Sheet, name: &str) -> Sheet {
     let folder = tempdir().unwrap();
     export.write(sheet, folder.path().join(name)).unwrap();
     open(folder.path().join(name)).unwrap()
@@ -60,7 +60,7 @@ fn any_frame() -> impl Strategy<Value = Frame> {
     )
 }
 
-fn any_sheet() -> impl Strategy<Value = Sheet> {
+pub fn any_sheet() -> impl Strategy<Value = Sheet> {
     let steps = vec((any::<Index>(), 1..100_000_000_000_000_u64, any::<bool>()), 1..6);
     let clip = (select(&["all", "run", "run#2", ""]), steps, select(&DIRECTIONS), 0..4_u32);
     (vec(any_frame(), 1..8), vec(clip, 0..4)).prop_map(|(frames, clips)| {
@@ -93,7 +93,7 @@ proptest! {
     #[test]
     fn an_animation_opens_with_the_same_pixels(frames in vec(vec(select(&[RED, GREEN, CLEAR, BLUE, WHITE]), 4), 1..6)) {
         let sheet = sheet(frames.iter().map(|pixels| image(2, pixels)));
-        for name in ["x.gif", "x.apng", "x/"] {
+        for name in ["x.gif", "x.apng", "x.webp", "x/"] {
             prop_assert_eq!(pictures(&reopened(&Export::default(), &sheet, name)), pictures(&sheet));
         }
     }
@@ -115,12 +115,12 @@ fn a_packed_sheet_merges_duplicates_and_is_plain_aseprite_json() {
     let tag = json!({"name": "back", "from": 1, "to": 2, "direction": "reverse", "repeat": "2", "color": "#000000ff"});
     assert_eq!(written["meta"]["frameTags"], json!([tag]));
 
-    written["meta"]["kineograph"] = json!({"version": 2});
+    written["meta"]["kineograph"] = json!({"version": 9});
     fs::write(&path, written.to_string()).unwrap();
     let plain = open(&path).unwrap();
     assert_eq!(pictures(&plain), [" R", "R ", "  "]);
     assert_eq!((milliseconds(&plain, "all"), plain.frames()[2].pivot), (vec![33, 34, 33], Some(vec2(1.0, 1.0))));
-    assert!(plain.warnings()[0].contains("version 2"));
+    assert!(plain.warnings()[0].contains("version 9"));
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn a_clip_is_written_as_it_plays_enlarged_and_centred() {
 
 #[test]
 fn repeat_counts_are_kept() {
-    for name in ["x.gif", "x.apng"] {
+    for name in ["x.gif", "x.apng", "x.webp"] {
         let written = |direction, repeat| {
             let again = reopened(
                 &Export::default(),
@@ -178,7 +178,7 @@ fn rounding_does_not_drift_and_no_delay_is_one_that_browsers_stretch() {
     for (frames, rate) in [(22, 11.0), (90, 30.0), (120, 60.0), (480, 240.0)] {
         let sheet =
             with_all(colors(&[RED, CLEAR].repeat(frames / 2)), Timing::Rate(rate), Direction::Forward, Repeat::Forever);
-        for name in ["x.gif", "x.apng"] {
+        for name in ["x.gif", "x.apng", "x.webp"] {
             let total: u128 = milliseconds(&reopened(&Export::default(), &sheet, name), "all").iter().sum();
             assert_eq!(total as f64, frames as f64 * 1000.0 / rate, "{name} at {rate}");
         }
@@ -242,13 +242,13 @@ fn an_export_that_is_stopped_or_refused_leaves_nothing() {
     let mut export = Export::default();
     export.progress =
         Progress::new(|done, _| if done < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
-    for name in ["x.gif", "x.apng", "x.json", "deep/frames/"] {
+    for name in ["x.gif", "x.apng", "x.webp", "x.png", "x.json", "x.tres", "deep/frames/"] {
         assert!(
             matches!(export.write(&colors(&[RED; 5]), folder.path().join(name)), Err(Error::Interrupted)),
             "{name}"
         );
     }
-    assert_refused(export.write(&colors(&[RED]), folder.path().join("x.mp4")), &["x.mp4", ".gif"]);
+    assert_refused(export.write(&colors(&[RED]), folder.path().join("x.avi")), &["x.avi", ".gif"]);
     export.scale = 16_385;
     assert_refused(export.write(&colors(&[RED]), folder.path().join("x.gif")), &["x.gif", "16384"]);
     assert_eq!(names_in(folder.path()), [""; 0]);
@@ -264,7 +264,10 @@ fn a_sheet_that_a_release_wrote_opens_whole() {
     let back = Clip::new([1, 0, 1], Timing::Rate(30.0)).unwrap().with_marker(2, "step").unwrap();
     expected.set_clip("back", back.with_direction(Direction::PingPong).with_repeat(Repeat::Times(3))).unwrap();
 
-    let stored = open("tests/released/sheet-1.json").unwrap();
-    assert_eq!((stored.frames(), stored.warnings()), (expected.frames(), &[][..]));
-    assert!(stored.clips().eq(expected.clips()));
+    // The second has a page for each frame.
+    for name in ["sheet-1.json", "sheet-2.json"] {
+        let stored = open(Path::new("tests/released").join(name)).unwrap();
+        assert_eq!((stored.frames(), stored.warnings()), (expected.frames(), &[][..]));
+        assert!(stored.clips().eq(expected.clips()));
+    }
 }

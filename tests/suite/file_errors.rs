@@ -157,7 +157,7 @@ fn writing() {
     check(save_png(path("folder.png"), &solid(1, 1, RED)), AlreadyExists, None, Source::Nothing);
     check(export.write(&sheet, path("absent/x.json")), NotFound, None, Source::System);
     check(export.write(&sheet, path(&format!("{}.gif", illegal_name()))), Io, None, Source::System);
-    check(export.write(&sheet, path("x.mp4")), InvalidInput, None, Source::Nothing);
+    check(export.write(&sheet, path("x.avi")), InvalidInput, None, Source::Nothing);
     check(export.write(&open(path("x.gif")).unwrap(), path("x.gif")), InvalidInput, None, Source::Nothing);
     check(save_png(path("empty.png"), &RgbaImage::new(0, 0)), InvalidInput, None, Source::Png);
     sheet.set_timing(Timing::Each(MS * 700_000)).unwrap();

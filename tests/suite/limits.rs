@@ -175,7 +175,12 @@ fn an_export_holds_what_its_format_can_and_no_more() {
     };
     packed(&[(16_384, 1)]).unwrap();
     assert_eq!(open(folder.path().join("1.json")).unwrap().frames()[0].image.dimensions(), (16_384, 1));
-    assert_refused(packed(&[(16_384, 1), (1, 16_384)]), &["2.json", "16384x16384"]);
+    packed(&[(16_384, 1), (1, 16_384)]).unwrap();
+    assert!(folder.path().join("2.2.png").exists());
+    let mut export = Export::default();
+    export.max_size = 1;
+    let dots = sheet((0..=1024_u32).map(|index| solid(1, 1, (index << 8 | 255).to_be_bytes())));
+    assert_refused(export.write(&dots, folder.path().join("dots.json")), &["dots.json", "1024 pages"]);
 }
 
 #[test]

@@ -22,6 +22,8 @@ mod embedding;
 mod engines;
 mod exercise;
 mod exporting;
+mod exporting_animations;
+mod exporting_sheets;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod failures;
 mod fast_paths;
@@ -34,6 +36,7 @@ mod flawed_atlases;
 mod flawed_images;
 mod flawed_skeletons;
 mod flipbook;
+mod folders;
 mod grids;
 mod imports;
 mod layering;

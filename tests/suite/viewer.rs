@@ -23,7 +23,7 @@ fn it_steps_scrubs_idles_and_reloads_through_a_broken_save() {
     let mut desktop = Desktop::open(kineograph("play --grid 1x1 --size 400x300 --fps-cap 30").arg(&path));
     desktop.xdotool("key Home Right");
     desktop.await_picture("the second frame", shows(GREEN));
-    desktop.xdotool("mousemove --window WINDOW 20 275 mousedown 1 sleep 0.2 mousemove --window WINDOW 380 275");
+    desktop.xdotool("mousemove --window WINDOW 20 285 mousedown 1 sleep 0.2 mousemove --window WINDOW 380 285");
     desktop.await_picture("the last frame", shows(BLUE));
     desktop.xdotool("mouseup 1");
 
@@ -43,6 +43,30 @@ fn it_steps_scrubs_idles_and_reloads_through_a_broken_save() {
 
     desktop.xdotool("key space");
     desktop.await_frames(20);
+    desktop.xdotool("key Escape");
+    desktop.await_exit();
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn a_folder_is_searched_by_typing_and_a_file_is_exported_by_mouse() {
+    let folder = tempdir().unwrap();
+    for (name, color) in [("ant.png", RED), ("oval.png", GREEN), ("wasp.png", BLUE)] {
+        solid(4, 4, color).save(folder.path().join(name)).unwrap();
+    }
+    let has = |seen: &RgbaImage, color: Pixel| seen.pixels().any(|pixel| pixel.0 == color);
+    let mut desktop = Desktop::open(kineograph("").arg(folder.path()).args(["--size", "640x480"]));
+    desktop.await_picture("the thumbnails", |seen| [RED, GREEN, BLUE].iter().all(|color| has(seen, *color)));
+    // O, V and L are also keys of the overlay.
+    desktop.xdotool("key o v x BackSpace a l");
+    desktop.await_picture("one thumbnail", |seen| has(seen, GREEN) && !has(seen, RED));
+    desktop.xdotool("key Return");
+    desktop.await_picture("that file", |seen| seen[(320, 240)].0 == GREEN);
+    desktop.xdotool("key e");
+    desktop.await_picture("the panel", |seen| seen[(500, 240)].0 != GREEN);
+    desktop.xdotool("mousemove --window WINDOW 400 152 click 1");
+    let saved = eventually("the export", || kineograph::open(folder.path().join("oval-export.gif")).ok());
+    assert_eq!(saved.frames()[0].image, solid(4, 4, GREEN));
     desktop.xdotool("key Escape");
     desktop.await_exit();
 }

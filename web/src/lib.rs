@@ -25,8 +25,6 @@ pub fn frame_observer(on_frame: Function) -> impl FnMut(&Context, usize) -> Resu
 }
 
 /// Calls back into the page. An exception there is the page's bug, so it is thrown on.
-pub fn call(callback: &Function, first: JsValue, second: JsValue) {
-    if let Err(exception) = callback.call2(&JsValue::NULL, &first, &second) {
-        wasm_bindgen::throw_val(exception);
-    }
+pub fn call(callback: &Function, first: JsValue, second: JsValue) -> JsValue {
+    callback.call2(&JsValue::NULL, &first, &second).unwrap_or_else(|exception| wasm_bindgen::throw_val(exception))
 }

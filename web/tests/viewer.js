@@ -73,9 +73,7 @@ for (const backend of BACKENDS) {
       await drop(page, path.join(ROOT, "assets/fox"));
       await page.waitForSelector("canvas[data-frame]");
       await runFrames(page, [550]);
-      // The status panel at the top names the window's present mode.
       const [seen, native] = [await screenshot(page), nativePicture(["play", "assets/fox", "--at", "0.55"])];
-      native.data.copy(seen.data, 0, 0, 60 * native.width * 4);
       assertAlike(`viewer ${backend}`, seen, native);
     }));
 }
@@ -93,4 +91,25 @@ test("the sample plays", () =>
     await page.click("text=Try a sample");
     await page.waitForSelector("canvas[data-frame]:not([data-frame='0'])");
     await isNamed(page, "fox");
+  }));
+
+test("a pack is a grid of thumbnails, from which a file is found, opened and downloaded", () =>
+  withPage("site/viewer.html", { setUp: fillPage }, async (page) => {
+    const pack = path.join(scratch, "pack");
+    for (const [name, color] of [["ant", RED], ["deep/英雄 bee", GREEN]]) solidPng(path.join(pack, `${name}.png`), 8, color);
+    await drop(page, pack);
+    await eventually(async () => {
+      const seen = await screenshot(page);
+      assert.deepEqual([pixel(seen, 85, 100), pixel(seen, 240, 100)], [RED, GREEN]);
+    });
+    await page.keyboard.type("bee");
+    await page.keyboard.press("Enter");
+    await shows(page, GREEN);
+    await page.keyboard.press("e");
+    await eventually(async () => assert.notDeepEqual(pixel(await screenshot(page), 600, 400), GREEN));
+    const [download] = await Promise.all([page.waitForEvent("download"), page.mouse.click(570, 126)]);
+    assert.equal(download.suggestedFilename(), "英雄_bee-export.gif");
+    const saved = path.join(scratch, "downloaded.gif");
+    await download.saveAs(saved);
+    assert.deepEqual(pixel(nativePicture(["play", saved, "--no-overlay"]), 400, 300), GREEN);
   }));

@@ -97,9 +97,20 @@ impl Import {
 
 pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     job.locator.consulted.extend_from_slice(paths);
-    let mut sheet = match (read_paths(job, paths), paths) {
-        (Err(error), [folder]) if is_nothing_to_open(&error) && fs::is_folder(folder) => {
-            read_subfolders(job, folder).unwrap_or(Err(error))?
+    let folder = if let [path] = paths { Some(path).filter(|path| fs::is_folder(path)) } else { None };
+    let mut sheet = match (read_paths(job, paths), folder) {
+        (Err(error), Some(folder)) if is_nothing_to_open(&error, folder) => {
+            let images = images_below(folder)?;
+            job.root = Some(folder.clone());
+            if images.is_empty() { Err(error) } else { read(job, images, true) }?
+        }
+        (Ok(mut sheet), Some(folder))
+            if sheet.format == "still" && images_below(folder).is_ok_and(|it| !it.is_empty()) =>
+        {
+            job.warnings
+                .add(folder, "it has an image of its own, so its subfolders are left out; name them to open them");
+            sheet.warnings.extend(job.warnings.take());
+            job.import.check_strict(&sheet).map(|()| sheet)?
         }
         (sheet, _) => sheet?,
     };
@@ -116,19 +127,16 @@ fn read_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     read(job, files, paths.iter().any(|path| fs::is_folder(path)))
 }
 
-fn is_nothing_to_open(error: &Error) -> bool {
-    matches!(error, Error::File { path, .. } if fs::is_folder(path)) && error.kind() == ErrorKind::NotFound
+/// Whether the error is that a folder has no images, or only files of no use.
+fn is_nothing_to_open(error: &Error, folder: &Path) -> bool {
+    let is_about_folder = matches!(error, Error::File { path, .. } if path == folder);
+    error.kind() == ErrorKind::Unsupported || (error.kind() == ErrorKind::NotFound && is_about_folder)
 }
 
-/// The images below a folder, with a clip for each subfolder. It is `None` if there are none.
-fn read_subfolders(job: &mut Job, root: &Path) -> Option<Result<LazySheet>> {
-    let mut paths = match files::walk(root, true) {
-        Ok(paths) => paths,
-        Err(error) => return Some(Err(error)),
-    };
-    paths.retain(|path| has_extension(&path.to_string_lossy(), &IMAGE_EXTENSIONS));
-    job.root = Some(root.to_owned());
-    (!paths.is_empty()).then(|| read(job, paths.into_iter().map(InputFile::on_disk).collect(), true))
+fn images_below(folder: &Path) -> Result<Vec<InputFile>> {
+    let is_wanted =
+        |path: &PathBuf| path.parent() != Some(folder) && has_extension(&path.to_string_lossy(), &IMAGE_EXTENSIONS);
+    Ok(files::walk(folder, true)?.into_iter().filter(is_wanted).map(InputFile::on_disk).collect())
 }
 
 fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {

@@ -66,8 +66,12 @@ cases! {
     filter: &["play"], "--filter";
     speed: &["play"], "--speed";
     guides: &["play"], "--guides";
+    compare: &["play"], "--compare";
     json: &["info", "bench"], "--json";
     export_output: &["export"], "-o --output --scale --force";
+    export_picture: &["export"], "--frames --crop --background --dither";
+    export_sheet: &["export"], "--columns --padding --extrude --max-size --format";
+    each_clip: &["export"], "--each-clip";
     bench_picture: &["bench"], "--capture --sheet --sprites --frames";
     bench_area: &["bench"], "--area";
     bench_extras: &["bench"], "--extras";
@@ -225,6 +229,7 @@ fn grid(case: &Case) {
     case.assert_plays("grid.png --grid 3x1", &["RGB", "GWB", "WRG"]);
     case.assert_plays("grid.png --grid 1x1 --margin 1", &["W", "B", "R", "G"]);
     case.assert_plays("grid.png --grid 1x1 --spacing 1", &["R", "B", "W", "G"]);
+    case.assert_plays("grid.png --grid 1x1 --margin 2,0 --spacing 0,1", &["B", "G"]);
     case.assert_plays("grid.png --grid 1x1 --count 2", &["R", "G"]);
     case.assert_plays("grid.png --grid 1x1 --cells 2,3-1", &["R", "W", "G"]);
 }
@@ -317,6 +322,12 @@ fn guides(case: &Case) {
     assert_eq!(["", "--guides"].map(is_outlined), [false, true]);
 }
 
+fn compare(case: &Case) {
+    case.save("a.png", solid(1, 1, RED));
+    case.save("b.png", solid(1, 1, BLUE));
+    assert_eq!(letters(&case.picture("a.png --compare b.png --size 6x1")), [" B  R "]);
+}
+
 fn json(case: &Case) {
     let (arguments, pointer) = match case.name {
         "info" => ("grid.png", "/frames/0/width"),
@@ -334,6 +345,38 @@ fn export_output(case: &Case) {
     assert_eq!(written(), ["RG"]);
     case.stdout(&format!("{enlarge} --force"));
     assert_eq!(written(), ["RRGG/RRGG"]);
+    case.stdout("a.gif --scale 0.5 -o half.png");
+    assert_eq!(letters(&case.load("half.png")), ["RG"]);
+}
+
+fn export_picture(case: &Case) {
+    let written = |arguments: &str| {
+        case.stdout(&format!("{arguments} -o a.gif --force"));
+        pictures(&open(case.path("a.gif")).unwrap())
+    };
+    case.save("dot.png", image(3, &[CLEAR, RED, CLEAR]));
+    assert_eq!(written("grid.png --grid 1x1 --frames 2-3"), ["G", "B"]);
+    assert_eq!(written("grid.png --grid 1x1 --frames 8-"), ["R", "G"]);
+    assert_eq!([written("dot.png --crop"), written("dot.png --background 0000ff")], [["R"], ["BRB"]]);
+    case.save("ramp.png", image::RgbaImage::from_fn(64, 64, |x, y| [4 * x as u8, 4 * y as u8, 0, 255].into()));
+    let [plain, dithered] =
+        ["", "--dither"].map(|flag| (written(&format!("ramp.png {flag}")), fs::read(case.path("a.gif")).unwrap()));
+    assert!(plain.0.len() == 1 && plain != dithered);
+}
+
+fn export_sheet(case: &Case) {
+    case.stdout("grid.png --grid 1x1 --count 3 -o a.png --columns 2 --padding 1");
+    assert_eq!(letters(&case.load("a.png")), ["R G", "   ", "B  "]);
+    case.stdout("grid.png --grid 1x1 --count 2 -o b.json --extrude 1 --max-size 3 --format texturepacker");
+    assert_eq!(["b.png", "b.2.png"].map(|name| letters(&case.load(name))), [["RRR"; 3], ["GGG"; 3]]);
+    assert_eq!(open(case.path("b.json")).unwrap().format(), "texturepacker");
+}
+
+fn each_clip(case: &Case) {
+    case.save_sheet();
+    case.stdout("sheet.json --each-clip -o out/{clip}.png");
+    assert_eq!(letters(&case.load("out/back.png")), ["BG"]);
+    assert_fails(&mut case.command("sheet.json --each-clip -o a.gif"), 1, &["a.gif", "{clip}"]);
 }
 
 /// Runs a benchmark with solid red sprites, and returns the position of each pixel that they cover.

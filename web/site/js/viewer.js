@@ -7,12 +7,14 @@ import { addKeyButtons, canvas, element, loadModule, noteFrame, showError } from
 /** @typedef {"reading" | "opened" | "error"} ReportKind */
 /**
  * @typedef {object} ViewerModule
- * @property {(onFrame: typeof noteFrame, onReport: (kind: ReportKind, text: string) => void) => void} start
+ * @property {(onFrame: typeof noteFrame, onReport: (kind: ReportKind, text: string) => void, glyph: typeof drawGlyph, save: typeof download) => void} start
  * @property {(path: string, bytes: Uint8Array) => void} add_file
  * @property {(paths: string[]) => void} open
  */
 
 const SAMPLE_FRAMES = 22;
+/** How long a download may take to begin, as when the browser asks where to put it. */
+const DOWNLOAD_MS = 300_000;
 /** The name of what is being opened. */
 let opening = "";
 /** Counts the selections, so that a slow one cannot replace a later one. */
@@ -33,9 +35,34 @@ function report(kind, text) {
   }
 }
 
+/**
+ * Draws a character that the module's own font lacks, and returns its RGBA bytes.
+ * @param {string} character
+ * @param {[size: number, width: number, height: number]} metrics
+ * @returns {Uint8ClampedArray}
+ */
+function drawGlyph(character, [size, width, height]) {
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (
+    new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true })
+  );
+  Object.assign(context, { font: `${size}px sans-serif`, fillStyle: "white" });
+  context.fillText(character, 0, Math.round(height * 0.75), width);
+  return context.getImageData(0, 0, width, height).data;
+}
+
+/**
+ * @param {string} name
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ */
+function download(name, bytes) {
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
+}
+
 /** @type {Promise<ViewerModule>} */
 const started = loadModule("viewer").then((/** @type {ViewerModule} */ module) => {
-  module.start(noteFrame, report);
+  module.start(noteFrame, report, drawGlyph, download);
   return module;
 });
 started.catch(showError);
@@ -86,7 +113,5 @@ addEventListener("drop", (event) => {
   if (event.dataTransfer) play(fromDrop(event.dataTransfer));
 });
 
-addKeyButtons([
-  ["Pause", "Space"], ["Back", "ArrowLeft"], ["Forward", "ArrowRight"], ["Zoom out", "Minus"], ["Zoom in", "Equal"],
-  ["Fit", "Digit0"], ["Backdrop", "KeyB"], ["Help", "KeyH"],
-]);
+// The viewer has buttons of its own. Only the page can enter full screen on a touch.
+addKeyButtons([]);

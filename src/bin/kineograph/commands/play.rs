@@ -75,10 +75,7 @@ fn settings(args: &PlayArgs, source: &Source) -> Settings {
         guides: args.guides,
         panels: !args.flags.no_overlay,
         watch: !is_capture,
-        browse: !(source.has_options()
-            || args.flags.no_overlay
-            || args.compare.is_some()
-            || args.flags.outputs().next().is_some()),
+        browse: !(source.has_options() || args.flags.no_overlay || args.compare.is_some() || is_capture),
         compare: args.compare.clone().map(|path| Source { paths: vec![path], warnings: Vec::new(), ..source.clone() }),
         waiting: match is_capture {
             true => Waiting::Always,

@@ -54,9 +54,10 @@ impl Viewer {
         viewer.load(if settings.waiting == Waiting::Never { BRIEFLY } else { Duration::MAX }, cx).map(|()| viewer)
     }
 
-    /// Every file that the current sheets were read from.
+    /// Every file that the current sheets were read from, or that the browser lists.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.workspace.panes().flat_map(|pane| pane.document.sheet.files()).cloned().collect()
+        let open = self.workspace.panes().flat_map(|pane| pane.document.sheet.files());
+        open.chain(self.browser.iter().flat_map(Browser::files)).cloned().collect()
     }
 
     fn open(&mut self, source: Source, may_browse: bool, cx: &mut Context) {
@@ -85,8 +86,9 @@ impl Viewer {
         if let Some(request) = self.browser.as_mut().and_then(|browser| browser.update(patience, host)) {
             self.is_browsing = matches!(request, Request::Leave) && !self.workspace.has_opened;
             self.ui.stop_typing();
-            if let Request::Open(paths) = request {
-                self.workspace.open(self.workspace.main.source().for_other_paths(paths), cx);
+            if let Request::Open(paths, path) = request {
+                let sequence = (paths.len() > 1).then_some(path);
+                self.workspace.open(Source { sequence, ..self.workspace.main.source().for_other_paths(paths) }, cx);
             }
         }
         self.workspace.load(patience, cx)?;

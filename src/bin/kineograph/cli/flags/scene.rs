@@ -48,7 +48,7 @@ pub struct SceneFlags {
     /// The seed for all random numbers
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
-    /// Hide the FPS line, the help and the timeline
+    /// Hide the FPS line, the help and the viewer's panels
     #[arg(long)]
     pub no_overlay: bool,
     /// Close the window after this long

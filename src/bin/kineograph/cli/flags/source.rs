@@ -86,6 +86,7 @@ impl SourceFlags {
         import.max_bytes = self.max_memory.unwrap_or(import.max_bytes);
         Source {
             paths: self.paths.clone(),
+            sequence: None,
             import,
             cutting: self.cutting(),
             cells: self.cells.last().cloned(),

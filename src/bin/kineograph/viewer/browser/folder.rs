@@ -32,11 +32,12 @@ impl Folder {
         Self::start(path, has_subfolders, waker, move |path| find_assets(path, has_subfolders))
     }
 
-    /// Finds no assets if the path is not a folder, or if it holds one thing to play. Subfolders beside that one
-    /// thing, such as one of backups, do not count.
+    /// Finds no assets if the path is not a folder, or if it holds one thing to play. Subfolders beside a
+    /// sequence, such as one of backups, do not count.
     pub fn list_if_several(path: &Path, waker: Waker) -> Self {
         Self::start(path, true, waker, |path| {
-            let is_pack = find_assets(path, false).is_ok_and(|assets| assets.len() != 1);
+            let is_pack =
+                find_assets(path, false).is_ok_and(|assets| !matches!(&assets[..], [only] if only.paths.len() > 1));
             let assets = if is_pack { find_assets(path, true)? } else { Vec::new() };
             Ok(if assets.len() > 1 { assets } else { Vec::new() })
         })

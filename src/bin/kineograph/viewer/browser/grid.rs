@@ -18,7 +18,8 @@ const CELL: Vec2 = vec2(SIDE + 9.0 * GAP, SIDE + 2.0 * GAP + 2.0 * ROW_HEIGHT);
 
 /// What the browser wants the viewer to do.
 pub enum Request {
-    Open(Vec<PathBuf>),
+    /// The files, and the path that they go by.
+    Open(Vec<PathBuf>, PathBuf),
     Leave,
 }
 
@@ -68,6 +69,10 @@ impl Browser {
         Self::new(Folder::list(absolute(path).parent().unwrap_or(path), has_subfolders, cx.waker()), Some(path))
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.entries.iter().flat_map(|entry| &entry.paths)
+    }
+
     fn filter(&mut self) {
         let entries = self.folder.entries(self.each_file);
         self.entries = entries.filter(|entry| matches_search(&entry.name, &self.search)).collect();
@@ -80,7 +85,7 @@ impl Browser {
     fn choose(&mut self, index: usize) {
         let paths = self.entries[index].paths.clone();
         (self.selected, self.current, self.must_reveal) = (Some(index), Some(paths[0].clone()), true);
-        self.request = Some(Request::Open(paths));
+        self.request = Some(Request::Open(paths, self.folder.path.join(&self.entries[index].name)));
     }
 
     /// Opens the file that is this far on, and wraps around at the ends.
@@ -181,7 +186,7 @@ impl Browser {
         let relisted = relisted.map(|(path, has_subfolders)| Folder::list(path, has_subfolders, cx.waker()));
         let has_changed = ui.checkbox("Each file", &mut self.each_file) || has_changed || relisted.is_some();
         if ui.button("Play as one") {
-            self.request = Some(Request::Open(vec![path.clone()]));
+            self.request = Some(Request::Open(vec![path.clone()], path.clone()));
         }
         let name = path.file_name().unwrap_or_default().display();
         ui.label(&format!(" {}  {name}", count_of(self.entries.len(), "asset")), 0.0, DIM_TEXT);

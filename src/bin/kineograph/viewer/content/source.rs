@@ -1,7 +1,7 @@
 //! Which files to open, and how to turn them into a sheet.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use kineograph::sheet::LazySheet;
@@ -21,6 +21,8 @@ const MAX_HINT_BYTES: u64 = 64 << 20;
 #[derive(Clone, Default)]
 pub struct Source {
     pub paths: Vec<PathBuf>,
+    /// The path that several images go by, if they are one sequence. It need not exist.
+    pub sequence: Option<PathBuf>,
     pub import: Import,
     /// Cuts the image into frames.
     pub cutting: Option<Cutting>,
@@ -127,11 +129,16 @@ impl Source {
 
     /// A short name for a title.
     pub fn name(&self) -> String {
-        let first = self.paths.first().map(|path| path.file_name().unwrap_or(path.as_os_str())).unwrap_or_default();
+        let name = self.path().file_name().unwrap_or(self.path().as_os_str()).display();
         match self.paths.len() {
-            0 | 1 => first.display().to_string(),
-            count => format!("{} and {} more", first.display(), count - 1),
+            count @ 2.. if self.sequence.is_none() => format!("{name} and {} more", count - 1),
+            _ => name.to_string(),
         }
+    }
+
+    /// The one path that stands for all the files.
+    pub fn path(&self) -> &Path {
+        self.sequence.as_ref().or(self.paths.first()).map_or(Path::new(""), |path| path)
     }
 
     /// Shortens the paths in a message by removing the folder that these files are in.

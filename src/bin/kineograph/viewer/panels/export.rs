@@ -201,13 +201,13 @@ impl ExportPanel {
 }
 
 fn folder(pane: &Pane) -> PathBuf {
-    let first = &pane.document.source.paths[0];
-    std::path::absolute(first).unwrap_or_else(|_| first.clone()).parent().unwrap_or(Path::new("")).to_owned()
+    let first = pane.document.source.path();
+    std::path::absolute(first).unwrap_or_else(|_| first.to_owned()).parent().unwrap_or(Path::new("")).to_owned()
 }
 
 /// It differs from the source's own name. A clip's name is from a file, so only its letters and digits are used.
 fn default_name(Pane { document, playback, .. }: &Pane) -> String {
-    let stem = document.source.paths[0].file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let stem = document.source.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let clip = if playback.name == "all" { "export" } else { &playback.name };
     let plain = |text: &str| {
         String::from_iter(text.chars().take(48).map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }))

@@ -4,6 +4,9 @@
 //! for the coming pixels, whichever mix of indices that has.
 
 const MAX_CODES: u16 = 4096;
+/// Looking ahead saves about 3% on pixel art, and little on large pictures, for which it is slow.
+const MAX_PIXELS_TO_LOOK_AHEAD: usize = 1 << 18;
+const MAX_SHORTENING: usize = 4;
 
 pub(super) struct Compressor {
     /// The code for each code followed by each index, or 0.
@@ -22,23 +25,42 @@ fn distinct(pair: &[u8; 2]) -> &[u8] {
     &pair[..if pair[0] == pair[1] { 1 } else { 2 }]
 }
 
+/// Orders each pair by preference. A run of unchanged pixels is drawn again if it is of one colour, since that is as
+/// simple as transparency and often continues a neighbour.
+fn preferred_first(pixels: &[[u8; 2]]) -> Vec<[u8; 2]> {
+    let mut ordered = pixels.to_vec();
+    for run in ordered.chunk_by_mut(|one, other| (one[0] == one[1]) == (other[0] == other[1])) {
+        if run.iter().all(|pair| *pair == run[0]) {
+            run.iter_mut().for_each(|pair| pair.reverse());
+        }
+    }
+    ordered
+}
+
 impl Compressor {
     pub fn new() -> Self {
         Self { children: vec![0; slot(MAX_CODES, 0)], used: Vec::new(), stack: Vec::new() }
     }
 
-    /// The minimum code size and the compressed data. The search is greedy, so always taking the same one of each pair
-    /// is sometimes better, and that is tried too.
+    /// The minimum code size and the compressed data, for pixels that are each `[transparent, drawn]` or one index twice.
+    /// The search is greedy, so choosing beforehand is sometimes better, and that is tried too.
     pub fn compress_best(&mut self, pixels: &[[u8; 2]]) -> Vec<u8> {
-        let mut best = self.compress(pixels);
-        for side in (0..2).filter(|_| pixels.iter().any(|[one, other]| one != other)) {
-            let fixed = self.compress(&Vec::from_iter(pixels.iter().map(|pair| [pair[side]; 2])));
-            best = std::cmp::min_by_key(best, fixed, Vec::len);
+        let by_runs = preferred_first(pixels);
+        let fixed = |pixels: &[[u8; 2]], side: usize| Vec::from_iter(pixels.iter().map(|pair| [pair[side]; 2]));
+        let mut candidates = vec![fixed(pixels, 1)];
+        if pixels.iter().any(|[one, other]| one != other) {
+            candidates.extend([fixed(&by_runs, 0), by_runs]);
         }
-        best
+        let results = candidates.iter().map(|pixels| (self.compress(pixels, 0), pixels));
+        let Some((best, pixels)) = results.min_by_key(|(bytes, _)| bytes.len()) else { return Vec::new() };
+        if pixels.len() > MAX_PIXELS_TO_LOOK_AHEAD {
+            return best;
+        }
+        std::cmp::min_by_key(best, self.compress(pixels, MAX_SHORTENING), Vec::len)
     }
 
-    fn compress(&mut self, pixels: &[[u8; 2]]) -> Vec<u8> {
+    /// A match may be cut by up to `shortening` pixels, so that the next is longer.
+    fn compress(&mut self, pixels: &[[u8; 2]], shortening: usize) -> Vec<u8> {
         let highest = pixels.as_flattened().iter().copied().max().unwrap_or(0);
         let min_size = (8 - highest.leading_zeros()).max(2);
         let (clear, end) = (1_u16 << min_size, (1_u16 << min_size) + 1);
@@ -58,6 +80,10 @@ impl Compressor {
                 self.children[slot(prefix, index)] = entry;
                 self.used.push(slot(prefix, index));
             }
+            let (code, length) = match self.best_length(rest, length, shortening) {
+                shorter if shorter < length => self.longest_match(None, index, &rest[1..shorter]),
+                _ => (code, length),
+            };
             bits.write(code, width);
             rest = &rest[length..];
             if next < MAX_CODES {
@@ -72,6 +98,21 @@ impl Compressor {
         bits.write(end, width);
         bits.write(0, 7);
         bits.bytes
+    }
+
+    /// The length at which to end a match so that the next one reaches furthest. A cut wastes an entry of the
+    /// dictionary, so it has to gain a seventh.
+    fn best_length(&mut self, pixels: &[[u8; 2]], longest: usize, shortening: usize) -> usize {
+        if shortening == 0 || longest == pixels.len() {
+            return longest;
+        }
+        let reach = |&length: &usize| {
+            let next =
+                distinct(&pixels[length]).iter().map(|&index| self.longest_match(None, index, &pixels[length + 1..]).1);
+            let reach = length + next.max().unwrap_or(0);
+            if length == longest { reach + reach / 7 } else { reach }
+        };
+        (longest.saturating_sub(shortening).max(1)..=longest).max_by_key(reach).unwrap_or(longest)
     }
 
     /// The code and the length of the longest string that starts with `index` and then fits `rest`.
@@ -132,10 +173,11 @@ mod tests {
         fn another_decoder_gets_one_of_each_pair(
             runs in vec((any::<[u8; 2]>(), any::<bool>(), 1..4_usize), 1..9000),
             mask in prop::sample::select(&[0_u8, 1, 7, 255]),
+            shortening in 0..=MAX_SHORTENING,
         ) {
             let pair = |&([one, other], has_two, _): &([u8; 2], bool, usize)| [one & mask, if has_two { other } else { one } & mask];
             let pixels = Vec::from_iter(runs.iter().flat_map(|run| std::iter::repeat_n(pair(run), run.2)));
-            let compressed = Compressor::new().compress(&pixels);
+            let compressed = Compressor::new().compress(&pixels, shortening);
             let decoded = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, compressed[0]).decode(&compressed[1..]).unwrap();
             prop_assert!(decoded.len() == pixels.len() && decoded.iter().zip(&pixels).all(|(index, pair)| pair.contains(index)));
         }

@@ -1,0 +1,6 @@
+//! The viewer's controls, with no window.
+
+mod browsing;
+mod panels;
+mod playing;
+mod support;
