@@ -28,6 +28,10 @@ fn a_crop_holds_what_any_frame_of_the_range_draws() {
     for name in ["x.gif", "x/", "x.json"] {
         assert_eq!(pictures(&reopened(&export, &sheet([0, 2, 4, 5].map(dot)), name)), ["R  ", "  R"]);
     }
+    export.frames = Some(1..9);
+    let warnings =
+        export.write(&sheet([0, 2].map(dot)), tempdir().unwrap().path().join("{clip}.gif")).unwrap().concat();
+    assert!(warnings.contains("past the last frame") && warnings.contains("each clip"), "{warnings}");
     export.frames = Some(4..9);
     assert_refused(export.write(&sheet([0, 2].map(dot)), tempdir().unwrap().path().join("x.gif")), &["2 frames"]);
 }

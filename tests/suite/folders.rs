@@ -41,6 +41,15 @@ fn a_folder_with_images_of_its_own_is_those() {
 }
 
 #[test]
+fn an_animation_among_frames_or_above_them_is_named_truly() {
+    let folder = tree(&["run/1.png", "run/2.png"]);
+    Export::default().write(&colors(&[RED, GREEN]), folder.path().join("run.gif")).unwrap();
+    assert_warns(&open(folder.path()).unwrap(), &["subfolders", "left out"]);
+    fs::rename(folder.path().join("run.gif"), folder.path().join("run/run.gif")).unwrap();
+    assert_warns(&open(folder.path()).unwrap(), &["run.gif", "not a still image"]);
+}
+
+#[test]
 fn a_sequence_or_an_atlas_with_its_pages_is_one_asset() {
     let folder = tree(&["run1.png", "run2.png", "tree.png", "sub/0.png", "sub/1.png", "Thumbs.db"]);
     let mut export = Export::default();

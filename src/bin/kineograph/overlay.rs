@@ -23,6 +23,7 @@ type Observer = Box<dyn FnMut(&Context, usize) -> Result<()>>;
 pub struct Overlay {
     demo: Box<dyn Demo>,
     visible: bool,
+    shows_help: bool,
     has_panels: bool,
     observer: Observer,
 }
@@ -33,7 +34,13 @@ impl Overlay {
         visible: bool,
         observer: impl FnMut(&Context, usize) -> Result<()> + 'static,
     ) -> Self {
-        Self { demo, visible, has_panels: true, observer: Box::new(observer) }
+        Self { demo, visible, shows_help: true, has_panels: true, observer: Box::new(observer) }
+    }
+
+    /// For a page, which lists the keys itself.
+    #[cfg(target_arch = "wasm32")]
+    pub fn without_help(self) -> Self {
+        Self { shows_help: false, ..self }
     }
 
     /// For a scene that has its own panels.
@@ -101,6 +108,9 @@ impl Scene for Overlay {
         let (status, screen) = (canvas.status(), canvas.screen().rect());
         let mut painter = canvas.view(&Camera::default());
         draw_panel(&mut painter, screen, Vec2::ZERO, fmt::from_fn(|out| self.write_status(status, out)));
+        if !self.shows_help {
+            return;
+        }
         let columns = ((screen.size().x - 2.0 * (MARGIN + PADDING.x)) / CHAR_WIDTH) as usize;
         let help = fmt::from_fn(|out| {
             for line in [self.demo.caption(), self.demo.keys(), KEYS].into_iter().filter(|line| !line.is_empty()) {

@@ -1,5 +1,6 @@
 //! The entry points, which hand each file to the reader for its format.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::detect::select::{self, Choice};
@@ -104,17 +105,15 @@ pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result
             job.root = Some(folder.clone());
             if images.is_empty() { Err(error) } else { read(job, images, true) }?
         }
-        (Ok(mut sheet), Some(folder))
-            if sheet.format == "still" && images_below(folder).is_ok_and(|it| !it.is_empty()) =>
-        {
+        (Ok(mut sheet), Some(folder)) if sheet.format != "frames" && has_unread_images_below(job, folder) => {
             job.warnings
-                .add(folder, "it has an image of its own, so its subfolders are left out; name them to open them");
+                .add(folder, "only a file of its own is read, and its subfolders are left out; name them to open them");
             sheet.warnings.extend(job.warnings.take());
             job.import.check_strict(&sheet).map(|()| sheet)?
         }
         (sheet, _) => sheet?,
     };
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     sheet.files = job.locator.consulted.iter().filter(|path| seen.insert(*path) && fs::exists(path)).cloned().collect();
     Ok(sheet)
 }
@@ -131,6 +130,11 @@ fn read_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
 fn is_nothing_to_open(error: &Error, folder: &Path) -> bool {
     let is_about_folder = matches!(error, Error::File { path, .. } if path == folder);
     error.kind() == ErrorKind::Unsupported || (error.kind() == ErrorKind::NotFound && is_about_folder)
+}
+
+fn has_unread_images_below(job: &Job, folder: &Path) -> bool {
+    let read: HashSet<&PathBuf> = job.locator.consulted.iter().collect();
+    images_below(folder).is_ok_and(|images| images.iter().any(|image| !read.contains(&image.path)))
 }
 
 fn images_below(folder: &Path) -> Result<Vec<InputFile>> {

@@ -76,7 +76,18 @@ impl Export {
         let format = self.format(path)?;
         let (damage, mut notes) = (DamageLog::default(), Warnings::default());
         self.unused_options(format).into_iter().for_each(|warning| notes.add(path, warning));
+        if !self.each_clip && path.to_string_lossy().contains(PLACEHOLDER) {
+            notes.add(path, "{clip} is replaced only when each clip is written");
+        }
         for (clip, path) in self.targets(sheet, path)? {
+            let count = sheet.clip(clip)?.frames().len();
+            if self
+                .frames
+                .as_ref()
+                .is_some_and(|range| range.start < count && (count + 1..usize::MAX).contains(&range.end))
+            {
+                notes.add(&path, format!("the range goes past the last frame of the clip, which is number {count}"));
+            }
             let layout = match format {
                 Format::Folder => Layout::OwnSizes,
                 Format::Grid | Format::Animation(_) => Layout::OneCanvas,

@@ -81,6 +81,9 @@ impl ExportArgs {
 pub fn run(args: &ExportArgs) -> Result<()> {
     let source = args.source.source();
     let sheet = inputs::open(&source)?;
+    if let Some(hint) = source.grid_hint(&sheet) {
+        console::message(format_args!("note: {} is written whole, but {hint}; --grid auto cuts it", source.name()));
+    }
     let (selected, mut export) = (source.animation(&sheet)?, args.options());
     (export.clip, export.strict) = (selected.name.clone(), source.strict);
     let mut motions = if args.each_clip { animation::list(&sheet) } else { vec![selected] };

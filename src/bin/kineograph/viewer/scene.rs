@@ -88,7 +88,7 @@ impl Viewer {
             self.ui.stop_typing();
             if let Request::Open(paths, path) = request {
                 let sequence = (paths.len() > 1).then_some(path);
-                self.workspace.open(Source { sequence, ..self.workspace.main.source().for_other_paths(paths) }, cx);
+                self.workspace.revisit(Source { sequence, ..self.workspace.main.source().for_other_paths(paths) }, cx);
             }
         }
         self.workspace.load(patience, cx)?;
@@ -109,6 +109,7 @@ impl Viewer {
             Key::Tab => (_, self.is_browsing) = (self.browser(cx), true),
             Key::PageDown => self.browser(cx).step(1),
             Key::PageUp => self.browser(cx).step(-1),
+            Key::Escape => self.panels.export.cancel(),
             Key::G => self.panels.toggle(Tab::Grid),
             Key::T => self.panels.toggle(Tab::Timing),
             Key::E => self.panels.toggle(Tab::Export),
@@ -205,6 +206,7 @@ impl Demo for Viewer {
     fn takes_key(&self, key: Key) -> bool {
         match key {
             Key::F9 | Key::F11 => false,
+            Key::Escape if self.panels.export.is_asking() && !self.is_browsing => true,
             Key::Escape => self.ui.is_typing() || (self.is_browsing && self.browser.iter().any(Browser::is_searching)),
             _ => self.ui.is_typing() || self.is_browsing,
         }

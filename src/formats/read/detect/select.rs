@@ -76,8 +76,8 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
         _ => None,
     };
     let Some(index) = chosen else {
-        for (file, _) in &sheets {
-            match sniff::foreign(file) {
+        for (file, kind) in &sheets {
+            match sniff::foreign(file).filter(|_| *kind == Kind::Atlas) {
                 Some(cause) => job.warnings.lose(file.error(cause), "it is left out"),
                 None => job.warn(file, "it is left out, since it is not a still image; name it alone to open it"),
             }

@@ -35,5 +35,6 @@ pub(in crate::formats::write) fn write(frames: &Frames<'_>, output: &mut Output)
         Ok(())
     })?;
     file.write(|writer| write_png(writer, &image.into_inner().unwrap_or_else(PoisonError::into_inner), None))?;
-    Ok([losses::warning(frames, "a PNG", &[]), losses::large_image(size.as_uvec2())].into_iter().flatten().collect())
+    let large = losses::large_image(size.as_uvec2()).map(|warning| warning + "; another number of columns may help");
+    Ok([losses::warning(frames, "a PNG", &[]), large].into_iter().flatten().collect())
 }

@@ -38,6 +38,13 @@ pub(super) fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
     sheet.frames_by_page().iter().enumerate().map(describe_page).collect()
 }
 
+/// A warning that some clips are whole only for kineograph.
+pub(super) fn lost_tags(sheet: &PackedSheet<'_>) -> Option<String> {
+    let pages = sheet.pages.len();
+    let remedy = "TexturePacker's JSON has animations that span pages";
+    (pages > 1).then(|| format!("it takes {pages} pages, and other readers of Aseprite's JSON load only one; {remedy}"))
+}
+
 fn extension(sheet: &PackedSheet<'_>) -> Value {
     let mut extension = json!({
         "version": EXTENSION_VERSION,

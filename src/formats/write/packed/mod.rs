@@ -30,7 +30,7 @@ pub(super) fn write(frames: &Frames<'_>, format: Format, output: &mut Output) ->
     let (mut descriptions, mut pages) = (vec![description], vec![output.add_file(&first_page)?]);
     let sheet = PackedSheet::pack(frames, matches!(format, Format::TexturePacker | Format::LibGdx))?;
     let (texts, lost) = match format {
-        Format::Aseprite => (Ok(aseprite::describe(&sheet)), None),
+        Format::Aseprite => (Ok(aseprite::describe(&sheet)), aseprite::lost_tags(&sheet)),
         Format::TexturePacker => {
             let holds = [Holds::Direction, Holds::Pivots, Holds::NineSlice];
             (texturepacker::describe(&sheet), losses::warning(frames, "TexturePacker's JSON", &holds))

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::json;
 use super::sheet::PackedSheet;
 use crate::error::Cause;
-use crate::sheet::DEFAULT_DURATION;
+use crate::sheet::{DEFAULT_DURATION, MAX_SIDE};
 
 /// The text of each page's JSON file.
 pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>, Cause> {
@@ -25,8 +25,9 @@ pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>, Cause> {
         json!({"frames": frames, "animations": {}, "meta": json::meta(sheet, page)})
     }));
     documents[0]["animations"] = sheet.cycles()?.into_iter().map(|(name, frames)| (name, listed(frames))).collect();
-    if by_page.len() > 1 {
-        // PixiJS follows `related_multi_packs`. Phaser's `multiatlas` wants all the pages in one file.
+    if by_page.len() > 1 || sheet.frames.export.max_size < MAX_SIDE {
+        // PixiJS follows `related_multi_packs`. Phaser's `multiatlas` wants all the pages in one file, and
+        // a game that asked for pages should load them in one way however many there are.
         let named = |&frame: &usize| {
             let mut entry = entry(frame);
             entry["filename"] = (*names[frame]).into();

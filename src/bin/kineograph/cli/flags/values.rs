@@ -83,7 +83,9 @@ pub fn mebibytes(text: &str) -> Parsed<u64> {
 }
 
 pub fn color(text: &str) -> Parsed<Color> {
-    let digits = text.trim().trim_start_matches('#');
+    let named =
+        [("black", "000000"), ("white", "ffffff")].into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name));
+    let digits = named.map_or(text.trim().trim_start_matches('#'), |(_, digits)| digits);
     let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
     let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex);
     rgb.map(Color::hex).ok_or_else(|| "expected six hexadecimal digits, such as ff00ff".to_owned())

@@ -45,14 +45,17 @@ impl Cutting {
 }
 
 impl Cells {
-    /// The grid that these cells lie on.
-    pub fn through(rects: &[Rect]) -> Option<Self> {
+    /// The grid that these cells of a picture lie on, as far as the last of them.
+    pub fn through(rects: &[Rect], picture: UVec2) -> Option<Self> {
         let size = rects.first()?.size().as_uvec2();
         let corners = || rects.iter().map(|rect| rect.min.as_uvec2());
         let margin = corners().reduce(UVec2::min)?;
         let pitch = |axis: usize| corners().map(|corner| corner[axis] - margin[axis]).filter(|at| *at > 0).min();
         let spacing = UVec2::from([0, 1].map(|axis| pitch(axis).map_or(0, |pitch| pitch - size[axis])));
-        Some(Self { size, margin, spacing, count: None })
+        let cells = Self { size, margin, spacing, count: None };
+        let (fitting, last) = (cells.fitting(picture), (corners().next_back()? - margin) / (size + spacing));
+        let count = Some(last.y * fitting.x + last.x + 1).filter(|count| *count < fitting.element_product());
+        Some(Self { count: count.map(|count| count as usize), ..cells })
     }
 
     /// Gives a grid the margin, the spacing and the count.

@@ -81,7 +81,7 @@ pub fn pane_labels(ui: &mut Ui, workspace: &Workspace) {
     let Some(reference) = &workspace.reference else { return };
     for (pane, role) in [(reference, "pinned"), (&workspace.main, "open")] {
         let (index, count) = (pane.playback.player.index() + 1, pane.playback.player.clip().frames().len());
-        let text = format!("{role}: {}  {}  {index}/{count}", pane.document.source.name(), pane.playback.name);
+        let text = format!("{role} {index}/{count}  {}  {}", pane.playback.name, pane.document.source.name());
         let size = Vec2::new(Ui::width_of(&text).min(pane.area.size().x - 2.0 * GAP), ROW_HEIGHT);
         ui.fill(Rect::at(pane.area.min + GAP, size), PANEL.with_alpha(0.8));
         ui.text_in(Rect::at(pane.area.min + GAP, size), &text, Color::WHITE);

@@ -83,14 +83,12 @@ impl ExportPanel {
             (self.name, self.range, self.state) = (default_name(&workspace.main), [1, count as u32], State::Ready);
             self.subject = subject;
         }
-        let shortened = |text: &str| document.source.strip_folder(text);
         if let State::Asking(path) = &self.state {
-            let others = if matches!(FORMATS[self.format], (_, "/", _) | (.., Family::Packed)) {
-                ", and its images"
-            } else {
-                ""
-            };
-            ui.paragraph(&shortened(&format!("{} exists. Replace it{others}?", path.display())), ACCENT);
+            let name = path.strip_prefix(folder(&workspace.main)).unwrap_or(path).display();
+            let is_several =
+                self.options.each_clip || matches!(FORMATS[self.format], (_, "/", _) | (.., Family::Packed));
+            let others = if is_several { ", and any other file that this export writes" } else { "" };
+            ui.paragraph(&format!("{name} exists. Replace it{others}?"), ACCENT);
             if ui.button("Cancel") {
                 self.state = State::Ready;
             }
@@ -107,11 +105,23 @@ impl ExportPanel {
         let ending = FORMATS[self.format].1;
         ui.field("Name", &mut self.name, ui.width() - Ui::width_of(".atlas"));
         ui.label(ending, 0.0, DIM_TEXT);
-        if ui.button(if IS_PAGE { "Download" } else { "Save" }) && !matches!(self.state, State::Writing(..)) {
+        let is_saving = ui.button(if IS_PAGE { "Download" } else { "Save" }) || ui.was_entered("Name");
+        self.format_options(ui, count as u32, playback.motion.is_some(), document.clips.len() > 1);
+        // This comes after the options, since the click may also have ended the typing of a number.
+        if is_saving && !matches!(self.state, State::Writing(..)) {
             self.start(false, workspace, cx);
         }
+        ui.paragraph("It has the layers, the timing, the speed and any plain background that are on screen.", DIM_TEXT);
+        if !IS_PAGE {
+            ui.paragraph(&format!("It goes in {}", folder(&workspace.main).display()), DIM_TEXT);
+        }
+    }
+
+    /// How the last export went.
+    pub fn outcome(&self, ui: &mut Ui, workspace: &Workspace) {
+        let shortened = |text: &str| text.replace(&*folder(&workspace.main).join("").to_string_lossy(), "");
         match &self.state {
-            State::Writing(..) => ui.label(" Writing…", 0.0, ACCENT),
+            State::Writing(..) => ui.paragraph("Writing…", ACCENT),
             State::Written(path, warnings) => {
                 ui.paragraph(&format!("Wrote {}", path.display()), Color::WHITE);
                 warnings.iter().for_each(|warning| ui.paragraph(&shortened(warning), ACCENT));
@@ -119,14 +129,19 @@ impl ExportPanel {
             State::Failed(error) => ui.paragraph(&shortened(error), ERROR_TEXT),
             State::Ready | State::Asking(_) => {}
         }
-        self.format_options(ui, count as u32, playback.motion.is_some());
-        ui.paragraph("It has the layers, the timing, the speed and any plain background that are on screen.", DIM_TEXT);
-        if !IS_PAGE {
-            ui.paragraph(&format!("It goes in {}", folder(&workspace.main).display()), DIM_TEXT);
+    }
+
+    pub fn is_asking(&self) -> bool {
+        matches!(self.state, State::Asking(_))
+    }
+
+    pub fn cancel(&mut self) {
+        if self.is_asking() {
+            self.state = State::Ready;
         }
     }
 
-    fn format_options(&mut self, ui: &mut Ui, count: u32, is_motion: bool) {
+    fn format_options(&mut self, ui: &mut Ui, count: u32, is_motion: bool, has_clips: bool) {
         let ((name, _, family), options) = (FORMATS[self.format], &mut self.options);
         let scale = f64::from(options.scale) * options.resample;
         if let Some(new) = ui.number("Scale", scale, if scale > 1.0 { 1.0 } else { 0.25 }, 0.01..=64.0) {
@@ -134,7 +149,8 @@ impl ExportPanel {
             let new = if scale == 1.0 && new == 1.25 { 2.0 } else { new };
             (options.scale, options.resample) = if new.fract() == 0.0 { (new as u32, 1.0) } else { (1, new) };
         }
-        if family != Family::Packed || self.is_one_clip || is_motion {
+        options.each_clip &= has_clips && family != Family::Packed;
+        if (family != Family::Packed || self.is_one_clip || is_motion) && !options.each_clip {
             let [first, last] = &mut self.range;
             ui.integer("From frame", first, 1..=*last);
             ui.integer("To frame", last, *first..=count);
@@ -153,6 +169,9 @@ impl ExportPanel {
             options.max_size = ui.number("Page size", side, 1024.0, 1.0..=16_384.0).unwrap_or(side) as u32;
         }
         ui.checkbox("Crop", &mut options.crop);
+        if has_clips && family != Family::Packed {
+            ui.checkbox("Each clip", &mut options.each_clip);
+        }
         match (name, family) {
             ("GIF", _) => _ = ui.checkbox("Dither", &mut options.dither),
             (_, Family::Packed) if !is_motion => _ = ui.checkbox("This clip only", &mut self.is_one_clip),
@@ -177,18 +196,22 @@ impl ExportPanel {
             }
             Family::Animation | Family::Native => {}
         }
-        if family != Family::Packed || self.is_one_clip || playback.motion.is_some() {
+        export.each_clip = options.each_clip;
+        if (family != Family::Packed || self.is_one_clip || playback.motion.is_some()) && !export.each_clip {
             let [first, last] = self.range.map(|number| number as usize);
             export.frames = Some(first - 1..last).filter(|range| range.len() < self.subject.2);
             export.clip.clone_from(&playback.name);
         }
         let name =
             Some(self.name.trim()).filter(|name| !name.is_empty()).map_or_else(|| default_name(pane), str::to_owned);
-        let name = format!("{}{ending}", name.strip_suffix(ending).unwrap_or(&name));
+        let clip = if export.each_clip && !name.contains("{clip}") { "-{clip}" } else { "" };
+        let name = format!("{}{clip}{ending}", name.strip_suffix(ending).unwrap_or(&name));
+        let wanted = document.clips.iter().enumerate().filter(|(index, _)| export.each_clip || *index == playback.clip);
+        let motions = wanted.map(|(_, clip)| clip).filter(|clip| clip.motion.is_some()).cloned().collect();
         let path = if IS_PAGE { name.into() } else { folder(pane).join(name) };
         let job = ExportJob {
             sheet: document.sheet.clone(),
-            motions: Vec::from_iter(playback.motion.as_ref().map(|_| document.clips[playback.clip].clone())),
+            motions,
             export,
             path: path.clone(),
             max_bytes: document.source.import.max_bytes,

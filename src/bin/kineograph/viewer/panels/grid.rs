@@ -15,7 +15,7 @@ const MAX_DRAWN_CELLS: usize = 16_384;
 pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     let (source, document) = (workspace.main.source(), &workspace.main.document);
     let size = document.picture_size();
-    let found = document.picture.as_ref().and_then(|picture| Cells::through(&picture.cells));
+    let found = document.picture.as_ref().and_then(|picture| Cells::through(&picture.cells, size));
     let mut cells = match source.cutting {
         Some(Cutting::Cells(cells)) => cells,
         _ => found.unwrap_or(Cells { size, margin: UVec2::ZERO, spacing: UVec2::ZERO, count: None }),
@@ -39,12 +39,6 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
             workspace.edit(|source| source.cut(cutting, None));
         }
     }
-    if has_failed {
-        ui.paragraph("No grid was found. Set the columns and the rows.", ACCENT);
-    }
-    if !flags.is_empty() {
-        ui.paragraph(&flags, ACCENT);
-    }
     let before = (cells, row);
     adjust(ui, &mut cells, size);
     let (fitting, total) = (cells.fitting(size), cells.fitting(size).element_product());
@@ -54,6 +48,8 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     let rows = count.div_ceil(fitting.x.max(1));
     ui.integer("Only row", &mut row, 0..=rows);
     ui.paragraph("Row 0 plays all the rows.", DIM_TEXT);
+    // This comes last, so that the controls do not move as its length changes.
+    ui.paragraph(if has_failed { "No grid was found. Set the columns and the rows." } else { &flags }, ACCENT);
     if (cells, row) != before && total > 0 {
         let last_column = |row: u32| fitting.x.min(count - (row - 1) * fitting.x);
         let spec = (1..=rows).contains(&row).then(|| format!("1-{},{row}", last_column(row)));

@@ -108,6 +108,7 @@ pub fn view(ui: &mut Ui, workspace: &mut Workspace, cx: &Context) {
 
 pub fn help(ui: &mut Ui, cx: &Context) {
     for (keys, meaning) in KEYS {
+        ui.end_row();
         ui.label(keys, ui.width() - Ui::width_of(keys), ACCENT);
         if Ui::width_of(meaning) > ui.room() {
             ui.paragraph(&format!("  {meaning}"), Color::WHITE);

@@ -76,6 +76,9 @@ impl Panels {
             }
         }
         ui.bar("notices", Edge::Bottom, area, 0.35, |ui| {
+            if self.shown == Some(Tab::Export) {
+                self.export.outcome(ui, workspace);
+            }
             if bars::notices(ui, workspace) {
                 self.chosen = Some(Some(Tab::Grid));
             }

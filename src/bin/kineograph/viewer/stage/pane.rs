@@ -19,6 +19,8 @@ pub struct Pane {
     pub document: Document,
     pub playback: Playback,
     pub opening: Option<Opening>,
+    /// The clip to start those files on, if they still have it.
+    pub wanted_clip: Option<String>,
     /// The skeleton that is shown in place of a frame.
     pub skeleton: Option<PosedSkeleton>,
     /// The index and the id of each onion skin's frame, if it is decoded.
@@ -42,7 +44,15 @@ impl Pane {
 
     pub fn of(document: Document, speed: f64) -> Self {
         let playback = Playback::new(&document, "all", speed);
-        Self { document, playback, opening: None, skeleton: None, onion_skins: Vec::new(), area: Rect::default() }
+        Self {
+            document,
+            playback,
+            opening: None,
+            wanted_clip: None,
+            skeleton: None,
+            onion_skins: Vec::new(),
+            area: Rect::default(),
+        }
     }
 
     /// The files and the options that are open, or soon will be.
@@ -64,7 +74,9 @@ impl Pane {
         Some(first_clip.map(|first_clip| {
             self.skeleton = None;
             match &first_clip {
-                Some((clip, _)) => self.playback.start(&self.document, clip),
+                Some((clip, _)) => {
+                    self.playback.start(&self.document, self.wanted_clip.take().as_ref().unwrap_or(clip))
+                }
                 None => self.playback.reselect(&self.document),
             }
             if matches!(first_clip, Some((_, false))) { Loaded::OtherFiles } else { Loaded::NewVersion }

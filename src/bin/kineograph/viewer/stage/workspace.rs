@@ -1,5 +1,7 @@
 //! The pane that the controls act on, and the one that it is compared with.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use kineograph::{Canvas, Context, Error, Key, Rect, Result};
@@ -27,6 +29,8 @@ pub struct Workspace {
     pub host: Host,
     /// The source that the panels have changed, until the update opens it.
     edited: Option<Source>,
+    /// The options and the clip that files had when they were left.
+    visited: HashMap<Vec<PathBuf>, (Source, String)>,
     watches: bool,
     waits: bool,
 }
@@ -46,6 +50,7 @@ impl Workspace {
             is_starting: true,
             host,
             edited: None,
+            visited: HashMap::new(),
             watches: settings.watch,
             waits: settings.waiting == Waiting::Always,
         })
@@ -57,6 +62,22 @@ impl Workspace {
 
     pub fn open(&mut self, source: Source, cx: &Context) {
         self.main.opening = Some(Opening::start(source, self.watches, false, cx));
+        self.main.wanted_clip = None;
+    }
+
+    /// Like [`open`](Self::open), but files that were open before come back with their options and their clip.
+    pub fn revisit(&mut self, source: Source, cx: &Context) {
+        let key = |source: &Source| {
+            Vec::from_iter(source.paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())))
+        };
+        let Pane { document, playback, .. } = &self.main;
+        if self.has_opened {
+            self.visited.insert(key(&document.source), (document.source.clone(), playback.name.clone()));
+        }
+        let (source, clip) =
+            self.visited.get(&key(&source)).cloned().map_or((source, None), |(known, clip)| (known, Some(clip)));
+        self.open(Source { clip: None, ..source }, cx);
+        self.main.wanted_clip = clip;
     }
 
     /// Opens the same files again with other options, and keeps the clip, the frame and the view.

@@ -55,6 +55,12 @@ fn a_file_leads_to_its_neighbours() {
     let run = &mut open(&folder.path().join("b.png"), (560, 400));
     click(run, "▼");
     assert_eq!(title(run), "c.png");
+    click(run, "Timing");
+    set_number(run, "Frame ms", "700");
+    click(run, "▲");
+    assert!(!shows(run, "700"));
+    click(run, "▼");
+    assert!(shows(run, "700"));
 }
 
 #[test]

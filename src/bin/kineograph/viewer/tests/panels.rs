@@ -5,6 +5,7 @@ use kineograph::image::RgbaImage;
 use kineograph::{Clip, Key, Rect, Timing};
 
 use super::support::*;
+use crate::demos::shared::Demo;
 use crate::viewer::content::text::columns;
 use crate::viewer::style::{CHAR_WIDTH, LINE_HEIGHT};
 
@@ -70,6 +71,18 @@ fn an_export_has_what_is_on_screen_and_asks_before_it_replaces() {
         click(run, answer);
         assert_eq!(durations(&kineograph::open(&path).unwrap()), expected);
     }
+    click(run, "Save");
+    assert!(run.scene().takes_key(Key::Escape));
+    after(run, &[Key::Escape], 0);
+
+    click(run, "WebP");
+    type_number(run, "Scale", "2");
+    click(run, "Save");
+    assert_eq!(kineograph::open(path.with_extension("webp")).unwrap().frames()[0].image.dimensions(), (32, 24));
+    click(run, "Each clip");
+    click(run, "Save");
+    assert!(folder.path().join("hero-hop-sway.webp").exists());
+    click(run, "Each clip");
     click(run, "PNG strip");
     click(run, "hero-hop");
     type_text(run, "hero");
@@ -100,6 +113,13 @@ fn a_character_that_the_font_lacks_comes_from_the_host() {
     sheet.set_clip("英雄é", sheet.clip("hop").unwrap()).unwrap();
     let run = &mut open(&save(&sheet, &folder), (560, 400));
     assert_eq!(count_pixels(run, GLYPH), 2 * 16 * 18);
+}
+
+#[test]
+fn the_help_names_each_key_beside_its_meaning() {
+    let (run, _folder) = &mut play("all");
+    click(run, "Help");
+    assert!(shows(run, "Left, Right step a frame") && shows(run, "R, Enter reverse, loop"));
 }
 
 #[test]

@@ -129,14 +129,19 @@ pub fn type_text(run: &mut Run, text: &str) {
     after(run, &[], 0);
 }
 
-/// Clicks the field beside a label, and enters a value.
 #[track_caller]
 pub fn set_number(run: &mut Run, label: &str, value: &str) {
+    type_number(run, label, value);
+    after(run, &[Key::Enter], 0);
+}
+
+/// Clicks the field beside a label, and types in it.
+#[track_caller]
+pub fn type_number(run: &mut Run, label: &str, value: &str) {
     let field = vec2(run.context().screen().rect().max.x - 60.0, find(run, label).y + 4.0);
     run.input_mut().move_pointer(Some(field));
     after(run, &[Key::MouseLeft], 0);
     type_text(run, value);
-    after(run, &[Key::Enter], 0);
 }
 
 pub fn count_pixels(run: &mut Run, color: [u8; 4]) -> usize {

@@ -89,6 +89,11 @@ impl Ui {
         self.focus = Some(Draft { id, text, is_selected: false });
     }
 
+    /// Whether Enter has just been pressed in a field.
+    pub fn was_entered(&self, id: Id) -> bool {
+        !self.is_clicked && self.finished.as_ref().is_some_and(|draft| draft.id == id)
+    }
+
     pub fn has_focus(&self, id: Id) -> bool {
         self.focus.as_ref().is_some_and(|draft| draft.id == id)
     }
