@@ -1,8 +1,11 @@
 //! The images and sounds that are embedded in the program. The crate in `art/` generates them.
 
+use std::io::Cursor;
 use std::time::Duration;
 
-use kineograph::{Atlas, Clip, Color, FrameId, Grid, Result, Sheet, Sound, Timing};
+use kineograph::image::DynamicImage;
+use kineograph::image::codecs::png::PngDecoder;
+use kineograph::{Atlas, Clip, Color, Error, Frame, FrameId, Grid, Result, Sheet, Sound, Timing};
 
 /// A file of `assets/`: its name and its bytes.
 pub type Asset = (&'static str, &'static [u8]);
@@ -22,21 +25,30 @@ pub const FOX_PERIOD: Duration = Duration::from_secs(2);
 pub const WING_COLORS: [Color; 5] =
     [Color::hex(0xffb347), Color::hex(0xff8fb8), Color::hex(0xc3a1ff), Color::hex(0xfff07a), Color::WHITE];
 
+/// `kineograph::decode` does the same for any format, but its other readers would add to a web page's download.
+pub fn sheet(pngs: &[Asset]) -> Result<Sheet> {
+    let frame = |&(name, bytes): &Asset| {
+        let image = PngDecoder::new(Cursor::new(bytes)).and_then(DynamicImage::from_decoder);
+        Ok(Frame::new(name, image.map_err(|cause| Error::file(name, cause))?.into_rgba8()))
+    };
+    Sheet::new(pngs.iter().map(frame).collect::<Result<Vec<_>>>()?)
+}
+
 pub fn fox() -> Result<Sheet> {
     macro_rules! frames {
         ($($number:literal)+) => { [$(asset!("fox/", $number, ".png")),+] };
     }
-    kineograph::decode(&frames!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22))
+    sheet(&frames!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22))
 }
 
 /// Adds a single image to the atlas.
 pub fn image(atlas: &mut Atlas, asset: Asset) -> Result<FrameId> {
-    Ok(atlas.add(kineograph::decode(&[asset])?)?.frames()[0])
+    Ok(atlas.add(sheet(&[asset])?)?.frames()[0])
 }
 
 /// Cuts a sprite sheet by `grid`, and adds its frames to the atlas.
 pub fn cells(atlas: &mut Atlas, asset: Asset, grid: Grid) -> Result<Vec<FrameId>> {
-    Ok(atlas.add(kineograph::decode(&[asset])?.cut(grid)?)?.frames().to_vec())
+    Ok(atlas.add(sheet(&[asset])?.cut(grid)?)?.frames().to_vec())
 }
 
 pub fn sound((name, bytes): Asset) -> Result<Sound> {

@@ -48,7 +48,7 @@ impl Dummy {
 
 /// Adds the frames of a strip to the atlas, all with this pivot.
 fn frames_with_pivot(atlas: &mut Atlas, asset: Asset, cell: Grid, pivot: Vec2) -> Result<Vec<FrameId>> {
-    let mut sheet = kineograph::decode(&[asset])?.cut(cell)?;
+    let mut sheet = assets::sheet(&[asset])?.cut(cell)?;
     sheet.set_pivot(.., pivot)?;
     Ok(atlas.add(sheet)?.frames().to_vec())
 }

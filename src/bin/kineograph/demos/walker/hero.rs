@@ -47,7 +47,7 @@ pub struct Hero {
 
 impl Hero {
     pub fn new(atlas: &mut Atlas) -> Result<Self> {
-        let mut sheet = kineograph::decode(&[asset!("walker/hero.png")])?.cut(Grid::new(96, 96))?;
+        let mut sheet = assets::sheet(&[asset!("walker/hero.png")])?.cut(Grid::new(96, 96))?;
         sheet.set_pivot(.., vec2(48.0, 72.0))?;
         for ((facing, hitbox), row) in FACINGS.into_iter().zip(1..) {
             let idle = Clip::new(sheet.cells(&format!("1-4,{row}"))?, Timing::Each(Duration::from_millis(220)))?;
