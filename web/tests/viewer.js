@@ -107,7 +107,7 @@ test("a pack is a grid of thumbnails, from which a file is found, opened and dow
     await shows(page, GREEN);
     await page.keyboard.press("e");
     await eventually(async () => assert.notDeepEqual(pixel(await screenshot(page), 600, 400), GREEN));
-    const [download] = await Promise.all([page.waitForEvent("download"), page.mouse.click(570, 126)]);
+    const [download] = await Promise.all([page.waitForEvent("download"), page.mouse.click(570, 152)]);
     assert.equal(download.suggestedFilename(), "英雄_bee-export.gif");
     const saved = path.join(scratch, "downloaded.gif");
     await download.saveAs(saved);

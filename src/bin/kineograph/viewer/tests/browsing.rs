@@ -25,7 +25,7 @@ fn a_folder_that_is_one_sequence_plays_whatever_is_below_it() {
     let folder = pack(["1.png", "2.png", "old/a.png"]);
     assert!(shows(&open(folder.path(), (560, 400)), "frame 1 of 2"));
     let folder = pack(["preview.png", "run/1.png", "run/2.png"]);
-    assert!(shows(&open(folder.path(), (560, 400)), "2 assets"));
+    assert!(shows(&open(folder.path(), (640, 400)), "2 assets"));
 }
 
 #[test]
