@@ -4,9 +4,9 @@
 # What the demo needs to draw with no graphics card, and to open a window on X11.
 # shellcheck disable=SC2034
 RUN_PACKAGES=(libvulkan1 mesa-vulkan-drivers libegl1 libgl1-mesa-dri libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
-# What building the feature `alsa` needs.
+# What building the features `alsa` and `udev` needs.
 # shellcheck disable=SC2034
-SOUND_PACKAGES=(libasound2-dev pkg-config)
+HEADER_PACKAGES=(libasound2-dev libudev-dev pkg-config)
 
 # Installs those of the named Debian packages that are missing, and says so.
 install_missing() {

@@ -72,8 +72,8 @@
 //!
 //! # Not goals
 //!
-//! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D, no lighting
-//! and no text shaping, and reads no gamepad. Typed text is available only in winit's own events.
+//! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D and no text shaping.
+//! Lights and other effects are materials of your own, and `docs/effects.md` has the usual ones.
 //!
 //! # Versions
 //!
@@ -90,8 +90,10 @@
 //! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
+//! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
+//! | `udev` | That, on Linux too; it needs libudev's headers |
 //! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |
-//! | `cli`, the default | `window`, `watch`, `audio`, and the `kineograph` program |
+//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
 #[cfg(all(doctest, feature = "cli"))]
@@ -101,6 +103,8 @@ mod manual {
     }
     pages! {
         readme: "../README.md",
+        effects: "../docs/effects.md",
+        input: "../docs/input.md",
         embedding: "../docs/embedding.md",
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",

@@ -24,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         clip_position(pixel, region.serial == serial),
         point * to_uv.xy + to_uv.zw,
         premultiplied(sprite.tint),
-        vec2f(f32(region.array_layer), alpha_factor(sprite.header)),
+        vec2f(array_layer_of(region), alpha_factor(sprite.header)),
     );
 }
 

@@ -30,6 +30,7 @@ struct Pose {
 }
 
 // The addresses of records that are not simply drawn one after another, as when they are sorted. Four to an entry.
+// The styles follow them.
 @group(0) @binding(3) var addresses: texture_2d<u32>;
 
 // `first` is the address of the draw call's first record or, with `LISTED`, the index of that in `addresses`.
@@ -78,9 +79,20 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     if record_layout == LAYOUT_DETAILED {
         let words = unit_at(offset + 4);
         let detail = Detail(words.x, words.y, array(vector_at(offset + 5), vector_at(offset + 6), vector_at(offset + 7)));
-        sprite.kind = detail.kind;
+        sprite.kind = detail.kind % (1u << STYLE_SHIFT);
+        sprite.style = detail.kind >> STYLE_SHIFT;
         sprite.flash = premultiplied(unpack4x8unorm(detail.flash));
         sprite.detail = detail.payload;
     }
     return sprite;
+}
+
+fn style_at(number: u32) -> StyleRecord {
+    if number == 0 {
+        return no_style();
+    }
+    let first = view.first_style + 3 * (number - 1);
+    let gradient = bitcast<vec4f>(table_entry(addresses, first + 1));
+    let rest = table_entry(addresses, first + 2);
+    return StyleRecord(bitcast<vec4f>(table_entry(addresses, first)), gradient.xy, gradient.zw, rest.x, rest.y, bitcast<f32>(rest.z), 0);
 }

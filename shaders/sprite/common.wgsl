@@ -11,8 +11,8 @@ struct ViewUniforms {
     slot_mask: u32,
     snap_to_pixels: u32,
     pixel_art: u32,
-    // WebGL2 needs a size that is a multiple of 16.
-    padding: u32,
+    // Where the styles begin in a batch's table of addresses.
+    first_style: u32,
 }
 
 // Twin: `Region` in `src/atlas/entries.rs`. Rectangles are two corners, in the frame's pixels.
@@ -24,6 +24,7 @@ struct Region {
     // The centres of the outermost texels.
     bounds: vec4f,
     serial: u32,
+    // Above `COMPANION_SHIFT`, it has the low bits of its companion's serial number.
     array_layer: u32,
     // The serial number of the next mipmap level, or 0.
     next_level: u32,
@@ -60,6 +61,12 @@ fn region_of(serial: u32) -> Region {
         bitcast<vec4f>(table_entry(atlas_regions, first + 2)),
         numbers.x, numbers.y, numbers.z, numbers.w,
     );
+}
+
+const COMPANION_SHIFT = 11u;
+
+fn array_layer_of(region: Region) -> f32 {
+    return f32(region.array_layer % (1u << COMPANION_SHIFT));
 }
 
 fn size_of(region: Region) -> vec2f {

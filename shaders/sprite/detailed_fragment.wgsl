@@ -1,32 +1,26 @@
 // The fragment shader that goes with `detailed_vertex.wgsl`. A material's source is put in front of it and supplies
-// `shade`. So that they cannot clash with its names, ours begin with `kineograph_`, except `Fragment` and `frame_color`.
+// `shade`. So that they cannot clash with its names, ours begin with `kineograph_`, except those that are for it.
 
 override kineograph_MIPMAPS: bool = false;
 override kineograph_OPAQUE: bool = false;
 override kineograph_HAS_MATERIAL: bool = false;
+// Whether a material's colours may pass 1, as on a float render target.
+override kineograph_UNCLAMPED: bool = false;
 
 @group(0) @binding(1) var kineograph_sampler: sampler;
 @group(1) @binding(1) var kineograph_pages: texture_2d_array<f32>;
 
 // The pixel being shaded, kept here so that a material need not pass it to `frame_color`.
 var<private> kineograph_current: kineograph_Varyings;
-
-// For materials: what `shade` is told about a pixel.
-struct Fragment {
-    // The frame's filtered colour here, with straight alpha, before the tint.
-    color: vec4f,
-    // The point of the frame, in its pixels.
-    point: vec2f,
-    // The frame's size.
-    size: vec2f,
-    // The point of the render target, in physical pixels.
-    screen: vec2f,
-}
+var<private> kineograph_has_margin: bool;
 
 // For materials: the filtered colour at any point of the frame, with straight alpha.
-// Points outside the frame, or the source rectangle, are clamped to its edge.
+// Points outside the frame, or the source rectangle, are clamped to its edge, unless there is a margin.
 fn frame_color(point: vec2f) -> vec4f {
-    let color = kineograph_sample(point);
+    return kineograph_straight(kineograph_sample(point));
+}
+
+fn kineograph_straight(color: vec4f) -> vec4f {
     return vec4f(color.rgb / max(color.a, 1e-6), color.a);
 }
 
@@ -35,11 +29,22 @@ fn kineograph_sample_level(point: vec2f, to_uv: vec4f, bounds: vec4f, array_laye
     return textureSampleLevel(kineograph_pages, kineograph_sampler, uv, i32(array_layer), 0.0);
 }
 
+// Where to read, so that the ramp between two texels has the filter's width.
+fn kineograph_sharpened(point: vec2f) -> vec2f {
+    let texel_edge = floor(point + 0.5);
+    return texel_edge + clamp((point - texel_edge) / kineograph_current.widths.zw, vec2f(-0.5), vec2f(0.5));
+}
+
 // The premultiplied colour at a point of the frame.
 fn kineograph_sample(exact_point: vec2f) -> vec4f {
     let in = kineograph_current;
-    let texel_edge = floor(exact_point + 0.5);
-    let point = texel_edge + clamp((exact_point - texel_edge) / in.widths.zw, vec2f(-0.5), vec2f(0.5));
+    if kineograph_has_margin {
+        let half_texel = 0.5 / (in.to_uv.xy * vec2f(textureDimensions(kineograph_pages)));
+        if in.shape.w == 0.0 && any(max(in.bounds.xy - exact_point, exact_point - in.bounds.zw) > half_texel) {
+            return vec4f();
+        }
+    }
+    let point = kineograph_sharpened(exact_point);
     let color = kineograph_sample_level(point, in.to_uv, in.bounds, in.mixing.x);
     if !kineograph_MIPMAPS {
         return color;
@@ -59,24 +64,33 @@ fn kineograph_shape_coverage(in: kineograph_Varyings) -> f32 {
 
 @fragment
 fn kineograph_fragment(in: kineograph_Varyings) -> @location(0) vec4f {
+    return kineograph_pixel(in, vec4f(1.0), 1.0);
+}
+
+// `gradient` is a further tint, and `mask` says how much of the pixel may be drawn.
+fn kineograph_pixel(in: kineograph_Varyings, gradient: vec4f, mask: f32) -> vec4f {
     kineograph_current = in;
     var color = kineograph_sample(in.point);
     if kineograph_HAS_MATERIAL {
         kineograph_copy_uniform();
-        let shaded = saturate(shade(Fragment(frame_color(in.point), in.point, in.shape.xy, in.position.xy)));
+        // 65504 is the largest 16-bit float.
+        let limit = vec4f(vec3f(select(1.0, 65504.0, kineograph_UNCLAMPED)), 1.0);
+        let shaded = clamp(shade(kineograph_describe(in)), vec4f(), limit);
         color = vec4f(shaded.rgb * shaded.a, shaded.a);
     }
-    color *= in.tint;
+    color *= in.tint * gradient;
     color = vec4f(color.rgb * (1.0 - in.flash.a) + in.flash.rgb * color.a, color.a);
-    if kineograph_OPAQUE {
-        color.a = 1.0;
-    }
+    var coverage = mask;
     if in.shape.w > 0.0 {
-        let coverage = kineograph_shape_coverage(in);
-        if kineograph_OPAQUE && coverage < 0.5 {
+        coverage *= kineograph_shape_coverage(in);
+    }
+    if kineograph_OPAQUE {
+        if coverage < 0.5 {
             discard;
         }
-        color *= select(coverage, 1.0, kineograph_OPAQUE);
+        color.a = 1.0;
+    } else {
+        color *= coverage;
     }
     color = kineograph_to_target(color);
     return vec4f(color.rgb, color.a * in.mixing.w);

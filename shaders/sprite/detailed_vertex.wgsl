@@ -5,14 +5,14 @@ override MIPMAPS: bool = false;
 // Whether to draw the frame's transparent border too, which a material or opaque blending may colour.
 override UNTRIMMED: bool = false;
 
-// The scale and rotation that take a triangle from the frame to the target's pixels.
-fn triangle_transform(in_world: Triangle, in_frame: Triangle) -> Affine {
+// The scale and rotation that take a triangle from the frame to the world.
+fn triangle_axes(in_world: Triangle, in_frame: Triangle) -> Affine {
     let sides = mat2x2f(in_world.b - in_world.a, in_world.c - in_world.a);
     let first = in_frame.b - in_frame.a;
     let second = in_frame.c - in_frame.a;
     let area = max(abs(determinant(mat2x2f(first, second))), 1e-6);
     let axes = sides * (mat2x2f(second.y, -first.y, -second.x, first.x) * (1.0 / area));
-    return Affine(vec2f(), transform_vector(camera(), axes[0]), transform_vector(camera(), axes[1]));
+    return Affine(vec2f(), axes[0], axes[1]);
 }
 
 // The fourth corner falls on the third, so the quad's second triangle has no area.
@@ -22,12 +22,17 @@ fn triangle_corner(triangle: Triangle, vertex: u32) -> vec2f {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32) -> kineograph_Varyings {
-    let sprite = sprite_at(first, index >> 2);
+    return detailed_varyings(sprite_at(first, index >> 2), index, 0.0);
+}
+
+// The quad reaches `margin` beyond the frame, or the source rectangle.
+fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Varyings {
     let kind = sprite.kind;
     let serial = sprite.header & SERIAL_MASK;
     var transform = pixels_from_frame(as_affine(sprite.payload));
     if kind == KIND_TRIANGLE {
-        transform = triangle_transform(as_triangle(sprite.payload), as_triangle(sprite.detail));
+        let axes = triangle_axes(as_triangle(sprite.payload), as_triangle(sprite.detail));
+        transform = Affine(vec2f(), transform_vector(camera(), axes.x_axis), transform_vector(camera(), axes.y_axis));
     }
     let footprint = pixel_footprint(transform);
 
@@ -63,7 +68,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         region.bounds = clamp(vec4f(source.min + inset, source.max - inset), region.bounds.xyxy, region.bounds.zwzw);
     }
 
-    var point = corner_of(quad, index);
+    var point = corner_of(quad + vec4f(-margin, -margin, margin, margin), index);
     var pixel = transform_point(transform, point);
     if kind == KIND_TRIANGLE {
         point = triangle_corner(as_triangle(sprite.detail), index);
@@ -78,7 +83,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         region.bounds,
         uv_from_frame(next),
         next.bounds,
-        vec4f(f32(region.array_layer), f32(next.array_layer), level, alpha_factor(sprite.header)),
+        vec4f(array_layer_of(region), array_layer_of(next), level, alpha_factor(sprite.header)),
         shape,
         vec4f(footprint, ramp_width(footprint)),
     );

@@ -24,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         point,
         premultiplied(sprite.tint),
         uv_from_frame(region),
-        vec4f(ramp_width(pixel_footprint(transform)), f32(region.array_layer), alpha_factor(sprite.header)),
+        vec4f(ramp_width(pixel_footprint(transform)), array_layer_of(region), alpha_factor(sprite.header)),
     );
 }
 

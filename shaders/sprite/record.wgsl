@@ -5,6 +5,8 @@ const SERIAL_MASK = (1u << 29) - 1;
 // An address is a record's offset, in units of 8 bytes, above its layout.
 const OFFSET_SHIFT = 3u;
 
+// A detail's kind has the number of its style above it.
+const STYLE_SHIFT = 2u;
 const KIND_FRAME = 0u;
 const KIND_SOURCE_RECT = 1u;
 const KIND_ROUNDED_BOX = 2u;
@@ -32,10 +34,27 @@ struct Sprite {
     flash: vec4f,
     kind: u32,
     detail: array<vec2f, 3>,
+    // From 1, or 0 for none.
+    style: u32,
+}
+
+// Twin: `StyleRecord` in `src/draw/style.rs`.
+struct StyleRecord {
+    parameters: vec4f,
+    gradient_start: vec2f,
+    gradient_slope: vec2f,
+    start_color: u32,
+    end_color: u32,
+    margin: f32,
+    padding: u32,
+}
+
+fn no_style() -> StyleRecord {
+    return StyleRecord(vec4f(), vec2f(), vec2f(), 0xffffffff, 0xffffffff, 0.0, 0);
 }
 
 fn plain_sprite(record: Record) -> Sprite {
-    return Sprite(record.header, record.payload, unpack4x8unorm(record.color), vec4f(), KIND_FRAME, array<vec2f, 3>());
+    return Sprite(record.header, record.payload, unpack4x8unorm(record.color), vec4f(), KIND_FRAME, array<vec2f, 3>(), 0);
 }
 
 fn premultiplied(straight: vec4f) -> vec4f {

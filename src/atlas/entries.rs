@@ -23,6 +23,8 @@ pub(super) struct Entry {
     pub allocated_at: u64,
     /// The serial number of the next mipmap level, or 0.
     pub next_level: u32,
+    /// The serial number of its companion frame, or 0.
+    pub companion: u32,
 }
 
 /// An entry as the shader reads it. Twin: `Region` in `shaders/sprite/common.wgsl`, which explains the fields.
@@ -40,8 +42,17 @@ pub(crate) struct Region {
 
 const _: () = assert!(size_of::<Region>() == 64);
 
+/// `Region::array_layer` has the low bits of a companion's serial number above this many of its own.
+pub(crate) const COMPANION_SHIFT: u32 = 11;
+
+impl Region {
+    pub fn layer(&self) -> u32 {
+        self.array_layer % (1 << COMPANION_SHIFT)
+    }
+}
+
 impl Entry {
-    fn region(&self) -> Region {
+    pub fn region(&self) -> Region {
         let size = self.size.as_vec2();
         let whole = Rect::at(Vec2::ZERO, size);
         let mut region = Region {
@@ -59,7 +70,7 @@ impl Entry {
             region.quad = (tile.visible.min * texel, tile.visible.max * texel).into();
             region.to_texels = (texel.recip(), (allocation.corner.as_ivec2() - tile.origin).as_vec2()).into();
             region.bounds = (centres.min * texel, centres.max * texel).into();
-            region.array_layer = allocation.array_layer;
+            region.array_layer = allocation.array_layer | self.companion << COMPANION_SHIFT;
         }
         region
     }
@@ -100,7 +111,8 @@ impl EntryMap {
         }
         loop {
             let serial = next_serial()?.get();
-            if self.slots[self.slot(serial)].is_none() {
+            // As a companion, a number whose low bits are 0 would stand for none.
+            if self.slots[self.slot(serial)].is_none() && serial << COMPANION_SHIFT != 0 {
                 return Ok(serial);
             }
         }

@@ -7,22 +7,28 @@ mod glyphs;
 mod handle;
 mod mipmap;
 mod pages;
+mod targets;
 mod tile;
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+#[cfg(test)]
+pub(crate) use entries::COMPANION_SHIFT;
 pub(crate) use entries::Region;
 use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
+pub use targets::{TargetFormat, TargetSize};
 pub(crate) use tile::{Tile, visible_bounds};
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
 use self::pages::{Allocation, PORTABLE_SIDE, Pages};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Error, Result, require};
+use crate::geom::Screen;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
 use crate::sheet::{Sheet, check_size};
@@ -48,7 +54,9 @@ pub struct Atlas {
     packing: u64,
     /// Increases with every change.
     revision: u64,
-    target_count: usize,
+    /// By serial number.
+    targets: HashMap<u32, (TargetSize, TargetFormat)>,
+    screen: Screen,
     /// Whether a frame has been replaced by one of another size, which its old ids do not know.
     has_resized_frames: bool,
 }
@@ -80,7 +88,8 @@ impl Atlas {
             identity: Arc::default(),
             packing: revision,
             revision,
-            target_count: 0,
+            targets: HashMap::new(),
+            screen: Screen::new(1, 1),
             has_resized_frames: false,
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
@@ -108,6 +117,33 @@ impl Atlas {
         let (kept, dropped) = handle.frames().split_at(handle.frames().len().min(sheet.frames.len()));
         dropped.iter().for_each(|frame| self.discard(frame.serial()));
         *handle = self.add_frames(sheet, kept)?;
+        Ok(())
+    }
+
+    /// Gives each frame of `sheet` the frame at the same index of `companions`, such as its normal map. A material reads
+    /// it with `companion_color`, and the two stay aligned however they are trimmed, flipped or turned.
+    ///
+    /// # Errors
+    /// If the sheets differ in the number or the sizes of their frames, or one is not in this atlas.
+    #[doc(alias = "normal map", alias = "secondary texture")]
+    pub fn set_companions(&mut self, sheet: &SheetHandle, companions: &SheetHandle) -> Result<()> {
+        let (frames, others) = (sheet.frames(), companions.frames());
+        require!(
+            frames.len() == others.len(),
+            "the sheet's frames number {}, but its companions {}",
+            frames.len(),
+            others.len()
+        );
+        for (index, (frame, other)) in frames.iter().zip(others).enumerate() {
+            let sizes = self.size_of(frame.serial()).zip(self.size_of(other.serial()));
+            let (own, its) =
+                sizes.ok_or_else(|| Error::Invalid("a sheet was removed, or is in another atlas".into()))?;
+            require!(own == its, "frame {index} is {}x{}, but its companion is {}x{}", own.x, own.y, its.x, its.y);
+        }
+        for (frame, other) in frames.iter().zip(others) {
+            self.entries.get_mut(frame.serial()).into_iter().for_each(|entry| entry.companion = other.serial());
+        }
+        self.revision = next_revision();
         Ok(())
     }
 
@@ -144,12 +180,38 @@ impl Atlas {
     /// If a side is 0 or over 16,384 pixels.
     #[doc(alias = "render_texture", alias = "framebuffer")]
     pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
-        let size = UVec2::new(width, height);
-        check_size(size).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
+        self.add_target_of(TargetSize::Fixed(width, height), TargetFormat::Rgba8)
+    }
+
+    /// Like [`add_target`](Self::add_target), for one that follows the window's size or holds floats.
+    /// [`Canvas::screen_sprite`](crate::Canvas::screen_sprite) draws one that follows it.
+    ///
+    /// # Errors
+    /// If a side is 0 or over 16,384 pixels, or a multiple of the screen is not above 0 and at most 8.
+    pub fn add_target_of(&mut self, size: TargetSize, format: TargetFormat) -> Result<TargetId> {
+        if let TargetSize::Screen(ratio) = size {
+            require!(
+                ratio > 0.0 && ratio <= 8.0,
+                "a render target may be up to 8 times the screen, and not {ratio} times"
+            );
+        }
+        let pixels = size.on(self.screen).pixels;
+        check_size(pixels).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
         let serial = self.entries.new_serial()?;
-        self.insert(serial, size, None);
-        self.target_count += 1;
-        Ok(TargetId(FrameId::new(serial, size).into_target()))
+        self.insert(serial, pixels, None);
+        self.targets.insert(serial, (size, format));
+        Ok(TargetId(FrameId::new(serial, pixels).into_target()))
+    }
+
+    /// Resizes the render targets that follow the screen. A scene's runner calls this itself.
+    pub fn set_screen(&mut self, screen: Screen) {
+        if std::mem::replace(&mut self.screen, screen) == screen {
+            return;
+        }
+        for (&serial, (size, _)) in self.targets.iter().filter(|(_, (size, _))| matches!(size, TargetSize::Screen(_))) {
+            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.size = size.on(screen).pixels);
+            (self.revision, self.has_resized_frames) = (next_revision(), true);
+        }
     }
 
     /// Frees a render target. Its frame draws nothing from now on, and drawing into it is an error.
@@ -179,6 +241,7 @@ impl Atlas {
         let alive = |serial| self.entries.get(serial).filter(|_| serial != 0);
         let chain = std::iter::successors(old.and_then(|old| alive(old.serial())), |larger| alive(larger.next_level));
         let mut serials: Vec<u32> = chain.map(|entry| entry.serial).collect();
+        let companion = serials.first().and_then(|&first| self.entries.get(first)).map_or(0, |entry| entry.companion);
         serials.first().into_iter().for_each(|&first| self.discard(first));
         let size = levels[0].image_size;
         for (level, tile) in levels.iter().enumerate() {
@@ -190,12 +253,21 @@ impl Atlas {
                 larger.next_level = serials[level];
             }
         }
+        self.entries.get_mut(serials[0]).into_iter().for_each(|entry| entry.companion = companion);
         Ok(FrameId::new(serials[0], size).with_mipmaps(levels.len() > 1))
     }
 
     fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Arc<Tile>>) {
         self.unallocated.extend(tile.is_some().then_some(serial));
-        self.entries.insert(Entry { serial, size, tile, allocation: None, allocated_at: 0, next_level: 0 });
+        self.entries.insert(Entry {
+            serial,
+            size,
+            tile,
+            allocation: None,
+            allocated_at: 0,
+            next_level: 0,
+            companion: 0,
+        });
         self.revision = next_revision();
     }
 
@@ -205,7 +277,7 @@ impl Atlas {
         while let Some(entry) = (serial != 0).then(|| self.entries.remove(serial)).flatten() {
             entry.allocation.into_iter().for_each(|allocation| self.pages.free(allocation));
             self.revision = next_revision();
-            self.target_count -= usize::from(entry.tile.is_none());
+            self.targets.remove(&serial);
             serial = entry.next_level;
         }
     }
@@ -329,12 +401,25 @@ impl Atlas {
         self.entries.get(serial).and_then(|entry| Some((entry.tile.as_deref()?, entry.allocated_at)))
     }
 
+    pub(crate) fn region_of(&self, frame: FrameId) -> Option<Region> {
+        self.entries.get(frame.serial()).map(Entry::region)
+    }
+
+    /// The screen that a view of this target has, and its format.
+    pub(crate) fn target(&self, serial: u32) -> Option<(Screen, TargetFormat)> {
+        self.targets.get(&serial).map(|(size, format)| (size.on(self.screen), *format))
+    }
+
+    pub(crate) fn has_target_of(&self, wanted: TargetFormat) -> bool {
+        self.targets.values().any(|(_, format)| *format == wanted)
+    }
+
     pub(crate) fn has_resized_frames(&self) -> bool {
         self.has_resized_frames
     }
 
     pub(crate) fn has_targets(&self) -> bool {
-        self.target_count > 0
+        !self.targets.is_empty()
     }
 
     /// The size of a frame or a render target that is still alive.

@@ -1,7 +1,7 @@
 //! The settings of a voice, which the game's thread writes and the audio thread reads without a lock.
 
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
@@ -25,7 +25,29 @@ impl Volume {
 
     /// NaN, and anything at or below -60 dB, is silence.
     pub fn set(&self, volume: f32) {
-        self.0.store(if volume > 0.001 { volume.min(10.0) } else { 0.0 }.to_bits(), SeqCst);
+        self.0.store(clamp_volume(volume).to_bits(), SeqCst);
+    }
+}
+
+fn clamp_volume(volume: f32) -> f32 {
+    if volume > 0.001 { volume.min(10.0) } else { 0.0 }
+}
+
+/// Two numbers that are written and read as one.
+#[derive(Debug)]
+struct Pair(AtomicU64);
+
+impl Pair {
+    fn new(values: [f32; 2]) -> Self {
+        Self(AtomicU64::new(bytemuck::cast(values)))
+    }
+
+    fn get(&self) -> [f32; 2] {
+        bytemuck::cast(self.0.load(SeqCst))
+    }
+
+    fn set(&self, values: [f32; 2]) {
+        self.0.store(bytemuck::cast(values), SeqCst);
     }
 }
 
@@ -35,22 +57,69 @@ pub(super) struct Controls {
     /// The output's time at that call.
     pub played_at: Duration,
     caller: ThreadId,
-    pub volume: Volume,
+    /// The volume that it starts at, if it has not started.
+    pub first_volume: Volume,
+    /// The volume that it is heading for, and the seconds that it may take.
+    fade: Pair,
+    stops_after_fade: AtomicBool,
+    pitch_and_pan: Pair,
+    looping: AtomicBool,
     paused: AtomicBool,
     stopped: AtomicBool,
     voice_dropped: AtomicBool,
 }
 
 impl Controls {
-    pub fn new(played_at: Duration) -> Self {
+    pub fn new(played_at: Duration, looping: bool) -> Self {
         Self {
             played_at,
             caller: thread::current().id(),
-            volume: Volume::default(),
+            first_volume: Volume::default(),
+            fade: Pair::new([1.0, 0.0]),
+            stops_after_fade: AtomicBool::new(false),
+            pitch_and_pan: Pair::new([1.0, 0.0]),
+            looping: AtomicBool::new(looping),
             paused: AtomicBool::new(false),
             stopped: AtomicBool::new(false),
             voice_dropped: AtomicBool::new(false),
         }
+    }
+
+    pub fn fade(&self) -> [f32; 2] {
+        self.fade.get()
+    }
+
+    pub fn set_fade(&self, volume: f32, duration: Duration, then_stop: bool) {
+        self.stops_after_fade.store(false, SeqCst);
+        if duration.is_zero() {
+            self.first_volume.set(volume);
+        }
+        self.fade.set([clamp_volume(volume), duration.as_secs_f32()]);
+        self.stops_after_fade.store(then_stop, SeqCst);
+    }
+
+    pub fn stops_after_fade(&self) -> bool {
+        self.stops_after_fade.load(SeqCst)
+    }
+
+    pub fn pitch_and_pan(&self) -> [f32; 2] {
+        self.pitch_and_pan.get()
+    }
+
+    /// Only the voice writes them, so neither can change in between.
+    pub fn set_pitch_and_pan(&self, pitch: Option<f32>, pan: Option<f32>) {
+        let [old_pitch, old_pan] = self.pitch_and_pan();
+        let pitch = pitch.map_or(old_pitch, |pitch| if pitch.is_nan() { 1.0 } else { pitch.clamp(1.0 / 16.0, 16.0) });
+        self.pitch_and_pan
+            .set([pitch, pan.map_or(old_pan, |pan| if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) })]);
+    }
+
+    pub fn is_looping(&self) -> bool {
+        self.looping.load(SeqCst)
+    }
+
+    pub fn set_looping(&self, looping: bool) {
+        self.looping.store(looping, SeqCst);
     }
 
     pub fn set_paused(&self, paused: bool) {
@@ -80,8 +149,8 @@ impl Controls {
         self.stopped.load(SeqCst) || (self.voice_dropped.load(SeqCst) && self.paused.load(SeqCst))
     }
 
-    /// The volume while it is playing, and otherwise 0.
+    /// The volume that it is heading for while it is playing, and otherwise 0.
     pub fn audible_volume(&self) -> f32 {
-        if self.is_playing() { self.volume.get() } else { 0.0 }
+        if self.is_playing() { self.fade()[0] } else { 0.0 }
     }
 }

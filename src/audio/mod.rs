@@ -1,7 +1,7 @@
 //! Sound effects and music, played through the kira crate. This needs the feature `audio`.
 //!
 //! A scene has an [`Audio`] as `cx.audio`. It plays a [`Sound`], which is decoded into memory, or [`Music`], which is
-//! streamed and looped. Both return a [`Voice`], to set the volume, pause or stop. [`Audio::offline`] plays into a
+//! streamed and looped. Both return a [`Voice`], to set the volume, pitch, pan and looping, to fade, pause or stop. [`Audio::offline`] plays into a
 //! [`Mixer`] instead of a device, for tests.
 
 #[cfg(any(feature = "alsa", windows, target_os = "macos", target_arch = "wasm32"))]
@@ -16,6 +16,7 @@ mod mixer;
 mod page;
 mod playback;
 mod repeats;
+mod settings;
 mod sources;
 mod stream;
 #[cfg(test)]
@@ -29,6 +30,7 @@ use std::time::Duration;
 use kira::sound::SoundData;
 use kira::track::MainTrackHandle;
 pub use mixer::Mixer;
+pub use settings::VoiceSettings;
 pub use sources::{Music, Sound};
 pub use voice::Voice;
 use web_time::Instant;
@@ -39,7 +41,7 @@ use self::device::Device;
 use self::mixer::Offline;
 #[cfg(target_arch = "wasm32")]
 use self::page::start_device;
-use self::playback::{Playback, Source};
+use self::playback::{Playback, Source, whole_if};
 use self::repeats::PlayGroup;
 use self::sources::decode_error;
 use self::stream::StreamHandle;
@@ -55,6 +57,8 @@ pub struct Audio {
     /// As it was set. `master_volume` has the clamped value, for the audio thread.
     volume: f32,
     master_volume: Arc<Volume>,
+    effects_volume: Arc<Volume>,
+    music_volume: Arc<Volume>,
     /// The latest group of plays of each recently played sound.
     recent: Vec<(Sound, Arc<Mutex<PlayGroup>>)>,
     streams: Vec<StartedMusic>,
@@ -81,7 +85,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// A voice that controls nothing.
 fn silent_voice() -> Voice {
-    Voice(Arc::new(Controls::new(Duration::ZERO)))
+    Voice(Arc::new(Controls::new(Duration::ZERO, false)))
 }
 
 #[cfg(all(any(feature = "alsa", windows, target_os = "macos"), not(target_arch = "wasm32")))]
@@ -140,14 +144,23 @@ impl Audio {
     }
 
     fn with_output(output: Output) -> Self {
-        Self { output, volume: 1.0, master_volume: Arc::default(), recent: Vec::new(), streams: Vec::new() }
+        let (master_volume, effects_volume, music_volume) = Default::default();
+        Self {
+            output,
+            volume: 1.0,
+            master_volume,
+            effects_volume,
+            music_volume,
+            recent: Vec::new(),
+            streams: Vec::new(),
+        }
     }
 
     /// Starts a sound. It plays to its end even if the voice is dropped.
     pub fn play(&mut self, sound: &Sound) -> Voice {
-        let Some((track, clock)) = self.output.open() else { return silent_voice() };
+        let Some((_, clock)) = self.output.open() else { return silent_voice() };
         let now = clock.now();
-        let controls = Arc::new(Controls::new(now));
+        let controls = Arc::new(Controls::new(now, false));
         let voice = Voice(Arc::clone(&controls));
 
         self.recent.retain(|(_, group)| lock(group).is_recent(now));
@@ -155,19 +168,42 @@ impl Audio {
             Some((_, group)) => lock(group).join(controls),
             None => Some(PlayGroup::new(controls)),
         };
-        if let Some(group) = new_group
-            && let Ok((kira_sound, mut handle)) = sound.data().into_sound()
-        {
-            let group = Arc::new(Mutex::new(group));
-            let source = Source { sound: kira_sound, stop: Box::new(move |tween| handle.stop(tween)) };
-            let playback = Playback::new(source, Arc::clone(&group), clock.clone(), Arc::clone(&self.master_volume));
-            // This fails only if 128 sounds are playing, when one more would not be noticed.
-            if track.play(playback).is_ok() {
-                self.recent.retain(|(recent, _)| !recent.is_same(sound));
-                self.recent.push((sound.clone(), group));
-            }
+        if let Some(group) = new_group.and_then(|group| self.start(sound, group, false)) {
+            self.recent.retain(|(recent, _)| !recent.is_same(sound));
+            self.recent.push((sound.clone(), group));
         }
         voice
+    }
+
+    /// Like [`play`](Self::play), with settings. It is never merged with another play, so it suits chords and loops.
+    /// A loop goes on if its voice is dropped.
+    pub fn play_with(&mut self, sound: &Sound, settings: VoiceSettings) -> Voice {
+        let Some((_, clock)) = self.output.open() else { return silent_voice() };
+        let mut voice = Voice(Arc::new(Controls::new(clock.now(), false)));
+        settings.apply(&mut voice);
+        self.start(sound, PlayGroup::new(Arc::clone(&voice.0)), voice.0.is_looping());
+        voice
+    }
+
+    /// This fails only if 128 sounds are playing, when one more would not be noticed.
+    fn start(&mut self, sound: &Sound, group: PlayGroup, is_looping: bool) -> Option<Arc<Mutex<PlayGroup>>> {
+        let ((track, clock), group) = (self.output.open()?, Arc::new(Mutex::new(group)));
+        let (kira_sound, handle) = sound.data().loop_region(whole_if(is_looping)).into_sound().ok()?;
+        // Only the audio thread takes this lock.
+        let handle = Arc::new(Mutex::new(handle));
+        let shared = Arc::clone(&handle);
+        let set_looping = Box::new(move |is_looping| {
+            lock(&shared).set_loop_region(whole_if(is_looping));
+            true
+        });
+        let source = Source {
+            sound: kira_sound,
+            stop: Box::new(move |tween| lock(&handle).stop(tween)),
+            set_looping,
+            is_looping,
+        };
+        let volumes = [&self.master_volume, &self.effects_volume].map(Arc::clone);
+        track.play(Playback::new(source, Arc::clone(&group), clock.clone(), volumes)).ok().map(|()| group)
     }
 
     /// For each marker among `events`, plays the sounds that `cues` lists under its name.
@@ -185,21 +221,33 @@ impl Audio {
     /// # Errors
     /// If its file can no longer be read, or 128 sounds are playing already.
     pub fn play_music(&mut self, music: &Music) -> Result<Voice> {
+        self.play_music_with(music, VoiceSettings::new())
+    }
+
+    /// Like [`play_music`](Self::play_music), with settings.
+    ///
+    /// # Errors
+    /// As for `play_music`.
+    pub fn play_music_with(&mut self, music: &Music, settings: VoiceSettings) -> Result<Voice> {
+        let is_looping = settings.looping.unwrap_or(true);
         let Some((track, clock)) = self.output.open() else { return Ok(silent_voice()) };
         let name = music.name();
-        let (source, handle) = music.stream()?.start().map_err(|error| decode_error(name, error))?;
+        let (source, handle) = music.stream()?.start(is_looping).map_err(|error| decode_error(name, error))?;
         self.streams.retain(|stream| !stream.handle.has_stopped());
 
         // The clock is read after the slow work, so that none of that uses up the time for setting up the voice.
-        let controls = Arc::new(Controls::new(clock.now()));
+        let controls = Arc::new(Controls::new(clock.now(), is_looping));
+        let mut voice = Voice(Arc::clone(&controls));
+        settings.apply(&mut voice);
         let group = Arc::new(Mutex::new(PlayGroup::new(Arc::clone(&controls))));
-        let playback = Playback::new(source, group, clock.clone(), Arc::clone(&self.master_volume));
+        let playback =
+            Playback::new(source, group, clock.clone(), [&self.master_volume, &self.music_volume].map(Arc::clone));
         if track.play(playback).is_err() {
             let message = format!("cannot play it: {} sounds are playing, which is the limit", track.sound_capacity());
             return Err(Error::in_file(name, Cause::past_limit(message)));
         }
-        self.streams.push(StartedMusic { name: name.to_owned(), controls: Arc::clone(&controls), handle });
-        Ok(Voice(controls))
+        self.streams.push(StartedMusic { name: name.to_owned(), controls, handle });
+        Ok(voice)
     }
 
     /// Sets the master volume, as an amplitude factor: 1 is as recorded, 10 is the most, and 0 or NaN is silence.
@@ -212,6 +260,27 @@ impl Audio {
     /// The master volume.
     pub fn volume(&self) -> f32 {
         self.volume
+    }
+
+    /// Sets a volume for every [`Sound`], which multiplies the master volume and is set as that is.
+    #[doc(alias = "bus", alias = "sfx")]
+    pub fn set_effects_volume(&mut self, volume: f32) {
+        self.effects_volume.set(volume);
+    }
+
+    /// The volume for every sound.
+    pub fn effects_volume(&self) -> f32 {
+        self.effects_volume.get()
+    }
+
+    /// Sets a volume for all [`Music`], which multiplies the master volume and is set as that is.
+    pub fn set_music_volume(&mut self, volume: f32) {
+        self.music_volume.set(volume);
+    }
+
+    /// The volume for all music.
+    pub fn music_volume(&self) -> f32 {
+        self.music_volume.get()
     }
 
     /// Reports errors from streaming music. A scene's runner calls this after each update.

@@ -1,4 +1,4 @@
-//! The audio thread's side of a voice: it starts a kira sound, and applies volume, pause and stop to it.
+//! The audio thread's side of a voice: it starts a kira sound, and applies volume, pitch, pan, pause and stop to it.
 //!
 //! kira's own handles are not used for that. kira starts a sound as soon as the audio thread sees it, and ramps
 //! every later change from full volume, so the start of a sound would ignore the settings that follow `play`.
@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use kira::info::Info;
-use kira::sound::{Sound, SoundData};
-use kira::{Easing, Frame, StartTime, Tween};
+use kira::sound::{Region, Sound, SoundData};
+use kira::{Easing, Frame, Panning, StartTime, Tween};
 
 use super::clock::Clock;
 use super::controls::{Controls, Volume};
@@ -18,10 +18,18 @@ use super::repeats::{Decision, PlayGroup};
 /// Once a sound has started, every change of gain takes this long, so that it does not click.
 const RAMP_SECONDS: f64 = 0.010;
 
-/// A kira sound, and a function that stops it through its handle.
+/// A kira sound, and functions that control it through its handle.
 pub(super) struct Source {
     pub sound: Box<dyn Sound>,
     pub stop: Box<dyn FnMut(Tween) + Send>,
+    /// Returns `false` if it has to be called again.
+    pub set_looping: Box<dyn FnMut(bool) -> bool + Send>,
+    pub is_looping: bool,
+}
+
+/// A loop region.
+pub(super) fn whole_if(is_looping: bool) -> Option<Region> {
+    is_looping.then(|| Region::from(..))
 }
 
 pub(super) struct Playback {
@@ -29,25 +37,58 @@ pub(super) struct Playback {
     group: Arc<Mutex<PlayGroup>>,
     decision: Decision,
     clock: Clock,
-    master_volume: Arc<Volume>,
+    /// The master volume, and that of the music or of the effects.
+    bus_volumes: [Arc<Volume>; 2],
     /// `None` until the first sample is mixed.
-    gain: Option<Ramp>,
+    ramps: Option<Ramps>,
+}
+
+#[derive(Clone, Copy)]
+struct Ramps {
+    /// The buses' volumes, or 0 while it is paused or stopped.
+    gate: Ramp,
+    volume: Ramp,
+    pan: Ramp,
 }
 
 impl Playback {
-    pub fn new(source: Source, group: Arc<Mutex<PlayGroup>>, clock: Clock, master_volume: Arc<Volume>) -> Self {
-        Self { source, group, decision: Decision::Wait, clock, master_volume, gain: None }
+    pub fn new(source: Source, group: Arc<Mutex<PlayGroup>>, clock: Clock, bus_volumes: [Arc<Volume>; 2]) -> Self {
+        Self { source, group, decision: Decision::Wait, clock, bus_volumes, ramps: None }
     }
 
-    /// The gain to apply to the next samples, or `None` if the source is not to advance.
-    fn update_gain(&mut self, controls: &Controls, dt: f64) -> Option<Ramp> {
-        let is_fading_out = self.gain.is_some_and(|gain| gain.value > 0.0);
+    /// The ramps for the next samples, or `None` if the source is not to advance.
+    fn update_ramps(&self, controls: &Controls, dt: f64) -> Option<Ramps> {
+        let is_fading_out = self.ramps.is_some_and(|ramps| ramps.gate.value > 0.0);
         if !controls.is_playing() && !is_fading_out {
             return None;
         }
-        let target = controls.audible_volume() * self.master_volume.get();
-        let gain = self.gain.unwrap_or(Ramp { value: target, target, step: 0.0 });
-        Some(gain.towards(target, dt))
+        let gate = if controls.is_playing() { self.bus_volumes.iter().map(|bus| bus.get()).product() } else { 0.0 };
+        let ([volume, seconds], [_, pan]) = (controls.fade(), controls.pitch_and_pan());
+        let first =
+            || Ramps { gate: Ramp::at(gate), volume: Ramp::at(controls.first_volume.get()), pan: Ramp::at(pan) };
+        let ramps = self.ramps.unwrap_or_else(first);
+        Some(Ramps {
+            gate: ramps.gate.towards(gate, 0.0, dt),
+            volume: ramps.volume.towards(volume, seconds, dt),
+            pan: ramps.pan.towards(pan, 0.0, dt),
+        })
+    }
+
+    fn mix(&mut self, out: &mut [Frame], (dt, info): (f64, &Info), controls: &Controls, mut ramps: Ramps) {
+        let (source, is_looping) = (&mut self.source, controls.is_looping());
+        if source.is_looping != is_looping && (source.set_looping)(is_looping) {
+            source.is_looping = is_looping;
+            source.sound.on_start_processing();
+        }
+        // A source that is told that more time passes plays faster and higher.
+        source.sound.process(out, dt * f64::from(controls.pitch_and_pan()[0]), info);
+        for frame in out {
+            *frame = (*frame * (ramps.gate.advance() * ramps.volume.advance())).panned(Panning(ramps.pan.advance()));
+        }
+        if controls.stops_after_fade() && ramps.volume.value == 0.0 {
+            controls.stop();
+        }
+        self.ramps = Some(ramps);
     }
 
     /// Stopping the source, and not just dropping it later, ends a stream's decoder thread at once.
@@ -79,11 +120,8 @@ impl Sound for Playback {
                 let controls = Arc::clone(controls);
                 // Read first, so that a stop which arrives in between is still faded out.
                 let has_ended = controls.has_ended();
-                if let Some(mut gain) = self.update_gain(&controls, dt) {
-                    self.source.sound.process(out, dt, info);
-                    out.iter_mut().for_each(|frame| *frame *= gain.advance());
-                    self.gain = Some(gain);
-                    return;
+                if let Some(ramps) = self.update_ramps(&controls, dt) {
+                    return self.mix(out, (dt, info), &controls, ramps);
                 }
                 has_ended
             }
@@ -110,29 +148,37 @@ impl SoundData for Playback {
     }
 }
 
-/// A gain that moves linearly to its target.
+/// A value that moves linearly to its target. A long fade's steps would be lost in an `f32`.
 #[derive(Clone, Copy)]
 struct Ramp {
-    value: f32,
-    target: f32,
-    /// The size of the change in one sample.
-    step: f32,
+    value: f64,
+    /// Where it is heading, and in how many seconds.
+    goal: (f32, f32),
+    /// The change in one second.
+    speed: f64,
+    /// The length of a sample, in seconds. It changes with the device.
+    dt: f64,
 }
 
 impl Ramp {
-    /// `dt` is the length of a sample, in seconds.
-    fn towards(self, target: f32, dt: f64) -> Self {
-        if target == self.target {
-            return self;
+    fn at(value: f32) -> Self {
+        Self { value: value.into(), goal: (value, 0.0), speed: 0.0, dt: 0.0 }
+    }
+
+    fn towards(self, target: f32, seconds: f32, dt: f64) -> Self {
+        let new_speed = || (f64::from(target) - self.value).abs() / f64::from(seconds).max(RAMP_SECONDS);
+        Self {
+            goal: (target, seconds),
+            speed: if (target, seconds) == self.goal { self.speed } else { new_speed() },
+            dt,
+            ..self
         }
-        // The floor keeps a tiny step from being lost to rounding, which would leave the ramp unfinished.
-        let step =
-            ((target - self.value).abs() * (dt / RAMP_SECONDS) as f32).max(self.value.max(target) * f32::EPSILON);
-        Self { target, step, ..self }
     }
 
     fn advance(&mut self) -> f32 {
-        self.value = self.target.max(self.value - self.step).min(self.value + self.step);
-        self.value
+        // A hair more than the exact step, so that rounding cannot leave the ramp a sample short.
+        let step = self.speed * self.dt * (1.0 + 1e-9);
+        self.value = f64::from(self.goal.0).max(self.value - step).min(self.value + step);
+        self.value as f32
     }
 }

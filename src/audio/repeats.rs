@@ -59,7 +59,7 @@ impl PlayGroup {
             return Decision::Wait;
         }
         // Among silent plays, prefer one that can still be resumed or turned up.
-        let rank = |play: &Controls| (play.audible_volume(), !play.has_ended(), play.volume.get());
+        let rank = |play: &Controls| (play.audible_volume(), !play.has_ended(), play.fade()[0]);
         let candidates = self.earlier.iter().chain(&self.plays);
         let loudest = candidates.reduce(|best, play| if rank(play) > rank(best) { play } else { best });
         let winner = self.winner.insert(Arc::clone(loudest.unwrap_or(&self.plays[0])));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use kira::Frame;
 use kira::sound::FromFileError;
 use kira::sound::static_sound::StaticSoundData;
 use symphonia::core::codecs::CodecParameters;
@@ -13,7 +14,7 @@ use symphonia::core::formats::{Track, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use super::stream::Stream;
-use crate::error::{Cause, Error, ErrorKind, Result};
+use crate::error::{Cause, Error, ErrorKind, Result, require};
 use crate::fs::{self, File};
 
 /// Ten minutes at 48 kHz, which take 230 MB.
@@ -87,6 +88,24 @@ impl Sound {
     /// As for `open`.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
         Self::load(Path::new(name), || Ok(Cursor::new(bytes)))
+    }
+
+    /// A sound of samples that you have made, each a left and a right value from -1 to 1. One that is not finite is 0.
+    ///
+    /// # Errors
+    /// If there are none or over 28,800,000, or the rate is not from 1 to 768,000 a second.
+    #[doc(alias = "pcm", alias = "synthesize")]
+    pub fn from_samples(sample_rate: u32, samples: impl IntoIterator<Item = [f32; 2]>) -> Result<Self> {
+        require!(
+            (1..=768_000).contains(&sample_rate),
+            "a sound's rate must be from 1 to 768000 samples a second, not {sample_rate}"
+        );
+        let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
+        let frames =
+            samples.into_iter().take(MAX_SAMPLES + 1).map(|[left, right]| Frame::new(finite(left), finite(right)));
+        let frames: Arc<[Frame]> = frames.collect();
+        require!((1..=MAX_SAMPLES).contains(&frames.len()), "a sound must have from 1 to {MAX_SAMPLES} samples");
+        Ok(Self(Arc::new(StaticSoundData { sample_rate, frames, settings: Default::default(), slice: None })))
     }
 
     fn load<S: MediaSource>(name: &Path, open: impl Fn() -> Result<S>) -> Result<Self> {

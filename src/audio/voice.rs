@@ -1,6 +1,7 @@
 //! The handle to a sound or to music that is playing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::controls::Controls;
 
@@ -17,7 +18,34 @@ pub struct Voice(pub(super) Arc<Controls>);
 impl Voice {
     /// Sets the volume, as an amplitude factor: 1 is as recorded, 10 is the most, and 0 or NaN is silence.
     pub fn set_volume(&mut self, volume: f32) {
-        self.0.volume.set(volume);
+        self.0.set_fade(volume, Duration::ZERO, false);
+    }
+
+    /// Moves the volume in a straight line, from where it is to this one. A pause holds the fade too.
+    pub fn fade_to(&mut self, volume: f32, duration: Duration) {
+        self.0.set_fade(volume, duration, false);
+    }
+
+    /// Fades to silence, and then stops, even if the voice has been dropped. A new volume cancels that.
+    pub fn fade_out(&mut self, duration: Duration) {
+        self.0.set_fade(0.0, duration, true);
+    }
+
+    /// Sets the playback rate, so that 2 is an octave higher and twice as fast. It is kept from 1/16 to 16, and NaN is 1.
+    #[doc(alias = "speed", alias = "playback_rate")]
+    pub fn set_pitch(&mut self, pitch: f32) {
+        self.0.set_pitch_and_pan(Some(pitch), None);
+    }
+
+    /// Moves it from -1, which is left, to 1, at a constant power. NaN is the middle.
+    #[doc(alias = "balance")]
+    pub fn set_pan(&mut self, pan: f32) {
+        self.0.set_pitch_and_pan(None, Some(pan));
+    }
+
+    /// Sets whether it starts again at its end. Music is decoded a third of a second ahead, so tell it before that.
+    pub fn set_looping(&mut self, looping: bool) {
+        self.0.set_looping(looping);
     }
 
     /// Pauses playback, keeping its position.

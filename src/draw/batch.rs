@@ -5,11 +5,12 @@ use glam::Vec2;
 
 use super::births::ParticleDraw;
 use super::paint::Paint;
-use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, SourceRect};
+use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
 use super::retained::layer_draw::LayerDraw;
-use super::runs::{DrawState, Merger, Records, Run, Source};
+use super::runs::{DrawState, Merger, Records, Run, ShaderTier, Source};
 use super::sort::{Sort, Sorter};
 use super::stream::RecordStream;
+use super::style::StyleRecord;
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
 
@@ -47,6 +48,13 @@ pub(crate) enum Resident {
     Particles(ParticleDraw),
 }
 
+/// A render target whose alpha says where a view draws.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Mask {
+    pub target: TargetId,
+    pub shows_inside: bool,
+}
+
 /// The sprites of one view, with its camera and settings. [`begin`](Self::begin) starts to fill it.
 ///
 /// Keep it from frame to frame: once it has grown, filling it allocates nothing.
@@ -58,6 +66,10 @@ pub struct Batch {
     /// The addresses of the records of listed runs, padded to a multiple of four.
     pub(crate) list: Vec<Address>,
     pub(crate) residents: Vec<Resident>,
+    pub(crate) styles: Vec<StyleRecord>,
+    /// The number of the style that new records get, from 1, or 0 for none.
+    pub(super) style: u32,
+    pub(crate) mask: Option<Mask>,
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
     pub(crate) filter: Filter,
@@ -91,6 +103,9 @@ impl Batch {
             stream: RecordStream::default(),
             list: Vec::new(),
             residents: Vec::new(),
+            styles: Vec::new(),
+            style: 0,
+            mask: None,
             camera: Camera::default(),
             screen: Screen::new(0, 0),
             filter: Filter::Linear,
@@ -111,6 +126,8 @@ impl Batch {
         self.stream.has_resized_frames = has_resized_frames;
         self.list.clear();
         self.residents.clear();
+        self.styles.clear();
+        (self.style, self.mask) = (0, None);
         self.merger.merged.clear();
         self.sorter.begin(Sort::None);
         (self.camera, self.screen, self.settled_runs) = (*camera, screen, 0);
@@ -127,7 +144,7 @@ impl Batch {
         paint: Paint,
         y: f32,
     ) {
-        let placement = placement.into();
+        let (placement, y) = (placement.into(), paint.sort_key.unwrap_or(y));
         let is_usual = matches!(geometry, Geometry::WholeFrame)
             && frame.is_plain()
             && matches!(
@@ -184,11 +201,15 @@ impl Batch {
     #[inline(always)]
     pub(super) fn push_record(
         &mut self,
-        state: DrawState,
+        mut state: DrawState,
         needed: Layout,
-        (record, detail): (Record, Option<Detail>),
+        (record, mut detail): (Record, Option<Detail>),
         (layer, y): (i16, f32),
     ) {
+        if self.style != 0 && !matches!(state.source, Source::Resident(_)) {
+            detail.get_or_insert(Detail::zeroed()).kind |= self.style << STYLE_SHIFT;
+            state = DrawState { is_styled: true, ..state.at_least(ShaderTier::Detailed) };
+        }
         let layout = self.stream.layout_for(state, if detail.is_some() { Layout::Detailed } else { needed });
         self.sorter.add_key(layer, y, || self.stream.next_address());
         self.stream.push_with_detail(layout, record, detail);
@@ -204,6 +225,10 @@ impl Batch {
     /// Adds all that `part` holds, as if it had been drawn here.
     pub(super) fn join(&mut self, part: &mut Self) {
         let earlier = self.residents.len() as u32;
+        if !part.styles.is_empty() {
+            part.stream.renumber_styles(self.styles.len() as u32);
+            self.styles.append(&mut part.styles);
+        }
         let moved_by = self.stream.join(&mut part.stream, |state| match state.source {
             Source::Resident(index) => DrawState { source: Source::Resident(earlier + index), ..state },
             _ => state,
@@ -278,11 +303,6 @@ impl Batch {
             }
         };
         (Run { count: count as u32, ..run }, chunk)
-    }
-
-    /// Whether any sprite shows this render target.
-    pub(crate) fn samples(&self, target: TargetId) -> bool {
-        self.runs().iter().any(|run| run.state.source == Source::Target(target.frame().serial()))
     }
 
     /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.

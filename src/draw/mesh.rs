@@ -53,7 +53,12 @@ impl Batch {
                 let [in_world, in_frame] = [in_world, in_frame].map(|[a, b, c]| Triangle { a, b, c });
                 let record = Record::triangle(in_world, frame.serial(), paint.color, paint.blend);
                 let detail = Detail::new(Kind::Triangle, in_frame, paint.flash);
-                self.push_record(state, Layout::Detailed, (record, Some(detail)), (paint.layer, y));
+                self.push_record(
+                    state,
+                    Layout::Detailed,
+                    (record, Some(detail)),
+                    (paint.layer, paint.sort_key.unwrap_or(y)),
+                );
             }
         }
     }

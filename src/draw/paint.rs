@@ -12,9 +12,17 @@ pub(super) struct Paint {
     pub material: Option<MaterialId>,
     /// The sort layer.
     pub layer: i16,
+    /// Takes the place of its y in a sort.
+    pub sort_key: Option<f32>,
 }
 
 impl Paint {
-    pub const DEFAULT: Self =
-        Self { color: Color::WHITE, flash: Color::TRANSPARENT, blend: Blend::Alpha, material: None, layer: 0 };
+    pub const DEFAULT: Self = Self {
+        color: Color::WHITE,
+        flash: Color::TRANSPARENT,
+        blend: Blend::Alpha,
+        material: None,
+        layer: 0,
+        sort_key: None,
+    };
 }

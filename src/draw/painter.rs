@@ -5,15 +5,16 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::{Affine2, Vec2};
 
-use super::batch::{Batch, Filter, Geometry, Part, Resident};
+use super::batch::{Batch, Filter, Geometry, Mask, Part, Resident};
 use super::births::ParticleDraw;
 use super::record::{Layout, Placement, Pose, Record, SourceRect};
 use super::runs::{DrawState, Source};
 use super::sort::Sort;
 use super::sprite::Sprite;
+use super::style::Style;
 use crate::atlas::Atlas;
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
-use crate::id::FrameId;
+use crate::id::{FrameId, TargetId};
 
 /// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.
 pub trait Draw {
@@ -23,7 +24,7 @@ pub trait Draw {
 
 /// Adds sprites, shapes and text to one batch, which has one camera. It comes from [`Canvas::view`](crate::Canvas::view) or [`Batch::begin`].
 ///
-/// The filter, snapping and the scissor apply to the whole batch. To use other settings, begin another.
+/// The filter, snapping, the scissor and the mask apply to the whole batch. To use other settings, begin another.
 #[derive(Debug)]
 pub struct Painter<'a> {
     pub(super) batch: &'a mut Batch,
@@ -78,6 +79,22 @@ impl Painter<'_> {
         item.draw(self);
     }
 
+    /// Like [`draw`](Self::draw), with a style. It has no effect on a retained layer or on particles.
+    pub fn draw_styled(&mut self, item: impl Draw, style: Style) {
+        if self.batch.styles.last() != Some(&style.0) {
+            self.batch.styles.push(style.0);
+        }
+        self.with_style(self.batch.styles.len() as u32, |painter| item.draw(painter));
+    }
+
+    fn with_style(&mut self, number: u32, draw: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.batch.style, number);
+        self.batch.stream.leave_fast_path();
+        draw(self);
+        self.batch.style = outer;
+        self.batch.stream.leave_fast_path();
+    }
+
     /// Lets several threads draw at once. `fill` gets a painter for each of `count` parts, with this one's camera and
     /// settings. The result is as if all of the first part had been drawn here, then all of the second, and so on.
     ///
@@ -108,10 +125,16 @@ impl Painter<'_> {
         let painters = parts[..count].iter_mut().map(|Part(batch)| {
             batch.reset(whole.screen, &whole.camera, whole.stream.has_resized_frames);
             batch.sorter.begin(whole.sorter.sort);
+            if let Some(style) = whole.style.checked_sub(1) {
+                batch.styles.push(whole.styles[style as usize]);
+                batch.style = 1;
+                batch.stream.leave_fast_path();
+            }
             Painter { batch, atlas: AtlasAccess::Shared(atlas) }
         });
         fill(&mut painters.collect::<Vec<_>>());
         parts[..count].iter_mut().for_each(|Part(part)| whole.join(part));
+        whole.stream.leave_fast_path();
         whole.parts = parts;
     }
 
@@ -134,6 +157,7 @@ impl Painter<'_> {
             sorter.add_key(layer, y, || stream.next_address());
             stream.push(Layout::Full, Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend));
         });
+        stream.leave_fast_path();
     }
 
     /// Whether what is drawn now is sorted by y.
@@ -184,6 +208,31 @@ impl Painter<'_> {
     #[must_use]
     pub fn scissor(self, area: Rect) -> Self {
         self.batch.scissor = Some(area);
+        self
+    }
+
+    /// Draws only where `mask` has been drawn on, and in part where that is translucent. The mask is stretched over
+    /// the screen, so give it [the screen's size](crate::atlas::TargetSize::Screen). One that was removed is empty.
+    ///
+    /// ```
+    /// # use kineograph::{Camera, Canvas, Color, Shape, Sprite, TargetId, glam::Vec2};
+    /// fn porthole(canvas: &mut Canvas, mask: TargetId, sea: Sprite) {
+    ///     let camera = Camera::default();
+    ///     canvas.view_into(mask, Some(Color::TRANSPARENT), &camera).draw(Shape::circle(Vec2::splat(200.0), 80.0));
+    ///     canvas.view(&camera).inside(mask).draw(sea);
+    /// }
+    /// ```
+    #[must_use]
+    #[doc(alias = "mask", alias = "stencil", alias = "clip")]
+    pub fn inside(self, mask: TargetId) -> Self {
+        self.batch.mask = Some(Mask { target: mask, shows_inside: true });
+        self
+    }
+
+    /// Draws just where [`inside`](Self::inside) would not.
+    #[must_use]
+    pub fn outside(self, mask: TargetId) -> Self {
+        self.batch.mask = Some(Mask { target: mask, shows_inside: false });
         self
     }
 

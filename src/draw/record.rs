@@ -32,6 +32,8 @@ pub(crate) const MIRRORED: u32 = 1 << 30;
 /// A bit of a header in a batch: the payload is a [`Pose`].
 pub(crate) const POSED: u32 = 1 << 29;
 
+pub(crate) const STYLE_SHIFT: u32 = 2;
+
 const _: () = assert!(POSED == SERIAL_MASK + 1);
 
 /// Every record is a whole number of these.
@@ -328,7 +330,7 @@ fn read<T: Pod>(units: &[Unit]) -> T {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Detail {
-    /// A [`Kind`].
+    /// A [`Kind`], and from [`STYLE_SHIFT`] up the number of its style, counted from 1.
     pub kind: u32,
     pub flash: Color,
     pub payload: Payload,

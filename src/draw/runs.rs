@@ -45,6 +45,8 @@ pub(crate) struct DrawState {
     pub material: Option<MaterialId>,
     pub blend: Blend,
     pub shader: ShaderTier,
+    /// Whether some of its sprites have a style, which takes the extended form of the shader.
+    pub is_styled: bool,
 }
 
 impl DrawState {
@@ -64,7 +66,13 @@ impl DrawState {
             ShaderTier::Basic
         };
         // Additive blending is a bit of the record.
-        Self { source, material, blend: if blend == Blend::Add { Blend::Alpha } else { blend }, shader }
+        Self {
+            source,
+            material,
+            blend: if blend == Blend::Add { Blend::Alpha } else { blend },
+            shader,
+            is_styled: false,
+        }
     }
 
     /// The same state, with at least this shader.
@@ -162,6 +170,7 @@ impl Merger {
                 group.runs.start = earlier.runs.start;
                 group.count += earlier.count;
                 group.state = group.state.at_least(earlier.state.shader);
+                group.state.is_styled |= earlier.state.is_styled;
             }
             self.groups.push(group);
         }
@@ -169,9 +178,9 @@ impl Merger {
 }
 
 fn can_join(one: &Group, other: &Group, short: usize) -> bool {
-    let cheaper = if one.state.shader < other.state.shader { one } else { other };
-    one.state == other.state
-        || (one.state == DrawState { shader: one.state.shader, ..other.state } && cheaper.count < short)
+    let cheaper = std::cmp::min_by_key(one, other, |group| (group.state.is_styled, group.state.shader));
+    let DrawState { shader, is_styled, .. } = one.state;
+    one.state == other.state || (one.state == DrawState { shader, is_styled, ..other.state } && cheaper.count < short)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::paint::Paint;
 use super::record::RoundedBox;
 use super::{Draw, Painter};
 use crate::geom::{Blend, Color, Rect};
-use crate::id::FrameId;
+use crate::id::{FrameId, MaterialId};
 
 /// A rectangle, line or circle, drawn in the same batch as sprites. It is white and filled by default.
 ///
@@ -76,6 +76,18 @@ impl Shape {
     /// Its [sort layer](crate::Sprite::layer). A sort by y uses its centre.
     pub const fn layer(mut self, layer: i16) -> Self {
         self.paint.layer = layer;
+        self
+    }
+
+    /// Its [sort key](crate::Sprite::sort_key).
+    pub const fn sort_key(mut self, key: f32) -> Self {
+        self.paint.sort_key = Some(key);
+        self
+    }
+
+    /// Colours it with a shader of your own, whose `fragment.point / fragment.size` runs from 0 to 1 across it.
+    pub const fn material(mut self, material: MaterialId) -> Self {
+        self.paint.material = Some(material);
         self
     }
 }

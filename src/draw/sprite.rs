@@ -188,6 +188,15 @@ impl Sprite {
         self
     }
 
+    /// What [`Sort::LayerThenY`](crate::Sort::LayerThenY) sorts it by in place of its y, such as the y of the ground
+    /// under something that jumps. Higher is in front, and NaN is at one end.
+    #[inline]
+    #[doc(alias = "z", alias = "order")]
+    pub const fn sort_key(mut self, key: f32) -> Self {
+        self.paint.sort_key = Some(key);
+        self
+    }
+
     /// The transform from the frame's pixels to the world.
     #[inline]
     pub fn world_from_frame(&self) -> Affine2 {

@@ -1,6 +1,6 @@
 //! A batch's records, end to end in the order in which they were drawn.
 
-use super::record::{Address, Detail, Layout, Record, Unit, append};
+use super::record::{Address, Detail, Layout, Record, STYLE_SHIFT, Unit, append};
 use super::runs::{DrawState, Records, Run};
 
 /// A layout that is larger than needed is given up after this many records in a row. Changing at every record would
@@ -93,6 +93,25 @@ impl RecordStream {
         self.push(layout, record);
         if layout == Layout::Detailed {
             append(&mut self.units, detail.unwrap_or(bytemuck::Zeroable::zeroed()));
+        }
+    }
+
+    /// Sends the next record down the path for unusual ones.
+    pub fn leave_fast_path(&mut self) {
+        self.usual_layout = None;
+    }
+
+    /// Adds to the number of every style, for a stream that is about to be joined to another.
+    pub fn renumber_styles(&mut self, earlier: u32) {
+        self.close_run();
+        for run in self.runs.iter().filter(|run| run.state.is_styled) {
+            for offset in (0..run.count).map(|index| run.address(index, &[]).offset()) {
+                let block = self.blocks[..self.closed].iter_mut().map(|(start, units)| (*start, units));
+                let mut blocks = block.chain([(self.base.offset(), &mut self.units)]);
+                if let Some((start, units)) = blocks.rfind(|(start, _)| *start <= offset) {
+                    units[offset - start + Layout::Full.units() as usize][0] += earlier << STYLE_SHIFT;
+                }
+            }
         }
     }
 

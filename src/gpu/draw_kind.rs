@@ -16,4 +16,6 @@ pub enum DrawKind {
     RetainedLayers,
     /// An [`Emitter`](crate::Emitter) whose particles the shader moves.
     Particles,
+    /// Anything with a [`Style`](crate::draw::Style), or in a view that has a [mask](crate::Painter::inside).
+    StylesAndMasks,
 }

@@ -63,8 +63,14 @@ impl FlipbookTextures {
         let layers_per_array = (MAX_ARRAY_BYTES / book.page_bytes()).clamp(1, max_layers) as usize;
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         let arrays = book.frames().chunks(layers_per_array).map(|frames| {
-            let texture = resources::texture_array(device, "a texture", book.page(), frames.len() as u32, usage)
-                .map_err(|cause| Error::in_file(&book.largest().name, Cause::past_limit(cause)))?;
+            let texture = resources::texture_array(
+                device,
+                "a texture",
+                (book.page(), frames.len() as u32),
+                resources::TEXTURE_FORMAT,
+                usage,
+            )
+            .map_err(|cause| Error::in_file(&book.largest().name, Cause::past_limit(cause)))?;
             for (frame, layer) in frames.iter().zip(0..) {
                 resources::write_image(queue, &texture, layer, (book.page() - frame.size()) / 2, &frame.image);
             }

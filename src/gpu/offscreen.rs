@@ -28,7 +28,13 @@ impl Offscreen {
     /// If a side is 0, or longer than the device allows.
     pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self> {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-        let texture = resources::texture_array(&gpu.device, "an image", UVec2::new(width, height), 1, usage)?;
+        let texture = resources::texture_array(
+            &gpu.device,
+            "an image",
+            (UVec2::new(width, height), 1),
+            resources::TEXTURE_FORMAT,
+            usage,
+        )?;
         Ok(Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) })
     }
 

@@ -2,6 +2,7 @@
 
 use super::resources::TEXTURE_FORMAT;
 use super::{version, wgpu};
+use crate::atlas::TargetFormat;
 use crate::draw::ShaderTier;
 use crate::geom::Color;
 
@@ -15,15 +16,24 @@ pub struct PassFormat {
     pub(super) color: wgpu::TextureFormat,
     pub(super) samples: u32,
     pub(super) depth: Option<wgpu::TextureFormat>,
+    /// Our own float targets hold sRGB values, unlike a host's.
+    pub(super) is_float_target: bool,
 }
 
 impl PassFormat {
     /// The format of an [`Offscreen`](crate::Offscreen) image and of a render target.
     pub const OFFSCREEN: Self = Self::new(TEXTURE_FORMAT);
 
+    /// The format of a render target that [holds floats](crate::atlas::TargetFormat::Float).
+    pub const FLOAT_TARGET: Self = Self { is_float_target: true, ..Self::new(wgpu::TextureFormat::Rgba16Float) };
+
+    pub(crate) fn of_target(format: TargetFormat) -> Self {
+        if format == TargetFormat::Float { Self::FLOAT_TARGET } else { Self::OFFSCREEN }
+    }
+
     /// One colour attachment, with one sample per pixel.
     pub const fn new(color: wgpu::TextureFormat) -> Self {
-        Self { color, samples: 1, depth: None }
+        Self { color, samples: 1, depth: None, is_float_target: false }
     }
 
     /// The render pass is multisampled.
@@ -109,6 +119,7 @@ impl PassFormat {
     /// Whether the target expects linear values.
     pub(super) fn is_linear(self) -> bool {
         use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        version::is_srgb(self.color) || matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float)
+        version::is_srgb(self.color)
+            || (matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float) && !self.is_float_target)
     }
 }

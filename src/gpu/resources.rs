@@ -26,8 +26,8 @@ pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
 pub(super) fn texture_array(
     device: &wgpu::Device,
     label: &str,
-    size: UVec2,
-    layers: u32,
+    (size, layers): (UVec2, u32),
+    format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> Result<wgpu::Texture> {
     let limits = device.limits();
@@ -41,7 +41,7 @@ pub(super) fn texture_array(
     }
     let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
     let binding = usage.contains(wgpu::TextureUsages::TEXTURE_BINDING).then_some(wgpu::TextureViewDimension::D2Array);
-    checked(device, &what, || version::create_texture(device, label, extent, (TEXTURE_FORMAT, 1), usage, binding))
+    checked(device, &what, || version::create_texture(device, label, extent, (format, 1), usage, binding))
 }
 
 /// The view through which a shader reads all the layers.
@@ -124,7 +124,9 @@ pub(super) fn bind_group_layout(device: &wgpu::Device, bindings: &[Binding]) -> 
             Binding::StorageBuffer => {
                 (ShaderStages::VERTEX, buffer(wgpu::BufferBindingType::Storage { read_only: true }))
             }
-            Binding::UintTexture => (ShaderStages::VERTEX, texture(TextureSampleType::Uint, TextureViewDimension::D2)),
+            Binding::UintTexture => {
+                (ShaderStages::VERTEX_FRAGMENT, texture(TextureSampleType::Uint, TextureViewDimension::D2))
+            }
             Binding::Sampler => (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
             Binding::TextureArray => (
                 ShaderStages::VERTEX_FRAGMENT,

@@ -31,7 +31,7 @@ pub struct BatchBreaks {
     pub material: u32,
     /// The blend mode changed, other than between alpha and additive.
     pub blend: u32,
-    /// A long run of sprites kept a cheaper shader than its neighbours' flashes, shapes, source rectangles, meshes or
+    /// A long run of sprites kept a cheaper shader than its neighbours' flashes, shapes, source rectangles, meshes, styles or
     /// mipmaps need. That saves time, and happens at most 128 times between other breaks.
     pub shader: u32,
     /// A long run kept smaller records than its neighbours', or was more than one call draws. That costs next to nothing.
@@ -48,7 +48,7 @@ impl BatchBreaks {
             _ if one.source != next.source => &mut self.texture,
             _ if one.material != next.material => &mut self.material,
             _ if one.blend != next.blend => &mut self.blend,
-            _ if one.shader != next.shader => &mut self.shader,
+            _ if (one.shader, one.is_styled) != (next.shader, next.is_styled) => &mut self.shader,
             _ => &mut self.size,
         } += 1;
     }

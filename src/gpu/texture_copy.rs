@@ -32,6 +32,10 @@ impl TextureCopy {
             target.width,
             target.height
         );
+        require!(
+            attachment.texture().format() == resources::TEXTURE_FORMAT,
+            "a texture cannot be copied to a float render target"
+        );
         let is_linear = PassFormat::new(source.format()).is_linear();
         let (layout, pipeline) = match &mut self.0[usize::from(is_linear)] {
             Some(compiled) => compiled,

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{Context, Status};
 use crate::atlas::Atlas;
-use crate::draw::{Batch, Flipbook, Painter};
+use crate::draw::{Batch, Flipbook, Painter, Shape, Sprite};
 use crate::geom::{Camera, Color, Rect, Screen};
-use crate::id::TargetId;
+use crate::id::{FrameId, TargetId};
 
 /// One thing that a frame draws.
 #[derive(Debug)]
@@ -37,6 +37,7 @@ pub struct Canvas<'a> {
     atlas: &'a mut Atlas,
     screen: Screen,
     time: Duration,
+    step_fraction: f32,
     status: &'a Status,
 }
 
@@ -46,7 +47,9 @@ impl<'a> Canvas<'a> {
         // Otherwise a batch that is not used again would keep a dropped retained layer or emitter alive.
         draw_list.batches.iter_mut().for_each(|batch| batch.residents.clear());
         (draw_list.background, draw_list.batches_used) = (None, 0);
-        Self { draw_list, atlas: &mut cx.atlas, screen: cx.screen, time: cx.time, status: &cx.status }
+        cx.atlas.set_screen(cx.screen);
+        let Context { screen, time, step_fraction, .. } = *cx;
+        Self { draw_list, atlas: &mut cx.atlas, screen, time, step_fraction, status: &cx.status }
     }
 
     /// The size of the window or image.
@@ -57,6 +60,13 @@ impl<'a> Canvas<'a> {
     /// The [time](Context::time) of the last update.
     pub fn time(&self) -> Duration {
         self.time
+    }
+
+    /// With [`Stepping::Fixed`](crate::Stepping::Fixed), how much of the next step has passed, from 0 to 1. Draw things
+    /// at `previous.lerp(current, fraction)`, and they move smoothly at any frame rate. With other stepping it is 1.
+    #[doc(alias = "alpha", alias = "interpolation", alias = "overstep")]
+    pub fn step_fraction(&self) -> f32 {
+        self.step_fraction
     }
 
     /// The frame rate, the adapter and the last frame's cost.
@@ -79,8 +89,34 @@ impl<'a> Canvas<'a> {
     /// Begins a view that is drawn into `target`, which is first cleared if there is a colour.
     /// Later views can draw the target as a sprite. If this one does, the frame fails with an error.
     pub fn view_into(&mut self, target: TargetId, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
-        let size = target.frame().size().as_uvec2();
-        self.begin(|batch| Command::TargetView(batch, target, clear), Screen::new(size.x, size.y), camera)
+        self.begin(|batch| Command::TargetView(batch, target, clear), self.screen_of(target), camera)
+    }
+
+    /// A sprite that stretches a render target over the screen, for the default camera. Unlike the target's own frame,
+    /// it knows the size that the target has now.
+    #[doc(alias = "fullscreen", alias = "blit", alias = "post-processing")]
+    pub fn screen_sprite(&self, target: TargetId) -> Sprite {
+        let frame = FrameId::new(target.frame().serial(), self.screen_of(target).pixels).into_target();
+        Sprite::new(frame).size(self.screen.rect().size())
+    }
+
+    fn screen_of(&self, target: TargetId) -> Screen {
+        self.atlas.target(target.frame().serial()).map_or(Screen::new(1, 1), |(screen, _)| screen)
+    }
+
+    /// Paints the bars that `camera`'s [`Scaling`](crate::Scaling) leaves around what it shows.
+    #[doc(alias = "pillarbox", alias = "border")]
+    pub fn letterbox(&mut self, camera: &Camera, color: Color) {
+        let (scale, shown) = (self.screen.scale_factor, camera.pixel_area(self.screen).0);
+        let (whole, [min, max]) =
+            (camera.viewport.unwrap_or(self.screen.rect()), [shown.min, shown.max].map(|it| it.round() / scale));
+        let bars = [
+            Rect { max: whole.max.with_y(min.y), ..whole },
+            Rect { min: whole.min.with_y(max.y), ..whole },
+            Rect { min: min.with_x(whole.min.x), max: max.with_x(min.x) },
+            Rect { min: min.with_x(max.x), max: max.with_x(whole.max.x) },
+        ];
+        self.view(&Camera::default()).extend(bars.map(|bar| Shape::rect(bar).color(color)));
     }
 
     fn begin(&mut self, command: impl FnOnce(usize) -> Command, screen: Screen, camera: &Camera) -> Painter<'_> {

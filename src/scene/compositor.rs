@@ -4,7 +4,7 @@ use super::canvas::{Command, DrawList};
 use super::custom_pass::CustomPass;
 use super::gpu::{DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, View, wgpu};
 use super::{Scene, record_custom_pass};
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, TargetFormat};
 use crate::error::{Result, require};
 use crate::geom::{Color, Screen};
 use crate::gpu::{DrawKind, Stats};
@@ -28,7 +28,8 @@ pub(super) fn precompile(
     format: PassFormat,
     kinds: &[DrawKind],
 ) -> Result<()> {
-    let mut formats = [format].into_iter().chain(atlas.has_targets().then_some(PassFormat::OFFSCREEN));
+    let of_targets = [TargetFormat::Rgba8, TargetFormat::Float].into_iter().filter(|it| atlas.has_target_of(*it));
+    let mut formats = [format].into_iter().chain(of_targets.map(PassFormat::of_target));
     formats.try_for_each(|format| renderer.precompile(gpu.device, gpu.queue, format, kinds))
 }
 
@@ -67,9 +68,9 @@ impl Compositor {
         for group in draw_list.commands.chunk_by(|command, next| on_screen(command) && on_screen(next)) {
             let mut pass = match group[0] {
                 Command::View(_) | Command::Flipbook(..) => self.format.begin(&mut encoder, view, background.take()),
-                Command::TargetView(_, target, clear) => {
+                Command::TargetView(batch, target, clear) => {
                     let attachment = renderer.attachment(device, queue, atlas, target)?;
-                    PassFormat::OFFSCREEN.begin(&mut encoder, &attachment, clear)
+                    self.views[batch].format.begin(&mut encoder, &attachment, clear)
                 }
                 Command::Custom(id) => {
                     self.clear(&mut encoder, view, background.take());
@@ -106,11 +107,12 @@ impl Compositor {
         for command in &draw_list.commands {
             let (batch, format) = match *command {
                 Command::View(batch) => (batch, self.format),
-                Command::TargetView(batch, target, _) => {
-                    let reads_itself = draw_list.batches[batch].samples(target);
-                    require!(!reads_itself, "a render target cannot be drawn into itself; use two in turn");
-                    (batch, PassFormat::OFFSCREEN)
-                }
+                Command::TargetView(batch, target, _) => (
+                    batch,
+                    PassFormat::of_target(
+                        atlas.target(target.frame().serial()).map_or_else(Default::default, |it| it.1),
+                    ),
+                ),
                 Command::Flipbook(ref book, index, area) => {
                     let pipeline = match &mut self.flipbooks {
                         Some(pipeline) => pipeline,
@@ -130,6 +132,13 @@ impl Compositor {
             self.views[batch].format = format;
             stats +=
                 renderer.prepare(gpu.device, gpu.queue, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
+            if let Command::TargetView(_, target, _) = command {
+                let reads_itself = self.views[batch].sampled_targets.contains(&target.frame().serial());
+                require!(
+                    !reads_itself,
+                    "a render target cannot be drawn into itself, nor be a mask or a texture there; use two in turn"
+                );
+            }
         }
         // Unused quads are dropped, since they would keep a dropped flipbook's textures alive.
         self.quads.truncate(quads_used);

@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Wake, Waker};
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
-use super::{Input, Options};
+use super::{Input, Options, WindowSettings};
 use crate::atlas::Atlas;
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
@@ -40,7 +40,7 @@ pub struct Context {
     /// The time since the last update.
     #[doc(alias = "delta_time")]
     pub dt: Duration,
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse, touches and gamepads.
     pub input: Input,
     /// Holds the scene's sheets and render targets.
     pub atlas: Atlas,
@@ -55,6 +55,11 @@ pub struct Context {
     pub fullscreen: bool,
     /// The window's title.
     pub title: String,
+    /// The window's icon, cursor and least size, its input method, and whether it asks before closing.
+    pub window_settings: WindowSettings,
+    /// The logical size that the scene has asked for, until that is passed on.
+    pub(crate) wanted_size: Option<UVec2>,
+    pub(crate) step_fraction: f32,
     pub(crate) screen: Screen,
     pub(crate) status: Status,
     pub(crate) gpu: Option<Gpu>,
@@ -79,18 +84,23 @@ impl Wake for DeferredWaker {
 
 impl Context {
     pub(super) fn new(options: &Options) -> Result<Self> {
+        let (screen, mut atlas) = (options.screen()?, Atlas::new());
+        atlas.set_screen(screen);
         Ok(Self {
             time: Duration::ZERO,
             dt: Duration::ZERO,
             input: Input::default(),
-            atlas: Atlas::new(),
+            atlas,
             renderer: Renderer::new(),
             #[cfg(feature = "audio")]
             audio: if options.mute { Audio::silent() } else { Audio::device() },
             pacing: options.pacing,
             fullscreen: false,
             title: options.title.clone(),
-            screen: options.screen()?,
+            window_settings: WindowSettings::default(),
+            wanted_size: None,
+            step_fraction: 1.0,
+            screen,
             status: Status::default(),
             gpu: None,
             // An emitter moves to the shader as it grows, which must not drop a frame.
@@ -106,6 +116,13 @@ impl Context {
     /// The size of the window or image.
     pub fn screen(&self) -> Screen {
         self.screen
+    }
+
+    /// Asks for the window, or a [`Headless`](crate::Headless) image, to take this size in logical pixels. The system
+    /// may refuse, and [`screen`](Self::screen) tells what came of it. Each side is kept from 1 to 16,384.
+    #[doc(alias = "set_size")]
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.wanted_size = Some(UVec2::new(width, height).clamp(UVec2::ONE, UVec2::splat(crate::sheet::MAX_SIDE)));
     }
 
     /// The point of the world under the pointer, as `camera` sees it.
@@ -127,7 +144,7 @@ impl Context {
         self.gpu.as_ref()
     }
 
-    /// winit's window, for what this library does not offer: the cursor, the icon, a minimum size. It is `None` while
+    /// winit's window, for what this library does not offer. It is `None` while
     /// the scene is built, and wherever else than in [`window::run`](crate::window::run) the scene runs.
     #[cfg(feature = "window")]
     pub fn window(&self) -> Option<&Arc<winit::window::Window>> {

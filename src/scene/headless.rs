@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use glam::UVec2;
 use image::RgbaImage;
 
 use super::clock::SimulatedFrames;
@@ -76,6 +77,7 @@ impl<S: Scene> Headless<S> {
     pub fn new(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<Self> {
         let mut stage = Stage::new(&Options { mute: true, ..options.clone() }, build)?;
         stage.update(Duration::ZERO, Duration::MAX)?;
+        grant_size(&mut stage.cx);
         if stage.scene.stepping() != Stepping::Clock {
             stage.shown(Duration::ZERO)?;
         }
@@ -155,7 +157,9 @@ impl<S: Scene> Headless<S> {
             self.draw(|gpu, _| gpu.wait())?;
         }
         self.now = now;
-        self.stage.update(now, Duration::MAX)
+        self.stage.update(now, Duration::MAX)?;
+        grant_size(&mut self.stage.cx);
+        Ok(())
     }
 
     /// The rate at which a window would show frames, if drawing took no time.
@@ -199,6 +203,12 @@ impl<S: Scene> Headless<S> {
         Ok(outcome)
     }
 
+    /// Resizes the image, as a user would a window. The size is in logical pixels.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.stage.cx.resize(width, height);
+        grant_size(&mut self.stage.cx);
+    }
+
     /// The input, to press keys and move the pointer. The next update sees the changes.
     pub fn input_mut(&mut self) -> &mut Input {
         &mut self.stage.cx.input
@@ -222,5 +232,12 @@ impl<S: Scene> Headless<S> {
     /// Whether the scene has asked to [quit](Context::quit).
     pub fn has_quit(&self) -> bool {
         self.stage.cx.quitting
+    }
+}
+
+fn grant_size(cx: &mut Context) {
+    if let Some(size) = cx.wanted_size.take() {
+        let size = size.max(cx.window_settings.min_size.unwrap_or_default());
+        cx.screen.pixels = (size.as_vec2() * cx.screen.scale_factor).round().as_uvec2().max(UVec2::ONE);
     }
 }

@@ -12,7 +12,6 @@ mod embedded;
 mod headless;
 mod input;
 mod intermediate;
-mod key;
 mod offscreen_device;
 mod options;
 mod recording;
@@ -20,6 +19,7 @@ mod snapshot;
 mod stage;
 #[cfg(feature = "wgpu-30")]
 pub(crate) mod wgpu_30;
+mod window_settings;
 
 use std::time::Duration;
 
@@ -28,14 +28,14 @@ pub use context::{Context, Status};
 pub use custom_pass::CustomPass;
 pub use embedded::Embedded;
 pub use headless::Headless;
-pub use input::Input;
-pub use key::Key;
 #[cfg(feature = "window")]
-pub(crate) use key::key_from_code;
+pub(crate) use input::key_from_code;
+pub use input::{Button, Gamepad, Input, Key, Side, Touch};
 pub use options::Options;
 pub use snapshot::Snapshot;
 #[cfg(feature = "window")]
 pub(crate) use stage::Stage;
+pub use window_settings::{Cursor, WindowSettings};
 
 use crate::error::{Error, Result};
 // A file that `wgpu_30` builds again takes the renderers and `wgpu` through this.

@@ -74,6 +74,10 @@ impl OffscreenDevice {
                 Err(cause) => return Ok(Attempt::CannotOpen(cause)),
             },
         };
+        let (size, texture) = (stage.cx.screen.pixels, image.view().texture());
+        if (texture.width(), texture.height()) != size.into() {
+            *image = Offscreen::new(gpu, size.x, size.y)?;
+        }
         let drawn = stage.render(gpu, image.view()).and_then(|()| finish(gpu, image));
         drawn.map(Attempt::Done).or_else(|error| gpu.recoverable_loss(error).map(Attempt::Lost))
     }

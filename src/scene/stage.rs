@@ -42,6 +42,7 @@ impl<S: Scene> Stage<S> {
     /// Brings the scene up to `now`. One with a fixed timestep catches up by `max_catch_up` at most.
     pub fn update(&mut self, now: Duration, max_catch_up: Duration) -> Result<()> {
         let mut behind = now.saturating_sub(self.skipped).saturating_sub(self.cx.time);
+        self.cx.step_fraction = 1.0;
         let Stepping::Fixed(step) = self.scene.stepping() else { return self.step(behind) };
         let step = step.max(MIN_FIXED_STEP);
         let excess = behind.saturating_sub(max_catch_up.max(step));
@@ -51,6 +52,7 @@ impl<S: Scene> Stage<S> {
             behind -= step;
             self.step(step)?;
         }
+        self.cx.step_fraction = behind.div_duration_f32(step).min(1.0);
         Ok(())
     }
 
@@ -64,6 +66,7 @@ impl<S: Scene> Stage<S> {
         }
         #[cfg(feature = "audio")]
         self.cx.audio.check()?;
+        self.cx.quitting |= self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
         self.cx.input.clear_events();
         Ok(())
     }

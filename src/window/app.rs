@@ -10,15 +10,15 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::Fullscreen;
 
-use super::input;
 use super::platform::Platform;
 use super::surface::{Acquired, Opening, Surface, SurfaceSettings};
 use super::timer::Timer;
 use super::watchdog::Watchdog;
+use super::{input, settings};
 use crate::error::{Result, notice};
 use crate::geom::{Rect, Screen};
 use crate::gpu::{Gpu, Retry};
-use crate::scene::{Options, Scene, Stage};
+use crate::scene::{Options, Scene, Stage, WindowSettings};
 use crate::timing::FramePacer;
 
 /// The most time that a scene with a fixed timestep catches up on after a stall.
@@ -51,8 +51,10 @@ pub(super) struct App<S> {
     loss: Option<String>,
     /// What the window was last asked for, or has since become.
     fullscreen: bool,
-    /// The finger that acts as the pointer.
-    finger: Option<u64>,
+    /// What the window was last given.
+    settings: WindowSettings,
+    #[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+    gamepads: super::gamepads::Gamepads,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
     needs_redraw: bool,
     /// Whether the last attempt at a frame found the window hidden.
@@ -78,7 +80,12 @@ impl<S: Scene> App<S> {
             retry: Retry::default(),
             loss: None,
             fullscreen: false,
-            finger: None,
+            settings: WindowSettings::default(),
+            #[cfg(any(
+                feature = "udev",
+                all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))
+            ))]
+            gamepads: Default::default(),
             needs_redraw: true,
             is_hidden: false,
             redraw_timer: None,
@@ -238,12 +245,7 @@ impl<S: Scene> App<S> {
             self.stage.update(now, MAX_CATCH_UP)?;
         }
         let scale_factor = self.scale_factor();
-        match event {
-            WindowEvent::Touch(touch) => {
-                input::apply_touch(&mut self.stage.cx.input, &mut self.finger, touch, scale_factor)
-            }
-            _ => input::apply(&mut self.stage.cx.input, event, scale_factor),
-        }
+        input::apply(&mut self.stage.cx.input, event, scale_factor);
         self.stage.cx.input.window_events.push(event.clone());
         // X11 reports the pointer when the focus comes, wherever it is. A drag may leave the window.
         let cx = &mut self.stage.cx;
@@ -264,6 +266,11 @@ impl<S: Scene> App<S> {
             self.retry_at = self.retry_at.min(self.start.elapsed());
         }
         match event {
+            WindowEvent::CloseRequested if self.stage.cx.window_settings.confirms_close && self.started => {
+                // A window that is minimised gets no frames, so the scene is asked now.
+                self.stage.cx.input.request_close();
+                self.stage.update(self.start.elapsed(), MAX_CATCH_UP)?;
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stage.cx.quit(),
             WindowEvent::Resized(size) => {
                 self.size = UVec2::new(size.width, size.height);
@@ -317,7 +324,24 @@ impl<S: Scene> App<S> {
             self.options.title.clone_from(&self.stage.cx.title);
             window.set_title(&self.options.title);
         }
+        let cx = &mut self.stage.cx;
+        if self.settings != cx.window_settings {
+            let old = std::mem::replace(&mut self.settings, cx.window_settings.clone());
+            settings::apply(event_loop, window, &old, &self.settings);
+        }
+        // Some systems answer at once, and then send no event.
+        if let Some(size) = cx.wanted_size.take().and_then(|size| window.request_inner_size(settings::logical(size))) {
+            (self.size, self.needs_redraw) = (UVec2::new(size.width, size.height), true);
+        }
         let mut wake = deadline.min(now + Platform::MAX_WAIT);
+        #[cfg(any(
+            feature = "udev",
+            all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))
+        ))]
+        {
+            let (has_changed, interval) = self.gamepads.poll(&mut cx.input);
+            (self.needs_redraw, wake) = (self.needs_redraw || has_changed, wake.min(now.saturating_add(interval)));
+        }
         match self.next_redraw() {
             Some(due) if due <= now => window.request_redraw(),
             Some(due) => wake = wake.min(due),

@@ -35,23 +35,6 @@ pub(super) fn is_dragging(input: &Input) -> bool {
     [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| input.held(key))
 }
 
-/// Makes the first finger act as the mouse with its left button held. `finger` is the one that does so now.
-pub(super) fn apply_touch(input: &mut Input, finger: &mut Option<u64>, touch: &Touch, scale_factor: f64) {
-    if touch.phase == TouchPhase::Started && finger.is_none() {
-        *finger = Some(touch.id);
-        input.press(Key::MouseLeft);
-    }
-    if *finger == Some(touch.id) {
-        // The pointer stays where the finger lifts, since a tap can be over before any update has seen it.
-        let logical = touch.location.to_logical::<f32>(scale_factor);
-        input.move_pointer(Some(vec2(logical.x, logical.y)));
-        if matches!(touch.phase, TouchPhase::Ended | TouchPhase::Cancelled) {
-            *finger = None;
-            input.release(Key::MouseLeft);
-        }
-    }
-}
-
 pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
     // Control with a letter is a command. Windows reports AltGr, which does type, as Control with Alt.
     let is_command = input.held(Key::Control) && !input.held(Key::Alt);
@@ -60,12 +43,21 @@ pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
             input.type_text(event.text.as_deref().unwrap_or_default());
         }
         WindowEvent::Ime(Ime::Commit(text)) => input.type_text(text),
+        WindowEvent::Ime(Ime::Preedit(text, _)) => input.compose(text),
+        WindowEvent::Ime(Ime::Disabled) => input.compose(""),
         _ => {}
     }
     match (key_change(event), event) {
         (Some((key, true)), _) => input.press(key),
         (Some((key, false)), _) => input.release(key),
-        (None, WindowEvent::Focused(false)) => input.release_all(),
+        (None, WindowEvent::Focused(has_focus)) => input.set_focus(*has_focus),
+        (None, WindowEvent::Touch(Touch { id, location, phase, .. })) => {
+            let logical = location.to_logical::<f32>(scale_factor);
+            input.touch(*id, vec2(logical.x, logical.y));
+            if matches!(phase, TouchPhase::Ended | TouchPhase::Cancelled) {
+                input.lift(*id);
+            }
+        }
         (None, WindowEvent::CursorMoved { position, .. }) => {
             let logical = position.to_logical::<f32>(scale_factor);
             input.move_pointer(Some(vec2(logical.x, logical.y)));
@@ -114,12 +106,12 @@ mod tests {
     #[test]
     fn only_the_first_finger_is_the_pointer() {
         use TouchPhase::{Cancelled, Ended, Moved, Started};
-        let (mut input, mut finger) = (Input::default(), None);
+        let mut input = Input::default();
         let touches = [(7, Started), (8, Started), (7, Moved), (8, Ended), (7, Ended), (9, Started), (9, Cancelled)];
         let seen = std::array::from_fn(|index| {
             let ((id, phase), location) = (touches[index], (2.0 * index as f64, 0.0).into());
             let touch = Touch { device_id: DeviceId::dummy(), phase, location, force: None, id };
-            apply_touch(&mut input, &mut finger, &touch, 2.0);
+            apply(&mut input, &WindowEvent::Touch(touch), 2.0);
             (input.pointer().unwrap().x as u8, input.held(Key::MouseLeft))
         });
         assert_eq!(seen, [(0, true), (0, true), (2, true), (2, true), (4, false), (5, true), (6, false)]);

@@ -2,9 +2,12 @@
 
 mod app;
 mod event_loop;
+#[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+mod gamepads;
 mod handler;
 mod input;
 mod platform;
+mod settings;
 mod surface;
 mod timer;
 mod watchdog;

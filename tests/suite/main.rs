@@ -17,6 +17,7 @@ mod dragonbones;
 mod dragonbones_file;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod drivers;
+mod effects;
 mod embedded_scenes;
 mod embedding;
 mod engines;
@@ -37,8 +38,10 @@ mod flawed_images;
 mod flawed_skeletons;
 mod flipbook;
 mod folders;
+mod fonts;
 mod grids;
 mod imports;
+mod input;
 mod layering;
 mod layers;
 mod limits;
@@ -69,6 +72,7 @@ mod snapshots;
 mod sound;
 mod sprites;
 mod streaming;
+mod styles;
 mod support;
 mod text;
 mod textures;
@@ -77,6 +81,8 @@ mod tweens;
 mod version;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;
+#[cfg(feature = "audio")]
+mod voices;
 mod waiting;
 #[cfg(feature = "watch")]
 mod watching;

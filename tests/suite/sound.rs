@@ -12,7 +12,7 @@ const TONES: [(&str, &[u8]); 2] =
     [("tone.ogg", include_bytes!("../sounds/tone.ogg")), ("tone.mp3", include_bytes!("../sounds/tone.mp3"))];
 
 /// A mono WAV at 48 kHz, which holds each level for the given number of milliseconds.
-fn wav(levels: &[(f32, usize)]) -> Vec<u8> {
+pub fn wav(levels: &[(f32, usize)]) -> Vec<u8> {
     let samples: Vec<u8> =
         levels.iter().flat_map(|&(level, ms)| ((level * 32_768.0) as i16).to_le_bytes().repeat(ms * 48)).collect();
     let size = samples.len() as u32;
@@ -32,7 +32,7 @@ fn listen(mixer: &mut Mixer, milliseconds: usize) -> Vec<f32> {
 }
 
 /// Mixes this many milliseconds, and returns the last sample in thousandths.
-fn level_after(mixer: &mut Mixer, milliseconds: usize) -> i32 {
+pub fn level_after(mixer: &mut Mixer, milliseconds: usize) -> i32 {
     (listen(mixer, milliseconds).last().unwrap() * 1000.0).round() as i32
 }
 

@@ -5,15 +5,17 @@ use std::process::Command;
 const VARIABLE: &str = "KINEOGRAPH_TUNING";
 
 /// The modules whose tests look at pixels.
-const DRAWING_TESTS: [&str; 20] = [
+const DRAWING_TESTS: [&str; 23] = [
     "batches",
     "blending",
     "cameras",
     "custom_passes",
     "dragonbones",
+    "effects",
     "embedded_scenes",
     "embedding",
     "filters",
+    "fonts",
     "layers",
     "materials",
     "meshes",
@@ -24,6 +26,7 @@ const DRAWING_TESTS: [&str; 20] = [
     "shapes",
     "snapshots",
     "sprites",
+    "styles",
     "text",
     "tweens",
 ];

@@ -89,6 +89,25 @@ for (const backend of BACKENDS) {
   });
 }
 
+test("a gamepad that is plugged in later is read", () => {
+  const setUp = (page) => Promise.all([stopClock(page), fillPage(page)]);
+  return withPage("site/index.html?demo=puppet&overlay=off", { setUp }, async (page) => {
+    await started(page);
+    const picture = () => page.locator("canvas").screenshot();
+    const before = await picture();
+    await page.evaluate(() => {
+      const own = (type, values) => Object.create(type.prototype, Object.getOwnPropertyDescriptors(values));
+      const buttons = Array.from({ length: 17 }, () => own(GamepadButton, { pressed: false, value: 0 }));
+      const gamepad = own(Gamepad, { id: "mock", index: 0, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons });
+      navigator.getGamepads = () => [gamepad];
+      // The standard mapping's fourth button is the top one, which shows the bones.
+      setTimeout(() => Object.assign(buttons[3], { pressed: true, value: 1 }), 1000);
+    });
+    await runFrames(page, [0.001]);
+    await eventually(async () => assert.ok(!before.equals(await picture())));
+  });
+});
+
 test("WebGPU is preferred, and without an adapter for it WebGL2 is used", async () => {
   for (const [options, name] of [[{}, "webgpu"], [{ flags: [], expected: /^No available adapters/ }, "gl"]]) {
     await withPage("site/index.html?demo=sequence", options, async (page) => {

@@ -1,4 +1,4 @@
-//! A looping stream that is decoded a packet at a time, as it is mixed.
+//! A stream that is decoded a packet at a time, as it is mixed.
 
 use std::collections::VecDeque;
 use std::io::Cursor;
@@ -28,22 +28,32 @@ pub(in crate::audio) struct Stream {
 }
 
 impl Stream {
-    /// It loops when its packets end, so it needs no count of the samples.
+    /// It ends or loops when its packets do, so it needs no count of the samples.
     pub fn new(file: File, _samples: usize) -> Result<Self, FromFileError> {
         let pass = Pass::new(file.clone())?;
         Ok(Self { file, pass, queue: [Frame::ZERO].into(), fraction: 0.0, handle: StreamHandle::default() })
     }
 
-    pub fn start(self) -> Result<(Source, StreamHandle), FromFileError> {
+    pub fn start(self, is_looping: bool) -> Result<(Source, StreamHandle), FromFileError> {
         let (handle, shared) = (self.handle.clone(), self.handle.clone());
         let stop = Box::new(move |_| shared.0.has_stopped.store(true, Ordering::Relaxed));
-        Ok((Source { sound: Box::new(self), stop }, handle))
+        let shared = self.handle.clone();
+        let set_looping = Box::new(move |is_looping: bool| {
+            shared.0.plays_once.store(!is_looping, Ordering::Relaxed);
+            true
+        });
+        set_looping(is_looping);
+        Ok((Source { sound: Box::new(self), stop, set_looping, is_looping }, handle))
     }
 
     fn next_sample(&mut self, dt: f64) -> Result<Frame, FromFileError> {
         let played = self.fraction as usize;
         while self.queue.len() < played + 4 {
             if !self.pass.decode_packet(&mut self.queue)? {
+                if self.handle.0.plays_once.load(Ordering::Relaxed) {
+                    self.handle.0.has_stopped.store(true, Ordering::Relaxed);
+                    return Ok(Frame::ZERO);
+                }
                 self.pass = Pass::new(self.file.clone())?;
             }
         }
@@ -122,6 +132,7 @@ pub(in crate::audio) struct StreamHandle(Arc<State>);
 #[derive(Default)]
 struct State {
     has_stopped: AtomicBool,
+    plays_once: AtomicBool,
     error: Mutex<Option<FromFileError>>,
 }
 
@@ -150,7 +161,7 @@ mod tests {
             let length = whole.frames.len();
             // An output at half the file's rate takes every second sample, and one at twice its rate adds one between.
             for (file_step, output_step) in [(1, 1), (2, 1), (1, 2)] {
-                let (mut source, handle) = Stream::new(file.clone(), length).unwrap().start().unwrap();
+                let (mut source, handle) = Stream::new(file.clone(), length).unwrap().start(true).unwrap();
                 let mut out = vec![Frame::ZERO; 5 * length];
                 let dt = file_step as f64 / output_step as f64 / f64::from(whole.sample_rate);
                 source.sound.process(&mut out, dt, &MockInfoBuilder::new().build());

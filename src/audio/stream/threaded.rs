@@ -1,4 +1,4 @@
-//! A looping stream that kira decodes on a thread of its own.
+//! A stream that kira decodes on a thread of its own.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -6,7 +6,7 @@ use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::sound::{FromFileError, PlaybackState, SoundData};
 use symphonia::core::io::MediaSource;
 
-use crate::audio::playback::Source;
+use crate::audio::playback::{Source, whole_if};
 
 pub(in crate::audio) struct Stream(StreamingSoundData<FromFileError>);
 
@@ -18,13 +18,15 @@ impl Stream {
         Ok(Self(data))
     }
 
-    pub fn start(self) -> Result<(Source, StreamHandle), FromFileError> {
-        let (sound, handle) = self.0.loop_region(..).into_sound()?;
+    pub fn start(self, is_looping: bool) -> Result<(Source, StreamHandle), FromFileError> {
+        let (sound, handle) = self.0.loop_region(whole_if(is_looping)).into_sound()?;
         let handle = Arc::new(Mutex::new(handle));
         let shared = Arc::clone(&handle);
         // The audio thread must not block, and calls this until the stream has stopped.
         let stop = Box::new(move |tween| shared.try_lock().iter_mut().for_each(|handle| handle.stop(tween)));
-        Ok((Source { sound, stop }, StreamHandle(handle)))
+        let shared = Arc::clone(&handle);
+        let set_looping = Box::new(move |on| shared.try_lock().map(|mut it| it.set_loop_region(whole_if(on))).is_ok());
+        Ok((Source { sound, stop, set_looping, is_looping }, StreamHandle(handle)))
     }
 }
 

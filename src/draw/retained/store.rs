@@ -174,6 +174,7 @@ impl Store {
         for (has_it, what) in [
             (sprite.source.is_some(), "a source rectangle"),
             (paint.layer != 0, "a sort layer"),
+            (paint.sort_key.is_some(), "a sort key"),
             (sprite.frame.target().is_some(), "a render target's frame"),
             (!matches!(paint.blend, Blend::Alpha | Blend::Add), "a blend other than alpha and additive"),
         ] {

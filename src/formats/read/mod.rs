@@ -10,6 +10,7 @@ mod builder;
 mod cache;
 mod detect;
 mod dragonbones;
+mod fonts;
 mod foreign;
 mod images;
 mod job;

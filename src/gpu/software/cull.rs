@@ -31,7 +31,7 @@ impl Culler {
 
     /// Other runs may colour a frame's transparent pixels, or have no silhouette.
     pub fn can_cull(state: DrawState) -> bool {
-        let DrawState { source, material, blend, shader } = state;
+        let DrawState { source, material, blend, shader, .. } = state;
         source == Source::Atlas && material.is_none() && blend != Blend::Opaque && shader < ShaderTier::Mipmapped
     }
 

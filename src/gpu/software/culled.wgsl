@@ -63,7 +63,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         clip_position(pixel, region.serial == serial),
         vec4f(point * to_uv.xy + to_uv.zw, outside),
         premultiplied(unpack4x8unorm(record.color)),
-        vec2f(f32(region.array_layer), alpha_factor(record.header)),
+        vec2f(array_layer_of(region), alpha_factor(record.header)),
     );
 }
 

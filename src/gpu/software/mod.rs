@@ -78,7 +78,7 @@ impl SoftwarePath {
             let module = &create_module(device, wgsl());
             let [vertex, fragment] =
                 ["vertex", "fragment"].map(|entry_point| ShaderStage { module, entry_point, constants: &[] });
-            create_pipeline(device, &[&layouts.batch, &layouts.atlas], vertex, fragment, (format, blend))
+            create_pipeline(device, &[Some(&layouts.batch), Some(&layouts.atlas)], vertex, fragment, (format, blend))
         })?;
         self.pipelines.insert((format, blend), pipeline.clone());
         Ok(pipeline)

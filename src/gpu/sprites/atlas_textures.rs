@@ -5,6 +5,7 @@ use std::sync::Weak;
 
 use glam::UVec2;
 
+use super::super::pass::PassFormat;
 use super::super::{resources, wgpu};
 use super::table::{ROW_BYTES, StorageKind, Table};
 use crate::atlas::{Atlas, AtlasLayout, Region};
@@ -17,7 +18,7 @@ pub(super) struct AtlasTextures {
     layout: AtlasLayout,
     /// The atlas's revision when it was last uploaded.
     revision: u64,
-    pages: wgpu::Texture,
+    pub pages: wgpu::Texture,
     regions: Table,
     pub bind_group: wgpu::BindGroup,
     /// By serial number.
@@ -25,7 +26,7 @@ pub(super) struct AtlasTextures {
 }
 
 pub(super) struct Target {
-    texture: wgpu::Texture,
+    pub texture: wgpu::Texture,
     pub attachment: wgpu::TextureView,
     pub bind_group: wgpu::BindGroup,
 }
@@ -47,7 +48,7 @@ fn create_pages(device: &wgpu::Device, atlas: &Atlas) -> Result<wgpu::Texture> {
     atlas.check_fits(device.limits().max_texture_dimension_2d)?;
     let AtlasLayout { page_size, array_layers, .. } = atlas.layout();
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
-    resources::texture_array(device, "atlas pages", page_size, array_layers, usage)
+    resources::texture_array(device, "atlas pages", (page_size, array_layers), resources::TEXTURE_FORMAT, usage)
 }
 
 fn create_regions(device: &wgpu::Device, atlas: &Atlas) -> Result<Table> {
@@ -69,7 +70,8 @@ impl AtlasTextures {
         if self.revision == atlas.revision() {
             return Ok(0);
         }
-        self.targets.retain(|&serial, _| atlas.size_of(serial).is_some());
+        let size_of_target = |Target { texture, .. }: &Target| UVec2::new(texture.width(), texture.height());
+        self.targets.retain(|&serial, target| atlas.size_of(serial) == Some(size_of_target(target)));
         let (mut bytes, mut regions_revision) = (0, self.revision);
         if self.layout != atlas.layout() {
             // A table repeats by whole rows, and one that is under a row is no great upload.
@@ -132,16 +134,16 @@ impl AtlasTextures {
 
     /// A render target's texture, created on first use; `None` if the atlas has no such target.
     pub fn target(&mut self, device: &wgpu::Device, atlas: &Atlas, serial: u32) -> Result<Option<&Target>> {
-        if let Some(size) = atlas.size_of(serial).filter(|_| !self.targets.contains_key(&serial)) {
-            let target = self.new_target(device, size)?;
+        if let Some((screen, format)) = atlas.target(serial).filter(|_| !self.targets.contains_key(&serial)) {
+            let target = self.new_target(device, screen.pixels, PassFormat::of_target(format).color)?;
             self.targets.insert(serial, target);
         }
         Ok(self.targets.get(&serial))
     }
 
-    fn new_target(&self, device: &wgpu::Device, size: UVec2) -> Result<Target> {
+    fn new_target(&self, device: &wgpu::Device, size: UVec2, format: wgpu::TextureFormat) -> Result<Target> {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let texture = resources::texture_array(device, "a render target", size, 1, usage)?;
+        let texture = resources::texture_array(device, "a render target", (size, 1), format, usage)?;
         let dimension = Some(wgpu::TextureViewDimension::D2);
         let attachment = texture.create_view(&wgpu::TextureViewDescriptor {
             dimension,

@@ -118,7 +118,7 @@ impl DeviceState {
                 Some(Ok(pipeline)) => {
                     let (group, bytes) = state.upload(device, queue, &layouts.material, (id, material))?;
                     stats.uploaded_bytes += bytes;
-                    return Ok(Shading { pipeline, material: Some(group) });
+                    return Ok(Shading { material: Some(group), ..pipeline.into() });
                 }
                 Some(Err(refusal)) => {
                     // If this fails too, the fault is not the material's.
@@ -129,6 +129,6 @@ impl DeviceState {
                 None => {}
             }
         }
-        Ok(Shading { pipeline: pipelines.get(device, layouts, plain, None)?, material: None })
+        pipelines.get(device, layouts, plain, None).map(Shading::from)
     }
 }

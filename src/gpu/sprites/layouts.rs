@@ -2,6 +2,7 @@
 
 use super::super::resources::{self, Binding};
 use super::super::wgpu;
+use super::material::TEXTURE_SLOTS;
 use super::table::StorageKind;
 use crate::error::Result;
 
@@ -22,6 +23,8 @@ pub(in crate::gpu) struct Layouts {
     pub atlas: wgpu::BindGroupLayout,
     /// Group 2: a material's uniform.
     pub material: wgpu::BindGroupLayout,
+    /// Group 3, for the extended shader: uniforms, a sampler, a material's textures and the mask.
+    pub inputs: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -41,6 +44,7 @@ impl Layouts {
             particles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture]),
             atlas: layout(&[UintTexture, TextureArray]),
             material: layout(&[Uniform]),
+            inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),
         })
     }
 }

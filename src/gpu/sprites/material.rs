@@ -7,10 +7,12 @@ use wgpu::naga::common::wgsl::TypeContext;
 
 use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
 use crate::error::{Error, Result, require};
-use crate::id::MaterialId;
+use crate::id::{FrameId, MaterialId};
 
 /// The largest uniform binding that every device allows.
 const MAX_UNIFORM_BYTES: u32 = 16 << 10;
+
+pub(crate) const TEXTURE_SLOTS: usize = 4;
 
 /// A renderer's materials.
 #[derive(Debug, Default)]
@@ -35,6 +37,9 @@ pub(crate) struct Material {
     pub name: String,
     /// The WGSL that is compiled, from `portable_source`.
     pub source: String,
+    /// Whether it uses anything that only the extended shader supplies.
+    pub is_extended: bool,
+    pub textures: [Option<FrameId>; TEXTURE_SLOTS],
     /// The size of the uniform that it declares.
     uniform_size: usize,
     /// The uniform's bytes, padded to a size that every back end can bind.
@@ -45,8 +50,12 @@ pub(crate) struct Material {
 
 impl Material {
     pub fn compile(name: &str, source: &str) -> Result<Self> {
+        Self::compile_as(name, source, false).or_else(|_| Self::compile_as(name, source, true))
+    }
+
+    fn compile_as(name: &str, source: &str, is_extended: bool) -> Result<Self> {
         let source = source.trim_start_matches('\u{feff}');
-        let whole = detailed_fragment(Some(&[source, NO_UNIFORM_COPY].concat()));
+        let whole = detailed_fragment(Some(&[source, NO_UNIFORM_COPY].concat()), is_extended);
         let line_of = |span: naga::Span| {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)
@@ -78,7 +87,7 @@ impl Material {
             let line = line_of(module.global_variables.get_span(handle));
             let Some(binding) = variable.binding.as_ref().filter(|_| line.is_some()) else { continue };
             if (binding.group, binding.binding, variable.space) != (2, 0, naga::AddressSpace::Uniform) {
-                return Err(error_at(line, "a material may bind only `@group(2) @binding(0) var<uniform>`".to_owned()));
+                return Err(error_at(line, "a material may bind only `@group(2) @binding(0) var<uniform>`; it reads textures with `texture_color`".to_owned()));
             }
             uniform_size = module.types[variable.ty].inner.size(module.to_ctx());
             if uniform_size > MAX_UNIFORM_BYTES {
@@ -93,6 +102,8 @@ impl Material {
         Ok(Self {
             name: name.to_owned(),
             source: portable_source(source, &module),
+            is_extended,
+            textures: Default::default(),
             uniform_size,
             uniforms,
             revision: 1,

@@ -2,6 +2,7 @@
 
 mod atlas_textures;
 mod device_state;
+mod inputs;
 mod layouts;
 pub(super) mod material;
 mod material_state;

@@ -29,6 +29,8 @@ pub(super) struct PipelineKey {
     pub shader: ShaderTier,
     pub blend: Blend,
     pub material: Option<MaterialId>,
+    /// For a style, a mask, or a material that needs it. The shader is then at least the detailed one.
+    pub is_extended: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,9 +91,10 @@ impl Pipelines {
                 ModuleKey::Basic(records) => shaders::basic(records),
                 ModuleKey::PixelArt(records) => shaders::pixel_art(records),
                 ModuleKey::DetailedVertex(records) => shaders::detailed_vertex(records),
-                ModuleKey::DetailedFragment(_) => {
-                    shaders::detailed_fragment(material.map(|material| &*material.source))
-                }
+                ModuleKey::DetailedFragment(_) => shaders::detailed_fragment(
+                    material.map(|it| &*it.source),
+                    material.is_some_and(|it| it.is_extended),
+                ),
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
@@ -107,15 +110,21 @@ impl Pipelines {
                 ("kineograph_MIPMAPS", mipmaps),
                 ("kineograph_OPAQUE", opaque),
                 ("kineograph_HAS_MATERIAL", material.is_some()),
+                ("kineograph_UNCLAMPED", key.format.is_float_target),
             ]);
             (module(ModuleKey::DetailedVertex(records)), module(ModuleKey::DetailedFragment(key.material)))
         };
-        let fragment_entry = if key.shader < ShaderTier::Detailed { "fragment" } else { "kineograph_fragment" };
-        let groups = [records_layout, &layouts.atlas, &layouts.material];
+        let (vertex_entry, fragment_entry) = match key.shader {
+            _ if key.is_extended => ("extended_vertex", "kineograph_extended_fragment"),
+            ShaderTier::Basic | ShaderTier::PixelArt => ("vertex", "fragment"),
+            _ => ("vertex", "kineograph_fragment"),
+        };
+        let groups =
+            [Some(records_layout), Some(&layouts.atlas), material.map(|_| &layouts.material), Some(&layouts.inputs)];
         create_pipeline(
             device,
-            &groups[..2 + usize::from(material.is_some())],
-            ShaderStage { module: &vertex, entry_point: "vertex", constants: &vertex_constants },
+            &groups[..if key.is_extended { 4 } else { 2 + usize::from(material.is_some()) }],
+            ShaderStage { module: &vertex, entry_point: vertex_entry, constants: &vertex_constants },
             ShaderStage { module: &fragment, entry_point: fragment_entry, constants: &fragment_constants },
             (key.format, key.blend),
         )
@@ -132,7 +141,7 @@ pub(in crate::gpu) struct ShaderStage<'a> {
 /// A pipeline with the fixed-function state that all sprites share.
 pub(in crate::gpu) fn create_pipeline(
     device: &wgpu::Device,
-    groups: &[&wgpu::BindGroupLayout],
+    groups: &[Option<&wgpu::BindGroupLayout>],
     vertex: ShaderStage<'_>,
     fragment: ShaderStage<'_>,
     (format, blend): (PassFormat, Blend),
@@ -141,10 +150,8 @@ pub(in crate::gpu) fn create_pipeline(
         .map(|stage| stage.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect::<Vec<_>>());
     fragment_constants.push(("kineograph_LINEAR_TARGET", format.is_linear().into()));
     let options = |constants| wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-    let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &groups.iter().copied().map(Some).collect::<Vec<_>>(),
-        ..Default::default()
-    });
+    let layout = device
+        .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: groups, ..Default::default() });
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("sprites"),
         layout: Some(&layout),

@@ -5,6 +5,7 @@ use super::super::pass::PassFormat;
 use super::super::{resources, wgpu};
 use super::atlas_textures::AtlasTextures;
 use super::device_state::DeviceState;
+use super::inputs::InputGroup;
 use super::layouts::LAYER_TABLES;
 use super::material::Materials;
 use super::pipelines::{PipelineKey, SpriteSource};
@@ -13,7 +14,7 @@ use super::uniform::Uniform;
 use super::view::{DrawCall, Shading};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
-use crate::draw::{DrawState, ShaderTier, Source};
+use crate::draw::{Batch, DrawState, ShaderTier, Source};
 use crate::error::Result;
 use crate::geom::Blend;
 use crate::gpu::draw_kind::DrawKind;
@@ -32,11 +33,13 @@ fn keys<'a>(
         with(DrawKind::Mipmaps)
             .flat_map(move |mipmaps| with(DrawKind::PixelArt).map(move |sharp| (blend, mipmaps, sharp)))
     });
-    settings.flat_map(move |(blend, mipmaps, pixel_art)| {
+    let settings = settings.flat_map(move |it| with(DrawKind::StylesAndMasks).map(move |is_styled| (it, is_styled)));
+    settings.flat_map(move |((blend, mipmaps, pixel_art), is_styled)| {
         let key = move |sprites, (has_detail, material): (bool, Option<MaterialId>)| {
-            let state = DrawState::new(Source::Atlas, (has_detail, mipmaps), blend, material);
+            let state = DrawState::new(Source::Atlas, (has_detail || is_styled, mipmaps), blend, material);
             let shader = state.shader.max(format.min_shader(pixel_art));
-            PipelineKey { format, sprites, shader, blend: state.blend, material }
+            let is_extended = is_styled || material.is_some_and(|id| materials.0[&id].is_extended);
+            PipelineKey { format, sprites, shader, blend: state.blend, material, is_extended }
         };
         let paints = || [(false, None), (true, None)].into_iter().chain(materials.0.keys().map(|&id| (true, Some(id))));
         let has_layers = kinds.contains(&DrawKind::RetainedLayers) && blend == Blend::Alpha;
@@ -60,13 +63,10 @@ pub(super) fn precompile(
         }
         let is_cropped = (key.sprites, key.shader) == (SpriteSource::Batch, ShaderTier::Basic);
         let shading = match state.software.as_mut().filter(|_| is_cropped) {
-            Some(software) => Shading {
-                pipeline: software.pipeline(&state.device, &state.layouts, format, key.blend)?,
-                material: None,
-            },
+            Some(software) => software.pipeline(&state.device, &state.layouts, format, key.blend)?.into(),
             None => state.shading(queue, materials, key, &mut Stats::default())?,
         };
-        shadings.push((key.sprites, shading));
+        shadings.push((key, shading));
         state.precompiled.insert(key);
     }
     if shadings.is_empty() { Ok(()) } else { draw_blanks(state, queue, format, shadings) }
@@ -76,7 +76,7 @@ fn draw_blanks(
     state: &mut DeviceState,
     queue: &wgpu::Queue,
     format: PassFormat,
-    shadings: Vec<(SpriteSource, Shading)>,
+    shadings: Vec<(PipelineKey, Shading)>,
 ) -> Result<()> {
     const WHAT: &str = "a blank quad";
     let DeviceState { device, layouts, quad_indices, .. } = state;
@@ -85,19 +85,23 @@ fn draw_blanks(
         [layouts.record_storage, StorageKind::Texture].map(|storage| Table::new(device, storage, WHAT, 0));
     let (records, table) = (records?, table?);
     let resident = |tables| [uniform.binding()].into_iter().chain(std::iter::repeat_n(table.binding(), tables));
-    let textures = AtlasTextures::new(device, &layouts.atlas, &Atlas::new())?.bind_group;
+    let atlas = Atlas::new();
+    let mut textures = AtlasTextures::new(device, &layouts.atlas, &atlas)?;
+    let mut inputs = InputGroup::new(device, Default::default())?;
+    let (inputs, _) = inputs.update((device, queue, &layouts.inputs), (&atlas, &mut textures), &Batch::new())?;
     let (index_buffer, _) = quad_indices.get(device, queue, 1)?;
 
     let commands = resources::checked(device, WHAT, || {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = format.begin_scratch(device, &mut encoder);
-        for (sprites, shading) in shadings {
-            let sprites = match sprites {
+        for (key, mut shading) in shadings {
+            shading.inputs = key.is_extended.then(|| inputs.clone());
+            let sprites = match key.sprites {
                 SpriteSource::Batch => view.bind(device, &layouts.batch, [records.binding(), table.binding()]),
                 SpriteSource::Layer => view.bind(device, &layouts.layer, resident(LAYER_TABLES)),
                 SpriteSource::Particles => view.bind(device, &layouts.particles, resident(2)),
             };
-            let (bind_groups, index_buffer) = ([sprites, textures.clone()], index_buffer.clone());
+            let (bind_groups, index_buffer) = ([sprites, textures.bind_group.clone()], index_buffer.clone());
             DrawCall { shading, bind_groups, index_buffer, first: 0, quads: 1 }.record(&mut pass);
         }
         drop(pass);

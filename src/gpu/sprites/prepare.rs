@@ -3,6 +3,7 @@
 use super::super::pass::PassFormat;
 use super::super::wgpu;
 use super::device_state::DeviceState;
+use super::inputs::InputGroup;
 use super::material::Materials;
 use super::particles::{EmitterTables, EmitterView, pieces};
 use super::pipelines::{PipelineKey, SpriteSource};
@@ -37,6 +38,10 @@ struct Preparing<'a> {
     min_shader: ShaderTier,
     buffers: &'a ViewBuffers,
     draws: &'a mut Vec<DrawCall>,
+    input_groups: &'a mut Vec<InputGroup>,
+    /// How many of those this batch has used.
+    input_groups_used: usize,
+    sampled_targets: &'a mut Vec<u32>,
     /// The state of the last draw call.
     previous: Option<DrawState>,
     stats: Stats,
@@ -47,10 +52,11 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
     let Inputs { queue, atlas, batch, .. } = inputs;
     let (compiled_before, (atlas_index, mut uploaded_bytes)) =
         (state.compiled_count(), state.upload_atlas(queue, atlas)?);
-    let View { format, buffers, layers, emitters, draws, .. } = view;
+    let View { format, buffers, layers, emitters, inputs: input_groups, draws, sampled_targets, .. } = view;
     if buffers.take_if(|buffers| buffers.layouts != state.layouts).is_some() {
         layers.clear();
         emitters.clear();
+        input_groups.clear();
     }
     let buffers = match buffers {
         Some(buffers) => buffers,
@@ -58,23 +64,36 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
     };
     uploaded_bytes += buffers.update(&state.device, queue, batch, state.atlases[atlas_index].slot_mask());
 
-    let min_shader = format.min_shader(batch.filter == Filter::PixelArt);
+    let min_shader =
+        if batch.mask.is_some() { ShaderTier::Detailed } else { format.min_shader(batch.filter == Filter::PixelArt) };
     let mut runs = std::mem::take(&mut state.runs);
     runs.clear();
     runs.extend(batch.runs().iter().map(|run| Run { state: run.state.at_least(min_shader), ..*run }));
 
-    let (sprites, may_cull) = (batch.sprite_count() as u64, format.samples == 1);
+    let (sprites, may_cull) = (batch.sprite_count() as u64, format.samples == 1 && batch.mask.is_none());
     let software = state.software.as_mut();
     uploaded_bytes += match software.and_then(|software| software.cull(batch, atlas, clip_rect, may_cull, &mut runs)) {
-        Some(culled) => buffers.write_units(&state.device, queue, culled)?,
+        Some(culled) => buffers.write_units(&state.device, queue, batch, culled)?,
         // The blank records of retained layers and emitters are never read.
         None if sprites == 0 => 0,
         None => buffers.write_records(&state.device, queue, batch)?,
     };
 
     let stats = Stats { sprites, uploaded_bytes, ..Stats::default() };
-    let mut view =
-        Preparing { state, inputs, atlas_index, format: *format, min_shader, buffers, draws, previous: None, stats };
+    let mut view = Preparing {
+        state,
+        inputs,
+        atlas_index,
+        format: *format,
+        min_shader,
+        buffers,
+        draws,
+        input_groups,
+        input_groups_used: 0,
+        sampled_targets,
+        previous: None,
+        stats,
+    };
     let (mut layers_used, mut emitters_used) = (0, 0);
     for run in &runs {
         let Source::Resident(index) = run.state.source else {
@@ -97,6 +116,7 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
     }
     layers.truncate(layers_used);
     emitters.truncate(emitters_used);
+    view.input_groups.truncate(view.input_groups_used);
     view.state.runs = runs;
     let compiled_pipelines = view.state.compiled_count() - compiled_before;
     Ok(Stats { draws: view.draws.len() as u32, compiled_pipelines, ..view.stats })
@@ -124,15 +144,16 @@ impl Preparing<'_> {
         let DeviceState { device, layouts, atlases, software, .. } = &mut *self.state;
         let textures = match run.state.source {
             Source::Target(serial) => match atlases[self.atlas_index].target(device, self.inputs.atlas, serial)? {
-                Some(target) => target.bind_group.clone(),
+                Some(target) => {
+                    self.sampled_targets.push(serial);
+                    target.bind_group.clone()
+                }
                 None => return Ok(()),
             },
             _ => atlases[self.atlas_index].bind_group.clone(),
         };
         let shading = match software.as_mut().filter(|software| software.has_cropped(run.state)) {
-            Some(software) => {
-                Shading { pipeline: software.pipeline(device, layouts, self.format, run.state.blend)?, material: None }
-            }
+            Some(software) => software.pipeline(device, layouts, self.format, run.state.blend)?.into(),
             None => self.shading(SpriteSource::Batch, run.state)?,
         };
         while run.count > 0 {
@@ -188,9 +209,29 @@ impl Preparing<'_> {
     }
 
     fn shading(&mut self, sprites: SpriteSource, state: DrawState) -> Result<Shading> {
-        let DrawState { material, blend, shader, .. } = state;
-        let key = PipelineKey { format: self.format, sprites, shader, blend, material };
-        self.state.shading(self.inputs.queue, self.inputs.materials, key, &mut self.stats)
+        let (DrawState { material, blend, shader, is_styled, .. }, Inputs { queue, atlas, batch, materials }) =
+            (state, self.inputs);
+        let extended = material.map(|id| materials.get(id)).transpose()?.filter(|material| material.is_extended);
+        let is_extended = is_styled || batch.mask.is_some() || extended.is_some();
+        let key = PipelineKey { format: self.format, sprites, shader, blend, material, is_extended };
+        let mut shading = self.state.shading(queue, materials, key, &mut self.stats)?;
+        if is_extended {
+            let DeviceState { device, layouts, atlases, .. } = &mut *self.state;
+            let frames = extended.map_or_else(Default::default, |material| material.textures);
+            let is_wanted = |group: &InputGroup| group.frames == frames;
+            let group = match self.input_groups[..self.input_groups_used].iter().position(is_wanted) {
+                Some(used) => &mut self.input_groups[used],
+                None => reuse(self.input_groups, &mut self.input_groups_used, is_wanted, || {
+                    InputGroup::new(device, frames)
+                })?,
+            };
+            let (group, bytes) =
+                group.update((device, queue, &layouts.inputs), (atlas, &mut atlases[self.atlas_index]), batch)?;
+            (shading.inputs, self.stats.uploaded_bytes) = (Some(group), self.stats.uploaded_bytes + bytes);
+            let read = frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).flatten();
+            self.sampled_targets.extend(read.filter_map(|frame| frame.target()));
+        }
+        Ok(shading)
     }
 
     fn add_draw(

@@ -17,7 +17,7 @@ use crate::geom::Rect;
 use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::stats::Stats;
 use crate::gpu::tuning::Tuning;
-use crate::id::{MaterialId, TargetId, next_serial};
+use crate::id::{FrameId, MaterialId, TargetId, next_serial};
 
 /// Draws batches with a device, a queue and a render pass that belong to you.
 ///
@@ -57,6 +57,7 @@ impl Renderer {
         batch: &Batch,
     ) -> Result<Stats> {
         view.draws.clear();
+        view.sampled_targets.clear();
         require!(!batch.is_too_large(), "a batch's sprites may take 4 GiB at most; draw them in several batches");
         let Some(clip_rect) = batch.clip_rect().filter(|_| !batch.runs().is_empty()) else {
             return Ok(Stats::default());
@@ -131,7 +132,7 @@ impl Renderer {
     ///
     /// The render pass must have the view's format, and the size of the batch's screen, or wgpu reports a
     /// validation error. Set your own state again afterwards: this changes the pass's
-    /// pipeline, index buffer and first three bind groups. If the view has a scissor, a viewport or
+    /// pipeline, index buffer and first four bind groups. If the view has a scissor, a viewport or
     /// letterboxing, the scissor is left covering the whole target.
     pub fn render(&self, view: &View, pass: &mut wgpu::RenderPass<'_>) {
         let scissor = view.scissor.filter(|_| !view.draws.is_empty());
@@ -145,7 +146,7 @@ impl Renderer {
         }
     }
 
-    /// The attachment for a render pass of [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN) that
+    /// The attachment for a render pass of [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN), or `FLOAT_TARGET`, that
     /// draws into `target`. Such a pass must not also draw the target as a sprite. Its texture holds premultiplied sRGB
     /// colours, which a shader of your own can read from layer 0 of a `D2Array` view.
     ///
@@ -199,10 +200,17 @@ impl Renderer {
     /// | `fragment.point: vec2f` | The point of the frame, in its pixels |
     /// | `fragment.size: vec2f` | The frame's size |
     /// | `fragment.screen: vec2f` | The point of the render target, in physical pixels |
+    /// | `fragment.world: vec2f` | The point of the world |
+    /// | `fragment.x_axis`, `fragment.y_axis: vec2f` | A step of one pixel along each axis of the frame, in the world |
+    /// | `fragment.parameters: vec4f` | The four numbers of the sprite's [`Style`](crate::draw::Style), or zeros |
     /// | `frame_color(point: vec2f) -> vec4f` | The colour at any other point of the frame |
+    /// | `companion_color(point: vec2f) -> vec4f` | The same of its [companion](Atlas::set_companions); transparent if it has none |
+    /// | `texture_color(slot: u32, uv: vec2f) -> vec4f` | The bilinear colour of a [texture](Self::set_texture), from (0, 0) to (1, 1) |
+    /// | `texture_size(slot: u32) -> vec2f` | That texture's size |
     /// | `@group(2) @binding(0) var<uniform>` | A uniform of its own, up to 16 KiB, initially zero |
     ///
     /// Its own names must not begin with `kineograph_`, be `Fragment` or `frame_color`, or redefine a WGSL built-in.
+    /// Its result is clamped from 0 to 1, except that on a float render target its colour may be brighter.
     ///
     /// A device's own shader compiler may still refuse a valid material. Its sprites are then drawn without it, and a
     /// warning that names it is [logged](crate::error). WebGPU reports a refusal too late for that, as a device error.
@@ -225,6 +233,24 @@ impl Renderer {
     /// If the size is wrong, or the material is not this renderer's.
     pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
         self.settings.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
+    }
+
+    /// Puts a frame or a render target in one of a material's four slots, such as a lookup table, noise or a light map.
+    /// A slot that is empty, or whose frame was removed, reads as transparent. As in any frame, a transparent pixel
+    /// loses its colour, so keep data in an opaque image.
+    ///
+    /// # Errors
+    /// If the slot is over 3, or the material is not this renderer's.
+    #[doc(alias = "sampler", alias = "lut")]
+    pub fn set_texture(&mut self, material: MaterialId, slot: usize, frame: FrameId) -> Result<()> {
+        let Material { name, textures, .. } = self.settings.materials.get_mut(material)?;
+        require!(
+            slot < textures.len(),
+            "{name}: there is no texture slot {slot}; they are 0 to {}",
+            textures.len() - 1
+        );
+        textures[slot] = Some(frame);
+        Ok(())
     }
 
     /// Frees a material. Drawing with it afterwards is an error.

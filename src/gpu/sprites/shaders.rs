@@ -19,13 +19,13 @@ pub(super) enum RecordSource {
 }
 
 impl RecordSource {
-    /// Defines `sprite_at`.
+    /// Defines `sprite_at` and `style_at`.
     fn wgsl(self) -> &'static str {
         match self {
             Self::Batch(StorageKind::Buffer) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_buffer"),
             Self::Batch(StorageKind::Texture) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_texture"),
-            Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained"),
-            Self::Particles => wgsl!("sprite/math", "sprite/particles"),
+            Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained", "sprite/unstyled"),
+            Self::Particles => wgsl!("sprite/math", "sprite/particles", "sprite/unstyled"),
         }
     }
 }
@@ -41,7 +41,8 @@ pub(super) fn pixel_art(records: RecordSource) -> String {
 }
 
 pub(super) fn detailed_vertex(records: RecordSource) -> String {
-    [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex")].concat()
+    [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex", "sprite/extended_vertex")]
+        .concat()
 }
 
 /// Is appended to a material whose uniform needs no padding. See `material::pad_uniform`.
@@ -49,10 +50,11 @@ pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 
 /// It is a module of its own, so that a material's names cannot clash with the vertex shader's.
 /// The material comes first, to keep its line numbers.
-pub(super) fn detailed_fragment(material: Option<&str>) -> String {
+pub(super) fn detailed_fragment(material: Option<&str>, is_extended: bool) -> String {
     let plain = ["fn shade(fragment: Fragment) -> vec4f { return fragment.color; }", NO_UNIFORM_COPY].concat();
-    let material = material.unwrap_or(&plain);
-    [material, "\n", wgsl!("sprite/detailed_varyings", "sprite/detailed_fragment", "color")].concat()
+    let interface = if is_extended { wgsl!("sprite/material_extended") } else { wgsl!("sprite/material_plain") };
+    let stages = wgsl!("sprite/detailed_varyings", "sprite/detailed_fragment", "sprite/extended_fragment", "color");
+    [material.unwrap_or(&plain), "\n", interface, stages].concat()
 }
 
 pub(in crate::gpu) fn create_module(device: &wgpu::Device, wgsl: String) -> wgpu::ShaderModule {

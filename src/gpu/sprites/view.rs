@@ -4,6 +4,7 @@ use glam::UVec2;
 
 use super::super::pass::PassFormat;
 use super::super::wgpu;
+use super::inputs::InputGroup;
 use super::particles::EmitterView;
 use super::retained::LayerView;
 use super::view_buffers::ViewBuffers;
@@ -22,7 +23,10 @@ pub struct View {
     /// One for each retained layer of the batch, and for each emitter that the shader draws.
     pub(super) layers: Vec<LayerView>,
     pub(super) emitters: Vec<EmitterView>,
+    pub(super) inputs: Vec<InputGroup>,
     pub(super) draws: Vec<DrawCall>,
+    /// The serial numbers of the render targets that those read.
+    pub(crate) sampled_targets: Vec<u32>,
     /// The pixels to draw to and the render target's size, unless they are the same.
     pub(super) scissor: Option<(Rect, UVec2)>,
 }
@@ -30,15 +34,23 @@ pub struct View {
 impl View {
     /// A view to be rendered in render passes of this format.
     pub fn new(format: PassFormat) -> Self {
-        Self { format, buffers: None, layers: Vec::new(), emitters: Vec::new(), draws: Vec::new(), scissor: None }
+        let (layers, emitters, inputs, draws, sampled_targets) = Default::default();
+        Self { format, buffers: None, layers, emitters, inputs, draws, sampled_targets, scissor: None }
     }
 }
 
-/// A pipeline, and its material's bind group if it has one.
+/// A pipeline, and bind groups 2 and 3 if it has them.
 #[derive(Clone, Debug)]
 pub(super) struct Shading {
     pub pipeline: wgpu::RenderPipeline,
     pub material: Option<wgpu::BindGroup>,
+    pub inputs: Option<wgpu::BindGroup>,
+}
+
+impl From<wgpu::RenderPipeline> for Shading {
+    fn from(pipeline: wgpu::RenderPipeline) -> Self {
+        Self { pipeline, material: None, inputs: None }
+    }
 }
 
 /// Everything that a draw call binds.
@@ -57,7 +69,9 @@ pub(super) struct DrawCall {
 impl DrawCall {
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.shading.pipeline);
-        for (group, index) in self.bind_groups.iter().chain(&self.shading.material).zip(0..) {
+        let groups =
+            self.bind_groups.iter().map(Some).chain([self.shading.material.as_ref(), self.shading.inputs.as_ref()]);
+        for (group, index) in groups.zip(0..).filter(|(group, _)| group.is_some()) {
             pass.set_bind_group(index, group, &[]);
         }
         pass.set_index_buffer(self.index_buffer.slice(..), wgpu::IndexFormat::Uint32);

@@ -26,7 +26,7 @@ pub(super) struct ViewUniforms {
     pub slot_mask: u32,
     pub snap_to_pixels: u32,
     pub pixel_art: u32,
-    pub padding: u32,
+    pub first_style: u32,
 }
 
 #[derive(Debug)]
@@ -80,17 +80,15 @@ impl ViewBuffers {
             slot_mask,
             snap_to_pixels: batch.snap_to_pixels.into(),
             pixel_art: (batch.filter == Filter::PixelArt).into(),
-            padding: 0,
+            first_style: if batch.styles.is_empty() { 0 } else { batch.list.len() as u32 / 4 },
         };
         self.uniforms.set(queue, uniforms)
     }
 
     /// Uploads the batch's records, after [`update`](Self::update), and returns the number of bytes.
     pub fn write_records(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch) -> Result<u64> {
-        if self.addresses.reserve(device, ADDRESSES, size_of_val(&*batch.list))? {
-            self.revision = next_revision();
-        }
-        let mut bytes = self.addresses.write::<[Address; 4]>(queue, 0, batch.list.as_chunks().0);
+        let mut bytes = self.write_styles(device, queue, batch)?;
+        bytes += self.addresses.write::<[Address; 4]>(queue, 0, batch.list.as_chunks().0);
         let chunks = batch.stream.len().div_ceil(CHUNK_UNITS);
         self.chunks.truncate(chunks.max(1));
         for index in 0..chunks {
@@ -107,9 +105,25 @@ impl ViewBuffers {
         Ok(bytes)
     }
 
+    /// Makes room for the batch's addresses, and uploads its styles to follow them.
+    fn write_styles(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch) -> Result<u64> {
+        if self.addresses.reserve(device, ADDRESSES, size_of_val(&*batch.list) + size_of_val(&*batch.styles))? {
+            self.revision = next_revision();
+        }
+        Ok(self.addresses.write::<[u32; 4]>(queue, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles)))
+    }
+
     /// Uploads the software path's records in place of a batch's. They must fit in one chunk.
-    pub fn write_units(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, units: &[Unit]) -> Result<u64> {
-        Ok(self.reserve_chunk(device, 0, size_of_val(units))?.write::<[Unit; 2]>(queue, 0, units.as_chunks().0))
+    pub fn write_units(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        batch: &Batch,
+        units: &[Unit],
+    ) -> Result<u64> {
+        let styles = if batch.styles.is_empty() { 0 } else { self.write_styles(device, queue, batch)? };
+        Ok(styles
+            + self.reserve_chunk(device, 0, size_of_val(units))?.write::<[Unit; 2]>(queue, 0, units.as_chunks().0))
     }
 
     /// The table of a chunk that exists or is the next, with room for `bytes`.

@@ -21,6 +21,7 @@ mod version;
 mod sprites {
     mod atlas_textures;
     mod device_state;
+    mod inputs;
     mod layouts;
     mod material_state;
     mod particles;

@@ -175,9 +175,6 @@ impl Scene for Viewer {
             }
         }
         self.ui.end(cx);
-        if self.ui.is_typing() != was_typing {
-            cx.window().into_iter().for_each(|window| window.set_ime_allowed(!was_typing));
-        }
         let is_browser_busy = self.browser.as_mut().is_some_and(|it| it.load_thumbnails(self.is_browsing, cx));
         let is_moving = if self.is_browsing { is_browser_busy } else { !self.workspace.is_idle() };
         if !is_moving && self.repeating.is_none() {

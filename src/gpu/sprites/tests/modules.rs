@@ -6,6 +6,9 @@ use crate::gpu::sprites::shaders::{self, RecordSource};
 use crate::gpu::sprites::table::StorageKind;
 use crate::gpu::{flipbook, software, texture_copy};
 
+const EVERY_INPUT: &str = "fn kineograph_copy_uniform() {}
+fn shade(fragment: Fragment) -> vec4f { return companion_color(fragment.world) + texture_color(2, texture_size(1)); }";
+
 pub(super) fn all_modules() -> Vec<naga::Module> {
     let sources = [
         RecordSource::Batch(StorageKind::Buffer),
@@ -17,7 +20,13 @@ pub(super) fn all_modules() -> Vec<naga::Module> {
         .into_iter()
         .flat_map(|records| [shaders::basic(records), shaders::pixel_art(records), shaders::detailed_vertex(records)]);
     let others = [flipbook::SHADER, texture_copy::SHADER].map(str::to_owned);
-    let all = vertex_modules.chain([shaders::detailed_fragment(None), software::wgsl()]).chain(others);
+    let all = vertex_modules
+        .chain([
+            shaders::detailed_fragment(None, false),
+            shaders::detailed_fragment(Some(EVERY_INPUT), true),
+            software::wgsl(),
+        ])
+        .chain(others);
     all.map(|wgsl| compile(&wgsl)).collect()
 }
 

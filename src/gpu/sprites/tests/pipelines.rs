@@ -15,7 +15,7 @@ use crate::id::{MaterialId, next_serial};
 
 #[test]
 fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
-    let module = compile(&shaders::detailed_fragment(None));
+    let module = compile(&shaders::detailed_fragment(None, false));
     let names = (module.types.iter().map(|(_, ty)| ty.name.clone()))
         .chain(module.constants.iter().map(|(_, constant)| constant.name.clone()))
         .chain(module.overrides.iter().map(|(_, constant)| constant.name.clone()))
@@ -35,7 +35,8 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
     let mut keys = Vec::new();
     let mut add = |sprites, blend, shaders: &[ShaderTier], material| {
         let format = PassFormat::OFFSCREEN;
-        keys.extend(shaders.iter().map(|&shader| PipelineKey { format, sprites, shader, blend, material }));
+        let key = |shader, is_extended| PipelineKey { format, sprites, shader, blend, material, is_extended };
+        keys.extend(shaders.iter().map(|&shader| key(shader, false)).chain([key(Detailed, true)]));
     };
     add(SpriteSource::Particles, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
     add(SpriteSource::Layer, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 use wgpu::naga::{self, Expression, Literal, TypeInner};
 
 use super::modules::all_modules;
-use crate::atlas::Region;
+use crate::atlas::{COMPANION_SHIFT, Region};
 use crate::draw::CHUNK_UNITS;
 use crate::draw::EaseCurve;
 use crate::draw::births::{self, Particle, ParticleUniforms};
@@ -20,9 +20,11 @@ use crate::draw::retained::layer_draw::LayerUniforms;
 use crate::draw::retained::store::{ANIMATED, Modifiers};
 use crate::draw::retained::tracks::{TrackClock, TrackStep};
 use crate::draw::retained::tween::{self, Property, Repetition, TweenRecord};
+use crate::draw::style::StyleRecord;
 use crate::geom::Color;
 use crate::gpu::flipbook::Uniforms;
 use crate::gpu::software::record::{CulledKind, CulledRecord, KIND_SHIFT};
+use crate::gpu::sprites::inputs::InputUniforms;
 use crate::gpu::sprites::table;
 use crate::gpu::sprites::view_buffers::{LISTED, ViewUniforms};
 use crate::id::SERIAL_MASK;
@@ -40,7 +42,7 @@ macro_rules! wgsl_types {
 
 wgsl_types! {
     u32 => "u32", f32 => "f32", Color => "u32", [u16; 2] => "u32", Vec2 => "vec2<f32>", UVec2 => "vec2<u32>",
-    Vec4 => "vec4<f32>", glam::Mat4 => "mat4x4<f32>", [Vec2; 2] => "array<vec2<f32>, 2>", [Vec2; 3] => "array<vec2<f32>, 3>"
+    Vec4 => "vec4<f32>", [Vec4; 4] => "array<vec4<f32>, 4>", glam::Mat4 => "mat4x4<f32>", [Vec2; 2] => "array<vec2<f32>, 2>", [Vec2; 3] => "array<vec2<f32>, 3>"
 }
 
 fn type_of<S, T: WgslType>(_: fn(&S) -> &T) -> String {
@@ -71,7 +73,9 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         Triangle { a, b, c }
         SourceRect { min, max }
         RoundedBox { size, corner_radius, stroke }
-        ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, padding }
+        ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, first_style }
+        StyleRecord { parameters, gradient_start, gradient_slope, start_color, end_color, margin, padding }
+        InputUniforms { to_uv, bounds, size_and_layer, mask }
         Region { quad, to_texels, bounds, serial, array_layer, next_level, size }
         TrackClock { now, first_step, step_count }
         TrackStep { scale, offset, start, serial }
@@ -93,7 +97,7 @@ fn every_wgsl_struct_has_the_layout_of_its_rust_twin() {
             {
                 continue;
             }
-            let name = ty.name.as_deref().unwrap();
+            let name = ty.name.as_deref().unwrap().trim_start_matches("kineograph_");
             let (&name, (size, fields)) = rust.get_key_value(name).unwrap_or_else(|| panic!("{name} has no twin"));
             let field = |member: &naga::StructMember| {
                 (member.name.clone().unwrap(), member.offset as usize, module.to_ctx().type_to_string(member.ty))
@@ -112,6 +116,8 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
     let rust = [
         ("ADDITIVE", record::ADDITIVE),
         ("SERIAL_MASK", SERIAL_MASK),
+        ("STYLE_SHIFT", record::STYLE_SHIFT),
+        ("COMPANION_SHIFT", COMPANION_SHIFT),
         ("MIRRORED", record::MIRRORED),
         ("POSED", record::POSED),
         ("ANIMATED", ANIMATED),

@@ -8,6 +8,7 @@ mod tests;
 use std::time::Duration;
 
 use kineograph::glam::{Affine2, Vec2, vec2};
+use kineograph::scene::Button;
 use kineograph::{Camera, Canvas, Color, Context, FrameId, Grid, Key, Puppet, Result, Scaling, Scene, Sprite};
 
 use self::character::{HELD, WALK_SPEED};
@@ -75,6 +76,8 @@ impl PuppetDemo {
 impl Scene for PuppetDemo {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         cx.input.presses().iter().for_each(|key| self.handle_key(*key));
+        let buttons = [(Button::South, Key::Space), (Button::West, Key::Tab), (Button::North, Key::B)];
+        buttons.into_iter().filter(|it| cx.input.gamepad().pressed(it.0)).for_each(|(_, key)| self.handle_key(key));
         let step = cx.dt.div_duration_f32(FADE);
         let towards = |value: f32, on: bool| (value + if on { step } else { -step }).clamp(0.0, 1.0);
 

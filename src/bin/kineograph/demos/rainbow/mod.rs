@@ -8,6 +8,7 @@ mod tests;
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
+use kineograph::scene::Button;
 use kineograph::{
     Align, Canvas, Clip, Color, Context, Grid, Key, Music, Player, Result, Scene, Sound, Sprite, Stepping, Text,
     Timing, Voice,
@@ -69,7 +70,9 @@ impl Rainbow {
 
     fn fly(&mut self, cx: &mut Context) {
         let held = |keys: &[Key]| f32::from(keys.iter().any(|key| cx.input.held(*key)));
-        let steer = if self.started { held(&DOWN) - held(&UP) } else { self.flight.autopilot() };
+        let gamepad = cx.input.gamepad();
+        let wanted = held(&DOWN) - held(&UP) + game::steering(gamepad).y - f32::from(gamepad.held(Button::South));
+        let steer = if self.started { wanted.clamp(-1.0, 1.0) } else { self.flight.autopilot() };
         let was_flying = !self.flight.crashed;
         if let Some(position) = self.flight.step(steer, cx.dt.as_secs_f32()) {
             self.sky.glitter.burst(position, 12);
@@ -89,9 +92,11 @@ impl Scene for Rainbow {
         game::handle_mute_key(cx);
         self.time = cx.time;
         let mut controls = UP.into_iter().chain(DOWN).chain([Key::Enter, Key::R]);
-        let takes_over = !self.started && controls.any(|key| cx.input.pressed(key));
+        let takes_over =
+            !self.started && (controls.any(|key| cx.input.pressed(key)) || game::is_touched(cx.input.gamepad()));
         self.started |= takes_over;
-        let restarts = if self.started { cx.input.pressed(Key::Enter) } else { self.sky.trail.is_empty() };
+        let plays_again = cx.input.pressed(Key::Enter) || cx.input.gamepad().pressed(Button::Start);
+        let restarts = if self.started { plays_again } else { self.sky.trail.is_empty() };
         if takes_over || cx.input.pressed(Key::R) || (self.flight.crashed && restarts) {
             self.flight = Flight::new(Rng::seeded(self.rng.next_u32().into()), 200.0);
             self.sky.trail.jump_to(self.flight.position() + TAIL);

@@ -65,3 +65,11 @@ fn it_plays_itself_until_a_key_and_starts_again_after_a_crash() {
     run.advance(MS * 100).unwrap();
     assert!(!run.scene().flight.crashed && run.scene().flight.metres() <= 1);
 }
+
+#[test]
+fn a_gamepad_takes_over_and_rises() {
+    let mut run = start(60.0);
+    run.input_mut().gamepad_mut(0).press(Button::South);
+    run.advance(MS * 300).unwrap();
+    assert!(run.scene().started && run.scene().flight.height < 190.0);
+}

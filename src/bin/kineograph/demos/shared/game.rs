@@ -1,9 +1,10 @@
-//! The time step, camera, volume and banner of the games.
+//! The time step, camera, volume, gamepad and banner of the games.
 
 use std::fmt::Display;
 use std::time::Duration;
 
-use kineograph::glam::vec2;
+use kineograph::glam::{Vec2, vec2};
+use kineograph::scene::{Button, Gamepad, Side};
 use kineograph::{Align, Camera, Canvas, Color, Context, Key, Painter, Rect, Scaling, Shape, Stepping, Text};
 
 use super::palette::ACCENT;
@@ -27,9 +28,21 @@ pub fn begin_playfield<'a>(canvas: &'a mut Canvas<'_>, color: Color) -> Painter<
     painter
 }
 
-/// M turns the sound off and on.
+/// Where the left stick and the D-pad point, with a length of 1 at most.
+pub fn steering(gamepad: &Gamepad) -> Vec2 {
+    let axis = |less, more| f32::from(gamepad.held(more)) - f32::from(gamepad.held(less));
+    let d_pad = vec2(axis(Button::Left, Button::Right), axis(Button::Up, Button::Down));
+    (gamepad.stick(Side::Left) + d_pad).clamp_length_max(1.0)
+}
+
+/// Whether the player has taken up the gamepad.
+pub fn is_touched(gamepad: &Gamepad) -> bool {
+    steering(gamepad) != Vec2::ZERO || gamepad.pressed(Button::South) || gamepad.pressed(Button::Start)
+}
+
+/// M, or a gamepad's Select, turns the sound off and on.
 pub fn handle_mute_key(cx: &mut Context) {
-    if cx.input.pressed(Key::M) {
+    if cx.input.pressed(Key::M) || cx.input.gamepad().pressed(Button::Select) {
         cx.audio.set_volume(VOLUME - cx.audio.volume());
     }
 }

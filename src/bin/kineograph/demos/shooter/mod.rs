@@ -8,12 +8,17 @@ mod tests;
 use kineograph::glam::vec2;
 use kineograph::{Align, Canvas, Context, Key, Result, Scene, Stepping, Text};
 
+use kineograph::scene::Button;
+
 use self::battle::{Battle, Controls, FIELD, Weapon, nearest_enemy};
 use self::presentation::Presentation;
 use crate::demos::shared::{Demo, Rng, game};
 
-const WEAPONS: [(Key, Weapon); 3] =
-    [(Key::Digit1, Weapon::Straight), (Key::Digit2, Weapon::Spread), (Key::Digit3, Weapon::Homing)];
+const WEAPONS: [(Key, Button, Weapon); 3] = [
+    (Key::Digit1, Button::West, Weapon::Straight),
+    (Key::Digit2, Button::North, Weapon::Spread),
+    (Key::Digit3, Button::East, Weapon::Homing),
+];
 
 pub struct Shooter {
     battle: Battle,
@@ -49,20 +54,17 @@ impl Scene for Shooter {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         game::handle_mute_key(cx);
         let fire_keys = [Key::MouseLeft, Key::Space];
-        let takes_over = self.autopilot
-            && fire_keys
-                .into_iter()
-                .chain(WEAPONS.map(|(key, _)| key))
-                .chain([Key::R])
-                .any(|key| cx.input.pressed(key));
-        if takes_over
-            || cx.input.pressed(Key::R)
-            || (self.battle.lives == 0 && (self.autopilot || cx.input.pressed(Key::Enter)))
-        {
+        let gamepad = cx.input.gamepad();
+        let mut controls = fire_keys.into_iter().chain(WEAPONS.map(|(key, ..)| key)).chain([Key::R]);
+        let takes_over = self.autopilot && (controls.any(|key| cx.input.pressed(key)) || game::is_touched(gamepad));
+        let plays_again = self.autopilot || cx.input.pressed(Key::Enter) || gamepad.pressed(Button::Start);
+        if takes_over || cx.input.pressed(Key::R) || (self.battle.lives == 0 && plays_again) {
             self.restart();
         }
         self.autopilot &= !takes_over;
-        if let Some((_, weapon)) = WEAPONS.iter().find(|(key, _)| cx.input.pressed(*key)) {
+        if let Some((.., weapon)) =
+            WEAPONS.iter().find(|(key, button, _)| cx.input.pressed(*key) || gamepad.pressed(*button))
+        {
             self.battle.weapon = *weapon;
         }
 
@@ -70,9 +72,11 @@ impl Scene for Shooter {
             let target = nearest_enemy(&self.battle.enemies, self.battle.plane.position);
             Controls { aim: target.or(Some(FIELD.center())), fire: target.is_some() }
         } else {
+            let stick = game::steering(gamepad).try_normalize().map(|way| self.battle.plane.position + way * 1000.0);
             Controls {
-                aim: cx.pointer_in(&game::camera()).or(self.controls.aim),
-                fire: fire_keys.iter().any(|key| cx.input.held(*key) || cx.input.pressed(*key)),
+                aim: stick.or(cx.pointer_in(&game::camera())).or(self.controls.aim),
+                fire: gamepad.held(Button::South)
+                    || fire_keys.iter().any(|key| cx.input.held(*key) || cx.input.pressed(*key)),
             }
         };
         self.battle.step(self.controls, cx.dt);

@@ -151,3 +151,12 @@ fn a_scripted_run_ends_the_same_at_any_frame_rate() {
     });
     assert!(outcomes[0].0 > 0 && outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
 }
+
+#[test]
+fn a_gamepad_takes_over_steers_and_picks_a_weapon() {
+    let mut run = start(0);
+    [Button::Left, Button::East].into_iter().for_each(|button| run.input_mut().gamepad_mut(0).press(button));
+    run.advance(MS * 1200).unwrap();
+    let Battle { plane, weapon, .. } = &run.scene().battle;
+    assert!(!run.scene().autopilot && *weapon == Weapon::Homing && plane.heading.cos() < -0.99);
+}

@@ -11,6 +11,8 @@ use kineograph::glam::{Vec2, vec2};
 use kineograph::{Align, Camera, Canvas, Context, FrameId, Input, Key, Rect, Result, Scene, Sort, Sprite, Text};
 
 use self::garden::{DUMMIES, Garden};
+use kineograph::scene::Button;
+
 use self::hero::{Hero, RUN_SPEED, WALK_SPEED};
 use crate::demos::shared::assets::{self, asset};
 use crate::demos::shared::{Demo, game};
@@ -66,8 +68,14 @@ impl Walker {
         let held = DIRECTIONS.iter().filter(|(keys, _)| keys.iter().any(|key| input.held(*key)));
         let direction = held.map(|(_, direction)| *direction).sum::<Vec2>().normalize_or_zero();
         let Some(waypoint) = self.next_waypoint else {
-            let speed = if input.held(Key::Shift) { RUN_SPEED } else { WALK_SPEED };
-            return Intent { direction, distance: speed * elapsed.as_secs_f32(), attack: input.pressed(Key::Space) };
+            let gamepad = input.gamepad();
+            let (direction, tilt) = (direction + game::steering(gamepad)).normalize_and_length();
+            let speed = if input.held(Key::Shift) || gamepad.held(Button::West) { RUN_SPEED } else { WALK_SPEED };
+            return Intent {
+                direction: if tilt > 0.0 { direction } else { Vec2::ZERO },
+                distance: speed * tilt.min(1.0) * elapsed.as_secs_f32(),
+                attack: input.pressed(Key::Space) || gamepad.pressed(Button::South),
+            };
         };
         let (target, attack_direction) = PATROL[waypoint];
         let offset = target - self.hero.position;
@@ -103,7 +111,7 @@ impl Scene for Walker {
         game::handle_mute_key(cx);
         self.garden.animate(cx.dt);
         let mut controls = DIRECTIONS.into_iter().flat_map(|(keys, _)| keys).chain([Key::Space, Key::Shift]);
-        if controls.any(|key| cx.input.pressed(key)) {
+        if controls.any(|key| cx.input.pressed(key)) || game::is_touched(cx.input.gamepad()) {
             self.next_waypoint = None;
         }
         if !self.hero.is_attacking() {

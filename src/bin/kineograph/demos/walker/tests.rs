@@ -109,3 +109,11 @@ fn each_footstep_and_each_hit_is_heard() {
     assert_eq!(sounds_while(Key::D, 60), 5);
     assert_eq!(sounds_while(Key::Space, 40), 1);
 }
+
+#[test]
+fn a_stick_that_is_half_tilted_walks_at_half_the_speed() {
+    let mut run = start(60.0, Duration::ZERO);
+    run.input_mut().gamepad_mut(0).move_stick(kineograph::scene::Side::Left, vec2(0.0, -0.6));
+    run.advance(MS * 500).unwrap();
+    assert!(run.scene().hero.position.abs_diff_eq(vec2(0.0, -24.0), 0.01));
+}

@@ -61,6 +61,8 @@ pub struct Ui {
     pub(super) focus: Option<Draft>,
     /// The field that Enter or a click has just left.
     pub(super) finished: Option<Draft>,
+    /// Where the caret was last drawn, for the input method.
+    pub(super) caret: Rect,
 }
 
 impl Ui {
@@ -78,6 +80,7 @@ impl Ui {
             drag: None,
             focus: None,
             finished: None,
+            caret: Rect::default(),
         }
     }
 
@@ -109,6 +112,7 @@ impl Ui {
 
     /// Ends the update's last pass.
     pub fn end(&mut self, cx: &mut Context) {
+        cx.window_settings.text_area = self.is_typing().then_some(self.caret);
         self.drag.take_if(|_| !cx.input.held(Key::MouseLeft) && !cx.input.held(Key::MouseMiddle));
         for item in self.groups.iter().flat_map(|(_, items)| items) {
             if let Item::Text(text, ..) = item {

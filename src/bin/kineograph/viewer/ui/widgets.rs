@@ -122,7 +122,8 @@ impl Ui {
         let (tail, is_selected) = (tail.unwrap_or_default().to_owned(), *is_selected);
         let typed = Rect::at(rect.min + TEXT_INSET, vec2(columns(&tail) as f32 * CHAR_WIDTH, LINE_HEIGHT - 2.0));
         self.fill(typed, if is_selected { SELECTED } else { FIELD });
-        self.fill(Rect::new(typed.max.x, typed.min.y, 1.0, typed.size().y), ACCENT);
+        self.caret = Rect::new(typed.max.x, typed.min.y, 1.0, typed.size().y);
+        self.fill(self.caret, ACCENT);
         self.text_in(rect, &tail, Color::WHITE);
     }
 

@@ -1,14 +1,21 @@
 //! Text, drawn as one sprite for each glyph.
 
+mod face;
+mod font;
+mod wrap;
+
 use std::fmt::{self, Display, Write};
 
 use glam::{Affine2, Vec2, vec2};
 
+pub(crate) use self::face::{BitmapFont, BitmapGlyph};
+pub use self::font::Font;
+use self::font::Pen;
 use super::batch::Geometry;
-use super::font::Pen;
 use super::paint::Paint;
-use super::{Draw, Font, Painter};
+use super::{Draw, Painter};
 use crate::geom::Color;
+use crate::id::MaterialId;
 
 /// Larger glyphs are scaled up from this size, so that zooming in cannot flood the atlas.
 const MAX_RASTER_PIXELS: f32 = 256.0;
@@ -39,6 +46,30 @@ pub struct Text<'a, T> {
     size: f32,
     align: Align,
     paint: Paint,
+    /// They spell out the content, if there are any.
+    runs: &'a [(&'a str, Color)],
+    wrap_width: Option<f32>,
+    line_spacing: f32,
+    is_on_baseline: bool,
+    revealed: usize,
+}
+
+/// The content of a [`Text::from_runs`].
+#[derive(Clone, Copy, Debug)]
+pub struct Runs<'a>(&'a [(&'a str, Color)]);
+
+impl Display for Runs<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(text, _)| out.write_str(text))
+    }
+}
+
+impl<'a> Text<'a, Runs<'a>> {
+    /// Text whose pieces have colours of their own, which its [`color`](Self::color) multiplies. It is laid out as one.
+    #[doc(alias = "spans", alias = "rich text")]
+    pub fn from_runs(runs: &'a [(&'a str, Color)]) -> Self {
+        Self { runs, ..Self::new(Runs(runs)) }
+    }
 }
 
 impl<'a, T: Display> Text<'a, T> {
@@ -51,6 +82,11 @@ impl<'a, T: Display> Text<'a, T> {
             size: 15.0,
             align: Align::Left,
             paint: Paint::DEFAULT,
+            runs: &[],
+            wrap_width: None,
+            line_spacing: 1.0,
+            is_on_baseline: false,
+            revealed: usize::MAX,
         }
     }
 
@@ -90,9 +126,62 @@ impl<'a, T: Display> Text<'a, T> {
         self
     }
 
+    /// Its [sort key](crate::Sprite::sort_key).
+    pub fn sort_key(mut self, key: f32) -> Self {
+        self.paint.sort_key = Some(key);
+        self
+    }
+
+    /// Colours each letter with a shader of your own.
+    pub fn material(mut self, material: MaterialId) -> Self {
+        self.paint.material = Some(material);
+        self
+    }
+
+    /// Breaks lines that are wider than this, by Unicode's rules, so also between Chinese characters. A word that is
+    /// wider by itself is broken where it overflows. A width of NaN breaks nothing.
+    #[doc(alias = "max_width")]
+    pub fn wrap(mut self, width: f32) -> Self {
+        self.wrap_width = Some(width);
+        self
+    }
+
+    /// Multiplies the distance from one line to the next. A factor that is not finite is 1.
+    #[doc(alias = "leading", alias = "line_height")]
+    pub fn line_spacing(mut self, factor: f32) -> Self {
+        self.line_spacing = if factor.is_finite() { factor } else { 1.0 };
+        self
+    }
+
+    /// Puts the first line's baseline at the position, in place of its top, so that texts of any size line up.
+    pub fn on_baseline(mut self) -> Self {
+        self.is_on_baseline = true;
+        self
+    }
+
+    /// Draws only the first `count` characters, spaces included, each where it is in the whole text.
+    #[doc(alias = "typewriter", alias = "visible_characters")]
+    pub fn reveal(mut self, count: usize) -> Self {
+        self.revealed = count;
+        self
+    }
+
     /// The width of the longest line and the height of all of them, in world units.
     pub fn measure(&self) -> Vec2 {
-        if self.is_drawable() { self.measurer().measure(&self.content) } else { Vec2::ZERO }
+        if !self.is_drawable() {
+            return Vec2::ZERO;
+        }
+        let (width, lines) = if self.wrap_width.is_some() {
+            let (mut text, mut width, mut lines) = (String::new(), 0.0_f32, 0);
+            let _ = write!(text, "{}", self.content);
+            wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |line| {
+                (width, lines) = (width.max(self.measurer().measure(&text[line]).0), lines + 1);
+            });
+            (width, lines)
+        } else {
+            self.measurer().measure(&self.content)
+        };
+        vec2(width, ((lines - 1) as f32 * self.line_spacing + 1.0) * self.font.line_height(self.size))
     }
 
     fn is_drawable(&self) -> bool {
@@ -114,10 +203,11 @@ struct Measurer<'a> {
 }
 
 impl Measurer<'_> {
-    fn measure(mut self, content: impl Display) -> Vec2 {
+    /// The width of the longest line, and the number of lines.
+    fn measure(mut self, content: impl Display) -> (f32, u32) {
         // Content that fails to format is measured, and drawn, as far as it got.
         let _ = write!(self, "{content}");
-        vec2(self.widest, self.lines as f32 * self.font.line_metrics(self.size).1)
+        (self.widest, self.lines)
     }
 }
 
@@ -153,25 +243,37 @@ impl<T: Display> Draw for Text<'_, T> {
         let mut text = std::mem::take(&mut batch.text_buffer);
         text.clear();
         let _ = write!(text, "{}", self.content);
-        let (ascent, line_height) = self.font.line_metrics(self.size);
-        for (row, line) in text.split('\n').enumerate() {
+        let ascent = if self.is_on_baseline { 0.0 } else { self.font.ascent(self.size) };
+        let line_height = self.font.line_height(self.size) * self.line_spacing;
+        let hidden_from = text.char_indices().nth(self.revealed).map_or(text.len(), |(at, _)| at);
+        let (mut row, mut runs, mut run_end, mut paint) = (0.0, self.runs.iter(), 0, self.paint);
+        wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |bytes| {
+            let line = &text[bytes.clone()];
             let indent = match self.align {
                 Align::Left => 0.0,
-                Align::Center => -self.measurer().measure(line).x / 2.0,
-                Align::Right => -self.measurer().measure(line).x,
+                Align::Center => -self.measurer().measure(line).0 / 2.0,
+                Align::Right => -self.measurer().measure(line).0,
             };
-            let line_start = (vec2(indent, ascent + row as f32 * line_height) * texels_per_unit).round();
+            let line_start = (vec2(indent, ascent + row * line_height) * texels_per_unit).round();
             let mut pen = Pen::default();
-            for (glyph, x) in line.chars().filter_map(|character| self.font.advance(&mut pen, character, self.size)) {
+            row += 1.0;
+            for (at, character) in line.char_indices().take_while(|(at, _)| bytes.start + at < hidden_from) {
+                while bytes.start + at >= run_end
+                    && let Some((run, color)) = runs.next()
+                {
+                    (run_end, paint.color) =
+                        (run_end + run.len(), Color::from_channels(color.channels() * self.paint.color.channels()));
+                }
+                let Some((glyph, x)) = self.font.advance(&mut pen, character, self.size) else { continue };
                 let mut found = None;
                 atlas.with(|atlas| found = self.font.glyph_frame(atlas, glyph, quarter_pixels));
                 if let Some((frame, corner)) = found {
                     let corner = line_start + vec2((x * texels_per_unit).round(), 0.0) + corner;
                     let placed = world_from_texels * Affine2::from_translation(corner);
-                    batch.push(frame, placed, Geometry::WholeFrame, self.paint, self.position.y);
+                    batch.push(frame, placed, Geometry::WholeFrame, paint, self.position.y);
                 }
             }
-        }
+        });
         batch.text_buffer = text;
     }
 }

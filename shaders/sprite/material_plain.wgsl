@@ -1,0 +1,13 @@
+// What a material is told if it compiles with no more than this. It then needs no extended shader, and may itself use the
+// names that `material_extended.wgsl` adds.
+
+struct Fragment {
+    color: vec4f,
+    point: vec2f,
+    size: vec2f,
+    screen: vec2f,
+}
+
+fn kineograph_describe(in: kineograph_Varyings) -> Fragment {
+    return Fragment(frame_color(in.point), in.point, in.shape.xy, in.position.xy);
+}

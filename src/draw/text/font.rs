@@ -1,0 +1,144 @@
+//! Fonts: a face, and those that it falls back on.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec2;
+use image::{RgbaImage, imageops};
+
+use super::face::{BitmapFont, Face, Glyphs};
+use crate::atlas::{Atlas, GlyphKey};
+use crate::error::{Cause, Error, Result};
+use crate::id::FrameId;
+
+const SPACES_PER_TAB: f32 = 4.0;
+
+/// A TrueType, OpenType or bitmap font. It is cheap to clone.
+///
+/// Glyphs are laid out one after another, with kerning from the `kern` table but no shaping, so scripts
+/// that join or reorder their letters are not supported.
+#[derive(Clone, Debug)]
+pub struct Font {
+    /// Its own first, and then its fallbacks'.
+    faces: Arc<[Face]>,
+}
+
+/// A glyph of one of a font's faces.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Glyph {
+    face: usize,
+    index: u16,
+}
+
+impl Font {
+    /// Reads a TrueType or OpenType font from the bytes of its file. `name` is for messages.
+    ///
+    /// # Errors
+    /// If the bytes are not a font.
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
+        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+        let outlines = fontdue::Font::from_bytes(bytes, settings)
+            .map_err(|cause| Error::in_file(name, Cause::corrupt(format!("not a usable font: {cause}"))))?;
+        Ok(Self { faces: [Face::new(Glyphs::Outlines(Arc::new(outlines)))].into() })
+    }
+
+    pub(crate) fn of_bitmaps(font: BitmapFont) -> Self {
+        Self { faces: [Face::new(Glyphs::Bitmaps(Arc::new(font)))].into() }
+    }
+
+    /// This font, with `other` for the characters that it lacks. Lines keep this one's height.
+    #[must_use]
+    pub fn with_fallback(&self, other: &Self) -> Self {
+        Self { faces: self.faces.iter().chain(&*other.faces).cloned().collect() }
+    }
+
+    /// Marks a TrueType font as a pixel font that was drawn for this size, often 8 or 16. Its pixels are then enlarged
+    /// as hard squares. It changes no bitmap font, nor any font if the size is not from 1 to 256.
+    #[must_use]
+    #[doc(alias = "pixel font", alias = "nearest")]
+    pub fn pixelated(&self, size: f32) -> Self {
+        let mut faces = self.faces.to_vec();
+        if let (Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _), 1.0..=256.0) = (&faces[0].glyphs, size) {
+            faces[0] = Face::new(Glyphs::PixelOutlines(Arc::clone(font), size));
+        }
+        Self { faces: faces.into() }
+    }
+
+    /// The size at which a bitmap or pixel font's pixels are one unit each. Its multiples keep them even.
+    pub fn native_size(&self) -> Option<f32> {
+        self.faces[0].native_size()
+    }
+
+    /// The distance from the top of a line to its baseline, at a size.
+    #[doc(alias = "baseline")]
+    pub fn ascent(&self, size: f32) -> f32 {
+        self.faces[0].line_metrics(size).0
+    }
+
+    /// The distance from one line to the next, at a size.
+    pub fn line_height(&self, size: f32) -> f32 {
+        self.faces[0].line_metrics(size).1
+    }
+
+    /// Whether it or a fallback has a glyph for the character. Any other is drawn as its placeholder: usually a box, or
+    /// a bitmap font's `?`.
+    pub fn has_glyph(&self, character: char) -> bool {
+        self.glyph(character).index != 0
+    }
+
+    fn glyph(&self, character: char) -> Glyph {
+        let mut glyphs = self.faces.iter().enumerate().map(|(face, it)| Glyph { face, index: it.index(character) });
+        glyphs.find(|glyph| glyph.index != 0).unwrap_or(Glyph { face: 0, index: 0 })
+    }
+
+    /// Hack, a monospaced font.
+    pub(super) fn built_in() -> &'static Self {
+        static HACK: LazyLock<Font> = LazyLock::new(|| {
+            Font::decode("Hack", epaint_default_fonts::HACK_REGULAR).expect("the built-in font is valid")
+        });
+        &HACK
+    }
+
+    /// Moves `pen` past a character. Returns its glyph and that glyph's x, unless it is a control character.
+    pub(super) fn advance(&self, pen: &mut Pen, character: char, size: f32) -> Option<(Glyph, f32)> {
+        if character.is_control() {
+            if character == '\t' {
+                let tab = SPACES_PER_TAB * self.faces[0].advance(self.faces[0].index(' '), size);
+                pen.x = if tab > 0.0 { (pen.x / tab + 1.001).floor() * tab } else { pen.x };
+            }
+            pen.previous = None;
+            return None;
+        }
+        let glyph = self.glyph(character);
+        let (face, previous) = (&self.faces[glyph.face], pen.previous.filter(|previous| previous.face == glyph.face));
+        let start = pen.x + previous.map_or(0.0, |previous| face.kerning((previous.index, glyph.index), size));
+        *pen = Pen { x: start + face.advance(glyph.index, size), previous: Some(glyph) };
+        Some((glyph, start))
+    }
+
+    /// A glyph's frame at a size in quarter pixels, and its top-left corner relative to the pen on the baseline.
+    pub(super) fn glyph_frame(&self, atlas: &mut Atlas, glyph: Glyph, quarter_pixels: u16) -> Option<(FrameId, Vec2)> {
+        let (face, size) = (&self.faces[glyph.face], f32::from(quarter_pixels) / 4.0);
+        let (corner, extent) = face.bounds(glyph.index, size)?;
+        let frame = atlas.glyph(GlyphKey { font: face.identity, glyph: glyph.index, quarter_pixels }, || {
+            // Transparent padding keeps the edges smooth when the camera rotates.
+            let mut padded = RgbaImage::new(extent.x + 2, extent.y + 2);
+            imageops::replace(&mut padded, &face.rasterize(glyph.index, size, extent), 1, 1);
+            padded
+        })?;
+        Some((frame, corner - 1.0))
+    }
+}
+
+/// The built-in monospaced font.
+impl Default for Font {
+    fn default() -> Self {
+        Self::built_in().clone()
+    }
+}
+
+/// The position on a line of text, and the previous glyph for kerning.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pen {
+    pub x: f32,
+    previous: Option<Glyph>,
+}

@@ -1,0 +1,83 @@
+//! Bind group 3 of the extended shader: a material's textures, and the view's mask.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4, vec2};
+
+use super::super::{resources, wgpu};
+use super::atlas_textures::AtlasTextures;
+use super::material::TEXTURE_SLOTS;
+use super::uniform::Uniform;
+use crate::atlas::Atlas;
+use crate::draw::Batch;
+use crate::error::Result;
+use crate::id::FrameId;
+
+/// Twin: `kineograph_InputUniforms` in `shaders/sprite/extended_fragment.wgsl`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct InputUniforms {
+    /// For each texture, the scale and the offset from its frame's pixels to texture coordinates.
+    pub to_uv: [Vec4; TEXTURE_SLOTS],
+    pub bounds: [Vec4; TEXTURE_SLOTS],
+    /// The frame's size, its array layer, and 1. It is all zeros for an empty slot.
+    pub size_and_layer: [Vec4; TEXTURE_SLOTS],
+    /// xy: from the target's pixels to the mask's coordinates. A pixel's coverage is z, plus w times the mask's alpha.
+    pub mask: Vec4,
+}
+
+/// A view has one for each set of textures that it draws with.
+#[derive(Debug)]
+pub(super) struct InputGroup {
+    pub frames: [Option<FrameId>; TEXTURE_SLOTS],
+    uniforms: Uniform<InputUniforms>,
+    bound: Option<([wgpu::Texture; TEXTURE_SLOTS + 1], wgpu::BindGroup)>,
+}
+
+impl InputGroup {
+    pub fn new(device: &wgpu::Device, frames: [Option<FrameId>; TEXTURE_SLOTS]) -> Result<Self> {
+        Ok(Self { frames, uniforms: Uniform::new(device, "a material's textures")?, bound: None })
+    }
+
+    /// Returns the bind group, and the number of bytes that were uploaded.
+    pub fn update(
+        &mut self,
+        (device, queue, layout): (&wgpu::Device, &wgpu::Queue, &wgpu::BindGroupLayout),
+        (atlas, on_device): (&Atlas, &mut AtlasTextures),
+        batch: &Batch,
+    ) -> Result<(wgpu::BindGroup, u64)> {
+        let (mut uniforms, mut textures) = (InputUniforms::zeroed(), std::array::from_fn(|_| on_device.pages.clone()));
+        for (slot, frame) in self.frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).enumerate() {
+            let Some((frame, region)) = frame.and_then(|frame| Some((frame, atlas.region_of(frame)?))) else {
+                continue;
+            };
+            if let Some(serial) = frame.target() {
+                on_device.target(device, atlas, serial)?.into_iter().for_each(|it| textures[slot] = it.texture.clone());
+            }
+            if slot == TEXTURE_SLOTS {
+                uniforms.mask.w = 1.0;
+                continue;
+            }
+            let texels = vec2(textures[slot].width() as f32, textures[slot].height() as f32);
+            (uniforms.to_uv[slot], uniforms.bounds[slot]) =
+                (region.to_texels / Vec4::from((texels, texels)), region.bounds);
+            uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.layer() as f32, 1.0).into();
+        }
+        let shows_inside = batch.mask.is_some_and(|mask| mask.shows_inside);
+        let (base, weight) = if shows_inside { (0.0, uniforms.mask.w) } else { (1.0, -uniforms.mask.w) };
+        uniforms.mask = (batch.screen.pixels.as_vec2().recip(), base, weight).into();
+
+        self.bound.take_if(|(bound, _)| *bound != textures);
+        let (_, group) = self.bound.get_or_insert_with(|| {
+            let (views, sampler) =
+                (textures.each_ref().map(resources::array_view), resources::sampler(device, wgpu::FilterMode::Linear));
+            let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(&sampler)];
+            let group = resources::bind_group(
+                device,
+                layout,
+                own.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)),
+            );
+            (textures, group)
+        });
+        Ok((group.clone(), self.uniforms.set(queue, uniforms)))
+    }
+}

@@ -1,0 +1,326 @@
+//! The state of the keyboard, the mouse, the touch screen and gamepads.
+
+mod buttons;
+mod gamepad;
+mod key;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::Vec2;
+
+use self::buttons::Buttons;
+pub use self::gamepad::{Button, Gamepad, Side};
+pub use self::key::Key;
+#[cfg(feature = "window")]
+pub(crate) use self::key::key_from_code;
+
+const DEFAULT_DEAD_ZONE: f32 = 0.2;
+
+/// What is held now, and what has happened since the last update.
+///
+/// A window feeds it from real events, and ignores key repeat. The first finger on a touch screen is the pointer, with
+/// [`Key::MouseLeft`] held. A test feeds it through
+/// [`Headless::input_mut`](crate::Headless::input_mut).
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// The keys themselves, and the merged keys that they count as.
+    keys: Buttons<Key>,
+    merged: Buttons<Key>,
+    pointer: Option<Vec2>,
+    wheel: Vec2,
+    text: String,
+    composition: String,
+    dropped: Vec<PathBuf>,
+    touches: Vec<Touch>,
+    /// The finger that acts as the pointer.
+    first_finger: Option<u64>,
+    gamepads: Vec<Gamepad>,
+    dead_zone: f32,
+    /// Whether the scene has asked about gamepads. Until then, none is opened.
+    wants_gamepads: Arc<AtomicBool>,
+    has_focus: bool,
+    close_requested: bool,
+    #[cfg(feature = "window")]
+    pub(crate) window_events: Vec<winit::event::WindowEvent>,
+}
+
+/// A finger on a touch screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// It stays the same until the finger lifts.
+    pub id: u64,
+    /// In logical pixels.
+    pub position: Vec2,
+    /// Whether it came down since the last update.
+    pub began: bool,
+    /// Whether it lifted since the last update. The next update no longer lists it.
+    pub ended: bool,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self {
+            keys: Buttons::new(),
+            merged: Buttons::new(),
+            pointer: None,
+            wheel: Vec2::ZERO,
+            text: String::new(),
+            composition: String::new(),
+            dropped: Vec::new(),
+            touches: Vec::new(),
+            first_finger: None,
+            gamepads: Vec::new(),
+            dead_zone: DEFAULT_DEAD_ZONE,
+            wants_gamepads: Arc::default(),
+            has_focus: true,
+            close_requested: false,
+            #[cfg(feature = "window")]
+            window_events: Vec::new(),
+        }
+    }
+}
+
+impl Input {
+    fn buttons_of(&self, key: Key) -> &Buttons<Key> {
+        if key.merged() == key { &self.merged } else { &self.keys }
+    }
+
+    /// Whether the key is down.
+    pub fn held(&self, key: Key) -> bool {
+        self.buttons_of(key).held.contains(&key)
+    }
+
+    /// Whether the key went down since the last update, even if it is up again.
+    pub fn pressed(&self, key: Key) -> bool {
+        self.buttons_of(key).pressed.contains(&key)
+    }
+
+    /// Whether the key came up since the last update.
+    pub fn released(&self, key: Key) -> bool {
+        self.buttons_of(key).released.contains(&key)
+    }
+
+    /// Every press since the last update, in order, as merged keys.
+    pub fn presses(&self) -> &[Key] {
+        &self.merged.pressed
+    }
+
+    /// Every press since the last update, in order, with the sides and the number pad told apart, as for binding a key.
+    pub fn exact_presses(&self) -> &[Key] {
+        &self.keys.pressed
+    }
+
+    /// What was typed since the last update, in the user's layout and with key repeat. Backspace is `\u{8}`, so that it
+    /// keeps its place among the letters; there are no other control codes.
+    #[doc(alias = "characters", alias = "typed")]
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// What the user's input method is composing, to show at the caret. Once it is chosen, it comes as [`text`](Self::text).
+    /// [`WindowSettings::text_area`](super::WindowSettings::text_area) turns the input method on.
+    #[doc(alias = "preedit", alias = "ime")]
+    pub fn composition(&self) -> &str {
+        &self.composition
+    }
+
+    /// The fingers on the screen, and those that lifted since the last update, oldest first.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// The gamepads, in the order in which they were connected. A window reads them with the feature `gamepad`, or
+    /// `udev` on Linux, from the update after the first call. A browser lists one once a button is pressed on it.
+    pub fn gamepads(&self) -> &[Gamepad] {
+        self.wants_gamepads.store(true, Ordering::Relaxed);
+        &self.gamepads
+    }
+
+    /// For a game of one player: the first gamepad that is in use, or else one that is at rest, even if there is none.
+    pub fn gamepad(&self) -> &Gamepad {
+        static ABSENT: Gamepad = Gamepad::new(0, false, DEFAULT_DEAD_ZONE);
+        self.gamepads().iter().find(|gamepad| gamepad.is_in_use()).or(self.gamepads.first()).unwrap_or(&ABSENT)
+    }
+
+    /// Sets the radius within which every stick counts as centred: from 0 to 0.9, and 0.2 by default. NaN is 0.
+    pub fn set_dead_zone(&mut self, radius: f32) {
+        self.dead_zone = if radius > 0.0 { radius.min(0.9) } else { 0.0 };
+        self.gamepads.iter_mut().for_each(|gamepad| gamepad.dead_zone = self.dead_zone);
+    }
+
+    /// Whether the window has the keyboard's focus. A game may pause when it does not.
+    pub fn has_focus(&self) -> bool {
+        self.has_focus
+    }
+
+    /// Whether the user has tried to close the window since the last update. That ends the run, unless the scene
+    /// [confirms closing](super::WindowSettings::confirms_close).
+    pub fn close_requested(&self) -> bool {
+        self.close_requested
+    }
+
+    /// The pointer in logical pixels, unless it is outside the window with no button held.
+    /// [`Context::pointer_in`](crate::Context::pointer_in) gives it in the world.
+    pub fn pointer(&self) -> Option<Vec2> {
+        self.pointer
+    }
+
+    /// How far the wheel has turned since the last update, in notches; y is positive away from the user.
+    pub fn wheel(&self) -> Vec2 {
+        self.wheel
+    }
+
+    /// The files and folders that were dropped on the window since the last update.
+    pub fn dropped(&self) -> &[PathBuf] {
+        &self.dropped
+    }
+
+    /// winit's events since the last update, in order, for what the other methods do not tell. Requests to redraw are
+    /// left out. So is a request to close.
+    #[cfg(feature = "window")]
+    pub fn window_events(&self) -> &[winit::event::WindowEvent] {
+        &self.window_events
+    }
+
+    /// Presses a key. If it is down already, as in key repeat, nothing happens.
+    pub fn press(&mut self, key: Key) {
+        self.keys.press(key);
+        self.merged.press(key.merged());
+    }
+
+    /// Presses a key and releases it.
+    pub fn tap(&mut self, key: Key) {
+        self.press(key);
+        self.release(key);
+    }
+
+    /// Releases a key.
+    pub fn release(&mut self, key: Key) {
+        self.keys.release(key);
+        if self.keys.held.iter().all(|held| held.merged() != key.merged()) {
+            self.merged.release(key.merged());
+        }
+    }
+
+    /// Releases every key, as when the window loses the focus and will get no release events.
+    pub fn release_all(&mut self) {
+        self.keys.release_all();
+        self.merged.release_all();
+    }
+
+    /// Types text. It presses no keys.
+    pub fn type_text(&mut self, text: &str) {
+        self.text.extend(text.chars().filter(|character| *character == '\u{8}' || !character.is_control()));
+    }
+
+    /// Sets the [`composition`](Self::composition).
+    pub fn compose(&mut self, text: &str) {
+        text.clone_into(&mut self.composition);
+    }
+
+    /// Puts a finger down at a logical pixel, or moves it there.
+    pub fn touch(&mut self, id: u64, position: Vec2) {
+        match self.touches.iter_mut().find(|touch| touch.id == id && !touch.ended) {
+            Some(touch) => touch.position = position,
+            None => {
+                self.touches.push(Touch { id, position, began: true, ended: false });
+                if *self.first_finger.get_or_insert(id) == id {
+                    self.press(Key::MouseLeft);
+                }
+            }
+        }
+        self.pointer = if self.first_finger == Some(id) { Some(position) } else { self.pointer };
+    }
+
+    /// Lifts a finger. The pointer stays where it was, since a tap can be over before any update has seen it.
+    pub fn lift(&mut self, id: u64) {
+        self.touches.iter_mut().filter(|touch| touch.id == id).for_each(|touch| touch.ended = true);
+        if self.first_finger.take_if(|first| *first == id).is_some() {
+            self.release(Key::MouseLeft);
+        }
+    }
+
+    /// The gamepad with this id, to press its buttons and move its sticks. It is connected if it was not.
+    pub fn gamepad_mut(&mut self, id: usize) -> &mut Gamepad {
+        let gamepad = match self.gamepads.iter().position(|gamepad| gamepad.id == id) {
+            Some(known) => &mut self.gamepads[known],
+            None => self.gamepads.push_mut(Gamepad::new(id, true, self.dead_zone)),
+        };
+        gamepad.is_connected = true;
+        gamepad
+    }
+
+    /// Unplugs a gamepad.
+    pub fn disconnect_gamepad(&mut self, id: usize) {
+        self.gamepads.iter_mut().filter(|gamepad| gamepad.id == id).for_each(Gamepad::disconnect);
+    }
+
+    #[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+    pub(crate) fn wants_gamepads(&self) -> bool {
+        self.wants_gamepads.load(Ordering::Relaxed)
+    }
+
+    /// Gives or takes the focus. Losing it releases every key.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.has_focus = has_focus;
+        if !has_focus {
+            self.release_all();
+        }
+    }
+
+    /// Asks to close, as the window's button does.
+    pub fn request_close(&mut self) {
+        self.close_requested = true;
+    }
+
+    /// Moves the pointer to a logical pixel, or out of the window.
+    pub fn move_pointer(&mut self, to: Option<Vec2>) {
+        self.pointer = to;
+    }
+
+    /// Turns the wheel.
+    pub fn turn_wheel(&mut self, notches: Vec2) {
+        self.wheel += notches;
+    }
+
+    /// Drops a file or a folder on the window.
+    pub fn drop_file(&mut self, path: impl Into<PathBuf>) {
+        self.dropped.push(path.into());
+    }
+
+    /// Clears the events that an update has now seen.
+    pub(super) fn clear_events(&mut self) {
+        self.keys.clear_events();
+        self.merged.clear_events();
+        self.touches.retain(|touch| !touch.ended);
+        self.touches.iter_mut().for_each(|touch| touch.began = false);
+        self.gamepads.retain(Gamepad::is_connected);
+        self.gamepads.iter_mut().for_each(|gamepad| gamepad.buttons.clear_events());
+        self.close_requested = false;
+        self.text.clear();
+        self.dropped.clear();
+        #[cfg(feature = "window")]
+        self.window_events.clear();
+        self.wheel = Vec2::ZERO;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_is_no_press_and_a_tap_is_not_lost() {
+        let mut input = Input::default();
+        input.press(Key::W);
+        input.clear_events();
+        input.press(Key::W);
+        input.press(Key::Space);
+        input.release(Key::Space);
+        assert_eq!(input.presses(), [Key::Space]);
+        assert!(input.held(Key::W) && !input.held(Key::Space) && input.released(Key::Space));
+    }
+}
