@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from paths import OUTPUT, PEERS, ROOT, TARGET
-from programs import Kineograph, Peer, Program
+from programs import SPRITE_WORKLOADS, Kineograph, Peer, Program
 
 WITHOUT_BUSY = ("crowd", "specks", "world")
 # With its threaded context, the no-op driver of Mesa 22.3 crashes in macroquad's and raylib's buffer updates.
@@ -109,7 +109,8 @@ def build_raylib() -> list[Program]:
 
 def build_love() -> list[Program]:
     version = output_of("love", "--version").split()[1]
-    return [Peer(key="love", label=f"LÖVE {version}, GL, SpriteBatch", command=("love", str(PEERS / "love")))]
+    label, command = f"LÖVE {version}, GL, SpriteBatch", ("love", str(PEERS / "love"))
+    return [Peer(key="love", label=label, command=command, workloads=(*SPRITE_WORKLOADS, "tiles"))]
 
 
 def build_crate(name: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from builds import BUILDERS, build_ours, current_mesa_environment
 from chromium import BROWSER_PEERS, MODULE, open_browser
-from figures import BROWSER_FIGURES, FIGURES, select
+from figures import BROWSER_FIGURES, BROWSER_TILE_FIGURES, FIGURES, TILE_FIGURES, select
 from measurements import Measurements
 from paths import CAPTURES, OUTPUT
 from programs import Program
@@ -39,15 +39,17 @@ def parse_arguments() -> argparse.Namespace:
             parser.error(f"argument {option}: {unknown[0]!r} is not one of {', '.join(choices)}")
         return names
 
+    tiles_help = f"There is also tiles, which stands for {', '.join(TILE_FIGURES)}"
     add = parser.add_argument
     add("--browser", action="store_true", help="measure in headless Chromium, on WebGL2")
-    add("--figures", metavar="A,B", help=defaults(FIGURES, BROWSER_FIGURES))
-    add("--peers", metavar="A,B", help=defaults(default_peers, BROWSER_PEERS))
+    add("--figures", metavar="A,B", help=f"{defaults(FIGURES, BROWSER_FIGURES)}. {tiles_help}")
+    add("--peers", metavar="A,B", help=f"{defaults(default_peers, BROWSER_PEERS)}. Only love and phaser draw tiles")
     add("--bevy", action="store_true", help="add Bevy, whose first build takes over 12 minutes of a core")
     add("--current-mesa", action="store_true", help="use conda-forge's Mesa 26, where kineograph runs only on Vulkan")
     add("--rounds", type=count, default=3, metavar="N", help="runs of each program and figure (default: 3)")
     add("--frames", type=count, default=20, metavar="N", help="measured frames in each run (default: 20)")
     add("--sprites", type=count, metavar="N", help="the number of sprites, in place of each figure's own")
+    add("--time-limit", type=count, default=600, metavar="S", help="seconds until a run is stopped (default: 600)")
     ours = parser.add_mutually_exclusive_group().add_argument
     ours("--binary", type=Path, metavar="PATH", help="a kineograph (with --browser, a bench.js) that is built already")
     ours("--peers-only", action="store_true", help="leave kineograph out, and compare pictures with the first peer's")
@@ -57,8 +59,13 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"argument --binary: there is no file {arguments.binary}")
     if arguments.browser and (arguments.bevy or arguments.current_mesa):
         parser.error("argument --browser: not allowed with --bevy or --current-mesa")
-    figures = BROWSER_FIGURES if arguments.browser else FIGURES
-    arguments.figures = select(figures, some_of("--figures", arguments.figures, figures, figures), arguments.sprites)
+    usual, tiles = (BROWSER_FIGURES, BROWSER_TILE_FIGURES) if arguments.browser else (FIGURES, TILE_FIGURES)
+    names = some_of("--figures", arguments.figures, [*usual, "tiles", *tiles], usual)
+    names = [each for name in names for each in (tiles if name == "tiles" else [name])]
+    arguments.figures = select(usual | tiles, names, arguments.sprites)
+    if all(name in tiles for name in names):
+        # The others would be built for nothing.
+        default_peers = ["love"]
     if arguments.browser:
         arguments.peers = some_of("--peers", arguments.peers, BROWSER_PEERS, BROWSER_PEERS)
     else:
@@ -99,9 +106,12 @@ def main() -> int:
         except BUILD_ERRORS as error:
             print(f"Cannot build: {error}", file=sys.stderr)
             return 1
+        scenes = [figure.scene for figure in arguments.figures.values()]
+        programs = [program for program in programs if any(map(program.draws, scenes))]
         if not programs:
+            print("There is no program that draws these figures.", file=sys.stderr)
             return 1
-        run = Measurements(programs, arguments.figures)
+        run = Measurements(programs, arguments.figures, arguments.time_limit)
         run.check_pictures()
         run.measure(arguments.rounds, arguments.frames)
     print(f"The captures are in {CAPTURES}\n", file=sys.stderr)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pictures import TOLERANCE
+
 # `cpu_ms` ends when the frame has been submitted, and `fill_ms` when the batch has been filled.
 Metric = Literal["frame_ms", "cpu_ms", "fill_ms"]
 
@@ -17,6 +19,16 @@ class Scene:
     # More arguments for kineograph. No peer draws a scene that has any.
     options: tuple[str, ...] = ()
     max_captured_sprites: int | None = None
+    # The capture is of the last of this many frames, after the warm-up.
+    captured_frames: int = 1
+    # Only a tile map has one. Its size is fixed, and `sprites` counts its tiles.
+    zoom: float | None = None
+    # Pictures are compared by the means of squares with this side, in pixels.
+    compared_block: int = 1
+    tolerance: float = TOLERANCE
+
+    def with_sprites(self, sprites: int | None) -> "Scene":
+        return replace(self, sprites=sprites) if sprites and self.zoom is None else self
 
     def for_capture(self) -> "Scene":
         return replace(self, sprites=min(self.sprites, self.max_captured_sprites or self.sprites))
@@ -68,6 +80,21 @@ FIGURES = {
 BROWSER_FIGURES = {
     name: Figure(Scene(f"browser-{name}", name, 50_000, max_captured_sprites=20_000)) for name in ("busy", "drift")
 }
+# Its capture is of frame 6, the first in which the animations have moved on.
+TILES_NEAR = Scene("tiles-near", "tiles", 4096 * 4096, zoom=1, captured_frames=4)
+# A pixel covers 39 tiles here. The peers sample one of them, so their pictures are aliased: they differ from each
+# other by 2, and from a black one by 15.
+TILES_FAR = replace(TILES_NEAR, name="tiles-far", zoom=0.005, captured_frames=1, compared_block=40, tolerance=8)
+# `--figures tiles` stands for all of these. They are not among the defaults, since LÖVE needs gigabytes for tiles-far.
+TILE_FIGURES = {
+    "tiles-near-drawn": Figure(TILES_NEAR),
+    "tiles-far-drawn": Figure(TILES_FAR),
+    "tiles-near": Figure(TILES_NEAR, drawn=False),
+    "tiles-far": Figure(TILES_FAR, drawn=False),
+}
+BROWSER_TILE_FIGURES = {
+    each.name: Figure(replace(each, name=f"browser-{each.name}")) for each in (TILES_NEAR, TILES_FAR)
+}
 # Each is reported when its key is among the figures.
 OWN_RATIOS = {"extras": OwnRatio("extras", "crowd", "frame_ms"), "threads": OwnRatio("busy", "threads", "fill_ms")}
 
@@ -80,7 +107,7 @@ def select(figures: Mapping[str, Figure], names: Iterable[str], sprites: int | N
         if ratio := OWN_RATIOS.get(name):
             wanted |= {ratio.numerator, ratio.denominator}
     return {
-        name: replace(figure, scene=replace(figure.scene, sprites=sprites or figure.scene.sprites))
+        name: replace(figure, scene=figure.scene.with_sprites(sprites))
         for name, figure in figures.items()
         if name in wanted
     }

@@ -31,12 +31,15 @@ def bleed(source: Path, destination: Path) -> None:
     sheet.save(destination)
 
 
-def difference(first: Path, second: Path) -> float | None:
-    """The mean difference per colour channel, from 0 to 255, or None if a picture cannot be read."""
+def difference(first: Path, second: Path, block: int) -> float | None:
+    """The mean difference per colour channel, from 0 to 255, or None if a picture cannot be read.
+
+    It compares the means of squares of `block` pixels a side.
+    """
     try:
         one, other = (Image.open(path).convert("RGB") for path in (first, second))
     except OSError:
         return None
     if one.size != other.size:
         return 255.0
-    return sum(ImageStat.Stat(ImageChops.difference(one, other)).mean) / 3
+    return sum(ImageStat.Stat(ImageChops.difference(one.reduce(block), other.reduce(block))).mean) / 3

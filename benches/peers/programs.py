@@ -13,7 +13,11 @@ from typing import get_args
 from figures import Figure, Metric, Scene
 from paths import BLED_SHEETS, SHEETS
 
-SECONDS_PER_RUN = 600
+SPRITE_WORKLOADS = ("crowd", "specks", "world", "busy")
+
+
+class TimeLimitError(Exception):
+    """A run was stopped at its time limit."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,8 @@ class Program(ABC):
         return self.draws(figure.scene) and (figure.drawn or self.backend == "gl")
 
     @abstractmethod
-    def run(self, figure: Figure, frames: int, capture: Path | None = None) -> Result | None:
-        """Returns None, and says why, if the program fails."""
+    def run(self, figure: Figure, frames: int, seconds: int, capture: Path | None = None) -> Result | None:
+        """Returns None, and says why, if the program fails. Raises `TimeLimitError` after `seconds`."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,7 +61,7 @@ class Native(Program):
     @abstractmethod
     def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]: ...
 
-    def run(self, figure: Figure, frames: int, capture: Path | None = None) -> Result | None:
+    def run(self, figure: Figure, frames: int, seconds: int, capture: Path | None = None) -> Result | None:
         environment = {name: value for name, value in os.environ.items() if name != "GALLIUM_NOOP"}
         environment |= self.environment
         if self.backend:
@@ -67,12 +71,14 @@ class Native(Program):
         command = [*self.command, *self.arguments(figure.scene, frames, capture)]
         try:
             done = subprocess.run(
-                command, env=environment, capture_output=True, errors="replace", timeout=SECONDS_PER_RUN, check=True
+                command, env=environment, capture_output=True, errors="replace", timeout=seconds, check=True
             )
             return Result.parse(done.stdout.splitlines()[-1])
         except subprocess.CalledProcessError as error:
             print(f"{self.key}: {error}\n{error.stderr[-1000:]}", file=sys.stderr)
-        except (OSError, subprocess.TimeoutExpired, ValueError, LookupError, TypeError) as error:
+        except subprocess.TimeoutExpired as error:
+            raise TimeLimitError from error
+        except (OSError, ValueError, LookupError, TypeError) as error:
             print(f"{self.key}: {error!r}", file=sys.stderr)
         return None
 
@@ -83,18 +89,19 @@ class Kineograph(Native):
 
     def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]:
         options = ["bench", scene.workload, *scene.options, "--json", "--sheet", str(SHEETS / scene.sheet)]
-        options += ["--sprites", str(scene.sprites), "--frames", str(frames)]
+        options += ["--sprites", str(scene.sprites)] if scene.zoom is None else ["--zoom", str(scene.zoom)]
+        options += ["--frames", str(frames)]
         return options + (["--capture", str(capture)] if capture else [])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Peer(Native):
     backend: str | None = "gl"
-    workloads: Collection[str] = ("crowd", "specks", "world", "busy")
+    workloads: Collection[str] = SPRITE_WORKLOADS
 
     def draws(self, scene: Scene) -> bool:
         return scene.workload in self.workloads and not scene.options
 
     def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]:
-        values = [scene.workload, str(BLED_SHEETS / scene.sheet), str(scene.sprites), str(frames)]
+        values = [scene.workload, str(BLED_SHEETS / scene.sheet), str(scene.zoom or scene.sprites), str(frames)]
         return values + ([str(capture)] if capture else [])

@@ -29,7 +29,7 @@ def time_cell(run: Measurements, program: Program, figure: Figure, metric: Metri
         return ""
     time = run.milliseconds(program, figure, metric)
     if time is None:
-        return "crashed"
+        return f"stopped at {run.seconds} s" if (program, figure) in run.timed_out else "crashed"
     digits = 0 if time >= 100 else 1 if time >= 10 else 2 if time >= 1 else 3
     return f"{time:.{digits}f}" + (" †" if run.picture_differs(program, figure.scene) else "")
 
@@ -102,6 +102,11 @@ def processor() -> str:
 def print_conditions(run: Measurements) -> None:
     print(f"- CPU: {processor()}")
     print(f"- Sprites: {', '.join(f'{name} {figure.scene.sprites:,}' for name, figure in run.figures.items())}")
+    for scene in run.shared_scenes():
+        if (side := scene.compared_block) > 1:
+            print(f"- In {scene.name}, means of {side}x{side} pixels are compared, and † is over {scene.tolerance:g}.")
+    if run.timed_out:
+        print("- The time limit is for a whole run, with its start and its warm-up.")
     users: dict[str, dict[str, None]] = {}
     ignored = False
     for (program, figure), results in run.results.items():

@@ -8,7 +8,10 @@ use kineograph::{Atlas, Batch, Color, Grid, PassFormat, Renderer, View, wgpu};
 use kineograph_site::demos;
 use wasm_bindgen::prelude::*;
 
-use self::workloads::{CELL_COUNT, CELL_SIZE, Drift, SCREEN, Style, Swarm, Workload};
+use self::workloads::{CELL_COUNT, CELL_SIZE, Drift, SCREEN, Style, Swarm, Tiles, Workload};
+
+/// The side of the map in `tiles`, in tiles.
+const MAP_SIDE: u32 = 4096;
 
 #[wasm_bindgen]
 pub struct Bench {
@@ -29,6 +32,7 @@ impl Bench {
         canvas: web_sys::HtmlCanvasElement,
         workload: String,
         sprites: usize,
+        zoom: f32,
     ) -> Result<Bench, JsError> {
         let mut atlas = Atlas::new();
         let sheet = kineograph::decode(&[("walker.png", &include_bytes!("../../assets/bench/walker.png")[..])])?;
@@ -36,7 +40,8 @@ impl Bench {
         let workload: Box<dyn Workload> = match &*workload {
             "busy" => Box::new(Swarm::new(sprites, 4.0, Style::Busy, sheet.frames(), 1)),
             "drift" => Box::new(Drift::new(sprites, sheet.frames())?),
-            other => return Err(JsError::new(&format!("{other} is neither busy nor drift"))),
+            "tiles" => Box::new(Tiles::new(MAP_SIDE, zoom, sheet.frames())?),
+            other => return Err(JsError::new(&format!("{other} is not busy, drift or tiles"))),
         };
 
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();

@@ -1,5 +1,5 @@
 // Keeps one headless Chromium open for chromium.py. Each line of input is a request to measure a program, in JSON, and
-// each line of output is its result or an error.
+// each line of output is its result, an error, or that it timed out.
 //
 //     node driver.js SHEETS_FOLDER [BENCH.js]
 
@@ -15,9 +15,10 @@ import { serve } from "./server.js";
 /**
  * @typedef {object} Request
  * @property {string} program
- * @property {"busy" | "drift"} workload
+ * @property {"busy" | "drift" | "tiles"} workload
  * @property {string} sheet
  * @property {number} sprites
+ * @property {number} zoom
  * @property {number} frames
  * @property {string | null} capture Where to save the last frame.
  * @property {number} seconds The time limit.
@@ -38,9 +39,13 @@ const GRAPHICS = [
  * @param {string} origin
  * @param {Request} request
  */
-async function run(browser, origin, { program, workload, sheet, sprites, frames, capture, seconds }) {
+async function run(browser, origin, { program, workload, sheet, sprites, zoom, frames, capture, seconds }) {
   const page = await browser.newPage();
-  const timer = setTimeout(() => page.close({ reason: `no result after ${seconds} seconds` }), 1000 * seconds);
+  let late = false;
+  const timer = setTimeout(() => {
+    late = true;
+    page.close();
+  }, 1000 * seconds);
   try {
     page.on("console", (message) => {
       // The stall is the harness's own wait for the GPU.
@@ -48,7 +53,7 @@ async function run(browser, origin, { program, workload, sheet, sprites, frames,
     });
     page.on("pageerror", (error) => page.close({ reason: String(error) }));
     await page.goto(`${origin}/page/index.html`);
-    const job = { program, scene: { workload, sprites, sheet: `/sheets/${sheet}` }, frames, capture: capture !== null };
+    const job = { program, scene: { workload, sprites, zoom, sheet: `/sheets/${sheet}` }, frames, capture: capture !== null };
     const { picture, adapter, ...times } = await page.evaluate(async ({ url, job }) => {
       /** @type {typeof import("./page/measure.js")} */
       const { measure } = await import(url);
@@ -56,6 +61,9 @@ async function run(browser, origin, { program, workload, sheet, sprites, frames,
     }, { url: "/page/measure.js", job });
     if (capture && picture) fs.writeFileSync(capture, picture.split(",")[1], "base64");
     return { adapter: `Chromium ${browser.version()}, ${adapter}`, ...times };
+  } catch (error) {
+    if (late) return { timed_out: true };
+    throw error;
   } finally {
     clearTimeout(timer);
     await page.close();

@@ -1,6 +1,8 @@
 -- The workloads of docs/performance.md in LÖVE, with one SpriteBatch that is filled again each frame.
+-- tiles.lua has the tile map.
 
 local ffi = require("ffi")
+local TileMap = require("tiles")
 
 ffi.cdef([[
     typedef struct { float x, y, vx, vy, phase; } Member;
@@ -9,7 +11,8 @@ ffi.cdef([[
 
 local WIDTH, HEIGHT, CELL, CELLS, COLUMNS, WARM_UP_FRAMES = 1280, 720, 32, 22, 8, 3
 local SIZES = { crowd = 32, specks = 4, world = 32, busy = 4 }
-local USAGE = "arguments: crowd|specks|world|busy SHEET SPRITES FRAMES [CAPTURE.png]"
+local USAGE = "arguments: crowd|specks|world|busy SHEET SPRITES FRAMES [CAPTURE.png]\n"
+    .. "       or: tiles SHEET ZOOM FRAMES [CAPTURE.png]"
 
 ---@alias Member { x: number, y: number, vx: number, vy: number, phase: number }
 
@@ -144,31 +147,56 @@ local function parse_count(text)
     return math.floor(assert(tonumber((text or ""):match("^[1-9]%d*$")), USAGE))
 end
 
+---@param workload string
+---@param count integer
+---@param sheet love.Image
+---@param quads love.Quad[]
+---@return fun(number: integer) draw
+local function prepare_sprites(workload, count, sheet, quads)
+    local scene, fill = make_scene(workload, count), workload == "busy" and fill_busy or fill_plain
+    -- Little of the world is in view, and a batch grows as needed.
+    local batch = love.graphics.newSpriteBatch(sheet, scene.world and 1000 or count, "stream")
+    return function(number)
+        batch:clear()
+        fill(scene, batch, quads, number)
+        love.graphics.draw(batch)
+    end
+end
+
+---@param zoom number
+---@param sheet love.Image
+---@param quads love.Quad[]
+---@return fun(number: integer) draw
+local function prepare_tiles(zoom, sheet, quads)
+    assert(zoom > 0, USAGE)
+    local map = TileMap.new(sheet, quads, zoom)
+    return function(number)
+        map:draw(number, WIDTH, HEIGHT)
+    end
+end
+
 -- Takes the place of the usual loop, which would also clear and present the window.
 ---@return fun(): integer
 function love.run()
     local arguments = { unpack(arg, 2) } -- The first is this folder.
-    local scene, frames = make_scene(arguments[1], parse_count(arguments[3])), parse_count(arguments[4])
+    local workload, frames = arguments[1], parse_count(arguments[4])
     local sheet, quads = load_sheet(arguments[2]), {}
     for cell = 0, CELLS - 1 do
         local x, y = cell % COLUMNS * CELL, math.floor(cell / COLUMNS) * CELL
         quads[cell + 1] = love.graphics.newQuad(x, y, CELL, CELL, sheet)
     end
-    -- Little of the world is in view, and a batch grows as needed.
-    local batch = love.graphics.newSpriteBatch(sheet, scene.world and 1000 or scene.count, "stream")
+    local draw = workload == "tiles" and prepare_tiles(tonumber(arguments[3]) or 0, sheet, quads)
+        or prepare_sprites(workload, parse_count(arguments[3]), sheet, quads)
     local canvas = love.graphics.newCanvas(WIDTH, HEIGHT, { dpiscale = 1 })
     -- LÖVE has no call that waits for the device.
     local finish = ffi.cast("void (*)(void)", ffi.C.SDL_GL_GetProcAddress("glFinish")) --[[@as fun()]]
 
-    local fill = arguments[1] == "busy" and fill_busy or fill_plain
     local times = {}
     love.graphics.setCanvas(canvas)
     for number = 0, WARM_UP_FRAMES + frames - 1 do
         local began = love.timer.getTime()
-        batch:clear()
-        fill(scene, batch, quads, number)
         love.graphics.clear(0, 0, 0, 1)
-        love.graphics.draw(batch)
+        draw(number)
         finish()
         if number >= WARM_UP_FRAMES then
             times[#times + 1] = (love.timer.getTime() - began) * 1000
@@ -182,7 +210,7 @@ function love.run()
     table.sort(times)
     local adapter = select(4, love.graphics.getRendererInfo())
     local median = times[math.floor(frames / 2) + 1]
-    print(('{"adapter":%q,"sprites":%d,"frame_ms":%.3f}'):format(adapter, scene.count, median))
+    print(('{"adapter":%q,"frame_ms":%.3f}'):format(adapter, median))
     return function()
         return 0
     end

@@ -1,50 +1,15 @@
-// The workloads in Phaser: one SpriteGPULayer. Its shader tweens drift, and busy is written straight into its buffer.
+// The sprite workloads in Phaser: one SpriteGPULayer. Its shader tweens drift, and busy is written straight into its buffer.
 
-import Phaser from "phaser";
+import { boot } from "./phaser-game.js";
+import { busyAngle, busyCell, busyTint, CELLS, DRIFT, driftSeconds, Members, SCALE } from "./workload.js";
 
-import { busyAngle, busyCell, busyTint, CELL, CELLS, DRIFT, driftSeconds, HEIGHT, Members, SCALE, WIDTH } from "./workload.js";
-
-/** @typedef {Phaser.GameObjects.SpriteGPULayer} Layer */
+/** @typedef {import("phaser").GameObjects.SpriteGPULayer} Layer */
 
 // Where a member's values are in the layer's buffer, in floats. Each is followed by three that describe its tween.
 const X = 0;
 const Y = 4;
 const ROTATION = 8;
 const FRAME = 24;
-
-/**
- * Starts a game whose frames are stepped by the caller, and returns its scene.
- * @param {HTMLCanvasElement} canvas
- * @param {string} sheet
- * @returns {Promise<Phaser.Scene>}
- */
-function boot(canvas, sheet) {
-  // Left to itself, Phaser asks for WebGL 1 with multisampling.
-  const context = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false, stencil: true });
-  return new Promise((resolve) => {
-    class Scene extends Phaser.Scene {
-      preload() {
-        this.load.spritesheet("sheet", sheet, { frameWidth: CELL, frameHeight: CELL });
-      }
-
-      create() {
-        this.game.loop.stop();
-        resolve(this);
-      }
-    }
-    new Phaser.Game({
-      type: Phaser.WEBGL,
-      canvas,
-      // Phaser's types allow only a 2D context here, but its WebGL renderer takes this one.
-      context: /** @type {CanvasRenderingContext2D} */ (/** @type {unknown} */ (context)),
-      width: WIDTH,
-      height: HEIGHT,
-      banner: false,
-      audio: { noAudio: true },
-      scene: Scene,
-    });
-  });
-}
 
 /**
  * @param {Layer} layer

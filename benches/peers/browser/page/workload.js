@@ -11,10 +11,14 @@ export const SCALE = SIZE / CELL;
 /** How far drift sways each way, the alpha that it fades to, and the seconds that each tween takes one way. */
 export const DRIFT = Object.freeze({ sway: 4, faded: 0.25, xSeconds: 1, ySeconds: 1.5, turnSeconds: 3, fadeSeconds: 2 });
 
+/** The map's side in tiles, and its kinds of tile, of which the first few are animated. */
+export const TILES = Object.freeze({ side: 4096, kinds: 16, animatedKinds: 4, stepMilliseconds: 100 });
+
 /**
  * @typedef {object} Scene
- * @property {"busy" | "drift"} workload
+ * @property {"busy" | "drift" | "tiles"} workload
  * @property {number} sprites
+ * @property {number} zoom Only tiles has one other than 1.
  * @property {string} sheet Its URL.
  */
 
@@ -95,4 +99,31 @@ export function busyTint(index) {
  */
 export function driftSeconds(phase, frame) {
   return frame / 60 + (12 * phase) / CELLS;
+}
+
+/**
+ * The kind that a cell of the map starts with.
+ * @param {number} x
+ * @param {number} y
+ */
+export function tileKind(x, y) {
+  return (x * 7 + y * 13 + ((x * y) % 5)) % TILES.kinds;
+}
+
+/**
+ * The cell that a frame changes, and its new kind.
+ * @param {number} frame
+ */
+export function tileEdit(frame) {
+  return { x: TILES.side / 2 + (frame % 16), y: TILES.side / 2, kind: TILES.animatedKinds + (frame % 12) };
+}
+
+/**
+ * The point of the map that is in the middle of the screen.
+ * @param {number} frame
+ * @returns {[number, number]}
+ */
+export function tilesCentre(frame) {
+  const middle = (TILES.side * CELL) / 2;
+  return [middle + 4 * frame, middle + 2 * frame];
 }
