@@ -95,6 +95,11 @@ impl FrameId {
         self.bits & SERIAL_MASK
     }
 
+    pub(crate) fn without_mipmaps(mut self) -> Self {
+        self.bits &= !Self::MIPMAPS;
+        self
+    }
+
     #[inline]
     pub(crate) fn has_mipmaps(self) -> bool {
         self.bits & Self::MIPMAPS != 0

@@ -53,7 +53,7 @@
 //! | To | See |
 //! |---|---|
 //! | Load and save | [`formats`], [`sheet`], [`atlas`], and [`stream`] for long sequences |
-//! | Animate | [`anim`], [`skeleton`], [`particles`] |
+//! | Animate | [`anim`], [`skeleton`], [`particles`], [`map`] |
 //! | Draw | [`draw`], [`geom`], and [`gpu`] in your own wgpu program |
 //! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`], and `web` in a browser |
 //!
@@ -90,10 +90,11 @@
 //! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
+//! | `maps` | Reading Tiled and LDtk files, and base64 and ruzstd |
 //! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
 //! | `udev` | That, on Linux too; it needs libudev's headers |
 //! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |
-//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, and the `kineograph` program |
+//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
 #[cfg(all(doctest, feature = "cli"))]
@@ -108,6 +109,7 @@ mod manual {
         embedding: "../docs/embedding.md",
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",
+        maps: "../docs/maps.md",
         sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",
         testing: "../docs/testing.md",
@@ -127,6 +129,7 @@ mod fs;
 pub mod geom;
 pub mod gpu;
 mod id;
+pub mod map;
 pub mod particles;
 pub mod scene;
 pub mod sheet;

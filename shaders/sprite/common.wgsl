@@ -106,6 +106,17 @@ fn pixels_from_frame(world_from_frame: Affine) -> Affine {
     );
 }
 
+// Whether quads that share a corner in the world must share it exactly on the target, as a map's tiles do.
+override WATERTIGHT: bool = false;
+
+// Where a point of a sprite's frame lies on the target.
+fn pixel_of(world_from_frame: Affine, point: vec2f) -> vec2f {
+    if WATERTIGHT {
+        return transform_point(camera(), transform_point(world_from_frame, point));
+    }
+    return transform_point(pixels_from_frame(world_from_frame), point);
+}
+
 // The width of one of the target's pixels, along each axis of the frame.
 fn pixel_footprint(transform: Affine) -> vec2f {
     let area = max(abs(determinant(mat2x2f(transform.x_axis, transform.y_axis))), 1e-20);

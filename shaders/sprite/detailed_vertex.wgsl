@@ -69,7 +69,7 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
     }
 
     var point = corner_of(quad + vec4f(-margin, -margin, margin, margin), index);
-    var pixel = transform_point(transform, point);
+    var pixel = pixel_of(as_affine(sprite.payload), point);
     if kind == KIND_TRIANGLE {
         point = triangle_corner(as_triangle(sprite.detail), index);
         pixel = transform_point(camera(), triangle_corner(as_triangle(sprite.payload), index));

@@ -1,4 +1,4 @@
-// The sprites of a retained layer or an emitter have no styles.
+// The sprites of a retained layer, an emitter or a tile layer have no styles.
 
 fn style_at(number: u32) -> StyleRecord {
     return no_style();

@@ -7,6 +7,7 @@ use crate::anim::Clip;
 use crate::error::{Error, Result};
 use crate::geom::Rect;
 use crate::id::FrameId;
+use crate::map::Map;
 use crate::sheet::{Clips, Sheet};
 use crate::skeleton::Skeleton;
 
@@ -23,6 +24,7 @@ struct Contents {
     named: HashMap<String, FrameId>,
     clips: Clips<FrameId>,
     skeletons: Vec<(String, Skeleton)>,
+    map: Option<Arc<Map>>,
     rects: HashMap<FrameId, Vec<(String, Rect)>>,
 }
 
@@ -35,7 +37,7 @@ impl SheetHandle {
         let named = sheet.frames.iter().zip(&frames).rev().map(|(frame, id)| (frame.name.clone(), *id)).collect();
         let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
         let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
-        Self(Arc::new(Contents { frames, named, clips, skeletons, rects }))
+        Self(Arc::new(Contents { frames, named, clips, skeletons, map: sheet.map, rects }))
     }
 
     /// Every frame, in the sheet's order. There is at least one.
@@ -73,6 +75,15 @@ impl SheetHandle {
             let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
             Error::Invalid(format!("there is no skeleton {name:?}; the sheet has: {names}"))
         })
+    }
+
+    /// A copy of the map that the sheet was read from, to draw and to change.
+    ///
+    /// # Errors
+    /// If it was not read from a map.
+    pub fn map(&self) -> Result<Map> {
+        let map = self.0.map.as_ref().ok_or_else(|| Error::Invalid("the sheet was not read from a map".into()))?;
+        Ok(map.with_frames(&self.0.frames))
     }
 
     /// A named area of a frame, if it has one, in the frame's pixels.

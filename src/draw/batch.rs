@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use glam::Vec2;
 
 use super::births::ParticleDraw;
+use super::map::tile_draw::TileDraw;
 use super::paint::Paint;
 use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
 use super::retained::layer_draw::LayerDraw;
@@ -46,6 +47,7 @@ pub(super) enum Geometry {
 pub(crate) enum Resident {
     Layer(LayerDraw),
     Particles(ParticleDraw),
+    Tiles(TileDraw),
 }
 
 /// A render target whose alpha says where a view draws.

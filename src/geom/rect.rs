@@ -60,6 +60,11 @@ impl Rect {
         (!self.is_empty() && !other.is_empty() && !shared.is_empty()).then_some(shared)
     }
 
+    /// The smallest rectangle that holds both.
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
     /// The rectangle with each edge moved outwards by `margin`, or inwards if that is negative.
     #[doc(alias("inflate", "expand"))]
     pub fn grown(self, margin: f32) -> Self {

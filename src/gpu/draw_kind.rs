@@ -18,4 +18,6 @@ pub enum DrawKind {
     Particles,
     /// Anything with a [`Style`](crate::draw::Style), or in a view that has a [mask](crate::Painter::inside).
     StylesAndMasks,
+    /// The tile layers of a [`Map`](crate::map::Map). Add `Mipmaps` if they are ever drawn at under their full size.
+    TileMaps,
 }

@@ -15,6 +15,7 @@ mod rows;
 
 use std::ops::RangeBounds;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
@@ -29,6 +30,7 @@ use self::rows::Rows;
 use crate::anim::{Clip, Timing};
 use crate::error::{Cause, Error, Result, one_line, require};
 use crate::geom::Rect;
+use crate::map::Map;
 use crate::skeleton::Skeleton;
 
 /// How long a frame lasts unless its file or its clip says otherwise.
@@ -83,6 +85,7 @@ pub struct Sheet<I = RgbaImage> {
     pub(crate) frames: Vec<Frame<I>>,
     pub(crate) clips: Clips<usize>,
     pub(crate) skeletons: Vec<(String, Skeleton<usize>)>,
+    pub(crate) map: Option<Arc<Map>>,
     pub(crate) warnings: Vec<String>,
     pub(crate) mipmaps: bool,
     pub(crate) format: &'static str,
@@ -189,6 +192,7 @@ impl<I> Sheet<I> {
             frames,
             clips: Clips(vec![("all".to_owned(), all)]),
             skeletons: Vec::new(),
+            map: None,
             warnings: Vec::new(),
             mipmaps: false,
             format: "frames",
@@ -208,10 +212,11 @@ impl<I> Sheet<I> {
     }
 
     pub(crate) fn map_images<J>(self, mut convert: impl FnMut(I) -> J) -> Sheet<J> {
-        let Self { frames, clips, skeletons, warnings, mipmaps, format, layers, layer_visibility, files, rows } = self;
+        let Self { frames, clips, skeletons, map, warnings, mipmaps, format, layers, layer_visibility, files, rows } =
+            self;
         let convert = |Frame { name, image, pivot, rects }| Frame { name, image: convert(image), pivot, rects };
         let frames = frames.into_iter().map(convert).collect();
-        Sheet { frames, clips, skeletons, warnings, mipmaps, format, layers, layer_visibility, files, rows }
+        Sheet { frames, clips, skeletons, map, warnings, mipmaps, format, layers, layer_visibility, files, rows }
     }
 
     /// The frame indices of grid cells, for a [`Clip`]. `spec` is one or more pairs of a column and a row. Each is a
@@ -310,14 +315,19 @@ impl<I> Sheet<I> {
         self.skeletons.iter().map(|(name, skeleton)| (name.as_str(), skeleton))
     }
 
+    /// The map whose tiles these frames are, if it was read from one. To draw it, use [`SheetHandle::map`](crate::SheetHandle::map).
+    pub fn map(&self) -> Option<&Map> {
+        self.map.as_deref()
+    }
+
     /// Problems in the files that did not stop them from opening, one line each, to show to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// The format that it was read from: `frames`, `still`, `grid`, `gif`, `apng`, `webp`, `aseprite`,
-    /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml`, `cocos-plist`, `unity-meta`, `godot` or
-    /// `dragonbones`.
+    /// `aseprite-json`, `texturepacker`, `libgdx-atlas`, `starling-xml`, `cocos-plist`, `unity-meta`, `godot`,
+    /// `dragonbones`, `tiled` or `ldtk`.
     pub fn format(&self) -> &'static str {
         self.format
     }

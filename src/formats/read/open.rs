@@ -7,7 +7,7 @@ use super::detect::select::{self, Choice};
 use super::detect::sniff::Kind;
 use super::job::Job;
 use super::options::Import;
-use super::{aseprite, atlas, dragonbones, images};
+use super::{aseprite, atlas, dragonbones, images, maps};
 use crate::error::{Cause, Error, ErrorKind, Result, require};
 use crate::formats::files::{self, InputFile, Store};
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension};
@@ -171,14 +171,18 @@ fn read_one(job: &mut Job, file: &InputFile, kind: Kind) -> Result<LazySheet> {
         Kind::Animation(format) => images::read_animation(job, file, format),
         Kind::Aseprite => aseprite::read(job, file),
         Kind::Skeleton => dragonbones::read(job, file),
+        Kind::Map => maps::read(job, file),
         Kind::Atlas => atlas::read(job, file),
         Kind::Still | Kind::Unknown => images::read_sequence(job, std::slice::from_ref(file)),
     }
 }
 
 fn check_options(import: &Import, file: &InputFile, kind: Kind) -> Result<()> {
-    let message = if kind != Kind::Aseprite && !(import.layers.is_empty() && import.hidden_layers.is_empty()) {
-        "layers were chosen, but only an .aseprite file has layers"
+    let chooses_layers = !(import.layers.is_empty() && import.hidden_layers.is_empty());
+    let message = if chooses_layers && !matches!(kind, Kind::Aseprite | Kind::Map) {
+        "layers were chosen, but only an .aseprite file or a map has layers"
+    } else if kind != Kind::Map && import.level.is_some() {
+        "a level was chosen, but only an LDtk project has levels"
     } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {
         "an atlas's image was given, but this is not an atlas"
     } else {

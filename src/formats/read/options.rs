@@ -19,12 +19,14 @@ use crate::sheet::MAX_BYTES;
 #[non_exhaustive]
 #[doc(alias = "ImportOptions", alias = "loader")]
 pub struct Import {
-    /// The layers or groups of an Aseprite file to show, by name or as `group/name`, even if they
+    /// The layers or groups of an Aseprite file or a map to show, by name or as `group/name`, even if they
     /// are hidden. If there are none, those that are visible in the file are shown. A path that starts with `/`
     /// matches no layer of that name in a group.
     pub layers: Vec<String>,
-    /// The layers or groups of an Aseprite file to leave out.
+    /// The layers or groups to leave out.
     pub hidden_layers: Vec<String>,
+    /// The level of an LDtk project to read, by name or as `world/name`. By default it is the first.
+    pub level: Option<String>,
     /// Pixels of this colour become transparent. Its alpha is ignored.
     #[doc(alias = "chroma key")]
     pub color_key: Option<Color>,
@@ -45,6 +47,7 @@ impl Default for Import {
         Self {
             layers: Vec::new(),
             hidden_layers: Vec::new(),
+            level: None,
             color_key: None,
             image: None,
             max_bytes: MAX_BYTES,

@@ -31,7 +31,7 @@ pub(super) struct Target {
     pub bind_group: wgpu::BindGroup,
 }
 
-fn bind(
+pub(super) fn bind(
     device: &wgpu::Device,
     bind_group_layout: &wgpu::BindGroupLayout,
     regions: &Table,

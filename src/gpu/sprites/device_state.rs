@@ -13,6 +13,7 @@ use super::particles::EmitterTables;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::quad_indices::QuadIndices;
 use super::retained::LayerTables;
+use super::tiles::TileTables;
 use super::view::Shading;
 use crate::atlas::Atlas;
 use crate::draw::Run;
@@ -30,6 +31,7 @@ pub(super) struct DeviceState {
     pub atlases: Vec<AtlasTextures>,
     pub layers: Vec<LayerTables>,
     pub emitters: Vec<EmitterTables>,
+    pub tile_layers: Vec<TileTables>,
     materials: MaterialState,
     pub quad_indices: QuadIndices,
     /// Only with [`Tuning::Software`].
@@ -53,6 +55,7 @@ impl DeviceState {
             atlases: Vec::new(),
             layers: Vec::new(),
             emitters: Vec::new(),
+            tile_layers: Vec::new(),
             materials: MaterialState::default(),
             quad_indices: QuadIndices::default(),
             software,
@@ -79,12 +82,13 @@ impl DeviceState {
         removed.into_iter().for_each(|id| self.remove_material(id));
     }
 
-    /// Brings the atlas's textures up to date, and frees those of dropped atlases, retained layers and emitters.
+    /// Brings the atlas's textures up to date, and frees those of dropped atlases, layers and emitters.
     /// Returns the atlas's index, and the number of bytes that were uploaded.
     pub fn upload_atlas(&mut self, queue: &wgpu::Queue, atlas: &Atlas) -> Result<(usize, u64)> {
         self.atlases.retain(|textures| textures.atlas.strong_count() > 0);
         self.layers.retain(|tables| tables.layer.strong_count() > 0);
         self.emitters.retain(|tables| tables.ring.strong_count() > 0);
+        self.tile_layers.retain(|tables| tables.layer.strong_count() > 0);
         let wanted = atlas.identity();
         let index =
             self.atlases.iter().position(|textures| textures.atlas.ptr_eq(&wanted)).unwrap_or(self.atlases.len());

@@ -19,6 +19,8 @@ pub(in crate::gpu) struct Layouts {
     pub layer: wgpu::BindGroupLayout,
     /// Group 0 for an emitter: the view's uniforms, the sampler, its own uniforms, the births and their appearance.
     pub particles: wgpu::BindGroupLayout,
+    /// Group 0 for a tile layer: the view's uniforms, the sampler, its own uniforms, the cells, the looks and their steps.
+    pub tiles: wgpu::BindGroupLayout,
     /// Group 1: the atlas's regions, and its pages or a render target.
     pub atlas: wgpu::BindGroupLayout,
     /// Group 2: a material's uniform.
@@ -42,6 +44,7 @@ impl Layouts {
             batch: layout(&[Uniform, Sampler, records, UintTexture]),
             layer: layout(&[&[Uniform, Sampler, Uniform][..], &[UintTexture; LAYER_TABLES]].concat()),
             particles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture]),
+            tiles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture, UintTexture]),
             atlas: layout(&[UintTexture, TextureArray]),
             material: layout(&[Uniform]),
             inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),

@@ -18,6 +18,7 @@ mod shaders;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tiles;
 mod uniform;
 mod view;
 mod view_buffers;

@@ -18,6 +18,7 @@ pub(super) enum SpriteSource {
     Batch,
     Layer,
     Particles,
+    Tiles,
 }
 
 /// Everything that tells one pipeline from another. None of it depends on the atlas or the camera, so the keys can be
@@ -85,6 +86,7 @@ impl Pipelines {
             SpriteSource::Batch => (RecordSource::Batch(layouts.record_storage), &layouts.batch),
             SpriteSource::Layer => (RecordSource::Layer, &layouts.layer),
             SpriteSource::Particles => (RecordSource::Particles, &layouts.particles),
+            SpriteSource::Tiles => (RecordSource::Tiles, &layouts.tiles),
         };
         let mut module = |key| {
             let wgsl = || match key {
@@ -98,7 +100,8 @@ impl Pipelines {
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
-        let (mut vertex_constants, mut fragment_constants) = (Vec::new(), Vec::new());
+        let (mut vertex_constants, mut fragment_constants) =
+            (vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)], Vec::new());
         let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
             let both =
                 if key.shader == ShaderTier::Basic { ModuleKey::Basic(records) } else { ModuleKey::PixelArt(records) };

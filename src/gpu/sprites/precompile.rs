@@ -44,8 +44,12 @@ fn keys<'a>(
         let paints = || [(false, None), (true, None)].into_iter().chain(materials.0.keys().map(|&id| (true, Some(id))));
         let has_layers = kinds.contains(&DrawKind::RetainedLayers) && blend == Blend::Alpha;
         let layers = paints().filter(move |_| has_layers).map(move |paint| key(SpriteSource::Layer, paint));
+        let has_tiles = kinds.contains(&DrawKind::TileMaps) && blend == Blend::Alpha;
+        let tiles = paints()
+            .filter(move |paint| has_tiles && *paint != (true, None))
+            .map(move |paint| key(SpriteSource::Tiles, paint));
         let particles = kinds.contains(&DrawKind::Particles).then(|| key(SpriteSource::Particles, (false, None)));
-        paints().map(move |paint| key(SpriteSource::Batch, paint)).chain(layers).chain(particles)
+        paints().map(move |paint| key(SpriteSource::Batch, paint)).chain(layers).chain(tiles).chain(particles)
     })
 }
 
@@ -80,7 +84,7 @@ fn draw_blanks(
 ) -> Result<()> {
     const WHAT: &str = "a blank quad";
     let DeviceState { device, layouts, quad_indices, .. } = state;
-    let (view, uniform) = (ViewBuffers::new(device, layouts)?, Uniform::<[u32; 16]>::new(device, WHAT)?);
+    let (view, uniform) = (ViewBuffers::new(device, layouts)?, Uniform::<[u32; 32]>::new(device, WHAT)?);
     let [records, table] =
         [layouts.record_storage, StorageKind::Texture].map(|storage| Table::new(device, storage, WHAT, 0));
     let (records, table) = (records?, table?);
@@ -100,6 +104,7 @@ fn draw_blanks(
                 SpriteSource::Batch => view.bind(device, &layouts.batch, [records.binding(), table.binding()]),
                 SpriteSource::Layer => view.bind(device, &layouts.layer, resident(LAYER_TABLES)),
                 SpriteSource::Particles => view.bind(device, &layouts.particles, resident(2)),
+                SpriteSource::Tiles => view.bind(device, &layouts.tiles, resident(3)),
             };
             let (bind_groups, index_buffer) = ([sprites, textures.bind_group.clone()], index_buffer.clone());
             DrawCall { shading, bind_groups, index_buffer, first: 0, quads: 1 }.record(&mut pass);

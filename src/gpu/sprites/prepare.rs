@@ -9,10 +9,12 @@ use super::particles::{EmitterTables, EmitterView, pieces};
 use super::pipelines::{PipelineKey, SpriteSource};
 use super::quad_indices::MAX_QUADS;
 use super::retained::{LayerTables, LayerView};
+use super::tiles::{TileTables, TileView};
 use super::view::{DrawCall, Shading, View};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
 use crate::draw::births::ParticleDraw;
+use crate::draw::map::tile_draw::TileDraw;
 use crate::draw::retained::LayerDraw;
 use crate::draw::{Batch, DrawState, Filter, Records, Resident, Run, ShaderTier, Source};
 use crate::error::Result;
@@ -52,10 +54,12 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
     let Inputs { queue, atlas, batch, .. } = inputs;
     let (compiled_before, (atlas_index, mut uploaded_bytes)) =
         (state.compiled_count(), state.upload_atlas(queue, atlas)?);
-    let View { format, buffers, layers, emitters, inputs: input_groups, draws, sampled_targets, .. } = view;
+    let View { format, buffers, layers, emitters, tile_layers, inputs: input_groups, draws, sampled_targets, .. } =
+        view;
     if buffers.take_if(|buffers| buffers.layouts != state.layouts).is_some() {
         layers.clear();
         emitters.clear();
+        tile_layers.clear();
         input_groups.clear();
     }
     let buffers = match buffers {
@@ -94,7 +98,7 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
         previous: None,
         stats,
     };
-    let (mut layers_used, mut emitters_used) = (0, 0);
+    let (mut layers_used, mut emitters_used, mut tile_layers_used) = (0, 0, 0);
     for run in &runs {
         let Source::Resident(index) = run.state.source else {
             view.add_run(*run)?;
@@ -112,10 +116,16 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
                 let emitter = reuse(emitters, &mut emitters_used, is_wanted, || EmitterView::new(device, draw))?;
                 view.add_particles(run.state.source, draw, emitter)?;
             }
+            Resident::Tiles(draw) => {
+                let is_wanted = |known: &TileView| known.layer.ptr_eq(&draw.cells.identity());
+                let layer = reuse(tile_layers, &mut tile_layers_used, is_wanted, || TileView::new(device, draw))?;
+                view.add_tiles(run.state.source, draw, layer)?;
+            }
         }
     }
     layers.truncate(layers_used);
     emitters.truncate(emitters_used);
+    tile_layers.truncate(tile_layers_used);
     view.input_groups.truncate(view.input_groups_used);
     view.state.runs = runs;
     let compiled_pipelines = view.state.compiled_count() - compiled_before;
@@ -204,6 +214,26 @@ impl Preparing<'_> {
         for (table, first, numbers) in pieces(draw.births.ring(), draw.births.numbers()) {
             let quads = (first as u32, (numbers.end - numbers.start) as u32);
             self.add_draw(state, &shading, [&births[table], &textures], quads)?;
+        }
+        Ok(())
+    }
+
+    fn add_tiles(&mut self, source: Source, draw: &TileDraw, view: &mut TileView) -> Result<()> {
+        let (DeviceState { device, tile_layers, atlases, .. }, queue) = (&mut *self.state, self.inputs.queue);
+        let tables = match tile_layers.iter().position(|tables| tables.layer.ptr_eq(&view.layer)) {
+            Some(known) => &mut tile_layers[known],
+            None => tile_layers.push_mut(TileTables::new(device, draw)?),
+        };
+        let cells = draw.cells.lock();
+        self.stats.uploaded_bytes +=
+            tables.update(device, queue, &cells)? + view.update(device, queue, self.buffers, (draw, &cells))?;
+        self.stats.sprites += u64::from(draw.quads);
+        let (sprites, overview) = view.bind_groups(device, self.buffers, tables);
+        let textures = overview.unwrap_or_else(|| atlases[self.atlas_index].bind_group.clone());
+        let state = DrawState { source, ..draw.state }.at_least(self.min_shader);
+        let shading = self.shading(SpriteSource::Tiles, state)?;
+        for done in (0..draw.quads).step_by(MAX_QUADS as usize) {
+            self.add_draw(state, &shading, [&sprites, &textures], (done, MAX_QUADS.min(draw.quads - done)))?;
         }
         Ok(())
     }

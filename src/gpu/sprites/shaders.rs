@@ -16,6 +16,7 @@ pub(super) enum RecordSource {
     Batch(StorageKind),
     Layer,
     Particles,
+    Tiles,
 }
 
 impl RecordSource {
@@ -26,6 +27,7 @@ impl RecordSource {
             Self::Batch(StorageKind::Texture) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_texture"),
             Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained", "sprite/unstyled"),
             Self::Particles => wgsl!("sprite/math", "sprite/particles", "sprite/unstyled"),
+            Self::Tiles => wgsl!("sprite/tiles", "sprite/unstyled"),
         }
     }
 }

@@ -7,6 +7,7 @@ use super::super::wgpu;
 use super::inputs::InputGroup;
 use super::particles::EmitterView;
 use super::retained::LayerView;
+use super::tiles::TileView;
 use super::view_buffers::ViewBuffers;
 use crate::geom::Rect;
 
@@ -23,6 +24,7 @@ pub struct View {
     /// One for each retained layer of the batch, and for each emitter that the shader draws.
     pub(super) layers: Vec<LayerView>,
     pub(super) emitters: Vec<EmitterView>,
+    pub(super) tile_layers: Vec<TileView>,
     pub(super) inputs: Vec<InputGroup>,
     pub(super) draws: Vec<DrawCall>,
     /// The serial numbers of the render targets that those read.
@@ -34,8 +36,8 @@ pub struct View {
 impl View {
     /// A view to be rendered in render passes of this format.
     pub fn new(format: PassFormat) -> Self {
-        let (layers, emitters, inputs, draws, sampled_targets) = Default::default();
-        Self { format, buffers: None, layers, emitters, inputs, draws, sampled_targets, scissor: None }
+        let (layers, emitters, tile_layers, inputs, draws, sampled_targets) = Default::default();
+        Self { format, buffers: None, layers, emitters, tile_layers, inputs, draws, sampled_targets, scissor: None }
     }
 }
 

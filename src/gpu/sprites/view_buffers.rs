@@ -149,7 +149,18 @@ impl ViewBuffers {
         layout: &wgpu::BindGroupLayout,
         others: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
     ) -> wgpu::BindGroup {
-        let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(&self.sampler.1)];
+        self.bind_with(device, layout, None, others)
+    }
+
+    /// The same, perhaps with another sampler.
+    pub fn bind_with<'a>(
+        &'a self,
+        device: &wgpu::Device,
+        layout: &wgpu::BindGroupLayout,
+        sampler: Option<&'a wgpu::Sampler>,
+        others: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(sampler.unwrap_or(&self.sampler.1))];
         resources::bind_group(device, layout, own.into_iter().chain(others))
     }
 

@@ -33,6 +33,7 @@ mod sprites {
     mod retained;
     mod shaders;
     mod table;
+    mod tiles;
     mod uniform;
     mod view;
     mod view_buffers;

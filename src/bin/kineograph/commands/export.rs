@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::ValueEnum;
 use kineograph::formats::JsonFormat;
-use kineograph::{Color, Export, Result};
+use kineograph::{Color, Error, Export, Result};
 
 use crate::cli::flags::{SourceFlags, values};
 use crate::cli::{console, host, inputs, progress};
@@ -13,7 +14,7 @@ use crate::viewer::content::{ExportJob, animation};
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
-    /// x.gif, x.webp, x.apng, x.mp4 or x.webm to share; x.png for a strip or grid; folder/ for numbered PNGs; x.json,
+    /// x.gif, x.webp, x.apng, x.mp4 or x.webm to share; x.png for a strip, a grid or a map; folder/ for numbered PNGs; x.json,
     /// x.atlas (libGDX) or x.tres (Godot 4) for a packed sheet with x.png
     #[arg(short, long, value_name = "OUT", value_parser = values::export_target)]
     output: PathBuf,
@@ -26,6 +27,9 @@ pub struct ExportArgs {
     /// Write only these frames of the clip, counted from 1: 3-8, 3- or 3
     #[arg(long, value_name = "FIRST-LAST", value_parser = values::frame_range, help_heading = "Picture")]
     frames: Option<Range<usize>>,
+    /// The time at which to draw a map's animated tiles [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, help_heading = "Picture")]
+    at: Option<Duration>,
     /// Scale by this factor. A whole number keeps pixels sharp, and one such as 0.5 averages them
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::scale, help_heading = "Picture")]
     scale: f64,
@@ -84,12 +88,24 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     if let Some(hint) = source.grid_hint(&sheet) {
         console::message(format_args!("note: {} is written whole, but {hint}; --grid auto cuts it", source.name()));
     }
+    if args.at.is_some() && sheet.map().is_none() {
+        return Err(source.attach_path(Error::Invalid("--at is for a map; --frames picks a clip's frames".to_owned())));
+    }
     let (selected, mut export) = (source.animation(&sheet)?, args.options());
     (export.clip, export.strict) = (selected.name.clone(), source.strict);
     let mut motions = if args.each_clip { animation::list(&sheet) } else { vec![selected] };
     motions.retain(|animation| animation.motion.is_some());
     let (path, max_bytes) = (args.output.clone(), source.import.max_bytes);
-    let job = ExportJob { sheet, motions, export, path, max_bytes, speed: 1.0, looping: false };
+    let job = ExportJob {
+        sheet,
+        motions,
+        export,
+        path,
+        time: args.at.unwrap_or_default(),
+        max_bytes,
+        speed: 1.0,
+        looping: false,
+    };
     let job = progress::with_bar("drawing", |progress| host::draw_motions(job, &progress));
     let mut job = job.map_err(|cause| source.attach_path(cause))?;
     let warnings = progress::interruptible("writing", |progress| {

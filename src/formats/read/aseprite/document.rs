@@ -7,6 +7,7 @@ use glam::{IVec2, UVec2};
 use super::blend::BlendMode;
 use crate::error::Cause;
 use crate::formats::read::builder::{Slice, Tag};
+use crate::formats::read::layers::Nested;
 
 /// A parsed file.
 pub(super) struct Document {
@@ -45,6 +46,24 @@ pub(super) struct Layer {
     pub mode: BlendMode,
     pub opacity: u8,
     pub tileset: Option<u32>,
+}
+
+impl Nested for Layer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn parent(&self) -> Option<usize> {
+        self.parent
+    }
+
+    fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    fn is_reference(&self) -> bool {
+        self.is_reference
+    }
 }
 
 /// One frame of the timeline.

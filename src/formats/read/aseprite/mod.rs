@@ -4,7 +4,6 @@ mod blend;
 mod bytes;
 mod cels;
 mod document;
-mod layers;
 mod parse;
 mod render;
 
@@ -13,9 +12,14 @@ use std::sync::Arc;
 use self::render::Renderer;
 use super::builder::SheetBuilder;
 use super::job::Job;
+use super::layers;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::sheet::{LazySheet, MAX_BYTES};
+
+pub(super) fn recognise(head: &[u8]) -> bool {
+    head.get(4..6) == Some(&[0xe0, 0xa5])
+}
 
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?.into_owned();

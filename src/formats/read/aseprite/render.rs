@@ -9,11 +9,11 @@ use image::RgbaImage;
 use super::blend::{BlendMode, blend_row, multiply};
 use super::cels::Cels;
 use super::document::{Cel, Document, PixelData};
-use super::layers::self_and_ancestors;
 use crate::error::{Error, Result};
 use crate::formats::files::InputFile;
 use crate::formats::read::cache::Cache;
 use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::formats::read::layers::self_and_ancestors;
 use crate::sheet::{FrameSource, Trimmed};
 
 /// Smaller backdrops are composited again, since that costs less than keeping them.

@@ -12,7 +12,7 @@ use crate::formats::progress::Progress;
 use crate::formats::read::builder::series;
 use crate::formats::read::job::Job;
 use crate::formats::read::options::Import;
-use crate::formats::read::{atlas, dragonbones};
+use crate::formats::read::{atlas, dragonbones, maps};
 
 /// Something in a folder that opens as one sheet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub struct Asset {
 }
 
 /// Lists what can be opened in a folder, and perhaps in those below it, in natural order. Numbered images are one
-/// asset, and so is an atlas or a skeleton along with the files that it refers to. No pixels are decoded.
+/// asset, and so is an atlas, a skeleton or a map along with the files that it refers to. Only a map's pixels are decoded.
 ///
 /// ```
 /// let assets = kineograph::formats::find_assets("assets", true)?;
@@ -63,6 +63,7 @@ fn examine(file: &InputFile) -> Option<(Kind, Vec<PathBuf>)> {
     let sheet = match kind {
         Kind::Unknown => return has_extension(&file.name(), &IMAGE_EXTENSIONS).then(|| (Kind::Still, Vec::new())),
         Kind::Skeleton => dragonbones::read(&mut job, file),
+        Kind::Map => maps::read(&mut job, file),
         Kind::Atlas if file.head(HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head)) => {
             atlas::read(&mut job, file)
         }

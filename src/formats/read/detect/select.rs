@@ -20,7 +20,7 @@ pub enum Choice {
     One { file: InputFile, kind: Kind, others: Vec<InputFile>, stills: Vec<InputFile> },
 }
 
-/// A skeleton always wins. Among files that the user named, an atlas does. In a folder the still images do, unless
+/// A skeleton always wins. Among files that the user named, a map does, or else an atlas. In a folder the still images do, unless
 /// there are none, or they are all pages of one atlas.
 pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
     let first = files[0].clone();
@@ -56,10 +56,12 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
     let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
     let skeleton = sheets.iter().position(|(_, kind)| *kind == Kind::Skeleton);
+    let map = sheets.iter().position(|(_, kind)| *kind == Kind::Map);
     let chosen = match (stills.as_slice(), sheets.as_slice()) {
         ([], []) if in_folder => return Err(Error::in_file(first.path.parent().unwrap_or(&first.path), no_images())),
         ([], []) => return Err(first.error(sniff::unsupported(&first))),
         _ if skeleton.is_some() => skeleton,
+        _ if map.is_some() && !in_folder => map,
         _ if atlas.is_some() && !in_folder => atlas,
         ([_], [(file, Kind::Atlas)]) if is_clearly_atlas(file) => atlas,
         ([_, _, ..], _) if atlas.is_some_and(|at| are_pages_of(job, &sheets[at].0, &stills)) => atlas,

@@ -64,11 +64,11 @@ fn cut_glyphs(job: &mut Job, file: &InputFile, description: &Description) -> Res
         images.insert(*id, (image.pixels().all(|pixel| pixel[3] == 255), image));
     }
     let (mut glyphs, mut indices, mut placeholder) = (vec![BitmapGlyph::default()], HashMap::new(), None);
-    for entry @ Char { id, width, height, .. } in chars {
-        job.reserve(4 * u64::from(*width) * u64::from(*height)).map_err(|cause| file.error(cause))?;
+    for entry @ Char { id, .. } in chars {
         let glyph = cut_glyph(entry, &images, *is_packed);
         let glyph = glyph.map_err(|cause| file.error(cause.prefixed(format!("the character {id}: "))));
         let Some(glyph) = job.forgive(glyph)? else { continue };
+        job.reserve(glyph.image.len() as u64).map_err(|cause| file.error(cause))?;
         let Some(character) = char::from_u32(*id as u32) else {
             placeholder = Some(glyph);
             continue;

@@ -15,6 +15,7 @@ pub(super) fn all_modules() -> Vec<naga::Module> {
         RecordSource::Batch(StorageKind::Texture),
         RecordSource::Layer,
         RecordSource::Particles,
+        RecordSource::Tiles,
     ];
     let vertex_modules = sources
         .into_iter()

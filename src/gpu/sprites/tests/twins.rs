@@ -11,6 +11,7 @@ use crate::atlas::{COMPANION_SHIFT, Region};
 use crate::draw::CHUNK_UNITS;
 use crate::draw::EaseCurve;
 use crate::draw::births::{self, Particle, ParticleUniforms};
+use crate::draw::map::tile_draw::TileUniforms;
 use crate::draw::record::{
     self, Address, Affine, Detail, Kind, Layout, Pose, Record, RoundedBox, SourceRect, Triangle, UniformRecord,
     UprightRecord,
@@ -28,6 +29,7 @@ use crate::gpu::sprites::inputs::InputUniforms;
 use crate::gpu::sprites::table;
 use crate::gpu::sprites::view_buffers::{LISTED, ViewUniforms};
 use crate::id::SERIAL_MASK;
+use crate::map::cells::{TileLook, TileStep};
 
 /// A field's name, offset and WGSL type.
 type Field = (String, usize, String);
@@ -41,6 +43,7 @@ macro_rules! wgsl_types {
 }
 
 wgsl_types! {
+    i32 => "i32", glam::IVec2 => "vec2<i32>",
     u32 => "u32", f32 => "f32", Color => "u32", [u16; 2] => "u32", Vec2 => "vec2<f32>", UVec2 => "vec2<u32>",
     Vec4 => "vec4<f32>", [Vec4; 4] => "array<vec4<f32>, 4>", glam::Mat4 => "mat4x4<f32>", [Vec2; 2] => "array<vec2<f32>, 2>", [Vec2; 3] => "array<vec2<f32>, 3>"
 }
@@ -64,6 +67,9 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         UprightRecord { header, scale, origin }
         Detail { kind, flash, payload }
         Affine { origin, x_axis, y_axis }
+        TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, color }
+        TileLook { first_step, cycle, color }
+        TileStep { origin, x_axis, y_axis, serial, end }
         Pose { position, angle, scale, anchor }
         LayerUniforms { offset, time, color, flash, modifier_count, padding }
         Modifiers { tween_start, tween_set, flash }

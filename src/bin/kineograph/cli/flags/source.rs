@@ -12,18 +12,21 @@ use crate::viewer::content::{Cells, Cutting, Source};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Source", group = clap::ArgGroup::new("any_grid").args(["grid", "grid_count"]))]
 pub struct SourceFlags {
-    /// An image, animation, Aseprite file, atlas, Godot scene or DragonBones skeleton; a folder; a pattern such as run_%03d.png; or several images
+    /// An image, animation, Aseprite file, atlas, Godot scene, DragonBones skeleton, or Tiled or LDtk map; a folder; a pattern such as run_%03d.png; or several images
     #[arg(value_name = "PATH", required = true, help_heading = None)]
     paths: Vec<PathBuf>,
     /// The clip to use [default: all, or a skeleton's first animation]
     #[arg(long, value_name = "NAME")]
     clip: Vec<String>,
-    /// Show only this layer or group of an Aseprite file; may be repeated
+    /// Show only this layer or group of an Aseprite file or a map; may be repeated
     #[arg(long, value_name = "NAME")]
     layer: Vec<String>,
     /// Leave out this layer or group; may be repeated
     #[arg(long, value_name = "NAME")]
     hide_layer: Vec<String>,
+    /// The level of an LDtk project [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// Cut the image into cells of this size, row by row. With auto, the grid is found and its rows become clips
     #[arg(long, value_name = "WxH|auto", value_parser = cell_size)]
     grid: Option<CellSize>,
@@ -81,6 +84,7 @@ impl SourceFlags {
         let mut import = Import::default();
         import.layers.clone_from(&self.layer);
         import.hidden_layers.clone_from(&self.hide_layer);
+        import.level.clone_from(&self.level);
         import.image.clone_from(&self.image);
         import.color_key = self.color_key;
         import.max_bytes = self.max_memory.unwrap_or(import.max_bytes);

@@ -1,13 +1,12 @@
 //! Rendering a skeleton's motions to frames, so that they can be exported like any clip.
 
 use kineograph::glam::Vec2;
-use kineograph::sheet::LazySheet;
 use kineograph::{
     Atlas, Camera, Canvas, Color, Context, Error, Frame, Headless, Import, Options, Player, Progress, Result, Scene,
     Sheet, Stepping,
 };
 
-use crate::viewer::content::{Animation, PosedSkeleton};
+use crate::viewer::content::{ExportJob, PosedSkeleton};
 
 struct BakeScene {
     skeleton: PosedSkeleton,
@@ -31,18 +30,12 @@ impl Scene for BakeScene {
     }
 }
 
-/// A sheet of the motions' frames, magnified by `scale`, with the skeleton's origin as their pivot. If `named`, each
+/// A sheet of the motions' frames, magnified by `scale`, with the skeleton's origin as their pivot. With `each_clip`, each
 /// motion is a clip of its name. Otherwise the one motion is the clip `all`.
-pub fn bake(
-    sheet: &LazySheet,
-    motions: &[Animation],
-    scale: f32,
-    named: bool,
-    max_bytes: u64,
-    progress: &Progress,
-) -> Result<Sheet> {
+pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
+    let (ExportJob { sheet, motions, .. }, named) = (job, job.export.each_clip);
     let mut import = Import::default();
-    import.max_bytes = max_bytes;
+    import.max_bytes = job.max_bytes;
     let parts = import.load(sheet.clone())?;
     let parts = if scale < 1.0 { parts.with_mipmaps() } else { parts };
     let (mut frames, mut clips, mut bytes) = (Vec::new(), Vec::new(), 0_u64);
@@ -58,12 +51,7 @@ pub fn bake(
         let (clip, size, first) = (puppet.player().clip(), (bounds.size() * scale).ceil().as_uvec2(), frames.len());
         bytes =
             bytes.saturating_add(size.as_u64vec2().element_product().saturating_mul(4 * clip.frames().len() as u64));
-        if bytes > max_bytes {
-            let (needed, limit) = (bytes.div_ceil(1 << 20), max_bytes >> 20);
-            let cause =
-                format!("its frames would take {needed} MiB, over the limit of {limit} MiB; --max-memory raises it");
-            return Err(Error::Invalid(cause));
-        }
+        job.check_memory(bytes)?;
         let mut run = Headless::new(Options::default().with_size(size.x, size.y), |cx| {
             add_skeleton(&mut cx.atlas).map(|skeleton| BakeScene { skeleton, player: puppet.player().clone() })
         })?;

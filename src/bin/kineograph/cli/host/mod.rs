@@ -1,6 +1,7 @@
 //! What the viewer needs of a desktop: the terminal, the system's fonts, and the disk.
 
 mod bake;
+mod bake_map;
 mod fonts;
 
 use kineograph::{Progress, Result};
@@ -16,16 +17,22 @@ pub const DESKTOP: Host = Host {
     export: |job| write(draw_motions(job, &Progress::default())?),
 };
 
-/// Replaces the job's motions, if it has any, by a sheet of their frames.
+/// Replaces the job's motions or its map, if it has any, by a sheet of their frames.
 pub fn draw_motions(mut job: ExportJob, progress: &Progress) -> Result<ExportJob> {
-    if !job.motions.is_empty() {
-        let export = &mut job.export;
-        let scale = (f64::from(export.scale) * export.resample) as f32;
-        let baked = bake::bake(&job.sheet, &job.motions, scale, export.each_clip, job.max_bytes, progress)?;
-        (export.scale, export.resample, export.clip) = (1, 1.0, "all".to_owned());
-        export.protect.extend_from_slice(job.sheet.files());
-        (job.sheet, job.motions) = (baked.into(), Vec::new());
-    }
+    let scale = (f64::from(job.export.scale) * job.export.resample) as f32;
+    let baked = match job.sheet.map() {
+        Some(map) => {
+            let is_still = job.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+            job.export.frames.take_if(|_| is_still);
+            bake_map::bake(&job, map, scale, is_still, progress)?
+        }
+        None if job.motions.is_empty() => return Ok(job),
+        None => bake::bake(&job, scale, progress)?,
+    };
+    let export = &mut job.export;
+    (export.scale, export.resample, export.clip) = (1, 1.0, "all".to_owned());
+    export.protect.extend_from_slice(job.sheet.files());
+    (job.sheet, job.motions) = (baked.into(), Vec::new());
     Ok(job)
 }
 

@@ -22,6 +22,8 @@ pub enum WorkloadName {
     Particles,
     /// 1,000,000 retained sprites that sway, turn and fade in the shader
     Drift,
+    /// A map of 4096x4096 tiles, a quarter of them animated, in which one changes in each frame
+    Tiles,
     /// Each of the others in turn, as a table
     All,
 }
@@ -42,6 +44,9 @@ pub struct BenchArgs {
     /// world: spread the sprites over N times the area
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub area: u16,
+    /// tiles: the camera's zoom; 0.005 shows the whole map
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::scale)]
+    pub zoom: f64,
     /// Add one flashed sprite, a circle and a label
     #[arg(long)]
     pub extras: bool,

@@ -12,7 +12,9 @@ use kineograph::{Atlas, Error, FrameId, Gpu, Grid, Offscreen, Result};
 pub use self::args::BenchArgs;
 use self::args::WorkloadName;
 use self::report::Row;
-use self::workloads::{CELL_COUNT, CELL_SIZE, Drift, Fountain, SCREEN, Style, Swarm, WithExtras, Workload, World};
+use self::workloads::{
+    CELL_COUNT, CELL_SIZE, Drift, Fountain, SCREEN, Style, Swarm, Tiles, WithExtras, Workload, World,
+};
 use crate::cli::{inputs, progress};
 use crate::demos::shared::assets::asset;
 
@@ -37,7 +39,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     let mut rows = Vec::new();
     for case in cases {
         let sprites = args.sprites.unwrap_or(case.sprites());
-        let mut workload = case.build(sprites, args.area, sheet.frames())?;
+        let mut workload = case.build(sprites, args, sheet.frames())?;
         let costs = measure::measure(args, &gpu, &image, &mut atlas, &mut *workload)?;
         rows.push(Row { name: case.name(), sprites, costs });
     }
@@ -51,7 +53,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
 }
 
 fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
-    use WorkloadName::{All, Busy, Crowd, Drift, Particles, Sorted, Specks, World};
+    use WorkloadName::{All, Busy, Crowd, Drift, Particles, Sorted, Specks, Tiles, World};
     let asked = Case { workload: args.workload, extras: args.extras, threads: args.threads };
     let plain = |workload| Case { workload, extras: false, threads: 1 };
     match args.workload {
@@ -61,9 +63,9 @@ fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
         All => Ok([plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)]
             .into_iter()
             .chain([Case { threads: 2, ..plain(Busy) }])
-            .chain([Sorted, World, Particles, Drift].map(plain))
+            .chain([Sorted, World, Particles, Drift, Tiles].map(plain))
             .collect()),
-        World | Particles | Drift if args.threads > 1 => {
+        World | Particles | Drift | Tiles if args.threads > 1 => {
             Err(Error::Invalid("--threads is for crowd, specks, busy and sorted, whose sprites the CPU moves".into()))
         }
         _ => Ok(vec![asked]),
@@ -84,20 +86,22 @@ impl Case {
         match self.workload {
             WorkloadName::Crowd => 20_000,
             WorkloadName::Specks | WorkloadName::Busy | WorkloadName::Sorted => 200_000,
+            WorkloadName::Tiles => 4096 * 4096,
             _ => 1_000_000,
         }
     }
 
-    fn build(self, count: usize, area: u16, cells: &[FrameId]) -> Result<Box<dyn Workload>> {
+    fn build(self, count: usize, args: &BenchArgs, cells: &[FrameId]) -> Result<Box<dyn Workload>> {
         let swarm = |size, style| Box::new(Swarm::new(count, size, style, cells, self.threads.into()));
         let workload: Box<dyn Workload> = match self.workload {
             WorkloadName::Crowd => swarm(32.0, Style::Upright),
             WorkloadName::Specks => swarm(4.0, Style::Upright),
             WorkloadName::Busy => swarm(4.0, Style::Busy),
             WorkloadName::Sorted => swarm(4.0, Style::Sorted),
-            WorkloadName::World => Box::new(World::new(count, area.into(), cells)?),
+            WorkloadName::World => Box::new(World::new(count, args.area.into(), cells)?),
             WorkloadName::Particles => Box::new(Fountain::new(count, cells)?),
             WorkloadName::Drift => Box::new(Drift::new(count, cells)?),
+            WorkloadName::Tiles => Box::new(Tiles::new(count.isqrt().max(1) as u32, args.zoom as f32, cells)?),
             WorkloadName::All => unreachable!("`cases` lists the others in its place"),
         };
         Ok(if self.extras { Box::new(WithExtras(workload, cells[0])) } else { workload })

@@ -5,6 +5,8 @@ use std::time::Duration;
 use kineograph::sheet::LazySheet;
 use kineograph::{Clip, Error, Result, Timing};
 
+use super::map;
+
 /// A clip of the sheet's frames, or a motion of one of its skeletons.
 #[derive(Clone)]
 pub struct Animation {
@@ -20,8 +22,11 @@ pub struct MotionName {
     pub motion: String,
 }
 
-/// The motions, named `skeleton/motion`, and then the clips. The first is the default.
+/// The motions, named `skeleton/motion`, and then the clips. The first is the default. A map has only its own cycle.
 pub fn list(sheet: &LazySheet) -> Vec<Animation> {
+    if let Some(map) = sheet.map() {
+        return vec![Animation { name: "map".to_owned(), clip: map::cycle(map), motion: None }];
+    }
     let motions = sheet.skeletons().flat_map(|(skeleton, motions)| {
         motions.motions().map(move |(motion, clip)| Animation {
             name: format!("{skeleton}/{motion}"),

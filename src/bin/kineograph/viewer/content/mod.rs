@@ -4,6 +4,7 @@ mod alignment;
 pub mod animation;
 mod cutting;
 mod export;
+pub mod map;
 mod skeleton;
 mod source;
 pub mod text;

@@ -90,10 +90,10 @@ impl Source {
 
     /// Whether any option says how to play the files, which they then do even if they are a folder of several assets.
     pub fn has_options(&self) -> bool {
-        let Import { layers, hidden_layers, color_key, image, .. } = &self.import;
+        let Import { layers, hidden_layers, color_key, image, level, .. } = &self.import;
         let stated =
             [self.cutting.is_some(), self.timing.is_some(), self.clip.is_some(), color_key.is_some(), image.is_some()];
-        stated.contains(&true) || self.strict || !layers.is_empty() || !hidden_layers.is_empty()
+        stated.contains(&true) || self.strict || level.is_some() || !layers.is_empty() || !hidden_layers.is_empty()
     }
 
     /// Whether a sheet is left to be decoded frame by frame.

@@ -26,17 +26,17 @@ pub fn title(ui: &mut Ui, workspace: &Workspace, cx: &Context) {
 }
 
 pub fn transport(ui: &mut Ui, workspace: &mut Workspace) {
-    let Pane { playback, document, skeleton, .. } = &workspace.main;
+    let Pane { playback, document, skeleton, map, .. } = &workspace.main;
     let (player, clip) = (&playback.player, playback.player.clip());
     ui.key("◀", Key::Left, false);
     ui.key(if player.is_paused() || player.is_finished() { "Play " } else { "Pause" }, Key::Space, false);
     ui.key("▶", Key::Right, false);
-    let (size, name) = match skeleton {
-        Some(skeleton) => (skeleton.bounds.size().as_uvec2(), ""),
-        None => {
+    let (size, name) = match (skeleton, map) {
+        (None, None) => {
             let frame = &document.sheet.frames()[player.frame()];
             (frame.image.dimensions().into(), &*frame.name)
         }
+        _ => (workspace.main.size().as_uvec2(), ""),
     };
     let (UVec2 { x, y }, count) = (size, clip.frames().len().to_string());
     let status = if playback.is_single_image() {

@@ -214,6 +214,7 @@ impl ExportPanel {
             motions,
             export,
             path: path.clone(),
+            time: playback.player.time(),
             max_bytes: document.source.import.max_bytes,
             speed: playback.player.speed(),
             looping: playback.looping,

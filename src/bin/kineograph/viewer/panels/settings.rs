@@ -52,7 +52,7 @@ pub fn timing(ui: &mut Ui, workspace: &mut Workspace) {
     );
     let mut milliseconds = None;
     // A motion's frames are not the sheet's.
-    if playback.motion.is_none() {
+    if playback.motion.is_none() && workspace.main.map.is_none() {
         let duration = source.durations.get(&frame).unwrap_or(&clip.durations()[player.index()]);
         milliseconds = ui.number(DURATION, duration.as_nanos() as f64 / 1e6, 10.0, 1.0..=600_000.0);
         let number = player.index() + 1;

@@ -21,7 +21,7 @@ pub struct Document {
     pub source: Source,
     pub sheet: LazySheet,
     pub stream: FrameStream,
-    /// The sheet in the atlas, if it has skeletons, since they show many of its frames at once.
+    /// The sheet in the atlas, if it has skeletons or a map, since they show many of its frames at once.
     pub parts: Option<SheetHandle>,
     pub clips: Vec<Animation>,
     /// Whether the sheet was too large to decode when it was opened.
@@ -72,7 +72,8 @@ impl Contents {
             (picture.with_mipmaps(), cells.unwrap_or_default())
         });
         let sheet = if longest_side(&sheet) > MIPMAP_THRESHOLD { sheet.with_mipmaps() } else { sheet };
-        let parts = sheet.skeletons().next().map(|_| source.import.load(sheet.clone())).transpose()?;
+        let has_parts = sheet.skeletons().next().is_some() || sheet.map().is_some();
+        let parts = has_parts.then(|| source.import.load(sheet.clone())).transpose()?;
         Ok(Self { hint: source.grid_hint(&sheet), sheet, parts, picture })
     }
 

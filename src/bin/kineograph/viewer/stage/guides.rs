@@ -1,6 +1,7 @@
-//! Guides drawn over the animation: hit boxes and the pivot, or a skeleton's bones.
+//! Guides drawn over the animation: hit boxes and the pivot, a skeleton's bones, or a map's objects.
 
 use kineograph::glam::{Vec2, vec2};
+use kineograph::map::{Map, ObjectShape};
 use kineograph::{Color, FrameId, Painter, Puppet, Rect, Shape};
 
 use crate::demos::shared::draw_bones;
@@ -34,6 +35,29 @@ pub fn draw_for_frame(
 pub fn draw_for_puppet(painter: &mut Painter<'_>, puppet: &Puppet) {
     draw_bones(painter, puppet);
     draw_cross(painter, puppet.transform.translation);
+}
+
+/// The outline and the name of each object of the visible layers.
+pub fn draw_for_map(painter: &mut Painter<'_>, glyphs: &Glyphs, map: &Map, on_screen: impl Fn(Vec2) -> Vec2) {
+    let layers = map.layers.iter().filter(|layer| !layer.objects().is_empty()).zip(HIT_BOX_COLORS.into_iter().cycle());
+    for (object, color) in layers
+        .filter(|(layer, _)| layer.visible)
+        .flat_map(|(layer, color)| layer.objects().iter().map(move |it| (it, color)))
+    {
+        let points = Vec::from_iter(object.outline().into_iter().map(&on_screen));
+        let Some(&first) = points.first() else { continue };
+        let closing = (!matches!(object.shape, ObjectShape::Polyline(_))).then_some(&first);
+        painter.extend(
+            points
+                .iter()
+                .zip(points[1..].iter().chain(closing))
+                .map(|(from, to)| Shape::line(*from, *to, 1.5).color(color)),
+        );
+        if points.iter().all(|point| *point == first) {
+            draw_cross(painter, first);
+        }
+        glyphs.draw(painter, &printable(&object.name), first + vec2(3.0, 1.0), color);
+    }
 }
 
 fn draw_cross(painter: &mut Painter<'_>, at: Vec2) {

@@ -7,6 +7,7 @@ use kineograph::{Context, Error, FrameId, Rect, Result};
 
 use super::document::{Document, Opening};
 use super::playback::Playback;
+use crate::viewer::content::map::BoundedMap;
 use crate::viewer::content::{PosedSkeleton, Source};
 use crate::viewer::host::Host;
 
@@ -23,6 +24,8 @@ pub struct Pane {
     pub wanted_clip: Option<String>,
     /// The skeleton that is shown in place of a frame.
     pub skeleton: Option<PosedSkeleton>,
+    /// The map that is.
+    pub map: Option<BoundedMap>,
     /// The index and the id of each onion skin's frame, if it is decoded.
     pub onion_skins: Vec<Option<(usize, FrameId)>>,
     /// Its part of the window.
@@ -50,6 +53,7 @@ impl Pane {
             opening: None,
             wanted_clip: None,
             skeleton: None,
+            map: None,
             onion_skins: Vec::new(),
             area: Rect::default(),
         }
@@ -72,7 +76,7 @@ impl Pane {
             None => self.document.reload(host, cx)?.map(|()| None),
         };
         Some(first_clip.map(|first_clip| {
-            self.skeleton = None;
+            (self.skeleton, self.map) = (None, None);
             match &first_clip {
                 Some((clip, _)) => {
                     self.playback.start(&self.document, self.wanted_clip.take().as_ref().unwrap_or(clip))
@@ -92,6 +96,10 @@ impl Pane {
         onion_skins: bool,
         cx: &mut Context,
     ) -> Result<Option<Error>> {
+        if let Some(parts) = self.document.parts.as_ref().filter(|_| self.document.sheet.map().is_some()) {
+            self.map = Some(self.map.take().map_or_else(|| BoundedMap::new(parts), Ok)?);
+            return Ok(None);
+        }
         let (skeleton, playback @ Playback { motion, player, .. }) = (&mut self.skeleton, &self.playback);
         if skeleton.as_ref().map(|skeleton| &skeleton.name) != motion.as_ref() {
             let wanted = motion.as_ref().zip(self.document.parts.as_ref());
@@ -111,6 +119,7 @@ impl Pane {
 
     /// The size that holds all that the clip shows.
     pub fn size(&self) -> Vec2 {
-        self.skeleton.as_ref().map_or(self.playback.alignment.size, |skeleton| skeleton.bounds.size())
+        let bounds = self.skeleton.as_ref().map(|skeleton| skeleton.bounds).or(self.map.as_ref().map(|map| map.bounds));
+        bounds.map_or(self.playback.alignment.size, Rect::size)
     }
 }

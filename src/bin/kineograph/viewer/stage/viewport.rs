@@ -148,6 +148,22 @@ impl Viewport {
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, pane: &Pane, glyphs: &Glyphs) {
         let (Pane { document, playback, area, .. }, camera) = (pane, &Camera::default());
+        if let Some(shown) = &pane.map {
+            let (corner, screen) = (self.corner(*area, pane.size()), canvas.screen());
+            let in_map = shown.camera(corner, self.zoom());
+            let edge = Rect::at(corner, pane.size() * self.zoom()).intersection(*area).unwrap_or_default();
+            canvas
+                .view(&in_map)
+                .filter(self.filter())
+                .scissor(edge)
+                .draw(shown.map.at_time(playback.player.time()).without_parallax());
+            if self.guides {
+                guides::draw_for_map(&mut canvas.view(camera).scissor(*area), glyphs, &shown.map, |point| {
+                    in_map.to_screen(screen, point)
+                });
+            }
+            return;
+        }
         let mut painter = canvas.view(camera).filter(self.filter()).scissor(*area);
         if let Some(skeleton) = &pane.skeleton {
             for (distance, flash, color) in self.onion_skin_looks() {

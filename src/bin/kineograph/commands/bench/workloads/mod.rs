@@ -4,6 +4,7 @@ mod drift;
 mod extras;
 mod fountain;
 mod swarm;
+mod tiles;
 mod workload;
 mod world;
 
@@ -11,5 +12,6 @@ pub use drift::Drift;
 pub use extras::WithExtras;
 pub use fountain::Fountain;
 pub use swarm::{Style, Swarm};
+pub use tiles::Tiles;
 pub use workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload};
 pub use world::World;

@@ -1,44 +1,58 @@
-//! Decides which Aseprite layers are drawn.
+//! Decides which layers of an Aseprite file or a map are drawn.
 
-use super::document::Layer;
 use crate::error::Cause;
 use crate::formats::names::fold_case;
 use crate::formats::read::options::Import;
 
+/// A layer that may be in a group.
+pub(super) trait Nested {
+    fn name(&self) -> &str;
+
+    /// The index of its group, which comes before it.
+    fn parent(&self) -> Option<usize>;
+
+    fn is_visible(&self) -> bool;
+
+    /// Whether it is drawn only if it is named itself.
+    fn is_reference(&self) -> bool {
+        false
+    }
+}
+
 /// The layer and the groups that it is in, innermost first.
-pub(super) fn self_and_ancestors(layers: &[Layer], index: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(index), |&index| layers[index].parent)
+pub(super) fn self_and_ancestors(layers: &[impl Nested], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |&index| layers[index].parent())
 }
 
 /// Each layer's path, as `group/name`.
-pub(super) fn paths(layers: &[Layer]) -> Vec<String> {
+pub(super) fn paths(layers: &[impl Nested]) -> Vec<String> {
     let mut paths: Vec<String> = Vec::new();
-    for Layer { name, parent, .. } in layers {
+    for (name, parent) in layers.iter().map(|layer| (layer.name(), layer.parent())) {
         // Truncate the parent's path, or long names in deep groups would take far more memory than the file.
-        paths.push(parent.map_or_else(|| name.clone(), |parent| format!("{:.1024}/{name}", paths[parent])));
+        paths.push(parent.map_or_else(|| name.to_owned(), |parent| format!("{:.1024}/{name}", paths[parent])));
     }
     paths
 }
 
 /// Whether each layer is drawn.
-pub(super) fn visibility(layers: &[Layer], import: &Import) -> Result<Vec<bool>, Cause> {
+pub(super) fn visibility(layers: &[impl Nested], import: &Import) -> Result<Vec<bool>, Cause> {
     let (selected, hidden) = (matching(layers, &import.layers)?, matching(layers, &import.hidden_layers)?);
     let is_shown = |index: usize| {
         // A selected layer is drawn even if it, or a group above it, is hidden in the file.
-        let decisive = self_and_ancestors(layers, index).find(|&at| selected[at] || !layers[at].visible);
+        let decisive = self_and_ancestors(layers, index).find(|&at| selected[at] || !layers[at].is_visible());
         decisive.map_or(import.layers.is_empty(), |at| selected[at])
-            && (selected[index] || !layers[index].is_reference)
+            && (selected[index] || !layers[index].is_reference())
             && !self_and_ancestors(layers, index).any(|at| hidden[at])
     };
     Ok((0..layers.len()).map(is_shown).collect())
 }
 
-fn matching(layers: &[Layer], names: &[String]) -> Result<Vec<bool>, Cause> {
+fn matching(layers: &[impl Nested], names: &[String]) -> Result<Vec<bool>, Cause> {
     let mut matches = vec![false; layers.len()];
     let paths = paths(layers);
     for name in names {
         let find = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            (0..layers.len()).filter(|&at| same(&paths[at]) || same(&layers[at].name)).collect()
+            (0..layers.len()).filter(|&at| same(&paths[at]) || same(layers[at].name())).collect()
         };
         let mut found = find(&|known| known == name);
         if let Some(path) = name.strip_prefix('/').filter(|_| found.is_empty()) {

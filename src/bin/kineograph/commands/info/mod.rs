@@ -1,5 +1,7 @@
 //! The command `info`.
 
+mod map;
+
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -85,11 +87,15 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
         "layers": sheet.layers(),
         "warnings": sheet.warnings(),
     });
+    sheet.map().into_iter().for_each(|it| all["map"] = map::to_json(it));
     hint.into_iter().for_each(|hint| all["hint"] = hint.into());
     all
 }
 
 fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
+    if let Some(it) = sheet.map() {
+        return map::summary(name, sheet.format(), it);
+    }
     let frames = sheet.frames();
     let sizes: BTreeSet<(u32, u32)> = frames.iter().map(|frame| frame.image.dimensions()).collect();
     let sizes = short_list(sizes.iter().rev().map(|(width, height)| format!("{width}x{height}")));

@@ -1,0 +1,81 @@
+// The sprites of a tile layer: one for each tile of each cell in view, found from the quad's index alone.
+// `src/map/grid.rs` explains slots.
+
+// Twin: `TileUniforms` in `src/draw/map/tile_draw.rs`.
+struct TileUniforms {
+    // From slots to the world.
+    origin: vec2f,
+    x_axis: vec2f,
+    y_axis: vec2f,
+    // The column and row that are drawn first, and the way on from there.
+    start: vec2i,
+    direction: vec2i,
+    to_x: vec2i,
+    to_y: vec2i,
+    first_cell: vec2i,
+    size: vec2u,
+    columns: u32,
+    // The tiles in a cell. It is 0 for the overview, which is one quad that the three vectors above place.
+    depth: u32,
+    phase: i32,
+    mask: i32,
+    // In milliseconds.
+    time: u32,
+    color: u32,
+}
+
+// Twins: `TileLook` and `TileStep` in `src/map/cells.rs`.
+struct TileLook {
+    first_step: u32,
+    cycle: u32,
+    color: u32,
+    padding: u32,
+}
+
+struct TileStep {
+    origin: vec2f,
+    x_axis: vec2f,
+    y_axis: vec2f,
+    serial: u32,
+    end: u32,
+}
+
+@group(0) @binding(2) var<uniform> tiles: TileUniforms;
+// Two cells to a word.
+@group(0) @binding(3) var tile_cells: texture_2d<u32>;
+@group(0) @binding(4) var tile_looks: texture_2d<u32>;
+@group(0) @binding(5) var tile_steps: texture_2d<u32>;
+
+// The step that a look shows now.
+fn current_step(look: TileLook) -> TileStep {
+    let time = tiles.time % max(look.cycle, 1);
+    var index = look.first_step;
+    var rest = table_entry(tile_steps, 2 * index + 1);
+    while look.cycle != 0 && rest.w <= time {
+        index++;
+        rest = table_entry(tile_steps, 2 * index + 1);
+    }
+    let first = bitcast<vec4f>(table_entry(tile_steps, 2 * index));
+    return TileStep(first.xy, first.zw, bitcast<vec2f>(rest.xy), rest.z, rest.w);
+}
+
+fn sprite_at(first: u32, quad: u32) -> Sprite {
+    if tiles.depth == 0 {
+        return plain_sprite(Record(0, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
+    }
+    let number = (first + quad) / tiles.depth;
+    let place = tiles.start + tiles.direction * vec2i(vec2(number % tiles.columns, number / tiles.columns));
+    let slot = vec2(2 * place.x + ((place.y + tiles.phase) & tiles.mask), place.y);
+    let cell = vec2u((vec2(dot(slot, tiles.to_x), dot(slot, tiles.to_y)) >> vec2(1u)) - tiles.first_cell);
+
+    let is_inside = all(cell < tiles.size);
+    let position = select(0u, cell.y * tiles.size.x + cell.x, is_inside);
+    let stack = select(0u, (table_word(tile_cells, position / 2) >> (16 * (position & 1))) & 0xffff, is_inside);
+    let words = table_entry(tile_looks, stack * tiles.depth + (first + quad) % tiles.depth);
+    let shown = current_step(TileLook(words.x, words.y, words.z, 0));
+
+    let corner = transform_point(Affine(tiles.origin, tiles.x_axis, tiles.y_axis), vec2f(slot));
+    var sprite = plain_sprite(Record(shown.serial, words.z, array(corner + shown.origin, shown.x_axis, shown.y_axis)));
+    sprite.tint *= unpack4x8unorm(tiles.color);
+    return sprite;
+}

@@ -1,0 +1,78 @@
+//! Turns a tile layer's palette into the tables that the shader reads.
+
+use bytemuck::Zeroable;
+use glam::{Affine2, U64Vec4, Vec2, Vec4};
+
+use crate::atlas::Atlas;
+use crate::geom::{Color, Rect};
+use crate::id::{FrameId, next_revision};
+use crate::map::cells::{Looks, TileLook, TileStep};
+use crate::map::{Map, PlacedTile, TileLayer};
+
+/// Whether `update` has nothing to do.
+pub(super) fn are_current(looks: &Looks, map: &Map, layer: &TileLayer) -> bool {
+    looks.made_for == (map.revision, layer.grid().cell_size) && looks.averages.len() == layer.palette.len()
+}
+
+/// Adds the stacks that are new, or starts again if the tiles have changed or a stack is deeper than any before.
+pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &Atlas) {
+    let (grid, made_for) = (layer.grid(), (map.revision, layer.grid().cell_size));
+    let depth =
+        layer.palette[looks.averages.len()..].iter().map(|stack| stack.0.len()).fold(looks.depth.max(1), usize::max);
+    if (looks.made_for, looks.depth) != (made_for, depth) {
+        let (steps, reach) = (vec![TileStep::zeroed()], Rect::at(Vec2::ZERO, grid.cell_size));
+        *looks = Looks { revision: next_revision(), made_for, depth, steps, reach, ..Looks::default() };
+    }
+    let cell_area = 2.0 * grid.lattice().step.element_product();
+    for (stack, _) in &layer.palette[looks.averages.len()..] {
+        let mut average = Vec4::ZERO;
+        for placed in stack {
+            let color =
+                add_look(looks, map, *placed, grid.cell_size.y, atlas) / cell_area * f32::from(placed.alpha) / 255.0;
+            let color = color / color.w.max(1.0);
+            average = color + average * (1.0 - color.w);
+        }
+        looks.averages.push((average * 255.0).round().as_uvec4());
+        looks.looks.resize(looks.averages.len() * depth, TileLook::zeroed());
+    }
+}
+
+/// A tile's frame, and where it is from its cell's corner.
+pub(super) fn place(map: &Map, placed: PlacedTile, shown: usize, cell_height: f32) -> Option<(FrameId, Affine2)> {
+    let (frame, tile) = (*map.frames.get(shown)?, map.tiles.get(shown)?);
+    frame.target().is_none().then(|| (frame, placed.placement(tile, frame.size(), cell_height)))
+}
+
+/// Returns its mean colour over its cycle, times its area.
+fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, atlas: &Atlas) -> Vec4 {
+    let mut steps = Vec::from_iter(map.tiles.get(placed.tile).into_iter().flat_map(|tile| tile.steps()));
+    let cycle = steps.last().map_or(0, |(_, end)| *end);
+    if cycle == 0 {
+        steps = vec![(placed.tile, 1)];
+    }
+    let color = Color::rgba(255, 255, 255, placed.alpha);
+    looks.looks.push(TileLook { first_step: looks.steps.len() as u32, cycle, color, padding: 0 });
+    let (mut sum, mut start) = (Vec4::ZERO, 0);
+    for (shown, end) in steps {
+        let share = (end - std::mem::replace(&mut start, end)) as f32 / cycle.max(1) as f32;
+        let Some((frame, placement)) = place(map, placed, shown, cell_height) else {
+            looks.steps.push(TileStep { end, ..TileStep::zeroed() });
+            continue;
+        };
+        let (x_axis, y_axis) = (placement.matrix2.x_axis, placement.matrix2.y_axis);
+        looks.steps.push(TileStep { origin: placement.translation, x_axis, y_axis, serial: frame.serial(), end });
+        looks.reach = looks.reach.union(Rect::at(Vec2::ZERO, frame.size()).transformed(placement));
+        looks.has_mipmaps |= frame.has_mipmaps();
+        sum += sum_of_pixels(atlas, frame) * placement.matrix2.determinant().abs() * share;
+    }
+    sum
+}
+
+fn sum_of_pixels(atlas: &Atlas, frame: FrameId) -> Vec4 {
+    let Some((tile, _)) = atlas.tile(frame.serial()) else { return Vec4::ZERO };
+    let (width, height) = tile.pixels.dimensions();
+    // The outermost texels are padding.
+    let pixels =
+        (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| U64Vec4::from(tile.pixels[(x, y)].0.map(u64::from))));
+    pixels.sum::<U64Vec4>().as_vec4() / 255.0
+}

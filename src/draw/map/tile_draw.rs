@@ -1,0 +1,99 @@
+//! One drawing of a tile layer: which of its cells are in view, and how the shader finds them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, BVec2, IVec2, UVec2, Vec2, ivec2, vec2};
+
+use crate::draw::runs::DrawState;
+use crate::geom::{Color, Rect};
+use crate::map::cells::SharedCells;
+use crate::map::{MapGrid, TileLayer};
+
+/// Twin: `TileUniforms` in `shaders/sprite/tiles.wgsl`, which explains the fields.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TileUniforms {
+    pub origin: Vec2,
+    pub x_axis: Vec2,
+    pub y_axis: Vec2,
+    pub start: IVec2,
+    pub direction: IVec2,
+    pub to_x: IVec2,
+    pub to_y: IVec2,
+    pub first_cell: IVec2,
+    pub size: UVec2,
+    pub columns: u32,
+    pub depth: u32,
+    pub phase: i32,
+    pub mask: i32,
+    pub time: u32,
+    pub color: Color,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TileDraw {
+    pub cells: SharedCells,
+    pub uniforms: TileUniforms,
+    pub quads: u32,
+    pub state: DrawState,
+    /// Set if cells are too small to draw one by one.
+    pub far: Option<FarView>,
+}
+
+/// Cells here are counted from the layer's first.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FarView {
+    pub world_from_cells: Affine2,
+    pub visible_cells: Rect,
+    pub pixels_per_cell: f32,
+}
+
+/// The columns and rows of a grid's lattice that may show in a view.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    start: IVec2,
+    direction: IVec2,
+    pub size: UVec2,
+}
+
+impl Window {
+    /// `grid` is the layer's, where it is drawn. `reach` is all that a tile covers, from its cell's corner.
+    pub fn new(layer: &TileLayer, grid: MapGrid, reach: Rect, visible: Rect) -> Option<Self> {
+        let ([least, greatest], step) = (grid.slots_of(layer.first(), layer.size()), grid.lattice().step);
+        let least = least.max(((visible.min - reach.max - grid.origin) / step).ceil().as_ivec2());
+        let greatest = greatest.min(((visible.max - reach.min - grid.origin) / step).floor().as_ivec2());
+        let [least, greatest] =
+            least.cmple(greatest).all().then(|| [least, greatest].map(|slot| ivec2(slot.x >> 1, slot.y)))?;
+        let pick = |reversed: BVec2, forward, backward| IVec2::select(reversed, backward, forward);
+        let (start, direction) =
+            (pick(layer.reversed, least, greatest), pick(layer.reversed, IVec2::ONE, IVec2::NEG_ONE));
+        Some(Self { start, direction, size: (greatest - least + 1).as_uvec2() })
+    }
+
+    /// Its cells, in the order in which they are drawn.
+    pub fn cells(self, grid: MapGrid) -> impl Iterator<Item = IVec2> {
+        let (lattice, size) = (grid.lattice(), self.size.as_ivec2());
+        let places = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| self.start + self.direction * ivec2(x, y)));
+        places.map(move |place| lattice.cell(place.x, place.y))
+    }
+
+    pub fn uniforms(self, layer: &TileLayer, grid: MapGrid, depth: u32, time: u32, color: Color) -> TileUniforms {
+        let lattice = grid.lattice();
+        TileUniforms {
+            origin: grid.origin,
+            x_axis: vec2(lattice.step.x, 0.0),
+            y_axis: vec2(0.0, lattice.step.y),
+            start: self.start,
+            direction: self.direction,
+            to_x: lattice.to_x,
+            to_y: lattice.to_y,
+            first_cell: layer.first(),
+            size: layer.size(),
+            columns: self.size.x,
+            depth,
+            phase: lattice.phase,
+            mask: lattice.mask,
+            time,
+            color,
+        }
+    }
+}

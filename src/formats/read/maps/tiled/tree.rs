@@ -1,0 +1,80 @@
+//! Gives Tiled's XML the shape of its JSON, so that one reader serves both.
+
+use crate::error::Result;
+use crate::formats::files::InputFile;
+use crate::formats::read::job::Job;
+use crate::formats::read::text::xml::{self, Element};
+use crate::formats::read::text::{Member, Value, json};
+
+pub(in crate::formats::read::maps) fn parse(job: &mut Job, file: &InputFile) -> Result<Value> {
+    let text = job.read_text(file)?;
+    if !text.trim_start().starts_with('<') {
+        return json::parse(&text).map_err(|cause| file.error(cause));
+    }
+    let xml::Document { root, fault } = xml::parse(&text).map_err(|cause| file.error(cause))?;
+    if let Some(cause) = fault {
+        job.warnings.forgive(Err::<(), _>(file.error(cause)), "what comes before that is read")?;
+    }
+    if root.descendants().chain([&root]).any(|element| !element.is_well_formed) {
+        job.warn(file, "an element's attributes are not valid XML, and some are left out");
+    }
+    Ok(Value::Object(members(root)))
+}
+
+fn members(element: Element) -> Vec<Member> {
+    let Element { name, attributes, children, text, .. } = element;
+    let mut own = if let Value::Object(attributes) = attributes { attributes } else { Vec::new() };
+    match &*name {
+        "layer" => own.push(Member::new("type", Value::Text("tilelayer".to_owned()))),
+        "objectgroup" | "imagelayer" | "group" => own.push(Member::new("type", Value::Text(name.clone()))),
+        "data" | "chunk" | "property" | "item" | "text" if !text.trim().is_empty() => {
+            let key = match &*name {
+                "data" | "chunk" => "data",
+                "text" => "text",
+                _ => "value",
+            };
+            own.push(Member::new(key, Value::Text(text)));
+        }
+        _ => {}
+    }
+    let mut lists = Vec::<(&str, Vec<Value>)>::new();
+    for child in children {
+        let list = match (&*name, &*child.name) {
+            (_, "data" | "properties" | "animation") => {
+                own.extend(members(child));
+                continue;
+            }
+            (_, "image") => {
+                let (mut image, has_data) = (child.attributes, !child.children.is_empty());
+                if let Value::Object(members) = &mut image {
+                    members.retain(|member| matches!(&*member.key, "source" | "trans"));
+                    own.extend(members.drain(..).map(|it| {
+                        Member::new(if &*it.key == "source" { "image" } else { "transparentcolor" }, it.value)
+                    }));
+                }
+                own.push(Member::new("embedded", Value::Bool(has_data)));
+                continue;
+            }
+            ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => "layers",
+            ("map", "tileset") => "tilesets",
+            ("data" | "chunk", "tile") => "data",
+            ("objectgroup", "object") => "objects",
+            (_, "tile") => "tiles",
+            (_, "chunk") => "chunks",
+            (_, "frame") => "animation",
+            (_, "property") => "properties",
+            (_, "item") => "value",
+            _ => {
+                own.push(Member::new(child.name.clone(), Value::Object(members(child))));
+                continue;
+            }
+        };
+        let child = Value::Object(members(child));
+        match lists.iter_mut().find(|(key, _)| *key == list) {
+            Some((_, items)) => items.push(child),
+            None => lists.push((list, vec![child])),
+        }
+    }
+    own.extend(lists.into_iter().map(|(key, items)| Member::new(key, Value::List(items))));
+    own
+}
