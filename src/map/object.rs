@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Affine2, Vec2, vec2};
+use glam::Vec2;
 
+use super::placed_tile::PlacedTile;
 use super::properties::Properties;
-use super::tile::{PlacedTile, Tile};
 use crate::geom::Rect;
 
 const ELLIPSE_POINTS: usize = 32;
@@ -77,18 +77,5 @@ impl Object {
             }
         };
         points.into_iter().map(|point| self.position + Vec2::from_angle(self.angle).rotate(point)).collect()
-    }
-
-    /// Takes the unit square to where its tile is in the world.
-    pub(crate) fn tile_placement(&self, tiles: &[Tile]) -> Option<Affine2> {
-        let placed = self.tile.filter(|_| !self.hidden)?;
-        let tile = tiles.get(placed.tile)?;
-        let middle = (0.5 - self.pivot + tile.offset / tile.size) * self.size + placed.offset.as_vec2();
-        Some(
-            Affine2::from_angle_translation(self.angle, self.position)
-                * Affine2::from_scale_angle_translation(self.size, 0.0, middle)
-                * Affine2::from_mat2(placed.turn())
-                * Affine2::from_translation(vec2(-0.5, -0.5)),
-        )
     }
 }

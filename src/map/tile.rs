@@ -1,12 +1,12 @@
-//! A tile of a tileset, and one use of it.
+//! A tile of a tileset, and where it is drawn in a cell or on an object.
 
-use std::f32::consts::FRAC_PI_3;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Affine2, IVec2, Mat2, Vec2, Vec2Swizzles, vec2};
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
 use super::object::Object;
+use super::placed_tile::PlacedTile;
 use super::properties::Properties;
 
 /// A tile of one of a map's tilesets.
@@ -31,32 +31,6 @@ pub struct Tile {
     pub collision: Vec<Object>,
 }
 
-/// A tile as it is put in a cell, or on an object. It is transposed first, then flipped, and then turned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct PlacedTile {
-    /// Its index among the map's [tiles](super::Map::tiles). One that is past their end shows nothing.
-    pub tile: usize,
-    /// Whether its x and y are swapped. With a flip, that makes a quarter turn.
-    pub transpose: bool,
-    /// Whether its left and right are swapped.
-    pub flip_x: bool,
-    /// Whether its top and bottom are.
-    pub flip_y: bool,
-    /// Sixths of a turn clockwise, for hexagons.
-    pub sixths: u8,
-    /// Moves it, in pixels.
-    pub offset: IVec2,
-    /// Its opacity, up to 255.
-    pub alpha: u8,
-}
-
-impl From<usize> for PlacedTile {
-    fn from(tile: usize) -> Self {
-        Self { tile, transpose: false, flip_x: false, flip_y: false, sixths: 0, offset: IVec2::ZERO, alpha: 255 }
-    }
-}
-
 impl Tile {
     pub(crate) fn new(size: Vec2) -> Self {
         let (tileset, id, offset, animation, class, properties, collision) = Default::default();
@@ -79,17 +53,26 @@ impl Tile {
 }
 
 impl PlacedTile {
-    pub(super) fn turn(self) -> Mat2 {
-        let flips = vec2(if self.flip_x { -1.0 } else { 1.0 }, if self.flip_y { -1.0 } else { 1.0 });
-        let transposed = if self.transpose { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
-        Mat2::from_angle(FRAC_PI_3 * f32::from(self.sixths % 6)) * Mat2::from_diagonal(flips) * transposed
-    }
-
     /// Takes a picture of `pixels` to where `shown` is, from the top-left corner of a cell of this height.
     pub(crate) fn placement(self, shown: &Tile, pixels: Vec2, cell_height: f32) -> Affine2 {
         let size = if self.transpose { shown.size.yx() } else { shown.size };
         let middle = vec2(size.x / 2.0, cell_height - size.y / 2.0) + shown.offset + self.offset.as_vec2();
         Affine2::from_mat2_translation(self.turn() * Mat2::from_diagonal(shown.size / pixels), middle)
             * Affine2::from_translation(-pixels / 2.0)
+    }
+}
+
+impl Object {
+    /// Takes the unit square to where its tile is in the world.
+    pub(crate) fn tile_placement(&self, tiles: &[Tile]) -> Option<Affine2> {
+        let placed = self.tile.filter(|_| !self.hidden)?;
+        let tile = tiles.get(placed.tile)?;
+        let middle = (0.5 - self.pivot + tile.offset / tile.size) * self.size + placed.offset.as_vec2();
+        Some(
+            Affine2::from_angle_translation(self.angle, self.position)
+                * Affine2::from_scale_angle_translation(self.size, 0.0, middle)
+                * Affine2::from_mat2(placed.turn())
+                * Affine2::from_translation(vec2(-0.5, -0.5)),
+        )
     }
 }

@@ -6,7 +6,8 @@ use glam::{BVec2, IVec2, UVec2, Vec2, uvec2};
 
 use super::cells::{CELLS_PER_ENTRY, SharedCells};
 use super::grid::{MAX_COORDINATE, MapGrid};
-use super::tile::{PlacedTile, Tile};
+use super::placed_tile::PlacedTile;
+use super::tile::Tile;
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kineograph::{Atlas, Batch, Camera, Puppet, Screen, Sheet};
+use kineograph::{Atlas, Batch, Camera, Puppet, Screen, Sheet, Sort};
 
 pub fn play(sheet: Sheet) {
     for (_, clip) in sheet.clips() {
@@ -11,11 +11,20 @@ pub fn play(sheet: Sheet) {
         }
     }
     let names: Vec<String> = sheet.skeletons().map(|(name, _)| name.to_owned()).collect();
-    if names.is_empty() {
+    if names.is_empty() && sheet.map().is_none() {
         return;
     }
     let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
     let sheet = atlas.add(sheet).unwrap();
+    if let Ok(map) = sheet.map() {
+        let camera = Camera::default().looking_at(map.bounds().center());
+        for (zoom, sort) in [(8.0, Sort::None), (8.0, Sort::LayerThenY), (0.1, Sort::None)] {
+            batch
+                .begin(&mut atlas, Screen::new(64, 64), &camera.with_zoom(zoom))
+                .sort(sort)
+                .draw(map.at_time(Duration::MAX));
+        }
+    }
     for skeleton in names.iter().map(|name| sheet.skeleton(name).unwrap()) {
         let mut puppet = Puppet::new(skeleton.clone());
         for (motion, clip) in skeleton.motions() {

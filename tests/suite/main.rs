@@ -45,6 +45,9 @@ mod input;
 mod layering;
 mod layers;
 mod limits;
+#[cfg(feature = "maps")]
+mod map_files;
+mod maps;
 mod materials;
 mod meshes;
 #[cfg(feature = "cli")]

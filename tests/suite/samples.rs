@@ -9,6 +9,8 @@ use kineograph::glam::vec2;
 use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, Timing};
 
 use crate::aseprite_file::*;
+#[cfg(feature = "maps")]
+use crate::map_files;
 use crate::support::*;
 use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, engines};
 
@@ -35,6 +37,10 @@ fn samples() -> Vec<Sample> {
     let [skeleton, textures, picture] =
         dragonbones::files(&dragonbones::skeleton(), &dragonbones::atlas()).try_into().unwrap();
     vec![
+        #[cfg(feature = "maps")]
+        sample("tiled", "a.tmx", vec![map_files::TMX.into(), map_files::TMJ.into()], map_files::beside()[..3].into()),
+        #[cfg(feature = "maps")]
+        sample("ldtk", "a.ldtk", vec![map_files::LDTK.into()], map_files::beside()[..1].into()),
         sample(
             "aseprite",
             "a.ase",

@@ -5,7 +5,7 @@ use std::process::Command;
 const VARIABLE: &str = "KINEOGRAPH_TUNING";
 
 /// The modules whose tests look at pixels.
-const DRAWING_TESTS: [&str; 23] = [
+const DRAWING_TESTS: [&str; 24] = [
     "batches",
     "blending",
     "cameras",
@@ -17,6 +17,7 @@ const DRAWING_TESTS: [&str; 23] = [
     "filters",
     "fonts",
     "layers",
+    "maps",
     "materials",
     "meshes",
     "particles",

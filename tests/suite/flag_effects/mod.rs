@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use self::case::Case;
 use crate::files::pictures;
+use crate::map_files;
 use crate::program::{assert_fails, kineograph, succeed, text};
 use crate::support::{BLACK, BLUE, CLEAR, GREEN, RED, WHITE, image, letters, pixels, solid};
 
@@ -59,6 +60,8 @@ cases! {
     timing: SOURCES, "--fps --period";
     clip: SOURCES, "--clip";
     layers: SOURCES, "--layer --hide-layer";
+    level: SOURCES, "--level";
+    map_time: &["export"], "--at";
     atlas_image: SOURCES, "--image";
     max_memory: SOURCES, "--max-memory";
     color_key: &["play", "export"], "--color-key";
@@ -74,6 +77,7 @@ cases! {
     each_clip: &["export"], "--each-clip";
     bench_picture: &["bench"], "--capture --sheet --sprites --frames";
     bench_area: &["bench"], "--area";
+    bench_zoom: &["bench"], "--zoom";
     bench_extras: &["bench"], "--extras";
     bench_threads: &["bench"], "--threads";
     bench_untuned: &["bench"], "--untuned";
@@ -277,6 +281,32 @@ fn layers(case: &Case) {
     case.assert_refuses("layers.ase --hide-layer cape", &["cape"]);
 }
 
+fn save_maps(case: &Case) {
+    let maps = [("a.tmx", map_files::TMX.into()), ("a.ldtk", map_files::LDTK.into())];
+    map_files::beside().into_iter().chain(maps).for_each(|(name, bytes)| fs::write(case.path(name), bytes).unwrap());
+}
+
+fn level(case: &Case) {
+    save_maps(case);
+    if case.name == "info" {
+        assert_eq!(case.json("a.ldtk --level Second")["map"]["layers"][0]["name"], "Floor");
+        assert!(case.stdout("a.ldtk").contains("Walls: 3x1 orthogonal cells of 1x1"));
+    } else {
+        case.assert_plays("a.ldtk --level Second", &["W"]);
+        case.assert_plays("a.ldtk", &["G B"]);
+    }
+    case.assert_refuses("a.ldtk --level Third", &["Third", "Second"]);
+}
+
+fn map_time(case: &Case) {
+    save_maps(case);
+    for (seconds, top_row) in [(0.09, "RG  "), (0.11, "BG  ")] {
+        case.stdout(&format!("a.tmx -o a.png --force --at {seconds}"));
+        assert_eq!(letters(&case.load("a.png")), [top_row, "B   ", " GG "]);
+    }
+    case.assert_refuses("grid.png --at 1", &["--at", "map"]);
+}
+
 fn atlas_image(case: &Case) {
     case.save_sheet();
     let (width, height) = case.load("sheet.png").dimensions();
@@ -399,6 +429,11 @@ fn bench_area(case: &Case) {
     // The screen shows about a 900th of the world, so 22 of these sprites, and one or two of them at 16 times the area.
     let covered = |area| red_pixels(case, &format!("world --sprites 20000 --frames 1 --area {area}")).len();
     assert!(covered(1) > 4 * covered(16));
+}
+
+fn bench_zoom(case: &Case) {
+    let covered = |zoom| red_pixels(case, &format!("tiles --sprites 100 --frames 1 --zoom {zoom}")).len();
+    assert_eq!([covered(1), covered(2)], [320 * 320, 640 * 640]);
 }
 
 fn bench_extras(case: &Case) {

@@ -1,7 +1,7 @@
 //! Sorts a folder's files into the things that can be opened.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::sniff::{self, Kind};
 use crate::error::{ErrorKind, Result};
@@ -46,13 +46,27 @@ pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<
     let (mut owned, mut owners) = (HashSet::new(), Vec::from_iter(&found));
     owners.sort_by_key(|(_, (kind, _))| *kind != Kind::Skeleton);
     for (file, (_, used)) in owners {
-        if !owned.contains(&file.path) {
-            owned.extend(used.iter().filter(|path| **path != file.path).cloned());
+        if !owned.contains(&without_detours(&file.path)) {
+            owned.extend(
+                used.iter().map(|path| without_detours(path)).filter(|path| *path != without_detours(&file.path)),
+            );
         }
     }
-    found.retain(|(file, _)| !owned.contains(&file.path));
+    found.retain(|(file, _)| !owned.contains(&without_detours(&file.path)));
     let by_folder = found.chunk_by(|one, other| one.0.path.parent() == other.0.path.parent());
     Ok(by_folder.flat_map(|files| group(root, &Vec::from_iter(files.iter().map(|(file, it)| (*file, it.0))))).collect())
+}
+
+/// `a/../b` as `b`. It is only for comparing, so links do not matter.
+fn without_detours(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut short, part| {
+        if part == Component::ParentDir && short.file_name().is_some() {
+            _ = short.pop()
+        } else {
+            short.push(part)
+        }
+        short
+    })
 }
 
 /// A file's kind and the files that it refers to, unless it is of no interest. A broken one is listed, so that its

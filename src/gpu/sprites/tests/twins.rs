@@ -68,7 +68,7 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         Detail { kind, flash, payload }
         Affine { origin, x_axis, y_axis }
         TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, color }
-        TileLook { first_step, cycle, color }
+        TileLook { first_step, cycle, color, padding }
         TileStep { origin, x_axis, y_axis, serial, end }
         Pose { position, angle, scale, anchor }
         LayerUniforms { offset, time, color, flash, modifier_count, padding }

@@ -51,7 +51,7 @@ pub fn draw_for_map(painter: &mut Painter<'_>, glyphs: &Glyphs, map: &Map, on_sc
             points
                 .iter()
                 .zip(points[1..].iter().chain(closing))
-                .map(|(from, to)| Shape::line(*from, *to, 1.5).color(color)),
+                .map(|(from, to)| Shape::line(*from, *to, 2.0).color(color)),
         );
         if points.iter().all(|point| *point == first) {
             draw_cross(painter, first);

@@ -1,6 +1,7 @@
 //! The viewer's controls, with no window.
 
 mod browsing;
+mod maps;
 mod panels;
 mod playing;
 mod support;

@@ -56,7 +56,7 @@ fn read_grid(map: &Value, size: UVec2) -> Result<MapGrid, Cause> {
         (true, false) => Stagger::OddColumns,
         (true, true) => Stagger::EvenColumns,
     };
-    // Tiled keeps these cells on whole pixels.
+    // Tiled keeps these cells on whole pixels. Version 1.8 rounds a hexagon with an odd side another way.
     let evened =
         |side: f32| cell - (cell - side * if is_columns { Vec2::X } else { Vec2::Y }).rem_euclid(Vec2::splat(2.0));
     let side = map.optional::<u32>("hexsidelength").unwrap_or(0) as f32;

@@ -33,7 +33,7 @@ fn members(element: Element) -> Vec<Member> {
                 "text" => "text",
                 _ => "value",
             };
-            own.push(Member::new(key, Value::Text(text)));
+            own.push(Member::new(key, Value::Text(text.replace("\r\n", "\n"))));
         }
         _ => {}
     }

@@ -1,0 +1,239 @@
+//! Drawing and editing maps that are built in code.
+
+use kineograph::glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
+use kineograph::image::RgbaImage;
+use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, Stagger, TileLayer};
+use kineograph::{Atlas, Camera, Canvas, Color, Context, Filter, Headless, Options, Result, Scene, Sort, Sprite};
+
+use crate::support::*;
+
+const ORIENTATIONS: [Orientation; 6] = [
+    Orientation::Orthogonal,
+    Orientation::Isometric,
+    Orientation::Staggered(Stagger::OddRows),
+    Orientation::Staggered(Stagger::EvenColumns),
+    Orientation::Hexagonal(Stagger::EvenRows, 4.0),
+    Orientation::Hexagonal(Stagger::OddColumns, 6.0),
+];
+
+fn square(side: f32) -> MapGrid {
+    MapGrid::new(Orientation::Orthogonal, Vec2::splat(side))
+}
+
+/// One layer, from the cell `first` on, in which `pick` says which of the pictures each cell has.
+fn build(
+    atlas: &mut Atlas,
+    pictures: Vec<RgbaImage>,
+    (grid, first, size): (MapGrid, IVec2, UVec2),
+    pick: impl Fn(IVec2) -> usize,
+) -> Map {
+    let (mut map, mut layer) = (Map::default(), TileLayer::new(grid, first, size).unwrap());
+    atlas.add(sheet(pictures).with_mipmaps()).unwrap().frames().iter().for_each(|frame| _ = map.add_tile(*frame));
+    for cell in (0..size.element_product()).map(|index| first + uvec2(index % size.x, index / size.x).as_ivec2()) {
+        layer.set(cell, &[pick(cell).into()]).unwrap();
+    }
+    map.layers.push(Layer::new("ground", Content::Tiles(layer)));
+    map
+}
+
+#[test]
+fn cells_are_where_tiled_puts_them_and_convert_back() {
+    let corners =
+        [vec2(48.0, 24.0), vec2(8.0, 30.0), vec2(48.0, 12.0), vec2(24.0, 24.0), vec2(56.0, 16.0), vec2(33.0, 30.0)];
+    for (orientation, corner) in ORIENTATIONS.into_iter().zip(corners) {
+        let (grid, mut random) = (MapGrid::new(orientation, vec2(16.0, 12.0)), Random(1));
+        assert_eq!(grid.cell_rect(ivec2(3, 2)).min, corner, "{orientation:?}");
+        for _ in 0..500 {
+            let cell = ivec2(random.below(41) as i32 - 20, random.below(41) as i32 - 20);
+            // Every shape holds the diamond within its rectangle.
+            let (along, across) = (random.between(-0.24, 0.24), random.between(-0.24, 0.24));
+            let point = grid.cell_rect(cell).center() + vec2(along + across, along - across) * grid.cell_size;
+            assert_eq!(grid.cell_at(point), cell, "{orientation:?}");
+        }
+        assert!(grid.cell_at(Vec2::NAN).abs().max_element() <= 2 && grid.cell_at(Vec2::MAX).max_element() > 1000);
+    }
+    // A hexagon has corners that the diamond lacks.
+    assert_eq!(MapGrid::new(ORIENTATIONS[5], vec2(16.0, 12.0)).cell_at(vec2(5.5, 0.5)), IVec2::ZERO);
+}
+
+#[test]
+fn the_shader_draws_what_sprites_from_the_top_row_down_would_in_every_orientation() {
+    let pictures = || vec![solid(16, 20, RED), solid(20, 12, [0, 255, 0, 128]), solid(6, 30, BLUE)];
+    let pick = |cell: IVec2| (cell.x * 5 + cell.y * cell.y).rem_euclid(3) as usize;
+    for (orientation, sort) in ORIENTATIONS.into_iter().flat_map(|it| [(it, Sort::None), (it, Sort::LayerThenY)]) {
+        let block @ (grid, ..) = (MapGrid::new(orientation, vec2(16.0, 12.0)), ivec2(-4, -3), uvec2(7, 9));
+        let [seen, expected] = [true, false].map(|is_map| {
+            render(90, 70, |cx| {
+                let (map, frames) =
+                    (build(&mut cx.atlas, pictures(), block, pick), cx.atlas.add(sheet(pictures())).unwrap());
+                let mut cells = Vec::from_iter((0..63).map(|index| ivec2(index % 7 - 4, index / 7 - 3)));
+                cells.sort_by_key(|cell| {
+                    <[i32; 2]>::from(grid.cell_rect(*cell).min.as_ivec2())
+                        .map(|it| it + 999)
+                        .into_iter()
+                        .rfold(0, |all, it| all * 9999 + it)
+                });
+                move |canvas| {
+                    let mut painter = canvas.view(&Camera::default().looking_at(vec2(21.0, 3.0))).sort(if is_map {
+                        sort
+                    } else {
+                        Sort::None
+                    });
+                    let sprite = |cell: &IVec2| {
+                        let frame = frames.frames()[pick(*cell)];
+                        Sprite::new(frame).at(grid.cell_rect(*cell).min + Vec2::Y * (12.0 - frame.size().y))
+                    };
+                    if is_map { painter.draw(map.at_time(MS)) } else { painter.extend(cells.iter().map(sprite)) }
+                }
+            })
+        });
+        assert!(seen.pixels().zip(expected.pixels()).all(|(a, b)| distance(a.0, b.0) <= 1), "{orientation:?} {sort:?}");
+        assert!(pixels(&seen).contains(&RED) && pixels(&seen).contains(&BLACK));
+    }
+}
+
+struct Shown {
+    map: Map,
+    camera: Camera,
+    filter: Filter,
+}
+
+impl Scene for Shown {
+    fn update(&mut self, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas) {
+        let time = canvas.time();
+        canvas.view(&self.camera).filter(self.filter).draw(self.map.at_time(time));
+    }
+}
+
+fn show(gpu: &kineograph::Gpu, new: impl FnOnce(&mut Atlas) -> Map) -> Headless<Shown> {
+    let scene =
+        |cx: &mut Context| Ok(Shown { map: new(&mut cx.atlas), camera: Camera::default(), filter: Filter::Linear });
+    let mut run = Headless::new(Options::default().with_size(200, 150), scene).unwrap();
+    run.use_gpu(gpu).unwrap();
+    run
+}
+
+#[test]
+fn there_is_no_seam_or_bleeding_at_any_zoom_angle_offset_or_filter() {
+    let (gpu, first) = (gpu(), IVec2::splat(2000));
+    // A crack would be black, an overlap brighter, and a neighbour in the atlas red.
+    let pictures = vec![solid(15, 15, RED), solid(15, 15, [0, 255, 0, 128]), solid(15, 15, RED)];
+    let mut run = show(&gpu, |atlas| build(atlas, pictures, (square(15.0), first, UVec2::splat(700)), |_| 1));
+    let mut random = Random(7);
+    for round in 0..90 {
+        let scene = run.scene_mut();
+        let (focus, zoom) = (
+            vec2(random.between(35_000.0, 35_500.0), random.between(35_000.0, 35_500.0)),
+            random.between(-5.0, 3.0).exp2(),
+        );
+        scene.camera = Camera::default()
+            .looking_at(focus)
+            .with_zoom(zoom)
+            .with_angle(random.between(-4.0, 4.0) * (round % 2) as f32);
+        scene.filter = [Filter::Linear, Filter::Nearest, Filter::PixelArt][round % 3];
+        scene.map.layers[0].offset = vec2(random.between(-9.0, 9.0), random.between(-9.0, 9.0));
+        let seen = run.render().unwrap();
+        let odd = seen.pixels().find(|pixel| distance(pixel.0, [0, 128, 0, 255]) > 1);
+        assert_eq!(odd, None, "round {round}, at a zoom of {zoom}");
+    }
+}
+
+#[test]
+fn from_afar_a_chequered_map_is_evenly_grey_and_an_edit_uploads_little() {
+    let gpu = gpu();
+    let pictures = vec![solid(8, 8, WHITE), solid(8, 8, BLACK), solid(8, 8, RED)];
+    let mut run = show(&gpu, |atlas| {
+        build(atlas, pictures, (square(8.0), IVec2::ZERO, UVec2::splat(1024)), |cell| (cell.x + cell.y) as usize % 2)
+    });
+    run.render().unwrap();
+    assert!(run.context().status().stats.uploaded_bytes < 3 * 1024 * 1024, "a cell takes two bytes");
+    for (zoom, shift) in [(0.1, 0.0), (0.1, 3.3), (0.03, 17.0)] {
+        run.scene_mut().camera = Camera::default().looking_at(Vec2::splat(4000.0 + shift)).with_zoom(zoom);
+        assert!(run.render().unwrap().pixels().all(|pixel| distance(pixel.0, [128, 128, 128, 255]) <= 1), "{zoom}");
+        assert_eq!(run.context().status().stats.sprites, 1);
+    }
+    for (zoom, side) in [(1.0, 1), (0.1, 9)] {
+        let middle = ivec2(500 + 20 * side, 500);
+        run.scene_mut().camera = Camera::default().looking_at(middle.as_vec2() * 8.0 + 4.0).with_zoom(zoom);
+        run.render().unwrap();
+        let layer = run.scene_mut().map.layers[0].tiles_mut().unwrap();
+        (0..side * side)
+            .for_each(|index| layer.set(middle - side / 2 + ivec2(index % side, index / side), &[2.into()]).unwrap());
+        assert_near(run.render().unwrap()[(100, 75)].0, RED);
+        assert!(run.context().status().stats.uploaded_bytes < 4096);
+    }
+}
+
+#[test]
+fn animated_tiles_follow_the_clock_and_upload_only_the_time() {
+    let gpu = gpu();
+    let mut run = show(&gpu, |atlas| {
+        build(
+            atlas,
+            [RED, GREEN, BLUE].map(|it| solid(8, 8, it)).into(),
+            (square(8.0), IVec2::ZERO, UVec2::splat(99)),
+            |_| 0,
+        )
+    });
+    run.render().unwrap();
+    run.scene_mut().map.tiles_mut()[0].animation = vec![(1, MS * 30), (0, std::time::Duration::ZERO), (2, MS * 70), (99, MS * 100)];
+    run.render().unwrap();
+    for (elapsed, expected) in [(29, GREEN), (1, BLUE), (70, BLACK), (2100, GREEN)] {
+        run.advance(MS * elapsed).unwrap();
+        assert!(run.render().unwrap().pixels().all(|pixel| pixel.0 == expected), "{elapsed}");
+        assert!(run.context().status().stats.uploaded_bytes <= 96);
+    }
+}
+
+#[test]
+fn sprites_go_between_layers_and_among_tall_tiles_and_layers_take_materials_tints_and_parallax() {
+    let seen = render(4, 3, |cx| {
+        let mut map = build(
+            &mut cx.atlas,
+            vec![solid(1, 2, RED), solid(1, 1, WHITE)],
+            (square(1.0), ivec2(0, 1), uvec2(2, 1)),
+            |_| 0,
+        );
+        let mut sky = TileLayer::new(square(1.0), ivec2(3, 0), uvec2(1, 3)).unwrap();
+        sky.set(ivec2(3, 2), &[0.into(), 1.into()]).unwrap();
+        map.layers.extend([Layer::new("far", Content::Group), Layer::new("far/sky", Content::Tiles(sky))]);
+        (map.layers[2].parallax, map.layers[2].color, map.parallax_origin) =
+            (vec2(0.5, 1.0), Color::hex(0x00ffff), vec2(4.0, 0.0));
+        let material = cx
+            .renderer
+            .add_material("swap", "fn shade(it: Fragment) -> vec4f { return it.color.ggra * f32(it.world.x > 2.0); }")
+            .unwrap();
+        let hero = Sprite::new(add(&mut cx.atlas, solid(1, 3, GREEN)));
+        move |canvas| {
+            canvas
+                .view(&Camera::default())
+                .draw(map.at_time(MS).only("far").material(material).color(Color::hex(0xff00ff)));
+            let mut painter = canvas.view(&Camera::default()).sort(Sort::LayerThenY);
+            painter.extend([hero.sort_key(2.1), hero.at(Vec2::X).sort_key(1.9)]);
+            painter.draw(map.at_time(MS).only("ground"));
+            painter.draw(map.at_time(MS).only("absent"));
+            painter.draw(map.at_time(MS).offset(Vec2::NAN));
+        }
+    });
+    assert_eq!(letters(&seen), ["GR..", "GRB.", "GGB."]);
+}
+
+#[test]
+fn bad_layers_and_edits_are_refused_and_a_clone_has_its_own_cells() {
+    assert_refused(TileLayer::new(square(8.0), IVec2::ZERO, UVec2::MAX), &["limit"]);
+    assert_refused(TileLayer::new(square(8.0), IVec2::MAX, UVec2::ONE), &["origin"]);
+    assert_refused(TileLayer::new(square(f32::NAN), IVec2::ZERO, UVec2::ONE), &["NaN"]);
+    let mut layer = TileLayer::new(square(8.0), IVec2::ZERO, UVec2::ONE).unwrap();
+    assert_refused(layer.set(IVec2::MIN, &[]), &["outside"]);
+    assert_refused(layer.set(IVec2::ZERO, &[0.into(); 33]), &["32 tiles"]);
+    let empty = layer.clone();
+    layer.set_value(IVec2::ZERO, 5).and_then(|()| layer.set(IVec2::ZERO, &[3.into()])).unwrap();
+    assert_eq!(
+        (layer.value(IVec2::ZERO), layer.get(IVec2::ZERO), empty.get(IVec2::ZERO)),
+        (5, &[3.into()][..], &[][..])
+    );
+}
