@@ -7,6 +7,7 @@
 
 pub mod critters;
 pub mod draw;
+pub mod dungeon;
 pub mod fox;
 pub mod meadow;
 pub mod motion;
@@ -48,6 +49,8 @@ pub enum Layout {
     Band,
     /// Opaque, and shown whole.
     Backdrop,
+    /// Equal cells in rows, which may be painted up to their edges.
+    Tileset,
 }
 
 impl Asset {
@@ -108,6 +111,10 @@ pub fn catalogue() -> Vec<Asset> {
         Asset::new("puppet/pole", Layout::Cells(1), puppet::pole),
         Asset::new("puppet/ball", Layout::Cells(1), puppet::ball),
         Asset::new("puppet/stage", Layout::Backdrop, puppet::stage),
+        Asset::new("dungeon/tiles", Layout::Tileset, || dungeon::tiles().colours),
+        Asset::new("dungeon/tiles_normals", Layout::Tileset, || dungeon::tiles().normals),
+        Asset::new("dungeon/props", Layout::Grid { columns: dungeon::COLUMNS, rows: 2 }, || dungeon::props().colours),
+        Asset::new("dungeon/props_normals", Layout::Tileset, || dungeon::props().normals),
     ])
     .collect()
 }

@@ -52,7 +52,7 @@ fn sprites_keep_clear_of_their_edges() {
         let (columns, rows) = match asset.layout {
             Layout::Cells(cells) => (cells, 1),
             Layout::Grid { columns, rows } => (columns, rows),
-            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band | Layout::Backdrop => continue,
+            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band | Layout::Backdrop | Layout::Tileset => continue,
         };
         let picture = committed(&asset);
         let (width, height) = (picture.width / columns, picture.height / rows);
@@ -244,4 +244,10 @@ fn the_theatre_has_the_measurements_that_the_demo_uses() {
     assert_eq!(extent(&ball, (0, 0), size(&ball)), [6, 6, 122, 122]);
     assert_eq!(extent(&parts, (256, 256), (128, 128))[3], 68, "the sole");
     assert_eq!(extent(&parts, (384, 256), (128, 128)), [8, 53, 120, 75], "the scarf");
+}
+
+#[test]
+fn the_dungeon_is_small_enough_to_embed() {
+    let files = catalogue().into_iter().filter(|asset| asset.path.starts_with("dungeon/"));
+    assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 150_000);
 }

@@ -31,6 +31,7 @@ scenes! {
     rainbow: "rainbow --size 400x300 --at 6.2",
     walker: "walker --size 320x240 --at 1.4",
     puppet: "puppet --size 400x300 --at 3.25",
+    dungeon: "dungeon --size 400x300 --at 2.5",
 }
 
 #[test]

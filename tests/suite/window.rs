@@ -249,7 +249,7 @@ fn a_lost_device_is_replaced_and_the_animation_goes_on() {
 #[ignore = "needs Xvfb; scripts/test runs it"]
 fn keys_step_through_the_demos_from_the_first_window() {
     let mut desktop = Desktop::open(&mut kineograph("--size 200x150 --fps-cap 30 --mute"));
-    for (keys, name) in [("n", "sequence"), ("p p", "puppet"), ("p", "rainbow"), ("n n", "showcase")] {
+    for (keys, name) in [("n", "sequence"), ("p p", "dungeon"), ("p", "puppet"), ("n n", "showcase")] {
         desktop.xdotool(&format!("key {keys}"));
         let title = format!("kineograph: {name}\n");
         eventually(&title, || (desktop.xdotool("getwindowname WINDOW") == title).then_some(()));

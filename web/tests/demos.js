@@ -17,7 +17,7 @@ const sixtieths = Array.from({ length: 12 }, (_, frame) => ((frame + 1) * 1000) 
 /** The times of the frames that lead to each picture. They are those of a capture, where the steps matter. */
 const FRAME_TIMES = {
   showcase: [1000], sequence: [1000], batch: [1000], shooter: [1000, 2000, 3000, 4000], rainbow: [1000, 2000, 3000],
-  lag: sixtieths, walker: sixtieths, puppet: sixtieths,
+  lag: sixtieths, walker: sixtieths, puppet: sixtieths, dungeon: sixtieths,
 };
 
 const started = (page) => page.waitForSelector("canvas[data-frame]");

@@ -2,7 +2,7 @@
 
 use super::{Cover, Region};
 use crate::picture::Picture;
-use glam::{BVec2, Vec4, ivec2};
+use glam::{BVec2, Vec2, Vec4, ivec2};
 
 /// Premultiplied sRGB and alpha, so `colour * 0.5` is the same colour at half strength.
 pub type Colour = Vec4;
@@ -59,6 +59,17 @@ impl Canvas {
 
     pub fn fill(&mut self, cover: &impl Cover, colour: Colour) {
         self.blend(&cover.region(), colour, |under, paint| paint + under * (1.0 - paint.w));
+    }
+
+    /// Fills with a colour that depends on the position of each pixel's centre. It does not wrap.
+    pub fn fill_with(&mut self, region: &Region, colour: impl Fn(Vec2) -> Colour) {
+        for (i, pixel) in self.pixels.iter_mut().enumerate() {
+            let at = ivec2((i % self.width) as i32, (i / self.width) as i32);
+            if region.at(at) > 0.0 {
+                let paint = colour(at.as_vec2() + 0.5) * region.at(at);
+                *pixel = paint + *pixel * (1.0 - paint.w);
+            }
+        }
     }
 
     /// Recolours what is already there and leaves the silhouette alone.

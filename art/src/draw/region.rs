@@ -61,7 +61,7 @@ impl Region {
         Self { min, max, coverage: pixels.map(coverage).collect() }
     }
 
-    pub(super) fn at(&self, pixel: IVec2) -> f32 {
+    pub(crate) fn at(&self, pixel: IVec2) -> f32 {
         let (min, max) = (self.min, self.max);
         if pixel.x < min.x || pixel.y < min.y || pixel.x >= max.x || pixel.y >= max.y {
             return 0.0;

@@ -69,4 +69,14 @@ export const DEMOS = [
     help: "It reaches for the pointer.",
     keys: [["Walk or wave", "Space"], ["Swap what it holds", "Tab"], ["Bones", "KeyB"]],
   },
+  {
+    name: "dungeon",
+    title: "Dungeon",
+    summary: "Two Tiled maps, lit by torches through normal maps.",
+    help: "Walk with the arrows or WASD. Read the sign, and go through the arch.",
+    keys: [
+      ["Left", "ArrowLeft"], ["Up", "ArrowUp"], ["Down", "ArrowDown"], ["Right", "ArrowRight"],
+      ["Run", "ShiftLeft"], ["Read", "Space"], MUTE,
+    ],
+  },
 ];

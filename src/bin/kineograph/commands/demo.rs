@@ -33,6 +33,8 @@ enum SceneName {
     Rainbow,
     /// A skeleton that walks, waves and reaches, beside two meshes
     Puppet,
+    /// Two Tiled maps in torchlight, with a sign to read
+    Dungeon,
 }
 
 impl SceneName {

@@ -69,6 +69,10 @@ impl Scene for Tour {
         self.demo.stepping()
     }
 
+    fn release_device(&mut self) {
+        self.demo.release_device();
+    }
+
     fn shown(&mut self, cx: &Context) -> Result<()> {
         self.demo.shown(cx)
     }

@@ -2,7 +2,7 @@
 //!
 //! # Copying a demo into a project of your own
 //!
-//! 1. Depend on `kineograph` with `default-features = false, features = ["window", "audio"]`.
+//! 1. Depend on `kineograph` with `default-features = false, features = ["window", "audio"]`. The dungeon needs `"maps"` too.
 //! 2. Copy the repository's `assets/` folder next to your `Cargo.toml`.
 //! 3. Copy `shared/` and the demo's file or folder, such as `walker/`, into your `src/demos/`.
 //! 4. Write `src/main.rs`:
@@ -21,6 +21,7 @@
 //! ```
 
 pub mod batch;
+pub mod dungeon;
 pub mod film;
 pub mod lag;
 pub mod puppet;
@@ -46,6 +47,7 @@ pub fn create(name: &str, cx: &mut Context, seed: u64) -> Result<Box<dyn Demo>> 
         "shooter" => Box::new(shooter::Shooter::new(cx, seed)?),
         "rainbow" => Box::new(rainbow::Rainbow::new(cx, seed)?),
         "puppet" => Box::new(puppet::PuppetDemo::new(cx)?),
+        "dungeon" => Box::new(dungeon::Dungeon::new(cx)?),
         _ => return Err(Error::Invalid(format!("there is no demo {name:?}"))),
     })
 }

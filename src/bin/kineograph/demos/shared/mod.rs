@@ -5,6 +5,7 @@ mod bones;
 mod demo;
 mod frame_clock;
 pub mod game;
+pub mod hero;
 pub mod palette;
 mod rng;
 

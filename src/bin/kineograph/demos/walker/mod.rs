@@ -1,30 +1,22 @@
 //! A character from one sprite sheet, to walk about a garden.
 
 mod garden;
-mod hero;
 #[cfg(test)]
 mod tests;
 
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
+use kineograph::scene::Button;
 use kineograph::{Align, Camera, Canvas, Context, FrameId, Input, Key, Rect, Result, Scene, Sort, Sprite, Text};
 
 use self::garden::{DUMMIES, Garden};
-use kineograph::scene::Button;
-
-use self::hero::{Hero, RUN_SPEED, WALK_SPEED};
 use crate::demos::shared::assets::{self, asset};
+use crate::demos::shared::hero::{DIRECTIONS, Hero, RUN_SPEED, WALK_SPEED};
 use crate::demos::shared::{Demo, game};
 
 /// The camera's distance from the hero decays exponentially, at this rate per second.
 const CAMERA_FOLLOW_RATE: f32 = 5.0;
-const DIRECTIONS: [([Key; 2], Vec2); 4] = [
-    ([Key::W, Key::Up], Vec2::NEG_Y),
-    ([Key::A, Key::Left], Vec2::NEG_X),
-    ([Key::S, Key::Down], Vec2::Y),
-    ([Key::D, Key::Right], Vec2::X),
-];
 
 /// The hero's patrol until the player takes over: each waypoint, and the direction to attack in from there, if any.
 const PATROL: [(Vec2, Option<Vec2>); 6] = [

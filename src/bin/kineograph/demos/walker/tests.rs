@@ -1,7 +1,7 @@
 use kineograph::{Audio, Headless, Options};
 
-use super::hero::{Action, Facing};
 use super::*;
+use crate::demos::shared::hero::{Action, Facing};
 
 const MS: Duration = Duration::from_millis(1);
 

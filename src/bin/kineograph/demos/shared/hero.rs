@@ -1,15 +1,22 @@
-//! The character: its sheet, its clips, and how it moves and attacks.
+//! The raccoon: its sheet, its clips, and how it moves and attacks.
 
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Atlas, Audio, Clip, Controller, Event, Grid, Rect, Result, SheetHandle, Sound, Sprite, Timing};
+use kineograph::{Atlas, Audio, Clip, Controller, Event, Grid, Key, Rect, Result, SheetHandle, Sound, Sprite, Timing};
 
-use crate::demos::shared::assets::{self, asset};
+use super::assets::{self, asset};
 
 /// A planted foot goes back 48 pixels in a cycle of half a second.
 pub const WALK_SPEED: f32 = 48.0 / 0.5;
 pub const RUN_SPEED: f32 = 2.0 * WALK_SPEED;
+/// The keys that walk, and where to.
+pub const DIRECTIONS: [([Key; 2], Vec2); 4] = [
+    ([Key::W, Key::Up], Vec2::NEG_Y),
+    ([Key::A, Key::Left], Vec2::NEG_X),
+    ([Key::S, Key::Down], Vec2::Y),
+    ([Key::D, Key::Right], Vec2::X),
+];
 const WALK_CYCLE: Duration = Duration::from_millis(500);
 const ATTACK_MS: [u64; 6] = [70, 90, 40, 90, 70, 90];
 const HIT_FRAME: usize = 3;
