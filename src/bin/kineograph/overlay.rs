@@ -125,6 +125,10 @@ impl Scene for Overlay {
         self.demo.stepping()
     }
 
+    fn release_device(&mut self) {
+        self.demo.release_device();
+    }
+
     fn shown(&mut self, cx: &Context) -> Result<()> {
         (self.observer)(cx, self.demo.frame())?;
         self.demo.shown(cx)
