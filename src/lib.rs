@@ -91,10 +91,11 @@
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
 //! | `maps` | Reading Tiled and LDtk files, and base64 and ruzstd |
+//! | `engines` | Reading Godot's and Unity's files and Cocos2d's binary ones, and tscn, saphyr-parser and plist |
 //! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
 //! | `udev` | That, on Linux too; it needs libudev's headers |
 //! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |
-//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, and the `kineograph` program |
+//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, `engines`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
 #[cfg(all(doctest, feature = "cli"))]

@@ -20,6 +20,7 @@ mod drivers;
 mod effects;
 mod embedded_scenes;
 mod embedding;
+#[cfg(feature = "engines")]
 mod engines;
 mod exercise;
 mod exporting;

@@ -28,6 +28,9 @@ use crate::sheet::{LazySheet, Sheet};
 ///   `.atlas`, Starling or Sparrow XML, a Cocos2d `.plist`, or Unity's `.meta`.
 /// - Godot's `SpriteFrames`, in a `.tres` or a `.tscn`.
 /// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it.
+/// - A Tiled map or an LDtk project, with the feature `maps`. See [`map`](crate::map).
+///
+/// Godot's and Unity's files, and a binary `.plist`, need the feature `engines`.
 ///
 /// In a browser, the files are those that were [preloaded](crate::Options::preload).
 ///

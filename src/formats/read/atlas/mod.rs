@@ -4,10 +4,12 @@ mod aseprite;
 mod cocos;
 pub(super) mod dragonbones;
 mod gdx;
+#[cfg(feature = "engines")]
 mod godot;
 mod page;
 mod starling;
 mod texturepacker;
+#[cfg(feature = "engines")]
 mod unity;
 
 use std::collections::HashSet;
@@ -29,8 +31,8 @@ pub(super) fn recognise(head: &[u8]) -> bool {
     let text = text::decode(head).0;
     text.trim_start().starts_with(['{', '<'])
         || head.starts_with(plist::BINARY_MAGIC)
-        || godot::recognise(&text)
-        || unity::recognise(&text)
+        || is_godot(head)
+        || is_unity(&text)
         || has_keywords(head)
 }
 
@@ -47,23 +49,36 @@ pub(super) fn has_keywords(head: &[u8]) -> bool {
 
 /// Whether it is a Godot scene or resource. A project has many that have nothing to do with the images beside them.
 pub(super) fn is_godot(head: &[u8]) -> bool {
-    godot::recognise(&text::decode(head).0)
+    let text = text::decode(head).0;
+    ["[gd_resource", "[gd_scene"].iter().any(|header| text.trim_start().starts_with(header))
+}
+
+fn is_unity(text: &str) -> bool {
+    text.trim_start().lines().take(4).any(|line| line.starts_with("fileFormatVersion:"))
 }
 
 /// Whether it is a Unity `.meta` that slices its image.
 pub(super) fn slices_its_image(file: &InputFile) -> bool {
-    file.bytes(MAX_TEXT_BYTES).is_ok_and(|bytes| unity::is_sliced(&text::decode(&bytes).0))
+    let is_sliced = |text: &str| is_unity(text) && text.contains("spriteMode: 2") && !text.contains("sprites: []");
+    file.bytes(MAX_TEXT_BYTES).is_ok_and(|bytes| is_sliced(&text::decode(&bytes).0))
 }
 
 /// An atlas's file, parsed as far as all formats have in common.
 enum Parsed {
     Pages(&'static str, Vec<Page>),
     Json(Value),
+    #[cfg(feature = "engines")]
     Godot(String),
 }
 
 fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
     let (file_error, head) = (|cause| file.error(cause), file.head(HEAD_BYTES)?);
+    #[cfg(not(feature = "engines"))]
+    if head.starts_with(plist::BINARY_MAGIC) || is_godot(&head) || is_unity(&text::decode(&head).0) {
+        let message = "the files of Godot and Unity, and binary plists, are read only with the feature `engines`";
+        return Err(file_error(Cause::unsupported(message)));
+    }
+    #[cfg(feature = "engines")]
     if head.starts_with(plist::BINARY_MAGIC) {
         let root = plist::parse_binary(&file.bytes(MAX_TEXT_BYTES)?).map_err(file_error)?;
         return Ok(Parsed::Pages("cocos-plist", vec![cocos::parse(job, file, &root)?]));
@@ -74,8 +89,10 @@ fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
     check_count(texturepacker::count_frames(&text).max(text.matches("<SubTexture").count())).map_err(file_error)?;
     Ok(match &text {
         text if text.trim_start().starts_with('<') => parse_xml(job, file, text)?,
-        text if godot::recognise(text) => Parsed::Godot(text.clone()),
-        text if unity::recognise(text) => Parsed::Pages("unity-meta", vec![unity::parse(job, file, text)?]),
+        #[cfg(feature = "engines")]
+        text if is_godot(&head) => Parsed::Godot(text.clone()),
+        #[cfg(feature = "engines")]
+        text if is_unity(text) => Parsed::Pages("unity-meta", vec![unity::parse(job, file, text)?]),
         text if gdx::recognise(text) => Parsed::Pages("libgdx-atlas", gdx::parse(job, file, text)?),
         text => Parsed::Json(match json::parse(text).map_err(file_error)? {
             frames @ Value::List(_) => Value::Object(vec![Member::new("frames", frames)]),
@@ -108,6 +125,7 @@ fn parse_xml(job: &mut Job, file: &InputFile, text: &str) -> Result<Parsed> {
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let (format, mut pages) = match parse(job, file)? {
         Parsed::Pages(format, pages) => (format, pages),
+        #[cfg(feature = "engines")]
         Parsed::Godot(text) => return godot::read(job, file, &text),
         Parsed::Json(root) if dragonbones::is_spine(&root) => {
             return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
@@ -126,6 +144,7 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
     let pages = match parse(job, file)? {
         Parsed::Pages(_, pages) => pages,
         Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,
+        #[cfg(feature = "engines")]
         Parsed::Godot(text) => return godot::read(job, file, &text).map(|_| job.locator.consulted.drain(..).collect()),
     };
     pages.iter().map(|page| Ok(page.find_image(job, pages.len() == 1)?.path)).collect()

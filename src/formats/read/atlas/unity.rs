@@ -15,14 +15,6 @@ use crate::formats::read::text::{Value, yaml};
 const NO_SPRITE: u32 = 0;
 const MULTIPLE: u32 = 2;
 
-pub(super) fn recognise(text: &str) -> bool {
-    text.trim_start().lines().take(4).any(|line| line.starts_with("fileFormatVersion:"))
-}
-
-pub(super) fn is_sliced(text: &str) -> bool {
-    recognise(text) && text.contains("spriteMode: 2") && !text.contains("sprites: []")
-}
-
 pub(super) fn parse(job: &mut Job, file: &InputFile, text: &str) -> Result<Page> {
     let root = yaml::parse(text).map_err(|cause| file.error(cause))?;
     let importer = root.get("TextureImporter").unwrap_or(&Value::Null);

@@ -6,6 +6,7 @@ pub(super) mod plist;
 mod tree;
 mod visitor;
 pub(super) mod xml;
+#[cfg(feature = "engines")]
 pub(super) mod yaml;
 
 pub(in crate::formats) use decode::MAX_TEXT_BYTES;

@@ -23,10 +23,6 @@ const CLASS: &str = "SpriteFrames";
 /// Godot's default frames a second.
 const DEFAULT_SPEED: f64 = 5.0;
 
-pub(super) fn recognise(text: &str) -> bool {
-    ["[gd_resource", "[gd_scene"].iter().any(|header| text.trim_start().starts_with(header))
-}
-
 pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySheet> {
     let mut textures = Textures::default();
     let (mut clips, all) = (Vec::new(), find_sprite_frames(file, text)?);
