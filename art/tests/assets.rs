@@ -52,7 +52,12 @@ fn sprites_keep_clear_of_their_edges() {
         let (columns, rows) = match asset.layout {
             Layout::Cells(cells) => (cells, 1),
             Layout::Grid { columns, rows } => (columns, rows),
-            Layout::Tile | Layout::Carpet | Layout::NineSlice(_) | Layout::Band | Layout::Backdrop | Layout::Tileset => continue,
+            Layout::Tile
+            | Layout::Carpet
+            | Layout::NineSlice(_)
+            | Layout::Band
+            | Layout::Backdrop
+            | Layout::Tileset => continue,
         };
         let picture = committed(&asset);
         let (width, height) = (picture.width / columns, picture.height / rows);

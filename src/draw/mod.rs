@@ -27,7 +27,7 @@ mod text;
 pub use batch::{Batch, Filter};
 pub(crate) use batch::{CHUNK_UNITS, Resident};
 pub use flipbook::Flipbook;
-pub use map::MapDraw;
+pub use map::MapAtTime;
 pub use painter::{Draw, Painter};
 pub use retained::{Ease, EaseCurve, LayerAtTime, Loop, RetainedLayer, SpriteId, Tween};
 pub(crate) use runs::{DrawState, Records, Run, ShaderTier, Source};

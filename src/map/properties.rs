@@ -54,6 +54,14 @@ impl Properties {
         }
     }
 
+    /// Its value, if it is a colour.
+    pub fn color(&self, name: &str) -> Option<Color> {
+        match *self.get(name)? {
+            Property::Color(color) => Some(color),
+            _ => None,
+        }
+    }
+
     /// Its value, if it is text, a path or an object's id.
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.get(name)? {

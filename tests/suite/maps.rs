@@ -180,7 +180,8 @@ fn animated_tiles_follow_the_clock_and_upload_only_the_time() {
         )
     });
     run.render().unwrap();
-    run.scene_mut().map.tiles_mut()[0].animation = vec![(1, MS * 30), (0, std::time::Duration::ZERO), (2, MS * 70), (99, MS * 100)];
+    run.scene_mut().map.tiles_mut()[0].animation =
+        vec![(1, MS * 30), (0, std::time::Duration::ZERO), (2, MS * 70), (99, MS * 100)];
     run.render().unwrap();
     for (elapsed, expected) in [(29, GREEN), (1, BLUE), (70, BLACK), (2100, GREEN)] {
         run.advance(MS * elapsed).unwrap();

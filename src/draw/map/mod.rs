@@ -1,8 +1,8 @@
 //! Draws tile maps.
 
 mod looks;
-mod map_draw;
+mod map_at_time;
 pub(crate) mod overview;
 pub(crate) mod tile_draw;
 
-pub use map_draw::MapDraw;
+pub use map_at_time::MapAtTime;

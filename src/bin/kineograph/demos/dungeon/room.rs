@@ -1,7 +1,7 @@
 //! A room's map, and what the game reads from it.
 
 use kineograph::glam::{Vec2, vec2, vec3};
-use kineograph::map::{Map, Object, Property};
+use kineograph::map::{Map, Object};
 use kineograph::{Atlas, Color, Error, Rect, Result};
 
 use super::lighting::Light;
@@ -103,10 +103,7 @@ impl Room {
 
 fn light(marker: &Object) -> Light {
     let number = |name| marker.properties.number(name).unwrap_or_default() as f32;
-    let color = match marker.properties.get("color") {
-        Some(Property::Color(color)) => *color,
-        _ => Color::WHITE,
-    };
+    let color = marker.properties.color("color").unwrap_or(Color::WHITE);
     let color = vec3(color.r.into(), color.g.into(), color.b.into()) / 255.0;
     Light { position: marker.position, color, reach: number("reach").max(1.0), flicker: number("flicker") }
 }

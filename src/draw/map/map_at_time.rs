@@ -26,7 +26,7 @@ const MAX_REPEATS: f32 = 1024.0;
 /// [sorted by y](crate::Sort::LayerThenY), the visible tiles are sprites instead, and sort by the bottom of their cells.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct MapDraw<'a> {
+pub struct MapAtTime<'a> {
     map: &'a Map,
     layers: &'a [Layer],
     /// In milliseconds.
@@ -38,13 +38,20 @@ pub struct MapDraw<'a> {
 
 impl Map {
     /// Its visible layers, with its animations at this time. They start again every 49.7 days.
-    pub fn at_time(&self, time: Duration) -> MapDraw<'_> {
+    pub fn at_time(&self, time: Duration) -> MapAtTime<'_> {
         let time = time.as_millis() as u32;
-        MapDraw { map: self, layers: &self.layers, time, offset: Vec2::ZERO, has_parallax: true, paint: Paint::DEFAULT }
+        MapAtTime {
+            map: self,
+            layers: &self.layers,
+            time,
+            offset: Vec2::ZERO,
+            has_parallax: true,
+            paint: Paint::DEFAULT,
+        }
     }
 }
 
-impl MapDraw<'_> {
+impl MapAtTime<'_> {
     /// Draws only the [layer](Map::layer) or group of this name, so that sprites can go between layers. If there is
     /// none, it draws nothing.
     pub fn only(mut self, name: &str) -> Self {
@@ -85,7 +92,7 @@ impl MapDraw<'_> {
     }
 }
 
-impl Draw for MapDraw<'_> {
+impl Draw for MapAtTime<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
         let (camera, screen) = (painter.batch.camera, painter.batch.screen);
         let (pixels_from_world, visible) = (camera.pixels_from_world(screen), painter.batch.cull_bounds());
@@ -111,7 +118,7 @@ impl Draw for MapDraw<'_> {
 
 struct LayerPainter<'a, 'b> {
     /// With the layer's own offset and tint.
-    whole: MapDraw<'a>,
+    whole: MapAtTime<'a>,
     painter: &'a mut Painter<'b>,
     visible: Rect,
     pixels_per_unit: f32,
@@ -119,7 +126,7 @@ struct LayerPainter<'a, 'b> {
 
 impl LayerPainter<'_, '_> {
     fn draw(&mut self, content: &Content) {
-        let MapDraw { map, offset, .. } = self.whole;
+        let MapAtTime { map, offset, .. } = self.whole;
         match content {
             Content::Tiles(layer) => self.draw_cells(layer),
             Content::Objects(objects) => {
@@ -164,7 +171,7 @@ impl LayerPainter<'_, '_> {
     }
 
     fn draw_cells(&mut self, layer: &TileLayer) {
-        let (MapDraw { map, offset, time, paint, .. }, mut cells, mut grid) =
+        let (MapAtTime { map, offset, time, paint, .. }, mut cells, mut grid) =
             (self.whole, layer.cells.lock(), layer.grid());
         if !looks::are_current(&cells.looks, map, layer) {
             self.painter.atlas.with(|atlas| looks::update(&mut cells.looks, map, layer, atlas));
