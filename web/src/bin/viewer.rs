@@ -159,7 +159,10 @@ fn glyph(character: char, size: f32, cell: UVec2) -> Option<RgbaImage> {
 
 fn export(mut job: ExportJob) -> Result<Vec<String>> {
     if !job.motions.is_empty() || job.sheet.map().is_some() {
-        return Err(Error::file(&job.path, "a page cannot export a map or a skeleton's motion, but the desktop program can"));
+        return Err(Error::file(
+            &job.path,
+            "a page cannot export a map or a skeleton's motion, but the desktop program can",
+        ));
     }
     job.apply_playback()?;
     let encoded = job.export.encode(&job.sheet, &job.path.to_string_lossy())?;
