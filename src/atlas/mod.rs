@@ -6,11 +6,14 @@ mod entries;
 mod glyphs;
 mod handle;
 mod mipmap;
+mod packing;
 mod pages;
+mod target_kinds;
 mod targets;
+#[cfg(test)]
+mod tests;
 mod tile;
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
@@ -21,17 +24,17 @@ use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
-pub use targets::{TargetFormat, TargetSize};
+pub use target_kinds::{TargetFormat, TargetSize};
 pub(crate) use tile::{Tile, visible_bounds};
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
-use self::pages::{Allocation, PORTABLE_SIDE, Pages};
-use crate::error::{Cause, Error, Result, require};
+use self::pages::{Allocation, Pages};
+use crate::error::{Error, Result, require};
 use crate::geom::Screen;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
-use crate::sheet::{Sheet, check_size};
+use crate::sheet::Sheet;
 
 /// Holds the pixels of every sheet, packed so that all of them can share a draw call.
 ///
@@ -168,57 +171,6 @@ impl Atlas {
         Ok(id)
     }
 
-    fn note_if_oversized(&mut self, id: FrameId, name: &str) {
-        if id.size().max_element() + 2.0 > PORTABLE_SIDE as f32 {
-            self.oversized.push((id.serial(), name.to_owned()));
-        }
-    }
-
-    /// Creates a render target: a texture to draw into. It starts transparent, and keeps its contents from frame to frame.
-    ///
-    /// # Errors
-    /// If a side is 0 or over 16,384 pixels.
-    #[doc(alias = "render_texture", alias = "framebuffer")]
-    pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
-        self.add_target_of(TargetSize::Fixed(width, height), TargetFormat::Rgba8)
-    }
-
-    /// Like [`add_target`](Self::add_target), for one that follows the window's size or holds floats.
-    /// [`Canvas::screen_sprite`](crate::Canvas::screen_sprite) draws one that follows it.
-    ///
-    /// # Errors
-    /// If a side is 0 or over 16,384 pixels, or a multiple of the screen is not above 0 and at most 8.
-    pub fn add_target_of(&mut self, size: TargetSize, format: TargetFormat) -> Result<TargetId> {
-        if let TargetSize::Screen(ratio) = size {
-            require!(
-                ratio > 0.0 && ratio <= 8.0,
-                "a render target may be up to 8 times the screen, and not {ratio} times"
-            );
-        }
-        let pixels = size.on(self.screen).pixels;
-        check_size(pixels).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
-        let serial = self.entries.new_serial()?;
-        self.insert(serial, pixels, None);
-        self.targets.insert(serial, (size, format));
-        Ok(TargetId(FrameId::new(serial, pixels).into_target()))
-    }
-
-    /// Resizes the render targets that follow the screen. A scene's runner calls this itself.
-    pub fn set_screen(&mut self, screen: Screen) {
-        if std::mem::replace(&mut self.screen, screen) == screen {
-            return;
-        }
-        for (&serial, (size, _)) in self.targets.iter().filter(|(_, (size, _))| matches!(size, TargetSize::Screen(_))) {
-            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.size = size.on(screen).pixels);
-            (self.revision, self.has_resized_frames) = (next_revision(), true);
-        }
-    }
-
-    /// Frees a render target. Its frame draws nothing from now on, and drawing into it is an error.
-    pub fn remove_target(&mut self, target: TargetId) {
-        self.discard(target.frame().serial());
-    }
-
     fn add_frames(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
@@ -282,70 +234,6 @@ impl Atlas {
         }
     }
 
-    /// Allocates room for the new tiles.
-    fn pack(&mut self) {
-        if std::mem::take(&mut self.may_shrink) {
-            self.pages = Pages::default();
-            self.deallocate_all();
-        }
-        let mut repacks = None;
-        while let Err(tile) = self.allocate_new_tiles() {
-            self.pages.grow(tile);
-            if *repacks.get_or_insert_with(|| self.is_mostly_new()) {
-                self.pages.clear();
-                self.deallocate_all();
-            }
-        }
-        self.unallocated.clear();
-        self.revision = next_revision();
-    }
-
-    /// Whether the old tiles are so few that uploading them again is a small price for packing all of them afresh.
-    fn is_mostly_new(&self) -> bool {
-        let texels = |entry: &Entry| entry.tile.as_ref().map_or(0, |tile| tile.size().as_u64vec2().element_product());
-        let new: u64 = self.unallocated.iter().filter_map(|&serial| self.entries.get(serial)).map(texels).sum();
-        self.entries.iter().map(texels).sum::<u64>() - new <= new / 8
-    }
-
-    fn deallocate_all(&mut self) {
-        self.packing = next_revision();
-        self.unallocated = self.entries.iter().map(|entry| entry.serial).collect();
-        for &serial in &self.unallocated {
-            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.allocation = None);
-        }
-    }
-
-    /// Refuses a frame that does not fit on a page with sides of `limit`.
-    pub(crate) fn check_fits(&self, limit: u32) -> Result<()> {
-        for (serial, name) in &self.oversized {
-            let Some(Entry { tile: Some(tile), size, .. }) = self.entries.get(*serial) else { continue };
-            if tile.size().max_element() > limit {
-                let (width, height, max_side) = (size.x, size.y, limit - 2);
-                let cause = format!(
-                    "it is {width}x{height}, but on this device a sprite's side may be {max_side} pixels at most"
-                );
-                return Err(Error::in_file(name, Cause::past_limit(cause)));
-            }
-        }
-        Ok(())
-    }
-
-    /// Fails with the size of the first tile that finds no room.
-    fn allocate_new_tiles(&mut self) -> Result<(), UVec2> {
-        let height = |serial| Some(self.entries.get(serial)?.tile.as_ref()?.size().y);
-        // A shelf packer works best with the tallest tiles first.
-        self.unallocated.sort_by_cached_key(|&serial| (Reverse(height(serial)), serial));
-        for &serial in &self.unallocated {
-            if let Some(Entry { tile: Some(tile), allocation: allocation @ None, allocated_at, .. }) =
-                self.entries.get_mut(serial)
-            {
-                *allocation = Some(self.pages.allocate(tile.size()).ok_or(tile.size())?);
-                *allocated_at = next_revision();
-            }
-        }
-        Ok(())
-    }
-
     /// The frame of a glyph, which `rasterise` supplies the first time.
     pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
         self.glyphs.get(key).or_else(|| {
@@ -405,21 +293,8 @@ impl Atlas {
         self.entries.get(frame.serial()).map(Entry::region)
     }
 
-    /// The screen that a view of this target has, and its format.
-    pub(crate) fn target(&self, serial: u32) -> Option<(Screen, TargetFormat)> {
-        self.targets.get(&serial).map(|(size, format)| (size.on(self.screen), *format))
-    }
-
-    pub(crate) fn has_target_of(&self, wanted: TargetFormat) -> bool {
-        self.targets.values().any(|(_, format)| *format == wanted)
-    }
-
     pub(crate) fn has_resized_frames(&self) -> bool {
         self.has_resized_frames
-    }
-
-    pub(crate) fn has_targets(&self) -> bool {
-        !self.targets.is_empty()
     }
 
     /// The size of a frame or a render target that is still alive.
@@ -438,76 +313,4 @@ pub(crate) struct AtlasLayout {
     pub array_layers: u32,
     /// The length of the table of regions, a power of two.
     pub slots: usize,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::geom::Rect;
-    use crate::sheet::Frame;
-
-    fn opaque(sizes: impl IntoIterator<Item = (u32, u32)>) -> Sheet {
-        let frame = |(width, height)| Frame::new("", RgbaImage::from_pixel(width, height, [255; 4].into()));
-        Sheet::new(sizes.into_iter().map(frame)).unwrap()
-    }
-
-    #[test]
-    fn tiles_lie_on_their_pages_and_apart_through_growth_and_removal() {
-        let mut atlas = Atlas::new();
-        let mut handles = Vec::new();
-        for round in 0..24 {
-            let sizes = (0..20).map(|index| (1 + (round * 131 + index * 61) % 400, 1 + (index * 97) % 300));
-            handles.push(atlas.add(opaque(sizes)).unwrap());
-            if round % 3 == 2 {
-                atlas.remove(&handles.swap_remove(0));
-            }
-        }
-        let layout = atlas.layout();
-        assert!(layout.page_size == UVec2::splat(2048) && layout.array_layers > 1, "{layout:?}");
-        let area = |(place, pixels): (Allocation, &RgbaImage)| {
-            (place.array_layer, Rect::at(place.corner.as_vec2(), UVec2::from(pixels.dimensions()).as_vec2()))
-        };
-        let tiles: Vec<(u32, Rect)> = atlas.tiles_since(0).map(area).collect();
-        assert_eq!(tiles.len(), 16 * 20 + 1);
-        for (index, (layer, rect)) in tiles.iter().enumerate() {
-            assert!(rect.max.max_element() <= 2048.0);
-            assert!(tiles[..index].iter().all(|(on, other)| on != layer || rect.intersection(*other).is_none()));
-        }
-    }
-
-    #[test]
-    fn replacing_a_sheet_again_and_again_takes_no_more_room() {
-        let mut atlas = Atlas::new();
-        let sheet = opaque([(100, 100); 8]).with_mipmaps();
-        let mut handle = atlas.add(sheet.clone()).unwrap();
-        let (frames, before) = (handle.frames().to_vec(), atlas.layout());
-        for _ in 0..50 {
-            atlas.replace(&mut handle, sheet.clone()).unwrap();
-        }
-        assert_eq!((handle.frames(), atlas.layout()), (&*frames, before));
-    }
-
-    #[test]
-    fn ever_new_glyphs_take_bounded_room_and_one_in_use_stays() {
-        let mut atlas = Atlas::new();
-        let mut glyph = |glyph| {
-            atlas.evict_unused_glyphs();
-            let key = GlyphKey { font: 1, glyph, quarter_pixels: 4 };
-            atlas.glyph(key, || RgbaImage::from_pixel(62, 62, [255; 4].into()))
-        };
-        let first = glyph(0);
-        for other in 1..3000 {
-            glyph(other);
-            assert_eq!(glyph(0), first);
-        }
-        assert!(atlas.glyphs.texels < 2 * glyphs::BUDGET);
-        assert_eq!(atlas.pages.array_layers(), 1);
-    }
-
-    #[test]
-    fn a_long_strip_widens_the_pages_without_heightening_them() {
-        let mut atlas = Atlas::new();
-        atlas.add(opaque([(5000, 10)])).unwrap();
-        assert_eq!(atlas.layout().page_size, UVec2::new(8192, 256));
-    }
 }

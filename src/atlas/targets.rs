@@ -1,42 +1,68 @@
-//! The sizes and formats of render targets.
+//! Render targets, which have ids in the atlas but textures of their own.
 
-use glam::UVec2;
-
+use super::Atlas;
+use super::target_kinds::{TargetFormat, TargetSize};
+use crate::error::{Error, Result, require};
 use crate::geom::Screen;
-use crate::sheet::MAX_SIDE;
+use crate::id::{FrameId, TargetId, next_revision};
+use crate::sheet::check_size;
 
-/// How large a render target is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum TargetSize {
-    /// This width and height, in pixels.
-    Fixed(u32, u32),
-    /// This multiple of the screen's physical pixels, whatever size the window takes. It has the screen's logical size,
-    /// so a camera shows the same in both. When it is resized, it becomes transparent.
-    Screen(f32),
-}
+impl Atlas {
+    /// Creates a render target: a texture to draw into. It starts transparent, and keeps its contents from frame to frame.
+    ///
+    /// # Errors
+    /// If a side is 0 or over 16,384 pixels.
+    #[doc(alias = "render_texture", alias = "framebuffer")]
+    pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
+        self.add_target_of(TargetSize::Fixed(width, height), TargetFormat::Rgba8)
+    }
 
-/// What a render target's pixels hold. Both hold premultiplied sRGB colours, and blend them as they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TargetFormat {
-    /// Eight bits a channel, from 0 to 1.
-    #[default]
-    Rgba8,
-    /// Sixteen-bit floats, so that additive sprites and materials can pass 1, as lights do.
-    #[doc(alias = "hdr")]
-    Float,
-}
-
-impl TargetSize {
-    pub(super) fn on(self, screen: Screen) -> Screen {
-        match self {
-            Self::Fixed(width, height) => Screen::new(width, height),
-            Self::Screen(ratio) => {
-                let pixels = (screen.pixels.as_vec2() * ratio).round().as_uvec2();
-                let pixels = pixels.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
-                Screen { pixels, scale_factor: screen.scale_factor * ratio }
-            }
+    /// Like [`add_target`](Self::add_target), for one that follows the window's size or holds floats.
+    /// [`Canvas::screen_sprite`](crate::Canvas::screen_sprite) draws one that follows it.
+    ///
+    /// # Errors
+    /// If a side is 0 or over 16,384 pixels, or a multiple of the screen is not above 0 and at most 8.
+    pub fn add_target_of(&mut self, size: TargetSize, format: TargetFormat) -> Result<TargetId> {
+        if let TargetSize::Screen(ratio) = size {
+            require!(
+                ratio > 0.0 && ratio <= 8.0,
+                "a render target may be up to 8 times the screen, and not {ratio} times"
+            );
         }
+        let pixels = size.on(self.screen).pixels;
+        check_size(pixels).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
+        let serial = self.entries.new_serial()?;
+        self.insert(serial, pixels, None);
+        self.targets.insert(serial, (size, format));
+        Ok(TargetId(FrameId::new(serial, pixels).into_target()))
+    }
+
+    /// Resizes the render targets that follow the screen. A scene's runner calls this itself.
+    pub fn set_screen(&mut self, screen: Screen) {
+        if std::mem::replace(&mut self.screen, screen) == screen {
+            return;
+        }
+        for (&serial, (size, _)) in self.targets.iter().filter(|(_, (size, _))| matches!(size, TargetSize::Screen(_))) {
+            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.size = size.on(screen).pixels);
+            (self.revision, self.has_resized_frames) = (next_revision(), true);
+        }
+    }
+
+    /// Frees a render target. Its frame draws nothing from now on, and drawing into it is an error.
+    pub fn remove_target(&mut self, target: TargetId) {
+        self.discard(target.frame().serial());
+    }
+
+    /// The screen that a view of this target has, and its format.
+    pub(crate) fn target(&self, serial: u32) -> Option<(Screen, TargetFormat)> {
+        self.targets.get(&serial).map(|(size, format)| (size.on(self.screen), *format))
+    }
+
+    pub(crate) fn has_target_of(&self, wanted: TargetFormat) -> bool {
+        self.targets.values().any(|(_, format)| *format == wanted)
+    }
+
+    pub(crate) fn has_targets(&self) -> bool {
+        !self.targets.is_empty()
     }
 }
