@@ -11,6 +11,7 @@ use crate::formats::names::{IMAGE_EXTENSIONS, fold_case, has_extension, split_ex
 use crate::formats::warnings::Warnings;
 
 /// How many folders above a file its project's root may be.
+#[cfg(feature = "engines")]
 const MAX_PROJECT_DEPTH: usize = 16;
 
 /// Finds the files that other files refer to, and remembers where it looked.
@@ -54,6 +55,7 @@ impl Locator {
 
     /// The file at a path from the root of the project that `from` is in. That is the nearest folder that has the file
     /// `marker`. In a part of a project, it is the nearest that has the path, or an ending of it.
+    #[cfg(feature = "engines")]
     pub fn in_project(
         &mut self,
         from: &InputFile,
