@@ -67,6 +67,8 @@ impl Map {
     }
 
     /// Adds a tile that shows a frame of the atlas, and returns its index. A render target shows nothing.
+    ///
+    /// The tile is drawn at the frame's own size, standing on its cell's bottom-left corner.
     pub fn add_tile(&mut self, frame: FrameId) -> usize {
         self.revision = next_revision();
         if self.frames.len() == self.tiles.len() {

@@ -24,6 +24,8 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 /// It never waits for the device and sets no handler on it. wgpu's errors in a frame are returned, except on WebGPU,
 /// which reports them later to your handler. The scene's title, pacing and full screen are requests that you may read
 /// from its [`context`](Self::context).
+///
+/// `scene::Embedded` takes a device of wgpu 31. A host on wgpu 30, such as egui 0.38, uses `wgpu_30::Embedded`.
 #[doc(alias = "egui", alias = "host", alias = "widget")]
 pub struct Embedded<S> {
     stage: Stage<S>,
@@ -46,8 +48,8 @@ impl<S: std::fmt::Debug> std::fmt::Debug for Embedded<S> {
 }
 
 impl<S: Scene> Embedded<S> {
-    /// Builds the scene, and updates it to time zero. It needs no device yet. The options `software` and `exit_after`
-    /// have no effect.
+    /// Builds the scene, and updates it to time zero. It needs no device yet. The scene has the options' `size` until
+    /// you [`resize`](Self::resize) it. The options `software` and `exit_after` have no effect.
     ///
     /// # Errors
     /// If the size is out of range, or the scene fails.
@@ -70,7 +72,10 @@ impl<S: Scene> Embedded<S> {
         self.stage.cx.screen = screen;
     }
 
-    /// Lets `elapsed` pass, in the updates that a window would make for one frame. Once the scene has quit, it does nothing.
+    /// Moves the clock on by `elapsed` and updates the scene. Call it once in each frame that you draw.
+    ///
+    /// With a variable timestep that is one update, which delivers the input even if `elapsed` is zero. With a fixed
+    /// one, it is as many as are due. Once the scene has quit, it does nothing.
     ///
     /// # Errors
     /// If the scene fails.
@@ -105,6 +110,7 @@ impl<S: Scene> Embedded<S> {
     /// Draws the prepared frame over the render pass's viewport and within its scissor, in one draw call. Where the
     /// scene's [background](crate::Canvas::background) is transparent, yours shows through.
     ///
+    /// A viewport of another size than the scene's stretches the picture.
     /// The render pass must have the prepared format. This changes its pipeline, index buffer and first two bind groups.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Some(intermediate) = &self.intermediate {
@@ -176,7 +182,7 @@ impl<S: Scene> Embedded<S> {
     }
 
     /// Whether the scene has asked to [rest](Context::rest), so that it needs no frame until there is input, it is
-    /// resized, or the [waker](Self::set_waker) is woken.
+    /// resized, you change it, or the [waker](Self::set_waker) is woken.
     pub fn is_resting(&self) -> bool {
         self.stage.cx.resting && self.was_updated
     }

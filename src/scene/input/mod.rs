@@ -21,8 +21,8 @@ const DEFAULT_DEAD_ZONE: f32 = 0.2;
 /// What is held now, and what has happened since the last update.
 ///
 /// A window feeds it from real events, and ignores key repeat. The first finger on a touch screen is the pointer, with
-/// [`Key::MouseLeft`] held. A test feeds it through
-/// [`Headless::input_mut`](crate::Headless::input_mut).
+/// [`Key::MouseLeft`] held. A test feeds it through [`Headless::input_mut`](crate::Headless::input_mut), and a host
+/// through [`Embedded::input_mut`](crate::scene::Embedded::input_mut).
 #[derive(Clone, Debug)]
 pub struct Input {
     /// The keys themselves, and the merged keys that they count as.
@@ -276,7 +276,7 @@ impl Input {
         self.close_requested = true;
     }
 
-    /// Moves the pointer to a logical pixel, or out of the window.
+    /// Moves the pointer to a logical pixel, counted from the scene's top-left corner, or out of the scene.
     pub fn move_pointer(&mut self, to: Option<Vec2>) {
         self.pointer = to;
     }
