@@ -42,6 +42,8 @@ jobs:
         if: runner.os == 'Linux'
         run: source scripts/packages.sh && install_missing "${RUN_PACKAGES[@]}"
       - run: cargo test --locked --workspace --no-fail-fast
+      - if: runner.os == 'Linux'
+        run: scripts/check-eframe
       - name: Keep the pictures of failed snapshots
         if: failure()
         uses: actions/upload-artifact@v4

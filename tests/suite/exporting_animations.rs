@@ -86,6 +86,7 @@ fn files_in_memory_equal_those_on_disk() {
                 && files.iter().all(|(name, bytes)| fs::read(folder.path().join(name)).unwrap() == *bytes)
         );
     }
+    #[cfg(feature = "engines")]
     assert!(open(folder.path().join("d.tres")).is_ok());
     assert_refused(Export::default().encode(&source.into(), "x.mp4"), &["x.mp4", "ffmpeg"]);
 }

@@ -60,7 +60,7 @@ proptest! {
     #[test]
     fn an_engines_sheet_opens_with_every_picture(sheet in any_sheet(), max_size in 4..12_u32) {
         let export = options(|it| (it.max_size, it.json_format) = (max_size, JsonFormat::TexturePacker));
-        for name in ["x.json", "x.atlas", "x.tres"] {
+        for name in ["x.json", "x.atlas", #[cfg(feature = "engines")] "x.tres"] {
             let again = reopened(&export, &sheet, name);
             // A clip `all` of some frames leaves the others out of a format that has frames only in animations.
             for &frame in sheet.clip("all").unwrap().frames() {
@@ -94,6 +94,7 @@ fn a_libgdx_atlas_has_indexed_regions_with_offsets_from_the_bottom() {
 }
 
 #[test]
+#[cfg(feature = "engines")]
 fn godots_sprite_frames_keep_the_timing_and_the_looping() {
     let (text, warnings, again) = written(&Export::default(), "x.tres");
     assert!(

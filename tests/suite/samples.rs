@@ -9,10 +9,12 @@ use kineograph::glam::vec2;
 use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, Timing};
 
 use crate::aseprite_file::*;
+#[cfg(feature = "engines")]
+use crate::engines;
 #[cfg(feature = "maps")]
 use crate::map_files;
 use crate::support::*;
-use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, engines};
+use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones};
 
 struct Sample {
     /// What `scripts/fuzz` calls it.
@@ -56,13 +58,16 @@ fn samples() -> Vec<Sample> {
         sample("texturepacker", "a.json", vec![packer, PIXI.into(), PHASER.into()], [page(), vec![pack]].concat()),
         sample("libgdx-atlas", "a.atlas", vec![old_gdx, new_gdx, NINE_PATCH.into()], page()),
         sample("starling-xml", "a.xml", vec![starling], page()),
+        #[cfg(feature = "engines")]
         sample(
             "cocos-plist",
             "a.plist",
             vec![engines::plist(engines::COCOS_3).into(), engines::plist(COCOS_0).into(), engines::binary_plist()],
             page(),
         ),
+        #[cfg(feature = "engines")]
         sample("unity-meta", "page.png.meta", vec![engines::UNITY.into()], page()),
+        #[cfg(feature = "engines")]
         sample("godot", "a.tres", vec![engines::GODOT_4.into(), engines::GODOT_3.into()], page()),
         sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
         sample("apng", "a.apng", vec![animations::apng(), exported("x.apng", "x.apng")], vec![]),
@@ -84,6 +89,7 @@ const PIXI: &str = r#"{"frames": {"run_1.png": {"frame": {"x": 0, "y": 0, "w": 2
 const PHASER: &str = r#"{"textures": [{"image": "./page.png", "size": {"w": 2, "h": 2}, "premultipliedAlpha": true, "frames": [
     {"filename": "a1", "frame": {"x": 0, "y": 0, "w": 1, "h": 2}, "scale9Borders": {"x": 0, "y": 0, "w": 1, "h": 1}},
     {"filename": "a2", "frame": {"x": 1, "y": 1, "w": 1, "h": 1}, "trimmed": false}]}]}"#;
+#[cfg(feature = "engines")]
 const COCOS_0: &str =
     "x=0;y=0;width=2;height=1;offsetX=1;originalWidth=2;originalHeight=3;vertices=0 0 2 0 0 2;triangles=0 1 2";
 const SPLIT_LAYERS: &str = r#"{"frames": {"h (a) 0.ase": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}},
