@@ -28,6 +28,12 @@ struct Contents {
     rects: HashMap<FrameId, Vec<(String, Rect)>>,
 }
 
+impl AsRef<[FrameId]> for SheetHandle {
+    fn as_ref(&self) -> &[FrameId] {
+        self.frames()
+    }
+}
+
 impl SheetHandle {
     pub(super) fn new(sheet: Sheet, frames: Vec<FrameId>) -> Self {
         let clips = sheet.clips.map(|index| frames[index]);

@@ -123,17 +123,18 @@ impl Atlas {
         Ok(())
     }
 
-    /// Gives each frame of `sheet` the frame at the same index of `companions`, such as its normal map. A material reads
-    /// it with `companion_color`, and the two stay aligned however they are trimmed, flipped or turned.
+    /// Gives each of `frames` the frame at the same index of `companions`, such as its normal map. Each is a
+    /// [`SheetHandle`] or a list of ids. A material reads a companion with `companion_color`, and the two stay aligned
+    /// however they are trimmed, flipped or turned.
     ///
     /// # Errors
-    /// If the sheets differ in the number or the sizes of their frames, or one is not in this atlas.
+    /// If the two differ in the number or the sizes of their frames, or a frame is not in this atlas.
     #[doc(alias = "normal map", alias = "secondary texture")]
-    pub fn set_companions(&mut self, sheet: &SheetHandle, companions: &SheetHandle) -> Result<()> {
-        let (frames, others) = (sheet.frames(), companions.frames());
+    pub fn set_companions(&mut self, frames: impl AsRef<[FrameId]>, companions: impl AsRef<[FrameId]>) -> Result<()> {
+        let (frames, others) = (frames.as_ref(), companions.as_ref());
         require!(
             frames.len() == others.len(),
-            "the sheet's frames number {}, but its companions {}",
+            "the frames number {}, but their companions {}",
             frames.len(),
             others.len()
         );

@@ -47,9 +47,10 @@ impl Color {
         self
     }
 
-    /// The channels, from 0 to 1.
+    /// Red, green, blue and alpha from 0 to 1, as for a material's uniform. They are still sRGB, with straight alpha.
     #[inline]
-    pub(crate) fn channels(self) -> Vec4 {
+    #[doc(alias = "to_vec4", alias = "floats")]
+    pub fn channels(self) -> Vec4 {
         Vec4::from([self.r, self.g, self.b, self.a].map(f32::from)) / 255.0
     }
 

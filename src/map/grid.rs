@@ -100,6 +100,17 @@ impl MapGrid {
         candidates.into_iter().min_by(|one, other| distance(one).total_cmp(&distance(other))).unwrap_or(near)
     }
 
+    /// The cells whose [rectangles](Self::cell_rect) overlap an area of the world, from the top row down.
+    pub fn cells_in(&self, area: Rect) -> impl Iterator<Item = IVec2> + use<> {
+        let (grid, lattice, limit) = (*self, self.lattice(), IVec2::splat(MAX_COORDINATE));
+        // A cell covers two slots each way at most, so it starts at most one column and one row before its area.
+        let near = |world: Vec2| ((world - grid.origin) / (lattice.step * vec2(2.0, 1.0))).floor().as_ivec2();
+        let [first, last] = [area.min, area.max].map(|corner| near(corner).clamp(-limit, limit));
+        let rows = (first.y - 1..=last.y).take_while(move |_| !area.is_empty());
+        rows.flat_map(move |row| (first.x - 1..=last.x).map(move |column| lattice.cell(column, row)))
+            .filter(move |cell| grid.cell_rect(*cell).intersection(area).is_some())
+    }
+
     /// Whether columns are staggered and not rows, and 1 if it is the even ones.
     fn stagger(&self) -> Option<(bool, i32)> {
         let (Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _)) = self.orientation else {

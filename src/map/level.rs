@@ -3,9 +3,10 @@
 use glam::Vec2;
 
 use super::layer::{Content, Layer};
+use super::object::Object;
 use super::properties::Properties;
 use super::tile::Tile;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, require};
 use crate::geom::{Color, Rect};
 use crate::id::{FrameId, next_revision};
 
@@ -55,7 +56,7 @@ impl PartialEq for Map {
 }
 
 impl Map {
-    /// The tiles of all its tilesets, in the order of the sheet's frames.
+    /// The tiles of all its tilesets, and the pictures of its image layers. Each has the index of its frame in the sheet.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
@@ -76,6 +77,28 @@ impl Map {
         }
         self.tiles.push(Tile::new(frame.size()));
         self.tiles.len() - 1
+    }
+
+    /// The frames of one tileset, in the tileset's own order, as for
+    /// [`Atlas::set_companions`](crate::Atlas::set_companions).
+    ///
+    /// # Errors
+    /// If it has no tileset of that name, or is not from a [`SheetHandle`](crate::SheetHandle).
+    pub fn tileset_frames(&self, name: &str) -> Result<Vec<FrameId>> {
+        require!(self.frames.len() == self.tiles.len(), "the map has no frames until its sheet is in an atlas");
+        let members = self.tiles.iter().zip(&self.frames).filter(|(tile, _)| *tile.tileset == *name);
+        let frames = Vec::from_iter(members.map(|(_, frame)| *frame));
+        if frames.is_empty() {
+            let mut names = Vec::from_iter(self.tiles.iter().map(|tile| &*tile.tileset));
+            names.dedup();
+            return Err(Error::Invalid(format!("there is no tileset {name:?}; the map has: {}", names.join(", "))));
+        }
+        Ok(frames)
+    }
+
+    /// The objects of all its layers, from the bottom layer up.
+    pub fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.layers.iter().flat_map(Layer::objects)
     }
 
     /// The first layer of that name, with or without its groups.

@@ -57,7 +57,7 @@ impl<'a> Canvas<'a> {
         self.screen
     }
 
-    /// The [time](Context::time) of the last update.
+    /// The [time](Context::time) of the last update. With a fixed timestep it moves in whole steps.
     pub fn time(&self) -> Duration {
         self.time
     }

@@ -46,8 +46,10 @@ use crate::gpu;
 pub trait Scene {
     /// Advances to `cx.time`, which is `cx.dt` after the last update, and handles the input.
     ///
-    /// It is called once before each frame, or with [`Stepping::Fixed`] as often as is due, which may be never. Between
-    /// slow frames, a key's press or release calls it twice more: up to the event, and then with the event and no time.
+    /// It is called once before each frame. With [`Stepping::Fixed`] it is called as often as is due, which may be never.
+    ///
+    /// When the next frame is far off, a key event does not wait for it: the scene is updated up to the event, and then
+    /// again with the event and a `dt` of zero. A fixed timestep is never divided, so there the event waits for a step.
     ///
     /// # Errors
     /// An error ends the run, and is returned from it.

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Color, Export, Sheet, Timing, open};
+use kineograph::{Clip, Color, Export, Sheet, Timing};
 use tempfile::tempdir;
 
 use crate::exporting::reopened;
@@ -87,7 +87,7 @@ fn files_in_memory_equal_those_on_disk() {
         );
     }
     #[cfg(feature = "engines")]
-    assert!(open(folder.path().join("d.tres")).is_ok());
+    assert!(kineograph::open(folder.path().join("d.tres")).is_ok());
     assert_refused(Export::default().encode(&source.into(), "x.mp4"), &["x.mp4", "ffmpeg"]);
 }
 

@@ -251,6 +251,8 @@ fn a_known_format_that_is_not_read_is_named_with_what_to_export() {
     for (name, head, words) in [
         ("a.piskel", &br#"{"modelVersion":2,"piskel":{"name":"a"}}"#[..], ["Piskel", "GIF"]),
         ("a.pxo", b"GCPF\x02\0\0\0", ["Pixelorama", "APNG"]),
+        ("a.tsx", br#"<?xml version="1.0"?><tileset name="a"/>"#, ["Tiled tileset", "open a map"]),
+        ("a.tsj", br#"{"columns": 2, "type": "tileset"}"#, ["Tiled tileset", "open a map"]),
         ("a.psd", b"8BPS\0\x01", ["PSD", "PNG"]),
         ("a.bin", b"PK\x03\x04 mimetypeapplication/x-krita", ["Krita", "PNG"]),
         ("a.xml", br#"<?xml version="1.0"?><spriter_data scml_version="1.0"/>"#, ["Spriter", "PNG"]),

@@ -106,9 +106,28 @@ fn xml_and_json_give_the_same_map_with_its_data_and_its_picture() {
     assert_eq!((things.parallax, &*pot.name, pot.rect()), (vec2(0.25, 1.0), "pot", Rect::new(1.0, 2.0, 2.0, 1.0)));
     assert!(pot.properties.number("gold") == Some(9.0) && pot.properties.bool("open"));
     assert!(path.class == "path" && path.outline()[1].abs_diff_eq(vec2(2.0, 3.0), 1e-5));
+    assert_eq!(Vec::from_iter(map.objects()), [path, pot]);
     assert_refused(map.layer("roofs"), &["\"roofs\"", "town/things"]);
     // White is the colour key, and the lava turns blue for the last 50 ms of 150.
     assert_eq!([shown(xml, 99), shown(json, 250)], [["RG..", "B...", ".GG."], ["BG..", "B...", ".GG."]]);
+}
+
+#[test]
+fn a_tileset_takes_companions_whatever_else_the_map_shows() {
+    let layers = r#"<imagelayer name="sky"><image source="page.png"/></imagelayer>
+        <layer name="ground"><data encoding="csv">1,2,3,0,0,0</data></layer>"#;
+    let read = decode(&plain("", layers)).unwrap();
+    assert_refused(read.map().unwrap().tileset_frames("dots"), &["atlas"]);
+    let seen = render(3, 1, |cx| {
+        let map = cx.atlas.add(read).unwrap().map().unwrap();
+        assert_refused(map.tileset_frames("spots"), &["\"spots\"", "dots"]);
+        let companions = cx.atlas.add(sheet([BLUE, RED, GREEN, WHITE].map(|color| solid(1, 1, color)))).unwrap();
+        cx.atlas.set_companions(map.tileset_frames("dots").unwrap(), &companions).unwrap();
+        let wgsl = "fn shade(it: Fragment) -> vec4f { return companion_color(it.point); }";
+        let material = cx.renderer.add_material("companion", wgsl).unwrap();
+        move |canvas| canvas.view(&Camera::default()).draw(map.at_time(MS).only("ground").material(material))
+    });
+    assert_eq!(letters(&seen), ["BRG"]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use kineograph::glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, Stagger, TileLayer};
-use kineograph::{Atlas, Camera, Canvas, Color, Context, Filter, Headless, Options, Result, Scene, Sort, Sprite};
+use kineograph::{Atlas, Camera, Canvas, Color, Context, Filter, Headless, Options, Rect, Result, Scene, Sort, Sprite};
 
 use crate::support::*;
 
@@ -54,6 +54,45 @@ fn cells_are_where_tiled_puts_them_and_convert_back() {
     }
     // A hexagon has corners that the diamond lacks.
     assert_eq!(MapGrid::new(ORIENTATIONS[5], vec2(16.0, 12.0)).cell_at(vec2(5.5, 0.5)), IVec2::ZERO);
+}
+
+#[test]
+fn the_cells_in_an_area_are_those_that_a_search_of_all_finds() {
+    for orientation in ORIENTATIONS {
+        let (mut grid, mut random) = (MapGrid::new(orientation, vec2(16.0, 12.0)), Random(2));
+        grid.origin = vec2(5.0, -3.0);
+        for _ in 0..200 {
+            let [x, y, width, height] = [(); 4].map(|()| random.below(40) as f32);
+            let area = Rect::new(x - 20.0, y - 20.0, width, height);
+            let all = (-20..20).flat_map(|x| (-20..20).map(move |y| ivec2(x, y)));
+            let expected = Vec::from_iter(all.filter(|cell| grid.cell_rect(*cell).intersection(area).is_some()));
+            let mut found = Vec::from_iter(grid.cells_in(area));
+            found.sort_by_key(IVec2::to_array);
+            assert_eq!(found, expected, "{orientation:?} {area:?}");
+        }
+        assert_eq!(grid.cells_in(Rect::new(f32::NAN, 0.0, 1e30, 1e30)).next(), None);
+    }
+}
+
+#[test]
+fn below_only_and_above_share_out_the_layers() {
+    let seen = render(4, 6, |cx| {
+        let mut map = Map::default();
+        let tile = map.add_tile(add(&mut cx.atlas, solid(1, 1, RED)));
+        for (x, name) in (0..).zip(["floor", "town/walls", "town/roofs", "townsfolk"]) {
+            let mut cells = TileLayer::new(square(1.0), ivec2(x, 0), UVec2::ONE).unwrap();
+            cells.set(ivec2(x, 0), &[tile.into()]).unwrap();
+            map.layers.push(Layer::new(name, Content::Tiles(cells)));
+        }
+        map.layers.insert(1, Layer::new("town", Content::Group));
+        move |canvas| {
+            let now = map.at_time(MS);
+            let parts = ["town", "absent"].map(|name| [now.below(name), now.only(name), now.above(name)]);
+            let rows = parts.into_iter().flatten().enumerate().map(|(row, part)| part.offset(Vec2::Y * row as f32));
+            canvas.view(&Camera::default()).extend(rows);
+        }
+    });
+    assert_eq!(letters(&seen), ["R...", ".RR.", "...R", "RRRR", "....", "...."]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! One drawing of a map, or of some of its layers.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use glam::{Affine2, BVec2, Vec2, vec2};
@@ -54,11 +55,27 @@ impl Map {
 impl MapAtTime<'_> {
     /// Draws only the [layer](Map::layer) or group of this name, so that sprites can go between layers. If there is
     /// none, it draws nothing.
-    pub fn only(mut self, name: &str) -> Self {
-        let from = &self.map.layers[self.map.find(name).unwrap_or(self.map.layers.len())..];
-        let is_member = |layer: &&Layer| layer.name.strip_prefix(&from[0].name).is_some_and(|own| own.starts_with('/'));
-        self.layers = &from[..from.len().min(1 + from.iter().skip(1).take_while(is_member).count())];
-        self
+    pub fn only(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[self.range_of(name)], ..self }
+    }
+
+    /// Draws only the layers under the one of this name. If there is none, it draws them all.
+    pub fn below(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[..self.range_of(name).start], ..self }
+    }
+
+    /// Draws only the layers over the layer or group of this name. If there is none, it draws nothing.
+    pub fn above(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[self.range_of(name).end..], ..self }
+    }
+
+    /// The indices of a layer and its members. One that is missing counts as empty, and on top.
+    fn range_of(&self, name: &str) -> Range<usize> {
+        let layers = &self.map.layers;
+        let Some(first) = self.map.find(name) else { return layers.len()..layers.len() };
+        let is_member =
+            |layer: &&Layer| layer.name.strip_prefix(&layers[first].name).is_some_and(|own| own.starts_with('/'));
+        first..first + 1 + layers[first + 1..].iter().take_while(is_member).count()
     }
 
     /// Moves the whole map.

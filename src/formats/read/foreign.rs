@@ -51,6 +51,9 @@ pub(super) fn identify(name: &str, head: &[u8]) -> Option<Cause> {
         _ if name.to_lowercase().trim_end_matches(".bytes").ends_with(".skel") || has_extension(name, &["spine"]) => {
             return Some(Cause::unsupported(SPINE_UNSUPPORTED));
         }
+        _ if is_text && has_extension(name, &["tsx", "tsj"]) => {
+            return Some(Cause::unsupported("it is a Tiled tileset; open a map that uses it, or its picture"));
+        }
         _ if head.starts_with(b"version https://git-lfs") => {
             return Some(Cause::unsupported("it is a Git LFS pointer and not the file itself; run `git lfs pull`"));
         }

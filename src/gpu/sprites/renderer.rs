@@ -230,7 +230,8 @@ impl Renderer {
     /// our re-export, add `#[bytemuck(crate = "kineograph::bytemuck")]`.
     ///
     /// # Errors
-    /// If the size is wrong, or the material is not this renderer's.
+    /// If the size is wrong, or the material is not this renderer's. Both sizes are first rounded up to a multiple of
+    /// 16 bytes, so padding at the end may be left out.
     pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
         self.settings.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
     }

@@ -1,4 +1,4 @@
-//! Two programs written from kineograph's manual and reference alone. They stay unchanged, so a
+//! Programs written from kineograph's manual and reference alone. They stay unchanged, so a
 //! failure to build or pass means that the library has broken its API.
 
 pub mod game;

@@ -1,6 +1,6 @@
 //! A room's map, and what the game reads from it.
 
-use kineograph::glam::{Vec2, vec2, vec3};
+use kineograph::glam::{Vec2, vec2};
 use kineograph::map::{Map, Object};
 use kineograph::{Atlas, Color, Error, Rect, Result};
 
@@ -93,9 +93,8 @@ impl Room {
 
     fn is_free(&self, position: Vec2) -> bool {
         let feet = Rect::around(position, FEET);
-        let corners = [feet.min, vec2(feet.max.x, feet.min.y), feet.max, vec2(feet.min.x, feet.max.y)];
         let layers = self.map.layers.iter().filter_map(|layer| layer.tiles());
-        let mut touched = layers.flat_map(|layer| corners.iter().flat_map(|at| layer.get(layer.grid().cell_at(*at))));
+        let mut touched = layers.flat_map(|layer| layer.grid().cells_in(feet).flat_map(|cell| layer.get(cell)));
         !touched.any(|placed| self.map.tiles()[placed.tile].properties.bool("solid"))
             && self.obstacles.iter().all(|obstacle| obstacle.intersection(feet).is_none())
     }
@@ -103,7 +102,6 @@ impl Room {
 
 fn light(marker: &Object) -> Light {
     let number = |name| marker.properties.number(name).unwrap_or_default() as f32;
-    let color = marker.properties.color("color").unwrap_or(Color::WHITE);
-    let color = vec3(color.r.into(), color.g.into(), color.b.into()) / 255.0;
+    let color = marker.properties.color("color").unwrap_or(Color::WHITE).channels().truncate();
     Light { position: marker.position, color, reach: number("reach").max(1.0), flicker: number("flicker") }
 }
