@@ -20,6 +20,8 @@ mod watcher;
 mod write;
 
 pub use progress::Progress;
+#[cfg(feature = "maps")]
+pub use read::decode_map;
 pub use read::{Asset, Import, decode, find_assets, open};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

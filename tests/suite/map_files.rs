@@ -5,6 +5,7 @@ use std::io::Write;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::write::{GzEncoder, ZlibEncoder};
+use kineograph::formats::decode_map;
 use kineograph::glam::{Vec2, ivec2, vec2};
 use kineograph::image::ImageFormat;
 use kineograph::map::{Map, ObjectShape, Property};
@@ -128,6 +129,17 @@ fn a_tileset_takes_companions_whatever_else_the_map_shows() {
         move |canvas| canvas.view(&Camera::default()).draw(map.at_time(MS).only("ground").material(material))
     });
     assert_eq!(letters(&seen), ["BRG"]);
+}
+
+#[test]
+fn decode_map_reads_what_decode_does_and_only_maps() {
+    let beside = beside();
+    let mut files = vec![("a.tmx", TMX.as_bytes())];
+    files.extend(beside[..3].iter().map(|(name, bytes)| (*name, &**bytes)));
+    assert_eq!(decode_map(&files).unwrap(), decode(TMX).unwrap());
+    assert_warns(&decode_map(&files[..3]).unwrap(), &["pot.tx", "missing"]);
+    assert_refused(decode_map(&files[1..]), &["page.png", "not a map"]);
+    assert_refused(decode_map(&[]), &["no files"]);
 }
 
 #[test]

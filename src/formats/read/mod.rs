@@ -27,6 +27,8 @@ pub use self::detect::assets::{Asset, find_assets};
 pub(super) use self::images::MAX_IGNORED_DELAY;
 #[cfg(feature = "watch")]
 pub(super) use self::job::{Job, KnownStill};
+#[cfg(feature = "maps")]
+pub use self::open::decode_map;
 #[cfg(feature = "watch")]
 pub(super) use self::open::open_paths;
 pub use self::open::{decode, open};

@@ -62,6 +62,28 @@ pub fn decode(files: &[(&str, &[u8])]) -> Result<Sheet> {
     Import::default().decode(files)
 }
 
+/// Like [`decode`], for a map, which comes first, and the files that it refers to. It leaves the readers of other
+/// formats out of your program, which makes a web page's download smaller.
+///
+/// # Errors
+/// As for [`open`], or if the first file is not a map.
+#[cfg(feature = "maps")]
+pub fn decode_map(files: &[(&str, &[u8])]) -> Result<Sheet> {
+    require!(!files.is_empty(), "there are no files to read");
+    let (import, files) = (Import::default(), in_memory(files));
+    let job = &mut Job::new(&import, Store::Memory(files.as_slice().into()));
+    if !maps::recognise(&files[0].name(), &files[0].head(files::HEAD_BYTES)?) {
+        return Err(files[0].error(Cause::unsupported("it is not a map, and the map must be the first file")));
+    }
+    let mut sheet = maps::read(job, &files[0])?;
+    sheet.warnings = job.warnings.take();
+    import.load(sheet)
+}
+
+fn in_memory(files: &[(&str, &[u8])]) -> Vec<InputFile> {
+    files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect()
+}
+
 impl Import {
     /// Like [`open`](crate::open), but for any number of paths, such as those that a shell expands `*.png` to.
     ///
@@ -94,7 +116,7 @@ impl Import {
     /// # Errors
     /// As for [`open`](Self::open).
     pub fn decode(&self, files: &[(&str, &[u8])]) -> Result<Sheet> {
-        let files: Vec<InputFile> = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect();
+        let files = in_memory(files);
         self.load(read(&mut Job::new(self, Store::Memory(files.as_slice().into())), files, false)?)
     }
 }

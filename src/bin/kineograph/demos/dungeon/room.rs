@@ -46,7 +46,7 @@ pub fn load_all(atlas: &mut Atlas) -> Result<Vec<Room>> {
         // Decoding the map again, with the normal maps under the images' names, cuts them into the same frames.
         let decode = |images: [Asset; 2]| {
             let images = [0, 1].map(|index| (IMAGES[index].0, images[index].1));
-            kineograph::decode(&[&[file][..], &TILESETS, &images].concat())
+            kineograph::formats::decode_map(&[&[file][..], &TILESETS, &images].concat())
         };
         let (colors, normals) = (atlas.add(decode(IMAGES)?)?, atlas.add(decode(NORMAL_MAPS)?)?);
         atlas.set_companions(&colors, &normals)?;
