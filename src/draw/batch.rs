@@ -314,6 +314,12 @@ impl Batch {
         self.camera.visible(self.screen).grown(pixel.length())
     }
 
+    /// The part of [`cull_bounds`](Self::cull_bounds) that the scissor leaves; `None` if there is none.
+    pub(crate) fn scissored_bounds(&self) -> Option<Rect> {
+        let world_from_pixels = self.camera.pixels_from_world(self.screen).inverse();
+        self.clip_rect()?.grown(1.0).transformed(world_from_pixels).intersection(self.cull_bounds())
+    }
+
     /// The whole physical pixels that may be drawn to; `None` if there are none.
     pub(crate) fn clip_rect(&self) -> Option<Rect> {
         let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());

@@ -75,6 +75,26 @@ fn the_cells_in_an_area_are_those_that_a_search_of_all_finds() {
 }
 
 #[test]
+fn a_scissor_changes_no_pixel_within_it() {
+    let area = Rect::new(21.0, 13.0, 17.0, 22.0);
+    for (orientation, sort) in ORIENTATIONS.into_iter().zip([Sort::Layer, Sort::LayerThenY].into_iter().cycle()) {
+        let [whole, part] = [Rect::new(0.0, 0.0, 64.0, 48.0), area].map(|scissor| {
+            render(64, 48, |cx| {
+                let pictures = vec![solid(16, 30, RED), solid(9, 12, GREEN), solid(22, 5, BLUE)];
+                let cells = (MapGrid::new(orientation, vec2(16.0, 12.0)), ivec2(-12, -12), UVec2::splat(24));
+                let map = build(&mut cx.atlas, pictures, cells, |cell| (cell.x + 2 * cell.y).rem_euclid(3) as usize);
+                let mut camera = Camera::default().with_zoom(1.5);
+                camera.angle = 0.4;
+                move |canvas| canvas.view(&camera).sort(sort).scissor(scissor).draw(map.at_time(MS))
+            })
+        });
+        let inside = whole.enumerate_pixels().filter(|(x, y, _)| area.contains(vec2(*x as f32 + 0.5, *y as f32 + 0.5)));
+        assert!(inside.clone().any(|(_, _, pixel)| pixel.0 == RED));
+        inside.for_each(|(x, y, pixel)| assert_eq!(part[(x, y)], *pixel, "{orientation:?} at {x}, {y}"));
+    }
+}
+
+#[test]
 fn below_only_and_above_share_out_the_layers() {
     let seen = render(4, 6, |cx| {
         let mut map = Map::default();

@@ -7,8 +7,8 @@ use kineograph::glam::Vec2;
 use kineograph::{Camera, Canvas, Context, Gpu, Key, Painter, Rect, Result, Scene, Shape, Status, Stepping, Text};
 
 use crate::demos::shared::Demo;
-use crate::viewer::content::text::{frame_rate, pacing};
 use crate::viewer::style::{CHAR_WIDTH, PADDING, PANEL, TEXT_SIZE};
+use crate::viewer::text::{frame_rate, pacing};
 
 /// Between a panel and the edge of the window.
 const MARGIN: f32 = 8.0;

@@ -113,6 +113,7 @@ impl Draw for MapAtTime<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
         let (camera, screen) = (painter.batch.camera, painter.batch.screen);
         let (pixels_from_world, visible) = (camera.pixels_from_world(screen), painter.batch.cull_bounds());
+        let Some(scissored) = painter.batch.scissored_bounds() else { return };
         let pixels_per_unit = pixels_from_world.matrix2.determinant().abs().sqrt();
         for layer in self.layers.iter().filter(|layer| layer.visible && pixels_per_unit.is_normal()) {
             let parallax = if self.has_parallax { layer.parallax } else { Vec2::ONE };
@@ -127,7 +128,7 @@ impl Draw for MapAtTime<'_> {
             let color = Color::from_channels(self.paint.color.channels() * layer.color.channels());
             let whole = Self { offset, paint: Paint { color, ..self.paint }, ..self };
             if (offset + visible.size()).is_finite() {
-                LayerPainter { whole, painter, visible, pixels_per_unit }.draw(&layer.content);
+                LayerPainter { whole, painter, visible, scissored, pixels_per_unit }.draw(&layer.content);
             }
         }
     }
@@ -137,7 +138,10 @@ struct LayerPainter<'a, 'b> {
     /// With the layer's own offset and tint.
     whole: MapAtTime<'a>,
     painter: &'a mut Painter<'b>,
+    /// This decides how the layer looks, so that a scissor changes no pixel within it.
     visible: Rect,
+    /// The part of that which is drawn.
+    scissored: Rect,
     pixels_per_unit: f32,
 }
 
@@ -167,7 +171,7 @@ impl LayerPainter<'_, '_> {
     }
 
     fn draw_sprite(&mut self, frame: FrameId, placement: Affine2, alpha: u8, y: f32) {
-        if Rect::at(Vec2::ZERO, frame.size()).transformed(placement).intersection(self.visible).is_some() {
+        if Rect::at(Vec2::ZERO, frame.size()).transformed(placement).intersection(self.scissored).is_some() {
             let (mut paint, scale) = (self.whole.paint, placement.matrix2.determinant().abs().sqrt());
             paint.color.a = ((u32::from(paint.color.a) * u32::from(alpha) + 127) / 255) as u8;
             let frame = if is_minified(scale * self.pixels_per_unit) { frame } else { frame.without_mipmaps() };
@@ -199,11 +203,12 @@ impl LayerPainter<'_, '_> {
         let quantum = (largest.max(1.0).log2().ceil() - 22.0).exp2();
         grid.origin = ((grid.origin + offset) / quantum).round() * quantum;
 
-        let Some(window) = Window::new(layer, grid, cells.looks.reach, self.visible) else { return };
+        let windows = [self.visible, self.scissored].map(|area| Window::new(layer, grid, cells.looks.reach, area));
+        let [Some(whole), Some(window)] = windows else { return };
         let (depth, world_from_cells) = (cells.looks.depth as u32, grid.world_from_cells());
-        let quads = window.size.as_u64vec2().element_product() * u64::from(depth);
+        let quads = |window: &Window| window.size.as_u64vec2().element_product() * u64::from(depth);
         let pixels_per_cell = world_from_cells.matrix2.determinant().abs().sqrt() * self.pixels_per_unit;
-        let is_far = pixels_per_cell < if quads > MANY_QUADS { FAR_PIXELS } else { 1.0 };
+        let is_far = pixels_per_cell < if quads(&whole) > MANY_QUADS { FAR_PIXELS } else { 1.0 };
         if self.painter.sorts_by_y() && !is_far {
             for (cell, position) in window.cells(grid).filter_map(|cell| Some((cell, layer.position(cell)?))) {
                 for &placed in &layer.palette[usize::from(cells.indices[position])].0 {
@@ -232,7 +237,7 @@ impl LayerPainter<'_, '_> {
         let draw = TileDraw {
             cells: layer.cells.clone(),
             uniforms: window.uniforms(layer, grid, depth, time, paint.color),
-            quads: if is_far { 1 } else { quads.min(u32::MAX.into()) as u32 },
+            quads: if is_far { 1 } else { quads(&window).min(u32::MAX.into()) as u32 },
             state: DrawState::new(Source::Atlas, (false, mipmaps), Blend::Alpha, paint.material),
             far,
         };

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Write, stderr, stdout};
 use kineograph::error::Remedy;
 use kineograph::{Error, Result};
 
-use crate::viewer::content::text::{is_terminal_control, printable};
+use crate::viewer::text::{is_terminal_control, printable};
 
 pub fn result(line: impl Display) -> Result<()> {
     match writeln!(stdout(), "{line}") {

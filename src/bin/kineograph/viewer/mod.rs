@@ -14,6 +14,7 @@ mod settings;
 mod stage;
 #[cfg(test)]
 mod tests;
+pub mod text;
 mod ui;
 
 pub use host::Host;

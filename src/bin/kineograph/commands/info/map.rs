@@ -5,7 +5,7 @@ use kineograph::map::{Content, Layer, Level, Map, Object, Orientation, Propertie
 use serde_json::{Value, json};
 
 use crate::viewer::content::map::bounds;
-use crate::viewer::content::text::count_of;
+use crate::viewer::text::count_of;
 
 pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
     let (Vec2 { x, y }, tiles) = (bounds(map).size(), count_of(map.tiles().len(), "tile"));

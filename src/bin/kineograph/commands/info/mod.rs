@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use crate::cli::flags::SourceFlags;
 use crate::cli::{console, inputs};
-use crate::viewer::content::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
 use crate::viewer::content::{Animation, animation, decoded_bytes};
+use crate::viewer::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
 
 /// The most frame ranges, sizes or markers that the summary lists before "and N more".
 const MAX_LISTED: usize = 4;

@@ -8,8 +8,8 @@ use kineograph::{Color, Context, Key, Rect};
 
 use super::folder::{Entry, Folder, absolute};
 use super::thumbnails::{SIDE, Thumbnails};
-use crate::viewer::content::text::{columns, count_of, ellipsize, matches_search};
 use crate::viewer::host::Host;
+use crate::viewer::text::{columns, count_of, ellipsize, matches_search};
 use crate::viewer::ui::style::{BUTTON, CHAR_WIDTH, DIM_TEXT, ERROR_TEXT, GAP, ROW_HEIGHT};
 use crate::viewer::ui::{Edge, Ui};
 

@@ -7,7 +7,6 @@ mod export;
 pub mod map;
 mod skeleton;
 mod source;
-pub mod text;
 
 pub use alignment::Alignment;
 pub use animation::{Animation, MotionName};

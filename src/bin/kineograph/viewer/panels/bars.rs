@@ -5,8 +5,8 @@ use kineograph::{Color, Context, Key, Rect};
 
 use super::timeline;
 use crate::viewer::content::Cutting;
-use crate::viewer::content::text::{frame_rate, play_mode, rounded_ms};
 use crate::viewer::stage::{Pane, Workspace};
+use crate::viewer::text::{frame_rate, play_mode, rounded_ms};
 use crate::viewer::ui::style::{ACCENT, DIM_TEXT, ERROR_TEXT, GAP, PANEL, ROW_HEIGHT};
 use crate::viewer::ui::{Edge, Ui};
 

@@ -3,8 +3,8 @@
 use kineograph::glam::vec2;
 use kineograph::{Color, Rect};
 
-use crate::viewer::content::text::matches_search;
 use crate::viewer::stage::Workspace;
+use crate::viewer::text::matches_search;
 use crate::viewer::ui::style::{DIM_TEXT, PANEL, ROW_HEIGHT};
 use crate::viewer::ui::{Edge, Ui};
 

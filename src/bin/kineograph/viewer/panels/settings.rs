@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use kineograph::{Color, Context, Key, Timing};
 
-use crate::viewer::content::text::pacing;
 use crate::viewer::stage::{BACKGROUNDS, Workspace};
+use crate::viewer::text::pacing;
 use crate::viewer::ui::Ui;
 use crate::viewer::ui::style::{ACCENT, DIM_TEXT};
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use kineograph::glam::vec2;
 use kineograph::{Color, Rect};
 
-use crate::viewer::content::text::{columns, ellipsize, rounded_ms};
 use crate::viewer::stage::Pane;
+use crate::viewer::text::{columns, ellipsize, rounded_ms};
 use crate::viewer::ui::style::{ACCENT, CHAR_WIDTH, DIM_TEXT, LINE_HEIGHT, ROW_HEIGHT, SELECTED};
 use crate::viewer::ui::{Edge, Ui};
 

@@ -5,7 +5,7 @@ use kineograph::map::{Map, ObjectShape};
 use kineograph::{Color, FrameId, Painter, Puppet, Rect, Shape};
 
 use crate::demos::shared::draw_bones;
-use crate::viewer::content::text::printable;
+use crate::viewer::text::printable;
 use crate::viewer::ui::Glyphs;
 use crate::viewer::ui::style::ACCENT;
 

@@ -6,8 +6,8 @@ use kineograph::{Clip, Key, Rect, Timing};
 
 use super::support::*;
 use crate::demos::shared::Demo;
-use crate::viewer::content::text::columns;
 use crate::viewer::style::{CHAR_WIDTH, LINE_HEIGHT};
+use crate::viewer::text::columns;
 
 fn durations(sheet: &kineograph::Sheet) -> Vec<u128> {
     sheet.clip("all").unwrap().durations().iter().map(|duration| duration.as_millis()).collect()

@@ -7,7 +7,7 @@ use kineograph::image::RgbaImage;
 use kineograph::{Color, Context, Font, Frame, FrameId, Painter, Sheet, Sprite, Text};
 
 use super::style::{CHAR_WIDTH, LINE_HEIGHT, TEXT_SIZE};
-use crate::viewer::content::text::character_columns;
+use crate::viewer::text::character_columns;
 
 /// Wide enough for any character.
 const CELL: Vec2 = vec2(2.0 * CHAR_WIDTH, LINE_HEIGHT);

@@ -7,7 +7,7 @@ use kineograph::{Color, Key, Rect};
 
 use super::state::{Draft, Id, Ui};
 use super::style::*;
-use crate::viewer::content::text::{columns, ellipsize, word_wrap};
+use crate::viewer::text::{columns, ellipsize, word_wrap};
 
 /// From a row's top-left corner to its text.
 const TEXT_INSET: Vec2 = vec2(6.0, 3.0);
