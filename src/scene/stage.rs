@@ -60,13 +60,15 @@ impl<S: Scene> Stage<S> {
         (self.cx.time, self.cx.dt) = (self.cx.time + dt, dt);
         self.cx.resting = false;
         self.updates += 1;
+        // The setting counts as it was when the request came, so the scene may change it in answer.
+        let closes = self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
         self.scene.update(&mut self.cx)?;
         if self.cx.resting {
             (self.counter, self.cx.status.fps) = (FpsCounter::default(), None);
         }
         #[cfg(feature = "audio")]
         self.cx.audio.check()?;
-        self.cx.quitting |= self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
+        self.cx.quitting |= closes;
         self.cx.input.clear_events();
         Ok(())
     }

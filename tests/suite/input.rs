@@ -119,7 +119,9 @@ fn a_scene_can_refuse_to_close() {
     let run = &mut start();
     step(run, |input| input.press(Key::C));
     assert!(step(run, Input::request_close).close_requested() && !run.has_quit());
-    step(run, |input| input.release(Key::C));
+    // It refuses this one too, though it turns the setting off as it answers.
+    run.input_mut().release(Key::C);
+    assert!(step(run, Input::request_close).close_requested() && !run.has_quit());
     step(run, Input::request_close);
     assert!(run.has_quit());
 }

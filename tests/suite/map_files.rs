@@ -108,6 +108,7 @@ fn xml_and_json_give_the_same_map_with_its_data_and_its_picture() {
     assert!(pot.properties.number("gold") == Some(9.0) && pot.properties.bool("open"));
     assert!(path.class == "path" && path.outline()[1].abs_diff_eq(vec2(2.0, 3.0), 1e-5));
     assert_eq!(Vec::from_iter(map.objects()), [path, pot]);
+    assert_eq!(decode(&TMJ.replace(r#""id": 5"#, r#""id": 5.0"#)).unwrap().map(), Some(map));
     assert_refused(map.layer("roofs"), &["\"roofs\"", "town/things"]);
     // White is the colour key, and the lava turns blue for the last 50 ms of 150.
     assert_eq!([shown(xml, 99), shown(json, 250)], [["RG..", "B...", ".GG."], ["BG..", "B...", ".GG."]]);

@@ -37,7 +37,7 @@ pub(super) fn read(builder: &mut MapBuilder<'_>, entry: &Value, base: &Object) -
         base.shape.clone()
     };
     Ok(Object {
-        id: text(entry, "id"),
+        id: entry.optional::<u32>("id").map(|id| id.to_string()).unwrap_or_default(),
         name: entry.optional("name").unwrap_or_else(|| base.name.clone()),
         class: properties::class(entry).unwrap_or_else(|| base.class.clone()),
         position: vector(entry, ["x", "y"], 0.0),

@@ -55,7 +55,7 @@ fn typed(property: &Value) -> Result<Option<Property>, Cause> {
         ("float", Some(value)) => Property::Float(value.read("it")?),
         ("color", Some(value)) => Property::Color(value.read("it")?),
         ("file", Some(value)) => Property::File(value.read("it")?),
-        ("object", Some(value)) => Property::Object(value.read("it")?),
+        ("object", Some(value)) => Property::Object(value.read::<u32>("it")?.to_string()),
         (_, Some(value)) => return Ok(values::untyped(value)),
     }))
 }
