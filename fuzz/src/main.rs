@@ -9,7 +9,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use kineograph::{Grid, Import, Result, Sheet};
+use kineograph::{Font, Grid, Import, Result, Sheet};
 
 /// The file name to give the input. It is empty if the input is text for `check_specs`.
 static NAME: LazyLock<String> = LazyLock::new(|| fs::read_to_string("name").unwrap());
@@ -22,11 +22,17 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut import = Import::default();
     // Far below the process's memory cap, so reaching that cap means an allocation that was not counted.
     import.max_bytes = 1 << 20;
+    let others = OTHER_FILES.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
+    let files: Vec<_> = [(NAME.as_str(), input)].into_iter().chain(others).collect();
     if NAME.is_empty() {
         check_specs(&import, &String::from_utf8_lossy(input));
+    } else if NAME.ends_with(".fnt") {
+        match Font::decode_files(&files) {
+            Ok(font) => exercise::write(&font),
+            Err(error) => assert_printable(&error.to_string()),
+        }
     } else {
-        let others = OTHER_FILES.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
-        check(import.decode(&[(NAME.as_str(), input)].into_iter().chain(others).collect::<Vec<_>>()));
+        check(import.decode(&files));
     }
 });
 

@@ -1,8 +1,15 @@
-//! Playing all of a sheet, to see that one which opened can be used. The fuzzer shares this file.
+//! Using all of a sheet or a font, to see that one which opened can be used. The fuzzer shares this file.
 
 use std::time::Duration;
 
-use kineograph::{Atlas, Batch, Camera, Puppet, Screen, Sheet, Sort};
+use kineograph::{Atlas, Batch, Camera, Font, Puppet, Screen, Sheet, Sort, Text};
+
+pub fn write(font: &Font) {
+    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let text = Text::new("ab a?世\nz").font(font).size(12.0).wrap(20.0);
+    assert!(text.measure().is_finite());
+    batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(text);
+}
 
 pub fn play(sheet: Sheet) {
     for (_, clip) in sheet.clips() {

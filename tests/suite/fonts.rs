@@ -19,11 +19,20 @@ kernings count=1
 kerning first=97 second=98 amount=-1
 ";
 
-fn decode(description: &[u8]) -> Result<Font> {
+pub fn page() -> (&'static str, Vec<u8>) {
     let mut page = std::io::Cursor::new(Vec::new());
     let pixels = [RED, RED, GREEN, WHITE, RED, RED, GREEN, CLEAR, CLEAR, CLEAR, GREEN, CLEAR];
     image(4, &pixels).write_to(&mut page, ImageFormat::Png).unwrap();
-    Font::decode_files(&[("my.fnt", description), ("my font.png", page.get_ref())])
+    ("my font.png", page.into_inner())
+}
+
+pub fn samples() -> Vec<Vec<u8>> {
+    vec![as_binary(), TEXT.into(), as_xml().into()]
+}
+
+fn decode(description: &[u8]) -> Result<Font> {
+    let (name, page) = page();
+    Font::decode_files(&[("my.fnt", description), (name, &page)])
 }
 
 fn as_xml() -> String {
@@ -84,7 +93,7 @@ fn a_flawed_bmfont_is_refused_or_loses_only_its_bad_character() {
         let font = decode(TEXT.replace("x=2 y=0 width=1", flawed).as_bytes()).unwrap();
         assert_eq!(['a', 'b'].map(|letter| font.has_glyph(letter)), [true, false], "{flawed}");
     }
-    for whole in [as_binary(), TEXT.into(), as_xml().into()] {
+    for whole in samples() {
         let opened = (0..=whole.len()).filter(|length| decode(&whole[..*length]).is_ok()).count();
         assert!((1..whole.len()).contains(&opened));
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use gif::DisposalMethod;
 use kineograph::error::ErrorKind;
 use kineograph::glam::vec2;
-use kineograph::{Clip, Direction, Export, Import, Rect, Repeat, Result, Sheet, Timing};
+use kineograph::{Clip, Direction, Export, Font, Import, Rect, Repeat, Result, Timing};
 
 use crate::aseprite_file::*;
 #[cfg(feature = "engines")]
@@ -14,7 +14,7 @@ use crate::engines;
 #[cfg(feature = "maps")]
 use crate::map_files;
 use crate::support::*;
-use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones};
+use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, fonts};
 
 struct Sample {
     /// What `scripts/fuzz` calls it.
@@ -74,6 +74,7 @@ fn samples() -> Vec<Sample> {
         sample("webp", "a.webp", vec![animations::three_webp_frames(), LOSSY_WEBP.into()], vec![]),
         sample("dragonbones", "arm_ske.json", vec![skeleton.1.clone()], vec![textures.clone(), picture.clone()]),
         sample("dragonbones-atlas", "arm_tex.json", vec![textures.1], vec![skeleton, picture]),
+        sample("bmfont", "my.fnt", fonts::samples(), vec![fonts::page()]),
     ]
 }
 
@@ -124,11 +125,20 @@ fn exported(target: &str, name: &str) -> Vec<u8> {
 }
 
 impl Sample {
-    fn open(&self, bytes: &[u8]) -> Result<Sheet> {
+    /// Opens it, uses all that it holds, and returns the name of its format.
+    fn exercise(&self, bytes: &[u8]) -> Result<&'static str> {
+        let beside = self.beside.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
+        let files: Vec<_> = [(self.name, bytes)].into_iter().chain(beside).collect();
+        if self.name.ends_with(".fnt") {
+            exercise::write(&Font::decode_files(&files)?);
+            return Ok("bmfont");
+        }
         let mut import = Import::default();
         import.max_bytes = 1 << 20;
-        let beside = self.beside.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
-        import.decode(&[(self.name, bytes)].into_iter().chain(beside).collect::<Vec<_>>())
+        let sheet = import.decode(&files)?;
+        let format = sheet.format();
+        exercise::play(sheet);
+        Ok(format)
     }
 
     /// Lays it out as `fuzz/src/main.rs` expects.
@@ -148,7 +158,7 @@ fn every_seed_opens() {
     let samples = samples();
     for sample in &samples {
         for seed in &sample.seeds {
-            let format = sample.open(seed).unwrap().format();
+            let format = sample.exercise(seed).unwrap();
             assert!(sample.parser.starts_with(format), "a seed of {} opens as {format}", sample.parser);
         }
     }
@@ -180,16 +190,13 @@ fn mutated(seed: &[u8], random: &mut Random) -> Vec<u8> {
 }
 
 #[test]
-fn a_mutated_file_is_a_sheet_that_plays_or_an_error_that_names_a_file() {
+fn a_mutated_file_can_be_used_or_is_an_error_that_names_a_file() {
     for sample in samples() {
         let mut random = Random(1);
         for seed in sample.seeds.iter().cycle().take(4000) {
             let bytes = mutated(seed, &mut random);
-            let is_sound = std::panic::catch_unwind(|| match sample.open(&bytes) {
-                Ok(sheet) => {
-                    crate::exercise::play(sheet);
-                    true
-                }
+            let is_sound = std::panic::catch_unwind(|| match sample.exercise(&bytes) {
+                Ok(_) => true,
                 Err(error) => {
                     let (message, mut others) = (error.to_string(), sample.beside.iter());
                     !message.contains(char::is_control)
