@@ -24,7 +24,7 @@ pub struct Scenery {
     material: MaterialId,
     /// For each step of each room, a target and whether it has been drawn.
     cache: Vec<(TargetId, Cell<bool>)>,
-    uses_cache: bool,
+    pub uses_cache: bool,
     step: u32,
 }
 
