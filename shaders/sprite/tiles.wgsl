@@ -60,7 +60,9 @@ fn current_step(look: TileLook) -> TileStep {
 }
 
 fn sprite_at(first: u32, quad: u32) -> Sprite {
-    if tiles.depth == 0 {
+    // The overview's only quad is 0. Given a branch on a uniform alone, Mesa 22's lavapipe compiles the shader again for
+    // each draw, which takes 3 ms.
+    if tiles.depth + quad == 0 {
         return plain_sprite(Record(0, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
     }
     let number = (first + quad) / tiles.depth;
