@@ -33,7 +33,7 @@ export function showError(error) {
 }
 
 /**
- * Downloads and starts a module of `web/src/bin`, and returns its exports.
+ * Downloads and starts a module of `web/examples`, and returns its exports.
  * @template Exports
  * @param {string} name
  * @returns {Promise<Exports>}

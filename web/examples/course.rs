@@ -2,7 +2,7 @@
 
 /// Their `main` functions are not called here.
 #[allow(dead_code)]
-#[path = "../../../lessons/examples"]
+#[path = "../../lessons/examples"]
 mod examples {
     #[path = "6_batch.rs"]
     pub mod batch;
