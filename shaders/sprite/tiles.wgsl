@@ -60,8 +60,8 @@ fn current_step(look: TileLook) -> TileStep {
 }
 
 fn sprite_at(first: u32, quad: u32) -> Sprite {
-    // The overview's only quad is 0. Given a branch on a uniform alone, Mesa 22's lavapipe compiles the shader again for
-    // each draw, which takes 3 ms.
+    // This means `depth == 0`, since the overview's one quad is number 0. Adding `quad` keeps the branch from depending on
+    // a uniform alone, for which Mesa 22's lavapipe would recompile the shader on every draw.
     if tiles.depth + quad == 0 {
         return plain_sprite(Record(0, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
     }

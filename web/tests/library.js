@@ -1,4 +1,4 @@
-// The library in a user's own page. The programs are those in `web/examples`.
+// The library in a user's own page. The programs are `game` and `embed`, in `web/examples`.
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
