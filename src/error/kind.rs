@@ -61,17 +61,20 @@ pub enum Remedy {
     Image,
     /// Add the layer to [`Import::hidden_layers`](crate::Import::hidden_layers).
     HiddenLayers,
+    /// Add the folder that holds the file to [`Import::roots`](crate::Import::roots).
+    Root,
     /// Set [`Export::replace`](crate::Export::replace).
     Replace,
 }
 
 impl Remedy {
     /// The end of the error's message.
-    pub(super) fn hint(self) -> &'static str {
+    pub(crate) fn hint(self) -> &'static str {
         match self {
             Self::MaxBytes => "; `Import::max_bytes` raises it",
             Self::Image => "; `Import::image` says which to use",
             Self::HiddenLayers => "; `Import::hidden_layers` leaves it out",
+            Self::Root => "; `Import::roots` allows another folder",
             Self::Replace => "; `Export::replace` replaces it",
         }
     }

@@ -1,37 +1,69 @@
 //! Collects the warnings of one import or export, and merges those that are alike.
 
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::error::{Cause, Error, Result, one_line};
-
-/// More would bury the first ones, which usually name the cause.
-const MAX_WARNINGS: usize = 20;
+use crate::error::{Cause, Error, Remedy, Result, one_line};
 
 #[derive(Default)]
 pub(super) struct Warnings {
     groups: Vec<Group>,
-    overflowed: bool,
+    /// The index of each template's group.
+    by_template: HashMap<String, usize>,
     first_loss: Option<Error>,
 }
 
 /// Warnings that differ only in their file, and in the names and numbers that they quote.
 struct Group {
-    template: String,
-    first: String,
+    path: PathBuf,
+    message: String,
     others: usize,
+    /// What the others are about, so that merging them hides no name.
+    subjects: Vec<String>,
+    known_subjects: HashSet<String>,
+}
+
+impl Group {
+    fn add(&mut self, path: &Path, message: &str) {
+        if self.others == 0 && path == self.path && message == self.message {
+            return;
+        }
+        self.others += 1;
+        let differing = quotations(message).zip(quotations(&self.message)).find(|(own, first)| own != first);
+        let subject = match differing {
+            Some((own, _)) => format!("\"{own}\""),
+            None if path != self.path => path.file_name().unwrap_or_default().display().to_string(),
+            None => return,
+        };
+        if self.known_subjects.insert(subject.clone()) {
+            self.subjects.push(subject);
+        }
+    }
+
+    fn line(&self) -> String {
+        let first = format!("{}: {}", self.path.display(), self.message);
+        one_line(match self.others {
+            0 => first,
+            others if self.subjects.is_empty() => format!("{first} (and {others} more like it)"),
+            others => format!("{first} (and {others} more like it: {})", self.subjects.join(", ")),
+        })
+    }
 }
 
 impl Warnings {
     pub fn add(&mut self, path: &Path, message: impl Display) {
         let message = message.to_string();
-        let template = template(&message);
-        let line = || one_line(format!("{}: {message}", path.display()));
-        match self.groups.iter().position(|group| group.template == template) {
-            Some(at) if self.groups[at].others == 0 && self.groups[at].first == line() => {}
-            Some(at) => self.groups[at].others += 1,
-            None if self.groups.len() < MAX_WARNINGS => self.groups.push(Group { template, first: line(), others: 0 }),
-            None => self.overflowed = true,
+        let index = *self.by_template.entry(template(&message)).or_insert(self.groups.len());
+        match self.groups.get_mut(index) {
+            Some(group) => group.add(path, &message),
+            None => self.groups.push(Group {
+                path: path.to_owned(),
+                message,
+                others: 0,
+                subjects: Vec::new(),
+                known_subjects: HashSet::new(),
+            }),
         }
     }
 
@@ -47,8 +79,8 @@ impl Warnings {
 
     /// Warns of an entry that could not be read, and says what became of it.
     pub fn lose(&mut self, error: Error, outcome: &str) {
-        if let Error::File { path, cause, .. } = &error {
-            self.add(path, format!("{cause}; {outcome}"));
+        if let Error::File { path, cause, remedy, .. } = &error {
+            self.add(path, format!("{cause}; {outcome}{}", remedy.map_or("", Remedy::hint)));
         }
         self.first_loss.get_or_insert(error);
     }
@@ -59,19 +91,27 @@ impl Warnings {
     }
 
     pub fn take(&mut self) -> Vec<String> {
-        let Self { groups, overflowed, .. } = std::mem::take(self);
-        let lines = groups.into_iter().map(|Group { first, others, .. }| match others {
-            0 => first,
-            _ => format!("{first} (and {others} more like it)"),
-        });
-        lines.chain(overflowed.then(|| "further warnings are left out".to_owned())).collect()
+        std::mem::take(self).groups.iter().map(Group::line).collect()
     }
+}
+
+/// A message's parts, which are outside and inside quotation marks by turns.
+fn split_at_quotes(message: &str) -> impl Iterator<Item = &str> {
+    let mut is_escaped = false;
+    message.split(move |character| {
+        let is_quote = character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_quote
+    })
+}
+
+fn quotations(message: &str) -> impl Iterator<Item = &str> {
+    split_at_quotes(message).skip(1).step_by(2)
 }
 
 /// The message without its quoted text and its numbers.
 fn template(message: &str) -> String {
-    let unescaped = message.replace("\\\\", "").replace("\\\"", "");
-    let unquoted = unescaped.split('"').step_by(2).flat_map(str::chars);
+    let unquoted = split_at_quotes(message).step_by(2).flat_map(str::chars);
     unquoted.filter(|character| !matches!(character, '0'..='9' | '-' | '.')).collect()
 }
 

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 use super::files::{self, Monitor, StopOnDrop, Store};
 use super::progress::Progress;
 use super::read::{Import, Job, KnownStill, open_paths};
+use super::warnings::Warnings;
 use crate::error::{Error, Result, one_line};
 use crate::sheet::{LazySheet, Sheet};
 
@@ -147,7 +148,8 @@ impl Worker {
         // Watching starts before reading, so that a save in the meantime is not missed.
         let failure = self.monitor.renew(&self.paths).or(self.monitor.add(&self.renamed));
         // The paths that were given come first, since a program may move a folder away to write a new one.
-        let exist = |paths: &[PathBuf]| paths.iter().all(|path| files::list(path).is_ok_and(|files| files[0].exists()));
+        let list = |path: &PathBuf| files::list(path, &self.import.roots, &mut Warnings::default());
+        let exist = |paths: &[PathBuf]| paths.iter().all(|path| list(path).is_ok_and(|files| files[0].exists()));
         let paths = if !exist(&self.paths) && exist(&self.renamed) { &self.renamed } else { &self.paths };
         let mut job = Job::new(&self.import, Store::Disk);
         job.known_stills = self.stills.iter().map(|(path, (_, still))| (path.clone(), still.clone())).collect();

@@ -4,32 +4,64 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Cause, Error, Result};
+use super::root::Root;
+use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::names::{IMAGE_FORMATS, Pattern, has_extension, sort_naturally};
+use crate::formats::warnings::Warnings;
 use crate::fs;
 
 /// The most files and folders that a walk looks at, so that a whole disk is refused quickly.
 const MAX_ENTRIES: usize = 200_000;
 
 /// The file itself, the files in a folder, or the files that match a pattern. Finding none is an error.
-pub(in crate::formats) fn list(path: &Path) -> Result<Vec<PathBuf>> {
-    let (files, if_none) = match pattern(path) {
+pub(in crate::formats) fn list(path: &Path, extra_roots: &[PathBuf], warnings: &mut Warnings) -> Result<Vec<PathBuf>> {
+    let (folder, files, if_none) = match pattern(path) {
         Some(pattern) => {
             let folder = path.parent().unwrap_or(Path::new(""));
-            (entries(folder, |name| pattern.matches(name))?, Cause::not_found("no file matches this pattern"))
+            (folder, entries(folder, |name| pattern.matches(name))?, Cause::not_found("no file matches this pattern"))
         }
-        None if fs::is_folder(path) => (entries(path, |name| !is_junk(name))?, no_images()),
+        None if fs::is_folder(path) => (path, entries(path, |name| !is_junk(name))?, no_images()),
         None => return Ok(vec![path.to_owned()]),
     };
     if files.is_empty() {
         return Err(Error::in_file(path, if_none));
     }
-    Ok(files)
+    within_root(folder, files, extra_roots, warnings)
+}
+
+/// Leaves out, with a warning, the files of an opened folder that links take outside its root folder. It is an error if
+/// none are left.
+pub(in crate::formats) fn within_root(
+    folder: &Path,
+    mut files: Vec<PathBuf>,
+    extra_roots: &[PathBuf],
+    warnings: &mut Warnings,
+) -> Result<Vec<PathBuf>> {
+    let root = Root::new(&[folder], extra_roots);
+    let mut first_refusal = None;
+    files.retain(|path| {
+        let is_linked = path.ancestors().take_while(|part| *part != folder).any(Path::is_symlink);
+        let Some(reason) = (is_linked && fs::exists(path)).then(|| root.refusal(path)).flatten() else { return true };
+        let cause = Cause::not_found(format!("the link {reason}")).with_remedy(Remedy::Root);
+        let error = Error::in_file(path, cause);
+        first_refusal.get_or_insert_with(|| error.duplicate());
+        warnings.lose(error, "it is left out");
+        false
+    });
+    match first_refusal {
+        Some(error) if files.is_empty() => Err(error),
+        _ => Ok(files),
+    }
 }
 
 /// The files in a folder in natural order, and then perhaps those of each folder in it in turn. A subfolder that
 /// cannot be read is left out, and one that links lead to twice is listed once.
 pub(in crate::formats) fn walk(root: &Path, in_subfolders: bool) -> Result<Vec<PathBuf>> {
+    walk_all(root, in_subfolders, |name| !is_junk(name) && name != "__MACOSX")
+}
+
+/// Like [`walk`], for the files and folders whose names are wanted.
+pub(super) fn walk_all(root: &Path, in_subfolders: bool, is_wanted: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let (mut files, mut folders, mut seen, mut count) = (Vec::new(), vec![root.to_owned()], HashSet::new(), 0);
     while let Some(folder) = folders.pop() {
         if folder.canonicalize().is_ok_and(|real| !seen.insert(real)) {
@@ -44,7 +76,7 @@ pub(in crate::formats) fn walk(root: &Path, in_subfolders: bool) -> Result<Vec<P
             let message = format!("it has over {MAX_ENTRIES} files and folders, which is the limit");
             return Err(Error::in_file(root, Cause::past_limit(message)));
         }
-        names.retain(|name| !is_junk(&name.to_string_lossy()) && name != "__MACOSX");
+        names.retain(|name| is_wanted(&name.to_string_lossy()));
         sort_naturally(&mut names, |name| name.to_string_lossy().into_owned());
         let (inner, plain): (Vec<_>, _) = names.iter().map(|name| folder.join(name)).partition(|it| fs::is_folder(it));
         files.extend(plain);

@@ -1,23 +1,32 @@
-//! Finds the files that an atlas names, even if the names were written on another computer.
+//! Finds the files that a file names, even if the names were written on another computer.
+//!
+//! Readers reach other files only through a [`Locator`], which keeps them within the root folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::input::InputFile;
 use super::listing::is_junk;
+use super::root::{Root, is_network_path, real_path};
 use super::store::{Index, Store, components, folder_of};
 use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
 use crate::formats::names::{IMAGE_EXTENSIONS, fold_case, has_extension, split_extension};
 use crate::formats::warnings::Warnings;
 
-/// How many folders above a file its project's root may be.
+/// The most parts of a missing project path's ending that are tried beside the file that names it.
 #[cfg(feature = "engines")]
-const MAX_PROJECT_DEPTH: usize = 16;
+const MAX_ENDING: usize = 16;
 
 /// Finds the files that other files refer to, and remembers where it looked.
 pub(in crate::formats) struct Locator {
     pub store: Store,
     index: Index,
+    /// The folders that the user allows besides the root folder.
+    extra_roots: Vec<PathBuf>,
+    /// That of the first file to name another, which is the file that was opened.
+    root: Option<Root>,
+    /// Why files that exist were not read, by their case-folded names.
+    refusals: HashMap<String, String>,
     /// The files that were read, and those that were looked for but not found. A change to any of them matters.
     pub consulted: Vec<PathBuf>,
     /// The files whose encoding was guessed, so that the names in them may be wrong.
@@ -25,8 +34,16 @@ pub(in crate::formats) struct Locator {
 }
 
 impl Locator {
-    pub fn new(store: Store) -> Self {
-        Self { store, index: Index::default(), consulted: Vec::new(), garbled: HashSet::new() }
+    pub fn new(store: Store, extra_roots: &[PathBuf]) -> Self {
+        Self {
+            store,
+            index: Index::default(),
+            extra_roots: extra_roots.to_vec(),
+            root: None,
+            refusals: HashMap::new(),
+            consulted: Vec::new(),
+            garbled: HashSet::new(),
+        }
     }
 
     /// Tries `name` as a relative path, then as a bare file name beside `atlas`, then as an absolute path. That comes
@@ -34,6 +51,7 @@ impl Locator {
     pub fn named(&mut self, atlas: &InputFile, name: &str, warnings: &mut Warnings) -> Result<Option<InputFile>> {
         let path = components(name.trim());
         let Some(bare) = path.last() else { return Ok(None) };
+        self.refusals.remove(&fold_case(bare));
         let mut found = None;
         if !is_absolute(name) {
             found = self.find_unique(atlas, &path)?;
@@ -44,16 +62,56 @@ impl Locator {
         if found.is_none() {
             found = self.beside(atlas, bare)?;
         }
-        let Some(file) = found else {
-            let absolute = self.store.get(Path::new(name)).filter(|_| is_absolute(name));
-            self.consulted.extend(absolute.iter().map(|file| file.path.clone()));
-            return Ok(absolute);
-        };
-        warnings.add(&atlas.path, format!("it names \"{name}\"; using {} in its place", file.path.display()));
-        Ok(Some(file))
+        match found {
+            Some(file) => {
+                self.warn_of_substitute(atlas, name, &file, warnings);
+                Ok(Some(file))
+            }
+            None if is_absolute(name) => Ok(self.absolute(atlas, name)),
+            None => Ok(None),
+        }
     }
 
-    /// The file at a path from the root of the project that `from` is in. That is the nearest folder that has the file
+    fn absolute(&mut self, from: &InputFile, name: &str) -> Option<InputFile> {
+        let is_allowed_share =
+            || self.extra_roots.iter().any(|root| root.has_root() && Path::new(name).starts_with(root));
+        if is_network_path(name) && matches!(self.store, Store::Disk) && !is_allowed_share() {
+            self.refusals.insert(key_of(name), "is a network path, outside the root folder".to_owned());
+            return None;
+        }
+        let file = self.store.get(Path::new(name)).filter(|file| self.reaches(from, file))?;
+        self.consulted.push(file.path.clone());
+        Some(file)
+    }
+
+    fn warn_of_substitute(&self, from: &InputFile, name: &str, used: &InputFile, warnings: &mut Warnings) {
+        let used = used.path.display();
+        match self.refusal(name) {
+            Some(refusal) => {
+                warnings.add(&from.path, format!("{refusal}; using \"{used}\" in its place{}", Remedy::Root.hint()));
+            }
+            None => warnings.add(&from.path, format!("it names \"{name}\"; using \"{used}\" in its place")),
+        }
+    }
+
+    /// The cause to report when `from` names a file that was not found.
+    pub fn missing(&self, from: &InputFile, name: &str) -> Cause {
+        if let Some(refusal) = self.refusal(name) {
+            return refusal;
+        }
+        if self.garbled.contains(&from.path) && !name.is_ascii() {
+            return Cause::not_found(format!("\"{name}\" is missing, perhaps since the atlas's encoding is not UTF-8"));
+        }
+        Cause::not_found(format!("\"{name}\" is missing"))
+    }
+
+    /// The cause, if a file of this name was passed over for being outside the root folder.
+    pub fn refusal(&self, name: &str) -> Option<Cause> {
+        let reason = self.refusals.get(&key_of(name))?;
+        Some(Cause::not_found(format!("\"{name}\" {reason}")).with_remedy(Remedy::Root))
+    }
+
+    /// The file at a path from the top of the project that `from` is in. That is the nearest folder that has the file
     /// `marker`. In a part of a project, it is the nearest that has the path, or an ending of it.
     #[cfg(feature = "engines")]
     pub fn in_project(
@@ -64,24 +122,57 @@ impl Locator {
         warnings: &mut Warnings,
     ) -> Result<Option<InputFile>> {
         let path = components(name);
-        let mut above = |path: &[&str]| {
-            let mut paths = (0..MAX_PROJECT_DEPTH).map(|depth| [&vec![".."; depth], path].concat());
-            paths.position(|path| !self.store.find(&mut self.index, from, &path).is_empty())
-        };
-        let depth = above(&[marker]).or_else(|| above(&path)).unwrap_or(0);
-        if let Some(file) = self.find_unique(from, &[vec![".."; depth], path.clone()].concat())? {
+        self.refusals.remove(&key_of(name));
+        let levels = self.levels_up_to(from, &[marker]).or_else(|| self.levels_up_to(from, &path)).unwrap_or(0);
+        if let Some(file) = self.find_unique(from, &above(levels, &path))? {
             return Ok(Some(file));
         }
-        for start in path.len().saturating_sub(MAX_PROJECT_DEPTH).max(1)..path.len() {
+        for start in path.len().saturating_sub(MAX_ENDING).max(1)..path.len() {
             if let Some(file) = self.find_unique(from, &path[start..])? {
-                warnings.add(
-                    &from.path,
-                    format!("it names \"{name}\"; using \"{}\" in its place", path[start..].join("/")),
-                );
+                self.warn_of_substitute(from, name, &file, warnings);
                 return Ok(Some(file));
             }
         }
         Ok(None)
+    }
+
+    /// The files with these extensions in the project that `from` is in. With no `marker`, that is its own folder.
+    #[cfg(feature = "engines")]
+    pub fn all_in_project(&mut self, from: &InputFile, marker: &str, extensions: &[&str]) -> Result<Vec<InputFile>> {
+        let levels = self.levels_up_to(from, &[marker]).unwrap_or(0);
+        let mut files = self.store.below(&folder_above(from, levels))?;
+        files.retain(|file| has_extension(&file.name(), extensions) && self.reaches(from, file));
+        Ok(files)
+    }
+
+    /// How many folders above that of `from` the nearest is that has a file at `path`.
+    #[cfg(feature = "engines")]
+    fn levels_up_to(&mut self, from: &InputFile, path: &[&str]) -> Option<usize> {
+        (0..self.depth_of(from)).find(|&levels| !self.find(from, &above(levels, path)).is_empty())
+    }
+
+    /// The files with this extension in the nearest folder that has any, from that of `from` up to the root folder.
+    #[cfg(feature = "maps")]
+    pub fn nearest_above(&mut self, from: &InputFile, extension: &str) -> Vec<InputFile> {
+        let ending = format!(".{extension}");
+        for levels in 0..self.depth_of(from) {
+            let is_wanted = |name: &str| fold_case(name).ends_with(&ending) && !name.starts_with("._");
+            let mut files = self.store.within(&folder_above(from, levels), is_wanted);
+            files.retain(|file| self.reaches(from, file));
+            if !files.is_empty() {
+                files.sort_by(|one, other| one.path.cmp(&other.path));
+                self.consulted.extend(files.iter().map(|file| file.path.clone()));
+                return files;
+            }
+        }
+        Vec::new()
+    }
+
+    /// How many folders hold the file, counting its own and the topmost.
+    #[cfg(any(feature = "engines", feature = "maps"))]
+    fn depth_of(&self, file: &InputFile) -> usize {
+        let real = real_path(folder_of(file)).filter(|_| matches!(self.store, Store::Disk));
+        real.as_deref().unwrap_or(folder_of(file)).ancestors().count()
     }
 
     /// The file of this name beside `other`, in any letter case.
@@ -99,36 +190,37 @@ impl Locator {
     ) -> Result<InputFile> {
         if let Some(file) = self.named(atlas, name, warnings)? {
             // A renamed copy of an atlas still names the original's image.
-            let has_own_name =
-                default_image_names(&atlas.name()).iter().any(|own| fold_case(own) == fold_case(&file.name()));
+            let mut own_names = default_image_names(&atlas.name());
+            own_names.push(format!("{}.png", atlas.name()));
+            let has_own_name = own_names.iter().any(|own| fold_case(own) == fold_case(&file.name()));
             if is_only_page
                 && !has_own_name
                 && let Ok(Some(own)) = self.image_of_own_name(atlas)
             {
-                let (used, own) = (file.name(), own.name());
-                warnings.add(
-                    &atlas.path,
-                    format!("it names {used}, which is used, but {own} is beside it and may be meant"),
+                let message = format!(
+                    "it names {}, which is used, but {} is beside it and may be meant",
+                    file.name(),
+                    own.name()
                 );
+                warnings.add(&atlas.path, message);
             }
             return Ok(file);
         }
-        let is_garbled = self.garbled.contains(&atlas.path) && !name.is_ascii();
-        let missing = match name {
-            "" => "it names no image".to_owned(),
-            _ if is_garbled => format!("\"{name}\" is missing, perhaps since the atlas's encoding is not UTF-8"),
-            _ => format!("\"{name}\" is missing"),
-        };
+        let missing = if name.is_empty() { Cause::not_found("it names no image") } else { self.missing(atlas, name) };
         if !is_only_page {
-            return Err(atlas.error(Cause::not_found(format!("the page {missing}; put it beside the atlas"))));
+            return Err(atlas.error(missing.prefixed("the page ").suffixed("; put it beside the atlas")));
         }
+        let is_garbled = self.garbled.contains(&atlas.path) && !name.is_ascii();
         let found = self.image_of_own_name(atlas)?.or_else(|| is_garbled.then(|| self.only_image_beside(atlas))?);
         if let Some(file) = found {
-            warnings.add(&atlas.path, format!("{missing}; using {}", file.path.display()));
+            let hint = self.refusal(name).map_or("", |_| Remedy::Root.hint());
+            warnings.add(&atlas.path, format!("{missing}; using {}{hint}", file.path.display()));
             return Ok(file);
         }
-        let cause = Cause::not_found(format!("{missing}, and no image beside it has the atlas's name"));
-        Err(atlas.error(cause.with_remedy(Remedy::Image)))
+        let own_names = default_image_names(&atlas.name());
+        let refusal = self.refusal(name).or_else(|| own_names.iter().find_map(|own| self.refusal(own)));
+        let missing = missing.suffixed(", and no image beside it has the atlas's name").with_remedy(Remedy::Image);
+        Err(atlas.error(refusal.unwrap_or(missing)))
     }
 
     fn image_of_own_name(&mut self, atlas: &InputFile) -> Result<Option<InputFile>> {
@@ -141,8 +233,9 @@ impl Locator {
     }
 
     fn only_image_beside(&mut self, atlas: &InputFile) -> Option<InputFile> {
-        let mut images = self.store.siblings(atlas);
-        images.retain(|file| has_extension(&file.name(), &IMAGE_EXTENSIONS) && !is_junk(&file.name()));
+        let is_image = |name: &str| has_extension(name, &IMAGE_EXTENSIONS) && !is_junk(name);
+        let mut images = self.store.within(folder_of(atlas), is_image);
+        images.retain(|image| self.reaches(atlas, image));
         let [image] = images.try_into().ok()?;
         self.consulted.push(image.path.clone());
         Some(image)
@@ -156,8 +249,9 @@ impl Locator {
 
     /// It is an error if several files match.
     fn find_unique(&mut self, atlas: &InputFile, path: &[&str]) -> Result<Option<InputFile>> {
-        let mut found = self.store.find(&mut self.index, atlas, path);
+        let mut found = self.find(atlas, path);
         self.consulted.push(match found.as_slice() {
+            [] if path.last().is_some_and(|name| self.refusal(name).is_some()) => return Ok(None),
             [] => folder_of(atlas).join(path.iter().collect::<PathBuf>()),
             [file] => file.path.clone(),
             [one, other, ..] => {
@@ -168,6 +262,42 @@ impl Locator {
         });
         Ok(found.pop())
     }
+
+    fn find(&mut self, from: &InputFile, path: &[&str]) -> Vec<InputFile> {
+        let mut found = self.store.find(&mut self.index, from, path);
+        found.retain(|file| self.reaches(from, file));
+        found
+    }
+
+    /// Whether `file` is within the root folder. If it is not, the reason is kept for the message.
+    fn reaches(&mut self, from: &InputFile, file: &InputFile) -> bool {
+        if !matches!(self.store, Store::Disk) {
+            return true;
+        }
+        let root = self.root.get_or_insert_with(|| {
+            // If the opened file is a link, what it names was written for the folder that the link leads to.
+            let target = real_path(&from.path).unwrap_or_else(|| from.path.clone());
+            Root::new(&[folder_of(from), target.parent().unwrap_or(&target)], &self.extra_roots)
+        });
+        let Some(reason) = root.refusal(&file.path) else { return true };
+        self.refusals.insert(fold_case(&file.name()), reason);
+        false
+    }
+}
+
+/// The case-folded last part of a path.
+fn key_of(name: &str) -> String {
+    fold_case(components(name.trim()).last().unwrap_or(&""))
+}
+
+#[cfg(feature = "engines")]
+fn above<'a>(levels: usize, path: &[&'a str]) -> Vec<&'a str> {
+    [&vec![".."; levels], path].concat()
+}
+
+#[cfg(any(feature = "engines", feature = "maps"))]
+fn folder_above(file: &InputFile, levels: usize) -> PathBuf {
+    folder_of(file).join(PathBuf::from_iter(vec![".."; levels]))
 }
 
 /// Whether the path is absolute on Unix or on Windows.

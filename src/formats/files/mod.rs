@@ -5,10 +5,11 @@ mod listing;
 mod locate;
 #[cfg(feature = "watch")]
 mod monitor;
+mod root;
 mod store;
 
 pub(super) use input::{HEAD_BYTES, InputFile, Reader, TRUNCATED};
-pub(super) use listing::{is_junk, list, no_images, relative_name, walk};
+pub(super) use listing::{is_junk, list, no_images, relative_name, walk, within_root};
 pub(super) use locate::Locator;
 #[cfg(feature = "watch")]
 pub(super) use monitor::{Monitor, StopOnDrop};

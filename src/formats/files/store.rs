@@ -36,6 +36,10 @@ pub(super) fn components(path: &str) -> Vec<&str> {
     components
 }
 
+fn normal(path: &Path) -> PathBuf {
+    components(&path.to_string_lossy()).into_iter().collect()
+}
+
 pub(super) fn folder_of(file: &InputFile) -> &Path {
     file.path.parent().unwrap_or(Path::new(""))
 }
@@ -56,15 +60,35 @@ impl Store {
         exact.map_or_else(|| matches.collect(), |file| vec![file])
     }
 
-    /// The files in the same folder as `other`.
-    pub(super) fn siblings(&self, other: &InputFile) -> Vec<InputFile> {
-        let folder = folder_of(other);
+    /// The files directly in a folder whose names are wanted.
+    pub(super) fn within(&self, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<InputFile> {
         match self {
             Self::Disk => {
-                fs::list(&folder.join(".")).iter().flatten().filter_map(|name| self.get(&folder.join(name))).collect()
+                let names = fs::list(&folder.join(".")).unwrap_or_default();
+                let wanted = names.iter().filter(|name| is_wanted(&name.to_string_lossy()));
+                wanted.filter_map(|name| self.get(&folder.join(name))).collect()
             }
-            Self::Memory(files) => files.iter().filter(|file| folder_of(file) == folder).cloned().collect(),
+            Self::Memory(files) => {
+                let folder = normal(folder);
+                let inside = files.iter().filter(|file| normal(folder_of(file)) == folder);
+                inside.filter(|file| is_wanted(&file.name())).cloned().collect()
+            }
         }
+    }
+
+    /// The files in a folder and in those below it, apart from hidden ones.
+    #[cfg(feature = "engines")]
+    pub(super) fn below(&self, folder: &Path) -> crate::error::Result<Vec<InputFile>> {
+        Ok(match self {
+            Self::Disk => {
+                let paths = super::listing::walk_all(folder, true, |name| !name.starts_with('.'))?;
+                paths.into_iter().map(InputFile::on_disk).collect()
+            }
+            Self::Memory(files) => {
+                let folder = normal(folder);
+                files.iter().filter(|file| normal(&file.path).starts_with(&folder)).cloned().collect()
+            }
+        })
     }
 
     /// The file of exactly this name.

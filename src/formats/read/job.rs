@@ -40,7 +40,7 @@ impl Job {
     pub fn new(import: &Import, store: Store) -> Self {
         Self {
             import: import.clone(),
-            locator: Locator::new(store),
+            locator: Locator::new(store, &import.roots),
             warnings: Warnings::default(),
             known_stills: HashMap::new(),
             root: None,

@@ -32,7 +32,7 @@ use crate::sheet::{LazySheet, Sheet};
 ///
 /// Godot's and Unity's files, and a binary `.plist`, need the feature `engines`.
 ///
-/// In a browser, the files are those that were [preloaded](crate::Options::preload).
+/// A file reaches only those within its [root folder](Import::roots). In a browser, the files are those that were [preloaded](crate::Options::preload).
 ///
 /// A bad entry or frame costs only itself. That, and other problems that do not stop a file from opening, are in the
 /// sheet's [`warnings`](Sheet::warnings).
@@ -122,11 +122,18 @@ impl Import {
 }
 
 pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
+    if let Some(root) = job.import.roots.iter().find(|root| !fs::is_folder(root)) {
+        return Err(Error::in_file(
+            root,
+            Cause::not_found("it was given as a root folder, but there is no such folder"),
+        ));
+    }
     job.locator.consulted.extend_from_slice(paths);
     let folder = if let [path] = paths { Some(path).filter(|path| fs::is_folder(path)) } else { None };
     let mut sheet = match (read_paths(job, paths), folder) {
         (Err(error), Some(folder)) if is_nothing_to_open(&error, folder) => {
-            let images = images_below(folder)?;
+            let images = files::within_root(folder, images_below(folder)?, &job.import.roots, &mut job.warnings)?;
+            let images = Vec::from_iter(images.into_iter().map(InputFile::on_disk));
             job.root = Some(folder.clone());
             if images.is_empty() { Err(error) } else { read(job, images, true) }?
         }
@@ -146,7 +153,7 @@ pub(in crate::formats) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result
 fn read_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> {
     let mut files = Vec::new();
     for path in paths {
-        files.extend(files::list(path)?.into_iter().map(InputFile::on_disk));
+        files.extend(files::list(path, &job.import.roots, &mut job.warnings)?.into_iter().map(InputFile::on_disk));
     }
     read(job, files, paths.iter().any(|path| fs::is_folder(path)))
 }
@@ -159,13 +166,13 @@ fn is_nothing_to_open(error: &Error, folder: &Path) -> bool {
 
 fn has_unread_images_below(job: &Job, folder: &Path) -> bool {
     let read: HashSet<&PathBuf> = job.locator.consulted.iter().collect();
-    images_below(folder).is_ok_and(|images| images.iter().any(|image| !read.contains(&image.path)))
+    images_below(folder).is_ok_and(|images| images.iter().any(|image| !read.contains(image)))
 }
 
-fn images_below(folder: &Path) -> Result<Vec<InputFile>> {
+fn images_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_wanted =
         |path: &PathBuf| path.parent() != Some(folder) && has_extension(&path.to_string_lossy(), &IMAGE_EXTENSIONS);
-    Ok(files::walk(folder, true)?.into_iter().filter(is_wanted).map(InputFile::on_disk).collect())
+    Ok(files::walk(folder, true)?.into_iter().filter(is_wanted).collect())
 }
 
 fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {

@@ -32,6 +32,13 @@ pub struct Import {
     pub color_key: Option<Color>,
     /// The image to use for a single-page atlas, instead of the one that the atlas names.
     pub image: Option<PathBuf>,
+    /// Further folders in which a file may name other files.
+    ///
+    /// A file always reaches its own root folder. That is the highest folder above it that is below Downloads, Desktop,
+    /// Documents, the home, the temporary folder or the top of the file system. Anything else counts as missing, so
+    /// that a stranger's file cannot put your pictures into an export.
+    #[doc(alias = "sandbox", alias = "search path")]
+    pub roots: Vec<PathBuf>,
     /// The most bytes that the decoded images may take; 4 GiB by default, or 1 GiB in a browser. For a
     /// lazy sheet it limits each frame, and not their total.
     pub max_bytes: u64,
@@ -50,6 +57,7 @@ impl Default for Import {
             level: None,
             color_key: None,
             image: None,
+            roots: Vec::new(),
             max_bytes: MAX_BYTES,
             strict: false,
             progress: Progress::default(),

@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 
-use kineograph::error::Remedy;
 use kineograph::{Error, Result};
 
-use crate::viewer::text::{is_terminal_control, printable};
+use crate::viewer::text::{columns, ellipsize, is_terminal_control, printable, with_flags};
+
+/// More would bury the first ones, which usually name the cause.
+const MAX_WARNINGS: usize = 20;
+const LIST_COLUMNS: usize = 120;
 
 pub fn result(line: impl Display) -> Result<()> {
     match writeln!(stdout(), "{line}") {
@@ -35,49 +38,54 @@ pub fn json(value: &serde_json::Value) -> Result<()> {
 }
 
 pub fn warnings(warnings: &[String]) {
-    warnings.iter().for_each(|warning| message(format_args!("warning: {warning}")));
+    for warning in warnings.iter().take(MAX_WARNINGS) {
+        message(format_args!("warning: {}", with_short_list(&with_flags(warning))));
+    }
+    if warnings.len() > MAX_WARNINGS {
+        message(format_args!("warning: there are {} more; info --json lists a file's", warnings.len() - MAX_WARNINGS));
+    }
+}
+
+/// A merged warning names all that it is about, which may be thousands of frames.
+fn with_short_list(warning: &str) -> String {
+    match warning.split_once(" more like it: ") {
+        Some((start, list)) if columns(list) > LIST_COLUMNS => {
+            format!("{start} more like it: {})", ellipsize(list, LIST_COLUMNS))
+        }
+        _ => warning.to_owned(),
+    }
 }
 
 pub fn error(error: &Error) {
-    message(format_args!("error: {}", error_text(error)));
-}
-
-/// An error's message, with a hint that names the flag to use where the library would name only its own option.
-fn error_text(error: &Error) -> String {
-    let Error::File { path, cause, remedy: Some(remedy), .. } = error else { return error.to_string() };
-    let hint = match remedy {
-        Remedy::MaxBytes => "--max-memory or `Import::max_bytes` raises it",
-        Remedy::Image => "--image says which to use",
-        Remedy::HiddenLayers => "--hide-layer leaves it out",
-        Remedy::Replace => "--force or `Export::replace` replaces it",
-        _ => return error.to_string(),
-    };
-    Error::file(path, format!("{cause}; {hint}")).to_string()
+    message(format_args!("error: {}", with_flags(&error.to_string())));
 }
 
 /// Prints an error, and returns its text.
 pub fn report(error: &Error) -> String {
     self::error(error);
-    error_text(error)
+    with_flags(&error.to_string())
 }
 
 #[cfg(test)]
 mod tests {
+    use kineograph::error::Remedy;
+
     use super::*;
 
     #[test]
     fn a_remedy_is_shown_as_its_flag_on_one_escaped_line() {
         for (given, hint) in [
             (None, ""),
-            (Some(Remedy::MaxBytes), "; --max-memory or `Import::max_bytes` raises it"),
+            (Some(Remedy::MaxBytes), "; --max-memory raises it"),
             (Some(Remedy::Image), "; --image says which to use"),
             (Some(Remedy::HiddenLayers), "; --hide-layer leaves it out"),
-            (Some(Remedy::Replace), "; --force or `Export::replace` replaces it"),
+            (Some(Remedy::Replace), "; --force replaces it"),
+            (Some(Remedy::Root), "; --root allows another folder"),
         ] {
             let mut error = Error::file("a\u{1b}.png", "two\nlines");
             let Error::File { remedy, .. } = &mut error else { unreachable!() };
             *remedy = given;
-            assert_eq!(error_text(&error), format!("a\\u{{1b}}.png: two lines{hint}"));
+            assert_eq!(with_flags(&error.to_string()), format!("a\\u{{1b}}.png: two lines{hint}"));
         }
     }
 }

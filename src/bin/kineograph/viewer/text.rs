@@ -63,6 +63,19 @@ pub fn pacing(status: &Status) -> impl Display {
     })
 }
 
+/// A message of the library's, with the program's flags in place of the options that it names.
+pub fn with_flags(message: &str) -> String {
+    let flags = [
+        ("`Import::max_bytes`", "--max-memory"),
+        ("`Export::max_bytes`", "--max-memory"),
+        ("`Import::image`", "--image"),
+        ("`Import::hidden_layers`", "--hide-layer"),
+        ("`Import::roots`", "--root"),
+        ("`Export::replace`", "--force"),
+    ];
+    flags.into_iter().fold(message.to_owned(), |message, (option, flag)| message.replace(option, flag))
+}
+
 /// Whether a name has each word of a search, in any order and any letter case.
 pub fn matches_search(name: &str, search: &str) -> bool {
     search.split_whitespace().all(|word| name.to_lowercase().contains(&word.to_lowercase()))

@@ -59,7 +59,7 @@ pub(super) fn read_packs(job: &mut Job, file: &InputFile, root: Value) -> Result
             };
             let other = job.locator.named(&pack, &name, &mut job.warnings)?;
             let other =
-                other.ok_or_else(|| pack.error(Cause::not_found(format!("its related pack \"{name}\" is missing"))))?;
+                other.ok_or_else(|| pack.error(job.locator.missing(&pack, &name).prefixed("its related pack ")))?;
             if seen.insert(identity(&other)) {
                 if seen.len() > MAX_PACKS {
                     return Err(file.error(Cause::past_limit(format!(

@@ -171,5 +171,6 @@ fn find_atlases(job: &mut Job, file: &InputFile, root: &Value) -> Result<Vec<(In
             return found.into_iter().map(parse).collect();
         }
     }
-    Err(file.error(Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its image beside it"))))
+    let missing = Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its image beside it"));
+    Err(file.error(job.locator.refusal(&format!("{stem}_tex.json")).unwrap_or(missing)))
 }

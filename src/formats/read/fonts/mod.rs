@@ -24,7 +24,7 @@ impl Font {
     /// If a file cannot be read, or is no font. A bad entry of a `.fnt` is left out, and [logged](crate::error).
     #[doc(alias = "bmfont", alias = "fnt", alias = "load")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        read(Store::Disk, &InputFile::on_disk(path.as_ref().to_owned()))
+        Import::default().open_font(path)
     }
 
     /// Like [`open`](Self::open), for files in memory, each with its name. The font comes first, and then its images.
@@ -34,12 +34,22 @@ impl Font {
     pub fn decode_files(files: &[(&str, &[u8])]) -> Result<Self> {
         let files = Vec::from_iter(files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)));
         let font = files.first().ok_or_else(|| Error::Invalid("there are no files to read".into()))?;
-        read(Store::Memory(files.as_slice().into()), font)
+        read(Job::new(&Import::default(), Store::Memory(files.as_slice().into())), font)
     }
 }
 
-fn read(store: Store, file: &InputFile) -> Result<Font> {
-    let (mut job, bytes) = (Job::new(&Import::default(), store), file.bytes(MAX_TEXT_BYTES)?);
+impl Import {
+    /// Like [`Font::open`], with this import's [`roots`](Self::roots), [`image`](Self::image) and memory limit.
+    ///
+    /// # Errors
+    /// As for `Font::open`.
+    pub fn open_font(&self, path: impl AsRef<Path>) -> Result<Font> {
+        read(Job::new(self, Store::Disk), &InputFile::on_disk(path.as_ref().to_owned()))
+    }
+}
+
+fn read(mut job: Job, file: &InputFile) -> Result<Font> {
+    let bytes = file.bytes(MAX_TEXT_BYTES)?;
     let Some(description) = bmfont::parse(&mut job, file, &bytes)? else {
         return Font::decode(&file.path.to_string_lossy(), &bytes);
     };
@@ -52,12 +62,7 @@ fn cut_glyphs(job: &mut Job, file: &InputFile, description: &Description) -> Res
     let Description { size, line_height, base, is_packed, pages, chars, kernings } = description;
     let mut images = HashMap::new();
     for (id, name) in pages {
-        let mut page = job.find_page(file, name, pages.len() == 1);
-        // A font has no options to remedy that with.
-        if let Err(Error::File { remedy, .. }) = &mut page {
-            *remedy = None;
-        }
-        let page = page?;
+        let page = job.find_page(file, name, pages.len() == 1)?;
         job.reserve(decoded_bytes(still::read_header(&page)?.size)).map_err(|cause| page.error(cause))?;
         let image = still::read(&page)?;
         // A page with no transparency has its glyphs in white on black.

@@ -60,6 +60,9 @@ pub struct SourceFlags {
     /// Use this image for an atlas, instead of the one that the atlas names
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
+    /// Files may also name what is in this folder; may be repeated
+    #[arg(long, value_name = "DIR")]
+    root: Vec<PathBuf>,
     /// The memory limit for what is decoded at once, in MiB, and the size of play's cache [default: 4096 and 384]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes)]
     max_memory: Option<u64>,
@@ -86,6 +89,7 @@ impl SourceFlags {
         import.hidden_layers.clone_from(&self.hide_layer);
         import.level.clone_from(&self.level);
         import.image.clone_from(&self.image);
+        import.roots.clone_from(&self.root);
         import.color_key = self.color_key;
         import.max_bytes = self.max_memory.unwrap_or(import.max_bytes);
         Source {

@@ -85,7 +85,7 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
         "clips": animation::list(sheet).into_iter().map(clip).collect::<Value>(),
         "skeletons": sheet.skeletons().map(skeleton).collect::<Value>(),
         "layers": sheet.layers(),
-        "warnings": sheet.warnings(),
+        "warnings": sheet.warnings().iter().map(|warning| text::with_flags(warning)).collect::<Value>(),
     });
     sheet.map().into_iter().for_each(|it| all["map"] = map::to_json(it));
     hint.into_iter().for_each(|hint| all["hint"] = hint.into());

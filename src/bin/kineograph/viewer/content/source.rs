@@ -43,10 +43,11 @@ pub struct Source {
 }
 
 impl Source {
-    /// A source for other files. It keeps only the memory limit, since the other options describe these files.
+    /// A source for other files. It keeps only the memory limit and the root folders, since the other options describe these files.
     pub fn for_other_paths(&self, paths: Vec<PathBuf>) -> Self {
         let mut other = Self { paths, ..Self::default() };
         other.import.max_bytes = self.import.max_bytes;
+        other.import.roots.clone_from(&self.import.roots);
         other
     }
 

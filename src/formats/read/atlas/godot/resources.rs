@@ -99,8 +99,7 @@ impl Loader {
             };
             self.found.insert(key.clone(), found);
         }
-        let file =
-            self.found[&key].clone().ok_or_else(|| from.error(Cause::not_found(format!("{path:?} is missing"))))?;
+        let file = self.found[&key].clone().ok_or_else(|| from.error(job.locator.missing(from, path)))?;
         if !has_extension(path, &["tres"]) {
             return Ok(Target::File(file));
         }
