@@ -57,6 +57,8 @@ impl ErrorKind {
 pub enum Remedy {
     /// Raise [`Import::max_bytes`](crate::Import::max_bytes).
     MaxBytes,
+    /// Raise [`Export::max_bytes`](crate::Export::max_bytes).
+    MaxExportBytes,
     /// Name the atlas's image in [`Import::image`](crate::Import::image).
     Image,
     /// Add the layer to [`Import::hidden_layers`](crate::Import::hidden_layers).
@@ -72,6 +74,7 @@ impl Remedy {
     pub(crate) fn hint(self) -> &'static str {
         match self {
             Self::MaxBytes => "; `Import::max_bytes` raises it",
+            Self::MaxExportBytes => "; `Export::max_bytes` raises it",
             Self::Image => "; `Import::image` says which to use",
             Self::HiddenLayers => "; `Import::hidden_layers` leaves it out",
             Self::Root => "; `Import::roots` allows another folder",

@@ -110,6 +110,14 @@ impl Error {
         self
     }
 
+    /// Puts `suffix` after the cause of an error about a file.
+    pub(crate) fn suffixed(mut self, suffix: impl Display) -> Self {
+        if let Self::File { cause, .. } = &mut self {
+            cause.push_str(&suffix.to_string());
+        }
+        self
+    }
+
     /// A copy, without the source, which cannot be cloned.
     pub(crate) fn duplicate(&self) -> Self {
         match self {

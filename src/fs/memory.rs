@@ -47,7 +47,7 @@ pub(crate) fn open(path: &Path) -> io::Result<Option<File>> {
 }
 
 fn not_found() -> io::Error {
-    io::Error::new(io::ErrorKind::NotFound, "the page has not fetched it; list it in `Options::preload`")
+    io::Error::new(io::ErrorKind::NotFound, "it is not among the files that the page has preloaded or was given")
 }
 
 pub(crate) fn exists(path: &Path) -> bool {

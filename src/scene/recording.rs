@@ -1,6 +1,5 @@
 //! Recording a headless run to a GIF or an APNG.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::Scene;
@@ -8,18 +7,19 @@ use super::clock::{exact_time, sample_time};
 use super::headless::{Headless, Simulation};
 use crate::anim::Repeat;
 use crate::error::{Result, require};
-use crate::formats::{Progress, Recording};
+use crate::formats::{Destination, Progress, Recording};
 
 const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 
 impl<S: Scene> Headless<S> {
     /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
     /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
-    /// Time passes as in [`advance_drawing`](Self::advance_drawing).
+    /// Time passes as in [`advance_drawing`](Self::advance_drawing). It replaces any file of that name, unless a
+    /// [`Destination`] says otherwise.
     ///
     /// # Errors
     /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a million.
-    pub fn record(&mut self, path: impl AsRef<Path>, length: Duration, rate: f64) -> Result<()> {
+    pub fn record(&mut self, path: impl Into<Destination>, length: Duration, rate: f64) -> Result<()> {
         require!(
             rate > 0.0 && rate <= 50.0,
             "a recording's rate must be above 0 and, for browsers, 50 at most, not {rate}"
@@ -32,7 +32,7 @@ impl<S: Scene> Headless<S> {
             "a recording must have 1 to {MAX_RECORDED_FRAMES} frames, not {count}"
         );
         let ends: Vec<Duration> = (1..=count as u64).map(|shown| exact_time(shown, rate).min(length)).collect();
-        let mut recording = Recording::create(path.as_ref(), self.context().screen.pixels, &ends, Repeat::Forever)?;
+        let mut recording = Recording::create(path.into(), self.context().screen.pixels, &ends, Repeat::Forever)?;
         let start = self.now;
         for (recorded, &end) in (1..).zip(&ends) {
             recording.push(self.render()?)?;
@@ -42,7 +42,7 @@ impl<S: Scene> Headless<S> {
             self.run_until(start.saturating_add(next), Simulation { draws: true, snap })?;
             self.progress.report(recorded as usize, ends.len())?;
         }
-        recording.finish().map(drop)
+        recording.finish()
     }
 
     /// Reports to `progress` after each frame that is [recorded](Self::record).

@@ -6,7 +6,7 @@ use super::limits::MAX_SIDE;
 
 /// Takes each frame's size and pivot, and returns the canvas's size and each frame's corner on it. `None` if a frame has
 /// no pivot, or one is so far out that the canvas would be too large.
-pub(super) fn by_pivots(frames: impl Iterator<Item = (UVec2, Option<Vec2>)>) -> Option<(UVec2, Vec<UVec2>)> {
+pub(crate) fn by_pivots(frames: impl Iterator<Item = (UVec2, Option<Vec2>)>) -> Option<(UVec2, Vec<UVec2>)> {
     let frames: Vec<(UVec2, Vec2)> =
         frames.map(|(size, pivot)| Some((size, pivot.filter(|it| it.is_finite())?))).collect::<Option<_>>()?;
     let pivot = frames.iter().map(|(_, pivot)| *pivot).reduce(Vec2::max)?;

@@ -6,7 +6,7 @@ use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
 use super::detect::{self, Background, Layout};
-use super::limits::{MAX_FRAMES, check_count, check_size};
+use super::limits::{MAX_FRAMES, check_size};
 use super::rows::Rows;
 use crate::error::Cause;
 use crate::geom::Rect;
@@ -208,11 +208,10 @@ impl Grid {
 
 impl Cut {
     pub fn islands(image: &RgbaImage) -> Result<Self, Cause> {
-        let rows = detect::islands(image);
+        let rows = detect::islands(image)?;
         if rows.is_empty() {
             return Err(Cause::invalid_input("it has only background, so there are no islands to cut"));
         }
-        check_count(rows.iter().map(Vec::len).sum())?;
         Ok(Self {
             rows: Rows::of(rows.iter().map(Vec::len)),
             cells: rows.into_iter().flatten().collect(),

@@ -14,8 +14,25 @@ use crate::error::Result;
 pub(crate) trait FrameSource: Send + Sync {
     fn decode(&self, index: usize) -> Result<Trimmed<'_>>;
 
+    fn overhead(&self) -> Overhead;
+
     /// The file that messages name.
     fn path(&self) -> &Path;
+}
+
+/// The most memory that decoding takes, besides the frame itself.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Overhead {
+    /// What the frames of one file keep between them.
+    pub cache: u64,
+    pub each_thread: u64,
+}
+
+impl Overhead {
+    /// Enough for either.
+    pub fn max(self, other: Self) -> Self {
+        Self { cache: self.cache.max(other.cache), each_thread: self.each_thread.max(other.each_thread) }
+    }
 }
 
 /// The part of a frame that its file stores. The rest of the frame is transparent.
@@ -57,6 +74,8 @@ pub(crate) trait FrameImage: Sync {
 
     fn trimmed(&self) -> Result<Trimmed<'_>>;
 
+    fn overhead(&self) -> Overhead;
+
     /// Frames decode fastest in this order, which is that of their file.
     fn decoding_order(&self) -> usize;
 
@@ -71,6 +90,10 @@ impl FrameImage for RgbaImage {
 
     fn trimmed(&self) -> Result<Trimmed<'_>> {
         Ok(Trimmed { offset: UVec2::ZERO, pixels: Cow::Borrowed(self), damage: None })
+    }
+
+    fn overhead(&self) -> Overhead {
+        Overhead::default()
     }
 
     fn decoding_order(&self) -> usize {
@@ -131,6 +154,10 @@ impl FrameImage for LazyImage {
         Ok(trimmed)
     }
 
+    fn overhead(&self) -> Overhead {
+        self.source.overhead()
+    }
+
     fn decoding_order(&self) -> usize {
         self.index
     }
@@ -162,6 +189,10 @@ impl From<RgbaImage> for LazyImage {
 impl FrameSource for RgbaImage {
     fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
         self.trimmed()
+    }
+
+    fn overhead(&self) -> Overhead {
+        Overhead::default()
     }
 
     fn path(&self) -> &Path {

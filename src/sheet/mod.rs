@@ -18,12 +18,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use align::by_pivots as align_by_pivots;
 use glam::{UVec2, Vec2};
 use grid::Cut;
 pub use grid::Grid;
 use image::RgbaImage;
 pub use lazy::LazyImage;
-pub(crate) use lazy::{FrameImage, FrameSource, Trimmed};
+pub(crate) use lazy::{FrameImage, FrameSource, Overhead, Trimmed};
 pub(crate) use limits::{MAX_BYTES, MAX_FRAMES, MAX_SIDE, check_bytes, check_count, check_size};
 
 use self::rows::Rows;
@@ -207,8 +208,16 @@ impl<I> Sheet<I> {
         I: FrameImage,
     {
         let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
-        let is_one_size = frames.clone().all(|(size, _)| size == self.frames[indices[0]].size());
-        align::by_pivots(frames).filter(|_| !(is_one_size && self.format.starts_with("aseprite")))
+        align::by_pivots(frames).filter(|_| !self.are_whole_canvases(indices))
+    }
+
+    /// Whether these frames are canvases of an Aseprite sprite, on which the artist has placed them already.
+    pub(crate) fn are_whole_canvases(&self, indices: &[usize]) -> bool
+    where
+        I: FrameImage,
+    {
+        let is_one_size = indices.iter().all(|&index| self.frames[index].size() == self.frames[indices[0]].size());
+        is_one_size && self.format.starts_with("aseprite")
     }
 
     pub(crate) fn map_images<J>(self, mut convert: impl FnMut(I) -> J) -> Sheet<J> {

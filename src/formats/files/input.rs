@@ -94,7 +94,13 @@ impl InputFile {
         }
         Ok(match &self.memory {
             Some(bytes) => Cow::Borrowed(bytes),
-            None => self.head(length)?.into(),
+            None => {
+                // A buffer that grew while it was filled could end up twice as large.
+                let mut bytes = Vec::new();
+                bytes.try_reserve_exact(length as usize).map_err(|cause| self.error(io::Error::from(cause)))?;
+                self.reader()?.take(length).read_to_end(&mut bytes).map_err(|cause| self.error(cause))?;
+                bytes.into()
+            }
         })
     }
 

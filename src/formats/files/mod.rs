@@ -13,4 +13,5 @@ pub(super) use listing::{is_junk, list, no_images, relative_name, walk, within_r
 pub(super) use locate::Locator;
 #[cfg(feature = "watch")]
 pub(super) use monitor::{Monitor, StopOnDrop};
+pub(super) use root::real_path;
 pub(super) use store::Store;

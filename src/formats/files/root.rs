@@ -109,7 +109,7 @@ impl Root {
 }
 
 /// The path with its links followed. An empty one is the working folder.
-pub(super) fn real_path(path: &Path) -> Option<PathBuf> {
+pub(in crate::formats) fn real_path(path: &Path) -> Option<PathBuf> {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
     match path.canonicalize() {
         Ok(real) => Some(real),

@@ -6,7 +6,6 @@ use super::text;
 use crate::error::Cause;
 use crate::formats::names::has_extension;
 
-/// Spine's licence allows only its own runtimes to play its skeletons.
 pub(super) const SPINE_UNSUPPORTED: &str =
     "it is a Spine skeleton, which is not supported; its .atlas opens as frames, and DragonBones skeletons play";
 

@@ -10,8 +10,9 @@ use super::options::Import;
 use super::text::{self, Value};
 use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::files::{InputFile, Locator, Store};
+use crate::formats::memory::{self, Need, SPARE_BYTES};
 use crate::formats::warnings::Warnings;
-use crate::sheet::{LazyImage, check_count, check_size};
+use crate::sheet::{LazyImage, Overhead, check_count, check_size};
 
 /// Four atlas pages of 4096x4096.
 const MAX_CACHE_BYTES: u64 = 256 << 20;
@@ -33,7 +34,7 @@ pub(in crate::formats) struct Job {
 #[derive(Clone)]
 pub(in crate::formats) struct KnownStill {
     pub image: LazyImage,
-    pub has_non_srgb_profile: bool,
+    pub caveat: Option<&'static str>,
 }
 
 impl Job {
@@ -82,7 +83,14 @@ impl Job {
     }
 
     pub fn read_text(&mut self, file: &InputFile) -> Result<String> {
+        let too_large = |cause| file.error(cause);
+        // The bytes and the text are in memory together. A file past the limit on text has an error of its own.
+        let length = file.length()?;
+        if length <= text::MAX_TEXT_BYTES {
+            self.check_working(2 * length).map_err(too_large)?;
+        }
         let (text, is_guessed) = text::decode(&file.bytes(text::MAX_TEXT_BYTES)?);
+        self.check_working(text::parsed_bytes(&text)).map_err(too_large)?;
         if is_guessed {
             self.warn(file, "it is neither UTF-8 nor UTF-16, so its names are read as Latin-1");
             self.locator.garbled.insert(file.path.clone());
@@ -106,8 +114,25 @@ impl Job {
 
     /// Counts memory that the sheet keeps against the limit. Call it before allocating.
     pub fn reserve(&mut self, bytes: u64) -> Result<(), Cause> {
-        self.bytes = self.bytes.saturating_add(bytes);
-        check_memory(&self.import, self.bytes)
+        let before = self.bytes;
+        self.bytes = before.saturating_add(bytes);
+        memory::check_limit(self.bytes, self.import.max_bytes, Remedy::MaxBytes)?;
+        // Many small amounts add up, so the system is asked each time they have used up what was to spare.
+        if self.bytes / SPARE_BYTES > before / SPARE_BYTES {
+            memory::check_available(bytes.max(SPARE_BYTES))?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a file if decoding one of its frames, of this size, takes too much memory.
+    pub fn check_decoding(&self, size: UVec2, overhead: Overhead) -> Result<(), Cause> {
+        let need = Need { kept: decoded_bytes(size), shared: overhead.cache, each_thread: overhead.each_thread };
+        need.check(self.import.max_bytes, Remedy::MaxBytes)
+    }
+
+    /// Refuses memory that is needed for a while, such as a parser's tree.
+    pub fn check_working(&self, bytes: u64) -> Result<(), Cause> {
+        Need { shared: bytes, ..Need::default() }.check(self.import.max_bytes, Remedy::MaxBytes)
     }
 
     /// Checks `count` frames of one size against the limits on size and count, and one against that on memory.
@@ -118,27 +143,18 @@ impl Job {
         check_memory(&self.import, decoded_bytes(size))
     }
 
-    pub fn fits_in_memory(&self, size: UVec2) -> bool {
-        decoded_bytes(size) <= self.import.max_bytes
-    }
-
     /// How much a file's frames may keep between them, such as decoded pages.
     pub fn cache_budget(&self) -> u64 {
-        self.import.max_bytes.min(MAX_CACHE_BYTES)
+        (self.import.max_bytes / 4).min(MAX_CACHE_BYTES)
     }
 }
 
 /// Refuses memory that is needed all at once.
 pub(super) fn check_memory(import: &Import, bytes: u64) -> Result<(), Cause> {
-    if bytes > import.max_bytes {
-        let (needed, limit) = (bytes.div_ceil(1 << 20), import.max_bytes >> 20);
-        let message = format!("the frames would take {needed} MiB, over the limit of {limit} MiB");
-        return Err(Cause::past_limit(message).with_remedy(Remedy::MaxBytes));
-    }
-    Ok(())
+    Need::kept(bytes).check(import.max_bytes, Remedy::MaxBytes)
 }
 
 /// The bytes that an image of this size takes as RGBA.
-pub(super) fn decoded_bytes(size: UVec2) -> u64 {
+pub(in crate::formats) fn decoded_bytes(size: UVec2) -> u64 {
     size.as_u64vec2().element_product().saturating_mul(4)
 }

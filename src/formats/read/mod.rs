@@ -21,10 +21,11 @@ mod open;
 mod options;
 mod text;
 
-pub(super) use self::atlas::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of};
+pub(super) use self::atlas::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, files_of_atlas, rounded_durations, tag_of};
 pub(super) use self::builder::Tag;
 pub use self::detect::assets::{Asset, find_assets};
 pub(super) use self::images::MAX_IGNORED_DELAY;
+pub(super) use self::job::decoded_bytes;
 #[cfg(feature = "watch")]
 pub(super) use self::job::{Job, KnownStill};
 #[cfg(feature = "maps")]

@@ -39,8 +39,8 @@ pub struct Import {
     /// that a stranger's file cannot put your pictures into an export.
     #[doc(alias = "sandbox", alias = "search path")]
     pub roots: Vec<PathBuf>,
-    /// The most bytes that the decoded images may take; 4 GiB by default, or 1 GiB in a browser. For a
-    /// lazy sheet it limits each frame, and not their total.
+    /// The most memory that reading may take, with the decoded frames; 4 GiB by default, or 1 GiB in a browser. A lazy
+    /// sheet counts one frame, and not their total.
     pub max_bytes: u64,
     /// Whether any warning is an error, so that a flawed file fails a build.
     #[doc(alias = "deny warnings")]

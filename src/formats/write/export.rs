@@ -1,12 +1,14 @@
 //! Chooses the writer for a path, and the clips to give it.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::animation::{self, Container};
-use super::frames::{Frames, Layout};
+use super::frames::{Frames, Layout, Unclaimed};
 use super::options::{Export, JsonFormat};
 use super::output::{Encoded, Output};
-use super::{images, packed};
+use super::transaction::{Rules, parent_of};
+use super::{images, losses, packed};
+use crate::anim::Clip;
 use crate::error::{Cause, Error, Result};
 use crate::formats::damage::DamageLog;
 use crate::formats::names::SafeNames;
@@ -14,6 +16,8 @@ use crate::formats::warnings::{self, Warnings};
 use crate::sheet::{FrameImage, LazySheet, MAX_SIDE, Sheet};
 
 const PLACEHOLDER: &str = "{clip}";
+
+type NamedClip = (String, Clip<usize>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -35,14 +39,14 @@ impl Export {
     /// | `.mp4`, `.webm` | The same as a video, through the `ffmpeg` that is on the `PATH` |
     /// | `.json`, `.atlas`, `.tres` | A packed sheet for Aseprite's or TexturePacker's readers, for libGDX, or for Godot 4, with its pages beside it |
     ///
-    /// The output appears whole or not at all, and two exports to one place never mix. In a folder, the only other
-    /// files that are removed are surplus frames that an earlier export wrote.
+    /// The output appears whole or not at all, and two exports to one place never mix. The only other files that
+    /// are removed are surplus frames and pages that an earlier export wrote.
     ///
     /// # Errors
     /// If the extension or the clip is unknown, an image would be too large, a file is in the way, or writing fails.
     /// The old files are then in place; if even restoring them fails, the message says where they are.
     pub fn write(&self, sheet: &Sheet, path: impl AsRef<Path>) -> Result<Vec<String>> {
-        Ok(self.write_to(Output::on_disk(self, &sheet.files), sheet, path.as_ref())?.warnings)
+        Ok(self.write_to(self.output(&sheet.files, path.as_ref())?, sheet, path.as_ref())?.warnings)
     }
 
     /// Like [`write`](Self::write), for a lazy sheet. Only a few frames are in memory at a time, so it can be of any
@@ -51,7 +55,7 @@ impl Export {
     /// # Errors
     /// As for `write`, or if a frame's file cannot be read.
     pub fn write_lazy(&self, sheet: &LazySheet, path: impl AsRef<Path>) -> Result<Vec<String>> {
-        Ok(self.write_to(Output::on_disk(self, &sheet.files), sheet, path.as_ref())?.warnings)
+        Ok(self.write_to(self.output(&sheet.files, path.as_ref())?, sheet, path.as_ref())?.warnings)
     }
 
     /// Like [`write_lazy`](Self::write_lazy), but it returns the files and writes nothing, so it works in a browser.
@@ -70,6 +74,17 @@ impl Export {
         self.write_to(Output::in_memory(), sheet, Path::new(name))
     }
 
+    fn output(&self, inputs: &[PathBuf], path: &Path) -> Result<Output> {
+        let folder = if self.format(path)? == Format::Folder { path } else { parent_of(path) };
+        let is_fixed =
+            |part: &Component<'_>| !self.each_clip || !part.as_os_str().to_string_lossy().contains(PLACEHOLDER);
+        let base = PathBuf::from_iter(folder.components().take_while(is_fixed));
+        let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
+        let mut output = Output::on_disk(base, Rules::new(self.replace, [inputs, &self.protect].concat()));
+        output.creates_folders = self.each_clip;
+        Ok(output)
+    }
+
     fn write_to<I: FrameImage>(&self, mut output: Output, sheet: &Sheet<I>, path: &Path) -> Result<Encoded> {
         self.check()?;
         // The format comes from the path as it was given, so no clip's name can change it.
@@ -79,28 +94,33 @@ impl Export {
         if !self.each_clip && path.to_string_lossy().contains(PLACEHOLDER) {
             notes.add(path, "{clip} is replaced only when each clip is written");
         }
-        for (clip, path) in self.targets(sheet, path)? {
-            let count = sheet.clip(clip)?.frames().len();
+        if let Some(warning) = losses::of_structure(sheet) {
+            notes.add(path, warning);
+        }
+        for (clip, path) in &self.targets(sheet, path, &mut notes)? {
+            let count = clip.1.frames().len();
             if self
                 .frames
                 .as_ref()
                 .is_some_and(|range| range.start < count && (count + 1..usize::MAX).contains(&range.end))
             {
-                notes.add(&path, format!("the range goes past the last frame of the clip, which is number {count}"));
+                notes.add(path, format!("the range goes past the last frame of the clip, which is number {count}"));
             }
             let layout = match format {
                 Format::Folder => Layout::OwnSizes,
                 Format::Grid | Format::Animation(_) => Layout::OneCanvas,
                 Format::Packed(_) => Layout::Atlas,
             };
-            let frames = Frames::select(self, sheet, clip, layout, &path, &damage)?;
+            let frames = Frames::select(self, sheet, clip, layout, path, &damage)?;
             let warnings = match format {
                 Format::Folder => images::write_folder(&frames, &mut output),
                 Format::Grid => images::write_grid(&frames, &mut output),
                 Format::Animation(container) => animation::write(&frames, container, &mut output),
                 Format::Packed(format) => packed::write(&frames, format, &mut output),
             };
-            warnings?.into_iter().for_each(|warning| notes.add(&path, warning));
+            for warning in warnings? {
+                notes.add(path, warning);
+            }
         }
         let warnings = [damage.finish()?, notes.take()].concat();
         if self.strict {
@@ -130,19 +150,30 @@ impl Export {
         })
     }
 
-    /// Each clip to write, with its path.
-    fn targets<'a, I>(&'a self, sheet: &'a Sheet<I>, path: &Path) -> Result<Vec<(&'a str, PathBuf)>> {
+    /// Each clip to write, with its name and its path.
+    fn targets<I>(&self, sheet: &Sheet<I>, path: &Path, notes: &mut Warnings) -> Result<Vec<(NamedClip, PathBuf)>> {
         if !self.each_clip {
-            return Ok(vec![(&self.clip, path.to_owned())]);
+            return Ok(vec![((self.clip.clone(), sheet.clip(&self.clip)?), path.to_owned())]);
         }
         let refuse = |message| Error::in_file(path, Cause::invalid_input(message));
         let template = path.to_str().filter(|path| path.contains(PLACEHOLDER));
         let template = template.ok_or_else(|| refuse("to write each clip, the name must have {clip} in it"))?;
+        let named = sheet.clips().filter(|(name, _)| *name != "all");
+        let mut clips = Vec::from_iter(named.map(|(name, clip)| (name.to_owned(), clip.clone())));
+        let Unclaimed { singles, rest } = Unclaimed::find(&sheet.frames, sheet.clips())?;
+        clips.extend(singles);
+        if clips.is_empty() {
+            return Err(refuse("there are no clips to write, apart from \"all\""));
+        }
+        for &frame in rest.iter().flat_map(Clip::frames) {
+            notes.add(path, format!("the frame {:?} is in no clip, so it is not written", sheet.frames[frame].name));
+        }
         let mut names = SafeNames::default();
-        let clips = sheet.clips().map(|(name, _)| name).filter(|name| *name != "all");
-        let targets =
-            Vec::from_iter(clips.map(|name| (name, template.replace(PLACEHOLDER, &names.claim(name)).into())));
-        if targets.is_empty() { Err(refuse("there are no clips to write, apart from \"all\"")) } else { Ok(targets) }
+        let with_path = |clip: NamedClip| {
+            let path = template.replace(PLACEHOLDER, &names.claim(&clip.0));
+            (clip, path.into())
+        };
+        Ok(clips.into_iter().map(with_path).collect())
     }
 
     fn unused_options(&self, format: Format) -> Option<String> {

@@ -5,13 +5,13 @@ use std::time::Duration;
 use glam::UVec2;
 
 use super::frames::Frames;
-use crate::anim::{Clip, Repeat};
-use crate::sheet::DEFAULT_DURATION;
+use crate::anim::{Clip, Direction, Repeat};
+use crate::sheet::{DEFAULT_DURATION, Sheet};
 
 /// The longest side of a texture that every phone can load.
 pub(super) const PORTABLE_SIDE: u32 = 4096;
 /// How many clips a warning lists.
-const MAX_LISTED: usize = 3;
+const MAX_LISTED: usize = 12;
 
 /// What a format holds besides pixels.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,32 +24,64 @@ pub(super) enum Holds {
     NineSlice,
 }
 
-/// A warning that lists the losses of a format, if there are any. Values that a reader would assume are not lost.
-pub(super) fn warning(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> Option<String> {
+/// Warnings of the losses of a format, if there are any. Values that a reader would assume are not lost.
+pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> Vec<String> {
     let lacks = |feature| !holds.contains(&feature);
-    let animated = || frames.clips.iter().filter(|(_, clip)| clip.frames().len() > 1);
-    let timed = animated().filter(|(_, clip)| clip.durations().iter().any(|it| *it != DEFAULT_DURATION));
-    let mut timed = Vec::from_iter(timed.filter(|_| lacks(Holds::Timing)));
+    // How a lone picture plays means nothing.
+    let is_animation = |(name, clip): &&(&str, Clip<usize>)| clip.frames().len() > 1 || *name != "all";
+    let animations = || frames.clips.iter().filter(is_animation);
+    let mut lost = Vec::new();
+    let is_timed = |(_, clip): &&(&str, Clip<usize>)| clip.durations().iter().any(|it| *it != DEFAULT_DURATION);
+    let mut timed = Vec::from_iter(animations().filter(is_timed));
     if timed.len() > 1 {
         timed.retain(|(name, _)| *name != "all");
     }
-    let mut rates =
-        Vec::from_iter(timed.iter().take(MAX_LISTED).map(|(name, clip)| format!("{name:?} {}", pace(clip))));
-    rates.extend((timed.len() > MAX_LISTED).then(|| format!("and {} more", timed.len() - MAX_LISTED)));
-    let mut rects = frames.list.iter().flat_map(|frame| &frame.rects);
-    let losses = [
-        (&*format!("timing ({})", rates.join(", ")), !timed.is_empty()),
-        (
-            "the direction",
-            lacks(Holds::Direction) && animated().any(|(_, clip)| clip.direction() != Default::default()),
-        ),
-        ("repeat counts", lacks(Holds::Repeats) && animated().any(|(_, clip)| clip.repeat() != Repeat::Forever)),
-        ("markers", frames.clips.iter().any(|(_, clip)| !clip.markers().is_empty())),
-        ("pivots", lacks(Holds::Pivots) && frames.list.iter().any(|frame| frame.pivot.is_some())),
-        ("named rectangles", rects.any(|(name, _)| name != "center" || lacks(Holds::NineSlice))),
-    ];
-    let lost = Vec::from_iter(losses.into_iter().filter(|(_, is_lost)| *is_lost).map(|(what, _)| what));
-    (!lost.is_empty()).then(|| format!("{format} has no place for these, so set them in the game: {}", lost.join(", ")))
+    if lacks(Holds::Timing) && !timed.is_empty() {
+        lost.push(format!("timing ({})", listed(timed.iter().map(|(name, clip)| format!("{name:?} {}", pace(clip))))));
+    }
+    if lacks(Holds::Direction) && animations().any(|(_, clip)| clip.direction() != Direction::Forward) {
+        lost.push("the direction".to_owned());
+    }
+    if lacks(Holds::Repeats) && animations().any(|(_, clip)| clip.repeat() != Repeat::Forever) {
+        lost.push("repeat counts".to_owned());
+    }
+    if frames.clips.iter().any(|(_, clip)| !clip.markers().is_empty()) {
+        lost.push("markers".to_owned());
+    }
+    if lacks(Holds::Pivots) && frames.list.iter().any(|frame| frame.pivot.is_some()) {
+        lost.push("pivots".to_owned());
+    }
+    if frames.list.iter().flat_map(|frame| &frame.rects).any(|(name, _)| name != "center" || lacks(Holds::NineSlice)) {
+        lost.push("named rectangles".to_owned());
+    }
+    let mut warnings = Vec::new();
+    if !lost.is_empty() {
+        warnings.push(format!("{format} has no place for these, so they are left out: {}", lost.join(", ")));
+    }
+    if !frames.joined_clips.is_empty() {
+        let names = listed(frames.joined_clips.iter().map(|name| format!("{name:?}")));
+        warnings.push(format!(
+            "{format} holds one clip, so it has all the frames in a row and not the clips {names}; choose one, or write each"
+        ));
+    }
+    warnings
+}
+
+/// A warning of what a sheet has besides frames and clips, which no format holds.
+pub(super) fn of_structure<I>(sheet: &Sheet<I>) -> Option<String> {
+    if sheet.map.is_some() {
+        return Some("only the map's tiles are written, and not the map".to_owned());
+    }
+    (!sheet.skeletons.is_empty()).then(|| "only the skeleton's parts are written, and not its animations".to_owned())
+}
+
+fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    let count = items.len();
+    let mut listed = Vec::from_iter(items.take(MAX_LISTED));
+    if count > MAX_LISTED {
+        listed.push(format!("and {} more", count - MAX_LISTED));
+    }
+    listed.join(", ")
 }
 
 /// The duration of each frame, if they differ by no more than rounding.

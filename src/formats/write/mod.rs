@@ -17,5 +17,5 @@ mod transaction;
 
 pub(crate) use self::animation::Recording;
 pub use self::options::{Export, JsonFormat};
-pub use self::output::Encoded;
+pub use self::output::{Destination, Encoded};
 pub use self::png::save_png;

@@ -3,11 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::transaction::Existing;
 use crate::error::{Result, require};
 use crate::formats::progress::Progress;
 use crate::geom::Color;
-use crate::sheet::MAX_SIDE;
+use crate::sheet::{MAX_BYTES, MAX_SIDE};
 
 /// Options for writing a [`Sheet`](crate::Sheet) to files. Exporting needs no GPU. An option that does not apply to the
 /// format gives a warning.
@@ -26,7 +25,8 @@ pub struct Export {
     /// The clip to write; `all` by default. A packed sheet of `all` keeps the other clips too.
     pub clip: String,
     /// Whether to write each clip but `all` to an output of its own, in place of [`clip`](Self::clip). The path must
-    /// have `{clip}` in it, which is replaced by a safe form of the clip's name. Missing folders are created.
+    /// have `{clip}` in it, which is replaced by a safe form of the clip's name. Missing folders are created. A frame
+    /// that is in no clip and no series counts as a clip of its own name.
     pub each_clip: bool,
     /// The part of the clip to write, as indices into its frames. By default it is written whole.
     pub frames: Option<Range<usize>>,
@@ -55,12 +55,14 @@ pub struct Export {
     pub max_size: u32,
     /// The kind of JSON that a `.json` has.
     pub json_format: JsonFormat,
-    /// Whether existing files are overwritten, and an earlier export's surplus frames removed. Files that the sheet
-    /// was read from are never touched.
+    /// Whether existing files are overwritten, and an earlier export's surplus frames and pages removed. Files that
+    /// the sheet was read from are never touched, and nor are the pages of another sheet.
     #[doc(alias = "overwrite", alias = "force")]
     pub replace: bool,
     /// Further files that are never touched, such as those that the sheet was made from.
     pub protect: Vec<PathBuf>,
+    /// The most memory that decoding and encoding may take; 4 GiB by default, or 1 GiB in a browser.
+    pub max_bytes: u64,
     /// Whether any warning of the export is an error, in which case nothing is written.
     pub strict: bool,
     /// Receives a report for each frame that is written.
@@ -96,6 +98,7 @@ impl Default for Export {
             json_format: JsonFormat::default(),
             replace: false,
             protect: Vec::new(),
+            max_bytes: MAX_BYTES,
             strict: false,
             progress: Progress::default(),
         }
@@ -103,10 +106,6 @@ impl Default for Export {
 }
 
 impl Export {
-    pub(super) fn existing(&self) -> Existing {
-        if self.replace { Existing::Replace } else { Existing::Refuse }
-    }
-
     /// What lengths are multiplied by.
     pub(super) fn factor(&self) -> f64 {
         f64::from(self.scale) * self.resample

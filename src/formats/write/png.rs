@@ -1,13 +1,13 @@
 //! Writes PNG.
 
 use std::io::Write;
-use std::path::Path;
 
 use image::RgbaImage;
-use png::chunk::ChunkType;
 
-use super::transaction::{Existing, Transaction};
+use super::output::{Destination, signature};
 use crate::error::{Cause, Result};
+
+const CHUNK_BYTES: usize = 1 << 18;
 
 /// An encoder of 8-bit RGBA.
 pub(super) fn png_encoder<W: Write>(writer: W, (width, height): (u32, u32)) -> png::Encoder<'static, W> {
@@ -23,26 +23,28 @@ pub(super) fn png_error(error: png::EncodingError) -> Cause {
     }
 }
 
-/// Writes a still PNG, with `extra_chunk` directly after its header.
-pub(super) fn write_png(
-    writer: impl Write,
-    image: &RgbaImage,
-    extra_chunk: Option<(ChunkType, &[u8])>,
-) -> Result<(), Cause> {
+/// Writes a still PNG, with any [`signature`] directly after its header.
+pub(super) fn write_png(writer: impl Write, image: &RgbaImage, signed: Option<&str>) -> Result<(), Cause> {
     let mut writer = png_encoder(writer, image.dimensions()).write_header().map_err(png_error)?;
-    if let Some((kind, data)) = extra_chunk {
-        writer.write_chunk(kind, data).map_err(png_error)?;
+    if let Some(text) = signed {
+        writer.write_chunk(signature::CHUNK, text.as_bytes()).map_err(png_error)?;
     }
-    writer.write_image_data(image).and_then(|()| writer.finish()).map_err(png_error)
+    // Writing the image in one call would compress all of it into memory first.
+    let mut rows = writer.stream_writer_with_size(CHUNK_BYTES).map_err(png_error)?;
+    rows.write_all(image)?;
+    rows.finish().map_err(png_error)?;
+    writer.finish().map_err(png_error)
 }
 
-/// Saves an image as a PNG, replacing any file of that name. The file appears whole or not at all.
+/// Saves an image as a PNG. The file appears whole or not at all. It replaces any file of that name, unless a
+/// [`Destination`] says otherwise.
 ///
 /// # Errors
 /// If the file cannot be written.
 #[doc(alias = "write_png")]
-pub fn save_png(path: impl AsRef<Path>, image: &RgbaImage) -> Result<()> {
-    let mut transaction = Transaction::new(Existing::Replace);
-    transaction.add_file(path.as_ref())?.write(|writer| write_png(writer, image, None))?;
-    transaction.commit().map(drop)
+pub fn save_png(path: impl Into<Destination>, image: &RgbaImage) -> Result<()> {
+    let destination = path.into();
+    let (output, file) = destination.stage()?;
+    file.write(|writer| write_png(writer, image, None))?;
+    destination.commit(output, Vec::new())
 }

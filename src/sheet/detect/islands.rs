@@ -4,6 +4,8 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::Background;
+use crate::error::Cause;
+use crate::sheet::limits::check_count;
 
 /// An island with fewer pixels is always a fragment.
 const MIN_BODY_AREA: u32 = 12;
@@ -28,7 +30,7 @@ struct Island {
 }
 
 /// The sprites of a sheet, as rows in reading order, each cropped to its bounds and without its neighbours' pixels.
-pub(in crate::sheet) fn islands(image: &RgbaImage) -> Vec<Vec<RgbaImage>> {
+pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>, Cause> {
     let background = Background::of(image);
     let mut map = IslandMap::new(image, background);
     let typical = map.typical_area();
@@ -36,9 +38,12 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Vec<Vec<RgbaImage>> {
     // Specks are too small to be sprites, so they join from farther away.
     map.join_fragments(MIN_BODY_AREA.min((typical * MIN_BODY_SHARE) as u32), typical.sqrt() * MAX_GAP_SHARE * 4.0);
     let sprites: Vec<_> = (0..).zip(&map.islands).filter(|(i, island)| island.parent == *i).map(|(_, i)| *i).collect();
+    check_count(sprites.len())?;
     let covered: u64 = sprites.iter().map(|sprite| (sprite.end - sprite.min).as_u64vec2().element_product()).sum();
     if covered > MAX_OVERDRAW * map.labels.len() as u64 {
-        return vec![vec![image.clone()]];
+        return Err(Cause::past_limit(format!(
+            "the rectangles of its islands cover it over {MAX_OVERDRAW} times, which is the limit; it looks like a pattern"
+        )));
     }
     let mut crop = |sprite: Island| {
         let size = sprite.end - sprite.min;
@@ -49,7 +54,7 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Vec<Vec<RgbaImage>> {
             if foreign { background.color() } else { pixel }
         })
     };
-    reading_order(sprites).into_iter().map(|row| row.into_iter().map(&mut crop).collect()).collect()
+    Ok(reading_order(sprites).into_iter().map(|row| row.into_iter().map(&mut crop).collect()).collect())
 }
 
 /// A sprite is in a row if the two share at least half of the shorter one's height.

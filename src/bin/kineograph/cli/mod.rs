@@ -4,6 +4,7 @@ pub mod console;
 pub mod flags;
 pub mod host;
 pub mod inputs;
+pub mod outputs;
 pub mod progress;
 pub mod runner;
 mod trace;

@@ -1,12 +1,12 @@
 //! A progress bar for long work, and stopping that work cleanly.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use kineograph::formats::Destination;
 use kineograph::image::RgbaImage;
 use kineograph::{Progress, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -47,6 +47,6 @@ pub fn interruptible<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) ->
 }
 
 /// Saves an image. A first SIGINT or SIGTERM does not stop it, since it takes only a moment.
-pub fn save_png(path: &Path, image: &RgbaImage) -> Result<()> {
-    interruptible("writing", |_| kineograph::save_png(path, image))
+pub fn save_png(destination: Destination, image: &RgbaImage) -> Result<()> {
+    interruptible("writing", |_| kineograph::save_png(destination, image))
 }

@@ -1,33 +1,35 @@
 //! The log that `--trace` writes.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use kineograph::formats::Destination;
 use kineograph::{Context, Error, Result};
 
 /// A CSV file written one row at a time, so that it can be followed live and is complete if the program is killed.
 pub struct Trace {
-    path: PathBuf,
-    /// An ordinary file is not open before its first row. A pipe or a device is, since its reader would see
-    /// end-of-file if it were closed and opened again.
+    destination: Destination,
+    /// An ordinary file is not open before its first row. A stream is, since its reader would see end-of-file if it
+    /// were closed and opened again.
     file: Option<File>,
+    is_stream: bool,
     /// The size in bytes of the complete rows written so far.
     length: u64,
 }
 
 impl Trace {
     /// Checks that the file can be written. Nothing changes on disk until the first row, in case the run fails first.
-    pub fn create(path: &Path) -> Result<Self> {
-        let is_new = path.symlink_metadata().is_err();
-        let file = File::options().append(true).create(true).open(path).map_err(|cause| cannot_write(path, cause))?;
-        let is_ordinary = file.metadata().is_ok_and(|metadata| metadata.is_file());
-        // Close it first: Windows may put off removing an open file, and then remove the trace that took its place.
-        let file = (!is_ordinary).then_some(file);
-        if is_new && is_ordinary {
-            fs::remove_file(path).map_err(|cause| cannot_write(path, cause))?;
-        }
-        Ok(Self { path: path.to_owned(), file, length: 0 })
+    pub fn create(destination: Destination) -> Result<Self> {
+        let path = &destination.path;
+        let is_stream = is_stream(path);
+        let file = if is_stream {
+            Some(File::options().append(true).open(path).map_err(|cause| cannot_write(path, cause))?)
+        } else {
+            destination.check()?;
+            None
+        };
+        Ok(Self { destination, file, is_stream, length: 0 })
     }
 
     /// The FPS column is 0 until the counter has its first reading.
@@ -36,27 +38,40 @@ impl Trace {
         let (ms, rest) = (cx.time.as_millis(), cx.time.subsec_nanos() % 1_000_000);
         let header = if self.length == 0 { "time_ms,frame,fps\n" } else { "" };
         let row = format!("{header}{ms}.{rest:06},{frame},{:.2}\n", cx.status().fps.unwrap_or(0.0));
-        self.write(&row).map_err(|cause| cannot_write(&self.path, cause))
-    }
-
-    fn write(&mut self, row: &str) -> io::Result<()> {
-        let file = match &mut self.file {
-            Some(file) => file,
-            None => self.file.insert(File::create(&self.path)?),
-        };
-        if let Err(cause) = file.write_all(row.as_bytes()) {
-            // Remove the partial row, which would be misread. If that fails too, the first error is the one to report.
-            if self.length == 0 && self.path.symlink_metadata().is_ok_and(|found| found.is_file()) {
-                self.file = None;
-                let _ = fs::remove_file(&self.path);
-            } else {
-                let _ = file.set_len(self.length);
+        match &mut self.file {
+            None => self.file = Some(self.destination.create(row.as_bytes())?),
+            Some(file) => {
+                if let Err(cause) = file.write_all(row.as_bytes()) {
+                    // Remove the partial row, which would be misread. If that fails too, the first error is reported.
+                    if !self.is_stream {
+                        let _ = file.set_len(self.length);
+                    }
+                    return Err(cannot_write(&self.destination.path, cause));
+                }
             }
-            return Err(cause);
         }
         self.length += row.len() as u64;
         Ok(())
     }
+}
+
+/// Whether the path is a pipe, a terminal or the like, which has no contents to lose. So is `/dev/stdout`, even when
+/// the shell has sent it to a file.
+#[cfg(unix)]
+fn is_stream(path: &Path) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    let is_device = path.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_char_device());
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+    is_device || is_descriptor
+}
+
+/// Windows gives its devices, such as `CON` and `NUL`, and its pipes absolute paths that begin alike.
+#[cfg(not(unix))]
+fn is_stream(path: &Path) -> bool {
+    use std::path::{Component, Prefix};
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    matches!(absolute.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::DeviceNS(_)))
 }
 
 fn cannot_write(path: &Path, cause: io::Error) -> Error {

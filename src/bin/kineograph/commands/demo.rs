@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueEnum;
-use kineograph::{Context, Error, Result};
+use kineograph::{Context, Error, Import, Result};
 
 use super::own_sequence::OwnSequence;
 use super::tour::Tour;
+use crate::cli::console;
 use crate::cli::flags::{SceneFlags, values};
-use crate::cli::{console, runner};
+use crate::cli::runner::{self, Built};
 use crate::demos;
 use crate::demos::batch::BatchDemo;
 use crate::demos::sequence::Sequence;
@@ -53,6 +54,9 @@ pub struct DemoArgs {
     /// sequence: a folder, or a pattern such as run_%03d.png, instead of the built-in frames
     #[arg(long, value_name = "PATH", help_heading = "Scenes")]
     frames: Option<PathBuf>,
+    /// sequence: the frames may also be links into this folder; may be repeated
+    #[arg(long, value_name = "DIR", requires = "frames", help_heading = "Scenes")]
+    root: Vec<PathBuf>,
     /// sequence: the length of one loop [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = values::positive_seconds, help_heading = "Scenes")]
     period: Option<Duration>,
@@ -75,16 +79,16 @@ impl DemoArgs {
 }
 
 pub fn run(args: &DemoArgs) -> Result<()> {
-    runner::run(&args.flags, &args.scene.name(), |cx| runner::with_overlay(build(args, cx)?, &args.flags))
+    runner::run(&args.flags, &args.scene.name(), |cx| build(args, cx))
 }
 
 /// Shows the showcase or, if there is no display, records it: a first run should show something.
 pub fn run_default(flags: &SceneFlags) -> Result<()> {
-    let build =
-        |cx: &mut Context| runner::with_overlay(demos::create(&SceneName::Showcase.name(), cx, flags.seed)?, flags);
+    let build = |cx: &mut Context| demos::create(&SceneName::Showcase.name(), cx, flags.seed).map(Built::from);
     let build_tour = |cx: &mut Context| {
         let names = SceneName::value_variants().iter().map(|scene| scene.name()).collect();
-        runner::with_overlay(Box::new(Tour::new(cx, names, flags.seed, flags.mute)?), flags)
+        let tour: Box<dyn Demo> = Box::new(Tour::new(cx, names, flags.seed, flags.mute)?);
+        Ok(tour.into())
     };
     // A capture has no keys to step with.
     let first: &dyn Fn(&mut Context) -> Result<_> = if flags.capture.is_some() { &build } else { &build_tour };
@@ -103,17 +107,18 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
     console::result(path.display())
 }
 
-fn build(args: &DemoArgs, cx: &mut Context) -> Result<Box<dyn Demo>> {
+fn build(args: &DemoArgs, cx: &mut Context) -> Result<Built> {
     let seed = args.flags.seed;
-    match (args.scene, args.sprites) {
-        (SceneName::Sequence, _) => {
-            let period = args.period.unwrap_or(assets::FOX_PERIOD);
-            Ok(match &args.frames {
-                Some(path) => Box::new(OwnSequence::new(path, period, &args.flags, cx)?),
-                None => Box::new(Sequence::new(assets::fox()?, period)?),
-            })
+    let period = args.period.unwrap_or(assets::FOX_PERIOD);
+    let demo: Box<dyn Demo> = match (args.scene, &args.frames, args.sprites) {
+        (SceneName::Sequence, Some(path), _) => {
+            let mut import = Import::default();
+            import.roots.clone_from(&args.root);
+            return OwnSequence::build(path, import, period, &args.flags, cx);
         }
-        (SceneName::Batch, Some(sprites)) => Ok(Box::new(BatchDemo::new(cx, sprites, seed)?)),
-        (scene, _) => demos::create(&scene.name(), cx, seed),
-    }
+        (SceneName::Sequence, None, _) => Box::new(Sequence::new(assets::fox()?, period)?),
+        (SceneName::Batch, _, Some(sprites)) => Box::new(BatchDemo::new(cx, sprites, seed)?),
+        (scene, ..) => demos::create(&scene.name(), cx, seed)?,
+    };
+    Ok(demo.into())
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use kineograph::formats::JsonFormat;
+use kineograph::sheet::LazySheet;
 use kineograph::{Color, Error, Export, Result};
 
 use crate::cli::flags::{SourceFlags, values};
 use crate::cli::{console, host, inputs, progress};
-use crate::viewer::content::{ExportJob, animation};
+use crate::viewer::content::{Animation, ExportJob, Source, animation, is_packed};
 
 #[derive(Debug, clap::Args)]
 pub struct ExportArgs {
@@ -82,6 +83,27 @@ impl ExportArgs {
     }
 }
 
+/// The motions of a skeleton to draw: all of them if the output holds several, unless one was chosen.
+fn motions(args: &ExportArgs, source: &Source, sheet: &LazySheet, selected: Animation) -> Result<Vec<Animation>> {
+    let mut all = animation::list(sheet);
+    all.retain(|animation| animation.motion.is_some());
+    let is_chosen = source.clip.is_some() || args.frames.is_some();
+    if args.each_clip || (is_packed(&args.output) && !is_chosen) {
+        return Ok(all);
+    }
+    if all.len() > 1 && source.clip.is_none() {
+        let (count, name) = (all.len(), &selected.name);
+        let warning = format!(
+            "only {name:?} of its {count} animations is written; --clip chooses one, and --each-clip writes all"
+        );
+        if source.strict {
+            return Err(source.attach_path(Error::Invalid(format!("--strict allows no warnings: {warning}"))));
+        }
+        console::warnings(&[format!("{}: {warning}", source.name())]);
+    }
+    Ok(Vec::from_iter(selected.motion.is_some().then_some(selected)))
+}
+
 pub fn run(args: &ExportArgs) -> Result<()> {
     let source = args.source.source();
     let sheet = inputs::open(&source)?;
@@ -93,8 +115,8 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     }
     let (selected, mut export) = (source.animation(&sheet)?, args.options());
     (export.clip, export.strict) = (selected.name.clone(), source.strict);
-    let mut motions = if args.each_clip { animation::list(&sheet) } else { vec![selected] };
-    motions.retain(|animation| animation.motion.is_some());
+    export.max_bytes = source.import.max_bytes;
+    let motions = motions(args, &source, &sheet, selected)?;
     let (path, max_bytes) = (args.output.clone(), source.import.max_bytes);
     let job = ExportJob {
         sheet,

@@ -7,7 +7,8 @@ use kineograph::sheet::LazySheet;
 use kineograph::{Canvas, Context, Import, Result, Scene, Stepping};
 
 use crate::cli::flags::SceneFlags;
-use crate::cli::{console, inputs};
+use crate::cli::runner::Built;
+use crate::cli::{console, outputs};
 use crate::demos::film::Film;
 use crate::demos::sequence::Sequence;
 use crate::demos::shared::Demo;
@@ -30,14 +31,19 @@ pub struct Opened {
 }
 
 impl OwnSequence {
-    pub fn new(path: &Path, period: Duration, flags: &SceneFlags, cx: &Context) -> Result<Self> {
-        let (path, is_capture) = (path.to_owned(), flags.capture.is_some());
-        let task = Task::start(cx.waker(), move || open(&path, period, is_capture));
-        let patience = if is_capture || inputs::may_overwrite(flags.outputs()) { Duration::MAX } else { BRIEFLY };
-        let Some(opened) = task.outcome(patience).transpose()? else { return Ok(Self::Opening(task)) };
-        inputs::refuse_overwrite(&opened.files, flags.outputs())?;
-        console::warnings(&opened.warnings);
-        Ok(opened.scene)
+    pub fn build(path: &Path, import: Import, period: Duration, flags: &SceneFlags, cx: &Context) -> Result<Built> {
+        let path = path.to_owned();
+        let is_capture = flags.capture.is_some();
+        let task = Task::start(cx.waker(), move || open(&path, &import, period, is_capture));
+        let patience = if is_capture || outputs::may_replace(flags) { Duration::MAX } else { BRIEFLY };
+        let (scene, inputs) = match task.outcome(patience).transpose()? {
+            Some(opened) => {
+                console::warnings(&opened.warnings);
+                (opened.scene, opened.files)
+            }
+            None => (Self::Opening(task), Vec::new()),
+        };
+        Ok(Built { demo: Box::new(scene), inputs, has_own_panels: false })
     }
 
     fn demo(&self) -> Option<&dyn Demo> {
@@ -57,8 +63,7 @@ impl OwnSequence {
     }
 }
 
-fn open(path: &Path, period: Duration, is_capture: bool) -> Result<Opened> {
-    let import = Import::default();
+fn open(path: &Path, import: &Import, period: Duration, is_capture: bool) -> Result<Opened> {
     let sheet = import.open_lazy(&[path])?;
     let files = sheet.files().to_vec();
     if flipbook_bytes(&sheet) > MAX_FLIPBOOK_BYTES {

@@ -6,7 +6,8 @@ use clap::ValueEnum;
 use kineograph::{Color, Filter, Result};
 
 use crate::cli::flags::{SceneFlags, SourceFlags, values};
-use crate::cli::{host, inputs, runner};
+use crate::cli::runner::{self, Built};
+use crate::cli::{host, outputs};
 use crate::viewer::content::Source;
 use crate::viewer::{FilterChoice, Settings, Viewer, Waiting};
 
@@ -53,8 +54,7 @@ pub fn run(args: &PlayArgs) -> Result<()> {
     let source = args.source.source();
     runner::run(&args.flags, &source.name(), |cx| {
         let viewer = Viewer::new(source.clone(), &settings(args, &source), host::DESKTOP, cx)?;
-        inputs::refuse_overwrite(&viewer.files(), args.flags.outputs())?;
-        Ok(runner::with_overlay(Box::new(viewer), &args.flags)?.without_panels())
+        Ok(Built { inputs: viewer.files(), demo: Box::new(viewer), has_own_panels: true })
     })
 }
 
@@ -79,7 +79,7 @@ fn settings(args: &PlayArgs, source: &Source) -> Settings {
         compare: args.compare.clone().map(|path| Source { paths: vec![path], warnings: Vec::new(), ..source.clone() }),
         waiting: match is_capture {
             true => Waiting::Always,
-            false if inputs::may_overwrite(args.flags.outputs()) => Waiting::AtStart,
+            false if outputs::may_replace(&args.flags) => Waiting::AtStart,
             false => Waiting::Never,
         },
     }

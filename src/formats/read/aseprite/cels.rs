@@ -12,6 +12,7 @@ use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::files::InputFile;
 use crate::formats::read::cache::Cache;
 use crate::formats::read::job::{Job, check_memory};
+use crate::sheet::Overhead;
 
 /// The pixels of a file's cels and tilesets.
 pub(super) struct Cels {
@@ -23,6 +24,7 @@ pub(super) struct Cels {
     uses: HashMap<PixelData, usize>,
     /// Cels that several frames link to, so that each is inflated once.
     linked: Cache<PixelData, Vec<u8>>,
+    pub overhead: Overhead,
 }
 
 impl PixelData {
@@ -67,7 +69,8 @@ impl Cels {
         let bytes = |cel| document.cel_bytes(cel);
         // The cache holds all the linked cels of any one frame, or it would lose each before the next frame needs it.
         let linked = frames().map(|cels| cels.filter(|cel| uses[&cel.data] > 1).map(bytes).sum()).max().unwrap_or(0);
-        check_memory(&job.import, frames().flatten().map(bytes).max().unwrap_or(0).max(linked))?;
+        let largest = frames().flatten().map(bytes).max().unwrap_or(0);
+        check_memory(&job.import, largest.max(linked))?;
 
         let usable = document.tilesets.iter().rev().filter(|set| set.tile.min_element() > 0);
         let by_id: HashMap<u32, &Tileset> = usable.map(|set| (set.id, set)).collect();
@@ -83,8 +86,16 @@ impl Cels {
                 data.inflate(&file, document.tileset_bytes(set)).map_err(|cause| cause.prefixed("a tileset: "))?;
             tilesets.insert(id, (set.tile, pixels));
         }
-        let linked = Cache::new((job.cache_budget() / 2).max(linked));
-        Ok(Self { path: input.path.clone(), file, tilesets, uses, linked })
+        let budget = (job.cache_budget() / 2).max(linked);
+        let kept = file.len() + tilesets.values().map(|(_, pixels)| pixels.len()).sum::<usize>();
+        let cache = kept as u64 + budget.min(linked.saturating_mul(document.frames.len() as u64));
+        // A buffer that grows while it is filled may end up twice as large.
+        let overhead = Overhead { cache, each_thread: 2 * largest };
+        Ok(Self { path: input.path.clone(), file, tilesets, uses, linked: Cache::new(budget), overhead })
+    }
+
+    pub fn has_links(&self) -> bool {
+        self.uses.values().any(|uses| *uses > 1)
     }
 
     fn tileset(&self, document: &Document, cel: &Cel) -> Option<&(UVec2, Vec<u8>)> {

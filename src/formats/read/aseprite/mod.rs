@@ -15,15 +15,16 @@ use super::job::Job;
 use super::layers;
 use crate::error::Result;
 use crate::formats::files::InputFile;
-use crate::sheet::{LazySheet, MAX_BYTES};
+use crate::sheet::LazySheet;
 
 pub(super) fn recognise(head: &[u8]) -> bool {
     head.get(4..6) == Some(&[0xe0, 0xa5])
 }
 
 pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
-    let bytes = file.bytes(job.import.max_bytes.max(MAX_BYTES))?.into_owned();
     let file_error = |cause| file.error(cause);
+    job.check_working(file.length()?).map_err(file_error)?;
+    let bytes = file.bytes(u64::MAX)?.into_owned();
     let mut document = parse::parse(&bytes).map_err(file_error)?;
     let (count, size) = (document.frames.len(), document.size);
     let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));

@@ -12,9 +12,9 @@ use super::document::{Cel, Document, PixelData};
 use crate::error::{Error, Result};
 use crate::formats::files::InputFile;
 use crate::formats::read::cache::Cache;
-use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::formats::read::job::{Job, decoded_bytes};
 use crate::formats::read::layers::self_and_ancestors;
-use crate::sheet::{FrameSource, Trimmed};
+use crate::sheet::{FrameSource, Overhead, Trimmed};
 
 /// Smaller backdrops are composited again, since that costs less than keeping them.
 const MIN_CACHED_BYTES: u64 = 4096;
@@ -25,6 +25,7 @@ pub(super) struct Renderer {
     shown: Vec<bool>,
     /// The bottom layers that a frame shares with its neighbour, composited. The key has their palette.
     backdrops: Cache<(usize, Vec<CelKey>), Canvas>,
+    overhead: Overhead,
 }
 
 /// All that decides how a cel is drawn, apart from its place in the order.
@@ -89,6 +90,10 @@ impl FrameSource for Renderer {
         Ok(Trimmed { damage, ..Trimmed::new(canvas.corner, canvas.image) })
     }
 
+    fn overhead(&self) -> Overhead {
+        self.overhead
+    }
+
     fn path(&self) -> &Path {
         &self.cels.path
     }
@@ -96,14 +101,22 @@ impl FrameSource for Renderer {
 
 impl Renderer {
     pub fn new(job: &mut Job, file: &InputFile, bytes: Vec<u8>, document: Document, shown: Vec<bool>) -> Result<Self> {
-        let layers = &document.layers;
-        if document.isolates_groups {
-            let depth = (0..layers.len()).map(|layer| self_and_ancestors(layers, layer).count()).max().unwrap_or(0);
-            check_memory(&job.import, depth as u64 * decoded_bytes(document.size))
-                .map_err(|cause| file.error(cause))?;
-        }
         let cels = Cels::new(job, file, bytes, &document, &shown).map_err(|cause| file.error(cause))?;
-        Ok(Self { document, cels, shown, backdrops: Cache::new(job.cache_budget() / 2) })
+        let layers = &document.layers;
+        let canvas = decoded_bytes(document.size);
+        let budget = job.cache_budget() / 2;
+        let mut overhead = cels.overhead;
+        if document.isolates_groups {
+            // Each level of groups has a canvas of its own.
+            let depth = (0..layers.len()).map(|layer| self_and_ancestors(layers, layer).count()).max().unwrap_or(1);
+            overhead.each_thread += (depth as u64 - 1) * canvas;
+        }
+        // Only linked cels make a backdrop.
+        if cels.has_links() {
+            overhead.cache += budget.min(canvas * document.frames.len() as u64).max(canvas);
+        }
+        job.check_decoding(document.size, overhead).map_err(|cause| file.error(cause))?;
+        Ok(Self { document, cels, shown, backdrops: Cache::new(budget), overhead })
     }
 
     fn root_members(&self, frame: usize) -> Vec<Member<'_>> {

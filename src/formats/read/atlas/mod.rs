@@ -13,7 +13,7 @@ mod texturepacker;
 mod unity;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(in crate::formats) use self::aseprite::extension::{
     EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of,
@@ -21,9 +21,11 @@ pub(in crate::formats) use self::aseprite::extension::{
 use self::page::{Page, cut, in_natural_order};
 use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;
+use super::options::Import;
 use super::text::{self, MAX_TEXT_BYTES, Member, Value, json, plist, xml};
 use crate::error::{Cause, Result};
-use crate::formats::files::{HEAD_BYTES, InputFile};
+use crate::formats::files::{HEAD_BYTES, InputFile, Store, is_junk};
+use crate::fs;
 use crate::sheet::{LazySheet, check_count};
 
 /// Whether a file that begins with these bytes may be an atlas.
@@ -36,8 +38,13 @@ pub(super) fn recognise(head: &[u8]) -> bool {
         || has_keywords(head)
 }
 
-/// Whether it is clearly an atlas, and not some other JSON, XML or scene.
-pub(super) fn has_keywords(head: &[u8]) -> bool {
+/// Whether it is clearly an atlas, and not some other JSON, XML or scene. The sign of that may come late in the file.
+pub(super) fn is_clearly_atlas(file: &InputFile) -> bool {
+    let Ok(head) = file.head(HEAD_BYTES) else { return false };
+    has_keywords(&head) || (recognise(&head) && file.bytes(MAX_TEXT_BYTES).is_ok_and(|bytes| has_keywords(&bytes)))
+}
+
+fn has_keywords(head: &[u8]) -> bool {
     let text = text::decode(head).0.to_ascii_lowercase();
     let keywords =
         ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas", "<key>frames<", "\"spriteframes\""];
@@ -148,4 +155,41 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
         Parsed::Godot(text) => return godot::read(job, file, &text).map(|_| job.locator.consulted.drain(..).collect()),
     };
     pages.iter().map(|page| Ok(page.find_image(job, pages.len() == 1)?.path)).collect()
+}
+
+/// The files that the atlas at this path needs and that exist, itself first. There are none if it is no atlas.
+pub(in crate::formats) fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
+    let file = InputFile::on_disk(path.to_owned());
+    if !is_clearly_atlas(&file) {
+        return Vec::new();
+    }
+    let job = &mut Job::new(&Import::default(), Store::Disk);
+    let pages = match parse(job, &file) {
+        Ok(Parsed::Pages(_, pages)) => pages,
+        Ok(Parsed::Json(root)) if dragonbones::recognise(&root) => {
+            return consulted_by(job, path, |job| dragonbones::read(job, &file, root));
+        }
+        Ok(Parsed::Json(root)) => match texturepacker::read_packs(job, &file, root) {
+            Ok((pages, _)) => pages,
+            Err(_) => return Vec::new(),
+        },
+        #[cfg(feature = "engines")]
+        Ok(Parsed::Godot(text)) => return consulted_by(job, path, |job| godot::read(job, &file, &text)),
+        Err(_) => return Vec::new(),
+    };
+    let mut files = vec![file.path];
+    for page in &pages {
+        files.push(page.atlas.path.clone());
+        files.extend(page.find_image(job, pages.len() == 1).map(|image| image.path));
+    }
+    files.dedup();
+    files
+}
+
+/// The files that reading an atlas uses, as far as it gets.
+fn consulted_by(job: &mut Job, atlas: &Path, read: impl FnOnce(&mut Job) -> Result<LazySheet>) -> Vec<PathBuf> {
+    let _ = read(job);
+    let used = job.locator.consulted.iter().filter(|path| fs::is_file(path));
+    let used = used.filter(|path| !is_junk(&path.file_name().unwrap_or_default().to_string_lossy()));
+    std::iter::once(atlas.to_owned()).chain(used.cloned()).collect()
 }

@@ -26,10 +26,10 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, text: &str) -> Result<Page>
     let image = job.find_page(file, &name, true)?;
     let size = still::read_header(&image)?.size.as_ivec2();
     let mut page = Page { found: Some(image), ..Page::new(file, name.clone()) };
-    if mode == MULTIPLE {
-        for (index, sprite) in
-            importer.get("spriteSheet").map_or(&[][..], |sheet| sheet.list("sprites")).iter().enumerate()
-        {
+    let sprites = importer.get("spriteSheet").map_or(&[][..], |sheet| sheet.list("sprites"));
+    // A picture has no sprites yet between choosing that mode and slicing it.
+    if mode == MULTIPLE && !sprites.is_empty() {
+        for (index, sprite) in sprites.iter().enumerate() {
             page.add(job, sprite.optional("name").unwrap_or_else(|| index.to_string()), slice(sprite, size.y))?;
         }
     } else {

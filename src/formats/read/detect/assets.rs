@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::sniff::{self, Kind};
 use crate::error::{ErrorKind, Result};
-use crate::formats::files::{self, HEAD_BYTES, InputFile, Store};
+use crate::formats::files::{self, InputFile, Store};
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
@@ -13,6 +13,7 @@ use crate::formats::read::builder::series;
 use crate::formats::read::job::Job;
 use crate::formats::read::options::Import;
 use crate::formats::read::{atlas, dragonbones, maps};
+use crate::fs;
 
 /// Something in a folder that opens as one sheet.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub struct Asset {
     pub name: String,
     /// What to pass to [`Import::open`].
     pub paths: Vec<PathBuf>,
+    /// The other files that it refers to, such as an atlas's pages or a map's tilesets.
+    pub refers_to: Vec<PathBuf>,
 }
 
 /// Lists what can be opened in a folder, and perhaps in those below it, in natural order. Numbered images are one
@@ -41,20 +44,29 @@ pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<
     let root = folder.as_ref();
     let files = Vec::from_iter(files::walk(root, in_subfolders)?.into_iter().map(InputFile::on_disk));
     let examined = parallel_map(&files, &Progress::default(), |file| Ok(examine(file)))?;
-    let mut found = Vec::from_iter(files.iter().zip(examined).filter_map(|(file, examined)| Some((file, examined?))));
-    // A skeleton comes before its atlas, and the packs of a multipack may all refer to each other.
-    let (mut owned, mut owners) = (HashSet::new(), Vec::from_iter(&found));
-    owners.sort_by_key(|(_, (kind, _))| *kind != Kind::Skeleton);
-    for (file, (_, used)) in owners {
-        if !owned.contains(&without_detours(&file.path)) {
-            owned.extend(
-                used.iter().map(|path| without_detours(path)).filter(|path| *path != without_detours(&file.path)),
-            );
+    let mut found = Vec::from_iter(examined.into_iter().flatten());
+    // A skeleton comes before its atlas, and the packs of a multipack may all refer to each other. The pictures of a
+    // broken file stay in the list.
+    let mut owners = Vec::from_iter(found.iter().filter(|found| !found.is_broken));
+    owners.sort_by_key(|found| found.kind != Kind::Skeleton);
+    let mut owned = HashSet::new();
+    for Found { path, refers_to, .. } in owners {
+        let own = without_detours(path);
+        if !owned.contains(&own) {
+            owned.extend(refers_to.iter().map(|path| without_detours(path)).filter(|path| *path != own));
         }
     }
-    found.retain(|(file, _)| !owned.contains(&without_detours(&file.path)));
-    let by_folder = found.chunk_by(|one, other| one.0.path.parent() == other.0.path.parent());
-    Ok(by_folder.flat_map(|files| group(root, &Vec::from_iter(files.iter().map(|(file, it)| (*file, it.0))))).collect())
+    found.retain(|found| !owned.contains(&without_detours(&found.path)));
+    let by_folder = found.chunk_by(|one, other| one.path.parent() == other.path.parent());
+    Ok(by_folder.flat_map(|files| group(root, files)).collect())
+}
+
+/// A file that is of interest.
+struct Found {
+    path: PathBuf,
+    kind: Kind,
+    refers_to: Vec<PathBuf>,
+    is_broken: bool,
 }
 
 /// `a/../b` as `b`. It is only for comparing, so links do not matter.
@@ -69,33 +81,38 @@ fn without_detours(path: &Path) -> PathBuf {
     })
 }
 
-/// A file's kind and the files that it refers to, unless it is of no interest. A broken one is listed, so that its
-/// error can be seen.
-fn examine(file: &InputFile) -> Option<(Kind, Vec<PathBuf>)> {
+/// A broken file is of interest too, so that its error can be seen.
+fn examine(file: &InputFile) -> Option<Found> {
     let mut job = Job::new(&Import::default(), Store::Disk);
-    let kind = sniff::kind(file).unwrap_or(Kind::Unknown);
-    let sheet = match kind {
-        Kind::Unknown => return has_extension(&file.name(), &IMAGE_EXTENSIONS).then(|| (Kind::Still, Vec::new())),
-        Kind::Skeleton => dragonbones::read(&mut job, file),
-        Kind::Map => maps::read(&mut job, file),
-        Kind::Atlas if file.head(HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head)) => {
-            atlas::read(&mut job, file)
-        }
-        Kind::Atlas => return None,
-        _ => return Some((kind, Vec::new())),
+    let kind = match sniff::kind(file).unwrap_or(Kind::Unknown) {
+        Kind::Unknown if has_extension(&file.name(), &IMAGE_EXTENSIONS) => Kind::Still,
+        Kind::Unknown => return None,
+        Kind::Atlas if !atlas::is_clearly_atlas(file) => return None,
+        kind => kind,
     };
-    match sheet {
-        Ok(_) => Some((kind, job.locator.consulted)),
-        Err(error) => (error.kind() != ErrorKind::Unsupported).then(|| (kind, Vec::new())),
+    let error = match kind {
+        Kind::Skeleton => dragonbones::read(&mut job, file).err(),
+        Kind::Map => maps::read(&mut job, file).err(),
+        Kind::Atlas => atlas::read(&mut job, file).err(),
+        _ => None,
+    };
+    if error.as_ref().is_some_and(|error| error.kind() == ErrorKind::Unsupported) {
+        return None;
     }
+    let mut refers_to = job.locator.consulted;
+    refers_to.sort();
+    refers_to.dedup();
+    refers_to.retain(|path| fs::is_file(path));
+    Some(Found { path: file.path.clone(), kind, refers_to, is_broken: error.is_some() })
 }
 
 /// The assets among the files of one folder.
-fn group(root: &Path, files: &[(&InputFile, Kind)]) -> Vec<Asset> {
-    let folder = files[0].0.path.parent().unwrap_or(root);
-    let names = Vec::from_iter(files.iter().map(|(file, _)| file.name()));
-    let stills = names.iter().map(|name| &**name).enumerate().filter(|(index, _)| files[*index].1 == Kind::Still);
-    let (mut assets, mut is_grouped) = (Vec::new(), vec![false; files.len()]);
+fn group(root: &Path, files: &[Found]) -> Vec<Asset> {
+    let folder = files[0].path.parent().unwrap_or(root);
+    let names = Vec::from_iter(files.iter().map(|file| file.path.file_name().unwrap_or_default().to_string_lossy()));
+    let stills = names.iter().map(|name| &**name).enumerate().filter(|(index, _)| files[*index].kind == Kind::Still);
+    let mut assets = Vec::new();
+    let mut is_grouped = vec![false; files.len()];
     for series in series::find(stills).into_iter().filter(|series| series.members.len() > 1) {
         let is_whole_folder = series.members.len() == files.len();
         if series.is_clip || is_whole_folder {
@@ -103,12 +120,14 @@ fn group(root: &Path, files: &[(&InputFile, Kind)]) -> Vec<Asset> {
             let is_named_by_folder = folder != root && (is_whole_folder || series.name.is_empty());
             let own_name = if series.name.is_empty() { &names[series.members[0].1] } else { &*series.name };
             let name = if is_named_by_folder { folder.to_owned() } else { folder.join(own_name) };
-            let paths = series.members.iter().map(|(_, index)| files[*index].0.path.clone()).collect();
-            assets.push(Asset { name: files::relative_name(root, &name), paths });
+            let paths = series.members.iter().map(|(_, index)| files[*index].path.clone()).collect();
+            assets.push(Asset { name: files::relative_name(root, &name), paths, refers_to: Vec::new() });
         }
     }
-    let single = files.iter().zip(is_grouped).filter(|(_, is_grouped)| !is_grouped).map(|((file, _), _)| &file.path);
-    assets.extend(single.map(|path| Asset { name: files::relative_name(root, path), paths: vec![path.clone()] }));
+    for (file, _) in files.iter().zip(is_grouped).filter(|(_, is_grouped)| !is_grouped) {
+        let name = files::relative_name(root, &file.path);
+        assets.push(Asset { name, paths: vec![file.path.clone()], refers_to: file.refers_to.clone() });
+    }
     sort_naturally(&mut assets, |asset| asset.name.clone());
     assets
 }

@@ -9,6 +9,7 @@ use crate::formats::files::{HEAD_BYTES, InputFile, is_junk, no_images};
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally};
 use crate::formats::parallel::parallel_map;
 use crate::formats::progress::Progress;
+use crate::formats::read::atlas::is_clearly_atlas;
 use crate::formats::read::job::Job;
 use crate::formats::read::{atlas, images};
 
@@ -51,7 +52,6 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
         return Ok(Choice::One { file: meta, kind: Kind::Atlas, others: Vec::new(), stills: Vec::new() });
     }
     // A shell's `*` may match unrelated JSON or XML along with the frames.
-    let is_clearly_atlas = |file: &InputFile| file.head(HEAD_BYTES).is_ok_and(|head| atlas::has_keywords(&head));
     let atlases = || sheets.iter().enumerate().filter(|(_, (_, kind))| *kind == Kind::Atlas);
     let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
@@ -102,7 +102,7 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
 fn kind(file: &InputFile, alone: bool, in_folder: bool) -> Result<Kind> {
     let needed = alone || has_extension(&file.name(), &IMAGE_EXTENSIONS);
     let is_unrelated_scene =
-        || file.head(HEAD_BYTES).is_ok_and(|head| atlas::is_godot(&head) && !atlas::has_keywords(&head));
+        || file.head(HEAD_BYTES).is_ok_and(|head| atlas::is_godot(&head)) && !is_clearly_atlas(file);
     match sniff::kind(file) {
         Ok(Kind::Unknown) if needed => Err(file.error(sniff::unsupported(file))),
         Ok(Kind::Atlas) if !alone && is_unrelated_scene() => Ok(Kind::Unknown),

@@ -18,8 +18,8 @@ use crate::skeleton::{MAX_DEPTH, Skeleton};
 /// An upper bound on the memory that one part of a skeleton takes once it is in an atlas.
 const PART_BYTES: u64 = 512;
 
-/// How many of a bone's slots an action for that bone reaches, which bounds its cost.
-const MAX_SLOTS_OF_ACTION: usize = 64;
+/// How many slots of one bone may hold armatures. An action for the bone is copied to each, so this bounds its cost.
+const MAX_NESTING_SLOTS: usize = 256;
 
 fn names(list: &[Value]) -> Result<Vec<String>, Cause> {
     let mut seen = HashSet::new();
@@ -77,7 +77,11 @@ impl Reader<'_> {
         for (json, slot) in slots.iter().zip(&parts.slots) {
             let nests = parts.displays.get(slot).into_iter().flatten().any(|display| display.kind == Kind::Armature);
             let of_bone = parts.nesting_slots.entry(json.hint("parent").unwrap_or_default()).or_default();
-            of_bone.extend((nests && of_bone.len() < MAX_SLOTS_OF_ACTION).then(|| slot.clone()));
+            of_bone.extend(nests.then(|| slot.clone()));
+            if of_bone.len() > MAX_NESTING_SLOTS {
+                let message = format!("over {MAX_NESTING_SLOTS} slots of one bone hold armatures, which is the limit");
+                return Err(Cause::past_limit(message));
+            }
         }
         let mut rig = Rig::new();
         for (json, name) in bones.iter().zip(&parts.bones) {

@@ -1,4 +1,4 @@
-//! The limits and the errors of the `image` crate's decoders.
+//! What the decoders of images share: their limits, their errors, and straight alpha.
 
 use std::io;
 
@@ -22,7 +22,9 @@ pub(super) fn image_error(error: ImageError) -> Cause {
                 _ => error.into(),
             };
         }
-        ImageError::Decoding(ref cause) => Cause::corrupt(format!("the image is corrupt: {cause}")),
+        ImageError::Decoding(ref cause) => {
+            Cause::corrupt(format!("the image is corrupt: {}", with_chunk_names(&cause.to_string())))
+        }
         ImageError::Limits(_) => Cause::past_limit(format!(
             "the image is too large: a side may be {MAX_SIDE} pixels at most, and a PNG's metadata {} MiB",
             MAX_PNG_METADATA >> 20
@@ -31,4 +33,21 @@ pub(super) fn image_error(error: ImageError) -> Cause {
         _ => Cause::corrupt(&error),
     };
     cause.with_source(error)
+}
+
+pub fn unpremultiply([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+    let divide = |value: u8| (u32::from(value) * 255 + u32::from(alpha) / 2).checked_div(alpha.into());
+    let [r, g, b] = [r, g, b].map(|value| divide(value).map_or(0, |value| value.min(255) as u8));
+    [r, g, b, alpha]
+}
+
+/// The png crate quotes a chunk by its whole Rust value: `ChunkType { type: IDAT, critical: true, ... }`.
+fn with_chunk_names(message: &str) -> String {
+    let mut parts = message.split("ChunkType { type: ");
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        plain += part.split(',').next().unwrap_or_default();
+        plain += part.split_once(" }").map_or("", |(_, rest)| rest);
+    }
+    plain
 }

@@ -2,6 +2,7 @@
 
 use image::ImageFormat;
 
+use super::tga::is_tga;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 
@@ -17,13 +18,4 @@ pub fn format_by_magic(head: &[u8]) -> Option<ImageFormat> {
         format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::WebP) => Some(format),
         _ => None,
     }
-}
-
-/// TGA has no magic number, so this checks whether the header is plausible.
-pub fn is_tga(head: &[u8]) -> bool {
-    let Some(&[_, map, kind, .., w0, w1, h0, h1, depth, _]) = head.first_chunk::<18>() else { return false };
-    matches!((map, kind), (1, 1 | 9) | (0 | 1, 2 | 3 | 10 | 11))
-        && matches!(depth, 8 | 15 | 16 | 24 | 32)
-        && [w0, w1] != [0; 2]
-        && [h0, h1] != [0; 2]
 }

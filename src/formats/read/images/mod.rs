@@ -6,9 +6,12 @@ mod magic;
 mod profile;
 mod sequence;
 pub(super) mod still;
+mod tga;
 
 pub(in crate::formats) use animation::MAX_IGNORED_DELAY;
 pub(super) use animation::{AnimationFormat, detect as detect_animation, read as read_animation};
-pub(super) use magic::{detect_format, format_by_magic, is_tga};
+pub(super) use decoder::unpremultiply;
+pub(super) use magic::{detect_format, format_by_magic};
 pub(super) use profile::{PROFILE_IGNORED, is_srgb};
 pub(super) use sequence::read as read_sequence;
+pub(super) use tga::is_tga;

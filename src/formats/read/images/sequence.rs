@@ -1,13 +1,10 @@
 //! Reads an image sequence: one file for each frame.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use glam::UVec2;
-
-use super::profile::PROFILE_IGNORED;
 use super::still;
 use crate::error::Result;
 use crate::formats::files::{InputFile, relative_name};
@@ -17,16 +14,20 @@ use crate::formats::progress::Progress;
 use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::builder::series::{self, Series};
 use crate::formats::read::job::{Job, KnownStill};
-use crate::sheet::{FrameImage, FrameSource, LazyFrame, LazyImage, LazySheet, Trimmed};
+use crate::sheet::{FrameImage, FrameSource, LazyFrame, LazyImage, LazySheet, Overhead, Trimmed};
 
 struct StillSource {
     file: InputFile,
-    size: UVec2,
+    header: still::Header,
 }
 
 impl FrameSource for StillSource {
     fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
-        still::read_of_size(&self.file, self.size).map(Trimmed::whole)
+        still::read_of_size(&self.file, self.header.size).map(Trimmed::whole)
+    }
+
+    fn overhead(&self) -> Overhead {
+        Overhead { cache: 0, each_thread: self.header.working_bytes }
     }
 
     fn path(&self) -> &Path {
@@ -35,18 +36,23 @@ impl FrameSource for StillSource {
 }
 
 pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
+    let turn = Mutex::new(());
     let probed = parallel_map(files, &Progress::default(), |file| {
-        Ok(job.known_stills.get(&file.path).cloned().map_or_else(|| probe(job, file), Ok))
+        Ok(job.known_stills.get(&file.path).cloned().map_or_else(|| probe(job, file, &turn), Ok))
     })?;
     let mut stills = Vec::new();
     for (file, still) in files.iter().zip(probed) {
         let Some(still) = job.forgive(still)? else { continue };
         job.reserve_frames(1, still.image.size()).map_err(|cause| file.error(cause))?;
+        job.check_decoding(still.image.size(), still.image.overhead()).map_err(|cause| file.error(cause))?;
         stills.push((file, still));
     }
     // Only the first is named, since the images of a sequence usually come from one program.
-    if let Some((file, _)) = stills.iter().find(|(_, still)| still.has_non_srgb_profile) {
-        job.warn(file, PROFILE_IGNORED);
+    let mut caveats = HashSet::new();
+    for (file, still) in &stills {
+        if let Some(caveat) = still.caveat.filter(|caveat| caveats.insert(*caveat)) {
+            job.warn(file, caveat);
+        }
     }
     job.known_stills = stills.iter().map(|(file, still)| (file.path.clone(), still.clone())).collect();
 
@@ -66,14 +72,18 @@ pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
     builder.finish(job, &files[0])
 }
 
-fn probe(job: &Job, file: &InputFile) -> Result<KnownStill> {
+fn probe(job: &Job, file: &InputFile, turn: &Mutex<()>) -> Result<KnownStill> {
     let header = still::read_header(file)?;
-    // A file that a renderer is still writing has a good header, and only decoding it can tell for sure.
-    if job.fits_in_memory(header.size) && !still::has_end_marker(file)? {
-        still::read(file)?;
+    let image = LazyImage::new(header.size, Arc::new(StillSource { file: file.clone(), header }), 0);
+    // A file that a renderer is still writing has a good header, and only decoding it can tell for sure. Such files
+    // take turns, so that there is memory for each.
+    if !still::has_end_marker(file)? {
+        let _turn = turn.lock();
+        if job.check_decoding(header.size, image.overhead()).is_ok() {
+            still::read(file)?;
+        }
     }
-    let image = LazyImage::new(header.size, Arc::new(StillSource { file: file.clone(), size: header.size }), 0);
-    Ok(KnownStill { image, has_non_srgb_profile: header.has_non_srgb_profile })
+    Ok(KnownStill { image, caveat: header.caveat })
 }
 
 /// A clip for each folder, or one for each series in a folder that has several.

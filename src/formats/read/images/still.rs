@@ -2,12 +2,13 @@
 
 use glam::UVec2;
 use image::metadata::Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::animation;
 use super::decoder::{MAX_PNG_METADATA, image_error};
 use super::magic::detect_format;
-use super::profile::is_srgb;
+use super::profile::{PROFILE_IGNORED, is_srgb};
+use super::tga::Tga;
 use crate::error::{Cause, Result};
 use crate::formats::files::{InputFile, TRUNCATED};
 use crate::formats::names::IMAGE_FORMATS;
@@ -17,21 +18,36 @@ use crate::sheet::{MAX_BYTES, check_size};
 #[derive(Clone, Copy)]
 pub struct Header {
     pub size: UVec2,
-    pub has_non_srgb_profile: bool,
+    /// A warning of something in the file that is not applied.
+    pub caveat: Option<&'static str>,
+    /// The memory that decoding takes, besides the result.
+    pub working_bytes: u64,
 }
 
 pub fn read_header(file: &InputFile) -> Result<Header> {
     let format = format(file)?;
     if format == ImageFormat::Gif {
-        return Ok(Header { size: animation::gif_size(file)?, has_non_srgb_profile: false });
+        let (size, working_bytes) = animation::measure_still_gif(file)?;
+        return Ok(Header { size, caveat: None, working_bytes });
+    }
+    if format == ImageFormat::Tga {
+        let tga = Tga::open(file)?;
+        return Ok(Header { size: tga.size, caveat: tga.caveat(), working_bytes: 0 });
     }
     let mut decoder = open(file, format)?;
     let profile = decoder.icc_profile().ok().flatten();
     let (width, height) = decoder.dimensions();
     let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
+    // The pixels are first decoded as they are stored, and those of JPEG and WebP from buffers of about that size.
+    let is_copied = is_turned || decoder.color_type() != ColorType::Rgba8;
+    let mut working_bytes = if is_copied { decoder.total_bytes() } else { 0 };
+    if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) {
+        working_bytes += decoder.total_bytes() + file.length()?;
+    }
     Ok(Header {
         size: if is_turned { UVec2::new(height, width) } else { UVec2::new(width, height) },
-        has_non_srgb_profile: profile.is_some_and(|profile| !is_srgb(&profile)),
+        caveat: profile.filter(|profile| !is_srgb(profile)).map(|_| PROFILE_IGNORED),
+        working_bytes,
     })
 }
 
@@ -46,6 +62,7 @@ pub fn read(file: &InputFile) -> Result<RgbaImage> {
     let format = format(file)?;
     let mut decoder = match format {
         ImageFormat::Gif => return animation::read_still_gif(file),
+        ImageFormat::Tga => return Tga::open(file)?.decode(file),
         ImageFormat::Jpeg if !jpeg_is_complete(&file.bytes(MAX_BYTES)?) => {
             return Err(file.error(Cause::corrupt(TRUNCATED)));
         }
@@ -57,16 +74,7 @@ pub fn read(file: &InputFile) -> Result<RgbaImage> {
     let orientation = decoder.orientation().unwrap_or(NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
     image.apply_orientation(orientation);
-    let mut image = image.into_rgba8();
-    // A TGA with no alpha bits may still store a fourth byte. Some programs put real alpha there, so zeros decide.
-    if format == ImageFormat::Tga && image.pixels().all(|pixel| pixel[3] == 0) && has_no_alpha_bits(&file.head(18)?) {
-        image.pixels_mut().for_each(|pixel| pixel[3] = 255);
-    }
-    Ok(image)
-}
-
-fn has_no_alpha_bits(tga_header: &[u8]) -> bool {
-    tga_header.last().is_some_and(|descriptor| descriptor & 0xf == 0)
+    Ok(image.into_rgba8())
 }
 
 /// Whether a PNG or a JPEG ends as its format requires. Other formats have no end marker, and pass.
@@ -84,6 +92,11 @@ fn format(file: &InputFile) -> Result<ImageFormat> {
 
 /// A decoder that has read the header. The size has been checked against the limit.
 fn open(file: &InputFile, format: ImageFormat) -> Result<impl ImageDecoder> {
+    if format == ImageFormat::Png && file.head(16)?.ends_with(b"CgBI") {
+        let message = "it is a PNG that Xcode has rewritten for iOS (CgBI), which is not supported; use the original, \
+            or restore it with `xcrun pngcrush -revert-iphone-optimizations`";
+        return Err(file.error(Cause::unsupported(message)));
+    }
     let mut reader = ImageReader::with_format(file.reader()?, format);
     let mut limits = image::Limits::default();
     // The real limit is the one on each side, below. This allows the largest such image at 16 bits a channel.

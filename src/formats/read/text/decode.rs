@@ -42,6 +42,22 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     (text.trim_start_matches('\u{feff}').trim_end_matches(is_padding).to_owned(), guessed)
 }
 
+/// About how much memory a text and its tree take. Marks that begin a node are counted, which is far quicker than parsing.
+pub fn parsed_bytes(text: &str) -> u64 {
+    let is_xml = text.trim_start().starts_with('<');
+    let node_bytes = |byte: u8| match byte {
+        b'<' | b'=' if is_xml => 192,
+        _ if is_xml => 0,
+        b',' => 48,
+        b':' | b'[' | b'(' => 128,
+        b'{' => 256,
+        // A property of a Godot file keeps its spelling and its layout.
+        b'=' => 512,
+        _ => 0,
+    };
+    2 * text.len() as u64 + text.bytes().map(node_bytes).sum::<u64>()
+}
+
 /// The encoding that an XML declaration names, unless that is one of Unicode's.
 fn declared_encoding(bytes: &[u8]) -> Option<String> {
     let head = bytes.trim_ascii_start().utf8_chunks().next()?.valid();

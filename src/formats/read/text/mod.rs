@@ -10,5 +10,5 @@ pub(super) mod xml;
 pub(super) mod yaml;
 
 pub(in crate::formats) use decode::MAX_TEXT_BYTES;
-pub(super) use decode::{MAX_NESTING, decode, number};
+pub(super) use decode::{MAX_NESTING, decode, number, parsed_bytes};
 pub(super) use tree::{FromValue, Member, Value};

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::formats::parallel::parallel_map_on;
 use crate::formats::progress::Progress;
 use crate::formats::write::frames::{Frames, Unrolled};
+use crate::formats::write::losses::{self, Holds};
 use crate::formats::write::output::Output;
 
 /// How many pixels are decoded at a time, unless that is fewer frames than there are threads.
@@ -24,9 +25,10 @@ pub(in crate::formats::write) fn write(
         *end += *duration;
         Some(*end)
     }));
+    let threads = source.threads(container.working_bytes(size, frames.len()))?;
     let mut encoder = Encoder::new(file, container, size, &ends, plays, source.export.dither)?;
     // Small frames go in long batches, since starting threads would cost more than decoding them.
-    let (threads, mut done) = (source.threads(), 0);
+    let mut done = 0;
     for batch in frames.chunks(threads.max((BATCH_PIXELS / size.element_product()) as usize)) {
         for canvas in parallel_map_on(threads, batch, &Progress::default(), |&frame| source.render(frame))? {
             encoder.push(canvas.into_owned())?;
@@ -34,5 +36,6 @@ pub(in crate::formats::write) fn write(
             source.export.progress.report(done, frames.len())?;
         }
     }
-    encoder.finish()
+    let holds = [Holds::Timing, Holds::Direction, Holds::Repeats];
+    Ok([encoder.finish()?, losses::of_format(source, container.name(), &holds)].concat())
 }

@@ -6,12 +6,12 @@ use glam::UVec2;
 use image::RgbaImage;
 
 use super::apng::ApngWriter;
-use super::gif::GifWriter;
+use super::gif::{GifWriter, LOOK_AHEAD_PIXELS};
 use super::video::{Clock, Codec, VideoWriter};
 use super::webp::WebpWriter;
 use crate::anim::Repeat;
 use crate::error::{Cause, Result};
-use crate::formats::read::MAX_IGNORED_DELAY;
+use crate::formats::read::{MAX_IGNORED_DELAY, decoded_bytes};
 use crate::formats::write::output::OutputFile;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,27 @@ pub(in crate::formats::write) enum Container {
 impl Container {
     pub fn is_video(self) -> bool {
         matches!(self, Self::Mp4 | Self::WebM)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gif => "a GIF",
+            Self::Apng => "an APNG",
+            Self::WebP => "a WebP",
+            Self::Mp4 | Self::WebM => "a video",
+        }
+    }
+
+    /// The most memory that encoding `count` frames of this size takes, in the copies that each encoder keeps.
+    pub fn working_bytes(self, size: UVec2, count: usize) -> u64 {
+        let frame = decoded_bytes(size);
+        let earlier = if count > 1 { frame } else { 0 };
+        match self {
+            Self::Gif => 4 * frame + 2 * earlier + (frame * count as u64).min(4 * LOOK_AHEAD_PIXELS as u64),
+            Self::Apng => 2 * frame + 2 * earlier,
+            Self::WebP => 3 * frame + 2 * earlier,
+            Self::Mp4 | Self::WebM => frame,
+        }
     }
 }
 
@@ -65,6 +86,8 @@ impl Encoder {
         let kept = Vec::from_iter(delays.iter().copied().filter(|delay| *delay > 0));
         let player = if clock.is_some() { "a video" } else { "a browser" };
         let warnings = Vec::from_iter(match ends.len() - kept.len() {
+            0 if container == Container::Gif => rounding_warning(ends, &delays, Duration::from_millis(10)),
+            0 if clock.is_none() => rounding_warning(ends, &delays, Duration::from_millis(1)),
             0 => None,
             1 => Some(format!("1 frame is too short for {player}, and gave its time to another")),
             count => Some(format!("{count} frames are too short for {player}, and gave their time to others")),
@@ -104,6 +127,16 @@ impl Encoder {
         .map_err(|cause| self.file.error(cause))?;
         Ok(self.warnings)
     }
+}
+
+/// Names the first duration that the delays miss by a millisecond or more.
+fn rounding_warning(ends: &[Duration], delays: &[u64], unit: Duration) -> Option<String> {
+    let starts = std::iter::once(&Duration::ZERO).chain(ends);
+    let wanted = ends.iter().zip(starts).map(|(end, start)| (*end - *start).as_secs_f64() * 1000.0);
+    let written = delays.iter().map(|delay| delay * unit.as_millis() as u64);
+    let (wanted, written) = wanted.zip(written).find(|(wanted, written)| (wanted - *written as f64).abs() > 0.999)?;
+    let unit = unit.as_millis();
+    Some(format!("its timing is rounded to steps of {unit} ms, so a duration of {wanted:.0} ms becomes {written} ms"))
 }
 
 /// Each frame's delay in `unit`s. End times are rounded instead of durations, so the total does not drift. A frame so

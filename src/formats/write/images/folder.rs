@@ -5,34 +5,34 @@
 
 use std::path::{Path, PathBuf};
 
-use png::chunk::ChunkType;
-
 use crate::error::Result;
-use crate::formats::files::InputFile;
 use crate::formats::names::{IMAGE_EXTENSIONS, has_extension, sort_naturally, split_extension};
 use crate::formats::write::frames::Frames;
-use crate::formats::write::output::Output;
+use crate::formats::write::losses;
+use crate::formats::write::output::{Output, signature};
 use crate::formats::write::png::write_png;
 use crate::formats::write::transaction::cannot_write;
 
-/// The chunk that signs a frame. It holds the file's name, so a renamed frame counts as the user's. Its letter case
-/// makes it ancillary, private and unsafe to copy, so PNG requires an editor that changes the pixels to drop it.
-const SIGNATURE: ChunkType = ChunkType(*b"knFR");
-/// Where that chunk begins: after PNG's magic number and its `IHDR` chunk.
-const SIGNATURE_OFFSET: usize = 8 + 25;
 /// How many file names a warning lists.
 const MAX_LISTED: usize = 3;
 
 pub(in crate::formats::write) fn write(frames: &Frames<'_>, output: &mut Output) -> Result<Vec<String>> {
-    let (folder, count) = (frames.path.components().collect::<PathBuf>(), frames.clip().frames().len());
-    let kept = kept_files_warning(&folder, count).filter(|_| output.is_on_disk());
-    let names: Vec<String> = (0..count).map(frame_name).collect();
-    let files = output.add_folder(&folder.clone(), &names, Box::new(move || obsolete_frames(&folder, count)))?;
-    frames.map(frames.clip().frames(), |position, frame| {
+    let folder = PathBuf::from_iter(frames.path.components());
+    let count = frames.clip().frames().len();
+    let threads = frames.threads(0)?;
+    let mut warnings = losses::of_format(frames, "a folder of PNGs", &[]);
+    if output.is_on_disk() {
+        warnings.extend(kept_files_warning(&folder, count));
+    }
+    output.check_folder(&folder)?;
+    let paths = Vec::from_iter((0..count).map(|index| folder.join(frame_name(index))));
+    let files = paths.iter().map(|path| output.add_part(path)).collect::<Result<Vec<_>>>()?;
+    output.remove(&folder.clone(), Box::new(move || obsolete_frames(&folder, count)))?;
+    frames.map(threads, frames.clip().frames(), |position, frame| {
         let image = frames.render(frame)?;
-        files[position].write(|writer| write_png(writer, &image, Some((SIGNATURE, names[position].as_bytes()))))
+        files[position].write(|writer| write_png(writer, &image, Some(&signature::of_frame(&paths[position]))))
     })?;
-    Ok(Vec::from_iter(kept))
+    Ok(warnings)
 }
 
 fn obsolete_frames(folder: &Path, count: usize) -> Result<Vec<PathBuf>> {
@@ -64,12 +64,9 @@ fn other_numbered_files(folder: &Path, count: usize) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Whether an export wrote this file under this name. A link, or a file that cannot be read, is the user's.
+/// Whether an export wrote this file under this name.
 fn is_signed(folder: &Path, name: &str) -> bool {
-    let file = InputFile::on_disk(folder.join(name));
-    let chunk = [&(name.len() as u32).to_be_bytes(), &SIGNATURE.0, name.as_bytes()].concat();
-    let head = file.head((SIGNATURE_OFFSET + chunk.len()) as u64).unwrap_or_default();
-    !file.path.is_symlink() && head.get(SIGNATURE_OFFSET..) == Some(&chunk)
+    signature::read(&folder.join(name)).is_some_and(|signature| signature == name)
 }
 
 /// Names the user's numbered images, since whatever reads the folder will take them for frames.

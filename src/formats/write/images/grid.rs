@@ -27,8 +27,9 @@ pub(in crate::formats::write) fn write(frames: &Frames<'_>, output: &mut Output)
         };
         return Err(frames.error(Cause::past_limit(format!("it would be {x}x{y}, over {limit} a side; {remedy}"))));
     }
+    let threads = frames.threads(4 * size.element_product())?;
     let image = Mutex::new(RgbaImage::new(size.x as u32, size.y as u32));
-    frames.map(cells, |cell, frame| {
+    frames.map(threads, cells, |cell, frame| {
         let (rendered, cell) = (frames.render(frame)?, cell as u32);
         let corner = UVec2::new(cell % columns, cell / columns) * pitch + export.extrude;
         pixels::paste(&mut image.lock().unwrap_or_else(PoisonError::into_inner), &rendered, corner, export.extrude);
@@ -36,5 +37,5 @@ pub(in crate::formats::write) fn write(frames: &Frames<'_>, output: &mut Output)
     })?;
     file.write(|writer| write_png(writer, &image.into_inner().unwrap_or_else(PoisonError::into_inner), None))?;
     let large = losses::large_image(size.as_uvec2()).map(|warning| warning + "; another number of columns may help");
-    Ok([losses::warning(frames, "a PNG", &[]), large].into_iter().flatten().collect())
+    Ok(losses::of_format(frames, "a PNG", &[]).into_iter().chain(large).collect())
 }

@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use glam::UVec2;
@@ -14,8 +14,8 @@ use super::packer;
 use crate::anim::{Clip, Repeat};
 use crate::atlas::visible_bounds;
 use crate::error::{Cause, Result};
-use crate::formats::names::series_prefix;
-use crate::formats::write::frames::{Frames, Unrolled};
+use crate::formats::read::decoded_bytes;
+use crate::formats::write::frames::{Frames, Unclaimed, unroll_each};
 use crate::formats::write::pixels;
 use crate::geom::Rect;
 use crate::sheet::{FrameImage, Trimmed};
@@ -42,21 +42,24 @@ pub(super) struct PackedSheet<'a> {
     pub placements: Vec<Placement>,
     /// The size of each page.
     pub pages: Vec<UVec2>,
+    /// The file of each page, which is named once the pages are known.
+    pub paths: Vec<PathBuf>,
     /// For each page, one frame for each place on it.
     distinct: Vec<Vec<usize>>,
     /// Engines take a nine-slice's borders from the edges of the stored pixels, so for them it is not trimmed.
     has_nine_slices: bool,
 }
 
-/// `hero.png`, `hero.2.png` and so on, for `hero.json`.
-pub(super) fn page_path(path: &Path, page: usize, extension: &str) -> PathBuf {
-    if page == 0 { path.with_extension(extension) } else { path.with_extension(format!("{}.{extension}", page + 1)) }
-}
-
 impl<'a> PackedSheet<'a> {
     pub fn pack(frames: &'a Frames<'a>, has_nine_slices: bool) -> Result<Self> {
-        let (placements, pages, distinct) = Default::default();
-        let mut sheet = Self { frames, placements, pages, distinct, has_nine_slices };
+        let mut sheet = Self {
+            frames,
+            placements: Vec::new(),
+            pages: Vec::new(),
+            paths: Vec::new(),
+            distinct: Vec::new(),
+            has_nine_slices,
+        };
         let (export, measured) = (frames.export, sheet.measure()?);
         let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
         for (frame, &(_, size, hash)) in measured.iter().enumerate() {
@@ -86,7 +89,7 @@ impl<'a> PackedSheet<'a> {
     fn measure(&self) -> Result<Vec<(UVec2, UVec2, u64)>> {
         let (frames, export) = (self.frames, self.frames.export);
         let (hasher, seen) = (RandomState::new(), Mutex::new((HashSet::new(), 0)));
-        frames.map(&Vec::from_iter(0..frames.list.len()), |_, frame| {
+        frames.map(frames.threads(0)?, &Vec::from_iter(0..frames.list.len()), |_, frame| {
             let (offset, trimmed) = self.stored_pixels(frame)?;
             let (size, hash, side) = (trimmed.size(), hasher.hash_one(trimmed.as_raw()), export.max_size);
             let extruded @ UVec2 { x, y } = size + 2 * export.extrude;
@@ -119,8 +122,9 @@ impl<'a> PackedSheet<'a> {
     }
 
     pub fn draw_page(&self, page: usize) -> Result<RgbaImage> {
+        let threads = self.frames.threads(decoded_bytes(self.pages[page]))?;
         let image = Mutex::new(RgbaImage::new(self.pages[page].x, self.pages[page].y));
-        self.frames.map(&self.distinct[page], |_, frame| {
+        self.frames.map(threads, &self.distinct[page], |_, frame| {
             let ((_, trimmed), Placement { corner, size, .. }) = (self.stored_pixels(frame)?, self.placements[frame]);
             if trimmed.size() != size {
                 let changed = format!("the frame {:?} changed while it was exported", self.frames.list[frame].name);
@@ -135,7 +139,7 @@ impl<'a> PackedSheet<'a> {
 
     /// The name of a page's file, without its folder.
     pub fn file_name(&self, page: usize, extension: &str) -> String {
-        page_path(self.frames.path, page, extension).file_name().unwrap_or_default().to_string_lossy().into_owned()
+        self.paths[page].with_extension(extension).file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// The frames that are on each page.
@@ -149,19 +153,21 @@ impl<'a> PackedSheet<'a> {
         self.frames.clips.iter().filter(|(name, _)| *name != "all")
     }
 
-    /// Each clip's frames for one cycle, in the order in which they play. Frames that are one series and have no clip
-    /// make one, which is named after the file.
-    pub fn cycles(&self) -> Result<Vec<(String, Vec<usize>)>, Cause> {
-        let cycle = |name: &str, clip: &Clip<usize>| {
-            Ok((name.to_owned(), Unrolled::new(&clip.clone().with_repeat(Repeat::Forever), false)?.frames))
-        };
-        let list = &self.frames.list;
-        let is_series = list.len() > 1 && list.iter().all(|it| series_prefix(&it.name) == series_prefix(&list[0].name));
-        if is_series && self.named_clips().next().is_none() {
+    pub fn unclaimed(&self) -> Result<Unclaimed> {
+        Unclaimed::find(&self.frames.list, self.frames.clips.iter().map(|(name, clip)| (*name, clip)))
+    }
+
+    /// Each clip's frames for one cycle, in the order in which they play. A sequence that has no clips makes one,
+    /// which is named after the file.
+    pub fn cycles(&self) -> Result<Vec<(String, Vec<usize>)>> {
+        let mut clips = Vec::from_iter(self.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone())));
+        if clips.is_empty() && self.frames.list.len() > 1 {
             let stem = self.frames.path.file_stem().unwrap_or_default().to_string_lossy();
-            return Ok(vec![cycle(&stem, self.frames.clip())?]);
+            clips.extend(self.unclaimed()?.rest.map(|clip| (stem.into_owned(), clip)));
         }
-        self.named_clips().map(|(name, clip)| cycle(name, clip)).collect()
+        let endless = clips.into_iter().map(|(name, clip)| (name, clip.with_repeat(Repeat::Forever)));
+        let cycles = unroll_each(endless.collect()).map_err(|cause| self.frames.error(cause))?;
+        Ok(cycles.into_iter().map(|(name, cycle)| (name, cycle.frames)).collect())
     }
 }
 

@@ -61,12 +61,31 @@ fn open_with_retries(path: &Path) -> io::Result<File> {
 
 fn open(path: &Path) -> io::Result<File> {
     let mut options = File::options();
+    options.read(true);
     // FILE_SHARE_READ | FILE_SHARE_WRITE. Without FILE_SHARE_DELETE, nobody can remove the file while we have it open.
     #[cfg(windows)]
     std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 0x1 | 0x2);
-    let writable = options.clone().write(true).create(true).truncate(false).open(path);
-    // Another user's file may be read-only to us, which is enough to lock it.
-    writable.or_else(|error| options.read(true).open(path).map_err(|_| error))
+    loop {
+        // Unlike `create`, this follows no link.
+        match options.clone().write(true).create_new(true).open(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => return created,
+        }
+        let opened = path.symlink_metadata().and_then(|existing| {
+            if !existing.is_file() {
+                return Err(io::Error::other(
+                    "exports use this name for a lock, but it is not an ordinary file; remove it",
+                ));
+            }
+            // Another user's file may be read-only to us, which is enough to lock it.
+            options.clone().write(true).open(path).or_else(|_| options.open(path))
+        });
+        match opened {
+            // Its holder has just removed it.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            opened => return opened,
+        }
+    }
 }
 
 #[cfg(unix)]

@@ -5,111 +5,144 @@
 //! before it are undone.
 
 mod lock;
+mod rules;
 mod staging;
 mod swap;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
-use std::io;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use self::lock::FolderLock;
-pub(super) use self::staging::{StagedFile, cannot_write};
-use self::staging::{StagingFolder, parent_of};
-pub(super) use self::swap::Existing;
+pub(super) use self::rules::Rules;
+use self::staging::StagingFolder;
+pub(super) use self::staging::{StagedFile, cannot_write, parent_of};
 use self::swap::{BeforeStep, Swap};
-use crate::error::{Cause, Result};
+use crate::error::Result;
+use crate::formats::files::real_path;
+
+/// Lists files that the commit is to remove. It is called while their folder is locked.
+pub(super) type Obsolete = Box<dyn Fn() -> Result<Vec<PathBuf>>>;
 
 /// Output files that are committed together. Dropping it discards them.
 ///
 /// Old files leave in the order in which their paths were added, and new ones arrive in the opposite order. So the
 /// first file, such as a sheet's JSON, is only ever seen along with the others that belong to it.
 pub(super) struct Transaction {
-    existing: Existing,
+    pub rules: Rules,
+    /// The folder that all the files are in, or below.
+    base: PathBuf,
+    staging: Option<StagingFolder>,
+    folders: Vec<Folder>,
+    folder_indices: HashMap<PathBuf, usize>,
+}
+
+/// What happens in one destination folder, which the commit creates if it is missing.
+struct Folder {
+    path: PathBuf,
+    /// Where its new files wait.
+    staged: PathBuf,
     files: Vec<StagedFile>,
-    folders: Vec<StagingFolder>,
+    obsolete: Vec<Obsolete>,
 }
 
 impl Transaction {
-    pub fn new(existing: Existing) -> Self {
-        Self { existing, files: Vec::new(), folders: Vec::new() }
+    pub fn new(base: &Path, rules: Rules) -> Self {
+        Self { rules, base: base.to_owned(), staging: None, folders: Vec::new(), folder_indices: HashMap::new() }
     }
 
-    /// Adds a file to a folder that must exist. If `path` is a link, the link stays and its target is replaced.
     pub fn add_file(&mut self, path: &Path) -> Result<StagedFile> {
-        self.existing.check(path)?;
-        let target = if path.is_symlink() { path.canonicalize().ok() } else { None };
-        let path = target.as_deref().unwrap_or(path);
-        let folder = parent_of(path);
-        let staging = StagingFolder::create(folder, folder).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => {
-                let missing = Cause::not_found(format!("there is no folder {}", folder.display()));
-                cannot_write(path, missing.with_source(cause))
-            }
-            _ => cannot_write(path, cause),
-        })?;
-        let file = staging.stage(path.to_owned());
-        self.files.push(file.clone());
-        self.folders.push(staging);
+        self.rules.check(path)?;
+        let folder = self.folder(parent_of(path)).map_err(|cause| cannot_write(path, cause))?;
+        let file = StagedFile::new(&folder.staged, path);
+        folder.files.push(file.clone());
         Ok(file)
     }
 
-    /// Adds files of these names to `folder`, which the commit creates if it is missing.
-    pub fn add_folder(&mut self, folder: &Path, names: &[impl AsRef<Path>]) -> Result<Vec<StagedFile>> {
-        names.iter().try_for_each(|name| self.existing.check(&folder.join(name)))?;
-        let nearest = folder.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(Path::new("."));
-        let staging = StagingFolder::create(nearest, folder).map_err(|cause| cannot_write(folder, cause))?;
-        let files: Vec<StagedFile> = names.iter().map(|name| staging.stage(folder.join(name))).collect();
-        self.files.extend_from_slice(&files);
-        self.folders.push(staging);
-        Ok(files)
+    /// Has the commit remove the files of `folder` that `obsolete` lists.
+    pub fn remove(&mut self, folder: &Path, obsolete: Obsolete) -> Result<()> {
+        // The commit checks again. This check saves encoding files that would be refused.
+        for path in obsolete()? {
+            self.rules.check(&path)?;
+        }
+        self.folder(folder).map_err(|cause| cannot_write(folder, cause))?.obsolete.push(obsolete);
+        Ok(())
     }
 
-    /// Moves the files into place, and returns warnings. They must all have been written and closed.
+    fn folder(&mut self, path: &Path) -> std::io::Result<&mut Folder> {
+        if let Some(&index) = self.folder_indices.get(path) {
+            return Ok(&mut self.folders[index]);
+        }
+        let staging = match &mut self.staging {
+            Some(staging) => staging,
+            None => self.staging.insert(StagingFolder::create(&self.base)?),
+        };
+        let index = self.folders.len();
+        let staged = staging.subfolder(index)?;
+        self.folder_indices.insert(path.to_owned(), index);
+        self.folders.push(Folder { path: path.to_owned(), staged, files: Vec::new(), obsolete: Vec::new() });
+        Ok(&mut self.folders[index])
+    }
+
+    /// Moves the files into place, and returns warnings. They must all have been written and flushed.
     pub fn commit(self) -> Result<Vec<String>> {
-        self.commit_and_remove(|| Ok(Vec::new()))
+        self.commit_steps(&mut || Ok(()))
     }
 
-    /// Like [`commit`](Self::commit), and also removes the files that `obsolete` lists while the destination is locked.
-    pub fn commit_and_remove(self, obsolete: impl FnOnce() -> Result<Vec<PathBuf>>) -> Result<Vec<String>> {
-        self.commit_steps(obsolete, &mut || Ok(()))
-    }
-
-    fn commit_steps(
-        self,
-        obsolete: impl FnOnce() -> Result<Vec<PathBuf>>,
-        before_step: BeforeStep<'_>,
-    ) -> Result<Vec<String>> {
-        if let [staging] = self.folders.as_slice()
-            && !staging.destination.exists()
-        {
-            match before_step().and_then(|()| staging.rename_to_destination()) {
-                Ok(()) => return Ok(Vec::new()),
-                // Another export created the folder first, so the files have to go in one by one.
-                Err(_) if staging.destination.is_dir() => {}
-                Err(cause) => return Err(cannot_write(&staging.destination, cause)),
+    fn commit_steps(self, before_step: BeforeStep<'_>) -> Result<Vec<String>> {
+        let missing = self.folders.iter().flat_map(|folder| folder.path.ancestors().take_while(|path| !path.exists()));
+        let missing = BTreeSet::from_iter(missing);
+        let outcome = self.move_into_place(before_step);
+        if outcome.is_err() {
+            for folder in missing.iter().rev() {
+                // This removes a folder only if it is empty.
+                let _ = fs::remove_dir(folder);
             }
         }
-        let destinations = || self.folders.iter().map(|staging| &staging.destination);
-        let missing = destinations().flat_map(|folder| folder.ancestors().take_while(|ancestor| !ancestor.exists()));
-        let missing = BTreeSet::from_iter(missing);
-        let swap = || {
-            for folder in destinations() {
-                std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, cause))?;
-            }
-            let _locks = self.lock()?;
-            Swap::new(self.existing, before_step).run(&self.files, &obsolete()?)
-        };
-        // This removes a folder only if it is empty.
-        swap().inspect_err(|_| missing.iter().rev().for_each(|folder| drop(std::fs::remove_dir(folder))))
+        outcome
     }
 
-    /// Locks each destination folder once, and in sorted order so that two transactions cannot deadlock.
-    fn lock(&self) -> Result<Vec<FolderLock>> {
-        let folders = self.folders.iter().map(|staging| &staging.destination);
-        let folders: BTreeSet<PathBuf> =
-            folders.map(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone())).collect();
-        folders.iter().map(|folder| FolderLock::acquire(folder)).collect()
+    fn move_into_place(&self, before_step: BeforeStep<'_>) -> Result<Vec<String>> {
+        if let [folder] = self.folders.as_slice()
+            && !folder.path.exists()
+        {
+            let renamed = before_step()
+                .and_then(|()| fs::create_dir_all(parent_of(&folder.path)))
+                .and_then(|()| fs::rename(&folder.staged, &folder.path));
+            match renamed {
+                Ok(()) => return Ok(Vec::new()),
+                // Another export created the folder first, so the files have to go in one by one.
+                Err(_) if folder.path.is_dir() => {}
+                Err(cause) => return Err(cannot_write(&folder.path, cause)),
+            }
+        }
+        // The base stays locked throughout. Each folder below it is locked only for its own turn, since a lock is an
+        // open file, and macOS allows 256.
+        fs::create_dir_all(&self.base).map_err(|cause| cannot_write(&self.base, cause))?;
+        let _base_lock = FolderLock::acquire(&self.base)?;
+        let is_single_file = matches!(self.folders.as_slice(), [folder] if folder.files.len() == 1);
+        let mut swap = Swap::new(&self.rules, before_step);
+        for folder in &self.folders {
+            if let Err(error) = self.swap_folder(&mut swap, folder, is_single_file) {
+                return Err(error.suffixed(swap.roll_back()));
+            }
+        }
+        Ok(swap.delete_backups())
+    }
+
+    fn swap_folder(&self, swap: &mut Swap<'_>, folder: &Folder, is_single_file: bool) -> Result<()> {
+        fs::create_dir_all(&folder.path).map_err(|cause| cannot_write(&folder.path, cause))?;
+        let is_base = real_path(&folder.path) == real_path(&self.base);
+        let _lock = (!is_base).then(|| FolderLock::acquire(&folder.path)).transpose()?;
+        let mut obsolete = Vec::new();
+        for list in &folder.obsolete {
+            obsolete.extend(list()?);
+        }
+        if is_single_file && obsolete.is_empty() && self.rules.replace {
+            return swap.replace(&folder.files[0]);
+        }
+        swap.exchange(&folder.files, &obsolete)
     }
 }

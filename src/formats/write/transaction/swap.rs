@@ -7,33 +7,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::rules::{Rules, already_exists};
 use super::staging::{StagedFile, cannot_write, parent_of};
-use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
-
-/// What to do about a file that is already at an output's path.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::formats::write) enum Existing {
-    Refuse,
-    Replace,
-}
-
-impl Existing {
-    /// Fails if something is at `path` that may not be replaced. A folder or a device never may.
-    pub fn check(self, path: &Path) -> Result<()> {
-        if self == Self::Refuse && is_taken(path) {
-            return Err(Error::in_file(path, already_exists()));
-        }
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            let cause = Cause::new(ErrorKind::AlreadyExists, "it exists, and is not an ordinary file");
-            return Err(cannot_write(path, cause));
-        }
-        Ok(())
-    }
-}
-
-fn already_exists() -> Cause {
-    Cause::new(ErrorKind::AlreadyExists, "it exists").with_remedy(Remedy::Replace)
-}
+use crate::error::{Error, Result};
 
 /// Unlike [`Path::exists`], this counts a broken link.
 fn is_taken(path: &Path) -> bool {
@@ -45,7 +21,7 @@ pub(super) type BeforeStep<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
 /// One commit, and a record of what it has done so far.
 pub(super) struct Swap<'a> {
-    existing: Existing,
+    rules: &'a Rules,
     before_step: BeforeStep<'a>,
     /// The backup folder within each destination folder. These hold the user's files, so they are never deleted
     /// recursively, and they are not hidden, so that the user finds one that a killed process leaves.
@@ -57,39 +33,50 @@ pub(super) struct Swap<'a> {
 }
 
 impl<'a> Swap<'a> {
-    pub fn new(existing: Existing, before_step: BeforeStep<'a>) -> Self {
-        Self { existing, before_step, backup_folders: BTreeMap::new(), backups: Vec::new(), installed: Vec::new() }
+    pub fn new(rules: &'a Rules, before_step: BeforeStep<'a>) -> Self {
+        Self { rules, before_step, backup_folders: BTreeMap::new(), backups: Vec::new(), installed: Vec::new() }
     }
 
-    /// Installs `files` and removes `obsolete`, or does neither. Returns warnings.
-    pub fn run(mut self, files: &[StagedFile], obsolete: &[PathBuf]) -> Result<Vec<String>> {
-        let paths = files.iter().map(|file| &file.destination).chain(obsolete);
-        let old: Vec<&PathBuf> = paths.filter(|path| is_taken(path)).collect();
-        old.iter().try_for_each(|path| self.existing.check(path))?;
-        if !old.is_empty() {
-            // Otherwise a power cut could take the old files before the new ones have reached the disk.
-            files.iter().try_for_each(StagedFile::sync)?;
-        }
-        if let ([file], [], Existing::Replace) = (files, obsolete, self.existing) {
-            // One rename is atomic, so it needs no backup, and the file is never missing.
-            let renamed = (self.before_step)().and_then(|()| fs::rename(&file.staged, &file.destination));
-            return renamed.map(|()| Vec::new()).map_err(|cause| file.error(cause));
-        }
+    /// Installs the only file of a commit. One rename is atomic, so it needs no backup, and the file is never missing.
+    pub fn replace(&mut self, file: &StagedFile) -> Result<()> {
+        self.prepare(std::slice::from_ref(file), &[])?;
+        (self.before_step)()
+            .and_then(|()| fs::rename(&file.staged, &file.destination))
+            .map_err(|cause| file.error(cause))
+    }
+
+    /// Installs the `files` of one folder, and moves the old and the `obsolete` ones to a backup folder.
+    pub fn exchange(&mut self, files: &[StagedFile], obsolete: &[PathBuf]) -> Result<()> {
         // Every old file moves before any new one, since on Windows it is an old file that may be open and immovable.
-        let result = old.into_iter().try_for_each(|path| self.back_up(path).map_err(|cause| (path, cause)));
-        let result = result.and_then(|()| {
-            files.iter().rev().try_for_each(|file| self.install(file).map_err(|cause| (&file.destination, cause)))
-        });
-        match result {
-            Ok(()) => Ok(self.delete_backups()),
-            Err((path, cause)) => {
-                let cause = match (cause.kind(), self.existing) {
-                    (io::ErrorKind::AlreadyExists, Existing::Refuse) => already_exists().with_source(cause),
-                    _ => Cause::from(cause).prefixed("cannot write: "),
-                };
-                Err(Error::in_file(path, cause.suffixed(self.roll_back())))
+        for path in self.prepare(files, obsolete)? {
+            self.back_up(path).map_err(|cause| cannot_write(path, cause))?;
+        }
+        for file in files.iter().rev() {
+            self.install(file).map_err(|cause| match cause.kind() {
+                io::ErrorKind::AlreadyExists if !self.rules.replace => {
+                    Error::in_file(&file.destination, already_exists().with_source(cause))
+                }
+                _ => file.error(cause),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Checks the old files against the rules, makes the new ones ready to take their places, and returns the old ones.
+    fn prepare<'f>(&self, files: &'f [StagedFile], obsolete: &'f [PathBuf]) -> Result<Vec<&'f PathBuf>> {
+        let paths = files.iter().map(|file| &file.destination).chain(obsolete);
+        let old = Vec::from_iter(paths.filter(|path| is_taken(path)));
+        for path in &old {
+            self.rules.check(path)?;
+        }
+        if !old.is_empty() {
+            for file in files {
+                // Otherwise a power cut could take the old files before the new ones have reached the disk.
+                file.sync()?;
+                file.inherit_permissions();
             }
         }
+        Ok(old)
     }
 
     fn back_up(&mut self, path: &Path) -> io::Result<()> {
@@ -118,7 +105,7 @@ impl<'a> Swap<'a> {
     }
 
     /// Deletes the old files after a success. Returns a warning for each backup folder that remains.
-    fn delete_backups(&mut self) -> Vec<String> {
+    pub fn delete_backups(&mut self) -> Vec<String> {
         for (_, backup) in &self.backups {
             let _ = (self.before_step)().and_then(|()| fs::remove_file(backup));
         }
@@ -127,7 +114,7 @@ impl<'a> Swap<'a> {
     }
 
     /// Undoes as much as it can. Returns the end of the error message, which is empty if everything was undone.
-    fn roll_back(&mut self) -> String {
+    pub fn roll_back(&mut self) -> String {
         let mut stuck = Vec::new();
         for path in self.installed.iter().rev() {
             if (self.before_step)().and_then(|()| fs::remove_file(path)).is_err() {

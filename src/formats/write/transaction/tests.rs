@@ -6,7 +6,7 @@ use std::path::Path;
 use tempfile::{TempDir, tempdir};
 
 use super::lock::LOCK_NAME;
-use super::{Existing, Transaction};
+use super::{Rules, Transaction};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 
 type Contents = BTreeMap<String, String>;
@@ -37,11 +37,13 @@ fn folder_with(list: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn staged(folder: &Path, names: &[&str], existing: Existing) -> Transaction {
-    let mut transaction = Transaction::new(existing);
-    let names: Vec<String> = names.iter().map(|&name| name.to_owned()).collect();
-    for (file, name) in transaction.add_folder(folder, &names).unwrap().iter().zip(&names) {
-        file.write(|writer| Ok(write!(writer, "new {name}")?)).unwrap();
+const REPLACE: bool = true;
+
+fn staged(folder: &Path, names: &[&str], replace: bool) -> Transaction {
+    let mut transaction = Transaction::new(folder, Rules::new(replace, Vec::new()));
+    for name in names {
+        let file = transaction.add_file(&folder.join(name)).unwrap();
+        write!(file.create().unwrap(), "new {name}").unwrap();
     }
     transaction
 }
@@ -50,7 +52,10 @@ fn staged(folder: &Path, names: &[&str], existing: Existing) -> Transaction {
 fn replace(folder: &Path, fails: impl Fn(usize) -> bool) -> Result<Vec<String>> {
     let mut steps = 0..;
     let mut step = || if fails(steps.next().unwrap()) { Err(io::Error::other("injected")) } else { Ok(()) };
-    staged(folder, &["a", "b", "c"], Existing::Replace).commit_steps(|| Ok(vec![folder.join("obsolete")]), &mut step)
+    let mut transaction = staged(folder, &["a", "b", "c"], REPLACE);
+    let obsolete = folder.join("obsolete");
+    transaction.remove(folder, Box::new(move || Ok(vec![obsolete.clone()]))).unwrap();
+    transaction.commit_steps(&mut step)
 }
 
 /// The file that each step is for: making the backup folder, three moves out, and three moves in.
@@ -106,8 +111,8 @@ fn an_old_file_that_cannot_be_deleted_afterwards_is_a_warning() {
 fn a_single_file_and_a_new_folder_each_take_one_step() {
     for (inner, names, name) in [("", &["a"][..], "a"), ("deep/er", &["a", "b"], "deep/er")] {
         let folder = folder_with(&OLD);
-        let transaction = || staged(&folder.path().join(inner), names, Existing::Replace);
-        let failed = transaction().commit_steps(|| Ok(Vec::new()), &mut || Err(io::Error::other("injected")));
+        let transaction = || staged(&folder.path().join(inner), names, REPLACE);
+        let failed = transaction().commit_steps(&mut || Err(io::Error::other("injected")));
         assert!(matches!(failed, Err(Error::File { path, .. }) if path == folder.path().join(name)));
         assert_eq!(contents(folder.path()), files(&OLD));
         let mut steps = 0;
@@ -115,7 +120,7 @@ fn a_single_file_and_a_new_folder_each_take_one_step() {
             steps += 1;
             Ok(())
         };
-        transaction().commit_steps(|| Ok(Vec::new()), &mut count).unwrap();
+        transaction().commit_steps(&mut count).unwrap();
         assert_eq!((steps, fs::read_to_string(folder.path().join(inner).join("a")).unwrap()), (1, "new a".to_owned()));
     }
 }
@@ -123,8 +128,8 @@ fn a_single_file_and_a_new_folder_each_take_one_step() {
 #[test]
 fn a_file_that_another_program_creates_during_the_commit_is_not_overwritten() {
     let folder = tempdir().unwrap();
-    let transaction = staged(folder.path(), &["a", "b"], Existing::Refuse);
-    let result = transaction.commit_steps(|| Ok(Vec::new()), &mut || fs::write(folder.path().join("a"), "theirs"));
+    let transaction = staged(folder.path(), &["a", "b"], !REPLACE);
+    let result = transaction.commit_steps(&mut || fs::write(folder.path().join("a"), "theirs"));
     assert!(matches!(result, Err(Error::File { kind: ErrorKind::AlreadyExists, remedy: Some(Remedy::Replace), .. })));
     assert_eq!(contents(folder.path()), files(&[("a", "theirs")]));
 }
@@ -134,4 +139,37 @@ fn the_folder_is_locked_at_every_step_even_if_a_killed_export_left_its_lock_file
     let folder = folder_with(&[&OLD[..], &[(LOCK_NAME, "")]].concat());
     let is_unlocked = |_| fs::File::open(folder.path().join(LOCK_NAME)).map_or(true, |file| file.try_lock().is_ok());
     assert_eq!((replace(folder.path(), is_unlocked).unwrap(), contents(folder.path())), (vec![], files(&NEW)));
+}
+
+#[test]
+fn a_failure_in_a_later_folder_restores_the_earlier_ones() {
+    let base = tempdir().unwrap();
+    for name in ["one", "two"] {
+        fs::create_dir(base.path().join(name)).unwrap();
+        fs::write(base.path().join(name).join("a"), "old").unwrap();
+    }
+    let before = contents(base.path());
+    // An existing folder takes three steps: making the backup folder, a move out and a move in. A new one takes one.
+    for failing in 0..7 {
+        let mut steps = 0..;
+        let mut step = || if steps.next() == Some(failing) { Err(io::Error::other("injected")) } else { Ok(()) };
+        staged(base.path(), &["one/a", "new/a", "two/a"], REPLACE).commit_steps(&mut step).unwrap_err();
+        assert_eq!(contents(base.path()), before, "step {failing}");
+    }
+}
+
+#[test]
+fn only_the_staging_folders_of_ended_processes_are_removed() {
+    let folder = tempdir().unwrap();
+    let running = staged(folder.path(), &["a"], REPLACE);
+    let killed = [".kineograph-aB3xY9/new/0/a.png", ".kineograph-aB3xY9/in-use", ".kineograph-000000/new/a.png"];
+    let users = [".kineograph-notes/new/a.txt", ".kineograph-config/new/a.txt", ".kineograph-config/mine.txt"];
+    for name in killed.iter().chain(&users) {
+        fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(name), "").unwrap();
+    }
+    staged(folder.path(), &["b"], REPLACE).commit().unwrap();
+    running.commit().unwrap();
+    let top = Vec::from_iter(contents(folder.path()).into_keys().filter(|name| !name.contains('/')));
+    assert_eq!(top, [".kineograph-config", ".kineograph-notes", "a", "b"]);
 }

@@ -57,6 +57,9 @@ pub struct SceneFlags {
     /// Write time_ms,frame,fps as CSV, a row for each frame that is shown
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Let --capture and --trace replace files that exist; an input is never replaced
+    #[arg(long)]
+    pub force: bool,
     /// Open no window, and save an image (.png) or a recording (.gif, .apng)
     #[arg(long, value_name = "FILE", value_parser = values::capture_file, help_heading = "Capture")]
     pub capture: Option<PathBuf>,
@@ -86,11 +89,6 @@ impl SceneFlags {
         options.pacing.fps_cap = self.fps_cap;
         options.pacing.lag = self.lag;
         options
-    }
-
-    /// The files that running the scene will write.
-    pub fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.capture.iter().chain(&self.trace)
     }
 }
 

@@ -63,7 +63,7 @@ pub struct SourceFlags {
     /// Files may also name what is in this folder; may be repeated
     #[arg(long, value_name = "DIR")]
     root: Vec<PathBuf>,
-    /// The memory limit for what is decoded at once, in MiB, and the size of play's cache [default: 4096 and 384]
+    /// The memory limit for reading and exporting, in MiB, and the size of play's cache [default: 4096 and 384]
     #[arg(long, value_name = "MIB", value_parser = values::mebibytes)]
     max_memory: Option<u64>,
     /// Fail on any warning, and decode every frame to look for one

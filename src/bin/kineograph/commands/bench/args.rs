@@ -62,6 +62,9 @@ pub struct BenchArgs {
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
     pub capture: Option<PathBuf>,
+    /// Let --capture replace a file that exists; an input is never replaced
+    #[arg(long)]
+    pub force: bool,
     /// Print the medians as JSON
     #[arg(long)]
     pub json: bool,

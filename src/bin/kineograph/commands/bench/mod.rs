@@ -15,7 +15,7 @@ use self::report::Row;
 use self::workloads::{
     CELL_COUNT, CELL_SIZE, Drift, Fountain, SCREEN, Style, Swarm, Tiles, WithExtras, Workload, World,
 };
-use crate::cli::{inputs, progress};
+use crate::cli::{outputs, progress};
 use crate::demos::shared::assets::asset;
 
 /// A workload, and how it is drawn.
@@ -30,7 +30,10 @@ pub fn run(args: &BenchArgs) -> Result<()> {
     let cases = cases(args)?;
     let sheet =
         args.sheet.as_ref().map_or_else(|| kineograph::decode(&[asset!("bench/walker.png")]), kineograph::open)?;
-    inputs::refuse_overwrite(sheet.files(), &args.capture)?;
+    let capture = args.capture.as_ref().map(|path| outputs::destination(path, args.force, sheet.files()));
+    if let Some(destination) = &capture {
+        destination.check()?;
+    }
     let mut atlas = Atlas::new();
     let sheet = atlas.add(sheet.cut(Grid::new(CELL_SIZE, CELL_SIZE).count(CELL_COUNT))?)?;
 
@@ -43,8 +46,8 @@ pub fn run(args: &BenchArgs) -> Result<()> {
         let costs = measure::measure(args, &gpu, &image, &mut atlas, &mut *workload)?;
         rows.push(Row { name: case.name(), sprites, costs });
     }
-    if let Some(path) = &args.capture {
-        progress::save_png(path, &image.read()?)?;
+    if let Some(destination) = capture {
+        progress::save_png(destination, &image.read()?)?;
     }
     match &*rows {
         [row] => report::print_one(&gpu.description(), row, args.json),

@@ -68,6 +68,11 @@ impl Folder {
         self.assets.is_empty()
     }
 
+    /// Every file of every asset.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.assets.iter().flat_map(|asset| asset.paths.iter().chain(&asset.refers_to))
+    }
+
     /// An entry for each asset or, with `each_file`, for each image of a sequence too.
     pub fn entries(&self, each_file: bool) -> impl Iterator<Item = Entry> {
         self.assets.iter().flat_map(move |Asset { name, paths, .. }| {

@@ -70,7 +70,7 @@ impl Browser {
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.entries.iter().flat_map(|entry| &entry.paths)
+        self.folder.files()
     }
 
     fn filter(&mut self) {

@@ -71,6 +71,17 @@ impl Cells {
         (picture.saturating_sub(self.margin) + self.spacing) / (self.size + self.spacing)
     }
 
+    /// A warning if the size, which has made `count` cells, is more likely a number of columns and rows.
+    pub fn mistaken_for_count(self, count: usize) -> Option<String> {
+        let UVec2 { x, y } = self.size;
+        let is_usual_tile = x == y && x >= 8 && x.is_power_of_two();
+        // Read the other way, each cell would have `count` pixels.
+        let is_far_too_many = count as u64 >= (8 * self.size.as_u64vec2().element_product()).max(64);
+        (is_far_too_many && !is_usual_tile && self.size != UVec2::ONE).then(|| {
+            format!("--grid {x}x{y} is a size in pixels, and gives {count} cells; for columns and rows, use --grid-count {x}x{y}")
+        })
+    }
+
     pub fn flags(self) -> String {
         let pair = |flag, UVec2 { x, y }| match (x, y) {
             (0, 0) => String::new(),

@@ -51,3 +51,10 @@ impl ExportJob {
         Ok(())
     }
 }
+
+/// Whether an output is a packed sheet, which can hold several clips and their pivots.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn is_packed(path: &std::path::Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["json", "atlas", "tres"].iter().any(|packed| extension.eq_ignore_ascii_case(packed))
+}

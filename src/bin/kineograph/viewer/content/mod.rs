@@ -12,5 +12,7 @@ pub use alignment::Alignment;
 pub use animation::{Animation, MotionName};
 pub use cutting::{Cells, Cutting};
 pub use export::ExportJob;
+#[cfg(not(target_arch = "wasm32"))]
+pub use export::is_packed;
 pub use skeleton::PosedSkeleton;
 pub use source::{Source, decoded_bytes};

@@ -9,6 +9,7 @@ use kineograph::{Clip, Error, Grid, Import, Progress, Result, Timing};
 
 use super::animation::{self, Animation, with_durations};
 use super::cutting::Cutting;
+use crate::viewer::text::with_flags;
 
 /// The name of the clip that is made from [`Source::cells`].
 const CELLS_CLIP: &str = "cells";
@@ -99,12 +100,15 @@ impl Source {
 
     /// Whether a sheet is left to be decoded frame by frame.
     pub fn is_long(&self, sheet: &LazySheet) -> bool {
-        decoded_bytes(sheet) > MAX_EAGER_BYTES.min(self.import.max_bytes) && !cfg!(target_arch = "wasm32")
+        decoded_bytes(sheet) > MAX_EAGER_BYTES.min(self.import.max_bytes / 4) && !cfg!(target_arch = "wasm32")
     }
 
     /// Reports the warnings of a sheet that has just been read. If the source is strict, any is an error.
     pub fn report(&self, sheet: &LazySheet, warn: fn(&[String])) -> Result<()> {
-        let warnings = [&self.warnings, sheet.warnings()].concat();
+        let mut warnings = [&self.warnings, sheet.warnings()].concat();
+        if let Some(Cutting::Cells(cells)) = self.cutting {
+            warnings.extend(cells.mistaken_for_count(sheet.frames().len()).map(|it| format!("{}: {it}", self.name())));
+        }
         warn(&warnings);
         if self.strict && !warnings.is_empty() {
             return Err(self.attach_path(Error::Invalid("it has warnings, and --strict allows none".to_owned())));
@@ -142,10 +146,11 @@ impl Source {
         self.sequence.as_ref().or(self.paths.first()).map_or(Path::new(""), |path| path)
     }
 
-    /// Shortens the paths in a message by removing the folder that these files are in.
+    /// A message as the window shows it: with flags, and without the folder that these files are in.
     pub fn strip_folder(&self, message: &str) -> String {
         let folder = self.paths.first().and_then(|path| path.parent()).filter(|folder| folder.file_name().is_some());
-        folder.map_or_else(|| message.to_owned(), |folder| message.replace(&*folder.join("").to_string_lossy(), ""))
+        let message = with_flags(message);
+        folder.map_or_else(|| message.clone(), |folder| message.replace(&*folder.join("").to_string_lossy(), ""))
     }
 
     /// Makes an error about an invalid value name the file that the value does not fit.

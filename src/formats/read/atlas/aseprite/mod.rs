@@ -51,7 +51,11 @@ pub(super) fn read(job: &mut Job, file: &InputFile, mut root: Value) -> Result<L
     let layers: Vec<String> = meta.list("layers").iter().filter_map(|layer| layer.hint("name")).collect();
     let app = meta.hint::<&str>("app").map(str::to_lowercase);
     let is_aseprite = app.is_none_or(|app| app.contains("aseprite") || app.contains("libresprite"));
-    let matched = if is_aseprite { tags::by_name(&regions, tags, &layers) } else { tags::by_position(&regions, tags) };
+    let matched = if is_aseprite {
+        tags::by_name(&regions, tags, &layers).map_err(|cause| file.error(cause))?
+    } else {
+        tags::by_position(&regions, tags)
+    };
     matched.warnings.iter().for_each(|warning| job.warn(file, warning));
     builder.tags = matched.tags;
     builder.add_slices(job, slices, &matched.numbers).map_err(|cause| file.error(cause))?;

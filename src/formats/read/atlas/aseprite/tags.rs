@@ -3,9 +3,10 @@
 //! Aseprite numbers a tag's frames as the original sprite does, even if the export leaves frames out, repeats them for
 //! each layer, or joins several sprites. The frames' names keep their original numbers, or else their tags' names.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use crate::error::Cause;
 use crate::formats::names::{has_extension, split_extension, split_number};
 use crate::formats::read::atlas::page::region::Region;
 use crate::formats::read::builder::Tag;
@@ -40,7 +41,8 @@ pub(super) fn by_position(regions: &[&Region], tags: Vec<Tag>) -> Matched {
     matched
 }
 
-pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) -> Matched {
+pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) -> Result<Matched, Cause> {
+    let layers = &Endings::new(layers.iter().map(String::as_str));
     let split =
         |name| split_number(name).map_or((split_extension(name).0, None), |(label, at, _)| (label, Some(at as usize)));
     let (labels, numbers): (Vec<&str>, Vec<Option<usize>>) = regions.iter().map(|region| split(&region.name)).unzip();
@@ -64,7 +66,7 @@ pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) ->
         let is_renumbered =
             !has_extension(&regions[0].name, &["ase", "aseprite"]) || (first == 1 && highest + 1 == count);
         if is_unbroken && (first == 0 || (fits_by_position && is_renumbered)) {
-            return by_position(regions, tags);
+            return Ok(by_position(regions, tags));
         }
         matched.tags = tags.iter().filter_map(|tag| matched.within(tag, 0..count)).collect();
     } else if let Some(owners) = tag_of_each(&runs, &tags) {
@@ -73,40 +75,67 @@ pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) ->
                 && regions[run.frames.end - 1].position <= tags[*tag].to
         };
         if fits_by_position && runs.iter().zip(&owners).all(is_in_place) {
-            return by_position(regions, tags);
+            return Ok(by_position(regions, tags));
         }
         matched.split_by_tag(&runs, &owners, &tags, layers);
     } else if !has_numbers || matched.numbers.iter().all(|number| *number < highest) {
-        return by_position(regions, tags);
+        return Ok(by_position(regions, tags));
     } else if let Some(names) = runs.iter().map(|run| layer_of(run.label, layers)).collect::<Option<Vec<_>>>() {
-        for (run, layer) in runs.iter().zip(names).take(MAX_PAIRS / tags.len().max(1)) {
+        if runs.len().saturating_mul(tags.len()) > MAX_PAIRS {
+            return Err(Cause::past_limit(format!(
+                "its layers and tags make over {MAX_PAIRS} clips, which is the limit"
+            )));
+        }
+        for (run, layer) in runs.iter().zip(names) {
             let found = Vec::from_iter(tags.iter().filter_map(|tag| matched.within(tag, run.frames.clone())));
             matched.tags.extend(found.into_iter().map(|tag| Tag { name: format!("{layer}/{}", tag.name), ..tag }));
         }
     } else {
         matched.split_by_sprite(&runs, &tags);
     }
-    matched
+    Ok(matched)
 }
 
 /// The limit on the clips that layers and tags make between them.
 const MAX_PAIRS: usize = 1 << 20;
 
+/// Names that a label may end in.
+struct Endings<'a> {
+    indices: HashMap<&'a str, usize>,
+    lengths: BTreeSet<usize>,
+}
+
+impl<'a> Endings<'a> {
+    fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut endings = Self { indices: HashMap::new(), lengths: BTreeSet::new() };
+        for (index, name) in names.enumerate() {
+            endings.indices.entry(name).or_insert(index);
+            endings.lengths.insert(name.len());
+        }
+        endings
+    }
+
+    /// Where in the label each name that it ends in starts, with that name's index. The longest comes first.
+    fn of(&self, label: &str) -> impl Iterator<Item = (usize, usize)> {
+        let starts = self.lengths.range(..=label.len()).rev().map(|length| label.len() - length);
+        starts.filter_map(|start| Some((start, *self.indices.get(label.get(start..)?)?)))
+    }
+}
+
 /// The tag that each run is named after, if all are: `hero #run`, `hero_run` or `run`.
 fn tag_of_each(runs: &[Run<'_>], tags: &[Tag]) -> Option<Vec<usize>> {
-    let by_name: HashMap<&str, usize> = tags.iter().enumerate().rev().map(|(index, tag)| (&*tag.name, index)).collect();
+    let names = Endings::new(tags.iter().map(|tag| tag.name.as_str()));
     let owner = |run: &Run<'_>| {
-        let starts = run.label.match_indices(['#', ' ', '_', '-', '/']).map(|(at, _)| at + 1).take(64);
-        std::iter::once(0).chain(starts).find_map(|start| by_name.get(&run.label[start..]).copied())
+        let is_word = |start: usize| start == 0 || run.label[..start].ends_with(['#', ' ', '_', '-', '/']);
+        names.of(run.label).find(|(start, _)| is_word(*start)).map(|(_, tag)| tag)
     };
     runs.iter().map(owner).collect()
 }
 
 /// The layer that a label names: `hero (hat)`, `hero_hat` or `hat`.
-fn layer_of<'a>(label: &'a str, layers: &'a [String]) -> Option<&'a str> {
+fn layer_of<'a>(label: &'a str, layers: &Endings<'_>) -> Option<&'a str> {
     let in_brackets = label.split_once(" (").and_then(|(_, rest)| Some(rest.rsplit_once(')')?.0));
-    let named = || layers.iter().take(1024).filter(|layer| label.ends_with(*layer)).max_by_key(|layer| layer.len());
-    in_brackets.or_else(|| named().map(String::as_str))
+    in_brackets.or_else(|| layers.of(label).next().map(|(start, _)| &label[start..]))
 }
 
 impl Matched {
@@ -118,7 +147,7 @@ impl Matched {
     }
 
     /// Each run is one tag, and counts from its start.
-    fn split_by_tag(&mut self, runs: &[Run<'_>], owners: &[usize], tags: &[Tag], layers: &[String]) {
+    fn split_by_tag(&mut self, runs: &[Run<'_>], owners: &[usize], tags: &[Tag], layers: &Endings<'_>) {
         let mut uses = vec![0; tags.len()];
         owners.iter().for_each(|&owner| uses[owner] += 1);
         for (Run { label, frames }, &owner) in runs.iter().zip(owners) {

@@ -1,56 +1,71 @@
-//! Reads the `SpriteFrames` of Godot 3 and 4, from a `.tres` or from the nodes of a `.tscn`.
+//! Reads the `SpriteFrames` of Godot 3 and 4, from a `.tres` or from the nodes of a `.tscn`, or a lone texture.
 
+mod animations;
+mod frames;
+mod loader;
+mod nodes;
 mod resources;
 mod textures;
+mod values;
 
-use std::collections::HashMap;
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-use image::RgbaImage;
-use tscn::{SectionKind, Value};
+use tscn::SectionKind;
 
-use self::resources::{Resource, ResourceFile, Target};
+use self::animations::Animation;
+use self::frames::Frames;
+use self::loader::{Loader, Target};
+use self::nodes::{Look, Scenes, SpriteNode};
+use self::resources::{Resource, ResourceFile};
 use self::textures::Textures;
-use super::page::cut;
-use crate::anim::{Clip, Direction, Repeat, Timing};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
-use crate::formats::read::builder::{SheetBuilder, model_error};
+use crate::formats::names::split_extension;
+use crate::formats::read::builder::SheetBuilder;
 use crate::formats::read::job::Job;
-use crate::sheet::{LazyFrame, LazySheet};
+use crate::sheet::{LazySheet, check_count};
 
-const CLASS: &str = "SpriteFrames";
-/// Godot's default frames a second.
-const DEFAULT_SPEED: f64 = 5.0;
+const SPRITE_FRAMES: &str = "SpriteFrames";
+const ANIMATED_TEXTURE: &str = "AnimatedTexture";
 
 pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySheet> {
+    let document = ResourceFile::parse(file, text)?;
     let mut textures = Textures::default();
-    let (mut clips, all) = (Vec::new(), find_sprite_frames(file, text)?);
-    for (node, resource) in &all {
-        let resolved = textures.loader.resolve(job, resource.clone()).and_then(|target| match target {
-            Target::Resource(resource) => Ok(resource),
-            Target::File(other) => Err(other.error(Cause::unsupported("it is not a text resource; save it as .tres"))),
-        });
-        let Some(resource) = job.forgive(resolved)? else { continue };
-        for animation in resource.property("animations").map_or(&[][..], items) {
-            let name = entry(animation, "name").and_then(text_of).unwrap_or("default");
-            let name = if all.len() > 1 { format!("{node}/{name}") } else { name.to_owned() };
-            let clip = clip(job, &mut textures, &resource, animation, &name)?;
-            let clip = clip
-                .map(|clip| clip.map_err(|cause| resource.error(cause.prefixed(format!("the animation {name:?}: ")))));
-            clips.extend(job.forgive(clip.transpose())?.flatten().map(|clip| (name, clip)));
+    let sprites = find_sprites(job, &mut textures.loader, &document)?;
+    // Godot centres a sprite by default, which says no more than having no pivot does.
+    let mut frames = Frames::new(textures, sprites.iter().any(|sprite| !sprite.look.is_centred()));
+    if sprites.is_empty() {
+        add_lone_texture(job, &mut frames, &document)?;
+    }
+    let mut clips = Vec::new();
+    let mut entries = 0;
+    for SpriteNode { name: node, frames: resource, look, .. } in &sprites {
+        let animations = match resource.class() {
+            ANIMATED_TEXTURE => vec![Animation::of_animated_texture(resource)?],
+            _ => Animation::of_sprite_frames(job, resource),
+        };
+        for animation in animations {
+            // Each node with settings of its own repeats the animation without making the file much larger.
+            entries += animation.textures.len();
+            check_count(entries).map_err(|cause| file.error(cause))?;
+            let name = if sprites.len() > 1 { format!("{node}/{}", animation.name) } else { animation.name.to_owned() };
+            job.reserve((name.len() as u64 + 512) * animation.textures.len() as u64)
+                .map_err(|cause| file.error(cause))?;
+            let mut indices = Vec::new();
+            for (index, texture) in animation.textures.iter().enumerate() {
+                let picture = frames.textures.picture(job, resource, *texture)?;
+                indices.push(frames.add(picture, look, format!("{name} {index}")));
+            }
+            let clip = animation.clip(indices, look.speed_scale);
+            let clip = clip.map_err(|cause| resource.error(cause.prefixed(format!("the animation {name:?}: "))));
+            clips.extend(job.forgive(clip)?.map(|clip| (name, clip)));
         }
     }
-    let mut by_page = cut(job, &mut textures.pages)?.into_iter();
-    let pages = textures.pages.iter().map(|page| by_page.by_ref().take(page.regions.len()).collect());
-    let pages: Vec<Vec<LazyFrame>> = pages.collect();
-    if pages.is_empty() {
-        return Err(job.nothing_usable(file));
+    if has_frame_tracks(&document) {
+        job.warn(file, "an AnimationPlayer steps through a sprite's frames too, but its tracks are not read");
     }
-    let empty = || LazyFrame::of("empty", RgbaImage::new(1, 1).into());
-    let frames =
-        textures.frames.iter().map(|place| place.map_or_else(empty, |(page, index)| pages[page][index].clone()));
-    let mut builder = SheetBuilder::new("godot", frames.collect());
+    let mut builder = SheetBuilder::new("godot", frames.finish(job, file)?);
     // In the clip `all`, a frame lasts as long as it does in the first animation that shows it.
     for (frame, duration) in clips.iter().rev().flat_map(|(_, clip)| clip.frames().iter().zip(clip.durations())) {
         builder.durations[*frame] = *duration;
@@ -59,71 +74,73 @@ pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySh
     builder.finish(job, file)
 }
 
-/// Each `SpriteFrames` of the file, with the name of the first node that uses it.
-fn find_sprite_frames(file: &InputFile, text: &str) -> Result<Vec<(String, Resource)>> {
-    let owner = ResourceFile::parse(file, text)?;
-    let sections = || (0..owner.document.sections.len()).map(|section| Resource { owner: owner.clone(), section });
-    let mut nodes = HashMap::new();
-    for node in sections().filter(|node| node.section().kind == SectionKind::Node) {
-        for used in node.section().props.iter().filter_map(|property| node.referenced(&property.value)) {
-            nodes
-                .entry(used.section)
-                .or_insert_with(|| node.section().field_str("name").unwrap_or_default().to_owned());
+/// Each distinct way in which the file plays a resource, in the order of the resources, with the resource resolved.
+fn find_sprites(job: &mut Job, loader: &mut Loader, document: &Rc<ResourceFile>) -> Result<Vec<SpriteNode>> {
+    let mut found = Scenes::new(loader).sprite_nodes(job, document)?;
+    let used = HashSet::<_>::from_iter(found.iter().map(|sprite| sprite.frames.key()));
+    for kind in [SectionKind::ExtResource, SectionKind::SubResource, SectionKind::Resource] {
+        for frames in document.sections(kind).filter(|resource| !used.contains(&resource.key())) {
+            if frames.class() == SPRITE_FRAMES || (kind == SectionKind::Resource && frames.class() == ANIMATED_TEXTURE)
+            {
+                let name = name_of(&frames);
+                found.push(SpriteNode { path: name.clone(), name, frames, look: Look::PLAIN });
+            }
         }
     }
-    // The header has the type of the main resource too.
-    let found = sections().skip(1).filter(|resource| resource.class() == CLASS);
-    let found = Vec::from_iter(found.map(|it| (nodes.remove(&it.section).unwrap_or_else(|| CLASS.to_owned()), it)));
-    if found.is_empty() {
-        return Err(file.error(Cause::unsupported("it is a Godot file, but it has no SpriteFrames")));
+    found.sort_by_key(|sprite| if Rc::ptr_eq(&sprite.frames.owner, document) { sprite.frames.section } else { 0 });
+
+    let has_any = !found.is_empty();
+    let mut sprites = Vec::new();
+    let mut seen = HashSet::new();
+    for sprite in found {
+        let resolved = loader.resolve(job, sprite.frames.clone()).and_then(|target| match target {
+            Target::Resource(resource) => Ok(resource),
+            Target::File(other) => Err(other.error(Cause::unsupported("it is not a text resource; save it as .tres"))),
+        });
+        let Some(frames) = job.forgive(resolved)? else { continue };
+        if seen.insert((frames.key(), sprite.look.key(), sprite.look.speed_scale.to_bits())) {
+            sprites.push(SpriteNode { frames, ..sprite });
+        }
     }
-    Ok(found)
+    if has_any && sprites.is_empty() {
+        return Err(job.nothing_usable(&document.file));
+    }
+    // Nodes of one name, such as `Scout/Sprite` and `Mage/Sprite`, go by their paths.
+    let mut uses = HashMap::<String, usize>::new();
+    for sprite in &sprites {
+        *uses.entry(sprite.name.clone()).or_default() += 1;
+    }
+    for sprite in sprites.iter_mut().filter(|sprite| uses[&sprite.name] > 1 && sprite.path != ".") {
+        sprite.name.clone_from(&sprite.path);
+    }
+    Ok(sprites)
 }
 
-/// An animation's clip, or why it cannot be one. It is `None` if it has no frames, as `default` often does.
-fn clip(
-    job: &mut Job,
-    textures: &mut Textures,
-    resource: &Resource,
-    animation: &Value,
-    name: &str,
-) -> Result<Option<Result<Clip<usize>, Cause>>> {
-    let listed = entry(animation, "frames").map_or(&[][..], items);
-    let stated = entry(animation, "speed").map_or(Some(DEFAULT_SPEED), Value::as_num).filter(|speed| *speed > 0.0);
-    if stated.is_none() && listed.len() > 1 {
-        job.warn(&resource.owner.file, format!("the animation {name:?} has no speed; it plays at {DEFAULT_SPEED} fps"));
-    }
-    let speed = stated.unwrap_or(DEFAULT_SPEED);
-    let (mut frames, mut weights) = (Vec::new(), Vec::new());
-    for (index, frame) in listed.iter().enumerate() {
-        // Godot 3 lists textures. Godot 4 adds to each a duration, which counts in frames.
-        let texture = entry(frame, "texture").unwrap_or(frame);
-        frames.push(textures.frame(job, resource, texture, format!("{name:.256} {index}"))?);
-        weights.push(entry(frame, "duration").and_then(Value::as_num).unwrap_or(1.0));
-    }
-    let duration = |weight: &f64| Duration::try_from_secs_f64(weight / speed).unwrap_or_default();
-    let is_even = weights.iter().all(|weight| *weight == 1.0);
-    let timing = if is_even { Timing::Rate(speed) } else { Timing::PerFrame(weights.iter().map(duration).collect()) };
-    // Later versions of Godot 4 store a mode in place of a flag.
-    let (direction, repeat) = match entry(animation, "loop") {
-        Some(Value::Ident(flag)) if flag == "false" => (Direction::Forward, Repeat::ONCE),
-        Some(Value::Num(0.0)) => (Direction::Forward, Repeat::ONCE),
-        Some(Value::Num(2.0)) => (Direction::PingPong, Repeat::Forever),
-        _ => (Direction::Forward, Repeat::Forever),
+/// The name of a resource that no node plays: that of its file, or the one that it was given.
+fn name_of(resource: &Resource) -> String {
+    let file = resource.section().field_str("path").and_then(|path| path.rsplit('/').next());
+    let given = resource.property("resource_name").and_then(values::text);
+    file.map(|file| split_extension(file).0).or(given).unwrap_or(SPRITE_FRAMES).to_owned()
+}
+
+/// A file that is just a texture, such as an `AtlasTexture`, is one frame.
+fn add_lone_texture(job: &mut Job, frames: &mut Frames, document: &Rc<ResourceFile>) -> Result<()> {
+    let Some(texture) = document.sections(SectionKind::Resource).find(|main| main.class().contains("Texture")) else {
+        let tracks =
+            if has_frame_tracks(document) { ", and the tracks of an AnimationPlayer are not read" } else { "" };
+        let message = format!("it is a Godot file, but it has no SpriteFrames{tracks}");
+        return Err(document.file.error(Cause::unsupported(message)));
     };
-    let clip = || Ok(Clip::new(frames, timing).map_err(model_error)?.with_direction(direction).with_repeat(repeat));
-    Ok((!listed.is_empty()).then(clip))
+    let picture = frames.textures.read(job, &texture, 0)?;
+    frames.add(picture, &Look::PLAIN, split_extension(&document.file.name()).0.to_owned());
+    Ok(())
 }
 
-fn items(value: &Value) -> &[Value] {
-    if let Value::Array(items) | Value::TypedArray { items, .. } = value { items } else { &[] }
-}
-
-fn text_of(value: &Value) -> Option<&str> {
-    if let Value::Str(text) | Value::Name(text) = value { Some(text) } else { None }
-}
-
-fn entry<'a>(dictionary: &'a Value, key: &str) -> Option<&'a Value> {
-    let (Value::Dict(entries) | Value::TypedDict { entries, .. }) = dictionary else { return None };
-    entries.iter().find(|(known, _)| text_of(known) == Some(key)).map(|(_, value)| value)
+/// Whether an `Animation` in the file changes which picture a sprite shows.
+fn has_frame_tracks(document: &Rc<ResourceFile>) -> bool {
+    let changes_frame = |path: &str| [":frame", ":frame_coords", ":region_rect"].iter().any(|end| path.ends_with(end));
+    document.sections(SectionKind::SubResource).any(|resource| {
+        let paths = resource.section().props.iter().filter(|property| property.key.starts_with("tracks/"));
+        paths.filter_map(|property| values::text(values::arguments(&property.value)?.first()?)).any(changes_frame)
+    })
 }

@@ -1,15 +1,12 @@
 //! Godot's text resources and scenes, and the references between them.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use tscn::{Document, Section, SectionKind, Value};
 
 use crate::error::{Cause, Error, Result};
 use crate::formats::files::InputFile;
-use crate::formats::names::has_extension;
-use crate::formats::read::job::Job;
 
 /// A parsed `.tres` or `.tscn`.
 pub(super) struct ResourceFile {
@@ -26,11 +23,7 @@ pub(super) struct Resource {
     pub section: usize,
 }
 
-pub(super) enum Target {
-    Resource(Resource),
-    /// Any other file, such as an image.
-    File(InputFile),
-}
+pub(super) type ResourceKey = (usize, usize);
 
 impl ResourceFile {
     pub fn parse(file: &InputFile, text: &str) -> Result<Rc<Self>> {
@@ -40,6 +33,17 @@ impl ResourceFile {
             Some(((section.kind == SectionKind::ExtResource, id(&section.field("id")?.value)?), index))
         });
         Ok(Rc::new(Self { file: file.clone(), by_id: with_ids.collect(), document }))
+    }
+
+    pub fn sections(self: &Rc<Self>, kind: SectionKind) -> impl Iterator<Item = Resource> {
+        let indices =
+            (0..self.document.sections.len()).filter(move |&index| self.document.sections[index].kind == kind);
+        indices.map(|section| Resource { owner: Rc::clone(self), section })
+    }
+
+    pub fn is_godot_3(&self) -> bool {
+        let format = self.document.header().field("format").and_then(|field| field.value.as_num());
+        format.is_some_and(|format| format < 3.0)
     }
 }
 
@@ -62,6 +66,18 @@ impl Resource {
         self.section().prop(key).map(|property| &property.value)
     }
 
+    /// A property that may be missing. One of the wrong type is an error.
+    pub fn read<'a, T>(&'a self, key: &str, convert: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
+        let Some(value) = self.property(key) else { return Ok(None) };
+        let mistyped = || Cause::corrupt(format!("the {key:?} of a {:?} is not of the right type", self.class()));
+        convert(value).map(Some).ok_or_else(|| self.error(mistyped()))
+    }
+
+    /// The same for the same section of the same file.
+    pub fn key(&self) -> ResourceKey {
+        (Rc::as_ptr(&self.owner).addr(), self.section)
+    }
+
     pub fn error(&self, cause: Cause) -> Error {
         self.owner.file.error(cause)
     }
@@ -74,40 +90,5 @@ impl Resource {
             owner: Rc::clone(&self.owner),
             section: *self.owner.by_id.get(&(is_external, id(args.first()?)?))?,
         })
-    }
-}
-
-/// Follows references to other files, each of which is looked for and parsed once.
-#[derive(Default)]
-pub(super) struct Loader {
-    found: HashMap<(PathBuf, String), Option<InputFile>>,
-    parsed: HashMap<PathBuf, Result<Rc<ResourceFile>>>,
-}
-
-impl Loader {
-    /// The resource itself, or what it stands for if it is external.
-    pub fn resolve(&mut self, job: &mut Job, resource: Resource) -> Result<Target> {
-        if resource.section().kind != SectionKind::ExtResource {
-            return Ok(Target::Resource(resource));
-        }
-        let (from, path) = (&resource.owner.file, resource.section().field_str("path").unwrap_or_default());
-        let key = (from.path.clone(), path.to_owned());
-        if !self.found.contains_key(&key) {
-            let found = match path.strip_prefix("res://") {
-                Some(path) => job.locator.in_project(from, "project.godot", path, &mut job.warnings)?,
-                None => job.locator.named(from, path, &mut job.warnings)?,
-            };
-            self.found.insert(key.clone(), found);
-        }
-        let file = self.found[&key].clone().ok_or_else(|| from.error(job.locator.missing(from, path)))?;
-        if !has_extension(path, &["tres"]) {
-            return Ok(Target::File(file));
-        }
-        let parsed = self.parsed.entry(file.path.clone());
-        let owner = parsed.or_insert_with(|| ResourceFile::parse(&file, &job.read_text(&file)?));
-        let owner = Rc::clone(owner.as_ref().map_err(Error::duplicate)?);
-        let main = owner.document.sections.iter().position(|section| section.kind == SectionKind::Resource);
-        let section = main.ok_or_else(|| file.error(Cause::corrupt("it has no [resource] section")))?;
-        Ok(Target::Resource(Resource { owner, section }))
     }
 }

@@ -16,7 +16,7 @@ use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::names::sort_naturally;
 use crate::formats::read::builder::SheetBuilder;
-use crate::formats::read::images::{PROFILE_IGNORED, still};
+use crate::formats::read::images::still;
 use crate::formats::read::job::{Job, check_memory, decoded_bytes};
 use crate::sheet::{LazyFrame, LazyImage};
 
@@ -114,6 +114,9 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
         return Err(job.nothing_usable(&atlas));
     }
     let images = PageImages::new(images, job.cache_budget());
+    let largest = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size.max(IVec2::ONE).as_uvec2());
+    let largest = largest.max_by_key(|size| decoded_bytes(*size)).unwrap_or_default();
+    job.check_decoding(largest, images.overhead).map_err(|cause| atlas.error(cause))?;
     let on_pages = pages.iter_mut().enumerate().flat_map(|(at, page)| page.regions.iter_mut().map(move |it| (at, it)));
     let mut regions: Vec<(usize, &mut Region)> = on_pages.collect();
     overhang::grow_frames(job, &atlas, &images, &mut regions)?;
@@ -131,14 +134,14 @@ fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageIma
     let file = page.find_image(job, is_only_page)?;
     let header = still::read_header(&file)?;
     check_memory(&job.import, decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
-    if header.has_non_srgb_profile {
-        job.warn(&file, PROFILE_IGNORED);
+    if let Some(caveat) = header.caveat {
+        job.warn(&file, caveat);
     }
     if let Some(UVec2 { x, y }) = page.size.filter(|size| *size != header.size) {
         let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
         job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
     }
-    Ok(PageImage { file, size: header.size, premultiplied: page.premultiplied })
+    Ok(PageImage { file, size: header.size, working_bytes: header.working_bytes, premultiplied: page.premultiplied })
 }
 
 /// Whether a region is empty or has pixels on its page. It warns of those that are not on it.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{IVec2, UVec2};
+use glam::{IVec2, UVec2, Vec4};
 use image::{RgbaImage, imageops};
 
 use super::polygon;
@@ -10,13 +10,14 @@ use super::region::Region;
 use crate::error::Result;
 use crate::formats::files::InputFile;
 use crate::formats::read::cache::Cache;
-use crate::formats::read::images::still;
+use crate::formats::read::images::{still, unpremultiply};
 use crate::formats::read::job::decoded_bytes;
-use crate::sheet::{FrameSource, Trimmed};
+use crate::sheet::{FrameSource, Overhead, Trimmed};
 
 pub(super) struct PageImage {
     pub file: InputFile,
     pub size: UVec2,
+    pub working_bytes: u64,
     pub premultiplied: bool,
 }
 
@@ -24,17 +25,25 @@ pub(super) struct PageImage {
 pub(super) struct PageImages {
     pages: Vec<PageImage>,
     decoded: Cache<PathBuf, RgbaImage>,
+    pub overhead: Overhead,
 }
 
 impl PageImages {
     pub fn new(pages: Vec<PageImage>, budget: u64) -> Self {
-        Self { pages, decoded: Cache::new(budget) }
+        let sizes = || pages.iter().map(|page| decoded_bytes(page.size));
+        let total: u64 = sizes().sum();
+        let largest = sizes().max().unwrap_or(0);
+        // A thread may hold on to a page that has left the cache.
+        let evicted = if total > budget && pages.len() > 1 { largest } else { 0 };
+        let working = pages.iter().map(|page| page.working_bytes).max().unwrap_or(0);
+        let overhead = Overhead { cache: total.min(budget).max(largest), each_thread: evicted + working };
+        Self { pages, decoded: Cache::new(budget), overhead }
     }
 
     /// The part of the region's frame from `min` to `max`, as far as the region and its page cover it. Also returns
     /// the corner of that part. Coordinates are those of the frame before it is flipped.
     pub fn cut(&self, page: usize, region: &Region, min: IVec2, max: IVec2) -> Result<(IVec2, RgbaImage)> {
-        let PageImage { file, size, premultiplied } = &self.pages[page];
+        let PageImage { file, size, premultiplied, .. } = &self.pages[page];
         let last = region.size - 1;
         // Where on the page the upright pixel (0, 0) is, and which way its axes point there.
         let (start, right, down) = match region.quarter_turns {
@@ -74,6 +83,12 @@ impl FrameSource for AtlasSource {
     fn decode(&self, index: usize) -> Result<Trimmed<'_>> {
         let (page, region) = &self.regions[index];
         let (corner, mut pixels) = self.images.cut(*page, region, IVec2::ZERO, region.full_size)?;
+        if region.tint != Vec4::ONE {
+            for pixel in pixels.pixels_mut() {
+                let tinted = Vec4::from(pixel.0.map(f32::from)) * region.tint;
+                pixel.0 = tinted.round().to_array().map(|channel| channel as u8);
+            }
+        }
         if region.flip.x {
             imageops::flip_horizontal_in_place(&mut pixels);
         }
@@ -84,13 +99,11 @@ impl FrameSource for AtlasSource {
         Ok(Trimmed::new(IVec2::select(region.flip, mirrored, corner).as_uvec2(), pixels))
     }
 
+    fn overhead(&self) -> Overhead {
+        self.images.overhead
+    }
+
     fn path(&self) -> &Path {
         &self.path
     }
-}
-
-fn unpremultiply([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
-    let divide = |value: u8| (u32::from(value) * 255 + u32::from(alpha) / 2).checked_div(alpha.into());
-    let [r, g, b] = [r, g, b].map(|value| divide(value).map_or(0, |value| value.min(255) as u8));
-    [r, g, b, alpha]
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glam::{BVec2, IVec2, UVec2, Vec2};
+use glam::{BVec2, IVec2, UVec2, Vec2, Vec4};
 
 use crate::error::Cause;
 use crate::geom::Rect;
@@ -24,6 +24,8 @@ pub struct Region {
     pub full_size: IVec2,
     /// Mirrors the whole frame, after the trimmed pixels are placed in it.
     pub flip: BVec2,
+    /// Multiplies its red, green, blue and alpha.
+    pub tint: Vec4,
     /// The corner of the frame that the file states, within a frame that has grown to hold an overhang.
     pub origin: IVec2,
     /// Its polygon in the untrimmed frame, if it has one. Pixels outside the polygon belong to other regions.
@@ -47,6 +49,7 @@ impl Region {
             offset: IVec2::ZERO,
             full_size: size,
             flip: BVec2::FALSE,
+            tint: Vec4::ONE,
             origin: IVec2::ZERO,
             triangles: Vec::new(),
             pivot: None,

@@ -15,7 +15,7 @@ use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::read::cache::Cache;
 use crate::formats::read::job::decoded_bytes;
-use crate::sheet::{FrameSource, Trimmed};
+use crate::sheet::{FrameSource, Overhead, Trimmed};
 
 /// What keeping an image costs besides its pixels.
 const OVERHEAD_BYTES: u64 = 1024;
@@ -31,6 +31,7 @@ pub(super) struct Compositor {
     checkpoint_interval: usize,
     max_recent: usize,
     saved: Mutex<Saved>,
+    overhead: Overhead,
 }
 
 #[derive(Default)]
@@ -51,11 +52,24 @@ impl Compositor {
             index == 0 || replaces_all || (before.covers(*size) && before.disposal == Disposal::Clear)
         };
         let canvases = budget / (decoded_bytes(*size) + OVERHEAD_BYTES);
+        let keyframes = Vec::from_iter((0..patches.len()).filter(is_keyframe));
+        let checkpoint_interval = patches.len().div_ceil((canvases / 2).max(1) as usize).max(MAX_RECENT as usize / 4);
+        let max_recent = (canvases / 4).clamp(1, MAX_RECENT) as usize;
+        // One more is saved before the oldest goes. A keyframe needs none.
+        let saved = (patches.len() / checkpoint_interval + max_recent + 1).min(patches.len() - keyframes.len());
+        // A GIF's patch may be larger than the canvas.
+        let patch_bytes = || patches.iter().map(|patch| decoded_bytes(patch.size));
+        let overhead = Overhead {
+            cache: saved as u64 * decoded_bytes(*size) + patch_bytes().sum::<u64>().min(budget / 4),
+            // The patch, and what it is decoded from.
+            each_thread: 2 * patch_bytes().max().unwrap_or(0),
+        };
         Self {
-            keyframes: (0..patches.len()).filter(is_keyframe).collect(),
+            keyframes,
             patches: Cache::new(budget / 4),
-            checkpoint_interval: patches.len().div_ceil((canvases / 2).max(1) as usize).max(MAX_RECENT as usize / 4),
-            max_recent: (canvases / 4).clamp(1, MAX_RECENT) as usize,
+            checkpoint_interval,
+            max_recent,
+            overhead,
             saved: Mutex::default(),
             file,
             animation,
@@ -112,6 +126,10 @@ impl FrameSource for Compositor {
         self.animation.patches[index].paint(&mut canvas, image);
         let damage = (!is_whole).then(|| format!("frame {index}: some of its pixels are missing"));
         Ok(Trimmed { damage, ..Trimmed::whole(canvas) })
+    }
+
+    fn overhead(&self) -> Overhead {
+        self.overhead
     }
 
     fn path(&self) -> &Path {

@@ -19,7 +19,7 @@ use super::profile::PROFILE_IGNORED;
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
 use crate::formats::read::builder::SheetBuilder;
-use crate::formats::read::job::{Job, check_memory, decoded_bytes};
+use crate::formats::read::job::Job;
 use crate::sheet::{DEFAULT_DURATION, FrameSource, LazySheet, check_size};
 
 /// A file up to this size is kept in memory, which saves opening it for each frame.
@@ -61,9 +61,7 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     if count == 0 {
         return Err(job.nothing_usable(&file));
     }
-    // A GIF's patch may be larger than the canvas.
-    let largest = animation.patches.iter().map(|patch| decoded_bytes(patch.size)).max().unwrap_or(0);
-    job.reserve_frames(count, size).and(check_memory(&job.import, largest)).map_err(|cause| file.error(cause))?;
+    job.reserve_frames(count, size).map_err(|cause| file.error(cause))?;
     if animation.has_non_srgb_profile {
         job.warn(&file, PROFILE_IGNORED);
     }
@@ -71,14 +69,16 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     let durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
     let repeat = animation.repeat;
     let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget() / 2));
+    job.check_decoding(size, source.overhead()).map_err(|cause| file.error(cause))?;
     let mut builder = SheetBuilder::numbered(name, &file, count, size, source);
     (builder.durations, builder.repeat) = (durations, repeat);
     builder.finish(job, &file)
 }
 
-/// The size of a GIF that is used as a still: in a sequence, or as an atlas page.
-pub(super) fn gif_size(file: &InputFile) -> Result<UVec2> {
-    Ok(first_gif_frame(file)?.size)
+/// The size of a GIF that is used as a still, in a sequence or as an atlas page, and the working memory to decode it.
+pub(super) fn measure_still_gif(file: &InputFile) -> Result<(UVec2, u64)> {
+    let animation = first_gif_frame(file)?;
+    Ok((animation.size, Compositor::new(file.clone(), animation, 0).overhead().each_thread))
 }
 
 /// The first frame of a GIF that is used as a still.

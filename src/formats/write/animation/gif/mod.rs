@@ -22,7 +22,7 @@ use crate::formats::write::output::Sink;
 use crate::formats::write::pixels::bounds;
 
 /// The global palette is made from the first frames, up to this many pixels.
-const LOOK_AHEAD_PIXELS: usize = 8 << 20;
+pub(super) const LOOK_AHEAD_PIXELS: usize = 8 << 20;
 const CLEAR: [u8; 4] = [0; 4];
 
 pub(super) struct GifWriter {

@@ -3,11 +3,12 @@
 //! Raw video has a constant frame rate. Frames of other lengths go in IVF, the simplest container with timestamps.
 
 mod clock;
+mod container;
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use glam::UVec2;
@@ -20,9 +21,15 @@ use crate::geom::Color;
 
 const MISSING: &str = "video needs ffmpeg, which is not on the PATH; install it from https://ffmpeg.org, or write a \
     .webp, .gif or .apng";
-/// Without these, players guess the colour space from the size, and colours shift.
-const COLOR_OPTIONS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int \
+/// Without these, players guess the colour space from the size, and colours shift. ffmpeg 9 takes the tags from the
+/// frames, which `setparams` marks, and older versions from the options.
+const COLOR_OPTIONS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,\
+    setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv \
     -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
+/// How ffmpeg marks its errors. Other lines are from elsewhere, such as the loader of its libraries.
+const ERROR_TAGS: [&str; 3] = ["[error] ", "[fatal] ", "[panic] "];
+const MAX_QUOTED_LINES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Codec {
@@ -34,10 +41,12 @@ pub(super) struct VideoWriter {
     ffmpeg: Child,
     /// What ffmpeg prints. A pipe could fill up while we write frames.
     log: File,
+    path: PathBuf,
     codec: Codec,
     size: UVec2,
     clock: Clock,
     tick: u64,
+    sent_frames: u64,
     lost_alpha: bool,
 }
 
@@ -57,7 +66,8 @@ impl VideoWriter {
             io::ErrorKind::NotFound => Cause::unsupported(MISSING).with_source(error),
             _ => Cause::from(error).prefixed("ffmpeg does not start: "),
         })?;
-        let mut writer = Self { ffmpeg, log, codec, size, clock, tick: 0, lost_alpha: false };
+        let mut writer =
+            Self { ffmpeg, log, path: path.to_owned(), codec, size, clock, tick: 0, sent_frames: 0, lost_alpha: false };
         if !clock.is_constant {
             let size = (size.y << 16 | size.x).to_le_bytes();
             writer.send(&[b"DKIF\0\0\x20\0RGBA", &size, &1000_u32.to_le_bytes(), &1_u32.to_le_bytes(), &[0; 8]])?;
@@ -75,6 +85,7 @@ impl VideoWriter {
         }
         let start = self.tick;
         self.tick += ticks;
+        self.sent_frames += if self.clock.is_constant { ticks } else { 1 };
         if self.clock.is_constant {
             return (0..ticks).try_for_each(|_| self.send(&[&image]));
         }
@@ -88,22 +99,55 @@ impl VideoWriter {
         sent.or_else(|error| self.wait().and(Err(error.into())))
     }
 
-    fn wait(&mut self) -> Result<(), Cause> {
+    /// Waits for ffmpeg to end, and returns the start of what it printed besides errors.
+    ///
+    /// Its status is not enough: on a full disk, ffmpeg 5.1 logs the error and exits with 0.
+    fn wait(&mut self) -> Result<String, Cause> {
         let status = self.ffmpeg.wait()?;
-        if status.success() {
-            return Ok(());
+        self.log.rewind()?;
+        let mut lines = Vec::new();
+        let mut has_error = false;
+        for line in BufReader::new(&self.log).split(b'\n') {
+            let line = String::from_utf8_lossy(&line?).into_owned();
+            let plain = ERROR_TAGS.iter().fold(line.clone(), |line, tag| line.replace(tag, ""));
+            has_error |= plain != line;
+            if lines.len() < MAX_QUOTED_LINES {
+                lines.push(format!("{:.300}", plain.trim()));
+            }
         }
-        let mut log = Vec::new();
-        self.log.rewind().and_then(|()| (&self.log).take(1024).read_to_end(&mut log))?;
-        let log = String::from_utf8_lossy(&log);
-        let said = Vec::from_iter(log.lines().take(3).map(str::trim)).join("; ");
-        Err(Cause::new(ErrorKind::Io, format!("ffmpeg failed ({status}): {said}")))
+        let said = lines.join("; ");
+        if !status.success() {
+            return Err(Cause::new(ErrorKind::Io, format!("ffmpeg failed ({status}): {said}")));
+        }
+        if has_error {
+            return Err(Cause::new(ErrorKind::Io, format!("ffmpeg failed: {said}")));
+        }
+        Ok(said)
     }
 
     pub fn finish(mut self, warnings: &mut Vec<String>) -> Result<(), Cause> {
-        let lost = "MP4 has no transparency, so the frames are on black; choose a background colour, or write .webm";
-        warnings.extend(self.lost_alpha.then(|| lost.to_owned()));
-        self.wait()
+        let said = self.wait()?;
+        let count_frames = match self.codec {
+            Codec::H264 => container::count_mp4_frames,
+            Codec::Vp9 => container::count_webm_frames,
+        };
+        let fault = match count_frames(&self.path) {
+            Ok(count) if count >= self.sent_frames => None,
+            Ok(count) => Some(format!("ffmpeg wrote {count} of the {} frames", self.sent_frames)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Some("ffmpeg wrote no file".to_owned()),
+            Err(_) => Some("ffmpeg left the video cut short, as it does on a full disk".to_owned()),
+        };
+        let said = (!said.is_empty()).then(|| format!("ffmpeg said: {said}"));
+        if let Some(fault) = fault {
+            let said = said.map(|said| format!("; {said}")).unwrap_or_default();
+            return Err(Cause::new(ErrorKind::Io, fault + &said));
+        }
+        warnings.extend(said);
+        if self.lost_alpha {
+            let remedy = "choose a background colour, or write .webm";
+            warnings.push(format!("MP4 has no transparency, so the frames are on black; {remedy}"));
+        }
+        Ok(())
     }
 }
 
@@ -134,5 +178,5 @@ fn options(codec: Codec, UVec2 { x, y }: UVec2, clock: Clock, delays: &[u64]) ->
         Codec::H264 => "-c:v h264 -crf 16 -pix_fmt yuv420p -movflags +faststart -f mp4",
         Codec::Vp9 => "-c:v vp9 -crf 20 -b:v 0 -pix_fmt yuva420p -f webm",
     };
-    format!("-nostdin -loglevel error {input} {COLOR_OPTIONS} {output}")
+    format!("-nostdin -loglevel level+error {input} {COLOR_OPTIONS} {output}")
 }

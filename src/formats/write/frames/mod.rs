@@ -1,23 +1,26 @@
 //! The frames and clips of one output. A frame is decoded, cropped, scaled and flattened as it is written.
 
+mod clips;
+
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::ops::Range;
 use std::path::Path;
-use std::time::Duration;
 
 use glam::{IVec2, UVec2, Vec2};
 use image::RgbaImage;
 
+pub(super) use self::clips::{Unclaimed, Unrolled, unroll_each};
+use self::clips::{part_of, renumbered};
 use super::options::Export;
 use super::pixels;
-use crate::anim::{Clip, Player, Repeat, Timing};
+use crate::anim::Clip;
 use crate::atlas::visible_bounds;
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::damage::DamageLog;
-use crate::formats::parallel::{parallel_map_on, threads_for};
+use crate::formats::memory::Need;
+use crate::formats::parallel::parallel_map_on;
+use crate::formats::read::decoded_bytes;
 use crate::geom::Rect;
-use crate::sheet::{Frame, FrameImage, MAX_FRAMES, Sheet, Trimmed, check_size};
+use crate::sheet::{Frame, FrameImage, Overhead, Sheet, Trimmed, check_size};
 
 /// What a format needs of its frames.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +51,12 @@ pub(super) struct Frames<'a> {
     pub list: Vec<Frame<Placed<'a>>>,
     /// Clips of indices into `list`. The first is the one that was asked for.
     pub clips: Vec<(&'a str, Clip<usize>)>,
+    /// The sheet's named clips, if `all` is written without them.
+    pub joined_clips: Vec<&'a str>,
+    /// Whether the frames are where they belong on canvases of one size.
+    pub are_aligned: bool,
+    /// What decoding and rendering them takes.
+    need: Need,
     damage: &'a DamageLog,
 }
 
@@ -55,18 +64,21 @@ impl<'a> Frames<'a> {
     pub fn select<I: FrameImage>(
         export: &'a Export,
         sheet: &'a Sheet<I>,
-        name: &'a str,
+        (name, clip): &'a (String, Clip<usize>),
         layout: Layout,
         path: &'a Path,
         damage: &'a DamageLog,
     ) -> Result<Self> {
-        let (indices, clips) = if layout == Layout::Atlas && name == "all" && export.frames.is_none() {
+        let is_whole_sheet = name == "all" && export.frames.is_none();
+        // A clip that is the same as `all` loses nothing but its name.
+        let others = sheet.clips().filter(|(_, other)| *other != clip).map(|(name, _)| name);
+        let joined_clips = if is_whole_sheet && layout != Layout::Atlas { others.collect() } else { Vec::new() };
+        let (indices, clips) = if is_whole_sheet && layout == Layout::Atlas {
             ((0..sheet.frames.len()).collect(), sheet.clips().map(|(name, clip)| (name, clip.clone())).collect())
         } else {
-            let clip = sheet.clip(name)?;
-            let clip = export.frames.clone().map_or(Ok(clip.clone()), |range| part_of(&clip, name, range));
+            let clip = export.frames.clone().map_or(Ok(clip.clone()), |range| part_of(clip, name, range));
             let (indices, clip) = renumbered(&clip.map_err(|cause| Error::in_file(path, cause))?);
-            (indices, vec![(name, clip)])
+            (indices, vec![(name.as_str(), clip)])
         };
         let sizes = indices.iter().map(|&index| sheet.frames[index].size());
         let shared = (layout == Layout::OneCanvas || export.crop).then(|| {
@@ -81,15 +93,32 @@ impl<'a> Frames<'a> {
             let image = Placed { index, source: image, corner: corner.as_ivec2(), canvas, size: canvas };
             Frame { name: name.clone(), image, pivot: *pivot, rects: rects.clone() }
         };
-        let mut frames = Self { export, path, list: indices.iter().enumerate().map(place).collect(), clips, damage };
+        let list = indices.iter().enumerate().map(place).collect();
+        let are_aligned = shared.is_some() || sheet.are_whole_canvases(&indices);
+        let mut frames = Self { export, path, list, clips, joined_clips, are_aligned, need: Need::default(), damage };
         if export.crop {
+            frames.need = frames.measure();
             frames.crop()?;
         }
-        frames.scale().map(|()| frames)
+        frames.scale()?;
+        frames.need = frames.measure();
+        Ok(frames)
+    }
+
+    /// A thread holds the decoded frame and one copy in the output's size. Scaling takes a further copy.
+    fn measure(&self) -> Need {
+        let mut overhead = Overhead::default();
+        let mut largest = 0;
+        for Frame { image, .. } in &self.list {
+            let scaled = if image.size == image.canvas { 0 } else { decoded_bytes(image.size.max(image.canvas)) };
+            largest = largest.max(decoded_bytes(image.source.size()) + scaled + decoded_bytes(image.size));
+            overhead = overhead.max(image.source.overhead());
+        }
+        Need { kept: 0, shared: overhead.cache, each_thread: overhead.each_thread + largest }
     }
 
     fn crop(&mut self) -> Result<()> {
-        let bounds = self.map(&Vec::from_iter(0..self.list.len()), |_, frame| {
+        let bounds = self.map(self.threads(0)?, &Vec::from_iter(0..self.list.len()), |_, frame| {
             let Trimmed { offset, pixels, .. } = self.decode(frame)?;
             let corner = self.list[frame].image.corner + offset.as_ivec2();
             Ok(visible_bounds(&pixels).map(|(min, max)| (corner + min, corner + max)))
@@ -125,19 +154,26 @@ impl<'a> Frames<'a> {
         Error::in_file(self.path, cause)
     }
 
-    /// How many frames to work on at once. Each takes about three copies of itself.
-    pub fn threads(&self) -> usize {
-        let pixels = self.list.iter().map(|frame| frame.image.size.max(frame.image.canvas).element_product());
-        threads_for(3 * 4 * u64::from(pixels.max().unwrap_or(0)))
+    /// How many frames to work on at once, while the format itself takes `bytes`. Call it before allocating those.
+    ///
+    /// It is an error if there is no memory for even one.
+    pub fn threads(&self, bytes: u64) -> Result<usize> {
+        let need = Need { shared: self.need.shared.saturating_add(bytes), ..self.need };
+        need.threads(self.export.max_bytes, Remedy::MaxExportBytes).map_err(|cause| self.error(cause))
     }
 
     /// Calls `work` with each position in `frames` and the frame there, on several threads, and in the order in which
     /// they decode fastest. The results are in the order of `frames`.
-    pub fn map<T: Send>(&self, frames: &[usize], work: impl Fn(usize, usize) -> Result<T> + Sync) -> Result<Vec<T>> {
+    pub fn map<T: Send>(
+        &self,
+        threads: usize,
+        frames: &[usize],
+        work: impl Fn(usize, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
         let mut order = Vec::from_iter(frames.iter().copied().enumerate());
         order.sort_by_key(|&(_, frame)| self.list[frame].image.source.decoding_order());
         let work = |&(position, frame): &(usize, usize)| Ok((position, work(position, frame)?));
-        let mut results = parallel_map_on(self.threads(), &order, &self.export.progress, work)?;
+        let mut results = parallel_map_on(threads, &order, &self.export.progress, work)?;
         results.sort_unstable_by_key(|(position, _)| *position);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
@@ -166,65 +202,5 @@ impl<'a> Frames<'a> {
 
     pub fn render(&self, frame: usize) -> Result<Cow<'a, RgbaImage>> {
         Ok(self.render_trimmed(frame)?.padded(self.list[frame].image.size))
-    }
-}
-
-fn part_of(clip: &Clip<usize>, name: &str, range: Range<usize>) -> Result<Clip<usize>, Cause> {
-    let count = clip.frames().len();
-    if range.start >= count.min(range.end) {
-        let frames = if count == 1 { "frame" } else { "frames" };
-        return Err(Cause::invalid_input(format!("the clip {name:?} has {count} {frames}, and none is in the range")));
-    }
-    let range = range.start..range.end.min(count);
-    let markers = clip.markers().iter().filter(|(index, _)| range.contains(index));
-    let part =
-        Clip::new(clip.frames()[range.clone()].to_vec(), Timing::PerFrame(clip.durations()[range.clone()].to_vec()));
-    let part = part.and_then(|part| part.with_markers(markers.map(|(index, name)| (index - range.start, &**name))));
-    Ok(part.map_err(Cause::invalid_input)?.with_direction(clip.direction()).with_repeat(clip.repeat()))
-}
-
-/// The frames that a clip uses, and the clip of indices into those.
-fn renumbered(clip: &Clip<usize>) -> (Vec<usize>, Clip<usize>) {
-    let (mut frames, mut new_indices) = (Vec::new(), HashMap::new());
-    let clip = clip.map(|index| {
-        *new_indices.entry(index).or_insert_with(|| {
-            frames.push(index);
-            frames.len() - 1
-        })
-    });
-    (frames, clip)
-}
-
-/// A clip with its direction applied, for formats that play only forwards.
-pub(super) struct Unrolled {
-    pub frames: Vec<usize>,
-    pub durations: Vec<Duration>,
-    pub plays: Repeat,
-}
-
-impl Unrolled {
-    /// One cycle of the clip. If it ends, and the format has no repeat count or the clip is a ping-pong that stops
-    /// partway through a cycle, all of it is written out and plays once.
-    pub fn new(clip: &Clip<usize>, has_repeat_count: bool) -> Result<Self, Cause> {
-        let cycle = clip.clone().with_repeat(Repeat::Forever).length();
-        let (length, plays) = match clip.length().as_nanos() {
-            _ if clip.repeat() == Repeat::Forever => (cycle, Repeat::Forever),
-            total if has_repeat_count && total % cycle.as_nanos() == 0 => {
-                (cycle, Repeat::Times((total / cycle.as_nanos()) as u32))
-            }
-            _ => (clip.length(), Repeat::ONCE),
-        };
-        let mut player = Player::new(clip.clone());
-        let (mut frames, mut durations, mut time) = (Vec::new(), Vec::new(), Duration::ZERO);
-        while time < length {
-            if frames.len() == MAX_FRAMES {
-                return Err(Cause::past_limit(format!("it would have over {MAX_FRAMES} frames, which is the limit")));
-            }
-            player.seek(time);
-            time += clip.durations()[player.index()];
-            frames.push(player.frame());
-            durations.push(clip.durations()[player.index()]);
-        }
-        Ok(Self { frames, durations, plays })
     }
 }

@@ -4,29 +4,39 @@
 
 use glam::UVec2;
 
-use super::sheet::{PackedSheet, Placement};
-use crate::error::Cause;
+use crate::error::{Cause, Result};
 use crate::formats::names::{UniqueNames, split_extension};
+use crate::formats::write::packed::sheet::{PackedSheet, Placement};
 
-pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<String, Cause> {
+pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<String> {
     let (mut pages, mut names) = (Vec::new(), UniqueNames::default());
     for (page, UVec2 { x, y }) in sheet.pages.iter().enumerate() {
         let name = sheet.file_name(page, "png");
         if name != one_line_name(&name) {
-            return Err(Cause::invalid_input(format!("libGDX cannot read the name {name:?}; choose a plainer one")));
+            let message = format!("libGDX cannot read the name {name:?}; choose a plainer one");
+            return Err(sheet.frames.error(Cause::invalid_input(message)));
         }
         pages.push(format!("\n{name}\nsize: {x}, {y}\nformat: RGBA8888\nfilter: Nearest, Nearest\nrepeat: none\n"));
     }
+    let mut claim = |kind: &str, wanted: &str| {
+        let name = names.claim(&one_line_name(wanted));
+        if name != wanted {
+            warnings.push(format!(
+                "the {kind} {wanted:?} is renamed to {name:?}, since libGDX needs plain and distinct names"
+            ));
+        }
+        name
+    };
     let mut is_in_a_clip = vec![false; sheet.placements.len()];
     for (name, frames) in sheet.cycles()? {
-        let name = names.claim(&one_line_name(&name));
+        let name = claim("clip", &name);
         for (index, frame) in frames.into_iter().enumerate() {
             pages[sheet.placements[frame].page] += &region(sheet, frame, &name, index as i64);
             is_in_a_clip[frame] = true;
         }
     }
     for (frame, placement) in sheet.placements.iter().enumerate().filter(|(frame, _)| !is_in_a_clip[*frame]) {
-        let name = names.claim(&one_line_name(split_extension(&sheet.frames.list[frame].name).0));
+        let name = claim("frame", split_extension(&sheet.frames.list[frame].name).0);
         pages[placement.page] += &region(sheet, frame, &name, -1);
     }
     Ok(pages.concat())

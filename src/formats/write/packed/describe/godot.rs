@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::sheet::{PackedSheet, Placement};
 use crate::anim::Repeat;
-use crate::error::{Cause, is_terminal_control};
+use crate::error::{Result, is_terminal_control};
 use crate::formats::names::UniqueNames;
-use crate::formats::write::frames::Unrolled;
+use crate::formats::write::frames::{Unclaimed, Unrolled, unroll_each};
 use crate::formats::write::losses::even_duration;
-use crate::sheet::DEFAULT_DURATION;
+use crate::formats::write::packed::sheet::{PackedSheet, Placement};
+use crate::sheet::{DEFAULT_DURATION, align_by_pivots};
 
-pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<String, Cause> {
+pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<String> {
     let steps = sheet.pages.len() + sheet.placements.len() + 1;
     let mut text = format!("[gd_resource type=\"SpriteFrames\" load_steps={steps} format=3]\n\n");
     for page in 0..sheet.pages.len() {
@@ -21,7 +21,8 @@ pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<String, Cause> {
         text += &format!("[ext_resource type=\"Texture2D\" path={path} id=\"{}\"]\n", page + 1);
     }
     let rect = |corner: UVec2, size: UVec2| format!("Rect2({}, {}, {}, {})", corner.x, corner.y, size.x, size.y);
-    for (frame, &Placement { page, corner, offset, size, full_size }) in sheet.placements.iter().enumerate() {
+    for (frame, Placement { page, corner, offset, size, full_size }) in aligned(sheet, warnings).into_iter().enumerate()
+    {
         let (page, region, margin) = (page + 1, rect(corner, size), rect(offset, full_size - size));
         text += &format!("\n[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{frame}\"]\n");
         text += &format!("atlas = ExtResource(\"{page}\")\nregion = {region}\nmargin = {margin}\n");
@@ -30,22 +31,42 @@ pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<String, Cause> {
     Ok(text + &format!("\n[resource]\nanimations = [{}]\n", animations.join(", ")))
 }
 
-/// A frame exists only in an animation, so those that are in no clip go in `default`, which a new node plays.
-fn animations(sheet: &PackedSheet<'_>) -> Result<Vec<(String, Unrolled)>, Cause> {
-    let (mut animations, mut names) = (Vec::new(), UniqueNames::default());
-    let mut is_in_a_clip = vec![false; sheet.placements.len()];
-    for (name, clip) in sheet.named_clips() {
-        clip.frames().iter().for_each(|&frame| is_in_a_clip[frame] = true);
-        animations.push((names.claim(name), Unrolled::new(clip, false)?));
+/// The placements, with margins that put all pivots on one point. Godot has no pivots, and centres each frame.
+fn aligned(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Vec<Placement> {
+    let frames = sheet.frames;
+    let mut placements = sheet.placements.clone();
+    if frames.list.iter().all(|frame| frame.pivot.is_none()) {
+        return placements;
     }
-    let frames = Vec::from_iter((0..is_in_a_clip.len()).filter(|&frame| !is_in_a_clip[frame]));
-    if animations.is_empty() {
-        animations.push((names.claim("default"), Unrolled::new(sheet.frames.clip(), false)?));
-    } else if !frames.is_empty() {
-        let durations = vec![DEFAULT_DURATION; frames.len()];
-        animations.push((names.claim("default"), Unrolled { frames, durations, plays: Repeat::Forever }));
+    let pivot = |index: usize| frames.list[index].pivot.unwrap_or(frames.list[index].image.size.as_vec2() / 2.0);
+    let sizes_and_pivots = (0..placements.len()).map(|index| (placements[index].full_size, Some(pivot(index))));
+    let has_one_pivot = (1..placements.len()).all(|index| pivot(index) == pivot(0));
+    let lost = "Godot's SpriteFrames has no place for pivots";
+    let Some((canvas, corners)) = align_by_pivots(sizes_and_pivots).filter(|_| has_one_pivot || !frames.are_aligned)
+    else {
+        warnings.push(format!("{lost}, so they are left out"));
+        return placements;
+    };
+    for (placement, corner) in placements.iter_mut().zip(&corners) {
+        placement.offset += corner;
+        placement.full_size = canvas;
     }
-    Ok(animations)
+    let Vec2 { x, y } = canvas.as_vec2() / 2.0 - (corners[0].as_vec2() + pivot(0));
+    warnings.push(format!(
+        "{lost}, so margins align the frames; an offset of ({x}, {y}) puts the pivots on the node's origin"
+    ));
+    placements
+}
+
+/// A frame exists only in an animation. One that is in no clip gets its own, or with the rest of its series goes in
+/// `default`, which a new node plays.
+fn animations(sheet: &PackedSheet<'_>) -> Result<Vec<(String, Unrolled)>> {
+    let Unclaimed { singles, rest } = sheet.unclaimed()?;
+    let named = sheet.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone()));
+    let clips = named.chain(singles).chain(rest.map(|clip| ("default".to_owned(), clip)));
+    let mut names = UniqueNames::default();
+    let clips = clips.map(|(name, clip)| (names.claim(&name), clip));
+    unroll_each(clips.collect()).map_err(|cause| sheet.frames.error(cause))
 }
 
 /// `speed` is in frames a second, and each frame's `duration` is in those frames.

@@ -6,15 +6,15 @@ use glam::Vec2;
 use serde_json::{Value, json};
 
 use super::json::{self, rounded};
-use super::sheet::PackedSheet;
 use crate::anim::{Clip, Direction, Repeat};
 use crate::formats::read::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, Tag, rounded_durations, tag_of};
 use crate::formats::write::frames::Placed;
+use crate::formats::write::packed::sheet::PackedSheet;
 use crate::geom::Rect;
 use crate::sheet::Frame;
 
 /// The text of each page's JSON file. Its tags and slices are of that page's frames.
-pub(super) fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
+pub fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
     let (list, clips, names) = (&sheet.frames.list, &sheet.frames.clips, json::frame_names(sheet));
     let milliseconds = rounded_durations(list.len(), clips.iter().map(|(_, clip)| clip));
     let entry = |&frame: &usize| {
@@ -39,7 +39,7 @@ pub(super) fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
 }
 
 /// A warning that some clips are whole only for kineograph.
-pub(super) fn lost_tags(sheet: &PackedSheet<'_>) -> Option<String> {
+pub fn lost_tags(sheet: &PackedSheet<'_>) -> Option<String> {
     let pages = sheet.pages.len();
     let remedy = "TexturePacker's JSON has animations that span pages";
     (pages > 1).then(|| format!("it takes {pages} pages, and other readers of Aseprite's JSON load only one; {remedy}"))

@@ -5,12 +5,12 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::json;
-use super::sheet::PackedSheet;
-use crate::error::Cause;
+use crate::error::Result;
+use crate::formats::write::packed::sheet::PackedSheet;
 use crate::sheet::{DEFAULT_DURATION, MAX_SIDE};
 
 /// The text of each page's JSON file.
-pub(super) fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>, Cause> {
+pub fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>> {
     let (names, by_page) = (json::frame_names(sheet), sheet.frames_by_page());
     let mut durations = vec![DEFAULT_DURATION; names.len()];
     // A frame has one duration here. The first named clip that shows it decides, or else the clip `all`.

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::sheet::{PackedSheet, Placement};
 use crate::error::is_terminal_control;
 use crate::formats::names::UniqueNames;
+use crate::formats::write::packed::sheet::{PackedSheet, Placement};
 use crate::geom::Rect;
 
 /// Each frame's name, made unique.
