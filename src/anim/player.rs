@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::events::{Pending, StepEvents};
 use super::timeline::{Position, div_rem, saturating_duration};
 use super::{Clip, Events};
-use crate::error::{Result, require};
+use crate::error::{Result, notice_once, require};
 use crate::id::FrameId;
 
 /// The speed is fixed point, with this value for 1, so nanoseconds times speed gives *ticks*. Halves,
@@ -286,7 +286,11 @@ impl<F: Copy> Player<F> {
     /// Sets the speed: 1 is normal, and a negative one plays backwards. It is rounded to a multiple of 1/60,000
     /// and clamped to ±35,791; NaN counts as 0.
     pub fn set_speed(&mut self, speed: f64) {
-        self.speed = (speed * TICKS_PER_NANO as f64).round() as i32;
+        let ticks = (speed * TICKS_PER_NANO as f64).round();
+        self.speed = ticks as i32;
+        if ticks.abs() > f64::from(i32::MAX) {
+            notice_once!("a speed of {speed} is played as {:.0}, which is the limit", self.speed());
+        }
     }
 
     /// The speed.

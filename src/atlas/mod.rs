@@ -30,7 +30,7 @@ pub(crate) use tile::{Tile, visible_bounds};
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
 use self::pages::{Allocation, Pages};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, notice_once, require};
 use crate::geom::Screen;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
@@ -238,7 +238,8 @@ impl Atlas {
     /// The frame of a glyph, which `rasterise` supplies the first time.
     pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
         self.glyphs.get(key).or_else(|| {
-            let frame = self.store(None, rasterise(), false).ok()?;
+            let frame = self.store(None, rasterise(), false);
+            let frame = frame.inspect_err(|cause| notice_once!("a glyph is not drawn: {cause}")).ok()?;
             self.pack();
             self.glyphs.insert(key, frame);
             Some(frame)

@@ -2,6 +2,7 @@
 
 use glam::UVec2;
 
+use crate::error::notice_once;
 use crate::geom::Screen;
 use crate::sheet::MAX_SIDE;
 
@@ -33,6 +34,12 @@ impl TargetSize {
         match self {
             Self::Fixed(width, height) => Screen::new(width, height),
             Self::Screen(ratio) => {
+                // A lower ratio keeps the whole view in the target, where a shorter side would crop it.
+                let highest = MAX_SIDE as f32 / screen.pixels.max_element() as f32;
+                if ratio > highest {
+                    notice_once!("a render target of {ratio} times the screen is reduced to {MAX_SIDE} pixels a side");
+                }
+                let ratio = ratio.min(highest);
                 let pixels = (screen.pixels.as_vec2() * ratio).round().as_uvec2();
                 let pixels = pixels.clamp(UVec2::ONE, UVec2::splat(MAX_SIDE));
                 Screen { pixels, scale_factor: screen.scale_factor * ratio }

@@ -5,6 +5,10 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
+use crate::error::notice_once;
+
+const MAX_VOLUME: f32 = 10.0;
+const MAX_PITCH: f32 = 16.0;
 /// The longest that a sound's start is delayed to let the caller of `play` set up its voice.
 const SETUP_TIME: Duration = Duration::from_millis(10);
 
@@ -30,7 +34,21 @@ impl Volume {
 }
 
 fn clamp_volume(volume: f32) -> f32 {
-    if volume > 0.001 { volume.min(10.0) } else { 0.0 }
+    if volume > MAX_VOLUME {
+        notice_once!("a volume of {volume} is lowered to the limit, {MAX_VOLUME}; 1 is the sound's own");
+    }
+    if volume > 0.001 { volume.min(MAX_VOLUME) } else { 0.0 }
+}
+
+fn clamp_pitch(pitch: f32) -> f32 {
+    if pitch.is_nan() {
+        return 1.0;
+    }
+    let allowed = pitch.clamp(1.0 / MAX_PITCH, MAX_PITCH);
+    if allowed != pitch {
+        notice_once!("a pitch of {pitch} is played as {allowed}, since it must be from 1/{MAX_PITCH} to {MAX_PITCH}");
+    }
+    allowed
 }
 
 /// Two numbers that are written and read as one.
@@ -109,7 +127,7 @@ impl Controls {
     /// Only the voice writes them, so neither can change in between.
     pub fn set_pitch_and_pan(&self, pitch: Option<f32>, pan: Option<f32>) {
         let [old_pitch, old_pan] = self.pitch_and_pan();
-        let pitch = pitch.map_or(old_pitch, |pitch| if pitch.is_nan() { 1.0 } else { pitch.clamp(1.0 / 16.0, 16.0) });
+        let pitch = pitch.map_or(old_pitch, clamp_pitch);
         self.pitch_and_pan
             .set([pitch, pan.map_or(old_pan, |pan| if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) })]);
     }

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use cause::Cause;
 pub use kind::{ErrorKind, Remedy};
-pub(crate) use notice::notice;
+pub(crate) use notice::{notice, notice_once};
 pub(crate) use text::{is_terminal_control, one_line};
 
 /// A result whose error is an [`Error`].

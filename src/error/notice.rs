@@ -13,6 +13,15 @@ pub(crate) fn notice(message: impl Display) {
     }
 }
 
+/// Gives a [`notice`] only the first time that this place is reached, for what could happen in every frame.
+macro_rules! notice_once {
+    ($($message:tt)+) => {{
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        ONCE.call_once(|| $crate::error::notice(format_args!($($message)+)));
+    }};
+}
+pub(crate) use notice_once;
+
 #[cfg(not(target_arch = "wasm32"))]
 fn print_line(line: &str) {
     use std::io::Write;

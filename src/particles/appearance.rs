@@ -12,13 +12,14 @@ use crate::anim::{Clip, Player, Repeat};
 use crate::draw::births::{LIFETIME_SAMPLES, ParticleUniforms};
 use crate::draw::record::ADDITIVE;
 use crate::draw::retained::tween::wide;
-use crate::error::Result;
+use crate::error::{Result, require};
 use crate::geom::{Blend, Color};
 use crate::id::FrameId;
 
 /// The clip is divided into this many equal buckets, by the top 8 bits of the phase, to shorten the search for a step.
 const BUCKETS: usize = 256;
-/// A clip that ends has all its passes unrolled into steps. If that would take more than this many, it loops instead.
+/// A clip that ends has all its passes unrolled into steps. With more than this many it loops instead, which is
+/// the same for a particle that dies before the end.
 const MAX_STEPS: u64 = 1 << 16;
 
 #[derive(Clone, Debug)]
@@ -67,8 +68,15 @@ impl Appearance {
             (interpolate(&effect.scales, fraction, |from, to, fraction| from + (to - from) * fraction), color)
         });
 
-        let ends = effect.clip.repeat() != Repeat::Forever && effect.clip.changes_by(Duration::MAX) < MAX_STEPS;
-        let clip = if ends { effect.clip.clone() } else { effect.clip.clone().with_repeat(Repeat::Forever) };
+        let looping = effect.clip.clone().with_repeat(Repeat::Forever);
+        let is_finite = effect.clip.repeat() != Repeat::Forever;
+        let changes = effect.clip.changes_by(Duration::MAX);
+        let ends = is_finite && changes < MAX_STEPS.max(2 * effect.clip.frames().len() as u64);
+        require!(
+            ends || !is_finite || *effect.lifetime.end() + looping.length() <= effect.clip.length(),
+            "an effect's clip ends after {changes} frames, within a particle's lifetime; the limit is {MAX_STEPS}"
+        );
+        let clip = if ends { effect.clip.clone() } else { looping };
         let length = clip.length().as_nanos();
         let phase_at = |time: Duration| ((time.as_nanos() << 32) / length).min(u32::MAX.into()) as u32;
         let steps = list_steps(&clip, phase_at);

@@ -7,7 +7,8 @@ use std::time::Duration;
 use glam::Vec2;
 
 use crate::anim::Clip;
-use crate::error::{Result, require};
+use crate::draw::births::LIFETIME_SAMPLES;
+use crate::error::{Result, notice_once, require};
 use crate::geom::{Blend, Color, Rect};
 
 /// Ages are microseconds in 32 bits, which wrap after 71 minutes.
@@ -62,6 +63,8 @@ pub struct Effect {
     pub(super) layer: i16,
     pub(super) area: Option<Rect>,
     pub(super) cap: usize,
+    /// Whether the cap was chosen, so that reaching it is no surprise.
+    pub(super) has_own_cap: bool,
 }
 
 impl Effect {
@@ -85,6 +88,7 @@ impl Effect {
             layer: 0,
             area: None,
             cap: 10_000,
+            has_own_cap: false,
         }
     }
 
@@ -165,9 +169,17 @@ impl Effect {
     }
 
     /// The maximum number of live particles; no more spawn while it is reached. Each takes about 40 bytes.
+    /// An effect that reaches the default, 10,000, [logs](crate::error) a warning.
     #[doc(alias = "max_particles")]
     pub fn cap(self, cap: usize) -> Self {
-        Self { cap, ..self }
+        Self { cap, has_own_cap: true, ..self }
+    }
+
+    /// Says that particles were left out, unless the cap was chosen.
+    pub(super) fn report_cap(&self) {
+        if !self.has_own_cap {
+            notice_once!("an effect has reached its default cap of {} particles; `Effect::cap` raises it", self.cap);
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -212,6 +224,12 @@ impl Effect {
             self.scales
         );
         require!(!self.colors.is_empty(), "an effect needs at least one colour");
+        let points = self.scales.len().max(self.colors.len());
+        if points > LIFETIME_SAMPLES {
+            notice_once!(
+                "an effect has {points} scales or colours, but is sampled at {LIFETIME_SAMPLES} points of its life"
+            );
+        }
         require!(self.cap <= MAX_CAP, "an effect's cap may be {MAX_CAP} at most, not {}", self.cap);
         Ok(())
     }

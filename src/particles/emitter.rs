@@ -115,7 +115,11 @@ impl Emitter {
     /// Spawns `count` particles now, around `position`, as far as the cap allows.
     pub fn burst(&mut self, position: Vec2, count: usize) {
         let clock = self.read_clock();
-        for number in 0..count.min(self.effect.cap - self.len()) as u64 {
+        let room = self.effect.cap - self.len();
+        if count > room {
+            self.effect.report_cap();
+        }
+        for number in 0..count.min(room) as u64 {
             self.spawn(!self.burst_count.wrapping_add(number), position, 0, clock);
         }
         self.burst_count = self.burst_count.wrapping_add(count as u64);
@@ -149,6 +153,7 @@ impl Emitter {
             (self.previous_position.unwrap_or(self.position), elapsed as f64, self.read_clock());
         for newer_count in (0..tries).rev() {
             if self.len() == self.effect.cap {
+                self.effect.report_cap();
                 break;
             }
             let position = self.position.lerp(start, (age as f64 / elapsed) as f32);

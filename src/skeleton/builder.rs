@@ -14,7 +14,7 @@ use super::names::{Names, with_context};
 use super::pose::{Chain, Hierarchy, Joint, LocalPose, UpdateStep};
 use super::slot::Slot;
 use crate::anim::Timing;
-use crate::error::{Error, Result, require, require_within_limit};
+use crate::error::{Error, Result, notice_once, require, require_within_limit};
 use crate::id::FrameId;
 
 /// A builder for a [`Skeleton`]. The parts refer to each other by name, and may be added in any order.
@@ -159,7 +159,14 @@ impl<F: Copy> Rig<F> {
 
 /// A motion with no keyframes. `length` is that of the longest animated attachment, so that all of it is seen.
 fn rest_motion(length: Option<Duration>) -> Motion {
-    let period = length.unwrap_or(Duration::from_secs(1)).min(Duration::from_secs(60));
+    const MAX_PERIOD: Duration = Duration::from_secs(60);
+    let wanted = length.unwrap_or(Duration::from_secs(1));
+    if wanted > MAX_PERIOD {
+        notice_once!(
+            "a skeleton with no motion rests for {MAX_PERIOD:?} at most, so an export cuts its clip of {wanted:?}"
+        );
+    }
+    let period = wanted.min(MAX_PERIOD);
     let frames = length.map_or(1, |_| (period.as_secs_f32() * 30.0).ceil() as usize);
     Motion::new("rest", frames, Timing::Period(period))
 }

@@ -210,3 +210,12 @@ fn particles_are_sorted_by_their_sort_layer() {
     });
     assert_eq!(letters(&seen), ["WRR"]);
 }
+
+#[test]
+fn a_clip_with_too_many_frames_to_end_is_refused_only_if_a_particle_would_see_its_end() {
+    let frames = Atlas::new().add(sheet([solid(1, 1, RED), solid(1, 1, BLUE)])).unwrap().frames().to_vec();
+    let clip = Clip::new(frames, Timing::Each(MS)).unwrap().with_repeat(Repeat::Times(40_000));
+    let living = |seconds| Emitter::new(Effect::new(clip.clone()).lifetime(MS..=Duration::from_secs(seconds)), 1);
+    assert!(living(79).is_ok());
+    assert_refused(living(81), &["65536"]);
+}

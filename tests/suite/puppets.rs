@@ -263,3 +263,20 @@ fn slots_are_drawn_in_their_keyed_order_with_their_colour_and_blend() {
     assert_eq!(drawn(motion("m"), 0, mirrored), [GREEN, RED, BLUE, BLUE]);
     assert_eq!(drawn(motion("m"), 0, |puppet| puppet.flash = Color::WHITE), [WHITE, WHITE, BLUE, BLUE]);
 }
+
+#[test]
+fn many_interrupted_fades_make_no_jump() {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let mut rig = arm();
+    for (index, name) in names.iter().enumerate() {
+        rig = rig.motion(held_at(name, index as f32 * 100.0));
+    }
+    let mut puppet = posed(rig, 0);
+    let mut expected = 0.0;
+    for (index, name) in names.iter().enumerate().skip(1) {
+        puppet.play(name, MS * 400).unwrap();
+        assert_at(&puppet, "upper", 0.0, expected);
+        puppet.advance(MS * 100);
+        expected = 0.75 * expected + 0.25 * index as f32 * 100.0;
+    }
+}

@@ -7,6 +7,7 @@ use glam::{UVec2, Vec2, vec2};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
+use crate::error::notice_once;
 use crate::geom::{premultiply, unpremultiply};
 use crate::id::next_revision;
 
@@ -116,6 +117,10 @@ impl Face {
             }
         };
         let [min, max] = [corner, corner + extent].map(|point| (point * (size / native)).round());
+        let side = extent.max(max - min).max_element();
+        if side > MAX_GLYPH_SIDE as f32 {
+            notice_once!("a glyph is not drawn: a side of it has {side} pixels, and the limit is {MAX_GLYPH_SIDE}");
+        }
         let fits = |extent: Vec2| extent.min_element() >= 1.0 && extent.max_element() <= MAX_GLYPH_SIDE as f32;
         (fits(extent) && fits(max - min)).then(|| (min, (max - min).as_uvec2()))
     }

@@ -96,7 +96,8 @@ impl<'a, T: Display> Text<'a, T> {
         self
     }
 
-    /// The font size (the em), in world units. Unless it is finite and above 0, nothing is drawn.
+    /// The font size (the em), in world units. Unless it is finite and above 0, nothing is drawn. Above 256 physical
+    /// pixels, glyphs are rasterised at that size and magnified.
     pub fn size(mut self, size: f32) -> Self {
         self.size = size;
         self

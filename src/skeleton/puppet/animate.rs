@@ -9,13 +9,13 @@ use super::playback::Playback;
 use super::pose::PoseReason;
 use super::state::{AttachmentState, Puppet, SlotState};
 use crate::anim::{Event, Events, Player};
-use crate::error::Result;
+use crate::error::{Result, notice_once};
 use crate::geom::Color;
 use crate::skeleton::Skeleton;
 use crate::skeleton::pose::LocalPose;
 
-/// How many motions may take over in one advance, since they can follow each other in a circle that takes no time.
-const MAX_SUCCESSORS: usize = 8;
+/// How many motions may take over in one advance, since a circle of them would take as long to follow as the step is.
+const MAX_SUCCESSORS: usize = 1024;
 
 impl<F: Copy> Puppet<F> {
     /// A puppet at the start of the skeleton's first motion.
@@ -57,8 +57,22 @@ impl<F: Copy> Puppet<F> {
 
     pub(super) fn advance_by(&mut self, nanos: i128) {
         let mut left = nanos + std::mem::take(&mut self.deferred);
-        for _ in 0..MAX_SUCCESSORS {
-            let Some((wait, successor)) = self.time_to_successor().filter(|(wait, _)| *wait <= left) else { break };
+        let mut switches = 0;
+        let mut instant_switches = 0;
+        while let Some((wait, successor)) = self.time_to_successor().filter(|(wait, _)| *wait <= left) {
+            switches += 1;
+            instant_switches = if wait == 0 { instant_switches + 1 } else { 0 };
+            // Such motions follow each other in a circle that takes no time.
+            if instant_switches > self.skeleton.armature.motions.len() {
+                break;
+            }
+            if switches > MAX_SUCCESSORS {
+                notice_once!(
+                    "a puppet stays in {:?}: the limit is {MAX_SUCCESSORS} motions in one advance",
+                    self.motion()
+                );
+                break;
+            }
             self.advance_motion(wait);
             self.switch(successor, Duration::ZERO);
             left -= wait;
@@ -235,5 +249,37 @@ impl<F: Copy> Drop for PlayerGuard<'_, F> {
         }
         self.puppet.playback.sync_after_seek();
         self.puppet.update_pose(PoseReason::Jump);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::anim::Timing;
+    use crate::skeleton::builder::Rig;
+    use crate::skeleton::motion::Motion;
+
+    /// Three motions of ten frames of 10 ms, each of which hands over to the next at `frame`.
+    fn circle(frame: usize) -> Puppet<usize> {
+        let mut rig = Rig::new();
+        for (name, next) in [("a", "b"), ("b", "c"), ("c", "a")] {
+            rig = rig.motion(Motion::new(name, 10, Timing::Rate(100.0)).followed_by(frame, next));
+        }
+        Puppet::new(rig.build().unwrap())
+    }
+
+    #[test]
+    fn one_long_step_passes_through_every_successor() {
+        let mut puppet = circle(5);
+        puppet.advance(Duration::from_millis(100 * 50 + 20));
+        assert_eq!(puppet.motion(), "b");
+        assert_eq!(puppet.player().time(), Duration::from_millis(20));
+    }
+
+    #[test]
+    fn a_circle_that_takes_no_time_is_left() {
+        let mut puppet = circle(0);
+        puppet.advance(Duration::from_millis(20));
+        assert_eq!(puppet.player().time(), Duration::from_millis(20));
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::anim::{Clip, Events, Player};
 
-/// At most this many motions fade out at once. Beyond that, the one with the least weight is dropped.
-const MAX_FADING: usize = 4;
+/// A fading motion with less weight than this cannot be seen, and is dropped. That bounds how many there are.
+const MIN_WEIGHT: f32 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Playback {
@@ -64,11 +64,10 @@ impl Playback {
         outgoing.set_speed(1.0);
         outgoing.resume();
         self.fading.push((self.motion, outgoing, 1.0 - old_weight));
-        self.fading.retain(|(.., weight)| *weight > 0.0);
-        self.fading.sort_unstable_by(|one, other| other.2.total_cmp(&one.2));
-        self.fading.truncate(MAX_FADING);
+        self.fading.retain(|(.., weight)| *weight >= MIN_WEIGHT);
         let total: f32 = self.fading.iter().map(|(.., weight)| weight).sum();
         self.fading.iter_mut().for_each(|(.., weight)| *weight /= total);
+        let fade = if self.fading.is_empty() { Duration::ZERO } else { fade };
         (self.fade_left, self.fade_length) = (fade.as_nanos(), fade.as_nanos().max(1));
         (self.motion, self.overrun) = (motion, 0);
         self.player.start(clip);
