@@ -320,6 +320,12 @@ impl Batch {
         self.clip_rect()?.grown(1.0).transformed(world_from_pixels).intersection(self.cull_bounds())
     }
 
+    /// The camera's viewport, rounded to physical pixels as [`clip_rect`](Self::clip_rect) is.
+    pub(crate) fn viewport_pixels(&self) -> Rect {
+        let area = self.screen.physical(self.camera.viewport.unwrap_or(self.screen.rect()));
+        Rect { min: area.min.round(), max: area.max.round() }
+    }
+
     /// The whole physical pixels that may be drawn to; `None` if there are none.
     pub(crate) fn clip_rect(&self) -> Option<Rect> {
         let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());

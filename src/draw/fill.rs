@@ -2,7 +2,9 @@
 
 use glam::{Affine2, Vec2, vec2};
 
+use super::seams::Seams;
 use super::{Draw, Painter, Sprite};
+use crate::error::notice_once;
 use crate::geom::Rect;
 
 /// More visible tiles than this would each be smaller than a pixel or two.
@@ -22,7 +24,8 @@ impl Sprite {
     /// An area of `size` filled with copies of the source, those at the far edges cut short.
     ///
     /// The sprite's centre, scale, rotation and other settings apply to the whole area.
-    /// Only copies that the camera sees cost anything. If there are over 4 million of those, none is drawn.
+    /// Only copies that the camera sees cost anything. If there are over 4 million of those, none is drawn, and a
+    /// warning is [logged](crate::error).
     pub fn tiled(self, size: Vec2) -> impl Draw {
         Tiled { sprite: self, size }
     }
@@ -35,6 +38,33 @@ impl Sprite {
     }
 }
 
+/// Draws parts of one sprite's frame side by side.
+struct Fill<'a> {
+    sprite: &'a Sprite,
+    world_from_fill: Affine2,
+    seams: Seams,
+}
+
+impl<'a> Fill<'a> {
+    fn new(sprite: &'a Sprite, size: Vec2, painter: &Painter<'_>) -> Option<Self> {
+        let world_from_fill = sprite.world_from_fill(size)?;
+        let batch = &painter.batch;
+        let pixels_from_fill = batch.camera.pixels_from_world(batch.screen) * world_from_fill;
+        Some(Self { sprite, world_from_fill, seams: Seams::new(pixels_from_fill, batch.snap_to_pixels) })
+    }
+
+    /// Stretches the area `from` of the frame over the area `to` of the fill.
+    fn draw_part(&self, painter: &mut Painter<'_>, from: Rect, to: Rect) {
+        let to = Rect { min: self.seams.place(to.min), max: self.seams.place(to.max) };
+        if from.is_empty() || to.is_empty() {
+            return;
+        }
+        let stretch = to.size() / from.size();
+        let fill_from_frame = Affine2::from_scale_angle_translation(stretch, 0.0, to.min - from.min * stretch);
+        painter.draw_part(self.sprite, from, self.world_from_fill * fill_from_frame);
+    }
+}
+
 struct NineSlice {
     sprite: Sprite,
     middle: Rect,
@@ -43,7 +73,7 @@ struct NineSlice {
 
 impl Draw for NineSlice {
     fn draw(self, painter: &mut Painter<'_>) {
-        let Some(world_from_fill) = self.sprite.world_from_fill(self.size) else { return };
+        let Some(fill) = Fill::new(&self.sprite, self.size, painter) else { return };
         let whole = self.sprite.area();
         let middle = self.middle.intersection(whole).unwrap_or(whole);
         let (near, far) = (middle.min - whole.min, whole.max - middle.max);
@@ -55,12 +85,7 @@ impl Draw for NineSlice {
                 min: vec2(edges[column].x, edges[row].y),
                 max: vec2(edges[column + 1].x, edges[row + 1].y),
             };
-            let (from, to) = (cell(from), cell(to));
-            if !from.is_empty() && !to.is_empty() {
-                let stretch = to.size() / from.size();
-                let fill_from_frame = Affine2::from_scale_angle_translation(stretch, 0.0, to.min - from.min * stretch);
-                painter.draw_part(&self.sprite, from, world_from_fill * fill_from_frame);
-            }
+            fill.draw_part(painter, cell(from), cell(to));
         }
     }
 }
@@ -72,20 +97,28 @@ struct Tiled {
 
 impl Draw for Tiled {
     fn draw(self, painter: &mut Painter<'_>) {
-        let Some(world_from_fill) = self.sprite.world_from_fill(self.size) else { return };
-        let visible = painter.visible().transformed(world_from_fill.inverse());
+        let Some(fill) = Fill::new(&self.sprite, self.size, painter) else { return };
+        let visible = painter.visible().transformed(fill.world_from_fill.inverse());
         let Some(visible) = visible.intersection(Rect::at(Vec2::ZERO, self.size)) else { return };
         let source = self.sprite.area();
         let first = (visible.min / source.size()).floor();
         let count = (visible.max / source.size()).ceil() - first;
+        if count.element_product() > MAX_TILES {
+            notice_once!(
+                "a tiled sprite is not drawn: {}x{} copies are in view, and the limit is {MAX_TILES}",
+                count.x,
+                count.y
+            );
+        }
         if !(1.0..=MAX_TILES).contains(&count.element_product()) {
             return;
         }
         for row in 0..count.y as u32 {
             for column in 0..count.x as u32 {
-                let corner = (first + vec2(column as f32, row as f32)) * source.size();
-                let part = Rect::at(source.min, source.size().min(self.size - corner));
-                painter.draw_part(&self.sprite, part, world_from_fill * Affine2::from_translation(corner - source.min));
+                let index = first + vec2(column as f32, row as f32);
+                let to = Rect { min: index * source.size(), max: ((index + 1.0) * source.size()).min(self.size) };
+                let from = Rect::at(source.min, source.size().min(self.size - to.min));
+                fill.draw_part(painter, from, to);
             }
         }
     }

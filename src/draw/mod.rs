@@ -17,6 +17,7 @@ mod radix;
 pub(crate) mod record;
 pub(crate) mod retained;
 mod runs;
+mod seams;
 mod shape;
 mod sort;
 mod sprite;

@@ -125,6 +125,7 @@ impl Painter<'_> {
         let painters = parts[..count].iter_mut().map(|Part(batch)| {
             batch.reset(whole.screen, &whole.camera, whole.stream.has_resized_frames);
             batch.sorter.begin(whole.sorter.sort);
+            batch.snap_to_pixels = whole.snap_to_pixels;
             if let Some(style) = whole.style.checked_sub(1) {
                 batch.styles.push(whole.styles[style as usize]);
                 batch.style = 1;
@@ -197,7 +198,7 @@ impl Painter<'_> {
         self
     }
 
-    /// Moves each sprite so that the corner of its frame lies on a whole physical pixel.
+    /// Moves each sprite so that the corner of its frame, or of its source rectangle, lies on a whole physical pixel.
     #[must_use]
     pub fn snap_to_pixels(self) -> Self {
         self.batch.snap_to_pixels = true;

@@ -4,6 +4,7 @@
 //! [`Batch`](crate::Batch) into a [`View`], and [`render`](Renderer::render) that in your render pass. If you have no
 //! device of your own, [`Gpu`] opens one, and [`Offscreen`] is an image to render into and read back.
 
+mod clear;
 mod device;
 mod device_ref;
 mod draw_kind;
@@ -22,6 +23,7 @@ mod version;
 #[cfg(feature = "wgpu-30")]
 pub(crate) mod wgpu_30;
 
+pub(crate) use clear::AreaClear;
 pub use device::Gpu;
 pub(crate) use device_ref::DeviceRef;
 pub use draw_kind::DrawKind;

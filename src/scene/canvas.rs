@@ -13,7 +13,7 @@ use crate::id::{FrameId, TargetId};
 pub(super) enum Command {
     /// The batch at this index, drawn to the screen.
     View(usize),
-    /// The batch at this index, drawn to a render target that is first cleared if there is a colour.
+    /// The batch at this index, drawn to a render target. Its viewport is first cleared if there is a colour.
     TargetView(usize, TargetId, Option<Color>),
     Flipbook(Flipbook, usize, Rect),
     /// A call of `Scene::custom_pass` with this id.
@@ -86,8 +86,9 @@ impl<'a> Canvas<'a> {
         self.begin(Command::View, self.screen, camera)
     }
 
-    /// Begins a view that is drawn into `target`, which is first cleared if there is a colour.
-    /// Later views can draw the target as a sprite. If this one does, the frame fails with an error.
+    /// Begins a view that is drawn into `target`. If there is a colour, the camera's viewport is first cleared to it.
+    /// Later views can draw the target as a sprite. If this one does, the frame fails with an error. A view into a
+    /// target that was removed is left out, with a [notice](crate::error).
     pub fn view_into(&mut self, target: TargetId, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
         self.begin(|batch| Command::TargetView(batch, target, clear), self.screen_of(target), camera)
     }

@@ -2,10 +2,10 @@
 
 use super::canvas::{Command, DrawList};
 use super::custom_pass::CustomPass;
-use super::gpu::{DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, View, wgpu};
+use super::gpu::{AreaClear, DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, View, wgpu};
 use super::{Scene, record_custom_pass};
 use crate::atlas::{Atlas, TargetFormat};
-use crate::error::{Result, require};
+use crate::error::{Result, notice_once, require};
 use crate::geom::{Color, Screen};
 use crate::gpu::{DrawKind, Stats};
 
@@ -42,6 +42,7 @@ pub(super) struct Compositor {
     flipbooks: Option<FlipbookPipeline>,
     /// One for each flipbook command, in order.
     quads: Vec<FlipbookQuad>,
+    area_clear: AreaClear,
 }
 
 impl Compositor {
@@ -54,6 +55,7 @@ impl Compositor {
             views: Vec::new(),
             flipbooks: None,
             quads: Vec::new(),
+            area_clear: AreaClear::default(),
         })
     }
 
@@ -69,8 +71,19 @@ impl Compositor {
             let mut pass = match group[0] {
                 Command::View(_) | Command::Flipbook(..) => self.format.begin(&mut encoder, view, background.take()),
                 Command::TargetView(batch, target, clear) => {
+                    if atlas.target(target.frame().serial()).is_none() {
+                        notice_once!("a view is left out: its render target was removed, or is in another atlas");
+                        continue;
+                    }
                     let attachment = renderer.attachment(device, queue, atlas, target)?;
-                    self.views[batch].format.begin(&mut encoder, &attachment, clear)
+                    let format = self.views[batch].format;
+                    match clear {
+                        Some(color) => {
+                            let area = draw_list.batches[batch].viewport_pixels();
+                            self.area_clear.begin(device, &mut encoder, &attachment, format, area, color)?
+                        }
+                        None => format.begin(&mut encoder, &attachment, None),
+                    }
                 }
                 Command::Custom(id) => {
                     self.clear(&mut encoder, view, background.take());

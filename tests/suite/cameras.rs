@@ -2,6 +2,7 @@
 
 use std::f32::consts::FRAC_PI_2;
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Camera, Color, Filter, Options, Rect, Scaling, Shape, Sprite};
 
@@ -90,18 +91,45 @@ fn a_target_is_drawn_into_and_then_drawn_as_a_sprite() {
 }
 
 #[test]
-fn a_target_that_cannot_be_drawn_into_is_an_error() {
-    let draw_into = |removed: bool| {
-        try_render(Options::default().with_size(1, 1), |cx| {
-            let target = cx.atlas.add_target(2, 2).unwrap();
-            let frame = if removed { add(&mut cx.atlas, solid(1, 1, RED)) } else { target.frame() };
-            if removed {
-                cx.atlas.remove_target(target);
+fn a_view_clears_only_its_viewport_of_a_target() {
+    for format in [TargetFormat::Rgba8, TargetFormat::Float] {
+        let seen = render(6, 2, |cx| {
+            let frame = add(&mut cx.atlas, solid(1, 1, GREEN));
+            let target = cx.atlas.add_target_of(TargetSize::Fixed(6, 2), format).unwrap();
+            let within = |x, width| Camera::default().with_viewport(Rect::new(x, 0.0, width, 1.0));
+            move |canvas| {
+                canvas.background(Color::WHITE);
+                canvas.view_into(target, Some(Color::hex(0xff0000)), &Camera::default());
+                canvas.view_into(target, Some(Color::hex(0x0000ff)), &within(1.0, 2.0)).draw(Sprite::new(frame));
+                canvas.view_into(target, Some(Color::TRANSPARENT), &within(4.0, 50.0));
+                canvas.view_into(target, Some(Color::BLACK), &within(70.0, 5.0));
+                canvas.view(&Camera::default()).draw(Sprite::new(target.frame()));
             }
-            move |canvas| canvas.view_into(target, None, &Camera::default()).draw(Sprite::new(frame))
-        })
-    };
-    assert_refused(draw_into(false), &["itself"]);
-    assert_refused(draw_into(true), &["removed"]);
+        });
+        assert_eq!(letters(&seen), ["RGBRWW", "RRRRRR"], "{format:?}");
+    }
+}
+
+#[test]
+fn a_removed_target_costs_only_the_view_into_it() {
+    let seen = render(1, 1, |cx| {
+        let frame = add(&mut cx.atlas, solid(1, 1, RED));
+        let target = cx.atlas.add_target(2, 2).unwrap();
+        cx.atlas.remove_target(target);
+        move |canvas| {
+            canvas.view_into(target, Some(Color::WHITE), &Camera::default()).draw(Sprite::new(frame));
+            canvas.view(&Camera::default()).draw(Sprite::new(frame));
+        }
+    });
+    assert_eq!(letters(&seen), ["R"]);
+}
+
+#[test]
+fn a_target_that_cannot_be_drawn_into_is_an_error() {
+    let drawn = try_render(Options::default().with_size(1, 1), |cx| {
+        let target = cx.atlas.add_target(2, 2).unwrap();
+        move |canvas| canvas.view_into(target, None, &Camera::default()).draw(Sprite::new(target.frame()))
+    });
+    assert_refused(drawn, &["itself"]);
     assert_refused(kineograph::Atlas::new().add_target(0, 5), &["0x5"]);
 }

@@ -271,7 +271,7 @@ fn what_the_scene_tells_its_renderer_reaches_the_hosts_device() {
         assert_eq!(embedded.context().status().stats.uploaded_bytes, bytes);
         embedded.advance(MS).unwrap();
     }
-    assert_refused(embedded.prepare(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN), &["material was removed"]);
+    assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["."]);
 }
 
 #[derive(Default)]

@@ -69,12 +69,28 @@ fn a_wrong_uniform_or_a_removed_material_is_an_error() {
     let mut renderer = Renderer::new();
     let material = renderer.add_material("swap", SWAP).unwrap();
     assert_refused(renderer.set_uniforms(material, &[0.0_f32; 4]), &["swap", "32 bytes", "16"]);
-    let drawn = try_render(Options::default().with_size(1, 1), |cx| {
-        let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("swap", SWAP).unwrap());
-        cx.renderer.remove_material(material);
-        move |canvas| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material))
+    renderer.remove_material(material);
+    assert_refused(renderer.set_uniforms(material, &[0.0_f32; 8]), &["swap", "removed"]);
+}
+
+#[test]
+fn a_missing_material_costs_only_its_own_sprites() {
+    let seen = render(6, 1, |cx| {
+        let frame = add(&mut cx.atlas, solid(1, 1, RED));
+        let removed = cx.renderer.add_material("swap", SWAP).unwrap();
+        cx.renderer.remove_material(removed);
+        let foreign = Renderer::new().add_material("swap", SWAP).unwrap();
+        let at = move |x| Sprite::new(frame).at(vec2(x, 0.0));
+        let mut layer = kineograph::RetainedLayer::new();
+        layer.insert(at(4.0).material(removed), None).unwrap();
+        layer.insert(at(5.0), None).unwrap();
+        move |canvas| {
+            let mut painter = canvas.view(&Camera::default());
+            painter.extend([at(0.0), at(1.0).material(removed), at(2.0), at(3.0).material(foreign)]);
+            painter.draw(layer.at_time(std::time::Duration::ZERO));
+        }
     });
-    assert_refused(drawn, &["material", "removed"]);
+    assert_eq!(letters(&seen), ["R.R..R"]);
 }
 
 #[test]

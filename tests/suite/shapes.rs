@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Camera, Filter, Options, Rect, Shape, Sprite};
+use kineograph::{Camera, Filter, Options, Painter, Rect, Shape, Sprite};
 
 use crate::support::*;
 
@@ -96,4 +96,40 @@ fn only_tiles_in_sight_cost_anything() {
     })
     .unwrap();
     assert_eq!((pixels(&seen), stats.sprites), (vec![RED; 32], 2));
+}
+
+/// The number of rows that are not one unbroken run of red, when `draw` is called for each row with an offset.
+fn cracked_rows(snaps: bool, offset: impl Fn(u32) -> f32, draw: impl Fn(&mut Painter<'_>, Sprite)) -> usize {
+    let seen = paint(600, 512, solid(16, 16, RED), |painter, frame| {
+        let mut painter = if snaps { painter.snap_to_pixels() } else { painter };
+        for row in 0..512 {
+            draw(&mut painter, Sprite::new(frame).at(vec2(offset(row), row as f32)));
+        }
+    });
+    letters(&seen).iter().filter(|row| row.trim_matches('.').len() < 200 || row.trim_matches('.').contains('.')).count()
+}
+
+#[test]
+fn fills_have_no_cracks() {
+    // These put edges on both sides of where a rasteriser's rounding to 1/256 or 1/16 passes a pixel's centre.
+    for tie in [1.0 / 512.0, 1.0 / 32.0] {
+        for scale in [1.1, 1.3, 0.7] {
+            let offset = |row: u32| 0.5 + tie + (row as f32 - 256.0) * 2e-7;
+            let cracked = cracked_rows(false, offset, |painter, sprite| {
+                painter.draw(sprite.scale_xy(vec2(scale, 1.0)).tiled(vec2(450.0, 1.0)));
+            });
+            assert_eq!(cracked, 0, "at a scale of {scale}, near {tie}");
+        }
+    }
+    for snaps in [false, true] {
+        let offset = |row: u32| row as f32 / 511.0;
+        let stretch = vec2(1.27, 1.0 / 16.0);
+        let tiled = cracked_rows(snaps, offset, |painter, sprite| {
+            painter.draw(sprite.scale_xy(stretch).tiled(vec2(450.0, 16.0)));
+        });
+        let sliced = cracked_rows(snaps, offset, |painter, sprite| {
+            painter.draw(sprite.scale_xy(stretch).nine_slice(Rect::new(5.0, 0.0, 7.0, 16.0), vec2(333.0, 16.0)));
+        });
+        assert_eq!((tiled, sliced), (0, 0), "snapping: {snaps}");
+    }
 }

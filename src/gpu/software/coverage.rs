@@ -6,8 +6,9 @@ use super::record::Crop;
 use super::silhouette::Silhouette;
 use crate::geom::Rect;
 
-/// A pixel's centre this near to a quad's edge may be on either side: rasterisers round to 1/256.
-const EDGE: f32 = 1.0 / 128.0;
+/// A pixel's centre this near to a quad's edge may be on either side: most rasterisers round a vertex to
+/// 1/256 of a pixel, but SwiftShader rounds to 1/16.
+const EDGE: f32 = 1.0 / 32.0 + 1.0 / 128.0;
 /// A sprite up to this size is a speck: its two triangles cost more than its pixels, and it occludes almost nothing.
 const SPECK_SIDE: u32 = 6;
 /// Further from the screen, an origin has too few bits left to say which pixels a sprite covers.
@@ -105,7 +106,7 @@ impl Coverage {
             let within = |column: u32| column.saturating_sub(x).min(STRIP);
             let (outer_bits, inner_bits) = (bits(0, within(outer.1.x)), bits(within(inner.0.x), within(inner.1.x)));
             // Rounding then gives the first pixel whose centre is in each span, and the first past it.
-            let offset = Vec4::splat(origin.x - x as f32) + Vec4::new(-0.001, 0.001, -0.001, 0.001);
+            let offset = Vec4::splat(origin.x - x as f32) + Vec4::new(-EDGE, EDGE, -0.001, 0.001);
             let mut columns = 0;
             for y in outer.0.y..outer.1.y {
                 let band = ((band_of_row_0 + y as f32 * bands_per_row) as u32 as usize).min(silhouette.bands.len() - 1);

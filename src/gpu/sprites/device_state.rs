@@ -78,7 +78,7 @@ impl DeviceState {
 
     /// Frees what it holds for materials that are no longer among `materials`.
     pub fn free_removed_materials(&mut self, materials: &Materials) {
-        let removed: Vec<_> = self.materials.known().filter(|id| !materials.0.contains_key(id)).collect();
+        let removed: Vec<_> = self.materials.known().filter(|id| !materials.live.contains_key(id)).collect();
         removed.into_iter().for_each(|id| self.remove_material(id));
     }
 
@@ -101,6 +101,20 @@ impl DeviceState {
     /// The number of pipelines that have been compiled so far.
     pub fn compiled_count(&self) -> u32 {
         self.pipelines.compiled_count + self.software.as_ref().map_or(0, SoftwarePath::compiled_count)
+    }
+
+    /// Whether sprites with this material must be left out, since it was removed. It says so once for each.
+    pub fn lacks_material(&mut self, materials: &Materials, material: Option<MaterialId>) -> bool {
+        let Some(id) = material else { return false };
+        if materials.live.contains_key(&id) {
+            return false;
+        }
+        if self.materials.missing.insert(id)
+            && let Err(cause) = materials.get(id)
+        {
+            notice(format_args!("{cause}, so its sprites are not drawn"));
+        }
+        true
     }
 
     /// The pipeline of `key`, and the bind group of its material, which is brought up to date.

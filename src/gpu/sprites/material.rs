@@ -16,20 +16,33 @@ pub(crate) const TEXTURE_SLOTS: usize = 4;
 
 /// A renderer's materials.
 #[derive(Debug, Default)]
-pub(crate) struct Materials(pub HashMap<MaterialId, Material>);
+pub(crate) struct Materials {
+    pub live: HashMap<MaterialId, Material>,
+    /// The names of those that were removed, for messages.
+    removed: HashMap<MaterialId, String>,
+}
 
 impl Materials {
     pub fn get(&self, id: MaterialId) -> Result<&Material> {
-        self.0.get(&id).ok_or_else(unknown_material)
+        self.live.get(&id).ok_or_else(|| missing(self.removed.get(&id)))
     }
 
     pub fn get_mut(&mut self, id: MaterialId) -> Result<&mut Material> {
-        self.0.get_mut(&id).ok_or_else(unknown_material)
+        self.live.get_mut(&id).ok_or_else(|| missing(self.removed.get(&id)))
+    }
+
+    pub fn remove(&mut self, id: MaterialId) {
+        if let Some(material) = self.live.remove(&id) {
+            self.removed.insert(id, material.name);
+        }
     }
 }
 
-fn unknown_material() -> Error {
-    Error::Invalid("a material was removed, or belongs to another renderer".into())
+fn missing(name: Option<&String>) -> Error {
+    Error::Invalid(match name {
+        Some(name) => format!("the material {name:?} was removed"),
+        None => "a material belongs to another renderer".to_owned(),
+    })
 }
 
 #[derive(Debug)]

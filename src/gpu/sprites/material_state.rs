@@ -13,6 +13,8 @@ pub(super) struct MaterialState {
     uniforms: HashMap<MaterialId, MaterialUniform>,
     /// Materials that are valid WGSL, but that this device's own shader compiler refuses.
     pub refused: HashSet<MaterialId>,
+    /// Materials that sprites have asked for, but that the renderer does not have.
+    pub missing: HashSet<MaterialId>,
 }
 
 struct MaterialUniform {

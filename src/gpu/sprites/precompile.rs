@@ -38,10 +38,11 @@ fn keys<'a>(
         let key = move |sprites, (has_detail, material): (bool, Option<MaterialId>)| {
             let state = DrawState::new(Source::Atlas, (has_detail || is_styled, mipmaps), blend, material);
             let shader = state.shader.max(format.min_shader(pixel_art));
-            let is_extended = is_styled || material.is_some_and(|id| materials.0[&id].is_extended);
+            let is_extended = is_styled || material.is_some_and(|id| materials.live[&id].is_extended);
             PipelineKey { format, sprites, shader, blend: state.blend, material, is_extended }
         };
-        let paints = || [(false, None), (true, None)].into_iter().chain(materials.0.keys().map(|&id| (true, Some(id))));
+        let paints =
+            || [(false, None), (true, None)].into_iter().chain(materials.live.keys().map(|&id| (true, Some(id))));
         let has_layers = kinds.contains(&DrawKind::RetainedLayers) && blend == Blend::Alpha;
         let layers = paints().filter(move |_| has_layers).map(move |paint| key(SpriteSource::Layer, paint));
         let has_tiles = kinds.contains(&DrawKind::TileMaps) && blend == Blend::Alpha;

@@ -151,6 +151,9 @@ fn reuse<'a, T>(
 impl Preparing<'_> {
     /// Adds the draw calls for a run of the records that were uploaded.
     fn add_run(&mut self, mut run: Run) -> Result<()> {
+        if self.lacks_material(run.state) {
+            return Ok(());
+        }
         let DeviceState { device, layouts, atlases, software, .. } = &mut *self.state;
         let textures = match run.state.source {
             Source::Target(serial) => match atlases[self.atlas_index].target(device, self.inputs.atlas, serial)? {
@@ -190,6 +193,9 @@ impl Preparing<'_> {
         for run in view.runs() {
             let Records::Listed(first) = run.records else { unreachable!("a layer's sprites are listed") };
             let state = DrawState { source, ..draw.state(run.state) }.at_least(self.min_shader);
+            if self.lacks_material(state) {
+                continue;
+            }
             let shading = self.shading(SpriteSource::Layer, state)?;
             for done in (0..run.count).step_by(MAX_QUADS as usize) {
                 self.add_draw(state, &shading, [&sprites, &textures], (first + done, MAX_QUADS.min(run.count - done)))?;
@@ -219,6 +225,9 @@ impl Preparing<'_> {
     }
 
     fn add_tiles(&mut self, source: Source, draw: &TileDraw, view: &mut TileView) -> Result<()> {
+        if self.lacks_material(draw.state) {
+            return Ok(());
+        }
         let (DeviceState { device, tile_layers, atlases, .. }, queue) = (&mut *self.state, self.inputs.queue);
         let tables = match tile_layers.iter().position(|tables| tables.layer.ptr_eq(&view.layer)) {
             Some(known) => &mut tile_layers[known],
@@ -236,6 +245,10 @@ impl Preparing<'_> {
             self.add_draw(state, &shading, [&sprites, &textures], (done, MAX_QUADS.min(draw.quads - done)))?;
         }
         Ok(())
+    }
+
+    fn lacks_material(&mut self, state: DrawState) -> bool {
+        self.state.lacks_material(self.inputs.materials, state.material)
     }
 
     fn shading(&mut self, sprites: SpriteSource, state: DrawState) -> Result<Shading> {

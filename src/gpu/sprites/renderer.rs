@@ -31,7 +31,10 @@ pub struct Renderer {
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Renderer").field("materials", &self.settings.materials.0.len()).finish_non_exhaustive()
+        formatter
+            .debug_struct("Renderer")
+            .field("materials", &self.settings.materials.live.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -46,8 +49,7 @@ impl Renderer {
     /// When the atlas has grown, this submits a copy of its old pages to `queue`.
     ///
     /// # Errors
-    /// If the device cannot hold the atlas or draw in the view's format, or a sprite has a material
-    /// that this renderer does not. The view then renders nothing.
+    /// If the device cannot hold the atlas or draw in the view's format. The view then renders nothing.
     pub fn prepare(
         &mut self,
         device: &wgpu::Device,
@@ -221,7 +223,7 @@ impl Renderer {
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         let material = Material::compile(name, wgsl)?;
         let id = MaterialId(next_serial()?);
-        self.settings.materials.0.insert(id, material);
+        self.settings.materials.live.insert(id, material);
         Ok(id)
     }
 
@@ -254,9 +256,9 @@ impl Renderer {
         Ok(())
     }
 
-    /// Frees a material. Drawing with it afterwards is an error.
+    /// Frees a material. Sprites that still have it are left out, and a warning that names it is [logged](crate::error).
     pub fn remove_material(&mut self, material: MaterialId) {
-        self.settings.materials.0.remove(&material);
+        self.settings.materials.remove(material);
         if let Some(state) = &mut self.state {
             state.remove_material(material);
         }

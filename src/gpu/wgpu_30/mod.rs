@@ -1,6 +1,8 @@
 //! The renderers' files, built a second time against wgpu 30.
 #![allow(clippy::duplicate_mod)]
 
+#[path = "../clear.rs"]
+mod clear;
 #[path = "../device_ref.rs"]
 mod device_ref;
 #[path = "../flipbook.rs"]
@@ -49,6 +51,7 @@ mod sprites {
     use crate::gpu::sprites::{material, settings};
 }
 
+pub(crate) use clear::AreaClear;
 pub(crate) use device_ref::DeviceRef;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use pass::PassFormat;
