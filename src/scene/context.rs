@@ -10,9 +10,10 @@ use super::{Input, Options, WindowSettings};
 use crate::atlas::Atlas;
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
-use crate::error::Result;
+use crate::error::{Result, notice_once};
 use crate::geom::{Camera, Screen};
 use crate::gpu::{DrawKind, Gpu, Renderer, Stats};
+use crate::sheet::MAX_SIDE;
 use crate::timing::Pacing;
 
 /// The frame rate, the adapter and the last frame's cost, for an overlay to show.
@@ -35,7 +36,7 @@ pub struct Status {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Context {
-    /// The time since the first frame.
+    /// The time since the first frame, without any that the window was [hidden](WindowSettings::counts_hidden_time).
     pub time: Duration,
     /// The time since the last update.
     #[doc(alias = "delta_time")]
@@ -51,7 +52,7 @@ pub struct Context {
     pub audio: Audio,
     /// Vsync, the frame cap and the simulated lag. A change takes effect at once.
     pub pacing: Pacing,
-    /// Whether the window should fill its display.
+    /// Whether the window should fill its display. It also changes when the user or the window manager changes that.
     pub fullscreen: bool,
     /// The window's title.
     pub title: String,
@@ -122,12 +123,20 @@ impl Context {
     /// may refuse, and [`screen`](Self::screen) tells what came of it. Each side is kept from 1 to 16,384.
     #[doc(alias = "set_size")]
     pub fn resize(&mut self, width: u32, height: u32) {
-        self.wanted_size = Some(UVec2::new(width, height).clamp(UVec2::ONE, UVec2::splat(crate::sheet::MAX_SIDE)));
+        if width.max(height) > MAX_SIDE {
+            notice_once!("a size of {width}x{height} was asked for, but a side may be {MAX_SIDE} at most");
+        }
+        self.wanted_size = Some(UVec2::new(width, height).clamp(UVec2::ONE, UVec2::splat(MAX_SIDE)));
     }
 
-    /// The point of the world under the pointer, as `camera` sees it.
+    /// The point of the world under the pointer, as `camera` sees it. It is `None` outside the camera's
+    /// [viewport](Camera::viewport), and for a camera that shows nothing. The bars of a letterbox are inside it.
     pub fn pointer_in(&self, camera: &Camera) -> Option<Vec2> {
-        self.input.pointer().map(|pointer| camera.to_world(self.screen, pointer))
+        let pointer = self.input.pointer()?;
+        if camera.viewport.is_some_and(|viewport| !viewport.contains(pointer)) {
+            return None;
+        }
+        Some(camera.to_world(self.screen, pointer)).filter(|point| point.is_finite())
     }
 
     /// The frame rate, the adapter and the last frame's cost.

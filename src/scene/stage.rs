@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::canvas::DrawList;
 use super::compositor::{Compositor, Frame};
 use super::{Canvas, Context, Options, Scene, Stepping};
-use crate::error::Result;
+use crate::error::{Result, notice_once};
 use crate::gpu::{DeviceRef, Gpu, PassFormat};
 use crate::timing::FpsCounter;
 
@@ -44,6 +44,9 @@ impl<S: Scene> Stage<S> {
         let mut behind = now.saturating_sub(self.skipped).saturating_sub(self.cx.time);
         self.cx.step_fraction = 1.0;
         let Stepping::Fixed(step) = self.scene.stepping() else { return self.step(behind) };
+        if step < MIN_FIXED_STEP {
+            notice_once!("a fixed timestep of {step:?} is raised to the shortest that is allowed, {MIN_FIXED_STEP:?}");
+        }
         let step = step.max(MIN_FIXED_STEP);
         let excess = behind.saturating_sub(max_catch_up.max(step));
         self.skipped += excess;
@@ -54,6 +57,17 @@ impl<S: Scene> Stage<S> {
         }
         self.cx.step_fraction = behind.div_duration_f32(step).min(1.0);
         Ok(())
+    }
+
+    /// Brings the scene up to `now`, and has it answer a request to close, even if no fixed step is due.
+    #[cfg(feature = "window")]
+    pub fn ask_to_close(&mut self, now: Duration, max_catch_up: Duration) -> Result<()> {
+        self.cx.input.request_close();
+        self.update(now, max_catch_up)?;
+        match self.scene.stepping() {
+            Stepping::Fixed(step) if self.cx.input.close_requested() => self.step(step.max(MIN_FIXED_STEP)),
+            _ => Ok(()),
+        }
     }
 
     fn step(&mut self, dt: Duration) -> Result<()> {

@@ -25,8 +25,17 @@ pub struct WindowSettings {
     #[doc(alias = "ime")]
     pub text_area: Option<Rect>,
     /// Whether closing is left to the scene. It sees [`Input::close_requested`](crate::Input::close_requested), and
-    /// calls [`quit`](crate::Context::quit) if it agrees. Quitting from macOS's menu, or closing a tab, cannot be refused.
+    /// calls [`quit`](crate::Context::quit) if it agrees. Cmd+Q on macOS asks it too, but the Dock and logging out do not.
+    ///
+    /// Before a page is closed, reloaded or left, the scene gets one update with the request. Unless it quits in that
+    /// one, the browser asks the user.
     pub confirms_close: bool,
+    /// Whether the scene's clock runs on while the window is minimised or its tab is hidden, as a timer's should. The
+    /// next update's `dt` then includes all that time.
+    #[doc(alias = "background")]
+    pub counts_hidden_time: bool,
+    /// Whether the scene gets Tab in a browser, where it otherwise moves the focus. Shift+Tab always does that.
+    pub takes_tab: bool,
 }
 
 impl Default for WindowSettings {
@@ -38,6 +47,8 @@ impl Default for WindowSettings {
             resizable: true,
             text_area: None,
             confirms_close: false,
+            counts_hidden_time: false,
+            takes_tab: false,
         }
     }
 }

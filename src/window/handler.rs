@@ -1,5 +1,8 @@
 //! Passes winit's events to the app, and drops the app when the loop ends.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -10,19 +13,31 @@ use crate::error::{Error, Result};
 use crate::scene::Scene;
 
 pub(super) struct Handler<S, F> {
-    /// `None` once the loop has ended.
-    app: Option<App<S>>,
+    /// `None` once the loop has ended. A page also reaches it from outside the loop.
+    app: Rc<RefCell<Option<App<S>>>>,
     /// Receives the first error, which ends the loop.
     on_error: F,
 }
 
-impl<S, F: FnMut(Error)> Handler<S, F> {
+impl<S: Scene, F: FnMut(Error)> Handler<S, F> {
     pub fn new(app: App<S>, on_error: F) -> Self {
-        Self { app: Some(app), on_error }
+        Self { app: Rc::new(RefCell::new(Some(app))), on_error }
+    }
+
+    /// A function that asks the scene whether the page may be left, and returns its answer at once.
+    #[cfg(target_arch = "wasm32")]
+    pub fn may_leave(&self) -> impl FnMut() -> Result<bool> + use<S, F> {
+        let app = Rc::clone(&self.app);
+        move || {
+            // It is borrowed if the scene is leaving the page itself, or has panicked.
+            let Ok(mut app) = app.try_borrow_mut() else { return Ok(true) };
+            app.as_mut().map_or(Ok(true), App::may_leave_page)
+        }
     }
 
     fn with_app(&mut self, event_loop: &ActiveEventLoop, call: impl FnOnce(&mut App<S>) -> Result<()>) {
-        let Some(app) = self.app.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let mut app = self.app.borrow_mut();
+        let Some(app) = app.as_mut().filter(|_| !event_loop.exiting()) else { return };
         if let Err(error) = call(app) {
             event_loop.exit();
             (self.on_error)(error);
@@ -36,7 +51,9 @@ impl<S: Scene, F: FnMut(Error)> ApplicationHandler for Handler<S, F> {
     }
 
     fn suspended(&mut self, _: &ActiveEventLoop) {
-        self.app.iter_mut().for_each(App::drop_surface);
+        if let Some(app) = self.app.borrow_mut().as_mut() {
+            app.suspend();
+        }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
@@ -44,15 +61,19 @@ impl<S: Scene, F: FnMut(Error)> ApplicationHandler for Handler<S, F> {
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        self.app.iter_mut().for_each(App::wake);
+        if let Some(app) = self.app.borrow_mut().as_mut() {
+            app.wake();
+        }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.app.iter_mut().for_each(|app| app.before_waiting(event_loop));
+        self.with_app(event_loop, |app| app.before_waiting(event_loop));
     }
 
-    /// After Cmd+Q on macOS the process ends as soon as this returns, so the scene has to be dropped here.
+    /// When macOS logs out, the process ends as soon as this returns, so the scene has to be dropped here.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.app.take().iter_mut().for_each(App::drop_surface);
+        if let Some(mut app) = self.app.take() {
+            app.drop_surface();
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::vec2;
 use winit::event::{Ime, MouseButton, MouseScrollDelta, Touch, TouchPhase, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::keyboard::{Key as LogicalKey, KeyCode, ModifiersState, NamedKey, PhysicalKey};
 
 use crate::scene::{Input, Key, key_from_code};
 
@@ -35,12 +35,22 @@ pub(super) fn is_dragging(input: &Input) -> bool {
     [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| input.held(key))
 }
 
-pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
-    // Control with a letter is a command. Windows reports AltGr, which does type, as Control with Alt.
-    let is_command = input.held(Key::Control) && !input.held(Key::Alt);
+/// What a key press types. `text` is what winit says that it does.
+fn typed<'a>(key: &LogicalKey, text: Option<&'a str>, modifiers: ModifiersState) -> &'a str {
+    // Windows reports AltGr, which does type, as Control with Alt.
+    let is_command = modifiers.super_key() || (modifiers.control_key() && !modifiers.alt_key());
+    match key {
+        _ if is_command => "",
+        // In a browser winit gives it no text.
+        LogicalKey::Named(NamedKey::Backspace) => "\u{8}",
+        _ => text.unwrap_or_default(),
+    }
+}
+
+pub(super) fn apply(input: &mut Input, event: &WindowEvent, modifiers: ModifiersState, scale_factor: f64) {
     match event {
-        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() && !is_command => {
-            input.type_text(event.text.as_deref().unwrap_or_default());
+        WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if event.state.is_pressed() => {
+            input.type_text(typed(&event.logical_key, event.text.as_deref(), modifiers));
         }
         WindowEvent::Ime(Ime::Commit(text)) => input.type_text(text),
         WindowEvent::Ime(Ime::Preedit(text, _)) => input.compose(text),
@@ -49,6 +59,11 @@ pub(super) fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
     }
     match (key_change(event), event) {
         (Some((key, true)), _) => input.press(key),
+        // Browsers on macOS report no release of a key while Cmd is down.
+        (Some((key @ (Key::SuperLeft | Key::SuperRight), false)), _) if cfg!(target_arch = "wasm32") => {
+            input.release(key);
+            input.release_plain_keys();
+        }
         (Some((key, false)), _) => input.release(key),
         (None, WindowEvent::Focused(has_focus)) => input.set_focus(*has_focus),
         (None, WindowEvent::Touch(Touch { id, location, phase, .. })) => {
@@ -79,6 +94,21 @@ mod tests {
     use winit::event::DeviceId;
 
     use super::*;
+
+    fn apply(input: &mut Input, event: &WindowEvent, scale_factor: f64) {
+        super::apply(input, event, ModifiersState::empty(), scale_factor);
+    }
+
+    #[test]
+    fn a_command_types_nothing_but_alt_gr_and_backspace_do() {
+        let letter = |modifiers| typed(&LogicalKey::Character("s".into()), Some("s"), modifiers);
+        assert_eq!(letter(ModifiersState::SUPER), "");
+        assert_eq!(letter(ModifiersState::SUPER | ModifiersState::ALT), "");
+        assert_eq!(letter(ModifiersState::CONTROL), "");
+        assert_eq!(letter(ModifiersState::CONTROL | ModifiersState::ALT), "s");
+        assert_eq!(letter(ModifiersState::empty()), "s");
+        assert_eq!(typed(&NamedKey::Backspace.into(), None, ModifiersState::empty()), "\u{8}");
+    }
 
     #[test]
     fn the_pointer_is_in_logical_pixels() {

@@ -1,6 +1,7 @@
 //! Running a scene in a window, or in a web page. This needs the feature `window`.
 
 mod app;
+mod clock;
 mod event_loop;
 #[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
 mod gamepads;
@@ -10,6 +11,7 @@ mod platform;
 mod settings;
 mod surface;
 mod timer;
+mod visibility;
 mod watchdog;
 
 pub use winit;
@@ -26,8 +28,8 @@ use crate::scene::{Context, Options, Scene, Stage};
 /// another, and the scene goes on with its render targets cleared. Notices, such as that vsync cannot be turned off,
 /// are [logged](crate::error).
 ///
-/// While the system gives the window nothing to draw to, as when it is minimised, the scene gets no frames and the
-/// program idles. The clock runs on, so the next update's `dt` includes that time.
+/// While the window is minimised or its tab is hidden, the scene gets no frames and the program idles. The scene's clock
+/// stops too, unless it [counts that time](crate::scene::WindowSettings::counts_hidden_time).
 ///
 /// If the connection to an X server breaks, this does not return: the process prints one line and exits with status 1.
 ///
@@ -69,7 +71,15 @@ pub fn run<S: Scene + 'static>(
     };
     wasm_bindgen_futures::spawn_local(async {
         match start.await {
-            Ok((event_loop, app)) => event_loop.spawn_app(Handler::new(app, platform::show_error)),
+            Ok((event_loop, app)) => {
+                let handler = Handler::new(app, platform::show_error);
+                let mut may_leave = handler.may_leave();
+                platform::confirm_leaving(move || {
+                    // A scene that failed to save must not be lost with the message.
+                    may_leave().map_err(platform::show_error).unwrap_or(false)
+                });
+                event_loop.spawn_app(handler);
+            }
             Err(error) => platform::show_error(error),
         }
     });

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 
-use crate::error::{Error, Result, notice};
+use crate::error::{Error, Result, notice, notice_once};
 use crate::gpu::Gpu;
 
 /// A surface with the device that draws to it. After any failure both are dropped and made anew.
@@ -62,6 +62,13 @@ impl Surface {
         else {
             return Ok(Acquired::Hidden);
         };
+        if settings.size != size {
+            notice_once!(
+                "the window has {}x{} pixels, but this device draws {longest_side} a side at most",
+                size.x,
+                size.y
+            );
+        }
         if std::mem::replace(&mut self.vsync, vsync) && !vsync && settings.present_mode == PresentMode::Fifo {
             notice("this surface cannot turn vsync off: it offers only the present mode Fifo");
         }

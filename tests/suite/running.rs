@@ -82,6 +82,10 @@ fn a_press_and_a_release_are_each_seen_by_one_update() {
     run.input_mut().move_pointer(Some(vec2(3.0, 0.5)));
     let camera = Camera::default().looking_at(vec2(50.0, 50.0)).with_zoom(2.0);
     assert_eq!(run.context().pointer_in(&camera), Some(vec2(50.5, 50.0)));
+    let through = |viewport| run.context().pointer_in(&Camera::default().with_viewport(viewport));
+    assert_eq!(through(Rect::new(2.0, 0.0, 2.0, 1.0)), Some(vec2(1.0, 0.5)));
+    assert_eq!(through(Rect::new(0.0, 0.0, 3.0, 1.0)), None);
+    assert_eq!(run.context().pointer_in(&camera.with_zoom(0.0)), None);
 
     run.input_mut().press(Key::Escape);
     run.advance(MS * 900).unwrap();

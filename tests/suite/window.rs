@@ -5,6 +5,7 @@
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use kineograph::image::RgbaImage;
 use tempfile::{TempDir, tempdir};
@@ -189,6 +190,50 @@ fn the_picture_survives_resizing_minimising_and_full_screen() {
     desktop.xdotool("key alt+F4");
     desktop.await_exit();
     assert_eq!(desktop.messages(), "");
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn the_scene_follows_the_window_manager_into_and_out_of_full_screen() {
+    let (_frames, mut command) = red_square();
+    let mut desktop = Desktop::open(&mut command);
+    let by_manager = |desktop: &mut Desktop, change: &str, size: (u32, u32)| {
+        let mut wmctrl = Command::new("wmctrl");
+        succeed(wmctrl.args(["-i", "-r", &desktop.window, "-b", change]).env("DISPLAY", &desktop.display));
+        desktop.await_picture(change, shows_square(size.0, size.1));
+        desktop.await_frames(3);
+    };
+    // Each F11 toggles `cx.fullscreen`, so it works only if that has followed.
+    by_manager(&mut desktop, "add,fullscreen", (1000, 800));
+    desktop.xdotool("key F11");
+    desktop.await_picture("the window", shows_square(200, 100));
+    desktop.xdotool("key F11");
+    desktop.await_picture("full screen", shows_square(1000, 800));
+    by_manager(&mut desktop, "remove,fullscreen", (200, 100));
+    desktop.xdotool("key F11");
+    desktop.await_picture("full screen again", shows_square(1000, 800));
+}
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn time_spent_minimised_is_not_the_scenes() {
+    let (_frames, mut command) = red_square();
+    let mut desktop = Desktop::open(&mut command);
+    let scene_time = |desktop: &Desktop| Duration::from_nanos(desktop.rows().last().unwrap().0);
+    let began = Instant::now();
+    desktop.await_frames(3);
+    let before = scene_time(&desktop);
+    let hidden = MS * 2000;
+    desktop.minimise_and_restore(|desktop| {
+        eventually("the frames to stop", || {
+            let count = desktop.rows().len();
+            std::thread::sleep(hidden);
+            (desktop.rows().len() == count).then_some(())
+        });
+    });
+    // A slow machine only adds to the real time.
+    let played = scene_time(&desktop) - before;
+    assert!(played + hidden <= began.elapsed(), "{played:?} of {:?}", began.elapsed());
 }
 
 #[test]

@@ -7,7 +7,7 @@ use kineograph::glam::vec2;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{
     Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, MaterialId, Music, Options, Rect, Result, Scene,
-    Sprite, window,
+    Sprite, TargetId, window,
 };
 
 const FILES: [&str; 2] = ["files/solid #1.png", "files/tone.ogg"];
@@ -28,6 +28,11 @@ struct Game {
     twins: Option<twins::Twins>,
     clicks: usize,
     typed: String,
+    /// The same through `Input::text`, with Backspace applied.
+    line: String,
+    close_requests: usize,
+    /// Shown in place of the rest, after the key G.
+    stripes: Option<TargetId>,
 }
 
 impl Game {
@@ -44,6 +49,9 @@ impl Game {
             twins: None,
             clicks: 0,
             typed: String::new(),
+            line: String::new(),
+            close_requests: 0,
+            stripes: None,
         })
     }
 }
@@ -57,6 +65,27 @@ impl Scene for Game {
         if cx.input.pressed(Key::T) {
             self.twins = Some(twins::Twins::new(cx, self.solid)?);
         }
+        if cx.input.pressed(Key::G) {
+            cx.renderer.set_tuning(kineograph::Tuning::Software);
+            self.stripes = Some(cx.atlas.add_target(8, 8)?);
+        }
+        if cx.input.pressed(Key::M) {
+            cx.renderer.remove_material(self.material);
+        }
+        for letter in cx.input.text().chars() {
+            match letter {
+                '\u{8}' => drop(self.line.pop()),
+                letter => self.line.push(letter),
+            }
+        }
+        // It agrees to close at the third request.
+        self.close_requests += usize::from(cx.input.close_requested());
+        if cx.input.close_requested() && self.close_requests == 3 {
+            cx.quit();
+        }
+        cx.window_settings.confirms_close ^= cx.input.pressed(Key::Digit1);
+        cx.window_settings.takes_tab ^= cx.input.pressed(Key::Digit2);
+        cx.window_settings.counts_hidden_time ^= cx.input.pressed(Key::Digit3);
         cx.fullscreen ^= cx.input.pressed(Key::F);
         self.clicks += usize::from(cx.input.pressed(Key::MouseLeft));
         for event in cx.input.window_events() {
@@ -69,13 +98,17 @@ impl Scene for Game {
         // winit puts the title in the canvas's attribute `alt`.
         let (screen, pointer) = (cx.screen(), cx.input.pointer().unwrap_or_default());
         cx.title = format!(
-            r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{}}}"#,
+            r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{},
+                "line":{:?},"closeRequests":{},"time":{}}}"#,
             screen.pixels,
             screen.scale_factor,
             self.clicks,
             cx.input.held(Key::MouseLeft) || cx.input.held(Key::A),
             self.typed,
             cx.fullscreen,
+            self.line,
+            self.close_requests,
+            cx.time.as_millis(),
         );
         cx.rest();
         Ok(())
@@ -87,9 +120,25 @@ impl Scene for Game {
             return twins.draw(canvas);
         }
         let sprite = Sprite::new(self.solid);
+        if let Some(target) = self.stripes {
+            return draw_stripes(canvas, sprite, target);
+        }
         canvas.view(&Camera::default()).extend([sprite, sprite.material(self.material).at(vec2(20.0, 0.0))]);
         canvas.flipbook(&self.book, 299, Rect::new(40.0, 0.0, 16.0, 16.0));
     }
+}
+
+/// Tiled fills at 64 offsets within a pixel, and below them a target of which only the right half is cleared to blue.
+fn draw_stripes(canvas: &mut Canvas<'_>, sprite: Sprite, target: TargetId) {
+    let whole = Camera::default();
+    canvas.view_into(target, Some(Color::WHITE), &whole);
+    canvas.view_into(target, Some(Color::hex(0x0000ff)), &whole.with_viewport(Rect::new(4.0, 0.0, 4.0, 8.0)));
+    let mut painter = canvas.view(&whole);
+    for row in 0..64 {
+        let corner = vec2(row as f32 / 64.0, row as f32 * 8.0);
+        painter.draw(sprite.at(corner).scale_xy(vec2(1.0, 0.5)).tiled(vec2(320.0, 16.0)));
+    }
+    painter.draw(Sprite::new(target.frame()).at(vec2(0.0, 550.0)));
 }
 
 fn main() -> Result<()> {

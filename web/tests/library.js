@@ -81,6 +81,20 @@ for (const backend of BACKENDS) {
       });
     }));
 
+  test(`a tiled fill has no cracks, and a view clears only its viewport, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.press("g");
+      const image = await eventually(async () => {
+        const image = await screenshot(page);
+        assert.deepEqual([pixel(image, 3, 554), pixel(image, 4, 554)], [[255, 255, 255], [0, 0, 255]]);
+        return image;
+      });
+      for (let y = 0; y < 512; y++) {
+        for (let x = 1; x < 320; x++) assert.deepEqual(pixel(image, x, y), ORANGE, `at ${x}, ${y}`);
+      }
+    }));
+
   test(`a finger is the pointer, on a HiDPI screen, on ${backend}`, () => {
     const flags = [...SOFTWARE_WEBGPU, "--force-device-scale-factor=2"];
     const options = { flags, deviceScaleFactor: 2, hasTouch: true, viewport: { width: 300, height: 200 } };
@@ -121,22 +135,123 @@ for (const backend of BACKENDS) {
   });
 }
 
-test("a hidden tab holds no key down, and draws again when it is shown", () => {
-  // Headless Chromium never hides a tab, so this does to the page what hiding would.
-  const setUp = (page) => page.addInitScript(() => {
-    const request = requestAnimationFrame;
-    let show;
-    let shown = Promise.resolve();
-    window.requestAnimationFrame = (callback) => request((time) => shown.then(() => callback(time)));
-    window.setHidden = (hidden) => {
-      if (hidden) shown = new Promise((resolve) => (show = resolve));
-      else show();
-      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
-      document.dispatchEvent(new Event("visibilitychange"));
-      document.querySelector("canvas")[hidden ? "blur" : "focus"]();
+test("a removed material is named once, and costs only its own sprite", () =>
+  withPage("scratch/game.html", { expected: /the material "material" was removed/ }, async (page) => {
+    await drawsAll(page);
+    const notices = [];
+    page.on("console", (message) => message.text().includes("was removed") && notices.push(message));
+    await page.keyboard.type("mxx", { delay: 100 });
+    await sees(page, { line: "mxx" });
+    await eventually(async () => {
+      const image = await screenshot(page);
+      assert.deepEqual([15, 28, 48].map((x) => pixel(image, x, 15)), [ORANGE, BACKGROUND, ORANGE]);
+    });
+    assert.equal(notices.length, 1);
+  }));
+
+test("Backspace deletes, a command types nothing, and a key under Cmd comes up with it", () =>
+  withPage("scratch/game.html", {}, async (page) => {
+    await drawsAll(page);
+    for (const key of ["x", "y", "Backspace", "Meta+s", "Control+s", "z"]) await page.keyboard.press(key);
+    await sees(page, { line: "xz" });
+    await page.keyboard.down("Meta");
+    await page.keyboard.down("a");
+    await sees(page, { held: true });
+    await page.keyboard.up("Meta");
+    await sees(page, { held: false });
+  }));
+
+test("the browser keeps its shortcuts, and Tab unless the scene takes it", () =>
+  withPage("scratch/game.html", {}, async (page) => {
+    await drawsAll(page);
+    await page.evaluate(() => {
+      document.body.append(document.createElement("button"));
+      addEventListener("keydown", (event) => (window.lastKey = event), true);
+    });
+    const isCancelled = async (keys) => {
+      await page.keyboard.press(keys);
+      return page.evaluate(() => window.lastKey.defaultPrevented);
     };
+    const focused = () => page.evaluate(() => document.activeElement.tagName);
+    for (const keys of ["Alt+ArrowRight", "Meta+]", "Control+f"]) assert.equal(await isCancelled(keys), false, keys);
+    for (const keys of ["Space", "ArrowDown", "Control+d"]) assert.equal(await isCancelled(keys), true, keys);
+    await page.keyboard.press("Tab");
+    assert.equal(await focused(), "BUTTON");
+    await page.focus("canvas");
+    await page.keyboard.press("2");
+    await sees(page, { line: " 2" });
+    await page.keyboard.press("Tab");
+    assert.equal(await focused(), "CANVAS");
+  }));
+
+test("full screen is refused, and the scene goes on, where the browser has none", () => {
+  // As on an iPhone.
+  const setUp = (page) => page.addInitScript(() => {
+    for (const name of ["requestFullscreen", "webkitRequestFullscreen"]) delete Element.prototype[name];
+    for (const name of ["fullscreenEnabled", "fullscreenElement", "webkitFullscreenElement"]) delete Document.prototype[name];
   });
   return withPage("scratch/game.html", { setUp }, async (page) => {
+    await drawsAll(page);
+    await page.keyboard.press("f");
+    await sees(page, { line: "f", fullscreen: false });
+    await page.keyboard.press("x");
+    await sees(page, { line: "fx", fullscreen: false });
+  });
+});
+
+test("a scene that confirms closing is asked before the page is left, and then the user is", () =>
+  withPage("scratch/game.html", {}, async (page) => {
+    let dialogs = 0;
+    page.on("dialog", (dialog) => (dialogs++, dialog.dismiss()));
+    await drawsAll(page);
+    await page.keyboard.press("1");
+    await sees(page, { line: "1" });
+    await page.evaluate(() => location.reload());
+    await sees(page, { line: "1", closeRequests: 1 });
+    await page.close({ runBeforeUnload: true });
+    await sees(page, { line: "1", closeRequests: 2 });
+    await page.reload();
+    await sees(page, { line: "", closeRequests: 0 });
+    assert.equal(dialogs, 2);
+  }));
+
+test("a key that is held while the page is left is up when it comes back", () =>
+  withPage("scratch/game.html", {}, async (page) => {
+    await drawsAll(page);
+    await page.keyboard.down("a");
+    await sees(page, { held: true });
+    // Playwright turns the back-forward cache off, so this sends its events.
+    await page.evaluate(() => {
+      for (const type of ["pagehide", "pageshow"]) dispatchEvent(new PageTransitionEvent(type, { persisted: true }));
+    });
+    await sees(page, { held: false });
+    await drawsAll(page);
+  }));
+
+test("a hidden tab holds no key down, and its time counts only if the scene asks", () => {
+  // Headless Chromium never hides a tab, so this does to the page what hiding would. An hour passes each time.
+  const HOUR = 3_600_000;
+  const setUp = (page) => page.addInitScript((hour) => {
+    const request = requestAnimationFrame;
+    const now = performance.now.bind(performance);
+    let skipped = 0;
+    let show;
+    let shown = Promise.resolve();
+    performance.now = () => now() + skipped;
+    window.requestAnimationFrame = (callback) => request((time) => shown.then(() => callback(time)));
+    window.setHidden = (hidden) => {
+      if (hidden) {
+        shown = new Promise((resolve) => (show = resolve));
+      } else {
+        skipped += hour;
+        show();
+      }
+      Object.defineProperty(document, "visibilityState", { value: hidden ? "hidden" : "visible", configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    };
+  }, HOUR);
+  return withPage("scratch/game.html", { setUp }, async (page) => {
+    const hours = async () => Math.floor(JSON.parse(await page.getAttribute("canvas", "alt")).time / HOUR);
     await drawsAll(page);
     await page.keyboard.down("a");
     await sees(page, { held: true });
@@ -147,6 +262,13 @@ test("a hidden tab holds no key down, and draws again when it is shown", () => {
     await page.evaluate(() => window.setHidden(false));
     await sees(page, { held: false, pixels: [500, 400] });
     await drawsAll(page);
+    assert.equal(await hours(), 0);
+
+    await page.keyboard.press("3");
+    await sees(page, { line: "a3" });
+    await page.evaluate(() => window.setHidden(true));
+    await page.evaluate(() => window.setHidden(false));
+    await eventually(async () => assert.equal(await hours(), 1));
   });
 });
 

@@ -114,7 +114,7 @@ impl Input {
     }
 
     /// What was typed since the last update, in the user's layout and with key repeat. Backspace is `\u{8}`, so that it
-    /// keeps its place among the letters; there are no other control codes.
+    /// keeps its place among the letters; there are no other control codes. A key with Ctrl or Cmd types nothing.
     #[doc(alias = "characters", alias = "typed")]
     pub fn text(&self) -> &str {
         &self.text
@@ -209,6 +209,17 @@ impl Input {
     pub fn release_all(&mut self) {
         self.keys.release_all();
         self.merged.release_all();
+    }
+
+    /// Releases every key but the modifiers and the mouse buttons.
+    #[cfg(feature = "window")]
+    pub(crate) fn release_plain_keys(&mut self) {
+        use Key::{Alt, Control, MouseLeft, MouseMiddle, MouseRight, Shift, Super};
+        for key in self.keys.held.clone() {
+            if !matches!(key.merged(), Shift | Control | Alt | Super | MouseLeft | MouseRight | MouseMiddle) {
+                self.release(key);
+            }
+        }
     }
 
     /// Types text. It presses no keys.

@@ -3,19 +3,21 @@
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::task::Waker;
 use std::time::Duration;
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Document, HtmlCanvasElement, KeyboardEvent, WebGl2RenderingContext};
+use web_sys::{Document, HtmlCanvasElement, KeyboardEvent, VisibilityState, WebGl2RenderingContext};
 use wgpu::{Backends, SurfaceTarget};
 use winit::event_loop::ActiveEventLoop;
 use winit::platform::web::WindowAttributesExtWebSys;
-use winit::window::Window;
+use winit::window::{Fullscreen, Window};
 
+use super::shortcuts::KeyPress;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::Options;
+use crate::scene::{Options, WindowSettings};
 use crate::web::describe;
 use crate::window::event_loop::create_window;
 use crate::window::surface::{Opening, Surface};
@@ -24,18 +26,21 @@ const CANVAS_ID: &str = "kineograph";
 
 pub(in crate::window) struct Platform {
     pub window: Arc<Window>,
+    document: Document,
     canvas: HtmlCanvasElement,
     /// Set once the canvas has such a context, which it then keeps for good.
     webgl: Rc<OnceCell<WebGl2RenderingContext>>,
     has_fullscreen_changed: Rc<Cell<bool>>,
-    _listeners: [EventListener; 4],
+    takes_tab: Rc<Cell<bool>>,
+    _listeners: [EventListener; 5],
 }
 
 impl Platform {
     /// No event says that a device was lost, so a resting scene checks for that this often.
     pub const MAX_WAIT: Duration = Duration::from_secs(1);
 
-    pub fn new(event_loop: &ActiveEventLoop, options: &Options) -> Result<Self> {
+    /// `waker` is woken by changes for which winit has no event.
+    pub fn new(event_loop: &ActiveEventLoop, options: &Options, waker: Waker) -> Result<Self> {
         let document = web_sys::window().and_then(|window| window.document());
         let document = document.ok_or_else(|| Error::NoDisplay("this is not a page".into()))?;
         let canvas = find_or_create_canvas(&document, options).map_err(|cause| Error::NoDisplay(describe(&cause)))?;
@@ -47,25 +52,49 @@ impl Platform {
         let restore = EventListener::new_with_options(&canvas, "webglcontextlost", cancellable, |event| {
             event.prevent_default();
         });
-        // winit cancels every key that reaches the canvas.
-        let before_canvas = EventListenerOptions::run_in_capture_phase();
-        let shortcuts = EventListener::new_with_options(&document, "keydown", before_canvas, |event| {
-            if event.dyn_ref().is_some_and(is_browser_shortcut) {
-                event.stop_propagation();
-            }
-        });
+        let takes_tab = Rc::new(Cell::new(false));
+        let shortcuts = keep_shortcuts(&document, canvas.clone(), Rc::clone(&takes_tab));
         let has_fullscreen_changed = Rc::new(Cell::new(false));
         let [changed, refused] = ["fullscreenchange", "fullscreenerror"].map(|name| {
             let flag = Rc::clone(&has_fullscreen_changed);
             EventListener::new(&canvas, name, move |_| flag.set(true))
         });
-        let _listeners = [restore, shortcuts, changed, refused];
-        Ok(Self { window, canvas, webgl: Rc::default(), has_fullscreen_changed, _listeners })
+        let hidden = EventListener::new(&document, "visibilitychange", move |_| waker.wake_by_ref());
+        let _listeners = [restore, shortcuts, changed, refused, hidden];
+        Ok(Self { window, document, canvas, webgl: Rc::default(), has_fullscreen_changed, takes_tab, _listeners })
     }
 
-    /// Whether the canvas has entered or left full screen, or been refused it, since the last call.
-    pub fn take_fullscreen_change(&mut self) -> bool {
-        self.has_fullscreen_changed.take()
+    pub fn is_wayland(&self) -> bool {
+        false
+    }
+
+    /// Whether the tab is in the background, or its window is minimised.
+    pub fn is_hidden(&self) -> bool {
+        self.document.visibility_state() == VisibilityState::Hidden
+    }
+
+    pub fn set_fullscreen(&mut self, fullscreen: bool) {
+        // An iPhone has no such API, and winit's call of it would throw.
+        if self.document.fullscreen_enabled() {
+            self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        } else {
+            self.has_fullscreen_changed.set(true);
+        }
+    }
+
+    /// Whether the canvas is in full screen, if it has entered, left or been refused that since the last call.
+    pub fn take_fullscreen_change(&mut self) -> Option<bool> {
+        self.has_fullscreen_changed.take().then(|| self.window.fullscreen().is_some())
+    }
+
+    /// A page cannot wait for the event loop when it is closed; see [`confirm_leaving`].
+    pub fn take_quit_request(&self) -> bool {
+        false
+    }
+
+    /// Applies the settings that winit has no part in.
+    pub fn apply(&self, settings: &WindowSettings) {
+        self.takes_tab.set(settings.takes_tab);
     }
 
     /// Tries WebGPU and then WebGL2, or only the one that the canvas's `data-backend` names.
@@ -135,12 +164,35 @@ fn find_or_create_canvas(document: &Document, options: &Options) -> Result<HtmlC
     Ok(canvas)
 }
 
-/// Reloading, zooming, the address bar, the developer tools, and Shift+Tab to leave the canvas.
-fn is_browser_shortcut(event: &KeyboardEvent) -> bool {
-    match event.key().as_str() {
-        "F5" | "F12" => true,
-        "Tab" => event.shift_key(),
-        "r" | "R" | "l" | "I" | "+" | "=" | "-" | "0" => event.ctrl_key() || event.meta_key(),
-        _ => false,
-    }
+/// Stops the browser's shortcuts before they reach the canvas, where winit would cancel them.
+fn keep_shortcuts(document: &Document, canvas: HtmlCanvasElement, takes_tab: Rc<Cell<bool>>) -> EventListener {
+    EventListener::new_with_options(document, "keydown", EventListenerOptions::run_in_capture_phase(), move |event| {
+        let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        if event.target().as_ref() != Some(canvas.as_ref()) {
+            return;
+        }
+        let press = KeyPress {
+            key: &event.key(),
+            code: &event.code(),
+            shift: event.shift_key(),
+            control: event.ctrl_key(),
+            alt: event.alt_key(),
+            meta: event.meta_key(),
+        };
+        if press.is_for_browser(takes_tab.get()) {
+            event.stop_propagation();
+        }
+    })
+}
+
+/// Before the tab is closed, reloaded or taken elsewhere, has the browser ask the user, unless `may_leave` agrees.
+pub(in crate::window) fn confirm_leaving(mut may_leave: impl FnMut() -> bool + 'static) {
+    let Some(window) = web_sys::window() else { return };
+    let cancellable = EventListenerOptions::enable_prevent_default();
+    let listener = EventListener::new_with_options(&window, "beforeunload", cancellable, move |event| {
+        if !may_leave() {
+            event.prevent_default();
+        }
+    });
+    listener.forget();
 }

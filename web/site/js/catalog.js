@@ -67,7 +67,7 @@ export const DEMOS = [
     title: "Puppet",
     summary: "A skeleton that walks, waves and reaches, beside two meshes.",
     help: "It reaches for the pointer.",
-    keys: [["Walk or wave", "Space"], ["Swap what it holds", "Tab"], ["Bones", "KeyB"]],
+    keys: [["Walk or wave", "Space"], ["Swap what it holds", "KeyS"], ["Bones", "KeyB"]],
   },
   {
     name: "dungeon",

@@ -66,7 +66,8 @@ impl PuppetDemo {
     fn handle_key(&mut self, key: Key) {
         match key {
             Key::Space => self.wave_override = Some(self.puppet.motion() != "wave"),
-            Key::Tab | Key::MouseLeft => self.held = (self.held + 1) % HELD.len(),
+            // S is for a browser, which keeps Tab.
+            Key::Tab | Key::S | Key::MouseLeft => self.held = (self.held + 1) % HELD.len(),
             Key::B => self.shows_bones = !self.shows_bones,
             _ => {}
         }

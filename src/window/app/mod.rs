@@ -1,5 +1,8 @@
 //! The window's state: when to draw, and what to do between frames.
 
+mod closing;
+mod hiding;
+
 use std::sync::Arc;
 use std::task::{self, Poll, Waker};
 use std::time::Duration;
@@ -8,11 +11,13 @@ use glam::{UVec2, Vec2};
 use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::window::Fullscreen;
+use winit::keyboard::ModifiersState;
 
+use super::clock::SceneClock;
 use super::platform::Platform;
 use super::surface::{Acquired, Opening, Surface, SurfaceSettings};
 use super::timer::Timer;
+use super::visibility::Visibility;
 use super::watchdog::Watchdog;
 use super::{input, settings};
 use crate::error::{Result, notice};
@@ -43,6 +48,9 @@ pub(super) struct App<S> {
     /// Time zero: the first frame, or until then the opening of the window.
     start: Instant,
     started: bool,
+    clock: SceneClock,
+    visibility: Visibility,
+    modifiers: ModifiersState,
     pacer: FramePacer,
     /// No frame is attempted before this time.
     retry_at: Duration,
@@ -75,6 +83,9 @@ impl<S: Scene> App<S> {
             size: UVec2::ZERO,
             start: Instant::now(),
             started: false,
+            clock: SceneClock::default(),
+            visibility: Visibility::default(),
+            modifiers: ModifiersState::empty(),
             pacer: FramePacer::default(),
             retry_at: Duration::ZERO,
             retry: Retry::default(),
@@ -96,7 +107,9 @@ impl<S: Scene> App<S> {
         if self.platform.is_some() {
             return Ok(());
         }
-        let window = &self.platform.insert(Platform::new(event_loop, &self.options)?).window;
+        let platform = self.platform.insert(Platform::new(event_loop, &self.options, self.stage.cx.waker())?);
+        self.visibility = Visibility::new(platform.is_wayland());
+        let window = &platform.window;
         self.size = <[u32; 2]>::from(window.inner_size()).into();
         if cfg!(windows) {
             let window = Arc::downgrade(window);
@@ -138,7 +151,9 @@ impl<S: Scene> App<S> {
                 return Ok(());
             }
             Ok(Acquired::Hidden) => {
-                (self.is_hidden, self.retry_at) = (true, began + HIDDEN_INTERVAL);
+                self.is_hidden = true;
+                self.retry_at = began + HIDDEN_INTERVAL;
+                self.stop_clock(began);
                 return Ok(());
             }
             Err(cause) => cause,
@@ -161,6 +176,10 @@ impl<S: Scene> App<S> {
     /// Gets the texture to draw to, from a new surface and device if there are none.
     fn acquire(&mut self) -> Result<Acquired> {
         let Some(platform) = &mut self.platform else { return Ok(Acquired::Later) };
+        // The first frame is always drawn, since the scene's clock starts with it.
+        if self.started && platform.is_hidden() {
+            return Ok(Acquired::Hidden);
+        }
         platform.check_context()?;
         let surface = match &mut self.surface {
             Some(surface) => surface,
@@ -185,8 +204,8 @@ impl<S: Scene> App<S> {
         surface.acquire(self.size, self.stage.cx.pacing.vsync)
     }
 
-    /// Updates the scene for a frame that `began` before its texture was acquired. Returns that time and the frame's
-    /// own, which are both zero for the first frame.
+    /// Updates the scene for a frame that `began` before its texture was acquired. Returns that time and the
+    /// scene's, which are both zero for the first frame.
     fn update(&mut self, settings: SurfaceSettings, mut began: Duration) -> Result<(Duration, Duration)> {
         if let Some(loss) = self.loss.take() {
             notice(format_args!("{loss}; opening it again"));
@@ -199,15 +218,17 @@ impl<S: Scene> App<S> {
         }
         self.stage.cx.screen = Screen { pixels: settings.size, scale_factor: self.scale_factor() as f32 };
         self.stage.cx.status.present_mode = Some(settings.present_mode);
+        self.clock.resume(now);
+        let time = self.clock.time(now);
         let updates = self.stage.updates;
-        self.stage.update(now, MAX_CATCH_UP)?;
+        self.stage.update(time, MAX_CATCH_UP)?;
         // With a fixed timestep no update may be due yet, and then the scene has not seen what woke it.
         self.needs_redraw &= self.stage.updates == updates;
         if self.stage.cx.gpu().is_some_and(Gpu::is_lost) {
             // The scene lost it on purpose, perhaps in every frame. That is no reason to give up on the driver.
             self.retry.succeeded();
         }
-        Ok((began, now))
+        Ok((began, time))
     }
 
     fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings) -> Result<()> {
@@ -239,39 +260,41 @@ impl<S: Scene> App<S> {
 
     fn handle_input(&mut self, event: &WindowEvent) -> Result<()> {
         let now = self.start.elapsed();
+        let time = self.clock.time(now);
         let at_once = self.started && input::key_change(event).is_some() && self.due() > now + MAX_INPUT_LATENCY;
         if at_once {
             // The time up to the key event passes with the keys as they were before it.
-            self.stage.update(now, MAX_CATCH_UP)?;
+            self.stage.update(time, MAX_CATCH_UP)?;
+        }
+        if let WindowEvent::ModifiersChanged(modifiers) = event {
+            self.modifiers = modifiers.state();
         }
         let scale_factor = self.scale_factor();
-        input::apply(&mut self.stage.cx.input, event, scale_factor);
+        input::apply(&mut self.stage.cx.input, event, self.modifiers, scale_factor);
         self.stage.cx.input.window_events.push(event.clone());
         // X11 reports the pointer when the focus comes, wherever it is. A drag may leave the window.
         let cx = &mut self.stage.cx;
         let dragging = input::is_dragging(&cx.input);
         let inside = Rect::at(Vec2::ZERO, self.size.as_vec2() / scale_factor as f32);
         cx.input.move_pointer(cx.input.pointer().filter(|pointer| dragging || inside.contains(*pointer)));
-        if at_once { self.stage.update(now, MAX_CATCH_UP) } else { Ok(()) }
+        if at_once { self.stage.update(time, MAX_CATCH_UP) } else { Ok(()) }
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         if self.stage.cx.quitting {
             return Ok(());
         }
-        self.wake();
+        self.needs_redraw = true;
+        self.check_visibility();
+        self.visibility.handle(event);
         if self.is_hidden
             && matches!(event, WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true))
         {
             self.retry_at = self.retry_at.min(self.start.elapsed());
         }
         match event {
-            WindowEvent::CloseRequested if self.stage.cx.window_settings.confirms_close && self.started => {
-                // A window that is minimised gets no frames, so the scene is asked now.
-                self.stage.cx.input.request_close();
-                self.stage.update(self.start.elapsed(), MAX_CATCH_UP)?;
-            }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.stage.cx.quit(),
+            WindowEvent::CloseRequested => self.request_close()?,
+            WindowEvent::Destroyed => self.stage.cx.quit(),
             WindowEvent::Resized(size) => {
                 self.size = UVec2::new(size.width, size.height);
                 self.stage.cx.input.window_events.push(event.clone());
@@ -289,6 +312,10 @@ impl<S: Scene> App<S> {
 
     pub fn wake(&mut self) {
         self.needs_redraw = true;
+        self.check_visibility();
+        if self.is_hidden {
+            self.retry_at = self.retry_at.min(self.start.elapsed());
+        }
     }
 
     /// When the next frame is due, unless the scene is resting.
@@ -299,25 +326,31 @@ impl<S: Scene> App<S> {
     /// The scene can change full screen, and so can the user, as with Esc in a browser.
     fn sync_fullscreen(&mut self) {
         let Some(platform) = &mut self.platform else { return };
-        if std::mem::replace(&mut self.fullscreen, self.stage.cx.fullscreen) != self.fullscreen {
-            platform.window.set_fullscreen(self.fullscreen.then_some(Fullscreen::Borderless(None)));
-        } else if platform.take_fullscreen_change() {
-            self.fullscreen = platform.window.fullscreen().is_some();
-            self.stage.cx.fullscreen = self.fullscreen;
+        if self.fullscreen != self.stage.cx.fullscreen {
+            self.fullscreen = self.stage.cx.fullscreen;
+            platform.set_fullscreen(self.fullscreen);
+        }
+        if let Some(fullscreen) = platform.take_fullscreen_change() {
+            self.fullscreen = fullscreen;
+            self.stage.cx.fullscreen = fullscreen;
             self.needs_redraw = true;
         }
     }
 
     /// Applies the scene's requests to the window, and tells the event loop how long to sleep.
-    pub fn before_waiting(&mut self, event_loop: &ActiveEventLoop) {
+    pub fn before_waiting(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         self.sync_fullscreen();
-        let Some(platform @ Platform { window, .. }) = &self.platform else { return };
+        if self.platform.as_ref().is_some_and(Platform::take_quit_request) {
+            self.request_close()?;
+        }
+        let Some(platform @ Platform { window, .. }) = &self.platform else { return Ok(()) };
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
         let tried = self.started || !(self.retry_at.is_zero() || self.retry.is_failing());
         let deadline = self.options.exit_after.filter(|_| tried).unwrap_or(Duration::MAX);
         if self.stage.cx.quitting || now >= deadline {
-            return event_loop.exit();
+            event_loop.exit();
+            return Ok(());
         }
         self.needs_redraw |= platform.check_context().is_err() || self.stage.cx.gpu().is_some_and(Gpu::is_lost);
         if self.options.title != self.stage.cx.title {
@@ -328,6 +361,7 @@ impl<S: Scene> App<S> {
         if self.settings != cx.window_settings {
             let old = std::mem::replace(&mut self.settings, cx.window_settings.clone());
             settings::apply(event_loop, window, &old, &self.settings);
+            platform.apply(&self.settings);
         }
         // Some systems answer at once, and then send no event.
         if let Some(size) = cx.wanted_size.take().and_then(|size| window.request_inner_size(settings::logical(size))) {
@@ -343,10 +377,14 @@ impl<S: Scene> App<S> {
             (self.needs_redraw, wake) = (self.needs_redraw || has_changed, wake.min(now.saturating_add(interval)));
         }
         match self.next_redraw() {
-            Some(due) if due <= now => window.request_redraw(),
+            Some(due) if due <= now => {
+                self.visibility.redraw_requested(now);
+                window.request_redraw();
+            }
             Some(due) => wake = wake.min(due),
             None => {}
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.start + wake));
+        Ok(())
     }
 }
