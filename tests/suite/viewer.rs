@@ -70,3 +70,25 @@ fn a_folder_is_searched_by_typing_and_a_file_is_exported_by_mouse() {
     desktop.xdotool("key Escape");
     desktop.await_exit();
 }
+
+#[test]
+#[ignore = "needs Xvfb; scripts/test runs it"]
+fn with_edits_it_asks_before_it_closes() {
+    let is_asking = |seen: &RgbaImage| (28..70).any(|y| (0..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]));
+    let mut desktop = Desktop::open(&mut kineograph("play assets/critters/bird.png --size 640x480 --fps-cap 30"));
+    let uncut = desktop.await_picture("the offer of a grid", |seen| {
+        (380..430).any(|y| (200..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]))
+    });
+    desktop.xdotool("mousemove --window WINDOW 60 405 click 1");
+    desktop.await_picture("the grid's panel", |seen| seen[(636, 200)] != uncut[(636, 200)]);
+    for keys in ["key alt+F4", "key Escape"] {
+        desktop.xdotool(keys);
+        desktop.await_picture("the question", is_asking);
+        desktop.xdotool("key Escape");
+        desktop.await_picture("no question", |seen| !is_asking(seen));
+    }
+    desktop.xdotool("key Escape");
+    desktop.await_picture("the question", is_asking);
+    desktop.xdotool("key q");
+    desktop.await_exit();
+}

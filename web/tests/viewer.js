@@ -113,3 +113,18 @@ test("a pack is a grid of thumbnails, from which a file is found, opened and dow
     await download.saveAs(saved);
     assert.deepEqual(pixel(nativePicture(["play", saved, "--no-overlay"]), 400, 300), GREEN);
   }));
+
+test("reloading asks first once there are edits", () =>
+  withPage("site/viewer.html", { setUp: fillPage }, async (page) => {
+    const asks = () => page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await drop(page, path.join(ROOT, "assets/critters/bird.png"));
+    await page.waitForSelector("canvas[data-frame]");
+    assert.equal(await asks(), false);
+    // This is the button that cuts the picture into frames.
+    await page.mouse.click(60, 525);
+    await eventually(async () => assert.equal(await asks(), true));
+    const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.evaluate(() => void setTimeout(() => location.reload()))]);
+    await dialog.dismiss();
+    await page.waitForSelector("canvas[data-frame]:not([data-frame='0'])");
+    await isNamed(page, "bird.png");
+  }));

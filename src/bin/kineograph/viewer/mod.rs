@@ -9,6 +9,7 @@ mod browser;
 pub mod content;
 mod host;
 mod panels;
+mod quitting;
 mod scene;
 mod settings;
 mod stage;

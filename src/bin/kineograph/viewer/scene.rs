@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use kineograph::{Canvas, Context, Key, Result, Scene, Stepping};
+use kineograph::{Canvas, Context, Key, Rect, Result, Scene, Stepping};
 
 use super::browser::{Browser, Folder, Request};
 use super::content::Source;
 use super::host::Host;
 use super::panels::{Panels, Tab};
+use super::quitting;
 use super::settings::{Settings, Waiting};
 use super::stage::Workspace;
 use super::ui::style::PADDING;
@@ -31,6 +32,8 @@ pub struct Viewer {
     /// A path that may be a folder of assets, and what to open if it is not.
     candidate: Option<(Folder, Source)>,
     is_browsing: bool,
+    /// Whether the user has asked to quit, and is being asked to confirm it.
+    is_quitting: bool,
     shows_panels: bool,
     waits: bool,
     /// A key that is still held, and the time of its next repeat.
@@ -46,6 +49,7 @@ impl Viewer {
             panels: Panels::default(),
             candidate: None,
             is_browsing: false,
+            is_quitting: false,
             shows_panels: settings.panels,
             waits: settings.waiting == Waiting::Always,
             repeating: None,
@@ -92,7 +96,7 @@ impl Viewer {
             }
         }
         self.workspace.load(patience, cx)?;
-        self.panels.export.poll(patience, &self.workspace);
+        self.panels.export.poll(patience, &mut self.workspace);
         Ok(())
     }
 
@@ -137,8 +141,83 @@ impl Viewer {
         keys.into_iter().try_for_each(|key| self.handle_key(key, cx))
     }
 
+    fn handle_input(&mut self, cx: &mut Context) -> Result<()> {
+        // A browser asks the user itself.
+        let is_closing = cx.input.close_requested() && !cfg!(target_arch = "wasm32");
+        let is_escaping = cx.input.pressed(Key::Escape) && !self.is_quitting && !self.uses_escape();
+        if (is_closing || is_escaping) && self.would_lose_work() {
+            self.is_quitting = true;
+            self.repeating = None;
+            self.ui.stop_typing();
+            return Ok(());
+        }
+        if self.is_quitting {
+            return self.take_answer(cx);
+        }
+        if !cx.input.dropped().is_empty() {
+            self.open(self.workspace.main.source().for_other_paths(cx.input.dropped().to_vec()), true, cx);
+        }
+        if let Some(browser) = self.browser.as_mut().filter(|_| self.is_browsing) {
+            browser.take_text(&mut self.ui, cx);
+        }
+        let was_typing = self.ui.is_typing();
+        self.ui.begin(&cx.input);
+        self.lay_out(cx);
+        self.handle_keys(was_typing, cx)
+    }
+
+    /// Whether Esc ends something smaller than the run.
+    fn uses_escape(&self) -> bool {
+        let has_own_use = if self.is_browsing {
+            self.browser.as_ref().is_some_and(Browser::is_searching)
+        } else {
+            self.panels.export.is_asking()
+        };
+        has_own_use || self.ui.is_typing()
+    }
+
+    fn would_lose_work(&self) -> bool {
+        self.panels.export.writing().is_some() || !self.workspace.visits.unsaved().is_empty()
+    }
+
+    /// While the question is shown, nothing else takes input.
+    fn take_answer(&mut self, cx: &mut Context) -> Result<()> {
+        self.ui.begin(&cx.input);
+        self.lay_out_question(&mut cx.screen().rect());
+        let taps = std::mem::take(&mut self.ui.taps);
+        let is_chosen = |key| cx.input.pressed(key) || taps.contains(&key);
+        if is_chosen(quitting::STAY) {
+            self.is_quitting = false;
+        } else if is_chosen(quitting::QUIT) {
+            cx.quit();
+            return self.panels.export.abandon().map_or(Ok(()), Err);
+        }
+        Ok(())
+    }
+
+    /// Quits once the export that was awaited has ended, unless the user has to see how it went.
+    fn quit_after_export(&mut self, cx: &mut Context) {
+        if !self.panels.export.went_well() {
+            self.is_quitting = false;
+            self.is_browsing = false;
+            self.shows_panels = true;
+            self.panels.show(Tab::Export);
+        } else if !self.would_lose_work() {
+            cx.quit();
+        }
+    }
+
+    fn lay_out_question(&mut self, area: &mut Rect) {
+        quitting::ask(&mut self.ui, area, self.panels.export.writing(), &self.workspace.visits.unsaved());
+    }
+
     fn lay_out(&mut self, cx: &Context) {
-        let (ui, workspace, mut area) = (&mut self.ui, &mut self.workspace, cx.screen().rect());
+        let mut area = cx.screen().rect();
+        if self.is_quitting {
+            self.lay_out_question(&mut area);
+        }
+        let ui = &mut self.ui;
+        let workspace = &mut self.workspace;
         if let Some(browser) = self.browser.as_mut().filter(|_| self.is_browsing) {
             browser.lay_out(ui, area, workspace.has_opened, cx);
         } else if self.shows_panels {
@@ -152,20 +231,24 @@ impl Viewer {
     }
 }
 
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.panels.export.finish(self.workspace.host);
+    }
+}
+
 impl Scene for Viewer {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         // Advance before handling keys, so that the time spent paused is not played on resuming.
         let played = if self.is_browsing { Duration::ZERO } else { self.workspace.advance(cx.dt) };
-        if !cx.input.dropped().is_empty() {
-            self.open(self.workspace.main.source().for_other_paths(cx.input.dropped().to_vec()), true, cx);
-        }
-        self.browser.iter_mut().filter(|_| self.is_browsing).for_each(|browser| browser.take_text(&mut self.ui, cx));
-        let was_typing = self.ui.is_typing();
-        self.ui.begin(&cx.input);
-        self.lay_out(cx);
-        self.handle_keys(was_typing, cx)?;
+        self.handle_input(cx)?;
 
+        let was_writing = self.panels.export.writing().is_some();
         self.load(Duration::ZERO, cx)?;
+        if self.is_quitting && was_writing && self.panels.export.writing().is_none() {
+            self.quit_after_export(cx);
+        }
+        cx.window_settings.confirms_close = self.would_lose_work();
         self.workspace.fetch(played, &mut self.ui.glyphs, cx)?;
         for _ in 0..MAX_PASSES {
             self.ui.begin_again();
@@ -203,8 +286,8 @@ impl Demo for Viewer {
     fn takes_key(&self, key: Key) -> bool {
         match key {
             Key::F9 | Key::F11 => false,
-            Key::Escape if self.panels.export.is_asking() && !self.is_browsing => true,
-            Key::Escape => self.ui.is_typing() || (self.is_browsing && self.browser.iter().any(Browser::is_searching)),
+            _ if self.is_quitting => true,
+            Key::Escape => self.uses_escape() || self.would_lose_work(),
             _ => self.ui.is_typing() || self.is_browsing,
         }
     }

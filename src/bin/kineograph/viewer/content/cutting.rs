@@ -3,7 +3,7 @@
 use kineograph::glam::UVec2;
 use kineograph::{Grid, Rect, Result, Sheet};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Cutting {
     Cells(Cells),
     /// By a grid whose cell size is not stated.

@@ -8,7 +8,8 @@ use kineograph::formats::JsonFormat;
 use kineograph::{Color, Context, Error, Export};
 
 use crate::task::Task;
-use crate::viewer::content::ExportJob;
+use crate::viewer::content::{ExportJob, Source};
+use crate::viewer::host::Host;
 use crate::viewer::stage::{Pane, Workspace};
 use crate::viewer::ui::Ui;
 use crate::viewer::ui::style::{ACCENT, DIM_TEXT, ERROR_TEXT};
@@ -18,10 +19,22 @@ const IS_PAGE: bool = cfg!(target_arch = "wasm32");
 #[derive(Clone, Copy, PartialEq)]
 enum Family {
     Animation,
-    /// It needs a disk.
-    Native,
+    Video,
+    /// A folder of numbered images.
+    Frames,
     Strip,
     Packed,
+}
+
+impl Family {
+    /// Whether it is for watching, and so gets the preview's background, speed and looping. The others are assets.
+    fn is_for_watching(self) -> bool {
+        matches!(self, Self::Animation | Self::Video)
+    }
+
+    fn is_offered(self) -> bool {
+        !(IS_PAGE && matches!(self, Self::Video | Self::Frames))
+    }
 }
 
 /// Each format's button, and the ending of its files.
@@ -29,9 +42,9 @@ const FORMATS: [(&str, &str, Family); 11] = [
     ("GIF", ".gif", Family::Animation),
     ("WebP", ".webp", Family::Animation),
     ("APNG", ".apng", Family::Animation),
-    ("MP4", ".mp4", Family::Native),
-    ("WebM", ".webm", Family::Native),
-    ("PNGs", "/", Family::Native),
+    ("MP4", ".mp4", Family::Video),
+    ("WebM", ".webm", Family::Video),
+    ("PNGs", "/", Family::Frames),
     ("PNG strip", ".png", Family::Strip),
     ("Aseprite", ".json", Family::Packed),
     ("TexturePacker", ".json", Family::Packed),
@@ -60,16 +73,23 @@ pub struct ExportPanel {
     name: String,
     /// The first and the last frame, from 1.
     range: [u32; 2],
+    /// The source of the last export, if that left out no frame and no clip.
+    whole_source: Option<Source>,
     state: State,
 }
 
 impl ExportPanel {
     /// Takes the result of an export that has finished. It waits up to `patience` for one.
-    pub fn poll(&mut self, patience: Duration, workspace: &Workspace) {
+    pub fn poll(&mut self, patience: Duration, workspace: &mut Workspace) {
         let State::Writing(path, task) = &self.state else { return };
         self.state = match task.outcome(patience) {
             None => return,
-            Some(Ok(warnings)) => State::Written(path.clone(), warnings),
+            Some(Ok(warnings)) => {
+                if let Some(source) = &self.whole_source {
+                    workspace.visits.mark_saved(source);
+                }
+                State::Written(path.clone(), warnings)
+            }
             Some(Err(Error::File { path, remedy: Some(Remedy::Replace), .. })) => State::Asking(path),
             Some(Err(error)) => State::Failed((workspace.host.error)(&error)),
         };
@@ -97,7 +117,7 @@ impl ExportPanel {
             }
             return;
         }
-        for (index, (name, ..)) in FORMATS.iter().enumerate().filter(|(_, it)| !(IS_PAGE && it.2 == Family::Native)) {
+        for (index, (name, ..)) in FORMATS.iter().enumerate().filter(|(_, it)| it.2.is_offered()) {
             if ui.toggle(name, index == self.format) {
                 self.format = index;
             }
@@ -111,7 +131,12 @@ impl ExportPanel {
         if is_saving && !matches!(self.state, State::Writing(..)) {
             self.start(false, workspace, cx);
         }
-        ui.paragraph("It has the layers, the timing, the speed and any plain background that are on screen.", DIM_TEXT);
+        let contents = if FORMATS[self.format].2.is_for_watching() {
+            "It has the layers, the timing, the speed and any plain background that are on screen."
+        } else {
+            "It has the layers and the timing, but not the preview's speed, looping or background."
+        };
+        ui.paragraph(contents, DIM_TEXT);
         if !IS_PAGE {
             ui.paragraph(&format!("It goes in {}", folder(&workspace.main).display()), DIM_TEXT);
         }
@@ -128,6 +153,35 @@ impl ExportPanel {
             }
             State::Failed(error) => ui.paragraph(&shortened(error), ERROR_TEXT),
             State::Ready | State::Asking(_) => {}
+        }
+    }
+
+    /// The file that is being written.
+    pub fn writing(&self) -> Option<&Path> {
+        match &self.state {
+            State::Writing(path, _) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Whether the last export ended with nothing to tell the user.
+    pub fn went_well(&self) -> bool {
+        matches!(&self.state, State::Written(_, warnings) if warnings.is_empty())
+    }
+
+    /// Stops waiting for an export, and returns the error that says so.
+    pub fn abandon(&mut self) -> Option<Error> {
+        let error = Error::file(self.writing()?, "the viewer was closed before this export had finished");
+        self.state = State::Ready;
+        Some(error)
+    }
+
+    /// Waits for an export when the run ends unasked, and reports a failure to the host.
+    pub fn finish(&self, host: Host) {
+        if let State::Writing(_, task) = &self.state
+            && let Some(Err(error)) = task.outcome(Duration::MAX)
+        {
+            (host.error)(&error);
         }
     }
 
@@ -184,7 +238,8 @@ impl ExportPanel {
         let ((format, ending, family), mut export) = (FORMATS[self.format], Export::default());
         (export.scale, export.resample, export.crop) = (options.scale, options.resample, options.crop);
         (export.replace, export.dither) = (replace, options.dither && format == "GIF");
-        export.background = workspace.viewport.background.filter(|color| color.a > 0);
+        let is_for_watching = family.is_for_watching();
+        export.background = workspace.viewport.background.filter(|color| is_for_watching && color.a > 0);
         export.protect = workspace.panes().flat_map(|pane| pane.document.sheet.files()).cloned().collect();
         export.json_format = if format == "TexturePacker" { JsonFormat::TexturePacker } else { JsonFormat::Aseprite };
         match family {
@@ -194,7 +249,7 @@ impl ExportPanel {
             Family::Packed => {
                 (export.max_size, export.padding, export.extrude) = (options.max_size, options.padding, options.extrude)
             }
-            Family::Animation | Family::Native => {}
+            Family::Animation | Family::Video | Family::Frames => {}
         }
         export.each_clip = options.each_clip;
         if (family != Family::Packed || self.is_one_clip || playback.motion.is_some()) && !export.each_clip {
@@ -209,6 +264,9 @@ impl ExportPanel {
         let wanted = document.clips.iter().enumerate().filter(|(index, _)| export.each_clip || *index == playback.clip);
         let motions = wanted.map(|(_, clip)| clip).filter(|clip| clip.motion.is_some()).cloned().collect();
         let path = if IS_PAGE { name.into() } else { folder(pane).join(name) };
+        let is_whole =
+            export.frames.is_none() && (export.each_clip || export.clip == "all" || document.clips.len() == 1);
+        self.whole_source = is_whole.then(|| document.source.clone());
         let job = ExportJob {
             sheet: document.sheet.clone(),
             motions,
@@ -216,8 +274,8 @@ impl ExportPanel {
             path: path.clone(),
             time: playback.player.time(),
             max_bytes: document.source.import.max_bytes,
-            speed: playback.player.speed(),
-            looping: playback.looping,
+            speed: if is_for_watching { playback.player.speed() } else { 1.0 },
+            looping: is_for_watching && playback.looping,
         };
         let export = workspace.host.export;
         self.state = State::Writing(path, Task::start(cx.waker(), move || export(job)));

@@ -9,8 +9,8 @@ use crate::viewer::ui::style::{ACCENT, DIM_TEXT, GAP, PANEL};
 use crate::viewer::ui::{Item, Ui};
 
 const GRID_LINES: Color = Color::hex(0x5cd6ff).with_alpha(0.7);
-/// More cells than this are too small to see.
-const MAX_DRAWN_CELLS: usize = 16_384;
+/// The outlines of cells that are narrower on screen would hide the picture.
+const MIN_OUTLINED_SIDE: f32 = 3.0;
 
 pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     let (source, document) = (workspace.main.source(), &workspace.main.document);
@@ -89,7 +89,7 @@ pub fn draw_picture(ui: &mut Ui, area: Rect, picture: &Picture, pane: &Pane) {
     ui.add(Item::Sprite(Sprite::new(picture.frame()).at(placed.min).scale(zoom)));
     let on_screen =
         |cell: &Rect| Rect { min: (placed.min + cell.min * zoom).round(), max: (placed.min + cell.max * zoom).round() };
-    for cell in picture.cells.iter().take(MAX_DRAWN_CELLS) {
+    for cell in picture.cells.iter().filter(|cell| cell.size().min_element() * zoom >= MIN_OUTLINED_SIDE) {
         ui.add(Item::Shape(Shape::rect(on_screen(cell)).stroke(1.0).color(GRID_LINES)));
     }
     if let Some(cell) = picture.cells.get(pane.playback.player.frame()) {

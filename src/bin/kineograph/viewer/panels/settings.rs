@@ -18,6 +18,7 @@ const KEYS: &[(&str, &str)] = &[
     ("R, Enter", "reverse, loop"),
     ("Up, Down", "choose a clip"),
     ("Page Up, Page Down", "the previous and the next file"),
+    #[cfg(not(target_arch = "wasm32"))]
     ("Tab", "all the files of the folder"),
     ("-, +, the wheel", "zoom; 0 fits, 1 is true size"),
     ("A drag", "pan, or scrub on the timeline"),

@@ -41,6 +41,10 @@ impl Panels {
         self.chosen = Some((self.shown != Some(tab)).then_some(tab));
     }
 
+    pub fn show(&mut self, tab: Tab) {
+        self.chosen = Some(Some(tab));
+    }
+
     /// Takes the panels' space out of `area`.
     pub fn lay_out(&mut self, ui: &mut Ui, area: &mut Rect, workspace: &mut Workspace, cx: &Context) {
         let (document, width) = (&workspace.main.document, area.size().x);
@@ -80,7 +84,7 @@ impl Panels {
                 self.export.outcome(ui, workspace);
             }
             if bars::notices(ui, workspace) {
-                self.chosen = Some(Some(Tab::Grid));
+                self.show(Tab::Grid);
             }
         });
         if let Some(picture) = workspace.main.document.picture.as_ref().filter(|_| self.shown == Some(Tab::Grid)) {

@@ -5,6 +5,7 @@ mod guides;
 mod pane;
 mod playback;
 mod viewport;
+mod visits;
 mod workspace;
 
 pub use self::document::Picture;

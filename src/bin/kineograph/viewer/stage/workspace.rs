@@ -1,7 +1,5 @@
 //! The pane that the controls act on, and the one that it is compared with.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use kineograph::{Canvas, Context, Error, Key, Rect, Result};
@@ -10,6 +8,7 @@ use super::document::{Document, Opening};
 use super::pane::{Loaded, Pane};
 use super::playback::Playback;
 use super::viewport::Viewport;
+use super::visits::Visits;
 use crate::viewer::content::Source;
 use crate::viewer::host::Host;
 use crate::viewer::settings::{Settings, Waiting};
@@ -27,10 +26,9 @@ pub struct Workspace {
     /// Whether a failure to open ends the run, as it does for the files that the run began with.
     pub is_starting: bool,
     pub host: Host,
+    pub visits: Visits,
     /// The source that the panels have changed, until the update opens it.
     edited: Option<Source>,
-    /// The options and the clip that files had when they were left.
-    visited: HashMap<Vec<PathBuf>, (Source, String)>,
     watches: bool,
     waits: bool,
 }
@@ -50,7 +48,7 @@ impl Workspace {
             is_starting: true,
             host,
             edited: None,
-            visited: HashMap::new(),
+            visits: Visits::default(),
             watches: settings.watch,
             waits: settings.waiting == Waiting::Always,
         })
@@ -60,23 +58,32 @@ impl Workspace {
         self.reference.iter().chain([&self.main])
     }
 
+    /// Files with unsaved edits come back with those.
     pub fn open(&mut self, source: Source, cx: &Context) {
-        self.main.opening = Some(Opening::start(source, self.watches, false, cx));
-        self.main.wanted_clip = None;
+        if self.visits.get(&source).is_some_and(|visit| visit.is_unsaved()) {
+            return self.revisit(source, cx);
+        }
+        self.leave();
+        self.start_opening(source, None, cx);
     }
 
-    /// Like [`open`](Self::open), but files that were open before come back with their options and their clip.
+    /// Like [`open`](Self::open), but all files that were open before come back with their options and their clip.
     pub fn revisit(&mut self, source: Source, cx: &Context) {
-        let key = |source: &Source| {
-            Vec::from_iter(source.paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())))
+        self.leave();
+        let (source, clip) = match self.visits.get(&source) {
+            Some(visit) => (visit.source.clone(), Some(visit.clip.clone())),
+            None => (source, None),
         };
-        let Pane { document, playback, .. } = &self.main;
-        if self.has_opened {
-            self.visited.insert(key(&document.source), (document.source.clone(), playback.name.clone()));
-        }
-        let (source, clip) =
-            self.visited.get(&key(&source)).cloned().map_or((source, None), |(known, clip)| (known, Some(clip)));
-        self.open(Source { clip: None, ..source }, cx);
+        self.start_opening(Source { clip: None, ..source }, clip, cx);
+    }
+
+    /// Remembers the clip of the files that are open. Their edits are known already.
+    fn leave(&mut self) {
+        self.visits.set_clip(&self.main.document.source, &self.main.playback.name);
+    }
+
+    fn start_opening(&mut self, source: Source, clip: Option<String>, cx: &Context) {
+        self.main.opening = Some(Opening::start(source, self.watches, false, cx));
         self.main.wanted_clip = clip;
     }
 
@@ -129,11 +136,21 @@ impl Workspace {
     /// Takes files that have been opened or saved, and waits up to `patience` for them.
     pub fn load(&mut self, patience: Duration, cx: &mut Context) -> Result<()> {
         if let Some(source) = self.edited.take() {
+            // It counts from now, since the user may leave before it has been read.
+            self.visits.set_edits(&source);
             self.main.opening = Some(Opening::start(source, self.watches, true, cx));
         }
         let (patience, host) = (if self.waits { Duration::MAX } else { patience }, self.host);
         let reference = self.reference.as_mut().and_then(|pane| pane.load(patience, host, cx));
+        let was_editing = self.main.opening.as_ref().is_some_and(|opening| opening.is_edit);
         let main = self.main.load(patience, host, cx);
+        let Pane { document, playback, .. } = &self.main;
+        match main {
+            Some(Ok(Loaded::OtherFiles)) => self.visits.begin(&document.source, &playback.name),
+            // The edit that failed is forgotten.
+            Some(Err(_)) if was_editing => self.visits.set_edits(&document.source),
+            _ => {}
+        }
         if matches!(main, Some(Ok(Loaded::OtherFiles))) && std::mem::replace(&mut self.has_opened, true) {
             self.main.playback.player.set_speed(1.0);
             self.viewport.fit();

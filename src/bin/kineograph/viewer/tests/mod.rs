@@ -4,4 +4,5 @@ mod browsing;
 mod maps;
 mod panels;
 mod playing;
+mod quitting;
 mod support;

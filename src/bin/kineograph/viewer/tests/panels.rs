@@ -91,6 +91,30 @@ fn an_export_has_what_is_on_screen_and_asks_before_it_replaces() {
 }
 
 #[test]
+fn an_exported_asset_has_nothing_of_the_preview() {
+    for (format, ending) in
+        [("Aseprite", ".json"), ("libGDX", ".atlas"), ("Godot", ".tres"), ("PNG strip", ".png"), ("PNGs", "")]
+    {
+        let [plain, previewed] = [false, true].map(|changes_preview| {
+            let (run, folder) = &mut play("hop");
+            if changes_preview {
+                after(run, &[Key::B, Key::B, Key::BracketRight, Key::R, Key::Enter], 0);
+            }
+            for button in ["Export", format, "Save"] {
+                click(run, button);
+            }
+            let sheet = kineograph::open(folder.path().join(format!("hero-hop{ending}"))).unwrap();
+            let images = Vec::from_iter(sheet.frames().iter().map(|frame| frame.image.clone()));
+            let clips = sheet.clips().map(|(name, clip)| {
+                (name.to_owned(), clip.frames().to_vec(), clip.durations().to_vec(), clip.direction(), clip.repeat())
+            });
+            (images, Vec::from_iter(clips))
+        });
+        assert!(plain == previewed, "{format}");
+    }
+}
+
+#[test]
 fn a_pinned_version_plays_in_step_beside_a_new_one() {
     let (run, folder) = &mut play("hop");
     after(run, &[Key::S], 0);

@@ -9,7 +9,7 @@ use kineograph::{Clip, Direction, Export, Frame, Headless, Key, Options, Rect, R
 use tempfile::TempDir;
 
 use crate::demos::shared::Demo;
-use crate::viewer::content::Source;
+use crate::viewer::content::{ExportJob, Source};
 use crate::viewer::{FilterChoice, Host, Settings, Viewer, Waiting};
 
 pub type Run = Headless<Viewer>;
@@ -49,7 +49,17 @@ pub fn save(sheet: &Sheet, folder: &TempDir) -> PathBuf {
     path
 }
 
-fn start(source: Source, (width, height): (u32, u32)) -> Run {
+fn start(source: Source, size: (u32, u32)) -> Run {
+    start_with(source, size, HOST, Waiting::Always)
+}
+
+/// A viewer whose exports run in the background, by this function.
+pub fn open_exporting_by(path: &Path, export: fn(ExportJob) -> kineograph::Result<Vec<String>>) -> Run {
+    let source = Source { paths: vec![path.to_owned()], ..Source::default() };
+    start_with(source, (560, 400), Host { export, ..HOST }, Waiting::AtStart)
+}
+
+fn start_with(source: Source, (width, height): (u32, u32), host: Host, waiting: Waiting) -> Run {
     let settings = Settings {
         zoom: None,
         background: None,
@@ -60,10 +70,10 @@ fn start(source: Source, (width, height): (u32, u32)) -> Run {
         watch: true,
         browse: true,
         compare: None,
-        waiting: Waiting::Always,
+        waiting,
     };
     let options = Options::default().with_size(width, height).in_software();
-    let mut run = Headless::new(options, |cx| Viewer::new(source, &settings, HOST, cx)).unwrap();
+    let mut run = Headless::new(options, |cx| Viewer::new(source, &settings, host, cx)).unwrap();
     after(&mut run, &[], 0);
     run
 }
