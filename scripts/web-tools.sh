@@ -2,7 +2,10 @@
 # Sourced by the other scripts, to install what a build for the browser needs. It sets `web_build` and `modules`, and
 # defines `web_cargo` and `bindgen`.
 
-web_build=$(realpath -m "${CARGO_TARGET_DIR:-target}/web-build")
+# shellcheck source=scripts/target.sh
+source scripts/target.sh
+
+web_build=$target/web-build
 # shellcheck disable=SC2034
 modules=$web_build/wasm32-unknown-unknown/release
 web_path=$PATH
@@ -10,7 +13,7 @@ if [[ ! -d $(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown ]]; then
     if command -v micromamba >/dev/null; then
         # conda-forge has no standard library for this target and Rust 1.95, so this takes a whole toolchain.
         version=1.96.0
-        toolchain=$(realpath -m "${CARGO_TARGET_DIR:-target}/web-tools/rust-$version")
+        toolchain=$target/web-tools/rust-$version
         if [[ ! -d $toolchain/lib/rustlib/wasm32-unknown-unknown ]]; then
             echo "Installing Rust $version for the browser in $toolchain" >&2
             micromamba create --quiet --yes --no-deps --prefix "$toolchain" --channel conda-forge "rust=$version" \

@@ -37,13 +37,8 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - name: Install a software adapter
-        if: runner.os == 'Linux'
-        run: source scripts/packages.sh && install_missing "${RUN_PACKAGES[@]}"
-      - run: cargo test --locked --workspace --no-fail-fast
-      - if: runner.os == 'Linux'
-        run: scripts/check-eframe
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
+      - run: scripts/test-portable
       - name: Keep the pictures of failed snapshots
         if: failure()
         uses: actions/upload-artifact@v4
@@ -54,6 +49,16 @@ jobs:
             tests/snapshots/*.diff.png
           if-no-files-found: ignore
 
+  eframe:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
+      - run: scripts/check-eframe
+
   site:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
@@ -61,7 +66,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
       - run: scripts/web
       - uses: actions/upload-artifact@v4
         with:
@@ -71,7 +76,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag' || github.event_name == 'workflow_dispatch'
-    needs: test
+    needs: [test, eframe]
     strategy:
       matrix:
         # The older Ubuntu gives a program that runs with an older glibc.
@@ -82,17 +87,10 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - name: Install ALSA's headers
-        if: runner.os == 'Linux'
-        run: source scripts/packages.sh && install_missing "${SOUND_PACKAGES[@]}"
-      - run: cargo install --locked --path . --features alsa --root dist
-      # An archive keeps the program's permission to run, which an artifact does not.
-      - run: |
-          cp README.md LICENSE-* dist/bin
-          tar -czf "kineograph-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C dist/bin .
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy --no-self-update
+      - run: scripts/release
       - uses: actions/upload-artifact@v4
         with:
           name: kineograph-${{ runner.os }}-${{ runner.arch }}
-          path: kineograph-*.tar.gz
+          path: target/dist/kineograph-*.tar.gz
           if-no-files-found: error

@@ -113,7 +113,7 @@ fn a_video_shows_each_frame_at_its_time() {
             let times = String::from_utf8(probed).unwrap();
             let times =
                 Vec::from_iter(times.lines().map(|line| (line.parse::<f64>().unwrap() * 1000.0).round() as u32));
-            let means = run("ffmpeg", "-v error -i", "-vsync passthrough -vf scale=1:1 -pix_fmt rgba -f rawvideo -");
+            let means = run("ffmpeg", "-v error -i", "-fps_mode passthrough -vf scale=1:1 -pix_fmt rgba -f rawvideo -");
             let nearest = |mean: &Pixel| colors.iter().position(|color| distance(*color, *mean) <= 4);
             let mut changes = Vec::from_iter(times.iter().copied().zip(means.as_chunks().0.iter().map(nearest)));
             changes.dedup_by_key(|(_, frame)| *frame);

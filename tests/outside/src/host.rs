@@ -53,10 +53,11 @@ pub struct Host {
 }
 
 impl Host {
-    /// Opens a software adapter, with no display.
+    /// Opens a software adapter, with no display. Metal has none, so there it takes the GPU.
     pub fn new() -> Result<Self> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let wanted = wgpu::RequestAdapterOptions { force_fallback_adapter: true, ..Default::default() };
+        let wanted =
+            wgpu::RequestAdapterOptions { force_fallback_adapter: !cfg!(target_os = "macos"), ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))?;
         let needs =
             wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_defaults(), ..Default::default() };

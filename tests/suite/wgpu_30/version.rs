@@ -32,7 +32,9 @@ pub fn open_gpu(required_limits: wgpu::Limits) -> Gpu {
 
 fn open(required_limits: wgpu::Limits) -> Gpu {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let options = wgpu::RequestAdapterOptions { force_fallback_adapter: true, ..Default::default() };
+    // Metal has no software adapter.
+    let force_fallback_adapter = !cfg!(target_os = "macos");
+    let options = wgpu::RequestAdapterOptions { force_fallback_adapter, ..Default::default() };
     let adapter = pollster::block_on(instance.request_adapter(&options)).unwrap();
     let required_limits = required_limits.or_worse_values_from(&adapter.limits());
     let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };

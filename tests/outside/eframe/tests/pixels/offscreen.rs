@@ -18,7 +18,9 @@ pub struct Offscreen {
 impl Offscreen {
     pub fn new(width: u32, height: u32) -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let options = wgpu::RequestAdapterOptions { force_fallback_adapter: true, ..Default::default() };
+        // Metal has no software adapter.
+        let force_fallback_adapter = !cfg!(target_os = "macos");
+        let options = wgpu::RequestAdapterOptions { force_fallback_adapter, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).expect("a software adapter");
         let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).expect("a device");
         let renderer = Renderer::new(&device, FORMAT, RendererOptions { dithering: false, ..Default::default() });
