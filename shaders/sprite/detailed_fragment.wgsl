@@ -68,7 +68,11 @@ fn kineograph_fragment(in: kineograph_Varyings) -> @location(0) vec4f {
 }
 
 // `gradient` is a further tint, and `mask` says how much of the pixel may be drawn.
-fn kineograph_pixel(in: kineograph_Varyings, gradient: vec4f, mask: f32) -> vec4f {
+fn kineograph_pixel(varyings: kineograph_Varyings, gradient: vec4f, mask: f32) -> vec4f {
+    var in = varyings;
+    if in.shape.z < 0.0 {
+        in.point -= floor(in.point / in.shape.xy) * in.shape.xy;
+    }
     kineograph_current = in;
     var color = kineograph_sample(in.point);
     if kineograph_HAS_MATERIAL {

@@ -13,7 +13,8 @@ struct kineograph_Varyings {
     @location(6) @interpolate(flat, either) next_bounds: vec4f,
     // xy: both levels' array layers. z: the weight of the next level. w: the factor for the output's alpha.
     @location(7) @interpolate(flat, either) mixing: vec4f,
-    // xy: the size. z: a shape's corner radius. w: its stroke, which is 0 unless this is a shape.
+    // xy: the size. z: a shape's corner radius, or -1 if the frame repeats.
+    // w: its stroke, which is 0 unless this is a shape.
     @location(8) @interpolate(flat, either) shape: vec4f,
     // xy: the width of one of the target's pixels. zw: the width of the filter's ramp between two texels.
     @location(9) @interpolate(flat, either) widths: vec4f,

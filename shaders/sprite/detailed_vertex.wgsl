@@ -61,6 +61,10 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
         shape = vec4f(rounded.size, rounded.corner_radius, rounded.stroke);
         // One pixel more on each side, for anti-aliasing.
         quad = vec4f(-footprint, rounded.size + footprint);
+    } else if kind == KIND_REPEATED {
+        let area = as_source_rect(sprite.detail);
+        quad = vec4f(area.min, area.max);
+        shape.z = -1.0;
     } else if kind == KIND_SOURCE_RECT {
         let source = as_source_rect(sprite.detail);
         quad = clamp(quad, source.min.xyxy, source.max.xyxy);

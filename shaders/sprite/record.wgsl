@@ -6,11 +6,12 @@ const SERIAL_MASK = (1u << 29) - 1;
 const OFFSET_SHIFT = 3u;
 
 // A detail's kind has the number of its style above it.
-const STYLE_SHIFT = 2u;
+const STYLE_SHIFT = 3u;
 const KIND_FRAME = 0u;
 const KIND_SOURCE_RECT = 1u;
 const KIND_ROUNDED_BOX = 2u;
 const KIND_TRIANGLE = 3u;
+const KIND_REPEATED = 4u;
 
 struct Record {
     header: u32,

@@ -22,6 +22,11 @@ struct TileUniforms {
     // In milliseconds.
     time: u32,
     color: u32,
+    // Multiplies the size of each tile, and its distance from its cell's corner.
+    scale: f32,
+    // `ADDITIVE`, or 0.
+    header: u32,
+    padding: vec2u,
 }
 
 // Twins: `TileLook` and `TileStep` in `src/map/cells.rs`.
@@ -29,7 +34,7 @@ struct TileLook {
     first_step: u32,
     cycle: u32,
     color: u32,
-    padding: u32,
+    step_count: u32,
 }
 
 struct TileStep {
@@ -46,15 +51,18 @@ struct TileStep {
 @group(0) @binding(4) var tile_looks: texture_2d<u32>;
 @group(0) @binding(5) var tile_steps: texture_2d<u32>;
 
-// The step that a look shows now.
+// The step that a look shows now: the first that has not ended, by a binary search.
 fn current_step(look: TileLook) -> TileStep {
     let time = tiles.time % max(look.cycle, 1);
     var index = look.first_step;
-    var rest = table_entry(tile_steps, 2 * index + 1);
-    while look.cycle != 0 && rest.w <= time {
-        index++;
-        rest = table_entry(tile_steps, 2 * index + 1);
+    var count = look.step_count;
+    while count > 1 {
+        let half = count / 2;
+        let has_ended = table_entry(tile_steps, 2 * (index + half) - 1).w <= time;
+        index += select(0u, half, has_ended);
+        count = select(half, count - half, has_ended);
     }
+    let rest = table_entry(tile_steps, 2 * index + 1);
     let first = bitcast<vec4f>(table_entry(tile_steps, 2 * index));
     return TileStep(first.xy, first.zw, bitcast<vec2f>(rest.xy), rest.z, rest.w);
 }
@@ -63,7 +71,7 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     // This means `depth == 0`, since the overview's one quad is number 0. Adding `quad` keeps the branch from depending on
     // a uniform alone, for which Mesa 22's lavapipe would recompile the shader on every draw.
     if tiles.depth + quad == 0 {
-        return plain_sprite(Record(0, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
+        return plain_sprite(Record(tiles.header, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
     }
     let number = (first + quad) / tiles.depth;
     let place = tiles.start + tiles.direction * vec2i(vec2(number % tiles.columns, number / tiles.columns));
@@ -74,10 +82,11 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     let position = select(0u, cell.y * tiles.size.x + cell.x, is_inside);
     let stack = select(0u, (table_word(tile_cells, position / 2) >> (16 * (position & 1))) & 0xffff, is_inside);
     let words = table_entry(tile_looks, stack * tiles.depth + (first + quad) % tiles.depth);
-    let shown = current_step(TileLook(words.x, words.y, words.z, 0));
+    let shown = current_step(TileLook(words.x, words.y, words.z, words.w));
 
     let corner = transform_point(Affine(tiles.origin, tiles.x_axis, tiles.y_axis), vec2f(slot));
-    var sprite = plain_sprite(Record(shown.serial, words.z, array(corner + shown.origin, shown.x_axis, shown.y_axis)));
+    let placement = array(corner + shown.origin * tiles.scale, shown.x_axis * tiles.scale, shown.y_axis * tiles.scale);
+    var sprite = plain_sprite(Record(tiles.header | shown.serial, words.z, placement));
     sprite.tint *= unpack4x8unorm(tiles.color);
     return sprite;
 }

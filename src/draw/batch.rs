@@ -40,6 +40,8 @@ pub(super) enum Geometry {
     WholeFrame,
     SourceRect(SourceRect),
     RoundedBox(RoundedBox),
+    /// An area in the frame's pixels, which copies of the frame fill.
+    Repeated(SourceRect),
 }
 
 /// Sprites that stay on the GPU from frame to frame, of which a batch holds only a reference.
@@ -185,6 +187,7 @@ impl Batch {
         let detail = match geometry {
             Geometry::WholeFrame => (flash.a != 0).then(|| Detail::new(Kind::Frame, (), flash)),
             Geometry::SourceRect(source) => Some(Detail::new(Kind::SourceRect, source, flash)),
+            Geometry::Repeated(area) => Some(Detail::new(Kind::Repeated, area, flash)),
             Geometry::RoundedBox(shape) => Some(Detail::new(Kind::RoundedBox, shape, flash)),
         };
         let mipmaps = mipmaps && !matches!(geometry, Geometry::SourceRect(_));

@@ -9,6 +9,7 @@
 //! | `SourceRect` | [`Affine`] | [`SourceRect`] |
 //! | `RoundedBox` | [`Affine`] | [`RoundedBox`] |
 //! | `Triangle` | [`Triangle`], in the world | [`Triangle`], in the frame |
+//! | `Repeated` | [`Affine`] | [`SourceRect`], which reaches beyond the frame and is filled with copies of it |
 //!
 //! A payload is at most 24 bytes, typed as floats. To add a kind:
 //!
@@ -32,7 +33,7 @@ pub(crate) const MIRRORED: u32 = 1 << 30;
 /// A bit of a header in a batch: the payload is a [`Pose`].
 pub(crate) const POSED: u32 = 1 << 29;
 
-pub(crate) const STYLE_SHIFT: u32 = 2;
+pub(crate) const STYLE_SHIFT: u32 = 3;
 
 const _: () = assert!(POSED == SERIAL_MASK + 1);
 
@@ -111,6 +112,8 @@ pub(crate) enum Kind {
     RoundedBox = 2,
     /// One triangle of a mesh.
     Triangle = 3,
+    /// Copies of a frame, side by side.
+    Repeated = 4,
 }
 
 /// Room for any of the payload types below.

@@ -21,7 +21,7 @@ pub(crate) struct TileLook {
     /// In milliseconds, or 0 if it is still.
     pub cycle: u32,
     pub color: Color,
-    pub padding: u32,
+    pub step_count: u32,
 }
 
 /// One frame of a look, placed from its cell's corner. Twin: `TileStep` in `shaders/sprite/tiles.wgsl`.
@@ -55,8 +55,8 @@ pub(crate) struct Looks {
 #[derive(Debug)]
 pub(crate) struct Cells {
     pub size: UVec2,
-    /// Each cell's index in the palette, row by row, padded to whole entries.
-    pub indices: Vec<u16>,
+    /// Each cell's index in the palette, row by row, padded to whole entries. Clones of a layer share them until an edit.
+    pub indices: Arc<Vec<u16>>,
     pub looks: Looks,
     /// The latest cells to be edited, and how many ever were.
     edits: VecDeque<u32>,
@@ -65,7 +65,8 @@ pub(crate) struct Cells {
 
 impl Cells {
     pub fn set(&mut self, cell: usize, index: u16) {
-        if std::mem::replace(&mut self.indices[cell], index) != index {
+        if self.indices[cell] != index {
+            Arc::make_mut(&mut self.indices)[cell] = index;
             if self.edits.len() == MAX_EDITS {
                 self.edits.pop_front();
             }
@@ -86,7 +87,7 @@ impl Cells {
 pub(crate) struct SharedCells(Arc<Mutex<Cells>>);
 
 impl SharedCells {
-    pub fn new(size: UVec2, indices: Vec<u16>) -> Self {
+    pub fn new(size: UVec2, indices: Arc<Vec<u16>>) -> Self {
         Self(Arc::new(Mutex::new(Cells {
             size,
             indices,

@@ -3,7 +3,7 @@
 //! Every orientation is drawn as rows from the top, in which every other row may be shifted by half a cell. A *slot* is a
 //! place in those rows: its x counts half cells, and its y counts rows.
 
-use glam::{Affine2, IVec2, UVec2, Vec2, ivec2, vec2};
+use glam::{Affine2, IVec2, Mat2, UVec2, Vec2, ivec2, vec2};
 
 use crate::geom::Rect;
 
@@ -22,6 +22,9 @@ pub enum Orientation {
     Staggered(Stagger),
     /// Hexagons, with the length of the two sides that run along an axis.
     Hexagonal(Stagger, f32),
+    /// Parallelograms: each row is `x` pixels right of the one above, and each column `y` pixels below the one before.
+    /// Tiles are not slanted. A cell's [rectangle](MapGrid::cell_rect) is upright, and shares its bottom-left corner.
+    Oblique(Vec2),
 }
 
 /// Which rows are shifted right by half a cell, or which columns down.
@@ -78,16 +81,17 @@ impl MapGrid {
     /// The rectangle around a cell.
     #[doc(alias = "cell_to_world")]
     pub fn cell_rect(&self, cell: IVec2) -> Rect {
-        Rect::at(self.origin + self.slot(cell).as_vec2() * self.lattice().step, self.cell_size)
+        Rect::at(self.origin + self.slot_axes() * self.slot(cell).as_vec2(), self.cell_size)
     }
 
     /// The cell that a point of the world is in.
     #[doc(alias = "world_to_cell")]
     pub fn cell_at(&self, world: Vec2) -> IVec2 {
         let lattice = self.lattice();
-        let near = ((world - self.origin) / (lattice.step * vec2(2.0, 1.0))).floor().as_ivec2();
+        let within = self.unskewed(world - self.origin + Vec2::X * self.skew().x);
+        let near = (within / (lattice.step * vec2(2.0, 1.0))).floor().as_ivec2();
         let near = near.clamp(IVec2::splat(-MAX_COORDINATE), IVec2::splat(MAX_COORDINATE));
-        if self.orientation == Orientation::Orthogonal {
+        if matches!(self.orientation, Orientation::Orthogonal | Orientation::Oblique(_)) {
             return near;
         }
         // It is 1 on a cell's edge, and less within it.
@@ -102,13 +106,70 @@ impl MapGrid {
 
     /// The cells whose [rectangles](Self::cell_rect) overlap an area of the world, from the top row down.
     pub fn cells_in(&self, area: Rect) -> impl Iterator<Item = IVec2> + use<> {
-        let (grid, lattice, limit) = (*self, self.lattice(), IVec2::splat(MAX_COORDINATE));
-        // A cell covers two slots each way at most, so it starts at most one column and one row before its area.
-        let near = |world: Vec2| ((world - grid.origin) / (lattice.step * vec2(2.0, 1.0))).floor().as_ivec2();
-        let [first, last] = [area.min, area.max].map(|corner| near(corner).clamp(-limit, limit));
-        let rows = (first.y - 1..=last.y).take_while(move |_| !area.is_empty());
-        rows.flat_map(move |row| (first.x - 1..=last.x).map(move |column| lattice.cell(column, row)))
+        let grid = *self;
+        let lattice = self.lattice();
+        let limit = IVec2::splat(MAX_COORDINATE);
+        // A cell that reaches into the area has its corner up to one cell before it.
+        let slots = self.slots_in(Rect { min: area.min - self.cell_size, max: area.max });
+        let first = (slots.min / vec2(2.0, 1.0)).floor().as_ivec2().clamp(-limit, limit);
+        let last = (slots.max / vec2(2.0, 1.0)).floor().as_ivec2().clamp(-limit, limit);
+        let rows = (first.y..=last.y).take_while(move |_| !area.is_empty());
+        rows.flat_map(move |row| (first.x..=last.x).map(move |column| lattice.cell(column, row)))
             .filter(move |cell| grid.cell_rect(*cell).intersection(area).is_some())
+    }
+
+    fn skew(&self) -> Vec2 {
+        if let Orientation::Oblique(skew) = self.orientation { skew } else { Vec2::ZERO }
+    }
+
+    /// Takes an upright grid to this one.
+    pub(crate) fn shear(&self) -> Mat2 {
+        let Orientation::Oblique(skew) = self.orientation else { return Mat2::IDENTITY };
+        Mat2::from_cols(vec2(1.0, skew.y / self.cell_size.x), vec2(skew.x / self.cell_size.y, 1.0))
+    }
+
+    fn unskewed(&self, offset: Vec2) -> Vec2 {
+        if self.skew() == Vec2::ZERO { offset } else { self.shear().inverse() * offset }
+    }
+
+    /// From one slot to the next, to the right and down.
+    pub(crate) fn slot_axes(&self) -> Mat2 {
+        let step = self.lattice().step;
+        let skew = self.skew();
+        Mat2::from_cols(vec2(step.x, skew.y / 2.0), vec2(skew.x, step.y))
+    }
+
+    /// The range of slots that holds an area of the world. It is not rounded.
+    pub(crate) fn slots_in(&self, area: Rect) -> Rect {
+        let mut area = Rect { min: area.min - self.origin, max: area.max - self.origin };
+        if self.skew() != Vec2::ZERO {
+            area = area.transformed(Affine2::from_mat2(self.shear().inverse()));
+        }
+        let step = self.lattice().step;
+        Rect { min: area.min / step, max: area.max / step }
+    }
+
+    /// The rectangle around a block of cells.
+    pub(crate) fn bounds_of(&self, first: IVec2, size: UVec2) -> Rect {
+        let [least, greatest] = self.slots_of(first, size).map(|slot| slot.as_vec2());
+        let world_from_slots = Affine2::from_mat2_translation(self.slot_axes(), self.origin);
+        let corners = Rect { min: least, max: greatest }.transformed(world_from_slots);
+        let upright = Rect { min: corners.min, max: corners.max + self.cell_size };
+        if self.skew() == Vec2::ZERO {
+            return upright;
+        }
+        let slanted = Rect { min: least, max: greatest + vec2(2.0, 1.0) }.transformed(world_from_slots);
+        upright.union(Rect::at(slanted.min - Vec2::X * self.skew().x, slanted.size()))
+    }
+
+    /// The same grid with the world magnified about its origin.
+    pub(crate) fn scaled(self, scale: f32) -> Self {
+        let orientation = match self.orientation {
+            Orientation::Hexagonal(stagger, side) => Orientation::Hexagonal(stagger, side * scale),
+            Orientation::Oblique(skew) => Orientation::Oblique(skew * scale),
+            other => other,
+        };
+        Self { orientation, cell_size: self.cell_size * scale, origin: self.origin * scale }
     }
 
     /// Whether columns are staggered and not rows, and 1 if it is the even ones.

@@ -5,7 +5,7 @@ use glam::{BVec2, Vec2};
 use super::object::Object;
 use super::properties::Properties;
 use super::tile_layer::TileLayer;
-use crate::geom::Color;
+use crate::geom::{Blend, Color, Rect};
 
 /// One layer of a [`Map`](super::Map). What a file sets on a group is already applied to its members.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,14 +19,22 @@ pub struct Layer {
     pub visible: bool,
     /// Its tint, whose alpha is its opacity.
     pub color: Color,
+    /// How it is blended with what is under it.
+    pub blend: Blend,
+    /// Magnifies it about the map's origin when it is drawn, as LDtk does to a layer with parallax. It must be above 0.
+    pub scale: f32,
     /// Moves it when it is drawn. A file's own offsets are already in its grid and its positions.
     pub offset: Vec2,
     /// How fast it moves with the camera: 1 is with the world, and 0 is not at all.
     pub parallax: Vec2,
     /// Its class in Tiled, or its type in LDtk.
     pub class: String,
-    /// Its custom properties.
+    /// Its custom properties. An IntGrid layer has the number of each value, under that value's name.
     pub properties: Properties,
+    /// Takes the place of the map's.
+    pub(crate) parallax_origin: Option<Vec2>,
+    /// Where its image ends, if that repeats.
+    pub(crate) repeat_area: Option<Rect>,
 }
 
 /// What a [`Layer`] holds.
@@ -53,16 +61,19 @@ pub enum Content {
 impl Layer {
     /// A visible layer, with no tint or parallax.
     pub fn new(name: impl Into<String>, content: Content) -> Self {
-        let (offset, class, properties) = Default::default();
         Self {
             name: name.into(),
             content,
             visible: true,
             color: Color::WHITE,
-            offset,
+            blend: Blend::Alpha,
+            scale: 1.0,
+            offset: Vec2::ZERO,
             parallax: Vec2::ONE,
-            class,
-            properties,
+            class: String::new(),
+            properties: Properties::default(),
+            parallax_origin: None,
+            repeat_area: None,
         }
     }
 

@@ -29,9 +29,9 @@ mod tile_layer;
 
 pub use grid::{MapGrid, Orientation, Stagger};
 pub use layer::{Content, Layer};
-pub use level::{Level, Map};
+pub use level::{Level, Map, Neighbour};
 pub use object::{Object, ObjectShape};
 pub use placed_tile::PlacedTile;
 pub use properties::{Properties, Property};
-pub use tile::Tile;
+pub use tile::{Tile, Tileset};
 pub use tile_layer::TileLayer;

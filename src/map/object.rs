@@ -1,6 +1,6 @@
 //! Objects, entities and collision shapes.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::geom::Rect;
 const ELLIPSE_POINTS: usize = 32;
 
 /// An object of Tiled, an entity of LDtk, or one of a tile's collision shapes. Only those with a tile are drawn.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "entity")]
 pub struct Object {
@@ -21,7 +21,7 @@ pub struct Object {
     pub name: String,
     /// Its class or type.
     pub class: String,
-    /// Where its pivot is in the world. That holds on an isometric map too, whose flat shapes become polygons.
+    /// Where its pivot is in the world. That holds on an isometric or oblique map too, whose flat shapes become polygons.
     pub position: Vec2,
     /// Its width and height.
     pub size: Vec2,
@@ -35,8 +35,38 @@ pub struct Object {
     pub tile: Option<PlacedTile>,
     /// Whether it is left undrawn.
     pub hidden: bool,
-    /// Its custom properties, with those of its template and its tile.
+    /// From 0 to 1. It multiplies that of its layer.
+    pub opacity: f32,
+    /// Its custom properties, with those of its template, its tile and its class.
     pub properties: Properties,
+    /// How Tiled shows its text, under Tiled's names, such as `pixelsize` and `halign`. Those that are not set are left out.
+    pub text_style: Properties,
+    /// An entity's tags.
+    pub tags: Vec<String>,
+    /// What LDtk shows an entity with: the name of a tileset, and a part of its picture.
+    pub icon: Option<(String, Rect)>,
+}
+
+impl Default for Object {
+    fn default() -> Self {
+        Self {
+            id: String::new(),
+            name: String::new(),
+            class: String::new(),
+            position: Vec2::ZERO,
+            size: Vec2::ZERO,
+            pivot: Vec2::ZERO,
+            angle: 0.0,
+            shape: ObjectShape::Rectangle,
+            tile: None,
+            hidden: false,
+            opacity: 1.0,
+            properties: Properties::default(),
+            text_style: Properties::default(),
+            tags: Vec::new(),
+            icon: None,
+        }
+    }
 }
 
 /// The shape of an [`Object`].
@@ -56,6 +86,8 @@ pub enum ObjectShape {
     Polyline(Vec<Vec2>),
     /// A rectangle with this text in it.
     Text(String),
+    /// Its rectangle, with half circles for the two shorter sides.
+    Capsule,
 }
 
 impl Object {
@@ -64,18 +96,36 @@ impl Object {
         Rect::at(self.position - self.pivot * self.size, self.size)
     }
 
-    /// The points of its shape in the world, turned by its angle. An ellipse has 32.
+    /// The points of its shape in the world, turned by its angle. An ellipse has 32, and a capsule 34.
     pub fn outline(&self) -> Vec<Vec2> {
         let within = |fraction: Vec2| (fraction - self.pivot) * self.size;
         let on_ellipse = |index| within(0.5 + Vec2::from_angle(TAU * index as f32 / ELLIPSE_POINTS as f32) / 2.0);
         let points = match &self.shape {
             ObjectShape::Point => vec![Vec2::ZERO],
             ObjectShape::Ellipse => (0..ELLIPSE_POINTS).map(on_ellipse).collect(),
+            ObjectShape::Capsule => self.capsule(),
             ObjectShape::Polygon(points) | ObjectShape::Polyline(points) => points.clone(),
             ObjectShape::Rectangle | ObjectShape::Text(_) => {
                 [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(within).into()
             }
         };
         points.into_iter().map(|point| self.position + Vec2::from_angle(self.angle).rotate(point)).collect()
+    }
+
+    /// The points of its capsule, from its pivot.
+    fn capsule(&self) -> Vec<Vec2> {
+        let size = self.size.abs();
+        let radius = size.min_element() / 2.0;
+        let along = if size.x >= size.y { Vec2::X } else { Vec2::Y };
+        let middle = (0.5 - self.pivot) * self.size;
+        let mut points = Vec::new();
+        for outward in [along, -along] {
+            let center = middle + outward * (size.max_element() / 2.0 - radius);
+            for index in 0..=ELLIPSE_POINTS / 2 {
+                let angle = TAU * index as f32 / ELLIPSE_POINTS as f32 - PI / 2.0;
+                points.push(center + Vec2::from_angle(angle).rotate(outward) * radius);
+            }
+        }
+        points
     }
 }

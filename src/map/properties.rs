@@ -32,6 +32,8 @@ pub enum Property {
     List(Vec<Property>),
     /// The members of a class.
     Class(Properties),
+    /// An item of an array that has no value. It keeps the later items in their places.
+    Null,
 }
 
 impl Properties {

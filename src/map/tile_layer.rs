@@ -1,6 +1,7 @@
 //! A grid of cells, each of which is an index into a palette of what cells can hold.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use glam::{BVec2, IVec2, UVec2, Vec2, uvec2};
 
@@ -13,7 +14,6 @@ use crate::geom::Rect;
 
 /// As many as 16384x8192, which a device whose textures may be 8,192 pixels high can hold.
 const MAX_CELLS: u64 = 1 << 27;
-const MAX_STACK: usize = 32;
 
 /// What a cell holds: tiles from the bottom up, and a number.
 type Stack = (Vec<PlacedTile>, i32);
@@ -31,39 +31,53 @@ pub struct TileLayer {
     /// In two steps, so that a lookup allocates nothing.
     known: HashMap<Vec<PlacedTile>, BTreeMap<i32, u16>>,
     pub(crate) cells: SharedCells,
+    /// Whether it is of an infinite map, in which a layer has no extent until it has a tile.
+    pub(crate) is_infinite: bool,
+    /// Every tile with its cell, from the bottom up, if drawing cell by cell would give another picture.
+    pub(crate) draw_order: Option<Vec<(IVec2, PlacedTile)>>,
 }
 
 impl Clone for TileLayer {
     fn clone(&self) -> Self {
-        let cells = SharedCells::new(self.size, self.cells.lock().indices.clone());
-        Self { palette: self.palette.clone(), known: self.known.clone(), cells, ..*self }
+        let cells = SharedCells::new(self.size, Arc::clone(&self.cells.lock().indices));
+        let draw_order = self.draw_order.clone();
+        Self { palette: self.palette.clone(), known: self.known.clone(), cells, draw_order, ..*self }
     }
 }
 
 impl PartialEq for TileLayer {
     fn eq(&self, other: &Self) -> bool {
         (self.grid, self.first, self.size, self.reversed) == (other.grid, other.first, other.size, other.reversed)
+            && self.draw_order == other.draw_order
             && self.all_cells().all(|cell| self.stack(cell) == other.stack(cell))
     }
 }
 
 impl TileLayer {
+    /// The most tiles in one cell.
+    pub(crate) const MAX_STACK: usize = 32;
+
     /// A block of empty cells, from `first` on.
     ///
     /// # Errors
     /// If it has no cells or over 134,217,728, one lies over 16,777,216 from cell (0, 0), or the cell size is not above 0.
     pub fn new(grid: MapGrid, first: IVec2, size: UVec2) -> Result<Self> {
         let count = Self::check(grid, first, size)?;
-        let (cells, palette) =
-            (SharedCells::new(size, vec![0; count.next_multiple_of(CELLS_PER_ENTRY)]), vec![Stack::default()]);
+        let padded = count.next_multiple_of(CELLS_PER_ENTRY);
+        let mut indices = Vec::new();
+        let has_memory = indices.try_reserve_exact(padded).is_ok();
+        require!(has_memory, "there is not enough memory for a layer of {}x{} cells", size.x, size.y);
+        indices.resize(padded, 0);
         Ok(Self {
             grid,
             first,
             size,
             reversed: BVec2::FALSE,
-            palette,
+            palette: vec![Stack::default()],
             known: [(Vec::new(), [(0, 0)].into())].into(),
-            cells,
+            cells: SharedCells::new(size, Arc::new(indices)),
+            is_infinite: false,
+            draw_order: None,
         })
     }
 
@@ -82,6 +96,7 @@ impl TileLayer {
             "a cell's sides must be above 0, and not {}",
             grid.cell_size
         );
+        require!(grid.shear().determinant().is_normal(), "the skew leaves a cell no area");
         Ok(count as usize)
     }
 
@@ -116,7 +131,12 @@ impl TileLayer {
     /// # Errors
     /// If the cell is outside the layer, there are over 32 tiles, or the layer has held 65,535 different cells.
     pub fn set(&mut self, cell: IVec2, tiles: &[PlacedTile]) -> Result<()> {
-        self.put(cell, tiles, None)
+        self.put(cell, tiles, self.value(cell))?;
+        if let Some(order) = &mut self.draw_order {
+            order.retain(|(own, _)| *own != cell);
+            order.extend(tiles.iter().map(|placed| (cell, *placed)));
+        }
+        Ok(())
     }
 
     /// Replaces a cell's number.
@@ -125,14 +145,12 @@ impl TileLayer {
     /// As for [`set`](Self::set).
     pub fn set_value(&mut self, cell: IVec2, value: i32) -> Result<()> {
         let tiles = self.get(cell).to_vec();
-        self.put(cell, &tiles, Some(value))
+        self.put(cell, &tiles, value)
     }
 
-    /// With no `value`, the cell keeps its own.
-    pub(crate) fn put(&mut self, cell: IVec2, tiles: &[PlacedTile], value: Option<i32>) -> Result<()> {
+    fn put(&mut self, cell: IVec2, tiles: &[PlacedTile], value: i32) -> Result<()> {
         let position =
             self.position(cell).ok_or_else(|| Error::Invalid(format!("the cell {cell} is outside its layer")))?;
-        let value = value.unwrap_or_else(|| self.value(cell));
         let index = self.intern(tiles, value)?;
         self.cells.lock().set(position, index);
         Ok(())
@@ -143,7 +161,7 @@ impl TileLayer {
         if let Some(index) = self.known.get(tiles).and_then(|by_value| by_value.get(&value)) {
             return Ok(*index);
         }
-        require!(tiles.len() <= MAX_STACK, "a cell may have {MAX_STACK} tiles at most");
+        require!(tiles.len() <= Self::MAX_STACK, "a cell may have {} tiles at most", Self::MAX_STACK);
         let index = u16::try_from(self.palette.len())
             .map_err(|_| Error::Invalid("a layer may have 65535 different cells at most".into()))?;
         self.palette.push((tiles.to_vec(), value));
@@ -165,29 +183,44 @@ impl TileLayer {
         (0..self.size.y).flat_map(move |y| (0..self.size.x).map(move |x| self.first + uvec2(x, y).as_ivec2()))
     }
 
-    /// The rectangle around its cells, and the tiles that reach out of them.
-    pub(super) fn bounds(&self, tiles: &[Tile]) -> Rect {
-        let (Self { grid, .. }, cell) = (self, Rect::at(Vec2::ZERO, self.grid.cell_size));
-        let [least, greatest] =
-            grid.slots_of(self.first, self.size).map(|slot| grid.origin + slot.as_vec2() * grid.lattice().step);
-        let whole = Rect { min: least, max: greatest + grid.cell_size };
-        let reach = |placed: &PlacedTile| {
-            Some(Rect::new(0.0, 0.0, 1.0, 1.0).transformed(placed.placement(
-                tiles.get(placed.tile)?,
-                Vec2::ONE,
-                cell.max.y,
-            )))
-        };
-        let reaches =
-            Vec::from_iter(self.palette.iter().map(|stack| stack.0.iter().filter_map(reach).fold(cell, Rect::union)));
-        if reaches.iter().all(|reach| *reach == cell) {
-            return whole;
+    /// Calls `visit` with each tile that some cell has, among those that are wanted.
+    pub(super) fn visit_tiles(&self, is_wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(usize)) {
+        if !self.palette.iter().flat_map(|(tiles, _)| tiles).any(|placed| is_wanted(placed.tile)) {
+            return;
         }
-        let cells = self.cells.lock();
-        let used = self.all_cells().zip(&cells.indices).map(|(at, index)| (at, reaches[usize::from(*index)]));
-        let overhanging = used.filter(|(_, reach)| *reach != cell);
-        overhanging
-            .map(|(at, reach)| Rect::at(grid.cell_rect(at).min + reach.min, reach.size()))
-            .fold(whole, Rect::union)
+        // The palette keeps the stacks that edits have removed.
+        let mut is_used = vec![false; self.palette.len()];
+        for index in self.cells.lock().indices.iter() {
+            is_used[usize::from(*index)] = true;
+        }
+        let stacks = self.palette.iter().zip(is_used).filter(|(_, is_used)| *is_used);
+        for placed in stacks.flat_map(|((tiles, _), _)| tiles) {
+            if is_wanted(placed.tile) {
+                visit(placed.tile);
+            }
+        }
+    }
+
+    /// The rectangle around its cells, and the tiles that reach out of them.
+    pub(super) fn bounds(&self, tiles: &[Tile]) -> Option<Rect> {
+        if self.is_infinite && self.palette.len() == 1 {
+            return None;
+        }
+        let mut bounds = self.grid.bounds_of(self.first, self.size);
+        let cell = Rect::at(Vec2::ZERO, self.grid.cell_size);
+        let reach_of = |(stack, _): &Stack| {
+            stack.iter().filter_map(|placed| placed.reach(tiles, cell.max.y)).fold(cell, Rect::union)
+        };
+        let reaches = Vec::from_iter(self.palette.iter().map(reach_of));
+        if reaches.iter().all(|reach| *reach == cell) {
+            return Some(bounds);
+        }
+        for (at, index) in self.all_cells().zip(self.cells.lock().indices.iter()) {
+            let reach = reaches[usize::from(*index)];
+            if reach != cell {
+                bounds = bounds.union(Rect::at(self.grid.cell_rect(at).min + reach.min, reach.size()));
+            }
+        }
+        Some(bounds)
     }
 }

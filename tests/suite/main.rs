@@ -46,8 +46,14 @@ mod input;
 mod layering;
 mod layers;
 mod limits;
+#[cfg(feature = "cli")]
+mod map_exports;
 #[cfg(feature = "maps")]
 mod map_files;
+#[cfg(feature = "maps")]
+mod map_files_ldtk;
+#[cfg(feature = "maps")]
+mod map_files_tiled;
 mod maps;
 mod materials;
 mod meshes;

@@ -61,18 +61,18 @@ pub fn beside() -> Vec<(&'static str, Vec<u8>)> {
     vec![("page.png", page), ("dots.tsx", TILESET.into()), ("pot.tx", TEMPLATE.into()), ("second.ldtkl", LEVEL.into())]
 }
 
-fn import(import: &Import, name: &str, text: &str, others: &[(&str, Vec<u8>)]) -> Result<Sheet> {
+pub fn import(import: &Import, name: &str, text: &str, others: &[(&str, Vec<u8>)]) -> Result<Sheet> {
     let is_used = |other: &str| text.contains(other) || (other == "page.png" && text.contains("dots.tsx"));
     let others = others.iter().filter(|(other, _)| is_used(other)).map(|(name, bytes)| (*name, &**bytes));
     import.decode(&Vec::from_iter([(name, text.as_bytes())].into_iter().chain(others)))
 }
 
-fn decode(text: &str) -> Result<Sheet> {
+pub fn decode(text: &str) -> Result<Sheet> {
     import(&Import::default(), if text.trim_start().starts_with('{') { "a.json" } else { "a.tmx" }, text, &beside())
 }
 
 /// Its picture at a time.
-fn shown(sheet: Sheet, milliseconds: u32) -> Vec<String> {
+pub fn shown(sheet: Sheet, milliseconds: u32) -> Vec<String> {
     let bounds = sheet.map().unwrap().bounds();
     letters(&render(bounds.size().x as u32, bounds.size().y as u32, |cx| {
         let (map, mut camera) = (cx.atlas.add(sheet).unwrap().map().unwrap(), Camera::default());
@@ -82,7 +82,7 @@ fn shown(sheet: Sheet, milliseconds: u32) -> Vec<String> {
 }
 
 /// A map of 3x2 cells with these attributes and this content.
-fn plain(attributes: &str, content: &str) -> String {
+pub fn plain(attributes: &str, content: &str) -> String {
     format!(
         r#"<map width="3" height="2" {attributes} tilewidth="1" tileheight="1"><tileset firstgid="1" source="dots.tsx"/>{content}</map>"#
     )
@@ -153,6 +153,25 @@ fn a_map_as_users_save_it_is_the_same_map() {
         let name = if text.contains("<map") { "a.tmx" } else { "a.tmj" };
         assert_eq!(import(&Import::default(), name, &text, &beside()).unwrap().map(), clean.map(), "{text}");
     }
+}
+
+#[test]
+fn a_map_is_recognised_after_a_comment_and_by_its_keys() {
+    let bare_project = LDTK.replace(r#""__header__": {"fileType": "LDtk Project JSON"},"#, "");
+    let with_atlas_key = TMJ.replace(r#"{"speed": 1.5}"#, r#"{"frames": 4}"#);
+    for (name, text, format) in [
+        ("a.tmj", format!("// {}\n{TMJ}", "long ".repeat(2000)), "tiled"),
+        ("a.json", format!("/* one */ // two\n{TMJ}"), "tiled"),
+        ("a.json", with_atlas_key, "tiled"),
+        ("a.tmx", format!("<!-- one -->{}", TMX.split_once("?>").unwrap().1), "tiled"),
+        ("a.ldtk", format!("/* one */\n{LDTK}"), "ldtk"),
+        ("a.json", bare_project, "ldtk"),
+    ] {
+        assert_eq!(import(&Import::default(), name, &text, &beside()).unwrap().format(), format, "{text:.60}");
+    }
+    let atlas =
+        r#"{"frames": {"infinite": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "page.png"}}"#;
+    assert!(decode(atlas).unwrap().map().is_none());
 }
 
 #[test]
@@ -265,7 +284,7 @@ fn one_flaw_is_a_warning_and_the_rest_is_read() {
         ("3,0,4", "3,77,4", &["tile 77"]),
         ("pot.tx", "lost.tx", &["\"lost.tx\" is missing"]),
         ("value=\"9\"", "value=\"many\"", &["\"gold\"", "a number"]),
-        ("<layer name=\"ground\"", "<layer mode=\"add\" name=\"ground\"", &["blend mode", "not supported"]),
+        ("<layer name=\"ground\"", "<layer mode=\"overlay\" name=\"ground\"", &["blend mode", "not supported"]),
         ("<layer name=\"ground\"", "<layer opacity=\"half\" name=\"ground\"", &["\"opacity\"", "\"half\""]),
         ("</group>\n</map>", "", &["a.tmx", "what comes before"]),
     ] {
@@ -278,7 +297,7 @@ fn one_flaw_is_a_warning_and_the_rest_is_read() {
 #[test]
 fn what_cannot_be_read_is_named_and_sizes_are_checked_before_any_inflating() {
     assert_refused(import(&Import::default(), "a.tmx", TMX, &beside()[1..]), &["dots.tsx", "\"page.png\" is missing"]);
-    assert_refused(decode(&plain("orientation=\"oblique\"", "")), &["a.tmx", "\"oblique\"", "not supported"]);
+    assert_refused(decode(&plain("orientation=\"round\"", "")), &["a.tmx", "\"round\"", "not supported"]);
     assert_refused(decode(&plain("", r#"<layer width="99999" height="99999"/>"#)), &["a.tmx", "99999x99999", "limit"]);
     assert_refused(import(&Import::default(), "b.ldtkl", LEVEL, &[]), &["b.ldtkl", "open the .ldtk"]);
     let mut bomb = ZlibEncoder::new(Vec::new(), Default::default());

@@ -1,19 +1,22 @@
 //! Drawing and editing maps that are built in code.
 
-use kineograph::glam::{IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
+use kineograph::glam::{BVec2, IVec2, UVec2, Vec2, ivec2, uvec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, Stagger, TileLayer};
-use kineograph::{Atlas, Camera, Canvas, Color, Context, Filter, Headless, Options, Rect, Result, Scene, Sort, Sprite};
+use kineograph::{
+    Atlas, Blend, Camera, Canvas, Color, Context, Filter, Headless, Options, Rect, Result, Scene, Sort, Sprite,
+};
 
 use crate::support::*;
 
-const ORIENTATIONS: [Orientation; 6] = [
+const ORIENTATIONS: [Orientation; 7] = [
     Orientation::Orthogonal,
     Orientation::Isometric,
     Orientation::Staggered(Stagger::OddRows),
     Orientation::Staggered(Stagger::EvenColumns),
     Orientation::Hexagonal(Stagger::EvenRows, 4.0),
     Orientation::Hexagonal(Stagger::OddColumns, 6.0),
+    Orientation::Oblique(vec2(4.0, 1.0)),
 ];
 
 fn square(side: f32) -> MapGrid {
@@ -52,6 +55,14 @@ fn cells_are_where_tiled_puts_them_and_convert_back() {
         }
         assert!(grid.cell_at(Vec2::NAN).abs().max_element() <= 2 && grid.cell_at(Vec2::MAX).max_element() > 1000);
     }
+    // The cell (3, 2) of this grid is the parallelogram on (56, 24), (72, 26), (60, 36) and (76, 38).
+    let mut oblique = MapGrid::new(Orientation::Oblique(vec2(4.0, 2.0)), vec2(16.0, 12.0));
+    oblique.origin = vec2(4.0, -6.0);
+    assert_eq!(oblique.cell_rect(ivec2(3, 2)), Rect::new(60.0, 24.0, 16.0, 12.0));
+    for inside in [vec2(56.5, 24.5), vec2(71.5, 26.5), vec2(60.5, 35.5), vec2(75.5, 37.5)] {
+        assert_eq!(oblique.cell_at(inside), ivec2(3, 2));
+    }
+    assert_eq!([vec2(58.0, 34.0), vec2(70.0, 25.0)].map(|point| oblique.cell_at(point)), [ivec2(2, 2), ivec2(3, 1)]);
     // A hexagon has corners that the diamond lacks.
     assert_eq!(MapGrid::new(ORIENTATIONS[5], vec2(16.0, 12.0)).cell_at(vec2(5.5, 0.5)), IVec2::ZERO);
 }
@@ -113,6 +124,15 @@ fn below_only_and_above_share_out_the_layers() {
         }
     });
     assert_eq!(letters(&seen), ["R...", ".RR.", "...R", "RRRR", "....", "...."]);
+}
+
+/// The test above asks for the layer `absent` three times.
+#[test]
+fn a_layer_that_does_not_exist_gets_one_notice() {
+    let mut test = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = test.args(["--exact", "maps::below_only_and_above_share_out_the_layers"]).output().unwrap();
+    let notice = "there is no layer \"absent\"; the map has: floor, town, town/walls, town/roofs, townsfolk";
+    assert_eq!(String::from_utf8_lossy(&output.stderr).matches(notice).count(), 1);
 }
 
 #[test]
@@ -245,7 +265,7 @@ fn animated_tiles_follow_the_clock_and_upload_only_the_time() {
     for (elapsed, expected) in [(29, GREEN), (1, BLUE), (70, BLACK), (2100, GREEN)] {
         run.advance(MS * elapsed).unwrap();
         assert!(run.render().unwrap().pixels().all(|pixel| pixel.0 == expected), "{elapsed}");
-        assert!(run.context().status().stats.uploaded_bytes <= 96);
+        assert!(run.context().status().stats.uploaded_bytes <= 112);
     }
 }
 
@@ -280,6 +300,96 @@ fn sprites_go_between_layers_and_among_tall_tiles_and_layers_take_materials_tint
         }
     });
     assert_eq!(letters(&seen), ["GR..", "GRB.", "GGB."]);
+}
+
+#[test]
+fn a_long_animation_shows_the_right_frame_at_each_time() {
+    let gpu = gpu();
+    let pictures = [RED, GREEN, BLUE].map(|color| solid(8, 8, color));
+    let cells = (square(8.0), IVec2::ZERO, UVec2::ONE);
+    let mut run = show(&gpu, |atlas| build(atlas, pictures.into(), cells, |_| 0));
+    run.scene_mut().map.tiles_mut()[0].animation = (0..100_001).map(|step| (step % 3, MS * 2)).collect();
+    let mut time = 0;
+    for elapsed in [1, 1, 2, 77_777, 122_218, 1, 2, 3] {
+        run.advance(MS * elapsed).unwrap();
+        time += elapsed as usize;
+        assert_eq!(run.render().unwrap()[(4, 4)].0, [RED, GREEN, BLUE][time % 200_002 / 2 % 3], "at {time} ms");
+    }
+}
+
+#[test]
+fn a_repeating_image_is_one_sprite_and_fills_any_view() {
+    let mut pixels = [CLEAR; 6];
+    pixels[..2].copy_from_slice(&[RED, GREEN]);
+    let (seen, stats) = try_render(Options::default().with_size(4000, 5), |cx| {
+        let mut map = Map::default();
+        let tile = map.add_tile(add(&mut cx.atlas, image(3, &pixels)));
+        map.layers.push(Layer::new("sky", Content::Image { tile, position: vec2(1.0, 1.0), repeat: BVec2::TRUE }));
+        let mut camera = Camera::default();
+        camera.position = vec2(-30_000.0, 600.0);
+        move |canvas| canvas.view(&camera).draw(map.at_time(MS))
+    })
+    .unwrap();
+    assert_eq!(stats.sprites, 1);
+    for (x, y, pixel) in seen.enumerate_pixels() {
+        let expected = if y % 2 == 1 { [BLACK, RED, GREEN][x as usize % 3] } else { BLACK };
+        assert_near(pixel.0, expected);
+    }
+}
+
+#[test]
+fn every_kind_of_layer_takes_its_blend_mode_near_and_far() {
+    let under = [200, 100, 50, 255];
+    let over = [40, 120, 250, 255];
+    // The sum; a * b / 255; and a + b - a * b / 255.
+    let modes = [
+        (Blend::Add, [240, 220, 255, 255]),
+        (Blend::Multiply, [31, 47, 49, 255]),
+        (Blend::Screen, [209, 173, 251, 255]),
+    ];
+    for (blend, expected) in modes {
+        for (zoom, sort, is_image) in [
+            (1.0, Sort::None, false),
+            (0.1, Sort::None, false),
+            (1.0, Sort::LayerThenY, false),
+            (1.0, Sort::None, true),
+        ] {
+            let seen = render(8, 8, |cx| {
+                let cells = (square(4.0), IVec2::ZERO, UVec2::splat(64));
+                let mut map = build(&mut cx.atlas, vec![solid(4, 4, over)], cells, |_| 0);
+                if is_image {
+                    map.layers[0].content = Content::Image { tile: 0, position: Vec2::ZERO, repeat: BVec2::TRUE };
+                }
+                map.layers[0].blend = blend;
+                move |canvas| {
+                    canvas.background(Color::rgb(under[0], under[1], under[2]));
+                    canvas.view(&Camera::default().with_zoom(zoom)).sort(sort).draw(map.at_time(MS));
+                }
+            });
+            assert_near(seen[(4, 4)].0, expected);
+        }
+    }
+}
+
+#[test]
+fn tiny_tiles_are_drawn_whole_unless_they_are_minified() {
+    for (side, zoom) in [(2, 1.0), (4, 0.5)] {
+        let seen = render(400, 400, |cx| {
+            let halves = RgbaImage::from_fn(side, side, |x, _| if x < side / 2 { RED } else { BLUE }.into());
+            let cells = (square(side as f32), IVec2::ZERO, UVec2::splat(200));
+            let map = build(&mut cx.atlas, vec![halves], cells, |_| 0);
+            move |canvas| {
+                let now = map.at_time(MS);
+                canvas.view(&Camera::default().with_zoom(zoom)).draw(if zoom < 1.0 {
+                    now.in_full_detail()
+                } else {
+                    now
+                });
+            }
+        });
+        // Their mean would be 127 from both.
+        assert!(distance(seen[(200, 200)].0, RED) < 64 && distance(seen[(201, 200)].0, BLUE) < 64, "{side}");
+    }
 }
 
 #[test]

@@ -23,7 +23,7 @@ pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &At
         let (steps, reach) = (vec![TileStep::zeroed()], Rect::at(Vec2::ZERO, grid.cell_size));
         *looks = Looks { revision: next_revision(), made_for, depth, steps, reach, ..Looks::default() };
     }
-    let cell_area = 2.0 * grid.lattice().step.element_product();
+    let cell_area = 2.0 * grid.slot_axes().determinant().abs();
     for (stack, _) in &layer.palette[looks.averages.len()..] {
         let mut average = Vec4::ZERO;
         for placed in stack {
@@ -39,8 +39,8 @@ pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &At
 
 /// A tile's frame, and where it is from its cell's corner.
 pub(super) fn place(map: &Map, placed: PlacedTile, shown: usize, cell_height: f32) -> Option<(FrameId, Affine2)> {
-    let (frame, tile) = (*map.frames.get(shown)?, map.tiles.get(shown)?);
-    frame.target().is_none().then(|| (frame, placed.placement(tile, frame.size(), cell_height)))
+    let frame = *map.frames.get(shown).filter(|frame| frame.target().is_none())?;
+    Some((frame, placed.placement(&map.tiles, shown, frame.size(), cell_height)?))
 }
 
 /// Returns its mean colour over its cycle, times its area.
@@ -51,7 +51,7 @@ fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, 
         steps = vec![(placed.tile, 1)];
     }
     let color = Color::rgba(255, 255, 255, placed.alpha);
-    looks.looks.push(TileLook { first_step: looks.steps.len() as u32, cycle, color, padding: 0 });
+    looks.looks.push(TileLook { first_step: looks.steps.len() as u32, cycle, color, step_count: steps.len() as u32 });
     let (mut sum, mut start) = (Vec4::ZERO, 0);
     for (shown, end) in steps {
         let share = (end - std::mem::replace(&mut start, end)) as f32 / cycle.max(1) as f32;

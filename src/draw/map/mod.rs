@@ -1,5 +1,6 @@
 //! Draws tile maps.
 
+mod layer_painter;
 mod looks;
 mod map_at_time;
 pub(crate) mod overview;

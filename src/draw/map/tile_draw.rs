@@ -1,7 +1,7 @@
 //! One drawing of a tile layer: which of its cells are in view, and how the shader finds them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, BVec2, IVec2, UVec2, Vec2, ivec2, vec2};
+use glam::{Affine2, BVec2, IVec2, UVec2, Vec2, ivec2};
 
 use crate::draw::runs::DrawState;
 use crate::geom::{Color, Rect};
@@ -27,6 +27,9 @@ pub(crate) struct TileUniforms {
     pub mask: i32,
     pub time: u32,
     pub color: Color,
+    pub scale: f32,
+    pub header: u32,
+    pub padding: UVec2,
 }
 
 #[derive(Clone, Debug)]
@@ -58,9 +61,10 @@ pub(super) struct Window {
 impl Window {
     /// `grid` is the layer's, where it is drawn. `reach` is all that a tile covers, from its cell's corner.
     pub fn new(layer: &TileLayer, grid: MapGrid, reach: Rect, visible: Rect) -> Option<Self> {
-        let ([least, greatest], step) = (grid.slots_of(layer.first(), layer.size()), grid.lattice().step);
-        let least = least.max(((visible.min - reach.max - grid.origin) / step).ceil().as_ivec2());
-        let greatest = greatest.min(((visible.max - reach.min - grid.origin) / step).floor().as_ivec2());
+        let [least, greatest] = grid.slots_of(layer.first(), layer.size());
+        let slots = grid.slots_in(Rect { min: visible.min - reach.max, max: visible.max - reach.min });
+        let least = least.max(slots.min.ceil().as_ivec2());
+        let greatest = greatest.min(slots.max.floor().as_ivec2());
         let [least, greatest] =
             least.cmple(greatest).all().then(|| [least, greatest].map(|slot| ivec2(slot.x >> 1, slot.y)))?;
         let pick = |reversed: BVec2, forward, backward| IVec2::select(reversed, backward, forward);
@@ -76,12 +80,14 @@ impl Window {
         places.map(move |place| lattice.cell(place.x, place.y))
     }
 
-    pub fn uniforms(self, layer: &TileLayer, grid: MapGrid, depth: u32, time: u32, color: Color) -> TileUniforms {
+    /// The uniforms that say where the cells are. The rest are zero.
+    pub fn uniforms(self, layer: &TileLayer, grid: MapGrid) -> TileUniforms {
         let lattice = grid.lattice();
+        let axes = grid.slot_axes();
         TileUniforms {
             origin: grid.origin,
-            x_axis: vec2(lattice.step.x, 0.0),
-            y_axis: vec2(0.0, lattice.step.y),
+            x_axis: axes.x_axis,
+            y_axis: axes.y_axis,
             start: self.start,
             direction: self.direction,
             to_x: lattice.to_x,
@@ -89,11 +95,9 @@ impl Window {
             first_cell: layer.first(),
             size: layer.size(),
             columns: self.size.x,
-            depth,
             phase: lattice.phase,
             mask: lattice.mask,
-            time,
-            color,
+            ..TileUniforms::zeroed()
         }
     }
 }

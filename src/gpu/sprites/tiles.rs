@@ -38,7 +38,7 @@ impl TileTables {
         let table = |bytes| Table::new(device, StorageKind::Texture, "a tile layer's cells", bytes);
         Ok(Self {
             layer: draw.cells.identity(),
-            cells: table(size_of_val(&*draw.cells.lock().indices))?,
+            cells: table(size_of_val(draw.cells.lock().indices.as_slice()))?,
             looks: table(0)?,
             steps: table(0)?,
             edit_count: None,

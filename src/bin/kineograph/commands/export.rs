@@ -125,6 +125,7 @@ pub fn run(args: &ExportArgs) -> Result<()> {
         path,
         time: args.at.unwrap_or_default(),
         max_bytes,
+        warnings: Vec::new(),
         speed: 1.0,
         looping: false,
     };

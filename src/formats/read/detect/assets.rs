@@ -28,7 +28,7 @@ pub struct Asset {
 }
 
 /// Lists what can be opened in a folder, and perhaps in those below it, in natural order. Numbered images are one
-/// asset, and so is an atlas, a skeleton or a map along with the files that it refers to. Only a map's pixels are decoded.
+/// asset, and so is an atlas, a skeleton or a map along with the files that it refers to. No pixels are decoded.
 ///
 /// ```
 /// let assets = kineograph::formats::find_assets("assets", true)?;
@@ -92,7 +92,7 @@ fn examine(file: &InputFile) -> Option<Found> {
     };
     let error = match kind {
         Kind::Skeleton => dragonbones::read(&mut job, file).err(),
-        Kind::Map => maps::read(&mut job, file).err(),
+        Kind::Map => maps::locate_files(&mut job, file).err(),
         Kind::Atlas => atlas::read(&mut job, file).err(),
         _ => None,
     };

@@ -39,18 +39,25 @@ pub(super) fn integer(value: &Value) -> Result<Property, Cause> {
     value.read::<f64>("it").map(|number| Property::Int(number as i64))
 }
 
+/// Leaves out those that are null.
+pub(super) fn without_nulls(mut properties: Properties) -> Properties {
+    properties.0.retain(|(_, value)| *value != Property::Null);
+    properties
+}
+
 /// A value whose type the file does not state.
-pub(super) fn untyped(value: &Value) -> Option<Property> {
-    Some(match value {
-        Value::Null => return None,
+pub(super) fn untyped(value: &Value) -> Property {
+    match value {
+        Value::Null => Property::Null,
         Value::Bool(flag) => Property::Bool(*flag),
         Value::Integer(number) => Property::Int(*number as i64),
         Value::Number(number) if number.fract() == 0.0 => Property::Int(*number as i64),
         Value::Number(number) => Property::Float(*number),
         Value::Text(text) => Property::Text(text.clone()),
-        Value::List(items) => Property::List(items.iter().filter_map(untyped).collect()),
-        Value::Object(members) => Property::Class(Properties(
-            members.iter().filter_map(|it| Some((it.key.to_string(), untyped(&it.value)?))).collect(),
-        )),
-    })
+        Value::List(items) => Property::List(items.iter().map(untyped).collect()),
+        Value::Object(members) => {
+            let members = members.iter().map(|member| (member.key.to_string(), untyped(&member.value)));
+            Property::Class(without_nulls(Properties(members.collect())))
+        }
+    }
 }

@@ -67,8 +67,8 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         UprightRecord { header, scale, origin }
         Detail { kind, flash, payload }
         Affine { origin, x_axis, y_axis }
-        TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, color }
-        TileLook { first_step, cycle, color, padding }
+        TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, color, scale, header, padding }
+        TileLook { first_step, cycle, color, step_count }
         TileStep { origin, x_axis, y_axis, serial, end }
         Pose { position, angle, scale, anchor }
         LayerUniforms { offset, time, color, flash, modifier_count, padding }
@@ -157,6 +157,7 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("CURVE_BOUNCE", EaseCurve::Bounce as u32),
         ("KIND_FRAME", Kind::Frame as u32),
         ("KIND_SOURCE_RECT", Kind::SourceRect as u32),
+        ("KIND_REPEATED", Kind::Repeated as u32),
         ("KIND_ROUNDED_BOX", Kind::RoundedBox as u32),
         ("KIND_TRIANGLE", Kind::Triangle as u32),
         ("TABLE_WIDTH", table::WIDTH as u32),

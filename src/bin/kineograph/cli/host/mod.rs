@@ -24,7 +24,9 @@ pub fn draw_motions(mut job: ExportJob, progress: &Progress) -> Result<ExportJob
         Some(map) => {
             let is_still = job.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
             job.export.frames.take_if(|_| is_still);
-            bake_map::bake(&job, map, scale, is_still, progress)?
+            let baked = bake_map::bake(&job, map, scale, is_still, progress)?;
+            job.warnings = baked.warnings;
+            baked.sheet
         }
         None if job.motions.is_empty() => return Ok(job),
         None => bake::bake(&job, scale, progress)?,
@@ -38,5 +40,6 @@ pub fn draw_motions(mut job: ExportJob, progress: &Progress) -> Result<ExportJob
 
 pub fn write(mut job: ExportJob) -> Result<Vec<String>> {
     job.apply_playback()?;
-    job.export.write_lazy(&job.sheet, &job.path)
+    job.warnings.extend(job.export.write_lazy(&job.sheet, &job.path)?);
+    Ok(job.warnings)
 }

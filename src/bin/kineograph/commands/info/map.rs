@@ -1,7 +1,9 @@
 //! What `info` says of a map.
 
 use kineograph::glam::{UVec2, Vec2};
-use kineograph::map::{Content, Layer, Level, Map, Object, Orientation, Properties, Property, TileLayer};
+use kineograph::map::{
+    Content, Layer, Level, Map, Object, ObjectShape, Orientation, Properties, Property, Tile, TileLayer, Tileset,
+};
 use serde_json::{Value, json};
 
 use crate::viewer::content::map::bounds;
@@ -33,26 +35,88 @@ pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
 }
 
 pub fn to_json(map: &Map) -> Value {
-    let object = |it: &Object| {
-        let (position, size) = (it.position.to_array(), it.size.to_array());
-        json!({"id": it.id, "name": it.name, "class": it.class, "position": position, "size": size, "properties": properties(&it.properties)})
-    };
-    let layer = |it: &Layer| {
-        let mut all =
-            json!({"name": it.name, "kind": kind(it), "visible": it.visible, "properties": properties(&it.properties)});
-        if let Some(tiles) = it.tiles() {
-            let (size, cell) = (tiles.size().to_array(), tiles.grid().cell_size.to_array());
-            all["cells"] = json!({"orientation": orientation(tiles), "size": size, "cell_size": cell});
-        } else if let Content::Objects(objects) = &it.content {
-            all["objects"] = objects.iter().map(object).collect();
-        }
-        all
-    };
+    let tileset = |it: &Tileset| json!({"name": *it.name, "class": it.class, "properties": properties(&it.properties)});
     json!({
         "size": bounds(map).size().to_array(),
-        "levels": map.levels.iter().map(|level| json!({"name": level.name, "current": level.is_current})).collect::<Value>(),
+        "class": map.class,
+        "levels": map.levels.iter().map(level).collect::<Value>(),
         "layers": map.layers.iter().map(layer).collect::<Value>(),
+        "tilesets": map.tilesets.iter().map(tileset).collect::<Value>(),
+        "tiles": map.tiles().iter().enumerate().filter_map(|(index, it)| tile(index, it)).collect::<Value>(),
         "properties": properties(&map.properties),
+    })
+}
+
+fn level(level: &Level) -> Value {
+    let neighbours = level.neighbours.iter().map(|it| json!({"id": it.id, "direction": it.direction}));
+    json!({
+        "id": level.id,
+        "name": level.name,
+        "current": level.is_current,
+        "world": level.world,
+        "position": level.rect.min.to_array(),
+        "size": level.rect.size().to_array(),
+        "depth": level.depth,
+        "neighbours": neighbours.collect::<Value>(),
+    })
+}
+
+fn layer(layer: &Layer) -> Value {
+    let mut all = json!({
+        "name": layer.name,
+        "kind": kind(layer),
+        "class": layer.class,
+        "visible": layer.visible,
+        "blend": format!("{:?}", layer.blend).to_lowercase(),
+        "properties": properties(&layer.properties),
+    });
+    if let Some(tiles) = layer.tiles() {
+        let cell_size = tiles.grid().cell_size.to_array();
+        all["cells"] =
+            json!({"orientation": orientation(tiles), "size": tiles.size().to_array(), "cell_size": cell_size});
+    } else if let Content::Objects(objects) = &layer.content {
+        all["objects"] = objects.iter().map(object).collect();
+    }
+    all
+}
+
+/// It is `None` for a tile that is only a picture.
+fn tile(index: usize, tile: &Tile) -> Option<Value> {
+    if tile.class.is_empty() && tile.properties.0.is_empty() && tile.collision.is_empty() && tile.animation.is_empty() {
+        return None;
+    }
+    Some(json!({
+        "frame": index,
+        "tileset": *tile.tileset,
+        "id": tile.id,
+        "class": tile.class,
+        "animated": !tile.animation.is_empty(),
+        "collision": tile.collision.iter().map(object).collect::<Value>(),
+        "properties": properties(&tile.properties),
+    }))
+}
+
+fn object(object: &Object) -> Value {
+    let shape = match object.shape {
+        _ if object.tile.is_some() => "tile",
+        ObjectShape::Ellipse => "ellipse",
+        ObjectShape::Capsule => "capsule",
+        ObjectShape::Point => "point",
+        ObjectShape::Polygon(_) => "polygon",
+        ObjectShape::Polyline(_) => "polyline",
+        ObjectShape::Text(_) => "text",
+        _ => "rectangle",
+    };
+    json!({
+        "id": object.id,
+        "name": object.name,
+        "class": object.class,
+        "shape": shape,
+        "position": object.position.to_array(),
+        "size": object.size.to_array(),
+        "opacity": object.opacity,
+        "tags": object.tags,
+        "properties": properties(&object.properties),
     })
 }
 
@@ -70,6 +134,7 @@ fn orientation(layer: &TileLayer) -> &'static str {
         Orientation::Isometric => "isometric",
         Orientation::Staggered(_) => "staggered",
         Orientation::Hexagonal(..) => "hexagonal",
+        Orientation::Oblique(_) => "oblique",
         _ => "orthogonal",
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use kineograph::sheet::LazySheet;
 use kineograph::{Clip, Error, Result, Timing};
 
-use super::map;
+use super::map::Cycle;
 
 /// A clip of the sheet's frames, or a motion of one of its skeletons.
 #[derive(Clone)]
@@ -25,7 +25,8 @@ pub struct MotionName {
 /// The motions, named `skeleton/motion`, and then the clips. The first is the default. A map has only its own cycle.
 pub fn list(sheet: &LazySheet) -> Vec<Animation> {
     if let Some(map) = sheet.map() {
-        return vec![Animation { name: "map".to_owned(), clip: map::cycle(map), motion: None }];
+        let clip = Cycle::new(map, Duration::ZERO, Duration::MAX).clip();
+        return vec![Animation { name: "map".to_owned(), clip, motion: None }];
     }
     let motions = sheet.skeletons().flat_map(|(skeleton, motions)| {
         motions.motions().map(move |(motion, clip)| Animation {

@@ -18,6 +18,9 @@ pub struct ExportJob {
     pub time: Duration,
     /// The memory limit for drawing motions or a map.
     pub max_bytes: u64,
+    /// What the drawing of a map left out.
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
+    pub warnings: Vec<String>,
     /// The playback speed to build into the clips, which is negative to reverse them.
     pub speed: f64,
     /// Whether clips that would end are to loop.

@@ -1,14 +1,21 @@
 //! A map, as the viewer and `export` show it.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
 use std::time::Duration;
 
 use kineograph::glam::Vec2;
-use kineograph::map::Map;
+use kineograph::map::{Map, Tile};
 use kineograph::{Camera, Clip, Rect, Result, SheetHandle, Timing};
 
-/// Animations whose lengths have no smaller common multiple are cut off here, in milliseconds.
-const MAX_CYCLE: u64 = 30_000;
-const MIN_STEP: u64 = 20;
+/// The most steps of a cycle. With ten changes a second, that is nearly three hours.
+const MAX_STEPS: usize = 100_000;
+/// The longest cycle, in milliseconds. A map's own clock starts again then.
+const MAX_LENGTH: u64 = u32::MAX as u64;
+/// The one step of a map with no animation, in milliseconds.
+const STILL: u64 = 100;
+/// How long an animation that ends stays on its last tile before the cycle starts again, in milliseconds.
+const REST: u64 = 1000;
 
 pub struct BoundedMap {
     pub map: Map,
@@ -34,17 +41,96 @@ pub fn bounds(map: &Map) -> Rect {
     Rect { min: exact.min.floor(), max: exact.max.ceil().max(exact.min.floor() + 1.0) }
 }
 
-/// One cycle of all its animated tiles, with a step for each time at which one may change. Its frames mean nothing.
-pub fn cycle(map: &Map) -> Clip<usize> {
-    let (mut step, mut cycle) = (0, 1);
-    for tile in map.tiles() {
-        let durations = tile.animation.iter().map(|(_, duration)| duration.as_millis().min(MAX_CYCLE.into()) as u64);
-        let length = durations.clone().sum::<u64>().clamp(1, MAX_CYCLE);
-        (step, cycle) = (durations.fold(step, gcd), (cycle / gcd(cycle, length) * length).min(MAX_CYCLE));
+/// The time after which all the animated tiles that a map shows are back where they started.
+pub struct Cycle {
+    /// How long the picture stays the same, each time.
+    pub steps: Vec<Duration>,
+    /// The whole cycle's length, if the steps end before that.
+    pub cut_from: Option<Duration>,
+}
+
+/// A tile's animation, in milliseconds.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Changes {
+    /// When each of its frames ends.
+    ends: Vec<u64>,
+    /// If not, it stays on the frame that follows those.
+    repeats: bool,
+}
+
+impl Changes {
+    fn of(tile: &Tile) -> Self {
+        let mut ends = Vec::new();
+        let mut end = 0;
+        for (_, duration) in &tile.animation {
+            let milliseconds = (duration.as_secs_f64() * 1000.0).round() as u64;
+            if milliseconds >= MAX_LENGTH - end {
+                return Self { ends, repeats: false };
+            }
+            if milliseconds > 0 {
+                end += milliseconds;
+                ends.push(end);
+            }
+        }
+        Self { ends, repeats: true }
     }
-    let step = if step == 0 { 100 } else { step.max(MIN_STEP) };
-    let frames = std::iter::repeat_n(0, cycle.div_ceil(step) as usize);
-    Clip::new(frames, Timing::Each(Duration::from_millis(step))).expect("it has a step, which takes time")
+
+    fn length(&self) -> u64 {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    fn next_after(&self, time: u64) -> Option<u64> {
+        let within = if self.repeats { time % self.length() } else { time };
+        let end = self.ends.get(self.ends.partition_point(|end| *end <= within))?;
+        Some(time - within + end)
+    }
+}
+
+impl Cycle {
+    /// The cycle from `start` on. It is cut at `limit`, but not before each animation has played once.
+    pub fn new(map: &Map, start: Duration, limit: Duration) -> Self {
+        let all = map.animated_tiles().into_iter().map(|index| Changes::of(&map.tiles()[index]));
+        let animations = Vec::from_iter(BTreeSet::from_iter(all.filter(|changes| changes.length() > 0)));
+        let whole = whole_length(&animations);
+        let longest = animations.iter().map(Changes::length).max().unwrap_or(0);
+        let limit = limit.as_millis().clamp(u128::from(longest + REST), u128::from(MAX_LENGTH + REST)) as u64;
+        // The map's clock has 32 bits.
+        let start = u64::from(start.as_millis() as u32);
+        let end = start + whole.min(limit);
+
+        let next_change = |index: usize, time| Some(Reverse((animations[index].next_after(time)?, index)));
+        let mut changes = BinaryHeap::from_iter((0..animations.len()).filter_map(|index| next_change(index, start)));
+        let mut steps = Vec::new();
+        let mut now = start;
+        while now < end && steps.len() < MAX_STEPS {
+            let mut next = end;
+            if let Some(Reverse((time, index))) = changes.pop() {
+                changes.extend(next_change(index, time));
+                next = time.min(end);
+            }
+            if next > now {
+                steps.push(Duration::from_millis(next - now));
+                now = next;
+            }
+        }
+        Self { steps, cut_from: (now - start < whole).then(|| Duration::from_millis(whole)) }
+    }
+
+    /// Its frames mean nothing.
+    pub fn clip(self) -> Clip<usize> {
+        Clip::new(vec![0; self.steps.len()], Timing::PerFrame(self.steps)).expect("it has a step, which takes time")
+    }
+}
+
+/// In milliseconds. It saturates.
+fn whole_length(animations: &[Changes]) -> u64 {
+    let repeating = animations.iter().filter(|changes| changes.repeats).map(Changes::length);
+    let common = repeating.reduce(|one, other| (one / gcd(one, other)).saturating_mul(other));
+    let settled = animations.iter().filter(|changes| !changes.repeats).map(|changes| changes.length() + REST).max();
+    match (common, settled) {
+        (Some(common), Some(settled)) => settled.next_multiple_of(common),
+        _ => common.or(settled).unwrap_or(STILL),
+    }
 }
 
 fn gcd(one: u64, other: u64) -> u64 {

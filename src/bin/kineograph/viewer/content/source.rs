@@ -56,6 +56,10 @@ impl Source {
     pub fn prepare(&self, mut sheet: LazySheet, progress: Progress) -> Result<LazySheet> {
         let mut import = self.import.clone();
         import.progress = progress;
+        if sheet.map().is_some() && self.timing.is_some() {
+            let cause = "a map's tiles each keep their own timing, so --fps and --period do not apply";
+            return Err(self.attach_path(Error::Invalid(cause.to_owned())));
+        }
         if let Some(cutting) = self.cutting {
             if let count @ 2.. = sheet.frames().len() {
                 let cause = format!("a grid cuts a single image, but this sheet has {count} frames");

@@ -276,6 +276,7 @@ impl ExportPanel {
             max_bytes: document.source.import.max_bytes,
             speed: if is_for_watching { playback.player.speed() } else { 1.0 },
             looping: is_for_watching && playback.looping,
+            warnings: Vec::new(),
         };
         let export = workspace.host.export;
         self.state = State::Writing(path, Task::start(cx.waker(), move || export(job)));

@@ -1,8 +1,10 @@
-//! Reads Tiled's maps, tilesets and templates, in XML and in JSON.
+//! Reads Tiled's maps, tilesets, templates and projects, in XML and in JSON.
 
-mod data;
+mod grid;
+mod ids;
 mod layers;
 mod objects;
+mod project;
 mod properties;
 mod tilesets;
 mod tree;

@@ -1,106 +1,97 @@
-//! Tiled's tilesets, and the global ids by which a map or a template refers to their tiles.
+//! Tiled's tilesets.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
 use glam::{UVec2, Vec2, uvec2, vec2};
+use image::RgbaImage;
 
-use super::{objects, properties, tree};
+use super::ids::{GlobalIds, Tileset};
+use super::objects::{self, Template};
+use super::properties::{self, Classes};
+use super::{grid, tree};
 use crate::error::{Cause, Result};
 use crate::formats::files::InputFile;
-use crate::formats::read::maps::builder::MapBuilder;
-use crate::formats::read::maps::values::{text, vector};
+use crate::formats::read::maps::builder::{Cut, MapBuilder};
+use crate::formats::read::maps::values::{self, text, vector};
 use crate::formats::read::text::Value;
 use crate::geom::Color;
-use crate::map::{MapGrid, Object, Orientation, PlacedTile, Properties};
+use crate::map::{self, MapGrid, Object, Orientation, Property};
 
-/// The bits of a global id that are not flags.
-const ID_MASK: u32 = (1 << 28) - 1;
-
-#[derive(Default)]
-pub(super) struct Tileset {
-    /// Each tile's index in the map, by its id.
-    tiles: HashMap<u32, usize>,
-    /// The pivot of objects that show them, unless that is left to the orientation.
-    pivot: Option<Vec2>,
-}
-
-/// The tilesets of one file, each with its first global id.
-pub(super) struct GlobalIds {
-    tilesets: Vec<(u32, Rc<Tileset>)>,
-    orientation: Orientation,
-}
+const ALIGNMENTS: [&str; 9] =
+    ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
 
 /// Reads each external tileset once.
-pub(super) struct Tilesets {
-    pub grid: MapGrid,
+pub(super) struct Tilesets<'a> {
+    grid: MapGrid,
+    classes: &'a Classes,
     known: HashMap<PathBuf, Rc<Tileset>>,
 }
 
-impl GlobalIds {
-    /// A tile, and the pivot of an object that shows it. An id that is not known is a warning.
-    pub fn resolve(&self, builder: &mut MapBuilder<'_>, id: u32) -> Option<(PlacedTile, Vec2)> {
-        let number = Some(id & ID_MASK).filter(|number| *number != 0)?;
-        let owner =
-            self.tilesets.partition_point(|(first, _)| *first <= number).checked_sub(1).map(|at| &self.tilesets[at]);
-        let Some((tile, pivot)) =
-            owner.and_then(|(first, tileset)| Some((*tileset.tiles.get(&(number - first))?, tileset.pivot)))
-        else {
-            // If the whole tileset is missing, that has been said.
-            if owner.is_none_or(|(_, tileset)| !tileset.tiles.is_empty()) {
-                builder.warn(format!("no tileset has the tile {number}; it is left out"));
-            }
-            return None;
-        };
-        let [flip_x, flip_y, diagonal, third] = [31, 30, 29, 28].map(|bit| id >> bit & 1 != 0);
-        let is_hexagonal = matches!(self.orientation, Orientation::Hexagonal(..));
-        let sixths = if is_hexagonal { u8::from(diagonal) + 2 * u8::from(third) } else { 0 };
-        let usual_pivot = vec2(if self.orientation == Orientation::Isometric { 0.5 } else { 0.0 }, 1.0);
-        Some((
-            PlacedTile { flip_x, flip_y, transpose: diagonal && !is_hexagonal, sixths, ..tile.into() },
-            pivot.unwrap_or(usual_pivot),
-        ))
-    }
-}
-
-impl Tilesets {
-    pub fn new(grid: MapGrid) -> Self {
-        Self { grid, known: HashMap::new() }
+impl<'a> Tilesets<'a> {
+    pub fn new(grid: MapGrid, classes: &'a Classes) -> Self {
+        Self { grid, classes, known: HashMap::new() }
     }
 
-    /// Reads the tilesets that `file` embeds or refers to.
-    pub fn read<'a>(
+    /// Reads the tilesets that the current file embeds or refers to.
+    pub fn read<'v>(
         &mut self,
         builder: &mut MapBuilder<'_>,
-        file: &InputFile,
-        entries: impl IntoIterator<Item = &'a Value>,
+        entries: impl IntoIterator<Item = &'v Value>,
     ) -> Result<GlobalIds> {
         let mut tilesets = Vec::new();
         for entry in entries {
             let tileset = match entry.optional("source") {
-                Some(name) => builder.referred(file, name, |builder, own| self.read_external(builder, own))?,
+                Some(name) => builder.referred(name, |builder| self.read_external(builder))?,
                 None => {
-                    let embedded = read_tileset(builder, file, entry, self.grid);
+                    let embedded = self.read_one(builder, entry);
                     builder.job.forgive(embedded)?.map(Rc::new)
                 }
             };
             tilesets.push((entry.optional("firstgid").unwrap_or(1), tileset.unwrap_or_default()));
         }
-        tilesets.sort_by_key(|(first, _)| *first);
-        Ok(GlobalIds { tilesets, orientation: self.grid.orientation })
+        Ok(GlobalIds::new(tilesets, self.grid.orientation))
     }
 
-    fn read_external(&mut self, builder: &mut MapBuilder<'_>, file: &InputFile) -> Result<Rc<Tileset>> {
-        // A template may reach the same file by another path.
-        let path = std::fs::canonicalize(&file.path).unwrap_or_else(|_| file.path.clone());
-        if !self.known.contains_key(&path) {
-            let tree = tree::parse(builder.job, file)?;
-            self.known.insert(path.clone(), Rc::new(read_tileset(builder, file, &tree, self.grid)?));
-            builder.job.warn_of_mistyped(file, &tree);
+    fn read_external(&mut self, builder: &mut MapBuilder<'_>) -> Result<Rc<Tileset>> {
+        let key = builder.file_key();
+        if !self.known.contains_key(&key) {
+            let tree = tree::parse(builder)?;
+            let tileset = self.read_one(builder, &tree)?;
+            self.known.insert(key.clone(), Rc::new(tileset));
+            builder.warn_of_mistyped(&tree);
         }
-        Ok(Rc::clone(&self.known[&path]))
+        Ok(Rc::clone(&self.known[&key]))
+    }
+
+    fn read_one(&self, builder: &mut MapBuilder<'_>, entry: &Value) -> Result<Tileset> {
+        let name = Arc::<str>::from(text(entry, "name"));
+        let first = builder.map.tiles.len();
+        let mut reader = Reader { builder, classes: self.classes, entry, name, tileset: Tileset::default() };
+        reader.cut_picture()?;
+        reader.read_tiles()?;
+        let Reader { name, mut tileset, .. } = reader;
+
+        let offset = entry.get("tileoffset").map_or(Vec2::ZERO, |offset| vector(offset, ["x", "y"], 0.0));
+        let fills_cell = text(entry, "tilerendersize") == "grid";
+        let keeps_aspect = text(entry, "fillmode") == "preserve-aspect-fit";
+        for tile in &mut builder.map.tiles[first..] {
+            let picture_size = tile.size;
+            tile.sizes_its_animation = true;
+            tile.aspect = keeps_aspect.then_some(picture_size);
+            tile.size = if fills_cell { self.grid.cell_size } else { picture_size };
+            tile.offset = offset * tile.size_in(tile.size) / picture_size;
+        }
+        let alignment = ALIGNMENTS.iter().position(|known| entry.optional("objectalignment") == Some(*known));
+        tileset.pivot = alignment.map(|at| vec2((at % 3) as f32, (at / 3) as f32) / 2.0);
+        let (class, properties) = self.classes.read(builder, entry, "tileset")?;
+        builder.map.tilesets.push(map::Tileset { name, class, properties });
+        Ok(tileset)
     }
 }
 
@@ -108,90 +99,165 @@ pub(super) fn color_key(entry: &Value) -> Option<[u8; 3]> {
     entry.optional("transparentcolor").map(|Color { r, g, b, .. }| [r, g, b])
 }
 
-/// The name of an entry's picture.
-pub(super) fn image_name<'a>(builder: &mut MapBuilder<'_>, entry: &'a Value) -> Option<&'a str> {
-    if entry.optional("embedded") == Some(true) {
-        builder.warn("a picture that is embedded in the file is not supported; it is left out");
+/// The picture that a tileset, a tile or an image layer names or embeds.
+pub(super) fn picture(builder: &mut MapBuilder<'_>, entry: &Value) -> Result<Option<Rc<RgbaImage>>> {
+    if let Some(name) = entry.optional::<&str>("image").filter(|name| !name.is_empty()) {
+        return builder.picture(name);
     }
-    entry.optional("image").filter(|name: &&str| !name.is_empty())
+    let Some(data) = entry.optional::<&str>("imagedata") else { return Ok(None) };
+    let bytes = STANDARD_PAD_INDIFFERENT.decode(String::from_iter(data.split_whitespace()));
+    let bytes = bytes.map_err(|error| Cause::corrupt(format!("a picture in it cannot be decoded: {error}")));
+    let Some(bytes) = builder.forgive(bytes)? else { return Ok(None) };
+    let embedded = InputFile::in_memory(&format!("{} (a picture in it)", builder.file.path.display()), &bytes);
+    let picture = builder.within(embedded, MapBuilder::decode_picture);
+    Ok(builder.job.forgive(picture)?.map(Rc::new))
 }
 
-fn read_tileset(builder: &mut MapBuilder<'_>, file: &InputFile, entry: &Value, grid: MapGrid) -> Result<Tileset> {
-    let (name, first) = (Arc::from(text(entry, "name")), builder.map.tiles.len());
-    let mut tiles = cut_image(builder, file, entry, &name)?;
-    // Before Tiled 1.2, its JSON had them by their ids.
-    let by_key = entry.get("tiles").map_or(&[][..], Value::members).iter().map(|it| (it.key.parse().ok(), &it.value));
-    let listed = entry.hint::<&[Value]>("tiles").unwrap_or_default().iter().map(|tile| (tile.optional("id"), tile));
-    let described = Vec::from_iter(listed.chain(by_key).filter_map(|(id, tile)| Some((id?, tile))));
-    for &(id, tile) in &described {
-        let Some(path) = image_name(builder, tile) else { continue };
-        let Some(image) = builder.image(file, path)? else { continue };
-        let corner = vector(tile, ["x", "y"], 0.0).as_uvec2();
-        let size =
-            uvec2(tile.optional("width").unwrap_or(image.width()), tile.optional("height").unwrap_or(image.height()));
-        let added = builder.add_tile((&name, id), &image, [corner, size], color_key(tile));
-        tiles.extend(builder.job.forgive(added)?.map(|index| (id, index)));
-    }
-    for (index, tile) in described.into_iter().filter_map(|(id, tile)| Some((*tiles.get(&id)?, tile))) {
-        describe(builder, index, tile, &tiles)?;
-    }
-    let offset = entry.get("tileoffset").map_or(Vec2::ZERO, |offset| vector(offset, ["x", "y"], 0.0));
-    let (fills_cell, keeps_aspect) =
-        (text(entry, "tilerendersize") == "grid", text(entry, "fillmode") == "preserve-aspect-fit");
-    for tile in &mut builder.map.tiles[first..] {
-        let scale = if fills_cell { grid.cell_size / tile.size } else { Vec2::ONE };
-        let scale = if keeps_aspect { Vec2::splat(scale.min_element()) } else { scale };
-        (tile.size, tile.offset) = (tile.size * scale, offset * scale);
-        tile.offset += if fills_cell { (grid.cell_size - tile.size) * vec2(0.5, -0.5) } else { Vec2::ZERO };
-    }
-    let alignments = ["topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom", "bottomright"];
-    let alignment = alignments.iter().position(|known| entry.optional("objectalignment") == Some(*known));
-    Ok(Tileset { tiles, pivot: alignment.map(|at| vec2((at % 3) as f32, (at / 3) as f32) / 2.0) })
+/// Reads the tiles of one tileset.
+struct Reader<'a, 'b> {
+    builder: &'a mut MapBuilder<'b>,
+    classes: &'a Classes,
+    entry: &'a Value,
+    name: Arc<str>,
+    tileset: Tileset,
 }
 
-/// The tiles of a tileset that is one picture.
-fn cut_image(
-    builder: &mut MapBuilder<'_>,
-    file: &InputFile,
-    entry: &Value,
-    name: &Arc<str>,
-) -> Result<HashMap<u32, usize>> {
-    let Some(path) = image_name(builder, entry) else { return Ok(HashMap::new()) };
-    let Some(image) = builder.image(file, path)? else { return Ok(HashMap::new()) };
-    let size = vector(entry, ["tilewidth", "tileheight"], 0.0).as_uvec2();
-    if size.min_element() == 0 {
-        return Err(file.error(Cause::corrupt(format!("the tileset {name:?} has no tile size"))));
-    }
-    let [margin, spacing] = ["margin", "spacing"].map(|key| UVec2::splat(entry.optional(key).unwrap_or(0)));
-    let step = size.saturating_add(spacing);
-    let count = UVec2::from(image.dimensions()).saturating_sub(margin).saturating_add(spacing) / step;
-    let columns = entry.optional("columns").filter(|columns| *columns > 0).unwrap_or(count.x);
-    if columns != count.x {
-        builder.job.warn(file, format!("the tileset {name:?} has {columns} columns, but its picture has {}", count.x));
-    }
-    let mut tiles = HashMap::new();
-    for cell in (0..count.y).flat_map(|y| (0..count.x.min(columns)).map(move |x| uvec2(x, y))) {
-        let id = cell.y.saturating_mul(columns).saturating_add(cell.x);
-        tiles.insert(id, builder.add_tile((name, id), &image, [margin + cell * step, size], color_key(entry))?);
-    }
-    Ok(tiles)
-}
-
-fn describe(builder: &mut MapBuilder<'_>, index: usize, entry: &Value, tiles: &HashMap<u32, usize>) -> Result<()> {
-    let mut animation = Vec::new();
-    for frame in entry.list("animation") {
-        let step = frame.optional("tileid").and_then(|id| tiles.get(&id).copied()).zip(frame.optional("duration"));
-        if step.is_none() {
-            builder.warn("a frame of a tile's animation has no duration or no tile; it is left out");
+impl Reader<'_, '_> {
+    /// Adds the tiles of a tileset that is one picture.
+    fn cut_picture(&mut self) -> Result<()> {
+        let Some(picture) = picture(self.builder, self.entry)? else { return Ok(()) };
+        let size = vector(self.entry, ["tilewidth", "tileheight"], 0.0).as_uvec2();
+        if size.min_element() == 0 {
+            return Err(self.builder.corrupt(format!("the tileset {:?} has no tile size", self.name)));
         }
-        animation.extend(step);
+        let margin = UVec2::splat(self.entry.optional("margin").unwrap_or(0));
+        let spacing = UVec2::splat(self.entry.optional("spacing").unwrap_or(0));
+        let step = size.saturating_add(spacing);
+        let count_in = |picture: UVec2| picture.saturating_sub(margin).saturating_add(spacing) / step;
+        let count = count_in(picture.dimensions().into());
+
+        // Ids count the columns that the picture had when the tileset was saved.
+        let by_width = self.entry.hint("imagewidth").map(|width| count_in(uvec2(width, 0)).x);
+        let stated = self.entry.optional::<u32>("columns").filter(|columns| *columns > 0);
+        let columns = by_width.filter(|columns| *columns > 0).or(stated).unwrap_or(count.x);
+        if columns > count.x || (columns != count.x && stated.is_some()) {
+            let name = &self.name;
+            self.builder.warn(format!("the tileset {name:?} has {columns} columns, but its picture has {}", count.x));
+        }
+        let key = color_key(self.entry);
+        for y in 0..count.y {
+            for x in 0..count.x.min(columns) {
+                let id = y.saturating_mul(columns).saturating_add(x);
+                let cut = Cut { picture: &picture, corner: margin + uvec2(x, y) * step, size, key };
+                self.tileset.tiles.insert(id, self.builder.add_tile(&self.name, id, cut)?);
+            }
+        }
+        Ok(())
     }
-    let shapes = entry.get("objectgroup").map_or(&[][..], |group| group.list("objects"));
-    let collision =
-        shapes.iter().map(|shape| objects::read(builder, shape, &Object::default())).collect::<Result<_>>()?;
-    let (class, properties) =
-        (properties::class(entry).unwrap_or_default(), properties::read(builder, entry, &Properties::default())?);
-    let tile = &mut builder.map.tiles[index];
-    (tile.animation, tile.collision, tile.class, tile.properties) = (animation, collision, class, properties);
-    Ok(())
+
+    /// Reads the entries for single tiles.
+    fn read_tiles(&mut self) -> Result<()> {
+        let listed = self.entry.hint::<&[Value]>("tiles").unwrap_or_default();
+        let mut entries = Vec::from_iter(listed.iter().filter_map(|tile| Some((tile.optional("id")?, tile))));
+        entries.extend(by_id(self.entry, "tiles"));
+        for &(id, entry) in &entries {
+            self.add_own_picture(id, entry)?;
+        }
+        for (id, entry) in entries {
+            self.describe(id, entry)?;
+        }
+        for (id, properties) in by_id(self.entry, "tileproperties") {
+            let Some(&index) = self.tileset.tiles.get(&id) else { continue };
+            let Property::Class(own) = values::untyped(properties) else { continue };
+            self.builder.map.tiles[index].properties.0.extend_from_slice(&own.0);
+            self.tileset.own_properties.insert(index, own);
+        }
+        Ok(())
+    }
+
+    /// Adds a tile of a collection.
+    fn add_own_picture(&mut self, id: u32, entry: &Value) -> Result<()> {
+        let Some(picture) = picture(self.builder, entry)? else { return Ok(()) };
+        let width = entry.optional("width").unwrap_or(picture.width());
+        let height = entry.optional("height").unwrap_or(picture.height());
+        let corner = vector(entry, ["x", "y"], 0.0).as_uvec2();
+        let cut = Cut { picture: &picture, corner, size: uvec2(width, height), key: color_key(entry) };
+        let added = self.builder.add_tile(&self.name, id, cut);
+        if let Some(index) = self.builder.job.forgive(added)? {
+            self.tileset.tiles.insert(id, index);
+        }
+        Ok(())
+    }
+
+    fn describe(&mut self, id: u32, entry: &Value) -> Result<()> {
+        let Some(&index) = self.tileset.tiles.get(&id) else { return Ok(()) };
+        let animation = self.animation(id, entry);
+        let collision = self.collision(id, entry, self.builder.picture_size(index).as_vec2())?;
+        let class = properties::class_or_type(entry).unwrap_or_default();
+        let own = self.classes.own(self.builder, entry)?;
+        let properties = self.classes.resolve(self.builder, &class, &["tile"], &[&own])?;
+        self.tileset.own_properties.insert(index, own);
+        let tile = &mut self.builder.map.tiles[index];
+        tile.animation = animation;
+        tile.collision = collision;
+        tile.class = class;
+        tile.properties = properties;
+        Ok(())
+    }
+
+    fn animation(&mut self, id: u32, entry: &Value) -> Vec<(usize, Duration)> {
+        let mut animation = Vec::new();
+        for frame in entry.list("animation") {
+            match self.frame(frame) {
+                // Tiled never leaves such a frame, which is how an animation is made to play once.
+                Ok((tile, Duration::ZERO)) => {
+                    animation.push((tile, Duration::MAX));
+                    break;
+                }
+                Ok(frame) => animation.push(frame),
+                Err(cause) => self.warn_of_tile(id, &format!("a frame of its animation is left out, since {cause}")),
+            }
+        }
+        animation
+    }
+
+    fn frame(&self, frame: &Value) -> Result<(usize, Duration), Cause> {
+        let id = frame.required::<u32>("tileid")?;
+        let tile = self.tileset.tiles.get(&id).ok_or_else(|| Cause::corrupt(format!("there is no tile {id}")))?;
+        Ok((*tile, frame.required("duration")?))
+    }
+
+    fn collision(&mut self, id: u32, entry: &Value, picture_size: Vec2) -> Result<Vec<Object>> {
+        let Some(group) = entry.get("objectgroup") else { return Ok(Vec::new()) };
+        let grid = self.collision_grid(picture_size);
+        let mut shapes = Vec::new();
+        for shape in group.list("objects") {
+            if shape.get("template").is_some() {
+                self.warn_of_tile(id, "the template of one of its collision shapes is left out");
+            }
+            let shape = objects::read(self.builder, self.classes, shape, &Template::default(), None)?;
+            shapes.push(grid::place(grid, shape));
+        }
+        Ok(shapes)
+    }
+
+    /// An isometric tileset measures its shapes along the axes of one cell, at the bottom of the tile's picture.
+    fn collision_grid(&self, picture_size: Vec2) -> MapGrid {
+        let grid = self.entry.get("grid").unwrap_or(&Value::Null);
+        let cell_size = vector(grid, ["width", "height"], 0.0);
+        if text(grid, "orientation") != "isometric" || cell_size.min_element() <= 0.0 {
+            return MapGrid::new(Orientation::Orthogonal, picture_size);
+        }
+        MapGrid { origin: Vec2::Y * (picture_size.y - cell_size.y), ..MapGrid::new(Orientation::Isometric, cell_size) }
+    }
+
+    fn warn_of_tile(&mut self, id: u32, message: &str) {
+        self.builder.warn(format!("the tile {id} of the tileset {:?}: {message}", self.name));
+    }
+}
+
+/// Before Tiled 1.2, its JSON had what it says of tiles in objects whose keys are their ids.
+fn by_id<'a>(tileset: &'a Value, key: &str) -> impl Iterator<Item = (u32, &'a Value)> + use<'a> {
+    let members = tileset.get(key).map_or(&[][..], Value::members);
+    members.iter().filter_map(|member| Some((member.key.parse().ok()?, &member.value)))
 }

@@ -1,24 +1,40 @@
 //! Gives Tiled's XML the shape of its JSON, so that one reader serves both.
 
 use crate::error::Result;
-use crate::formats::files::InputFile;
-use crate::formats::read::job::Job;
+use crate::formats::read::maps::builder::MapBuilder;
 use crate::formats::read::text::xml::{self, Element};
 use crate::formats::read::text::{Member, Value, json};
 
-pub(in crate::formats::read::maps) fn parse(job: &mut Job, file: &InputFile) -> Result<Value> {
-    let text = job.read_text(file)?;
+/// Parses the file that the builder is in.
+pub(in crate::formats::read::maps) fn parse(builder: &mut MapBuilder<'_>) -> Result<Value> {
+    let text = builder.job.read_text(&builder.file)?;
     if !text.trim_start().starts_with('<') {
-        return json::parse(&text).map_err(|cause| file.error(cause));
+        return json::parse(&text).map_err(|cause| builder.error(cause));
     }
-    let xml::Document { root, fault } = xml::parse(&text).map_err(|cause| file.error(cause))?;
+    let xml::Document { root, fault } = xml::parse(&text).map_err(|cause| builder.error(cause))?;
     if let Some(cause) = fault {
-        job.warnings.forgive(Err::<(), _>(file.error(cause)), "what comes before that is read")?;
+        let error = builder.error(cause);
+        builder.job.warnings.forgive(Err::<(), _>(error), "what comes before that is read")?;
     }
     if root.descendants().chain([&root]).any(|element| !element.is_well_formed) {
-        job.warn(file, "an element's attributes are not valid XML, and some are left out");
+        builder.warn("an element's attributes are not valid XML, and some are left out");
     }
     Ok(Value::Object(members(root)))
+}
+
+/// What an `<image>` gives the element that it is in. JSON has no `imagedata`.
+fn image_members(image: Element) -> Vec<Member> {
+    let rename = |member: Member| {
+        let key = match &*member.key {
+            "source" => "image",
+            "trans" => "transparentcolor",
+            "width" => "imagewidth",
+            "data" => "imagedata",
+            _ => return None,
+        };
+        Some(Member::new(key, member.value))
+    };
+    members(image).into_iter().filter_map(rename).collect()
 }
 
 fn members(element: Element) -> Vec<Member> {
@@ -45,14 +61,7 @@ fn members(element: Element) -> Vec<Member> {
                 continue;
             }
             (_, "image") => {
-                let (mut image, has_data) = (child.attributes, !child.children.is_empty());
-                if let Value::Object(members) = &mut image {
-                    members.retain(|member| matches!(&*member.key, "source" | "trans"));
-                    own.extend(members.drain(..).map(|it| {
-                        Member::new(if &*it.key == "source" { "image" } else { "transparentcolor" }, it.value)
-                    }));
-                }
-                own.push(Member::new("embedded", Value::Bool(has_data)));
+                own.extend(image_members(child));
                 continue;
             }
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => "layers",
