@@ -67,7 +67,8 @@ def main() -> None:
         for folder, count in zip(folders, (FRAMES, 10 * FRAMES), strict=True):
             path, play = str(folder), [program, "play", str(folder), "--fps", "30"]
             show(f"{count} frames: info", measure([program, "info", path]))
-            show(f"{count} frames: the first picture, to a file", measure([*play, "--capture", str(root / "a.png")]))
+            capture = [*play, "--capture", str(root / "a.png"), "--force"]
+            show(f"{count} frames: the first picture, to a file", measure(capture))
             window = measure([*play, "--exit-after", str(PLAY_SECONDS)], ("xvfb-run", "-a"))
             show(f"{count} frames: play in a window", window)
             show(f"{count} frames: export to a folder", measure([program, "export", path, "-o", str(root / "out")]))

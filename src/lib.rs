@@ -91,7 +91,7 @@
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
 //! | `maps` | Reading Tiled and LDtk files, and base64 and ruzstd |
-//! | `engines` | Reading Godot's and Unity's files and Cocos2d's binary ones, and tscn, saphyr-parser and plist |
+//! | `engines` | Reading Godot's and Unity's files and Cocos2d's binary ones, and tscn, saphyr-parser, plist and base64 |
 //! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
 //! | `udev` | That, on Linux too; it needs libudev's headers |
 //! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |

@@ -1,14 +1,8 @@
 //! Checks that work fits in memory before it starts, since a failed allocation aborts the process.
 
-use std::hint::black_box;
-
 use super::parallel::threads_for;
 use crate::error::{Cause, Remedy};
-
-/// Working memory up to this is not counted, as the program's own is not. It lets a small limit be met by small files.
-const UNCOUNTED_BYTES: u64 = 16 << 20;
-/// What must stay free for the small allocations that nobody counts.
-pub(super) const SPARE_BYTES: u64 = 32 << 20;
+use crate::sheet::{UNCOUNTED_BYTES, check_available};
 
 /// What some work takes.
 #[derive(Clone, Copy, Default)]
@@ -55,22 +49,4 @@ pub(super) fn check_limit(bytes: u64, limit: u64, remedy: Remedy) -> Result<(), 
         return Err(Cause::past_limit(message).with_remedy(remedy));
     }
     Ok(())
-}
-
-/// Asks the system for this much more memory, and gives it back untouched. That finds the limit of a `ulimit`, of
-/// Windows' page file or of a browser.
-pub(super) fn check_available(bytes: u64) -> Result<(), Cause> {
-    if bytes < UNCOUNTED_BYTES {
-        return Ok(());
-    }
-    let mut probe = Vec::<u8>::new();
-    let length = usize::try_from(bytes.saturating_add(SPARE_BYTES)).unwrap_or(usize::MAX);
-    let outcome = probe.try_reserve_exact(length);
-    // The compiler may otherwise remove an allocation that is never used.
-    black_box(&probe);
-    outcome.map_err(|error| {
-        let needed = bytes.div_ceil(1 << 20);
-        let message = format!("it would take {needed} MiB more, over the system's limit for this process");
-        Cause::past_limit(message).with_source(error)
-    })
 }

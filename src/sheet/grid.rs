@@ -6,7 +6,7 @@ use glam::{U64Vec2, UVec2};
 use image::RgbaImage;
 
 use super::detect::{self, Background, Layout};
-use super::limits::{MAX_FRAMES, check_size};
+use super::limits::{FRAME_OVERHEAD_BYTES, MAX_FRAMES, check_available, check_size};
 use super::rows::Rows;
 use crate::error::Cause;
 use crate::geom::Rect;
@@ -148,6 +148,8 @@ impl Grid {
 
     pub(super) fn cut(self, image: &RgbaImage) -> Result<Cut, Cause> {
         let (Cells { size, rows, end }, is_detected) = (self.cells(image)?, matches!(self.cell, Cell::Detected(..)));
+        let count = rows.iter().map(Vec::len).sum::<usize>() as u64;
+        check_available(count * (4 * size.as_u64vec2().element_product() + FRAME_OVERHEAD_BYTES))?;
         let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, size.x, size.y).to_image();
         Ok(Cut {
             cells: rows.iter().flatten().map(crop).collect(),

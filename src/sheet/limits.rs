@@ -1,4 +1,6 @@
-//! Limits on the size and the number of frames.
+//! Limits on the size and the number of frames, and on their memory.
+
+use std::hint::black_box;
 
 use glam::UVec2;
 
@@ -8,9 +10,15 @@ use crate::error::{Cause, ErrorKind};
 pub(crate) const MAX_SIDE: u32 = 16_384;
 /// Each frame has a few hundred bytes of overhead, and a mistaken 1x1 grid would make a frame of every pixel.
 pub(crate) const MAX_FRAMES: usize = 1 << 20;
+/// What a frame takes besides its pixels, with its name and its place in the clips.
+pub(crate) const FRAME_OVERHEAD_BYTES: u64 = 512;
 /// The default limit on the decoded size of one sheet's frames. A page has at most 4 GiB of memory, and frames are
 /// copied on their way to an atlas.
 pub(crate) const MAX_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 4 << 30 };
+/// Working memory up to this is not counted, as the program's own is not. It lets a small limit be met by small files.
+pub(crate) const UNCOUNTED_BYTES: u64 = 16 << 20;
+/// What must stay free for the small allocations that nobody counts.
+pub(crate) const SPARE_BYTES: u64 = 32 << 20;
 
 /// Refuses an image that is empty or too large.
 pub(crate) fn check_size(size: UVec2) -> Result<(), Cause> {
@@ -38,4 +46,22 @@ pub(crate) fn check_bytes(bytes: u64) -> Result<(), Cause> {
         return Err(Cause::past_limit(format!("the frames would take {needed} MiB, over the limit of {limit} MiB")));
     }
     Ok(())
+}
+
+/// Asks the system for this much more memory, and gives it back untouched. That finds the limit of a `ulimit`, of
+/// Windows' page file or of a browser.
+pub(crate) fn check_available(bytes: u64) -> Result<(), Cause> {
+    if bytes < UNCOUNTED_BYTES {
+        return Ok(());
+    }
+    let mut probe = Vec::<u8>::new();
+    let length = usize::try_from(bytes.saturating_add(SPARE_BYTES)).unwrap_or(usize::MAX);
+    let outcome = probe.try_reserve_exact(length);
+    // The compiler may otherwise remove an allocation that is never used.
+    black_box(&probe);
+    outcome.map_err(|error| {
+        let needed = bytes.div_ceil(1 << 20);
+        let message = format!("it would take {needed} MiB more, over the system's limit for this process");
+        Cause::past_limit(message).with_source(error)
+    })
 }

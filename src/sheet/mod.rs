@@ -25,7 +25,10 @@ pub use grid::Grid;
 use image::RgbaImage;
 pub use lazy::LazyImage;
 pub(crate) use lazy::{FrameImage, FrameSource, Overhead, Trimmed};
-pub(crate) use limits::{MAX_BYTES, MAX_FRAMES, MAX_SIDE, check_bytes, check_count, check_size};
+pub(crate) use limits::{
+    MAX_BYTES, MAX_FRAMES, MAX_SIDE, SPARE_BYTES, UNCOUNTED_BYTES, check_available, check_bytes, check_count,
+    check_size,
+};
 
 use self::rows::Rows;
 use crate::anim::{Clip, Timing};

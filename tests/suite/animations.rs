@@ -161,7 +161,9 @@ fn a_damaged_animation_is_reported_and_never_a_panic() {
 fn the_frames_are_counted_against_the_limit_before_any_is_decoded() {
     let mut bytes = gif(16_000, None, &[(0, &[0][..], 5, DisposalMethod::Keep); 100]);
     bytes[8..10].copy_from_slice(&16_000_u16.to_le_bytes());
-    assert_refused(decode(&[("vast.gif", &bytes)]), &["vast.gif", "97657 MiB", "4096 MiB", "Import::max_bytes"]);
+    // The frames and three canvases to composite on, less the 16 MiB that are not counted.
+    let needed = format!("{} MiB", (103 * 16_000 * 16_000 * 4_u64).div_ceil(1 << 20) - 16);
+    assert_refused(decode(&[("vast.gif", &bytes)]), &["vast.gif", &needed, "4096 MiB", "Import::max_bytes"]);
     let small = gif(2, None, &[(0, &[0][..], 5, DisposalMethod::Keep); 3]);
     let mut import = Import::default();
     import.max_bytes = 23;

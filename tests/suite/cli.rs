@@ -191,7 +191,7 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
         &["link.csv", "input"],
     );
     assert_fails(
-        kineograph("--capture a.png --trace 1.png").env("WGPU_BACKEND", "none").current_dir(&folder),
+        kineograph("--capture a.png --trace 1.png --force").env("WGPU_BACKEND", "none").current_dir(&folder),
         1,
         &["WGPU_BACKEND"],
     );
@@ -204,7 +204,7 @@ fn a_trace_is_created_or_replaced_only_by_a_run_that_starts() {
     let (new, old) = (folder.path().join("new.csv"), folder.path().join("old.csv"));
     std::fs::write(&old, "old").unwrap();
     let run = |path: &std::path::Path| {
-        let mut command = kineograph("demo sequence --size 8x8 --software --capture a.png --trace");
+        let mut command = kineograph("demo sequence --size 8x8 --software --force --capture a.png --trace");
         command.arg(path).current_dir(&folder);
         command
     };
@@ -231,7 +231,7 @@ fn a_recording_at_the_rate_of_the_frames_has_each_once() {
         ("play assets/fox --period 2 --capture-fps 11", 0),
         ("demo sequence --capture-fps 11", 0),
     ] {
-        let mut command = kineograph(&format!("{arguments} --size 16x16 --no-overlay --software --seconds 3"));
+        let mut command = kineograph(&format!("{arguments} --size 16x16 --no-overlay --software --seconds 3 --force"));
         succeed(command.arg("--trace").arg(&log).arg("--capture").arg(&recording));
         let frames: Vec<u64> = trace(&log).into_iter().map(|(_, frame, _)| frame).collect();
         let expected: Vec<u64> = (first..).map(|frame| frame % 22).take(frames.len().max(33)).collect();

@@ -314,5 +314,20 @@ fn the_program_describes_plays_and_exports_a_skeleton() {
     assert_fails(&mut run("export arm_ske.json -o arm_tex.json --force"), 1, &["arm_tex.json", "input"]);
     std::fs::create_dir(folder.path().join("out")).unwrap();
     std::fs::copy(folder.path().join("arm_tex.png"), folder.path().join("out/0001.png")).unwrap();
-    assert_fails(&mut run("export arm_ske.json --image out/0001.png -o out/ --force"), 1, &["0001.png", "input"]);
+    assert_fails(
+        &mut run("export arm_ske.json --clip swing --image out/0001.png -o out/ --force"),
+        1,
+        &["0001.png", "input"],
+    );
+
+    assert_fails(&mut run("export arm_ske.json -o one.gif --strict"), 1, &["arm/swing", "--each-clip"]);
+    succeed(&mut run("export arm_ske.json -o sheet.json --strict"));
+    let packed = kineograph::open(folder.path().join("sheet.json")).unwrap();
+    let [swing, reach] = ["arm/swing", "arm/reach"].map(|name| packed.clip(name).unwrap());
+    assert_eq!((packed.clips().count(), swing.length(), reach.length()), (5, MS * 1000, MS * 800));
+    let canvas = |clip: &kineograph::Clip<usize>| {
+        let frame = &packed.frames()[clip.frames()[0]];
+        (frame.image.dimensions(), frame.pivot.unwrap())
+    };
+    assert_eq!(canvas(&swing), canvas(&reach));
 }

@@ -124,7 +124,7 @@ fn a_capture_recovers_from_any_failure_and_writes_the_same_file() {
     let path = folder.path().join("capture.apng");
     // Each frame is two submissions.
     let record = |faults: &str| {
-        let output = succeed(with_faults(&format!("{WINDOW} --seconds 1 --capture"), faults).arg(&path));
+        let output = succeed(with_faults(&format!("{WINDOW} --seconds 1 --force --capture"), faults).arg(&path));
         (fs::read(&path).unwrap(), text(&output.stderr).to_owned())
     };
     let (clean, _) = record("");

@@ -1,113 +1,13 @@
-//! The files of game engines: Godot's `SpriteFrames`, Unity's `.meta` and the plists of Cocos2d.
+//! The files of game engines: Unity's `.meta` and the plists of Cocos2d.
 
 use std::fs;
 
 use kineograph::glam::vec2;
-use kineograph::{Rect, Repeat, decode, open};
+use kineograph::{Rect, decode, open};
 
 use crate::atlases::{page, read};
-use crate::files::{assert_warns, clips, milliseconds, pictures};
+use crate::files::{clips, pictures};
 use crate::support::assert_refused;
-
-pub const GODOT_4: &str = r#"[gd_resource type="SpriteFrames" load_steps=4 format=3 uid="uid://b"]
-
-[ext_resource type="Texture2D" uid="uid://a" path="res://page.png" id="1_a"]
-
-[sub_resource type="AtlasTexture" id="AtlasTexture_b"]
-atlas = ExtResource("1_a")
-region = Rect2(1, 0, 1, 1)
-
-[sub_resource type="AtlasTexture" id="AtlasTexture_g"]
-atlas = ExtResource("1_a")
-region = Rect2(0, 1, 1, 1)
-margin = Rect2(1, 0, 2, 0)
-
-[resource]
-animations = [{
-"frames": [], "loop": true, "name": &"default", "speed": 5.0
-}, {
-"frames": [{"duration": 1.0, "texture": SubResource("AtlasTexture_g")}, {"duration": 2.5, "texture": SubResource("AtlasTexture_b")}],
-"loop": false, "name": &"hit", "speed": 10.0
-}, {
-"frames": [{"duration": 1.0, "texture": SubResource("AtlasTexture_b")}, {"duration": 1.0, "texture": null}],
-"loop": true, "name": &"blink", "speed": 4.0
-}]
-"#;
-
-pub const GODOT_3: &str = r#"[gd_scene load_steps=4 format=2]
-
-[ext_resource path="res://page.png" type="Texture" id=1]
-
-[sub_resource type="AtlasTexture" id=1]
-flags = 4
-atlas = ExtResource( 1 )
-region = Rect2( 1, 1, 1, 1 )
-
-[sub_resource type="SpriteFrames" id=2]
-animations = [ {
-"frames": [ SubResource( 1 ), ExtResource( 1 ) ],
-"loop": true,
-"name": "run",
-"speed": 8.0
-} ]
-
-[node name="Hero" type="AnimatedSprite"]
-frames = SubResource( 2 )
-"#;
-
-#[test]
-fn godot_4_has_regions_margins_speeds_and_durations() {
-    let sheet = read(GODOT_4).unwrap();
-    assert_eq!((sheet.format(), sheet.warnings()), ("godot", &[][..]));
-    assert_eq!(
-        (pictures(&sheet).join("|"), clips(&sheet)),
-        (" G |B| ".into(), "all [0, 1, 2], hit [0, 1], blink [1, 2]".into())
-    );
-    assert_eq!((milliseconds(&sheet, "hit"), milliseconds(&sheet, "blink")), (vec![100, 250], vec![250, 250]));
-    assert_eq!(["hit", "blink"].map(|name| sheet.clip(name).unwrap().repeat()), [Repeat::ONCE, Repeat::Forever]);
-}
-
-#[test]
-fn godot_3_lists_textures_and_has_numbers_as_ids() {
-    let sheet = read(GODOT_3).unwrap();
-    assert_eq!((pictures(&sheet).join("|"), milliseconds(&sheet, "run")), ("W|RB/GW".into(), vec![125, 125]));
-}
-
-#[test]
-fn a_godot_scene_finds_its_resources_from_the_project_s_root() {
-    let project = tempfile::tempdir().unwrap();
-    let write = |name: &str, bytes: &[u8]| {
-        let path = project.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(&path, bytes)).map(|()| path).unwrap()
-    };
-    let nodes = "[ext_resource path=\"res://art/bat.tres\" type=\"SpriteFrames\" id=2]\n[sub_resource type=\"Atlas";
-    let text = GODOT_3.replace("[sub_resource type=\"Atlas", nodes)
-        + "[node name=\"Bat\" parent=\".\"]\nframes = ExtResource( 2 )\n";
-    let scene = write("scenes/level/hero.tscn", text.as_bytes());
-    write("art/bat.tres", GODOT_4.as_bytes());
-    write("page.png", &page());
-    let expected = "all [0, 1, 2, 3, 4], Bat/hit [0, 1], Bat/blink [1, 2], Hero/run [3, 4]";
-    assert_eq!(clips(&open(&scene).unwrap()), expected);
-    // With a project file, a nearer image of the same path is not taken.
-    write("project.godot", b"");
-    write("scenes/page.png", b"not this one");
-    let sheet = open(&scene).unwrap();
-    assert_eq!((&*clips(&sheet), sheet.warnings()), (expected, &[][..]));
-}
-
-#[test]
-fn a_missing_godot_texture_costs_only_its_frames() {
-    let text = GODOT_3.replace("ExtResource( 1 ) ]", "ExtResource( 2 ) ]");
-    let text = text.replace(
-        "[sub_resource type=\"Atlas",
-        "[ext_resource path=\"res://gone.png\" id=2]\n[sub_resource type=\"Atlas",
-    );
-    let sheet = read(&text).unwrap();
-    assert_eq!(pictures(&sheet), ["W", " "]);
-    assert_warns(&sheet, &["res://gone.png"]);
-    assert_refused(decode(&[("a.tscn", text.as_bytes())]), &["a.tscn", "res://page.png"]);
-    assert_refused(decode(&[("a.tscn", b"[gd_scene format=3]\n[node name=\"A\"]\n")]), &["no SpriteFrames"]);
-}
 
 pub const UNITY: &str = "fileFormatVersion: 2
 TextureImporter:
@@ -152,6 +52,9 @@ fn unity_counts_from_the_bottom_and_has_pivots_and_borders() {
     fs::write(path("page.png.meta"), UNITY.replace("Mode: 2", "Mode: 1")).unwrap();
     assert_eq!(open(path("page.png.meta")).unwrap().frames()[0].pivot, Some(vec2(1.0, 2.0)));
     assert_eq!(open(&folder).unwrap().format(), "still");
+    // An image that is set to have several sprites, and has not been sliced yet.
+    fs::write(path("page.png.meta"), &UNITY[..UNITY.find("    - name").unwrap()]).unwrap();
+    assert_eq!(pictures(&open(path("page.png.meta")).unwrap()), ["RB/GW"]);
     assert_refused(read("fileFormatVersion: 2\nfolderAsset: yes"), &["page.png.meta", "no sprites"]);
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kineograph::formats::JsonFormat;
 use kineograph::glam::vec2;
+use kineograph::image::RgbaImage;
 use kineograph::{Clip, Direction, Export, Frame, Rect, Repeat, Sheet, Timing, open};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -12,6 +13,8 @@ use tempfile::tempdir;
 
 use crate::exporting::{any_sheet, colors, names_in, reopened};
 use crate::files::milliseconds;
+#[cfg(feature = "engines")]
+use crate::files::{clips, pictures};
 use crate::support::*;
 
 fn options(change: impl FnOnce(&mut Export)) -> Export {
@@ -45,6 +48,10 @@ fn shown(sheet: &Sheet, clip: &str) -> Vec<Vec<Pixel>> {
     sheet.clip(clip).unwrap().frames().iter().map(|&frame| pixels(&sheet.frames()[frame].image)).collect()
 }
 
+fn visible(image: &RgbaImage) -> Vec<Pixel> {
+    pixels(image).into_iter().filter(|pixel| pixel[3] > 0).collect()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(96) })]
 
@@ -64,7 +71,11 @@ proptest! {
             let again = reopened(&export, &sheet, name);
             // A clip `all` of some frames leaves the others out of a format that has frames only in animations.
             for &frame in sheet.clip("all").unwrap().frames() {
-                prop_assert!(again.frames().iter().any(|it| it.image == sheet.frames()[frame].image), "{name}");
+                let source = &sheet.frames()[frame].image;
+                // Godot's margins grow to align the pivots.
+                let is_grown = name == "x.tres" && sheet.frames().iter().any(|it| it.pivot.is_some());
+                let is_it = |it: &Frame| if is_grown { visible(&it.image) == visible(source) } else { it.image == *source };
+                prop_assert!(again.frames().iter().any(is_it), "{name}");
             }
             prop_assert!(again.warnings().is_empty(), "{name}: {:?}", again.warnings());
         }
@@ -103,6 +114,27 @@ fn godots_sprite_frames_keep_the_timing_and_the_looping() {
     assert!(text.contains("margin = Rect2(1, 1, 1, 1)") && text.contains("path=\"x.png\""), "{text}");
     assert_eq!((milliseconds(&again, "hop"), again.clip("hop").unwrap().repeat()), (vec![125, 50], Repeat::ONCE));
     assert!(warnings.contains("pivots") && !warnings.contains("timing"), "{warnings}");
+}
+
+#[test]
+#[cfg(feature = "engines")]
+fn godots_margins_put_the_pivots_on_one_point() {
+    let mut sheet = sheet([solid(1, 1, RED), solid(2, 3, BLUE)]);
+    sheet.set_pivot(..1, vec2(0.0, 1.0)).unwrap();
+    sheet.set_pivot(1.., vec2(2.0, 3.0)).unwrap();
+    assert_eq!(pictures(&reopened(&Export::default(), &sheet, "x.tres")), ["   /   /  R", "BB /BB /BB "]);
+}
+
+#[test]
+#[cfg(feature = "engines")]
+fn a_frame_in_no_series_is_a_clip_of_its_own_name() {
+    let source = crate::files::folder(&["fall.png", "idle.png", "walk0.png", "walk1.png"]);
+    let sheet = open(source.path()).unwrap();
+    let again = reopened(&Export::default(), &sheet, "x.tres");
+    assert_eq!(clips(&again), "all [0, 1, 2, 3], walk [0, 1], fall [2], idle [3]");
+    let folder = tempdir().unwrap();
+    options(|it| it.each_clip = true).write(&sheet, folder.path().join("{clip}.gif")).unwrap();
+    assert_eq!(names_in(folder.path()), ["fall.gif", "idle.gif", "walk.gif"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use kineograph::image::RgbaImage;
 use tempfile::{TempDir, tempdir};
 
 use crate::exporting::names_in;
-use crate::program::{assert_fails, kineograph, succeed, text, trace};
+use crate::program::{assert_fails, kineograph, limited, succeed, text, trace};
 use crate::support::*;
 use crate::waiting::eventually;
 
@@ -24,10 +24,8 @@ fn noise() -> TempDir {
 
 /// The program, with no room in a file past so many blocks of 512 bytes.
 fn with_room(blocks: u32, folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new("sh");
-    command.args(["-c", &format!("ulimit -f {blocks}; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_kineograph")]);
+    let mut command = limited(&format!("-f {blocks}"), arguments);
     command.current_dir(folder).env("MESA_SHADER_CACHE_DISABLE", "true");
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
 
@@ -39,11 +37,11 @@ fn with_no_room_nothing_is_left_and_the_old_file_stays() {
         ("export noise.png -o frames/", "frames"),
         ("export noise.png -o x.gif", "x.gif"),
         ("export noise.png -o x.apng", "x.apng"),
-        ("export noise.png -o old.json --force", "old.png"),
-        ("play noise.png --software --size 128x128 --capture old.png", "old.png"),
+        ("export noise.png -o old.json --force", "old."),
+        ("play noise.png --software --size 128x128 --capture old.png --force", "old.png"),
         ("play noise.png --software --size 128x128 --capture x.gif", "x.gif"),
         ("play noise.png --software --size 128x128 --capture x.apng", "x.apng"),
-        ("bench crowd --software --sprites 1 --frames 1 --capture old.png", "old.png"),
+        ("bench crowd --software --sprites 1 --frames 1 --capture old.png --force", "old.png"),
     ] {
         assert_fails(&mut with_room(1, &folder, arguments), 1, &[name, "cannot write", "too large"]);
         assert_eq!(names_in(folder.path()), ["noise.png", "old.png"], "{arguments}");

@@ -1,7 +1,7 @@
 //! Opening numbered files.
 
 use std::io::Cursor;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use kineograph::image::{DynamicImage, ImageFormat, RgbaImage};
 use kineograph::{Color, Import, Sheet, decode, open};
@@ -24,6 +24,37 @@ pub fn folder(names: &[&str]) -> TempDir {
         std::fs::write(folder.path().join(name), encoded(solid(width, 1, RED), format)).unwrap();
     }
     folder
+}
+
+/// A temporary folder to write files in.
+pub struct Tree(TempDir);
+
+impl Tree {
+    pub fn new() -> Self {
+        Self(tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// It creates the folders too, and returns the file's path.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+}
+
+impl AsRef<Path> for Tree {
+    fn as_ref(&self) -> &Path {
+        self.0.path()
+    }
 }
 
 /// Each frame as letters, with a slash between rows.
@@ -147,6 +178,7 @@ fn the_content_counts_and_not_the_extension() {
     for format in [ImageFormat::Png, ImageFormat::Bmp, ImageFormat::Tga, ImageFormat::WebP] {
         assert_eq!(pictures(&decode(&[("really.jpg", &encoded(solid(2, 1, RED), format))]).unwrap()), ["RR"]);
     }
+    assert_refused(decode(&[("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\x04CgBI\x50\0\x20\x02")]), &["a.png", "Xcode"]);
     assert_refused(decode(&[("a.png", b"8BPS\0\x01")]), &["a.png", "Photoshop", "not supported"]);
 }
 

@@ -40,6 +40,8 @@ mod flawed_skeletons;
 mod flipbook;
 mod folders;
 mod fonts;
+#[cfg(feature = "engines")]
+mod godot;
 mod grids;
 mod imports;
 mod input;
@@ -56,9 +58,13 @@ mod map_files_ldtk;
 mod map_files_tiled;
 mod maps;
 mod materials;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+mod memory;
 mod meshes;
 #[cfg(feature = "cli")]
 mod names;
+#[cfg(all(feature = "cli", unix))]
+mod overwriting;
 mod particles;
 mod particles_in_shader;
 mod playback;
@@ -71,6 +77,9 @@ mod recordings;
 #[cfg(feature = "cli")]
 mod released_flags;
 mod replacing;
+#[cfg(all(feature = "cli", unix))]
+mod roots;
+mod round_trips;
 mod running;
 mod samples;
 mod shapes;
@@ -86,6 +95,7 @@ mod styles;
 mod support;
 mod text;
 mod textures;
+mod tga;
 mod tuning;
 mod tweens;
 mod version;

@@ -1,7 +1,7 @@
 //! Custom fragment shaders.
 
 use kineograph::glam::vec2;
-use kineograph::{Camera, Color, Error, Options, Renderer, Sprite};
+use kineograph::{Camera, Color, Error, Renderer, Sprite};
 
 use crate::support::*;
 

@@ -16,6 +16,15 @@ pub fn kineograph(arguments: &str) -> Command {
     command
 }
 
+/// The same under one of the shell's limits, such as `-n 64`.
+#[cfg(unix)]
+pub fn limited(limit: &str, arguments: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit {limit}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_kineograph")]);
+    command.args(arguments.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command
+}
+
 pub fn text(bytes: &[u8]) -> &str {
     std::str::from_utf8(bytes).unwrap()
 }

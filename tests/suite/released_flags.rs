@@ -5,7 +5,7 @@ use std::fs;
 use crate::program::{kineograph, succeed};
 
 const FLAGS: &str = "--vsync on --vsync off --no-vsync --fps-cap 29.97 --lag 1 --size 64x48 --software --mute --seed 7 \
-    --no-overlay --exit-after 1 --trace trace.csv";
+    --no-overlay --exit-after 1 --trace trace.csv --force";
 const RECORDING: &str = "--at 0.1 --seconds 0.1 --capture-fps 20 --scale-factor 1.5";
 const GRID: &str = "strip.png --grid 62x64 --margin 0 --spacing 2 --count 8 --color-key ff00ff --max-memory 64";
 

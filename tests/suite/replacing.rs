@@ -81,14 +81,14 @@ fn a_file_that_appears_during_an_export_is_not_replaced() {
 
 #[test]
 #[cfg(unix)]
-fn a_link_stays_a_link_and_its_target_is_replaced() {
+fn a_link_is_replaced_and_its_target_stays() {
     let (folder, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
     let (link, target) = (folder.path().join("x.png"), elsewhere.path().join("page.png"));
     fs::write(&target, "old").unwrap();
     std::os::unix::fs::symlink(&target, &link).unwrap();
     export(true).write(&frames(RED, 1), folder.path().join("x.json")).unwrap();
-    assert!(link.is_symlink());
-    assert_eq!(pictures(&open(&target).unwrap()), ["R"]);
+    assert!(!link.is_symlink() && fs::read(&target).unwrap() == b"old");
+    assert_eq!(pictures(&open(&link).unwrap()), ["R"]);
     assert_eq!([folder.path(), elsewhere.path()].map(|it| names_in(it).join(" ")), ["x.json x.png", "page.png"]);
 }
 

@@ -9,12 +9,12 @@ use kineograph::glam::vec2;
 use kineograph::{Clip, Direction, Export, Font, Import, Rect, Repeat, Result, Timing};
 
 use crate::aseprite_file::*;
-#[cfg(feature = "engines")]
-use crate::engines;
 #[cfg(feature = "maps")]
 use crate::map_files;
 use crate::support::*;
-use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, fonts};
+use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, fonts, tga};
+#[cfg(feature = "engines")]
+use crate::{engines, godot};
 
 struct Sample {
     /// What `scripts/fuzz` calls it.
@@ -68,7 +68,8 @@ fn samples() -> Vec<Sample> {
         #[cfg(feature = "engines")]
         sample("unity-meta", "page.png.meta", vec![engines::UNITY.into()], page()),
         #[cfg(feature = "engines")]
-        sample("godot", "a.tres", vec![engines::GODOT_4.into(), engines::GODOT_3.into()], page()),
+        sample("godot", "a.tres", godot::samples(), page()),
+        sample("still", "a.tga", tga::samples(), vec![]),
         sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
         sample("apng", "a.apng", vec![animations::apng(), exported("x.apng", "x.apng")], vec![]),
         sample("webp", "a.webp", vec![animations::three_webp_frames(), LOSSY_WEBP.into()], vec![]),

@@ -446,7 +446,7 @@ fn only_with_vsync_does_each_frame_wait_for_the_compositor() {
     let run = |vsync: &str| {
         let log: PathBuf = folder.path().join("trace.csv");
         let mut command = kineograph(&format!(
-            "demo sequence --software --size 64x64 --no-overlay --exit-after 2 --vsync {vsync} --trace"
+            "demo sequence --software --size 64x64 --no-overlay --exit-after 2 --vsync {vsync} --force --trace"
         ));
         command.arg(&log).envs([("WAYLAND_DISPLAY", "test"), ("WGPU_BACKEND", "vulkan"), ("WAYLAND_DEBUG", "client")]);
         let output = succeed(command.env("XDG_RUNTIME_DIR", folder.path()));

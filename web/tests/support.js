@@ -140,7 +140,8 @@ export function nativePicture(args, tuning = "software") {
   const driver = process.env.SWIFTSHADER_ICD ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
   const env = { ...process.env, WGPU_BACKEND: "vulkan", VK_ICD_FILENAMES: driver, KINEOGRAPH_TUNING: tuning };
   const file = path.join(scratch, "native.png");
-  execFileSync(path.join(TARGET, "debug/kineograph"), [...args, "--capture", file], { cwd: ROOT, env, stdio: "pipe" });
+  const flags = [...args, "--capture", file, "--force"];
+  execFileSync(path.join(TARGET, "debug/kineograph"), flags, { cwd: ROOT, env, stdio: "pipe" });
   return PNG.sync.read(fs.readFileSync(file));
 }
 

@@ -10,9 +10,9 @@ use super::options::Import;
 use super::text::{self, Value};
 use crate::error::{Cause, Error, Remedy, Result};
 use crate::formats::files::{InputFile, Locator, Store};
-use crate::formats::memory::{self, Need, SPARE_BYTES};
+use crate::formats::memory::{self, Need};
 use crate::formats::warnings::Warnings;
-use crate::sheet::{LazyImage, Overhead, check_count, check_size};
+use crate::sheet::{LazyImage, Overhead, SPARE_BYTES, check_available, check_count, check_size};
 
 /// Four atlas pages of 4096x4096.
 const MAX_CACHE_BYTES: u64 = 256 << 20;
@@ -119,7 +119,7 @@ impl Job {
         memory::check_limit(self.bytes, self.import.max_bytes, Remedy::MaxBytes)?;
         // Many small amounts add up, so the system is asked each time they have used up what was to spare.
         if self.bytes / SPARE_BYTES > before / SPARE_BYTES {
-            memory::check_available(bytes.max(SPARE_BYTES))?;
+            check_available(bytes.max(SPARE_BYTES))?;
         }
         Ok(())
     }

@@ -4,6 +4,9 @@ use crate::error::Cause;
 use crate::formats::names::fold_case;
 use crate::formats::read::options::Import;
 
+/// Each layer repeats the names of its groups, so the paths can take far more memory than the file.
+const MAX_PATH_BYTES: usize = 16 << 20;
+
 /// A layer that may be in a group.
 pub(super) trait Nested {
     fn name(&self) -> &str;
@@ -25,13 +28,22 @@ pub(super) fn self_and_ancestors(layers: &[impl Nested], index: usize) -> impl I
 }
 
 /// Each layer's path, as `group/name`.
-pub(super) fn paths(layers: &[impl Nested]) -> Vec<String> {
+pub(super) fn paths(layers: &[impl Nested]) -> Result<Vec<String>, Cause> {
     let mut paths: Vec<String> = Vec::new();
-    for (name, parent) in layers.iter().map(|layer| (layer.name(), layer.parent())) {
-        // Truncate the parent's path, or long names in deep groups would take far more memory than the file.
-        paths.push(parent.map_or_else(|| name.to_owned(), |parent| format!("{:.1024}/{name}", paths[parent])));
+    let mut bytes = 0;
+    for layer in layers {
+        let name = layer.name();
+        let path = layer.parent().map_or_else(|| name.to_owned(), |parent| format!("{}/{name}", paths[parent]));
+        bytes += path.len();
+        if bytes > MAX_PATH_BYTES {
+            let limit = MAX_PATH_BYTES >> 20;
+            return Err(Cause::past_limit(format!(
+                "the paths of its layers take over {limit} MiB, which is the limit"
+            )));
+        }
+        paths.push(path);
     }
-    paths
+    Ok(paths)
 }
 
 /// Whether each layer is drawn.
@@ -49,7 +61,7 @@ pub(super) fn visibility(layers: &[impl Nested], import: &Import) -> Result<Vec<
 
 fn matching(layers: &[impl Nested], names: &[String]) -> Result<Vec<bool>, Cause> {
     let mut matches = vec![false; layers.len()];
-    let paths = paths(layers);
+    let paths = paths(layers)?;
     for name in names {
         let find = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
             (0..layers.len()).filter(|&at| same(&paths[at]) || same(layers[at].name())).collect()

@@ -1,5 +1,6 @@
 //! Says what a sheet has that its format, or an engine that loads it, cannot hold.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use glam::UVec2;
@@ -10,7 +11,7 @@ use crate::sheet::{DEFAULT_DURATION, Sheet};
 
 /// The longest side of a texture that every phone can load.
 pub(super) const PORTABLE_SIDE: u32 = 4096;
-/// How many clips a warning lists.
+/// How many names a warning lists.
 const MAX_LISTED: usize = 12;
 
 /// What a format holds besides pixels.
@@ -45,15 +46,13 @@ pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> V
     if lacks(Holds::Repeats) && animations().any(|(_, clip)| clip.repeat() != Repeat::Forever) {
         lost.push("repeat counts".to_owned());
     }
-    if frames.clips.iter().any(|(_, clip)| !clip.markers().is_empty()) {
-        lost.push("markers".to_owned());
-    }
+    let markers = frames.clips.iter().flat_map(|(_, clip)| clip.markers()).map(|(_, name)| &**name);
+    lost.extend(named("markers", markers));
     if lacks(Holds::Pivots) && frames.list.iter().any(|frame| frame.pivot.is_some()) {
         lost.push("pivots".to_owned());
     }
-    if frames.list.iter().flat_map(|frame| &frame.rects).any(|(name, _)| name != "center" || lacks(Holds::NineSlice)) {
-        lost.push("named rectangles".to_owned());
-    }
+    let rects = frames.list.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str());
+    lost.extend(named("named rectangles", rects.filter(|name| *name != "center" || lacks(Holds::NineSlice))));
     let mut warnings = Vec::new();
     if !lost.is_empty() {
         warnings.push(format!("{format} has no place for these, so they are left out: {}", lost.join(", ")));
@@ -75,7 +74,13 @@ pub(super) fn of_structure<I>(sheet: &Sheet<I>) -> Option<String> {
     (!sheet.skeletons.is_empty()).then(|| "only the skeleton's parts are written, and not its animations".to_owned())
 }
 
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+/// The kind of thing that is lost and their names, if there are any.
+fn named<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
+    let names = BTreeSet::from_iter(names);
+    (!names.is_empty()).then(|| format!("{kind} ({})", listed(names.iter().map(|name| format!("{name:?}")))))
+}
+
+pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
     let count = items.len();
     let mut listed = Vec::from_iter(items.take(MAX_LISTED));
     if count > MAX_LISTED {

@@ -5,7 +5,7 @@ use image::RgbaImage;
 
 use super::Background;
 use crate::error::Cause;
-use crate::sheet::limits::check_count;
+use crate::sheet::limits::{FRAME_OVERHEAD_BYTES, check_available, check_count};
 
 /// An island with fewer pixels is always a fragment.
 const MIN_BODY_AREA: u32 = 12;
@@ -17,6 +17,8 @@ const MAX_GAP_SHARE: f64 = 0.5;
 const VOTE_EXPONENT: f64 = 0.75;
 /// Bounds that cover the image this many times are a pattern such as hatching, and cropping them takes quadratic time.
 const MAX_OVERDRAW: u64 = 8;
+/// The most islands before fragments are joined. Dithering over a whole picture of 4096x4096 has as many.
+const MAX_PIECES: usize = 1 << 22;
 const UNLABELLED: u32 = u32::MAX;
 
 /// Connected pixels, and a node of a union-find forest. The root's bounds and area are the whole sprite's.
@@ -32,19 +34,21 @@ struct Island {
 /// The sprites of a sheet, as rows in reading order, each cropped to its bounds and without its neighbours' pixels.
 pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>, Cause> {
     let background = Background::of(image);
-    let mut map = IslandMap::new(image, background);
+    let mut map = IslandMap::new(image, background)?;
     let typical = map.typical_area();
-    map.join_fragments(MIN_BODY_AREA.max((typical * MIN_BODY_SHARE) as u32), typical.sqrt() * MAX_GAP_SHARE);
+    map.join_fragments(MIN_BODY_AREA.max((typical * MIN_BODY_SHARE) as u32), typical.sqrt() * MAX_GAP_SHARE)?;
     // Specks are too small to be sprites, so they join from farther away.
-    map.join_fragments(MIN_BODY_AREA.min((typical * MIN_BODY_SHARE) as u32), typical.sqrt() * MAX_GAP_SHARE * 4.0);
-    let sprites: Vec<_> = (0..).zip(&map.islands).filter(|(i, island)| island.parent == *i).map(|(_, i)| *i).collect();
-    check_count(sprites.len())?;
+    map.join_fragments(MIN_BODY_AREA.min((typical * MIN_BODY_SHARE) as u32), typical.sqrt() * MAX_GAP_SHARE * 4.0)?;
+    let roots = (0..).zip(&map.islands).filter(|(index, island)| island.parent == *index).map(|(_, island)| *island);
+    check_count(roots.clone().count())?;
+    let sprites = Vec::from_iter(roots);
     let covered: u64 = sprites.iter().map(|sprite| (sprite.end - sprite.min).as_u64vec2().element_product()).sum();
     if covered > MAX_OVERDRAW * map.labels.len() as u64 {
         return Err(Cause::past_limit(format!(
             "the rectangles of its islands cover it over {MAX_OVERDRAW} times, which is the limit; it looks like a pattern"
         )));
     }
+    check_available(4 * covered + FRAME_OVERHEAD_BYTES * sprites.len() as u64)?;
     let mut crop = |sprite: Island| {
         let size = sprite.end - sprite.min;
         RgbaImage::from_fn(size.x, size.y, |x, y| {
@@ -104,8 +108,9 @@ struct IslandMap {
 
 impl IslandMap {
     /// Labels the islands by flood fill.
-    fn new(image: &RgbaImage, background: Background) -> Self {
+    fn new(image: &RgbaImage, background: Background) -> Result<Self, Cause> {
         let size = UVec2::from(image.dimensions());
+        check_available(4 * size.as_u64vec2().element_product())?;
         let labels = vec![UNLABELLED; size.x as usize * size.y as usize];
         let mut map = Self { size, labels, islands: Vec::new(), frontier: Vec::new() };
         let is_inked = |at: UVec2| background.coverage(image[(at.x, at.y)]) > 0;
@@ -130,15 +135,20 @@ impl IslandMap {
                         is_outline = true;
                     }
                 }
-                map.frontier.extend(is_outline.then_some(at));
+                if is_outline {
+                    push(&mut map.frontier, at)?;
+                }
             }
-            map.islands.push(island);
+            if map.islands.len() == MAX_PIECES {
+                return Err(Cause::past_limit(format!("it has over {MAX_PIECES} separate specks, which is the limit")));
+            }
+            push(&mut map.islands, island)?;
         }
-        map
+        Ok(map)
     }
 
     /// Grows all islands at the same speed, so the nearest meet first. Two that meet join, unless both are bodies.
-    fn join_fragments(&mut self, body_area: u32, gap: f64) {
+    fn join_fragments(&mut self, body_area: u32, gap: f64) -> Result<(), Cause> {
         for _ in 0..=(gap / 2.0).ceil() as u32 {
             for at in std::mem::take(&mut self.frontier) {
                 let label = *self.label(at);
@@ -146,7 +156,7 @@ impl IslandMap {
                     match *self.label(next) {
                         UNLABELLED => {
                             *self.label(next) = label;
-                            self.frontier.push(next);
+                            push(&mut self.frontier, next)?;
                         }
                         other if other != label => self.join(label, other, body_area),
                         _ => {}
@@ -154,6 +164,7 @@ impl IslandMap {
                 }
             }
         }
+        Ok(())
     }
 
     /// A weighted median of the islands' areas.
@@ -191,6 +202,15 @@ impl IslandMap {
     fn label(&mut self, at: UVec2) -> &mut u32 {
         &mut self.labels[at.y as usize * self.size.x as usize + at.x as usize]
     }
+}
+
+/// Adds to a list whose length is known only once the picture has been searched.
+fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), Cause> {
+    if list.len() == list.capacity() {
+        check_available(2 * size_of_val(list.as_slice()) as u64)?;
+    }
+    list.push(item);
+    Ok(())
 }
 
 /// The pixels of the 3x3 block around this one that are in the image.

@@ -67,7 +67,7 @@ impl Case {
 
     /// The time in milliseconds and the frame of each row of the scene's trace.
     pub fn traced(&self, flags: &str) -> Vec<(u64, u64)> {
-        succeed(&mut self.scene(&format!("{flags} --trace trace.csv")));
+        succeed(&mut self.scene(&format!("{flags} --force --trace trace.csv")));
         trace(&self.path("trace.csv")).iter().map(|(time, frame, _)| ((time + 500_000) / 1_000_000, *frame)).collect()
     }
 
@@ -95,7 +95,7 @@ impl Case {
             "play" => {
                 // Two loops, to see where the first one ends.
                 let (width, seconds) = (expected[0].len(), expected.len() as f32 / 5.0);
-                let recording = format!("--capture out.apng --at 0.05 --capture-fps 10 --seconds {seconds}");
+                let recording = format!("--capture out.apng --force --at 0.05 --capture-fps 10 --seconds {seconds}");
                 self.stdout(&format!("{source} --software --no-overlay --zoom 1 --size {width}x1 {recording}"));
                 assert_eq!(written(), expected.repeat(2), "{source}");
             }

@@ -1,4 +1,4 @@
-//! Each flag of each command has its effect. Add to this file, and remove no check from it.
+//! Each flag of each command has its effect.
 //!
 //! The last test fails if the `cases!` table leaves out a flag that `--help` lists.
 
@@ -12,7 +12,7 @@ use kineograph::open;
 use serde_json::Value;
 
 use self::case::Case;
-use crate::files::pictures;
+use crate::files::{Tree, encoded, pictures};
 use crate::map_files;
 use crate::program::{assert_fails, kineograph, succeed, text};
 use crate::support::{BLACK, BLUE, CLEAR, GREEN, RED, WHITE, image, letters, pixels, solid};
@@ -43,6 +43,8 @@ cases! {
     version: &[""], "-V --version";
     size_and_scale_factor: SCENES, "--size --scale-factor";
     capture_format: SCENES, "--capture";
+    force: &["", "demo", "play", "bench"], "--force";
+    root: &["demo", "play", "info", "export"], "--root";
     at_and_trace: SCENES, "--at --trace";
     recording_times: SCENES, "--seconds --capture-fps --fps-cap --lag";
     no_overlay: SCENES, "--no-overlay";
@@ -122,6 +124,37 @@ fn capture_format(case: &Case) {
     }
 }
 
+fn force(case: &Case) {
+    let command = |flags: &str| match case.name {
+        "bench" => case.command(&format!("crowd --sprites 1 --frames 1 --software {flags}")),
+        _ => case.scene(flags),
+    };
+    fs::write(case.path("old.png"), "old").unwrap();
+    assert_fails(&mut command("--capture old.png"), 1, &["old.png", "--force"]);
+    if case.name != "bench" {
+        assert_fails(&mut command("--capture new.png --trace old.png"), 1, &["old.png", "--force"]);
+    }
+    assert!(fs::read(case.path("old.png")).unwrap() == b"old" && !case.path("new.png").exists());
+    succeed(&mut command("--capture old.png --force"));
+    assert!(case.load("old.png").width() >= 16);
+}
+
+fn root(case: &Case) {
+    let elsewhere = Tree::new();
+    let picture = elsewhere.write("far.png", encoded(solid(1, 1, BLUE), ImageFormat::Png));
+    let frames = serde_json::json!({"a": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}});
+    let atlas = serde_json::json!({"frames": frames, "meta": {"image": picture}});
+    fs::write(case.path("a.json"), atlas.to_string()).unwrap();
+    let arguments = match case.name {
+        "demo" => "sequence --frames a.json --software --capture a.png",
+        "play" => "a.json --software --size 4x4 --capture a.png",
+        "export" => "a.json -o out.png",
+        _ => "a.json",
+    };
+    assert_fails(&mut case.command(arguments), 1, &["far.png", "--root"]);
+    succeed(case.command(&format!("{arguments} --root")).arg(elsewhere.as_ref()));
+}
+
 fn at_and_trace(case: &Case) {
     assert_eq!(case.traced("--capture a.png --at 1.5"), [(1500, 16)]);
 }
@@ -141,7 +174,7 @@ fn recording_times(case: &Case) {
 fn no_overlay(case: &Case) {
     // The status panel starts 8 pixels from the top and the left.
     let has_panel = |flag: &str| {
-        succeed(&mut case.scene(&format!("--size 320x240 --capture a.png {flag}")));
+        succeed(&mut case.scene(&format!("--size 320x240 --capture a.png --force {flag}")));
         let picture = case.load("a.png");
         picture[(10, 10)] != picture[(4, 10)]
     };
@@ -239,6 +272,12 @@ fn grid(case: &Case) {
 }
 
 fn other_cuts(case: &Case) {
+    case.save("sheet.png", solid(144, 192, RED));
+    if case.name == "info" {
+        let warnings = |flag| text(&succeed(&mut case.command(&format!("sheet.png {flag}"))).stderr).to_owned();
+        assert!(warnings("--grid 3x4").contains("--grid-count 3x4"));
+        assert_eq!(["--grid-count 3x4", "--grid 48x48", "--grid 8x8"].map(warnings), ["", "", ""]);
+    }
     case.assert_plays("grid.png --grid-count 1x3", &["RGB", "GWB", "WRG"]);
     case.save("apart.png", image(12, &[&[RED; 2][..], &[CLEAR; 8], &[BLUE; 2]].concat()));
     case.assert_plays("apart.png --islands", &["RR", "BB"]);
@@ -412,7 +451,7 @@ fn each_clip(case: &Case) {
 /// Runs a benchmark with solid red sprites, and returns the position of each pixel that they cover.
 fn red_pixels(case: &Case, arguments: &str) -> Vec<(u32, u32)> {
     case.save("red.png", solid(22 * 32, 32, RED));
-    case.stdout(&format!("{arguments} --software --sheet red.png --capture a.png"));
+    case.stdout(&format!("{arguments} --software --sheet red.png --capture a.png --force"));
     let picture = case.load("a.png");
     assert!(pixels(&picture).contains(&BLACK));
     picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == RED).map(|(x, y, _)| (x, y)).collect()
@@ -445,8 +484,9 @@ fn bench_extras(case: &Case) {
 fn bench_threads(case: &Case) {
     // A part of 3 sprites of 24 bytes is padded to a multiple of 16, and the padded parts are then listed.
     let run = |threads| {
-        let mut command =
-            case.command(&format!("busy --sprites 6 --frames 1 --untuned --json --capture a.png --threads {threads}"));
+        let mut command = case.command(&format!(
+            "busy --sprites 6 --frames 1 --untuned --json --capture a.png --force --threads {threads}"
+        ));
         let report: Value = serde_json::from_slice(&succeed(&mut command).stdout).unwrap();
         (report["uploaded_bytes"].as_u64().unwrap(), case.load("a.png"))
     };

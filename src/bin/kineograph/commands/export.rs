@@ -117,14 +117,12 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     (export.clip, export.strict) = (selected.name.clone(), source.strict);
     export.max_bytes = source.import.max_bytes;
     let motions = motions(args, &source, &sheet, selected)?;
-    let (path, max_bytes) = (args.output.clone(), source.import.max_bytes);
     let job = ExportJob {
         sheet,
         motions,
         export,
-        path,
+        path: args.output.clone(),
         time: args.at.unwrap_or_default(),
-        max_bytes,
         warnings: Vec::new(),
         speed: 1.0,
         looping: false,

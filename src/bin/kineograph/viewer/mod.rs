@@ -8,6 +8,7 @@
 mod browser;
 pub mod content;
 mod host;
+pub mod memory;
 mod panels;
 mod quitting;
 mod scene;

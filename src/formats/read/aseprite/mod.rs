@@ -57,6 +57,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     builder.tags = tags;
     builder.add_slices(job, slices, &Vec::from_iter(0..count)).map_err(file_error)?;
     let mut sheet = builder.finish(job, file)?;
-    (sheet.layers, sheet.layer_visibility) = (layers::paths(&renderer.document.layers), shown);
+    sheet.layers = layers::paths(&renderer.document.layers).map_err(file_error)?;
+    sheet.layer_visibility = shown;
     Ok(sheet)
 }

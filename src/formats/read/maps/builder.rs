@@ -199,8 +199,9 @@ impl<'a> MapBuilder<'a> {
         }
         self.job.reserve_frames(1, cut.size).map_err(|cause| self.error(cause))?;
         self.reserve(decoded_bytes(cut.size) + TILE_OVERHEAD_BYTES)?;
+        self.reserve_copy(tileset.len()).map_err(|cause| self.error(cause))?;
         let pixels = cut.pixels().map_err(|cause| self.error(cause))?;
-        self.frames.push(Frame::new(format!("{tileset:.256} {id}"), pixels));
+        self.frames.push(Frame::new(format!("{tileset} {id}"), pixels));
         self.map.tiles.push(Tile { tileset: Arc::clone(tileset), id, ..Tile::new(cut.size.as_vec2()) });
         Ok(self.frames.len() - 1)
     }
@@ -275,7 +276,7 @@ impl<'a> MapBuilder<'a> {
             }
             frames.push(Frame::new("", RgbaImage::new(1, 1)));
         }
-        let paths = layers::paths(&nodes);
+        let paths = layers::paths(&nodes).map_err(|cause| file.error(cause))?;
         let shown = layers::visibility(&nodes, &job.import).map_err(|cause| file.error(cause))?;
         for ((layer, path), is_shown) in map.layers.iter_mut().zip(&paths).zip(&shown) {
             layer.name.clone_from(path);

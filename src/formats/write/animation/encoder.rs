@@ -12,6 +12,7 @@ use super::webp::WebpWriter;
 use crate::anim::Repeat;
 use crate::error::{Cause, Result};
 use crate::formats::read::{MAX_IGNORED_DELAY, decoded_bytes};
+use crate::formats::write::losses::listed;
 use crate::formats::write::output::OutputFile;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,12 +86,16 @@ impl Encoder {
         };
         let kept = Vec::from_iter(delays.iter().copied().filter(|delay| *delay > 0));
         let player = if clock.is_some() { "a video" } else { "a browser" };
-        let warnings = Vec::from_iter(match ends.len() - kept.len() {
+        let numbers = Vec::from_iter((1..).zip(&delays).filter(|(_, delay)| **delay == 0).map(|(number, _)| number));
+        let dropped = listed(numbers.iter().map(usize::to_string));
+        let warnings = Vec::from_iter(match numbers.len() {
             0 if container == Container::Gif => rounding_warning(ends, &delays, Duration::from_millis(10)),
             0 if clock.is_none() => rounding_warning(ends, &delays, Duration::from_millis(1)),
             0 => None,
-            1 => Some(format!("1 frame is too short for {player}, and gave its time to another")),
-            count => Some(format!("{count} frames are too short for {player}, and gave their time to others")),
+            1 => Some(format!("1 frame is too short for {player}, and gave its time to another: number {dropped}")),
+            count => Some(format!(
+                "{count} frames are too short for {player}, and gave their time to others: numbers {dropped}"
+            )),
         });
         let writer = match (container, clock) {
             (_, Some(clock)) => {

@@ -81,6 +81,7 @@ fn is_plain_list(clip: &Clip<usize>) -> bool {
     clip.durations().iter().all(|duration| *duration == DEFAULT_DURATION)
         && clip.direction() == Direction::Forward
         && clip.repeat() == Repeat::Forever
+        && clip.markers().is_empty()
 }
 
 pub(super) fn part_of(clip: &Clip<usize>, name: &str, range: Range<usize>) -> Result<Clip<usize>, Cause> {

@@ -8,6 +8,7 @@ use kineograph::{
 
 use crate::viewer::content::animation::MotionName;
 use crate::viewer::content::{ExportJob, PosedSkeleton, is_packed};
+use crate::viewer::memory;
 
 struct BakeScene {
     skeleton: PosedSkeleton,
@@ -35,7 +36,7 @@ impl Scene for BakeScene {
 /// Each motion is a clip of its name.
 pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
     let mut import = Import::default();
-    import.max_bytes = job.max_bytes;
+    import.max_bytes = job.export.max_bytes;
     let mut parts = import.load(job.sheet.clone())?;
     if scale < 1.0 {
         parts = parts.with_mipmaps();
@@ -48,7 +49,9 @@ pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
     let bytes = skeletons
         .iter()
         .map(|it| size_of(it).as_u64vec2().element_product().saturating_mul(4 * frame_count(it) as u64));
-    job.check_memory(bytes.fold(0, u64::saturating_add))?;
+    let bytes = bytes.fold(0, u64::saturating_add);
+    // Packing keeps a trimmed copy of each frame.
+    memory::check(bytes.saturating_mul(if is_packed(&job.path) { 2 } else { 1 }), job.export.max_bytes)?;
     let total = skeletons.iter().map(frame_count).sum();
 
     let mut frames = Vec::new();

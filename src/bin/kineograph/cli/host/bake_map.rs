@@ -13,6 +13,7 @@ use kineograph::{
 
 use crate::viewer::content::ExportJob;
 use crate::viewer::content::map::{self, BoundedMap, Cycle};
+use crate::viewer::memory;
 
 /// A large map is drawn in pieces of this side, which every device allows.
 const PIECE: u32 = 2048;
@@ -74,17 +75,17 @@ pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &P
         return Err(Error::Invalid(format!("--strict allows no warnings: {}", losses.join("; "))));
     }
     let bytes = 4 * size.as_u64vec2().element_product() * (cycle.steps.len() as u64 + WORKING_COPIES);
-    job.check_memory(bytes)?;
+    memory::check(bytes, job.export.max_bytes)?;
 
     let mut import = Import::default();
-    import.max_bytes = job.max_bytes;
+    import.max_bytes = job.export.max_bytes;
     let mut run = Headless::new(Options::default().with_size(size.x.min(PIECE), size.y.min(PIECE)), |cx| {
         let map = BoundedMap::new(&cx.atlas.add(import.load(job.sheet.clone())?)?)?;
         Ok(Piece { map, scale, corner: UVec2::ZERO, time: job.time })
     })?;
     // Drawing nothing opens the device, which takes its own memory.
     draw_piece(&mut run, map, &[Pass { layers: 0..0, blend: Blend::Alpha }])?;
-    check_available(bytes)?;
+    memory::check(bytes, job.export.max_bytes)?;
     let passes = passes(map);
     let mut frames = Vec::new();
     for (index, duration) in cycle.steps.iter().enumerate() {
@@ -113,20 +114,6 @@ fn losses(map: &Map, cycle: &Cycle) -> Vec<String> {
         }
     }
     losses
-}
-
-/// Refuses more memory than the system would give, which would otherwise end the process.
-fn check_available(bytes: u64) -> Result<()> {
-    let mut probe = Vec::<u8>::new();
-    let is_available = probe.try_reserve_exact(bytes.try_into().unwrap_or(usize::MAX)).is_ok();
-    std::hint::black_box(&probe);
-    if is_available {
-        return Ok(());
-    }
-    let needed = bytes.div_ceil(1 << 20);
-    Err(Error::Invalid(format!(
-        "its frames would take {needed} MiB, and there is not that much; use a smaller --scale"
-    )))
 }
 
 fn passes(map: &Map) -> Vec<Pass> {

@@ -34,6 +34,11 @@ impl Cutting {
         }
     }
 
+    /// How many times a picture's size is in memory while it is cut: it, its frames, and the labels of its islands.
+    pub fn copies(self) -> u64 {
+        if self == Self::Islands { 3 } else { 2 }
+    }
+
     /// A picture in which no grid is found stays whole.
     pub fn apply(self, picture: Sheet) -> Result<Sheet> {
         match (self, self.grid(&picture)) {

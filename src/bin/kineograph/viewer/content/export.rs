@@ -16,8 +16,6 @@ pub struct ExportJob {
     pub path: PathBuf,
     /// The time of a map to start from.
     pub time: Duration,
-    /// The memory limit for drawing motions or a map.
-    pub max_bytes: u64,
     /// What the drawing of a map left out.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
     pub warnings: Vec<String>,
@@ -28,15 +26,6 @@ pub struct ExportJob {
 }
 
 impl ExportJob {
-    /// Refuses to draw frames of this many bytes, if that is over the limit.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn check_memory(&self, bytes: u64) -> Result<()> {
-        let (needed, limit) = (bytes.div_ceil(1 << 20), self.max_bytes >> 20);
-        let cause =
-            || format!("its frames would take {needed} MiB, over the limit of {limit} MiB; --max-memory raises it");
-        if bytes > self.max_bytes { Err(kineograph::Error::Invalid(cause())) } else { Ok(()) }
-    }
-
     /// Gives the sheet's clips the speed and the looping.
     pub fn apply_playback(&mut self) -> Result<()> {
         let speed = if self.speed == 0.0 { 1.0 } else { self.speed };

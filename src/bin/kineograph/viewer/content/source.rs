@@ -9,6 +9,7 @@ use kineograph::{Clip, Error, Grid, Import, Progress, Result, Timing};
 
 use super::animation::{self, Animation, with_durations};
 use super::cutting::Cutting;
+use crate::viewer::memory;
 use crate::viewer::text::with_flags;
 
 /// The name of the clip that is made from [`Source::cells`].
@@ -65,6 +66,8 @@ impl Source {
                 let cause = format!("a grid cuts a single image, but this sheet has {count} frames");
                 return Err(self.attach_path(Error::Invalid(cause)));
             }
+            let bytes = decoded_bytes(&sheet) * cutting.copies();
+            memory::check(bytes, import.max_bytes).map_err(|error| self.attach_path(error))?;
             sheet = cutting.apply(import.load(sheet)?).map_err(|error| self.attach_path(error))?.into();
         } else if !self.is_long(&sheet) {
             sheet = import.load(sheet)?.into();

@@ -252,6 +252,7 @@ impl ExportPanel {
             Family::Animation | Family::Video | Family::Frames => {}
         }
         export.each_clip = options.each_clip;
+        export.max_bytes = document.source.import.max_bytes;
         if (family != Family::Packed || self.is_one_clip || playback.motion.is_some()) && !export.each_clip {
             let [first, last] = self.range.map(|number| number as usize);
             export.frames = Some(first - 1..last).filter(|range| range.len() < self.subject.2);
@@ -273,7 +274,6 @@ impl ExportPanel {
             export,
             path: path.clone(),
             time: playback.player.time(),
-            max_bytes: document.source.import.max_bytes,
             speed: if is_for_watching { playback.player.speed() } else { 1.0 },
             looping: is_for_watching && playback.looping,
             warnings: Vec::new(),

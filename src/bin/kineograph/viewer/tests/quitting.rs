@@ -86,6 +86,8 @@ fn close_during_an_export() -> (Run, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let mut run = open_exporting_by(&save(&hero(), &folder), held_export);
     click(&mut run, "Export");
+    // This format loses nothing, so it has no warnings to show.
+    click(&mut run, "Aseprite");
     click(&mut run, "Save");
     close(&mut run);
     (run, folder)
@@ -94,13 +96,12 @@ fn close_during_an_export() -> (Run, tempfile::TempDir) {
 #[test]
 fn closing_waits_for_an_export() {
     let (mut run, folder) = close_during_an_export();
-    let was_waiting = shows(&run, "Waiting for hero-") && !run.has_quit();
+    let was_waiting = shows(&run, "Waiting for hero") && !run.has_quit();
     std::fs::write(folder.path().join("go"), "").unwrap();
     assert!(was_waiting);
     eventually(&mut run, |run| run.has_quit());
-    assert!(
-        folder.path().read_dir().unwrap().any(|entry| entry.unwrap().path().extension().unwrap_or_default() == "gif")
-    );
+    let names = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    assert_eq!(names.filter(|name| name.ends_with(".json")).count(), 2);
 }
 
 #[test]

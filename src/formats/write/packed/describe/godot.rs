@@ -21,18 +21,19 @@ pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<S
         text += &format!("[ext_resource type=\"Texture2D\" path={path} id=\"{}\"]\n", page + 1);
     }
     let rect = |corner: UVec2, size: UVec2| format!("Rect2({}, {}, {}, {})", corner.x, corner.y, size.x, size.y);
-    for (frame, Placement { page, corner, offset, size, full_size }) in aligned(sheet, warnings).into_iter().enumerate()
-    {
+    let animations = animations(sheet)?;
+    let placements = aligned(sheet, &animations, warnings);
+    for (frame, Placement { page, corner, offset, size, full_size }) in placements.into_iter().enumerate() {
         let (page, region, margin) = (page + 1, rect(corner, size), rect(offset, full_size - size));
         text += &format!("\n[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{frame}\"]\n");
         text += &format!("atlas = ExtResource(\"{page}\")\nregion = {region}\nmargin = {margin}\n");
     }
-    let animations = Vec::from_iter(animations(sheet)?.iter().map(|(name, clip)| animation(name, clip)));
+    let animations = Vec::from_iter(animations.iter().map(|(name, clip)| animation(name, clip)));
     Ok(text + &format!("\n[resource]\nanimations = [{}]\n", animations.join(", ")))
 }
 
 /// The placements, with margins that put all pivots on one point. Godot has no pivots, and centres each frame.
-fn aligned(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Vec<Placement> {
+fn aligned(sheet: &PackedSheet<'_>, animations: &[(String, Unrolled)], warnings: &mut Vec<String>) -> Vec<Placement> {
     let frames = sheet.frames;
     let mut placements = sheet.placements.clone();
     if frames.list.iter().all(|frame| frame.pivot.is_none()) {
@@ -41,9 +42,14 @@ fn aligned(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Vec<Placement
     let pivot = |index: usize| frames.list[index].pivot.unwrap_or(frames.list[index].image.size.as_vec2() / 2.0);
     let sizes_and_pivots = (0..placements.len()).map(|index| (placements[index].full_size, Some(pivot(index))));
     let has_one_pivot = (1..placements.len()).all(|index| pivot(index) == pivot(0));
+    // A clip in which only some frames have a pivot is centred, as it is in the viewer and in a GIF.
+    let is_mixed = |(_, clip): &(String, Unrolled)| {
+        let with_pivot = clip.frames.iter().filter(|&&frame| frames.list[frame].pivot.is_some()).count();
+        (1..clip.frames.len()).contains(&with_pivot)
+    };
+    let can_move = !frames.are_aligned && !animations.iter().any(is_mixed);
     let lost = "Godot's SpriteFrames has no place for pivots";
-    let Some((canvas, corners)) = align_by_pivots(sizes_and_pivots).filter(|_| has_one_pivot || !frames.are_aligned)
-    else {
+    let Some((canvas, corners)) = align_by_pivots(sizes_and_pivots).filter(|_| has_one_pivot || can_move) else {
         warnings.push(format!("{lost}, so they are left out"));
         return placements;
     };
