@@ -79,7 +79,6 @@ fn test_card(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Texture {
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     };
     let texels: Vec<u8> = (0..SIDE * SIDE).flat_map(texel).collect();
     device.create_texture_with_data(queue, &descriptor, Default::default(), &texels)

@@ -68,7 +68,6 @@ fn multisampled(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Tex
         format,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     });
     texture.create_view(&Default::default())
 }

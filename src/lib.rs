@@ -77,16 +77,16 @@
 //!
 //! # Versions
 //!
-//! [`wgpu`] 31, [`glam`] 0.34, [`image`] 0.25, [`bytemuck`] 1 and `window::winit` 0.30 are part of this
-//! API, and are re-exported. A program written against one release is to work with every later one, so
-//! they stay. A host can share a device only with its own major version of wgpu, so each other version
-//! is a feature and a module beside this one. `wgpu_30` serves hosts on wgpu 30, such as egui 0.38.
+//! [`wgpu`] 30, [`glam`] 0.34, [`image`] 0.25, [`bytemuck`] 1 and `window::winit` 0.30 are part of this
+//! API, and are re-exported. A host can share a device only with its own major version of wgpu, so this
+//! crate uses the one that the newest egui does.
 //!
 //! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `window` | `window::run`, and winit |
+//! | `backends` | wgpu's back ends, for [`Gpu`] and [`Headless`]. A host that has its own device needs none of ours |
+//! | `window` | `backends`, `window::run`, and winit |
 //! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
 //! | `audio` | `Audio`, `Sound` and `Music`, and kira |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
@@ -94,7 +94,6 @@
 //! | `engines` | Reading Godot's and Unity's files and Cocos2d's binary ones, and tscn, saphyr-parser, plist and base64 |
 //! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
 //! | `udev` | That, on Linux too; it needs libudev's headers |
-//! | `wgpu-30` | `wgpu_30`: the renderer and embedded scenes on wgpu 30, with no back end turned on |
 //! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, `engines`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
@@ -139,8 +138,6 @@ pub mod stream;
 pub mod timing;
 #[cfg(target_arch = "wasm32")]
 pub mod web;
-#[cfg(feature = "wgpu-30")]
-pub mod wgpu_30;
 #[cfg(feature = "window")]
 pub mod window;
 
@@ -158,7 +155,7 @@ pub use error::{Error, Result};
 pub use formats::Watcher;
 pub use formats::{Export, Import, Progress, decode, open, save_png};
 pub use geom::{Blend, Camera, Color, Mesh, Rect, Scaling, Screen, Transform};
-pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, Tuning, View};
+pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, View};
 pub use particles::{Effect, Emitter, Spawn};
 pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
 pub use sheet::{Frame, Grid, Sheet};

@@ -40,12 +40,8 @@ def build_ours(binary: Path | None) -> list[Program]:
         binary = TARGET / "release/kineograph"
     command = (str(binary.resolve()),)
     return [
-        Kineograph(key=key, label=label, backend=backend, command=command, environment={"KINEOGRAPH_TUNING": tuning})
-        for key, label, backend, tuning in [
-            ("kineograph-gl", "kineograph, GL", "gl", "card"),
-            ("kineograph-vulkan", "kineograph, Vulkan", "vulkan", "card"),
-            ("kineograph-software", "kineograph, GL, software path", "gl", "software"),
-        ]
+        Kineograph(key="kineograph-gl", label="kineograph, GL", backend="gl", command=command),
+        Kineograph(key="kineograph-vulkan", label="kineograph, Vulkan", backend="vulkan", command=command),
     ]
 
 

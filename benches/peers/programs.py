@@ -56,14 +56,12 @@ class Program(ABC):
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Native(Program):
     command: tuple[str, ...]
-    environment: Mapping[str, str] = field(default_factory=dict)
 
     @abstractmethod
     def arguments(self, scene: Scene, frames: int, capture: Path | None) -> list[str]: ...
 
     def run(self, figure: Figure, frames: int, seconds: int, capture: Path | None = None) -> Result | None:
         environment = {name: value for name, value in os.environ.items() if name != "GALLIUM_NOOP"}
-        environment |= self.environment
         if self.backend:
             environment["WGPU_BACKEND"] = self.backend
         if not figure.drawn:

@@ -81,17 +81,17 @@ fn create_texture_array(gpu: &Gpu, frames: &[RgbaImage]) -> Result<wgpu::Texture
         let allowed = format!("{max_layers} of {max_side}x{max_side}");
         return Err(format!("there are {layers} frames of {width}x{height}, and this device allows {allowed}").into());
     }
+    // OpenGL takes one layer for a plain texture, and square layers in sixes for cube maps. A spare one avoids both.
+    let spare = u32::from(layers == 1 || layers.is_multiple_of(6));
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some("frames"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers },
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: layers + spare },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
-        // Without this and the view's `dimension`, a single frame would not count as an array.
-        texture_binding_view_dimension: Some(wgpu::TextureViewDimension::D2Array),
     });
     for (frame, layer) in frames.iter().zip(0..) {
         gpu.queue.write_texture(

@@ -302,7 +302,6 @@ fn create_texture(gpu: &Gpu, image: &RgbaImage) -> Result<wgpu::TextureView> {
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     });
     let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None };
     gpu.queue.write_texture(texture.as_image_copy(), image, layout, size);

@@ -1,7 +1,6 @@
 // The shader for most sprites: a whole frame, transformed and tinted. Read this one first.
 // There is no vertex buffer. Each vertex fetches its sprite's record by its own index, and picks a corner. A draw call has one
 // instance, whose index says where its sprites start.
-// A software adapter draws most of these with `src/gpu/software/culled.wgsl` instead, unless KINEOGRAPH_TUNING=card is set.
 
 @group(0) @binding(1) var atlas_sampler: sampler;
 

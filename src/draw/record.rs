@@ -18,7 +18,7 @@
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
 //!    `detailed_fragment.wgsl`. A device may allow only 15 varyings.
-//! 4. Add the public builder, and a pixel test in one of the modules that `tests/suite/tuning.rs` lists.
+//! 4. Add the public builder, and a pixel test in `tests/suite`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
@@ -299,34 +299,11 @@ impl Record {
             Layout::Full | Layout::Detailed => append(units, self),
         }
     }
-
-    /// Reads the record at the start of `units`, and its detail if it has one. `size_of` gives the size of the frame with
-    /// a serial number. Twin: `sprite_at` in `shaders/sprite/batch.wgsl`.
-    #[inline(always)]
-    pub fn decode(layout: Layout, units: &[Unit], size_of: impl FnOnce(u32) -> Vec2) -> (Self, Option<Detail>) {
-        let UniformRecord { header, color, payload: [first, second] } = match layout {
-            Layout::Upright => {
-                let UprightRecord { header, scale, origin } = read(units);
-                UniformRecord { header, color: Color::WHITE, payload: [origin, Vec2::new(scale, 0.0)] }
-            }
-            Layout::Uniform => read(units),
-            Layout::Full => return (read(units), None),
-            Layout::Detailed => return (read(units), Some(read(&units[Layout::Full.units() as usize..]))),
-        };
-        let third =
-            if header & POSED == 0 { Self::y_axis(header, second) } else { size_of(header & SERIAL_MASK) / 2.0 };
-        (Self { header, color, payload: [first, second, third] }, None)
-    }
 }
 
 #[inline(always)]
 pub(crate) fn append(units: &mut Vec<Unit>, value: impl Pod) {
     units.extend_from_slice(bytemuck::cast_slice(&[value]));
-}
-
-#[inline(always)]
-fn read<T: Pod>(units: &[Unit]) -> T {
-    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&units[..size_of::<T>() / size_of::<Unit>()]))
 }
 
 /// The rest of a record that is more than a whole, tinted frame.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use super::pass::PassFormat;
-use super::{resources, wgpu};
+use super::resources;
 use crate::error::Result;
 use crate::geom::{Color, Rect};
 

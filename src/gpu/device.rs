@@ -65,6 +65,9 @@ impl Gpu {
         if cfg!(target_arch = "wasm32") {
             return Err(Error::Gpu("in a browser only `window::run` opens a device, since nothing may block".into()));
         }
+        if wgpu::Instance::enabled_backend_features().is_empty() {
+            return Err(Error::Gpu("wgpu was built with no back end; turn on kineograph's feature `backends`".into()));
+        }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.display = display;
         descriptor.backends = match chosen_backends() {
@@ -196,6 +199,11 @@ impl Gpu {
     pub(crate) fn recoverable_loss(&self, error: Error) -> Result<Error> {
         // A device that was destroyed reports its loss only when it is polled.
         self.wait().err().filter(|_| self.is_lost()).ok_or(error)
+    }
+
+    /// Whether both have the same device. wgpu's own comparison confuses the devices of two instances.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.loss, &other.loss) && self.device == other.device
     }
 
     /// Whether the device has been lost, so that a new one has to be opened.

@@ -1,6 +1,5 @@
 //! The device that a frame is drawn on, whether it is ours or a host's.
 
-use super::wgpu;
 use crate::error::Result;
 use crate::gpu::device::Gpu;
 

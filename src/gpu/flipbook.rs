@@ -10,7 +10,6 @@ use super::device_ref::DeviceRef;
 use super::flipbook_textures::FlipbookTextures;
 use super::pass::PassFormat;
 use super::resources::{self, Binding};
-use super::wgpu;
 use crate::draw::Flipbook;
 use crate::error::Result;
 use crate::geom::{Rect, Screen};

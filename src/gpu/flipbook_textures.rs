@@ -3,7 +3,7 @@
 use std::sync::Weak;
 
 use super::device_ref::DeviceRef;
-use super::{resources, wgpu};
+use super::resources;
 use crate::draw::Flipbook;
 use crate::error::{Cause, Error, Result};
 use crate::sheet::Frame;

@@ -14,14 +14,9 @@ mod offscreen;
 mod pass;
 mod resources;
 mod retry;
-mod software;
 mod sprites;
 mod stats;
 mod texture_copy;
-mod tuning;
-mod version;
-#[cfg(feature = "wgpu-30")]
-pub(crate) mod wgpu_30;
 
 pub(crate) use clear::AreaClear;
 pub use device::Gpu;
@@ -34,6 +29,3 @@ pub(crate) use resources::checked;
 pub(crate) use retry::Retry;
 pub use sprites::{Renderer, View};
 pub use stats::{BatchBreaks, Stats};
-pub use tuning::Tuning;
-// A file that `wgpu_30` builds again takes `wgpu`, and the other such files, through `super`.
-pub(crate) use wgpu;

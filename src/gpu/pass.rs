@@ -1,7 +1,6 @@
 //! What a render pass draws into.
 
-use super::resources::TEXTURE_FORMAT;
-use super::{version, wgpu};
+use super::resources::{TEXTURE_FORMAT, texture_descriptor};
 use crate::atlas::TargetFormat;
 use crate::draw::ShaderTier;
 use crate::geom::Color;
@@ -85,9 +84,10 @@ impl PassFormat {
         encoder: &'a mut wgpu::CommandEncoder,
     ) -> wgpu::RenderPass<'a> {
         let attachment = |format| {
-            let (size, usage) = (wgpu::Extent3d::default(), wgpu::TextureUsages::RENDER_ATTACHMENT);
-            version::create_texture(device, "a pixel", size, (format, self.samples), usage, None)
-                .create_view(&Default::default())
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+            let mut descriptor = texture_descriptor("a pixel", wgpu::Extent3d::default(), format, usage);
+            descriptor.sample_count = self.samples;
+            device.create_texture(&descriptor).create_view(&Default::default())
         };
         let (color, depth) = (attachment(self.color), self.depth.map(attachment));
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -119,7 +119,7 @@ impl PassFormat {
     /// Whether the target expects linear values.
     pub(super) fn is_linear(self) -> bool {
         use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        version::is_srgb(self.color)
+        self.color.is_srgb()
             || (matches!(self.color, Rg11b10Ufloat | Rgba16Float | Rgba32Float) && !self.is_float_target)
     }
 }

@@ -3,7 +3,6 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::{version, wgpu};
 use crate::error::{Error, Result};
 
 /// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
@@ -22,7 +21,7 @@ pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
     errors.first().map_or(Ok(created), |cause| Err(Error::Gpu(format!("cannot create {what}: {cause}"))))
 }
 
-/// A transparent texture array.
+/// A transparent texture array. On GL it may have one layer more than was asked for.
 pub(super) fn texture_array(
     device: &wgpu::Device,
     label: &str,
@@ -39,9 +38,32 @@ pub(super) fn texture_array(
     if layers > max_layers {
         return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {max_layers}")));
     }
+    // GL guesses a texture's kind from its size: one layer is a plain 2D texture, and squares in sixes are cube maps.
+    let is_misread = layers == 1 || (layers.is_multiple_of(6) && size.x == size.y);
+    let is_sampled = usage.contains(wgpu::TextureUsages::TEXTURE_BINDING);
+    let needs_spare_layer = is_misread && is_sampled && device.adapter_info().backend == wgpu::Backend::Gl;
+    let layers = layers + u32::from(needs_spare_layer);
     let extent = wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: layers };
-    let binding = usage.contains(wgpu::TextureUsages::TEXTURE_BINDING).then_some(wgpu::TextureViewDimension::D2Array);
-    checked(device, &what, || version::create_texture(device, label, extent, (format, 1), usage, binding))
+    checked(device, &what, || device.create_texture(&texture_descriptor(label, extent, format, usage)))
+}
+
+/// Describes a 2D texture with one mipmap level and one sample.
+pub(super) fn texture_descriptor(
+    label: &str,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size,
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
 }
 
 /// The view through which a shader reads all the layers.

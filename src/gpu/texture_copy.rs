@@ -5,7 +5,6 @@
 
 use super::pass::PassFormat;
 use super::resources::{self, Binding};
-use super::wgpu;
 use crate::error::{Result, require};
 use crate::geom::Color;
 

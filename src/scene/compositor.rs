@@ -1,13 +1,12 @@
 //! Turns a canvas's commands into render passes.
 
+use super::Scene;
 use super::canvas::{Command, DrawList};
 use super::custom_pass::CustomPass;
-use super::gpu::{AreaClear, DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, View, wgpu};
-use super::{Scene, record_custom_pass};
 use crate::atlas::{Atlas, TargetFormat};
 use crate::error::{Result, notice_once, require};
 use crate::geom::{Color, Screen};
-use crate::gpu::{DrawKind, Stats};
+use crate::gpu::{AreaClear, DeviceRef, DrawKind, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, Stats, View};
 
 /// What one frame draws, and where.
 #[derive(Clone, Copy)]
@@ -89,7 +88,7 @@ impl Compositor {
                     self.clear(&mut encoder, view, background.take());
                     let (encoder, format) = (&mut encoder, view.texture().format());
                     let mut pass = CustomPass { device, queue, encoder, view, format, screen, renderer, atlas };
-                    record_custom_pass(scene, id, &mut pass)?;
+                    scene.custom_pass(id, &mut pass)?;
                     continue;
                 }
             };

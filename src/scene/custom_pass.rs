@@ -1,9 +1,9 @@
 //! A scene's way down to wgpu.
 
-use super::gpu::{Renderer, wgpu};
 use crate::atlas::{Atlas, TargetId};
 use crate::error::Result;
 use crate::geom::Screen;
+use crate::gpu::Renderer;
 
 /// What [`Scene::custom_pass`](crate::Scene::custom_pass) records with. No render pass is open.
 #[derive(Debug)]

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::Scene;
 use super::compositor::{Compositor, Frame, precompile};
-use super::gpu::{DeviceRef, PassFormat, Renderer, checked, wgpu};
 use super::intermediate::Intermediate;
 use crate::error::{Result, require};
 use crate::geom::Screen;
+use crate::gpu::{DeviceRef, PassFormat, checked};
 use crate::scene::stage::Stage;
 use crate::scene::{Context, Input, Options};
 
@@ -24,8 +24,6 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 /// It never waits for the device and sets no handler on it. wgpu's errors in a frame are returned, except on WebGPU,
 /// which reports them later to your handler. The scene's title, pacing and full screen are requests that you may read
 /// from its [`context`](Self::context).
-///
-/// `scene::Embedded` takes a device of wgpu 31. A host on wgpu 30, such as egui 0.38, uses `wgpu_30::Embedded`.
 #[doc(alias = "egui", alias = "host", alias = "widget")]
 pub struct Embedded<S> {
     stage: Stage<S>,
@@ -33,8 +31,6 @@ pub struct Embedded<S> {
     /// Whether the last `advance` reached the scene. With a fixed timestep, it may not have.
     was_updated: bool,
     device: Option<wgpu::Device>,
-    /// It draws with the settings of the context's renderer, which may be for another version of wgpu.
-    renderer: Renderer,
     compositor: Option<Compositor>,
     /// Only after a `prepare` that succeeded.
     intermediate: Option<Intermediate>,
@@ -59,7 +55,6 @@ impl<S: Scene> Embedded<S> {
             now: Duration::ZERO,
             was_updated: false,
             device: None,
-            renderer: Renderer::new(),
             compositor: None,
             intermediate: None,
         };
@@ -99,8 +94,8 @@ impl<S: Scene> Embedded<S> {
         let (mut slot, size) = (self.intermediate.take(), self.stage.cx.screen.pixels);
         if size.min_element() > 0 {
             let intermediate = Intermediate::reuse(&mut slot, size)?;
-            let prepare = |renderer: &mut _| checked(device, "a frame", || intermediate.prepare(gpu, renderer, format));
-            let view = self.renderer.with_settings(&mut self.stage.cx.renderer.settings, prepare)??;
+            let renderer = &mut self.stage.cx.renderer;
+            let view = checked(device, "a frame", || intermediate.prepare(gpu, renderer, format))??;
             self.draw(gpu, &view)?;
             self.intermediate = slot;
         }
@@ -114,7 +109,7 @@ impl<S: Scene> Embedded<S> {
     /// The render pass must have the prepared format. This changes its pipeline, index buffer and first two bind groups.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Some(intermediate) = &self.intermediate {
-            self.renderer.render(&intermediate.view, pass);
+            self.stage.cx.renderer.render(&intermediate.view, pass);
         }
     }
 
@@ -161,22 +156,19 @@ impl<S: Scene> Embedded<S> {
         let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
         let format = PassFormat::new(view.texture().format());
         let compositor = Compositor::reuse(&mut self.compositor, gpu.device, format);
-        let draw = |renderer: &mut _| {
-            checked(gpu.device, "a frame", || {
-                precompile(gpu, renderer, &cx.atlas, format, &cx.draw_kinds)?;
-                compositor.draw(frame, renderer, scene)
-            })
-        };
-        cx.status.stats = self.renderer.with_settings(&mut cx.renderer.settings, draw)??;
+        cx.status.stats = checked(gpu.device, "a frame", || {
+            precompile(gpu, &mut cx.renderer, &cx.atlas, format, &cx.draw_kinds)?;
+            compositor.draw(frame, &mut cx.renderer, scene)
+        })??;
         self.stage.shown(self.now)
     }
 
     /// Drops everything that it and the scene hold on the device. The next frame uploads everything again, and render
-    /// targets start empty. When your device is lost, call this before you create a new one.
+    /// targets start empty. When your device is lost, call this before you create a new one. Call it too
+    /// before you change to a device of another `Instance`, which wgpu cannot tell from the old one.
     pub fn release_device(&mut self) {
         if self.device.take().is_some() {
             (self.compositor, self.intermediate) = (None, None);
-            self.renderer.release_device();
             self.stage.release_gpu();
         }
     }

@@ -5,11 +5,11 @@
 
 use glam::UVec2;
 
-use super::gpu::{DeviceRef, PassFormat, Renderer, View, wgpu};
 use crate::atlas::{Atlas, TargetId};
 use crate::draw::{Batch, Sprite};
 use crate::error::Result;
 use crate::geom::{Camera, Screen};
+use crate::gpu::{DeviceRef, PassFormat, Renderer, View};
 
 pub(super) struct Intermediate {
     /// Holds only the target, so that the scene's own atlas is as it would be anywhere else.

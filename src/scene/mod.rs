@@ -17,8 +17,6 @@ mod options;
 mod recording;
 mod snapshot;
 mod stage;
-#[cfg(feature = "wgpu-30")]
-pub(crate) mod wgpu_30;
 mod window_settings;
 
 use std::time::Duration;
@@ -38,8 +36,6 @@ pub(crate) use stage::Stage;
 pub use window_settings::{Cursor, WindowSettings};
 
 use crate::error::{Error, Result};
-// A file that `wgpu_30` builds again takes the renderers and `wgpu` through this.
-use crate::gpu;
 
 /// A game, or one screen of it: something that is updated and drawn in every frame.
 #[doc(alias = "App", alias = "Game")]
@@ -110,11 +106,6 @@ impl<S: Scene + ?Sized> Scene for Box<S> {
     fn shown(&mut self, cx: &Context) -> Result<()> {
         (**self).shown(cx)
     }
-}
-
-/// Twin: the one in `wgpu_30`, whose device a scene cannot use.
-fn record_custom_pass(scene: &mut impl Scene, id: u32, pass: &mut CustomPass<'_>) -> Result<()> {
-    scene.custom_pass(id, pass)
 }
 
 /// How time is divided into a [`Scene`]'s updates.

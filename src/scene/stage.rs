@@ -89,7 +89,7 @@ impl<S: Scene> Stage<S> {
 
     /// Gives the scene a device, for the first time or in place of one that was lost.
     pub fn set_gpu(&mut self, gpu: &Gpu) {
-        if self.cx.gpu.as_ref().is_some_and(|old| old.device != gpu.device) {
+        if self.cx.gpu.as_ref().is_some_and(|old| !old.is_same(gpu)) {
             self.release_gpu();
         }
         self.cx.status.adapter = gpu.description();

@@ -6,7 +6,7 @@ use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
     Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, PassFormat, Player, Rect, Screen, Shape, Sort,
-    Sprite, Text, Timing, Tuning, wgpu,
+    Sprite, Text, Timing, wgpu,
 };
 
 use crate::embedding::Host;
@@ -44,7 +44,6 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
         format: wgpu::TextureFormat::Rgba32Uint,
         usage: wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     });
     let once_warm = |work: &mut dyn FnMut()| {
         let counts = (0..6).map(|_| {
@@ -65,11 +64,9 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
     let to_buffer = once_warm(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000]));
     let to_texture =
         once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size));
-    for (tuning, one_write) in [(Tuning::GraphicsCard, to_buffer), (Tuning::Software, to_texture)] {
-        host.renderer.set_tuning(tuning);
-        let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
-        assert_eq!(ours, one_write, "{tuning:?}");
-    }
+    let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
+    let has_storage = gpu.device.limits().max_storage_buffers_per_shader_stage > 0;
+    assert_eq!(ours, if has_storage { to_buffer } else { to_texture });
 }
 
 #[test]

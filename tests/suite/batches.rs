@@ -6,7 +6,7 @@ use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
     Blend, Camera, Color, Effect, Emitter, FrameId, Gpu, Painter, PassFormat, Rect, RetainedLayer, Shape, Sort, Sprite,
-    Stats, Text, Tuning,
+    Stats, Text,
 };
 
 use crate::embedding::Host;
@@ -16,10 +16,9 @@ use crate::support::*;
 
 const SWAP: &str = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
 
-/// The cost of a frame like the one before it, on the path for GPUs.
+/// The cost of a frame like the one before it.
 fn steady_cost(draw: impl Fn(&mut Painter<'_>, Sprite)) -> Stats {
     let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
-    host.renderer.set_tuning(Tuning::GraphicsCard);
     let sprite = Sprite::new(add(&mut host.atlas, solid(2, 2, RED)));
     let mut cost = || frame(&gpu, &mut host, &Camera::default(), |mut painter| draw(&mut painter, sprite)).1;
     cost();
@@ -58,7 +57,6 @@ fn a_sprite_uploads_only_what_it_uses() {
 fn sorting_uploads_an_address_for_each_sprite_unless_they_are_in_order() {
     let uploaded = |step: f32| {
         let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
-        host.renderer.set_tuning(Tuning::GraphicsCard);
         let sprite = Sprite::new(add(&mut host.atlas, solid(2, 2, RED)));
         let draw = |painter: Painter<'_>| {
             painter.sort(Sort::LayerThenY).extend((0..1000).map(|index| sprite.at(Vec2::Y * step * index as f32)))
@@ -247,7 +245,6 @@ fn records_on_both_sides_of_a_chunks_end_are_drawn_in_order() {
 #[test]
 fn stats_say_what_broke_the_batch() {
     let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
-    host.renderer.set_tuning(Tuning::GraphicsCard);
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
     let (target, material) = (host.atlas.add_target(1, 1).unwrap(), host.renderer.add_material("swap", SWAP).unwrap());
     layer.insert(sprite, None).unwrap();

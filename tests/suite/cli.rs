@@ -137,7 +137,7 @@ fn adapters_lists_the_software_adapter() {
 
 #[test]
 fn all_benchmarks_make_one_table() {
-    let table = succeed(&mut kineograph("bench all --sprites 2000 --frames 1 --untuned --software")).stdout;
+    let table = succeed(&mut kineograph("bench all --sprites 2000 --frames 1 --software")).stdout;
     let cells = |row: &str| row.split('|').map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
     let rows: Vec<_> = String::from_utf8(table).unwrap().lines().skip(4).map(cells).collect();
     let names = "crowd,crowd --extras,specks,busy,busy --threads 2,sorted,world,particles,drift,tiles";
@@ -150,14 +150,11 @@ fn all_benchmarks_make_one_table() {
 }
 
 #[test]
-fn a_benchmark_reports_one_draw_and_32_bytes_a_sprite() {
+fn a_benchmark_reports_one_draw_and_the_bytes_of_its_records() {
     for workload in ["crowd", "specks"] {
-        let output = succeed(
-            kineograph(&format!("bench {workload} --sprites 100 --frames 2 --json --software"))
-                .env("KINEOGRAPH_TUNING", "software"),
-        );
+        let output = succeed(&mut kineograph(&format!("bench {workload} --sprites 100 --frames 2 --json --software")));
         let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(["sprites", "draws", "uploaded_bytes"].map(|key| report[key].as_u64().unwrap()), [100, 1, 3200]);
+        assert_eq!(["sprites", "draws", "uploaded_bytes"].map(|key| report[key].as_u64().unwrap()), [100, 1, 1600]);
         assert!(
             report["adapter"].is_string() && report["cpu_ms"].as_f64().unwrap() <= report["frame_ms"].as_f64().unwrap()
         );

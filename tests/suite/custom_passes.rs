@@ -186,6 +186,6 @@ fn a_pass_that_is_missing_or_invalid_is_an_error() {
     // Its second pass sets a scissor outside so narrow a screen.
     assert_refused(Headless::new(options(3, 1), striped).unwrap().render(), &["Scissor"]);
     let (host, mut embedded) =
-        (crate::version::open_gpu(Default::default()), Embedded::new(options(3, 1), striped).unwrap());
+        (crate::textures::open_gpu(Default::default()), Embedded::new(options(3, 1), striped).unwrap());
     assert_refused(embedded.prepare(&host.device, &host.queue, PassFormat::OFFSCREEN), &["Scissor"]);
 }

@@ -1,4 +1,4 @@
-//! Whole scenes in a host's loop, on the host's device. `wgpu_30` runs these again.
+//! Whole scenes in a host's loop, on the host's device.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -7,16 +7,15 @@ use std::time::Duration;
 
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
-use kineograph::scene::CustomPass;
+use kineograph::scene::{CustomPass, Embedded};
+use kineograph::wgpu::{self, TextureFormat};
 use kineograph::{
-    Blend, Camera, Canvas, Clip, Color, Context, Flipbook, Headless, Key, Loop, MaterialId, Options, Rect, Result,
-    RetainedLayer, Scene, Screen, Shape, Sprite, Stepping, TargetId, Text, Timing, Tuning,
+    Blend, Camera, Canvas, Clip, Color, Context, Flipbook, Gpu, Headless, Key, Loop, MaterialId, Options, PassFormat,
+    Rect, Result, RetainedLayer, Scene, Screen, Shape, Sprite, Stepping, TargetId, Text, Timing,
 };
 
-use super::textures::{attachment, extent, read_image};
-use super::version::wgpu::{self, TextureFormat};
-use super::version::{Embedded, Gpu, MAJOR, PassFormat, create_texture, gpu, open_gpu};
 use crate::support::*;
+use crate::textures::{attachment, create_texture, extent, open_gpu, read_image};
 
 const FILL: &str = "@group(2) @binding(0) var<uniform> color: vec4f;
 fn shade(fragment: Fragment) -> vec4f { return color; }";
@@ -252,25 +251,19 @@ impl<U: FnMut(&mut Context), D: Fn(&mut Canvas<'_>)> Scene for Scripted<U, D> {
 fn what_the_scene_tells_its_renderer_reaches_the_hosts_device() {
     let build = |cx: &mut Context| {
         let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("fill", FILL)?);
-        let update = move |cx: &mut Context| match cx.time.as_millis() {
-            0 => cx.renderer.set_tuning(Tuning::GraphicsCard),
-            1 => cx.renderer.set_tuning(Tuning::Software),
-            _ => cx.renderer.remove_material(material),
+        cx.renderer.set_uniforms(material, &[0.0_f32, 1.0, 0.0, 1.0])?;
+        let update = move |cx: &mut Context| {
+            if !cx.time.is_zero() {
+                cx.renderer.remove_material(material);
+            }
         };
-        let draw = move |canvas: &mut Canvas<'_>| {
-            let sprite =
-                if canvas.time() < MS * 2 { Sprite::new(frame) } else { Sprite::new(frame).material(material) };
-            canvas.view(&Camera::default()).draw(sprite);
-        };
+        let draw =
+            move |canvas: &mut Canvas<'_>| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material));
         Ok(Scripted(update, draw, Stepping::EveryFrame))
     };
     let (gpu, mut embedded) = (gpu(), Embedded::new(options(1, 1), build).unwrap());
-    // A GPU gets a compact record; a culled one is twice the size.
-    for bytes in [16, 32] {
-        (0..2).for_each(|_| assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["R"]));
-        assert_eq!(embedded.context().status().stats.uploaded_bytes, bytes);
-        embedded.advance(MS).unwrap();
-    }
+    assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["G"]);
+    embedded.advance(MS).unwrap();
     assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["."]);
 }
 
@@ -317,7 +310,7 @@ fn the_host_keeps_the_clock_and_hears_when_the_scene_rests_wakes_and_quits() {
 }
 
 #[test]
-fn a_custom_pass_gets_the_hosts_device_if_that_is_of_its_version() {
+fn a_custom_pass_gets_the_hosts_device() {
     struct Green;
 
     impl Scene for Green {
@@ -330,18 +323,14 @@ fn a_custom_pass_gets_the_hosts_device_if_that_is_of_its_version() {
         }
 
         fn custom_pass(&mut self, _: u32, pass: &mut CustomPass<'_>) -> Result<()> {
-            kineograph::PassFormat::new(pass.format).begin(pass.encoder, pass.view, Some(Color::hex(0x00ff00)));
+            PassFormat::new(pass.format).begin(pass.encoder, pass.view, Some(Color::hex(0x00ff00)));
             Ok(())
         }
     }
 
     let (gpu, mut embedded) = (gpu(), Embedded::new(options(1, 1), |_| Ok(Green)).unwrap());
-    let prepared = embedded.prepare(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN);
-    if MAJOR == 31 {
-        assert_eq!(letters(&rendered(&gpu, &embedded, 1, 1)), ["G"]);
-    } else {
-        assert_refused(prepared, &["custom pass 7", "wgpu 31", &format!("wgpu {MAJOR}")]);
-    }
+    embedded.prepare(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN).unwrap();
+    assert_eq!(letters(&rendered(&gpu, &embedded, 1, 1)), ["G"]);
 }
 
 /// So that it can go in a mutex, and that in one of egui's paint callbacks.

@@ -1,12 +1,11 @@
-//! The renderer in a host's own device and pass. `wgpu_30` runs these again.
+//! The renderer in a host's own device and pass.
 
 use kineograph::glam::vec2;
-use kineograph::{Atlas, Batch, Camera, Color, FrameId, Screen, Sprite, Stats};
+use kineograph::wgpu::{self, TextureFormat};
+use kineograph::{Atlas, Batch, Camera, Color, FrameId, Gpu, PassFormat, Renderer, Screen, Sprite, Stats, View};
 
-use super::textures::{attachment, extent, filled, read, read_image};
-use super::version::wgpu::{self, TextureFormat};
-use super::version::{Gpu, MAJOR, PassFormat, Renderer, View, create_texture, gpu, open_gpu};
 use crate::support::*;
+use crate::textures::{attachment, create_texture, extent, filled, open_gpu, read, read_image};
 
 const TEAL: Color = Color::rgba(85, 160, 158, 255);
 
@@ -208,11 +207,9 @@ fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
         |gpu| host.prepare(gpu, 100, [Sprite::new(frame).angle(0.1).color(TEAL); 100]).unwrap().uploaded_bytes;
     assert!(uploaded(&gpu) > 64 * 64 * 4);
     assert_eq!(uploaded(&gpu), 3200);
-    if MAJOR == 30 {
-        // It cannot tell the devices of two instances apart.
-        host.renderer.release_device();
-        host.view = View::new(PassFormat::OFFSCREEN);
-    }
+    // wgpu cannot tell the devices of two instances apart.
+    host.renderer.release_device();
+    host.view = View::new(PassFormat::OFFSCREEN);
     assert_eq!(host.row(&open_gpu(Default::default()), &[frame]), "R");
 }
 

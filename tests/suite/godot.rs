@@ -82,7 +82,7 @@ fn a_godot_scene_finds_its_resources_from_the_project_s_root() {
         + "[node name=\"Bat\" parent=\".\"]\nframes = ExtResource( 2 )\n";
     let scene = project.write("scenes/level/hero.tscn", text.as_bytes());
     project.write("art/bat.tres", GODOT_4.as_bytes());
-    project.write("page.png", &page());
+    project.write("page.png", page());
     let expected = "all [0, 1, 2, 3, 4], Bat/hit [0, 1], Bat/blink [1, 2], Hero/run [3, 4]";
     assert_eq!(clips(&open(&scene).unwrap()), expected);
     // With a project file, a nearer image of the same path is not taken.

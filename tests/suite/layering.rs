@@ -12,7 +12,8 @@ static LIBRARY: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src
 static PROGRAM: LazyLock<Graph> = LazyLock::new(|| imports::graph(Path::new("src/bin/kineograph/main.rs")));
 
 /// Top-level modules, from the lowest layer to the highest.
-const LIBRARY_LAYERS: &str = "error id fs web geom timing anim skeleton map sheet atlas stream draw particles audio formats gpu scene wgpu_30 window";
+const LIBRARY_LAYERS: &str =
+    "error id fs web geom timing anim skeleton map sheet atlas stream draw particles audio formats gpu scene window";
 const PROGRAM_LAYERS: &str = "task demos viewer overlay cli commands";
 
 /// Every use of one file by another, but for those by the crate's root.

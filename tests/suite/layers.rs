@@ -6,7 +6,7 @@ use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
     Blend, Camera, Clip, Color, Direction, Filter, Gpu, Loop, Offscreen, Painter, PassFormat, Player, Rect, Repeat,
-    RetainedLayer, Screen, Shape, Sort, Sprite, Stats, Timing, Tuning,
+    RetainedLayer, Screen, Shape, Sort, Sprite, Stats, Timing,
 };
 
 use crate::embedding::Host;
@@ -83,14 +83,10 @@ fn the_shader_shows_the_frame_that_a_player_would() {
 #[test]
 fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
     let (gpu, mut random) = (gpu(), Random(11));
-    for (tuning, filter, mipmaps, unit) in [
-        (Tuning::Software, Filter::Linear, false, 1.0),
-        (Tuning::GraphicsCard, Filter::Linear, false, 1.0),
-        (Tuning::GraphicsCard, Filter::PixelArt, false, 1.0 / 32.0),
-        (Tuning::Software, Filter::Linear, true, 4.0),
-    ] {
+    for (filter, mipmaps, unit) in
+        [(Filter::Linear, false, 1.0), (Filter::PixelArt, false, 1.0 / 32.0), (Filter::Linear, true, 4.0)]
+    {
         let (mut host, mut layer) = (Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
-        host.renderer.set_tuning(tuning);
         let mut pictures = sheet((0..6).map(|_| random_picture(&mut random)));
         pictures.set_pivot(2..4, vec2(3.0, 9.0)).unwrap();
         let clip =
@@ -148,7 +144,7 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
             let kept = std::mem::replace(&mut host.view, kineograph::View::new(PassFormat::OFFSCREEN));
             let (immediate, _) = frame(&gpu, &mut host, &camera, |painter| painter.filter(filter).extend(sprites));
             host.view = kept;
-            assert_alike(&retained, &immediate, (tuning, filter, mipmaps, inserts, removals));
+            assert_alike(&retained, &immediate, (filter, mipmaps, inserts, removals));
         }
     }
 }

@@ -74,8 +74,6 @@ mod precompiling;
 mod program;
 mod puppets;
 mod recordings;
-#[cfg(feature = "cli")]
-mod released_flags;
 mod replacing;
 #[cfg(all(feature = "cli", unix))]
 mod roots;
@@ -96,9 +94,7 @@ mod support;
 mod text;
 mod textures;
 mod tga;
-mod tuning;
 mod tweens;
-mod version;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod viewer;
 #[cfg(feature = "audio")]
@@ -106,7 +102,5 @@ mod voices;
 mod waiting;
 #[cfg(feature = "watch")]
 mod watching;
-#[cfg(feature = "_wgpu-30-tests")]
-mod wgpu_30;
 #[cfg(all(feature = "cli", target_os = "linux"))]
 mod window;

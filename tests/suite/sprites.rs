@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use kineograph::glam::{Vec2, Vec4, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sort, Sprite, Transform, Tuning};
+use kineograph::{Blend, Camera, Color, Filter, Options, Rect, Sort, Sprite, Transform};
 
 use crate::support::*;
 
@@ -61,12 +61,8 @@ fn a_trimmed_frame_is_flipped_within_its_whole_width() {
 
 #[test]
 fn every_sprite_is_drawn_past_each_power_of_two() {
-    for (count, tuning) in [16_385, 65_537, (1 << 20) + 1]
-        .into_iter()
-        .flat_map(|count| [(count, Tuning::Software), (count, Tuning::GraphicsCard)])
-    {
+    for count in [16_385, 65_537, (1 << 20) + 1] {
         let seen = render(1025, 1024, |cx| {
-            cx.renderer.set_tuning(tuning);
             let dot = Sprite::new(add(&mut cx.atlas, solid(1, 1, WHITE)));
             move |canvas| {
                 canvas

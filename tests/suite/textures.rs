@@ -1,8 +1,36 @@
-//! A host's own textures, on any version of wgpu.
+//! A host's own textures and devices.
 
 use kineograph::image::RgbaImage;
+use kineograph::{Gpu, wgpu};
 
-use super::version::{Gpu, create_texture, wgpu};
+/// A device that shares nothing with another. Like a host's, it panics on any error that is not caught.
+pub fn open_gpu(required_limits: wgpu::Limits) -> Gpu {
+    // An adapter of its own, since on GL two devices of one adapter would share a context.
+    let mut gpu = Gpu::new(crate::support::in_software()).unwrap();
+    let required_limits = required_limits.or_worse_values_from(&gpu.adapter.limits());
+    let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+    (gpu.device, gpu.queue) = pollster::block_on(gpu.adapter.request_device(&descriptor)).unwrap();
+    gpu
+}
+
+pub fn create_texture(
+    device: &wgpu::Device,
+    size: wgpu::Extent3d,
+    format: wgpu::TextureFormat,
+    sample_count: u32,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    })
+}
 
 pub fn extent(width: u32, height: u32) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }

@@ -57,8 +57,7 @@ impl Bench {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         surface.configure(&device, &wgpu::SurfaceConfiguration { format, ..config.ok_or(JsError::new("no format"))? });
 
-        let (format, mut renderer) = (PassFormat::new(format), Renderer::new());
-        renderer.set_tuning(kineograph::Tuning::GraphicsCard);
+        let (format, renderer) = (PassFormat::new(format), Renderer::new());
         Ok(Self {
             surface,
             device,

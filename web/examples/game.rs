@@ -37,8 +37,6 @@ struct Game {
 
 impl Game {
     fn new(cx: &mut Context) -> Result<Self> {
-        // The demos are tested on the path that a software adapter takes, so this takes the other.
-        cx.renderer.set_tuning(kineograph::Tuning::GraphicsCard);
         let material = cx.renderer.add_material("material", MATERIAL)?;
         cx.renderer.set_uniforms(material, &0.6_f32)?;
         cx.audio.play_music(&Music::open(FILES[1])?)?;
@@ -66,7 +64,6 @@ impl Scene for Game {
             self.twins = Some(twins::Twins::new(cx, self.solid)?);
         }
         if cx.input.pressed(Key::G) {
-            cx.renderer.set_tuning(kineograph::Tuning::Software);
             self.stripes = Some(cx.atlas.add_target(8, 8)?);
         }
         if cx.input.pressed(Key::M) {

@@ -54,15 +54,14 @@ test("the landing page has a picture of each of the program's demos, and fits a 
 });
 
 for (const backend of BACKENDS) {
-  // All take the path of a graphics card. One also takes the path that a software adapter gets.
-  for (const [name, tuning] of [...DEMOS.map(({ name }) => [name, "card"]), ["batch", "software"]]) {
-    test(`${name} looks as it does on a desktop, on ${backend} with the ${tuning} tuning`, (t) =>
-      withPage(`site/index.html?demo=${name}&backend=${backend}&tuning=${tuning}&overlay=off`, frozen, async (page) => {
+  for (const { name } of DEMOS) {
+    test(`${name} looks as it does on a desktop, on ${backend}`, (t) =>
+      withPage(`site/index.html?demo=${name}&backend=${backend}&overlay=off`, frozen, async (page) => {
         await started(page);
         assert.ok((await adapter(page)).endsWith(` on ${BACKEND_NAMES[backend]}`));
         await runFrames(page, FRAME_TIMES[name]);
-        const native = nativePicture(["demo", name, "--no-overlay", "--at", String(FRAME_TIMES[name].at(-1) / 1000)], tuning);
-        t.diagnostic(`differs by ${assertAlike(`${name} ${backend} ${tuning}`, await screenshot(page), native)} at most`);
+        const native = nativePicture(["demo", name, "--no-overlay", "--at", String(FRAME_TIMES[name].at(-1) / 1000)]);
+        t.diagnostic(`differs by ${assertAlike(`${name} ${backend}`, await screenshot(page), native)} at most`);
       }));
   }
 

@@ -136,9 +136,9 @@ export function solidPng(file, side, [red, green, blue]) {
  * What the desktop program draws with these arguments. It runs on Chromium's own Vulkan driver, SwiftShader, because
  * Mesa's places vertices more finely, and so differs along the edges of turned sprites.
  */
-export function nativePicture(args, tuning = "software") {
+export function nativePicture(args) {
   const driver = process.env.SWIFTSHADER_ICD ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
-  const env = { ...process.env, WGPU_BACKEND: "vulkan", VK_ICD_FILENAMES: driver, KINEOGRAPH_TUNING: tuning };
+  const env = { ...process.env, WGPU_BACKEND: "vulkan", VK_ICD_FILENAMES: driver };
   const file = path.join(scratch, "native.png");
   const flags = [...args, "--capture", file, "--force"];
   execFileSync(path.join(TARGET, "debug/kineograph"), flags, { cwd: ROOT, env, stdio: "pipe" });

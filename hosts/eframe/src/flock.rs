@@ -1,7 +1,11 @@
-//! An ordinary scene, which knows nothing of egui: a flipbook, a flock of sprites, and one that follows the pointer.
+//! An ordinary scene, which knows nothing of egui: a flipbook, a flock of sprites, one that follows the pointer,
+//! and a render pass of its own.
 
 use kineograph::glam::{Vec2, vec2};
+use kineograph::scene::CustomPass;
 use kineograph::{Camera, Canvas, Clip, Color, Context, Flipbook, Grid, Result, Scene, Sprite};
+
+use crate::vignette::Vignette;
 
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets");
 
@@ -12,6 +16,7 @@ pub struct Flock {
     flap: Clip,
     flutter: Clip,
     pointer: Option<Vec2>,
+    vignette: Option<Vignette>,
 }
 
 impl Flock {
@@ -22,7 +27,15 @@ impl Flock {
         };
         let (flap, flutter) = (critter("bird")?, critter("butterfly")?);
         let fox = kineograph::open(format!("{ASSETS}/fox"))?;
-        Ok(Self { birds: 12, run: fox.clip("all")?, fox: Flipbook::new(fox)?, flap, flutter, pointer: None })
+        Ok(Self {
+            birds: 12,
+            run: fox.clip("all")?,
+            fox: Flipbook::new(fox)?,
+            flap,
+            flutter,
+            pointer: None,
+            vignette: None,
+        })
     }
 }
 
@@ -46,5 +59,17 @@ impl Scene for Flock {
         if let Some(pointer) = self.pointer {
             painter.draw(Sprite::new(self.flutter.frame_at(time)).centered().at(pointer));
         }
+        drop(painter);
+        canvas.custom_pass(0);
+    }
+
+    fn custom_pass(&mut self, _: u32, custom: &mut CustomPass) -> Result<()> {
+        let vignette = self.vignette.get_or_insert_with(|| Vignette::new(custom.device, custom.format));
+        vignette.draw(custom);
+        Ok(())
+    }
+
+    fn release_device(&mut self) {
+        self.vignette = None;
     }
 }

@@ -3,6 +3,7 @@
 //! `cargo run --release --manifest-path hosts/eframe/Cargo.toml --example host-eframe`
 
 mod flock;
+mod vignette;
 mod widget;
 
 use eframe::egui;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use eframe::{egui, egui_wgpu};
 use kineograph::glam::vec2;
-use kineograph::wgpu_30::{Embedded, PassFormat};
-use kineograph::{Context, Error, Key, Options, Result, Scene, Screen};
+use kineograph::scene::Embedded;
+use kineograph::{Context, Error, Key, Options, PassFormat, Result, Scene, Screen};
 
 pub struct SceneWidget<S> {
     /// Shared with the paint callback, which egui runs after the UI is built.

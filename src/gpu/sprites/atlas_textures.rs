@@ -5,11 +5,11 @@ use std::sync::Weak;
 
 use glam::UVec2;
 
-use super::super::pass::PassFormat;
-use super::super::{resources, wgpu};
 use super::table::{ROW_BYTES, StorageKind, Table};
 use crate::atlas::{Atlas, AtlasLayout, Region};
 use crate::error::Result;
+use crate::gpu::pass::PassFormat;
+use crate::gpu::resources;
 
 /// The texture array, the table of regions and the render targets of one [`Atlas`].
 pub(super) struct AtlasTextures {
@@ -102,7 +102,7 @@ impl AtlasTextures {
 
         if old.packing == new.packing {
             let mut encoder = device.create_command_encoder(&Default::default());
-            // One layer at a time, which is all that GL copies before wgpu 31.
+            // One layer at a time, which is all that GL copies.
             for z in (0..old.array_layers).filter(|_| !same_pages) {
                 let [from, to] = [&self.pages, &pages].map(|texture| wgpu::TexelCopyTextureInfo {
                     origin: wgpu::Origin3d { x: 0, y: 0, z },

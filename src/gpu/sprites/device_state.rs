@@ -2,9 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::super::software::SoftwarePath;
-use super::super::texture_copy::TextureCopy;
-use super::super::wgpu;
 use super::atlas_textures::AtlasTextures;
 use super::layouts::Layouts;
 use super::material::Materials;
@@ -16,10 +13,9 @@ use super::retained::LayerTables;
 use super::tiles::TileTables;
 use super::view::Shading;
 use crate::atlas::Atlas;
-use crate::draw::Run;
 use crate::error::{Result, notice};
 use crate::gpu::stats::Stats;
-use crate::gpu::tuning::Tuning;
+use crate::gpu::texture_copy::TextureCopy;
 use crate::id::MaterialId;
 
 pub(super) struct DeviceState {
@@ -34,22 +30,14 @@ pub(super) struct DeviceState {
     pub tile_layers: Vec<TileTables>,
     materials: MaterialState,
     pub quad_indices: QuadIndices,
-    /// Only with [`Tuning::Software`].
-    pub software: Option<SoftwarePath>,
     pub texture_copy: TextureCopy,
-    /// Scratch space for the runs of the batch that is being prepared.
-    pub runs: Vec<Run>,
 }
 
 impl DeviceState {
-    pub fn new(device: &wgpu::Device, tuning: Tuning) -> Result<Self> {
-        let (software, layouts) = match tuning {
-            Tuning::GraphicsCard => (None, Layouts::for_gpu(device)?),
-            Tuning::Software => (Some(SoftwarePath::default()), SoftwarePath::layouts(device)?),
-        };
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
         Ok(Self {
             device: device.clone(),
-            layouts,
+            layouts: Layouts::new(device)?,
             pipelines: Pipelines::default(),
             precompiled: HashSet::new(),
             atlases: Vec::new(),
@@ -58,9 +46,7 @@ impl DeviceState {
             tile_layers: Vec::new(),
             materials: MaterialState::default(),
             quad_indices: QuadIndices::default(),
-            software,
             texture_copy: TextureCopy::default(),
-            runs: Vec::new(),
         })
     }
 
@@ -74,12 +60,6 @@ impl DeviceState {
         self.materials.remove(material);
         self.pipelines.remove_material(material);
         self.precompiled.retain(|key| key.material != Some(material));
-    }
-
-    /// Frees what it holds for materials that are no longer among `materials`.
-    pub fn free_removed_materials(&mut self, materials: &Materials) {
-        let removed: Vec<_> = self.materials.known().filter(|id| !materials.live.contains_key(id)).collect();
-        removed.into_iter().for_each(|id| self.remove_material(id));
     }
 
     /// Brings the atlas's textures up to date, and frees those of dropped atlases, layers and emitters.
@@ -100,7 +80,7 @@ impl DeviceState {
 
     /// The number of pipelines that have been compiled so far.
     pub fn compiled_count(&self) -> u32 {
-        self.pipelines.compiled_count + self.software.as_ref().map_or(0, SoftwarePath::compiled_count)
+        self.pipelines.compiled_count
     }
 
     /// Whether sprites with this material must be left out, since it was removed. It says so once for each.

@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, vec2};
 
-use super::super::{resources, wgpu};
 use super::atlas_textures::AtlasTextures;
 use super::material::TEXTURE_SLOTS;
 use super::uniform::Uniform;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::Result;
+use crate::gpu::resources;
 use crate::id::FrameId;
 
 /// Twin: `kineograph_InputUniforms` in `shaders/sprite/extended_fragment.wgsl`.

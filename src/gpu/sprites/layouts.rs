@@ -1,16 +1,15 @@
 //! The bind group layouts of the sprite shaders.
 
-use super::super::resources::{self, Binding};
-use super::super::wgpu;
 use super::material::TEXTURE_SLOTS;
 use super::table::StorageKind;
 use crate::error::Result;
+use crate::gpu::resources::{self, Binding};
 
 /// The number of tables that `retained.wgsl` binds.
 pub(super) const LAYER_TABLES: usize = 7;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::gpu) struct Layouts {
+pub(super) struct Layouts {
     /// Where a batch's records are kept.
     pub record_storage: StorageKind,
     /// Group 0 for a batch: the view's uniforms, the sampler, the records and their addresses.
@@ -30,12 +29,13 @@ pub(in crate::gpu) struct Layouts {
 }
 
 impl Layouts {
-    /// Keeps records in a storage buffer, unless the device's vertex shaders cannot read one, as on some GL drivers.
-    pub fn for_gpu(device: &wgpu::Device) -> Result<Self> {
-        Self::new(device, StorageKind::Buffer).or_else(|_| Self::new(device, StorageKind::Texture))
+    /// Keeps records in a storage buffer, unless the device's vertex shaders cannot read one, as on WebGL2.
+    pub fn new(device: &wgpu::Device) -> Result<Self> {
+        Self::with_records_in(device, StorageKind::Buffer)
+            .or_else(|_| Self::with_records_in(device, StorageKind::Texture))
     }
 
-    pub fn new(device: &wgpu::Device, record_storage: StorageKind) -> Result<Self> {
+    pub fn with_records_in(device: &wgpu::Device, record_storage: StorageKind) -> Result<Self> {
         use Binding::{Sampler, StorageBuffer, TextureArray, UintTexture, Uniform};
         let records = if record_storage == StorageKind::Buffer { StorageBuffer } else { UintTexture };
         let layout = |bindings: &[Binding]| resources::bind_group_layout(device, bindings);

@@ -3,9 +3,9 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use super::super::{resources, wgpu};
 use super::material::Material;
 use crate::error::Result;
+use crate::gpu::resources;
 use crate::id::MaterialId;
 
 #[derive(Default)]
@@ -25,11 +25,6 @@ struct MaterialUniform {
 }
 
 impl MaterialState {
-    /// The materials that it holds something for.
-    pub fn known(&self) -> impl Iterator<Item = MaterialId> {
-        self.uniforms.keys().chain(&self.refused).copied()
-    }
-
     pub fn remove(&mut self, material: MaterialId) {
         self.uniforms.remove(&material);
         self.refused.remove(&material);

@@ -4,7 +4,7 @@ mod atlas_textures;
 mod device_state;
 mod inputs;
 mod layouts;
-pub(super) mod material;
+mod material;
 mod material_state;
 mod particles;
 mod pipelines;
@@ -13,7 +13,6 @@ mod prepare;
 mod quad_indices;
 mod renderer;
 mod retained;
-pub(super) mod settings;
 mod shaders;
 mod table;
 #[cfg(test)]
@@ -23,9 +22,5 @@ mod uniform;
 mod view;
 mod view_buffers;
 
-pub(super) use layouts::Layouts;
-pub(super) use pipelines::{ShaderStage, create_pipeline};
 pub use renderer::Renderer;
-pub(super) use shaders::{COMMON, create_module};
-pub(super) use table::StorageKind;
 pub use view::View;

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Weak;
 
-use super::super::wgpu;
 use super::quad_indices::MAX_QUADS;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::super::pass::PassFormat;
-use super::super::{resources, wgpu};
 use super::layouts::Layouts;
 use super::material::Material;
 use super::shaders::{self, RecordSource};
 use crate::draw::ShaderTier;
 use crate::error::Result;
 use crate::geom::Blend;
+use crate::gpu::pass::PassFormat;
+use crate::gpu::resources;
 use crate::id::MaterialId;
 
 /// Where a draw call's sprites come from.
@@ -135,14 +135,14 @@ impl Pipelines {
 }
 
 /// One stage of a pipeline, with values for its `override` constants.
-pub(in crate::gpu) struct ShaderStage<'a> {
+pub(super) struct ShaderStage<'a> {
     pub module: &'a wgpu::ShaderModule,
     pub entry_point: &'a str,
     pub constants: &'a [(&'a str, bool)],
 }
 
 /// A pipeline with the fixed-function state that all sprites share.
-pub(in crate::gpu) fn create_pipeline(
+pub(super) fn create_pipeline(
     device: &wgpu::Device,
     groups: &[Option<&wgpu::BindGroupLayout>],
     vertex: ShaderStage<'_>,

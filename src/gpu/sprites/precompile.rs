@@ -1,8 +1,6 @@
 //! Compiles pipelines before they are needed. GL drivers and others finish compiling one only when it is first drawn
 //! with, so each also draws a blank quad into a texture of one pixel.
 
-use super::super::pass::PassFormat;
-use super::super::{resources, wgpu};
 use super::atlas_textures::AtlasTextures;
 use super::device_state::DeviceState;
 use super::inputs::InputGroup;
@@ -14,10 +12,12 @@ use super::uniform::Uniform;
 use super::view::{DrawCall, Shading};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
-use crate::draw::{Batch, DrawState, ShaderTier, Source};
+use crate::draw::{Batch, DrawState, Source};
 use crate::error::Result;
 use crate::geom::Blend;
 use crate::gpu::draw_kind::DrawKind;
+use crate::gpu::pass::PassFormat;
+use crate::gpu::resources;
 use crate::gpu::stats::Stats;
 use crate::id::MaterialId;
 
@@ -66,12 +66,7 @@ pub(super) fn precompile(
         if state.precompiled.contains(&key) {
             continue;
         }
-        let is_cropped = (key.sprites, key.shader) == (SpriteSource::Batch, ShaderTier::Basic);
-        let shading = match state.software.as_mut().filter(|_| is_cropped) {
-            Some(software) => software.pipeline(&state.device, &state.layouts, format, key.blend)?.into(),
-            None => state.shading(queue, materials, key, &mut Stats::default())?,
-        };
-        shadings.push((key, shading));
+        shadings.push((key, state.shading(queue, materials, key, &mut Stats::default())?));
         state.precompiled.insert(key);
     }
     if shadings.is_empty() { Ok(()) } else { draw_blanks(state, queue, format, shadings) }

@@ -1,7 +1,5 @@
 //! Turns a batch into uploads and draw calls.
 
-use super::super::pass::PassFormat;
-use super::super::wgpu;
 use super::device_state::DeviceState;
 use super::inputs::InputGroup;
 use super::material::Materials;
@@ -18,7 +16,7 @@ use crate::draw::map::tile_draw::TileDraw;
 use crate::draw::retained::LayerDraw;
 use crate::draw::{Batch, DrawState, Filter, Records, Resident, Run, ShaderTier, Source};
 use crate::error::Result;
-use crate::geom::Rect;
+use crate::gpu::pass::PassFormat;
 use crate::gpu::stats::Stats;
 
 /// What [`Renderer::prepare`](crate::Renderer::prepare) was given.
@@ -49,8 +47,8 @@ struct Preparing<'a> {
     stats: Stats,
 }
 
-/// Uploads a batch and lists its draw calls in `view`. `clip_rect` is the pixels that may be drawn to.
-pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Rect, view: &mut View) -> Result<Stats> {
+/// Uploads a batch and lists its draw calls in `view`.
+pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, view: &mut View) -> Result<Stats> {
     let Inputs { queue, atlas, batch, .. } = inputs;
     let (compiled_before, (atlas_index, mut uploaded_bytes)) =
         (state.compiled_count(), state.upload_atlas(queue, atlas)?);
@@ -70,18 +68,11 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
 
     let min_shader =
         if batch.mask.is_some() { ShaderTier::Detailed } else { format.min_shader(batch.filter == Filter::PixelArt) };
-    let mut runs = std::mem::take(&mut state.runs);
-    runs.clear();
-    runs.extend(batch.runs().iter().map(|run| Run { state: run.state.at_least(min_shader), ..*run }));
-
-    let (sprites, may_cull) = (batch.sprite_count() as u64, format.samples == 1 && batch.mask.is_none());
-    let software = state.software.as_mut();
-    uploaded_bytes += match software.and_then(|software| software.cull(batch, atlas, clip_rect, may_cull, &mut runs)) {
-        Some(culled) => buffers.write_units(&state.device, queue, batch, culled)?,
-        // The blank records of retained layers and emitters are never read.
-        None if sprites == 0 => 0,
-        None => buffers.write_records(&state.device, queue, batch)?,
-    };
+    let sprites = batch.sprite_count() as u64;
+    // The blank records of retained layers and emitters are never read.
+    if sprites > 0 {
+        uploaded_bytes += buffers.write_records(&state.device, queue, batch)?;
+    }
 
     let stats = Stats { sprites, uploaded_bytes, ..Stats::default() };
     let mut view = Preparing {
@@ -99,9 +90,9 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
         stats,
     };
     let (mut layers_used, mut emitters_used, mut tile_layers_used) = (0, 0, 0);
-    for run in &runs {
+    for run in batch.runs() {
         let Source::Resident(index) = run.state.source else {
-            view.add_run(*run)?;
+            view.add_run(Run { state: run.state.at_least(min_shader), ..*run })?;
             continue;
         };
         let device = &view.state.device;
@@ -127,7 +118,6 @@ pub(super) fn prepare(state: &mut DeviceState, inputs: Inputs<'_>, clip_rect: Re
     emitters.truncate(emitters_used);
     tile_layers.truncate(tile_layers_used);
     view.input_groups.truncate(view.input_groups_used);
-    view.state.runs = runs;
     let compiled_pipelines = view.state.compiled_count() - compiled_before;
     Ok(Stats { draws: view.draws.len() as u32, compiled_pipelines, ..view.stats })
 }
@@ -154,7 +144,7 @@ impl Preparing<'_> {
         if self.lacks_material(run.state) {
             return Ok(());
         }
-        let DeviceState { device, layouts, atlases, software, .. } = &mut *self.state;
+        let DeviceState { device, atlases, .. } = &mut *self.state;
         let textures = match run.state.source {
             Source::Target(serial) => match atlases[self.atlas_index].target(device, self.inputs.atlas, serial)? {
                 Some(target) => {
@@ -165,10 +155,7 @@ impl Preparing<'_> {
             },
             _ => atlases[self.atlas_index].bind_group.clone(),
         };
-        let shading = match software.as_mut().filter(|software| software.has_cropped(run.state)) {
-            Some(software) => software.pipeline(device, layouts, self.format, run.state.blend)?.into(),
-            None => self.shading(SpriteSource::Batch, run.state)?,
-        };
+        let shading = self.shading(SpriteSource::Batch, run.state)?;
         while run.count > 0 {
             let (piece, chunk) = self.inputs.batch.first_piece(run, MAX_QUADS);
             let (sprites, first) = self.buffers.locate(piece.records, chunk);

@@ -1,7 +1,7 @@
 //! The one index buffer. It lists quads 0, 1, 2 and so on, so each corner is shaded once, and not 1.5 times.
 
-use super::super::{resources, wgpu};
 use crate::error::Result;
+use crate::gpu::resources;
 
 /// The most sprites in a draw call.
 pub(super) const MAX_QUADS: u32 = 1 << 20;

@@ -2,39 +2,36 @@
 
 use glam::Vec2;
 
-use super::super::pass::PassFormat;
-use super::super::wgpu;
 use super::device_state::DeviceState;
 use super::material::{Material, Materials};
 use super::precompile::precompile;
 use super::prepare::{Inputs, prepare};
-use super::settings::Settings;
 use super::view::View;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
 use crate::gpu::draw_kind::DrawKind;
+use crate::gpu::pass::PassFormat;
 use crate::gpu::stats::Stats;
-use crate::gpu::tuning::Tuning;
 use crate::id::{FrameId, MaterialId, TargetId, next_serial};
 
 /// Draws batches with a device, a queue and a render pass that belong to you.
 ///
 /// It needs only wgpu's downlevel limits, and no optional feature. It creates its resources on the
 /// device that it is given, and creates them again when it is given another, as after a device loss.
+///
+/// wgpu cannot tell the devices of two `Instance`s apart. Before you change to another instance, call
+/// [`release_device`](Self::release_device) and drop your [`View`]s.
 #[derive(Default)]
 pub struct Renderer {
-    pub(crate) settings: Settings,
+    materials: Materials,
     state: Option<DeviceState>,
 }
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter
-            .debug_struct("Renderer")
-            .field("materials", &self.settings.materials.live.len())
-            .finish_non_exhaustive()
+        formatter.debug_struct("Renderer").field("materials", &self.materials.live.len()).finish_non_exhaustive()
     }
 }
 
@@ -67,7 +64,7 @@ impl Renderer {
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
         let (state, materials) = self.state_on(device)?;
-        prepare(state, Inputs { queue, atlas, batch, materials }, clip_rect, view).inspect_err(|_| view.draws.clear())
+        prepare(state, Inputs { queue, atlas, batch, materials }, view).inspect_err(|_| view.draws.clear())
     }
 
     /// Compiles pipelines for render passes of `format` now, so that no frame is dropped when they are first needed.
@@ -95,19 +92,9 @@ impl Renderer {
         self.state.take_if(|state| state.device != *device);
         let state = match &mut self.state {
             Some(state) => state,
-            none => {
-                let by_adapter = || Tuning::for_adapter(device.adapter_info().device_type == wgpu::DeviceType::Cpu);
-                none.insert(DeviceState::new(device, self.settings.tuning.map_or_else(by_adapter, Ok)?)?)
-            }
+            none => none.insert(DeviceState::new(device)?),
         };
-        Ok((state, &self.settings.materials))
-    }
-
-    /// Chooses the [`Tuning`], to test or to measure the one that the adapter would not get.
-    /// Everything is uploaded again, and render targets are cleared.
-    pub fn set_tuning(&mut self, tuning: Tuning) {
-        self.settings.tuning = Some(tuning);
-        self.release_device();
+        Ok((state, &self.materials))
     }
 
     /// Drops everything that it holds on the device. Materials are kept, and render targets lose their contents.
@@ -116,18 +103,6 @@ impl Renderer {
     /// while anything still holds the old one.
     pub fn release_device(&mut self) {
         self.state = None;
-    }
-
-    /// Runs `draw` with another renderer's `settings`, which may have changed since the last call.
-    pub(crate) fn with_settings<T>(&mut self, settings: &mut Settings, draw: impl FnOnce(&mut Self) -> T) -> T {
-        if std::mem::replace(&mut self.settings.tuning, settings.tuning) != settings.tuning {
-            self.release_device();
-        }
-        self.state.iter_mut().for_each(|state| state.free_removed_materials(&settings.materials));
-        std::mem::swap(&mut self.settings, settings);
-        let drawn = draw(self);
-        std::mem::swap(&mut self.settings, settings);
-        drawn
     }
 
     /// Records the view's draw calls. It never clears, submits or presents.
@@ -223,7 +198,7 @@ impl Renderer {
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         let material = Material::compile(name, wgsl)?;
         let id = MaterialId(next_serial()?);
-        self.settings.materials.live.insert(id, material);
+        self.materials.live.insert(id, material);
         Ok(id)
     }
 
@@ -235,7 +210,7 @@ impl Renderer {
     /// If the size is wrong, or the material is not this renderer's. Both sizes are first rounded up to a multiple of
     /// 16 bytes, so padding at the end may be left out.
     pub fn set_uniforms<T: bytemuck::Pod>(&mut self, material: MaterialId, value: &T) -> Result<()> {
-        self.settings.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
+        self.materials.get_mut(material)?.set_uniforms(bytemuck::bytes_of(value))
     }
 
     /// Puts a frame or a render target in one of a material's four slots, such as a lookup table, noise or a light map.
@@ -246,7 +221,7 @@ impl Renderer {
     /// If the slot is over 3, or the material is not this renderer's.
     #[doc(alias = "sampler", alias = "lut")]
     pub fn set_texture(&mut self, material: MaterialId, slot: usize, frame: FrameId) -> Result<()> {
-        let Material { name, textures, .. } = self.settings.materials.get_mut(material)?;
+        let Material { name, textures, .. } = self.materials.get_mut(material)?;
         require!(
             slot < textures.len(),
             "{name}: there is no texture slot {slot}; they are 0 to {}",
@@ -258,7 +233,7 @@ impl Renderer {
 
     /// Frees a material. Sprites that still have it are left out, and a warning that names it is [logged](crate::error).
     pub fn remove_material(&mut self, material: MaterialId) {
-        self.settings.materials.remove(material);
+        self.materials.remove(material);
         if let Some(state) = &mut self.state {
             state.remove_material(material);
         }

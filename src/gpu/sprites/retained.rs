@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Mutex, Weak};
 
-use super::super::wgpu;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
 use super::view_buffers::ViewBuffers;

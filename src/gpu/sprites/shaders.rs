@@ -1,6 +1,5 @@
 //! Which WGSL files make up each shader module. WGSL has no imports, so they are joined end to end.
 
-use super::super::wgpu;
 use super::table::StorageKind;
 
 macro_rules! wgsl {
@@ -8,7 +7,7 @@ macro_rules! wgsl {
 }
 
 /// What every module with a vertex shader has.
-pub(in crate::gpu) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "color");
+pub(super) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "color");
 
 /// Where a vertex shader finds its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,7 +58,7 @@ pub(super) fn detailed_fragment(material: Option<&str>, is_extended: bool) -> St
     [material.unwrap_or(&plain), "\n", interface, stages].concat()
 }
 
-pub(in crate::gpu) fn create_module(device: &wgpu::Device, wgsl: String) -> wgpu::ShaderModule {
+pub(super) fn create_module(device: &wgpu::Device, wgsl: String) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("sprites"), source })
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::super::{resources, version, wgpu};
 use crate::error::{Error, Result};
+use crate::gpu::resources;
 
 /// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
 pub(super) const WIDTH: usize = 2048;
@@ -15,7 +15,7 @@ pub(super) const ROW_BYTES: usize = WIDTH * TEXEL_BYTES;
 
 /// What holds a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::gpu) enum StorageKind {
+pub(super) enum StorageKind {
     Texture,
     Buffer,
 }
@@ -47,9 +47,8 @@ impl Table {
         let usage =
             wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
         resources::checked(device, what, || {
-            let texture =
-                version::create_texture(device, what, size, (wgpu::TextureFormat::Rgba32Uint, 1), usage, None);
-            Self::Texture(texture.create_view(&Default::default()))
+            let descriptor = resources::texture_descriptor(what, size, wgpu::TextureFormat::Rgba32Uint, usage);
+            Self::Texture(device.create_texture(&descriptor).create_view(&Default::default()))
         })
     }
 

@@ -4,7 +4,6 @@ use std::sync::{Mutex, Weak};
 
 use glam::{UVec2, Vec4, uvec2};
 
-use super::super::{resources, wgpu};
 use super::atlas_textures;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
@@ -13,6 +12,7 @@ use crate::atlas::Region;
 use crate::draw::map::overview::Overview;
 use crate::draw::map::tile_draw::{FarView, TileDraw, TileUniforms};
 use crate::error::Result;
+use crate::gpu::resources;
 use crate::id::next_revision;
 use crate::map::cells::{CELLS_PER_ENTRY, Cells};
 

@@ -2,8 +2,8 @@
 
 use bytemuck::Pod;
 
-use super::super::{resources, wgpu};
 use crate::error::Result;
+use crate::gpu::resources;
 
 #[derive(Debug)]
 pub(super) struct Uniform<T> {

@@ -2,14 +2,13 @@
 
 use glam::UVec2;
 
-use super::super::pass::PassFormat;
-use super::super::wgpu;
 use super::inputs::InputGroup;
 use super::particles::EmitterView;
 use super::retained::LayerView;
 use super::tiles::TileView;
 use super::view_buffers::ViewBuffers;
 use crate::geom::Rect;
+use crate::gpu::pass::PassFormat;
 
 /// Holds a [`Batch`](crate::Batch) on the GPU, from [`prepare`](crate::Renderer::prepare) to
 /// [`render`](crate::Renderer::render). It is not a wgpu texture view.

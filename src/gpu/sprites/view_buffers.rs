@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::super::{resources, wgpu};
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
 use crate::draw::record::{Address, Layout, Unit};
 use crate::draw::{Batch, CHUNK_UNITS, Filter, Records};
 use crate::error::Result;
+use crate::gpu::resources;
 use crate::id::next_revision;
 
 /// Marks a draw call whose records are listed. Twin: `LISTED` in `shaders/sprite/batch.wgsl`.
@@ -111,19 +111,6 @@ impl ViewBuffers {
             self.revision = next_revision();
         }
         Ok(self.addresses.write::<[u32; 4]>(queue, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles)))
-    }
-
-    /// Uploads the software path's records in place of a batch's. They must fit in one chunk.
-    pub fn write_units(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        batch: &Batch,
-        units: &[Unit],
-    ) -> Result<u64> {
-        let styles = if batch.styles.is_empty() { 0 } else { self.write_styles(device, queue, batch)? };
-        Ok(styles
-            + self.reserve_chunk(device, 0, size_of_val(units))?.write::<[Unit; 2]>(queue, 0, units.as_chunks().0))
     }
 
     /// The table of a chunk that exists or is the next, with room for `bytes`.

@@ -11,7 +11,7 @@ use image::RgbaImage;
 use kineograph::draw::Tween;
 use kineograph::{
     Atlas, Batch, Camera, Color, Frame, FrameId, Gpu, Grid, Offscreen, Painter, PassFormat, Renderer, RetainedLayer,
-    Screen, Sheet, Sprite, Transform, Tuning, View,
+    Screen, Sheet, Sprite, Transform, View,
 };
 use kineograph_course::examples::{batch, texture};
 use kineograph_course::{lesson_gpu, lessons_folder};
@@ -194,7 +194,6 @@ impl Bench {
 
     fn library<'a>(&'a self, mut atlas: Atlas, draw: impl Fn(&mut Painter<'_>, Duration) + 'a) -> Step<'a> {
         let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-        renderer.set_tuning(Tuning::GraphicsCard);
         Box::new(move |time| {
             draw(&mut batch.begin(&mut atlas, Screen::new(SIZE.x as u32, SIZE.y as u32), &Camera::default()), time);
             let stats = renderer.prepare(&self.gpu.device, &self.gpu.queue, &atlas, &mut view, &batch)?;

@@ -137,7 +137,6 @@ fn attachment(device: &wgpu::Device, format: wgpu::TextureFormat, usage: wgpu::T
         format,
         usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     })
 }
 

@@ -82,7 +82,6 @@ cases! {
     bench_zoom: &["bench"], "--zoom";
     bench_extras: &["bench"], "--extras";
     bench_threads: &["bench"], "--threads";
-    bench_untuned: &["bench"], "--untuned";
 }
 
 /// Flags whose effect cannot be seen from outside the program, and why.
@@ -484,28 +483,14 @@ fn bench_extras(case: &Case) {
 fn bench_threads(case: &Case) {
     // A part of 3 sprites of 24 bytes is padded to a multiple of 16, and the padded parts are then listed.
     let run = |threads| {
-        let mut command = case.command(&format!(
-            "busy --sprites 6 --frames 1 --untuned --json --capture a.png --force --threads {threads}"
-        ));
+        let mut command =
+            case.command(&format!("busy --sprites 6 --frames 1 --json --capture a.png --force --threads {threads}"));
         let report: Value = serde_json::from_slice(&succeed(&mut command).stdout).unwrap();
         (report["uploaded_bytes"].as_u64().unwrap(), case.load("a.png"))
     };
     let (one, two) = (run(1), run(2));
     assert!((one.0, two.0) == (144, 2 * 80 + 32) && one.1 == two.1);
     assert_fails(&mut case.command("drift --threads 2"), 1, &["--threads", "busy"]);
-}
-
-fn bench_untuned(case: &Case) {
-    // These opaque sprites cover the screen 22 times, so tuning for a software adapter leaves out most of them.
-    case.save("red.png", solid(22 * 32, 32, RED));
-    let uploaded = |flag| {
-        let mut command = case.command(&format!("crowd --sheet red.png --frames 1 --software --json {flag}"));
-        let report: Value =
-            serde_json::from_slice(&succeed(command.env("KINEOGRAPH_TUNING", "software")).stdout).unwrap();
-        report["uploaded_bytes"].as_u64().unwrap()
-    };
-    let (tuned, untuned) = (uploaded(""), uploaded("--untuned"));
-    assert!(tuned < untuned, "{tuned} and {untuned} bytes");
 }
 
 #[test]

@@ -5,7 +5,7 @@ import { addKeyButtons, element, loadModule, noteFrame, query, showError } from 
 
 /**
  * @typedef {object} DemosModule
- * @property {(name: string, showsStatus: boolean, tuning: string | null, onFrame: typeof noteFrame) => void} start
+ * @property {(name: string, showsStatus: boolean, onFrame: typeof noteFrame) => void} start
  */
 
 function showLanding() {
@@ -32,7 +32,7 @@ async function runDemo(name) {
   addKeyButtons(demo.keys);
   /** @type {DemosModule} */
   const module = await loadModule("demos");
-  module.start(name, query.get("overlay") !== "off", query.get("tuning"), (frame, adapter) => {
+  module.start(name, query.get("overlay") !== "off", (frame, adapter) => {
     element("loading").hidden = true;
     noteFrame(frame, adapter);
   });

@@ -4,7 +4,7 @@ use wgpu::naga;
 
 use crate::gpu::sprites::shaders::{self, RecordSource};
 use crate::gpu::sprites::table::StorageKind;
-use crate::gpu::{clear, flipbook, software, texture_copy};
+use crate::gpu::{clear, flipbook, texture_copy};
 
 const EVERY_INPUT: &str = "fn kineograph_copy_uniform() {}
 fn shade(fragment: Fragment) -> vec4f { return companion_color(fragment.world) + texture_color(2, texture_size(1)); }";
@@ -22,11 +22,7 @@ pub(super) fn all_modules() -> Vec<naga::Module> {
         .flat_map(|records| [shaders::basic(records), shaders::pixel_art(records), shaders::detailed_vertex(records)]);
     let others = [clear::SHADER, flipbook::SHADER, texture_copy::SHADER].map(str::to_owned);
     let all = vertex_modules
-        .chain([
-            shaders::detailed_fragment(None, false),
-            shaders::detailed_fragment(Some(EVERY_INPUT), true),
-            software::wgsl(),
-        ])
+        .chain([shaders::detailed_fragment(None, false), shaders::detailed_fragment(Some(EVERY_INPUT), true)])
         .chain(others);
     all.map(|wgsl| compile(&wgsl)).collect()
 }

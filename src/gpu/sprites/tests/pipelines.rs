@@ -51,7 +51,7 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
         add(SpriteSource::Batch, blend, &[Detailed, Mipmapped], Some(id));
     }
     for storage in [StorageKind::Buffer, StorageKind::Texture] {
-        let (layouts, mut pipelines) = (Layouts::new(&gpu.device, storage).unwrap(), Pipelines::default());
+        let (layouts, mut pipelines) = (Layouts::with_records_in(&gpu.device, storage).unwrap(), Pipelines::default());
         for &key in &keys {
             let built = pipelines.get(&gpu.device, &layouts, key, key.material.map(|_| &material));
             assert!(built.is_ok(), "{key:?}: {built:?}");

@@ -24,7 +24,6 @@ use crate::draw::retained::tween::{self, Property, Repetition, TweenRecord};
 use crate::draw::style::StyleRecord;
 use crate::geom::Color;
 use crate::gpu::flipbook::Uniforms;
-use crate::gpu::software::record::{CulledKind, CulledRecord, KIND_SHIFT};
 use crate::gpu::sprites::inputs::InputUniforms;
 use crate::gpu::sprites::table;
 use crate::gpu::sprites::view_buffers::{LISTED, ViewUniforms};
@@ -85,7 +84,6 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         Region { quad, to_texels, bounds, serial, array_layer, next_level, size }
         TrackClock { now, first_step, step_count }
         TrackStep { scale, offset, start, serial }
-        CulledRecord { scale, payload, origin, header, color }
         Uniforms { clip_from_quad, layer }
     }
 }
@@ -161,10 +159,6 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("KIND_ROUNDED_BOX", Kind::RoundedBox as u32),
         ("KIND_TRIANGLE", Kind::Triangle as u32),
         ("TABLE_WIDTH", table::WIDTH as u32),
-        ("CULLED_KIND_SHIFT", KIND_SHIFT),
-        ("CULLED_TRANSFORMED", CulledKind::Transformed as u32),
-        ("CULLED_CROPPED", CulledKind::Cropped as u32),
-        ("CULLED_SPECK", CulledKind::Speck as u32),
     ];
     let mut wgsl = BTreeMap::new();
     for module in all_modules() {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::uvec2;
 use image::{Rgba, RgbaImage};
-use kineograph::{Camera, Canvas, Color, Context, Flipbook, Frame, Headless, Options, Scene, Sheet, Snapshot, Tuning};
+use kineograph::{Camera, Canvas, Color, Context, Flipbook, Frame, Headless, Options, Scene, Sheet, Snapshot};
 
 use super::{SIZE, Screen, fox};
 use crate::examples::{batch, flipbook, quad, texture, time, window};
@@ -117,7 +117,6 @@ fn lesson_6_gives_the_same_pixels_as_the_library() {
         }
         for (count, time) in [(0, Duration::ZERO), (40, SECOND), (200, SECOND * 27 / 10)] {
             let mut library = Headless::new(Options::default().in_software(), |cx| {
-                cx.renderer.set_tuning(Tuning::GraphicsCard);
                 let whole = cx.atlas.add(Sheet::new([Frame::new("sheet", straight.clone())])?)?.frames()[0];
                 let cells = &sheet.cells;
                 Ok(Drawing(move |canvas: &mut Canvas<'_>| {

@@ -1,7 +1,8 @@
 //! The program's layout.
 
 use eframe::egui::{CentralPanel, Panel, Ui};
-use kineograph::wgpu_30::{Embedded, PassFormat};
+use kineograph::PassFormat;
+use kineograph::scene::Embedded;
 use kineograph::{Options, Result, Sheet};
 
 use crate::Controls;

@@ -6,8 +6,9 @@ use std::time::Duration;
 use eframe::egui::emath::GuiRounding;
 use eframe::egui::{PaintCallbackInfo, Sense, Ui};
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
+use kineograph::PassFormat;
 use kineograph::glam::vec2;
-use kineograph::wgpu_30::{Embedded, PassFormat};
+use kineograph::scene::Embedded;
 use kineograph::{Error, Key, Result, Scene, Screen};
 
 pub struct SceneWidget<S> {

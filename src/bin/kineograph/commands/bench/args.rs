@@ -56,9 +56,6 @@ pub struct BenchArgs {
     /// Prepare each frame while the GPU draws the previous one, as a window does
     #[arg(long)]
     pub overlap: bool,
-    /// Use the code path for GPUs, even on a software adapter: hidden sprites are drawn too
-    #[arg(long)]
-    pub untuned: bool,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png", value_parser = values::png_file)]
     pub capture: Option<PathBuf>,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kineograph::{Atlas, Batch, Gpu, Offscreen, PassFormat, Renderer, Result, Stats, Tuning, View, wgpu};
+use kineograph::{Atlas, Batch, Gpu, Offscreen, PassFormat, Renderer, Result, Stats, View, wgpu};
 
 use super::args::BenchArgs;
 use super::device_timer::DeviceTimer;
@@ -33,9 +33,6 @@ pub fn measure(
     workload: &mut dyn Workload,
 ) -> Result<Costs> {
     let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-    if args.untuned {
-        renderer.set_tuning(Tuning::GraphicsCard);
-    }
     let (frames, began) = (WARM_UP_FRAMES + args.frames, Instant::now());
     let (timer, mut samples, mut previous) = (DeviceTimer::new(gpu, frames), Vec::new(), None);
     for frame in 0..frames {
@@ -77,8 +74,8 @@ fn begin_pass<'a>(
 }
 
 /// Stores the `latest` submission, and with `--overlap` returns the one before. `None` means wait for an idle GPU.
-fn submission_to_wait_for<S>(args: &BenchArgs, previous: &mut Option<S>, latest: Option<S>) -> Option<S> {
-    std::mem::replace(previous, latest).filter(|_| args.overlap)
+fn submission_to_wait_for<S>(args: &BenchArgs, previous: &mut Option<S>, latest: S) -> Option<S> {
+    previous.replace(latest).filter(|_| args.overlap)
 }
 
 fn medians(samples: &[Costs]) -> Costs {
@@ -116,7 +113,7 @@ mod tests {
     fn overlap_waits_for_the_previous_frame_only() {
         let waits = |arguments: &str| {
             let (args, mut previous) = (Args::parse_from(arguments.split(' ')).bench, None);
-            [0, 1, 2].map(|frame| submission_to_wait_for(&args, &mut previous, Some(frame)))
+            [0, 1, 2].map(|frame| submission_to_wait_for(&args, &mut previous, frame))
         };
         assert_eq!(waits("bench crowd"), [None; 3]);
         assert_eq!(waits("bench crowd --overlap"), [None, Some(0), Some(1)]);

@@ -53,7 +53,7 @@ impl Dungeon {
         let mut hero = Hero::new(&mut cx.atlas)?;
         hero.position = rooms[0].route[0];
         Ok(Self {
-            scenery: Scenery::new(cx, &rooms)?,
+            scenery: Scenery::new(cx, &rooms[0])?,
             rooms,
             room: 0,
             hero,
@@ -142,8 +142,9 @@ impl Scene for Dungeon {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        self.scenery.draw(canvas, &self.rooms, self.room, self.hero.sprite());
-        let (room, mut hud) = (&self.rooms[self.room], canvas.view(&game::camera()));
+        let room = &self.rooms[self.room];
+        self.scenery.draw(canvas, room, self.hero.sprite());
+        let mut hud = canvas.view(&game::camera());
         if let State::Reading(dialogue) = &self.state {
             dialogue.draw(&mut hud, self.panel, self.hero.position);
         } else if let (Some(sign), None) = (room.sign_near(self.hero.position), self.next_waypoint) {
@@ -152,10 +153,6 @@ impl Scene for Dungeon {
         if self.fade > 0.0 {
             hud.draw(Shape::rect(hud.visible().grown(1.0)).color(Color::BLACK.with_alpha(self.fade)));
         }
-    }
-
-    fn release_device(&mut self) {
-        self.scenery.invalidate();
     }
 
     fn stepping(&self) -> Stepping {

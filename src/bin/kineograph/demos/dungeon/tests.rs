@@ -73,18 +73,3 @@ fn the_autopilot_reads_in_both_rooms_and_goes_round_again() {
     readings.dedup();
     assert!(readings.starts_with(&[0, 1, 0]), "{readings:?}");
 }
-
-#[test]
-fn the_cached_room_looks_like_the_one_that_is_lit_directly() {
-    // In the open, behind a pillar, and in front of a brazier.
-    for position in [vec2(400.0, 500.0), vec2(300.0, 470.0), vec2(205.0, 495.0)] {
-        let mut run = start_at(position);
-        hold(&mut run, Key::Left, MS * 150);
-        let [cached, direct] = [true, false].map(|uses_cache| {
-            run.scene_mut().scenery.uses_cache = uses_cache;
-            run.render().unwrap()
-        });
-        let difference = cached.iter().zip(direct.iter()).map(|(cached, direct)| cached.abs_diff(*direct)).max();
-        assert!(difference <= Some(2), "at {position}: {difference:?}");
-    }
-}

@@ -1,6 +1,7 @@
 //! An LDtk project's definitions of layers and tilesets.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -45,9 +46,9 @@ impl<'a> Definitions<'a> {
     /// Reads a tileset the first time that it is needed.
     pub fn tileset(&mut self, builder: &mut MapBuilder<'_>, uid: u64) -> Result<Option<Rc<Tileset>>> {
         let Some(def) = self.tilesets.get(&uid) else { return Ok(None) };
-        if !self.read.contains_key(&uid) {
+        if let Entry::Vacant(entry) = self.read.entry(uid) {
             let tileset = read_tileset(builder, def);
-            self.read.insert(uid, Rc::new(builder.job.forgive(tileset)?.unwrap_or_default()));
+            entry.insert(Rc::new(builder.job.forgive(tileset)?.unwrap_or_default()));
         }
         Ok(self.read.get(&uid).cloned())
     }

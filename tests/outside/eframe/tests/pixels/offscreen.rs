@@ -3,8 +3,8 @@
 use eframe::egui::{Context, FullOutput};
 use eframe::egui_wgpu::{Renderer, RendererOptions, ScreenDescriptor};
 use kineograph::Color;
+use kineograph::PassFormat;
 use kineograph::image::RgbaImage;
-use kineograph::wgpu_30::PassFormat;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

@@ -13,6 +13,8 @@ use crate::formats::read::atlas::godot::values;
 use crate::formats::read::job::{Job, decoded_bytes};
 use crate::sheet::check_size;
 
+type ToRgba = fn(&[u8]) -> [u8; 4];
+
 /// An `Image`, whose rows are stored as they are. Any mipmaps follow them.
 pub(super) fn raw_image(job: &mut Job, image: &Resource) -> Result<Vec<u8>> {
     let corrupt = |what: &str| image.error(Cause::corrupt(format!("an Image has no valid {what}")));
@@ -20,7 +22,7 @@ pub(super) fn raw_image(job: &mut Job, image: &Resource) -> Result<Vec<u8>> {
     let side = |key| field(key).and_then(values::number).map(|side| side as u32).ok_or_else(|| corrupt(key));
     let size = UVec2::new(side("width")?, side("height")?);
     let format = field("format").and_then(values::text).ok_or_else(|| corrupt("format"))?;
-    let (length, color): (usize, fn(&[u8]) -> [u8; 4]) = match format {
+    let (length, color): (usize, ToRgba) = match format {
         "Lum8" => (1, |stored| [stored[0], stored[0], stored[0], 255]),
         "LumAlpha8" => (2, |stored| [stored[0], stored[0], stored[0], stored[1]]),
         "Red8" => (1, |stored| [stored[0], 0, 0, 255]),
