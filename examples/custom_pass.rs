@@ -1,5 +1,6 @@
 //! A wgpu pass of your own between two views, and your own texture as a sprite: `cargo run --example custom_pass`.
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::scene::CustomPass;
 use kineograph::wgpu::util::DeviceExt;
@@ -31,7 +32,11 @@ struct Television {
 impl Television {
     fn new(cx: &mut Context) -> Result<Self> {
         let fox = Player::new(cx.atlas.add(kineograph::open("assets/fox")?)?.clip("all")?);
-        Ok(Self { fox, test_card: cx.atlas.add_target(SIDE, SIDE)?, scanlines: None })
+        Ok(Self {
+            fox,
+            test_card: cx.atlas.add_target(TargetSize::Fixed(SIDE, SIDE), TargetFormat::Rgba8)?,
+            scanlines: None,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sprites in a render pass of your own, with MSAA and depth: `cargo run --example embed [OUT.png]`.
 
 use kineograph::glam::vec2;
+use kineograph::gpu::AdapterChoice;
 use kineograph::{Atlas, Batch, Camera, Color, Gpu, Offscreen, PassFormat, Renderer, Screen, Sprite, Text, View, wgpu};
 
 const SCREEN: Screen = Screen::new(640, 400);
@@ -8,7 +9,7 @@ const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The host's side. Any device, queue and attachments will do; these are the shortest to get.
-    let gpu = Gpu::new(false)?;
+    let gpu = Gpu::new(AdapterChoice::Best)?;
     let (device, queue) = (&gpu.device, &gpu.queue);
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
     let color = image.view().texture().format();

@@ -97,7 +97,7 @@
 //! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, `engines`, and the `kineograph` program |
 
 /// The manual's code is compiled by `cargo test`.
-#[cfg(all(doctest, feature = "cli"))]
+#[cfg(all(doctest, feature = "window", feature = "audio", feature = "watch", feature = "formats"))]
 mod manual {
     macro_rules! pages {
         ($($name:ident: $path:literal,)+) => { $(#[doc = include_str!($path)] mod $name {})+ };
@@ -118,47 +118,49 @@ mod manual {
     }
 }
 
-pub mod anim;
 pub mod atlas;
 #[cfg(feature = "audio")]
 pub mod audio;
 pub mod draw;
-pub mod error;
-pub mod formats;
-mod fs;
-pub mod geom;
 pub mod gpu;
-mod id;
-pub mod map;
 pub mod particles;
 pub mod scene;
-pub mod sheet;
-pub mod skeleton;
 pub mod stream;
-pub mod timing;
-#[cfg(target_arch = "wasm32")]
-pub mod web;
 #[cfg(feature = "window")]
 pub mod window;
 
-// These names are at the root as well as in their modules. New names go in their modules only.
-pub use anim::{Clip, Controller, Direction, Event, Events, Marker, Player, Repeat, Timing};
-pub use atlas::{Atlas, FrameId, SheetHandle, TargetId};
+use kineograph_core::id;
+#[doc(inline)]
+pub use kineograph_core::{anim, error, geom, map, sheet, skeleton, timing};
+#[doc(inline)]
+pub use kineograph_formats as formats;
+#[cfg(target_arch = "wasm32")]
+#[doc(inline)]
+pub use kineograph_formats::web;
+
+// What the manual names is at the root as well as in its module.
+pub use anim::{Clip, Controller, Event, Marker, Player, Repeat, Timing};
+pub use atlas::{Atlas, FrameId, SheetHandle, TargetFormat, TargetId, TargetSize};
 #[cfg(feature = "audio")]
-pub use audio::{Audio, Mixer, Music, Sound, Voice};
+pub use audio::{Audio, Music, Sound, Voice};
 pub use draw::{
-    Align, Batch, Draw, Filter, Flipbook, Font, Loop, MaterialId, Painter, RetainedLayer, Shape, Sort, Sprite,
-    SpriteId, Text,
+    Align, Batch, Draw, Ease, EaseCurve, Filter, Flipbook, Font, Loop, MaterialId, Painter, RetainedLayer, Shape, Sort,
+    Sprite, Style, Text, Tween,
 };
-pub use error::{Error, Result};
+pub use error::{Error, ErrorKind, Result, Warning};
+#[cfg(feature = "export")]
+pub use formats::Export;
 #[cfg(feature = "watch")]
 pub use formats::Watcher;
-pub use formats::{Export, Import, Progress, decode, open, save_png};
+pub use formats::{Import, decode, open};
 pub use geom::{Blend, Camera, Color, Mesh, Rect, Scaling, Screen, Transform};
 pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, View};
-pub use particles::{Effect, Emitter, Spawn};
-pub use scene::{Canvas, Context, Headless, Input, Key, Options, Scene, Snapshot, Status, Stepping};
+pub use map::Map;
+pub use particles::{Effect, Emitter};
+pub use scene::{
+    Button, Canvas, Context, CustomPass, Embedded, Headless, Input, Key, Options, Scene, Side, Snapshot, Stepping,
+};
 pub use sheet::{Frame, Grid, Sheet};
 pub use skeleton::{Puppet, Skeleton, rig};
-pub use timing::{FpsCounter, FramePacer, Pacing};
+pub use stream::FrameStream;
 pub use {bytemuck, glam, image, wgpu};

@@ -4,7 +4,8 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use kineograph::glam::vec2;
-use kineograph::{Atlas, Batch, Camera, Color, Effect, Emitter, Grid, Rect, Result, Screen, Spawn};
+use kineograph::particles::Spawn;
+use kineograph::{Atlas, Batch, Camera, Color, Effect, Emitter, Grid, Rect, Result, Screen};
 
 const STEP: Duration = Duration::from_nanos(16_666_667);
 

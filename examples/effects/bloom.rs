@@ -29,7 +29,7 @@ pub struct Bloom {
 
 impl Bloom {
     pub fn new(cx: &mut Context) -> Result<Self> {
-        let mut target = |ratio| cx.atlas.add_target_of(TargetSize::Screen(ratio), TargetFormat::Float);
+        let mut target = |ratio| cx.atlas.add_target(TargetSize::Screen(ratio), TargetFormat::Float);
         Ok(Self {
             picture: target(1.0)?,
             blurred: [target(0.5)?, target(0.5)?],

@@ -1,5 +1,6 @@
 //! A scene of few, large pixels, whose camera still glides by fractions of one.
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
     Camera, Canvas, Color, Context, Filter, FrameId, Rect, Result, Scaling, Scene, Shape, Sprite, TargetId,
@@ -18,7 +19,8 @@ pub struct LowRes {
 impl LowRes {
     pub fn new(cx: &mut Context) -> Result<Self> {
         // The pixel to spare on each side is what the picture slides into.
-        let target = cx.atlas.add_target(VIEW.x as u32 + 2, VIEW.y as u32 + 2)?;
+        let target =
+            cx.atlas.add_target(TargetSize::Fixed(VIEW.x as u32 + 2, VIEW.y as u32 + 2), TargetFormat::Rgba8)?;
         let fox = cx.atlas.add(kineograph::open("assets/fox/1.png")?.with_mipmaps())?.frames()[0];
         Ok(Self { target, fox, focus: Vec2::ZERO })
     }

@@ -17,6 +17,6 @@ fn main() -> Result<()> {
         Some("dissolve") => run(options, dissolve::Dissolve::new),
         Some("bloom") => run(options, bloom::Bloom::new),
         Some("low-res") => run(options, low_res::LowRes::new),
-        Some(_) => Err(Error::Invalid("the effects are lights, outline, dissolve, bloom and low-res".into())),
+        Some(_) => Err(Error::invalid("the effects are lights, outline, dissolve, bloom and low-res")),
     }
 }

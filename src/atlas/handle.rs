@@ -43,7 +43,7 @@ impl SheetHandle {
         let named = sheet.frames.iter().zip(&frames).rev().map(|(frame, id)| (frame.name.clone(), *id)).collect();
         let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
         let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
-        Self(Arc::new(Contents { frames, named, clips, skeletons, map: sheet.map, rects }))
+        Self(Arc::new(Contents { frames, named, clips, skeletons, map: sheet.extras.map, rects }))
     }
 
     /// Every frame, in the sheet's order. There is at least one.
@@ -58,7 +58,7 @@ impl SheetHandle {
     pub fn frame(&self, name: &str) -> Result<FrameId> {
         self.0.named.get(name).copied().ok_or_else(|| {
             let first = self.0.named.iter().find(|(_, id)| **id == self.0.frames[0]).map_or("", |(name, _)| name);
-            Error::Invalid(format!("there is no frame {name:?}; the sheet's first is {first:?}"))
+            Error::invalid(format!("there is no frame {name:?}; the sheet's first is {first:?}"))
         })
     }
 
@@ -79,7 +79,7 @@ impl SheetHandle {
         found.map(|(_, skeleton)| skeleton.clone()).ok_or_else(|| {
             let names: Vec<&str> = self.0.skeletons.iter().map(|(known, _)| known.as_str()).collect();
             let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-            Error::Invalid(format!("there is no skeleton {name:?}; the sheet has: {names}"))
+            Error::invalid(format!("there is no skeleton {name:?}; the sheet has: {names}"))
         })
     }
 
@@ -88,7 +88,7 @@ impl SheetHandle {
     /// # Errors
     /// If it was not read from a map.
     pub fn map(&self) -> Result<Map> {
-        let map = self.0.map.as_ref().ok_or_else(|| Error::Invalid("the sheet was not read from a map".into()))?;
+        let map = self.0.map.as_ref().ok_or_else(|| Error::invalid("the sheet was not read from a map"))?;
         Ok(map.with_frames(&self.0.frames))
     }
 

@@ -25,7 +25,7 @@ pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
 pub use target_kinds::{TargetFormat, TargetSize};
-pub(crate) use tile::{Tile, visible_bounds};
+pub(crate) use tile::Tile;
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
@@ -140,8 +140,7 @@ impl Atlas {
         );
         for (index, (frame, other)) in frames.iter().zip(others).enumerate() {
             let sizes = self.size_of(frame.serial()).zip(self.size_of(other.serial()));
-            let (own, its) =
-                sizes.ok_or_else(|| Error::Invalid("a sheet was removed, or is in another atlas".into()))?;
+            let (own, its) = sizes.ok_or_else(|| Error::invalid("a sheet was removed, or is in another atlas"))?;
             require!(own == its, "frame {index} is {}x{}, but its companion is {}x{}", own.x, own.y, its.x, its.y);
         }
         for (frame, other) in frames.iter().zip(others) {

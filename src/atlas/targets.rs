@@ -9,20 +9,12 @@ use crate::sheet::check_size;
 
 impl Atlas {
     /// Creates a render target: a texture to draw into. It starts transparent, and keeps its contents from frame to frame.
-    ///
-    /// # Errors
-    /// If a side is 0 or over 16,384 pixels.
-    #[doc(alias = "render_texture", alias = "framebuffer")]
-    pub fn add_target(&mut self, width: u32, height: u32) -> Result<TargetId> {
-        self.add_target_of(TargetSize::Fixed(width, height), TargetFormat::Rgba8)
-    }
-
-    /// Like [`add_target`](Self::add_target), for one that follows the window's size or holds floats.
-    /// [`Canvas::screen_sprite`](crate::Canvas::screen_sprite) draws one that follows it.
+    /// [`Canvas::screen_sprite`](crate::Canvas::screen_sprite) draws one that follows the window's size.
     ///
     /// # Errors
     /// If a side is 0 or over 16,384 pixels, or a multiple of the screen is not above 0 and at most 8.
-    pub fn add_target_of(&mut self, size: TargetSize, format: TargetFormat) -> Result<TargetId> {
+    #[doc(alias = "render_texture", alias = "framebuffer")]
+    pub fn add_target(&mut self, size: TargetSize, format: TargetFormat) -> Result<TargetId> {
         if let TargetSize::Screen(ratio) = size {
             require!(
                 ratio > 0.0 && ratio <= 8.0,
@@ -30,7 +22,7 @@ impl Atlas {
             );
         }
         let pixels = size.on(self.screen).pixels;
-        check_size(pixels).map_err(|cause| Error::Invalid(format!("a render target: {cause}")))?;
+        check_size(pixels).map_err(|cause| Error::invalid(format!("a render target: {cause}")))?;
         let serial = self.entries.new_serial()?;
         self.insert(serial, pixels, None);
         self.targets.insert(serial, (size, format));

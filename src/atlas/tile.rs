@@ -7,6 +7,7 @@ use image::RgbaImage;
 
 use super::mipmap;
 use crate::geom::{Rect, premultiply};
+use crate::sheet::visible_bounds;
 
 /// The visible part of an image, padded with everything that a filter can reach.
 ///
@@ -63,17 +64,6 @@ impl Tile {
     pub fn size(&self) -> UVec2 {
         self.pixels.dimensions().into()
     }
-}
-
-/// The corners of the smallest rectangle that holds every pixel that is not transparent.
-pub(crate) fn visible_bounds(image: &RgbaImage) -> Option<(IVec2, IVec2)> {
-    let shows = |pixel: &[u8; 4]| pixel[3] != 0;
-    let rows = image.as_raw().as_chunks().0.chunks(image.width().max(1) as usize);
-    let spans = rows.zip(0..).filter_map(|(row, y)| {
-        let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
-        Some((IVec2::new(first as i32, y), IVec2::new(last as i32 + 1, y + 1)))
-    });
-    spans.reduce(|(min, max), (row_min, row_max)| (min.min(row_min), max.max(row_max)))
 }
 
 #[cfg(test)]

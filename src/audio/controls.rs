@@ -2,15 +2,12 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
-use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use crate::error::notice_once;
 
 const MAX_VOLUME: f32 = 10.0;
 const MAX_PITCH: f32 = 16.0;
-/// The longest that a sound's start is delayed to let the caller of `play` set up its voice.
-const SETUP_TIME: Duration = Duration::from_millis(10);
 
 /// An amplitude factor from 0 to 10.
 #[derive(Debug)]
@@ -74,7 +71,6 @@ impl Pair {
 pub(super) struct Controls {
     /// The output's time at that call.
     pub played_at: Duration,
-    caller: ThreadId,
     /// The volume that it starts at, if it has not started.
     pub first_volume: Volume,
     /// The volume that it is heading for, and the seconds that it may take.
@@ -91,7 +87,6 @@ impl Controls {
     pub fn new(played_at: Duration, looping: bool) -> Self {
         Self {
             played_at,
-            caller: thread::current().id(),
             first_volume: Volume::default(),
             fade: Pair::new([1.0, 0.0]),
             stops_after_fade: AtomicBool::new(false),
@@ -150,12 +145,6 @@ impl Controls {
 
     pub fn mark_voice_dropped(&self) {
         self.voice_dropped.store(true, SeqCst);
-    }
-
-    /// Whether the caller may still be between `play` and the calls that follow it, such as `set_volume`.
-    /// That is impossible once the voice is dropped, or if the caller's own thread is the one that is mixing.
-    pub fn is_being_set_up(&self, now: Duration) -> bool {
-        !self.voice_dropped.load(SeqCst) && now < self.played_at + SETUP_TIME && thread::current().id() != self.caller
     }
 
     pub fn is_playing(&self) -> bool {

@@ -124,8 +124,7 @@ impl std::fmt::Debug for Audio {
 
 impl Audio {
     /// Plays on the default device. While there is none, sounds and music play on unheard, and they are heard again
-    /// when a device appears. The first time that there is none, it logs a warning through the [`log`] crate. While no
-    /// logger is installed, the warning goes to standard error.
+    /// when a device appears. The first time that there is none, it logs a warning through the `log` crate.
     ///
     /// A browser allows no sound until the user's first key, click or touch. Until then, sounds play on unheard too.
     pub fn device() -> Self {
@@ -187,7 +186,8 @@ impl Audio {
 
     /// This fails only if 128 sounds are playing, when one more would not be noticed.
     fn start(&mut self, sound: &Sound, group: PlayGroup, is_looping: bool) -> Option<Arc<Mutex<PlayGroup>>> {
-        let ((track, clock), group) = (self.output.open()?, Arc::new(Mutex::new(group)));
+        let (track, _) = self.output.open()?;
+        let group = Arc::new(Mutex::new(group));
         let (kira_sound, handle) = sound.data().loop_region(whole_if(is_looping)).into_sound().ok()?;
         // Only the audio thread takes this lock.
         let handle = Arc::new(Mutex::new(handle));
@@ -203,7 +203,7 @@ impl Audio {
             is_looping,
         };
         let volumes = [&self.master_volume, &self.effects_volume].map(Arc::clone);
-        track.play(Playback::new(source, Arc::clone(&group), clock.clone(), volumes)).ok().map(|()| group)
+        track.play(Playback::new(source, Arc::clone(&group), volumes)).ok().map(|()| group)
     }
 
     /// For each marker among `events`, plays the sounds that `cues` lists under its name.
@@ -235,13 +235,11 @@ impl Audio {
         let (source, handle) = music.stream()?.start(is_looping).map_err(|error| decode_error(name, error))?;
         self.streams.retain(|stream| !stream.handle.has_stopped());
 
-        // The clock is read after the slow work, so that none of that uses up the time for setting up the voice.
         let controls = Arc::new(Controls::new(clock.now(), is_looping));
         let mut voice = Voice(Arc::clone(&controls));
         settings.apply(&mut voice);
         let group = Arc::new(Mutex::new(PlayGroup::new(Arc::clone(&controls))));
-        let playback =
-            Playback::new(source, group, clock.clone(), [&self.master_volume, &self.music_volume].map(Arc::clone));
+        let playback = Playback::new(source, group, [&self.master_volume, &self.music_volume].map(Arc::clone));
         if track.play(playback).is_err() {
             let message = format!("cannot play it: {} sounds are playing, which is the limit", track.sound_capacity());
             return Err(Error::in_file(name, Cause::past_limit(message)));

@@ -11,7 +11,6 @@ use kira::info::Info;
 use kira::sound::{Region, Sound, SoundData};
 use kira::{Easing, Frame, Panning, StartTime, Tween};
 
-use super::clock::Clock;
 use super::controls::{Controls, Volume};
 use super::repeats::{Decision, PlayGroup};
 
@@ -36,7 +35,6 @@ pub(super) struct Playback {
     source: Source,
     group: Arc<Mutex<PlayGroup>>,
     decision: Decision,
-    clock: Clock,
     /// The master volume, and that of the music or of the effects.
     bus_volumes: [Arc<Volume>; 2],
     /// `None` until the first sample is mixed.
@@ -52,8 +50,8 @@ struct Ramps {
 }
 
 impl Playback {
-    pub fn new(source: Source, group: Arc<Mutex<PlayGroup>>, clock: Clock, bus_volumes: [Arc<Volume>; 2]) -> Self {
-        Self { source, group, decision: Decision::Wait, clock, bus_volumes, ramps: None }
+    pub fn new(source: Source, group: Arc<Mutex<PlayGroup>>, bus_volumes: [Arc<Volume>; 2]) -> Self {
+        Self { source, group, decision: Decision::Wait, bus_volumes, ramps: None }
     }
 
     /// The ramps for the next samples, or `None` if the source is not to advance.
@@ -111,7 +109,7 @@ impl Sound for Playback {
         if let Decision::Wait = self.decision
             && let Ok(mut group) = self.group.try_lock()
         {
-            self.decision = group.decide(self.clock.now());
+            self.decision = group.decide();
         }
         let has_ended = match &self.decision {
             Decision::Wait => false,

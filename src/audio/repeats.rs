@@ -54,10 +54,7 @@ impl PlayGroup {
     }
 
     /// Chooses the loudest play, or the oldest among equals. This runs on the audio thread, so it frees nothing.
-    pub fn decide(&mut self, now: Duration) -> Decision {
-        if self.plays.iter().any(|play| play.is_being_set_up(now)) {
-            return Decision::Wait;
-        }
+    pub fn decide(&mut self) -> Decision {
         // Among silent plays, prefer one that can still be resumed or turned up.
         let rank = |play: &Controls| (play.audible_volume(), !play.has_ended(), play.fade()[0]);
         let candidates = self.earlier.iter().chain(&self.plays);

@@ -15,7 +15,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use super::stream::Stream;
 use crate::error::{Cause, Error, ErrorKind, Result, require};
-use crate::fs::{self, File};
+use crate::formats::fs::{self, File};
 
 /// Ten minutes at 48 kHz, which take 230 MB.
 const MAX_SAMPLES: usize = 600 * 48_000;

@@ -7,10 +7,8 @@ use super::controls::Controls;
 
 /// Controls a sound or music that was started. If that was not played, as when muted, the methods do nothing.
 ///
-/// Whatever is set straight after [`play`](crate::Audio::play) or [`play_music`](crate::Audio::play_music) applies
-/// from the first sample. To allow for that, a sound that is mixed on another thread starts when its voice is
-/// dropped, or after 10 ms if the voice is kept. For a [`Mixer`](crate::Mixer), that is 10 ms of mixed samples.
-/// Later changes are ramped over 10 ms, so that they do not click.
+/// A sound starts as soon as the audio thread sees it. From then on each change is ramped over 10 ms, so that it does
+/// not click. [`Audio::play_with`](crate::Audio::play_with) gives a sound its settings before it can start.
 #[derive(Debug)]
 #[doc(alias("SoundHandle", "SoundInstance", "Channel"))]
 pub struct Voice(pub(super) Arc<Controls>);

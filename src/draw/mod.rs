@@ -28,7 +28,6 @@ mod text;
 pub use batch::{Batch, Filter};
 pub(crate) use batch::{CHUNK_UNITS, Resident};
 pub use flipbook::Flipbook;
-pub use map::MapAtTime;
 pub use painter::{Draw, Painter};
 pub use retained::{Ease, EaseCurve, LayerAtTime, Loop, RetainedLayer, SpriteId, Tween};
 pub(crate) use runs::{DrawState, Records, Run, ShaderTier, Source};
@@ -37,6 +36,6 @@ pub use sort::Sort;
 pub use sprite::Sprite;
 pub use style::Style;
 pub use text::{Align, Font, Runs, Text};
-pub(crate) use text::{BitmapFont, BitmapGlyph};
 
 pub use crate::id::MaterialId;
+pub use crate::map::MapAtTime;

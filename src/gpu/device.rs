@@ -5,6 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
+use crate::gpu::error::gpu_error;
 
 /// An adapter with its device and queue. It is cheap to clone.
 ///
@@ -23,6 +24,17 @@ pub struct Gpu {
     loss: Arc<OnceLock<String>>,
 }
 
+/// Which adapter [`Gpu::new`] opens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum AdapterChoice {
+    /// The fastest.
+    #[default]
+    Best,
+    /// One that draws on the CPU, so that an image does not depend on the graphics card. macOS has none, so there it is
+    /// the GPU.
+    Software,
+}
+
 thread_local! {
     /// Whether this thread is inside `Gpu::poll`.
     static IS_POLLING: Cell<bool> = const { Cell::new(false) };
@@ -32,15 +44,13 @@ thread_local! {
 struct LostWhilePolling;
 
 impl Gpu {
-    /// Opens the best adapter or, with `software`, one that draws on the CPU. It needs no display.
-    /// macOS has no adapter that draws on the CPU, so there `software` gives the GPU.
-    /// The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` are honoured.
+    /// Opens an adapter. It needs no display. The variables `WGPU_BACKEND` and `WGPU_POWER_PREF` are honoured.
     ///
     /// # Errors
     /// If there is no such adapter; the message says what to install. It always fails in a browser, where nothing
     /// may block.
-    pub fn new(software: bool) -> Result<Self> {
-        Self::open(&Self::instance(None)?, software)
+    pub fn new(choice: AdapterChoice) -> Result<Self> {
+        Self::open(&Self::instance(None)?, choice == AdapterChoice::Software)
     }
 
     /// Describes every adapter that wgpu sees.
@@ -63,10 +73,10 @@ impl Gpu {
     /// GL can only present to windows of the `display` that its instance was created with.
     pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Result<wgpu::Instance> {
         if cfg!(target_arch = "wasm32") {
-            return Err(Error::Gpu("in a browser only `window::run` opens a device, since nothing may block".into()));
+            return Err(gpu_error("in a browser only `window::run` opens a device, since nothing may block"));
         }
         if wgpu::Instance::enabled_backend_features().is_empty() {
-            return Err(Error::Gpu("wgpu was built with no back end; turn on kineograph's feature `backends`".into()));
+            return Err(gpu_error("wgpu was built with no back end; turn on kineograph's feature `backends`"));
         }
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.display = display;
@@ -129,7 +139,7 @@ impl Gpu {
         let (device, queue) = adapter
             .request_device(&descriptor)
             .await
-            .map_err(|cause| Error::Gpu(format!("cannot use the adapter {}: {cause}", adapter.get_info().name)))?;
+            .map_err(|cause| gpu_error(format!("cannot use the adapter {}: {cause}", adapter.get_info().name)))?;
 
         let gpu = Self { adapter, device, queue, first_error: Arc::default(), loss: Arc::default() };
         let (first_error, loss) = (Arc::clone(&gpu.first_error), Arc::clone(&gpu.loss));
@@ -175,9 +185,7 @@ impl Gpu {
         IS_POLLING.set(was_polling);
         match polled {
             Err(other) if !other.is::<LostWhilePolling>() => panic::resume_unwind(other),
-            Ok(Err(cause)) => {
-                self.check().and(Err(Error::Gpu(format!("cannot wait for the graphics device: {cause}"))))
-            }
+            Ok(Err(cause)) => self.check().and(Err(gpu_error(format!("cannot wait for the graphics device: {cause}")))),
             _ => self.check(),
         }
     }
@@ -188,8 +196,8 @@ impl Gpu {
     /// If it was lost, or wgpu has reported an error.
     pub fn check(&self) -> Result<()> {
         match (self.loss.get(), self.first_error.get()) {
-            (Some(reason), _) => Err(Error::Gpu(format!("the graphics device was lost ({reason})"))),
-            (None, Some(error)) => Err(Error::Gpu(format!("the graphics device failed: {error}"))),
+            (Some(reason), _) => Err(gpu_error(format!("the graphics device was lost ({reason})"))),
+            (None, Some(error)) => Err(gpu_error(format!("the graphics device failed: {error}"))),
             (None, None) => Ok(()),
         }
     }
@@ -238,7 +246,7 @@ fn chosen_backends() -> Option<String> {
 fn parse_backends(names: &str) -> Result<wgpu::Backends> {
     let parse = |name: &str| match wgpu::Backends::from_comma_list(name) {
         backend if backend.is_empty() => {
-            Err(Error::Gpu(format!("WGPU_BACKEND names {name:?}, which is not one of vulkan, gl, dx12 and metal")))
+            Err(gpu_error(format!("WGPU_BACKEND names {name:?}, which is not one of vulkan, gl, dx12 and metal")))
         }
         backend => Ok(backend),
     };
@@ -255,7 +263,7 @@ fn no_adapter(software: bool, for_window: bool) -> Error {
     } else {
         "install your graphics card's driver"
     };
-    Error::Gpu(format!("found no {kind} adapter{purpose}{restriction}; {advice}"))
+    gpu_error(format!("found no {kind} adapter{purpose}{restriction}; {advice}"))
 }
 
 #[cfg(test)]

@@ -7,8 +7,9 @@ use image::RgbaImage;
 
 use super::device::Gpu;
 use super::resources;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geom::unpremultiply;
+use crate::gpu::error::gpu_error;
 
 /// A large image is read in bands of this size, since a buffer may be smaller than a texture.
 const BAND_BYTES: u32 = 64 << 20;
@@ -49,7 +50,7 @@ impl Offscreen {
     /// If the device has failed, or in a browser, which cannot wait.
     pub fn read(&self) -> Result<RgbaImage> {
         if cfg!(target_arch = "wasm32") {
-            return Err(Error::Gpu("cannot read an image back in a browser, where nothing may block".into()));
+            return Err(gpu_error("cannot read an image back in a browser, where nothing may block"));
         }
         let (width, height) = (self.view.texture().width(), self.view.texture().height());
         let mut image = RgbaImage::new(width, height);
@@ -91,7 +92,7 @@ impl Offscreen {
         // Another thread's poll may be the one that runs the callback. A failure shows just below.
         let _ = mapped.recv();
         let bytes =
-            buffer.get_mapped_range(..).map_err(|cause| Error::Gpu(format!("cannot read the image back: {cause}")))?;
+            buffer.get_mapped_range(..).map_err(|cause| gpu_error(format!("cannot read the image back: {cause}")))?;
         for (row, padded_row) in into.chunks_mut(row_bytes).zip(bytes.chunks(padded)) {
             row.copy_from_slice(&padded_row[..row_bytes]);
         }

@@ -3,7 +3,8 @@
 use glam::UVec2;
 use image::RgbaImage;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::gpu::error::gpu_error;
 
 /// The format of all our textures. They hold sRGB values, premultiplied, and are filtered as such.
 pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -18,7 +19,7 @@ pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
     let scopes = filters.map(|filter| device.push_error_scope(filter));
     let created = create();
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(created), |cause| Err(Error::Gpu(format!("cannot create {what}: {cause}"))))
+    errors.first().map_or(Ok(created), |cause| Err(gpu_error(format!("cannot create {what}: {cause}"))))
 }
 
 /// A transparent texture array. On GL it may have one layer more than was asked for.
@@ -33,10 +34,10 @@ pub(super) fn texture_array(
     let (max_side, max_layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
     let what = format!("{label} of {}x{}", size.x, size.y);
     if size.min_element() == 0 || size.max_element() > max_side {
-        return Err(Error::Gpu(format!("cannot create {what}: this device allows sides from 1 to {max_side} pixels")));
+        return Err(gpu_error(format!("cannot create {what}: this device allows sides from 1 to {max_side} pixels")));
     }
     if layers > max_layers {
-        return Err(Error::Gpu(format!("cannot create {what} with {layers} layers: this device allows {max_layers}")));
+        return Err(gpu_error(format!("cannot create {what} with {layers} layers: this device allows {max_layers}")));
     }
     // GL guesses a texture's kind from its size: one layer is a plain 2D texture, and squares in sixes are cube maps.
     let is_misread = layers == 1 || (layers.is_multiple_of(6) && size.x == size.y);

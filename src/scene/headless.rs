@@ -10,7 +10,6 @@ use super::offscreen_device::OffscreenDevice;
 use super::stage::{MIN_FIXED_STEP, Stage};
 use super::{Context, Input, Options, Scene, Stepping};
 use crate::error::{Result, require};
-use crate::formats::Progress;
 use crate::gpu::{Gpu, Offscreen};
 
 /// The most updates in one advance: 46 hours at 60 a second.
@@ -47,16 +46,8 @@ pub struct Headless<S> {
     frames: SimulatedFrames,
     /// Whether the scene is at a simulated frame that has not been drawn yet.
     is_frame_undrawn: bool,
-    pub(super) progress: Progress,
-}
-
-/// How `Headless::run_until` treats the simulated frames on its way.
-#[derive(Clone, Copy)]
-pub(super) struct Simulation {
-    /// Whether to draw them, while the scene has a render target.
-    pub draws: bool,
-    /// The last one is moved to the goal if it is at most this much earlier, which saves a short extra update.
-    pub snap: Duration,
+    #[cfg(feature = "export")]
+    pub(super) progress: crate::formats::Progress,
 }
 
 impl<S: std::fmt::Debug> std::fmt::Debug for Headless<S> {
@@ -88,7 +79,8 @@ impl<S: Scene> Headless<S> {
             now: Duration::ZERO,
             frames,
             is_frame_undrawn: true,
-            progress: Progress::default(),
+            #[cfg(feature = "export")]
+            progress: Default::default(),
         })
     }
 
@@ -101,28 +93,22 @@ impl<S: Scene> Headless<S> {
     }
 
     /// Lets `elapsed` pass, in the updates that the scene's [`Stepping`] asks for. It stops early if
-    /// the scene quits. It draws nothing, so render targets do not change; see
-    /// [`advance_drawing`](Self::advance_drawing).
+    /// the scene quits.
+    ///
+    /// While the scene has a render target, every frame that a window would show is drawn, so that trails, decals and
+    /// feedback end up as they would there. Otherwise nothing is drawn.
     ///
     /// # Errors
-    /// If the scene fails, or this would take over ten million updates.
+    /// If the scene fails or cannot be drawn, or this would take over ten million updates.
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
-        self.run_until(self.now.saturating_add(elapsed), Simulation { draws: false, snap: Duration::ZERO })
+        self.run_until(self.now.saturating_add(elapsed), Duration::ZERO)
     }
 
-    /// Like [`advance`](Self::advance), but it also draws every frame that a window would, so that render targets end
-    /// up as they would there: with trails, decals or feedback. While the scene has no render target, it draws nothing.
-    ///
-    /// # Errors
-    /// As for `advance` and [`render`](Self::render).
-    pub fn advance_drawing(&mut self, elapsed: Duration) -> Result<()> {
-        self.run_until(self.now.saturating_add(elapsed), Simulation { draws: true, snap: Duration::ZERO })
-    }
-
-    pub(super) fn run_until(&mut self, goal: Duration, simulation: Simulation) -> Result<()> {
+    /// The last simulated frame is moved to `goal` if it is at most `snap` earlier, which saves a short extra update.
+    pub(super) fn run_until(&mut self, goal: Duration, snap: Duration) -> Result<()> {
         let (elapsed, stepping) = (goal.saturating_sub(self.now), self.stage.scene.stepping());
         let step = match stepping {
-            Stepping::Clock if !(simulation.draws && self.stage.cx.atlas.has_targets()) => None,
+            Stepping::Clock if !self.stage.cx.atlas.has_targets() => None,
             Stepping::Clock | Stepping::EveryFrame => Some(self.frame_rate().recip()),
             Stepping::Fixed(step) => Some(step.max(MIN_FIXED_STEP).as_secs_f64().min(self.frame_rate().recip())),
         };
@@ -132,8 +118,8 @@ impl<S: Scene> Headless<S> {
                 "this scene is simulated, and {} s would take over the limit of {MAX_UPDATES} updates",
                 elapsed.as_secs_f64()
             );
-            while let Some(time) = self.next_frame(goal, simulation.snap) {
-                self.update(time, simulation)?;
+            while let Some(time) = self.next_frame(goal, snap) {
+                self.update(time)?;
                 self.is_frame_undrawn = true;
                 if stepping != Stepping::Clock {
                     self.stage.shown(time)?;
@@ -141,18 +127,14 @@ impl<S: Scene> Headless<S> {
             }
         }
         if !self.stage.cx.quitting && (self.now < goal || elapsed.is_zero()) {
-            self.update(goal, simulation)?;
+            self.update(goal)?;
         }
         Ok(())
     }
 
     /// A frame is drawn only as the scene leaves it, so that `render` can take its place and it is never drawn twice.
-    fn update(&mut self, now: Duration, simulation: Simulation) -> Result<()> {
-        if now > self.now
-            && std::mem::take(&mut self.is_frame_undrawn)
-            && simulation.draws
-            && self.stage.cx.atlas.has_targets()
-        {
+    fn update(&mut self, now: Duration) -> Result<()> {
+        if now > self.now && std::mem::take(&mut self.is_frame_undrawn) && self.stage.cx.atlas.has_targets() {
             // Waiting keeps the queue, and its staging memory, from growing without bound.
             self.draw(|gpu, _| gpu.wait())?;
         }

@@ -5,7 +5,7 @@
 
 use glam::UVec2;
 
-use crate::atlas::{Atlas, TargetId};
+use crate::atlas::{Atlas, TargetFormat, TargetId, TargetSize};
 use crate::draw::{Batch, Sprite};
 use crate::error::Result;
 use crate::geom::{Camera, Screen};
@@ -31,7 +31,7 @@ impl Intermediate {
 
     fn new(size: UVec2) -> Result<Self> {
         let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
-        let target = atlas.add_target(size.x, size.y)?;
+        let target = atlas.add_target(TargetSize::Fixed(size.x, size.y), TargetFormat::Rgba8)?;
         batch.begin(&mut atlas, Screen::new(size.x, size.y), &Camera::default()).draw(Sprite::new(target.frame()));
         Ok(Self { atlas, target, batch, view: View::new(PassFormat::OFFSCREEN) })
     }

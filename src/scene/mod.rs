@@ -14,6 +14,7 @@ mod input;
 mod intermediate;
 mod offscreen_device;
 mod options;
+#[cfg(feature = "export")]
 mod recording;
 mod snapshot;
 mod stage;
@@ -65,7 +66,7 @@ pub trait Scene {
     /// # Errors
     /// As for `update`. The default is an error, since the pass would be missing from the picture.
     fn custom_pass(&mut self, id: u32, _pass: &mut CustomPass<'_>) -> Result<()> {
-        Err(Error::Invalid(format!("the scene draws custom pass {id}, but does not implement `Scene::custom_pass`")))
+        Err(Error::invalid(format!("the scene draws custom pass {id}, but does not implement `Scene::custom_pass`")))
     }
 
     /// Called when the device is lost or replaced. Drop everything that was created on it: none of that works on the

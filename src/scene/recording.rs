@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::Scene;
 use super::clock::{exact_time, sample_time};
-use super::headless::{Headless, Simulation};
+use super::headless::Headless;
 use crate::anim::Repeat;
 use crate::error::{Result, require};
 use crate::formats::{Destination, Progress, Recording};
@@ -14,7 +14,7 @@ const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 impl<S: Scene> Headless<S> {
     /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
     /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
-    /// Time passes as in [`advance_drawing`](Self::advance_drawing). It replaces any file of that name, unless a
+    /// Time passes as in [`advance`](Self::advance). It replaces any file of that name, unless a
     /// [`Destination`] says otherwise.
     ///
     /// # Errors
@@ -39,7 +39,7 @@ impl<S: Scene> Headless<S> {
             let next = if end < length { sample_time(recorded, rate).min(length) } else { length };
             // A recorded frame takes the place of the simulated one before it, or targets would be drawn into too often.
             let snap = if self.context().atlas.has_targets() { Duration::MAX } else { next - end };
-            self.run_until(start.saturating_add(next), Simulation { draws: true, snap })?;
+            self.run_until(start.saturating_add(next), snap)?;
             self.progress.report(recorded as usize, ends.len())?;
         }
         recording.finish()

@@ -73,8 +73,7 @@ impl Snapshot {
     fn mismatch(&self, image: &RgbaImage) -> Option<(String, Option<RgbaImage>)> {
         let sheet = match open(&self.path) {
             Ok(sheet) => sheet,
-            Err(Error::File { cause, .. }) => return Some((format!("cannot read the reference: {cause}"), None)),
-            Err(other) => return Some((other.to_string(), None)),
+            Err(error) => return Some((format!("cannot read the reference: {}", error.message()), None)),
         };
         let reference = &sheet.frames()[0].image;
         let (width, height) = reference.dimensions();

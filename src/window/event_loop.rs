@@ -6,7 +6,8 @@ use std::task::{Wake, Waker};
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowAttributes};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::window::error::no_display;
 
 /// A waker that sends the event loop a user event.
 pub(super) fn waker(event_loop: &EventLoop<()>) -> Waker {
@@ -29,16 +30,14 @@ pub(super) fn create() -> Result<EventLoop<()>> {
         let on_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
         // winit would panic.
         if on_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
-            return Err(Error::NoDisplay(
-                "libxkbcommon-x11 is missing; on Debian and Ubuntu, install libxkbcommon-x11-0".into(),
-            ));
+            return Err(no_display("libxkbcommon-x11 is missing; on Debian and Ubuntu, install libxkbcommon-x11-0"));
         }
     }
-    EventLoop::new().map_err(|cause| Error::NoDisplay(without_location(cause)))
+    EventLoop::new().map_err(|cause| no_display(without_location(cause)))
 }
 
 pub(super) fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Arc<Window>> {
-    event_loop.create_window(attributes).map(Arc::new).map_err(|cause| Error::NoDisplay(without_location(cause)))
+    event_loop.create_window(attributes).map(Arc::new).map_err(|cause| no_display(without_location(cause)))
 }
 
 /// winit's messages begin with a place in its source, which tells a user nothing.

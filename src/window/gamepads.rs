@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use gil_rs as gilrs;
 use gilrs::ev::filter::{Filter, axis_dpad_to_button};
 use gilrs::{Axis, EventType, Gilrs, GilrsBuilder};
 use glam::vec2;

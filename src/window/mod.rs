@@ -2,8 +2,9 @@
 
 mod app;
 mod clock;
+mod error;
 mod event_loop;
-#[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+#[cfg(feature = "gamepad")]
 mod gamepads;
 mod handler;
 mod input;
@@ -12,7 +13,6 @@ mod settings;
 mod surface;
 mod timer;
 mod visibility;
-mod watchdog;
 
 pub use winit;
 use winit::event_loop::EventLoop;
@@ -31,12 +31,12 @@ use crate::scene::{Context, Options, Scene, Stage};
 /// While the window is minimised or its tab is hidden, the scene gets no frames and the program idles. The scene's clock
 /// stops too, unless it [counts that time](crate::scene::WindowSettings::counts_hidden_time).
 ///
-/// If the connection to an X server breaks, this does not return: the process prints one line and exits with status 1.
+/// If the connection to an X server breaks, Xlib prints a line and ends the process with status 1.
 ///
 /// In a browser this function returns at once, and the scene must be `'static`. See `docs/web.md`.
 ///
 /// # Errors
-/// [`Error::NoDisplay`](crate::Error::NoDisplay) if there is no display; any error of the scene or the device.
+/// [`NoDisplay`](crate::error::ErrorKind::NoDisplay) if there is no display; any error of the scene or the device.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Result<S>) -> Result<()> {
     let (event_loop, app) = create(options, build)?;
@@ -45,7 +45,7 @@ pub fn run<S: Scene>(options: Options, build: impl FnOnce(&mut Context) -> Resul
     outcome?;
     ran.map_err(|cause| {
         let cause = event_loop::without_location(cause);
-        crate::error::Error::Other(format!("the connection to the display failed: {cause}").into())
+        crate::Error::new(crate::error::ErrorKind::Other, format!("the connection to the display failed: {cause}"))
     })
 }
 

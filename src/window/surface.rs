@@ -5,8 +5,9 @@ use std::pin::Pin;
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 
-use crate::error::{Error, Result, notice, notice_once};
+use crate::error::{Result, notice, notice_once};
 use crate::gpu::Gpu;
+use crate::gpu::gpu_error;
 
 /// A surface with the device that draws to it. After any failure both are dropped and made anew.
 pub(super) struct Surface {
@@ -46,7 +47,7 @@ impl Surface {
             Err(cause) => {
                 // A missing driver is the cause to name.
                 Gpu::request(instance, None, software).await?;
-                Err(Error::Gpu(format!("cannot draw to the window: {cause}")))
+                Err(gpu_error(format!("cannot draw to the window: {cause}")))
             }
         }
     }
@@ -90,7 +91,7 @@ impl Surface {
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 // A lost device is the cause to name, if it is one.
                 self.gpu.wait()?;
-                return Err(Error::Gpu("the window's surface was lost".into()));
+                return Err(gpu_error("the window's surface was lost"));
             }
         })
     }
@@ -100,7 +101,7 @@ impl Surface {
         // Blending on a non-sRGB format looks as it does in an editor, and as in a capture.
         let formats = &self.capabilities.formats;
         let format = formats.iter().find(|format| matches!(format, Bgra8Unorm | Rgba8Unorm)).or(formats.first());
-        format.copied().ok_or_else(|| Error::Gpu("the window's surface offers no format".into()))
+        format.copied().ok_or_else(|| gpu_error("the window's surface offers no format"))
     }
 
     fn configure(&self, settings: SurfaceSettings) -> Result<()> {

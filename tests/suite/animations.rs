@@ -2,6 +2,7 @@
 
 use gif::DisposalMethod;
 use kineograph::image::{ImageFormat, RgbaImage};
+use kineograph::sheet::Format;
 use kineograph::{Import, Repeat, Sheet, decode};
 
 use crate::files::{assert_complains, assert_survives_damage, encoded, milliseconds, pictures};
@@ -104,7 +105,7 @@ fn a_sixteen_bit_apng_blends_and_disposes_by_its_specification() {
     assert_eq!(pictures(&sheet), ["RR", "R?", "W ", "R "]);
     assert_eq!(sheet.frames()[1].image[(1, 0)].0, [127, 128, 0, 255]);
     assert_eq!(milliseconds(&sheet, "all"), [250, 70, 100, 11]);
-    assert_eq!((sheet.format(), sheet.clip("all").unwrap().repeat()), ("apng", Repeat::Times(2)));
+    assert_eq!((sheet.format().name(), sheet.clip("all").unwrap().repeat()), ("apng", Repeat::Times(2)));
 }
 
 /// Four pixels wide, played three times. Flag 1 clears afterwards, and flag 2 replaces.
@@ -148,7 +149,7 @@ fn a_damaged_animation_is_reported_and_never_a_panic() {
             // A GIF or an APNG that ends between two blocks cannot be told from one that lacks only its trailer.
             match decode(&[("cut", &whole[..length])]) {
                 Ok(sheet) if sheet.warnings().is_empty() => {
-                    assert!(all.starts_with(&pictures(&sheet)) || sheet.format() == "still")
+                    assert!(all.starts_with(&pictures(&sheet)) || sheet.format() == Format::Still)
                 }
                 outcome => assert_complains(outcome, &["cut"]),
             }

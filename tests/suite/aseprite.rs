@@ -1,7 +1,8 @@
 //! Opening Aseprite's own files.
 
+use kineograph::anim::Direction;
 use kineograph::glam::vec2;
-use kineograph::{Direction, Import, Rect, Repeat, Result, Sheet, decode};
+use kineograph::{Import, Rect, Repeat, Result, Sheet, decode};
 
 use crate::aseprite_file::*;
 use crate::files::{assert_complains, assert_survives_damage, assert_warns, milliseconds, pictures};
@@ -141,7 +142,10 @@ fn layers_are_shown_as_in_the_file_or_as_chosen() {
     assert_eq!(with(&["/Body/hat"], &[]).unwrap(), " G  ");
     assert_refused(with(&["/hat"], &[]), &["no layer"]);
     let as_saved = kineograph::decode(&[("a.ase", &grouped())]).unwrap();
-    assert_eq!(as_saved.layer_visibility(), [true, true, false, false, false, false]);
+    assert_eq!(
+        Vec::from_iter(as_saved.layers().iter().map(|layer| layer.is_shown)),
+        [true, true, false, false, false, false]
+    );
     assert_eq!(with(&["hat"], &[]).unwrap(), " GB ");
     assert_eq!(with(&["body", "extras/hat"], &[]).unwrap(), "R B ");
     assert_eq!(with(&["hat", "photo"], &["Body"]).unwrap(), "  BW");

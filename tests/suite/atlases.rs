@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use kineograph::anim::Direction;
 use kineograph::glam::vec2;
 use kineograph::image::ImageFormat;
-use kineograph::{Direction, Import, Rect, Repeat, Result, Sheet, decode, open};
+use kineograph::{Import, Rect, Repeat, Result, Sheet, decode, open};
 use tempfile::tempdir;
 
 use crate::files::{assert_complains, assert_survives_damage, assert_warns, clips, encoded, milliseconds, pictures};
@@ -33,7 +34,7 @@ fn aseprite_hash(names: [&str; 3], meta: &str) -> String {
 #[test]
 fn an_aseprite_hash_keeps_its_order_and_its_repeated_keys() {
     let sheet = read(aseprite_hash(["ground", "air", "x"], "")).unwrap();
-    assert_eq!((&*sheet.frames()[0].name, sheet.format()), ("ground", "aseprite-json"));
+    assert_eq!((&*sheet.frames()[0].name, sheet.format().name()), ("ground", "aseprite-json"));
     assert_eq!(milliseconds(&sheet, "all"), [10, 20, 30]);
     assert_eq!(pictures(&read(aseprite_hash(["same"; 3], "")).unwrap()), ["R", "G", "B"]);
 }
@@ -247,7 +248,7 @@ fn a_picture_is_found_by_its_path_then_its_bare_name_then_the_atlass_name() {
         assert!(told == warns || (named.starts_with("art") && !cfg!(target_os = "linux")), "{named}");
     }
     fs::rename(folder.join("英雄.PNG"), folder.join("Art/英雄.PNG")).unwrap();
-    assert_eq!(open(folder).unwrap().format(), "libgdx-atlas", "a folder of an atlas and its page");
+    assert_eq!(open(folder).unwrap().format().name(), "libgdx-atlas", "a folder of an atlas and its page");
     fs::remove_file(folder.join("Sheet.png")).unwrap();
     assert_refused(open(&atlas), &["sheet.atlas", "gone.png", "Import::image"]);
     let mut import = Import::default();

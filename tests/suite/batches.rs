@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
@@ -246,7 +247,10 @@ fn records_on_both_sides_of_a_chunks_end_are_drawn_in_order() {
 fn stats_say_what_broke_the_batch() {
     let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
-    let (target, material) = (host.atlas.add_target(1, 1).unwrap(), host.renderer.add_material("swap", SWAP).unwrap());
+    let (target, material) = (
+        host.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8).unwrap(),
+        host.renderer.add_material("swap", SWAP).unwrap(),
+    );
     layer.insert(sprite, None).unwrap();
     let mut breaks_by = |odd_one: &dyn Fn(&mut Painter<'_>)| {
         let (_, Stats { draws, breaks, .. }) = frame(&gpu, &mut host, &Camera::default(), |mut painter| {

@@ -74,7 +74,10 @@ fn each_view_has_its_own_camera_viewport_and_scissor() {
 #[test]
 fn a_target_is_drawn_into_and_then_drawn_as_a_sprite() {
     let (seen, stats) = try_render(Options::default().with_size(8, 2), |cx| {
-        let (frame, target) = (add(&mut cx.atlas, image(2, &[RED, GREEN])), cx.atlas.add_target(3, 2).unwrap());
+        let (frame, target) = (
+            add(&mut cx.atlas, image(2, &[RED, GREEN])),
+            cx.atlas.add_target(TargetSize::Fixed(3, 2), TargetFormat::Rgba8).unwrap(),
+        );
         move |canvas| {
             let camera = Camera::default();
             canvas.background(Color::WHITE);
@@ -95,7 +98,7 @@ fn a_view_clears_only_its_viewport_of_a_target() {
     for format in [TargetFormat::Rgba8, TargetFormat::Float] {
         let seen = render(6, 2, |cx| {
             let frame = add(&mut cx.atlas, solid(1, 1, GREEN));
-            let target = cx.atlas.add_target_of(TargetSize::Fixed(6, 2), format).unwrap();
+            let target = cx.atlas.add_target(TargetSize::Fixed(6, 2), format).unwrap();
             let within = |x, width| Camera::default().with_viewport(Rect::new(x, 0.0, width, 1.0));
             move |canvas| {
                 canvas.background(Color::WHITE);
@@ -114,7 +117,7 @@ fn a_view_clears_only_its_viewport_of_a_target() {
 fn a_removed_target_costs_only_the_view_into_it() {
     let seen = render(1, 1, |cx| {
         let frame = add(&mut cx.atlas, solid(1, 1, RED));
-        let target = cx.atlas.add_target(2, 2).unwrap();
+        let target = cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap();
         cx.atlas.remove_target(target);
         move |canvas| {
             canvas.view_into(target, Some(Color::WHITE), &Camera::default()).draw(Sprite::new(frame));
@@ -127,9 +130,9 @@ fn a_removed_target_costs_only_the_view_into_it() {
 #[test]
 fn a_target_that_cannot_be_drawn_into_is_an_error() {
     let drawn = try_render(Options::default().with_size(1, 1), |cx| {
-        let target = cx.atlas.add_target(2, 2).unwrap();
+        let target = cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap();
         move |canvas| canvas.view_into(target, None, &Camera::default()).draw(Sprite::new(target.frame()))
     });
     assert_refused(drawn, &["itself"]);
-    assert_refused(kineograph::Atlas::new().add_target(0, 5), &["0x5"]);
+    assert_refused(kineograph::Atlas::new().add_target(TargetSize::Fixed(0, 5), TargetFormat::Rgba8), &["0x5"]);
 }

@@ -165,7 +165,7 @@ fn a_benchmark_reports_one_draw_and_the_bytes_of_its_records() {
 fn a_benchmarks_sprite_is_where_the_definition_puts_it() {
     // The generator gives 0.0000078, 0.13154, 0.75561 and 0.45865, so the sprite starts at (0.01, 90.50)
     // and four frames later is at (4.10, 89.84).
-    let seen = capture(&mut kineograph("bench crowd --sprites 1 --frames 1 --sheet assets/bench/solid.png"));
+    let seen = capture(&mut kineograph("bench crowd --sprites 1 --frames 1 --sheet ../../assets/bench/solid.png"));
     let lit: Vec<_> = seen.enumerate_pixels().filter(|(.., pixel)| pixel.0 != BLACK).map(|(x, y, _)| (x, y)).collect();
     assert_eq!((lit[0], lit[lit.len() - 1]), ((4, 90), (35, 121)));
 }
@@ -221,11 +221,11 @@ fn a_recording_at_the_rate_of_the_frames_has_each_once() {
     let folder = tempfile::tempdir().unwrap();
     let (log, recording) = (folder.path().join("trace.csv"), folder.path().join("fox.apng"));
     for (arguments, first) in [
-        ("play assets/fox --fps 12 --capture-fps 12", 0),
-        ("play assets/fox --fps 24 --capture-fps 24 --at 1", 2),
-        ("play assets/fox --fps 30 --fps-cap 30 --capture-fps 50", 0),
-        ("play assets/fox --fps 22 --speed 0.5 --capture-fps 11", 0),
-        ("play assets/fox --period 2 --capture-fps 11", 0),
+        ("play ../../assets/fox --fps 12 --capture-fps 12", 0),
+        ("play ../../assets/fox --fps 24 --capture-fps 24 --at 1", 2),
+        ("play ../../assets/fox --fps 30 --fps-cap 30 --capture-fps 50", 0),
+        ("play ../../assets/fox --fps 22 --speed 0.5 --capture-fps 11", 0),
+        ("play ../../assets/fox --period 2 --capture-fps 11", 0),
         ("demo sequence --capture-fps 11", 0),
     ] {
         let mut command = kineograph(&format!("{arguments} --size 16x16 --no-overlay --software --seconds 3 --force"));

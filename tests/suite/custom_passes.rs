@@ -1,5 +1,6 @@
 //! A scene's own wgpu passes and textures.
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::scene::{CustomPass, Embedded};
 use kineograph::{
@@ -121,7 +122,7 @@ fn a_pass_lies_over_the_background_and_between_its_views_also_on_a_new_device() 
 fn a_scene_is_told_when_its_host_changes_the_device() {
     let mut embedded = Embedded::new(options(7, 2), striped).unwrap();
     for creations in 1..=2 {
-        let gpu = Gpu::new(in_software()).unwrap();
+        let gpu = Gpu::new(crate::support::adapter()).unwrap();
         let image = Offscreen::new(&gpu, 7, 2).unwrap();
         (0..2).for_each(|_| embedded.draw_to(&gpu.device, &gpu.queue, image.view().texture()).unwrap());
         assert_eq!(letters(&image.read().unwrap()), STRIPES);
@@ -132,7 +133,7 @@ fn a_scene_is_told_when_its_host_changes_the_device() {
 #[test]
 fn a_texture_of_its_own_is_a_sprite_like_any_other_also_on_a_new_device() {
     let build = |cx: &mut Context| {
-        let target = cx.atlas.add_target(2, 2)?;
+        let target = cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8)?;
         let draw = move |canvas: &mut Canvas<'_>| {
             canvas.background(Color::WHITE);
             canvas.custom_pass(0);
@@ -157,7 +158,10 @@ fn a_texture_of_its_own_is_a_sprite_like_any_other_also_on_a_new_device() {
 #[test]
 fn a_pass_can_read_what_was_drawn_into_a_render_target() {
     let build = |cx: &mut Context| {
-        let (target, frame) = (cx.atlas.add_target(3, 1)?, add(&mut cx.atlas, image(3, &[RED, GREEN, BLUE])));
+        let (target, frame) = (
+            cx.atlas.add_target(TargetSize::Fixed(3, 1), TargetFormat::Rgba8)?,
+            add(&mut cx.atlas, image(3, &[RED, GREEN, BLUE])),
+        );
         let draw = move |canvas: &mut Canvas<'_>| {
             canvas.view_into(target, None, &Camera::default()).draw(Sprite::new(frame));
             canvas.custom_pass(0);

@@ -46,7 +46,7 @@ fn angles<const N: usize>(timeline: Value, times: [u32; N]) -> [i32; N] {
 #[test]
 fn textures_become_frames_and_animations_keep_their_timing_and_events() {
     let mut sheet = changed(&[]).unwrap();
-    assert_eq!((sheet.format(), sheet.warnings()), ("dragonbones", &[][..]));
+    assert_eq!((sheet.format().name(), sheet.warnings()), ("dragonbones", &[][..]));
     let frames: Vec<_> = sheet.frames().iter().map(|frame| letters(&frame.image).join("|")).collect();
     assert_eq!(frames, ["    | BW |    ", "R|G"]);
     let lengths = |sheet: &Sheet| -> Vec<_> {
@@ -280,7 +280,6 @@ fn files_as_people_have_them_give_the_same_skeleton() {
 }
 
 #[test]
-#[cfg(feature = "cli")]
 fn the_program_describes_plays_and_exports_a_skeleton() {
     use crate::program::{assert_fails, capture, kineograph, succeed};
     let folder = tempfile::tempdir().unwrap();

@@ -22,7 +22,7 @@ fn with_faults(arguments: &str, faults: &str) -> Command {
         let system_loader = succeed(Command::new("cc").arg("-print-file-name=libvulkan.so.1")).stdout;
         // With `nodelete` it stays loaded, and keeps counting, from one instance to the next.
         let mut cc = Command::new("cc");
-        cc.args(["-shared", "-fPIC", "-Wl,-z,nodelete", "tests/mock/vulkan_loader.c", "-o"])
+        cc.args(["-shared", "-fPIC", "-Wl,-z,nodelete", "../../tests/mock/vulkan_loader.c", "-o"])
             .arg(folder.join("libvulkan.so.1"));
         succeed(cc.arg(format!("-DSYSTEM_LOADER={:?}", text(&system_loader).trim())));
         folder

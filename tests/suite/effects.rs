@@ -25,7 +25,7 @@ fn shown<S: Scene>(name: &str, new: fn(&mut Context) -> Result<S>, check: impl F
     run.use_gpu(&gpu).unwrap();
     run.advance(MS * 1000).unwrap();
     let seen = run.render().unwrap();
-    Snapshot::new(format!("docs/effects/{name}.png")).tolerance(6).outliers(300).check(&seen).unwrap();
+    Snapshot::new(format!("../../docs/effects/{name}.png")).tolerance(6).outliers(300).check(&seen).unwrap();
     check(&mut run, &seen);
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::task::Wake;
 use std::time::Duration;
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
 use kineograph::scene::{CustomPass, Embedded};
@@ -63,7 +64,10 @@ impl Everything {
         let clip = Clip::new(cx.atlas.add(frames())?.frames().to_vec(), Timing::Rate(10.0))?;
         let mut layer = RetainedLayer::new();
         layer.insert(Sprite::new(clip.frames()[0]).at(vec2(50.0, 4.0)).scale(5.0), Some(Loop::new(&clip)))?;
-        let (material, target) = (cx.renderer.add_material("fill", FILL)?, cx.atlas.add_target(12, 12)?);
+        let (material, target) = (
+            cx.renderer.add_material("fill", FILL)?,
+            cx.atlas.add_target(TargetSize::Fixed(12, 12), TargetFormat::Rgba8)?,
+        );
         Ok(Self { book: Flipbook::new(frames())?, clip, layer, material, target, pointer: vec2(0.0, 0.0) })
     }
 }

@@ -1,5 +1,6 @@
 //! The renderer in a host's own device and pass.
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::wgpu::{self, TextureFormat};
 use kineograph::{Atlas, Batch, Camera, Color, FrameId, Gpu, PassFormat, Renderer, Screen, Sprite, Stats, View};
@@ -217,7 +218,7 @@ fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
 fn a_texture_of_the_hosts_is_drawn_as_a_sprite_in_its_own_colours() {
     use TextureFormat::{Bgra8Unorm, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
     let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
-    let target = host.atlas.add_target(1, 1).unwrap();
+    let target = host.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8).unwrap();
     // Teal at an opacity of 0.4. The floats are its linear values.
     for (format, texel) in [
         (Rgba8Unorm, &[85, 160, 158, 102][..]),
@@ -240,7 +241,7 @@ fn a_texture_of_the_hosts_is_drawn_as_a_sprite_in_its_own_colours() {
 fn a_texture_that_cannot_be_copied_is_an_error_and_spoils_no_encoder() {
     use wgpu::TextureUsages as Usage;
     let (gpu, mut host) = (open_gpu(Default::default()), Host::new(PassFormat::OFFSCREEN));
-    let target = host.atlas.add_target(2, 2).unwrap();
+    let target = host.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for (size, format, usage, words) in [
         (extent(2, 3), TextureFormat::Rgba8Unorm, Usage::TEXTURE_BINDING, &["2x3", "2x2"][..]),

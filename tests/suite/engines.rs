@@ -39,7 +39,7 @@ fn unity_counts_from_the_bottom_and_has_pivots_and_borders() {
     fs::write(path("page.png"), page()).and(fs::write(path("page.png.meta"), UNITY)).unwrap();
     for sheet in [open(path("page.png.meta")).unwrap(), open(&folder).unwrap()] {
         assert_eq!(
-            (sheet.format(), &*pictures(&sheet).join("|"), &*clips(&sheet)),
+            (sheet.format().name(), &*pictures(&sheet).join("|"), &*clips(&sheet)),
             ("unity-meta", "RB|B/W", "all [0, 1], page [0, 1]")
         );
         let details = Vec::from_iter(sheet.frames().iter().map(|frame| (frame.pivot.unwrap(), frame.rects[0].1)));
@@ -48,10 +48,10 @@ fn unity_counts_from_the_bottom_and_has_pivots_and_borders() {
             [(vec2(0.5, 0.0), Rect::new(1.0, 0.0, 1.0, 1.0)), (vec2(1.0, 2.0), Rect::new(0.0, 0.0, 1.0, 1.0))]
         );
     }
-    assert_eq!(open(path("page.png")).unwrap().format(), "still");
+    assert_eq!(open(path("page.png")).unwrap().format().name(), "still");
     fs::write(path("page.png.meta"), UNITY.replace("Mode: 2", "Mode: 1")).unwrap();
     assert_eq!(open(path("page.png.meta")).unwrap().frames()[0].pivot, Some(vec2(1.0, 2.0)));
-    assert_eq!(open(&folder).unwrap().format(), "still");
+    assert_eq!(open(&folder).unwrap().format().name(), "still");
     // An image that is set to have several sprites, and has not been sliced yet.
     fs::write(path("page.png.meta"), &UNITY[..UNITY.find("    - name").unwrap()]).unwrap();
     assert_eq!(pictures(&open(path("page.png.meta")).unwrap()), ["RB/GW"]);
@@ -92,7 +92,7 @@ fn cocos_formats_0_to_3_are_untrimmed_and_turned_back() {
         (COCOS_3, "  RG"),
     ] {
         let sheet = read(plist(keys)).unwrap();
-        assert_eq!((sheet.format(), sheet.warnings()), ("cocos-plist", &[][..]));
+        assert_eq!((sheet.format().name(), sheet.warnings()), ("cocos-plist", &[][..]));
         assert_eq!(pictures(&sheet)[0], format!("{top_row}/    /    "), "{keys}");
     }
     let sheet = read(plist(COCOS_3)).unwrap();

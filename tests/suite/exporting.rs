@@ -5,9 +5,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
+use kineograph::anim::Direction;
+use kineograph::error::ErrorKind;
+use kineograph::formats::Progress;
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Direction, Error, Export, Frame, Progress, Rect, Repeat, Sheet, Timing, open};
+use kineograph::{Clip, Export, Frame, Rect, Repeat, Sheet, Timing, open};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -145,7 +148,7 @@ fn a_clip_is_written_as_it_plays_enlarged_and_centred() {
     let swing = Clip::new([2, 1, 0], Timing::Each(MS * 50)).unwrap().with_direction(Direction::PingPong);
     sheet.set_clip("swing", swing).unwrap();
     let mut export = Export::default();
-    (export.clip, export.scale) = ("swing".into(), 2);
+    (export.clip, export.scale) = ("swing".into(), 2.0);
     let [red, green, blue] = ["  RR  /  RR  ", "GGGGGG/GGGGGG", "  BB  /  BB  "];
     for name in ["x.gif", "x.apng"] {
         assert_eq!(pictures(&reopened(&export, &sheet, name)), [blue, green, red, green]);
@@ -244,12 +247,14 @@ fn an_export_that_is_stopped_or_refused_leaves_nothing() {
         Progress::new(|done, _| if done < 2 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) });
     for name in ["x.gif", "x.apng", "x.webp", "x.png", "x.json", "x.tres", "deep/frames/"] {
         assert!(
-            matches!(export.write(&colors(&[RED; 5]), folder.path().join(name)), Err(Error::Interrupted)),
+            export
+                .write(&colors(&[RED; 5]), folder.path().join(name))
+                .is_err_and(|it| it.kind() == ErrorKind::Interrupted),
             "{name}"
         );
     }
     assert_refused(export.write(&colors(&[RED]), folder.path().join("x.avi")), &["x.avi", ".gif"]);
-    export.scale = 16_385;
+    export.scale = 16_385.0;
     assert_refused(export.write(&colors(&[RED]), folder.path().join("x.gif")), &["x.gif", "16384"]);
     assert_eq!(names_in(folder.path()), [""; 0]);
 }
@@ -266,7 +271,7 @@ fn a_sheet_that_a_release_wrote_opens_whole() {
 
     // The second has a page for each frame.
     for name in ["sheet-1.json", "sheet-2.json"] {
-        let stored = open(Path::new("tests/released").join(name)).unwrap();
+        let stored = open(Path::new("../../tests/released").join(name)).unwrap();
         assert_eq!((stored.frames(), stored.warnings()), (expected.frames(), &[][..]));
         assert!(stored.clips().eq(expected.clips()));
     }

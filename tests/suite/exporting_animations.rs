@@ -14,7 +14,7 @@ use crate::support::*;
 #[test]
 fn scaling_down_averages_by_alpha_and_a_background_shows_through() {
     let (mut export, mixed) = (Export::default(), sheet([image(2, &[RED, BLUE, [0, 255, 0, 0], CLEAR])]));
-    export.resample = 0.5;
+    export.scale = 0.5;
     assert_eq!(pixels(&reopened(&export, &mixed, "x.webp").frames()[0].image), [[128, 0, 128, 128]]);
     export.background = Some(Color::WHITE);
     assert_eq!(pixels(&reopened(&export, &mixed, "x.webp").frames()[0].image), [[191, 127, 191, 255]]);
@@ -80,15 +80,14 @@ fn files_in_memory_equal_those_on_disk() {
     let (folder, source) = (tempdir().unwrap(), crossing(3, true));
     for name in ["a.gif", "b.webp", "c.png", "d.tres"] {
         Export::default().write(&source, folder.path().join(name)).unwrap();
-        let files = Export::default().encode(&source.clone().into(), name).unwrap().files;
+        let files = Export::default().encode(&source, name).unwrap().files;
         assert!(
             files[0].0 == name
                 && files.iter().all(|(name, bytes)| fs::read(folder.path().join(name)).unwrap() == *bytes)
         );
     }
-    #[cfg(feature = "engines")]
     assert!(kineograph::open(folder.path().join("d.tres")).is_ok());
-    assert_refused(Export::default().encode(&source.into(), "x.mp4"), &["x.mp4", "ffmpeg"]);
+    assert_refused(Export::default().encode(&source, "x.mp4"), &["x.mp4", "ffmpeg"]);
 }
 
 #[test]
@@ -127,11 +126,10 @@ fn a_video_shows_each_frame_at_its_time() {
     }
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn a_missing_ffmpeg_is_named_and_nothing_is_left() {
     let folder = tempdir().unwrap();
-    let mut command = crate::program::kineograph("export assets/fox/1.png -o");
+    let mut command = crate::program::kineograph("export ../../assets/fox/1.png -o");
     command.arg(folder.path().join("x.mp4")).env("PATH", folder.path());
     crate::program::assert_fails(&mut command, 1, &["x.mp4", "ffmpeg", "PATH"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);

@@ -3,17 +3,17 @@
 use std::fs;
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::formats::JsonFormat;
 use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Direction, Export, Frame, Rect, Repeat, Sheet, Timing, open};
+use kineograph::{Clip, Export, Frame, Rect, Repeat, Sheet, Timing, open};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use crate::exporting::{any_sheet, colors, names_in, reopened};
 use crate::files::milliseconds;
-#[cfg(feature = "engines")]
 use crate::files::{clips, pictures};
 use crate::support::*;
 
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn an_engines_sheet_opens_with_every_picture(sheet in any_sheet(), max_size in 4..12_u32) {
         let export = options(|it| (it.max_size, it.json_format) = (max_size, JsonFormat::TexturePacker));
-        for name in ["x.json", "x.atlas", #[cfg(feature = "engines")] "x.tres"] {
+        for name in ["x.json", "x.atlas", "x.tres"] {
             let again = reopened(&export, &sheet, name);
             // A clip `all` of some frames leaves the others out of a format that has frames only in animations.
             for &frame in sheet.clip("all").unwrap().frames() {
@@ -105,7 +105,6 @@ fn a_libgdx_atlas_has_indexed_regions_with_offsets_from_the_bottom() {
 }
 
 #[test]
-#[cfg(feature = "engines")]
 fn godots_sprite_frames_keep_the_timing_and_the_looping() {
     let (text, warnings, again) = written(&Export::default(), "x.tres");
     assert!(
@@ -117,7 +116,6 @@ fn godots_sprite_frames_keep_the_timing_and_the_looping() {
 }
 
 #[test]
-#[cfg(feature = "engines")]
 fn godots_margins_put_the_pivots_on_one_point() {
     let mut sheet = sheet([solid(1, 1, RED), solid(2, 3, BLUE)]);
     sheet.set_pivot(..1, vec2(0.0, 1.0)).unwrap();
@@ -126,7 +124,6 @@ fn godots_margins_put_the_pivots_on_one_point() {
 }
 
 #[test]
-#[cfg(feature = "engines")]
 fn a_frame_in_no_series_is_a_clip_of_its_own_name() {
     let source = crate::files::folder(&["fall.png", "idle.png", "walk0.png", "walk1.png"]);
     let sheet = open(source.path()).unwrap();

@@ -5,8 +5,9 @@ use std::{fs, io};
 
 use kineograph::error::ErrorKind::{self, *};
 use kineograph::error::Remedy;
+use kineograph::formats::save_png;
 use kineograph::image::{ImageError, ImageFormat, RgbaImage};
-use kineograph::{Error, Export, Frame, Grid, Import, Result, Sheet, Timing, decode, open, save_png};
+use kineograph::{Error, Export, Frame, Grid, Import, Result, Sheet, Timing, decode, open};
 use tempfile::tempdir;
 
 use crate::aseprite_file::*;
@@ -39,8 +40,9 @@ fn source_of(error: &Error) -> Source {
 
 #[track_caller]
 fn check<T>(result: Result<T>, kind: ErrorKind, remedy: Option<Remedy>, source: Source) {
-    let Err(error @ Error::File { remedy: found, .. }) = &result else { panic!("no error about a file") };
-    assert_eq!((error.kind(), *found, source_of(error)), (kind, remedy, source), "{error}");
+    let Err(error) = &result else { panic!("no error") };
+    assert!(error.path().is_some(), "{error}");
+    assert_eq!((error.kind(), error.remedy(), source_of(error)), (kind, remedy, source), "{error}");
     assert!(!error.to_string().contains("--"), "the library names a flag: {error}");
 }
 
@@ -162,6 +164,6 @@ fn writing() {
     check(save_png(path("empty.png"), &RgbaImage::new(0, 0)), InvalidInput, None, Source::Png);
     sheet.set_timing(Timing::Each(MS * 700_000)).unwrap();
     check(export.write(&sheet, path("slow.gif")), Unsupported, None, Source::Nothing);
-    export.scale = 20_000;
+    export.scale = 20_000.0;
     check(export.write(&sheet, path("large.gif")), LimitExceeded, None, Source::Nothing);
 }

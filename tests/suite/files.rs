@@ -4,16 +4,29 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use kineograph::image::{DynamicImage, ImageFormat, RgbaImage};
-use kineograph::{Color, Import, Sheet, decode, open};
+use kineograph::{Color, Import, Sheet, Warning, decode, open};
 use tempfile::{TempDir, tempdir};
 
 use crate::support::*;
 
 pub fn encoded(image: RgbaImage, format: ImageFormat) -> Vec<u8> {
+    if format == ImageFormat::Tga {
+        return encoded_tga(&image);
+    }
     let image = DynamicImage::from(image);
     let mut bytes = Cursor::new(Vec::new());
     if format == ImageFormat::Jpeg { image.into_rgb8().into() } else { image }.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
+}
+
+/// True colour, 32 bits a pixel, from the top-left corner.
+fn encoded_tga(image: &RgbaImage) -> Vec<u8> {
+    let mut bytes = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    bytes.extend((image.width() as u16).to_le_bytes());
+    bytes.extend((image.height() as u16).to_le_bytes());
+    bytes.extend([32, 0x28]);
+    bytes.extend(image.pixels().flat_map(|pixel| [pixel[2], pixel[1], pixel[0], pixel[3]]));
+    bytes
 }
 
 /// A folder of pictures, each as wide as its place in the list, from 1.
@@ -82,7 +95,7 @@ pub fn assert_warns(sheet: &Sheet, words: &[&str]) {
 pub fn assert_complains(outcome: kineograph::Result<Sheet>, words: &[&str]) {
     match outcome {
         Ok(sheet) => {
-            let has_words = |warning: &String| words.iter().all(|word| warning.contains(word));
+            let has_words = |warning: &Warning| words.iter().all(|word| warning.contains(word));
             assert!(sheet.warnings().iter().any(has_words), "none of {:?} has {words:?}", sheet.warnings());
         }
         error => assert_refused(error, words),

@@ -32,7 +32,7 @@ pub fn samples() -> Vec<Vec<u8>> {
 
 fn decode(description: &[u8]) -> Result<Font> {
     let (name, page) = page();
-    Font::decode_files(&[("my.fnt", description), (name, &page)])
+    Font::decode(&[("my.fnt", description), (name, &page)])
 }
 
 fn as_xml() -> String {
@@ -85,7 +85,7 @@ fn every_form_of_bmfont_gives_the_same_letters() {
 
 #[test]
 fn a_flawed_bmfont_is_refused_or_loses_only_its_bad_character() {
-    assert_refused(Font::decode_files(&[("my.fnt", TEXT.as_bytes())]), &["my.fnt", "my font.png", "missing"]);
+    assert_refused(Font::decode(&[("my.fnt", TEXT.as_bytes())]), &["my.fnt", "my font.png", "missing"]);
     assert_refused(decode(TEXT.replace("lineHeight=4", "").as_bytes()), &["my.fnt", "lineHeight"]);
     assert_refused(decode(b"BMF\x02"), &["my.fnt", "version 3"]);
     assert_refused(decode(b"neither"), &["my.fnt", "not a usable font"]);

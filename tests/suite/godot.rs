@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use kineograph::anim::Direction;
 use kineograph::glam::vec2;
 use kineograph::image::ImageFormat;
-use kineograph::{Direction, Repeat, Sheet, decode, open};
+use kineograph::{Repeat, Sheet, decode, open};
 
 use crate::atlases::{page, read};
 use crate::files::{Tree, assert_warns, clips, encoded, milliseconds, pictures};
@@ -59,7 +60,7 @@ frames = SubResource( 2 )
 #[test]
 fn godot_4_has_regions_margins_speeds_and_durations() {
     let sheet = read(GODOT_4).unwrap();
-    assert_eq!((sheet.format(), sheet.warnings()), ("godot", &[][..]));
+    assert_eq!((sheet.format().name(), sheet.warnings()), ("godot", &[][..]));
     assert_eq!(
         (pictures(&sheet).join("|"), clips(&sheet)),
         (" G |B| ".into(), "all [0, 1, 2], hit [0, 1], blink [1, 2]".into())

@@ -10,7 +10,7 @@ const MAGENTA: Pixel = [255, 0, 255, 255];
 
 /// The fox's frames, shrunk to this size.
 fn foxes(width: u32, height: u32) -> Vec<RgbaImage> {
-    let fox = open("assets/fox").unwrap();
+    let fox = open("../../assets/fox").unwrap();
     fox.frames().iter().map(|frame| imageops::thumbnail(&frame.image, width, height)).collect()
 }
 
@@ -66,7 +66,7 @@ fn rows_become_clips_without_the_empty_cells_at_their_ends() {
 
 #[test]
 fn a_picture_of_one_thing_stays_whole() {
-    for image in open("assets/fox")
+    for image in open("../../assets/fox")
         .unwrap()
         .frames()
         .iter()
@@ -87,7 +87,7 @@ fn a_name_may_give_the_size_or_the_count() {
 #[test]
 fn columns_and_rows_divide_the_picture() {
     let picture = sheet([image(5, &[[CLEAR; 5], [CLEAR, RED, CLEAR, BLUE, CLEAR], [CLEAR; 5]].concat())]);
-    assert_eq!(pictures(&picture.cut(Grid::divide(2, 1).margin(1).spacing(1)).unwrap()), ["R", "B"]);
+    assert_eq!(pictures(&picture.cut(Grid::divide(2, 1).margin(1).spacing(1, 1)).unwrap()), ["R", "B"]);
     assert_refused(picture.cut(Grid::divide(6, 1)), &["6 columns", "5x3"]);
     assert_refused(picture.cut(Grid::divide(0, 1)), &["0 columns"]);
 }

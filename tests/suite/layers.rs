@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
-    Blend, Camera, Clip, Color, Direction, Filter, Gpu, Loop, Offscreen, Painter, PassFormat, Player, Rect, Repeat,
-    RetainedLayer, Screen, Shape, Sort, Sprite, Stats, Timing,
+    Blend, Camera, Clip, Color, Filter, Gpu, Loop, Offscreen, Painter, PassFormat, Player, Rect, Repeat, RetainedLayer,
+    Screen, Shape, Sort, Sprite, Stats, Timing,
 };
 
 use crate::embedding::Host;

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Direction, Export, Frame, Grid, Import, Repeat, Result, Sheet, Timing, decode, open};
+use kineograph::{Clip, Export, Frame, Grid, Import, Repeat, Result, Sheet, Timing, decode, open};
 use tempfile::tempdir;
 
 use crate::aseprite_file::*;
@@ -184,7 +185,6 @@ fn an_export_holds_what_its_format_can_and_no_more() {
 }
 
 #[test]
-#[cfg(feature = "cli")]
 fn a_flag_takes_the_ends_of_its_range_and_nothing_past_them() {
     use crate::program::{assert_fails, kineograph};
     for (call, ends, past) in [

@@ -93,7 +93,10 @@ fn xml_and_json_give_the_same_map_with_its_data_and_its_picture() {
     let [xml, json] = [TMX, TMJ].map(|text| decode(text).unwrap());
     assert_eq!((xml.map(), xml.warnings(), json.warnings()), (json.map(), &[][..], &[][..]));
     let map: &Map = xml.map().unwrap();
-    assert_eq!(xml.layers(), ["ground", "town", "town/things", "town/secret"]);
+    assert_eq!(
+        Vec::from_iter(xml.layers().iter().map(|layer| &layer.name)),
+        ["ground", "town", "town/things", "town/secret"]
+    );
     assert_eq!((map.background, map.properties.text("story")), (Some(Color::hex(0x102030)), Some("one\ntwo")));
     assert!(
         matches!(map.properties.get("hero"), Some(Property::Class(members)) if members.number("speed") == Some(1.5))
@@ -167,7 +170,7 @@ fn a_map_is_recognised_after_a_comment_and_by_its_keys() {
         ("a.ldtk", format!("/* one */\n{LDTK}"), "ldtk"),
         ("a.json", bare_project, "ldtk"),
     ] {
-        assert_eq!(import(&Import::default(), name, &text, &beside()).unwrap().format(), format, "{text:.60}");
+        assert_eq!(import(&Import::default(), name, &text, &beside()).unwrap().format().name(), format, "{text:.60}");
     }
     let atlas =
         r#"{"frames": {"infinite": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}}}, "meta": {"image": "page.png"}}"#;

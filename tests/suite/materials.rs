@@ -1,7 +1,7 @@
 //! Custom fragment shaders.
 
 use kineograph::glam::vec2;
-use kineograph::{Camera, Color, Error, Renderer, Sprite};
+use kineograph::{Camera, Color, Renderer, Sprite};
 
 use crate::support::*;
 
@@ -59,7 +59,7 @@ fn a_compile_error_comes_back_with_its_line() {
         ("fn shade() {}".to_owned(), 1, "shade"),
     ] {
         let error = Renderer::new().add_material("glow.wgsl", &source).unwrap_err();
-        assert!(matches!(error, Error::Shader { line, .. } if line == expected_line), "{source}: {error}");
+        assert_eq!(error.line(), Some(expected_line), "{source}: {error}");
         assert_refused::<()>(Err(error), &[&format!("glow.wgsl:{expected_line}: "), word]);
     }
 }

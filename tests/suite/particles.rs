@@ -3,11 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{
-    Atlas, Blend, Camera, Clip, Color, Direction, Effect, Emitter, Filter, Rect, Repeat, Shape, Sort, Spawn, Timing,
-};
+use kineograph::particles::Spawn;
+use kineograph::{Atlas, Blend, Camera, Clip, Color, Effect, Emitter, Filter, Rect, Repeat, Shape, Sort, Timing};
 
 use crate::support::*;
 

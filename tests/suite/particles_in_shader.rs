@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
+use kineograph::particles::Spawn;
 use kineograph::{
-    Blend, Camera, Clip, Color, Direction, Effect, Emitter, Filter, Gpu, PassFormat, Rect, Repeat, Screen, Shape, Sort,
-    Spawn, Stats, Timing,
+    Blend, Camera, Clip, Color, Effect, Emitter, Filter, Gpu, PassFormat, Rect, Repeat, Screen, Shape, Sort, Stats,
+    Timing,
 };
 
 use crate::embedding::Host;

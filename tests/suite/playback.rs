@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kineograph::{Clip, Controller, Direction, Event, Player, Repeat, Timing};
+use kineograph::anim::Direction;
+use kineograph::{Clip, Controller, Event, Player, Repeat, Timing};
 
 use crate::support::{MS, assert_refused};
 

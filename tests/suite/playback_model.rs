@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use kineograph::{Clip, Controller, Direction, Player, Repeat, Timing};
+use kineograph::anim::Direction;
+use kineograph::{Clip, Controller, Player, Repeat, Timing};
 
 use crate::playback::spell;
 use crate::support::{MS, Random};

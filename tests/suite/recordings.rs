@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::{
     Camera, Canvas, Clip, Color, Context, Headless, Options, Player, Rect, Result, Scene, Shape, Sprite, Stepping,
@@ -41,7 +42,7 @@ fn frame_index(timing: Timing, speed: f64, stepping: Stepping, with_target: bool
     let mut player = Player::new(Clip::new(0..FRAMES, timing).unwrap());
     player.set_speed(speed);
     let build = |cx: &mut Context| {
-        with_target.then(|| cx.atlas.add_target(1, 1)).transpose()?;
+        with_target.then(|| cx.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8)).transpose()?;
         Ok(FrameIndex { player, stepping, updates: 0 })
     };
     Headless::new(Options::default().with_size(1, 1), build).unwrap()
@@ -116,7 +117,8 @@ impl Scene for Trail {
 
 fn trail(stepping: Stepping) -> Headless<Trail> {
     let options = Options::default().with_size(1, 1).in_software();
-    Headless::new(options, |cx| Ok(Trail(cx.atlas.add_target(1, 1)?, stepping))).unwrap()
+    Headless::new(options, |cx| Ok(Trail(cx.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8)?, stepping)))
+        .unwrap()
 }
 
 #[test]
@@ -125,9 +127,9 @@ fn a_render_target_gets_a_mark_for_each_frame_that_a_window_would_show() {
         let (gpu, mut run) = (gpu(), trail(stepping));
         run.use_gpu(&gpu).unwrap();
         // The frames at 0 to 29 sixtieths of a second, and the one that is asked for.
-        run.advance_drawing(MS * 500).unwrap();
+        run.advance(MS * 500).unwrap();
         assert_eq!(run.render().unwrap()[(0, 0)][0], 31, "{stepping:?}");
-        run.advance_drawing(MS * 500).unwrap();
+        run.advance(MS * 500).unwrap();
         assert_eq!(run.render().unwrap()[(0, 0)][0], 61, "{stepping:?}");
         run.advance(MS * 500).unwrap();
         assert_eq!(run.render().unwrap()[(0, 0)][0], 62, "{stepping:?}");

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, Barrier};
 
 use kineograph::error::ErrorKind;
-use kineograph::{Export, Progress, Result, Sheet, open, save_png};
+use kineograph::formats::{Progress, save_png};
+use kineograph::{Export, Result, Sheet, Warning, open};
 use tempfile::tempdir;
 
 use crate::exporting::names_in;
@@ -127,7 +128,7 @@ fn rivals() -> Vec<Sheet> {
 }
 
 /// Exports each sheet from a thread of its own. They wait for each other just before they commit.
-fn race(sheets: &[Sheet], path: &Path, replace: bool) -> Vec<Result<Vec<String>>> {
+fn race(sheets: &[Sheet], path: &Path, replace: bool) -> Vec<Result<Vec<Warning>>> {
     let (mut export, barrier) = (export(replace), Arc::new(Barrier::new(sheets.len())));
     export.progress = Progress::new(move |done, total| {
         if done == total {

@@ -129,5 +129,5 @@ fn the_library_has_the_same_rule_for_sheets_and_fonts() {
     let mut import = Import::default();
     import.roots.push(private.path(""));
     assert_eq!(pictures(&import.open(&[atlas]).unwrap()), ["R"]);
-    import.open_font(font).unwrap();
+    Font::open_with(&import, font).unwrap();
 }

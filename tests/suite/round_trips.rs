@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use kineograph::anim::Direction;
 use kineograph::formats::JsonFormat;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::image::RgbaImage;
-use kineograph::{Clip, Direction, Export, Frame, Grid, Repeat, Sheet, Timing, open};
+use kineograph::{Clip, Export, Frame, Grid, Repeat, Sheet, Timing, open};
 
 use crate::files::Tree;
 use crate::support::{CLEAR, MS, Random};
@@ -250,7 +251,6 @@ fn through_a_libgdx_atlas() {
     check_format("out.atlas", JsonFormat::Aseprite, true);
 }
 
-#[cfg(feature = "engines")]
 #[test]
 fn through_godot_s_sprite_frames() {
     check_format("out.tres", JsonFormat::Aseprite, true);

@@ -4,16 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use gif::DisposalMethod;
+use kineograph::anim::Direction;
 use kineograph::error::ErrorKind;
 use kineograph::glam::vec2;
-use kineograph::{Clip, Direction, Export, Font, Import, Rect, Repeat, Result, Timing};
+use kineograph::{Clip, Export, Font, Import, Rect, Repeat, Result, Timing};
 
 use crate::aseprite_file::*;
-#[cfg(feature = "maps")]
 use crate::map_files;
 use crate::support::*;
 use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, fonts, tga};
-#[cfg(feature = "engines")]
 use crate::{engines, godot};
 
 struct Sample {
@@ -39,9 +38,7 @@ fn samples() -> Vec<Sample> {
     let [skeleton, textures, picture] =
         dragonbones::files(&dragonbones::skeleton(), &dragonbones::atlas()).try_into().unwrap();
     vec![
-        #[cfg(feature = "maps")]
         sample("tiled", "a.tmx", vec![map_files::TMX.into(), map_files::TMJ.into()], map_files::beside()[..3].into()),
-        #[cfg(feature = "maps")]
         sample("ldtk", "a.ldtk", vec![map_files::LDTK.into()], map_files::beside()[..1].into()),
         sample(
             "aseprite",
@@ -58,16 +55,13 @@ fn samples() -> Vec<Sample> {
         sample("texturepacker", "a.json", vec![packer, PIXI.into(), PHASER.into()], [page(), vec![pack]].concat()),
         sample("libgdx-atlas", "a.atlas", vec![old_gdx, new_gdx, NINE_PATCH.into()], page()),
         sample("starling-xml", "a.xml", vec![starling], page()),
-        #[cfg(feature = "engines")]
         sample(
             "cocos-plist",
             "a.plist",
             vec![engines::plist(engines::COCOS_3).into(), engines::plist(COCOS_0).into(), engines::binary_plist()],
             page(),
         ),
-        #[cfg(feature = "engines")]
         sample("unity-meta", "page.png.meta", vec![engines::UNITY.into()], page()),
-        #[cfg(feature = "engines")]
         sample("godot", "a.tres", godot::samples(), page()),
         sample("still", "a.tga", tga::samples(), vec![]),
         sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
@@ -91,7 +85,6 @@ const PIXI: &str = r#"{"frames": {"run_1.png": {"frame": {"x": 0, "y": 0, "w": 2
 const PHASER: &str = r#"{"textures": [{"image": "./page.png", "size": {"w": 2, "h": 2}, "premultipliedAlpha": true, "frames": [
     {"filename": "a1", "frame": {"x": 0, "y": 0, "w": 1, "h": 2}, "scale9Borders": {"x": 0, "y": 0, "w": 1, "h": 1}},
     {"filename": "a2", "frame": {"x": 1, "y": 1, "w": 1, "h": 1}, "trimmed": false}]}]}"#;
-#[cfg(feature = "engines")]
 const COCOS_0: &str =
     "x=0;y=0;width=2;height=1;offsetX=1;originalWidth=2;originalHeight=3;vertices=0 0 2 0 0 2;triangles=0 1 2";
 const SPLIT_LAYERS: &str = r#"{"frames": {"h (a) 0.ase": {"frame": {"x": 0, "y": 0, "w": 1, "h": 1}},
@@ -131,13 +124,13 @@ impl Sample {
         let beside = self.beside.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
         let files: Vec<_> = [(self.name, bytes)].into_iter().chain(beside).collect();
         if self.name.ends_with(".fnt") {
-            exercise::write(&Font::decode_files(&files)?);
+            exercise::write(&Font::decode(&files)?);
             return Ok("bmfont");
         }
         let mut import = Import::default();
         import.max_bytes = 1 << 20;
         let sheet = import.decode(&files)?;
-        let format = sheet.format();
+        let format = sheet.format().name();
         exercise::play(sheet);
         Ok(format)
     }

@@ -19,7 +19,7 @@ fn corners(sheet: &Sheet) -> Vec<[u8; 2]> {
 
 #[test]
 fn a_grid_is_cut_row_by_row() {
-    let grid = Grid::new(4, 3).margin(1).spacing(2);
+    let grid = Grid::new(4, 3).margin(1).spacing(2, 2);
     assert_eq!(corners(&ruled(18, 10).cut(grid).unwrap()), [[1, 1], [7, 1], [13, 1], [1, 6], [7, 6], [13, 6]]);
     assert_eq!(corners(&ruled(18, 10).cut(grid.offset(3, 0).count(3)).unwrap()), [[4, 1], [10, 1], [4, 6]]);
 }
@@ -27,7 +27,7 @@ fn a_grid_is_cut_row_by_row() {
 #[test]
 fn anim8s_grids_can_be_expressed() {
     let (left, top, border) = (3, 20, 1);
-    let cut = ruled(40, 40).cut(Grid::new(8, 6).offset(left + border, top + border).spacing(border)).unwrap();
+    let cut = ruled(40, 40).cut(Grid::new(8, 6).offset(left + border, top + border).spacing(border, border)).unwrap();
     let (column, row) = (3, 2);
     let index = cut.cells("3,2").unwrap()[0];
     assert_eq!(
@@ -61,7 +61,7 @@ fn a_grid_that_does_not_fit_is_refused() {
     assert_refused(picture.cut(Grid::new(0, 4)), &["test", "0x4"]);
     assert_refused(picture.cut(Grid::new(9, 4)), &["9x4", "8x8"]);
     assert_refused(picture.cut(Grid::new(4, 4).count(5)), &["count is 5", "1 to 4"]);
-    assert_refused(picture.cut(Grid::new(4, 4).margin(u32::MAX).spacing(u32::MAX).offset(9, 9)), &["8x8"]);
+    assert_refused(picture.cut(Grid::new(4, 4).margin(u32::MAX).spacing(u32::MAX, u32::MAX).offset(9, 9)), &["8x8"]);
     assert_refused(picture.cut(Grid::new(4, 4)).unwrap().cut(Grid::new(2, 2)), &["4 frames"]);
 }
 

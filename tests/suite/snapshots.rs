@@ -7,8 +7,9 @@ use crate::program::{capture, kineograph};
 
 fn check(name: &str, picture: &RgbaImage) {
     // Versions of Mesa round a few pixels on edges differently.
-    let snapshot =
-        Snapshot::new(format!("{}/tests/snapshots/{name}.png", env!("CARGO_MANIFEST_DIR"))).tolerance(3).outliers(10);
+    let snapshot = Snapshot::new(format!("{}/../../tests/snapshots/{name}.png", env!("CARGO_MANIFEST_DIR")))
+        .tolerance(3)
+        .outliers(10);
     snapshot.check(picture).unwrap_or_else(|error| panic!("{error}"));
 }
 

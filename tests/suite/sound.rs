@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use kineograph::audio::Mixer;
 use kineograph::error::ErrorKind;
-use kineograph::{Audio, Clip, Mixer, Music, Player, Sound, Timing, Voice};
+use kineograph::{Audio, Clip, Music, Player, Sound, Timing, Voice};
 
 use crate::support::*;
 
@@ -104,45 +105,10 @@ fn a_setting_after_play_applies_from_the_first_sample() {
 }
 
 #[test]
-fn a_setting_applies_from_the_first_sample_even_if_the_audio_thread_mixes_before_it() {
-    for (set, level) in SETTINGS {
-        let (mut audio, mut mixer) = Audio::offline();
-        let mut voice = audio.play(&hum(0.5, 100));
-        assert_eq!(runs(&listen_on_another_thread(&mut mixer, 5)), [(0, 240)]);
-        set(&mut voice);
-        drop(voice);
-        assert_eq!(runs(&listen_on_another_thread(&mut mixer, 100)), [(level, 4800)]);
-    }
-}
-
-#[test]
-fn a_setting_after_play_music_applies_from_the_first_sample() {
-    let music = Music::decode("tune.wav", &wav(&[(0.5, 100)])).unwrap();
-    for (set, level) in SETTINGS {
-        let (mut audio, mut mixer) = Audio::offline();
-        let mut voice = audio.play_music(&music).unwrap();
-        // Let the decoder get ahead, so that there are samples to leak in the first 5 ms.
-        std::thread::sleep(MS * 20);
-        let mut samples = listen_on_another_thread(&mut mixer, 5);
-        set(&mut voice);
-        listen_until(&mut mixer, |more| {
-            samples.extend(more);
-            samples.len() > 2400 && runs(&samples).iter().any(|run| run.0 == level)
-        });
-        // Silence may come in between, if the decoder falls behind.
-        assert!(runs(&samples).iter().all(|run| [0, level].contains(&run.0)), "{:?}", runs(&samples));
-    }
-}
-
-#[test]
-fn a_sound_whose_voice_is_kept_starts_soon_and_plays_whole() {
+fn a_sound_starts_at_once_and_plays_whole_even_if_its_voice_is_kept() {
     let (mut audio, mut mixer) = Audio::offline();
     let _voice = audio.play(&hum(0.5, 20));
-    let [(0, delay), (500, 960), (0, _)] = runs(&listen_on_another_thread(&mut mixer, 50))[..] else { panic!() };
-    assert!(delay <= 13 * 48, "{delay} samples");
-
-    let _voice = audio.play(&hum(0.5, 20));
-    assert_eq!(runs(&listen(&mut mixer, 50)), [(500, 960), (0, 1440)]);
+    assert_eq!(runs(&listen_on_another_thread(&mut mixer, 50)), [(500, 960), (0, 1440)]);
 }
 
 #[test]

@@ -41,7 +41,7 @@ fn open_says_what_the_whole_needs_and_a_lazy_sheet_exports_it() {
     assert_refused(in_one_mebibyte().open(&[&film]), &["10 MiB", "limit of 1 MiB"]);
     let sheet = in_one_mebibyte().open_lazy(&[&film]).unwrap();
     for name in ["frames", "a.apng", "a.gif", "a.json"] {
-        Export::default().write_lazy(&sheet, output.path().join(name)).unwrap();
+        Export::default().write(&sheet, output.path().join(name)).unwrap();
         let written = open(output.path().join(name)).unwrap();
         assert!(written.frames().iter().map(|frame| frame.image[(9, 9)][0]).eq(0..40), "{name}");
     }

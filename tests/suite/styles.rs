@@ -124,7 +124,7 @@ fn companions_textures_and_targets_that_do_not_fit_are_refused() {
     assert_refused(atlas.set_companions(&one, &two), &["1", "companions 2"]);
     assert_refused(Atlas::new().set_companions(&one, &one), &["another atlas"]);
     for ratio in [0.0, f32::NAN, 9.0] {
-        assert_refused(atlas.add_target_of(TargetSize::Screen(ratio), TargetFormat::Float), &["8 times"]);
+        assert_refused(atlas.add_target(TargetSize::Screen(ratio), TargetFormat::Float), &["8 times"]);
     }
     let mut renderer = Renderer::new();
     let material = renderer.add_material("lut", "fn shade(fragment: Fragment) -> vec4f { return vec4f(); }").unwrap();
@@ -138,7 +138,10 @@ fn a_material_reads_frames_and_render_targets_and_an_empty_slot_is_transparent()
             cx,
             "texture_color(u32(fragment.parameters.x), vec2f(fragment.parameters.y / texture_size(0u).x, 0.5))",
         );
-        let (table, target) = (add(&mut cx.atlas, image(3, &[CLEAR, RED, GREEN])), cx.atlas.add_target(2, 2).unwrap());
+        let (table, target) = (
+            add(&mut cx.atlas, image(3, &[CLEAR, RED, GREEN])),
+            cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap(),
+        );
         let removed = cx.atlas.add(sheet([solid(1, 1, WHITE)])).unwrap();
         for (slot, frame) in [(0, table), (1, target.frame()), (2, removed.frames()[0])] {
             cx.renderer.set_texture(material, slot, frame).unwrap();
@@ -178,7 +181,7 @@ fn a_material_of_the_release_may_keep_names_that_are_now_ours() {
 fn a_float_target_keeps_light_that_passes_white() {
     for (format, expected) in [(TargetFormat::Float, 192), (TargetFormat::Rgba8, 64)] {
         let seen = render(1, 1, |cx| {
-            let target = cx.atlas.add_target_of(TargetSize::Screen(1.0), format).unwrap();
+            let target = cx.atlas.add_target(TargetSize::Screen(1.0), format).unwrap();
             move |canvas| {
                 let (camera, light) = (Camera::default(), unit_square(0.0).blend(Blend::Add));
                 canvas.view_into(target, Some(Color::BLACK), &camera).extend([light; 3]);
@@ -196,7 +199,7 @@ fn a_mask_shows_the_inside_or_the_outside_of_sprites_and_shapes_at_any_scale_fac
         let mut options = Options::default().with_size(6, 1);
         options.scale_factor = scale_factor as f32;
         let (seen, _) = try_render(options, |cx| {
-            let mask = cx.atlas.add_target_of(TargetSize::Screen(1.0), TargetFormat::Rgba8).unwrap();
+            let mask = cx.atlas.add_target(TargetSize::Screen(1.0), TargetFormat::Rgba8).unwrap();
             let cut_out = add(&mut cx.atlas, image(3, &[BLACK, CLEAR, [9, 9, 9, 64]]));
             let mut layer = RetainedLayer::new();
             layer.insert(Sprite::new(add(&mut cx.atlas, solid(6, 1, BLUE))), None).unwrap();

@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use kineograph::gpu::AdapterChoice;
 use kineograph::image::RgbaImage;
 use kineograph::{
     Atlas, Camera, Canvas, Context, Frame, FrameId, Gpu, Headless, Options, Painter, Result, Scene, Sheet, Stats,
@@ -23,9 +24,13 @@ pub fn in_software() -> bool {
     std::env::var_os("KINEOGRAPH_TEST_GPU").is_none()
 }
 
+pub fn adapter() -> AdapterChoice {
+    if in_software() { AdapterChoice::Software } else { AdapterChoice::Best }
+}
+
 /// The tests' adapter. They take turns on it, since GL has one context for all threads.
 pub fn gpu() -> MutexGuard<'static, Gpu> {
-    static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new(in_software()).unwrap()));
+    static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new(adapter()).unwrap()));
     GPU.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

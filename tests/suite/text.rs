@@ -61,14 +61,17 @@ fn each_line_is_aligned_by_itself() {
 
 #[test]
 fn a_font_of_ones_own_is_used() {
-    let ubuntu = Font::decode("Ubuntu", epaint_default_fonts::UBUNTU_LIGHT).unwrap();
+    let ubuntu = Font::decode(&[("Ubuntu", epaint_default_fonts::UBUNTU_LIGHT)]).unwrap();
     assert!(Text::new("iiii").font(&ubuntu).measure().x < Text::new("mmmm").font(&ubuntu).measure().x / 2.0);
     let seen =
         render(40, 40, |_| |canvas| canvas.view(&Camera::default()).draw(Text::new('R').size(30.0).font(&ubuntu)));
     let (_, coverage) =
         fontdue::Font::from_bytes(epaint_default_fonts::UBUNTU_LIGHT, Default::default()).unwrap().rasterize('R', 30.0);
     assert_eq!(ink(&seen).1, coverage.into_iter().filter(|&covered| covered > 0).collect::<Vec<_>>());
-    assert_refused(Font::decode("broken.ttf", &epaint_default_fonts::UBUNTU_LIGHT[..200]), &["broken.ttf", "font"]);
+    assert_refused(
+        Font::decode(&[("broken.ttf", &epaint_default_fonts::UBUNTU_LIGHT[..200])]),
+        &["broken.ttf", "font"],
+    );
 }
 
 #[test]

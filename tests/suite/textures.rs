@@ -6,7 +6,7 @@ use kineograph::{Gpu, wgpu};
 /// A device that shares nothing with another. Like a host's, it panics on any error that is not caught.
 pub fn open_gpu(required_limits: wgpu::Limits) -> Gpu {
     // An adapter of its own, since on GL two devices of one adapter would share a context.
-    let mut gpu = Gpu::new(crate::support::in_software()).unwrap();
+    let mut gpu = Gpu::new(crate::support::adapter()).unwrap();
     let required_limits = required_limits.or_worse_values_from(&gpu.adapter.limits());
     let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
     (gpu.device, gpu.queue) = pollster::block_on(gpu.adapter.request_device(&descriptor)).unwrap();

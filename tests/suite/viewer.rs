@@ -75,7 +75,7 @@ fn a_folder_is_searched_by_typing_and_a_file_is_exported_by_mouse() {
 #[ignore = "needs Xvfb; scripts/test runs it"]
 fn with_edits_it_asks_before_it_closes() {
     let is_asking = |seen: &RgbaImage| (28..70).any(|y| (0..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]));
-    let mut desktop = Desktop::open(&mut kineograph("play assets/critters/bird.png --size 640x480 --fps-cap 30"));
+    let mut desktop = Desktop::open(&mut kineograph("play ../../assets/critters/bird.png --size 640x480 --fps-cap 30"));
     let uncut = desktop.await_picture("the offer of a grid", |seen| {
         (380..430).any(|y| (200..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]))
     });

@@ -1,7 +1,7 @@
 //! Volume, pitch, pan, looping and fades, by the samples that are mixed.
 
-use kineograph::audio::VoiceSettings;
-use kineograph::{Audio, Mixer, Music, Sound};
+use kineograph::audio::{Mixer, VoiceSettings};
+use kineograph::{Audio, Music, Sound};
 
 use crate::sound::{level_after, wav};
 use crate::support::*;

@@ -9,6 +9,7 @@ use kineograph::{
     Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, MaterialId, Music, Options, Rect, Result, Scene,
     Sprite, TargetId, window,
 };
+use kineograph::atlas::{TargetFormat, TargetSize};
 
 const FILES: [&str; 2] = ["files/solid #1.png", "files/tone.ogg"];
 /// WebGL2 would refuse its uniform's size, and WebGPU its derivative in a branch.
@@ -64,7 +65,7 @@ impl Scene for Game {
             self.twins = Some(twins::Twins::new(cx, self.solid)?);
         }
         if cx.input.pressed(Key::G) {
-            self.stripes = Some(cx.atlas.add_target(8, 8)?);
+            self.stripes = Some(cx.atlas.add_target(TargetSize::Fixed(8, 8), TargetFormat::Rgba8)?);
         }
         if cx.input.pressed(Key::M) {
             cx.renderer.remove_material(self.material);

@@ -142,10 +142,7 @@ fn report(kind: &str, text: &str) {
 
 fn error(error: &Error) -> String {
     // A remedy names an option, and the page has none.
-    let text = match error {
-        Error::File { path, cause, .. } => Error::file(path, cause).to_string(),
-        other => other.to_string(),
-    };
+    let text = error.path().map_or_else(|| error.to_string(), |path| Error::file(path, error.message()).to_string());
     HAS_FAILED.set(true);
     report("error", &text);
     text
@@ -169,7 +166,7 @@ fn export(mut job: ExportJob) -> Result<Vec<String>> {
     for (name, bytes) in encoded.files {
         call(&callback(|it| &it.download), name.into(), Uint8Array::from(&*bytes).into());
     }
-    Ok(encoded.warnings)
+    Ok(encoded.warnings.iter().map(ToString::to_string).collect())
 }
 
 /// The page calls `start`.

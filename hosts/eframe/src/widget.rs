@@ -21,7 +21,7 @@ impl<S: Scene + Send + 'static> SceneWidget<S> {
         options: Options,
         build: impl FnOnce(&mut Context) -> Result<S>,
     ) -> Result<Self> {
-        let egui = eframe.wgpu_render_state.clone().ok_or(Error::Gpu("eframe is not drawing with wgpu".into()))?;
+        let egui = eframe.wgpu_render_state.clone().ok_or(Error::invalid("eframe is not drawing with wgpu"))?;
         Ok(Self { embedded: Arc::new(Mutex::new(Embedded::new(options, build)?)), egui, time: None })
     }
 

@@ -5,5 +5,3 @@ mod looks;
 mod map_at_time;
 pub(crate) mod overview;
 pub(crate) mod tile_draw;
-
-pub use map_at_time::MapAtTime;

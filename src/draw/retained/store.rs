@@ -166,7 +166,7 @@ impl Store {
 
     fn slot(&self, id: SpriteId) -> Result<usize> {
         let slot = self.ids.binary_search(&id.0).ok().filter(|&slot| self.footprints[slot].is_some());
-        slot.ok_or_else(|| Error::Invalid("the sprite was removed, or is in another layer".into()))
+        slot.ok_or_else(|| Error::invalid("the sprite was removed, or is in another layer"))
     }
 
     fn new_entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {

@@ -1,6 +1,5 @@
 //! One source of glyphs: the outlines of a TrueType font, or the pictures of a bitmap font.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, vec2};
@@ -8,6 +7,7 @@ use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use crate::error::notice_once;
+use crate::formats::{BitmapFont, BitmapGlyph};
 use crate::geom::{premultiply, unpremultiply};
 use crate::id::next_revision;
 
@@ -26,28 +26,6 @@ pub(super) enum Glyphs {
     /// Outlines of squares, which are whole pixels at this size.
     PixelOutlines(Arc<fontdue::Font>, f32),
     Bitmaps(Arc<BitmapFont>),
-}
-
-/// Lengths are in its own pixels.
-#[derive(Debug)]
-pub(crate) struct BitmapFont {
-    pub size: f32,
-    pub ascent: f32,
-    pub line_height: f32,
-    /// The first stands for a character that it lacks.
-    pub glyphs: Vec<BitmapGlyph>,
-    pub indices: HashMap<char, u16>,
-    pub kerning: HashMap<(u16, u16), f32>,
-    /// Whether every pixel is solid or clear, so that it is to be enlarged without smoothing.
-    pub is_pixel_art: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct BitmapGlyph {
-    pub image: RgbaImage,
-    /// Its top-left corner, from the pen at the top of the line.
-    pub offset: Vec2,
-    pub advance: f32,
 }
 
 impl Face {

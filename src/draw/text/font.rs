@@ -1,13 +1,15 @@
 //! Fonts: a face, and those that it falls back on.
 
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
 use image::{RgbaImage, imageops};
 
-use super::face::{BitmapFont, Face, Glyphs};
+use super::face::{Face, Glyphs};
 use crate::atlas::{Atlas, GlyphKey};
-use crate::error::{Cause, Error, Result};
+use crate::error::{Cause, Error, Result, require};
+use crate::formats::{FontFile, Import};
 use crate::id::FrameId;
 
 const SPACES_PER_TAB: f32 = 4.0;
@@ -30,19 +32,44 @@ pub(super) struct Glyph {
 }
 
 impl Font {
-    /// Reads a TrueType or OpenType font from the bytes of its file. `name` is for messages.
+    /// Reads a TrueType or OpenType font, or a BMFont `.fnt` in text, XML or binary with its images beside it.
     ///
     /// # Errors
-    /// If the bytes are not a font.
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self> {
-        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
-        let outlines = fontdue::Font::from_bytes(bytes, settings)
-            .map_err(|cause| Error::in_file(name, Cause::corrupt(format!("not a usable font: {cause}"))))?;
-        Ok(Self { faces: [Face::new(Glyphs::Outlines(Arc::new(outlines)))].into() })
+    /// If a file cannot be read, or is no font. A bad entry of a `.fnt` is left out, and [logged](crate::error).
+    #[doc(alias = "bmfont", alias = "fnt", alias = "load")]
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::open_with(&Import::default(), path)
     }
 
-    pub(crate) fn of_bitmaps(font: BitmapFont) -> Self {
-        Self { faces: [Face::new(Glyphs::Bitmaps(Arc::new(font)))].into() }
+    /// Like [`open`](Self::open), with an import's [`roots`](Import::roots), [`image`](Import::image) and memory limit.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn open_with(import: &Import, path: impl AsRef<Path>) -> Result<Self> {
+        Self::of_file(path.as_ref(), FontFile::open(import, path.as_ref())?)
+    }
+
+    /// Like [`open`](Self::open), for files in memory, each with its name. The font comes first, and then any images.
+    ///
+    /// # Errors
+    /// As for `open`.
+    pub fn decode(files: &[(&str, &[u8])]) -> Result<Self> {
+        require!(!files.is_empty(), "there are no files to read");
+        Self::of_file(files[0].0.as_ref(), FontFile::decode(files)?)
+    }
+
+    fn of_file(path: &Path, file: FontFile) -> Result<Self> {
+        match file {
+            FontFile::Bitmaps(font) => Ok(Self { faces: [Face::new(Glyphs::Bitmaps(Arc::new(font)))].into() }),
+            FontFile::Other(bytes) => Self::of_outlines(path, &bytes),
+        }
+    }
+
+    fn of_outlines(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
+        let outlines = fontdue::Font::from_bytes(bytes, settings)
+            .map_err(|cause| Error::in_file(path, Cause::corrupt(format!("not a usable font: {cause}"))))?;
+        Ok(Self { faces: [Face::new(Glyphs::Outlines(Arc::new(outlines)))].into() })
     }
 
     /// This font, with `other` for the characters that it lacks. Lines keep this one's height.
@@ -93,7 +120,8 @@ impl Font {
     /// Hack, a monospaced font.
     pub(super) fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
-            Font::decode("Hack", epaint_default_fonts::HACK_REGULAR).expect("the built-in font is valid")
+            Font::of_outlines(Path::new("Hack"), epaint_default_fonts::HACK_REGULAR)
+                .expect("the built-in font is valid")
         });
         &HACK
     }

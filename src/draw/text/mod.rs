@@ -8,7 +8,6 @@ use std::fmt::{self, Display, Write};
 
 use glam::{Affine2, Vec2, vec2};
 
-pub(crate) use self::face::{BitmapFont, BitmapGlyph};
 pub use self::font::Font;
 use self::font::Pen;
 use super::batch::Geometry;

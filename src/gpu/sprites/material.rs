@@ -6,7 +6,7 @@ use wgpu::naga;
 use wgpu::naga::common::wgsl::TypeContext;
 
 use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, ErrorKind, Result, require};
 use crate::id::{FrameId, MaterialId};
 
 /// The largest uniform binding that every device allows.
@@ -39,7 +39,7 @@ impl Materials {
 }
 
 fn missing(name: Option<&String>) -> Error {
-    Error::Invalid(match name {
+    Error::invalid(match name {
         Some(name) => format!("the material {name:?} was removed"),
         None => "a material belongs to another renderer".to_owned(),
     })
@@ -73,14 +73,14 @@ impl Material {
             let start = span.to_range()?.start;
             Some(source.get(..start)?.matches('\n').count() as u32 + 1)
         };
-        let error_at = |line: Option<u32>, message: String| Error::Shader {
-            name: name.to_owned(),
-            // What goes wrong after the source, such as a missing brace, is reported on its last line.
-            line: line.unwrap_or(source.lines().count().max(1) as u32),
-            message: match line {
+        let error_at = |line: Option<u32>, message: String| {
+            let message = match line {
                 Some(_) => message,
                 None => format!("{message}; a material is whole WGSL with `fn shade(fragment: Fragment) -> vec4f`"),
-            },
+            };
+            // What goes wrong after the source, such as a missing brace, is reported on its last line.
+            let line = line.unwrap_or(source.lines().count().max(1) as u32);
+            Error::new(ErrorKind::Shader, message).with_path(name).with_line(line)
         };
 
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {

@@ -137,8 +137,7 @@ impl Renderer {
         target: TargetId,
     ) -> Result<wgpu::TextureView> {
         let attachment = self.state_on(device)?.0.attachment(queue, atlas, target.frame().serial())?;
-        attachment
-            .ok_or_else(|| Error::Invalid("cannot draw into a target that was removed, or is in another atlas".into()))
+        attachment.ok_or_else(|| Error::invalid("cannot draw into a target that was removed, or is in another atlas"))
     }
 
     /// Records a copy of a `texture` of your own into `target`, so that sprites can show it. The target keeps the copy
@@ -193,7 +192,7 @@ impl Renderer {
     /// warning that names it is [logged](crate::error). WebGPU reports a refusal too late for that, as a device error.
     ///
     /// # Errors
-    /// [`Error::Shader`], with the line, if it does not compile.
+    /// If it does not compile. The error has the [line](Error::line).
     #[doc(alias = "shader", alias = "effect")]
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         let material = Material::compile(name, wgsl)?;

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::gpu::error::gpu_error;
 use crate::gpu::resources;
 
 /// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
@@ -36,7 +37,7 @@ impl Table {
             StorageKind::Buffer => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize,
         };
         if bytes > limit {
-            return Err(Error::Gpu(format!("{what} take {bytes} bytes, but this device allows {limit}")));
+            return Err(gpu_error(format!("{what} take {bytes} bytes, but this device allows {limit}")));
         }
         let capacity = bytes.max(ROW_BYTES).next_power_of_two().min(limit);
         if storage == StorageKind::Buffer {

@@ -15,11 +15,15 @@ macro_rules! keys {
 
         impl Key {
             /// The key that it also counts as, or else itself.
-            pub(super) fn merged(self) -> Self {
+            pub fn merged(self) -> Self {
                 match self {
                     $($($(Self::$key => Self::$merged,)?)?)+
                     other => other,
                 }
+            }
+
+            pub(super) fn counts_as(self, key: Self) -> bool {
+                self == key || self.merged() == key
             }
         }
 

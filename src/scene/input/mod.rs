@@ -25,9 +25,7 @@ const DEFAULT_DEAD_ZONE: f32 = 0.2;
 /// through [`Embedded::input_mut`](crate::scene::Embedded::input_mut).
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// The keys themselves, and the merged keys that they count as.
     keys: Buttons<Key>,
-    merged: Buttons<Key>,
     pointer: Option<Vec2>,
     wheel: Vec2,
     text: String,
@@ -64,7 +62,6 @@ impl Default for Input {
     fn default() -> Self {
         Self {
             keys: Buttons::new(),
-            merged: Buttons::new(),
             pointer: None,
             wheel: Vec2::ZERO,
             text: String::new(),
@@ -84,32 +81,26 @@ impl Default for Input {
 }
 
 impl Input {
-    fn buttons_of(&self, key: Key) -> &Buttons<Key> {
-        if key.merged() == key { &self.merged } else { &self.keys }
-    }
-
     /// Whether the key is down.
     pub fn held(&self, key: Key) -> bool {
-        self.buttons_of(key).held.contains(&key)
+        self.keys.held.iter().any(|held| held.counts_as(key))
     }
 
     /// Whether the key went down since the last update, even if it is up again.
     pub fn pressed(&self, key: Key) -> bool {
-        self.buttons_of(key).pressed.contains(&key)
+        self.keys.pressed.iter().any(|pressed| pressed.counts_as(key))
     }
 
-    /// Whether the key came up since the last update.
+    /// Whether the key came up since the last update. A merged key stays down while another of its keys is held.
     pub fn released(&self, key: Key) -> bool {
-        self.buttons_of(key).released.contains(&key)
+        let is_held_by_another =
+            |released: &Key| self.keys.held.iter().any(|held| held != released && held.counts_as(key));
+        self.keys.released.iter().any(|released| released.counts_as(key) && !is_held_by_another(released))
     }
 
-    /// Every press since the last update, in order, as merged keys.
+    /// Every press since the last update, in order. The sides and the number pad are told apart, as binding a key needs;
+    /// [`Key::merged`] joins them.
     pub fn presses(&self) -> &[Key] {
-        &self.merged.pressed
-    }
-
-    /// Every press since the last update, in order, with the sides and the number pad told apart, as for binding a key.
-    pub fn exact_presses(&self) -> &[Key] {
         &self.keys.pressed
     }
 
@@ -132,8 +123,8 @@ impl Input {
         &self.touches
     }
 
-    /// The gamepads, in the order in which they were connected. A window reads them with the feature `gamepad`, or
-    /// `udev` on Linux, from the update after the first call. A browser lists one once a button is pressed on it.
+    /// The gamepads, in the order in which they were connected. A window reads them with the feature `gamepad`,
+    /// from the update after the first call. A browser lists one once a button is pressed on it.
     pub fn gamepads(&self) -> &[Gamepad] {
         self.wants_gamepads.store(true, Ordering::Relaxed);
         &self.gamepads
@@ -188,7 +179,6 @@ impl Input {
     /// Presses a key. If it is down already, as in key repeat, nothing happens.
     pub fn press(&mut self, key: Key) {
         self.keys.press(key);
-        self.merged.press(key.merged());
     }
 
     /// Presses a key and releases it.
@@ -200,15 +190,11 @@ impl Input {
     /// Releases a key.
     pub fn release(&mut self, key: Key) {
         self.keys.release(key);
-        if self.keys.held.iter().all(|held| held.merged() != key.merged()) {
-            self.merged.release(key.merged());
-        }
     }
 
     /// Releases every key, as when the window loses the focus and will get no release events.
     pub fn release_all(&mut self) {
         self.keys.release_all();
-        self.merged.release_all();
     }
 
     /// Releases every key but the modifiers and the mouse buttons.
@@ -269,7 +255,7 @@ impl Input {
         self.gamepads.iter_mut().filter(|gamepad| gamepad.id == id).for_each(Gamepad::disconnect);
     }
 
-    #[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+    #[cfg(feature = "window")]
     pub(crate) fn wants_gamepads(&self) -> bool {
         self.wants_gamepads.load(Ordering::Relaxed)
     }
@@ -305,7 +291,6 @@ impl Input {
     /// Clears the events that an update has now seen.
     pub(super) fn clear_events(&mut self) {
         self.keys.clear_events();
-        self.merged.clear_events();
         self.touches.retain(|touch| !touch.ended);
         self.touches.iter_mut().for_each(|touch| touch.began = false);
         self.gamepads.retain(Gamepad::is_connected);

@@ -18,7 +18,6 @@ use super::platform::Platform;
 use super::surface::{Acquired, Opening, Surface, SurfaceSettings};
 use super::timer::Timer;
 use super::visibility::Visibility;
-use super::watchdog::Watchdog;
 use super::{input, settings};
 use crate::error::{Result, notice};
 use crate::geom::{Rect, Screen};
@@ -41,8 +40,6 @@ pub(super) struct App<S> {
     surface: Option<Surface>,
     opening: Option<Opening>,
     platform: Option<Platform>,
-    /// Started with the first GL device.
-    watchdog: Option<Watchdog>,
     /// The window's size in physical pixels.
     size: UVec2,
     /// Time zero: the first frame, or until then the opening of the window.
@@ -61,7 +58,7 @@ pub(super) struct App<S> {
     fullscreen: bool,
     /// What the window was last given.
     settings: WindowSettings,
-    #[cfg(any(feature = "udev", all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))))]
+    #[cfg(feature = "gamepad")]
     gamepads: super::gamepads::Gamepads,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
     needs_redraw: bool,
@@ -79,7 +76,6 @@ impl<S: Scene> App<S> {
             surface: None,
             opening: None,
             platform: None,
-            watchdog: None,
             size: UVec2::ZERO,
             start: Instant::now(),
             started: false,
@@ -92,10 +88,7 @@ impl<S: Scene> App<S> {
             loss: None,
             fullscreen: false,
             settings: WindowSettings::default(),
-            #[cfg(any(
-                feature = "udev",
-                all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))
-            ))]
+            #[cfg(feature = "gamepad")]
             gamepads: Default::default(),
             needs_redraw: true,
             is_hidden: false,
@@ -193,9 +186,6 @@ impl<S: Scene> App<S> {
                 };
                 let surface = none.insert(opened?);
                 self.stage.set_gpu(&surface.gpu);
-                if surface.gpu.adapter.get_info().backend == wgpu::Backend::Gl {
-                    self.watchdog.get_or_insert_with(|| Watchdog::start(&platform.window));
-                }
                 surface
             }
         };
@@ -240,11 +230,7 @@ impl<S: Scene> App<S> {
         if settings.present_mode == wgpu::PresentMode::Fifo {
             window.pre_present_notify();
         }
-        let present = || gpu.queue.present(texture);
-        match &self.watchdog {
-            Some(watchdog) => watchdog.guard(present),
-            None => present(),
-        }
+        gpu.queue.present(texture);
         gpu.check()
     }
 
@@ -368,13 +354,14 @@ impl<S: Scene> App<S> {
             (self.size, self.needs_redraw) = (UVec2::new(size.width, size.height), true);
         }
         let mut wake = deadline.min(now + Platform::MAX_WAIT);
-        #[cfg(any(
-            feature = "udev",
-            all(feature = "gamepad", any(windows, target_os = "macos", target_arch = "wasm32"))
-        ))]
+        #[cfg(feature = "gamepad")]
         {
             let (has_changed, interval) = self.gamepads.poll(&mut cx.input);
             (self.needs_redraw, wake) = (self.needs_redraw || has_changed, wake.min(now.saturating_add(interval)));
+        }
+        #[cfg(not(feature = "gamepad"))]
+        if cx.input.wants_gamepads() {
+            crate::error::notice_once!("no gamepad is read: kineograph was built without its feature `gamepad`");
         }
         match self.next_redraw() {
             Some(due) if due <= now => {

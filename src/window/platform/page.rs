@@ -17,8 +17,10 @@ use winit::window::{Fullscreen, Window};
 use super::shortcuts::KeyPress;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::gpu::gpu_error;
 use crate::scene::{Options, WindowSettings};
 use crate::web::describe;
+use crate::window::error::no_display;
 use crate::window::event_loop::create_window;
 use crate::window::surface::{Opening, Surface};
 
@@ -42,8 +44,8 @@ impl Platform {
     /// `waker` is woken by changes for which winit has no event.
     pub fn new(event_loop: &ActiveEventLoop, options: &Options, waker: Waker) -> Result<Self> {
         let document = web_sys::window().and_then(|window| window.document());
-        let document = document.ok_or_else(|| Error::NoDisplay("this is not a page".into()))?;
-        let canvas = find_or_create_canvas(&document, options).map_err(|cause| Error::NoDisplay(describe(&cause)))?;
+        let document = document.ok_or_else(|| no_display("this is not a page"))?;
+        let canvas = find_or_create_canvas(&document, options).map_err(|cause| no_display(describe(&cause)))?;
         let attributes = Window::default_attributes().with_title(&options.title).with_append(true);
         let window = create_window(event_loop, attributes.with_canvas(Some(canvas.clone())))?;
 
@@ -104,7 +106,7 @@ impl Platform {
             None | Some("") => (true, true, "neither WebGPU nor WebGL2"),
             Some("webgpu") => (true, false, "no WebGPU"),
             Some("webgl") => (false, true, "no WebGL2"),
-            Some(other) => return Err(Error::Gpu(format!("the back end is {other:?}, but must be webgpu or webgl"))),
+            Some(other) => return Err(gpu_error(format!("the back end is {other:?}, but must be webgpu or webgl"))),
         };
         Ok(Box::pin(async move {
             // A canvas can only ever have one kind of context, so it gets WebGPU's only when there is a device.
@@ -126,14 +128,14 @@ impl Platform {
                 return Ok(surface);
             }
             let advice = "Use a current version of Chrome, Edge, Firefox or Safari, with hardware acceleration on";
-            Err(Error::Gpu(format!("This browser offers {lacking}, so nothing can be drawn. {advice}.")))
+            Err(gpu_error(format!("This browser offers {lacking}, so nothing can be drawn. {advice}.")))
         }))
     }
 
     /// Reports a lost WebGL context, which wgpu does not notice.
     pub fn check_context(&self) -> Result<()> {
         match self.webgl.get() {
-            Some(context) if context.is_context_lost() => Err(Error::Gpu("the WebGL context was lost".into())),
+            Some(context) if context.is_context_lost() => Err(gpu_error("the WebGL context was lost")),
             _ => Ok(()),
         }
     }

@@ -9,6 +9,7 @@ use glam::camera::rh::proj::directx::orthographic;
 use glam::{Vec2, vec2};
 use image::RgbaImage;
 use kineograph::draw::Tween;
+use kineograph::gpu::AdapterChoice;
 use kineograph::{
     Atlas, Batch, Camera, Color, Frame, FrameId, Gpu, Grid, Offscreen, Painter, PassFormat, Renderer, RetainedLayer,
     Screen, Sheet, Sprite, Transform, View,
@@ -42,7 +43,7 @@ struct Bench {
 
 fn main() -> Result<()> {
     let count = std::env::args().nth(1).map_or(Ok(20_000), |text| text.parse::<usize>())?.max(1);
-    let gpu = Gpu::new(false)?;
+    let gpu = Gpu::new(AdapterChoice::Best)?;
     let bench = Bench { image: Offscreen::new(&gpu, SIZE.x as u32, SIZE.y as u32)?, gpu, members: scatter(count) };
     let sheet = image::open(lessons_folder().join("../assets/bench/walker.png"))?.into_rgba8();
     // The library trims no frame whose corners are not quite transparent.

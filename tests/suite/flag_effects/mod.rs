@@ -437,7 +437,7 @@ fn export_sheet(case: &Case) {
     assert_eq!(letters(&case.load("a.png")), ["R G", "   ", "B  "]);
     case.stdout("grid.png --grid 1x1 --count 2 -o b.json --extrude 1 --max-size 3 --format texturepacker");
     assert_eq!(["b.png", "b.2.png"].map(|name| letters(&case.load(name))), [["RRR"; 3], ["GGG"; 3]]);
-    assert_eq!(open(case.path("b.json")).unwrap().format(), "texturepacker");
+    assert_eq!(open(case.path("b.json")).unwrap().format().name(), "texturepacker");
 }
 
 fn each_clip(case: &Case) {

@@ -10,7 +10,7 @@ use crate::gpu::sprites::material::Material;
 use crate::gpu::sprites::pipelines::{PipelineKey, Pipelines, SpriteSource};
 use crate::gpu::sprites::shaders;
 use crate::gpu::sprites::table::StorageKind;
-use crate::gpu::{Gpu, PassFormat};
+use crate::gpu::{AdapterChoice, Gpu, PassFormat};
 use crate::id::{MaterialId, next_serial};
 
 #[test]
@@ -29,7 +29,7 @@ fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
 #[test]
 fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
     use ShaderTier::{Basic, Detailed, Mipmapped, PixelArt};
-    let gpu = Gpu::new(true).unwrap();
+    let gpu = Gpu::new(AdapterChoice::Software).unwrap();
     let wgsl = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
     let (id, material) = (MaterialId(next_serial().unwrap()), Material::compile("swap", wgsl).unwrap());
     let mut keys = Vec::new();

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbaImage;
+use kineograph::gpu::AdapterChoice;
 use kineograph::{Gpu, Offscreen};
 use lessons::{Lesson, Target};
 
@@ -30,7 +31,7 @@ struct Screen {
 
 impl Screen {
     fn new(size: UVec2) -> Self {
-        let gpu = Gpu::new(true).unwrap();
+        let gpu = Gpu::new(AdapterChoice::Software).unwrap();
         let image = Offscreen::new(&gpu, size.x, size.y).unwrap();
         Self { gpu: lesson_gpu(&gpu), target: Target { view: image.view().clone(), size: size.as_vec2() }, image }
     }

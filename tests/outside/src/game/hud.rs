@@ -1,5 +1,6 @@
 //! The score, the keys, and a map that is drawn into a render target.
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Align, Atlas, Camera, Canvas, Color, Rect, Result, Shape, Sprite, TargetId, Text};
 
@@ -16,7 +17,7 @@ pub struct Hud {
 impl Hud {
     pub fn new(atlas: &mut Atlas) -> Result<Self> {
         let size = (meadow::SIZE * MAP_ZOOM).as_uvec2();
-        Ok(Self { map: atlas.add_target(size.x, size.y)? })
+        Ok(Self { map: atlas.add_target(TargetSize::Fixed(size.x, size.y), TargetFormat::Rgba8)? })
     }
 
     pub fn draw(&self, canvas: &mut Canvas, keeper: &Keeper, slimes: &[Slime], score: u32) {

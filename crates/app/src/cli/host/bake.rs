@@ -1,0 +1,112 @@
+//! Rendering a skeleton's motions to frames, so that they can be exported like any clip.
+
+use kineograph::formats::Progress;
+use kineograph::glam::Vec2;
+use kineograph::{
+    Atlas, Camera, Canvas, Clip, Color, Context, Frame, Headless, Import, Options, Player, Rect, Result, Scene, Sheet,
+    Stepping, Timing,
+};
+
+use crate::viewer::content::animation::MotionName;
+use crate::viewer::content::{ExportJob, PosedSkeleton, is_packed};
+use crate::viewer::memory;
+
+struct BakeScene {
+    skeleton: PosedSkeleton,
+    player: Player<usize>,
+}
+
+impl Scene for BakeScene {
+    fn update(&mut self, cx: &mut Context) -> Result<()> {
+        self.player.advance(cx.dt);
+        self.skeleton.follow(&self.player, cx.dt);
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        canvas.background(Color::TRANSPARENT);
+        canvas.view(&Camera::default()).draw(&self.skeleton.puppet);
+    }
+
+    fn stepping(&self) -> Stepping {
+        Stepping::Clock
+    }
+}
+
+/// A sheet of the motions' frames, magnified by `scale`, with the skeleton's origin as their pivot.
+/// Each motion is a clip of its name.
+pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
+    let mut import = Import::default();
+    import.max_bytes = job.export.max_bytes;
+    let mut parts = import.load(job.sheet.clone())?;
+    if scale < 1.0 {
+        parts = parts.with_mipmaps();
+    }
+    let has_several_skeletons = parts.skeletons().count() > 1;
+    let motions = Vec::from_iter(job.motions.iter().filter_map(|it| Some((&it.name, it.motion.as_ref()?))));
+    let skeletons = measure(job, &parts, &Vec::from_iter(motions.iter().map(|(_, name)| *name)))?;
+    let size_of = |skeleton: &PosedSkeleton| (skeleton.bounds.size() * scale).ceil().as_uvec2();
+    let frame_count = |skeleton: &PosedSkeleton| skeleton.puppet.player().clip().frames().len();
+    let bytes = skeletons
+        .iter()
+        .map(|it| size_of(it).as_u64vec2().element_product().saturating_mul(4 * frame_count(it) as u64));
+    let bytes = bytes.fold(0, u64::saturating_add);
+    // Packing keeps a trimmed copy of each frame.
+    memory::check(bytes.saturating_mul(if is_packed(&job.path) { 2 } else { 1 }), job.export.max_bytes)?;
+    let total = skeletons.iter().map(frame_count).sum();
+
+    let mut frames = Vec::new();
+    let mut clips = Vec::new();
+    for ((full_name, name), measured) in motions.into_iter().zip(&skeletons) {
+        let player = measured.puppet.player();
+        let size = size_of(measured);
+        let mut run = Headless::new(Options::default().with_size(size.x, size.y), |cx| {
+            let mut skeleton = PosedSkeleton::new(&cx.atlas.add(parts.clone())?, name, 1)?;
+            skeleton.bounds = measured.bounds;
+            skeleton.place(Vec2::ZERO, scale);
+            Ok(BakeScene { skeleton, player: player.clone() })
+        })?;
+        let first = frames.len();
+        for (index, duration) in player.clip().durations().iter().enumerate() {
+            let mut frame = Frame::new(format!("{} {index}", name.motion), run.render()?);
+            // In any other output, the canvas is all that places a frame.
+            frame.pivot = is_packed(&job.path).then_some(-measured.bounds.min * scale);
+            frames.push(frame);
+            run.advance(*duration)?;
+            progress.report(frames.len(), total)?;
+        }
+        let clip_name = if has_several_skeletons { full_name } else { &name.motion };
+        clips.push((clip_name, player.clip().map(|frame| first + frame)));
+    }
+    let mut baked = Sheet::new(frames)?;
+    let durations = clips.iter().flat_map(|(_, clip)| clip.durations()).copied();
+    let all = match &clips[..] {
+        [(_, only)] => only.clone(),
+        _ => Clip::new(0..total, Timing::PerFrame(durations.collect()))?,
+    };
+    baked.set_clip("all", all)?;
+    for (name, clip) in clips {
+        baked.set_clip(name, clip)?;
+    }
+    Ok(baked)
+}
+
+/// Each motion with its bounds. Those of one skeleton that share a sheet share their bounds too, so that they are
+/// aligned even in a format that has no pivots.
+fn measure(job: &ExportJob, parts: &Sheet, motions: &[&MotionName]) -> Result<Vec<PosedSkeleton>> {
+    // The sizes are needed before the scenes and their atlases exist, so they are measured with a temporary atlas.
+    let sheet = Atlas::new().add(parts.clone())?;
+    let skeletons = motions.iter().map(|name| PosedSkeleton::new(&sheet, name, usize::MAX));
+    let mut skeletons = skeletons.collect::<Result<Vec<_>>>()?;
+    if job.export.each_clip {
+        return Ok(skeletons);
+    }
+    for group in skeletons.chunk_by_mut(|one, next| one.name.skeleton == next.name.skeleton) {
+        let min = group.iter().map(|it| it.bounds.min).fold(Vec2::INFINITY, Vec2::min);
+        let max = group.iter().map(|it| it.bounds.max).fold(Vec2::NEG_INFINITY, Vec2::max);
+        for skeleton in group {
+            skeleton.bounds = Rect { min, max };
+        }
+    }
+    Ok(skeletons)
+}

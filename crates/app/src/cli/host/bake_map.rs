@@ -1,0 +1,180 @@
+//! Rendering a map to frames, so that it can be exported like any clip.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use kineograph::formats::Progress;
+use kineograph::glam::{UVec2, Vec2, Vec4, uvec2};
+use kineograph::image::{RgbaImage, imageops};
+use kineograph::map::{Map, ObjectShape};
+use kineograph::{
+    Blend, Canvas, Color, Context, Error, Filter, Frame, Headless, Import, Options, Result, Scene, Sheet, Timing,
+};
+
+use crate::viewer::content::ExportJob;
+use crate::viewer::content::map::{self, BoundedMap, Cycle};
+use crate::viewer::memory;
+
+/// A large map is drawn in pieces of this side, which every device allows.
+const PIECE: u32 = 2048;
+const MAX_SIDE: u32 = 16_384;
+/// Animations of unlike lengths may take days to be back in step.
+const MAX_CYCLE: Duration = Duration::from_secs(30);
+/// The copies of one frame that a writer makes.
+const WORKING_COPIES: u64 = 2;
+
+pub struct Baked {
+    pub sheet: Sheet,
+    /// What the frames lack.
+    pub warnings: Vec<String>,
+}
+
+struct Piece {
+    map: BoundedMap,
+    scale: f32,
+    corner: UVec2,
+    time: Duration,
+}
+
+impl Scene for Piece {
+    fn update(&mut self, _: &mut Context) -> Result<()> {
+        Ok(())
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>) {
+        canvas.background(Color::TRANSPARENT);
+        let filter = if self.scale.fract() == 0.0 { Filter::Nearest } else { Filter::Linear };
+        let camera = self.map.camera(-self.corner.as_vec2(), self.scale);
+        canvas.view(&camera).filter(filter).draw(self.map.map.at_time(self.time).without_parallax().in_full_detail());
+    }
+}
+
+/// Layers that are drawn together. The GPU's blend modes need something opaque under them, and an export may have
+/// nothing there. So a layer that has one is drawn alone, and blended here.
+struct Pass {
+    layers: Range<usize>,
+    blend: Blend,
+}
+
+/// The job's map, magnified by `scale`: its picture at the job's time, or else one cycle from then on.
+pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &Progress) -> Result<Baked> {
+    let size = (map::bounds(map).size() * scale).ceil().max(Vec2::ONE).as_uvec2();
+    if size.max_element() > MAX_SIDE {
+        let UVec2 { x, y } = size;
+        return Err(Error::invalid(format!(
+            "its picture would be {x}x{y}, but a side may be {MAX_SIDE} at most; use a smaller --scale"
+        )));
+    }
+    let mut cycle = Cycle::new(map, job.time, MAX_CYCLE);
+    if is_still {
+        cycle.steps.truncate(1);
+        cycle.cut_from = None;
+    }
+    let losses = losses(map, &cycle);
+    if job.export.strict && !losses.is_empty() {
+        return Err(Error::invalid(format!("--strict allows no warnings: {}", losses.join("; "))));
+    }
+    let bytes = 4 * size.as_u64vec2().element_product() * (cycle.steps.len() as u64 + WORKING_COPIES);
+    memory::check(bytes, job.export.max_bytes)?;
+
+    let mut import = Import::default();
+    import.max_bytes = job.export.max_bytes;
+    let mut run = Headless::new(Options::default().with_size(size.x.min(PIECE), size.y.min(PIECE)), |cx| {
+        let map = BoundedMap::new(&cx.atlas.add(import.load(job.sheet.clone())?)?)?;
+        Ok(Piece { map, scale, corner: UVec2::ZERO, time: job.time })
+    })?;
+    // Drawing nothing opens the device, which takes its own memory.
+    draw_piece(&mut run, map, &[Pass { layers: 0..0, blend: Blend::Alpha }])?;
+    memory::check(bytes, job.export.max_bytes)?;
+    let passes = passes(map);
+    let mut frames = Vec::new();
+    for (index, duration) in cycle.steps.iter().enumerate() {
+        frames.push(Frame::new(format!("map {index}"), draw_picture(&mut run, map, &passes, size)?));
+        run.scene_mut().time += *duration;
+        progress.report(index + 1, cycle.steps.len())?;
+    }
+    let mut sheet = Sheet::new(frames)?;
+    sheet.set_timing(Timing::PerFrame(cycle.steps))?;
+    let warnings = losses.iter().map(|loss| format!("{}: {loss}", job.path.display())).collect();
+    Ok(Baked { sheet, warnings })
+}
+
+fn losses(map: &Map, cycle: &Cycle) -> Vec<String> {
+    let mut losses = Vec::new();
+    if let Some(whole) = cycle.cut_from {
+        let kept = cycle.steps.iter().sum::<Duration>().as_secs_f64();
+        let whole =
+            if whole.as_secs() > 86_400 { "over a day".to_owned() } else { format!("{} s", whole.as_secs_f64()) };
+        losses
+            .push(format!("one cycle of the map's animations takes {whole}; it is cut at {kept} s, so its loop jumps"));
+    }
+    for layer in map.layers.iter().filter(|layer| layer.visible) {
+        if layer.objects().iter().any(|object| !object.hidden && matches!(object.shape, ObjectShape::Text(_))) {
+            losses.push(format!("the text objects of the layer {:?} are not drawn", layer.name));
+        }
+    }
+    losses
+}
+
+fn passes(map: &Map) -> Vec<Pass> {
+    let mut passes = Vec::<Pass>::new();
+    for (index, layer) in map.layers.iter().enumerate().filter(|(_, layer)| layer.visible) {
+        match passes.last_mut() {
+            Some(last) if last.blend == Blend::Alpha && layer.blend == Blend::Alpha => last.layers.end = index + 1,
+            _ => passes.push(Pass { layers: index..index + 1, blend: layer.blend }),
+        }
+    }
+    passes
+}
+
+/// The whole map, at the scene's time.
+fn draw_picture(run: &mut Headless<Piece>, map: &Map, passes: &[Pass], size: UVec2) -> Result<RgbaImage> {
+    let mut picture = RgbaImage::new(size.x, size.y);
+    for row in 0..size.y.div_ceil(PIECE) {
+        for column in 0..size.x.div_ceil(PIECE) {
+            let corner = uvec2(column, row) * PIECE;
+            run.scene_mut().corner = corner;
+            if let Some(piece) = draw_piece(run, map, passes)? {
+                imageops::replace(&mut picture, &piece, corner.x.into(), corner.y.into());
+            }
+        }
+    }
+    Ok(picture)
+}
+
+/// It is `None` if no layer is visible.
+fn draw_piece(run: &mut Headless<Piece>, map: &Map, passes: &[Pass]) -> Result<Option<RgbaImage>> {
+    let mut piece = None;
+    for pass in passes {
+        for (index, layer) in run.scene_mut().map.map.layers.iter_mut().enumerate() {
+            layer.visible = map.layers[index].visible && pass.layers.contains(&index);
+            layer.blend = Blend::Alpha;
+        }
+        let drawn = run.render()?;
+        match &mut piece {
+            Some(under) => composite(under, &drawn, pass.blend),
+            None => piece = Some(drawn),
+        }
+    }
+    Ok(piece)
+}
+
+/// The formulas are those of SVG, which Tiled follows.
+fn composite(under: &mut RgbaImage, over: &RgbaImage, blend: Blend) {
+    let premultiplied = |[r, g, b, a]: [u8; 4]| {
+        let color = Color::rgba(r, g, b, a).channels();
+        (color.truncate() * color.w).extend(color.w)
+    };
+    for (pixel, top) in under.pixels_mut().zip(over.pixels()).filter(|(_, top)| top[3] > 0) {
+        let source = premultiplied(top.0);
+        let backdrop = premultiplied(pixel.0);
+        let sum = match blend {
+            Blend::Add => (source + backdrop).min(Vec4::ONE),
+            Blend::Multiply => source * backdrop + source * (1.0 - backdrop.w) + backdrop * (1.0 - source.w),
+            Blend::Screen => source + backdrop - source * backdrop,
+            _ => source + backdrop * (1.0 - source.w),
+        };
+        let straight = (sum.truncate() / sum.w).extend(sum.w);
+        pixel.0 = (straight * 255.0).round().to_array().map(|channel| channel as u8);
+    }
+}

@@ -1,0 +1,181 @@
+//! Which files to open, and how to turn them into a sheet.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use kineograph::error::ErrorKind;
+use kineograph::formats::Progress;
+use kineograph::sheet::{Format, LazySheet};
+use kineograph::{Clip, Error, Grid, Import, Result, Timing};
+
+use super::animation::{self, Animation, with_durations};
+use super::cutting::Cutting;
+use crate::viewer::memory;
+use crate::viewer::text::with_flags;
+
+/// The name of the clip that is made from [`Source::cells`].
+const CELLS_CLIP: &str = "cells";
+/// A sheet up to this size is decoded at once, which finds its corrupt frames and takes a moment. In a browser every
+/// sheet is, since it has no threads to decode with.
+const MAX_EAGER_BYTES: u64 = 64 << 20;
+/// A picture of 4096x4096, whose grid is found within a second.
+const MAX_HINT_BYTES: u64 = 64 << 20;
+
+#[derive(Clone, Default)]
+pub struct Source {
+    pub paths: Vec<PathBuf>,
+    /// The path that several images go by, if they are one sequence. It need not exist.
+    pub sequence: Option<PathBuf>,
+    pub import: Import,
+    /// Cuts the image into frames.
+    pub cutting: Option<Cutting>,
+    /// Cells of the grid to make a clip of, as `Sheet::cells` takes them.
+    pub cells: Option<String>,
+    /// Replaces the file's timing.
+    pub timing: Option<Timing>,
+    /// Replaces the durations of single frames of the sheet, in every clip.
+    pub durations: BTreeMap<usize, Duration>,
+    /// The name of the animation to select.
+    pub clip: Option<String>,
+    /// The bytes that the viewer's cache of frames may take, unless that is left to the library.
+    pub cache_size: Option<u64>,
+    /// Whether any warning is a failure.
+    pub strict: bool,
+    /// Warnings about the options themselves.
+    pub warnings: Vec<String>,
+}
+
+impl Source {
+    /// A source for other files. It keeps only the memory limit and the root folders, since the other options describe these files.
+    pub fn for_other_paths(&self, paths: Vec<PathBuf>) -> Self {
+        let mut other = Self { paths, ..Self::default() };
+        other.import.max_bytes = self.import.max_bytes;
+        other.import.roots.clone_from(&self.import.roots);
+        other
+    }
+
+    /// Decodes a sheet that has just been opened, if it is small, and applies the cutting, the cells and the timing.
+    pub fn prepare(&self, mut sheet: LazySheet, progress: Progress) -> Result<LazySheet> {
+        let mut import = self.import.clone();
+        import.progress = progress;
+        if sheet.map().is_some() && self.timing.is_some() {
+            let cause = "a map's tiles each keep their own timing, so --fps and --period do not apply";
+            return Err(self.attach_path(Error::invalid(cause)));
+        }
+        if let Some(cutting) = self.cutting {
+            if let count @ 2.. = sheet.frames().len() {
+                let cause = format!("a grid cuts a single image, but this sheet has {count} frames");
+                return Err(self.attach_path(Error::invalid(cause)));
+            }
+            let bytes = decoded_bytes(&sheet) * cutting.copies();
+            memory::check(bytes, import.max_bytes).map_err(|error| self.attach_path(error))?;
+            sheet = cutting.apply(import.load(sheet)?).map_err(|error| self.attach_path(error))?.into();
+        } else if !self.is_long(&sheet) {
+            sheet = import.load(sheet)?.into();
+        } else if self.strict {
+            import.verify(&mut sheet)?;
+        }
+        if let Some(spec) = &self.cells {
+            let frames = sheet.cells(spec).map_err(|error| self.attach_path(error))?;
+            let frame_duration = sheet.clip("all")?.durations()[0];
+            sheet.set_clip(CELLS_CLIP, Clip::new(frames, Timing::Each(frame_duration))?)?;
+        }
+        if let Some(timing) = self.timing.clone() {
+            sheet.set_timing(timing)?;
+        }
+        let retimed = sheet.clips().filter(|(_, clip)| clip.frames().iter().any(|it| self.durations.contains_key(it)));
+        for (name, clip) in Vec::from_iter(retimed.map(|(name, clip)| (name.to_owned(), clip.clone()))) {
+            sheet.set_clip(
+                &name,
+                with_durations(&clip, |frame, old| self.durations.get(&frame).copied().unwrap_or(old))?,
+            )?;
+        }
+        Ok(sheet)
+    }
+
+    /// Cuts the picture in another way, which makes other frames.
+    pub fn cut(&mut self, cutting: Option<Cutting>, cells: Option<String>) {
+        (self.cutting, self.cells, self.durations) = (cutting, cells, BTreeMap::new());
+    }
+
+    /// Whether any option says how to play the files, which they then do even if they are a folder of several assets.
+    pub fn has_options(&self) -> bool {
+        let Import { layers, hidden_layers, color_key, image, level, .. } = &self.import;
+        let stated =
+            [self.cutting.is_some(), self.timing.is_some(), self.clip.is_some(), color_key.is_some(), image.is_some()];
+        stated.contains(&true) || self.strict || level.is_some() || !layers.is_empty() || !hidden_layers.is_empty()
+    }
+
+    /// Whether a sheet is left to be decoded frame by frame.
+    pub fn is_long(&self, sheet: &LazySheet) -> bool {
+        decoded_bytes(sheet) > MAX_EAGER_BYTES.min(self.import.max_bytes / 4) && !cfg!(target_arch = "wasm32")
+    }
+
+    /// Reports the warnings of a sheet that has just been read. If the source is strict, any is an error.
+    pub fn report(&self, sheet: &LazySheet, warn: fn(&[String])) -> Result<()> {
+        let mut warnings = self.warnings.clone();
+        warnings.extend(sheet.warnings().iter().map(ToString::to_string));
+        if let Some(Cutting::Cells(cells)) = self.cutting {
+            warnings.extend(cells.mistaken_for_count(sheet.frames().len()).map(|it| format!("{}: {it}", self.name())));
+        }
+        warn(&warnings);
+        if self.strict && !warnings.is_empty() {
+            return Err(self.attach_path(Error::invalid("it has warnings, and --strict allows none")));
+        }
+        Ok(())
+    }
+
+    /// Says so if the sheet is a single picture that looks like a grid, and was not cut.
+    pub fn grid_hint(&self, sheet: &LazySheet) -> Option<String> {
+        let is_picture =
+            self.cutting.is_none() && sheet.format() == Format::Still && decoded_bytes(sheet) <= MAX_HINT_BYTES;
+        let picture = is_picture.then(|| self.import.load(sheet.clone()).ok())??;
+        let frame = &picture.frames()[0];
+        let cells = picture.cut(Grid::detect(&frame.image, &frame.name)?).ok()?;
+        let (count, (width, height)) = (cells.frames().len(), cells.frames()[0].image.dimensions());
+        (count > 1).then(|| format!("it looks like a grid of {count} frames of {width}x{height}"))
+    }
+
+    /// The selected clip or motion.
+    pub fn animation(&self, sheet: &LazySheet) -> Result<Animation> {
+        let name = self.clip.as_deref().or(self.cells.as_ref().map(|_| CELLS_CLIP));
+        animation::find(sheet, name).map_err(|error| self.attach_path(error))
+    }
+
+    /// A short name for a title.
+    pub fn name(&self) -> String {
+        let name = self.path().file_name().unwrap_or(self.path().as_os_str()).display();
+        match self.paths.len() {
+            count @ 2.. if self.sequence.is_none() => format!("{name} and {} more", count - 1),
+            _ => name.to_string(),
+        }
+    }
+
+    /// The one path that stands for all the files.
+    pub fn path(&self) -> &Path {
+        self.sequence.as_ref().or(self.paths.first()).map_or(Path::new(""), |path| path)
+    }
+
+    /// A message as the window shows it: with flags, and without the folder that these files are in.
+    pub fn strip_folder(&self, message: &str) -> String {
+        let folder = self.paths.first().and_then(|path| path.parent()).filter(|folder| folder.file_name().is_some());
+        let message = with_flags(message);
+        folder.map_or_else(|| message.clone(), |folder| message.replace(&*folder.join("").to_string_lossy(), ""))
+    }
+
+    /// Makes an error about an invalid value name the file that the value does not fit.
+    pub fn attach_path(&self, error: Error) -> Error {
+        let is_about_a_value = matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::LimitExceeded);
+        match self.paths.first() {
+            Some(path) if is_about_a_value && error.path().is_none() => error.with_path(path),
+            _ => error,
+        }
+    }
+}
+
+/// What all of a sheet's frames take once they are decoded.
+pub fn decoded_bytes(sheet: &LazySheet) -> u64 {
+    let sizes = sheet.frames().iter().map(|frame| frame.image.dimensions());
+    sizes.map(|(width, height)| 4 * u64::from(width) * u64::from(height)).sum()
+}

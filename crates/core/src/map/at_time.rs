@@ -1,0 +1,121 @@
+//! One drawing of a map, or of some of its layers.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use glam::Vec2;
+
+use super::layer::Layer;
+use super::level::Map;
+use crate::geom::Color;
+use crate::id::MaterialId;
+
+/// A [`Map`] at a time, for a `Painter` to draw.
+///
+/// A tile layer is one draw call, in which the vertex shader finds each cell's tile and frame. In a view that is
+/// [sorted by y](crate::Sort::LayerThenY), the visible tiles are sprites instead, and sort by the bottom of their cells.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct MapAtTime<'a> {
+    #[doc(hidden)]
+    pub map: &'a Map,
+    #[doc(hidden)]
+    pub layers: &'a [Layer],
+    /// In milliseconds.
+    #[doc(hidden)]
+    pub time: u32,
+    #[doc(hidden)]
+    pub offset: Vec2,
+    #[doc(hidden)]
+    pub has_parallax: bool,
+    #[doc(hidden)]
+    pub is_in_full_detail: bool,
+    #[doc(hidden)]
+    pub color: Color,
+    #[doc(hidden)]
+    pub material: Option<MaterialId>,
+    #[doc(hidden)]
+    pub sort_layer: i16,
+}
+
+impl Map {
+    /// Its visible layers, with its animations at this time. They start again every 49.7 days.
+    pub fn at_time(&self, time: Duration) -> MapAtTime<'_> {
+        let time = time.as_millis() as u32;
+        MapAtTime {
+            map: self,
+            layers: &self.layers,
+            time,
+            offset: Vec2::ZERO,
+            has_parallax: true,
+            is_in_full_detail: false,
+            color: Color::WHITE,
+            material: None,
+            sort_layer: 0,
+        }
+    }
+}
+
+impl MapAtTime<'_> {
+    /// Draws only the [layer](Map::layer) or group of this name, so that sprites can go between layers. If there is
+    /// none, it draws nothing, and a notice lists the layers that there are.
+    pub fn only(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[self.range_of(name)], ..self }
+    }
+
+    /// Draws only the layers under the one of this name. If there is none, it draws them all, with a notice.
+    pub fn below(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[..self.range_of(name).start], ..self }
+    }
+
+    /// Draws only the layers over the layer or group of this name. If there is none, it draws nothing, with a notice.
+    pub fn above(self, name: &str) -> Self {
+        Self { layers: &self.map.layers[self.range_of(name).end..], ..self }
+    }
+
+    /// The indices of a layer and its members. One that is missing counts as empty, and on top.
+    fn range_of(&self, name: &str) -> Range<usize> {
+        let layers = &self.map.layers;
+        let Some(first) = self.map.find_or_notice(name) else { return layers.len()..layers.len() };
+        let is_member =
+            |layer: &&Layer| layer.name.strip_prefix(&layers[first].name).is_some_and(|own| own.starts_with('/'));
+        first..first + 1 + layers[first + 1..].iter().take_while(is_member).count()
+    }
+
+    /// Moves the whole map.
+    pub fn offset(mut self, offset: Vec2) -> Self {
+        self.offset = offset;
+        self
+    }
+
+    /// Keeps every layer where the editor shows it, wherever the camera is.
+    pub fn without_parallax(mut self) -> Self {
+        self.has_parallax = false;
+        self
+    }
+
+    /// Draws each tile for as long as a cell covers a pixel. Otherwise a large layer becomes one picture of its cells' mean
+    /// colours once they have shrunk to 4 pixels, which is much faster.
+    pub fn in_full_detail(mut self) -> Self {
+        self.is_in_full_detail = true;
+        self
+    }
+
+    /// Multiplies each layer's tint.
+    pub fn color(mut self, color: Color) -> Self {
+        self.color = color;
+        self
+    }
+
+    /// Colours each tile with a shader of your own, as for a sprite. From afar, tiles have no companions.
+    pub fn material(mut self, material: MaterialId) -> Self {
+        self.material = Some(material);
+        self
+    }
+
+    /// Its [sort layer](crate::Sprite::layer).
+    pub fn layer(mut self, layer: i16) -> Self {
+        self.sort_layer = layer;
+        self
+    }
+}

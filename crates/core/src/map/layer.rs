@@ -1,0 +1,94 @@
+//! A map's layer, of any kind.
+
+use glam::{BVec2, Vec2};
+
+use super::object::Object;
+use super::properties::Properties;
+use super::tile_layer::TileLayer;
+use crate::geom::{Blend, Color, Rect};
+
+/// One layer of a [`Map`](super::Map). What a file sets on a group is already applied to its members.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// Its name after those of its groups, as `town/roofs`.
+    pub name: String,
+    /// What is in it.
+    pub content: Content,
+    /// Whether it is drawn.
+    pub visible: bool,
+    /// Its tint, whose alpha is its opacity.
+    pub color: Color,
+    /// How it is blended with what is under it.
+    pub blend: Blend,
+    /// Magnifies it about the map's origin when it is drawn, as LDtk does to a layer with parallax. It must be above 0.
+    pub scale: f32,
+    /// Moves it when it is drawn. A file's own offsets are already in its grid and its positions.
+    pub offset: Vec2,
+    /// How fast it moves with the camera: 1 is with the world, and 0 is not at all.
+    pub parallax: Vec2,
+    /// Its class in Tiled, or its type in LDtk.
+    pub class: String,
+    /// Its custom properties. An IntGrid layer has the number of each value, under that value's name.
+    pub properties: Properties,
+    /// Takes the place of the map's.
+    #[doc(hidden)]
+    pub parallax_origin: Option<Vec2>,
+    /// Where its image ends, if that repeats.
+    #[doc(hidden)]
+    pub repeat_area: Option<Rect>,
+}
+
+/// What a [`Layer`] holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// A grid of cells.
+    Tiles(TileLayer),
+    /// Objects or entities, in the order in which they are drawn.
+    Objects(Vec<Object>),
+    /// One picture.
+    Image {
+        /// Its index among the map's [tiles](super::Map::tiles).
+        tile: usize,
+        /// Its top-left corner.
+        position: Vec2,
+        /// Whether it repeats along each axis.
+        repeat: BVec2,
+    },
+    /// Nothing itself. Its members follow it.
+    Group,
+}
+
+impl Layer {
+    /// A visible layer, with no tint or parallax.
+    pub fn new(name: impl Into<String>, content: Content) -> Self {
+        Self {
+            name: name.into(),
+            content,
+            visible: true,
+            color: Color::WHITE,
+            blend: Blend::Alpha,
+            scale: 1.0,
+            offset: Vec2::ZERO,
+            parallax: Vec2::ONE,
+            class: String::new(),
+            properties: Properties::default(),
+            parallax_origin: None,
+            repeat_area: None,
+        }
+    }
+
+    /// Its cells, if it has any.
+    pub fn tiles(&self) -> Option<&TileLayer> {
+        if let Content::Tiles(tiles) = &self.content { Some(tiles) } else { None }
+    }
+
+    /// Its cells, to change.
+    pub fn tiles_mut(&mut self) -> Option<&mut TileLayer> {
+        if let Content::Tiles(tiles) = &mut self.content { Some(tiles) } else { None }
+    }
+
+    /// Its objects. Other kinds of layer have none.
+    pub fn objects(&self) -> &[Object] {
+        if let Content::Objects(objects) = &self.content { objects } else { &[] }
+    }
+}

@@ -1,0 +1,40 @@
+//! Tile maps: layers of tiles, objects and images.
+//!
+//! With the feature `maps`, [`open`](crate::open) reads a Tiled or LDtk file into a sheet whose frames are its tiles.
+//! Once that is in an atlas, [`SheetHandle::map`](crate::SheetHandle::map) gives the [`Map`]. One can also be built:
+//!
+//! ```
+//! use kineograph::glam::{IVec2, UVec2, Vec2, ivec2};
+//! use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, TileLayer};
+//! # let frame = kineograph::Atlas::new().add(kineograph::open("assets/bench/solid.png")?)?.frames()[0];
+//!
+//! let grid = MapGrid::new(Orientation::Orthogonal, Vec2::splat(32.0));
+//! let (mut map, mut ground) = (Map::default(), TileLayer::new(grid, IVec2::ZERO, UVec2::splat(100))?);
+//! let grass = map.add_tile(frame);
+//! ground.set(ivec2(3, 4), &[grass.into()])?;
+//! map.layers.push(Layer::new("ground", Content::Tiles(ground)));
+//! // Then `painter.draw(map.at_time(canvas.time()))`.
+//! # Ok::<(), kineograph::Error>(())
+//! ```
+
+mod at_time;
+#[doc(hidden)]
+pub mod cells;
+mod grid;
+mod layer;
+mod level;
+mod object;
+mod placed_tile;
+mod properties;
+mod tile;
+mod tile_layer;
+
+pub use at_time::MapAtTime;
+pub use grid::{MapGrid, Orientation, Stagger};
+pub use layer::{Content, Layer};
+pub use level::{Level, Map, Neighbour};
+pub use object::{Object, ObjectShape};
+pub use placed_tile::PlacedTile;
+pub use properties::{Properties, Property};
+pub use tile::{Tile, Tileset};
+pub use tile_layer::TileLayer;

@@ -1,0 +1,107 @@
+//! A room's map, and what the game reads from it.
+
+use kineograph::glam::{Vec2, vec2};
+use kineograph::map::{Map, Object};
+use kineograph::{Atlas, Color, Error, Rect, Result};
+
+use super::lighting::Light;
+use crate::scenes::shared::assets::{Asset, asset};
+
+/// The first is where the game starts. A door's property `to` is one of these names.
+const ROOMS: [(&str, Asset); 2] = [("hall", asset!("dungeon/hall.tmx")), ("cistern", asset!("dungeon/cistern.tmx"))];
+const TILESETS: [Asset; 2] = [asset!("dungeon/tiles.tsx"), asset!("dungeon/props.tsx")];
+const IMAGES: [Asset; 2] = [asset!("dungeon/tiles.png"), asset!("dungeon/props.png")];
+const NORMAL_MAPS: [Asset; 2] = [asset!("dungeon/tiles_normals.png"), asset!("dungeon/props_normals.png")];
+
+/// The hero's collision box.
+const FEET: Vec2 = vec2(28.0, 12.0);
+const READING_DISTANCE: f32 = 45.0;
+
+pub struct Room {
+    pub map: Map,
+    /// Where the hero arrives from the other room.
+    pub entrance: Vec2,
+    /// The autopilot's waypoints, which end in a door.
+    pub route: Vec<Vec2>,
+    pub lights: Vec<Light>,
+    pub doors: Vec<Door>,
+    signs: Vec<Sign>,
+    obstacles: Vec<Rect>,
+}
+
+pub struct Door {
+    pub area: Rect,
+    /// The index of a room.
+    pub to: usize,
+}
+
+/// Any object with the property `text`.
+pub struct Sign {
+    pub position: Vec2,
+    pub text: String,
+}
+
+pub fn load_all(atlas: &mut Atlas) -> Result<Vec<Room>> {
+    let load = |(_, file): (_, Asset)| {
+        // Decoding the map again, with the normal maps under the images' names, cuts them into the same frames.
+        let decode = |images: [Asset; 2]| {
+            let images = [0, 1].map(|index| (IMAGES[index].0, images[index].1));
+            kineograph::formats::decode_map(&[&[file][..], &TILESETS, &images].concat())
+        };
+        let (colors, normals) = (atlas.add(decode(IMAGES)?)?, atlas.add(decode(NORMAL_MAPS)?)?);
+        atlas.set_companions(&colors, &normals)?;
+        Room::new(file.0, colors.map()?)
+    };
+    ROOMS.into_iter().map(load).collect()
+}
+
+impl Room {
+    fn new(name: &str, map: Map) -> Result<Self> {
+        let (things, markers) = (map.layer("things")?.objects(), map.layer("markers")?.objects());
+        let all = |class: &'static str| markers.iter().filter(move |marker| marker.class == class);
+        let one = |class| all(class).next().ok_or_else(|| Error::file(name, format!("has no {class} marker")));
+        let door = |door: &Object| {
+            let to = ROOMS.iter().position(|(room, _)| door.properties.text("to") == Some(room));
+            Ok(Door { area: door.rect(), to: to.ok_or_else(|| Error::file(name, "has a door to no room"))? })
+        };
+        let sign = |it: &Object| Some(Sign { position: it.position, text: it.properties.text("text")?.to_owned() });
+        let obstacles =
+            things.iter().filter_map(|thing| Some((thing.rect().min, thing.tile?))).flat_map(|(corner, placed)| {
+                let shapes = map.tiles()[placed.tile].collision.iter();
+                shapes.map(move |shape| Rect::at(corner + shape.rect().min, shape.size))
+            });
+        Ok(Self {
+            entrance: one("entrance")?.position,
+            route: one("route")?.outline(),
+            lights: all("light").map(light).collect(),
+            doors: all("door").map(door).collect::<Result<_>>()?,
+            signs: things.iter().filter_map(sign).collect(),
+            obstacles: obstacles.collect(),
+            map,
+        })
+    }
+
+    pub fn sign_near(&self, position: Vec2) -> Option<&Sign> {
+        self.signs.iter().find(|sign| sign.position.distance(position) < READING_DISTANCE)
+    }
+
+    /// Moves along each axis in turn, so that the hero slides along a wall.
+    pub fn walk(&self, position: Vec2, movement: Vec2) -> Vec2 {
+        let step = |from: Vec2, axis: Vec2| Some(from + movement * axis).filter(|to| self.is_free(*to)).unwrap_or(from);
+        [Vec2::X, Vec2::Y].into_iter().fold(position, step)
+    }
+
+    fn is_free(&self, position: Vec2) -> bool {
+        let feet = Rect::around(position, FEET);
+        let layers = self.map.layers.iter().filter_map(|layer| layer.tiles());
+        let mut touched = layers.flat_map(|layer| layer.grid().cells_in(feet).flat_map(|cell| layer.get(cell)));
+        !touched.any(|placed| self.map.tiles()[placed.tile].properties.bool("solid"))
+            && self.obstacles.iter().all(|obstacle| obstacle.intersection(feet).is_none())
+    }
+}
+
+fn light(marker: &Object) -> Light {
+    let number = |name| marker.properties.number(name).unwrap_or_default() as f32;
+    let color = marker.properties.color("color").unwrap_or(Color::WHITE).channels().truncate();
+    Light { position: marker.position, color, reach: number("reach").max(1.0), flicker: number("flicker") }
+}

@@ -1,0 +1,165 @@
+//! Waits for files to change.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::listing;
+use crate::names::{IMAGE_EXTENSIONS, fold_case, has_extension};
+
+/// A save is several writes, often to several files, so a change is reported only after this long without another.
+const DEBOUNCE: Duration = Duration::from_millis(100);
+
+/// A render may write without a pause for hours, so a change is reported after this long in any case.
+const MAX_DELAY: Duration = Duration::from_millis(500);
+
+/// What has changed.
+#[derive(Default)]
+pub(crate) struct Change {
+    /// The case-folded names of files and folders.
+    names: HashSet<String>,
+    is_unknown: bool,
+    /// The old and the new path of each folder that was renamed.
+    pub renames: Vec<[PathBuf; 2]>,
+}
+
+impl Change {
+    /// Whether this file, or a folder above it, may have changed.
+    pub fn touches(&self, path: &Path) -> bool {
+        self.is_unknown || path.iter().any(|name| self.names.contains(&fold_case(&name.to_string_lossy())))
+    }
+}
+
+enum Message {
+    /// An empty list means that the operating system lost track of what changed. A rename has two paths.
+    Changed(Vec<PathBuf>),
+    Stop,
+}
+
+/// Ends [`Monitor::wait_for_change`] from another thread when it is dropped.
+#[derive(Debug)]
+pub(crate) struct StopOnDrop(Sender<Message>);
+
+impl Drop for StopOnDrop {
+    fn drop(&mut self) {
+        // If this fails, the monitor is gone already.
+        let _ = self.0.send(Message::Stop);
+    }
+}
+
+/// Watches a set of paths, which need not exist.
+pub(crate) struct Monitor {
+    system: notify::Result<RecommendedWatcher>,
+    messages: Receiver<Message>,
+    /// Folders are watched instead of files, since editors save by replacing a file.
+    folders: BTreeSet<PathBuf>,
+    /// Those that hold a watched path, and are not merely above one.
+    nearest: HashSet<PathBuf>,
+    /// The case-folded names of the files and folders that matter.
+    names: HashSet<String>,
+    /// Whether any new image matters, as it does to a folder or a pattern.
+    any_image: bool,
+}
+
+impl Monitor {
+    pub fn new() -> (Self, StopOnDrop) {
+        let (sender, messages) = mpsc::channel();
+        let system = system_watcher(sender.clone());
+        let monitor = Self {
+            system,
+            messages,
+            folders: BTreeSet::new(),
+            nearest: HashSet::new(),
+            names: HashSet::new(),
+            any_image: false,
+        };
+        (monitor, StopOnDrop(sender))
+    }
+
+    /// Watches the paths that the user gave, and renews every earlier watch, since a folder that was deleted and
+    /// created again needs a new one. Returns the reason if a path cannot be watched.
+    pub fn renew(&mut self, paths: &[PathBuf]) -> Option<String> {
+        self.any_image |= paths.iter().any(|path| path.is_dir() || listing::pattern(path).is_some());
+        let folders = std::mem::take(&mut self.folders);
+        self.watch(folders, paths)
+    }
+
+    /// Also watches these paths. Returns the reason if one cannot be watched.
+    pub fn add(&mut self, paths: &[PathBuf]) -> Option<String> {
+        self.watch(BTreeSet::new(), paths)
+    }
+
+    /// Blocks until a watched path has changed and writing has stopped. Returns `None` if it was told to stop.
+    pub fn wait_for_change(&self) -> Option<Change> {
+        // When the first change came, and the latest.
+        let (mut times, mut change) = (None::<(Instant, Instant)>, Change::default());
+        loop {
+            let deadline = times.map(|(first, latest)| (latest + DEBOUNCE).min(first + MAX_DELAY));
+            let wait = deadline.map_or(Some(Duration::MAX), |deadline| deadline.checked_duration_since(Instant::now()));
+            match wait.map_or(Err(RecvTimeoutError::Timeout), |wait| self.messages.recv_timeout(wait)) {
+                Ok(Message::Changed(paths)) if paths.is_empty() || paths.iter().any(|path| self.matters(path)) => {
+                    times = Some((times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
+                    change.renames.extend(<[PathBuf; 2]>::try_from(paths.clone()).ok().filter(|[_, new]| new.is_dir()));
+                    change.is_unknown |= paths.is_empty();
+                    change
+                        .names
+                        .extend(paths.iter().filter_map(|path| Some(fold_case(&path.file_name()?.to_string_lossy()))));
+                }
+                Ok(Message::Changed(_)) => {}
+                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
+                Err(RecvTimeoutError::Timeout) => return Some(change),
+            }
+        }
+    }
+
+    fn matters(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_image = has_extension(&name, &IMAGE_EXTENSIONS) && !listing::is_junk(&name);
+        self.names.contains(&fold_case(&name))
+            || (self.any_image && is_image && path.parent().is_some_and(|folder| self.nearest.contains(folder)))
+    }
+
+    /// Watches `folders`, and the nearest existing folder of each of `paths`.
+    fn watch(&mut self, mut folders: BTreeSet<PathBuf>, paths: &[PathBuf]) -> Option<String> {
+        let mut needed = BTreeSet::new();
+        for path in paths.iter().flat_map(|path| [std::path::absolute(path), path.canonicalize()]).flatten() {
+            let nearest = path.ancestors().position(Path::is_dir).unwrap_or(0);
+            self.names
+                .extend(path.ancestors().filter_map(Path::file_name).map(|name| fold_case(&name.to_string_lossy())));
+            needed.extend(path.ancestors().nth(nearest).map(Path::to_owned));
+        }
+        // inotify follows a folder and not its path, so it must watch those above too. macOS would then report all that
+        // happens on the disk, and Windows does not let them be renamed.
+        let levels = if cfg!(target_os = "linux") { usize::MAX } else { 1 };
+        folders.extend(needed.iter().flat_map(|folder| folder.ancestors().take(levels)).map(Path::to_owned));
+        self.nearest.extend(needed.iter().cloned());
+        let system = match &mut self.system {
+            Ok(system) => system,
+            Err(cause) => return Some(cause.to_string()),
+        };
+        let mut failure = None;
+        for folder in folders.iter().filter(|folder| self.folders.insert((*folder).clone())) {
+            let error = system.watch(folder, RecursiveMode::NonRecursive).err();
+            failure = failure.or(error.filter(|_| needed.contains(folder)).map(|cause| cause.to_string()));
+        }
+        failure
+    }
+}
+
+fn system_watcher(messages: Sender<Message>) -> notify::Result<RecommendedWatcher> {
+    notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let paths = match event {
+            // Ignore read accesses, since our own reloads cause them.
+            Ok(notify::Event { kind: EventKind::Access(how), .. }) if how != AccessKind::Close(AccessMode::Write) => {
+                return;
+            }
+            Ok(event) if !event.need_rescan() => event.paths,
+            _ => Vec::new(),
+        };
+        let _ = messages.send(Message::Changed(paths));
+    })
+}

@@ -1,0 +1,49 @@
+//! Reads and writes kineograph's file formats. It names no graphics API, so any engine can use it.
+//!
+//! - [`open`] reads images, animations, Aseprite files, texture atlases and skeletons into a [`Sheet`](sheet::Sheet),
+//!   and [`decode`] reads them from memory. [`Import`] holds the options of both.
+//! - [`find_assets`] lists what can be opened in a folder.
+//! - [`Export`] writes a sheet as PNGs, an animation, a video or a packed sheet. [`save_png`] writes one image,
+//!   and a [`Destination`] says what that may replace.
+//! - [`Progress`] reports on long work, and can cancel it.
+//! - `Watcher`, with the feature `watch`, reloads a sheet when its files change.
+
+// The families share helpers, and a build with only some of the families leaves some of the helpers unused.
+#![cfg_attr(
+    not(all(feature = "aseprite", feature = "bmfont", feature = "dragonbones", feature = "export", feature = "maps")),
+    allow(dead_code, unused_imports)
+)]
+
+// `files` finds and watches files, `read` decodes them, and `write` encodes them. Each uses only those before it.
+mod damage;
+mod files;
+#[doc(hidden)]
+pub mod fs;
+mod memory;
+mod names;
+mod parallel;
+mod progress;
+mod read;
+mod warnings;
+#[cfg(feature = "watch")]
+mod watcher;
+#[cfg(target_arch = "wasm32")]
+pub mod web;
+mod write;
+
+use kineograph_core::{anim, error, geom, map, sheet, skeleton};
+
+pub use progress::Progress;
+#[cfg(feature = "maps")]
+pub use read::decode_map;
+pub use read::{Asset, Import, decode, find_assets, open};
+#[doc(hidden)]
+pub use read::{BitmapFont, BitmapGlyph, FontFile};
+#[cfg(feature = "watch")]
+pub use watcher::Watcher;
+#[cfg(feature = "export")]
+#[doc(hidden)]
+pub use write::Recording;
+pub use write::{Destination, save_png};
+#[cfg(feature = "export")]
+pub use write::{Encoded, Export, JsonFormat};

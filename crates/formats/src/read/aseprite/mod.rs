@@ -1,0 +1,59 @@
+//! Reads `.aseprite` files, and composites their layers as the editor does.
+
+mod blend;
+mod bytes;
+mod cels;
+mod document;
+mod parse;
+mod render;
+
+use std::sync::Arc;
+
+use self::render::Renderer;
+use super::builder::SheetBuilder;
+use super::job::Job;
+use super::layers;
+use crate::error::Result;
+use crate::files::InputFile;
+use crate::sheet::{Format, LazySheet, SourceLayer};
+
+pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
+    let file_error = |cause| file.error(cause);
+    job.check_working(file.length()?).map_err(file_error)?;
+    let bytes = file.bytes(u64::MAX)?.into_owned();
+    let mut document = parse::parse(&bytes).map_err(file_error)?;
+    let (count, size) = (document.frames.len(), document.size);
+    let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
+    job.warnings.forgive(fault, "the frames before that are read")?;
+    let has_lost_chunks = !document.lost_chunks.is_empty();
+    for cause in std::mem::take(&mut document.lost_chunks) {
+        job.warnings.lose(file.error(cause), "it is left out");
+    }
+    let cels = || document.frames.iter().flat_map(|frame| &frame.cels);
+    if count == 0 || (has_lost_chunks && cels().next().is_none()) {
+        return Err(job.nothing_usable(file));
+    }
+    document.warnings.iter().for_each(|warning| job.warn(file, warning));
+    let shown = layers::visibility(&document.layers, &job.import).map_err(file_error)?;
+    job.reserve_frames(count, size).map_err(file_error)?;
+    // A linked cel repeats its user text without making the file larger, so count every copy.
+    job.reserve(cels().map(|cel| cel.user_text.length as u64).sum()).map_err(file_error)?;
+
+    let (tags, slices) = (std::mem::take(&mut document.tags), std::mem::take(&mut document.slices));
+    let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown.clone())?);
+    let mut builder = SheetBuilder::numbered(Format::Aseprite, file, count, size, renderer.clone());
+    for (index, frame) in renderer.document.frames.iter().enumerate() {
+        builder.durations[index] = frame.duration;
+        // Cels on hidden layers count too, since that is where artists keep their events.
+        for cel in frame.cels.iter().filter(|cel| cel.user_text.length > 0) {
+            let text = String::from_utf8_lossy(cel.user_text.get(&renderer.cels.file));
+            builder.markers.entry(index).or_default().push(text.into_owned());
+        }
+    }
+    builder.tags = tags;
+    builder.add_slices(job, slices, &Vec::from_iter(0..count)).map_err(file_error)?;
+    let mut sheet = builder.finish(job, file)?;
+    let names = layers::paths(&renderer.document.layers).map_err(file_error)?;
+    sheet.source.layers = names.into_iter().zip(shown).map(|(name, is_shown)| SourceLayer { name, is_shown }).collect();
+    Ok(sheet)
+}

@@ -1,0 +1,146 @@
+//! Reads the `SpriteFrames` of Godot 3 and 4, from a `.tres` or from the nodes of a `.tscn`, or a lone texture.
+
+mod animations;
+mod frames;
+mod loader;
+mod nodes;
+mod resources;
+mod textures;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use tscn::SectionKind;
+
+use self::animations::Animation;
+use self::frames::Frames;
+use self::loader::{Loader, Target};
+use self::nodes::{Look, Scenes, SpriteNode};
+use self::resources::{Resource, ResourceFile};
+use self::textures::Textures;
+use crate::error::{Cause, Result};
+use crate::files::InputFile;
+use crate::names::split_extension;
+use crate::read::builder::SheetBuilder;
+use crate::read::job::Job;
+use crate::sheet::{Format, LazySheet, check_count};
+
+const SPRITE_FRAMES: &str = "SpriteFrames";
+const ANIMATED_TEXTURE: &str = "AnimatedTexture";
+
+pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySheet> {
+    let document = ResourceFile::parse(file, text)?;
+    let mut textures = Textures::default();
+    let sprites = find_sprites(job, &mut textures.loader, &document)?;
+    // Godot centres a sprite by default, which says no more than having no pivot does.
+    let mut frames = Frames::new(textures, sprites.iter().any(|sprite| !sprite.look.is_centred()));
+    if sprites.is_empty() {
+        add_lone_texture(job, &mut frames, &document)?;
+    }
+    let mut clips = Vec::new();
+    let mut entries = 0;
+    for SpriteNode { name: node, frames: resource, look, .. } in &sprites {
+        let animations = match resource.class() {
+            ANIMATED_TEXTURE => vec![Animation::of_animated_texture(resource)?],
+            _ => Animation::of_sprite_frames(job, resource),
+        };
+        for animation in animations {
+            // Each node with settings of its own repeats the animation without making the file much larger.
+            entries += animation.textures.len();
+            check_count(entries).map_err(|cause| file.error(cause))?;
+            let name = if sprites.len() > 1 { format!("{node}/{}", animation.name) } else { animation.name.to_owned() };
+            job.reserve((name.len() as u64 + 512) * animation.textures.len() as u64)
+                .map_err(|cause| file.error(cause))?;
+            let mut indices = Vec::new();
+            for (index, texture) in animation.textures.iter().enumerate() {
+                let picture = frames.textures.picture(job, resource, *texture)?;
+                indices.push(frames.add(picture, look, format!("{name} {index}")));
+            }
+            let clip = animation.clip(indices, look.speed_scale);
+            let clip = clip.map_err(|cause| resource.error(cause.prefixed(format!("the animation {name:?}: "))));
+            clips.extend(job.forgive(clip)?.map(|clip| (name, clip)));
+        }
+    }
+    if has_frame_tracks(&document) {
+        job.warn(file, "an AnimationPlayer steps through a sprite's frames too, but its tracks are not read");
+    }
+    let mut builder = SheetBuilder::new(Format::Godot, frames.finish(job, file)?);
+    // In the clip `all`, a frame lasts as long as it does in the first animation that shows it.
+    for (frame, duration) in clips.iter().rev().flat_map(|(_, clip)| clip.frames().iter().zip(clip.durations())) {
+        builder.durations[*frame] = *duration;
+    }
+    builder.timed = clips;
+    builder.finish(job, file)
+}
+
+/// Each distinct way in which the file plays a resource, in the order of the resources, with the resource resolved.
+fn find_sprites(job: &mut Job, loader: &mut Loader, document: &Rc<ResourceFile>) -> Result<Vec<SpriteNode>> {
+    let mut found = Scenes::new(loader).sprite_nodes(job, document)?;
+    let used = HashSet::<_>::from_iter(found.iter().map(|sprite| sprite.frames.key()));
+    for kind in [SectionKind::ExtResource, SectionKind::SubResource, SectionKind::Resource] {
+        for frames in document.sections(kind).filter(|resource| !used.contains(&resource.key())) {
+            if frames.class() == SPRITE_FRAMES || (kind == SectionKind::Resource && frames.class() == ANIMATED_TEXTURE)
+            {
+                let name = name_of(&frames);
+                found.push(SpriteNode { path: name.clone(), name, frames, look: Look::PLAIN });
+            }
+        }
+    }
+    found.sort_by_key(|sprite| if Rc::ptr_eq(&sprite.frames.owner, document) { sprite.frames.section } else { 0 });
+
+    let has_any = !found.is_empty();
+    let mut sprites = Vec::new();
+    let mut seen = HashSet::new();
+    for sprite in found {
+        let resolved = loader.resolve(job, sprite.frames.clone()).and_then(|target| match target {
+            Target::Resource(resource) => Ok(resource),
+            Target::File(other) => Err(other.error(Cause::unsupported("it is not a text resource; save it as .tres"))),
+        });
+        let Some(frames) = job.forgive(resolved)? else { continue };
+        if seen.insert((frames.key(), sprite.look.key(), sprite.look.speed_scale.to_bits())) {
+            sprites.push(SpriteNode { frames, ..sprite });
+        }
+    }
+    if has_any && sprites.is_empty() {
+        return Err(job.nothing_usable(&document.file));
+    }
+    // Nodes of one name, such as `Scout/Sprite` and `Mage/Sprite`, go by their paths.
+    let mut uses = HashMap::<String, usize>::new();
+    for sprite in &sprites {
+        *uses.entry(sprite.name.clone()).or_default() += 1;
+    }
+    for sprite in sprites.iter_mut().filter(|sprite| uses[&sprite.name] > 1 && sprite.path != ".") {
+        sprite.name.clone_from(&sprite.path);
+    }
+    Ok(sprites)
+}
+
+/// The name of a resource that no node plays: that of its file, or the one that it was given.
+fn name_of(resource: &Resource) -> String {
+    let file = resource.section().field_str("path").and_then(|path| path.rsplit('/').next());
+    let given = resource.property("resource_name").and_then(values::text);
+    file.map(|file| split_extension(file).0).or(given).unwrap_or(SPRITE_FRAMES).to_owned()
+}
+
+/// A file that is just a texture, such as an `AtlasTexture`, is one frame.
+fn add_lone_texture(job: &mut Job, frames: &mut Frames, document: &Rc<ResourceFile>) -> Result<()> {
+    let Some(texture) = document.sections(SectionKind::Resource).find(|main| main.class().contains("Texture")) else {
+        let tracks =
+            if has_frame_tracks(document) { ", and the tracks of an AnimationPlayer are not read" } else { "" };
+        let message = format!("it is a Godot file, but it has no SpriteFrames{tracks}");
+        return Err(document.file.error(Cause::unsupported(message)));
+    };
+    let picture = frames.textures.read(job, &texture, 0)?;
+    frames.add(picture, &Look::PLAIN, split_extension(&document.file.name()).0.to_owned());
+    Ok(())
+}
+
+/// Whether an `Animation` in the file changes which picture a sprite shows.
+fn has_frame_tracks(document: &Rc<ResourceFile>) -> bool {
+    let changes_frame = |path: &str| [":frame", ":frame_coords", ":region_rect"].iter().any(|end| path.ends_with(end));
+    document.sections(SectionKind::SubResource).any(|resource| {
+        let paths = resource.section().props.iter().filter(|property| property.key.starts_with("tracks/"));
+        paths.filter_map(|property| values::text(values::arguments(&property.value)?.first()?)).any(changes_frame)
+    })
+}

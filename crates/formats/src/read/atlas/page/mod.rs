@@ -1,0 +1,165 @@
+//! An atlas page, and cutting frames out of it.
+
+mod overhang;
+mod pixels;
+mod polygon;
+pub(super) mod region;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2};
+
+use self::pixels::{AtlasSource, PageImage, PageImages};
+use self::region::Region;
+use crate::error::{Cause, Result};
+use crate::files::InputFile;
+use crate::names::sort_naturally;
+use crate::read::builder::SheetBuilder;
+use crate::read::images::still;
+use crate::read::job::{Job, check_memory, decoded_bytes};
+use crate::sheet::{Format, LazyFrame, LazyImage};
+
+/// An image and the frames on it.
+pub(super) struct Page {
+    /// The atlas file that describes it.
+    pub atlas: InputFile,
+    /// The image's name as the atlas gives it, which may be empty.
+    pub image: String,
+    /// The image, if the format has its own way to find it.
+    pub found: Option<InputFile>,
+    pub size: Option<UVec2>,
+    pub premultiplied: bool,
+    pub regions: Vec<Region>,
+    /// How many entries it has had, good or bad.
+    pub entries: usize,
+}
+
+impl Page {
+    pub fn new(atlas: &InputFile, image: String) -> Self {
+        Self {
+            atlas: atlas.clone(),
+            image,
+            found: None,
+            size: None,
+            premultiplied: false,
+            regions: Vec::new(),
+            entries: 0,
+        }
+    }
+
+    /// Takes the size that the atlas states for the image, if that is a real one.
+    pub fn set_size(&mut self, size: Option<IVec2>) {
+        self.size = size.filter(|size| size.min_element() > 0).map(|size| size.as_uvec2());
+    }
+
+    /// Adds an entry's region under its name, or leaves it out with a warning if it is bad.
+    pub fn add(&mut self, job: &mut Job, name: String, region: Result<Region, Cause>) -> Result<()> {
+        // An alias repeats a polygon without making the file larger, so each copy is counted.
+        let checked = region.and_then(|region| {
+            region.check().and(job.reserve(size_of_val(&*region.triangles) as u64)).map(|()| region)
+        });
+        let checked = checked.map_err(|cause| self.atlas.error(cause.prefixed(format!("the frame {name:?}: "))));
+        self.regions.extend(job.forgive(checked)?.map(|region| Region { name, position: self.entries, ..region }));
+        self.entries += 1;
+        Ok(())
+    }
+
+    pub fn find_image(&self, job: &mut Job, is_only_page: bool) -> Result<InputFile> {
+        let found = self.found.clone().filter(|_| job.import.image.is_none());
+        found.map_or_else(|| job.find_page(&self.atlas, &self.image, is_only_page), Ok)
+    }
+}
+
+/// Sorts frames by name, since a packer's order means nothing. Regions that have an index become clips.
+pub(super) fn in_natural_order(format: Format, frames: Vec<LazyFrame>, pages: &[Page]) -> SheetBuilder {
+    let mut frames: Vec<_> = frames.into_iter().zip(pages.iter().flat_map(|page| &page.regions)).collect();
+    sort_naturally(&mut frames, |(frame, _)| frame.name.clone());
+    let (frames, regions): (Vec<LazyFrame>, Vec<&Region>) = frames.into_iter().unzip();
+    let mut builder = SheetBuilder::new(format, frames);
+    let mut list_index = HashMap::new();
+    for (index, region) in regions.iter().enumerate() {
+        builder.durations[index] = region.duration;
+        let Some((name, _)) = &region.series else { continue };
+        let position = *list_index.entry(name).or_insert(builder.lists.len());
+        if position == builder.lists.len() {
+            builder.lists.push((name.clone(), Vec::new()));
+        }
+        builder.lists[position].1.push(index);
+    }
+    builder.lists.iter_mut().for_each(|(_, list)| list.sort_by_key(|&index| &regions[index].series));
+    builder
+}
+
+/// A lazy frame for every region, in page order. A region that passes the edge of its page is clipped. One whose
+/// pixels overhang its frame makes the frame grow, which changes the regions of its series.
+pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
+    let Some(atlas) = pages.first().map(|page| page.atlas.clone()) else { return Ok(Vec::new()) };
+    if pages.iter().all(|page| page.regions.is_empty()) {
+        return Err(job.nothing_usable(&atlas));
+    }
+    let (mut images, mut usable, mut scanlines) = (Vec::new(), 0, 0);
+    for page in &*pages {
+        let image = probe_image(job, page, pages.len() == 1)?;
+        for region in &page.regions {
+            let frame_error = |cause: Cause| page.atlas.error(cause.prefixed(format!("the frame {:?}: ", region.name)));
+            region.check().and_then(|size| job.reserve_frames(1, size)).map_err(frame_error)?;
+            scanlines += polygon::scanlines(region);
+            polygon::check_scanlines(scanlines).map_err(frame_error)?;
+            usable += usize::from(is_on_page(job, page, region, &image));
+        }
+        images.push(image);
+    }
+    if usable == 0 {
+        return Err(job.nothing_usable(&atlas));
+    }
+    let images = PageImages::new(images, job.cache_budget());
+    let largest = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size.max(IVec2::ONE).as_uvec2());
+    let largest = largest.max_by_key(|size| decoded_bytes(*size)).unwrap_or_default();
+    job.check_decoding(largest, images.overhead).map_err(|cause| atlas.error(cause))?;
+    let on_pages = pages.iter_mut().enumerate().flat_map(|(at, page)| page.regions.iter_mut().map(move |it| (at, it)));
+    let mut regions: Vec<(usize, &mut Region)> = on_pages.collect();
+    overhang::grow_frames(job, &atlas, &images, &mut regions)?;
+
+    let regions = regions.into_iter().map(|(page, region)| (page, region.clone())).collect();
+    let source = Arc::new(AtlasSource { path: atlas.path.clone(), images, regions });
+    let frames = source.regions.iter().enumerate().map(|(index, (_, region))| {
+        let image = LazyImage::new(region.full_size.max(IVec2::ONE).as_uvec2(), source.clone(), index);
+        let mut frame = LazyFrame::of(&region.name, image);
+        frame.pivot = region.pivot;
+        frame.rects.clone_from(&region.rects);
+        frame
+    });
+    Ok(frames.collect())
+}
+
+fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImage> {
+    let file = page.find_image(job, is_only_page)?;
+    let header = still::read_header(&file)?;
+    check_memory(&job.import, decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
+    if let Some(caveat) = header.caveat {
+        job.warn(&file, caveat);
+    }
+    if let Some(UVec2 { x, y }) = page.size.filter(|size| *size != header.size) {
+        let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
+        job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
+    }
+    Ok(PageImage { file, size: header.size, working_bytes: header.working_bytes, premultiplied: page.premultiplied })
+}
+
+/// Whether a region is empty or has pixels on its page. It warns of those that are not on it.
+fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> bool {
+    let (min, max, size) = (region.corner, region.corner + region.stored_size(), image.size.as_ivec2());
+    if region.size.min_element() == 0 || (min.min_element() >= 0 && max.cmple(size).all()) {
+        return true;
+    }
+    let (frame, place) = (&region.name, format!("{}, which is {}x{}", image.file.name(), size.x, size.y));
+    if max.min_element() > 0 && min.cmplt(size).all() {
+        job.warn(&page.atlas, format!("the frame {frame:?} passes the edge of {place}, and is clipped"));
+        return true;
+    }
+    let outside = page.atlas.error(Cause::corrupt(format!("the frame {frame:?} lies outside {place}")));
+    // It stays as a frame, which keeps its animation's timing.
+    job.warnings.lose(outside, "it is left transparent");
+    false
+}

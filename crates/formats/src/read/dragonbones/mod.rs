@@ -1,0 +1,168 @@
+//! Reads DragonBones JSON, versions 5.0 and 5.5: `x_ske.json`, with `x_tex.json` and its image beside it.
+
+mod animation;
+mod armature;
+mod display;
+mod parts;
+mod reader;
+mod values;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use self::reader::{MAX_NAME_BYTES, Reader};
+use super::atlas::dragonbones as textures;
+use super::builder::SheetBuilder;
+use super::foreign::SPINE_UNSUPPORTED;
+use super::job::Job;
+use super::text::{Value, json};
+use crate::error::{Cause, Result};
+use crate::files::InputFile;
+use crate::names::{UniqueNames, fold_case, split_extension};
+use crate::sheet::{Format, LazySheet};
+use crate::skeleton::Skeleton;
+
+/// The most keys of one JSON object.
+const MAX_KEYS: usize = 64;
+
+pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
+    let file_error = |cause: Cause| file.error(cause);
+    let root = json::parse(&job.read_text(file)?).map_err(file_error)?;
+    if textures::is_spine(&root) {
+        return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
+    }
+    check_sizes(&root).map_err(file_error)?;
+    check_version(job, file, &root).map_err(file_error)?;
+    let armatures = root.list("armature");
+    if armatures.is_empty() {
+        return Err(file.error(Cause::corrupt("it has no armatures")));
+    }
+    let atlases = find_atlases(job, file, &root)?;
+    let embedded = root.get("textureAtlas").map(|all| all.read("").unwrap_or(std::slice::from_ref(all)));
+    let embedded = embedded.unwrap_or_default().iter().map(|atlas| (file, atlas));
+    let (frames, textures) = textures::cut(job, embedded.chain(atlases.iter().map(|(file, root)| (file, root))))?;
+
+    let mut names = UniqueNames::default();
+    let name = |armature: &Value| names.claim(&armature.optional::<String>("name").unwrap_or_default());
+    let names: Vec<String> = armatures.iter().map(name).collect();
+    let mut reader = Reader {
+        rate: root.optional("frameRate").filter(|rate| *rate > 0.0).unwrap_or(24.0),
+        sources: names.iter().map(String::as_str).zip(armatures).collect(),
+        job,
+        file,
+        nested: HashSet::new(),
+        textures,
+        built: HashMap::new(),
+        defaults: HashMap::new(),
+        in_progress: Vec::new(),
+        unsupported: BTreeSet::new(),
+    };
+    let mut skeletons = Vec::new();
+    for (name, source) in names.iter().zip(armatures) {
+        let skeleton = reader.skeleton(name);
+        skeletons
+            .extend(reader.forgive(skeleton).map_err(file_error)?.map(|skeleton| (name.clone(), skeleton, source)));
+    }
+    let Reader { nested, unsupported, .. } = reader;
+    if skeletons.is_empty() {
+        return Err(job.nothing_usable(file));
+    }
+    let main = main_armature(&skeletons, &nested, root.hint("name"));
+    skeletons[..=main].rotate_right(1);
+    for feature in unsupported {
+        job.warn(file, format!("{feature} is not supported, and is left out"));
+    }
+    job.warn_of_mistyped(file, &root);
+    let mut sheet = SheetBuilder::new(Format::DragonBones, frames).finish(job, file)?;
+    sheet.extras.skeletons = skeletons.into_iter().map(|(name, skeleton, _)| (name, skeleton)).collect();
+    Ok(sheet)
+}
+
+/// The index of the armature that the file is about. The editor also saves its empty first one, and every prop.
+fn main_armature(
+    skeletons: &[(String, Skeleton<usize>, &Value)],
+    nested: &HashSet<String>,
+    file_name: Option<&str>,
+) -> usize {
+    let rank = |(name, skeleton, source): &(String, Skeleton<usize>, &Value)| {
+        let shows_anything = skeleton.slots().any(|slot| skeleton.attachments(slot).is_ok_and(|all| all.len() > 0));
+        (shows_anything, !nested.contains(name), !source.list("animation").is_empty(), Some(&**name) == file_name)
+    };
+    let best = skeletons.iter().map(rank).max();
+    let candidates =
+        || skeletons.iter().enumerate().filter(|(_, it)| Some(rank(it)) == best).map(|(at, it)| (at, it.1.size()));
+    // Among equals the file's order decides, unless the first is as small as a prop.
+    let largest = candidates().map(|(_, size)| size).max().unwrap_or(0);
+    candidates().find(|(_, size)| 2 * size >= largest).map_or(0, |(index, _)| index)
+}
+
+/// Limits the length of names, which are copied for each use, and the keys of objects, which are searched linearly.
+fn check_sizes(json: &Value) -> Result<(), Cause> {
+    match json {
+        Value::Text(text) if text.len() > MAX_NAME_BYTES => {
+            Err(Cause::past_limit(format!("the name {json} is longer than the limit of {MAX_NAME_BYTES} bytes")))
+        }
+        Value::Object(entries) if entries.len() > MAX_KEYS => {
+            Err(Cause::past_limit(format!("an object has {} keys, over the limit of {MAX_KEYS}", entries.len())))
+        }
+        Value::Object(entries) => {
+            let is_unread = |key: &str| ["userData", "strings", "data"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            entries.iter().filter(|entry| !is_unread(&entry.key)).try_for_each(|entry| check_sizes(&entry.value))
+        }
+        Value::List(items) => items.iter().try_for_each(check_sizes),
+        _ => Ok(()),
+    }
+}
+
+fn check_version(job: &mut Job, file: &InputFile, root: &Value) -> Result<(), Cause> {
+    let version = root.hint::<f64>("compatibleVersion");
+    match version.or(root.hint("version")) {
+        None | Some(5.0 | 5.5) => {}
+        // In these versions bones are positioned in the armature's space instead of their parent's.
+        Some(old @ ..4.0) => {
+            return Err(Cause::unsupported(format!("version {old:.1} is not supported; export it again as 5.5")));
+        }
+        Some(other) => job.warn(file, format!("version {other:.1} is not supported, and is read as 5.5")),
+    }
+    if root.optional("isGlobal") == Some(true) {
+        return Err(Cause::unsupported("\"isGlobal\" places are not supported; export it again as 5.5"));
+    }
+    Ok(())
+}
+
+/// Finds `x_tex.json` or `x_texture.json`, where `x` is the file's name or the name stored in it. Several are numbered
+/// from `_0` or `_1`.
+fn find_atlases(job: &mut Job, file: &InputFile, root: &Value) -> Result<Vec<(InputFile, Value)>> {
+    if root.get("textureAtlas").is_some() {
+        return Ok(Vec::new());
+    }
+    let name = file.name();
+    let stem = split_extension(&name).0;
+    let at = stem.to_ascii_lowercase().rfind("_ske").unwrap_or(stem.len());
+    // What follows `_ske` is the suffix of a copied file, such as " (1)".
+    let (stem, suffix) = (&stem[..at], stem.get(at + "_ske".len()..).unwrap_or_default());
+    let inner = root.hint::<String>("name").filter(|name| !name.contains(['/', '\\']));
+    let mut stems = vec![(format!("{stem}_tex"), suffix), (format!("{stem}_tex"), "")];
+    stems.extend(inner.map(|name| (format!("{name}_tex"), "")));
+    stems.extend([format!("{stem}_texture"), "texture".to_owned()].map(|stem| (stem, "")));
+    stems.dedup();
+    for (stem, suffix) in stems {
+        let mut found = Vec::from_iter(job.locator.beside(file, &format!("{stem}{suffix}.json"))?);
+        if found.is_empty() {
+            for number in 0.. {
+                match job.locator.beside(file, &format!("{stem}_{number}{suffix}.json"))? {
+                    None if number > 0 => break,
+                    next => found.extend(next),
+                }
+            }
+        }
+        if !found.is_empty() {
+            let parse = |atlas: InputFile| {
+                let root = json::parse(&job.read_text(&atlas)?).map_err(|cause| atlas.error(cause))?;
+                Ok((atlas, root))
+            };
+            return found.into_iter().map(parse).collect();
+        }
+    }
+    let missing = Cause::not_found(format!("its textures are missing: put {stem}_tex.json and its image beside it"));
+    Err(file.error(job.locator.refusal(&format!("{stem}_tex.json")).unwrap_or(missing)))
+}

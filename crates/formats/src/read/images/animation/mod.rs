@@ -1,0 +1,95 @@
+//! Reads animated GIF, APNG and WebP. Each parser gives a list of patches, without decoding any.
+
+mod apng;
+mod compositor;
+mod gif;
+mod patches;
+mod webp;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+use image::{ImageFormat, RgbaImage};
+pub(super) use webp::is_complete as webp_is_complete;
+
+use self::compositor::Compositor;
+use self::patches::Animation;
+use super::profile::PROFILE_IGNORED;
+use crate::error::{Cause, Result};
+use crate::files::InputFile;
+use crate::read::builder::SheetBuilder;
+use crate::read::job::Job;
+use crate::sheet::{DEFAULT_DURATION, Format, FrameSource, LazySheet, check_size};
+
+/// A file up to this size is kept in memory, which saves opening it for each frame.
+const MAX_BUFFERED: u64 = 16 << 20;
+/// Browsers show a frame with this delay, or less, for 100 ms.
+pub const MAX_IGNORED_DELAY: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AnimationFormat {
+    Gif,
+    Apng,
+    WebP,
+}
+
+/// The animation format of an image, or `None` if it is a still.
+pub fn detect(file: &InputFile, format: ImageFormat) -> Result<Option<AnimationFormat>> {
+    Ok(match format {
+        ImageFormat::Gif => {
+            // Errors are left for the reader to report.
+            gif::parse(file.reader()?, 2).is_ok_and(|gif| gif.patches.len() == 2).then_some(AnimationFormat::Gif)
+        }
+        ImageFormat::Png => apng::is_animated(file.reader()?).then_some(AnimationFormat::Apng),
+        ImageFormat::WebP => webp::is_animated(&file.head(21)?).then_some(AnimationFormat::WebP),
+        _ => None,
+    })
+}
+
+pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<LazySheet> {
+    let file = file.in_memory_if_within(MAX_BUFFERED)?;
+    let (format, animation) = match format {
+        AnimationFormat::Gif => (Format::Gif, gif::parse(file.reader()?, usize::MAX)),
+        AnimationFormat::Apng => (Format::Apng, apng::parse(file.reader()?)),
+        AnimationFormat::WebP => (Format::WebP, webp::parse(file.reader()?)),
+    };
+    let mut animation = animation.map_err(|cause| file.error(cause))?;
+    let (count, size) = (animation.patches.len(), animation.size);
+    let fault = animation.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
+    job.warnings.forgive(fault, "the frames before that are read")?;
+    if count == 0 {
+        return Err(job.nothing_usable(&file));
+    }
+    job.reserve_frames(count, size).map_err(|cause| file.error(cause))?;
+    if animation.has_non_srgb_profile {
+        job.warn(&file, PROFILE_IGNORED);
+    }
+    let delays = animation.patches.iter().map(|patch| patch.delay);
+    let durations = delays.map(|delay| if delay <= MAX_IGNORED_DELAY { DEFAULT_DURATION } else { delay }).collect();
+    let repeat = animation.repeat;
+    let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget() / 2));
+    job.check_decoding(size, source.overhead()).map_err(|cause| file.error(cause))?;
+    let mut builder = SheetBuilder::numbered(format, &file, count, size, source);
+    (builder.durations, builder.repeat) = (durations, repeat);
+    builder.finish(job, &file)
+}
+
+/// The size of a GIF that is used as a still, in a sequence or as an atlas page, and the working memory to decode it.
+pub(super) fn measure_still_gif(file: &InputFile) -> Result<(UVec2, u64)> {
+    let animation = first_gif_frame(file)?;
+    Ok((animation.size, Compositor::new(file.clone(), animation, 0).overhead().each_thread))
+}
+
+/// The first frame of a GIF that is used as a still.
+pub(super) fn read_still_gif(file: &InputFile) -> Result<RgbaImage> {
+    Ok(Compositor::new(file.clone(), first_gif_frame(file)?, 0).decode(0)?.pixels.into_owned())
+}
+
+fn first_gif_frame(file: &InputFile) -> Result<Animation> {
+    let checked = gif::parse(file.reader()?, 1).and_then(|mut animation| match animation.patches.is_empty() {
+        true => Err(animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames"))),
+        false => check_size(animation.size).map(|()| animation),
+    });
+    checked.map_err(|cause| file.error(cause))
+}

@@ -1,0 +1,130 @@
+//! Reads one still image.
+
+use glam::UVec2;
+use image::metadata::Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use super::animation;
+use super::decoder::{MAX_PNG_METADATA, image_error};
+use super::magic::detect_format;
+use super::profile::{PROFILE_IGNORED, is_srgb};
+use super::tga::Tga;
+use crate::error::{Cause, Result};
+use crate::files::{InputFile, TRUNCATED};
+use crate::names::IMAGE_FORMATS;
+use crate::read::readers::needs_feature;
+use crate::sheet::{MAX_BYTES, check_size};
+
+/// What is known of an image before it is decoded.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub size: UVec2,
+    /// A warning of something in the file that is not applied.
+    pub caveat: Option<&'static str>,
+    /// The memory that decoding takes, besides the result.
+    pub working_bytes: u64,
+}
+
+pub fn read_header(file: &InputFile) -> Result<Header> {
+    let format = format(file)?;
+    if format == ImageFormat::Gif {
+        let (size, working_bytes) = animation::measure_still_gif(file)?;
+        return Ok(Header { size, caveat: None, working_bytes });
+    }
+    if format == ImageFormat::Tga {
+        let tga = Tga::open(file)?;
+        return Ok(Header { size: tga.size, caveat: tga.caveat(), working_bytes: 0 });
+    }
+    let mut decoder = open(file, format)?;
+    let profile = decoder.icc_profile().ok().flatten();
+    let (width, height) = decoder.dimensions();
+    let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
+    // The pixels are first decoded as they are stored, and those of JPEG and WebP from buffers of about that size.
+    let is_copied = is_turned || decoder.color_type() != ColorType::Rgba8;
+    let mut working_bytes = if is_copied { decoder.total_bytes() } else { 0 };
+    if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) {
+        working_bytes += decoder.total_bytes() + file.length()?;
+    }
+    Ok(Header {
+        size: if is_turned { UVec2::new(height, width) } else { UVec2::new(width, height) },
+        caveat: profile.filter(|profile| !is_srgb(profile)).map(|_| PROFILE_IGNORED),
+        working_bytes,
+    })
+}
+
+/// Decodes an image whose header gave this size.
+pub fn read_of_size(file: &InputFile, size: UVec2) -> Result<RgbaImage> {
+    let changed = || file.error(Cause::corrupt("its size has changed since it was opened"));
+    Some(read(file)?).filter(|image| UVec2::from(image.dimensions()) == size).ok_or_else(changed)
+}
+
+/// Decodes the image, and applies its EXIF orientation.
+pub fn read(file: &InputFile) -> Result<RgbaImage> {
+    let format = format(file)?;
+    let mut decoder = match format {
+        ImageFormat::Gif => return animation::read_still_gif(file),
+        ImageFormat::Tga => return Tga::open(file)?.decode(file),
+        ImageFormat::Jpeg if !jpeg_is_complete(&file.bytes(MAX_BYTES)?) => {
+            return Err(file.error(Cause::corrupt(TRUNCATED)));
+        }
+        ImageFormat::WebP if !animation::webp_is_complete(&file.bytes(MAX_BYTES)?) => {
+            return Err(file.error(Cause::corrupt(TRUNCATED)));
+        }
+        format => open(file, format)?,
+    };
+    let orientation = decoder.orientation().unwrap_or(NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
+    image.apply_orientation(orientation);
+    Ok(image.into_rgba8())
+}
+
+/// Whether a PNG or a JPEG ends as its format requires. Other formats have no end marker, and pass.
+pub fn has_end_marker(file: &InputFile) -> Result<bool> {
+    Ok(match format(file)? {
+        ImageFormat::Png => file.tail(8)?.starts_with(b"IEND"),
+        ImageFormat::Jpeg => file.tail(2)? == [0xff, 0xd9],
+        _ => true,
+    })
+}
+
+fn format(file: &InputFile) -> Result<ImageFormat> {
+    match detect_format(file)? {
+        Some(format) if cfg!(feature = "images") => Ok(format),
+        Some(ImageFormat::Png) => Ok(ImageFormat::Png),
+        Some(_) => Err(needs_feature(file, "an image other than a PNG", "images")),
+        None => Err(file.error(Cause::unsupported(format!("it is not a {IMAGE_FORMATS} image")))),
+    }
+}
+
+/// A decoder that has read the header. The size has been checked against the limit.
+fn open(file: &InputFile, format: ImageFormat) -> Result<impl ImageDecoder> {
+    if format == ImageFormat::Png && file.head(16)?.ends_with(b"CgBI") {
+        let message = "it is a PNG that Xcode has rewritten for iOS (CgBI), which is not supported; use the original, \
+            or restore it with `xcrun pngcrush -revert-iphone-optimizations`";
+        return Err(file.error(Cause::unsupported(message)));
+    }
+    let mut reader = ImageReader::with_format(file.reader()?, format);
+    let mut limits = image::Limits::default();
+    // The real limit is the one on each side, below. This allows the largest such image at 16 bits a channel.
+    limits.max_alloc = Some(if format == ImageFormat::Png { MAX_PNG_METADATA } else { MAX_BYTES });
+    reader.limits(limits);
+    let decoder = reader.into_decoder().map_err(|cause| file.error(image_error(cause)))?;
+    check_size(decoder.dimensions().into()).map_err(|cause| file.error(cause))?;
+    Ok(decoder)
+}
+
+/// Whether an end marker follows the first scan. The decoder would fill the rest of a truncated image with grey.
+fn jpeg_is_complete(bytes: &[u8]) -> bool {
+    let mut rest = bytes.get(2..).unwrap_or_default();
+    loop {
+        rest = match rest {
+            [0xff, 0xda, scan @ ..] => return scan.windows(2).any(|pair| pair == [0xff, 0xd9]),
+            // Skip whole segments, since an embedded thumbnail has markers of its own.
+            [0xff, 0xc0..=0xfe, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+            [] => return false,
+        };
+    }
+}

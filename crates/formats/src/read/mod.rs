@@ -1,0 +1,44 @@
+//! Reads files into sheets.
+//!
+//! `open` lists the files, and `detect` tells the format of each and picks those to read. Each family of formats
+//! has a folder, whose `read` parses the file's structure, checks it against the `Job`'s limits, and fills a
+//! [`builder::SheetBuilder`] with frames that know how to decode themselves. `load` then decodes them all.
+
+#[cfg(feature = "aseprite")]
+mod aseprite;
+#[cfg(feature = "atlases")]
+mod atlas;
+mod builder;
+mod cache;
+mod detect;
+#[cfg(feature = "dragonbones")]
+mod dragonbones;
+mod fonts;
+mod foreign;
+mod images;
+mod job;
+mod layers;
+mod load;
+#[cfg(feature = "maps")]
+mod maps;
+mod open;
+mod options;
+mod readers;
+mod text;
+
+#[cfg(feature = "atlases")]
+pub(super) use self::atlas::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, files_of_atlas, rounded_durations, tag_of};
+pub(super) use self::builder::Tag;
+pub use self::detect::assets::{Asset, find_assets};
+pub use self::fonts::{BitmapFont, BitmapGlyph, FontFile};
+pub(super) use self::images::MAX_IGNORED_DELAY;
+pub(super) use self::job::decoded_bytes;
+#[cfg(feature = "watch")]
+pub(super) use self::job::{Job, KnownStill};
+#[cfg(feature = "maps")]
+pub use self::open::decode_map;
+#[cfg(feature = "watch")]
+pub(super) use self::open::open_paths;
+pub use self::open::{decode, open};
+pub use self::options::Import;
+pub(super) use self::text::MAX_TEXT_BYTES;

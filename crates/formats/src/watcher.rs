@@ -1,0 +1,169 @@
+//! Hot reloading: reads a sheet again when its files change.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::task::Waker;
+use std::time::SystemTime;
+
+use super::files::{self, Monitor, StopOnDrop, Store};
+use super::progress::Progress;
+use super::read::{Import, Job, KnownStill, open_paths};
+use super::warnings::Warnings;
+use crate::error::{Error, Result, Warning, one_line};
+use crate::sheet::{LazySheet, Sheet};
+
+/// Reloads a sheet on a background thread whenever its files are saved. This needs the feature `watch`.
+///
+/// ```
+/// use kineograph::{Atlas, Import, Watcher};
+///
+/// let mut atlas = Atlas::new();
+/// let (sheet, watcher) = Watcher::open(&Import::default(), &["assets/fox"])?;
+/// let mut fox = atlas.add(sheet)?;
+/// // In each update:
+/// match watcher.poll() {
+///     Some(Ok(sheet)) => atlas.replace(&mut fox, sheet)?,
+///     Some(Err(error)) => eprintln!("keeping the old fox: {error}"),
+///     None => {}
+/// }
+/// # Ok::<(), kineograph::Error>(())
+/// ```
+#[derive(Debug)]
+#[doc(alias = "hot reload", alias = "FileWatcher")]
+pub struct Watcher<T = Sheet> {
+    shared: Arc<Mutex<Shared<T>>>,
+    _stop: StopOnDrop,
+}
+
+/// What the background thread shares with the [`Watcher`].
+#[derive(Debug)]
+struct Shared<T> {
+    latest: Option<Result<T>>,
+    waker: Option<Waker>,
+}
+
+fn lock<T>(shared: &Mutex<Shared<T>>) -> MutexGuard<'_, Shared<T>> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Watcher {
+    /// Reads a sheet as [`Import::open`] does, and begins to watch its files. If the system cannot
+    /// watch them, that is one of the sheet's [`warnings`](Sheet::warnings).
+    ///
+    /// # Errors
+    /// As for `Import::open`.
+    pub fn open(import: &Import, paths: &[impl AsRef<Path>]) -> Result<(Sheet, Self)> {
+        let mut loader = import.clone();
+        Self::open_with(import, paths, move |sheet| {
+            let loaded = loader.load(sheet);
+            // Reloads happen in the background, so they report no progress.
+            loader.progress = Progress::default();
+            loaded
+        })
+    }
+}
+
+impl<T: Send + 'static> Watcher<T> {
+    /// Like [`open`](Watcher::open), but it reads a lazy sheet and passes it through `prepare`, which runs in the
+    /// background for each reload. Pass `Ok` to get the lazy sheet itself.
+    ///
+    /// Of numbered images, only those that changed are read again, and the frames of the others stay equal. So a
+    /// [`FrameStream`](crate::stream::FrameStream) keeps what it has decoded while a render is still being written.
+    ///
+    /// # Errors
+    /// As for [`Import::open_lazy`], or if `prepare` fails.
+    pub fn open_with(
+        import: &Import,
+        paths: &[impl AsRef<Path>],
+        mut prepare: impl FnMut(LazySheet) -> Result<T> + Send + 'static,
+    ) -> Result<(T, Self)> {
+        let (monitor, _stop) = Monitor::new();
+        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let renamed = paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+        let mut worker = Worker { import: import.clone(), paths, renamed, monitor, stills: HashMap::new() };
+        let first = prepare(worker.read()?)?;
+        let watcher = Self { shared: Arc::new(Mutex::new(Shared { latest: None, waker: None })), _stop };
+        let shared = Arc::clone(&watcher.shared);
+        let thread = std::thread::Builder::new().name("kineograph watcher".to_owned());
+        thread.spawn(move || worker.run(&shared, prepare))?;
+        Ok((first, watcher))
+    }
+
+    /// The result of the latest reload, if there has been one since the last call. It never blocks. Watching
+    /// continues after an error, such as from a half-written file.
+    pub fn poll(&self) -> Option<Result<T>> {
+        lock(&self.shared).latest.take()
+    }
+
+    /// Wakes `waker` whenever there is something to [`poll`](Self::poll). A scene that [rests](crate::Context::rest)
+    /// should pass its [`Context::waker`](crate::Context::waker).
+    pub fn set_waker(&self, waker: Waker) {
+        let mut shared = lock(&self.shared);
+        if shared.latest.is_some() {
+            waker.wake_by_ref();
+        }
+        shared.waker = Some(waker);
+    }
+}
+
+/// What the background thread owns.
+struct Worker {
+    import: Import,
+    paths: Vec<PathBuf>,
+    /// Where those are now, after folders above them were renamed.
+    renamed: Vec<PathBuf>,
+    monitor: Monitor,
+    /// The images of the last sequence that was read, each with its file's stamp.
+    stills: HashMap<PathBuf, (Stamp, KnownStill)>,
+}
+
+/// A file's length and the time of its last change.
+type Stamp = Option<(u64, SystemTime)>;
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().and_then(|metadata| Some((metadata.len(), metadata.modified().ok()?)))
+}
+
+impl Worker {
+    fn run<T>(mut self, shared: &Mutex<Shared<T>>, mut prepare: impl FnMut(LazySheet) -> Result<T>) {
+        while let Some(change) = self.monitor.wait_for_change() {
+            // A stamp misses a second save within the clock's tick, and an event misses a file behind a link.
+            self.stills.retain(|path, (old, _)| !change.touches(path) && *old == stamp(path));
+            for [old, new] in &change.renames {
+                for path in &mut self.renamed {
+                    path.strip_prefix(old).map(|rest| new.join(rest)).into_iter().for_each(|moved| *path = moved);
+                }
+            }
+            let result = self.read().and_then(&mut prepare);
+            let mut shared = lock(shared);
+            shared.latest = Some(result);
+            let waker = shared.waker.clone();
+            drop(shared);
+            waker.into_iter().for_each(Waker::wake);
+        }
+    }
+
+    fn read(&mut self) -> Result<LazySheet> {
+        // Watching starts before reading, so that a save in the meantime is not missed.
+        let failure = self.monitor.renew(&self.paths).or(self.monitor.add(&self.renamed));
+        // The paths that were given come first, since a program may move a folder away to write a new one.
+        let list = |path: &PathBuf| files::list(path, &self.import.roots, &mut Warnings::default());
+        let exist = |paths: &[PathBuf]| paths.iter().all(|path| list(path).is_ok_and(|files| files[0].exists()));
+        let paths = if !exist(&self.paths) && exist(&self.renamed) { &self.renamed } else { &self.paths };
+        let mut job = Job::new(&self.import, Store::Disk);
+        job.known_stills = self.stills.iter().map(|(path, (_, still))| (path.clone(), still.clone())).collect();
+        let mut result = open_paths(&mut job, paths);
+        for (path, still) in std::mem::take(&mut job.known_stills) {
+            self.stills.entry(path).or_insert_with_key(|path| (stamp(path), still));
+        }
+        let failure = failure.or(self.monitor.add(&job.locator.consulted));
+        if let (Ok(sheet), Some(cause)) = (&mut result, failure) {
+            sheet
+                .source
+                .warnings
+                .push(Warning::new(&paths[0], format_args!("saved changes may go unnoticed: {cause}")));
+        }
+        result
+    }
+}

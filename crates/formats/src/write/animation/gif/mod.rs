@@ -1,0 +1,175 @@
+//! Writes GIF.
+//!
+//! A frame stores only the rectangle that changed, and in it only the pixels that did. Frames share one palette for as
+//! long as it suits them, so a pixel's colour depends only on its source and its position, and nothing flickers.
+
+mod lzw;
+mod palette;
+mod quantize;
+
+use std::collections::VecDeque;
+use std::io::Write;
+
+use gif::DisposalMethod;
+use glam::UVec2;
+use image::RgbaImage;
+
+use self::lzw::Compressor;
+use self::palette::{Palette, Palettes};
+use crate::anim::Repeat;
+use crate::error::Cause;
+use crate::write::output::Sink;
+use crate::write::pixels::bounds;
+
+/// The global palette is made from the first frames, up to this many pixels.
+pub(super) const LOOK_AHEAD_PIXELS: usize = 8 << 20;
+const CLEAR: [u8; 4] = [0; 4];
+
+pub(super) struct GifWriter {
+    /// The file, until its header is written.
+    file: Option<Box<dyn Sink>>,
+    stream: Option<FrameWriter>,
+    size: [u16; 2],
+    repeat: Option<gif::Repeat>,
+    dither: bool,
+    /// Frames with their delays. The last always waits, because its disposal method depends on the next.
+    pending: VecDeque<(RgbaImage, u16)>,
+    /// It follows the last frame in a loop.
+    first: Option<RgbaImage>,
+    lost_alpha: bool,
+}
+
+impl GifWriter {
+    pub fn new(file: Box<dyn Sink>, size: UVec2, plays: Repeat, dither: bool) -> Result<Self, Cause> {
+        let [Ok(width), Ok(height)] = size.to_array().map(u16::try_from) else {
+            let UVec2 { x, y } = size;
+            return Err(Cause::unsupported(format!("it is {x}x{y}, but a GIF's sides are 65535 pixels at most")));
+        };
+        // GIF counts the plays after the first. A file that plays once has no count.
+        let repeat = match plays {
+            Repeat::Times(0 | 1) => None,
+            Repeat::Times(plays) => Some(gif::Repeat::Finite(u16::try_from(plays - 1).map_err(|_| {
+                Cause::unsupported(format!("it plays {plays} times, but a GIF plays 65536 times at most"))
+            })?)),
+            Repeat::Forever => Some(gif::Repeat::Infinite),
+        };
+        let (file, size, pending) = (Some(file), [width, height], VecDeque::new());
+        Ok(Self { file, stream: None, size, repeat, dither, pending, first: None, lost_alpha: false })
+    }
+
+    pub fn push(&mut self, mut image: RgbaImage, centiseconds: u64) -> Result<(), Cause> {
+        let too_long =
+            |_| format!("a frame lasts {} s, but a GIF's lasts 655.35 s at most", centiseconds as f64 / 100.0);
+        let delay = u16::try_from(centiseconds).map_err(too_long).map_err(Cause::unsupported)?;
+        for pixel in image.pixels_mut() {
+            self.lost_alpha |= !matches!(pixel[3], 0 | 255);
+            pixel.0 = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
+        }
+        self.first.get_or_insert_with(|| image.clone());
+        let is_ready = self.stream.is_some() || (self.pending.len() + 1) * image.len() / 4 >= LOOK_AHEAD_PIXELS;
+        self.pending.push_back((image, delay));
+        if is_ready { self.write_all_but_the_last() } else { Ok(()) }
+    }
+
+    fn write_all_but_the_last(&mut self) -> Result<(), Cause> {
+        if let Some(file) = self.file.take() {
+            let palettes = Palettes::new(self.pending.iter().map(|(image, _)| image), self.dither);
+            let [width, height] = self.size;
+            let mut encoder = gif::Encoder::new(file, width, height, &palettes.global_table()).map_err(gif_error)?;
+            self.repeat.map_or(Ok(()), |repeat| encoder.set_repeat(repeat)).map_err(gif_error)?;
+            let (shown, compressor) = (RgbaImage::new(width.into(), height.into()), Compressor::new());
+            self.stream = Some(FrameWriter { encoder, palettes, compressor, source: None, shown });
+        }
+        while let (Some(stream), 2..) = (&mut self.stream, self.pending.len()) {
+            let Some((image, delay)) = self.pending.pop_front() else { break };
+            stream.write(image, delay, &self.pending[0].0)?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self, warnings: &mut Vec<String>) -> Result<(), Cause> {
+        self.write_all_but_the_last()?;
+        let (Some(mut stream), Some(first), Some((last, delay))) = (self.stream, self.first, self.pending.pop_back())
+        else {
+            return Err(Cause::invalid_input("it has no frames"));
+        };
+        stream.write(last, delay, &first)?;
+        if self.lost_alpha {
+            let remedy = "a background colour, .webp or .apng keeps soft edges";
+            warnings.push(format!("GIF has no partial transparency, so each pixel is solid or clear; {remedy}"));
+        }
+        Ok(stream.encoder.into_inner().map_err(gif_error)?.flush()?)
+    }
+}
+
+/// Writes frames, and tracks what a decoder's canvas then holds.
+struct FrameWriter {
+    encoder: gif::Encoder<Box<dyn Sink>>,
+    palettes: Palettes,
+    compressor: Compressor,
+    /// The canvas in the true colours, once a frame is written.
+    source: Option<RgbaImage>,
+    /// The canvas in the palettes' colours.
+    shown: RgbaImage,
+}
+
+impl FrameWriter {
+    fn write(&mut self, mut image: RgbaImage, delay: u16, next: &RgbaImage) -> Result<(), Cause> {
+        let (source, shown) = (self.source.as_ref(), &mut self.shown);
+        let histogram = quantize::histogram(image.as_chunks().0.iter().copied());
+        // A frame that can be exact also mends what earlier frames had to approximate.
+        let before = source.map(|source| if palette::is_exact(&image, &histogram) { &*shown } else { source });
+        // Decoders disagree on what lies around a first frame that is smaller than the canvas.
+        let whole = Some((UVec2::ZERO, image.dimensions().into()));
+        let changed = before.map_or(whole, |before| bounds(before, &image, |old, new| old != new));
+        // A frame cannot make a pixel transparent. Only disposal can, which clears the rectangle of the frame before.
+        let to_clear = bounds(&image, next, |now, next| now != CLEAR && next == CLEAR);
+        let union = changed.into_iter().chain(to_clear).reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
+        let (min, max) = union.unwrap_or((UVec2::ZERO, UVec2::ONE));
+        let points = || (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
+        let is_new = Vec::from_iter(points().map(|at| before.map_or(CLEAR, |before| before[at].0) != image[at].0));
+
+        let new_pixels = points().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(at, _)| image[at].0);
+        let (palette, is_global) = self.palettes.choose(&image, &histogram, new_pixels);
+        let choices =
+            points().zip(&is_new).map(|(at, &is_new)| draw(palette, at, image[at].0, is_new, &mut shown[at].0));
+        let frame = gif::Frame {
+            delay,
+            dispose: if to_clear.is_some() { DisposalMethod::Background } else { DisposalMethod::Keep },
+            left: min.x as u16,
+            top: min.y as u16,
+            width: (max.x - min.x) as u16,
+            height: (max.y - min.y) as u16,
+            buffer: self.compressor.compress_best(&Vec::from_iter(choices)).into(),
+            transparent: palette.transparent(),
+            palette: (!is_global).then(|| palette.table()),
+            ..Default::default()
+        };
+        if to_clear.is_some() {
+            points().for_each(|at| (image[at].0, shown[at].0) = (CLEAR, CLEAR));
+        }
+        self.source = Some(image);
+        self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(gif_error)
+    }
+}
+
+/// Updates a pixel of the canvas, and returns the two indices that give it its colour. They differ if it has that
+/// colour already, since it may then be transparent or be drawn again.
+fn draw(palette: &mut Palette, at: (u32, u32), color: [u8; 4], is_new: bool, shown: &mut [u8; 4]) -> [u8; 2] {
+    let (index, drawn) = palette.map(color, at);
+    match palette.transparent() {
+        Some(transparent) if drawn == *shown => [transparent, index],
+        Some(transparent) if !is_new => [transparent; 2],
+        _ => {
+            *shown = drawn;
+            [index; 2]
+        }
+    }
+}
+
+fn gif_error(error: gif::EncodingError) -> Cause {
+    match error {
+        gif::EncodingError::Io(cause) => cause.into(),
+        other => Cause::unsupported(&other).with_source(other),
+    }
+}

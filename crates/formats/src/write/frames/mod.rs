@@ -1,0 +1,207 @@
+//! The frames and clips of one output. A frame is decoded, cropped, scaled and flattened as it is written.
+
+mod clips;
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use glam::{IVec2, UVec2, Vec2};
+use image::RgbaImage;
+
+pub(super) use self::clips::{Unclaimed, Unrolled, unroll_each};
+use self::clips::{part_of, renumbered};
+use super::options::Export;
+use super::pixels;
+use crate::anim::Clip;
+use crate::damage::DamageLog;
+use crate::error::{Cause, Error, Remedy, Result};
+use crate::geom::Rect;
+use crate::memory::Need;
+use crate::parallel::parallel_map_on;
+use crate::read::decoded_bytes;
+use crate::sheet::visible_bounds;
+use crate::sheet::{Frame, FrameImage, Overhead, Sheet, Trimmed, check_size};
+
+/// What a format needs of its frames.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layout {
+    OwnSizes,
+    /// All have one size, with their pivots on one point, or else centred.
+    OneCanvas,
+    /// They have their own sizes, and the clip `all` brings the others with it.
+    Atlas,
+}
+
+/// How a frame of the sheet becomes one of the output.
+pub(super) struct Placed<'a> {
+    /// Its index in the sheet.
+    index: usize,
+    source: &'a dyn FrameImage,
+    /// Its corner on its canvas, and that canvas's size, before scaling.
+    corner: IVec2,
+    canvas: UVec2,
+    /// The canvas's size after scaling.
+    pub size: UVec2,
+}
+
+pub(super) struct Frames<'a> {
+    pub export: &'a Export,
+    pub path: &'a Path,
+    /// Their pivots and rectangles are in the output's pixels.
+    pub list: Vec<Frame<Placed<'a>>>,
+    /// Clips of indices into `list`. The first is the one that was asked for.
+    pub clips: Vec<(&'a str, Clip<usize>)>,
+    /// The sheet's named clips, if `all` is written without them.
+    pub joined_clips: Vec<&'a str>,
+    /// Whether the frames are where they belong on canvases of one size.
+    pub are_aligned: bool,
+    /// What decoding and rendering them takes.
+    need: Need,
+    damage: &'a DamageLog,
+}
+
+impl<'a> Frames<'a> {
+    pub fn select<I: FrameImage>(
+        export: &'a Export,
+        sheet: &'a Sheet<I>,
+        (name, clip): &'a (String, Clip<usize>),
+        layout: Layout,
+        path: &'a Path,
+        damage: &'a DamageLog,
+    ) -> Result<Self> {
+        let is_whole_sheet = name == "all" && export.frames.is_none();
+        // A clip that is the same as `all` loses nothing but its name.
+        let others = sheet.clips().filter(|(_, other)| *other != clip).map(|(name, _)| name);
+        let joined_clips = if is_whole_sheet && layout != Layout::Atlas { others.collect() } else { Vec::new() };
+        let (indices, clips) = if is_whole_sheet && layout == Layout::Atlas {
+            ((0..sheet.frames.len()).collect(), sheet.clips().map(|(name, clip)| (name, clip.clone())).collect())
+        } else {
+            let clip = export.frames.clone().map_or(Ok(clip.clone()), |range| part_of(clip, name, range));
+            let (indices, clip) = renumbered(&clip.map_err(|cause| Error::in_file(path, cause))?);
+            (indices, vec![(name.as_str(), clip)])
+        };
+        let sizes = indices.iter().map(|&index| sheet.frames[index].size());
+        let shared = (layout == Layout::OneCanvas || export.crop).then(|| {
+            let largest = sizes.clone().fold(UVec2::ONE, UVec2::max);
+            // Centred to a whole source pixel, so that the enlarged pixels of all frames line up.
+            sheet.aligned(&indices).unwrap_or_else(|| (largest, sizes.map(|size| (largest - size) / 2).collect()))
+        });
+        let place = |(position, &index): (usize, &usize)| {
+            let frame = &sheet.frames[index];
+            let image = &frame.image;
+            let (canvas, corner) =
+                shared.as_ref().map_or((image.size(), UVec2::ZERO), |(canvas, corners)| (*canvas, corners[position]));
+            frame.with_image(Placed { index, source: image, corner: corner.as_ivec2(), canvas, size: canvas })
+        };
+        let list = indices.iter().enumerate().map(place).collect();
+        let are_aligned = shared.is_some() || sheet.are_whole_canvases(&indices);
+        let mut frames = Self { export, path, list, clips, joined_clips, are_aligned, need: Need::default(), damage };
+        if export.crop {
+            frames.need = frames.measure();
+            frames.crop()?;
+        }
+        frames.scale()?;
+        frames.need = frames.measure();
+        Ok(frames)
+    }
+
+    /// A thread holds the decoded frame and one copy in the output's size. Scaling takes a further copy.
+    fn measure(&self) -> Need {
+        let mut overhead = Overhead::default();
+        let mut largest = 0;
+        for Frame { image, .. } in &self.list {
+            let scaled = if image.size == image.canvas { 0 } else { decoded_bytes(image.size.max(image.canvas)) };
+            largest = largest.max(decoded_bytes(image.source.size()) + scaled + decoded_bytes(image.size));
+            overhead = overhead.max(image.source.overhead());
+        }
+        Need { kept: 0, shared: overhead.cache, each_thread: overhead.each_thread + largest }
+    }
+
+    fn crop(&mut self) -> Result<()> {
+        let bounds = self.map(self.threads(0)?, &Vec::from_iter(0..self.list.len()), |_, frame| {
+            let Trimmed { offset, pixels, .. } = self.decode(frame)?;
+            let corner = self.list[frame].image.corner + offset.as_ivec2();
+            Ok(visible_bounds(&pixels).map(|(min, max)| (corner + min, corner + max)))
+        })?;
+        let union = bounds.into_iter().flatten().reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
+        if let Some((min, max)) = union {
+            for Frame { image, .. } in &mut self.list {
+                (image.corner, image.canvas) = (image.corner - min, (max - min).as_uvec2());
+            }
+        }
+        Ok(())
+    }
+
+    fn scale(&mut self) -> Result<()> {
+        let factor = self.export.scale;
+        for Frame { image, pivot, rects, .. } in &mut self.list {
+            image.size = (image.canvas.as_dvec2() * factor).round().as_uvec2().max(UVec2::ONE);
+            check_size(image.size)
+                .map_err(|cause| Error::in_file(self.path, cause.prefixed(format!("at a scale of {factor}, "))))?;
+            let moved =
+                |point: Vec2| (point + image.corner.as_vec2()) * (image.size.as_vec2() / image.canvas.as_vec2());
+            *pivot = pivot.map(moved);
+            rects.iter_mut().for_each(|(_, rect)| *rect = Rect { min: moved(rect.min), max: moved(rect.max) });
+        }
+        Ok(())
+    }
+
+    pub fn clip(&self) -> &Clip<usize> {
+        &self.clips[0].1
+    }
+
+    pub fn error(&self, cause: Cause) -> Error {
+        Error::in_file(self.path, cause)
+    }
+
+    /// How many frames to work on at once, while the format itself takes `bytes`. Call it before allocating those.
+    ///
+    /// It is an error if there is no memory for even one.
+    pub fn threads(&self, bytes: u64) -> Result<usize> {
+        let need = Need { shared: self.need.shared.saturating_add(bytes), ..self.need };
+        need.threads(self.export.max_bytes, Remedy::MaxExportBytes).map_err(|cause| self.error(cause))
+    }
+
+    /// Calls `work` with each position in `frames` and the frame there, on several threads, and in the order in which
+    /// they decode fastest. The results are in the order of `frames`.
+    pub fn map<T: Send>(
+        &self,
+        threads: usize,
+        frames: &[usize],
+        work: impl Fn(usize, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut order = Vec::from_iter(frames.iter().copied().enumerate());
+        order.sort_by_key(|&(_, frame)| self.list[frame].image.source.decoding_order());
+        let work = |&(position, frame): &(usize, usize)| Ok((position, work(position, frame)?));
+        let mut results = parallel_map_on(threads, &order, &self.export.progress, work)?;
+        results.sort_unstable_by_key(|(position, _)| *position);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    /// There are no pixels if the frame is corrupt.
+    fn decode(&self, frame: usize) -> Result<Trimmed<'a>> {
+        let Placed { index, source, .. } = self.list[frame].image;
+        Ok(self.damage.decode(index, source)?.unwrap_or_else(|| Trimmed::whole(RgbaImage::new(0, 0))))
+    }
+
+    /// The output's pixels, perhaps without some of the transparent ones around them.
+    pub fn render_trimmed(&self, frame: usize) -> Result<Trimmed<'a>> {
+        let (Placed { corner, canvas, size, .. }, export) = (&self.list[frame].image, self.export);
+        let Trimmed { offset, pixels, .. } = self.decode(frame)?;
+        let mut trimmed = pixels::clip(pixels, corner + offset.as_ivec2(), *canvas);
+        if export.scale.fract() != 0.0 {
+            trimmed = Trimmed::whole(pixels::resample(&trimmed.padded(*canvas), *size));
+        } else if export.scale > 1.0 {
+            let scale = export.scale as u32;
+            trimmed = Trimmed::new(trimmed.offset * scale, pixels::upscale(&trimmed.pixels, scale));
+        }
+        if let Some(color) = export.background {
+            trimmed = Trimmed::whole(pixels::flatten(trimmed.padded(*size).into_owned(), color));
+        }
+        Ok(trimmed)
+    }
+
+    pub fn render(&self, frame: usize) -> Result<Cow<'a, RgbaImage>> {
+        Ok(self.render_trimmed(frame)?.padded(self.list[frame].image.size))
+    }
+}

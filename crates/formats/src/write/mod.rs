@@ -1,0 +1,31 @@
+//! Writes sheets and images.
+//!
+//! `export` picks the format and the clips, `frames` applies the options to their pixels, and a folder for each family
+//! of formats encodes them into an `output`. Files reach the disk through a [`transaction::Transaction`].
+
+#[cfg(feature = "export")]
+mod animation;
+#[cfg(feature = "export")]
+mod export;
+#[cfg(feature = "export")]
+mod frames;
+#[cfg(feature = "export")]
+mod images;
+#[cfg(feature = "export")]
+mod losses;
+#[cfg(feature = "export")]
+mod options;
+mod output;
+#[cfg(feature = "export")]
+mod packed;
+#[cfg(feature = "export")]
+mod pixels;
+mod png;
+mod transaction;
+
+#[cfg(feature = "export")]
+pub use self::animation::Recording;
+#[cfg(feature = "export")]
+pub use self::options::{Export, JsonFormat};
+pub use self::output::{Destination, Encoded};
+pub use self::png::save_png;

@@ -1,0 +1,159 @@
+//! Where the files of an export go: to the disk, all at once, or into memory.
+
+mod destination;
+pub(super) mod neighbours;
+pub(super) mod signature;
+
+use std::io::{self, BufWriter, Cursor, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use self::destination::Destination;
+use self::neighbours::Neighbours;
+use super::transaction::{Obsolete, Rules, StagedFile, Transaction, cannot_write, parent_of};
+use crate::error::{Cause, Error, Result, Warning};
+
+/// The result of [`Export::encode`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Encoded {
+    /// Each file's name and bytes. A packed sheet's description comes before its pages.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// What the format could not hold.
+    pub warnings: Vec<Warning>,
+}
+
+pub(super) struct Output {
+    /// `None` in memory.
+    transaction: Option<Transaction>,
+    /// Whether a file's folder is created if it is missing.
+    pub creates_folders: bool,
+    pub neighbours: Neighbours,
+    buffers: Vec<(PathBuf, Buffer)>,
+}
+
+impl Output {
+    /// An output whose files are all in `base`, or below it.
+    pub fn on_disk(base: &Path, rules: Rules) -> Self {
+        Self { transaction: Some(Transaction::new(base, rules)), ..Self::in_memory() }
+    }
+
+    pub fn in_memory() -> Self {
+        Self { transaction: None, creates_folders: false, neighbours: Neighbours::default(), buffers: Vec::new() }
+    }
+
+    pub fn is_on_disk(&self) -> bool {
+        self.transaction.is_some()
+    }
+
+    /// Adds a file that the user named.
+    pub fn add_file(&mut self, path: &Path) -> Result<OutputFile> {
+        if let Some(transaction) = &self.transaction {
+            let folder = parent_of(path);
+            if !self.creates_folders && !folder.exists() {
+                let missing = Cause::not_found(format!("there is no folder {}", folder.display()));
+                return Err(cannot_write(path, missing.with_source(io::Error::from(io::ErrorKind::NotFound))));
+            }
+            transaction.rules.check_not_input(path)?;
+            neighbours::check_not_a_page(path)?;
+        }
+        self.add_part(path)
+    }
+
+    /// Adds a frame or a page.
+    pub fn add_part(&mut self, path: &Path) -> Result<OutputFile> {
+        if let Some(transaction) = &mut self.transaction {
+            return transaction.add_file(path).map(OutputFile::Staged);
+        }
+        let buffer = Buffer::default();
+        self.buffers.push((path.to_owned(), buffer.clone()));
+        Ok(OutputFile::InMemory(path.to_owned(), buffer))
+    }
+
+    /// Fails if a folder that is to be filled is itself an input.
+    pub fn check_folder(&self, folder: &Path) -> Result<()> {
+        self.transaction.as_ref().map_or(Ok(()), |transaction| transaction.rules.check_not_input(folder))
+    }
+
+    /// Has the commit remove the files of `folder` that `obsolete` lists.
+    pub fn remove(&mut self, folder: &Path, obsolete: Obsolete) -> Result<()> {
+        self.transaction.as_mut().map_or(Ok(()), |transaction| transaction.remove(folder, obsolete))
+    }
+
+    /// Any warnings of its own are about `path`.
+    pub fn commit(self, path: &Path, mut warnings: Vec<Warning>) -> Result<Encoded> {
+        if let Some(transaction) = self.transaction {
+            let own = transaction.commit()?;
+            warnings.extend(own.into_iter().map(|warning| Warning::new(path, warning)));
+        }
+        let take = |(path, buffer): (PathBuf, Buffer)| {
+            (path.to_string_lossy().into_owned(), std::mem::take(buffer.lock().get_mut()))
+        };
+        Ok(Encoded { files: self.buffers.into_iter().map(take).collect(), warnings })
+    }
+}
+
+/// An open file.
+pub(super) trait Sink: Write + Seek {}
+
+impl<T: Write + Seek> Sink for T {}
+
+/// One file of the output.
+pub(super) enum OutputFile {
+    Staged(StagedFile),
+    InMemory(PathBuf, Buffer),
+}
+
+impl OutputFile {
+    /// Creates the file. The caller must flush and drop the writer before the commit.
+    pub fn create(&self) -> Result<Box<dyn Sink>> {
+        Ok(match self {
+            Self::Staged(file) => Box::new(BufWriter::new(file.create()?)),
+            Self::InMemory(_, buffer) => Box::new(buffer.clone()),
+        })
+    }
+
+    /// Creates, writes, flushes and closes the file.
+    pub fn write(&self, contents: impl FnOnce(&mut dyn Sink) -> Result<(), Cause>) -> Result<()> {
+        let mut writer = self.create()?;
+        contents(&mut *writer).and_then(|()| Ok(writer.flush()?)).map_err(|cause| self.error(cause))
+    }
+
+    /// Where another program can write it, unless it is in memory.
+    pub fn staged_path(&self) -> Option<&Path> {
+        if let Self::Staged(file) = self { Some(file.staged_path()) } else { None }
+    }
+
+    pub fn error(&self, cause: Cause) -> Error {
+        match self {
+            Self::Staged(file) => file.error(cause),
+            Self::InMemory(path, _) => cannot_write(path, cause),
+        }
+    }
+}
+
+/// The bytes of a file in memory, which its clones share.
+#[derive(Clone, Default)]
+pub(super) struct Buffer(Arc<Mutex<Cursor<Vec<u8>>>>);
+
+impl Buffer {
+    fn lock(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seek for Buffer {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.lock().seek(to)
+    }
+}

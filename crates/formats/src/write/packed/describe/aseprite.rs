@@ -1,0 +1,145 @@
+//! Describes a packed sheet in Aseprite's JSON. `meta.kineograph` adds what that format cannot hold exactly.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+use serde_json::{Value, json};
+
+use super::json::{self, rounded};
+use crate::anim::{Clip, Direction, Repeat};
+use crate::geom::Rect;
+use crate::read::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, Tag, rounded_durations, tag_of};
+use crate::sheet::Frame;
+use crate::write::frames::Placed;
+use crate::write::packed::sheet::PackedSheet;
+
+/// The text of each page's JSON file. Its tags and slices are of that page's frames.
+pub fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
+    let (list, clips, names) = (&sheet.frames.list, &sheet.frames.clips, json::frame_names(sheet));
+    let milliseconds = rounded_durations(list.len(), clips.iter().map(|(_, clip)| clip));
+    let entry = |&frame: &usize| {
+        let mut entry = json::frame(sheet.placements[frame]);
+        (entry["filename"], entry["duration"]) = ((*names[frame]).into(), milliseconds[frame].into());
+        entry
+    };
+    let describe_page = |(page, frames): (usize, &Vec<usize>)| {
+        let on_page =
+            clips.iter().filter(|(_, clip)| clip.frames().iter().all(|&it| sheet.placements[it].page == page));
+        let position = |frame: usize| frames.partition_point(|&other| other < frame);
+        let mut meta = json::meta(sheet, page);
+        meta["frameTags"] = on_page.filter_map(|(name, clip)| tag_of(name, &clip.map(position))).map(tag).collect();
+        meta["layers"] = json!([]);
+        meta["slices"] = slices(&Vec::from_iter(frames.iter().map(|&frame| &list[frame]))).into();
+        if page == 0 {
+            meta["kineograph"] = extension(sheet);
+        }
+        json::text(&json!({"frames": Value::from_iter(frames.iter().map(entry)), "meta": meta}))
+    };
+    sheet.frames_by_page().iter().enumerate().map(describe_page).collect()
+}
+
+/// A warning that some clips are whole only for kineograph.
+pub fn lost_tags(sheet: &PackedSheet<'_>) -> Option<String> {
+    let pages = sheet.pages.len();
+    let remedy = "TexturePacker's JSON has animations that span pages";
+    (pages > 1).then(|| format!("it takes {pages} pages, and other readers of Aseprite's JSON load only one; {remedy}"))
+}
+
+fn extension(sheet: &PackedSheet<'_>) -> Value {
+    let mut extension = json!({
+        "version": EXTENSION_VERSION,
+        "frames": Value::from_iter(sheet.frames.list.iter().map(exact_frame)),
+        "clips": Value::from_iter(sheet.frames.clips.iter().map(exact_clip)),
+    });
+    if sheet.pages.len() > 1 {
+        extension["version"] = PAGED_EXTENSION_VERSION.into();
+        extension["pages"] = sheet.placements.iter().map(|placement| placement.page).collect();
+    }
+    extension
+}
+
+fn direction_name(direction: Direction) -> &'static str {
+    match direction {
+        Direction::Forward => "forward",
+        Direction::Reverse => "reverse",
+        Direction::PingPong => "pingpong",
+        Direction::PingPongReverse => "pingpong_reverse",
+    }
+}
+
+fn tag(Tag { name, from, to, direction, repeat }: Tag) -> Value {
+    let mut tag =
+        json!({"name": name, "from": from, "to": to, "direction": direction_name(direction), "color": "#000000ff"});
+    if let Repeat::Times(passes) = repeat {
+        tag["repeat"] = passes.to_string().into();
+    }
+    tag
+}
+
+/// A slice for each named rectangle and one for the pivot, with a key wherever it changes.
+fn slices(frames: &[&Frame<Placed<'_>>]) -> Vec<Value> {
+    // `visible` has a key for each frame that has the slice. On the other frames the slice is hidden.
+    let slice = |name: &str, visible: BTreeMap<usize, Value>| {
+        let hidden = json!({"bounds": rounded(Rect::default())});
+        let (mut keys, mut current) = (Vec::new(), &hidden);
+        for index in visible.keys().flat_map(|&index| [index, index + 1]).filter(|&index| index < frames.len()) {
+            let key = visible.get(&index).unwrap_or(&hidden);
+            if key != std::mem::replace(&mut current, key) {
+                let mut key = key.clone();
+                key["frame"] = index.into();
+                keys.push(key);
+            }
+        }
+        (!keys.is_empty()).then(|| json!({"name": name, "color": "#0000ffff", "keys": keys}))
+    };
+    let mut named: BTreeMap<&str, BTreeMap<usize, Rect>> = BTreeMap::new();
+    for (index, frame) in frames.iter().enumerate() {
+        for (name, rect) in &frame.rects {
+            named.entry(name).or_default().entry(index).or_insert(*rect);
+        }
+    }
+    let is_a_center = |name: &str| name.strip_suffix(".center").is_some_and(|slice| named.contains_key(slice));
+    let rect_slices =
+        named.iter().filter(|(name, _)| !is_a_center(name) && **name != "pivot").filter_map(|(name, rects)| {
+            let centers = named.get(format!("{name}.center").as_str());
+            let keys = rects.iter().map(|(&index, &bounds)| {
+                let mut key = json!({"bounds": rounded(bounds)});
+                if let Some(center) = centers.and_then(|centers| centers.get(&index)) {
+                    key["center"] = rounded(Rect::at(center.min - bounds.min, center.size()));
+                }
+                (index, key)
+            });
+            slice(name, keys.collect())
+        });
+    let pivots = frames.iter().enumerate().filter_map(|(index, frame)| {
+        let (pivot, bounds) = (frame.pivot?.round().as_ivec2(), Rect::at(Vec2::ZERO, frame.image.size.as_vec2()));
+        Some((index, json!({"bounds": rounded(bounds), "pivot": {"x": pivot.x, "y": pivot.y}})))
+    });
+    rect_slices.chain(slice("pivot", pivots.collect())).collect()
+}
+
+fn exact_frame<I>(frame: &Frame<I>) -> Value {
+    let point = |point: Vec2| json!({"x": point.x, "y": point.y});
+    let mut details = json!({"name": frame.name});
+    if let Some(pivot) = frame.pivot.filter(|pivot| pivot.is_finite()) {
+        details["pivot"] = point(pivot);
+    }
+    if !frame.rects.is_empty() {
+        let finite = frame.rects.iter().filter(|(_, rect)| rect.size().is_finite());
+        let rects = finite.map(|(name, rect)| json!({"name": name, "min": point(rect.min), "max": point(rect.max)}));
+        details["rects"] = rects.collect();
+    }
+    details
+}
+
+fn exact_clip((name, clip): &(&str, Clip<usize>)) -> Value {
+    let markers = clip.markers().iter().map(|(frame, name)| json!({"frame": frame, "name": **name}));
+    json!({
+        "name": name,
+        "frames": clip.frames(),
+        "durations_ns": clip.durations().iter().map(|duration| duration.as_nanos() as u64).collect::<Vec<_>>(),
+        "direction": direction_name(clip.direction()),
+        "repeat": if let Repeat::Times(passes) = clip.repeat() { Some(passes.max(1)) } else { None },
+        "markers": markers.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,190 @@
+//! Trims frames, merges duplicates, and gives each a place on a page.
+//!
+//! Each frame is rendered once to measure it and once to draw it, so only one page is in memory at a time.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use glam::UVec2;
+use image::RgbaImage;
+
+use super::packer;
+use crate::anim::{Clip, Repeat};
+use crate::error::{Cause, Result};
+use crate::geom::Rect;
+use crate::read::decoded_bytes;
+use crate::sheet::visible_bounds;
+use crate::sheet::{FrameImage, Trimmed};
+use crate::write::frames::{Frames, Unclaimed, unroll_each};
+use crate::write::pixels;
+
+/// It keeps texture filtering from bleeding between neighbours.
+const DEFAULT_PADDING: u32 = 1;
+const MAX_PAGES: usize = 1024;
+
+/// Where a frame's visible pixels are.
+#[derive(Clone, Copy)]
+pub(super) struct Placement {
+    pub page: usize,
+    /// Their top-left corner on the page.
+    pub corner: UVec2,
+    /// Their top-left corner in the untrimmed frame.
+    pub offset: UVec2,
+    pub size: UVec2,
+    pub full_size: UVec2,
+}
+
+pub(super) struct PackedSheet<'a> {
+    pub frames: &'a Frames<'a>,
+    /// One for each frame.
+    pub placements: Vec<Placement>,
+    /// The size of each page.
+    pub pages: Vec<UVec2>,
+    /// The file of each page, which is named once the pages are known.
+    pub paths: Vec<PathBuf>,
+    /// For each page, one frame for each place on it.
+    distinct: Vec<Vec<usize>>,
+    /// Engines take a nine-slice's borders from the edges of the stored pixels, so for them it is not trimmed.
+    has_nine_slices: bool,
+}
+
+impl<'a> PackedSheet<'a> {
+    pub fn pack(frames: &'a Frames<'a>, has_nine_slices: bool) -> Result<Self> {
+        let mut sheet = Self {
+            frames,
+            placements: Vec::new(),
+            pages: Vec::new(),
+            paths: Vec::new(),
+            distinct: Vec::new(),
+            has_nine_slices,
+        };
+        let (export, measured) = (frames.export, sheet.measure()?);
+        let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
+        for (frame, &(_, size, hash)) in measured.iter().enumerate() {
+            if *positions.entry((size, hash)).or_insert(firsts.len()) == firsts.len() {
+                firsts.push(frame);
+            }
+        }
+        let sizes = Vec::from_iter(firsts.iter().map(|&frame| measured[frame].1 + 2 * export.extrude));
+        let pages = packer::pack(&sizes, export.padding.unwrap_or(DEFAULT_PADDING), export.max_size, MAX_PAGES);
+        let places = pages.iter().enumerate().flat_map(|(index, page)| page.corners.iter().map(move |at| (index, *at)));
+        let places = Vec::from_iter(places);
+        if places.len() < firsts.len() {
+            return Err(frames.error(too_many_pages(export.max_size)));
+        }
+        for (frame, (offset, size, hash)) in frames.list.iter().zip(measured) {
+            let ((page, corner), full_size) = (places[positions[&(size, hash)]], frame.image.size);
+            sheet.placements.push(Placement { page, corner: corner + export.extrude, offset, size, full_size });
+        }
+        let mut firsts = firsts.into_iter();
+        sheet.distinct = pages.iter().map(|page| firsts.by_ref().take(page.corners.len()).collect()).collect();
+        sheet.pages = pages.iter().map(|page| page.size).collect();
+        Ok(sheet)
+    }
+
+    /// Each frame's trimming offset, its trimmed size, and a hash of its pixels with a random key. It stops as soon as
+    /// the frames cannot fit.
+    fn measure(&self) -> Result<Vec<(UVec2, UVec2, u64)>> {
+        let (frames, export) = (self.frames, self.frames.export);
+        let (hasher, seen) = (RandomState::new(), Mutex::new((HashSet::new(), 0)));
+        frames.map(frames.threads(0)?, &Vec::from_iter(0..frames.list.len()), |_, frame| {
+            let (offset, trimmed) = self.stored_pixels(frame)?;
+            let (size, hash, side) = (trimmed.size(), hasher.hash_one(trimmed.as_raw()), export.max_size);
+            let extruded @ UVec2 { x, y } = size + 2 * export.extrude;
+            if extruded.max_element() > side {
+                let name = &frames.list[frame].name;
+                let message =
+                    format!("the frame {name:?} takes {x}x{y}, so it does not fit on a page of {side}x{side}");
+                return Err(frames.error(Cause::past_limit(message)));
+            }
+            let (distinct, area) = &mut *seen.lock().unwrap_or_else(PoisonError::into_inner);
+            *area += if distinct.insert((size, hash)) { u64::from(x * y) } else { 0 };
+            if *area > MAX_PAGES as u64 * u64::from(side).pow(2) {
+                return Err(frames.error(too_many_pages(side)));
+            }
+            Ok((offset, size, hash))
+        })
+    }
+
+    fn stored_pixels(&self, frame: usize) -> Result<(UVec2, RgbaImage)> {
+        if self.nine_slice(frame).is_some() {
+            return Ok((UVec2::ZERO, self.frames.render(frame)?.into_owned()));
+        }
+        Ok(trim(&self.frames.render_trimmed(frame)?))
+    }
+
+    /// The part of a frame that stretches.
+    pub fn nine_slice(&self, frame: usize) -> Option<Rect> {
+        let center = self.frames.list[frame].rects.iter().find(|(name, _)| name == "center");
+        center.map(|(_, rect)| *rect).filter(|_| self.has_nine_slices)
+    }
+
+    pub fn draw_page(&self, page: usize) -> Result<RgbaImage> {
+        let threads = self.frames.threads(decoded_bytes(self.pages[page]))?;
+        let image = Mutex::new(RgbaImage::new(self.pages[page].x, self.pages[page].y));
+        self.frames.map(threads, &self.distinct[page], |_, frame| {
+            let ((_, trimmed), Placement { corner, size, .. }) = (self.stored_pixels(frame)?, self.placements[frame]);
+            if trimmed.size() != size {
+                let changed = format!("the frame {:?} changed while it was exported", self.frames.list[frame].name);
+                return Err(self.frames.error(Cause::corrupt(changed)));
+            }
+            let image = &mut image.lock().unwrap_or_else(PoisonError::into_inner);
+            pixels::paste(image, &trimmed, corner, self.frames.export.extrude);
+            Ok(())
+        })?;
+        Ok(image.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// The name of a page's file, without its folder.
+    pub fn file_name(&self, page: usize, extension: &str) -> String {
+        self.paths[page].with_extension(extension).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The frames that are on each page.
+    pub fn frames_by_page(&self) -> Vec<Vec<usize>> {
+        let mut pages = vec![Vec::new(); self.pages.len()];
+        self.placements.iter().enumerate().for_each(|(frame, placement)| pages[placement.page].push(frame));
+        pages
+    }
+
+    pub fn named_clips(&self) -> impl Iterator<Item = &(&'a str, Clip<usize>)> {
+        self.frames.clips.iter().filter(|(name, _)| *name != "all")
+    }
+
+    pub fn unclaimed(&self) -> Result<Unclaimed> {
+        Unclaimed::find(&self.frames.list, self.frames.clips.iter().map(|(name, clip)| (*name, clip)))
+    }
+
+    /// Each clip's frames for one cycle, in the order in which they play. A sequence that has no clips makes one,
+    /// which is named after the file.
+    pub fn cycles(&self) -> Result<Vec<(String, Vec<usize>)>> {
+        let mut clips = Vec::from_iter(self.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone())));
+        if clips.is_empty() && self.frames.list.len() > 1 {
+            let stem = self.frames.path.file_stem().unwrap_or_default().to_string_lossy();
+            clips.extend(self.unclaimed()?.rest.map(|clip| (stem.into_owned(), clip)));
+        }
+        let endless = clips.into_iter().map(|(name, clip)| (name, clip.with_repeat(Repeat::Forever)));
+        let cycles = unroll_each(endless.collect()).map_err(|cause| self.frames.error(cause))?;
+        Ok(cycles.into_iter().map(|(name, cycle)| (name, cycle.frames)).collect())
+    }
+}
+
+fn too_many_pages(side: u32) -> Cause {
+    Cause::past_limit(format!("the frames do not fit on {MAX_PAGES} pages of {side}x{side} pixels"))
+}
+
+/// The offset and the pixels of the visible part, or one transparent pixel. The colour of transparent pixels is zeroed,
+/// so that frames which look the same are merged.
+fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>) -> (UVec2, RgbaImage) {
+    let Some((min, max)) = visible_bounds(pixels) else { return (UVec2::ZERO, RgbaImage::new(1, 1)) };
+    let (min, size) = (min.as_uvec2(), (max - min).as_uvec2());
+    let rows = pixels.as_chunks::<4>().0.chunks(pixels.width() as usize).skip(min.y as usize);
+    let mut trimmed = RgbaImage::new(size.x, size.y);
+    for (target, row) in trimmed.as_chunks_mut().0.chunks_mut(size.x as usize).zip(rows) {
+        let visible = row[min.x as usize..].iter().map(|pixel| if pixel[3] == 0 { [0; 4] } else { *pixel });
+        target.iter_mut().zip(visible).for_each(|(target, pixel)| *target = pixel);
+    }
+    (offset + min, trimmed)
+}
