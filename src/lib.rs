@@ -129,9 +129,9 @@ pub mod stream;
 #[cfg(feature = "window")]
 pub mod window;
 
-use kineograph_core::id;
 #[doc(inline)]
 pub use kineograph_core::{anim, error, geom, map, sheet, skeleton, timing};
+use kineograph_core::{id, paint, paint_methods};
 #[doc(inline)]
 pub use kineograph_formats as formats;
 #[cfg(target_arch = "wasm32")]

@@ -17,26 +17,25 @@ struct ParticleUniforms {
     drag: f32,
     // In microseconds, which wrap.
     now: u32,
-    // `ADDITIVE`, or 0.
-    header: u32,
     // Whether the clip stops on its last frame.
     clip_ends: u32,
     // Where the clip's steps are in `appearance`.
     first_step: u32,
     step_count: u32,
+    unused: u32,
     padding: vec2u,
 }
 
 const LIFETIME_SAMPLES = 1024u;
 
-@group(0) @binding(2) var<uniform> emitter: ParticleUniforms;
-@group(0) @binding(3) var births: texture_2d<u32>;
+@group(0) @binding(3) var<uniform> emitter: ParticleUniforms;
+@group(0) @binding(4) var births: texture_2d<u32>;
 // A scale and a colour for each sample of a lifetime; the phase at which each possible first frame starts; and an entry
 // for each step of the clip, with its centre, its frame and its last phase.
-@group(0) @binding(4) var appearance: texture_2d<u32>;
+@group(0) @binding(5) var appearance: texture_2d<u32>;
 
 // `first` is the draw call's first index in `births`.
-fn sprite_at(first: u32, quad: u32) -> Sprite {
+fn resident_sprite_at(first: u32, quad: u32) -> Sprite {
     let motion = bitcast<vec4f>(table_entry(births, (first + quad) * 2));
     let rest = table_entry(births, (first + quad) * 2 + 1);
     let birth = Particle(motion.xy, motion.zw, rest.x, bitcast<f32>(rest.y), bitcast<f32>(rest.z), rest.w);
@@ -52,7 +51,7 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     let axis = rotation_by_turns(turns) * bitcast<f32>(scale_and_color.x);
     let shown = step_at(birth.angle_and_frame >> 16, age);
     let origin = birth.position + displacement(birth.velocity, f32(age) * 1e-6) - rotate(axis, bitcast<vec2f>(shown.xy));
-    return plain_sprite(Record(emitter.header | shown.z, scale_and_color.y, array(origin, axis, perpendicular(axis))));
+    return plain_sprite(Record(shown.z, scale_and_color.y, array(origin, axis, perpendicular(axis))));
 }
 
 // Twin: `MotionStep` in `src/particles/motion.rs`.

@@ -5,10 +5,9 @@
 struct LayerUniforms {
     offset: vec2f,
     time: vec2u,
-    color: u32,
-    flash: u32,
     modifier_count: u32,
-    padding: u32,
+    unused: u32,
+    padding: vec2u,
 }
 
 // These two have twins in `src/draw/retained/store.rs`.
@@ -34,19 +33,19 @@ struct TrackStep {
     serial: u32,
 }
 
-@group(0) @binding(2) var<uniform> layer: LayerUniforms;
+@group(0) @binding(3) var<uniform> layer: LayerUniforms;
 // The slots of the sprites near the camera, four to an entry.
-@group(0) @binding(3) var visible_slots: texture_2d<u32>;
-@group(0) @binding(4) var track_clocks: texture_2d<u32>;
-@group(0) @binding(5) var records: texture_2d<u32>;
+@group(0) @binding(4) var visible_slots: texture_2d<u32>;
+@group(0) @binding(5) var track_clocks: texture_2d<u32>;
+@group(0) @binding(6) var records: texture_2d<u32>;
 // Four to an entry.
-@group(0) @binding(6) var phases: texture_2d<u32>;
-@group(0) @binding(7) var slot_modifiers: texture_2d<u32>;
-@group(0) @binding(8) var track_steps: texture_2d<u32>;
-@group(0) @binding(9) var tween_sets: texture_2d<u32>;
+@group(0) @binding(7) var phases: texture_2d<u32>;
+@group(0) @binding(8) var slot_modifiers: texture_2d<u32>;
+@group(0) @binding(9) var track_steps: texture_2d<u32>;
+@group(0) @binding(10) var tween_sets: texture_2d<u32>;
 
 // `first` is the draw call's first index in `visible_slots`.
-fn sprite_at(first: u32, quad: u32) -> Sprite {
+fn resident_sprite_at(first: u32, quad: u32) -> Sprite {
     let slot = table_word(visible_slots, first + quad);
     let start = table_entry(records, slot * 2);
     let axes = bitcast<vec4f>(table_entry(records, slot * 2 + 1));
@@ -62,9 +61,6 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     if (sprite.header & ANIMATED) != 0 {
         sprite = with_current_frame(sprite, table_word(phases, slot));
     }
-    let flash = premultiplied(unpack4x8unorm(layer.flash));
-    sprite.flash = flash + sprite.flash * (1.0 - flash.a);
-    sprite.tint *= unpack4x8unorm(layer.color);
     sprite.payload[0] += layer.offset;
     return sprite;
 }

@@ -1,5 +1,5 @@
 // The sprites of a tile layer: one for each tile of each cell in view, found from the quad's index alone.
-// `src/map/grid.rs` explains slots.
+// `crates/core/src/map/grid.rs` explains slots.
 
 // Twin: `TileUniforms` in `src/draw/map/tile_draw.rs`.
 struct TileUniforms {
@@ -21,15 +21,11 @@ struct TileUniforms {
     mask: i32,
     // In milliseconds.
     time: u32,
-    color: u32,
     // Multiplies the size of each tile, and its distance from its cell's corner.
     scale: f32,
-    // `ADDITIVE`, or 0.
-    header: u32,
-    padding: vec2u,
 }
 
-// Twins: `TileLook` and `TileStep` in `src/map/cells.rs`.
+// Twins: `TileLook` and `TileStep` in `crates/core/src/map/cells.rs`.
 struct TileLook {
     first_step: u32,
     cycle: u32,
@@ -45,11 +41,11 @@ struct TileStep {
     end: u32,
 }
 
-@group(0) @binding(2) var<uniform> tiles: TileUniforms;
+@group(0) @binding(3) var<uniform> tiles: TileUniforms;
 // Two cells to a word.
-@group(0) @binding(3) var tile_cells: texture_2d<u32>;
-@group(0) @binding(4) var tile_looks: texture_2d<u32>;
-@group(0) @binding(5) var tile_steps: texture_2d<u32>;
+@group(0) @binding(4) var tile_cells: texture_2d<u32>;
+@group(0) @binding(5) var tile_looks: texture_2d<u32>;
+@group(0) @binding(6) var tile_steps: texture_2d<u32>;
 
 // The step that a look shows now: the first that has not ended, by a binary search.
 fn current_step(look: TileLook) -> TileStep {
@@ -67,11 +63,11 @@ fn current_step(look: TileLook) -> TileStep {
     return TileStep(first.xy, first.zw, bitcast<vec2f>(rest.xy), rest.z, rest.w);
 }
 
-fn sprite_at(first: u32, quad: u32) -> Sprite {
+fn resident_sprite_at(first: u32, quad: u32) -> Sprite {
     // This means `depth == 0`, since the overview's one quad is number 0. Adding `quad` keeps the branch from depending on
     // a uniform alone, for which Mesa 22's lavapipe would recompile the shader on every draw.
     if tiles.depth + quad == 0 {
-        return plain_sprite(Record(tiles.header, tiles.color, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
+        return plain_sprite(Record(0, 0xffffffff, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
     }
     let number = (first + quad) / tiles.depth;
     let place = tiles.start + tiles.direction * vec2i(vec2(number % tiles.columns, number / tiles.columns));
@@ -86,7 +82,5 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
 
     let corner = transform_point(Affine(tiles.origin, tiles.x_axis, tiles.y_axis), vec2f(slot));
     let placement = array(corner + shown.origin * tiles.scale, shown.x_axis * tiles.scale, shown.y_axis * tiles.scale);
-    var sprite = plain_sprite(Record(tiles.header | shown.serial, words.z, placement));
-    sprite.tint *= unpack4x8unorm(tiles.color);
-    return sprite;
+    return plain_sprite(Record(shown.serial, words.z, placement));
 }

@@ -3,17 +3,15 @@
 use bytemuck::Zeroable;
 use glam::Vec2;
 
-use super::births::ParticleDraw;
-use super::map::tile_draw::TileDraw;
-use super::paint::Paint;
 use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
-use super::retained::layer_draw::LayerDraw;
+use super::resident::{Resident, ResidentSprites};
 use super::runs::{DrawState, Merger, Records, Run, ShaderTier, Source};
 use super::sort::{Sort, Sorter};
 use super::stream::RecordStream;
 use super::style::StyleRecord;
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
+use crate::paint::Paint;
 
 /// The units of records that one draw call can reach. With the rest of a last record they are 32 MiB, well within what
 /// any device can bind.
@@ -42,14 +40,6 @@ pub(super) enum Geometry {
     RoundedBox(RoundedBox),
     /// An area in the frame's pixels, which copies of the frame fill.
     Repeated(SourceRect),
-}
-
-/// Sprites that stay on the GPU from frame to frame, of which a batch holds only a reference.
-#[derive(Clone, Debug)]
-pub(crate) enum Resident {
-    Layer(LayerDraw),
-    Particles(ParticleDraw),
-    Tiles(TileDraw),
 }
 
 /// A render target whose alpha says where a view draws.
@@ -192,14 +182,14 @@ impl Batch {
         };
         let mipmaps = mipmaps && !matches!(geometry, Geometry::SourceRect(_));
         let source = target.map_or(Source::Atlas, Source::Target);
-        let state = DrawState::new(source, (detail.is_some(), mipmaps), blend, material);
+        let state = DrawState::new(source, ShaderTier::for_sprite(detail.is_some(), mipmaps), blend, material);
         let record = Record { header, color, payload: [first, second, third] };
         let needed = match is_uniform {
             true if record.is_upright() => Layout::Upright,
             true => Layout::Uniform,
             false => Layout::Full,
         };
-        self.push_record(state, needed, (record, detail), (layer, y));
+        self.push_record(state, needed, record, detail, layer, y);
     }
 
     /// Adds any record, with its sort layer and y. Without a detail, it needs at least the layout `needed`.
@@ -208,8 +198,10 @@ impl Batch {
         &mut self,
         mut state: DrawState,
         needed: Layout,
-        (record, mut detail): (Record, Option<Detail>),
-        (layer, y): (i16, f32),
+        record: Record,
+        mut detail: Option<Detail>,
+        layer: i16,
+        y: f32,
     ) {
         if self.style != 0 && !matches!(state.source, Source::Resident(_)) {
             detail.get_or_insert(Detail::zeroed()).kind |= self.style << STYLE_SHIFT;
@@ -220,11 +212,13 @@ impl Batch {
         self.stream.push_with_detail(layout, record, detail);
     }
 
-    /// Adds a reference to resident sprites, which go behind the rest of their sort layer.
-    pub(super) fn push_resident(&mut self, resident: Resident, layer: i16) {
+    /// Adds a reference to resident sprites. With no sort key, they go behind the rest of their sort layer.
+    pub(super) fn push_resident(&mut self, sprites: ResidentSprites, paint: Paint) {
         let state = DrawState { source: Source::Resident(self.residents.len() as u32), ..DrawState::default() };
-        self.push_record(state, Layout::Upright, (Record::zeroed(), None), (layer, f32::NEG_INFINITY));
-        self.residents.push(resident);
+        let y = paint.sort_key.unwrap_or(f32::NEG_INFINITY);
+        self.push_record(state, Layout::Upright, Record::zeroed(), None, paint.layer, y);
+        let style = self.style.checked_sub(1).map(|index| self.styles[index as usize]);
+        self.residents.push(Resident { sprites, paint, style });
     }
 
     /// Adds all that `part` holds, as if it had been drawn here.

@@ -7,8 +7,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
-use crate::geom::Blend;
-
 /// A particle. Twin: `Particle` in `shaders/sprite/particles.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -35,10 +33,10 @@ pub(crate) struct ParticleUniforms {
     pub phase_rate: UVec2,
     pub drag: f32,
     pub now: u32,
-    pub header: u32,
     pub clip_ends: u32,
     pub first_step: u32,
     pub step_count: u32,
+    pub unused: u32,
     pub padding: UVec2,
 }
 
@@ -51,7 +49,7 @@ pub(crate) const LIFETIME_SAMPLES: usize = 1024;
 #[derive(Debug)]
 pub(crate) struct BirthRing {
     slots: Box<[[AtomicU32; 8]]>,
-    /// The first birth of each batch that refers to it. None from there on may be overwritten.
+    /// For each batch that uses this ring, its oldest particle. Those and newer ones must not be overwritten.
     pins: Mutex<Vec<u64>>,
 }
 
@@ -144,6 +142,5 @@ pub(crate) struct ParticleDraw {
     /// The table that `particles.wgsl` describes. It is the same for all draws of a ring.
     pub appearance: Arc<[[u32; 4]]>,
     pub uniforms: ParticleUniforms,
-    pub blend: Blend,
     pub mipmaps: bool,
 }

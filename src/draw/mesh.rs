@@ -5,12 +5,12 @@
 
 use glam::{Affine2, Vec2};
 
-use super::paint::Paint;
 use super::record::{Detail, Kind, Layout, Record, Triangle};
-use super::runs::{DrawState, Source};
+use super::runs::{DrawState, ShaderTier, Source};
 use super::{Batch, Draw, Painter, Sprite};
 use crate::geom::{Mesh, Rect};
 use crate::id::FrameId;
+use crate::paint::Paint;
 
 impl Sprite {
     /// Draws `mesh`, textured with the frame. Its positions are in the source's pixels, so the
@@ -30,7 +30,7 @@ impl Draw for TexturedMesh<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
         let Self(sprite, mesh) = self;
         let placement = sprite.world_from_frame() * Affine2::from_translation(sprite.area().min);
-        painter.batch.push_mesh((sprite.frame, sprite.area()), mesh, placement, sprite.paint, sprite.y());
+        painter.batch.push_mesh(sprite.frame, sprite.area(), mesh, placement, sprite.paint, sprite.y());
     }
 }
 
@@ -38,14 +38,16 @@ impl Batch {
     /// Adds a mesh whose texture coordinates span `area` of the frame.
     pub(super) fn push_mesh(
         &mut self,
-        (frame, area): (FrameId, Rect),
+        frame: FrameId,
+        area: Rect,
         mesh: &Mesh,
         world_from_mesh: Affine2,
         paint: Paint,
         y: f32,
     ) {
         let source = frame.target().map_or(Source::Atlas, Source::Target);
-        let state = DrawState::new(source, (true, frame.has_mipmaps()), paint.blend, paint.material);
+        let state =
+            DrawState::new(source, ShaderTier::for_sprite(true, frame.has_mipmaps()), paint.blend, paint.material);
         for indices in mesh.triangles() {
             let in_world = indices.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
             let in_frame = indices.map(|index| area.min + mesh.uvs()[index as usize] * area.size());
@@ -56,8 +58,10 @@ impl Batch {
                 self.push_record(
                     state,
                     Layout::Detailed,
-                    (record, Some(detail)),
-                    (paint.layer, paint.sort_key.unwrap_or(y)),
+                    record,
+                    Some(detail),
+                    paint.layer,
+                    paint.sort_key.unwrap_or(y),
                 );
             }
         }

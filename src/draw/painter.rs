@@ -5,16 +5,18 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::{Affine2, Vec2};
 
-use super::batch::{Batch, Filter, Geometry, Mask, Part, Resident};
+use super::batch::{Batch, Filter, Geometry, Mask, Part};
 use super::births::ParticleDraw;
 use super::record::{Layout, Placement, Pose, Record, SourceRect};
-use super::runs::{DrawState, Source};
+use super::resident::ResidentSprites;
+use super::runs::{DrawState, ShaderTier, Source};
 use super::sort::Sort;
 use super::sprite::Sprite;
 use super::style::Style;
 use crate::atlas::Atlas;
-use crate::geom::{Blend, Camera, Color, Rect, Screen};
+use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::{FrameId, TargetId};
+use crate::paint::Paint;
 
 /// Something that a [`Painter`] can draw. Implement it for things made of sprites, shapes and text.
 pub trait Draw {
@@ -79,7 +81,7 @@ impl Painter<'_> {
         item.draw(self);
     }
 
-    /// Like [`draw`](Self::draw), with a style. It has no effect on a retained layer or on particles.
+    /// Like [`draw`](Self::draw), with a style.
     pub fn draw_styled(&mut self, item: impl Draw, style: Style) {
         if self.batch.styles.last() != Some(&style.0) {
             self.batch.styles.push(style.0);
@@ -144,16 +146,28 @@ impl Painter<'_> {
         matches!(self.atlas, AtlasAccess::Exclusive(_))
     }
 
-    /// Draws many whole frames of the atlas that share a blend mode and a sort layer, testing those only once.
-    /// Each comes with its pose, its tint, and its key in a sort by y.
+    /// Draws many whole frames of the atlas that share a paint. Each comes with its pose, its tint, and its y.
     #[inline]
     pub(crate) fn draw_alike(
         &mut self,
-        (blend, layer, mipmaps): (Blend, i16, bool),
+        paint: Paint,
+        mipmaps: bool,
         quads: impl Iterator<Item = (FrameId, Pose, Color, f32)>,
     ) {
+        if paint.color != Color::WHITE || paint.flash.a != 0 || paint.sort_key.is_some() || self.batch.style != 0 {
+            for (frame, pose, color, y) in quads {
+                let placement = Placement::posed(pose, false, false);
+                let color = Color::from_channels(color.channels() * paint.color.channels());
+                self.batch.push(frame, placement, Geometry::WholeFrame, Paint { color, ..paint }, y);
+            }
+            return;
+        }
+        // The usual paint needs no work for each quad, so the state and the layout are chosen only once.
+        let Paint { blend, material, layer, .. } = paint;
         let Batch { stream, sorter, .. } = &mut *self.batch;
-        stream.continue_with(DrawState::new(Source::Atlas, (false, mipmaps), blend, None), Layout::Full);
+        let shader = ShaderTier::for_sprite(false, mipmaps);
+        stream.continue_with(DrawState::new(Source::Atlas, shader, blend, material), Layout::Full);
+        // `for_each` lets the iterator run its own loops, which is faster than `for` over a chain.
         quads.for_each(|(frame, pose, color, y)| {
             sorter.add_key(layer, y, || stream.next_address());
             stream.push(Layout::Full, Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend));
@@ -167,8 +181,8 @@ impl Painter<'_> {
     }
 
     /// Draws particles that the vertex shader moves.
-    pub(crate) fn draw_particles(&mut self, particles: ParticleDraw, layer: i16) {
-        self.batch.push_resident(Resident::Particles(particles), layer);
+    pub(crate) fn draw_particles(&mut self, particles: ParticleDraw, paint: Paint) {
+        self.batch.push_resident(ResidentSprites::Particles(particles), paint);
     }
 
     /// Draws `area` of a sprite's frame with the sprite's paint.

@@ -6,7 +6,7 @@ use super::record::Address;
 use crate::geom::Blend;
 use crate::id::MaterialId;
 
-/// A run this short is drawn by its neighbour's costlier shader, since a draw call of its own would cost more.
+/// To save a draw call, up to this many plain sprites next to complex ones are drawn with the complex shader.
 const SHORT_RUN: usize = 256;
 /// Listing this many records' addresses costs about as much as a draw call.
 const SHORT_LIST: usize = 4096;
@@ -20,7 +20,7 @@ pub(crate) enum Source {
     Atlas,
     /// The render target with this serial number.
     Target(u32),
-    /// The batch's retained layer or emitter at this index. The run is one blank record that holds its place in the order.
+    /// The batch's resident at this index. The run is one blank record that holds its place in the order.
     Resident(u32),
 }
 
@@ -38,6 +38,20 @@ pub(crate) enum ShaderTier {
     Mipmapped,
 }
 
+impl ShaderTier {
+    /// `has_detail` says whether the sprite is more than a whole, tinted frame.
+    #[inline]
+    pub fn for_sprite(has_detail: bool, mipmaps: bool) -> Self {
+        if mipmaps {
+            Self::Mipmapped
+        } else if has_detail {
+            Self::Detailed
+        } else {
+            Self::Basic
+        }
+    }
+}
+
 /// What cannot change within a draw call.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct DrawState {
@@ -50,21 +64,11 @@ pub(crate) struct DrawState {
 }
 
 impl DrawState {
-    /// The state for a sprite. `has_detail` says whether it is more than a whole, tinted frame.
+    /// The state for a sprite that by itself needs `shader`.
     #[inline]
-    pub fn new(
-        source: Source,
-        (has_detail, mipmaps): (bool, bool),
-        blend: Blend,
-        material: Option<MaterialId>,
-    ) -> Self {
-        let shader = if mipmaps {
-            ShaderTier::Mipmapped
-        } else if has_detail || material.is_some() || blend == Blend::Opaque {
-            ShaderTier::Detailed
-        } else {
-            ShaderTier::Basic
-        };
+    pub fn new(source: Source, shader: ShaderTier, blend: Blend, material: Option<MaterialId>) -> Self {
+        let needs_detailed = material.is_some() || blend == Blend::Opaque;
+        let shader = if needs_detailed { shader.max(ShaderTier::Detailed) } else { shader };
         // Additive blending is a bit of the record.
         Self {
             source,

@@ -3,16 +3,18 @@
 use glam::{Affine2, Vec2, vec2};
 
 use super::batch::Geometry;
-use super::paint::Paint;
 use super::record::RoundedBox;
 use super::{Draw, Painter};
-use crate::geom::{Blend, Color, Rect};
-use crate::id::{FrameId, MaterialId};
+use crate::geom::Rect;
+use crate::id::FrameId;
+use crate::paint::Paint;
 
 /// A rectangle, line or circle, drawn in the same batch as sprites. It is white and filled by default.
 ///
 /// Edges are anti-aliased, except those of a plain filled rectangle, so that such rectangles meet
 /// without a seam. A shape with no area, or with a NaN or an infinity in it, draws nothing.
+///
+/// A sort by y uses its centre. In a material, `fragment.point / fragment.size` runs from 0 to 1 across it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Shape {
@@ -61,35 +63,7 @@ impl Shape {
         self
     }
 
-    /// Its colour.
-    pub const fn color(mut self, color: Color) -> Self {
-        self.paint.color = color;
-        self
-    }
-
-    /// Its blend mode.
-    pub const fn blend(mut self, blend: Blend) -> Self {
-        self.paint.blend = blend;
-        self
-    }
-
-    /// Its [sort layer](crate::Sprite::layer). A sort by y uses its centre.
-    pub const fn layer(mut self, layer: i16) -> Self {
-        self.paint.layer = layer;
-        self
-    }
-
-    /// Its [sort key](crate::Sprite::sort_key).
-    pub const fn sort_key(mut self, key: f32) -> Self {
-        self.paint.sort_key = Some(key);
-        self
-    }
-
-    /// Colours it with a shader of your own, whose `fragment.point / fragment.size` runs from 0 to 1 across it.
-    pub const fn material(mut self, material: MaterialId) -> Self {
-        self.paint.material = Some(material);
-        self
-    }
+    crate::paint_methods!();
 }
 
 impl Draw for Shape {

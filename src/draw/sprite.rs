@@ -2,10 +2,10 @@
 
 use glam::{Affine2, BVec2, Mat2, Vec2};
 
-use super::paint::Paint;
 use super::record::{Placement, Pose};
-use crate::geom::{Blend, Color, Rect};
-use crate::id::{FrameId, MaterialId};
+use crate::geom::Rect;
+use crate::id::FrameId;
+use crate::paint::Paint;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Center {
@@ -150,52 +150,7 @@ impl Sprite {
         self
     }
 
-    /// Tints it: multiplies its colours and its opacity.
-    #[inline]
-    #[doc(alias = "tint", alias = "modulate")]
-    pub const fn color(mut self, color: Color) -> Self {
-        self.paint.color = color;
-        self
-    }
-
-    /// Mixes its colours towards this one, by that colour's alpha, as for a hit flash. Its opacity does not change.
-    #[inline]
-    pub const fn flash(mut self, flash: Color) -> Self {
-        self.paint.flash = flash;
-        self
-    }
-
-    /// Its blend mode.
-    #[inline]
-    pub const fn blend(mut self, blend: Blend) -> Self {
-        self.paint.blend = blend;
-        self
-    }
-
-    /// Colours it with a shader of your own.
-    #[inline]
-    pub const fn material(mut self, material: MaterialId) -> Self {
-        self.paint.material = Some(material);
-        self
-    }
-
-    /// Its sort layer; 0 by default, and higher is in front. It has no effect unless the batch is
-    /// [sorted](crate::Painter::sort).
-    #[inline]
-    #[doc(alias = "z_index", alias = "depth")]
-    pub const fn layer(mut self, layer: i16) -> Self {
-        self.paint.layer = layer;
-        self
-    }
-
-    /// What [`Sort::LayerThenY`](crate::Sort::LayerThenY) sorts it by in place of its y, such as the y of the ground
-    /// under something that jumps. Higher is in front, and NaN is at one end.
-    #[inline]
-    #[doc(alias = "z", alias = "order")]
-    pub const fn sort_key(mut self, key: f32) -> Self {
-        self.paint.sort_key = Some(key);
-        self
-    }
+    crate::paint_methods!();
 
     /// The transform from the frame's pixels to the world.
     #[inline]

@@ -66,7 +66,8 @@ impl FlipbookTextures {
             let texture = resources::texture_array(
                 device,
                 "a texture",
-                (book.page(), frames.len() as u32),
+                book.page(),
+                frames.len() as u32,
                 resources::TEXTURE_FORMAT,
                 usage,
             )

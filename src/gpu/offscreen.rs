@@ -32,7 +32,8 @@ impl Offscreen {
         let texture = resources::texture_array(
             &gpu.device,
             "an image",
-            (UVec2::new(width, height), 1),
+            UVec2::new(width, height),
+            1,
             resources::TEXTURE_FORMAT,
             usage,
         )?;

@@ -26,7 +26,8 @@ pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
 pub(super) fn texture_array(
     device: &wgpu::Device,
     label: &str,
-    (size, layers): (UVec2, u32),
+    size: UVec2,
+    layers: u32,
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> Result<wgpu::Texture> {

@@ -10,10 +10,9 @@ use glam::{UVec2, Vec2, Vec4};
 use super::Effect;
 use crate::anim::{Clip, Player, Repeat};
 use crate::draw::births::{LIFETIME_SAMPLES, ParticleUniforms};
-use crate::draw::record::ADDITIVE;
 use crate::draw::retained::tween::wide;
 use crate::error::{Result, require};
-use crate::geom::{Blend, Color};
+use crate::geom::Color;
 use crate::id::FrameId;
 
 /// The clip is divided into this many equal buckets, by the top 8 bits of the phase, to shorten the search for a step.
@@ -127,10 +126,10 @@ impl Appearance {
             phase_rate: wide(self.phase_rate),
             drag: effect.drag,
             now,
-            header: if effect.blend == Blend::Add { ADDITIVE } else { 0 },
             clip_ends: self.ends.into(),
             first_step: (self.table.len() - self.steps.len()) as u32,
             step_count: self.steps.len() as u32,
+            unused: 0,
             padding: UVec2::ZERO,
         }
     }

@@ -9,7 +9,8 @@ use glam::Vec2;
 use crate::anim::Clip;
 use crate::draw::births::LIFETIME_SAMPLES;
 use crate::error::{Result, notice_once, require};
-use crate::geom::{Blend, Color, Rect};
+use crate::geom::{Color, Rect};
+use crate::paint::Paint;
 
 /// Ages are microseconds in 32 bits, which wrap after 71 minutes.
 pub(super) const MAX_LIFETIME: Duration = Duration::from_secs(30 * 60);
@@ -59,8 +60,7 @@ pub struct Effect {
     pub(super) drag: f32,
     pub(super) scales: Vec<f32>,
     pub(super) colors: Vec<Color>,
-    pub(super) blend: Blend,
-    pub(super) layer: i16,
+    pub(super) paint: Paint,
     pub(super) area: Option<Rect>,
     pub(super) cap: usize,
     /// Whether the cap was chosen, so that reaching it is no surprise.
@@ -84,8 +84,7 @@ impl Effect {
             drag: 0.0,
             scales: vec![1.0],
             colors: vec![Color::WHITE],
-            blend: Blend::Alpha,
-            layer: 0,
+            paint: Paint::DEFAULT,
             area: None,
             cap: 10_000,
             has_own_cap: false,
@@ -152,15 +151,7 @@ impl Effect {
         Self { colors: colors.to_vec(), ..self }
     }
 
-    /// Their blend mode.
-    pub fn blend(self, blend: Blend) -> Self {
-        Self { blend, ..self }
-    }
-
-    /// Their [sort layer](crate::Sprite::layer).
-    pub fn layer(self, layer: i16) -> Self {
-        Self { layer, ..self }
-    }
+    crate::paint_methods!();
 
     /// They die when an advance leaves them outside this rectangle of the world. The CPU then has to move and upload
     /// every particle in every frame, so for a large effect prefer a shorter lifetime.

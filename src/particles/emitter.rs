@@ -248,12 +248,11 @@ impl Draw for &Emitter {
                 alive: self.len(),
                 appearance: appearance.table.clone(),
                 uniforms: appearance.uniforms(effect, now),
-                blend: effect.blend,
                 mipmaps: appearance.mipmaps,
             };
-            return painter.draw_particles(particles, effect.layer);
+            return painter.draw_particles(particles, effect.paint);
         }
-        // Twin: `sprite_at` in `shaders/sprite/particles.wgsl`.
+        // Twin: `resident_sprite_at` in `shaders/sprite/particles.wgsl`.
         let quads = population.iter(effect, now).map(|particle| {
             let (age, [angle, first_frame]) = (particle.age(now), particle.angle_and_frame);
             let (scale, color) = appearance.scale_and_color(age as f32 * particle.inverse_lifetime);
@@ -261,6 +260,6 @@ impl Draw for &Emitter {
             let (step, position) = (appearance.step_at(first_frame, age), particle.position);
             (step.frame, Pose { position, angle, scale, anchor: step.center }, color, position.y)
         });
-        painter.draw_alike((effect.blend, effect.layer, appearance.mipmaps), quads);
+        painter.draw_alike(effect.paint, appearance.mipmaps, quads);
     }
 }

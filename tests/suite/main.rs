@@ -55,6 +55,7 @@ mod meshes;
 mod names;
 #[cfg(unix)]
 mod overwriting;
+mod paint;
 mod particles;
 mod particles_in_shader;
 mod playback;

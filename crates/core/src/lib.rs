@@ -11,6 +11,8 @@ pub mod geom;
 #[doc(hidden)]
 pub mod id;
 pub mod map;
+#[doc(hidden)]
+pub mod paint;
 pub mod sheet;
 pub mod skeleton;
 pub mod timing;

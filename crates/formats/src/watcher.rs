@@ -10,7 +10,7 @@ use super::files::{self, Monitor, StopOnDrop, Store};
 use super::progress::Progress;
 use super::read::{Import, Job, KnownStill, open_paths};
 use super::warnings::Warnings;
-use crate::error::{Error, Result, Warning, one_line};
+use crate::error::{Result, Warning};
 use crate::sheet::{LazySheet, Sheet};
 
 /// Reloads a sheet on a background thread whenever its files are saved. This needs the feature `watch`.

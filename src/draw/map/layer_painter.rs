@@ -4,14 +4,14 @@ use glam::{Affine2, BVec2, IVec2, Vec2};
 
 use super::looks;
 use super::tile_draw::{FarView, TileDraw, TileUniforms, Window};
-use crate::draw::batch::{Geometry, Resident};
-use crate::draw::paint::Paint;
+use crate::draw::batch::Geometry;
 use crate::draw::painter::Painter;
-use crate::draw::record::{ADDITIVE, SourceRect};
-use crate::draw::runs::{DrawState, Source};
-use crate::geom::{Blend, Rect};
+use crate::draw::record::SourceRect;
+use crate::draw::resident::ResidentSprites;
+use crate::geom::Rect;
 use crate::id::FrameId;
 use crate::map::{Content, Layer, Map, MapGrid, Object, PlacedTile, TileLayer};
+use crate::paint::Paint;
 
 /// Cells that have shrunk below this many pixels are drawn as one picture of their mean colours, if there are many.
 const FAR_PIXELS: f32 = 4.0;
@@ -151,22 +151,15 @@ impl LayerPainter<'_, '_> {
             return;
         }
         let mipmaps = cells.looks.has_mipmaps && self.is_minified(self.scale) && far.is_none();
-        let uniforms = TileUniforms {
-            depth,
-            time: self.time,
-            color: self.paint.color,
-            scale: self.scale,
-            header: if self.paint.blend == Blend::Add { ADDITIVE } else { 0 },
-            ..window.uniforms(layer, grid)
-        };
+        let uniforms = TileUniforms { depth, time: self.time, scale: self.scale, ..window.uniforms(layer, grid) };
         let draw = TileDraw {
             cells: layer.cells.clone(),
             uniforms,
             quads: if far.is_some() { 1 } else { quads(window) as u32 },
-            state: DrawState::new(Source::Atlas, (false, mipmaps), self.paint.blend, self.paint.material),
+            mipmaps,
             far,
         };
-        self.painter.batch.push_resident(Resident::Tiles(draw), self.paint.layer);
+        self.painter.batch.push_resident(ResidentSprites::Tiles(draw), self.paint);
     }
 
     /// How to draw a layer as one picture, if its cells are too small or too many to draw one by one.

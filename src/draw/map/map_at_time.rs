@@ -1,10 +1,10 @@
 //! Places each layer of a map, by its offset and its parallax.
 
 use super::layer_painter::LayerPainter;
-use crate::draw::paint::Paint;
 use crate::draw::painter::{Draw, Painter};
-use crate::geom::Color;
+use crate::geom::{Blend, Color};
 use crate::map::MapAtTime;
+use crate::paint::Paint;
 
 impl Draw for MapAtTime<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
@@ -26,20 +26,15 @@ impl Draw for MapAtTime<'_> {
             if !has_size || !(offset + visible.size()).is_finite() {
                 continue;
             }
-            let color = Color::from_channels(self.color.channels() * layer.color.channels());
+            let color = Color::from_channels(self.paint.color.channels() * layer.color.channels());
+            let blend = if self.paint.blend == Blend::Alpha { layer.blend } else { self.paint.blend };
             let mut layer_painter = LayerPainter {
                 painter,
                 map: self.map,
                 time: self.time,
                 offset,
                 scale: layer.scale,
-                paint: Paint {
-                    color,
-                    blend: layer.blend,
-                    material: self.material,
-                    layer: self.sort_layer,
-                    ..Paint::DEFAULT
-                },
+                paint: Paint { color, blend, ..self.paint },
                 visible,
                 scissored,
                 pixels_per_unit,

@@ -3,8 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, BVec2, IVec2, UVec2, Vec2, ivec2};
 
-use crate::draw::runs::DrawState;
-use crate::geom::{Color, Rect};
+use crate::geom::Rect;
 use crate::map::cells::SharedCells;
 use crate::map::{MapGrid, TileLayer};
 
@@ -26,10 +25,7 @@ pub(crate) struct TileUniforms {
     pub phase: i32,
     pub mask: i32,
     pub time: u32,
-    pub color: Color,
     pub scale: f32,
-    pub header: u32,
-    pub padding: UVec2,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +33,7 @@ pub(crate) struct TileDraw {
     pub cells: SharedCells,
     pub uniforms: TileUniforms,
     pub quads: u32,
-    pub state: DrawState,
+    pub mipmaps: bool,
     /// Set if cells are too small to draw one by one.
     pub far: Option<FarView>,
 }

@@ -8,12 +8,10 @@ use super::animation::Loop;
 use super::layer_draw::LayerDraw;
 use super::store::{SharedStore, SpriteId};
 use super::tween::Tween;
-use crate::draw::batch::Resident;
-use crate::draw::paint::Paint;
+use crate::draw::resident::ResidentSprites;
 use crate::draw::{Draw, Painter, Sprite};
 use crate::error::Result;
-use crate::geom::Color;
-use crate::id::MaterialId;
+use crate::paint::Paint;
 
 /// Sprites that are uploaded once and drawn in every frame, such as a world's tiles, plants and torches.
 ///
@@ -109,55 +107,32 @@ impl RetainedLayer {
     /// The layer at `time`, to draw. It takes one draw call, unless its sprites differ in their materials or shaders.
     pub fn at_time(&self, time: Duration) -> LayerAtTime {
         let paint = Paint { layer: i16::MIN, ..Paint::DEFAULT };
-        LayerAtTime(LayerDraw { store: self.0.clone(), time, offset: Vec2::ZERO, paint })
+        LayerAtTime { draw: LayerDraw { store: self.0.clone(), time, offset: Vec2::ZERO }, paint }
     }
 }
 
 /// A [`RetainedLayer`] at one time, with settings for all of its sprites. A layer can be drawn many times, each with its own.
+///
+/// Its sort layer is the lowest by default. With no sort key, it goes behind the rest of that sort layer.
 #[derive(Clone, Debug)]
-pub struct LayerAtTime(LayerDraw);
+#[must_use]
+pub struct LayerAtTime {
+    draw: LayerDraw,
+    paint: Paint,
+}
 
 impl LayerAtTime {
     /// Moves it in the world, as for parallax.
-    #[must_use]
     pub fn offset(mut self, offset: Vec2) -> Self {
-        self.0.offset = offset;
+        self.draw.offset = offset;
         self
     }
 
-    /// Multiplies each sprite's tint.
-    #[must_use]
-    #[doc(alias = "tint")]
-    pub fn color(mut self, color: Color) -> Self {
-        self.0.paint.color = color;
-        self
-    }
-
-    /// [Flashes](Sprite::flash) each sprite, after any flash of its own.
-    #[must_use]
-    pub fn flash(mut self, flash: Color) -> Self {
-        self.0.paint.flash = flash;
-        self
-    }
-
-    /// The [material](Sprite::material) of the sprites that have none of their own.
-    #[must_use]
-    pub fn material(mut self, material: MaterialId) -> Self {
-        self.0.paint.material = Some(material);
-        self
-    }
-
-    /// Its [sort layer](Sprite::layer), in place of the lowest. In a sort by y, it goes behind the rest of that sort layer.
-    #[must_use]
-    pub fn layer(mut self, layer: i16) -> Self {
-        self.0.paint.layer = layer;
-        self
-    }
+    crate::paint_methods!();
 }
 
 impl Draw for LayerAtTime {
     fn draw(self, painter: &mut Painter<'_>) {
-        let layer = self.0.paint.layer;
-        painter.batch.push_resident(Resident::Layer(self.0), layer);
+        painter.batch.push_resident(ResidentSprites::Layer(self.draw), self.paint);
     }
 }

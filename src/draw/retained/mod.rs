@@ -18,6 +18,6 @@ pub(crate) use edits::EditCursor;
 pub use layer::{LayerAtTime, RetainedLayer};
 pub(crate) use layer_draw::LayerDraw;
 pub use store::SpriteId;
-pub(crate) use store::{SharedStore, Store};
+pub(crate) use store::Store;
 pub use tween::Tween;
 pub(crate) use visible::VisibleSprites;

@@ -11,6 +11,7 @@ use super::grid::{CellAddress, SpatialGrid};
 use super::tracks::Tracks;
 use super::tween::{Tween, TweenRecord, swept_bounds, wide};
 use super::tween_sets::{MAX_TWEENS, TweenSets};
+use crate::draw::ShaderTier;
 use crate::draw::record::{Placement, Record};
 use crate::draw::runs::{DrawState, Source};
 use crate::draw::sprite::Sprite;
@@ -195,7 +196,12 @@ impl Store {
             record: Record::quad(Placement::affine(placement, false, false), reference, paint.color, paint.blend),
             phase,
             modifiers: Modifiers { flash: paint.flash, ..Modifiers::zeroed() },
-            state: DrawState::new(Source::Atlas, (paint.flash.a != 0, mipmaps), paint.blend, paint.material),
+            state: DrawState::new(
+                Source::Atlas,
+                ShaderTier::for_sprite(paint.flash.a != 0, mipmaps),
+                paint.blend,
+                paint.material,
+            ),
             footprint: Some(footprint),
         })
     }

@@ -11,10 +11,9 @@ use glam::{Affine2, Vec2, vec2};
 pub use self::font::Font;
 use self::font::Pen;
 use super::batch::Geometry;
-use super::paint::Paint;
 use super::{Draw, Painter};
 use crate::geom::Color;
-use crate::id::MaterialId;
+use crate::paint::Paint;
 
 /// Larger glyphs are scaled up from this size, so that zooming in cannot flood the atlas.
 const MAX_RASTER_PIXELS: f32 = 256.0;
@@ -114,29 +113,7 @@ impl<'a, T: Display> Text<'a, T> {
         self
     }
 
-    /// Its colour.
-    pub fn color(mut self, color: Color) -> Self {
-        self.paint.color = color;
-        self
-    }
-
-    /// Its [sort layer](crate::Sprite::layer).
-    pub fn layer(mut self, layer: i16) -> Self {
-        self.paint.layer = layer;
-        self
-    }
-
-    /// Its [sort key](crate::Sprite::sort_key).
-    pub fn sort_key(mut self, key: f32) -> Self {
-        self.paint.sort_key = Some(key);
-        self
-    }
-
-    /// Colours each letter with a shader of your own.
-    pub fn material(mut self, material: MaterialId) -> Self {
-        self.paint.material = Some(material);
-        self
-    }
+    crate::paint_methods!();
 
     /// Breaks lines that are wider than this, by Unicode's rules, so also between Chinese characters. A word that is
     /// wider by itself is broken where it overflows. A width of NaN breaks nothing.

@@ -6,6 +6,7 @@ use std::sync::Weak;
 use glam::UVec2;
 
 use super::table::{ROW_BYTES, StorageKind, Table};
+use super::uploader::Uploader;
 use crate::atlas::{Atlas, AtlasLayout, Region};
 use crate::error::Result;
 use crate::gpu::pass::PassFormat;
@@ -48,7 +49,7 @@ fn create_pages(device: &wgpu::Device, atlas: &Atlas) -> Result<wgpu::Texture> {
     atlas.check_fits(device.limits().max_texture_dimension_2d)?;
     let AtlasLayout { page_size, array_layers, .. } = atlas.layout();
     let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::COPY_SRC;
-    resources::texture_array(device, "atlas pages", (page_size, array_layers), resources::TEXTURE_FORMAT, usage)
+    resources::texture_array(device, "atlas pages", page_size, array_layers, resources::TEXTURE_FORMAT, usage)
 }
 
 fn create_regions(device: &wgpu::Device, atlas: &Atlas) -> Result<Table> {
@@ -65,31 +66,31 @@ impl AtlasTextures {
         Ok(Self { atlas, bind_group_layout, layout, revision: 0, pages, regions, bind_group, targets: HashMap::new() })
     }
 
-    /// Uploads what has changed, and returns the number of bytes.
-    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, atlas: &Atlas) -> Result<u64> {
+    /// Uploads what has changed.
+    pub fn update(&mut self, uploader: &mut Uploader<'_>, atlas: &Atlas) -> Result<()> {
         if self.revision == atlas.revision() {
-            return Ok(0);
+            return Ok(());
         }
         let size_of_target = |Target { texture, .. }: &Target| UVec2::new(texture.width(), texture.height());
         self.targets.retain(|&serial, target| atlas.size_of(serial) == Some(size_of_target(target)));
-        let (mut bytes, mut regions_revision) = (0, self.revision);
+        let mut regions_revision = self.revision;
         if self.layout != atlas.layout() {
             // A table repeats by whole rows, and one that is under a row is no great upload.
             if self.layout.packing != atlas.layout().packing || self.layout.slots * size_of::<Region>() < ROW_BYTES {
                 regions_revision = 0;
             }
-            self.grow(device, queue, atlas, regions_revision != 0)?;
+            self.grow(uploader.device, uploader.queue, atlas, regions_revision != 0)?;
         }
         for (allocation, tile) in atlas.tiles_since(self.revision) {
-            bytes += resources::write_image(queue, &self.pages, allocation.array_layer, allocation.corner, tile);
+            uploader.write_image(&self.pages, allocation.array_layer, allocation.corner, tile);
         }
         let slots: Vec<usize> = atlas.slots_changed_since(regions_revision).collect();
         for near in slots.chunk_by(|slot, next| next - slot <= NEAR_SLOTS) {
             let regions: Vec<Region> = (near[0]..=near[near.len() - 1]).map(|slot| atlas.region(slot)).collect();
-            bytes += self.regions.write(queue, near[0], &regions);
+            self.regions.write(uploader, near[0], &regions);
         }
         self.revision = atlas.revision();
-        Ok(bytes)
+        Ok(())
     }
 
     /// Replaces the textures that no longer fit, and copies what still holds on the device. Views that were prepared
@@ -143,7 +144,7 @@ impl AtlasTextures {
 
     fn new_target(&self, device: &wgpu::Device, size: UVec2, format: wgpu::TextureFormat) -> Result<Target> {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::RENDER_ATTACHMENT;
-        let texture = resources::texture_array(device, "a render target", (size, 1), format, usage)?;
+        let texture = resources::texture_array(device, "a render target", size, 1, format, usage)?;
         let dimension = Some(wgpu::TextureViewDimension::D2);
         let attachment = texture.create_view(&wgpu::TextureViewDescriptor {
             dimension,

@@ -6,15 +6,13 @@ use super::atlas_textures::AtlasTextures;
 use super::layouts::Layouts;
 use super::material::Materials;
 use super::material_state::MaterialState;
-use super::particles::EmitterTables;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::quad_indices::QuadIndices;
-use super::retained::LayerTables;
-use super::tiles::TileTables;
+use super::residents::OwnedState;
+use super::uploader::Uploader;
 use super::view::Shading;
 use crate::atlas::Atlas;
 use crate::error::{Result, notice};
-use crate::gpu::stats::Stats;
 use crate::gpu::texture_copy::TextureCopy;
 use crate::id::MaterialId;
 
@@ -25,9 +23,8 @@ pub(super) struct DeviceState {
     /// The pipelines that `precompile` has drawn with.
     pub precompiled: HashSet<PipelineKey>,
     pub atlases: Vec<AtlasTextures>,
-    pub layers: Vec<LayerTables>,
-    pub emitters: Vec<EmitterTables>,
-    pub tile_layers: Vec<TileTables>,
+    /// The tables of the retained layers, emitters and tile layers that have been drawn.
+    pub residents: Vec<OwnedState>,
     materials: MaterialState,
     pub quad_indices: QuadIndices,
     pub texture_copy: TextureCopy,
@@ -41,9 +38,7 @@ impl DeviceState {
             pipelines: Pipelines::default(),
             precompiled: HashSet::new(),
             atlases: Vec::new(),
-            layers: Vec::new(),
-            emitters: Vec::new(),
-            tile_layers: Vec::new(),
+            residents: Vec::new(),
             materials: MaterialState::default(),
             quad_indices: QuadIndices::default(),
             texture_copy: TextureCopy::default(),
@@ -51,8 +46,13 @@ impl DeviceState {
     }
 
     /// The attachment for drawing into a render target; `None` if the atlas has no such target.
-    pub fn attachment(&mut self, queue: &wgpu::Queue, atlas: &Atlas, serial: u32) -> Result<Option<wgpu::TextureView>> {
-        let (index, _) = self.upload_atlas(queue, atlas)?;
+    pub fn attachment(
+        &mut self,
+        uploader: &mut Uploader<'_>,
+        atlas: &Atlas,
+        serial: u32,
+    ) -> Result<Option<wgpu::TextureView>> {
+        let index = self.upload_atlas(uploader, atlas)?;
         Ok(self.atlases[index].target(&self.device, atlas, serial)?.map(|target| target.attachment.clone()))
     }
 
@@ -62,20 +62,18 @@ impl DeviceState {
         self.precompiled.retain(|key| key.material != Some(material));
     }
 
-    /// Brings the atlas's textures up to date, and frees those of dropped atlases, layers and emitters.
-    /// Returns the atlas's index, and the number of bytes that were uploaded.
-    pub fn upload_atlas(&mut self, queue: &wgpu::Queue, atlas: &Atlas) -> Result<(usize, u64)> {
+    /// Brings the atlas's textures up to date, and returns its index. It frees what was kept for dropped atlases and residents.
+    pub fn upload_atlas(&mut self, uploader: &mut Uploader<'_>, atlas: &Atlas) -> Result<usize> {
         self.atlases.retain(|textures| textures.atlas.strong_count() > 0);
-        self.layers.retain(|tables| tables.layer.strong_count() > 0);
-        self.emitters.retain(|tables| tables.ring.strong_count() > 0);
-        self.tile_layers.retain(|tables| tables.layer.strong_count() > 0);
+        self.residents.retain(OwnedState::has_owner);
         let wanted = atlas.identity();
         let index =
             self.atlases.iter().position(|textures| textures.atlas.ptr_eq(&wanted)).unwrap_or(self.atlases.len());
         if index == self.atlases.len() {
             self.atlases.push(AtlasTextures::new(&self.device, &self.layouts.atlas, atlas)?);
         }
-        Ok((index, self.atlases[index].update(&self.device, queue, atlas)?))
+        self.atlases[index].update(uploader, atlas)?;
+        Ok(index)
     }
 
     /// The number of pipelines that have been compiled so far.
@@ -101,21 +99,14 @@ impl DeviceState {
     ///
     /// If the device refuses the material, it says so once and leaves the material out. That depends on the player's
     /// driver, so it must not end a game that worked on its author's.
-    pub fn shading(
-        &mut self,
-        queue: &wgpu::Queue,
-        materials: &Materials,
-        key: PipelineKey,
-        stats: &mut Stats,
-    ) -> Result<Shading> {
+    pub fn shading(&mut self, uploader: &mut Uploader<'_>, materials: &Materials, key: PipelineKey) -> Result<Shading> {
         let Self { device, layouts, pipelines, materials: state, .. } = self;
         let plain = PipelineKey { material: None, ..key };
         if let Some(id) = key.material {
             let material = materials.get(id)?;
             match (!state.refused.contains(&id)).then(|| pipelines.get(device, layouts, key, Some(material))) {
                 Some(Ok(pipeline)) => {
-                    let (group, bytes) = state.upload(device, queue, &layouts.material, (id, material))?;
-                    stats.uploaded_bytes += bytes;
+                    let group = state.upload(uploader, &layouts.material, id, material)?;
                     return Ok(Shading { material: Some(group), ..pipeline.into() });
                 }
                 Some(Err(refusal)) => {

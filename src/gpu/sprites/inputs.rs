@@ -6,6 +6,7 @@ use glam::{Vec2, Vec4, vec2};
 use super::atlas_textures::AtlasTextures;
 use super::material::TEXTURE_SLOTS;
 use super::uniform::Uniform;
+use super::uploader::Uploader;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::Result;
@@ -38,20 +39,26 @@ impl InputGroup {
         Ok(Self { frames, uniforms: Uniform::new(device, "a material's textures")?, bound: None })
     }
 
-    /// Returns the bind group, and the number of bytes that were uploaded.
+    /// Brings the bind group up to date, and returns it.
     pub fn update(
         &mut self,
-        (device, queue, layout): (&wgpu::Device, &wgpu::Queue, &wgpu::BindGroupLayout),
-        (atlas, on_device): (&Atlas, &mut AtlasTextures),
+        uploader: &mut Uploader<'_>,
+        layout: &wgpu::BindGroupLayout,
+        atlas: &Atlas,
+        on_device: &mut AtlasTextures,
         batch: &Batch,
-    ) -> Result<(wgpu::BindGroup, u64)> {
-        let (mut uniforms, mut textures) = (InputUniforms::zeroed(), std::array::from_fn(|_| on_device.pages.clone()));
+    ) -> Result<wgpu::BindGroup> {
+        let device = uploader.device;
+        let mut uniforms = InputUniforms::zeroed();
+        let mut textures = std::array::from_fn(|_| on_device.pages.clone());
         for (slot, frame) in self.frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).enumerate() {
             let Some((frame, region)) = frame.and_then(|frame| Some((frame, atlas.region_of(frame)?))) else {
                 continue;
             };
-            if let Some(serial) = frame.target() {
-                on_device.target(device, atlas, serial)?.into_iter().for_each(|it| textures[slot] = it.texture.clone());
+            if let Some(serial) = frame.target()
+                && let Some(target) = on_device.target(device, atlas, serial)?
+            {
+                textures[slot] = target.texture.clone();
             }
             if slot == TEXTURE_SLOTS {
                 uniforms.mask.w = 1.0;
@@ -78,6 +85,7 @@ impl InputGroup {
             );
             (textures, group)
         });
-        Ok((group.clone(), self.uniforms.set(queue, uniforms)))
+        self.uniforms.set(uploader, uniforms);
+        Ok(group.clone())
     }
 }

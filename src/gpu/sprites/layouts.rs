@@ -14,11 +14,11 @@ pub(super) struct Layouts {
     pub record_storage: StorageKind,
     /// Group 0 for a batch: the view's uniforms, the sampler, the records and their addresses.
     pub batch: wgpu::BindGroupLayout,
-    /// Group 0 for a retained layer: the view's uniforms, the sampler, its own uniforms and its tables.
+    /// Group 0 for a retained layer: the view's uniforms, the sampler, the paint, its own uniforms and its tables.
     pub layer: wgpu::BindGroupLayout,
-    /// Group 0 for an emitter: the view's uniforms, the sampler, its own uniforms, the births and their appearance.
+    /// Group 0 for an emitter: the view's uniforms, the sampler, the paint, its own uniforms, the births and their appearance.
     pub particles: wgpu::BindGroupLayout,
-    /// Group 0 for a tile layer: the view's uniforms, the sampler, its own uniforms, the cells, the looks and their steps.
+    /// Group 0 for a tile layer: the view's uniforms, the sampler, the paint, its own uniforms, the cells, the looks and their steps.
     pub tiles: wgpu::BindGroupLayout,
     /// Group 1: the atlas's regions, and its pages or a render target.
     pub atlas: wgpu::BindGroupLayout,
@@ -42,9 +42,9 @@ impl Layouts {
         resources::checked(device, "the sprite renderer", || Self {
             record_storage,
             batch: layout(&[Uniform, Sampler, records, UintTexture]),
-            layer: layout(&[&[Uniform, Sampler, Uniform][..], &[UintTexture; LAYER_TABLES]].concat()),
-            particles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture]),
-            tiles: layout(&[Uniform, Sampler, Uniform, UintTexture, UintTexture, UintTexture]),
+            layer: layout(&[&[Uniform, Sampler, Uniform, Uniform][..], &[UintTexture; LAYER_TABLES]].concat()),
+            particles: layout(&[Uniform, Sampler, Uniform, Uniform, UintTexture, UintTexture]),
+            tiles: layout(&[Uniform, Sampler, Uniform, Uniform, UintTexture, UintTexture, UintTexture]),
             atlas: layout(&[UintTexture, TextureArray]),
             material: layout(&[Uniform]),
             inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),

@@ -4,6 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::material::Material;
+use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
 use crate::id::MaterialId;
@@ -30,14 +31,15 @@ impl MaterialState {
         self.refused.remove(&material);
     }
 
-    /// Brings a material's uniform buffer up to date. Returns its bind group, and the number of bytes that were uploaded.
+    /// Brings a material's uniform buffer up to date, and returns its bind group.
     pub fn upload(
         &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
+        uploader: &mut Uploader<'_>,
         layout: &wgpu::BindGroupLayout,
-        (id, material): (MaterialId, &Material),
-    ) -> Result<(wgpu::BindGroup, u64)> {
+        id: MaterialId,
+        material: &Material,
+    ) -> Result<wgpu::BindGroup> {
+        let device = uploader.device;
         let uniform = match self.uniforms.entry(id) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => {
@@ -47,9 +49,10 @@ impl MaterialState {
                 vacant.insert(MaterialUniform { buffer, bind_group, revision: 0 })
             }
         };
-        let has_changed = std::mem::replace(&mut uniform.revision, material.revision) != material.revision;
-        let bytes =
-            if has_changed { resources::write_values(queue, &uniform.buffer, 0, &material.uniforms) } else { 0 };
-        Ok((uniform.bind_group.clone(), bytes))
+        if uniform.revision != material.revision {
+            uniform.revision = material.revision;
+            uploader.write_values(&uniform.buffer, 0, &material.uniforms);
+        }
+        Ok(uniform.bind_group.clone())
     }
 }

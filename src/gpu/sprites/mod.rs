@@ -12,13 +12,17 @@ mod precompile;
 mod prepare;
 mod quad_indices;
 mod renderer;
+mod residents;
 mod retained;
+mod reused;
 mod shaders;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tile_overview;
 mod tiles;
 mod uniform;
+mod uploader;
 mod view;
 mod view_buffers;
 

@@ -1,13 +1,15 @@
 //! The GPU's copy of an emitter's births, and one view's drawing of them.
 
 use std::ops::Range;
-use std::sync::Weak;
 
+use super::pipelines::SpriteSource;
 use super::quad_indices::MAX_QUADS;
+use super::residents::{Owner, ResidentCall, ResidentContext, ResidentKind};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
-use super::view_buffers::ViewBuffers;
+use super::uploader::Uploader;
 use crate::draw::births::{BirthRing, Particle, ParticleDraw, ParticleUniforms};
+use crate::draw::{DrawState, ShaderTier};
 use crate::error::Result;
 use crate::id::next_revision;
 
@@ -16,7 +18,7 @@ const TABLE_BIRTHS: usize = MAX_QUADS as usize;
 
 /// Splits a range of births where the ring wraps or a table ends. Each piece is its table's index, its first slot in that
 /// table, and its births.
-pub(super) fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator<Item = (usize, usize, Range<u64>)> {
+fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator<Item = (usize, usize, Range<u64>)> {
     let table_size = ring.capacity().min(TABLE_BIRTHS);
     std::iter::from_fn(move || {
         let (start, slot) = (numbers.start, ring.slot(numbers.start));
@@ -27,7 +29,6 @@ pub(super) fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator
 
 /// The tables of one ring of births, which all views share.
 pub(super) struct EmitterTables {
-    pub ring: Weak<BirthRing>,
     births: Vec<Table>,
     /// `None` until it is uploaded.
     appearance: Option<Table>,
@@ -39,12 +40,55 @@ pub(super) struct EmitterTables {
 }
 
 impl EmitterTables {
-    pub fn new(device: &wgpu::Device, draw: &ParticleDraw) -> Result<Self> {
-        let capacity = draw.births.ring().capacity();
+    /// Uploads the births that the tables lack.
+    fn update(&mut self, uploader: &mut Uploader<'_>, draw: &ParticleDraw) -> Result<()> {
+        if self.appearance.is_none() {
+            let bytes = size_of_val(&*draw.appearance);
+            let table = Table::new(uploader.device, StorageKind::Texture, "an effect's clip", bytes)?;
+            self.appearance.insert(table).write(uploader, 0, &draw.appearance);
+        }
+        let ring = draw.births.ring();
+        let wanted = draw.births.numbers();
+        if !(self.uploaded.start..=self.uploaded.end).contains(&wanted.start) {
+            self.uploaded = wanted.start..wanted.start;
+        }
+        for (table, slot, numbers) in pieces(ring, self.uploaded.end..wanted.end) {
+            self.scratch.clear();
+            self.scratch.extend(numbers.map(|number| ring.get(number)));
+            self.births[table].write(uploader, slot, &self.scratch);
+        }
+        // The first upload can be of a million births, but later ones are seldom large.
+        self.scratch.clear();
+        self.scratch.shrink_to(TABLE_BIRTHS / 16);
+        let end = self.uploaded.end.max(wanted.end);
+        self.uploaded = self.uploaded.start.max(end.saturating_sub(ring.capacity() as u64))..end;
+        Ok(())
+    }
+}
+
+/// One view's drawing of an emitter.
+pub(super) struct EmitterView {
+    uniforms: Uniform<ParticleUniforms>,
+    /// One for each table of births.
+    bind_groups: Vec<wgpu::BindGroup>,
+    /// The revisions of the view's buffers and of the emitter's tables that the bind groups were made with.
+    revisions: (u64, u64),
+}
+
+impl ResidentKind for ParticleDraw {
+    const SOURCE: SpriteSource = SpriteSource::Particles;
+    type Tables = EmitterTables;
+    type View = EmitterView;
+
+    fn owner(&self) -> Owner {
+        self.births.identity()
+    }
+
+    fn new_tables(&self, device: &wgpu::Device) -> Result<EmitterTables> {
+        let capacity = self.births.ring().capacity();
         let bytes = capacity.min(TABLE_BIRTHS) * size_of::<Particle>();
         let table = |_| Table::new(device, StorageKind::Texture, "an emitter's particles", bytes);
-        Ok(Self {
-            ring: draw.births.identity(),
+        Ok(EmitterTables {
             births: (0..capacity.div_ceil(TABLE_BIRTHS)).map(table).collect::<Result<_>>()?,
             appearance: None,
             uploaded: 0..0,
@@ -53,67 +97,39 @@ impl EmitterTables {
         })
     }
 
-    /// Uploads the births that the tables lack, and returns the number of bytes.
-    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, draw: &ParticleDraw) -> Result<u64> {
-        let mut bytes = 0;
-        if self.appearance.is_none() {
-            let table = Table::new(device, StorageKind::Texture, "an effect's clip", size_of_val(&*draw.appearance))?;
-            bytes += self.appearance.insert(table).write(queue, 0, &draw.appearance);
-        }
-        let (ring, wanted) = (draw.births.ring(), draw.births.numbers());
-        if !(self.uploaded.start..=self.uploaded.end).contains(&wanted.start) {
-            self.uploaded = wanted.start..wanted.start;
-        }
-        for (table, slot, numbers) in pieces(ring, self.uploaded.end..wanted.end) {
-            self.scratch.clear();
-            self.scratch.extend(numbers.map(|number| ring.get(number)));
-            bytes += self.births[table].write(queue, slot, &self.scratch);
-        }
-        // A first upload can be of a million, and later ones seldom are.
-        self.scratch.clear();
-        self.scratch.shrink_to(TABLE_BIRTHS / 16);
-        let end = self.uploaded.end.max(wanted.end);
-        self.uploaded = self.uploaded.start.max(end.saturating_sub(ring.capacity() as u64))..end;
-        Ok(bytes)
-    }
-}
-
-/// One view's drawing of an emitter.
-#[derive(Debug)]
-pub(super) struct EmitterView {
-    pub ring: Weak<BirthRing>,
-    pub uniforms: Uniform<ParticleUniforms>,
-    /// One for each table of births.
-    bind_groups: Vec<wgpu::BindGroup>,
-    /// Those of the view's buffers and the emitter's tables that they bind.
-    revisions: (u64, u64),
-}
-
-impl EmitterView {
-    pub fn new(device: &wgpu::Device, draw: &ParticleDraw) -> Result<Self> {
+    fn new_view(&self, device: &wgpu::Device) -> Result<EmitterView> {
         let uniforms = Uniform::new(device, "an emitter's uniforms")?;
-        Ok(Self { ring: draw.births.identity(), uniforms, bind_groups: Vec::new(), revisions: (0, 0) })
+        Ok(EmitterView { uniforms, bind_groups: Vec::new(), revisions: (0, 0) })
     }
 
-    /// The bind group for each table of births. The tables must have been updated.
-    pub fn bind_groups(
-        &mut self,
-        device: &wgpu::Device,
-        view: &ViewBuffers,
-        tables: &EmitterTables,
-    ) -> &[wgpu::BindGroup] {
-        let revisions = (view.revision, tables.revision);
-        if std::mem::replace(&mut self.revisions, revisions) != revisions {
+    fn prepare(&self, tables: &mut EmitterTables, view: &mut EmitterView, cx: ResidentContext<'_, '_>) -> Result<()> {
+        tables.update(cx.uploader, self)?;
+        view.uniforms.set(cx.uploader, self.uniforms);
+
+        let revisions = (cx.buffers.revision, tables.revision);
+        if view.revisions != revisions {
+            view.revisions = revisions;
             let bind = |births: &Table| {
-                let resources = [self.uniforms.binding(), births.binding()];
-                view.bind(
-                    device,
-                    &view.layouts.particles,
-                    resources.into_iter().chain(tables.appearance.iter().map(Table::binding)),
-                )
+                let own = [cx.paint.clone(), view.uniforms.binding(), births.binding()];
+                let resources = own.into_iter().chain(tables.appearance.iter().map(Table::binding));
+                cx.buffers.bind(cx.uploader.device, &cx.buffers.layouts.particles, resources)
             };
-            self.bind_groups = tables.births.iter().map(bind).collect();
+            view.bind_groups = tables.births.iter().map(bind).collect();
         }
-        &self.bind_groups
+
+        let state = DrawState::default().at_least(ShaderTier::for_sprite(false, self.mipmaps));
+        // The quads include particles that have died, so the live ones are counted with the first call.
+        let mut uncounted = self.alive as u32;
+        for (table, first, numbers) in pieces(self.births.ring(), self.births.numbers()) {
+            let first = first as u32;
+            cx.calls.push(ResidentCall {
+                state,
+                sprites: view.bind_groups[table].clone(),
+                textures: None,
+                quads: first..first + (numbers.end - numbers.start) as u32,
+                sprite_count: std::mem::take(&mut uncounted),
+            });
+        }
+        Ok(())
     }
 }

@@ -46,7 +46,7 @@ enum ModuleKey {
 pub(super) struct Pipelines {
     modules: HashMap<ModuleKey, wgpu::ShaderModule>,
     compiled: HashMap<PipelineKey, wgpu::RenderPipeline>,
-    /// It counts those that were removed too.
+    /// Pipelines ever compiled, including removed ones.
     pub compiled_count: u32,
 }
 

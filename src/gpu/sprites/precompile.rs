@@ -9,54 +9,63 @@ use super::material::Materials;
 use super::pipelines::{PipelineKey, SpriteSource};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
+use super::uploader::Uploader;
 use super::view::{DrawCall, Shading};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
-use crate::draw::{Batch, DrawState, Source};
+use crate::draw::{Batch, DrawState, ShaderTier, Source};
 use crate::error::Result;
 use crate::geom::Blend;
 use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::resources;
-use crate::gpu::stats::Stats;
-use crate::id::MaterialId;
 
 /// The keys of ordinary sprites, in every combination with `kinds` and `materials`. Some may come twice.
-fn keys<'a>(
-    format: PassFormat,
-    kinds: &'a [DrawKind],
-    materials: &'a Materials,
-) -> impl Iterator<Item = PipelineKey> + 'a {
-    let with = move |kind| [false, true].into_iter().filter(move |&wanted| !wanted || kinds.contains(&kind));
-    let blends = kinds.iter().filter_map(|kind| if let DrawKind::Blend(blend) = kind { Some(*blend) } else { None });
-    let settings = [Blend::Alpha].into_iter().chain(blends).flat_map(move |blend| {
-        with(DrawKind::Mipmaps)
-            .flat_map(move |mipmaps| with(DrawKind::PixelArt).map(move |sharp| (blend, mipmaps, sharp)))
-    });
-    let settings = settings.flat_map(move |it| with(DrawKind::StylesAndMasks).map(move |is_styled| (it, is_styled)));
-    settings.flat_map(move |((blend, mipmaps, pixel_art), is_styled)| {
-        let key = move |sprites, (has_detail, material): (bool, Option<MaterialId>)| {
-            let state = DrawState::new(Source::Atlas, (has_detail || is_styled, mipmaps), blend, material);
-            let shader = state.shader.max(format.min_shader(pixel_art));
-            let is_extended = is_styled || material.is_some_and(|id| materials.live[&id].is_extended);
-            PipelineKey { format, sprites, shader, blend: state.blend, material, is_extended }
-        };
-        let paints =
-            || [(false, None), (true, None)].into_iter().chain(materials.live.keys().map(|&id| (true, Some(id))));
-        let has_layers = kinds.contains(&DrawKind::RetainedLayers) && blend == Blend::Alpha;
-        let layers = paints().filter(move |_| has_layers).map(move |paint| key(SpriteSource::Layer, paint));
-        let has_tiles = kinds.contains(&DrawKind::TileMaps) && blend == Blend::Alpha;
-        let tiles = paints()
-            .filter(move |paint| has_tiles && *paint != (true, None))
-            .map(move |paint| key(SpriteSource::Tiles, paint));
-        let particles = kinds.contains(&DrawKind::Particles).then(|| key(SpriteSource::Particles, (false, None)));
-        paints().map(move |paint| key(SpriteSource::Batch, paint)).chain(layers).chain(tiles).chain(particles)
-    })
+fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<PipelineKey> {
+    let without_and_with = |kind| if kinds.contains(&kind) { &[false, true][..] } else { &[false] };
+    let mut blends = vec![Blend::Alpha];
+    let mut sources = vec![SpriteSource::Batch];
+    for kind in kinds {
+        match kind {
+            DrawKind::Blend(blend) => blends.push(*blend),
+            DrawKind::RetainedLayers => sources.push(SpriteSource::Layer),
+            DrawKind::TileMaps => sources.push(SpriteSource::Tiles),
+            DrawKind::Particles => sources.push(SpriteSource::Particles),
+            DrawKind::Mipmaps | DrawKind::PixelArt | DrawKind::StylesAndMasks => {}
+        }
+    }
+
+    // Each has the least shader that it needs, and its material.
+    let mut paints = vec![(ShaderTier::Basic, None), (ShaderTier::Detailed, None)];
+    paints.extend(materials.live.keys().map(|&id| (ShaderTier::Detailed, Some(id))));
+    // Each has the least shader that it needs, and whether it is styled.
+    let mut settings = Vec::new();
+    for &mipmaps in without_and_with(DrawKind::Mipmaps) {
+        for &pixel_art in without_and_with(DrawKind::PixelArt) {
+            for &is_styled in without_and_with(DrawKind::StylesAndMasks) {
+                settings
+                    .push((ShaderTier::for_sprite(is_styled, mipmaps).max(format.min_shader(pixel_art)), is_styled));
+            }
+        }
+    }
+
+    let mut keys = Vec::new();
+    for &blend in &blends {
+        for &(least, is_styled) in &settings {
+            for &(shader, material) in &paints {
+                let DrawState { shader, blend, .. } = DrawState::new(Source::Atlas, shader.max(least), blend, material);
+                let is_extended = is_styled || material.is_some_and(|id| materials.live[&id].is_extended);
+                let key = |&sprites| PipelineKey { format, sprites, shader, blend, material, is_extended };
+                keys.extend(sources.iter().map(key));
+            }
+        }
+    }
+    keys
 }
 
 pub(super) fn precompile(
     state: &mut DeviceState,
-    queue: &wgpu::Queue,
+    uploader: &mut Uploader<'_>,
     materials: &Materials,
     format: PassFormat,
     kinds: &[DrawKind],
@@ -66,15 +75,15 @@ pub(super) fn precompile(
         if state.precompiled.contains(&key) {
             continue;
         }
-        shadings.push((key, state.shading(queue, materials, key, &mut Stats::default())?));
+        shadings.push((key, state.shading(uploader, materials, key)?));
         state.precompiled.insert(key);
     }
-    if shadings.is_empty() { Ok(()) } else { draw_blanks(state, queue, format, shadings) }
+    if shadings.is_empty() { Ok(()) } else { draw_blanks(state, uploader, format, shadings) }
 }
 
 fn draw_blanks(
     state: &mut DeviceState,
-    queue: &wgpu::Queue,
+    uploader: &mut Uploader<'_>,
     format: PassFormat,
     shadings: Vec<(PipelineKey, Shading)>,
 ) -> Result<()> {
@@ -84,12 +93,13 @@ fn draw_blanks(
     let [records, table] =
         [layouts.record_storage, StorageKind::Texture].map(|storage| Table::new(device, storage, WHAT, 0));
     let (records, table) = (records?, table?);
-    let resident = |tables| [uniform.binding()].into_iter().chain(std::iter::repeat_n(table.binding(), tables));
+    let resident =
+        |tables| [uniform.binding(), uniform.binding()].into_iter().chain(std::iter::repeat_n(table.binding(), tables));
     let atlas = Atlas::new();
     let mut textures = AtlasTextures::new(device, &layouts.atlas, &atlas)?;
     let mut inputs = InputGroup::new(device, Default::default())?;
-    let (inputs, _) = inputs.update((device, queue, &layouts.inputs), (&atlas, &mut textures), &Batch::new())?;
-    let (index_buffer, _) = quad_indices.get(device, queue, 1)?;
+    let inputs = inputs.update(uploader, &layouts.inputs, &atlas, &mut textures, &Batch::new())?;
+    let index_buffer = quad_indices.get(uploader, 1)?;
 
     let commands = resources::checked(device, WHAT, || {
         let mut encoder = device.create_command_encoder(&Default::default());
@@ -108,6 +118,6 @@ fn draw_blanks(
         drop(pass);
         encoder.finish()
     })?;
-    queue.submit([commands]);
+    uploader.queue.submit([commands]);
     Ok(())
 }

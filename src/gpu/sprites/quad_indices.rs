@@ -1,5 +1,6 @@
 //! The one index buffer. It lists quads 0, 1, 2 and so on, so each corner is shaded once, and not 1.5 times.
 
+use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
 
@@ -10,16 +11,17 @@ pub(super) const MAX_QUADS: u32 = 1 << 20;
 pub(super) struct QuadIndices(Option<wgpu::Buffer>);
 
 impl QuadIndices {
-    /// A buffer for at least this many quads, and the number of bytes that were uploaded.
-    pub fn get(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, quads: u32) -> Result<(wgpu::Buffer, u64)> {
+    /// A buffer for at least this many quads.
+    pub fn get(&mut self, uploader: &mut Uploader<'_>, quads: u32) -> Result<wgpu::Buffer> {
         let needed = u64::from(quads) * size_of::<[u32; 6]>() as u64;
         if let Some(buffer) = self.0.as_ref().filter(|buffer| buffer.size() >= needed) {
-            return Ok((buffer.clone(), 0));
+            return Ok(buffer.clone());
         }
         let triangles = |quad: u32| [0, 1, 2, 2, 1, 3].map(|corner| quad * 4 + corner);
         let indices: Vec<[u32; 6]> = (0..quads.max(1024).next_power_of_two()).map(triangles).collect();
-        let buffer = resources::buffer(device, "an index buffer", size_of_val(&*indices), wgpu::BufferUsages::INDEX)?;
-        let bytes = resources::write_values(queue, &buffer, 0, &indices);
-        Ok((self.0.insert(buffer).clone(), bytes))
+        let buffer =
+            resources::buffer(uploader.device, "an index buffer", size_of_val(&*indices), wgpu::BufferUsages::INDEX)?;
+        uploader.write_values(&buffer, 0, &indices);
+        Ok(self.0.insert(buffer).clone())
     }
 }

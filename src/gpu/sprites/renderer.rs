@@ -6,6 +6,7 @@ use super::device_state::DeviceState;
 use super::material::{Material, Materials};
 use super::precompile::precompile;
 use super::prepare::{Inputs, prepare};
+use super::uploader::Uploader;
 use super::view::View;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
@@ -64,7 +65,8 @@ impl Renderer {
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
         let (state, materials) = self.state_on(device)?;
-        prepare(state, Inputs { queue, atlas, batch, materials }, view).inspect_err(|_| view.draws.clear())
+        prepare(state, Uploader::new(device, queue), Inputs { atlas, batch, materials }, view)
+            .inspect_err(|_| view.draws.clear())
     }
 
     /// Compiles pipelines for render passes of `format` now, so that no frame is dropped when they are first needed.
@@ -84,7 +86,7 @@ impl Renderer {
         kinds: &[DrawKind],
     ) -> Result<()> {
         let (state, materials) = self.state_on(device)?;
-        precompile(state, queue, materials, format, kinds)
+        precompile(state, &mut Uploader::new(device, queue), materials, format, kinds)
     }
 
     /// The state for this device, which replaces that for any other, and the materials.
@@ -136,7 +138,8 @@ impl Renderer {
         atlas: &Atlas,
         target: TargetId,
     ) -> Result<wgpu::TextureView> {
-        let attachment = self.state_on(device)?.0.attachment(queue, atlas, target.frame().serial())?;
+        let attachment =
+            self.state_on(device)?.0.attachment(&mut Uploader::new(device, queue), atlas, target.frame().serial())?;
         attachment.ok_or_else(|| Error::invalid("cannot draw into a target that was removed, or is in another atlas"))
     }
 

@@ -24,9 +24,9 @@ impl RecordSource {
         match self {
             Self::Batch(StorageKind::Buffer) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_buffer"),
             Self::Batch(StorageKind::Texture) => wgsl!("sprite/math", "sprite/batch", "sprite/batch_in_texture"),
-            Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained", "sprite/unstyled"),
-            Self::Particles => wgsl!("sprite/math", "sprite/particles", "sprite/unstyled"),
-            Self::Tiles => wgsl!("sprite/tiles", "sprite/unstyled"),
+            Self::Layer => wgsl!("sprite/math", "sprite/tween", "sprite/retained", "sprite/resident"),
+            Self::Particles => wgsl!("sprite/math", "sprite/particles", "sprite/resident"),
+            Self::Tiles => wgsl!("sprite/tiles", "sprite/resident"),
         }
     }
 }

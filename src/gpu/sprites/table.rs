@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use glam::uvec2;
+
+use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::error::gpu_error;
 use crate::gpu::resources;
@@ -65,40 +68,32 @@ impl Table {
         Ok(bytes > capacity)
     }
 
-    /// Queues a copy of `values` to the index `first` of an array of their type, and returns their size.
-    pub fn write<T: bytemuck::Pod>(&self, queue: &wgpu::Queue, first: usize, values: &[T]) -> u64 {
+    /// Queues a copy of `values` to the index `first` of an array of their type.
+    pub fn write<T: bytemuck::Pod>(&self, uploader: &mut Uploader<'_>, first: usize, values: &[T]) {
         const { assert!(size_of::<T>().is_multiple_of(TEXEL_BYTES)) };
         let texture = match self {
             Self::Texture(view) => view.texture(),
-            Self::Buffer(buffer) => return resources::write_values(queue, buffer, first, values),
+            Self::Buffer(buffer) => return uploader.write_values(buffer, first, values),
         };
         let mut texel = first * size_of::<T>() / TEXEL_BYTES;
         let mut bytes: &[u8] = bytemuck::cast_slice(values);
         // At most three rectangles: the end of a row, whole rows, and the start of one.
         while !bytes.is_empty() {
-            let (x, left) = (texel % WIDTH, bytes.len() / TEXEL_BYTES);
-            let (width, height) =
-                if x == 0 && left >= WIDTH { (WIDTH, left / WIDTH) } else { (left.min(WIDTH - x), 1) };
+            let x = texel % WIDTH;
+            let left = bytes.len() / TEXEL_BYTES;
+            let width = left.min(WIDTH - x);
+            let height = if width == WIDTH { left / WIDTH } else { 1 };
             let (now, later) = bytes.split_at(width * height * TEXEL_BYTES);
-            let origin = wgpu::Origin3d { x: x as u32, y: (texel / WIDTH) as u32, z: 0 };
-            queue.write_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-                now,
-                wgpu::TexelCopyBufferLayout {
-                    offset: 0,
-                    bytes_per_row: Some((width * TEXEL_BYTES) as u32),
-                    rows_per_image: None,
-                },
-                wgpu::Extent3d { width: width as u32, height: height as u32, depth_or_array_layers: 1 },
-            );
-            (texel, bytes) = (texel + width * height, later);
+            let corner = uvec2(x as u32, (texel / WIDTH) as u32);
+            uploader.write_texels(texture, corner, uvec2(width as u32, height as u32), now);
+            texel += width * height;
+            bytes = later;
         }
-        size_of_val(values) as u64
     }
 
-    /// Queues a copy of as much of `range` as `array` has, to its place, and returns its size.
-    pub fn write_part<T: bytemuck::Pod>(&self, queue: &wgpu::Queue, array: &[T], range: Range<usize>) -> u64 {
-        self.write(queue, range.start, array.get(range.start..range.end.min(array.len())).unwrap_or_default())
+    /// Queues a copy of as much of `range` as `array` has, to its place.
+    pub fn write_part<T: bytemuck::Pod>(&self, uploader: &mut Uploader<'_>, array: &[T], range: Range<usize>) {
+        self.write(uploader, range.start, array.get(range.start..range.end.min(array.len())).unwrap_or_default());
     }
 
     /// Records copies of all of `smaller`, one after another, until this table is full. Both must be textures.

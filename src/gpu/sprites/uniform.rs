@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
 
@@ -20,10 +21,10 @@ impl<T: Pod + PartialEq> Uniform<T> {
         })
     }
 
-    /// Returns the number of bytes that were uploaded.
-    pub fn set(&mut self, queue: &wgpu::Queue, value: T) -> u64 {
-        let has_changed = self.written.replace(value) != Some(value);
-        if has_changed { resources::write_values(queue, &self.buffer, 0, &[value]) } else { 0 }
+    pub fn set(&mut self, uploader: &mut Uploader<'_>, value: T) {
+        if self.written.replace(value) != Some(value) {
+            uploader.write_values(&self.buffer, 0, &[value]);
+        }
     }
 
     pub fn binding(&self) -> wgpu::BindingResource<'_> {

@@ -3,9 +3,7 @@
 use glam::UVec2;
 
 use super::inputs::InputGroup;
-use super::particles::EmitterView;
-use super::retained::LayerView;
-use super::tiles::TileView;
+use super::residents::{ResidentCall, ResidentView};
 use super::view_buffers::ViewBuffers;
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
@@ -20,10 +18,10 @@ use crate::gpu::pass::PassFormat;
 pub struct View {
     pub(crate) format: PassFormat,
     pub(super) buffers: Option<ViewBuffers>,
-    /// One for each retained layer of the batch, and for each emitter that the shader draws.
-    pub(super) layers: Vec<LayerView>,
-    pub(super) emitters: Vec<EmitterView>,
-    pub(super) tile_layers: Vec<TileView>,
+    /// One for each resident of the batch.
+    pub(super) residents: Vec<ResidentView>,
+    /// Scratch space.
+    pub(super) resident_calls: Vec<ResidentCall>,
     pub(super) inputs: Vec<InputGroup>,
     pub(super) draws: Vec<DrawCall>,
     /// The serial numbers of the render targets that those read.
@@ -35,8 +33,16 @@ pub struct View {
 impl View {
     /// A view to be rendered in render passes of this format.
     pub fn new(format: PassFormat) -> Self {
-        let (layers, emitters, tile_layers, inputs, draws, sampled_targets) = Default::default();
-        Self { format, buffers: None, layers, emitters, tile_layers, inputs, draws, sampled_targets, scissor: None }
+        Self {
+            format,
+            buffers: None,
+            residents: Vec::new(),
+            resident_calls: Vec::new(),
+            inputs: Vec::new(),
+            draws: Vec::new(),
+            sampled_targets: Vec::new(),
+            scissor: None,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
+use super::uploader::Uploader;
 use crate::draw::record::{Address, Layout, Unit};
 use crate::draw::{Batch, CHUNK_UNITS, Filter, Records};
 use crate::error::Result;
@@ -65,11 +66,11 @@ impl ViewBuffers {
         })
     }
 
-    /// Uploads the batch's camera and settings, and returns the number of bytes.
-    pub fn update(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch, slot_mask: u32) -> u64 {
+    /// Uploads the batch's camera and settings.
+    pub fn update(&mut self, uploader: &mut Uploader<'_>, batch: &Batch, slot_mask: u32) {
         let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
         if self.sampler.0 != mode {
-            (self.sampler, self.revision) = ((mode, resources::sampler(device, mode)), next_revision());
+            (self.sampler, self.revision) = ((mode, resources::sampler(uploader.device, mode)), next_revision());
         }
         let camera = batch.camera.pixels_from_world(batch.screen);
         let uniforms = ViewUniforms {
@@ -82,35 +83,39 @@ impl ViewBuffers {
             pixel_art: (batch.filter == Filter::PixelArt).into(),
             first_style: if batch.styles.is_empty() { 0 } else { batch.list.len() as u32 / 4 },
         };
-        self.uniforms.set(queue, uniforms)
+        self.uniforms.set(uploader, uniforms);
     }
 
-    /// Uploads the batch's records, after [`update`](Self::update), and returns the number of bytes.
-    pub fn write_records(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch) -> Result<u64> {
-        let mut bytes = self.write_styles(device, queue, batch)?;
-        bytes += self.addresses.write::<[Address; 4]>(queue, 0, batch.list.as_chunks().0);
+    /// Uploads the batch's records, after [`update`](Self::update).
+    pub fn write_records(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
+        self.write_styles(uploader, batch)?;
+        self.addresses.write::<[Address; 4]>(uploader, 0, batch.list.as_chunks().0);
         let chunks = batch.stream.len().div_ceil(CHUNK_UNITS);
         self.chunks.truncate(chunks.max(1));
         for index in 0..chunks {
             // A chunk's last record may reach into the next.
             let start = index * CHUNK_UNITS;
             let end = batch.stream.len().min(start + CHUNK_UNITS + Layout::Detailed.units() as usize);
-            let table = self.reserve_chunk(device, index, (end - start) * size_of::<Unit>())?;
+            let table = self.reserve_chunk(uploader.device, index, (end - start) * size_of::<Unit>())?;
             for (offset, units) in batch.stream.blocks() {
                 let [first, last] = [start, end].map(|bound| bound.saturating_sub(offset).min(units.len()));
-                bytes +=
-                    table.write::<[Unit; 2]>(queue, offset.saturating_sub(start) / 2, units[first..last].as_chunks().0);
+                table.write::<[Unit; 2]>(uploader, offset.saturating_sub(start) / 2, units[first..last].as_chunks().0);
             }
         }
-        Ok(bytes)
+        Ok(())
     }
 
     /// Makes room for the batch's addresses, and uploads its styles to follow them.
-    fn write_styles(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, batch: &Batch) -> Result<u64> {
-        if self.addresses.reserve(device, ADDRESSES, size_of_val(&*batch.list) + size_of_val(&*batch.styles))? {
+    fn write_styles(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
+        if self.addresses.reserve(
+            uploader.device,
+            ADDRESSES,
+            size_of_val(&*batch.list) + size_of_val(&*batch.styles),
+        )? {
             self.revision = next_revision();
         }
-        Ok(self.addresses.write::<[u32; 4]>(queue, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles)))
+        self.addresses.write::<[u32; 4]>(uploader, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles));
+        Ok(())
     }
 
     /// The table of a chunk that exists or is the next, with room for `bytes`.

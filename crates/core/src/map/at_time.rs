@@ -7,13 +7,14 @@ use glam::Vec2;
 
 use super::layer::Layer;
 use super::level::Map;
-use crate::geom::Color;
-use crate::id::MaterialId;
+use crate::paint::Paint;
 
 /// A [`Map`] at a time, for a `Painter` to draw.
 ///
 /// A tile layer is one draw call, in which the vertex shader finds each cell's tile and frame. In a view that is
 /// [sorted by y](crate::Sort::LayerThenY), the visible tiles are sprites instead, and sort by the bottom of their cells.
+///
+/// A material colours each tile as it would a sprite. From afar, tiles have no companions.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct MapAtTime<'a> {
@@ -31,11 +32,7 @@ pub struct MapAtTime<'a> {
     #[doc(hidden)]
     pub is_in_full_detail: bool,
     #[doc(hidden)]
-    pub color: Color,
-    #[doc(hidden)]
-    pub material: Option<MaterialId>,
-    #[doc(hidden)]
-    pub sort_layer: i16,
+    pub paint: Paint,
 }
 
 impl Map {
@@ -49,9 +46,7 @@ impl Map {
             offset: Vec2::ZERO,
             has_parallax: true,
             is_in_full_detail: false,
-            color: Color::WHITE,
-            material: None,
-            sort_layer: 0,
+            paint: Paint::DEFAULT,
         }
     }
 }
@@ -101,21 +96,5 @@ impl MapAtTime<'_> {
         self
     }
 
-    /// Multiplies each layer's tint.
-    pub fn color(mut self, color: Color) -> Self {
-        self.color = color;
-        self
-    }
-
-    /// Colours each tile with a shader of your own, as for a sprite. From afar, tiles have no companions.
-    pub fn material(mut self, material: MaterialId) -> Self {
-        self.material = Some(material);
-        self
-    }
-
-    /// Its [sort layer](crate::Sprite::layer).
-    pub fn layer(mut self, layer: i16) -> Self {
-        self.sort_layer = layer;
-        self
-    }
+    crate::paint_methods!();
 }

@@ -8,20 +8,20 @@ use wgpu::naga::{self, Expression, Literal, TypeInner};
 
 use super::modules::all_modules;
 use crate::atlas::{COMPANION_SHIFT, Region};
-use crate::draw::CHUNK_UNITS;
-use crate::draw::EaseCurve;
 use crate::draw::births::{self, Particle, ParticleUniforms};
 use crate::draw::map::tile_draw::TileUniforms;
 use crate::draw::record::{
     self, Address, Affine, Detail, Kind, Layout, Pose, Record, RoundedBox, SourceRect, Triangle, UniformRecord,
     UprightRecord,
 };
+use crate::draw::resident::PaintUniforms;
 use crate::draw::retained::ease;
 use crate::draw::retained::layer_draw::LayerUniforms;
 use crate::draw::retained::store::{ANIMATED, Modifiers};
 use crate::draw::retained::tracks::{TrackClock, TrackStep};
 use crate::draw::retained::tween::{self, Property, Repetition, TweenRecord};
 use crate::draw::style::StyleRecord;
+use crate::draw::{CHUNK_UNITS, EaseCurve};
 use crate::geom::Color;
 use crate::gpu::flipbook::Uniforms;
 use crate::gpu::sprites::inputs::InputUniforms;
@@ -42,7 +42,7 @@ macro_rules! wgsl_types {
 }
 
 wgsl_types! {
-    i32 => "i32", glam::IVec2 => "vec2<i32>",
+    StyleRecord => "StyleRecord", i32 => "i32", glam::IVec2 => "vec2<i32>",
     u32 => "u32", f32 => "f32", Color => "u32", [u16; 2] => "u32", Vec2 => "vec2<f32>", UVec2 => "vec2<u32>",
     Vec4 => "vec4<f32>", [Vec4; 4] => "array<vec4<f32>, 4>", glam::Mat4 => "mat4x4<f32>", [Vec2; 2] => "array<vec2<f32>, 2>", [Vec2; 3] => "array<vec2<f32>, 3>"
 }
@@ -66,15 +66,16 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         UprightRecord { header, scale, origin }
         Detail { kind, flash, payload }
         Affine { origin, x_axis, y_axis }
-        TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, color, scale, header, padding }
+        TileUniforms { origin, x_axis, y_axis, start, direction, to_x, to_y, first_cell, size, columns, depth, phase, mask, time, scale }
         TileLook { first_step, cycle, color, step_count }
         TileStep { origin, x_axis, y_axis, serial, end }
         Pose { position, angle, scale, anchor }
-        LayerUniforms { offset, time, color, flash, modifier_count, padding }
+        LayerUniforms { offset, time, modifier_count, unused, padding }
+        PaintUniforms { color, flash, kept_bits, added_bits, style }
         Modifiers { tween_start, tween_set, flash }
         TweenRecord { rate, start_and_flags, start_value, end_value }
         Particle { position, velocity, spawned_at, inverse_lifetime, spin, angle_and_frame }
-        ParticleUniforms { gravity, phase_rate, drag, now, header, clip_ends, first_step, step_count, padding }
+        ParticleUniforms { gravity, phase_rate, drag, now, clip_ends, first_step, step_count, unused, padding }
         Triangle { a, b, c }
         SourceRect { min, max }
         RoundedBox { size, corner_radius, stroke }

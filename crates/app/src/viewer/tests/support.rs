@@ -20,7 +20,7 @@ pub const YELLOW: [u8; 4] = [250, 200, 60, 255];
 /// The host's glyphs are solid blocks of this.
 pub const GLYPH: [u8; 4] = [1, 254, 2, 255];
 
-pub fn write(job: &ExportJob) -> Result<Vec<String>> {
+pub fn write(job: &ExportJob) -> kineograph::Result<Vec<String>> {
     Ok(job.export.write(&job.sheet, &job.path)?.iter().map(ToString::to_string).collect())
 }
 

@@ -10,7 +10,7 @@ use super::pose::PoseReason;
 use super::state::{AttachmentState, Puppet, SlotState};
 use crate::anim::{Event, Events, Player};
 use crate::error::{Result, notice_once};
-use crate::geom::Color;
+use crate::geom::{Blend, Color};
 use crate::skeleton::Skeleton;
 use crate::skeleton::pose::LocalPose;
 
@@ -31,7 +31,9 @@ impl<F: Copy> Puppet<F> {
             color: Color::WHITE,
             flash: Color::TRANSPARENT,
             layer: 0,
+            blend: Blend::Alpha,
             material: None,
+            sort_key: None,
             playback: Playback::new(motion, armature.motions[motion].clip.clone()),
             chosen: motion,
             deferred: 0,

@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::playback::Playback;
 use crate::anim::Events;
-use crate::geom::{Color, Mesh};
+use crate::geom::{Blend, Color, Mesh};
 use crate::id::{FrameId, MaterialId};
 use crate::skeleton::Skeleton;
 use crate::skeleton::pose::LocalPose;
@@ -36,12 +36,16 @@ pub struct Puppet<F = FrameId> {
     pub transform: Affine2,
     /// Multiplies the colour of every slot.
     pub color: Color,
-    /// As [`Sprite::flash`](crate::Sprite::flash). This, `layer` and `material` also apply to nested puppets.
+    /// As `Sprite::flash`. This and the fields below also apply to nested puppets.
     pub flash: Color,
-    /// The sort layer, as [`Sprite::layer`](crate::Sprite::layer). A sort by y uses the skeleton's origin.
-    pub layer: i16,
-    /// As [`Sprite::material`](crate::Sprite::material).
+    /// The blend mode of the slots that have the default one.
+    pub blend: Blend,
+    /// As `Sprite::material`.
     pub material: Option<MaterialId>,
+    /// The sort layer, as `Sprite::layer`.
+    pub layer: i16,
+    /// What a sort by y uses in place of the y of the skeleton's origin.
+    pub sort_key: Option<f32>,
     pub(super) skeleton: Skeleton<F>,
     pub(super) playback: Playback,
     /// The motion that was last started by name. A DragonBones action may have started another since.

@@ -9,7 +9,7 @@ use crate::files::InputFile;
 use crate::names::{IMAGE_EXTENSIONS, has_extension};
 use crate::read::job::Job;
 use crate::read::text::gdx::{entry, is_position, lines};
-use crate::read::text::{self, FromValue, Member, Value};
+use crate::read::text::{FromValue, Member, Value};
 use crate::sheet::check_count;
 
 /// The name of a page or a region, and the `key: values` lines below it.

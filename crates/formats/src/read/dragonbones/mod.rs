@@ -17,7 +17,7 @@ use super::job::Job;
 use super::text::{Value, json};
 use crate::error::{Cause, Result};
 use crate::files::InputFile;
-use crate::names::{UniqueNames, fold_case, split_extension};
+use crate::names::{UniqueNames, split_extension};
 use crate::sheet::{Format, LazySheet};
 use crate::skeleton::Skeleton;
 

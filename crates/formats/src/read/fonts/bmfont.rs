@@ -4,7 +4,7 @@ use super::Syntax;
 use crate::error::{Cause, Result};
 use crate::files::{InputFile, TRUNCATED};
 use crate::read::job::Job;
-use crate::read::text::{self, Member, Value, xml};
+use crate::read::text::{Member, Value, xml};
 
 #[derive(Default)]
 pub(super) struct Description {

@@ -18,6 +18,7 @@ use crate::error::Result;
 use crate::files::{InputFile, Store};
 
 /// What a font's file holds.
+#[doc(hidden)]
 pub enum FontFile {
     /// The bytes of any other file, which may be TrueType or OpenType.
     Other(Vec<u8>),
@@ -26,6 +27,7 @@ pub enum FontFile {
 
 /// Lengths are in its own pixels.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct BitmapFont {
     pub size: f32,
     pub ascent: f32,
@@ -39,6 +41,7 @@ pub struct BitmapFont {
 }
 
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct BitmapGlyph {
     pub image: RgbaImage,
     /// Its top-left corner, from the pen at the top of the line.

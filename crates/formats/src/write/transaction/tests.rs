@@ -7,7 +7,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::lock::LOCK_NAME;
 use super::{Rules, Transaction};
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::error::{ErrorKind, Remedy, Result};
 
 type Contents = BTreeMap<String, String>;
 
