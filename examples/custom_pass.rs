@@ -93,7 +93,8 @@ fn scanlines(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::Render
     let source = wgpu::ShaderSource::Wgsl(SCANLINES.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let (entry_point, targets) = (None, &[Some(wgpu::ColorTargetState { blend, ..format.into() })]);
+    let entry_point = None;
+    let targets = &[Some(wgpu::ColorTargetState { blend, ..format.into() })];
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,

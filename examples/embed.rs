@@ -10,16 +10,21 @@ const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The host's side. Any device, queue and attachments will do; these are the shortest to get.
     let gpu = Gpu::new(AdapterChoice::Best)?;
-    let (device, queue) = (&gpu.device, &gpu.queue);
+    let device = &gpu.device;
+    let queue = &gpu.queue;
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
     let color = image.view().texture().format();
-    let (samples, depth) = (multisampled(device, color), multisampled(device, DEPTH));
+    let samples = multisampled(device, color);
+    let depth = multisampled(device, DEPTH);
 
     // Once: a renderer, an atlas, and for each camera a batch and a view.
     let format = PassFormat::new(color).samples(4).depth(DEPTH);
-    let (mut renderer, mut atlas) = (Renderer::new(), Atlas::new());
-    let (mut world, mut world_view) = (Batch::new(), View::new(format));
-    let (mut hud, mut hud_view) = (Batch::new(), View::new(format));
+    let mut renderer = Renderer::new();
+    let mut atlas = Atlas::new();
+    let mut world = Batch::new();
+    let mut world_view = View::new(format);
+    let mut hud = Batch::new();
+    let mut hud_view = View::new(format);
     let fox = atlas.add(kineograph::open("assets/fox")?)?;
 
     // Every frame: fill the batches, and prepare them before the pass.

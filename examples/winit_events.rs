@@ -52,7 +52,8 @@ impl Scene for Typewriter {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (screen, Self { line, composition, moves, .. }) = (canvas.screen().rect(), self);
+        let screen = canvas.screen().rect();
+        let Self { line, composition, moves, .. } = self;
         let prompt = if self.is_asking { "Close again to quit." } else { "Type something." };
         let mut painter = canvas.view(&Camera::default());
         let text = format_args!("{prompt}\n{line}{composition}_");

@@ -16,7 +16,8 @@ pub fn run() -> Result<()> {
     };
     let positions: &Vec<Vec2> = &(0..SPRITES).map(|_| vec2(random() * 1280.0, random() * 720.0)).collect();
     let fill = |sort| -> Result<_> {
-        let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+        let mut atlas = Atlas::new();
+        let mut batch = Batch::new();
         let frame = atlas.add(Sheet::new([Frame::new("dot", RgbaImage::new(1, 1))])?)?.frames()[0];
         Ok(move || {
             let sprites = black_box(positions).iter().map(|position| Sprite::new(frame).at(*position));
@@ -25,7 +26,8 @@ pub fn run() -> Result<()> {
         })
     };
     let records: Vec<[f32; 8]> = positions.iter().map(|position| [position.y; 8]).collect();
-    let (mut copied, mut sorted) = (records.clone(), records.clone());
+    let mut copied = records.clone();
+    let mut sorted = records.clone();
     crate::compare(
         "200,000 sprites",
         &mut [

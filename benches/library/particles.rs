@@ -10,7 +10,8 @@ use kineograph::{Atlas, Batch, Camera, Color, Effect, Emitter, Grid, Rect, Resul
 const STEP: Duration = Duration::from_nanos(16_666_667);
 
 pub fn run() -> Result<()> {
-    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
     let clip = atlas.add(kineograph::open("assets/rainbow/star.png")?.cut(Grid::new(24, 24))?)?.clip("all")?;
     // They live 4 s on average, so a million are alive at a time.
     let effect =

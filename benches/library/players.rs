@@ -43,7 +43,8 @@ pub fn run() -> Result<()> {
                 for timer in black_box(&mut timers) {
                     timer.elapsed += step.as_secs_f32();
                     while timer.elapsed >= timer.each {
-                        (timer.elapsed, timer.frame) = (timer.elapsed - timer.each, (timer.frame + 1) % timer.frames);
+                        timer.elapsed -= timer.each;
+                        timer.frame = (timer.frame + 1) % timer.frames;
                     }
                 }
             }),

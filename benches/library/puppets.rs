@@ -17,7 +17,8 @@ fn skeleton(frames: &[FrameId]) -> Result<Skeleton> {
     let mut rig = Rig::new();
     let mut motions = ["walk", "run"].map(|name| Some(Motion::new(name, 32, Timing::Rate(24.0))));
     for index in 0..BONES {
-        let (name, parent) = (index.to_string(), if index % 5 == 0 { 0 } else { index - 1 });
+        let name = index.to_string();
+        let parent = if index % 5 == 0 { 0 } else { index - 1 };
         let bone = Bone::new(&name).at(vec2(12.0, 1.0)).angle(0.3 * index as f32).length(12.0);
         let image = Attachment::frame(frames[index % frames.len()]).center(Vec2::splat(32.0));
         rig = rig.bone(if index == 0 { bone } else { bone.parent(&parent.to_string()) });
@@ -51,8 +52,9 @@ pub fn run() -> Result<()> {
             puppet.advance(STEP * index / 7);
             Ok(puppet)
         };
-        let (mut puppets, mut atlas, mut batch) =
-            ((0..PUPPETS).map(puppet).collect::<Result<Vec<_>>>()?, Atlas::new(), Batch::new());
+        let mut puppets = (0..PUPPETS).map(puppet).collect::<Result<Vec<_>>>()?;
+        let mut atlas = Atlas::new();
+        let mut batch = Batch::new();
         Ok::<_, kineograph::Error>(move || {
             let mut painter = batch.begin(&mut atlas, Screen::new(1280, 720), &Camera::default());
             for puppet in &mut puppets {
@@ -63,7 +65,9 @@ pub fn run() -> Result<()> {
             black_box(&batch);
         })
     };
-    let (mut playing, mut fading, mut batch) = (crowd(Duration::ZERO)?, crowd(Duration::from_secs(60))?, Batch::new());
+    let mut playing = crowd(Duration::ZERO)?;
+    let mut fading = crowd(Duration::from_secs(60))?;
+    let mut batch = Batch::new();
     let mut sprites = || {
         let sprite = |index: usize| Sprite::new(frames[index % frames.len()]).angle(index as f32 % 6.0 + 0.1);
         let count = PUPPETS as usize * BONES;

@@ -45,7 +45,8 @@ impl Scene for Bloom {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        let (camera, black) = (Camera::default(), Some(Color::BLACK));
+        let camera = Camera::default();
+        let black = Some(Color::BLACK);
         let orbit = vec2(240.0, 120.0) + Vec2::from_angle(canvas.time().as_secs_f32()) * 80.0;
         let mut painter = canvas.view_into(self.picture, Some(Color::hex(0x101420)), &camera);
         let glow = |red, green, blue| Style::new().parameters([red, green, blue, 0.0]);

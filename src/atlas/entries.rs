@@ -121,7 +121,8 @@ impl EntryMap {
     /// The entry's slot must be free.
     pub fn insert(&mut self, entry: Entry) {
         let slot = self.slot(entry.serial);
-        (self.slots[slot], self.changed_at[slot]) = (Some(entry), next_revision());
+        self.slots[slot] = Some(entry);
+        self.changed_at[slot] = next_revision();
         self.live += 1;
     }
 

@@ -11,12 +11,13 @@ type Taps = [(usize, u16); TAPS];
 /// The next mipmap level of a premultiplied image, unless it is a single pixel.
 pub(super) fn next_level(image: &RgbaImage) -> Option<RgbaImage> {
     let (width, height) = Some(image.dimensions()).filter(|size| *size != (1, 1))?;
-    let (columns, row_bytes) = (taps(width), 4 * width as usize);
+    let columns = taps(width);
+    let row_bytes = 4 * width as usize;
     let mut level = RgbaImage::new(width.div_ceil(2), height.div_ceil(2));
     let mut blended = vec![0u16; row_bytes];
     for (target, rows) in level.as_chunks_mut::<4>().0.chunks_exact_mut(columns.len()).zip(taps(height)) {
-        let ([a, b, c, d], weights) =
-            (rows.map(|(y, _)| &image.as_raw()[y * row_bytes..][..row_bytes]), rows.map(|tap| tap.1));
+        let [a, b, c, d] = rows.map(|(y, _)| &image.as_raw()[y * row_bytes..][..row_bytes]);
+        let weights = rows.map(|tap| tap.1);
         for ((((sum, a), b), c), d) in blended.iter_mut().zip(a).zip(b).zip(c).zip(d) {
             *sum = u16::from(*a) * weights[0]
                 + u16::from(*b) * weights[1]
@@ -27,7 +28,9 @@ pub(super) fn next_level(image: &RgbaImage) -> Option<RgbaImage> {
         for (target, taps) in target.iter_mut().zip(&columns) {
             let mut sums = [1u32 << 15; 4];
             for &(x, weight) in taps {
-                sums.iter_mut().zip(pixels[x]).for_each(|(sum, value)| *sum += u32::from(value) * u32::from(weight));
+                for (sum, value) in sums.iter_mut().zip(pixels[x]) {
+                    *sum += u32::from(value) * u32::from(weight);
+                }
             }
             *target = sums.map(|sum| (sum >> 16) as u8);
         }
@@ -43,7 +46,9 @@ fn taps(length: u32) -> Vec<Taps> {
         let is_inside = |at: f64| (0.0..f64::from(length)).contains(&at);
         let weights = sources.map(|at| if is_inside(at) { (1.0 - (at - center).abs() / ratio).max(0.0) } else { 0.0 });
         // Rounding the running sum makes the weights add up exactly.
-        let (total, mut sum, mut given) = (weights.iter().sum::<f64>(), 0.0, 0);
+        let total = weights.iter().sum::<f64>();
+        let mut sum = 0.0;
+        let mut given = 0;
         std::array::from_fn(|tap| {
             sum += weights[tap];
             let before = std::mem::replace(&mut given, (sum / total * 256.0).round() as u16);

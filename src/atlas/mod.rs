@@ -72,7 +72,8 @@ impl Default for Atlas {
 
 impl std::fmt::Debug for Atlas {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (size, layers) = (self.pages.size(), self.pages.array_layers());
+        let size = self.pages.size();
+        let layers = self.pages.array_layers();
         write!(formatter, "Atlas({layers} pages of {}x{})", size.x, size.y)
     }
 }
@@ -118,7 +119,9 @@ impl Atlas {
     /// As for [`add`](Self::add).
     pub fn replace(&mut self, handle: &mut SheetHandle, sheet: Sheet) -> Result<()> {
         let (kept, dropped) = handle.frames().split_at(handle.frames().len().min(sheet.frames.len()));
-        dropped.iter().for_each(|frame| self.discard(frame.serial()));
+        for frame in dropped {
+            self.discard(frame.serial());
+        }
         *handle = self.add_frames(sheet, kept)?;
         Ok(())
     }
@@ -131,7 +134,8 @@ impl Atlas {
     /// If the two differ in the number or the sizes of their frames, or a frame is not in this atlas.
     #[doc(alias = "normal map", alias = "secondary texture")]
     pub fn set_companions(&mut self, frames: impl AsRef<[FrameId]>, companions: impl AsRef<[FrameId]>) -> Result<()> {
-        let (frames, others) = (frames.as_ref(), companions.as_ref());
+        let frames = frames.as_ref();
+        let others = companions.as_ref();
         require!(
             frames.len() == others.len(),
             "the frames number {}, but their companions {}",
@@ -144,7 +148,9 @@ impl Atlas {
             require!(own == its, "frame {index} is {}x{}, but its companion is {}x{}", own.x, own.y, its.x, its.y);
         }
         for (frame, other) in frames.iter().zip(others) {
-            self.entries.get_mut(frame.serial()).into_iter().for_each(|entry| entry.companion = other.serial());
+            if let Some(entry) = self.entries.get_mut(frame.serial()) {
+                entry.companion = other.serial();
+            }
         }
         self.revision = next_revision();
         Ok(())
@@ -156,7 +162,9 @@ impl Atlas {
     }
 
     pub(crate) fn remove_frames(&mut self, frames: &[FrameId]) {
-        frames.iter().for_each(|frame| self.discard(frame.serial()));
+        for frame in frames {
+            self.discard(frame.serial());
+        }
         self.pack();
     }
 
@@ -194,7 +202,9 @@ impl Atlas {
         let chain = std::iter::successors(old.and_then(|old| alive(old.serial())), |larger| alive(larger.next_level));
         let mut serials: Vec<u32> = chain.map(|entry| entry.serial).collect();
         let companion = serials.first().and_then(|&first| self.entries.get(first)).map_or(0, |entry| entry.companion);
-        serials.first().into_iter().for_each(|&first| self.discard(first));
+        if let Some(&first) = serials.first() {
+            self.discard(first);
+        }
         let size = levels[0].image_size;
         for (level, tile) in levels.iter().enumerate() {
             if level == serials.len() {
@@ -205,7 +215,9 @@ impl Atlas {
                 larger.next_level = serials[level];
             }
         }
-        self.entries.get_mut(serials[0]).into_iter().for_each(|entry| entry.companion = companion);
+        if let Some(entry) = self.entries.get_mut(serials[0]) {
+            entry.companion = companion;
+        }
         Ok(FrameId::new(serials[0], size).with_mipmaps(levels.len() > 1))
     }
 
@@ -227,7 +239,9 @@ impl Atlas {
     fn discard(&mut self, mut serial: u32) {
         self.may_shrink |= self.oversized.extract_if(.., |(known, _)| *known == serial).count() > 0;
         while let Some(entry) = (serial != 0).then(|| self.entries.remove(serial)).flatten() {
-            entry.allocation.into_iter().for_each(|allocation| self.pages.free(allocation));
+            if let Some(allocation) = entry.allocation {
+                self.pages.free(allocation);
+            }
             self.revision = next_revision();
             self.targets.remove(&serial);
             serial = entry.next_level;
@@ -247,7 +261,9 @@ impl Atlas {
 
     /// To be called once for each batch.
     pub(crate) fn evict_unused_glyphs(&mut self) {
-        self.glyphs.begin_batch().into_iter().for_each(|frame| self.discard(frame.serial()));
+        for frame in self.glyphs.begin_batch() {
+            self.discard(frame.serial());
+        }
     }
 
     pub(crate) fn layout(&self) -> AtlasLayout {

@@ -56,7 +56,9 @@ impl Atlas {
         self.packing = next_revision();
         self.unallocated = self.entries.iter().map(|entry| entry.serial).collect();
         for &serial in &self.unallocated {
-            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.allocation = None);
+            if let Some(entry) = self.entries.get_mut(serial) {
+                entry.allocation = None;
+            }
         }
     }
 
@@ -71,7 +73,9 @@ impl Atlas {
         for (serial, name) in &self.oversized {
             let Some(Entry { tile: Some(tile), size, .. }) = self.entries.get(*serial) else { continue };
             if tile.size().max_element() > limit {
-                let (width, height, max_side) = (size.x, size.y, limit - 2);
+                let width = size.x;
+                let height = size.y;
+                let max_side = limit - 2;
                 let cause = format!(
                     "it is {width}x{height}, but on this device a sprite's side may be {max_side} pixels at most"
                 );

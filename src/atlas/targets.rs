@@ -35,8 +35,11 @@ impl Atlas {
             return;
         }
         for (&serial, (size, _)) in self.targets.iter().filter(|(_, (size, _))| matches!(size, TargetSize::Screen(_))) {
-            self.entries.get_mut(serial).into_iter().for_each(|entry| entry.size = size.on(screen).pixels);
-            (self.revision, self.has_resized_frames) = (next_revision(), true);
+            if let Some(entry) = self.entries.get_mut(serial) {
+                entry.size = size.on(screen).pixels;
+            }
+            self.revision = next_revision();
+            self.has_resized_frames = true;
         }
     }
 

@@ -38,7 +38,8 @@ fn replacing_a_sheet_again_and_again_takes_no_more_room() {
     let mut atlas = Atlas::new();
     let sheet = opaque([(100, 100); 8]).with_mipmaps();
     let mut handle = atlas.add(sheet.clone()).unwrap();
-    let (frames, before) = (handle.frames().to_vec(), atlas.layout());
+    let frames = handle.frames().to_vec();
+    let before = atlas.layout();
     for _ in 0..50 {
         atlas.replace(&mut handle, sheet.clone()).unwrap();
     }

@@ -17,7 +17,8 @@ pub(super) fn open(mix: &Arc<Mix>, attempt: Attempt) -> Result<Stream, String> {
 fn start_stream(mix: &Arc<Mix>) -> Result<Stream, cpal::Error> {
     let device = cpal::default_host().default_output_device().ok_or(ErrorKind::DeviceNotAvailable)?;
     let config = device.default_output_config()?.config();
-    let (data_mix, error_mix) = (Arc::clone(mix), Arc::clone(mix));
+    let data_mix = Arc::clone(mix);
+    let error_mix = Arc::clone(mix);
     let stream = device.build_output_stream(
         config,
         move |out: &mut [f32], _| data_mix.fill(out, config.channels, config.sample_rate),

@@ -294,6 +294,8 @@ impl Audio {
 
 impl Drop for Audio {
     fn drop(&mut self) {
-        self.streams.iter().for_each(|stream| stream.controls.stop());
+        for stream in &self.streams {
+            stream.controls.stop();
+        }
     }
 }

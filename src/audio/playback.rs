@@ -61,7 +61,8 @@ impl Playback {
             return None;
         }
         let gate = if controls.is_playing() { self.bus_volumes.iter().map(|bus| bus.get()).product() } else { 0.0 };
-        let ([volume, seconds], [_, pan]) = (controls.fade(), controls.pitch_and_pan());
+        let [volume, seconds] = controls.fade();
+        let [_, pan] = controls.pitch_and_pan();
         let first =
             || Ramps { gate: Ramp::at(gate), volume: Ramp::at(controls.first_volume.get()), pan: Ramp::at(pan) };
         let ramps = self.ramps.unwrap_or_else(first);
@@ -73,7 +74,8 @@ impl Playback {
     }
 
     fn mix(&mut self, out: &mut [Frame], (dt, info): (f64, &Info), controls: &Controls, mut ramps: Ramps) {
-        let (source, is_looping) = (&mut self.source, controls.is_looping());
+        let source = &mut self.source;
+        let is_looping = controls.is_looping();
         if source.is_looping != is_looping && (source.set_looping)(is_looping) {
             source.is_looping = is_looping;
             source.sound.on_start_processing();

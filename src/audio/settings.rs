@@ -64,7 +64,9 @@ impl VoiceSettings {
     pub(super) fn apply(self, voice: &mut Voice) {
         voice.set_pitch(self.pitch);
         voice.set_pan(self.pan);
-        self.looping.into_iter().for_each(|looping| voice.set_looping(looping));
+        if let Some(looping) = self.looping {
+            voice.set_looping(looping);
+        }
         if self.fade_in.is_zero() {
             voice.set_volume(self.volume);
         } else {

@@ -47,7 +47,9 @@ impl Fake {
     }
 
     fn wait(&self, milliseconds: u64) {
-        (0..milliseconds / 20).for_each(|_| self.mix.discard_if_disconnected(Duration::from_millis(20)));
+        for _ in 0..milliseconds / 20 {
+            self.mix.discard_if_disconnected(Duration::from_millis(20));
+        }
     }
 
     /// The next 100 ms, as levels in thousandths.

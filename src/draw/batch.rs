@@ -121,11 +121,16 @@ impl Batch {
         self.list.clear();
         self.residents.clear();
         self.styles.clear();
-        (self.style, self.mask) = (0, None);
+        self.style = 0;
+        self.mask = None;
         self.merger.merged.clear();
         self.sorter.begin(Sort::None);
-        (self.camera, self.screen, self.settled_runs) = (*camera, screen, 0);
-        (self.filter, self.scissor, self.snap_to_pixels) = (Filter::Linear, None, false);
+        self.camera = *camera;
+        self.screen = screen;
+        self.settled_runs = 0;
+        self.filter = Filter::Linear;
+        self.scissor = None;
+        self.snap_to_pixels = false;
     }
 
     /// Adds a quad. `y` is its key in a sort by y.
@@ -138,7 +143,8 @@ impl Batch {
         paint: Paint,
         y: f32,
     ) {
-        let (placement, y) = (placement.into(), paint.sort_key.unwrap_or(y));
+        let placement = placement.into();
+        let y = paint.sort_key.unwrap_or(y);
         let is_usual = matches!(geometry, Geometry::WholeFrame)
             && frame.is_plain()
             && matches!(
@@ -292,7 +298,8 @@ impl Batch {
     /// The longest start of `run` that lies in one chunk and has at most `limit` records, and the index of that chunk.
     pub(crate) fn first_piece(&self, run: Run, limit: u32) -> (Run, usize) {
         let first = run.address(0, &self.list);
-        let (chunk, count) = (first.offset() / CHUNK_UNITS, run.count.min(limit) as usize);
+        let chunk = first.offset() / CHUNK_UNITS;
+        let count = run.count.min(limit) as usize;
         let end = (chunk + 1) * CHUNK_UNITS;
         let count = match run.records {
             Records::From(_) => count.min((end - first.offset()).div_ceil(first.layout().units() as usize)),

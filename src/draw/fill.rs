@@ -76,7 +76,8 @@ impl Draw for NineSlice {
         let Some(fill) = Fill::new(&self.sprite, self.size, painter) else { return };
         let whole = self.sprite.area();
         let middle = self.middle.intersection(whole).unwrap_or(whole);
-        let (near, far) = (middle.min - whole.min, whole.max - middle.max);
+        let near = middle.min - whole.min;
+        let far = whole.max - middle.max;
         let shrink = (self.size / (near + far)).min(Vec2::ONE);
         let from = [whole.min, middle.min, middle.max, whole.max];
         let to = [Vec2::ZERO, near * shrink, self.size - far * shrink, self.size];

@@ -27,7 +27,9 @@ impl Flipbook {
     /// If its pages would take over 4 GiB.
     pub fn new(sheet: Sheet) -> Result<Self> {
         let mut frames = sheet.frames;
-        frames.iter_mut().for_each(|frame| premultiply(&mut frame.image));
+        for frame in &mut frames {
+            premultiply(&mut frame.image);
+        }
         let page = frames.iter().map(Frame::size).fold(UVec2::ONE, UVec2::max);
         let book = Self { frames: frames.into(), page };
         check_bytes(book.page_bytes() * book.frames.len() as u64).map_err(|cause| {

@@ -117,7 +117,8 @@ impl Painter<'_> {
     /// ```
     #[doc(alias = "parallel", alias = "threads", alias = "rayon")]
     pub fn split(&mut self, count: usize, fill: impl FnOnce(&mut [Painter<'_>])) {
-        let (whole, mutex) = (&mut *self.batch, &mut None);
+        let whole = &mut *self.batch;
+        let mutex = &mut None;
         let atlas = match &mut self.atlas {
             AtlasAccess::Exclusive(atlas) => mutex.insert(Mutex::new(&mut **atlas)),
             AtlasAccess::Shared(atlas) => *atlas,
@@ -136,7 +137,9 @@ impl Painter<'_> {
             Painter { batch, atlas: AtlasAccess::Shared(atlas) }
         });
         fill(&mut painters.collect::<Vec<_>>());
-        parts[..count].iter_mut().for_each(|Part(part)| whole.join(part));
+        for Part(part) in &mut parts[..count] {
+            whole.join(part);
+        }
         whole.stream.leave_fast_path();
         whole.parts = parts;
     }
@@ -167,7 +170,7 @@ impl Painter<'_> {
         let Batch { stream, sorter, .. } = &mut *self.batch;
         let shader = ShaderTier::for_sprite(false, mipmaps);
         stream.continue_with(DrawState::new(Source::Atlas, shader, blend, material), Layout::Full);
-        // `for_each` lets the iterator run its own loops, which is faster than `for` over a chain.
+        #[expect(clippy::disallowed_methods, reason = "over a chain of iterators, it is faster than `for`")]
         quads.for_each(|(frame, pose, color, y)| {
             sorter.add_key(layer, y, || stream.next_address());
             stream.push(Layout::Full, Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend));

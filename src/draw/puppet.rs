@@ -23,7 +23,8 @@ fn push(puppet: &Puppet, batch: &mut Batch, to_world: Affine2, tint: Vec4, outer
     let tint = tint * puppet.color.channels();
     for slot in puppet.slots_back_to_front() {
         let Some((drawable, placement, color, blend)) = puppet.drawable(slot) else { continue };
-        let (placement, color) = (to_world * placement, tint * color);
+        let placement = to_world * placement;
+        let color = tint * color;
         // A nested skeleton inherits its slot's blend mode.
         let blend = if blend == Blend::Alpha { outer.blend } else { blend };
         let paint = Paint { color: Color::from_channels(color), blend, ..outer };

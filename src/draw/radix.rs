@@ -20,10 +20,14 @@ pub(super) fn radix_sort(items: &mut [u64], scratch: &mut Vec<u64>) {
     let digit = |item: u64, place: usize| (item >> (32 + DIGIT * place as u32)) as usize % BUCKETS;
     let mut counts = [[0_u32; BUCKETS]; 3];
     for &item in &*items {
-        (0..3).for_each(|place| counts[place][digit(item, place)] += 1);
+        for place in 0..3 {
+            counts[place][digit(item, place)] += 1;
+        }
     }
     scratch.resize(scratch.len().max(items.len()), 0);
-    let (mut to, mut from, mut is_in_scratch) = (&mut scratch[..items.len()], items, false);
+    let mut to = &mut scratch[..items.len()];
+    let mut from = items;
+    let mut is_in_scratch = false;
     for (place, starts) in counts.iter_mut().enumerate() {
         if starts[digit(from[0], place)] as usize == from.len() {
             continue;

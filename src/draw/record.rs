@@ -228,7 +228,8 @@ pub(crate) struct Placement {
 impl From<Affine2> for Placement {
     #[inline(always)]
     fn from(world_from_frame: Affine2) -> Self {
-        let (clockwise, y_axis) = (world_from_frame.matrix2.x_axis.perp(), world_from_frame.matrix2.y_axis);
+        let clockwise = world_from_frame.matrix2.x_axis.perp();
+        let y_axis = world_from_frame.matrix2.y_axis;
         let is_mirrored = y_axis != clockwise;
         Self::affine(world_from_frame, !is_mirrored || y_axis == -clockwise, is_mirrored)
     }

@@ -152,8 +152,11 @@ impl Merger {
                 let mut run = Run { state, ..joined[0] };
                 if joined.len() > 1 {
                     let first = list.len();
-                    joined.iter().for_each(|run| list.extend((0..run.count).map(|index| run.address(index, &[]))));
-                    (run.records, run.count) = (Records::Listed(first as u32), (list.len() - first) as u32);
+                    for run in joined {
+                        list.extend((0..run.count).map(|index| run.address(index, &[])));
+                    }
+                    run.records = Records::Listed(first as u32);
+                    run.count = (list.len() - first) as u32;
                 }
                 match self.merged.last_mut() {
                     Some(last) if last.skip(last.count) == (Run { count: 0, ..run }) => last.count += run.count,
@@ -197,7 +200,10 @@ mod tests {
     /// Merges runs that are given as their lengths, shaders and layouts. Returns each result's length and shader, and how
     /// many addresses were listed.
     fn merged(given: &[(u32, ShaderTier, Layout)]) -> (Vec<(u32, ShaderTier)>, usize) {
-        let (mut runs, mut offset, mut merger, mut list) = (Vec::new(), 0, Merger::default(), Vec::new());
+        let mut runs = Vec::new();
+        let mut offset = 0;
+        let mut merger = Merger::default();
+        let mut list = Vec::new();
         for &(count, shader, layout) in given {
             let records = Records::From(Address::new(offset, layout, false));
             runs.push(Run { records, count, state: DrawState::default().at_least(shader) });
@@ -213,7 +219,8 @@ mod tests {
 
     #[test]
     fn a_long_run_keeps_its_cheap_shader_and_a_short_one_joins_its_neighbours() {
-        let (plain, flashed) = (|count| (count, Basic, Layout::Upright), (1, Detailed, Layout::Detailed));
+        let plain = |count| (count, Basic, Layout::Upright);
+        let flashed = (1, Detailed, Layout::Detailed);
         let given = [plain(5000), flashed, plain(20), (1, Mipmapped, Layout::Uniform), plain(5000)];
         assert_eq!(merged(&given), (vec![(5000, Basic), (22, Mipmapped), (5000, Basic)], 22));
     }

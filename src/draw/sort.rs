@@ -116,16 +116,20 @@ impl Sorter {
             run_at.resize(run_at.len().max(last + 1), 0);
             run_at[start..=last].fill(index);
         }
-        let state_of = |address: &Address| match address.is_special() {
-            true => unsorted_runs[run_at[address.offset() / 2] as usize].state,
-            false => DrawState::default(),
+        let state_of = |address: &Address| {
+            if address.is_special() {
+                unsorted_runs[run_at[address.offset() / 2] as usize].state
+            } else {
+                DrawState::default()
+            }
         };
         let mut start = first;
         while let Some(state) = list.get(start).map(state_of) {
             let rest = &list[start..];
-            let count = match state == DrawState::default() {
-                true => rest.iter().position(|address| address.is_special()),
-                false => rest.iter().position(|address| state_of(address) != state),
+            let count = if state == DrawState::default() {
+                rest.iter().position(|address| address.is_special())
+            } else {
+                rest.iter().position(|address| state_of(address) != state)
             };
             runs.push(listed(start, count.unwrap_or(rest.len()), state));
             start += count.unwrap_or(rest.len());

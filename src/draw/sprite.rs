@@ -229,7 +229,8 @@ impl Sprite {
         // One comparison leaves out 0, NaN, and what is too large for `Pose::angle_of`.
         let is_rotated = (self.angle.to_bits() << 1).wrapping_sub(1) < 3e6_f32.to_bits() << 1;
         (is_rotated && self.transform.is_none() && self.is_scaled_evenly()).then(|| {
-            let (scale, anchor) = (self.factors(self.area()).x, self.anchor(self.area()));
+            let scale = self.factors(self.area()).x;
+            let anchor = self.anchor(self.area());
             let angle = Pose::angle_of(f64::from(self.angle) * (1.0 / std::f64::consts::TAU));
             let pose = Pose { position: self.position, angle, scale: if self.flip.x { -scale } else { scale }, anchor };
             Placement::posed(pose, self.center == Center::Middle, self.flip.x != self.flip.y)
@@ -249,7 +250,8 @@ impl Sprite {
     /// The transform that places `area` as this sprite places its source.
     #[inline(always)]
     pub(super) fn world_from(&self, area: Rect) -> Affine2 {
-        let (center, factors) = (self.anchor(area), self.factors(area));
+        let center = self.anchor(area);
+        let factors = self.factors(area);
         let scale = Vec2::select(self.flip, -factors, factors);
         let (x_axis, y_axis, to_center) = if self.angle == 0.0 {
             (Vec2::new(scale.x, 0.0), Vec2::new(0.0, scale.y), scale * center)

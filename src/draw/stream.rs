@@ -42,7 +42,8 @@ impl RecordStream {
         self.units.clear();
         self.runs.clear();
         (self.closed, self.open, self.base) = Default::default();
-        (self.usual_layout, self.oversized) = (Some(Layout::Upright), 0);
+        self.usual_layout = Some(Layout::Upright);
+        self.oversized = 0;
     }
 
     /// The number of units.
@@ -131,7 +132,8 @@ impl RecordStream {
         let is_special = state != DrawState::default();
         self.base = Address::new(self.base.offset(), layout, is_special);
         self.open = (self.next_address(), state);
-        (self.usual_layout, self.oversized) = ((!is_special).then_some(layout), 0);
+        self.usual_layout = (!is_special).then_some(layout);
+        self.oversized = 0;
     }
 
     /// Ends the open run, so that `runs` covers every record.

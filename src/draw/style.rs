@@ -72,7 +72,8 @@ impl Style {
         let slope = (end - start) / start.distance_squared(end);
         (self.0.gradient_start, self.0.gradient_slope) =
             if slope.is_finite() { (start, slope) } else { Default::default() };
-        (self.0.start_color, self.0.end_color) = (start_color, end_color);
+        self.0.start_color = start_color;
+        self.0.end_color = end_color;
         self
     }
 }

@@ -142,7 +142,8 @@ impl Gpu {
             .map_err(|cause| gpu_error(format!("cannot use the adapter {}: {cause}", adapter.get_info().name)))?;
 
         let gpu = Self { adapter, device, queue, first_error: Arc::default(), loss: Arc::default() };
-        let (first_error, loss) = (Arc::clone(&gpu.first_error), Arc::clone(&gpu.loss));
+        let first_error = Arc::clone(&gpu.first_error);
+        let loss = Arc::clone(&gpu.loss);
         gpu.device.on_uncaptured_error(Arc::new(move |error| {
             first_error.get_or_init(|| error.to_string());
         }));
@@ -277,7 +278,8 @@ mod tests {
     fn another_adapter_stands_in_only_if_it_is_of_the_same_kind() {
         let real = Gpu::adapters().unwrap().remove(0);
         let info = |backend, device_type| wgpu::AdapterInfo { backend, device_type, ..real.clone() };
-        let (card, lavapipe) = (info(Vulkan, DiscreteGpu), info(Vulkan, Cpu));
+        let card = info(Vulkan, DiscreteGpu);
+        let lavapipe = info(Vulkan, Cpu);
         assert!(may_stand_in(&info(Gl, IntegratedGpu), Some(&card), false));
         assert!(may_stand_in(&info(Gl, Cpu), Some(&lavapipe), true));
         assert!(!may_stand_in(&card, Some(&card), false) && !may_stand_in(&lavapipe, Some(&card), false));

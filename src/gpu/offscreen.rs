@@ -53,7 +53,8 @@ impl Offscreen {
         if cfg!(target_arch = "wasm32") {
             return Err(gpu_error("cannot read an image back in a browser, where nothing may block"));
         }
-        let (width, height) = (self.view.texture().width(), self.view.texture().height());
+        let width = self.view.texture().width();
+        let height = self.view.texture().height();
         let mut image = RgbaImage::new(width, height);
         let band = BAND_BYTES / (width * 4);
         for (bytes, top) in image.chunks_mut((band * width * 4) as usize).zip((0..).step_by(band as usize)) {

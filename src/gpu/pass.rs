@@ -89,7 +89,8 @@ impl PassFormat {
             descriptor.sample_count = self.samples;
             device.create_texture(&descriptor).create_view(&Default::default())
         };
-        let (color, depth) = (attachment(self.color), self.depth.map(attachment));
+        let color = attachment(self.color);
+        let depth = self.depth.map(attachment);
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &color,

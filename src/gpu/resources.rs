@@ -32,7 +32,8 @@ pub(super) fn texture_array(
     usage: wgpu::TextureUsages,
 ) -> Result<wgpu::Texture> {
     let limits = device.limits();
-    let (max_side, max_layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
+    let max_side = limits.max_texture_dimension_2d;
+    let max_layers = limits.max_texture_array_layers;
     let what = format!("{label} of {}x{}", size.x, size.y);
     if size.min_element() == 0 || size.max_element() > max_side {
         return Err(gpu_error(format!("cannot create {what}: this device allows sides from 1 to {max_side} pixels")));

@@ -48,9 +48,11 @@ mod tests {
 
     /// The number of attempts and the time that pass before it gives up, if each attempt takes `attempt`.
     fn until_giving_up(retry: &mut Retry, attempt: Duration) -> (u32, Duration) {
-        let (mut attempts, mut now) = (1, Duration::ZERO);
+        let mut attempts = 1;
+        let mut now = Duration::ZERO;
         while let Some(delay) = retry.failed(now) {
-            (attempts, now) = (attempts + 1, now + delay + attempt);
+            attempts += 1;
+            now = now + delay + attempt;
         }
         (attempts, now)
     }

@@ -22,7 +22,8 @@ impl TextureCopy {
         source: &wgpu::Texture,
         attachment: &wgpu::TextureView,
     ) -> Result<()> {
-        let (size, target) = (source.size(), attachment.texture().size());
+        let size = source.size();
+        let target = attachment.texture().size();
         require!(
             (size.width, size.height) == (target.width, target.height),
             "a texture of {}x{} cannot be copied to a render target of {}x{}",
@@ -55,7 +56,8 @@ impl TextureCopy {
 }
 
 fn compile(device: &wgpu::Device, is_linear: bool) -> (wgpu::BindGroupLayout, wgpu::RenderPipeline) {
-    let (label, source) = (Some("texture copy"), wgpu::ShaderSource::Wgsl(SHADER.into()));
+    let label = Some("texture copy");
+    let source = wgpu::ShaderSource::Wgsl(SHADER.into());
     let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     let group = resources::bind_group_layout(device, &[Binding::UnfilteredTexture]);
     let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {

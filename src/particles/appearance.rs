@@ -147,7 +147,9 @@ fn table(over_lifetime: &[(f32, Color)], start_phases: &[u32], steps: &[Step]) -
 
 /// Lists the clip's steps by seeking through it, which skips frames of zero length.
 fn list_steps(clip: &Clip, phase_at: impl Fn(Duration) -> u32) -> Vec<Step> {
-    let (mut player, mut time, mut steps) = (Player::new(clip.clone()), Duration::ZERO, Vec::new());
+    let mut player = Player::new(clip.clone());
+    let mut time = Duration::ZERO;
+    let mut steps = Vec::new();
     while time < clip.length() {
         player.seek(time);
         time += clip.durations()[player.index()];

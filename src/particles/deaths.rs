@@ -63,7 +63,8 @@ impl Deaths {
     /// Adds a particle that has `remaining` microseconds to live, which is more than 0.
     #[inline]
     pub fn add(&mut self, remaining: u32) {
-        let (time, number) = (self.now + u64::from(remaining), self.numbers().end as u32);
+        let time = self.now + u64::from(remaining);
+        let number = self.numbers().end as u32;
         let bucket = &mut self.buckets[(time >> self.shift) as usize & (self.buckets.len() - 1)];
         self.particles.push_back(Death { time: time as u32, next: std::mem::replace(&mut bucket.head, number) });
         bucket.count += 1;
@@ -72,14 +73,17 @@ impl Deaths {
 
     /// Lets this many microseconds pass.
     pub fn advance(&mut self, elapsed: u128) {
-        let (mask, earlier) = (self.buckets.len() - 1, self.now >> self.shift);
+        let mask = self.buckets.len() - 1;
+        let earlier = self.now >> self.shift;
         if elapsed >= (mask as u128) << self.shift {
             // That is longer than any lifetime.
-            (self.first, self.alive) = (self.numbers().end, 0);
+            self.first = self.numbers().end;
+            self.alive = 0;
             self.particles.clear();
             return self.buckets.fill(Bucket::default());
         }
-        let (before, elapsed) = (self.now, elapsed as u64);
+        let before = self.now;
+        let elapsed = elapsed as u64;
         self.now += elapsed;
         for passed in earlier..self.now >> self.shift {
             self.alive -= std::mem::take(&mut self.buckets[passed as usize & mask]).count as usize;
@@ -110,7 +114,10 @@ mod tests {
     #[test]
     fn it_agrees_with_a_plain_list() {
         for (expected, longest) in [(0, 1), (10, 50), (5000, 1000), (100_000, 1_800_000_000), (3, 1_800_000_000)] {
-            let (mut deaths, mut times, mut now, mut rng) = (Deaths::new(expected, longest), Vec::new(), 0, Rng(1));
+            let mut deaths = Deaths::new(expected, longest);
+            let mut times = Vec::new();
+            let mut now = 0;
+            let mut rng = Rng(1);
             for _ in 0..2000 {
                 let mut below = |limit: u64| rng.next_u64() % limit;
                 for _ in 0..below(8) {

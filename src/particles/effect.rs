@@ -183,7 +183,9 @@ impl Effect {
                 "an effect's {name} must be a finite, rising range, not {range:?}"
             );
         }
-        let (lifetime, first_frame, frames) = (&self.lifetime, &self.first_frame, self.clip.frames().len());
+        let lifetime = &self.lifetime;
+        let first_frame = &self.first_frame;
+        let frames = self.clip.frames().len();
         require!(
             !lifetime.is_empty() && !lifetime.end().is_zero() && *lifetime.end() <= MAX_LIFETIME,
             "an effect's lifetime must be a rising range above 0 and up to {MAX_LIFETIME:?}, not {lifetime:?}"

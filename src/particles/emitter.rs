@@ -109,7 +109,8 @@ impl Emitter {
 
     /// Puts the emitter at `position` at once, without spawning particles along the way.
     pub fn jump_to(&mut self, position: Vec2) {
-        (self.previous_position, self.position) = (Some(position), position);
+        self.previous_position = Some(position);
+        self.position = position;
     }
 
     /// Spawns `count` particles now, around `position`, as far as the cap allows.
@@ -137,20 +138,24 @@ impl Emitter {
     /// Spawns the particles that the rate asks for in the last `elapsed` nanoseconds.
     fn spawn_continuous(&mut self, elapsed: u128) {
         let progress = self.spawn_progress.saturating_add(elapsed.saturating_mul(self.rate));
-        let (count, spawn_progress) = (progress / ONE_PARTICLE, progress % ONE_PARTICLE);
-        (self.spawn_progress, self.continuous_count) =
-            (spawn_progress, self.continuous_count.wrapping_add(count as u64));
+        let count = progress / ONE_PARTICLE;
+        let spawn_progress = progress % ONE_PARTICLE;
+        self.spawn_progress = spawn_progress;
+        self.continuous_count = self.continuous_count.wrapping_add(count as u64);
         // Skip those that would have died of age already, and try at most a few times the cap.
         let max_alive = self.effect.lifetime.end().as_nanos() * self.rate / ONE_PARTICLE + 1;
         let tries = count.min(max_alive).min(self.effect.cap as u128 * 8) as u64;
         let Some(oldest) = tries.checked_sub(1) else { return };
         // Each age is `(spawn_progress + newer_count * ONE_PARTICLE) / rate`, found from the last without a division.
         // The rate is at most `ONE_PARTICLE`, and an age at most that many nanoseconds more than a lifetime.
-        let (rate, progress) = (self.rate as u64, spawn_progress + u128::from(oldest) * ONE_PARTICLE);
-        let (mut age, mut remainder) = ((progress / self.rate) as u64, (progress % self.rate) as u64);
+        let rate = self.rate as u64;
+        let progress = spawn_progress + u128::from(oldest) * ONE_PARTICLE;
+        let mut age = (progress / self.rate) as u64;
+        let mut remainder = (progress % self.rate) as u64;
         let interval = (ONE_PARTICLE as u64 / rate, ONE_PARTICLE as u64 % rate);
-        let (start, elapsed, clock) =
-            (self.previous_position.unwrap_or(self.position), elapsed as f64, self.read_clock());
+        let start = self.previous_position.unwrap_or(self.position);
+        let elapsed = elapsed as f64;
+        let clock = self.read_clock();
         for newer_count in (0..tries).rev() {
             if self.len() == self.effect.cap {
                 self.effect.report_cap();
@@ -159,7 +164,8 @@ impl Emitter {
             let position = self.position.lerp(start, (age as f64 / elapsed) as f32);
             self.spawn(self.continuous_count.wrapping_sub(newer_count), position, age, clock);
             let borrow = u64::from(remainder < interval.1);
-            (age, remainder) = (age.wrapping_sub(interval.0 + borrow), remainder + borrow * rate - interval.1);
+            age = age.wrapping_sub(interval.0 + borrow);
+            remainder = remainder + borrow * rate - interval.1;
         }
     }
 
@@ -170,7 +176,8 @@ impl Emitter {
 
     /// Adds a particle that spawned `age` nanoseconds ago, if it is still alive.
     fn spawn(&mut self, number: u64, origin: Vec2, age: u64, (now, rest_of_now): (u32, u64)) {
-        let (effect, mut rng) = (&self.effect, Rng(Rng(self.seed ^ number).next_u64()));
+        let effect = &self.effect;
+        let mut rng = Rng(Rng(self.seed ^ number).next_u64());
         let (offset, outwards) = match effect.spawn {
             Spawn::Point => (Vec2::ZERO, 0.0),
             Spawn::Line(span) => (span * rng.range(-0.5..=0.5), 0.0),
@@ -254,10 +261,12 @@ impl Draw for &Emitter {
         }
         // Twin: `resident_sprite_at` in `shaders/sprite/particles.wgsl`.
         let quads = population.iter(effect, now).map(|particle| {
-            let (age, [angle, first_frame]) = (particle.age(now), particle.angle_and_frame);
+            let age = particle.age(now);
+            let [angle, first_frame] = particle.angle_and_frame;
             let (scale, color) = appearance.scale_and_color(age as f32 * particle.inverse_lifetime);
             let angle = Pose::angle_of((f32::from(angle) / 65_536.0 + age as f32 * particle.spin).into());
-            let (step, position) = (appearance.step_at(first_frame, age), particle.position);
+            let step = appearance.step_at(first_frame, age);
+            let position = particle.position;
             (step.frame, Pose { position, angle, scale, anchor: step.center }, color, position.y)
         });
         painter.draw_alike(effect.paint, appearance.mipmaps, quads);

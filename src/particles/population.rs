@@ -47,7 +47,8 @@ impl Particle {
     /// The default area is the whole finite plane, so that a particle at NaN dies.
     #[inline]
     fn is_alive(&self, now: u32, area: Option<Rect>) -> bool {
-        let (Vec2 { x, y }, area) = (self.position, area.unwrap_or(Rect { min: Vec2::MIN, max: Vec2::MAX }));
+        let Vec2 { x, y } = self.position;
+        let area = area.unwrap_or(Rect { min: Vec2::MIN, max: Vec2::MAX });
         let inside = (x >= area.min.x) & (y >= area.min.y) & (x < area.max.x) & (y < area.max.y);
         inside & !self.is_too_old(self.age(now))
     }
@@ -57,7 +58,8 @@ impl Particle {
     fn lifetime(&self) -> u32 {
         let estimate = self.inverse_lifetime.recip() as u32;
         let error = (estimate >> 21) + 1;
-        let (mut young, mut old) = (estimate.saturating_sub(error), estimate + error + 1);
+        let mut young = estimate.saturating_sub(error);
+        let mut old = estimate + error + 1;
         while old - young > 1 {
             let middle = young.midpoint(old);
             (young, old) = if self.is_too_old(middle) { (young, middle) } else { (middle, old) };
@@ -105,7 +107,8 @@ impl Population {
         };
         let step = MotionStep::new(elapsed.as_secs_f32(), effect.gravity, effect.drag);
         // Dead particles are removed without a branch, which would be mispredicted.
-        let (slice, mut kept) = (particles.as_mut_slice(), 0);
+        let slice = particles.as_mut_slice();
+        let mut kept = 0;
         for index in 0..slice.len() {
             let mut particle = slice[index];
             step.apply(&mut particle.position, &mut particle.velocity);
@@ -170,7 +173,9 @@ impl Births {
 
     fn copy_ring(&self, capacity: usize) -> Arc<BirthRing> {
         let ring = BirthRing::new(capacity);
-        self.deaths.numbers().for_each(|number| ring.set(number, self.ring.get(number)));
+        for number in self.deaths.numbers() {
+            ring.set(number, self.ring.get(number));
+        }
         Arc::new(ring)
     }
 

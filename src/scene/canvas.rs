@@ -45,8 +45,11 @@ impl<'a> Canvas<'a> {
     pub(super) fn new(draw_list: &'a mut DrawList, cx: &'a mut Context) -> Self {
         draw_list.commands.clear();
         // Otherwise a batch that is not used again would keep a dropped retained layer or emitter alive.
-        draw_list.batches.iter_mut().for_each(|batch| batch.residents.clear());
-        (draw_list.background, draw_list.batches_used) = (None, 0);
+        for batch in &mut draw_list.batches {
+            batch.residents.clear();
+        }
+        draw_list.background = None;
+        draw_list.batches_used = 0;
         cx.atlas.set_screen(cx.screen);
         let Context { screen, time, step_fraction, .. } = *cx;
         Self { draw_list, atlas: &mut cx.atlas, screen, time, step_fraction, status: &cx.status }
@@ -108,9 +111,10 @@ impl<'a> Canvas<'a> {
     /// Paints the bars that `camera`'s [`Scaling`](crate::Scaling) leaves around what it shows.
     #[doc(alias = "pillarbox", alias = "border")]
     pub fn letterbox(&mut self, camera: &Camera, color: Color) {
-        let (scale, shown) = (self.screen.scale_factor, camera.pixel_area(self.screen).0);
-        let (whole, [min, max]) =
-            (camera.viewport.unwrap_or(self.screen.rect()), [shown.min, shown.max].map(|it| it.round() / scale));
+        let scale = self.screen.scale_factor;
+        let shown = camera.pixel_area(self.screen).0;
+        let whole = camera.viewport.unwrap_or(self.screen.rect());
+        let [min, max] = [shown.min, shown.max].map(|it| it.round() / scale);
         let bars = [
             Rect { max: whole.max.with_y(min.y), ..whole },
             Rect { min: whole.min.with_y(max.y), ..whole },

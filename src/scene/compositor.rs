@@ -86,7 +86,8 @@ impl Compositor {
                 }
                 Command::Custom(id) => {
                     self.clear(&mut encoder, view, background.take());
-                    let (encoder, format) = (&mut encoder, view.texture().format());
+                    let encoder = &mut encoder;
+                    let format = view.texture().format();
                     let mut pass = CustomPass { device, queue, encoder, view, format, screen, renderer, atlas };
                     scene.custom_pass(id, &mut pass)?;
                     continue;

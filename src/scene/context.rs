@@ -85,7 +85,8 @@ impl Wake for DeferredWaker {
 
 impl Context {
     pub(super) fn new(options: &Options) -> Result<Self> {
-        let (screen, mut atlas) = (options.screen()?, Atlas::new());
+        let screen = options.screen()?;
+        let mut atlas = Atlas::new();
         atlas.set_screen(screen);
         Ok(Self {
             time: Duration::ZERO,

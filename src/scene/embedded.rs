@@ -91,7 +91,8 @@ impl<S: Scene> Embedded<S> {
     /// If the scene cannot be drawn, or the device cannot draw in that format. `render` then draws nothing.
     pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, format: PassFormat) -> Result<()> {
         let gpu = self.use_device(device, queue);
-        let (mut slot, size) = (self.intermediate.take(), self.stage.cx.screen.pixels);
+        let mut slot = self.intermediate.take();
+        let size = self.stage.cx.screen.pixels;
         if size.min_element() > 0 {
             let intermediate = Intermediate::reuse(&mut slot, size)?;
             let renderer = &mut self.stage.cx.renderer;
@@ -120,7 +121,8 @@ impl<S: Scene> Embedded<S> {
     /// # Errors
     /// If the scene cannot be drawn, or the texture is not a 2D render attachment of the scene's size, with one sample.
     pub fn draw_to(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, texture: &wgpu::Texture) -> Result<()> {
-        let (size, scene) = (texture.size(), self.stage.cx.screen.pixels);
+        let size = texture.size();
+        let scene = self.stage.cx.screen.pixels;
         require!(
             (size.width, size.height) == scene.into(),
             "the texture is {}x{} but the scene is {}x{}; `resize` the scene first",
@@ -168,7 +170,8 @@ impl<S: Scene> Embedded<S> {
     /// before you change to a device of another `Instance`, which wgpu cannot tell from the old one.
     pub fn release_device(&mut self) {
         if self.device.take().is_some() {
-            (self.compositor, self.intermediate) = (None, None);
+            self.compositor = None;
+            self.intermediate = None;
             self.stage.release_gpu();
         }
     }

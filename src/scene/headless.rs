@@ -106,7 +106,8 @@ impl<S: Scene> Headless<S> {
 
     /// The last simulated frame is moved to `goal` if it is at most `snap` earlier, which saves a short extra update.
     pub(super) fn run_until(&mut self, goal: Duration, snap: Duration) -> Result<()> {
-        let (elapsed, stepping) = (goal.saturating_sub(self.now), self.stage.scene.stepping());
+        let elapsed = goal.saturating_sub(self.now);
+        let stepping = self.stage.scene.stepping();
         let step = match stepping {
             Stepping::Clock if !self.stage.cx.atlas.has_targets() => None,
             Stepping::Clock | Stepping::EveryFrame => Some(self.frame_rate().recip()),
@@ -158,7 +159,8 @@ impl<S: Scene> Headless<S> {
         if rate != self.frames.rate || self.frames.time_ahead(1) < self.now {
             self.frames = SimulatedFrames { start: self.now, rate, count: 0 };
         }
-        let (time, is_last) = (self.frames.time_ahead(1), self.frames.time_ahead(2) > goal);
+        let time = self.frames.time_ahead(1);
+        let is_last = self.frames.time_ahead(2) > goal;
         (time <= goal && time < Duration::MAX && !self.stage.cx.quitting).then(|| {
             self.frames.count += 1;
             if is_last && goal - time <= snap { goal } else { time }

@@ -30,7 +30,8 @@ impl Intermediate {
     }
 
     fn new(size: UVec2) -> Result<Self> {
-        let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+        let mut atlas = Atlas::new();
+        let mut batch = Batch::new();
         let target = atlas.add_target(TargetSize::Fixed(size.x, size.y), TargetFormat::Rgba8)?;
         batch.begin(&mut atlas, Screen::new(size.x, size.y), &Camera::default()).draw(Sprite::new(target.frame()));
         Ok(Self { atlas, target, batch, view: View::new(PassFormat::OFFSCREEN) })

@@ -29,7 +29,8 @@ impl OffscreenDevice {
     }
 
     pub fn borrow(&mut self, gpu: &Gpu, stage: &mut Stage<impl Scene>) -> Result<()> {
-        (self.current, self.is_borrowed) = (Some(attach(gpu, stage)?), true);
+        self.current = Some(attach(gpu, stage)?);
+        self.is_borrowed = true;
         Ok(())
     }
 
@@ -39,12 +40,15 @@ impl OffscreenDevice {
         stage: &mut Stage<impl Scene>,
         finish: impl Fn(&Gpu, &Offscreen) -> Result<T>,
     ) -> Result<T> {
-        let (began, mut loss) = (Instant::now(), None);
+        let began = Instant::now();
+        let mut loss = None;
         loop {
             let cause = match self.attempt(stage, &finish)? {
                 Attempt::Done(outcome) => {
                     self.retry.succeeded();
-                    loss.into_iter().for_each(|loss| notice(format_args!("{loss}; opening it again")));
+                    if let Some(loss) = loss {
+                        notice(format_args!("{loss}; opening it again"));
+                    }
                     return Ok(outcome);
                 }
                 // A render target's contents went with the device, so the image would be wrong.
@@ -74,7 +78,8 @@ impl OffscreenDevice {
                 Err(cause) => return Ok(Attempt::CannotOpen(cause)),
             },
         };
-        let (size, texture) = (stage.cx.screen.pixels, image.view().texture());
+        let size = stage.cx.screen.pixels;
+        let texture = image.view().texture();
         if (texture.width(), texture.height()) != size.into() {
             *image = Offscreen::new(gpu, size.x, size.y)?;
         }

@@ -80,9 +80,11 @@ impl Snapshot {
         if image.dimensions() != (width, height) {
             return Some((format!("the image is {}x{}, not {width}x{height}", image.width(), image.height()), None));
         }
-        let (mut wrong, mut worst) = (0, 0);
+        let mut wrong = 0;
+        let mut worst = 0;
         let differences = RgbaImage::from_fn(width, height, |x, y| {
-            let (Rgba(expected), Rgba(seen)) = (reference[(x, y)], image[(x, y)]);
+            let Rgba(expected) = reference[(x, y)];
+            let Rgba(seen) = image[(x, y)];
             let off = expected.into_iter().zip(seen).map(|(expected, seen)| expected.abs_diff(seen)).max().unwrap_or(0);
             worst = worst.max(off);
             wrong += usize::from(off > self.tolerance);

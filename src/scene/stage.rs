@@ -71,14 +71,16 @@ impl<S: Scene> Stage<S> {
     }
 
     fn step(&mut self, dt: Duration) -> Result<()> {
-        (self.cx.time, self.cx.dt) = (self.cx.time + dt, dt);
+        self.cx.time += dt;
+        self.cx.dt = dt;
         self.cx.resting = false;
         self.updates += 1;
         // The setting counts as it was when the request came, so the scene may change it in answer.
         let closes = self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
         self.scene.update(&mut self.cx)?;
         if self.cx.resting {
-            (self.counter, self.cx.status.fps) = (FpsCounter::default(), None);
+            self.counter = FpsCounter::default();
+            self.cx.status.fps = None;
         }
         #[cfg(feature = "audio")]
         self.cx.audio.check()?;
@@ -98,7 +100,8 @@ impl<S: Scene> Stage<S> {
 
     /// Drops everything that holds the device. Direct3D 12 creates no new one until the lost one is released.
     pub fn release_gpu(&mut self) {
-        (self.cx.gpu, self.compositor) = (None, None);
+        self.cx.gpu = None;
+        self.compositor = None;
         self.cx.renderer.release_device();
         self.scene.release_device();
     }

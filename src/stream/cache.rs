@@ -135,7 +135,8 @@ impl Cache {
     /// missing. Those before it must leave it room.
     fn next_planned(&self, spacing: Duration) -> Search {
         let ready_at = self.plan.began.map(|began| began.elapsed() + self.latency);
-        let (mut bytes, mut last_start) = (0, None::<Duration>);
+        let mut bytes = 0;
+        let mut last_start = None::<Duration>;
         for (rank, step) in self.plan.steps.iter().enumerate().take_while(|_| !self.is_plan_done) {
             if !matches!(self.slots[step.frame], Slot::Missing) {
                 bytes += if self.plan.ranks[&step.frame] == rank { self.weight(step.frame) } else { 0 };

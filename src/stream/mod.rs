@@ -150,7 +150,8 @@ impl FrameStream {
         {
             return Ok(());
         }
-        let (plan, count) = (Plan::new(player, is_moving), self.frames.len());
+        let plan = Plan::new(player, is_moving);
+        let count = self.frames.len();
         let highest = plan.steps.iter().map(|step| step.frame).max().unwrap_or(0);
         require!(highest < count, "the clip uses frame {highest}, but the stream's frames are 0 to {}", count - 1);
         let old = self.shared.lock().cache.set_plan(plan);
@@ -164,7 +165,9 @@ impl FrameStream {
 
     fn show_latest(&mut self, atlas: &mut Atlas) -> Result<()> {
         let shown = self.shown.map(|(_, id)| id.serial());
-        self.uploads.iter_mut().for_each(|upload| upload.is_used = Some(upload.id.serial()) == shown);
+        for upload in &mut self.uploads {
+            upload.is_used = Some(upload.id.serial()) == shown;
+        }
         let state = self.shared.lock();
         let latest = self
             .passed

@@ -45,10 +45,13 @@ impl Plan {
 }
 
 fn upcoming(player: &Player<usize>, direction: i32, max_steps: usize) -> Vec<Step> {
-    let (mut probe, mut start, mut steps) = (player.clone(), Duration::ZERO, Vec::new());
+    let mut probe = player.clone();
+    let mut start = Duration::ZERO;
+    let mut steps = Vec::new();
     // A ping-pong's cycle is twice its frames.
     while steps.len() < max_steps.min(2 * player.clip().frames().len()) {
-        let (frame, index) = (probe.frame(), probe.index());
+        let frame = probe.frame();
+        let index = probe.index();
         let seconds = player.clip().durations()[index].as_secs_f64() / player.speed().abs();
         probe.step(direction);
         // A clip that ends stays on its last frame.

@@ -66,7 +66,8 @@ impl Shared {
         state: MutexGuard<'a, State>,
         (frame, image): (usize, LazyImage),
     ) -> MutexGuard<'a, State> {
-        let (mipmaps, start) = (state.mipmaps, Instant::now());
+        let mipmaps = state.mipmaps;
+        let start = Instant::now();
         drop(state);
         // A decoder's panic must not leave the frame claimed, or whoever waits for it would wait forever.
         let decoded = catch_unwind(AssertUnwindSafe(|| tiles(&image, mipmaps)));

@@ -26,12 +26,14 @@ impl Gamepads {
     pub fn poll(&mut self, input: &mut Input) -> (bool, Duration) {
         let mut has_changed = false;
         if matches!(self, Self::Unopened) && input.wants_gamepads() {
-            (*self, has_changed) = (Self::open(input), true);
+            *self = Self::open(input);
+            has_changed = true;
         }
         let Self::Open(gilrs) = self else { return (false, Duration::MAX) };
         while let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
             gilrs.update(&event);
-            let (id, source) = (usize::from(event.id), gilrs.gamepad(event.id));
+            let id = usize::from(event.id);
+            let source = gilrs.gamepad(event.id);
             // gilrs has y up.
             let stick = |x, y| vec2(source.value(x), -source.value(y));
             match event.event {
@@ -65,7 +67,9 @@ impl Gamepads {
         match GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).set_update_state(false).build()
         {
             Ok(gilrs) => {
-                gilrs.gamepads().for_each(|(id, _)| _ = input.gamepad_mut(id.into()));
+                for (id, _) in gilrs.gamepads() {
+                    _ = input.gamepad_mut(id.into());
+                }
                 Self::Open(Box::new(gilrs))
             }
             Err(cause) => {

@@ -123,7 +123,8 @@ mod tests {
 
     #[test]
     fn the_pointer_leaves_the_window_only_with_no_button_held() {
-        let (mut input, left) = (Input::default(), WindowEvent::CursorLeft { device_id: DeviceId::dummy() });
+        let mut input = Input::default();
+        let left = WindowEvent::CursorLeft { device_id: DeviceId::dummy() };
         input.move_pointer(Some(vec2(1.0, 2.0)));
         input.press(Key::MouseLeft);
         apply(&mut input, &left, 1.0);
@@ -139,7 +140,8 @@ mod tests {
         let mut input = Input::default();
         let touches = [(7, Started), (8, Started), (7, Moved), (8, Ended), (7, Ended), (9, Started), (9, Cancelled)];
         let seen = std::array::from_fn(|index| {
-            let ((id, phase), location) = (touches[index], (2.0 * index as f64, 0.0).into());
+            let (id, phase) = touches[index];
+            let location = (2.0 * index as f64, 0.0).into();
             let touch = Touch { device_id: DeviceId::dummy(), phase, location, force: None, id };
             apply(&mut input, &WindowEvent::Touch(touch), 2.0);
             (input.pointer().unwrap().x as u8, input.held(Key::MouseLeft))

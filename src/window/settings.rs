@@ -34,7 +34,8 @@ pub(super) fn apply(event_loop: &ActiveEventLoop, window: &Window, old: &WindowS
     if new.text_area != old.text_area {
         window.set_ime_allowed(new.text_area.is_some());
         if let Some(area) = new.text_area.filter(|area| area.size().is_finite()) {
-            let (corner, size) = (area.min, area.size().abs());
+            let corner = area.min;
+            let size = area.size().abs();
             window.set_ime_cursor_area(LogicalPosition::new(corner.x, corner.y), LogicalSize::new(size.x, size.y));
         }
     }

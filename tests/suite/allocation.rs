@@ -14,7 +14,8 @@ use crate::support::*;
 
 #[test]
 fn filling_a_batch_again_allocates_nothing() {
-    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
     let sprite = Sprite::new(add(&mut atlas, solid(4, 4, RED)));
     let mut fill = |number: u32| {
         let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default()).sort(Sort::LayerThenY);
@@ -32,7 +33,8 @@ fn filling_a_batch_again_allocates_nothing() {
 
 #[test]
 fn preparing_allocates_only_what_wgpu_does_for_one_write() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
     let size = wgpu::Extent3d { width: 2000, height: 1, depth_or_array_layers: 1 };
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -71,7 +73,8 @@ fn preparing_allocates_only_what_wgpu_does_for_one_write() {
 
 #[test]
 fn a_steady_stream_of_particles_allocates_nothing() {
-    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
     let clip = atlas.add(sheet([solid(4, 4, RED)])).unwrap().clip("all").unwrap();
     let mut emitter = Emitter::new(Effect::new(clip).rate(5000.0).speed(1.0..=9.0), 1).unwrap();
     let mut frame = |_| {
@@ -85,7 +88,8 @@ fn a_steady_stream_of_particles_allocates_nothing() {
 #[test]
 fn a_step_of_a_year_takes_no_memory() {
     let clip = Clip::new(0..4, Timing::Each(MS * 100)).unwrap().with_marker(2, "step").unwrap();
-    let (mut player, mut controller) = (Player::new(clip.clone()), Controller::new('a', clip.clone()));
+    let mut player = Player::new(clip.clone());
+    let mut controller = Controller::new('a', clip.clone());
     controller.add_one_shot('b', clip, 'a').unwrap();
     controller.play('b').unwrap();
     let year = Duration::from_secs(365 * 86_400);

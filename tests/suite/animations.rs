@@ -13,7 +13,9 @@ pub type GifRow<'a> = (u16, &'a [u8], u16, DisposalMethod);
 
 pub fn gif(width: u16, repeat: Option<gif::Repeat>, rows: &[GifRow<'_>]) -> Vec<u8> {
     let mut encoder = gif::Encoder::new(Vec::new(), width, 1, &[255, 0, 0, 0, 255, 0, 0, 0, 255, 9, 9, 9]).unwrap();
-    repeat.into_iter().for_each(|repeat| encoder.set_repeat(repeat).unwrap());
+    if let Some(repeat) = repeat {
+        encoder.set_repeat(repeat).unwrap();
+    }
     for &(left, indices, delay, dispose) in rows {
         let frame = gif::Frame::from_indexed_pixels(indices.len() as u16, 1, indices, Some(3));
         encoder.write_frame(&gif::Frame { left, delay, dispose, ..frame }).unwrap();
@@ -149,7 +151,7 @@ fn a_damaged_animation_is_reported_and_never_a_panic() {
             // A GIF or an APNG that ends between two blocks cannot be told from one that lacks only its trailer.
             match decode(&[("cut", &whole[..length])]) {
                 Ok(sheet) if sheet.warnings().is_empty() => {
-                    assert!(all.starts_with(&pictures(&sheet)) || sheet.format() == Format::Still)
+                    assert!(all.starts_with(&pictures(&sheet)) || sheet.format() == Format::Still);
                 }
                 outcome => assert_complains(outcome, &["cut"]),
             }

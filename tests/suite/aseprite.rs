@@ -23,7 +23,8 @@ fn blended(mode: u16, under: Pixel, new: Pixel) -> Pixel {
 
 /// The W3C's Compositing and Blending, in real numbers, and then addition, subtraction and division.
 fn by_the_formula(mode: u16, b: [f64; 3], s: [f64; 3]) -> [f64; 3] {
-    let (min, max) = (|c: [f64; 3]| c[0].min(c[1]).min(c[2]), |c: [f64; 3]| c[0].max(c[1]).max(c[2]));
+    let min = |c: [f64; 3]| c[0].min(c[1]).min(c[2]);
+    let max = |c: [f64; 3]| c[0].max(c[1]).max(c[2]);
     let lum = |c: [f64; 3]| 0.3 * c[0] + 0.59 * c[1] + 0.11 * c[2];
     let set_lum = |c: [f64; 3], l: f64| {
         let c = c.map(|value| value + l - lum(c));
@@ -92,7 +93,8 @@ fn cels_are_placed_cropped_linked_and_faded() {
 fn grey_and_indexed_pixels_are_read_and_the_background_is_never_clear() {
     let grey = row(1, 16, 0, &[&[PLAIN.named("a"), on(0, 0).row(&[[70, 200]])]]);
     assert_eq!(grey.frames()[0].image[(0, 0)].0, [70, 70, 70, 200]);
-    let (back, front) = (Layer { flags: VISIBLE | BACKGROUND, ..PLAIN }.named("back"), PLAIN.named("front"));
+    let back = Layer { flags: VISIBLE | BACKGROUND, ..PLAIN }.named("back");
+    let front = PLAIN.named("front");
     let first =
         [palette(0, &[RED, GREEN, BLUE]), back, front, on(0, 0).row(&[[1], [0]]), on(1, 1).row(&[[1], [1], [2]])];
     assert_eq!(pictures(&row(4, 8, 0, &[&first, &[palette(2, &[WHITE]), on(1, 1).link(0)]])), ["GR B", "   W"]);
@@ -117,7 +119,8 @@ fn a_z_index_moves_a_cel_and_wins_a_tie() {
 }
 
 pub fn grouped() -> Vec<u8> {
-    let (group, hidden) = (Layer { kind: 1, ..PLAIN }, Layer { flags: 0, ..PLAIN });
+    let group = Layer { kind: 1, ..PLAIN };
+    let hidden = Layer { flags: 0, ..PLAIN };
     let layers = [
         group.named("Body"),
         Layer { level: 1, ..PLAIN }.named("skin"),
@@ -238,7 +241,9 @@ fn limits_and_damage_are_refused() {
         &["a.ase", "MiB"],
     );
     for whole in [grouped(), tiled(), annotated()] {
-        (0..whole.len()).for_each(|length| assert_complains(read(&whole[..length]), &["a.ase"]));
+        for length in 0..whole.len() {
+            assert_complains(read(&whole[..length]), &["a.ase"]);
+        }
         assert_survives_damage(&whole, &[]);
     }
 }

@@ -126,7 +126,8 @@ fn pages_and_packs_make_one_sheet() {
             at(x, 0)
         )
     };
-    let (first, second) = (pack("open", 0, "1.json"), pack("shut", 1, "0.json"));
+    let first = pack("open", 0, "1.json");
+    let second = pack("shut", 1, "0.json");
     let sheet = decode(&[("0.json", first.as_bytes()), ("1.json", second.as_bytes()), ("page.png", &page())]).unwrap();
     assert_eq!((pictures(&sheet).concat(), clips(&sheet)), ("RB".into(), "all [0, 1], blink [1, 0, 1]".into()));
     assert_refused(read(first), &["a.txt", "1.json", "missing"]);
@@ -179,12 +180,14 @@ pub fn samples() -> [String; 5] {
 
 /// Rewrites each whole number that follows one of these marks.
 fn respelt(text: &str, marks: &[&str], spell: fn(&str) -> String) -> String {
-    let (mut out, mut rest) = (String::new(), text);
+    let mut out = String::new();
+    let mut rest = text;
     while let Some(start) = rest.find(|letter: char| letter.is_ascii_digit()) {
         let end = rest[start..]
             .find(|letter: char| !letter.is_ascii_digit() && letter != '.')
             .map_or(rest.len(), |end| start + end);
-        let (before, number) = (&rest[..start], &rest[start..end]);
+        let before = &rest[..start];
+        let number = &rest[start..end];
         let marked = marks.iter().any(|mark| before.trim_end().ends_with(mark)) && !number.contains('.');
         out += &format!("{before}{}", if marked { spell(number) } else { number.to_owned() });
         rest = &rest[end..];
@@ -266,8 +269,12 @@ fn a_folder_of_an_atlas_and_just_its_pages_is_that_atlas() {
     for atlases in [gdx, vec![("a.json", pack("a", 0, "b")), ("b.json", pack("b", 1, "a"))]] {
         let folder = tempdir().unwrap();
         let write = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
-        atlases.iter().for_each(|(name, text)| write(name, text.as_bytes()));
-        ["a.png", "b.png"].iter().for_each(|name| write(name, &page()));
+        for (name, text) in &atlases {
+            write(name, text.as_bytes());
+        }
+        for name in &["a.png", "b.png"] {
+            write(name, &page());
+        }
         let sheet = open(folder.path()).unwrap();
         assert_eq!((pictures(&sheet).concat(), sheet.warnings()), ("RB".into(), &[][..]));
         write("c.png", &page());
@@ -302,7 +309,9 @@ fn bad_text_is_refused_with_its_cause() {
     assert_refused(read("<a b='/>'>".repeat(100_000)), &["a.txt", "128"]);
     for text in samples() {
         if !text.contains("run") {
-            (1..text.len()).for_each(|length| assert_complains(read(&text[..length]), &["a.txt"]));
+            for length in 1..text.len() {
+                assert_complains(read(&text[..length]), &["a.txt"]);
+            }
         }
         assert_survives_damage(text.as_bytes(), &[("page.png", &page())]);
     }

@@ -19,7 +19,8 @@ const SWAP: &str = "fn shade(fragment: Fragment) -> vec4f { return fragment.colo
 
 /// The cost of a frame like the one before it.
 fn steady_cost(draw: impl Fn(&mut Painter<'_>, Sprite)) -> Stats {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let sprite = Sprite::new(add(&mut host.atlas, solid(2, 2, RED)));
     let mut cost = || frame(&gpu, &mut host, &Camera::default(), |mut painter| draw(&mut painter, sprite)).1;
     cost();
@@ -57,10 +58,11 @@ fn a_sprite_uploads_only_what_it_uses() {
 #[test]
 fn sorting_uploads_an_address_for_each_sprite_unless_they_are_in_order() {
     let uploaded = |step: f32| {
-        let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+        let gpu = gpu();
+        let mut host = Host::new(PassFormat::OFFSCREEN);
         let sprite = Sprite::new(add(&mut host.atlas, solid(2, 2, RED)));
         let draw = |painter: Painter<'_>| {
-            painter.sort(Sort::LayerThenY).extend((0..1000).map(|index| sprite.at(Vec2::Y * step * index as f32)))
+            painter.sort(Sort::LayerThenY).extend((0..1000).map(|index| sprite.at(Vec2::Y * step * index as f32)));
         };
         [(); 2].map(|()| frame(&gpu, &mut host, &Camera::default(), draw).1.uploaded_bytes)[1]
     };
@@ -69,7 +71,9 @@ fn sorting_uploads_an_address_for_each_sprite_unless_they_are_in_order() {
 
 #[test]
 fn every_layout_places_a_sprite_as_its_transform_says() {
-    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(5));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut random = Random(5);
     let mut pictures = sheet([soft_picture(20, 14), soft_picture(9, 31)]);
     pictures.set_pivot(1..2, vec2(2.0, 27.5)).unwrap();
     let frames = host.atlas.add(pictures).unwrap().frames().to_vec();
@@ -77,9 +81,10 @@ fn every_layout_places_a_sprite_as_its_transform_says() {
         // Stretches of like sprites, some long enough to change the layout both ways.
         let mut sprites = Vec::new();
         for _ in 0..6 {
-            let (anchor, angle) = (random.below(3), random.pick(&[0.0, 0.0, 0.7, -40.0, 2.9e6, 1e12]));
-            let (stretch, color) =
-                (random.pick(&[1.0, 1.0, 1.0, 1.5]), random.pick(&[Color::WHITE, Color::hex(0x80ff40)]));
+            let anchor = random.below(3);
+            let angle = random.pick(&[0.0, 0.0, 0.7, -40.0, 2.9e6, 1e12]);
+            let stretch = random.pick(&[1.0, 1.0, 1.0, 1.5]);
+            let color = random.pick(&[Color::WHITE, Color::hex(0x80ff40)]);
             let hidden = random.pick(&[0, 0, 700]);
             sprites.extend((0..2 + hidden).map(|index| {
                 let position = if index < hidden {
@@ -111,7 +116,8 @@ fn every_layout_places_a_sprite_as_its_transform_says() {
 
 #[test]
 fn an_old_id_turns_about_its_own_middle_after_its_frame_is_resized() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let mut handle = host.atlas.add(sheet([solid(8, 8, RED)])).unwrap();
     let old = Sprite::new(handle.frames()[0]).at(Vec2::splat(50.0)).angle(1.0);
     host.atlas.replace(&mut handle, sheet([soft_picture(30, 30)])).unwrap();
@@ -143,8 +149,8 @@ fn mixture(host: &mut Host, seed: u64, count: usize, rarity: u64, layers: &[i16]
     let material = host.renderer.add_material("swap", SWAP).unwrap();
     let item = |_| {
         // Whole numbers make many keys equal.
-        let (position, layer) =
-            (vec2(random.between(-20.0, 128.0), random.between(-20.0, 96.0)).floor(), random.pick(layers));
+        let position = vec2(random.between(-20.0, 128.0), random.between(-20.0, 96.0)).floor();
+        let layer = random.pick(layers);
         let sprite = Sprite::new(random.pick(&frames)).at(position).layer(layer);
         let item = match random.below(8 * rarity) {
             0 => Item::Circle(position, layer),
@@ -167,7 +173,8 @@ fn picture(gpu: &Gpu, host: &mut Host, sort: Sort, draw: impl FnOnce(&mut Painte
 
 #[test]
 fn a_sorted_mixture_looks_as_if_it_had_been_drawn_in_order() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let cases: [(usize, u64, &[i16]); 4] =
         [(40, 1, &[0]), (3000, 1, &[0, 1, -1]), (3000, 90, &[0]), (2000, 9, &[i16::MIN, 5, i16::MAX])];
     for (seed, (count, rarity, layers)) in (0..).zip(cases) {
@@ -185,7 +192,9 @@ fn a_sorted_mixture_looks_as_if_it_had_been_drawn_in_order() {
 
 #[test]
 fn parts_filled_on_threads_are_joined_in_their_order() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let items: Vec<Item> = mixture(&mut host, 7, 701, 1, &[0, 0, 2]).into_iter().map(|item| item.0).collect();
     let clip = host.atlas.add(sheet([soft_picture(6, 6)])).unwrap().clip("all").unwrap();
     layer.insert(Sprite::new(clip.frames()[0]).scale(9.0), None).unwrap();
@@ -208,7 +217,7 @@ fn parts_filled_on_threads_are_joined_in_their_order() {
                 let [first, second, third] = parts else { panic!("{} parts", parts.len()) };
                 std::thread::scope(|scope| {
                     scope.spawn(|| {
-                        third.split(2, |inner| [1, 0].into_iter().for_each(|index| fill(&mut inner[index], 3 + index)))
+                        third.split(2, |inner| [1, 0].into_iter().for_each(|index| fill(&mut inner[index], 3 + index)));
                     });
                     scope.spawn(|| fill(second, 2));
                     fill(first, 1);
@@ -225,7 +234,8 @@ fn parts_filled_on_threads_are_joined_in_their_order() {
 
 #[test]
 fn records_on_both_sides_of_a_chunks_end_are_drawn_in_order() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let white = Sprite::new(add(&mut host.atlas, solid(1, 1, WHITE)));
     let [red, green] = [0xff0000, 0x00ff00].map(Color::hex);
     // Flashes take 64 bytes, so a chunk of 32 MiB ends within the hundred that follow these, and within a record.
@@ -245,12 +255,12 @@ fn records_on_both_sides_of_a_chunks_end_are_drawn_in_order() {
 
 #[test]
 fn stats_say_what_broke_the_batch() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
-    let (target, material) = (
-        host.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8).unwrap(),
-        host.renderer.add_material("swap", SWAP).unwrap(),
-    );
+    let target = host.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8).unwrap();
+    let material = host.renderer.add_material("swap", SWAP).unwrap();
     layer.insert(sprite, None).unwrap();
     let mut breaks_by = |odd_one: &dyn Fn(&mut Painter<'_>)| {
         let (_, Stats { draws, breaks, .. }) = frame(&gpu, &mut host, &Camera::default(), |mut painter| {

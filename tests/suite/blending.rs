@@ -29,7 +29,8 @@ fn each_mode_follows_its_formula_at_any_opacity() {
     for (blend, formula) in modes {
         for alpha in [255, 128, 0] {
             let mixed = |under: u8, top: u8| {
-                let (under, top) = (f32::from(under) / 255.0, f32::from(top) / 255.0);
+                let under = f32::from(under) / 255.0;
+                let top = f32::from(top) / 255.0;
                 ((under + (formula(under, top) - under) * f32::from(alpha) / 255.0) * 255.0).round() as u8
             };
             let seen = over(UNDER, [100, 50, 250, alpha], |sprite| sprite.blend(blend));

@@ -74,10 +74,8 @@ fn each_view_has_its_own_camera_viewport_and_scissor() {
 #[test]
 fn a_target_is_drawn_into_and_then_drawn_as_a_sprite() {
     let (seen, stats) = try_render(Options::default().with_size(8, 2), |cx| {
-        let (frame, target) = (
-            add(&mut cx.atlas, image(2, &[RED, GREEN])),
-            cx.atlas.add_target(TargetSize::Fixed(3, 2), TargetFormat::Rgba8).unwrap(),
-        );
+        let frame = add(&mut cx.atlas, image(2, &[RED, GREEN]));
+        let target = cx.atlas.add_target(TargetSize::Fixed(3, 2), TargetFormat::Rgba8).unwrap();
         move |canvas| {
             let camera = Camera::default();
             canvas.background(Color::WHITE);

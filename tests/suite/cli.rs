@@ -36,7 +36,7 @@ fn a_usage_error_is_one_line_that_names_the_flag_and_the_value() {
 fn bad_frames_are_named_before_any_window_or_adapter_is_needed() {
     let folder = folder(&[]);
     let refused = |name: &str, cause| {
-        assert_fails(kineograph("demo sequence --frames").arg(folder.path().join(name)), 1, &[name, cause])
+        assert_fails(kineograph("demo sequence --frames").arg(folder.path().join(name)), 1, &[name, cause]);
     };
     refused("", "has no");
     refused("absent", "");
@@ -94,7 +94,8 @@ fn under_lag_frames_are_skipped_and_the_loop_is_as_long() {
 fn with_no_display_the_showcase_is_recorded_and_a_demo_says_what_to_do() {
     let folder = tempdir().unwrap();
     let output = succeed(kineograph("--size 160x120").env("TMPDIR", folder.path()).env_remove("XDG_RUNTIME_DIR"));
-    let (path, why) = (std::path::Path::new(text(&output.stdout).trim()), text(&output.stderr));
+    let path = std::path::Path::new(text(&output.stdout).trim());
+    let why = text(&output.stderr);
     assert!(
         path.starts_with(&folder) && why.contains("DISPLAY") && why.lines().all(|line| line.starts_with("note: ")),
         "{why}"
@@ -198,7 +199,8 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
 #[test]
 fn a_trace_is_created_or_replaced_only_by_a_run_that_starts() {
     let folder = tempdir().unwrap();
-    let (new, old) = (folder.path().join("new.csv"), folder.path().join("old.csv"));
+    let new = folder.path().join("new.csv");
+    let old = folder.path().join("old.csv");
     std::fs::write(&old, "old").unwrap();
     let run = |path: &std::path::Path| {
         let mut command = kineograph("demo sequence --size 8x8 --software --force --capture a.png --trace");
@@ -219,7 +221,8 @@ fn a_trace_is_created_or_replaced_only_by_a_run_that_starts() {
 #[test]
 fn a_recording_at_the_rate_of_the_frames_has_each_once() {
     let folder = tempfile::tempdir().unwrap();
-    let (log, recording) = (folder.path().join("trace.csv"), folder.path().join("fox.apng"));
+    let log = folder.path().join("trace.csv");
+    let recording = folder.path().join("fox.apng");
     for (arguments, first) in [
         ("play ../../assets/fox --fps 12 --capture-fps 12", 0),
         ("play ../../assets/fox --fps 24 --capture-fps 24 --at 1", 2),

@@ -53,7 +53,8 @@ impl<T> Scene for Custom<T> {
 
 fn options(width: u32, height: u32) -> Options {
     let mut options = Options::default().with_size(width, height);
-    (options.software, options.mute) = (in_software(), true);
+    options.software = in_software();
+    options.mute = true;
     options
 }
 
@@ -68,7 +69,8 @@ fn covering(pass: &CustomPass<'_>, color: &str) -> wgpu::RenderPipeline {
     );
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let module = &pass.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    let (entry_point, targets) = (None, &[Some(pass.format.into())]);
+    let entry_point = None;
+    let targets = &[Some(pass.format.into())];
     pass.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
@@ -112,7 +114,9 @@ const STRIPES: [&str; 2] = ["GRRBGRW", "GGWWGGW"];
 fn a_pass_lies_over_the_background_and_between_its_views_also_on_a_new_device() {
     let mut run = Headless::new(options(7, 2), striped).unwrap();
     for creations in 1..=2 {
-        (0..2).for_each(|_| assert_eq!(letters(&run.render().unwrap()), STRIPES));
+        for _ in 0..2 {
+            assert_eq!(letters(&run.render().unwrap()), STRIPES);
+        }
         assert_eq!(run.scene().creations, creations);
         run.context().gpu().unwrap().device.destroy();
     }
@@ -124,7 +128,9 @@ fn a_scene_is_told_when_its_host_changes_the_device() {
     for creations in 1..=2 {
         let gpu = Gpu::new(crate::support::adapter()).unwrap();
         let image = Offscreen::new(&gpu, 7, 2).unwrap();
-        (0..2).for_each(|_| embedded.draw_to(&gpu.device, &gpu.queue, image.view().texture()).unwrap());
+        for _ in 0..2 {
+            embedded.draw_to(&gpu.device, &gpu.queue, image.view().texture()).unwrap();
+        }
         assert_eq!(letters(&image.read().unwrap()), STRIPES);
         assert_eq!(embedded.scene().creations, creations);
     }
@@ -158,10 +164,8 @@ fn a_texture_of_its_own_is_a_sprite_like_any_other_also_on_a_new_device() {
 #[test]
 fn a_pass_can_read_what_was_drawn_into_a_render_target() {
     let build = |cx: &mut Context| {
-        let (target, frame) = (
-            cx.atlas.add_target(TargetSize::Fixed(3, 1), TargetFormat::Rgba8)?,
-            add(&mut cx.atlas, image(3, &[RED, GREEN, BLUE])),
-        );
+        let target = cx.atlas.add_target(TargetSize::Fixed(3, 1), TargetFormat::Rgba8)?;
+        let frame = add(&mut cx.atlas, image(3, &[RED, GREEN, BLUE]));
         let draw = move |canvas: &mut Canvas<'_>| {
             canvas.view_into(target, None, &Camera::default()).draw(Sprite::new(frame));
             canvas.custom_pass(0);
@@ -189,7 +193,7 @@ fn a_pass_that_is_missing_or_invalid_is_an_error() {
     assert_refused(try_render(options(1, 1), |_| |canvas| canvas.custom_pass(3)), &["pass 3", "Scene::custom_pass"]);
     // Its second pass sets a scissor outside so narrow a screen.
     assert_refused(Headless::new(options(3, 1), striped).unwrap().render(), &["Scissor"]);
-    let (host, mut embedded) =
-        (crate::textures::open_gpu(Default::default()), Embedded::new(options(3, 1), striped).unwrap());
+    let host = crate::textures::open_gpu(Default::default());
+    let mut embedded = Embedded::new(options(3, 1), striped).unwrap();
     assert_refused(embedded.prepare(&host.device, &host.queue, PassFormat::OFFSCREEN), &["Scissor"]);
 }

@@ -256,7 +256,8 @@ fn files_as_people_have_them_give_the_same_skeleton() {
         }
     }
     let clean = changed(&[]).unwrap();
-    let (plain, mut embedded) = (files(&skeleton(), &atlas()), skeleton());
+    let plain = files(&skeleton(), &atlas());
+    let mut embedded = skeleton();
     embedded["textureAtlas"] = json!([atlas()]);
     let renamed = |names: [&'static str; 3]| names.into_iter().zip(plain.iter().map(|file| file.1.clone())).collect();
     let utf16 = |json: Value| {

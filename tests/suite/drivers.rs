@@ -177,7 +177,8 @@ fn when_the_x_server_ends_so_does_the_program() {
         let mut running = Running::start(command, &display);
         running.await_frames_after("", backend);
         drop(server);
-        let (status, messages) = (running.await_exit(), running.messages());
+        let status = running.await_exit();
+        let messages = running.messages();
         // One of Xlib's own messages goes on in an indented line.
         let lines = messages.lines().filter(|line| !line.starts_with(' '));
         assert_eq!((status.code(), lines.count()), (Some(1), 1), "{backend}: {messages}");

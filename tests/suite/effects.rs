@@ -33,7 +33,8 @@ fn shown<S: Scene>(name: &str, new: fn(&mut Context) -> Result<S>, check: impl F
 fn a_plain_a_turned_and_a_flipped_ball_are_lit_as_spheres() {
     shown("lights", lights::Lights::new, |run, seen| {
         for (middle, offset) in [150, 240, 330].into_iter().flat_map(|x| (0..25).map(move |index| (x, index))) {
-            let (x, y) = (middle + offset % 5 * 8 - 16, 120 + offset / 5 * 8 - 16);
+            let x = middle + offset % 5 * 8 - 16;
+            let y = 120 + offset / 5 * 8 - 16;
             let point = vec2(x as f32, y as f32) + 0.5;
             let flat = (point - vec2(middle as f32, 120.0)) / 30.0;
             let normal = flat.extend((1.0 - flat.length_squared()).sqrt());

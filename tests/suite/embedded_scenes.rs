@@ -45,7 +45,9 @@ fn rendered<S: Scene>(gpu: &Gpu, embedded: &Embedded<S>, width: u32, height: u32
 #[track_caller]
 fn assert_same(seen: &RgbaImage, expected: &RgbaImage) {
     assert_eq!(seen.dimensions(), expected.dimensions());
-    seen.pixels().zip(expected.pixels()).for_each(|(seen, expected)| assert_near(seen.0, expected.0));
+    for (seen, expected) in seen.pixels().zip(expected.pixels()) {
+        assert_near(seen.0, expected.0);
+    }
 }
 
 /// Every kind of thing that a canvas draws, as a function of the time and the pointer.
@@ -64,10 +66,8 @@ impl Everything {
         let clip = Clip::new(cx.atlas.add(frames())?.frames().to_vec(), Timing::Rate(10.0))?;
         let mut layer = RetainedLayer::new();
         layer.insert(Sprite::new(clip.frames()[0]).at(vec2(50.0, 4.0)).scale(5.0), Some(Loop::new(&clip)))?;
-        let (material, target) = (
-            cx.renderer.add_material("fill", FILL)?,
-            cx.atlas.add_target(TargetSize::Fixed(12, 12), TargetFormat::Rgba8)?,
-        );
+        let material = cx.renderer.add_material("fill", FILL)?;
+        let target = cx.atlas.add_target(TargetSize::Fixed(12, 12), TargetFormat::Rgba8)?;
         Ok(Self { book: Flipbook::new(frames())?, clip, layer, material, target, pointer: vec2(0.0, 0.0) })
     }
 }
@@ -79,7 +79,8 @@ impl Scene for Everything {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        let (time, camera) = (canvas.time(), Camera::default());
+        let time = canvas.time();
+        let camera = Camera::default();
         let sprite = Sprite::new(self.clip.frame_at(time)).scale(6.0);
         canvas.background(Color::hex(0x204060));
         canvas.flipbook(&self.book, time.as_millis() as usize / 100, Rect::new(0.0, 0.0, 20.0, 10.0));
@@ -98,9 +99,11 @@ impl Scene for Everything {
 #[test]
 fn a_host_shows_what_a_headless_run_does() {
     let mut options = options(64, 48);
-    (options.scale_factor, options.software) = (1.5, in_software());
+    options.scale_factor = 1.5;
+    options.software = in_software();
     let mut headless = Headless::new(options.clone(), Everything::new).unwrap();
-    let (gpu, mut embedded) = (gpu(), Embedded::new(options, Everything::new).unwrap());
+    let gpu = gpu();
+    let mut embedded = Embedded::new(options, Everything::new).unwrap();
     let mut previous = RgbaImage::default();
     for step in 1..=3 {
         let pointer = Some(vec2(step as f32 * 9.0, 14.0));
@@ -114,7 +117,8 @@ fn a_host_shows_what_a_headless_run_does() {
         assert_same(&rendered(&gpu, &embedded, 96, 72), &expected);
         assert_ne!(std::mem::replace(&mut previous, expected), previous);
     }
-    let (status, expected) = (embedded.context().status(), headless.context().status());
+    let status = embedded.context().status();
+    let expected = headless.context().status();
     assert_eq!((status.stats.sprites, status.stats.draws), (expected.stats.sprites, expected.stats.draws));
     assert!(status.adapter.starts_with(&gpu.adapter.get_info().name));
 }
@@ -127,7 +131,9 @@ fn a_flipbook_of_any_length_shows_each_frame() {
     for count in [1, 6, 12, 257] {
         let book = Flipbook::new(sheet((0..count).map(|index| solid(4, 4, shade(index))))).unwrap();
         let row = |canvas: &mut Canvas<'_>| {
-            (0..count).for_each(|index| canvas.flipbook(&book, index, Rect::new(index as f32, 0.0, 1.0, 1.0)));
+            for index in 0..count {
+                canvas.flipbook(&book, index, Rect::new(index as f32, 0.0, 1.0, 1.0));
+            }
         };
         let mut embedded = Embedded::new(options(count as u32, 1), |_| Ok(Still(row))).unwrap();
         assert_eq!(pixels(&drawn(&gpu, &mut embedded)), (0..count).map(shade).collect::<Vec<_>>());
@@ -146,8 +152,10 @@ fn columns(canvas: &mut Canvas<'_>) {
 /// egui sets both for a paint callback.
 #[test]
 fn it_keeps_to_the_hosts_viewport_and_scissor_in_a_multisampled_pass_with_depth() {
-    let (gpu, mut embedded) = (gpu(), Embedded::new(options(3, 3), |_| Ok(Still(columns))).unwrap());
-    let (color, depth) = (TextureFormat::Rgba8UnormSrgb, TextureFormat::Depth32Float);
+    let gpu = gpu();
+    let mut embedded = Embedded::new(options(3, 3), |_| Ok(Still(columns))).unwrap();
+    let color = TextureFormat::Rgba8UnormSrgb;
+    let depth = TextureFormat::Depth32Float;
     embedded.prepare(&gpu.device, &gpu.queue, PassFormat::new(color).samples(4).depth(depth)).unwrap();
     let [resolved, sampled, depth] =
         [(color, 1), (color, 4), (depth, 4)].map(|(format, samples)| attachment(&gpu, extent(6, 4), format, samples));
@@ -177,7 +185,8 @@ fn it_keeps_to_the_hosts_viewport_and_scissor_in_a_multisampled_pass_with_depth(
 
 #[test]
 fn it_follows_the_hosts_size_and_draws_nothing_without_one() {
-    let (gpu, mut embedded) = (gpu(), Embedded::new(options(3, 1), |_| Ok(Still(columns))).unwrap());
+    let gpu = gpu();
+    let mut embedded = Embedded::new(options(3, 1), |_| Ok(Still(columns))).unwrap();
     assert_eq!(letters(&rendered(&gpu, &embedded, 3, 1)), ["BBB"]);
     for (width, expected) in [(3, "RBG"), (6, "RRBBGG"), (0, "BBB"), (3, "RBG")] {
         embedded.resize(Screen::new(width, 1));
@@ -192,7 +201,8 @@ fn it_follows_the_hosts_size_and_draws_nothing_without_one() {
 #[test]
 fn errors_are_returned_and_the_hosts_handler_is_left_in_place() {
     use wgpu::TextureUsages as Usage;
-    let (gpu, errors) = (open_gpu(Default::default()), Arc::new(Counter::default()));
+    let gpu = open_gpu(Default::default());
+    let errors = Arc::new(Counter::default());
     let counted = Arc::clone(&errors);
     gpu.device.on_uncaptured_error(Arc::new(move |_| counted.wake_by_ref()));
     let mut embedded = Embedded::new(options(3, 1), |_| Ok(Still(columns))).unwrap();
@@ -216,7 +226,8 @@ fn errors_are_returned_and_the_hosts_handler_is_left_in_place() {
 
 #[test]
 fn a_lost_device_causes_no_panic_and_a_new_one_shows_the_same() {
-    let (old, losses) = (open_gpu(Default::default()), Arc::new(Counter::default()));
+    let old = open_gpu(Default::default());
+    let losses = Arc::new(Counter::default());
     let counted = Arc::clone(&losses);
     old.device.set_device_lost_callback(move |_, _| counted.wake_by_ref());
     let mut embedded = Embedded::new(options(64, 48), Everything::new).unwrap();
@@ -254,7 +265,8 @@ impl<U: FnMut(&mut Context), D: Fn(&mut Canvas<'_>)> Scene for Scripted<U, D> {
 #[test]
 fn what_the_scene_tells_its_renderer_reaches_the_hosts_device() {
     let build = |cx: &mut Context| {
-        let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("fill", FILL)?);
+        let frame = add(&mut cx.atlas, solid(1, 1, RED));
+        let material = cx.renderer.add_material("fill", FILL)?;
         cx.renderer.set_uniforms(material, &[0.0_f32, 1.0, 0.0, 1.0])?;
         let update = move |cx: &mut Context| {
             if !cx.time.is_zero() {
@@ -265,7 +277,8 @@ fn what_the_scene_tells_its_renderer_reaches_the_hosts_device() {
             move |canvas: &mut Canvas<'_>| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material));
         Ok(Scripted(update, draw, Stepping::EveryFrame))
     };
-    let (gpu, mut embedded) = (gpu(), Embedded::new(options(1, 1), build).unwrap());
+    let gpu = gpu();
+    let mut embedded = Embedded::new(options(1, 1), build).unwrap();
     assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["G"]);
     embedded.advance(MS).unwrap();
     assert_eq!(letters(&drawn(&gpu, &mut embedded)), ["."]);
@@ -288,7 +301,8 @@ impl Wake for Counter {
 
 #[test]
 fn the_host_keeps_the_clock_and_hears_when_the_scene_rests_wakes_and_quits() {
-    let (updates, wakes) = (Counter::default(), Arc::new(Counter::default()));
+    let updates = Counter::default();
+    let wakes = Arc::new(Counter::default());
     let update = |cx: &mut Context| {
         updates.0.fetch_add(1, Ordering::Relaxed);
         if cx.input.pressed(Key::Escape) { cx.quit() } else { cx.rest() }
@@ -309,7 +323,9 @@ fn the_host_keeps_the_clock_and_hears_when_the_scene_rests_wakes_and_quits() {
     embedded.input_mut().tap(Key::Escape);
     embedded.advance(MS).unwrap();
     assert!(!embedded.is_resting() && !embedded.has_quit());
-    (0..2).for_each(|_| embedded.advance(MS * 50).unwrap());
+    for _ in 0..2 {
+        embedded.advance(MS * 50).unwrap();
+    }
     assert_eq!((updates.count(), embedded.has_quit()), (104, true));
 }
 
@@ -332,7 +348,8 @@ fn a_custom_pass_gets_the_hosts_device() {
         }
     }
 
-    let (gpu, mut embedded) = (gpu(), Embedded::new(options(1, 1), |_| Ok(Green)).unwrap());
+    let gpu = gpu();
+    let mut embedded = Embedded::new(options(1, 1), |_| Ok(Green)).unwrap();
     embedded.prepare(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN).unwrap();
     assert_eq!(letters(&rendered(&gpu, &embedded, 1, 1)), ["G"]);
 }

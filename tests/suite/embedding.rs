@@ -41,7 +41,9 @@ impl Host {
         let image = attachment(gpu, extent(width, 1), TextureFormat::Rgba8Unorm, 1);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = PassFormat::OFFSCREEN.begin(&mut encoder, &image, Some(Color::BLACK));
-        views.iter().for_each(|view| self.renderer.render(view, &mut pass));
+        for view in views {
+            self.renderer.render(view, &mut pass);
+        }
         drop(pass);
         letters(&read_image(gpu, encoder, &image)).remove(0)
     }
@@ -88,7 +90,8 @@ fn colours_are_true_in_every_usual_pass() {
         host.prepare(&gpu, 4, [teal, white.color(TEAL), black.color(Color::WHITE.with_alpha(0.5))]).unwrap();
 
         let texture = |format, samples| attachment(&gpu, extent(4, 1), format, samples);
-        let (resolved, sampled) = (texture(color, 1), texture(color, samples));
+        let resolved = texture(color, 1);
+        let sampled = texture(color, samples);
         let depth_view = depth.map(|depth| texture(depth, samples));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -149,7 +152,8 @@ fn it_keeps_within_the_downlevel_limits_and_says_when_a_frame_does_not() {
 
 #[test]
 fn sheets_come_and_go_and_a_stale_frame_draws_nothing() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let mut handle = host.atlas.add(sheet([solid(8, 8, RED), solid(8, 8, GREEN)])).unwrap();
     let old = handle.frames().to_vec();
     assert_eq!(host.row(&gpu, &old), "RG");
@@ -169,7 +173,8 @@ fn sheets_come_and_go_and_a_stale_frame_draws_nothing() {
 
 #[test]
 fn a_view_prepared_before_the_atlas_grew_still_draws() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let red = Sprite::new(add(&mut host.atlas, solid(9, 9, RED)));
     host.prepare(&gpu, 2, [red, red]).unwrap();
     let earlier = std::mem::replace(&mut host.view, View::new(PassFormat::OFFSCREEN));
@@ -180,7 +185,8 @@ fn a_view_prepared_before_the_atlas_grew_still_draws() {
 
 #[test]
 fn a_new_frame_uploads_its_own_pixels_however_the_atlas_grows() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let color = |index: usize| [RED, GREEN, BLUE][index % 3];
     let mut frames = host.atlas.add(sheet((0..4000).map(|index| solid(6, 6, color(index))))).unwrap().frames().to_vec();
     host.row(&gpu, &frames[..1]);
@@ -202,7 +208,8 @@ fn a_new_frame_uploads_its_own_pixels_however_the_atlas_grows() {
 
 #[test]
 fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let frame = add(&mut host.atlas, solid(64, 64, RED));
     let mut uploaded =
         |gpu| host.prepare(gpu, 100, [Sprite::new(frame).angle(0.1).color(TEAL); 100]).unwrap().uploaded_bytes;
@@ -217,7 +224,8 @@ fn a_steady_frame_uploads_32_bytes_a_sprite_and_a_new_device_gets_everything() {
 #[test]
 fn a_texture_of_the_hosts_is_drawn_as_a_sprite_in_its_own_colours() {
     use TextureFormat::{Bgra8Unorm, Rgba8Unorm, Rgba8UnormSrgb, Rgba32Float};
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let target = host.atlas.add_target(TargetSize::Fixed(1, 1), TargetFormat::Rgba8).unwrap();
     // Teal at an opacity of 0.4. The floats are its linear values.
     for (format, texel) in [
@@ -240,7 +248,8 @@ fn a_texture_of_the_hosts_is_drawn_as_a_sprite_in_its_own_colours() {
 #[test]
 fn a_texture_that_cannot_be_copied_is_an_error_and_spoils_no_encoder() {
     use wgpu::TextureUsages as Usage;
-    let (gpu, mut host) = (open_gpu(Default::default()), Host::new(PassFormat::OFFSCREEN));
+    let gpu = open_gpu(Default::default());
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let target = host.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     for (size, format, usage, words) in [

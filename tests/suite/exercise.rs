@@ -5,7 +5,8 @@ use std::time::Duration;
 use kineograph::{Atlas, Batch, Camera, Font, Puppet, Screen, Sheet, Sort, Text};
 
 pub fn write(font: &Font) {
-    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
     let text = Text::new("ab a?世\nz").font(font).size(12.0).wrap(20.0);
     assert!(text.measure().is_finite());
     batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(text);
@@ -21,7 +22,8 @@ pub fn play(sheet: Sheet) {
     if names.is_empty() && sheet.map().is_none() {
         return;
     }
-    let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
     let sheet = atlas.add(sheet).unwrap();
     if let Ok(map) = sheet.map() {
         let camera = Camera::default().looking_at(map.bounds().center());

@@ -148,7 +148,8 @@ fn a_clip_is_written_as_it_plays_enlarged_and_centred() {
     let swing = Clip::new([2, 1, 0], Timing::Each(MS * 50)).unwrap().with_direction(Direction::PingPong);
     sheet.set_clip("swing", swing).unwrap();
     let mut export = Export::default();
-    (export.clip, export.scale) = ("swing".into(), 2.0);
+    export.clip = "swing".into();
+    export.scale = 2.0;
     let [red, green, blue] = ["  RR  /  RR  ", "GGGGGG/GGGGGG", "  BB  /  BB  "];
     for name in ["x.gif", "x.apng"] {
         assert_eq!(pictures(&reopened(&export, &sheet, name)), [blue, green, red, green]);
@@ -222,7 +223,8 @@ fn what_a_gif_cannot_hold_is_a_warning() {
 fn nothing_is_replaced_unasked_and_an_input_never() {
     let folder = tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    let (careful, mut forceful) = (Export::default(), Export::default());
+    let careful = Export::default();
+    let mut forceful = Export::default();
     forceful.replace = true;
     for name in ["x.gif", "x.json", "frames"] {
         careful.write(&colors(&[RED, GREEN, BLUE]), path(name)).unwrap();

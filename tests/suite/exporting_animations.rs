@@ -13,7 +13,8 @@ use crate::support::*;
 
 #[test]
 fn scaling_down_averages_by_alpha_and_a_background_shows_through() {
-    let (mut export, mixed) = (Export::default(), sheet([image(2, &[RED, BLUE, [0, 255, 0, 0], CLEAR])]));
+    let mut export = Export::default();
+    let mixed = sheet([image(2, &[RED, BLUE, [0, 255, 0, 0], CLEAR])]);
     export.scale = 0.5;
     assert_eq!(pixels(&reopened(&export, &mixed, "x.webp").frames()[0].image), [[128, 0, 128, 128]]);
     export.background = Some(Color::WHITE);
@@ -24,7 +25,8 @@ fn scaling_down_averages_by_alpha_and_a_background_shows_through() {
 fn a_crop_holds_what_any_frame_of_the_range_draws() {
     let dot = |at: u32| RgbaImage::from_fn(6, 3, |x, y| if (x, y) == (at, 1) { RED } else { CLEAR }.into());
     let mut export = Export::default();
-    (export.crop, export.frames) = (true, Some(1..3));
+    export.crop = true;
+    export.frames = Some(1..3);
     for name in ["x.gif", "x/", "x.json"] {
         assert_eq!(pictures(&reopened(&export, &sheet([0, 2, 4, 5].map(dot)), name)), ["R  ", "  R"]);
     }
@@ -77,7 +79,8 @@ fn dithering_is_closer_on_average_and_still_areas_stay_still() {
 
 #[test]
 fn files_in_memory_equal_those_on_disk() {
-    let (folder, source) = (tempdir().unwrap(), crossing(3, true));
+    let folder = tempdir().unwrap();
+    let source = crossing(3, true);
     for name in ["a.gif", "b.webp", "c.png", "d.tres"] {
         Export::default().write(&source, folder.path().join(name)).unwrap();
         let files = Export::default().encode(&source, name).unwrap().files;

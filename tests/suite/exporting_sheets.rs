@@ -40,7 +40,8 @@ fn hero() -> Sheet {
 /// The description's text, the warnings, and the sheet as it opens again.
 fn written(export: &Export, name: &str) -> (String, String, Sheet) {
     let folder = tempdir().unwrap();
-    let (path, warnings) = (folder.path().join(name), export.write(&hero(), folder.path().join(name)).unwrap());
+    let path = folder.path().join(name);
+    let warnings = export.write(&hero(), folder.path().join(name)).unwrap();
     (fs::read_to_string(&path).unwrap(), warnings.concat(), open(&path).unwrap())
 }
 
@@ -136,7 +137,8 @@ fn a_frame_in_no_series_is_a_clip_of_its_own_name() {
 
 #[test]
 fn a_name_cannot_break_out_of_a_description() {
-    let (mut sheet, name) = (colors(&[RED, GREEN]), "a\"\\\n[b]\nxy: 1, 1");
+    let mut sheet = colors(&[RED, GREEN]);
+    let name = "a\"\\\n[b]\nxy: 1, 1";
     sheet.set_clip(name, Clip::new([1, 0], Timing::Each(Duration::from_secs(1))).unwrap()).unwrap();
     assert_eq!(shown(&reopened(&Export::default(), &sheet, "x.tres"), name), [[GREEN], [RED]]);
     assert_eq!(shown(&reopened(&Export::default(), &sheet, "x.atlas"), "a\"\\_[b]_xy_ 1, 1"), [[GREEN], [RED]]);
@@ -144,7 +146,8 @@ fn a_name_cannot_break_out_of_a_description() {
 
 #[test]
 fn a_large_page_is_a_warning_and_a_frame_that_does_not_fit_is_refused() {
-    let (folder, wide) = (tempdir().unwrap(), sheet([solid(4097, 1, RED)]));
+    let folder = tempdir().unwrap();
+    let wide = sheet([solid(4097, 1, RED)]);
     for name in ["a.png", "b.json"] {
         assert!(Export::default().write(&wide, folder.path().join(name)).unwrap().concat().contains("4096"));
     }
@@ -158,7 +161,8 @@ fn a_large_page_is_a_warning_and_a_frame_that_does_not_fit_is_refused() {
 
 #[test]
 fn rectangles_that_tile_a_square_are_packed_within_a_seventh_of_it() {
-    let (mut random, mut sizes) = (Random(7), vec![[256, 256]]);
+    let mut random = Random(7);
+    let mut sizes = vec![[256, 256]];
     while sizes.len() < 60 {
         sizes.sort_by_key(|[width, height]| width * height);
         let [mut one, mut other] = [sizes.pop().unwrap(); 2];
@@ -182,7 +186,8 @@ fn a_clips_name_never_steers_where_its_file_goes() {
     {
         sheet.set_clip(name, Clip::new([0], Timing::Rate(10.0)).unwrap()).unwrap();
     }
-    let (folder, export) = (tempdir().unwrap(), options(|it| it.each_clip = true));
+    let folder = tempdir().unwrap();
+    let export = options(|it| it.each_clip = true);
     export.write(&sheet, folder.path().join("out/{clip}.gif")).unwrap();
     let stems =
         ["CON_", "C__x", "RUN-2", "_", "__", "___up", "_clip_", "_rf", "_root", "run", "x_json", &"é".repeat(50), "跑"];
@@ -196,7 +201,8 @@ fn a_clips_name_never_steers_where_its_file_goes() {
 
 #[test]
 fn every_clip_is_written_or_none() {
-    let (mut sheet, folder) = (colors(&[RED]), tempdir().unwrap());
+    let mut sheet = colors(&[RED]);
+    let folder = tempdir().unwrap();
     for name in ["a", "b"] {
         sheet.set_clip(name, Clip::new([0], Timing::Rate(10.0)).unwrap()).unwrap();
     }

@@ -16,7 +16,8 @@ const RESULTS: [&str; 5] =
 
 /// A folder with `noise.png`, which no format can make small.
 fn noise() -> TempDir {
-    let (folder, mut random) = (tempdir().unwrap(), Random(1));
+    let folder = tempdir().unwrap();
+    let mut random = Random(1);
     let picture = RgbaImage::from_fn(128, 128, |_, _| [random.below(256) as u8, 0, 0, 255].into());
     picture.save(folder.path().join("noise.png")).unwrap();
     folder

@@ -9,8 +9,10 @@ use crate::support::*;
 /// Opaque blocks, soft discs and rings with holes, in smooth colours and in noise.
 pub fn random_picture(random: &mut Random) -> RgbaImage {
     let size = vec2(random.between(3.0, 40.0), random.between(3.0, 40.0)).floor();
-    let (outer, inner) = (random.pick(&[0.6, 0.9, 1.1, 9.0]), random.pick(&[-9.0, -9.0, 0.4]));
-    let (base, noise) = ((random.below(1 << 32) as u32).to_le_bytes(), random.pick(&[1, 60]));
+    let outer = random.pick(&[0.6, 0.9, 1.1, 9.0]);
+    let inner = random.pick(&[-9.0, -9.0, 0.4]);
+    let base = (random.below(1 << 32) as u32).to_le_bytes();
+    let noise = random.pick(&[1, 60]);
     RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
         let radius = ((vec2(x as f32, y as f32) + 0.5) / size * 2.0 - 1.0).length();
         let alpha = ((outer - radius).min(radius - inner) * 8.0).clamp(0.0, 1.0) * 255.0;
@@ -76,8 +78,8 @@ fn mixed_scene(gap: usize, sort: Sort, all_detailed: bool) -> (RgbaImage, Stats)
 #[test]
 fn sprites_keep_the_basic_shader_beside_a_few_that_do_not() {
     for sort in [Sort::None, Sort::LayerThenY] {
-        let ((split, split_stats), (whole, whole_stats)) =
-            (mixed_scene(1000, sort, false), mixed_scene(1000, sort, true));
+        let (split, split_stats) = mixed_scene(1000, sort, false);
+        let (whole, whole_stats) = mixed_scene(1000, sort, true);
         assert_alike(&split, &whole, sort);
         assert!((2..=7).contains(&split_stats.draws) && whole_stats.draws == 1, "{split_stats:?}, {whole_stats:?}");
         assert_eq!(mixed_scene(3, sort, false).1.draws, 1, "sprites that alternate share a draw call");

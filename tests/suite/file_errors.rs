@@ -65,7 +65,8 @@ fn illegal_name() -> String {
 #[test]
 fn finding_files() {
     let folder = tempdir().unwrap();
-    let (path, page) = (|name: &str| folder.path().join(name), page());
+    let path = |name: &str| folder.path().join(name);
+    let page = page();
     check(open(path("absent.png")), NotFound, None, Source::System);
     check(open(path("absent/%d.png")), NotFound, None, Source::System);
     check(open(path("%d.png")), NotFound, None, Source::Nothing);
@@ -116,10 +117,8 @@ fn limits() {
         check(too_little_memory.decode(&[("a", &bytes)]), LimitExceeded, Some(Remedy::MaxBytes), Source::Nothing);
     }
     // These come up through the prefixes that say which frame or armature is at fault.
-    let (json, skeleton) = (
-        atlas("page.png", 1).replace("\"w\": 1", "\"w\": 9"),
-        r#"{"textureAtlas": [], "armature": [{"animation": [{}]}]}"#,
-    );
+    let json = atlas("page.png", 1).replace("\"w\": 1", "\"w\": 9");
+    let skeleton = r#"{"textureAtlas": [], "armature": [{"animation": [{}]}]}"#;
     let enough_for_the_page =
         import(|it| it.max_bytes = decode(&[("a", &page())]).unwrap().frames()[0].image.len() as u64);
     let files = [("a.json", json.as_bytes()), ("page.png", &page())];
@@ -152,7 +151,8 @@ fn arguments_that_do_not_fit() {
 fn writing() {
     let folder = tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
-    let (mut export, mut sheet) = (Export::default(), sheet([solid(1, 1, RED)]));
+    let mut export = Export::default();
+    let mut sheet = sheet([solid(1, 1, RED)]);
     export.write(&sheet, path("x.gif")).unwrap();
     fs::create_dir(path("folder.png")).unwrap();
     check(export.write(&sheet, path("x.gif")), AlreadyExists, Some(Remedy::Replace), Source::Nothing);

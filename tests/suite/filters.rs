@@ -92,16 +92,18 @@ fn mipmaps_average_what_bilinear_filtering_skips() {
     for scale in [0.25, 0.19, 0.1] {
         let inner =
             |sheet| reds(&shown(10, 1, sheet, Filter::Linear, |sprite| sprite.scale(scale).at(vec2(-1.1, -3.0))));
-        let (smooth, plain) = (inner(stripes.clone().with_mipmaps()), inner(stripes.clone()));
+        let smooth = inner(stripes.clone().with_mipmaps());
+        let plain = inner(stripes.clone());
         assert!(smooth.iter().all(|red| red.abs_diff(64) <= 6), "{smooth:?}");
         assert!(plain.iter().any(|red| red.abs_diff(64) > 30), "{plain:?}");
     }
     for scale in [1.0, 1.7] {
         let whole = |sheet| shown(16, 2, sheet, Filter::Linear, |sprite| sprite.scale(scale));
-        pixels(&whole(stripes.clone().with_mipmaps()))
-            .into_iter()
-            .zip(pixels(&whole(stripes.clone())))
-            .for_each(|(seen, plain)| assert_near(seen, plain));
+        for (seen, plain) in
+            pixels(&whole(stripes.clone().with_mipmaps())).into_iter().zip(pixels(&whole(stripes.clone())))
+        {
+            assert_near(seen, plain);
+        }
     }
 }
 

@@ -20,7 +20,8 @@ const ONE_PIXEL: &str = r#"x="0" y="0" width="1" height="1""#;
 
 /// A good frame `a`, and a frame `b` of this rectangle, in each format.
 fn in_each_format([x, y, width, height]: [&str; 4]) -> [String; 5] {
-    let (area, long) = (json!({"x": x, "y": y, "w": width, "h": height}), format!("{x},{y},{width},{height}"));
+    let area = json!({"x": x, "y": y, "w": width, "h": height});
+    let long = format!("{x},{y},{width},{height}");
     let good = json!({"x": 0, "y": 0, "w": 1, "h": 1});
     [
         starling(&[("a", ONE_PIXEL), ("b", &format!(r#"x="{x}" y="{y}" width="{width}" height="{height}""#))]),

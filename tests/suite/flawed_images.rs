@@ -51,7 +51,8 @@ fn an_index_past_the_palette_is_transparent() {
 
 #[test]
 fn a_z_index_orders_only_siblings_in_a_group_that_is_composited_by_itself() {
-    let (group, inner) = (Layer { kind: 1, ..PLAIN }, Layer { level: 1, ..PLAIN });
+    let group = Layer { kind: 1, ..PLAIN };
+    let inner = Layer { level: 1, ..PLAIN };
     let shown = |flags, z_inner, z_top| {
         let chunks = [
             group.named("group"),
@@ -127,7 +128,8 @@ fn a_folder_s_pictures_outlast_a_skeleton_that_is_not_supported() {
 #[test]
 fn a_frame_that_is_still_being_written_is_left_out_and_a_corrupt_one_is_transparent() {
     let folder = folder(&["1.png", "2.png", "3.png"]);
-    let (path, whole) = (folder.path().join("3.png"), fs::read(folder.path().join("3.png")).unwrap());
+    let path = folder.path().join("3.png");
+    let whole = fs::read(folder.path().join("3.png")).unwrap();
     for length in [0, 20, whole.len() - 20] {
         fs::write(&path, &whole[..length]).unwrap();
         let sheet = Import::default().open_lazy(&[&folder]).unwrap();

@@ -16,7 +16,8 @@ fn foxes(width: u32, height: u32) -> Vec<RgbaImage> {
 
 /// A sheet with this many cells in each row. `border` is the margin, the spacing, and spare pixels at the far edges.
 fn compose(cells: &[RgbaImage], rows: &[u32], [margin, spacing, spare]: [u32; 3], background: Pixel) -> RgbaImage {
-    let (width, height) = (cells[0].width() + spacing, cells[0].height() + spacing);
+    let width = cells[0].width() + spacing;
+    let height = cells[0].height() + spacing;
     let extra = 2 * margin + spare;
     let mut image = solid(
         rows.iter().max().unwrap() * width + extra - spacing,
@@ -51,7 +52,9 @@ fn the_cell_size_is_found_on_any_background() {
 #[test]
 fn a_margin_and_spacing_are_found_around_cells_that_are_full() {
     let mut cells = foxes(32, 32);
-    cells.iter_mut().for_each(|cell| *cell = compose(std::slice::from_ref(cell), &[1], [0; 3], BLUE));
+    for cell in &mut cells {
+        *cell = compose(std::slice::from_ref(cell), &[1], [0; 3], BLUE);
+    }
     let sheet = detected(compose(&cells, &[5, 5, 5], [3, 2, 0], CLEAR), "a.png").unwrap();
     assert!(sheet.frames().iter().map(|frame| &frame.image).eq(&cells[..15]));
 }

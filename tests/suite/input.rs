@@ -17,7 +17,8 @@ struct Recorder {
 
 impl Scene for Recorder {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        (self.input, self.steps) = (cx.input.clone(), self.steps + 1);
+        self.input = cx.input.clone();
+        self.steps += 1;
         cx.window_settings.confirms_close = cx.input.held(Key::C);
         cx.window_settings.min_size = Some(uvec2(4, 4));
         if cx.input.pressed(Key::R) {

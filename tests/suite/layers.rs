@@ -41,7 +41,9 @@ fn player(clip: &Clip, speed: f64, phase: Duration, time: Duration) -> Player {
 
 #[test]
 fn the_shader_shows_the_frame_that_a_player_would() {
-    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(3));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut random = Random(3);
     let shades = host.atlas.add(sheet((1..=40).map(|shade| solid(1, 1, [shade, 0, 0, 255])))).unwrap();
     let mut clips = Vec::new();
     for direction in [Direction::Forward, Direction::Reverse, Direction::PingPong, Direction::PingPongReverse] {
@@ -58,7 +60,8 @@ fn the_shader_shows_the_frame_that_a_player_would() {
     let mut layer = RetainedLayer::new();
     let mut member = |index: u32| {
         let clip = &clips[random.below(clips.len() as u64) as usize];
-        let (speed, phase) = (random.pick(&[1.0, 0.0, -1.0, 0.37, -2.5]), MS * 10 * random.below(3000) as u32);
+        let speed = random.pick(&[1.0, 0.0, -1.0, 0.37, -2.5]);
+        let phase = MS * 10 * random.below(3000) as u32;
         let sprite = Sprite::new(shades.frames()[0]).at(vec2((index % 128) as f32, (index / 128) as f32));
         layer.insert(sprite, Some(Loop::new(clip).speed(speed).phase(phase))).unwrap();
         (clip, speed, phase)
@@ -83,11 +86,13 @@ fn the_shader_shows_the_frame_that_a_player_would() {
 
 #[test]
 fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
-    let (gpu, mut random) = (gpu(), Random(11));
+    let gpu = gpu();
+    let mut random = Random(11);
     for (filter, mipmaps, unit) in
         [(Filter::Linear, false, 1.0), (Filter::PixelArt, false, 1.0 / 32.0), (Filter::Linear, true, 4.0)]
     {
-        let (mut host, mut layer) = (Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+        let mut host = Host::new(PassFormat::OFFSCREEN);
+        let mut layer = RetainedLayer::new();
         let mut pictures = sheet((0..6).map(|_| random_picture(&mut random)));
         pictures.set_pivot(2..4, vec2(3.0, 9.0)).unwrap();
         let clip =
@@ -97,7 +102,9 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
             // Quarters of a pixel and powers of two keep both paths' arithmetic exact.
             let position =
                 (vec2(random.between(-300.0, 300.0), random.between(-300.0, 300.0)) * 4.0).round() / 4.0 * unit;
-            let (scale, kind, flip) = (random.pick(&[0.5, 1.0, 1.0, 2.0]) * unit, random.below(40), random.below(4));
+            let scale = random.pick(&[0.5, 1.0, 1.0, 2.0]) * unit;
+            let kind = random.below(40);
+            let flip = random.below(4);
             let place = move |sprite: Sprite| {
                 let sprite = sprite.at(position).scale(scale).flip_x(flip & 1 == 1).flip_y(flip & 2 == 2);
                 match kind {
@@ -123,7 +130,8 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
                 members.push((layer.insert(place(still), animation(phase)).unwrap(), place, phase));
             }
             for _ in 0..changes {
-                let (index, (place, phase)) = (random.below(members.len() as u64) as usize, style(&mut random));
+                let index = random.below(members.len() as u64) as usize;
+                let (place, phase) = style(&mut random);
                 layer.set(members[index].0, place(still), animation(phase)).unwrap();
                 members[index] = (members[index].0, place, phase);
             }
@@ -152,7 +160,9 @@ fn an_edited_layer_looks_like_its_sprites_drawn_one_by_one() {
 
 #[test]
 fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let clip = host.atlas.add(sheet([solid(16, 16, RED), solid(16, 16, GREEN)])).unwrap().clip("all").unwrap();
     let tile = |index: u32| Sprite::new(clip.frames()[0]).at(vec2((index % 300) as f32, (index / 300) as f32) * 16.0);
     let ids: Vec<_> = (0..90_000).map(|index| layer.insert(tile(index), None).unwrap()).collect();
@@ -170,18 +180,20 @@ fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
     layer.insert(tile(2), None).unwrap();
     assert_eq!(cost(&layer, MS).uploaded_bytes, 32 + 16);
     // From then on, one clock a frame for all that share a clip and a speed.
-    (3..9).for_each(|index| {
-        layer.set(ids[index], tile(index as u32), Some(Loop::new(&clip).phase(MS * index as u32))).unwrap()
-    });
+    for index in 3..9 {
+        layer.set(ids[index], tile(index as u32), Some(Loop::new(&clip).phase(MS * index as u32))).unwrap();
+    }
     cost(&layer, MS);
     assert_eq!(cost(&layer, MS * 500).uploaded_bytes, 16);
 }
 
 #[test]
 fn layers_keep_their_place_among_other_drawing() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let [red, green, blue] = [RED, GREEN, BLUE].map(|color| Sprite::new(add(&mut host.atlas, solid(2, 1, color))));
-    let (mut near, mut far) = (RetainedLayer::new(), RetainedLayer::new());
+    let mut near = RetainedLayer::new();
+    let mut far = RetainedLayer::new();
     near.insert(green.at(Vec2::X), None).unwrap();
     far.insert(blue.at(Vec2::X * 3.0), None).unwrap();
     for (sort, expected) in [(Sort::None, "RGWBB."), (Sort::LayerThenY, "RRWWB.")] {
@@ -198,13 +210,16 @@ fn layers_keep_their_place_among_other_drawing() {
 
 #[test]
 fn a_layer_with_an_offset_a_tint_flashes_and_materials_looks_like_its_sprites() {
-    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(8));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut random = Random(8);
     let picture = add(&mut host.atlas, soft_picture(12, 12));
     let [swap, green] = ["fragment.color.bgra", "vec4f(0.0, 1.0, 0.0, fragment.color.a)"].map(|color| {
         let wgsl = format!("fn shade(fragment: Fragment) -> vec4f {{ return {color}; }}");
         host.renderer.add_material("test", &wgsl).unwrap()
     });
-    let (mut layer, offset) = (RetainedLayer::new(), vec2(-5000.0, 300.0));
+    let mut layer = RetainedLayer::new();
+    let offset = vec2(-5000.0, 300.0);
     let member = |index| {
         let position = vec2(random.between(-100.0, 200.0), random.between(-100.0, 200.0)).round() - offset;
         (position, (index % 997 == 5).then_some(Color::hex(0xff0000)), (index % 1200 == 7).then_some(green))
@@ -245,7 +260,9 @@ fn a_layer_with_an_offset_a_tint_flashes_and_materials_looks_like_its_sprites() 
 
 #[test]
 fn a_layer_takes_its_place_in_a_sort_and_can_be_drawn_twice() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let [red, green] = [RED, GREEN].map(|color| Sprite::new(add(&mut host.atlas, solid(1, 1, color))));
     layer.insert(green.size(vec2(3.0, 1.0)), None).unwrap();
     let (seen, _) = frame(&gpu, &mut host, &Camera::default(), |painter| {
@@ -259,7 +276,9 @@ fn a_layer_takes_its_place_in_a_sort_and_can_be_drawn_twice() {
 
 #[test]
 fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let clip = host.atlas.add(sheet([solid(1, 1, RED)])).unwrap().clip("all").unwrap();
     let sprite = Sprite::new(clip.frames()[0]);
     let id = layer.insert(sprite, Some(Loop::new(&clip).speed(f64::NAN).phase(Duration::MAX))).unwrap();
@@ -279,7 +298,7 @@ fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
     }
     for (zoom, expected) in [(1.0, "R."), (0.0, ".."), (f32::NAN, ".."), (1e-15, "..")] {
         let (seen, _) = frame(&gpu, &mut host, &Camera::default().with_zoom(zoom), |mut painter| {
-            painter.draw(layer.at_time(Duration::MAX))
+            painter.draw(layer.at_time(Duration::MAX));
         });
         assert_eq!(&letters(&seen)[0][..2], expected);
     }

@@ -85,7 +85,8 @@ fn a_sheet_a_grid_and_a_list_of_cells_share_the_limit_on_frames() {
     assert_refused(Sheet::new(frames), &["over 1048576 frames"]);
     let picture = sheet([RgbaImage::new(1025, 1024)]);
     assert_refused(picture.cut(Grid::new(1, 1).count(MAX_FRAMES + 1)), &["1048577 cells", "1048576"]);
-    let (cut, all) = (picture.cut(Grid::new(32, 32)).unwrap(), ["1-32,1-32"; 1024].join(","));
+    let cut = picture.cut(Grid::new(32, 32)).unwrap();
+    let all = ["1-32,1-32"; 1024].join(",");
     assert_eq!(cut.cells(&all).unwrap().len(), MAX_FRAMES);
     assert_refused(cut.cells(&format!("{all},1,1")), &["over 1048576 frames"]);
 }
@@ -124,7 +125,8 @@ fn the_work_that_a_small_atlas_can_ask_for_is_limited() {
     let open = |text: String| decode(&[("a", text.as_bytes()), ("page.png", &large)]);
     let overhanging = "page.png\n".to_owned() + &"f\nbounds:0,0,2048,2048\noffsets:0,0,1,1\n".repeat(40);
     assert_refused(open(overhanging), &["past their frames", "limit"]);
-    let (area, triangles) = (r#"{"x": 0, "y": 0, "w": 1, "h": 2048}"#, vec!["[0, 1, 2]"; 65_537].join(","));
+    let area = r#"{"x": 0, "y": 0, "w": 1, "h": 2048}"#;
+    let triangles = vec!["[0, 1, 2]"; 65_537].join(",");
     let polygon =
         format!(r#"{{"frame": {area}, "vertices": [[0, 0], [1, 0], [0, 2048]], "triangles": [{triangles}]}}"#);
     assert_refused(open(format!(r#"{{"frames": [{polygon}], "image": "page.png"}}"#)), &["triangles", "limit"]);
@@ -133,7 +135,8 @@ fn the_work_that_a_small_atlas_can_ask_for_is_limited() {
 #[test]
 fn a_colour_profile_is_not_inflated_past_the_limit() {
     let warnings = |mebibytes: usize| {
-        let (mut info, mut bytes) = (png::Info::with_size(1, 1), Vec::new());
+        let mut info = png::Info::with_size(1, 1);
+        let mut bytes = Vec::new();
         info.icc_profile = Some(vec![0; mebibytes << 20].into());
         let mut writer = png::Encoder::with_info(&mut bytes, info).unwrap().write_header().unwrap();
         writer.write_image_data(&[0]).unwrap();
@@ -203,9 +206,14 @@ fn a_flag_takes_the_ends_of_its_range_and_nothing_past_them() {
         ("export absent -o a.gif --scale", ["1", "16384"], ["0", "16385"]),
         ("bench crowd --sheet absent --sprites", ["0", "20000000"], ["-1", "20000001"]),
     ] {
-        let (flag, highest) = (call.rsplit(' ').next().unwrap(), ends[1].split('x').next().unwrap());
+        let flag = call.rsplit(' ').next().unwrap();
+        let highest = ends[1].split('x').next().unwrap();
         // A value that is taken gets as far as the missing file.
-        ends.iter().for_each(|value| assert_fails(kineograph(call).arg(value), 1, &["absent"]));
-        past.iter().for_each(|value| assert_fails(kineograph(call).arg(value), 2, &[flag, value, highest]));
+        for value in &ends {
+            assert_fails(kineograph(call).arg(value), 1, &["absent"]);
+        }
+        for value in &past {
+            assert_fails(kineograph(call).arg(value), 2, &[flag, value, highest]);
+        }
     }
 }

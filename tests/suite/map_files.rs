@@ -75,7 +75,8 @@ pub fn decode(text: &str) -> Result<Sheet> {
 pub fn shown(sheet: Sheet, milliseconds: u32) -> Vec<String> {
     let bounds = sheet.map().unwrap().bounds();
     letters(&render(bounds.size().x as u32, bounds.size().y as u32, |cx| {
-        let (map, mut camera) = (cx.atlas.add(sheet).unwrap().map().unwrap(), Camera::default());
+        let map = cx.atlas.add(sheet).unwrap().map().unwrap();
+        let mut camera = Camera::default();
         camera.position = bounds.min;
         move |canvas| canvas.view(&camera).draw(map.at_time(MS * milliseconds).without_parallax())
     }))
@@ -101,7 +102,8 @@ fn xml_and_json_give_the_same_map_with_its_data_and_its_picture() {
     assert!(
         matches!(map.properties.get("hero"), Some(Property::Class(members)) if members.number("speed") == Some(1.5))
     );
-    let (lava, things) = (&map.tiles()[0], map.layer("things").unwrap());
+    let lava = &map.tiles()[0];
+    let things = map.layer("things").unwrap();
     assert_eq!(
         (&*lava.class, lava.properties.number("heat"), lava.collision[0].rect()),
         ("lava", Some(-3.0), Rect::new(0.0, 0.5, 1.0, 0.5))
@@ -180,8 +182,8 @@ fn a_map_is_recognised_after_a_comment_and_by_its_keys() {
 #[test]
 fn every_encoding_and_compression_gives_the_same_cells() {
     let raw = [1_u32, 2, 0, 3, 0, 4].map(u32::to_le_bytes).concat();
-    let (mut zlib, mut gzip) =
-        (ZlibEncoder::new(Vec::new(), Default::default()), GzEncoder::new(Vec::new(), Default::default()));
+    let mut zlib = ZlibEncoder::new(Vec::new(), Default::default());
+    let mut gzip = GzEncoder::new(Vec::new(), Default::default());
     zlib.write_all(&raw).and_then(|()| gzip.write_all(&raw)).unwrap();
     // The program `zstd` made the last.
     let packed = [
@@ -248,7 +250,8 @@ fn an_isometric_maps_objects_come_back_in_the_world() {
 fn an_ldtk_project_has_levels_stacks_numbers_and_entities() {
     let sheet = decode(LDTK).unwrap();
     let map = sheet.map().unwrap();
-    let (walls, cat) = (map.layer("Walls").unwrap().tiles().unwrap(), &map.layer("Folk").unwrap().objects()[0]);
+    let walls = map.layer("Walls").unwrap().tiles().unwrap();
+    let cat = &map.layer("Folk").unwrap().objects()[0];
     assert_eq!(
         (walls.value(ivec2(1, 0)), walls.get(ivec2(0, 0)).len(), walls.get(ivec2(0, 0))[1].flip_x),
         (7, 2, true)

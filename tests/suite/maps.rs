@@ -30,8 +30,11 @@ fn build(
     (grid, first, size): (MapGrid, IVec2, UVec2),
     pick: impl Fn(IVec2) -> usize,
 ) -> Map {
-    let (mut map, mut layer) = (Map::default(), TileLayer::new(grid, first, size).unwrap());
-    atlas.add(sheet(pictures).with_mipmaps()).unwrap().frames().iter().for_each(|frame| _ = map.add_tile(*frame));
+    let mut map = Map::default();
+    let mut layer = TileLayer::new(grid, first, size).unwrap();
+    for frame in atlas.add(sheet(pictures).with_mipmaps()).unwrap().frames() {
+        _ = map.add_tile(*frame);
+    }
     for cell in (0..size.element_product()).map(|index| first + uvec2(index % size.x, index / size.x).as_ivec2()) {
         layer.set(cell, &[pick(cell).into()]).unwrap();
     }
@@ -44,12 +47,14 @@ fn cells_are_where_tiled_puts_them_and_convert_back() {
     let corners =
         [vec2(48.0, 24.0), vec2(8.0, 30.0), vec2(48.0, 12.0), vec2(24.0, 24.0), vec2(56.0, 16.0), vec2(33.0, 30.0)];
     for (orientation, corner) in ORIENTATIONS.into_iter().zip(corners) {
-        let (grid, mut random) = (MapGrid::new(orientation, vec2(16.0, 12.0)), Random(1));
+        let grid = MapGrid::new(orientation, vec2(16.0, 12.0));
+        let mut random = Random(1);
         assert_eq!(grid.cell_rect(ivec2(3, 2)).min, corner, "{orientation:?}");
         for _ in 0..500 {
             let cell = ivec2(random.below(41) as i32 - 20, random.below(41) as i32 - 20);
             // Every shape holds the diamond within its rectangle.
-            let (along, across) = (random.between(-0.24, 0.24), random.between(-0.24, 0.24));
+            let along = random.between(-0.24, 0.24);
+            let across = random.between(-0.24, 0.24);
             let point = grid.cell_rect(cell).center() + vec2(along + across, along - across) * grid.cell_size;
             assert_eq!(grid.cell_at(point), cell, "{orientation:?}");
         }
@@ -70,7 +75,8 @@ fn cells_are_where_tiled_puts_them_and_convert_back() {
 #[test]
 fn the_cells_in_an_area_are_those_that_a_search_of_all_finds() {
     for orientation in ORIENTATIONS {
-        let (mut grid, mut random) = (MapGrid::new(orientation, vec2(16.0, 12.0)), Random(2));
+        let mut grid = MapGrid::new(orientation, vec2(16.0, 12.0));
+        let mut random = Random(2);
         grid.origin = vec2(5.0, -3.0);
         for _ in 0..200 {
             let [x, y, width, height] = [(); 4].map(|()| random.below(40) as f32);
@@ -101,7 +107,9 @@ fn a_scissor_changes_no_pixel_within_it() {
         });
         let inside = whole.enumerate_pixels().filter(|(x, y, _)| area.contains(vec2(*x as f32 + 0.5, *y as f32 + 0.5)));
         assert!(inside.clone().any(|(_, _, pixel)| pixel.0 == RED));
-        inside.for_each(|(x, y, pixel)| assert_eq!(part[(x, y)], *pixel, "{orientation:?} at {x}, {y}"));
+        for (x, y, pixel) in inside {
+            assert_eq!(part[(x, y)], *pixel, "{orientation:?} at {x}, {y}");
+        }
     }
 }
 
@@ -143,8 +151,8 @@ fn the_shader_draws_what_sprites_from_the_top_row_down_would_in_every_orientatio
         let block @ (grid, ..) = (MapGrid::new(orientation, vec2(16.0, 12.0)), ivec2(-4, -3), uvec2(7, 9));
         let [seen, expected] = [true, false].map(|is_map| {
             render(90, 70, |cx| {
-                let (map, frames) =
-                    (build(&mut cx.atlas, pictures(), block, pick), cx.atlas.add(sheet(pictures())).unwrap());
+                let map = build(&mut cx.atlas, pictures(), block, pick);
+                let frames = cx.atlas.add(sheet(pictures())).unwrap();
                 let mut cells = Vec::from_iter((0..63).map(|index| ivec2(index % 7 - 4, index / 7 - 3)));
                 cells.sort_by_key(|cell| {
                     <[i32; 2]>::from(grid.cell_rect(*cell).min.as_ivec2())
@@ -198,17 +206,16 @@ fn show(gpu: &kineograph::Gpu, new: impl FnOnce(&mut Atlas) -> Map) -> Headless<
 
 #[test]
 fn there_is_no_seam_or_bleeding_at_any_zoom_angle_offset_or_filter() {
-    let (gpu, first) = (gpu(), IVec2::splat(2000));
+    let gpu = gpu();
+    let first = IVec2::splat(2000);
     // A crack would be black, an overlap brighter, and a neighbour in the atlas red.
     let pictures = vec![solid(15, 15, RED), solid(15, 15, [0, 255, 0, 128]), solid(15, 15, RED)];
     let mut run = show(&gpu, |atlas| build(atlas, pictures, (square(15.0), first, UVec2::splat(700)), |_| 1));
     let mut random = Random(7);
     for round in 0..90 {
         let scene = run.scene_mut();
-        let (focus, zoom) = (
-            vec2(random.between(35_000.0, 35_500.0), random.between(35_000.0, 35_500.0)),
-            random.between(-5.0, 3.0).exp2(),
-        );
+        let focus = vec2(random.between(35_000.0, 35_500.0), random.between(35_000.0, 35_500.0));
+        let zoom = random.between(-5.0, 3.0).exp2();
         scene.camera = Camera::default()
             .looking_at(focus)
             .with_zoom(zoom)
@@ -240,8 +247,9 @@ fn from_afar_a_chequered_map_is_evenly_grey_and_an_edit_uploads_little() {
         run.scene_mut().camera = Camera::default().looking_at(middle.as_vec2() * 8.0 + 4.0).with_zoom(zoom);
         run.render().unwrap();
         let layer = run.scene_mut().map.layers[0].tiles_mut().unwrap();
-        (0..side * side)
-            .for_each(|index| layer.set(middle - side / 2 + ivec2(index % side, index / side), &[2.into()]).unwrap());
+        for index in 0..side * side {
+            layer.set(middle - side / 2 + ivec2(index % side, index / side), &[2.into()]).unwrap();
+        }
         assert_near(run.render().unwrap()[(100, 75)].0, RED);
         assert!(run.context().status().stats.uploaded_bytes < 4096);
     }

@@ -102,7 +102,8 @@ fn a_material_may_use_the_names_that_our_shaders_do() {
         fn table_entry() -> vec4f { return vec4f(0.0, SERIAL_MASK, 0.0, MESHES); }
         fn shade(fragment: Fragment) -> vec4f { return table_entry() + view_uniforms.tint; }";
     let seen = render(3, 1, |cx| {
-        let (frame, material) = (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("m", wgsl).unwrap());
+        let frame = add(&mut cx.atlas, solid(1, 1, RED));
+        let material = cx.renderer.add_material("m", wgsl).unwrap();
         let sprite = Sprite::new(frame).material(material).scale_xy(kineograph::glam::vec2(2.0, 1.0));
         move |canvas| canvas.view(&Camera::default()).draw(sprite)
     });
@@ -118,7 +119,7 @@ fn a_material_that_the_device_refuses_costs_only_its_own_effect() {
         let sprite = Sprite::new(add(&mut cx.atlas, solid(1, 1, RED)));
         let [refused, sound] = [wgsl, blue].map(|wgsl| sprite.material(cx.renderer.add_material("m", wgsl).unwrap()));
         move |canvas| {
-            canvas.view(&Camera::default()).extend([refused, sound.at(vec2(1.0, 0.0)), sprite.at(vec2(2.0, 0.0))])
+            canvas.view(&Camera::default()).extend([refused, sound.at(vec2(1.0, 0.0)), sprite.at(vec2(2.0, 0.0))]);
         }
     });
     assert_eq!(letters(&seen), ["RBR"]);
@@ -138,8 +139,8 @@ fn a_uniform_of_any_size_reaches_the_material() {
         let mut uniform = [0.0; 4];
         uniform[..values.len()].copy_from_slice(values);
         let seen = render(1, 1, |cx| {
-            let (frame, material) =
-                (add(&mut cx.atlas, solid(1, 1, RED)), cx.renderer.add_material("m", &wgsl).unwrap());
+            let frame = add(&mut cx.atlas, solid(1, 1, RED));
+            let material = cx.renderer.add_material("m", &wgsl).unwrap();
             cx.renderer.set_uniforms(material, &uniform).unwrap();
             move |canvas| canvas.view(&Camera::default()).draw(Sprite::new(frame).material(material))
         });

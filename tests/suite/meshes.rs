@@ -57,7 +57,9 @@ fn a_grid_at_rest_looks_like_the_sprite_with_any_paint() {
 #[test]
 fn moved_vertices_take_the_picture_along() {
     let mut mesh = Mesh::grid(vec2(2.0, 2.0), 2, 1).unwrap();
-    mesh.vertices_mut().filter(|(_, uv)| uv.x == 1.0).for_each(|(position, _)| position.x = 4.0);
+    for (position, _) in mesh.vertices_mut().filter(|(_, uv)| uv.x == 1.0) {
+        position.x = 4.0;
+    }
     let seen =
         paint(5, 2, quarters(), |painter, frame| painter.filter(Filter::Nearest).draw(Sprite::new(frame).mesh(&mesh)));
     assert_eq!(letters(&seen), ["RGGG.", "BWWW."]);
@@ -74,7 +76,8 @@ fn texture_coordinates_span_the_source() {
 
 #[test]
 fn triangles_neither_overlap_nor_leave_cracks() {
-    let (mut mesh, mut random) = (Mesh::grid(vec2(96.0, 96.0), 12, 12).unwrap(), Random(1));
+    let mut mesh = Mesh::grid(vec2(96.0, 96.0), 12, 12).unwrap();
+    let mut random = Random(1);
     for (position, _) in mesh.vertices_mut() {
         *position += vec2(random.between(-1.9, 1.9), random.between(-1.9, 1.9)) - 16.0;
     }

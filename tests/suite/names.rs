@@ -28,7 +28,8 @@ fn assert_plain(bytes: &[u8]) {
 
 /// A folder with `in/a.json` and `in/a.ase`, in which every name is the bad one.
 fn hostile() -> TempDir {
-    let (folder, name) = (tempdir().unwrap(), name());
+    let folder = tempdir().unwrap();
+    let name = name();
     let path = |file: &str| folder.path().join("in").join(file);
     fs::create_dir(path("")).unwrap();
     let area = json!({"x": 0, "y": 0, "w": 1, "h": 1});
@@ -93,6 +94,7 @@ fn an_export_goes_where_it_is_told_and_keeps_the_names() {
     assert_eq!(listed, ["deep in", "er", "out", "frames x.apng x.gif x.json x.png", "0000.png", "a.ase a.json a.png"]);
     assert_plain(&fs::read(out.join("x.json")).unwrap());
     let again = open(out.join("x.json")).unwrap();
-    let (frame, clip) = (&again.frames()[0], again.clip(&name()).unwrap());
+    let frame = &again.frames()[0];
+    let clip = again.clip(&name()).unwrap();
     assert_eq!([&*frame.name, &frame.rects[0].0, &clip.markers()[0].1], [name().as_str(); 3]);
 }

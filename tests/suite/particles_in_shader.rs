@@ -43,7 +43,8 @@ fn draw(gpu: &Gpu, host: &mut Host, emitter: &Emitter) -> (RgbaImage, Stats) {
 
 #[test]
 fn both_ways_give_the_same_answers_and_picture_at_any_frame_rate_and_after_a_month() {
-    let (gpu, mut random) = (gpu(), Random(4));
+    let gpu = gpu();
+    let mut random = Random(4);
     let cases = [
         (Direction::Forward, Repeat::Forever, 0.0, Blend::Alpha, Filter::Linear, false),
         (Direction::PingPong, Repeat::Forever, 1.5, Blend::Add, Filter::Linear, true),
@@ -57,8 +58,8 @@ fn both_ways_give_the_same_answers_and_picture_at_any_frame_rate_and_after_a_mon
         let to_wrap = Duration::from_micros(1000 << 32) - MONTH - MS * 2000 * 3 - MS * 8 * 600;
         for (leap, step) in [(Duration::ZERO, MS * 16), (MONTH, Duration::from_nanos(999_999)), (to_wrap, MS * 200)] {
             for number in 0..200 {
-                let (position, count) =
-                    (vec2(random.between(0.0, 128.0), random.between(0.0, 96.0)), random.pick(&[0, 0, 30]));
+                let position = vec2(random.between(0.0, 128.0), random.between(0.0, 96.0));
+                let count = random.pick(&[0, 0, 30]);
                 for emitter in &mut emitters {
                     emitter.move_to(position);
                     emitter.advance(if number == 0 { leap + MS * 2000 } else { step });
@@ -87,7 +88,9 @@ fn both_ways_give_the_same_answers_and_picture_at_any_frame_rate_and_after_a_mon
 
 #[test]
 fn a_frame_uploads_only_its_births_however_often_the_ring_wraps_or_grows() {
-    let (gpu, mut host, mut other) = (gpu(), Host::new(PassFormat::OFFSCREEN), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut other = Host::new(PassFormat::OFFSCREEN);
     let mut emitter =
         Emitter::new(fountain(&mut host, Direction::Forward, Repeat::Forever, false).rate(1000.0), 1).unwrap();
     emitter.advance(MS * 1500);
@@ -113,10 +116,12 @@ fn a_frame_uploads_only_its_births_however_often_the_ring_wraps_or_grows() {
 
 #[test]
 fn a_batch_and_a_clone_keep_the_particles_that_they_were_made_with() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let mut emitter = Emitter::new(fountain(&mut host, Direction::Forward, Repeat::Forever, false), 1).unwrap();
     emitter.advance(MS * 2000);
-    let (clone, (expected, _)) = (emitter.clone(), draw(&gpu, &mut host, &emitter));
+    let clone = emitter.clone();
+    let (expected, _) = draw(&gpu, &mut host, &emitter);
     let kept = host.batch.clone();
     for _ in 0..30 {
         emitter.advance(MS * 300);
@@ -130,7 +135,8 @@ fn a_batch_and_a_clone_keep_the_particles_that_they_were_made_with() {
 
 #[test]
 fn few_particles_and_those_sorted_by_y_share_the_batchs_draw_call() {
-    let (gpu, mut host) = (gpu(), Host::new(PassFormat::OFFSCREEN));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
     let effect = fountain(&mut host, Direction::Forward, Repeat::Forever, false);
     let mut draws = |count, sort| {
         let mut emitter = Emitter::new(effect.clone(), 1).unwrap();

@@ -94,14 +94,18 @@ fn small_steps_still_count_after_a_long_time() {
     let mut player = Player::new(clip(4, 100));
     player.advance(Duration::from_secs(524_288));
     assert_eq!(player.frame(), 0);
-    (0..10).for_each(|_| drop(player.advance(MS * 10)));
+    for _ in 0..10 {
+        drop(player.advance(MS * 10));
+    }
     assert_eq!(player.frame(), 1);
 }
 
 #[test]
 fn leftover_time_carries_into_the_next_frame() {
     let mut player = Player::new(clip(30, 50));
-    (0..144).for_each(|_| drop(player.advance(MS * 7)));
+    for _ in 0..144 {
+        drop(player.advance(MS * 7));
+    }
     assert_eq!(player.frame(), 20);
 }
 

@@ -107,12 +107,16 @@ fn a_player_agrees_with_the_model() {
     for seed in 0..400 {
         let mut random = Random(seed);
         let clip = random_clip(&mut random);
-        let (mut player, mut model) = (Player::new(clip.clone()), Model::new(&clip));
+        let mut player = Player::new(clip.clone());
+        let mut model = Model::new(&clip);
         for _ in 0..25 {
-            let (speed, elapsed) = (random.pick(&[1_i64, 1, 2, -1, -3]), 1 + random.below(20));
+            let speed = random.pick(&[1_i64, 1, 2, -1, -3]);
+            let elapsed = 1 + random.below(20);
             player.set_speed(speed as f64);
             let events = spell(player.advance(MS * elapsed as u32));
-            (0..elapsed as i64 * speed.abs()).for_each(|_| model.tick(speed.signum()));
+            for _ in 0..elapsed as i64 * speed.abs() {
+                model.tick(speed.signum());
+            }
             let expected = (std::mem::take(&mut model.said).join(" "), model.frame(), model.finished_going != 0);
             assert_eq!((events, player.frame(), player.is_finished()), expected, "seed {seed}");
         }
@@ -146,7 +150,9 @@ fn any_split_of_a_step_takes_a_controller_the_same_way() {
     for seed in 0..1000 {
         let mut random = Random(seed);
         let mut whole = Controller::new(0, random_clip(&mut random));
-        (1..4).for_each(|state| whole.add_one_shot(state, random_clip(&mut random), state - 1).unwrap());
+        for state in 1..4 {
+            whole.add_one_shot(state, random_clip(&mut random), state - 1).unwrap();
+        }
         whole.player_mut().set_speed(random.between(-3.0, 3.0).into());
         whole.play(3).unwrap();
         let mut parts = whole.clone();

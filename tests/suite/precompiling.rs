@@ -30,10 +30,12 @@ fn each_kind_covers_what_it_names_and_no_more() {
     ];
     // Multisampling has one shader for both filters.
     for (format, kinds) in [(PassFormat::OFFSCREEN, &kinds[..]), (multisampled, &kinds[2..3])] {
-        let (mut host, mut layer) = (Host::new(format), RetainedLayer::new());
+        let mut host = Host::new(format);
+        let mut layer = RetainedLayer::new();
         let clip = host.atlas.add(sheet([solid(9, 9, RED)])).unwrap().clip("all").unwrap();
         let blurry = Sprite::new(host.atlas.add(sheet([solid(9, 9, RED)]).with_mipmaps()).unwrap().frames()[0]);
-        let (sprite, material) = (Sprite::new(clip.frames()[0]), host.renderer.add_material("swap", SWAP).unwrap());
+        let sprite = Sprite::new(clip.frames()[0]);
+        let material = host.renderer.add_material("swap", SWAP).unwrap();
         layer.insert(sprite, None).unwrap();
         let mut emitter = Emitter::new(Effect::new(clip), 1).unwrap();
         emitter.burst(Vec2::ZERO, 600);
@@ -69,7 +71,8 @@ fn each_kind_covers_what_it_names_and_no_more() {
 
 #[test]
 fn a_format_that_cannot_be_drawn_in_is_an_error() {
-    let (gpu, format) = (gpu(), PassFormat::new(TextureFormat::R32Uint));
+    let gpu = gpu();
+    let format = PassFormat::new(TextureFormat::R32Uint);
     assert_refused(Host::new(format).renderer.precompile(&gpu.device, &gpu.queue, format, &[]), &["R32Uint"]);
 }
 

@@ -42,7 +42,8 @@ fn events_speed_and_repeats_are_those_of_a_player() {
         let mut player = Player::new(clip.with_marker(0, "first").unwrap().with_marker(7, "step").unwrap());
         let mut puppet = Puppet::new(skeleton);
         for _ in 0..300 {
-            let (speed, elapsed) = (random.pick(&[1.0, 1.0, -1.0, 0.3, -2.5, 0.0]), MS * random.below(1500) as u32);
+            let speed = random.pick(&[1.0, 1.0, -1.0, 0.3, -2.5, 0.0]);
+            let elapsed = MS * random.below(1500) as u32;
             player.set_speed(speed);
             puppet.player_mut().set_speed(speed);
             assert!(puppet.advance(elapsed).eq(player.advance(elapsed)));
@@ -138,7 +139,8 @@ fn layered(repeat: Repeat) -> Skeleton {
     let inner = arm().motion(held_at("still", 5.0)).motion(slide("slide").marker(0, "go")).build().unwrap();
     let nested = Attachment::skeleton(inner, Some("slide"));
     let mesh = Attachment::mesh(frames[0], Mesh::grid(Vec2::ONE, 2, 2).unwrap());
-    let (mut rig, mut keyed) = (arm(), Motion::new("m", 7, Timing::Rate(10.0)).repeat(repeat));
+    let mut rig = arm();
+    let mut keyed = Motion::new("m", 7, Timing::Rate(10.0)).repeat(repeat);
     for (name, attachment) in [("clip", clip), ("nested", nested), ("mesh", mesh)] {
         let late = format!("late {name}");
         rig = rig.slot(Slot::new(name, "upper").attach("it", attachment.clone()));
@@ -161,7 +163,9 @@ fn clips_and_nested_skeletons_run_from_when_they_appear_however_time_is_cut() {
     for (repeat, late_width, late_time) in expected {
         for steps in [1, 2, 5, 125, 1250] {
             let mut puppet = Puppet::new(layered(repeat));
-            (0..steps).for_each(|_| drop(puppet.advance(MS * 1250 / steps)));
+            for _ in 0..steps {
+                drop(puppet.advance(MS * 1250 / steps));
+            }
             assert_eq!(
                 inner_state(&puppet),
                 ([Some(2), late_width], [Some(MS * 250), Some(MS * late_time)]),
@@ -208,7 +212,9 @@ fn an_ended_nested_motion_stays_ended_until_time_is_rewound_past_its_end() {
             [(1.0, 3500, 100.0), (-1.0, 1400, 100.0), (-1.0, 1400, 70.0), (-1.0, 1400, 0.0), (1.0, 910, 21.0)]
         {
             puppet.player_mut().set_speed(speed);
-            (0..steps).for_each(|_| drop(puppet.advance(MS * milliseconds / steps)));
+            for _ in 0..steps {
+                drop(puppet.advance(MS * milliseconds / steps));
+            }
             assert_at(puppet.nested("nested").unwrap(), "upper", x, 0.0);
         }
         puppet.player_mut().seek(MS * 900);
@@ -220,7 +226,9 @@ fn an_ended_nested_motion_stays_ended_until_time_is_rewound_past_its_end() {
 
 #[test]
 fn a_steady_frame_allocates_nothing() {
-    let (mut atlas, mut batch, mut puppet) = (Atlas::new(), Batch::new(), Puppet::new(layered(Repeat::Forever)));
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
+    let mut puppet = Puppet::new(layered(Repeat::Forever));
     let mut frame = |number: u32| {
         puppet.play(if number % 100 < 70 { "m" } else { "other" }, MS * 300).unwrap();
         puppet.reach("ik", Vec2::splat(number as f32), 0.5).unwrap();

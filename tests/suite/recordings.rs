@@ -124,7 +124,8 @@ fn trail(stepping: Stepping) -> Headless<Trail> {
 #[test]
 fn a_render_target_gets_a_mark_for_each_frame_that_a_window_would_show() {
     for stepping in [Stepping::Clock, Stepping::EveryFrame, Stepping::Fixed(MS * 5)] {
-        let (gpu, mut run) = (gpu(), trail(stepping));
+        let gpu = gpu();
+        let mut run = trail(stepping);
         run.use_gpu(&gpu).unwrap();
         // The frames at 0 to 29 sixtieths of a second, and the one that is asked for.
         run.advance(MS * 500).unwrap();
@@ -148,7 +149,7 @@ fn so_does_one_in_a_recording_at_any_rate() {
 fn a_lost_device_is_replaced_unless_a_render_target_would_be_lost_with_it() {
     let _turn = gpu();
     let scene = Still(|canvas: &mut Canvas<'_>| {
-        canvas.view(&Camera::default()).draw(Shape::rect(Rect::new(0.0, 0.0, 1.0, 1.0)))
+        canvas.view(&Camera::default()).draw(Shape::rect(Rect::new(0.0, 0.0, 1.0, 1.0)));
     });
     let mut run = Headless::new(Options::default().with_size(2, 1).in_software(), |_| Ok(scene)).unwrap();
     for _ in 0..2 {

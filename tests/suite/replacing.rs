@@ -69,7 +69,8 @@ fn a_surplus_frame_is_not_removed_without_replace_or_if_it_is_an_input() {
 fn a_file_that_appears_during_an_export_is_not_replaced() {
     for (target, theirs) in [("x.gif", "x.gif"), ("x.apng", "x.apng"), ("x.json", "x.png"), ("", "0001.png")] {
         let folder = tempdir().unwrap();
-        let (mut export, path) = (export(false), folder.path().join(theirs));
+        let mut export = export(false);
+        let path = folder.path().join(theirs);
         export.progress = Progress::new(move |_, _| {
             fs::write(&path, "theirs").unwrap();
             ControlFlow::Continue(())
@@ -83,8 +84,10 @@ fn a_file_that_appears_during_an_export_is_not_replaced() {
 #[test]
 #[cfg(unix)]
 fn a_link_is_replaced_and_its_target_stays() {
-    let (folder, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
-    let (link, target) = (folder.path().join("x.png"), elsewhere.path().join("page.png"));
+    let folder = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
+    let link = folder.path().join("x.png");
+    let target = elsewhere.path().join("page.png");
     fs::write(&target, "old").unwrap();
     std::os::unix::fs::symlink(&target, &link).unwrap();
     export(true).write(&frames(RED, 1), folder.path().join("x.json")).unwrap();
@@ -129,7 +132,8 @@ fn rivals() -> Vec<Sheet> {
 
 /// Exports each sheet from a thread of its own. They wait for each other just before they commit.
 fn race(sheets: &[Sheet], path: &Path, replace: bool) -> Vec<Result<Vec<Warning>>> {
-    let (mut export, barrier) = (export(replace), Arc::new(Barrier::new(sheets.len())));
+    let mut export = export(replace);
+    let barrier = Arc::new(Barrier::new(sheets.len()));
     export.progress = Progress::new(move |done, total| {
         if done == total {
             barrier.wait();

@@ -127,9 +127,11 @@ fn dots(path: &std::path::Path) -> Vec<(usize, u32)> {
 
 #[test]
 fn a_recording_has_each_frame_and_its_length_does_not_drift() {
-    let (gpu, folder) = (gpu(), tempfile::tempdir().unwrap());
+    let gpu = gpu();
+    let folder = tempfile::tempdir().unwrap();
     for (name, delays) in [("dot.gif", [130, 140, 130]), ("dot.apng", [133, 134, 133])] {
-        let (mut run, path) = (probe(Stepping::Clock, 0.0), folder.path().join(name));
+        let mut run = probe(Stepping::Clock, 0.0);
+        let path = folder.path().join(name);
         run.use_gpu(&gpu).unwrap();
         run.record(&path, MS * 400, 7.5).unwrap();
         assert_eq!(dots(&path), (0..3).zip(delays).collect::<Vec<_>>());
@@ -141,7 +143,8 @@ fn a_recording_has_each_frame_and_its_length_does_not_drift() {
 fn a_snapshot_fails_on_a_missing_reference_on_alpha_and_on_size() {
     let folder = tempfile::tempdir().unwrap();
     let [reference, new, diff] = ["dot.png", "dot.new.png", "dot.diff.png"].map(|name| folder.path().join(name));
-    let (snapshot, picture) = (Snapshot::new(&reference), image(2, &[RED, [0, 0, 0, 100]]));
+    let snapshot = Snapshot::new(&reference);
+    let picture = image(2, &[RED, [0, 0, 0, 100]]);
     assert_refused(snapshot.check(&picture), &["dot.png", "dot.new.png", "KINEOGRAPH_UPDATE_SNAPSHOTS"]);
     assert!(!reference.exists());
     std::fs::rename(&new, &reference).unwrap();

@@ -30,7 +30,8 @@ fn samples() -> Vec<Sample> {
     let sample = |parser, name, seeds, beside| Sample { parser, name, seeds, beside };
     let page = || vec![("page.png", atlases::page())];
     let [aseprite_hash, packer, old_gdx, new_gdx, starling] = atlases::samples().map(String::into_bytes);
-    let (written, written_page) = (exported("x.json", "x.json"), ("x.png", exported("x.json", "x.png")));
+    let written = exported("x.json", "x.json");
+    let written_page = ("x.png", exported("x.json", "x.png"));
     let compact = serde_json::from_slice::<serde_json::Value>(&written).unwrap().to_string().into();
     let rows = [DisposalMethod::Keep, DisposalMethod::Background, DisposalMethod::Previous];
     let gif = animations::gif(3, Some(gif::Repeat::Finite(2)), &rows.map(|disposal| (1, &[0, 3][..], 5, disposal)));
@@ -138,12 +139,16 @@ impl Sample {
     /// Lays it out as `fuzz/src/main.rs` expects.
     fn write(&self, folder: &Path) {
         let folder = folder.join(self.parser);
-        ["seeds", "beside"].iter().for_each(|name| fs::create_dir_all(folder.join(name)).unwrap());
+        for name in &["seeds", "beside"] {
+            fs::create_dir_all(folder.join(name)).unwrap();
+        }
         fs::write(folder.join("name"), self.name).unwrap();
         for (index, seed) in self.seeds.iter().enumerate() {
             fs::write(folder.join(format!("seeds/{index}")), seed).unwrap();
         }
-        self.beside.iter().for_each(|(name, bytes)| fs::write(folder.join("beside").join(name), bytes).unwrap());
+        for (name, bytes) in &self.beside {
+            fs::write(folder.join("beside").join(name), bytes).unwrap();
+        }
     }
 }
 
@@ -159,7 +164,9 @@ fn every_seed_opens() {
     if let Some(folder) = std::env::var_os("KINEOGRAPH_WRITE_SAMPLES") {
         let beside = ["run_007.png", "run_1000.png", "50%_3.png"].map(|name| (name, atlases::page())).into();
         let specs = Sample { parser: "specs", name: "", seeds: SPECS.map(Vec::from).into(), beside };
-        samples.iter().chain([&specs]).for_each(|sample| sample.write(folder.as_ref()));
+        for sample in samples.iter().chain([&specs]) {
+            sample.write(folder.as_ref());
+        }
     }
 }
 
@@ -170,7 +177,8 @@ fn mutated(seed: &[u8], random: &mut Random) -> Vec<u8> {
     let mut bytes = seed.to_vec();
     for _ in 0..=random.below(3) {
         let at = random.below(bytes.len() as u64 + 1) as usize;
-        let (extreme, stretch) = (random.pick(&extremes), random.below(24) as usize);
+        let extreme = random.pick(&extremes);
+        let stretch = random.below(24) as usize;
         let (removed, new) = match random.below(5) {
             0 => (1, vec![random.below(256) as u8]),
             1 => (extreme.len(), extreme.to_vec()),
@@ -192,7 +200,8 @@ fn a_mutated_file_can_be_used_or_is_an_error_that_names_a_file() {
             let is_sound = std::panic::catch_unwind(|| match sample.exercise(&bytes) {
                 Ok(_) => true,
                 Err(error) => {
-                    let (message, mut others) = (error.to_string(), sample.beside.iter());
+                    let message = error.to_string();
+                    let mut others = sample.beside.iter();
                     !message.contains(char::is_control)
                         && !matches!(error.kind(), ErrorKind::Other | ErrorKind::Io)
                         && (message.starts_with(sample.name) || others.any(|(name, _)| message.starts_with(name)))

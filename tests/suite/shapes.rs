@@ -91,7 +91,7 @@ fn only_tiles_in_sight_cost_anything() {
     let (seen, stats) = try_render(Options::default().with_size(8, 4), |cx| {
         let frame = add(&mut cx.atlas, solid(4, 4, RED));
         move |canvas| {
-            canvas.view(&Camera::default()).draw(Sprite::new(frame).at(Vec2::splat(-4000.0)).tiled(Vec2::splat(1e9)))
+            canvas.view(&Camera::default()).draw(Sprite::new(frame).at(Vec2::splat(-4000.0)).tiled(Vec2::splat(1e9)));
         }
     })
     .unwrap();

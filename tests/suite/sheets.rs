@@ -26,9 +26,12 @@ fn a_grid_is_cut_row_by_row() {
 
 #[test]
 fn anim8s_grids_can_be_expressed() {
-    let (left, top, border) = (3, 20, 1);
+    let left = 3;
+    let top = 20;
+    let border = 1;
     let cut = ruled(40, 40).cut(Grid::new(8, 6).offset(left + border, top + border).spacing(border, border)).unwrap();
-    let (column, row) = (3, 2);
+    let column = 3;
+    let row = 2;
     let index = cut.cells("3,2").unwrap()[0];
     assert_eq!(
         corners(&cut)[index].map(u32::from),

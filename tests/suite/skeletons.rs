@@ -86,7 +86,8 @@ fn curves_step_run_straight_and_follow_their_handles() {
     for (first, second) in
         [((0.25, 0.1), (0.25, 1.0)), ((0.0, 1.0), (0.0, 1.0)), ((1.0, -0.5), (0.2, 1.5)), ((0.42, 0.0), (0.58, 1.0))]
     {
-        let (first, second) = (Vec2::from(first), Vec2::from(second));
+        let first = Vec2::from(first);
+        let second = Vec2::from(second);
         for t in [0.2_f32, 0.4, 0.7, 0.9] {
             let point = 3.0 * t * (1.0 - t).powi(2) * first + 3.0 * t * t * (1.0 - t) * second + Vec2::splat(t.powi(3));
             let keys = [(0.0, Vec2::ZERO, Curve::Bezier(first, second)), (10.0, vec2(100.0, 0.0), Linear)];
@@ -187,7 +188,9 @@ fn faults_in_a_rig_are_named() {
         (arm().motion(motion("m").marker(11, "late")), &["\"late\"", "frame 11"]),
         (arm().slot(slot()).motion(motion("m").reorder([(0, [("s", 1)])])), &["place 1"]),
     ];
-    faults.into_iter().for_each(|(rig, words)| assert_refused(rig.build(), words));
+    for (rig, words) in faults {
+        assert_refused(rig.build(), words);
+    }
 }
 
 #[test]

@@ -39,7 +39,8 @@ pub fn level_after(mixer: &mut Mixer, milliseconds: usize) -> i32 {
 
 #[test]
 fn a_sound_overlaps_itself() {
-    let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.125, 100));
+    let (mut audio, mut mixer) = Audio::offline();
+    let shot = hum(0.125, 100);
     assert_eq!(shot.length(), MS * 100);
     let mut levels = Vec::new();
     for step in 0..6 {
@@ -150,15 +151,19 @@ fn the_master_volume_applies_from_the_first_sample() {
 fn of_many_plays_in_one_update_the_loudest_is_heard_once() {
     let rising: Vec<f32> = (0..=1000).map(|step| step as f32 / 1000.0).collect();
     for volumes in [&[0.0, 1.0][..], &[1.0, 0.0], &[0.1, 1.0, 0.5], &[1.0; 1000], &rising] {
-        let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.25, 20));
+        let (mut audio, mut mixer) = Audio::offline();
+        let shot = hum(0.25, 20);
         let mut voices: Vec<Voice> = volumes.iter().map(|_| audio.play(&shot)).collect();
-        voices.iter_mut().zip(volumes).for_each(|(voice, volume)| voice.set_volume(*volume));
+        for (voice, volume) in voices.iter_mut().zip(volumes) {
+            voice.set_volume(*volume);
+        }
         // The repeats leave room for another sound.
         audio.play(&hum(0.125, 20));
         assert_eq!(runs(&listen(&mut mixer, 30)), [(375, 960), (0, 480)]);
     }
     for silence in [Voice::pause, Voice::stop] {
-        let ((mut audio, mut mixer), shot) = (Audio::offline(), hum(0.25, 20));
+        let (mut audio, mut mixer) = Audio::offline();
+        let shot = hum(0.25, 20);
         silence(&mut audio.play(&shot));
         audio.play(&shot).set_volume(0.5);
         assert_eq!(runs(&listen(&mut mixer, 30)), [(125, 960), (0, 480)]);
@@ -194,14 +199,19 @@ fn stopped_voices_free_their_places_among_the_128() {
     voices.push(audio.play_music(&music).unwrap());
     assert_eq!(audio.play_music(&music).unwrap_err().kind(), ErrorKind::LimitExceeded);
     voices.iter_mut().for_each(Voice::stop);
-    (0..3).for_each(|_| drop(listen(&mut mixer, 1)));
-    (0..128).for_each(|_| drop(audio.play(&hum(1.0 / 256.0, 10))));
+    for _ in 0..3 {
+        drop(listen(&mut mixer, 1));
+    }
+    for _ in 0..128 {
+        drop(audio.play(&hum(1.0 / 256.0, 10)));
+    }
     assert_eq!(level_after(&mut mixer, 5), 500);
 }
 
 #[test]
 fn a_file_error_has_a_kind() {
-    let (folder, whole) = (tempfile::tempdir().unwrap(), wav(&[(0.25, 200)]));
+    let folder = tempfile::tempdir().unwrap();
+    let whole = wav(&[(0.25, 200)]);
     for (name, bytes, kind) in [
         ("absent.ogg", None, ErrorKind::NotFound),
         ("words.wav", Some(&b"plain words"[..]), ErrorKind::Unsupported),
@@ -217,7 +227,8 @@ fn a_file_error_has_a_kind() {
 
 #[test]
 fn a_marker_plays_its_sound_and_a_stall_plays_it_once() {
-    let ((mut audio, mut mixer), step) = (Audio::offline(), hum(0.125, 50));
+    let (mut audio, mut mixer) = Audio::offline();
+    let step = hum(0.125, 50);
     let mut walk = Player::new(Clip::new(0..4, Timing::Each(MS * 100)).unwrap().with_marker(2, "step").unwrap());
     let levels = [MS * 150, MS * 100, MS * 100, Duration::from_secs(600)].map(|elapsed| {
         audio.play_markers(walk.advance(elapsed), &[("jump", &hum(0.5, 50)), ("step", &step)]);

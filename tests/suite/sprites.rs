@@ -67,7 +67,7 @@ fn every_sprite_is_drawn_past_each_power_of_two() {
             move |canvas| {
                 canvas
                     .view(&Camera::default())
-                    .extend((0..count).map(|index| dot.at(vec2((index % 1025) as f32, (index / 1025) as f32))))
+                    .extend((0..count).map(|index| dot.at(vec2((index % 1025) as f32, (index / 1025) as f32))));
             }
         });
         assert_eq!(pixels(&seen).iter().position(|pixel| *pixel != WHITE), Some(count));
@@ -154,7 +154,8 @@ fn nan_and_infinity_draw_nothing_and_harm_nothing() {
             let mut painter = painter.filter(filter).sort(Sort::LayerThenY);
             let sprite = Sprite::new(frame);
             for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
-                let (wide, tall) = (vec2(bad, 2.0), vec2(2.0, bad));
+                let wide = vec2(bad, 2.0);
+                let tall = vec2(2.0, bad);
                 let sprites = [
                     sprite.at(wide),
                     sprite.at(tall),
@@ -163,7 +164,9 @@ fn nan_and_infinity_draw_nothing_and_harm_nothing() {
                     sprite.angle(bad),
                     sprite.center(tall),
                 ];
-                sprites.into_iter().for_each(|sprite| painter.draw(sprite));
+                for sprite in sprites {
+                    painter.draw(sprite);
+                }
                 painter.draw(sprite.source(Rect::new(bad, 0.0, 1.0, 1.0)));
                 painter.draw(sprite.tiled(wide));
                 painter.draw(sprite.nine_slice(Rect::new(0.0, 0.0, 1.0, 1.0), tall));
@@ -181,7 +184,8 @@ fn sample(picture: &RgbaImage, point: Vec2) -> Vec4 {
         let straight = Vec4::from(picture[(at.x as u32, at.y as u32)].0.map(f32::from)) / 255.0;
         (straight.truncate() * straight.w).extend(straight.w)
     };
-    let (corner, part) = ((point - 0.5).floor(), (point - 0.5).fract_gl());
+    let corner = (point - 0.5).floor();
+    let part = (point - 0.5).fract_gl();
     texel(corner)
         .lerp(texel(corner + Vec2::X), part.x)
         .lerp(texel(corner + Vec2::Y).lerp(texel(corner + 1.0), part.x), part.y)
@@ -192,7 +196,8 @@ fn random_scenes_match_a_rasteriser_that_neither_trims_nor_packs() {
     for seed in 0..6 {
         let mut random = Random(seed);
         let mut blot = |_| {
-            let (margin, opaque) = (random.below(5) as u32, random.below(2) == 0);
+            let margin = random.below(5) as u32;
+            let opaque = random.below(2) == 0;
             RgbaImage::from_fn(14, 11, |x, y| {
                 let [r, g, b, a] = (random.below(1 << 32) as u32).to_le_bytes();
                 let inside = x >= margin && y >= margin / 2 && x + y < 24 - 3 * margin;
@@ -223,7 +228,8 @@ fn random_scenes_match_a_rasteriser_that_neither_trims_nor_packs() {
         };
         let members: Vec<_> = (0..40).map(&mut member).collect();
         let seen = render(96, 96, |cx| {
-            let (frames, members) = (cx.atlas.add(sheet(pictures.clone())).unwrap(), &members);
+            let frames = cx.atlas.add(sheet(pictures.clone())).unwrap();
+            let members = &members;
             move |canvas| {
                 let mut painter = canvas.view(&Camera::default());
                 for &(index, (position, scale, angle), [flip_x, flip_y], color) in members {
@@ -240,7 +246,8 @@ fn random_scenes_match_a_rasteriser_that_neither_trims_nor_packs() {
             }
         });
 
-        let (size, mut compared) = (vec2(14.0, 11.0), 0);
+        let size = vec2(14.0, 11.0);
+        let mut compared = 0;
         'pixels: for (x, y, pixel) in seen.enumerate_pixels() {
             let mut sum = Vec4::W;
             for &(index, (position, scale, angle), flips, color) in &members {

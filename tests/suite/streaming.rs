@@ -37,7 +37,8 @@ fn player(sheet: &LazySheet) -> Player<usize> {
 
 #[test]
 fn open_says_what_the_whole_needs_and_a_lazy_sheet_exports_it() {
-    let (film, output) = (film(40), tempdir().unwrap());
+    let film = film(40);
+    let output = tempdir().unwrap();
     assert_refused(in_one_mebibyte().open(&[&film]), &["10 MiB", "limit of 1 MiB"]);
     let sheet = in_one_mebibyte().open_lazy(&[&film]).unwrap();
     for name in ["frames", "a.apng", "a.gif", "a.json"] {
@@ -53,9 +54,11 @@ fn an_animation_s_frames_are_the_same_in_any_order() {
     let patches = Vec::from_iter((0..700).map(|_| [(); 3].map(|()| random.below(4) as u8)));
     let row = |pixels| (random.below(6) as u16, pixels, 5, random.pick(&[Keep, Keep, Keep, Background, Previous]));
     let rows: Vec<GifRow<'_>> = patches.iter().map(|pixels| &pixels[..]).map(row).collect();
-    let (mut canvas, mut expected) = ([CLEAR; 8], Vec::new());
+    let mut canvas = [CLEAR; 8];
+    let mut expected = Vec::new();
     for &(left, indices, _, disposal) in &rows {
-        let (mut shown, area) = (canvas, usize::from(left)..usize::from(left) + 3);
+        let mut shown = canvas;
+        let area = usize::from(left)..usize::from(left) + 3;
         for (pixel, &index) in shown[area.clone()].iter_mut().zip(indices) {
             *pixel = [RED, GREEN, BLUE, *pixel][usize::from(index)];
         }
@@ -83,7 +86,8 @@ fn a_stream_draws_the_player_s_frame_through_seeks_with_a_small_cache() {
     let sheet = Import::default().open_lazy(&[&film]).unwrap();
     for frames in [&[0][..], &[0, 1, 2, 29, 17], &[20, 19, 3]] {
         let picture = render(2, 2, |cx| {
-            let (mut stream, mut player) = (FrameStream::with_cache_size(&sheet, 1 << 20), player(&sheet));
+            let mut stream = FrameStream::with_cache_size(&sheet, 1 << 20);
+            let mut player = player(&sheet);
             for &frame in frames {
                 player.seek_frame(frame).unwrap();
                 stream.wait(&player, &mut cx.atlas).unwrap();
@@ -100,7 +104,9 @@ fn a_stream_draws_the_player_s_frame_through_seeks_with_a_small_cache() {
 fn a_stream_that_fits_is_kept_whole_and_takes_two_frames_of_the_atlas() {
     let film = film(30);
     let sheet = Import::default().open_lazy(&[&film]).unwrap();
-    let (mut stream, mut player, mut atlas) = (FrameStream::new(&sheet), player(&sheet), Atlas::new());
+    let mut stream = FrameStream::new(&sheet);
+    let mut player = player(&sheet);
+    let mut atlas = Atlas::new();
     eventually("every frame", || (0..30).all(|frame| stream.is_cached(frame)).then_some(()));
     drop(film);
     let mut ids = std::collections::HashSet::new();
@@ -118,7 +124,9 @@ fn a_frame_that_cannot_be_decoded_is_skipped_and_reported() {
     let film = film(3);
     let sheet = Import::default().open_lazy(&[&film]).unwrap();
     fs::remove_file(film.path().join("1.png")).unwrap();
-    let (mut stream, mut player, mut atlas) = (FrameStream::new(&sheet), player(&sheet), Atlas::new());
+    let mut stream = FrameStream::new(&sheet);
+    let mut player = player(&sheet);
+    let mut atlas = Atlas::new();
     let shown = [(); 3].map(|()| {
         stream.wait(&player, &mut atlas).unwrap();
         player.advance(MS * 100);
@@ -132,7 +140,8 @@ fn a_frame_that_cannot_be_decoded_is_skipped_and_reported() {
 
 #[test]
 fn a_strict_export_with_a_warning_writes_nothing() {
-    let (output, mut export) = (tempdir().unwrap(), Export::default());
+    let output = tempdir().unwrap();
+    let mut export = Export::default();
     export.strict = true;
     assert_refused(
         export.write(&sheet([solid(1, 1, [9; 4])]), output.path().join("a.gif")),

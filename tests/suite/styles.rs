@@ -78,7 +78,7 @@ fn a_material_is_told_the_world_and_the_sprites_axes() {
                     let sprite =
                         sprite.centered().at(vec2(100.0, 50.0)).scale(4.0).angle(90_f32.to_radians()).flip_x(true);
                     move |canvas| {
-                        canvas.view(&Camera::default().looking_at(vec2(100.0, 50.0)).with_zoom(0.5)).draw(sprite)
+                        canvas.view(&Camera::default().looking_at(vec2(100.0, 50.0)).with_zoom(0.5)).draw(sprite);
                     }
                 })
             },
@@ -138,10 +138,8 @@ fn a_material_reads_frames_and_render_targets_and_an_empty_slot_is_transparent()
             cx,
             "texture_color(u32(fragment.parameters.x), vec2f(fragment.parameters.y / texture_size(0u).x, 0.5))",
         );
-        let (table, target) = (
-            add(&mut cx.atlas, image(3, &[CLEAR, RED, GREEN])),
-            cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap(),
-        );
+        let table = add(&mut cx.atlas, image(3, &[CLEAR, RED, GREEN]));
+        let target = cx.atlas.add_target(TargetSize::Fixed(2, 2), TargetFormat::Rgba8).unwrap();
         let removed = cx.atlas.add(sheet([solid(1, 1, WHITE)])).unwrap();
         for (slot, frame) in [(0, table), (1, target.frame()), (2, removed.frames()[0])] {
             cx.renderer.set_texture(material, slot, frame).unwrap();
@@ -183,7 +181,8 @@ fn a_float_target_keeps_light_that_passes_white() {
         let seen = render(1, 1, |cx| {
             let target = cx.atlas.add_target(TargetSize::Screen(1.0), format).unwrap();
             move |canvas| {
-                let (camera, light) = (Camera::default(), unit_square(0.0).blend(Blend::Add));
+                let camera = Camera::default();
+                let light = unit_square(0.0).blend(Blend::Add);
                 canvas.view_into(target, Some(Color::BLACK), &camera).extend([light; 3]);
                 let dimmed = canvas.screen_sprite(target).color(Color::hex(0x404040));
                 canvas.view(&camera).draw(dimmed);

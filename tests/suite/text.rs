@@ -25,7 +25,7 @@ fn a_letter_is_the_rasterisers_own_at_any_scale_factor_zoom_and_position() {
         options.scale_factor = scale_factor;
         let (seen, _) = try_render(options, |_| {
             move |canvas| {
-                canvas.view(&Camera::default().with_zoom(zoom)).draw(Text::new('g').size(16.0).at(vec2(3.3, 2.7)))
+                canvas.view(&Camera::default().with_zoom(zoom)).draw(Text::new('g').size(16.0).at(vec2(3.3, 2.7)));
             }
         })
         .unwrap();

@@ -64,7 +64,8 @@ pub fn read(gpu: &Gpu, mut encoder: wgpu::CommandEncoder, view: &wgpu::TextureVi
     let texture = view.texture();
     let row = texture.width() * texture.format().block_copy_size(None).unwrap();
     let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let (size, usage) = (padded * texture.height(), wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ);
+    let size = padded * texture.height();
+    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
     let descriptor = wgpu::BufferDescriptor { label: None, size: size.into(), usage, mapped_at_creation: false };
     let buffer = gpu.device.create_buffer(&descriptor);
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };

@@ -84,7 +84,8 @@ impl Timing {
     }
 
     fn progress(self, time: Duration) -> f32 {
-        let (elapsed, length) = ((time + self.phase).saturating_sub(self.delay).as_nanos(), self.duration.as_nanos());
+        let elapsed = (time + self.phase).saturating_sub(self.delay).as_nanos();
+        let length = self.duration.as_nanos();
         let part = [elapsed.min(length), elapsed % length, length - length.abs_diff(elapsed % (2 * length))];
         eased(self.ease, part[self.repetition as usize] as f64 / length as f64) as f32
     }
@@ -92,7 +93,9 @@ impl Timing {
 
 #[test]
 fn each_ease_repetition_and_delay_follows_its_formula_even_after_a_month() {
-    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(1));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut random = Random(1);
     let white = Sprite::new(add(&mut host.atlas, solid(1, 1, WHITE)));
     for around in [Duration::ZERO, MONTH] {
         let mut layer = RetainedLayer::new();
@@ -117,12 +120,16 @@ fn each_ease_repetition_and_delay_follows_its_formula_even_after_a_month() {
 
 #[test]
 fn tweened_sprites_look_like_ordinary_ones_and_none_is_culled_too_soon() {
-    let (gpu, mut host, mut random) = (gpu(), Host::new(PassFormat::OFFSCREEN), Random(2));
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut random = Random(2);
     let clip = host.atlas.add(sheet([soft_picture(20, 12), soft_picture(14, 30)])).unwrap().clip("all").unwrap();
-    let (mut layer, mut members) = (RetainedLayer::new(), Vec::new());
+    let mut layer = RetainedLayer::new();
+    let mut members = Vec::new();
     for index in 0..2500 {
         let position = vec2(random.between(-700.0, 700.0), random.between(-700.0, 700.0));
-        let (angle, anchor) = (random.pick(&[0.0, 0.8]), random.pick(&[vec2(7.0, 6.0), vec2(-90.0, 0.0)]));
+        let angle = random.pick(&[0.0, 0.8]);
+        let anchor = random.pick(&[vec2(7.0, 6.0), vec2(-90.0, 0.0)]);
         let place = move |frame| Sprite::new(frame).center(anchor).flip_x(index % 3 == 0);
         let sprite = place(clip.frames()[1]).at(position).angle(angle).scale_xy(vec2(1.5, 1.0));
         let id = layer.insert(sprite, (index % 2 == 0).then(|| Loop::new(&clip))).unwrap();
@@ -171,7 +178,9 @@ fn tweened_sprites_look_like_ordinary_ones_and_none_is_culled_too_soon() {
 
 #[test]
 fn tweens_take_under_84_bytes_a_sprite_and_then_only_the_time() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
     let tweens = |index| {
         let sway = Tween::offset(Vec2::ZERO, Vec2::ONE, SECOND).ping_pong();
@@ -179,7 +188,9 @@ fn tweens_take_under_84_bytes_a_sprite_and_then_only_the_time() {
             .map(|tween| tween.phase(MS * index))
     };
     let ids: Vec<_> = (0..1 << 15).map(|_| layer.insert(sprite, None).unwrap()).collect();
-    ids.iter().zip(0..).for_each(|(&id, index)| layer.set_tweens(id, &tweens(index)).unwrap());
+    for (&id, index) in ids.iter().zip(0..) {
+        layer.set_tweens(id, &tweens(index)).unwrap();
+    }
     let mut uploaded = |layer: &RetainedLayer, time, x: f32| {
         let camera = Camera::default().looking_at(vec2(x, 0.0));
         frame(&gpu, &mut host, &camera, |mut painter| painter.draw(layer.at_time(time))).1.uploaded_bytes
@@ -196,22 +207,28 @@ fn tweens_take_under_84_bytes_a_sprite_and_then_only_the_time() {
 
 #[test]
 fn tweens_outlast_a_change_of_their_sprite_and_the_closing_of_gaps_but_not_its_removal() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let [red, green] = [RED, GREEN].map(|color| Sprite::new(add(&mut host.atlas, solid(1, 1, color))));
     let mut row = |layer: &RetainedLayer| {
         let (seen, _) = frame(&gpu, &mut host, &Camera::default(), |painter| {
-            painter.filter(Filter::Nearest).draw(layer.at_time(SECOND))
+            painter.filter(Filter::Nearest).draw(layer.at_time(SECOND));
         });
         letters(&seen)[0][..5].to_owned()
     };
     let slide = |by: f32| [Tween::offset(Vec2::ZERO, Vec2::X * by, MS)];
     let doomed: Vec<_> = (0..2000).map(|_| layer.insert(red, None).unwrap()).collect();
-    doomed.iter().for_each(|&id| layer.set_tweens(id, &slide(4.0)).unwrap());
+    for &id in &doomed {
+        layer.set_tweens(id, &slide(4.0)).unwrap();
+    }
     let kept = layer.insert(red, None).unwrap();
     layer.set_tweens(kept, &slide(2.0)).unwrap();
     assert_eq!(row(&layer), "..R.R");
     layer.set(kept, green.at(Vec2::X), None).unwrap();
-    doomed.into_iter().for_each(|id| assert!(layer.remove(id)));
+    for id in doomed {
+        assert!(layer.remove(id));
+    }
     assert_eq!(row(&layer), "...G.");
     // These take slots that had tweens, and the last takes the set that those shared.
     let newer: Vec<_> = (0..1500).map(|_| layer.insert(red, None).unwrap()).collect();
@@ -224,7 +241,9 @@ fn tweens_outlast_a_change_of_their_sprite_and_the_closing_of_gaps_but_not_its_r
 
 #[test]
 fn a_tween_that_makes_no_sense_is_refused_and_extreme_times_are_harmless() {
-    let (gpu, mut host, mut layer) = (gpu(), Host::new(PassFormat::OFFSCREEN), RetainedLayer::new());
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut layer = RetainedLayer::new();
     let id = layer.insert(Sprite::new(add(&mut host.atlas, solid(1, 1, RED))), None).unwrap();
     let fade = Tween::alpha(1.0, 0.0, SECOND);
     assert_refused(layer.set_tweens(id, &[Tween::angle(0.0, f32::NAN, SECOND)]), &["finite"]);

@@ -39,7 +39,7 @@ fn a_folder_follows_new_frames_and_being_made_anew() {
     let parent = tempdir().unwrap();
     let folder = parent.path().join("frames");
     let save = |name, color| {
-        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join(name)).unwrap()).unwrap()
+        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join(name)).unwrap()).unwrap();
     };
     save("1.png", RED);
     let (_, watcher) = Watcher::open(&Import::default(), &[&folder]).unwrap();
@@ -77,7 +77,7 @@ fn reloading_goes_on_after_a_folder_above_is_renamed() {
     let parent = tempdir().unwrap();
     let save = |folder: &str, color| {
         let folder = parent.path().join(folder).join("art/hero");
-        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join("a.png")).unwrap()).unwrap()
+        fs::create_dir_all(&folder).map(|()| solid(1, 1, color).save(folder.join("a.png")).unwrap()).unwrap();
     };
     save("game", RED);
     let (_, watcher) = Watcher::open(&Import::default(), &[parent.path().join("game/art/hero/a.png")]).unwrap();

@@ -135,7 +135,9 @@ impl Desktop {
             .unwrap()
             .stdout;
         let field = |index: usize| Some(u32::from_be_bytes(dump.get(index * 4..index * 4 + 4)?.try_into().ok()?));
-        let (start, bytes_per_pixel, bytes_per_row) = (field(0)? + field(19)? * 12, field(11)? / 8, field(12)?);
+        let start = field(0)? + field(19)? * 12;
+        let bytes_per_pixel = field(11)? / 8;
+        let bytes_per_row = field(12)?;
         Some(RgbaImage::from_fn(field(4)?, field(5)?, |x, y| {
             let at = (start + y * bytes_per_row + x * bytes_per_pixel) as usize;
             [dump[at + 2], dump[at + 1], dump[at], 255].into()
@@ -420,7 +422,9 @@ fn music_reaches_the_device() {
     succeed(Command::new("mkfifo").arg(&pipe));
     let device = format!("pcm.default {{ type file slave.pcm {{ type null }} format raw file {pipe:?} }}");
     let listener = std::thread::spawn(move || {
-        let (mut speaker, mut second, mut loudest) = (std::fs::File::open(pipe).unwrap(), [0; 48_000], 0.0_f32);
+        let mut speaker = std::fs::File::open(pipe).unwrap();
+        let mut second = [0; 48_000];
+        let mut loudest = 0.0_f32;
         while speaker.read_exact(&mut second).is_ok() {
             loudest = second.as_chunks().0.iter().map(|sample| f32::from_le_bytes(*sample)).fold(loudest, f32::max);
             std::thread::sleep(MS * 20);
@@ -452,7 +456,8 @@ fn only_with_vsync_does_each_frame_wait_for_the_compositor() {
         let output = succeed(command.env("XDG_RUNTIME_DIR", folder.path()));
         (trace(&log).len(), String::from_utf8_lossy(&output.stderr).matches(".frame(").count())
     };
-    let ((synced, callbacks), (free, free_callbacks)) = (run("on"), run("off"));
+    let (synced, callbacks) = run("on");
+    let (free, free_callbacks) = run("off");
     assert!(synced > 1 && synced <= 125 && callbacks >= synced, "{synced} frames and {callbacks} callbacks at 60 Hz");
     assert!(free > 1 && free_callbacks == 0, "{free} frames and {free_callbacks} callbacks");
 }

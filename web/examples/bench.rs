@@ -57,7 +57,8 @@ impl Bench {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         surface.configure(&device, &wgpu::SurfaceConfiguration { format, ..config.ok_or(JsError::new("no format"))? });
 
-        let (format, renderer) = (PassFormat::new(format), Renderer::new());
+let format = PassFormat::new(format);
+let renderer = Renderer::new();
         Ok(Self {
             surface,
             device,
@@ -78,8 +79,8 @@ impl Bench {
         let wgpu::CurrentSurfaceTexture::Success(screen) = self.surface.get_current_texture() else {
             return Err(JsError::new("the canvas gave no texture"));
         };
-        let (mut encoder, target) =
-            (device.create_command_encoder(&Default::default()), screen.texture.create_view(&Default::default()));
+let mut encoder = device.create_command_encoder(&Default::default());
+let target = screen.texture.create_view(&Default::default());
         renderer.render(view, &mut self.format.begin(&mut encoder, &target, Some(Color::BLACK)));
         queue.submit([encoder.finish()]);
         queue.present(screen);

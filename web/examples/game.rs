@@ -94,7 +94,8 @@ impl Scene for Game {
             }
         }
         // winit puts the title in the canvas's attribute `alt`.
-        let (screen, pointer) = (cx.screen(), cx.input.pointer().unwrap_or_default());
+let screen = cx.screen();
+let pointer = cx.input.pointer().unwrap_or_default();
         cx.title = format!(
             r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{},
                 "line":{:?},"closeRequests":{},"time":{}}}"#,

@@ -83,7 +83,8 @@ impl Page {
             Ok(viewer) => {
                 let overlay = Overlay::new(Box::new(viewer), true, frame_observer(self.on_frame.clone()));
                 // The time spent waiting for a file is not played.
-                (self.viewer, cx.dt) = (Some(overlay.without_panels()), Duration::ZERO);
+self.viewer = Some(overlay.without_panels());
+cx.dt = Duration::ZERO;
             }
             Err(cause) => drop(error(&cause)),
         }
@@ -92,7 +93,7 @@ impl Page {
 
 fn use_files(files: &Files) {
     web::remove_files("");
-    files.iter().for_each(|(path, bytes)| web::add_file(path, &bytes.to_vec()));
+    for (path, bytes) in files.iter() { web::add_file(path, &bytes.to_vec()); }
 }
 
 impl Scene for Page {
@@ -120,7 +121,7 @@ impl Scene for Page {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        self.viewer.iter().for_each(|viewer| viewer.draw(canvas));
+        for viewer in self.viewer.iter() { viewer.draw(canvas); }
     }
 
     fn stepping(&self) -> Stepping {

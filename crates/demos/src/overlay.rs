@@ -61,7 +61,7 @@ impl Overlay {
             Key::V => pacing.vsync = !pacing.vsync,
             Key::C => {
                 pacing.fps_cap =
-                    FPS_CAPS.into_iter().find(|&cap| pacing.fps_cap == 0.0 || cap < pacing.fps_cap).unwrap_or(0.0)
+                    FPS_CAPS.into_iter().find(|&cap| pacing.fps_cap == 0.0 || cap < pacing.fps_cap).unwrap_or(0.0);
             }
             Key::L => pacing.lag = lags.find(|&lag| lag > pacing.lag).unwrap_or(pacing.lag),
             Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
@@ -111,7 +111,8 @@ impl Scene for Overlay {
         if !(self.visible && self.has_panels) {
             return;
         }
-        let (status, screen) = (canvas.status(), canvas.screen().rect());
+        let status = canvas.status();
+        let screen = canvas.screen().rect();
         let mut painter = canvas.view(&Camera::default());
         draw_panel(&mut painter, screen, Vec2::ZERO, fmt::from_fn(|out| self.write_status(status, out)));
         if !self.shows_help {

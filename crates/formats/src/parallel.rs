@@ -30,7 +30,8 @@ pub(crate) fn parallel_map_on<T: Sync, R: Send>(
     progress: &Progress,
     work: impl Fn(&T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let next = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
     let work = |item| {
         let result = work(item)?;
         progress.report(done.fetch_add(1, Ordering::Relaxed) + 1, items.len()).map(|()| result)

@@ -132,7 +132,9 @@ impl Worker {
             self.stills.retain(|path, (old, _)| !change.touches(path) && *old == stamp(path));
             for [old, new] in &change.renames {
                 for path in &mut self.renamed {
-                    path.strip_prefix(old).map(|rest| new.join(rest)).into_iter().for_each(|moved| *path = moved);
+                    if let Ok(moved) = path.strip_prefix(old).map(|rest| new.join(rest)) {
+                        *path = moved;
+                    }
                 }
             }
             let result = self.read().and_then(&mut prepare);

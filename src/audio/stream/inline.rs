@@ -35,7 +35,8 @@ impl Stream {
     }
 
     pub fn start(self, is_looping: bool) -> Result<(Source, StreamHandle), FromFileError> {
-        let (handle, shared) = (self.handle.clone(), self.handle.clone());
+        let handle = self.handle.clone();
+        let shared = self.handle.clone();
         let stop = Box::new(move |_| shared.0.has_stopped.store(true, Ordering::Relaxed));
         let shared = self.handle.clone();
         let set_looping = Box::new(move |is_looping: bool| {
@@ -58,7 +59,8 @@ impl Stream {
             }
         }
         self.queue.drain(..played);
-        let (queue, fraction) = (&self.queue, self.fraction.fract());
+        let queue = &self.queue;
+        let fraction = self.fraction.fract();
         self.fraction = fraction + f64::from(self.pass.sample_rate) * dt;
         Ok(interpolate_frame(queue[0], queue[1], queue[2], queue[3], fraction as f32))
     }

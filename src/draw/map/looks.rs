@@ -16,11 +16,13 @@ pub(super) fn are_current(looks: &Looks, map: &Map, layer: &TileLayer) -> bool {
 
 /// Adds the stacks that are new, or starts again if the tiles have changed or a stack is deeper than any before.
 pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &Atlas) {
-    let (grid, made_for) = (layer.grid(), (map.revision, layer.grid().cell_size));
+    let grid = layer.grid();
+    let made_for = (map.revision, layer.grid().cell_size);
     let depth =
         layer.palette[looks.averages.len()..].iter().map(|stack| stack.0.len()).fold(looks.depth.max(1), usize::max);
     if (looks.made_for, looks.depth) != (made_for, depth) {
-        let (steps, reach) = (vec![TileStep::zeroed()], Rect::at(Vec2::ZERO, grid.cell_size));
+        let steps = vec![TileStep::zeroed()];
+        let reach = Rect::at(Vec2::ZERO, grid.cell_size);
         *looks = Looks { revision: next_revision(), made_for, depth, steps, reach, ..Looks::default() };
     }
     let cell_area = 2.0 * grid.slot_axes().determinant().abs();
@@ -52,14 +54,16 @@ fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, 
     }
     let color = Color::rgba(255, 255, 255, placed.alpha);
     looks.looks.push(TileLook { first_step: looks.steps.len() as u32, cycle, color, step_count: steps.len() as u32 });
-    let (mut sum, mut start) = (Vec4::ZERO, 0);
+    let mut sum = Vec4::ZERO;
+    let mut start = 0;
     for (shown, end) in steps {
         let share = (end - std::mem::replace(&mut start, end)) as f32 / cycle.max(1) as f32;
         let Some((frame, placement)) = place(map, placed, shown, cell_height) else {
             looks.steps.push(TileStep { end, ..TileStep::zeroed() });
             continue;
         };
-        let (x_axis, y_axis) = (placement.matrix2.x_axis, placement.matrix2.y_axis);
+        let x_axis = placement.matrix2.x_axis;
+        let y_axis = placement.matrix2.y_axis;
         looks.steps.push(TileStep { origin: placement.translation, x_axis, y_axis, serial: frame.serial(), end });
         looks.reach = looks.reach.union(Rect::at(Vec2::ZERO, frame.size()).transformed(placement));
         looks.has_mipmaps |= frame.has_mipmaps();

@@ -22,7 +22,8 @@ impl Overview {
     /// that they do not sparkle.
     pub fn around(view: &FarView, margin: f32, cells: UVec2, max_side: u32) -> Self {
         let at = |level: u32, margin: f32| {
-            let (side, all) = ((1 << level) as f32, ((cells - 1) >> level) + 1);
+            let side = (1 << level) as f32;
+            let all = ((cells - 1) >> level) + 1;
             let more = view.visible_cells.size() * margin + side;
             let first = ((view.visible_cells.min - more) / side).as_uvec2().min(all - 1);
             let end = ((view.visible_cells.max + more) / side).ceil().as_uvec2().clamp(first + 1, all);
@@ -54,10 +55,12 @@ impl Overview {
 
     /// It is premultiplied.
     pub fn picture(self, cells: &Cells) -> RgbaImage {
-        let (start, end) = (self.first << self.level, ((self.first + self.size) << self.level).min(cells.size));
-        let (side, shift) = (1_u32 << self.level, 2 * self.level);
-        let (mut picture, mut sums) =
-            (RgbaImage::new(self.size.x, self.size.y), vec![UVec4::ZERO; self.size.x as usize]);
+        let start = self.first << self.level;
+        let end = ((self.first + self.size) << self.level).min(cells.size);
+        let side = 1_u32 << self.level;
+        let shift = 2 * self.level;
+        let mut picture = RgbaImage::new(self.size.x, self.size.y);
+        let mut sums = vec![UVec4::ZERO; self.size.x as usize];
         for (texels, top) in picture.rows_mut().zip((start.y..).step_by(side as usize)) {
             sums.fill(UVec4::splat((1 << shift) / 2));
             for y in top..end.y.min(top + side) {
@@ -67,7 +70,9 @@ impl Overview {
                         indices.iter().filter_map(|index| cells.looks.averages.get(usize::from(*index))).sum::<UVec4>();
                 }
             }
-            texels.zip(&sums).for_each(|(texel, sum)| texel.0 = (sum >> shift).to_array().map(|it| it as u8));
+            for (texel, sum) in texels.zip(&sums) {
+                texel.0 = (sum >> shift).to_array().map(|it| it as u8);
+            }
         }
         picture
     }

@@ -64,14 +64,15 @@ impl Window {
         let [least, greatest] =
             least.cmple(greatest).all().then(|| [least, greatest].map(|slot| ivec2(slot.x >> 1, slot.y)))?;
         let pick = |reversed: BVec2, forward, backward| IVec2::select(reversed, backward, forward);
-        let (start, direction) =
-            (pick(layer.reversed, least, greatest), pick(layer.reversed, IVec2::ONE, IVec2::NEG_ONE));
+        let start = pick(layer.reversed, least, greatest);
+        let direction = pick(layer.reversed, IVec2::ONE, IVec2::NEG_ONE);
         Some(Self { start, direction, size: (greatest - least + 1).as_uvec2() })
     }
 
     /// Its cells, in the order in which they are drawn.
     pub fn cells(self, grid: MapGrid) -> impl Iterator<Item = IVec2> {
-        let (lattice, size) = (grid.lattice(), self.size.as_ivec2());
+        let lattice = grid.lattice();
+        let size = self.size.as_ivec2();
         let places = (0..size.y).flat_map(move |y| (0..size.x).map(move |x| self.start + self.direction * ivec2(x, y)));
         places.map(move |place| lattice.cell(place.x, place.y))
     }

@@ -112,10 +112,14 @@ impl SpatialGrid {
             let span = |first: i32, last: i32| u128::from(last.abs_diff(first)) + 1;
             if span(first.x, last.x) * span(first.y, last.y) > cells.len() as u128 {
                 let in_range = cells.iter().filter(|(cell, _)| cell.cmpge(first).all() && cell.cmple(last).all());
-                in_range.for_each(|(_, cell)| slots.extend(cell));
+                for (_, cell) in in_range {
+                    slots.extend(cell);
+                }
             } else {
                 let places = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
-                places.filter_map(|place| cells.get(&place)).for_each(|cell| slots.extend(cell));
+                for cell in places.filter_map(|place| cells.get(&place)) {
+                    slots.extend(cell);
+                }
             }
         }
         if slots.len() < self.entries.len() / 256 {
@@ -124,7 +128,9 @@ impl SpatialGrid {
         // With this many, a bit for each slot is the quicker sort.
         bitmap.clear();
         bitmap.resize(self.entries.len().div_ceil(64), 0);
-        slots.drain(..).for_each(|slot| bitmap[slot as usize / 64] |= 1 << (slot % 64));
+        for slot in slots.drain(..) {
+            bitmap[slot as usize / 64] |= 1 << (slot % 64);
+        }
         for (mut bits, first) in bitmap.iter().copied().zip((0..).step_by(64)) {
             while bits != 0 {
                 slots.push(first + bits.trailing_zeros());

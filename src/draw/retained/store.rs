@@ -128,7 +128,8 @@ impl Store {
     }
 
     pub(super) fn set(&mut self, id: SpriteId, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<()> {
-        let (slot, mut entry) = (self.slot(id)?, self.new_entry(sprite, animation)?);
+        let slot = self.slot(id)?;
+        let mut entry = self.new_entry(sprite, animation)?;
         let old = self.entry(slot);
         // The set holds the anchor, which may have changed.
         let tweens = self.tween_sets.tweens(old.modifiers.tween_set).to_vec();
@@ -141,7 +142,8 @@ impl Store {
     pub(super) fn set_tweens(&mut self, id: SpriteId, tweens: &[Tween]) -> Result<()> {
         let slot = self.slot(id)?;
         require!(tweens.len() <= MAX_TWEENS, "a sprite may have {MAX_TWEENS} tweens at most, not {}", tweens.len());
-        let (start, mut records) = (tweens.first().map_or(0, Tween::start), [TweenRecord::zeroed(); MAX_TWEENS]);
+        let start = tweens.first().map_or(0, Tween::start);
+        let mut records = [TweenRecord::zeroed(); MAX_TWEENS];
         for (record, tween) in records.iter_mut().zip(tweens) {
             *record = tween.record(start)?;
         }
@@ -156,7 +158,9 @@ impl Store {
     pub(super) fn remove(&mut self, id: SpriteId) -> bool {
         let Ok(slot) = self.slot(id) else { return false };
         self.release(&self.entry(slot));
-        let (record, modifiers, state) = (Record::zeroed(), Modifiers::zeroed(), DrawState::default());
+        let record = Record::zeroed();
+        let modifiers = Modifiers::zeroed();
+        let state = DrawState::default();
         self.write(slot, Entry { record, phase: 0, modifiers, state, footprint: None });
         self.removed += 1;
         if self.removed > self.sprite_count().max(SLACK) {
@@ -208,12 +212,15 @@ impl Store {
 
     fn give_tweens(&mut self, entry: &mut Entry, start: UVec2, tweens: &[TweenRecord]) {
         let anchor = entry.footprint.map_or(Vec2::ZERO, |footprint| footprint.anchor);
-        (entry.modifiers.tween_start, entry.modifiers.tween_set) = (start, self.tween_sets.acquire(anchor, tweens));
+        entry.modifiers.tween_start = start;
+        entry.modifiers.tween_set = self.tween_sets.acquire(anchor, tweens);
     }
 
     /// Gives up what an entry shares with others.
     fn release(&mut self, entry: &Entry) {
-        track_of(&entry.record).into_iter().for_each(|track| self.tracks.release(track));
+        if let Some(track) = track_of(&entry.record) {
+            self.tracks.release(track);
+        }
         self.tween_sets.release(entry.modifiers.tween_set);
     }
 
@@ -235,7 +242,8 @@ impl Store {
     }
 
     fn write(&mut self, slot: usize, Entry { record, phase, modifiers, state, footprint }: Entry) {
-        (self.records[slot], self.footprints[slot]) = (record, footprint);
+        self.records[slot] = record;
+        self.footprints[slot] = footprint;
         if track_of(&record).is_some() {
             self.phases.resize(self.phases.len().max(slot / 4 + 1), [0; 4]);
             self.phases[slot / 4][slot % 4] = phase;

@@ -155,7 +155,8 @@ impl Tracks {
             let mut written = HashMap::new();
             for track in self.list.iter_mut().flatten() {
                 (track.first_step, track.step_count) = *written.entry(track.key.0).or_insert_with(|| {
-                    let (clip, first) = (track.player.clip(), self.steps.len());
+                    let clip = track.player.clip();
+                    let first = self.steps.len();
                     self.steps.extend(clip.cycle().map(|(frame, start)| {
                         let Affine2 { matrix2, translation } = track.template.with_frame(frame).world_from_frame();
                         TrackStep {

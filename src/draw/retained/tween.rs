@@ -48,7 +48,8 @@ pub struct Tween {
 
 impl Tween {
     fn new<T: Pod>(property: Property, values: [T; 2], duration: Duration) -> Self {
-        let (ease, repetition) = (Ease::Linear, Repetition::Once);
+        let ease = Ease::Linear;
+        let repetition = Repetition::Once;
         let values = bytemuck::cast(values);
         Self { property, values, duration, ease, repetition, delay: Duration::ZERO, phase: Duration::ZERO }
     }

@@ -63,7 +63,9 @@ impl TweenSets {
         let range = set as usize..set as usize + self.scratch.len();
         self.entries.resize(self.entries.len().max(range.end), [0; 4]);
         self.entries[range.clone()].copy_from_slice(&self.scratch);
-        range.for_each(|index| self.log.add(index, self.entries.len()));
+        for index in range {
+            self.log.add(index, self.entries.len());
+        }
         self.by_content.insert(self.scratch.as_slice().into(), (set, 1));
         set
     }

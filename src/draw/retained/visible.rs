@@ -44,7 +44,8 @@ impl VisibleSprites {
 
     fn find_runs(&mut self, store: &Store) {
         self.unmerged.clear();
-        let (state, mut first) = (|slot: &u32| store.state(*slot as usize), 0);
+        let state = |slot: &u32| store.state(*slot as usize);
+        let mut first = 0;
         for slots in self.slots[..self.count].chunk_by(|slot, next| state(slot) == state(next)) {
             let count = slots.len() as u32;
             self.unmerged.push(Run { records: Records::Listed(first), count, state: state(&slots[0]) });

@@ -137,7 +137,8 @@ impl Font {
             return None;
         }
         let glyph = self.glyph(character);
-        let (face, previous) = (&self.faces[glyph.face], pen.previous.filter(|previous| previous.face == glyph.face));
+        let face = &self.faces[glyph.face];
+        let previous = pen.previous.filter(|previous| previous.face == glyph.face);
         let start = pen.x + previous.map_or(0.0, |previous| face.kerning((previous.index, glyph.index), size));
         *pen = Pen { x: start + face.advance(glyph.index, size), previous: Some(glyph) };
         Some((glyph, start))
@@ -145,7 +146,8 @@ impl Font {
 
     /// A glyph's frame at a size in quarter pixels, and its top-left corner relative to the pen on the baseline.
     pub(super) fn glyph_frame(&self, atlas: &mut Atlas, glyph: Glyph, quarter_pixels: u16) -> Option<(FrameId, Vec2)> {
-        let (face, size) = (&self.faces[glyph.face], f32::from(quarter_pixels) / 4.0);
+        let face = &self.faces[glyph.face];
+        let size = f32::from(quarter_pixels) / 4.0;
         let (corner, extent) = face.bounds(glyph.index, size)?;
         let frame = atlas.glyph(GlyphKey { font: face.identity, glyph: glyph.index, quarter_pixels }, || {
             // Transparent padding keeps the edges smooth when the camera rotates.

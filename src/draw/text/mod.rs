@@ -149,10 +149,13 @@ impl<'a, T: Display> Text<'a, T> {
             return Vec2::ZERO;
         }
         let (width, lines) = if self.wrap_width.is_some() {
-            let (mut text, mut width, mut lines) = (String::new(), 0.0_f32, 0);
+            let mut text = String::new();
+            let mut width = 0.0_f32;
+            let mut lines = 0;
             let _ = write!(text, "{}", self.content);
             wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |line| {
-                (width, lines) = (width.max(self.measurer().measure(&text[line]).0), lines + 1);
+                width = width.max(self.measurer().measure(&text[line]).0);
+                lines += 1;
             });
             (width, lines)
         } else {
@@ -192,7 +195,8 @@ impl Write for Measurer<'_> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for character in text.chars() {
             if character == '\n' {
-                (self.pen, self.lines) = (Pen::default(), self.lines + 1);
+                self.pen = Pen::default();
+                self.lines += 1;
             }
             self.font.advance(&mut self.pen, character, self.size);
             self.widest = self.widest.max(self.pen.x);
@@ -223,7 +227,10 @@ impl<T: Display> Draw for Text<'_, T> {
         let ascent = if self.is_on_baseline { 0.0 } else { self.font.ascent(self.size) };
         let line_height = self.font.line_height(self.size) * self.line_spacing;
         let hidden_from = text.char_indices().nth(self.revealed).map_or(text.len(), |(at, _)| at);
-        let (mut row, mut runs, mut run_end, mut paint) = (0.0, self.runs.iter(), 0, self.paint);
+        let mut row = 0.0;
+        let mut runs = self.runs.iter();
+        let mut run_end = 0;
+        let mut paint = self.paint;
         wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |bytes| {
             let line = &text[bytes.clone()];
             let indent = match self.align {
@@ -238,8 +245,8 @@ impl<T: Display> Draw for Text<'_, T> {
                 while bytes.start + at >= run_end
                     && let Some((run, color)) = runs.next()
                 {
-                    (run_end, paint.color) =
-                        (run_end + run.len(), Color::from_channels(color.channels() * self.paint.color.channels()));
+                    run_end += run.len();
+                    paint.color = Color::from_channels(color.channels() * self.paint.color.channels());
                 }
                 let Some((glyph, x)) = self.font.advance(&mut pen, character, self.size) else { continue };
                 let mut found = None;

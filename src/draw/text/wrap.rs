@@ -26,7 +26,10 @@ pub(super) fn for_each_line(
 
 fn wrap(text: &str, (font, size): (&Font, f32), width: f32, mut emit: impl FnMut(Range<usize>)) {
     let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
-    let (mut start, mut at, mut last_break, mut pen) = (0, 0, 0, Pen::default());
+    let mut start = 0;
+    let mut at = 0;
+    let mut last_break = 0;
+    let mut pen = Pen::default();
     while let Some(character) = text[at..].chars().next() {
         last_break = breaks.next_if(|next| *next <= at).unwrap_or(last_break);
         let before = pen.x;
@@ -35,7 +38,9 @@ fn wrap(text: &str, (font, size): (&Font, f32), width: f32, mut emit: impl FnMut
             // A word that is wider than a line is broken where it overflows.
             let end = if last_break > start { last_break } else { at };
             emit(start..start + text[start..end].trim_end().len());
-            (start, at, pen) = (end, end, Pen::default());
+            start = end;
+            at = end;
+            pen = Pen::default();
         } else {
             at += character.len_utf8();
         }

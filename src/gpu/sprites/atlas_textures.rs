@@ -59,10 +59,13 @@ fn create_regions(device: &wgpu::Device, atlas: &Atlas) -> Result<Table> {
 impl AtlasTextures {
     /// Empty textures of the right size.
     pub fn new(device: &wgpu::Device, bind_group_layout: &wgpu::BindGroupLayout, atlas: &Atlas) -> Result<Self> {
-        let (pages, regions, layout) = (create_pages(device, atlas)?, create_regions(device, atlas)?, atlas.layout());
+        let pages = create_pages(device, atlas)?;
+        let regions = create_regions(device, atlas)?;
+        let layout = atlas.layout();
         let bind_group =
             resources::checked(device, "the atlas's table", || bind(device, bind_group_layout, &regions, &pages))?;
-        let (atlas, bind_group_layout) = (atlas.identity(), bind_group_layout.clone());
+        let atlas = atlas.identity();
+        let bind_group_layout = bind_group_layout.clone();
         Ok(Self { atlas, bind_group_layout, layout, revision: 0, pages, regions, bind_group, targets: HashMap::new() })
     }
 
@@ -96,7 +99,8 @@ impl AtlasTextures {
     /// Replaces the textures that no longer fit, and copies what still holds on the device. Views that were prepared
     /// earlier in this frame go on drawing with the old ones.
     fn grow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, atlas: &Atlas, keeps_regions: bool) -> Result<()> {
-        let (old, new) = (self.layout, atlas.layout());
+        let old = self.layout;
+        let new = atlas.layout();
         let same_pages = AtlasLayout { slots: new.slots, ..old } == new;
         let pages = if same_pages { self.pages.clone() } else { create_pages(device, atlas)? };
         let regions = create_regions(device, atlas)?;
@@ -124,7 +128,9 @@ impl AtlasTextures {
         for target in self.targets.values_mut() {
             target.bind_group = bind(device, &self.bind_group_layout, &regions, &target.texture);
         }
-        (self.layout, self.pages, self.regions) = (new, pages, regions);
+        self.layout = new;
+        self.pages = pages;
+        self.regions = regions;
         Ok(())
     }
 

@@ -65,8 +65,8 @@ impl InputGroup {
                 continue;
             }
             let texels = vec2(textures[slot].width() as f32, textures[slot].height() as f32);
-            (uniforms.to_uv[slot], uniforms.bounds[slot]) =
-                (region.to_texels / Vec4::from((texels, texels)), region.bounds);
+            uniforms.to_uv[slot] = region.to_texels / Vec4::from((texels, texels));
+            uniforms.bounds[slot] = region.bounds;
             uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.layer() as f32, 1.0).into();
         }
         let shows_inside = batch.mask.is_some_and(|mask| mask.shows_inside);
@@ -75,8 +75,8 @@ impl InputGroup {
 
         self.bound.take_if(|(bound, _)| *bound != textures);
         let (_, group) = self.bound.get_or_insert_with(|| {
-            let (views, sampler) =
-                (textures.each_ref().map(resources::array_view), resources::sampler(device, wgpu::FilterMode::Linear));
+            let views = textures.each_ref().map(resources::array_view);
+            let sampler = resources::sampler(device, wgpu::FilterMode::Linear);
             let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(&sampler)];
             let group = resources::bind_group(
                 device,

@@ -152,7 +152,8 @@ fn portable_source(source: &str, module: &naga::Module) -> String {
 fn pad_uniform(source: &str, module: &naga::Module) -> Option<String> {
     let (handle, uniform) = module.global_variables.iter().find(|(_, it)| it.space == naga::AddressSpace::Uniform)?;
     let size = Some(module.types[uniform.ty].inner.size(module.to_ctx())).filter(|size| !size.is_multiple_of(16))?;
-    let (name, kind) = (uniform.name.as_ref()?, module.to_ctx().type_to_string(uniform.ty));
+    let name = uniform.name.as_ref()?;
+    let kind = module.to_ctx().type_to_string(uniform.ty);
     // The span leaves out the attributes, so they pass to the new variable.
     let declaration = module.global_variables.get_span(handle).to_range()?;
     Some(format!(

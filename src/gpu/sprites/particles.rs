@@ -21,7 +21,8 @@ const TABLE_BIRTHS: usize = MAX_QUADS as usize;
 fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator<Item = (usize, usize, Range<u64>)> {
     let table_size = ring.capacity().min(TABLE_BIRTHS);
     std::iter::from_fn(move || {
-        let (start, slot) = (numbers.start, ring.slot(numbers.start));
+        let start = numbers.start;
+        let slot = ring.slot(numbers.start);
         numbers.start = numbers.end.min(start + (table_size - slot % table_size) as u64);
         (start < numbers.end).then_some((slot / table_size, slot % table_size, start..numbers.start))
     })

@@ -100,14 +100,15 @@ impl Pipelines {
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
-        let (mut vertex_constants, mut fragment_constants) =
-            (vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)], Vec::new());
+        let mut vertex_constants = vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)];
+        let mut fragment_constants = Vec::new();
         let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
             let both =
                 if key.shader == ShaderTier::Basic { ModuleKey::Basic(records) } else { ModuleKey::PixelArt(records) };
             (module(both), module(both))
         } else {
-            let (mipmaps, opaque) = (key.shader == ShaderTier::Mipmapped, key.blend == Blend::Opaque);
+            let mipmaps = key.shader == ShaderTier::Mipmapped;
+            let opaque = key.blend == Blend::Opaque;
             vertex_constants.extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || material.is_some())]);
             fragment_constants.extend([
                 ("kineograph_MIPMAPS", mipmaps),

@@ -89,10 +89,12 @@ fn draw_blanks(
 ) -> Result<()> {
     const WHAT: &str = "a blank quad";
     let DeviceState { device, layouts, quad_indices, .. } = state;
-    let (view, uniform) = (ViewBuffers::new(device, layouts)?, Uniform::<[u32; 32]>::new(device, WHAT)?);
+    let view = ViewBuffers::new(device, layouts)?;
+    let uniform = Uniform::<[u32; 32]>::new(device, WHAT)?;
     let [records, table] =
         [layouts.record_storage, StorageKind::Texture].map(|storage| Table::new(device, storage, WHAT, 0));
-    let (records, table) = (records?, table?);
+    let records = records?;
+    let table = table?;
     let resident =
         |tables| [uniform.binding(), uniform.binding()].into_iter().chain(std::iter::repeat_n(table.binding(), tables));
     let atlas = Atlas::new();
@@ -112,7 +114,8 @@ fn draw_blanks(
                 SpriteSource::Particles => view.bind(device, &layouts.particles, resident(2)),
                 SpriteSource::Tiles => view.bind(device, &layouts.tiles, resident(3)),
             };
-            let (bind_groups, index_buffer) = ([sprites, textures.bind_group.clone()], index_buffer.clone());
+            let bind_groups = [sprites, textures.bind_group.clone()];
+            let index_buffer = index_buffer.clone();
             DrawCall { shading, bind_groups, index_buffer, first: 0, quads: 1 }.record(&mut pass);
         }
         drop(pass);

@@ -116,10 +116,13 @@ impl Renderer {
     pub fn render(&self, view: &View, pass: &mut wgpu::RenderPass<'_>) {
         let scissor = view.scissor.filter(|_| !view.draws.is_empty());
         if let Some((area, _)) = scissor {
-            let (corner, size) = (area.min.as_uvec2(), area.size().as_uvec2());
+            let corner = area.min.as_uvec2();
+            let size = area.size().as_uvec2();
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         }
-        view.draws.iter().for_each(|draw| draw.record(pass));
+        for draw in &view.draws {
+            draw.record(pass);
+        }
         if let Some((_, whole)) = scissor {
             pass.set_scissor_rect(0, 0, whole.x, whole.y);
         }

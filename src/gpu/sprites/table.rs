@@ -99,7 +99,8 @@ impl Table {
     /// Records copies of all of `smaller`, one after another, until this table is full. Both must be textures.
     pub fn repeat(&self, encoder: &mut wgpu::CommandEncoder, smaller: &Self) {
         let (Self::Texture(to), Self::Texture(from)) = (self, smaller) else { unreachable!("buffers are rewritten") };
-        let (to, from) = (to.texture(), from.texture());
+        let to = to.texture();
+        let from = from.texture();
         for y in (0..to.height()).step_by(from.height() as usize) {
             let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..to.as_image_copy() };
             encoder.copy_texture_to_texture(from.as_image_copy(), place, from.size());

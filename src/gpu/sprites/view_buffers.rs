@@ -70,7 +70,8 @@ impl ViewBuffers {
     pub fn update(&mut self, uploader: &mut Uploader<'_>, batch: &Batch, slot_mask: u32) {
         let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
         if self.sampler.0 != mode {
-            (self.sampler, self.revision) = ((mode, resources::sampler(uploader.device, mode)), next_revision());
+            self.sampler = (mode, resources::sampler(uploader.device, mode));
+            self.revision = next_revision();
         }
         let camera = batch.camera.pixels_from_world(batch.screen);
         let uniforms = ViewUniforms {

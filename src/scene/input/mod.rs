@@ -139,7 +139,9 @@ impl Input {
     /// Sets the radius within which every stick counts as centred: from 0 to 0.9, and 0.2 by default. NaN is 0.
     pub fn set_dead_zone(&mut self, radius: f32) {
         self.dead_zone = if radius > 0.0 { radius.min(0.9) } else { 0.0 };
-        self.gamepads.iter_mut().for_each(|gamepad| gamepad.dead_zone = self.dead_zone);
+        for gamepad in &mut self.gamepads {
+            gamepad.dead_zone = self.dead_zone;
+        }
     }
 
     /// Whether the window has the keyboard's focus. A game may pause when it does not.
@@ -234,7 +236,9 @@ impl Input {
 
     /// Lifts a finger. The pointer stays where it was, since a tap can be over before any update has seen it.
     pub fn lift(&mut self, id: u64) {
-        self.touches.iter_mut().filter(|touch| touch.id == id).for_each(|touch| touch.ended = true);
+        for touch in self.touches.iter_mut().filter(|touch| touch.id == id) {
+            touch.ended = true;
+        }
         if self.first_finger.take_if(|first| *first == id).is_some() {
             self.release(Key::MouseLeft);
         }
@@ -292,9 +296,13 @@ impl Input {
     pub(super) fn clear_events(&mut self) {
         self.keys.clear_events();
         self.touches.retain(|touch| !touch.ended);
-        self.touches.iter_mut().for_each(|touch| touch.began = false);
+        for touch in &mut self.touches {
+            touch.began = false;
+        }
         self.gamepads.retain(Gamepad::is_connected);
-        self.gamepads.iter_mut().for_each(|gamepad| gamepad.buttons.clear_events());
+        for gamepad in &mut self.gamepads {
+            gamepad.buttons.clear_events();
+        }
         self.close_requested = false;
         self.text.clear();
         self.dropped.clear();

@@ -203,7 +203,10 @@ impl<S: Scene> App<S> {
         // The clock is read after the wait for a texture, so the frame is as recent as it can be.
         let mut now = self.start.elapsed();
         if !std::mem::replace(&mut self.started, true) {
-            (self.start, began, now, self.retry_at) = (Instant::now(), Duration::ZERO, Duration::ZERO, Duration::ZERO);
+            self.start = Instant::now();
+            began = Duration::ZERO;
+            now = Duration::ZERO;
+            self.retry_at = Duration::ZERO;
             self.retry.succeeded();
         }
         self.stage.cx.screen = Screen { pixels: settings.size, scale_factor: self.scale_factor() as f32 };
@@ -351,13 +354,15 @@ impl<S: Scene> App<S> {
         }
         // Some systems answer at once, and then send no event.
         if let Some(size) = cx.wanted_size.take().and_then(|size| window.request_inner_size(settings::logical(size))) {
-            (self.size, self.needs_redraw) = (UVec2::new(size.width, size.height), true);
+            self.size = UVec2::new(size.width, size.height);
+            self.needs_redraw = true;
         }
         let mut wake = deadline.min(now + Platform::MAX_WAIT);
         #[cfg(feature = "gamepad")]
         {
             let (has_changed, interval) = self.gamepads.poll(&mut cx.input);
-            (self.needs_redraw, wake) = (self.needs_redraw || has_changed, wake.min(now.saturating_add(interval)));
+            self.needs_redraw = self.needs_redraw || has_changed;
+            wake = wake.min(now.saturating_add(interval));
         }
         #[cfg(not(feature = "gamepad"))]
         if cx.input.wants_gamepads() {

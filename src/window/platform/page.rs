@@ -101,7 +101,8 @@ impl Platform {
 
     /// Tries WebGPU and then WebGL2, or only the one that the canvas's `data-backend` names.
     pub fn open_surface(&mut self, software: bool) -> Result<Opening> {
-        let (canvas, webgl) = (self.canvas.clone(), Rc::clone(&self.webgl));
+        let canvas = self.canvas.clone();
+        let webgl = Rc::clone(&self.webgl);
         let (tries_webgpu, tries_webgl, lacking) = match canvas.get_attribute("data-backend").as_deref() {
             None | Some("") => (true, true, "neither WebGPU nor WebGL2"),
             Some("webgpu") => (true, false, "no WebGPU"),

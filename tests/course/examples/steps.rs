@@ -89,7 +89,8 @@ fn main() -> Result<()> {
     for ((name, _), (times, bytes, picture)) in steps.iter().zip(&results) {
         let errors = picture.iter().zip(lesson_picture.iter()).map(|(one, other)| f64::from(one.abs_diff(*other)));
         let difference = errors.sum::<f64>() / picture.len() as f64;
-        let (time, bytes) = (median(times), bytes / count as u64);
+        let time = median(times);
+        let bytes = bytes / count as u64;
         println!("| {name} | {bytes} | {time:.2} | {:.2} | {difference:.2} |", median(lesson_times) / time);
     }
     Ok(())
@@ -184,7 +185,8 @@ impl Bench {
     }
 
     fn retained(&self, sheet: &RgbaImage) -> Result<Step<'_>> {
-        let ((atlas, frames), mut layer) = (atlas_of(sheet)?, RetainedLayer::new());
+        let (atlas, frames) = atlas_of(sheet)?;
+        let mut layer = RetainedLayer::new();
         for member in &self.members {
             let sprite = Sprite::new(frames[member.cell]).centered().at(member.position).angle(member.angle);
             let id = layer.insert(sprite.color(color(member)), None)?;
@@ -194,7 +196,9 @@ impl Bench {
     }
 
     fn library<'a>(&'a self, mut atlas: Atlas, draw: impl Fn(&mut Painter<'_>, Duration) + 'a) -> Step<'a> {
-        let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
+        let mut renderer = Renderer::new();
+        let mut view = View::new(PassFormat::OFFSCREEN);
+        let mut batch = Batch::new();
         Box::new(move |time| {
             draw(&mut batch.begin(&mut atlas, Screen::new(SIZE.x as u32, SIZE.y as u32), &Camera::default()), time);
             let stats = renderer.prepare(&self.gpu.device, &self.gpu.queue, &atlas, &mut view, &batch)?;

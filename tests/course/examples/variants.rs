@@ -17,7 +17,8 @@ const RUNNING_TIME: Duration = Duration::from_secs(3);
 
 fn main() -> Result<ExitCode> {
     let copy = env::args().nth(1).ok_or("usage: variants COPY [PART_OF_A_DIFF]")?;
-    let (copy, filter) = (Path::new(&copy), env::args().nth(2).unwrap_or_default());
+    let copy = Path::new(&copy);
+    let filter = env::args().nth(2).unwrap_or_default();
     let mut status = ExitCode::SUCCESS;
     for page in pages() {
         let example = page.path.file_stem().unwrap_or_default().display().to_string();

@@ -29,7 +29,9 @@ impl Case {
         case.save("grid.png", image(3, &[RED, GREEN, BLUE, GREEN, WHITE, BLUE, WHITE, RED, GREEN]));
         case.save("22.png", solid(22, 1, RED));
         check(&case);
-        flags.split(' ').for_each(|flag| assert!(case.arguments_used.borrow().contains(flag), "{flag} was not used"));
+        for flag in flags.split(' ') {
+            assert!(case.arguments_used.borrow().contains(flag), "{flag} was not used");
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -94,7 +96,8 @@ impl Case {
             }
             "play" => {
                 // Two loops, to see where the first one ends.
-                let (width, seconds) = (expected[0].len(), expected.len() as f32 / 5.0);
+                let width = expected[0].len();
+                let seconds = expected.len() as f32 / 5.0;
                 let recording = format!("--capture out.apng --force --at 0.05 --capture-fps 10 --seconds {seconds}");
                 self.stdout(&format!("{source} --software --no-overlay --zoom 1 --size {width}x1 {recording}"));
                 assert_eq!(written(), expected.repeat(2), "{source}");

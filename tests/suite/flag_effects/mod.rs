@@ -32,7 +32,7 @@ macro_rules! cases {
             $(#[test]
             $(#[$attribute])*
             fn $check() {
-                $commands.iter().for_each(|command| Case::run(command, $flags, super::$check));
+                for command in $commands.iter() { Case::run(command, $flags, super::$check); }
             })+
         }
     };
@@ -296,7 +296,9 @@ fn strict(case: &Case) {
         let strict = status("--strict");
         assert!(strict.status.code() == Some(1) && strict.stderr.starts_with(b"warning: "), "{strict:?}");
         assert!(!case.path("out.png").exists() && !case.path("out.gif").exists() && status("").status.success());
-        ["out.png", "out.gif"].iter().for_each(|name| drop(fs::remove_file(case.path(name))));
+        for name in &["out.png", "out.gif"] {
+            drop(fs::remove_file(case.path(name)));
+        }
     }
 }
 
@@ -321,7 +323,9 @@ fn layers(case: &Case) {
 
 fn save_maps(case: &Case) {
     let maps = [("a.tmx", map_files::TMX.into()), ("a.ldtk", map_files::LDTK.into())];
-    map_files::beside().into_iter().chain(maps).for_each(|(name, bytes)| fs::write(case.path(name), bytes).unwrap());
+    for (name, bytes) in map_files::beside().into_iter().chain(maps) {
+        fs::write(case.path(name), bytes).unwrap();
+    }
 }
 
 fn level(case: &Case) {
@@ -488,7 +492,8 @@ fn bench_threads(case: &Case) {
         let report: Value = serde_json::from_slice(&succeed(&mut command).stdout).unwrap();
         (report["uploaded_bytes"].as_u64().unwrap(), case.load("a.png"))
     };
-    let (one, two) = (run(1), run(2));
+    let one = run(1);
+    let two = run(2);
     assert!((one.0, two.0) == (144, 2 * 80 + 32) && one.1 == two.1);
     assert_fails(&mut case.command("drift --threads 2"), 1, &["--threads", "busy"]);
 }
@@ -511,7 +516,8 @@ fn every_flag_that_help_lists_has_a_case() {
     for (commands, flags) in CASES {
         covered.extend(commands.iter().flat_map(|command| flags.split(' ').map(|flag| (*command, flag.to_owned()))));
     }
-    let (without_case, not_in_help) = (&listed - &covered, &covered - &listed);
+    let without_case = &listed - &covered;
+    let not_in_help = &covered - &listed;
     assert!(
         without_case.is_empty() && not_in_help.is_empty(),
         "no case: {without_case:?}; not in --help: {not_in_help:?}"

@@ -15,7 +15,8 @@ pub fn wave(phase: f32, peak: f32) -> f32 {
 pub fn tween(keys: &[(f32, Vec4)], time: f32) -> Vec4 {
     let i = keys.partition_point(|key| key.0 <= time).clamp(2, keys.len() - 2) - 1;
     let slope = |i: usize| (keys[i + 1].1 - keys[i - 1].1) / (keys[i + 1].0 - keys[i - 1].0);
-    let ((start, from), (end, to)) = (keys[i], keys[i + 1]);
+    let (start, from) = keys[i];
+    let (end, to) = keys[i + 1];
     let t = (time - start) / (end - start);
     let lean = slope(i) * (1.0 - t) - slope(i + 1) * t;
     from.lerp(to, t * t * (3.0 - 2.0 * t)) + lean * (end - start) * t * (1.0 - t)

@@ -46,7 +46,8 @@ impl Pen<'_> {
 
     /// A rounded part with `markings`. Its darker edge keeps it distinct at this small size.
     pub fn marked(&mut self, shape: Shape, colour: Colour, markings: impl FnOnce(&mut Pen)) {
-        let (part, frame) = (self.region(shape), self.frame);
+        let part = self.region(shape);
+        let frame = self.frame;
         self.canvas.fill(&part.grown(), (colour * rgb(0x70566a)).lerp(INK, 0.3) * 0.7);
         self.canvas.layer(|canvas| {
             canvas.fill(&part, colour);

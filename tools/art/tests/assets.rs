@@ -12,7 +12,8 @@ fn bytes(asset: &Asset) -> Vec<u8> {
 fn committed(asset: &Asset) -> Picture {
     let mut reader = png::Decoder::new(Cursor::new(bytes(asset))).read_info().unwrap();
     assert_eq!(reader.output_color_type(), (png::ColorType::Rgba, png::BitDepth::Eight));
-    let (width, height) = (reader.info().width as usize, reader.info().height as usize);
+    let width = reader.info().width as usize;
+    let height = reader.info().height as usize;
     let mut pixels = vec![[0; 4]; width * height];
     reader.next_frame(pixels.as_flattened_mut()).unwrap();
     Picture { width, height, pixels }
@@ -37,7 +38,8 @@ fn named(name: &str) -> Picture {
 #[test]
 fn files_match_the_generator() {
     for asset in catalogue() {
-        let (old, new) = (committed(&asset), asset.draw());
+        let old = committed(&asset);
+        let new = asset.draw();
         assert_eq!((old.width, old.height), (new.width, new.height), "{}", asset.path);
         let worst = old.pixels.iter().zip(&new.pixels).map(|(&a, &b)| difference(a, b)).max().unwrap();
         // Sines and exponentials differ in their last bits between maths libraries.
@@ -60,10 +62,12 @@ fn sprites_keep_clear_of_their_edges() {
             | Layout::Tileset => continue,
         };
         let picture = committed(&asset);
-        let (width, height) = (picture.width / columns, picture.height / rows);
+        let width = picture.width / columns;
+        let height = picture.height / rows;
         let inside = |at: usize, size: usize| (MARGIN..size - MARGIN).contains(&at);
         for (i, pixel) in picture.pixels.iter().enumerate() {
-            let (x, y) = (i % picture.width, i / picture.width);
+            let x = i % picture.width;
+            let y = i / picture.width;
             let allowed = inside(x % width, width) && inside(y % height, height);
             assert!(allowed || pixel[3] == 0, "{} has paint at ({x}, {y})", asset.path);
         }
@@ -105,7 +109,8 @@ fn carpets_are_opaque_and_seamless_both_ways() {
     for asset in catalogue().iter().filter(|asset| asset.layout == Layout::Carpet) {
         let tile = committed(asset);
         assert!(tile.pixels.iter().all(|pixel| pixel[3] == 255), "{} has a hole", asset.path);
-        let (width, height) = (tile.width, tile.height);
+        let width = tile.width;
+        let height = tile.height;
         let gap = |x, y, dx, dy| difference(tile.pixel(x, y), tile.pixel((x + dx) % width, (y + dy) % height));
         let across: Vec<u32> = (0..width).map(|x| (0..height).map(|y| gap(x, y, 1, 0)).sum()).collect();
         let down: Vec<u32> = (0..height).map(|y| (0..width).map(|x| gap(x, y, 0, 1)).sum()).collect();
@@ -126,7 +131,8 @@ fn nine_slices_are_uniform_where_they_stretch() {
         // Filtering reaches a pixel into the corners.
         let fold = |at: usize, size: usize| if (corner - 1..=size - corner).contains(&at) { corner } else { at };
         for (i, &pixel) in panel.pixels.iter().enumerate() {
-            let (x, y) = (i % panel.width, i / panel.width);
+            let x = i % panel.width;
+            let y = i / panel.width;
             let expected = panel.pixel(fold(x, panel.width), fold(y, panel.height));
             assert_eq!(pixel, expected, "{} at ({x}, {y})", asset.path);
         }
@@ -183,7 +189,8 @@ fn game_sheets_have_distinct_cells_of_the_expected_size() {
         let sheet = named(name);
         assert_eq!((sheet.width, sheet.height), (width * columns, height * rows), "{name}");
         let cell = |n: usize| -> Vec<_> {
-            let (left, top) = (n % columns * width, n / columns * height);
+            let left = n % columns * width;
+            let top = n / columns * height;
             (0..width * height).map(|i| sheet.pixel(left + i % width, top + i / width)).collect()
         };
         let cells: Vec<_> = (0..columns * rows).map(cell).collect();
@@ -227,7 +234,8 @@ fn the_puppet_is_solid_around_its_joints() {
     let props = [(12, 64, 108), (13, 64, 108), (14, 64, 108), (14, 64, 44), (15, 64, 64)];
     let sheet = named("puppet/parts");
     for (cell, x, y) in [&necks[..], &torso, &arm, &leg, &props].concat() {
-        let (x, y) = (cell % 4 * puppet::CELL + x, cell / 4 * puppet::CELL + y);
+        let x = cell % 4 * puppet::CELL + x;
+        let y = cell / 4 * puppet::CELL + y;
         assert!((0..16).all(|i| sheet.pixel(x - 2 + i % 4, y - 2 + i / 4)[3] == 255), "cell {cell} at ({x}, {y})");
     }
 }

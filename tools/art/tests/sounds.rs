@@ -30,7 +30,8 @@ fn rms(samples: &[f64]) -> f64 {
 #[test]
 fn files_match_the_generator() {
     for sound in &CATALOGUE {
-        let (old, new) = (bytes(sound), (sound.synthesise)().encode());
+        let old = bytes(sound);
+        let new = (sound.synthesise)().encode();
         assert_eq!((old.len(), &old[..HEADER]), (new.len(), &new[..HEADER]), "{}", sound.path);
         // Sines and exponentials differ in their last bits between maths libraries.
         let close = samples(&old).iter().zip(samples(&new)).all(|(a, b)| (a - b).abs() <= LEVEL);

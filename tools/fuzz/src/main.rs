@@ -58,7 +58,7 @@ fn check(result: Result<Sheet>) {
         Ok(sheet) => sheet,
         Err(error) => return assert_printable(&error.to_string()),
     };
-    sheet.warnings().iter().for_each(|warning| assert_printable(warning));
+    for warning in sheet.warnings().iter() { assert_printable(warning); }
     exercise::play(sheet);
 }
 

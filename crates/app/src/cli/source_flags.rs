@@ -108,7 +108,8 @@ impl SourceFlags {
     }
 
     fn cutting(&self) -> Option<Cutting> {
-        let (margin, spacing) = (self.margin.unwrap_or_default(), self.spacing.unwrap_or_default());
+        let margin = self.margin.unwrap_or_default();
+        let spacing = self.spacing.unwrap_or_default();
         let cells = |size| Cells { size, margin, spacing, count: self.count };
         match (self.grid, self.grid_count) {
             (Some(CellSize::Auto), _) => Some(Cutting::Detect(self.count)),

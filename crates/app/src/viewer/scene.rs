@@ -66,8 +66,11 @@ impl Viewer {
     }
 
     fn open(&mut self, source: Source, may_browse: bool, cx: &mut Context) {
-        self.browser.take().into_iter().for_each(|mut browser| browser.thumbnails.free(0, cx));
-        (self.candidate, self.is_browsing) = (None, false);
+        if let Some(mut browser) = self.browser.take() {
+            browser.thumbnails.free(0, cx);
+        }
+        self.candidate = None;
+        self.is_browsing = false;
         match &source.paths[..] {
             [path] if may_browse => self.candidate = Some((Folder::list_if_several(path, cx.waker()), source)),
             _ => self.workspace.open(source, cx),
@@ -76,15 +79,18 @@ impl Viewer {
 
     /// Takes what has been read or written in the background.
     fn load(&mut self, patience: Duration, cx: &mut Context) -> Result<()> {
-        let (patience, host) = (if self.waits { Duration::MAX } else { patience }, self.workspace.host);
+        let patience = if self.waits { Duration::MAX } else { patience };
+        let host = self.workspace.host;
         let is_listed = |(folder, _): &mut (Folder, Source)| folder.finish_listing(patience).is_some();
         match self.candidate.take_if(is_listed) {
             Some((folder, source)) if folder.is_empty() => self.workspace.open(source, cx),
             Some((folder, source)) => {
                 (host.opened)(&[]);
                 cx.title = format!("kineograph: {}", source.name());
-                (self.browser, self.is_browsing) = (Some(Browser::new(folder, None)), true);
-                (self.workspace.is_starting, self.workspace.error) = (false, None);
+                self.browser = Some(Browser::new(folder, None));
+                self.is_browsing = true;
+                self.workspace.is_starting = false;
+                self.workspace.error = None;
             }
             None => {}
         }
@@ -141,7 +147,9 @@ impl Viewer {
             keys.push(key);
             self.repeating = Some((key, cx.time + KEY_REPEAT_INTERVAL));
         }
-        self.ui.taps.iter().for_each(|key| cx.input.tap(*key));
+        for key in &self.ui.taps {
+            cx.input.tap(*key);
+        }
         keys.append(&mut self.ui.taps);
         keys.into_iter().try_for_each(|key| self.handle_key(key, cx))
     }

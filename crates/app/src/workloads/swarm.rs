@@ -35,8 +35,10 @@ impl Swarm {
 impl Settings {
     /// Moves and draws the members from the index `first` on. The peers' loops are written the same way.
     fn draw(&self, painter: &mut Painter<'_>, members: &mut [Member], first: usize, frame: usize) {
-        let (played, turned) = ((11 * frame % (60 * CELL_COUNT)) as f32 / 60.0, 0.05 * frame as f32);
-        let (room, scale) = (SCREEN.rect().size() - self.size, self.size / CELL_SIZE as f32);
+        let played = (11 * frame % (60 * CELL_COUNT)) as f32 / 60.0;
+        let turned = 0.05 * frame as f32;
+        let room = SCREEN.rect().size() - self.size;
+        let scale = self.size / CELL_SIZE as f32;
         let moved = |member: &mut Member| {
             step(&mut member.position.x, &mut member.velocity.x, room.x);
             step(&mut member.position.y, &mut member.velocity.y, room.y);
@@ -71,14 +73,19 @@ impl Workload for Swarm {
         if *threads == 1 {
             return settings.draw(painter, members, 0, frame);
         }
-        let (share, settings) = (members.len().div_ceil(*threads).max(1), &*settings);
+        let share = members.len().div_ceil(*threads).max(1);
+        let settings = &*settings;
         painter.split(*threads, |parts| {
             std::thread::scope(|scope| {
                 let mut jobs = (parts.iter_mut().zip(members.chunks_mut(share)).enumerate())
                     .map(|(index, (part, members))| move || settings.draw(part, members, index * share, frame));
                 let own = jobs.next();
-                jobs.for_each(|job| drop(scope.spawn(job)));
-                own.into_iter().for_each(|mut job| job());
+                for job in jobs {
+                    drop(scope.spawn(job));
+                }
+                if let Some(mut job) = own {
+                    job();
+                }
             });
         });
     }

@@ -20,7 +20,9 @@ pub struct Tiles {
 impl Tiles {
     pub fn new(side: u32, zoom: f32, cells: &[FrameId]) -> Result<Self> {
         let mut map = Map::default();
-        cells.iter().for_each(|cell| _ = map.add_tile(*cell));
+        for cell in cells {
+            _ = map.add_tile(*cell);
+        }
         for (kind, tile) in map.tiles_mut()[..ANIMATED_KINDS].iter_mut().enumerate() {
             tile.animation =
                 (0..CELL_COUNT).map(|step| ((kind + step) % CELL_COUNT, Duration::from_millis(100))).collect();

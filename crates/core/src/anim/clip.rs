@@ -116,7 +116,8 @@ impl<F: Copy> Clip<F> {
     /// # Errors
     /// If the clip lacks one of the frames.
     pub fn with_markers<'a>(mut self, new: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Self> {
-        let (last, mut markers) = (self.frames().len() - 1, self.markers().to_vec());
+        let last = self.frames().len() - 1;
+        let mut markers = self.markers().to_vec();
         for (index, name) in new {
             require!(index <= last, "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {last}");
             markers.push((index, Marker::new(name)));

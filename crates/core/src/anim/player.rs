@@ -96,7 +96,8 @@ impl<F: Copy> Player<F> {
             let remainder = ticks.rem_euclid(TICKS_PER_NANO) as u16;
             let timeline = self.clip.timeline();
             if time != 0 && timeline.span(self.step_in_cycle).contains(&time) {
-                (self.time_in_cycle, self.remainder) = (time, remainder);
+                self.time_in_cycle = time;
+                self.remainder = remainder;
                 return Events::default();
             }
             let next = Position { step_in_cycle: self.step_in_cycle + 1, time_in_cycle: time, ..self.position() };
@@ -175,7 +176,8 @@ impl<F: Copy> Player<F> {
             State::NewAtEnd => (self.position(), Pending::Frame),
             _ => (self.position(), Pending::Nothing),
         };
-        let (step, target_step) = (timeline.step(from), timeline.step(target));
+        let step = timeline.step(from);
+        let target_step = timeline.step(target);
         let entered = step.abs_diff(target_step) + u128::from(matches!(pending, Pending::Frame));
         let events = Events {
             steps: Some(StepEvents {

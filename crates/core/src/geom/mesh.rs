@@ -67,7 +67,8 @@ impl Mesh {
         let grid_points = |extra| (0..rows + extra).flat_map(move |y| (0..columns + extra).map(move |x| (x, y)));
         let uvs = grid_points(1).map(|(x, y)| vec2(x as f32 / columns as f32, y as f32 / rows as f32));
         let triangles = grid_points(0).flat_map(|(x, y)| {
-            let (above, below) = (y * (columns + 1) + x, (y + 1) * (columns + 1) + x);
+            let above = y * (columns + 1) + x;
+            let below = (y + 1) * (columns + 1) + x;
             [[above, above + 1, below], [below, above + 1, below + 1]]
         });
         Self::new(uvs.map(|uv| (uv * size, uv)), triangles)
@@ -90,17 +91,20 @@ impl Mesh {
     /// # Errors
     /// If the path does not have the number of points that the rope was made with.
     pub fn lay_along(&mut self, path: &[Vec2], width: f32) -> Result<()> {
-        let (points, count) = (path.len(), self.positions.len());
+        let points = path.len();
+        let count = self.positions.len();
         require!(2 * points == count, "a path of {points} points does not fit a rope of {count} vertices, two to each");
         let (top, bottom) = self.positions.split_at_mut(points);
         // Where points coincide, the previous direction is kept.
         let mut tangent = Vec2::X;
         for (index, &point) in path.iter().enumerate() {
-            let (before, after) = (path[index.saturating_sub(1)], path[(index + 1).min(points - 1)]);
+            let before = path[index.saturating_sub(1)];
+            let after = path[(index + 1).min(points - 1)];
             tangent =
                 ((point - before).normalize_or_zero() + (after - point).normalize_or_zero()).normalize_or(tangent);
             let half_width = tangent.perp() * width / 2.0;
-            (top[index], bottom[index]) = (point - half_width, point + half_width);
+            top[index] = point - half_width;
+            bottom[index] = point + half_width;
         }
         Ok(())
     }

@@ -95,7 +95,8 @@ impl MapGrid {
             return near;
         }
         // It is 1 on a cell's edge, and less within it.
-        let (half, flat) = (self.cell_size / 2.0, self.sides() / 2.0);
+        let half = self.cell_size / 2.0;
+        let flat = self.sides() / 2.0;
         let distance = |cell: &IVec2| {
             let away = (world - self.cell_rect(*cell).center()).abs();
             (away / half).max_element().max(((away - flat) / (half - flat)).element_sum())

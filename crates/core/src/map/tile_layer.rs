@@ -90,7 +90,8 @@ impl TileLayer {
     /// The number of cells, if `new` would allow them.
     #[doc(hidden)]
     pub fn check(grid: MapGrid, first: IVec2, size: UVec2) -> Result<usize> {
-        let (count, UVec2 { x, y }) = (size.as_u64vec2().element_product(), size);
+        let count = size.as_u64vec2().element_product();
+        let UVec2 { x, y } = size;
         require!(
             (1..=MAX_CELLS).contains(&count),
             "a layer of {x}x{y} cells is not within the limit of 1 to {MAX_CELLS} cells"

@@ -120,7 +120,8 @@ impl Grid {
                     space.saturating_sub(U64Vec2::splat(self.margin.into())) / count.max(UVec2::ONE).as_u64vec2();
                 let cell = pitch.saturating_sub(self.spacing.as_u64vec2()).as_uvec2();
                 if cell.min_element() == 0 || count.min_element() == 0 {
-                    let (UVec2 { x, y }, UVec2 { x: width, y: height }) = (count, image);
+                    let UVec2 { x, y } = count;
+                    let UVec2 { x: width, y: height } = image;
                     return Err(Cause::invalid_input(format!(
                         "{x} columns and {y} rows do not fit in the {width}x{height} image"
                     )));
@@ -141,7 +142,8 @@ impl Grid {
     }
 
     pub(super) fn cut(self, image: &RgbaImage) -> Result<Cut, Cause> {
-        let (Cells { size, rows, end }, is_detected) = (self.cells(image)?, matches!(self.cell, Cell::Detected(..)));
+        let Cells { size, rows, end } = self.cells(image)?;
+        let is_detected = matches!(self.cell, Cell::Detected(..));
         let count = rows.iter().map(Vec::len).sum::<usize>() as u64;
         check_available(count * (4 * size.as_u64vec2().element_product() + FRAME_OVERHEAD_BYTES))?;
         let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, size.x, size.y).to_image();
@@ -178,7 +180,9 @@ impl Grid {
         if let Cell::Detected(..) = self.cell {
             let background = Background::of(image);
             let last_used = |row: &[UVec2]| row.iter().rposition(|&corner| !background.is_empty(image, corner, cell));
-            rows.iter_mut().for_each(|row| *row = &row[..last_used(row).map_or(0, |last| last + 1)]);
+            for row in &mut rows {
+                *row = &row[..last_used(row).map_or(0, |last| last + 1)];
+            }
         }
         Ok(Cells {
             size: cell,
@@ -190,7 +194,8 @@ impl Grid {
     /// A warning of the visible pixels past `end`, where the last cell ends. They usually mean a wrong cell size.
     fn left_over(self, image: &RgbaImage, end: UVec2) -> Option<String> {
         let (width, height) = image.dimensions();
-        let (spare, border) = (UVec2::new(width, height) - end, self.spacing.max(UVec2::splat(self.margin)));
+        let spare = UVec2::new(width, height) - end;
+        let border = self.spacing.max(UVec2::splat(self.margin));
         let is_visible = |xs: Range<u32>, mut ys: Range<u32>| ys.any(|y| xs.clone().any(|x| image[(x, y)][3] != 0));
         let sides = [
             (spare.x > border.x && is_visible(end.x..width, 0..height)).then(|| format!("{} at the right", spare.x)),

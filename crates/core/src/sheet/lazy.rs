@@ -156,7 +156,9 @@ impl FrameImage for LazyImage {
         let mut trimmed = self.source.decode(self.index)?;
         if let Some(key) = self.color_key {
             let pixels = trimmed.pixels.to_mut().pixels_mut();
-            pixels.filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0 = [0; 4]);
+            for pixel in pixels.filter(|pixel| pixel.0[..3] == key) {
+                pixel.0 = [0; 4];
+            }
         }
         Ok(trimmed)
     }

@@ -50,7 +50,8 @@ pub fn check_count(frames: usize) -> Result<(), Cause> {
 #[doc(hidden)]
 pub fn check_bytes(bytes: u64) -> Result<(), Cause> {
     if bytes > MAX_BYTES {
-        let (needed, limit) = (bytes.div_ceil(1 << 20), MAX_BYTES >> 20);
+        let needed = bytes.div_ceil(1 << 20);
+        let limit = MAX_BYTES >> 20;
         return Err(Cause::past_limit(format!("the frames would take {needed} MiB, over the limit of {limit} MiB")));
     }
     Ok(())

@@ -32,7 +32,9 @@ impl Rows {
         let (pairs, []) = parts.as_chunks() else {
             return Err(Cause::invalid_input("expected columns and then rows, such as 1-8,1"));
         };
-        let (columns, count, mut indices) = (self.columns(), self.0.last().map_or(0, |row| row.end), Vec::new());
+        let columns = self.columns();
+        let count = self.0.last().map_or(0, |row| row.end);
+        let mut indices = Vec::new();
         for [column_range, row_range] in pairs {
             let column_range = range(column_range, "column", columns)?;
             for row in range(row_range, "row", self.0.len())? {
@@ -55,6 +57,7 @@ fn range(text: &str, what: &str, last: usize) -> Result<Vec<usize>, Cause> {
         parsed.ok_or_else(|| Cause::invalid_input(format!("{:?} is not a {what} from 1 to {last}", part.trim())))
     };
     let (from, to) = text.split_once('-').unwrap_or((text, text));
-    let (from, to) = (number(from)?, number(to)?);
+    let from = number(from)?;
+    let to = number(to)?;
     Ok(if from <= to { (from..=to).collect() } else { (to..=from).rev().collect() })
 }

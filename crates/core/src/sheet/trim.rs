@@ -9,7 +9,8 @@ pub fn visible_bounds(image: &RgbaImage) -> Option<(IVec2, IVec2)> {
     let shows = |pixel: &[u8; 4]| pixel[3] != 0;
     let rows = image.as_raw().as_chunks().0.chunks(image.width().max(1) as usize);
     let spans = rows.zip(0..).filter_map(|(row, y)| {
-        let (first, last) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+        let first = row.iter().position(shows)?;
+        let last = row.iter().rposition(shows)?;
         Some((IVec2::new(first as i32, y), IVec2::new(last as i32 + 1, y + 1)))
     });
     spans.reduce(|(min, max), (row_min, row_max)| (min.min(row_min), max.max(row_max)))

@@ -141,7 +141,8 @@ impl<F: Copy> Rig<F> {
         };
         let joints: Vec<Joint> = self.bones.iter().map(joint).collect::<Result<_>>()?;
         let chain = |ik: &Ik| {
-            let (bone, target) = (names.find(&ik.bone)?, find(&ik.target)?);
+            let bone = names.find(&ik.bone)?;
+            let target = find(&ik.target)?;
             let parent = joints[bone].parent.filter(|_| ik.with_parent);
             require!(parent.is_some() == ik.with_parent, "it turns two bones, but {:?} has no parent", ik.bone);
             Ok(Chain { upper: parent.unwrap_or(bone), lower: parent.map(|_| bone), target })
@@ -182,7 +183,8 @@ fn update_order(joints: &[Joint], chains: &[Chain]) -> Result<Vec<UpdateStep>, (
         dependencies[chain.upper].extend(chain.target);
         chains_from[chain.upper].push(index);
     }
-    let (mut steps, mut scheduled) = (Vec::new(), vec![false; joints.len()]);
+    let mut steps = Vec::new();
+    let mut scheduled = vec![false; joints.len()];
     for bone in topological_sort(&dependencies).map_err(|bone| (bone, false))? {
         let mut schedule =
             |bone: usize| (!std::mem::replace(&mut scheduled[bone], true)).then_some(UpdateStep::Bone(bone));
@@ -199,8 +201,9 @@ fn update_order(joints: &[Joint], chains: &[Chain]) -> Result<Vec<UpdateStep>, (
 
 /// Orders indices so that each comes after its dependencies. The error is an index in a cycle.
 fn topological_sort(dependencies: &[Vec<usize>]) -> Result<Vec<usize>, usize> {
-    let (mut order, mut entered, mut done) =
-        (Vec::new(), vec![false; dependencies.len()], vec![false; dependencies.len()]);
+    let mut order = Vec::new();
+    let mut entered = vec![false; dependencies.len()];
+    let mut done = vec![false; dependencies.len()];
     // An explicit stack, since recursion over a long chain of bones could overflow the call stack.
     let mut stack: Vec<(usize, bool)> = (0..dependencies.len()).rev().map(|index| (index, false)).collect();
     while let Some((index, leaving)) = stack.pop() {

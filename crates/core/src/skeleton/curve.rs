@@ -80,9 +80,12 @@ impl Easing {
 /// The y at `x` of a cubic Bézier curve whose x never decreases.
 #[doc(hidden)]
 pub fn bezier_at([start, first, second, end]: [Vec2; 4], x: f32) -> f32 {
-    let (linear, square) = (3.0 * (first - start), 3.0 * (start - 2.0 * first + second));
+    let linear = 3.0 * (first - start);
+    let square = 3.0 * (start - 2.0 * first + second);
     let cubic = end - start - linear - square;
-    let (mut low, mut high, mut t) = (0.0, 1.0, (x - start.x) / (end.x - start.x));
+    let mut low = 0.0;
+    let mut high = 1.0;
+    let mut t = (x - start.x) / (end.x - start.x);
     // Newton's method, falling back to bisection whenever a step leaves the bracket around the root.
     for _ in 0..24 {
         let error = ((cubic.x * t + square.x) * t + linear.x) * t + start.x - x;

@@ -194,13 +194,15 @@ fn resolve_names<T: Clone>(
 
 fn full_draw_order(slots: &Names, positions: &[(String, usize)]) -> Result<Vec<(usize, usize)>> {
     let count = slots.list().len();
-    let (mut order, mut moved) = (vec![None; count], vec![false; count]);
+    let mut order = vec![None; count];
+    let mut moved = vec![false; count];
     for (name, position) in positions {
         let slot = slots.find(name)?;
         require!(*position < count, "the slot {name:?} is drawn at place {position}, but those are 0 to {}", count - 1);
         require!(order[*position].is_none(), "two slots are drawn at place {position}");
         require!(!moved[slot], "the slot {name:?} is drawn at two places");
-        (order[*position], moved[slot]) = (Some(slot), true);
+        order[*position] = Some(slot);
+        moved[slot] = true;
     }
     let mut others = (0..count).filter(|&slot| !moved[slot]);
     Ok(order.into_iter().filter_map(|slot| slot.or_else(|| others.next())).zip(0..).collect())

@@ -21,19 +21,37 @@ impl LocalPose {
         self.bones.clone_from(&rest.bones);
         self.colors.clone_from(&rest.colors);
         self.iks.clone_from(&rest.iks);
-        tracks.positions.iter().for_each(|(bone, keys)| self.bones[*bone].position += keys.at(frame));
-        tracks.angles.iter().for_each(|(bone, keys)| self.bones[*bone].angle += keys.at(frame));
-        tracks.skews.iter().for_each(|(bone, keys)| self.bones[*bone].skew += keys.at(frame));
-        tracks.scales.iter().for_each(|(bone, keys)| self.bones[*bone].scale *= keys.at(frame));
-        tracks.colors.iter().for_each(|(slot, keys)| self.colors[*slot] = keys.at(frame));
-        tracks.ik_weights.iter().for_each(|(ik, keys)| self.iks[*ik].weight = keys.at(frame));
-        tracks.ik_bends.iter().for_each(|(ik, keys)| self.iks[*ik].clockwise = *keys.stepped_at(frame));
+        for (bone, keys) in &tracks.positions {
+            self.bones[*bone].position += keys.at(frame);
+        }
+        for (bone, keys) in &tracks.angles {
+            self.bones[*bone].angle += keys.at(frame);
+        }
+        for (bone, keys) in &tracks.skews {
+            self.bones[*bone].skew += keys.at(frame);
+        }
+        for (bone, keys) in &tracks.scales {
+            self.bones[*bone].scale *= keys.at(frame);
+        }
+        for (slot, keys) in &tracks.colors {
+            self.colors[*slot] = keys.at(frame);
+        }
+        for (ik, keys) in &tracks.ik_weights {
+            self.iks[*ik].weight = keys.at(frame);
+        }
+        for (ik, keys) in &tracks.ik_bends {
+            self.iks[*ik].clockwise = *keys.stepped_at(frame);
+        }
     }
 
     /// Interpolates towards `other`.
     pub fn blend(&mut self, other: &Self, fraction: f32) {
-        self.bones.iter_mut().zip(&other.bones).for_each(|(bone, other)| *bone = bone.lerp(*other, fraction));
-        self.colors.iter_mut().zip(&other.colors).for_each(|(color, other)| *color = color.lerp(*other, fraction));
+        for (bone, other) in self.bones.iter_mut().zip(&other.bones) {
+            *bone = bone.lerp(*other, fraction);
+        }
+        for (color, other) in self.colors.iter_mut().zip(&other.colors) {
+            *color = color.lerp(*other, fraction);
+        }
         for (settings, other) in self.iks.iter_mut().zip(&other.iks) {
             settings.weight = settings.weight.lerp(other.weight, fraction);
         }
@@ -83,7 +101,8 @@ impl Hierarchy {
         for step in &self.steps {
             match *step {
                 UpdateStep::Bone(bone) => {
-                    let (joint, local) = (&self.joints[bone], &local_pose.bones[bone]);
+                    let joint = &self.joints[bone];
+                    let local = &local_pose.bones[bone];
                     // Each match arm does its own store, which lets the compiler keep the common case in registers.
                     match joint.parent {
                         Some(parent) if joint.inherits == Inherits::ALL => bones[bone] = bones[parent] * local.affine(),

@@ -29,7 +29,8 @@ impl Skin {
     pub fn new(weights: &Weights, count: usize, bones: &Names, rest: &[Affine2], placement: Affine2) -> Result<Self> {
         let given = weights.vertices.len();
         require!(given == count, "the mesh has {count} vertices, but there are weights for {given}");
-        let (mut skin, mut bind_of_bone) = (Self { binds: Vec::new(), influences: Vec::new() }, HashMap::new());
+        let mut skin = Self { binds: Vec::new(), influences: Vec::new() };
+        let mut bind_of_bone = HashMap::new();
         for (vertex, influences) in (0..).zip(&weights.vertices) {
             require!(!influences.is_empty(), "vertex {vertex} has no bone");
             for (name, weight) in influences {

@@ -26,7 +26,8 @@ pub struct Slot<F = FrameId> {
 impl<F: Copy> Slot<F> {
     /// An empty slot on `bone`.
     pub fn new(name: &str, bone: &str) -> Self {
-        let (name, bone) = (name.to_owned(), bone.to_owned());
+        let name = name.to_owned();
+        let bone = bone.to_owned();
         Self { name, bone, attachments: Vec::new(), shown: None, color: Color::WHITE, blend: Blend::Alpha }
     }
 

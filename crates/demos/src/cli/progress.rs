@@ -22,7 +22,8 @@ pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
     let bar = ProgressBar::hidden().with_style(style).with_message(verb);
-    let (shared, shown) = (bar.clone(), AtomicBool::new(false));
+    let shared = bar.clone();
+    let shown = AtomicBool::new(false);
     let outcome = work(Progress::new(move |done, total| {
         if shared.elapsed() > BAR_DELAY && !shown.swap(true, Ordering::Relaxed) {
             shared.set_draw_target(ProgressDrawTarget::stderr());

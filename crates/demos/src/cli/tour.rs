@@ -31,7 +31,9 @@ impl Tour {
         cx.audio = if self.is_muted { Audio::silent() } else { Audio::device() };
         cx.title = format!("kineograph: {}", self.names[index]);
         self.demo = scenes::create(&self.names[index], cx, self.seed)?;
-        (self.index, self.caption, self.start) = (index, caption(&self.names, index), None);
+        self.index = index;
+        self.caption = caption(&self.names, index);
+        self.start = None;
         Ok(())
     }
 }
@@ -48,16 +50,19 @@ impl Scene for Tour {
             Key::P => (index + count - 1) % count,
             _ => index,
         });
-        let (time, dt) = (cx.time, cx.dt);
+        let time = cx.time;
+        let dt = cx.dt;
         if wanted != self.index {
             self.go_to(wanted, cx)?;
-            (cx.time, cx.dt) = (Duration::ZERO, Duration::ZERO);
+            cx.time = Duration::ZERO;
+            cx.dt = Duration::ZERO;
         } else {
             cx.time -= *self.start.get_or_insert(time);
             cx.dt = dt.min(cx.time);
         }
         let outcome = self.demo.update(cx);
-        (cx.time, cx.dt) = (time, dt);
+        cx.time = time;
+        cx.dt = dt;
         outcome
     }
 

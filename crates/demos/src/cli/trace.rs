@@ -35,7 +35,8 @@ impl Trace {
     /// The FPS column is 0 until the counter has its first reading.
     pub fn write_row(&mut self, cx: &Context, frame: usize) -> Result<()> {
         // Whole nanoseconds, so that the frame can be worked out again from the row.
-        let (ms, rest) = (cx.time.as_millis(), cx.time.subsec_nanos() % 1_000_000);
+        let ms = cx.time.as_millis();
+        let rest = cx.time.subsec_nanos() % 1_000_000;
         let header = if self.length == 0 { "time_ms,frame,fps\n" } else { "" };
         let row = format!("{header}{ms}.{rest:06},{frame},{:.2}\n", cx.status().fps.unwrap_or(0.0));
         match &mut self.file {

@@ -45,6 +45,7 @@ fn exit_if_stuck(frames: &Weak<AtomicU64>) {
     std::thread::sleep(GRACE);
     if before.is_some() && count() == before {
         console::message("error: the connection to the X server is broken");
+        #[expect(clippy::exit, reason = "the main thread is stuck")]
         std::process::exit(1);
     }
 }

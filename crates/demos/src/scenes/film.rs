@@ -46,9 +46,10 @@ impl Scene for Film {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         self.time = cx.time;
         self.player.seek(cx.time);
-        match self.waits {
-            true => self.stream.wait(&self.player, &mut cx.atlas),
-            false => self.stream.update(&self.player, &mut cx.atlas),
+        if self.waits {
+            self.stream.wait(&self.player, &mut cx.atlas)
+        } else {
+            self.stream.update(&self.player, &mut cx.atlas)
         }
     }
 

@@ -112,7 +112,8 @@ impl Scene for Lag {
         }
         self.renders += 1;
         if self.changes[1] > self.timeouts {
-            (self.timeouts, self.timer_started) = (self.changes[1], self.time);
+            self.timeouts = self.changes[1];
+            self.timer_started = self.time;
         }
         self.frame_clock.shown();
         Ok(())
@@ -129,7 +130,9 @@ impl Scene for Lag {
         let mut painter = canvas.view(&camera);
         painter
             .draw(Text::new("22 frames should take 2 seconds").size(25.0).align(Align::Center).at(vec2(400.0, 90.0)));
-        (0..3).for_each(|method| self.draw_labels(&mut painter, method));
+        for method in 0..3 {
+            self.draw_labels(&mut painter, method);
+        }
         let hint = format_args!("Lag: {} ms a frame. L adds more, K takes some away.", self.pacing.lag.as_millis());
         painter.draw(Text::new(hint).align(Align::Center).at(vec2(400.0, 490.0)).color(DIM_TEXT));
     }

@@ -123,7 +123,8 @@ impl Scene for Showcase {
         let screen = canvas.screen();
         // The ground stays at the bottom. A wide window shows more meadow, and a tall one more sky.
         let mut camera = Camera::default().with_zoom((screen.rect().size() / vec2(640.0, 600.0)).min_element());
-        (camera.position, camera.anchor) = (vec2(400.0, 600.0), vec2(0.5, 1.0));
+        camera.position = vec2(400.0, 600.0);
+        camera.anchor = vec2(0.5, 1.0);
 
         canvas.background(SKY);
         self.draw_meadow(&mut canvas.view(&camera));

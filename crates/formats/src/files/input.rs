@@ -66,7 +66,8 @@ impl InputFile {
 
     /// Its last `length` bytes, or all of them if it is shorter.
     pub fn tail(&self, length: u64) -> Result<Vec<u8>> {
-        let (mut reader, mut bytes) = (self.reader()?, Vec::new());
+        let mut reader = self.reader()?;
+        let mut bytes = Vec::new();
         let end = reader.seek(io::SeekFrom::End(0));
         let start = end.and_then(|end| reader.seek(io::SeekFrom::Start(end.saturating_sub(length))));
         start.and_then(|_| reader.take(length).read_to_end(&mut bytes)).map_err(|cause| self.error(cause))?;
@@ -87,7 +88,8 @@ impl InputFile {
     pub fn bytes(&self, limit: u64) -> Result<Cow<'_, [u8]>> {
         let length = self.length()?;
         if length > limit {
-            let (length, limit) = (length.div_ceil(1 << 20), limit >> 20);
+            let length = length.div_ceil(1 << 20);
+            let limit = limit >> 20;
             return Err(
                 self.error(Cause::past_limit(format!("the file is {length} MiB, over the limit of {limit} MiB")))
             );

@@ -62,7 +62,10 @@ pub(crate) fn walk(root: &Path, in_subfolders: bool) -> Result<Vec<PathBuf>> {
 
 /// Like [`walk`], for the files and folders whose names are wanted.
 pub(super) fn walk_all(root: &Path, in_subfolders: bool, is_wanted: fn(&str) -> bool) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders, mut seen, mut count) = (Vec::new(), vec![root.to_owned()], HashSet::new(), 0);
+    let mut files = Vec::new();
+    let mut folders = vec![root.to_owned()];
+    let mut seen = HashSet::new();
+    let mut count = 0;
     while let Some(folder) = folders.pop() {
         if folder.canonicalize().is_ok_and(|real| !seen.insert(real)) {
             continue;

@@ -249,7 +249,9 @@ impl Locator {
             [] => folder_of(atlas).join(path.iter().collect::<PathBuf>()),
             [file] => file.path.clone(),
             [one, other, ..] => {
-                let (wanted, one, other) = (path.join("/"), one.path.display(), other.path.display());
+                let wanted = path.join("/");
+                let one = one.path.display();
+                let other = other.path.display();
                 let cause = Cause::new(ErrorKind::Ambiguous, format!("\"{wanted}\" may be {one} or {other}"));
                 return Err(atlas.error(cause.with_remedy(Remedy::Image)));
             }

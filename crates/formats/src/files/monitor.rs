@@ -96,7 +96,8 @@ impl Monitor {
     /// Blocks until a watched path has changed and writing has stopped. Returns `None` if it was told to stop.
     pub fn wait_for_change(&self) -> Option<Change> {
         // When the first change came, and the latest.
-        let (mut times, mut change) = (None::<(Instant, Instant)>, Change::default());
+        let mut times = None::<(Instant, Instant)>;
+        let mut change = Change::default();
         loop {
             let deadline = times.map(|(first, latest)| (latest + DEBOUNCE).min(first + MAX_DELAY));
             let wait = deadline.map_or(Some(Duration::MAX), |deadline| deadline.checked_duration_since(Instant::now()));

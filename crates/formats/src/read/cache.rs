@@ -62,7 +62,8 @@ mod tests {
 
     #[test]
     fn the_least_recently_used_value_is_evicted() {
-        let (cache, mut made) = (Cache::new(20), String::new());
+        let cache = Cache::new(20);
+        let mut made = String::new();
         for key in "abacab".chars() {
             let make = || {
                 made.push(key);

@@ -48,7 +48,8 @@ pub(super) fn paths(layers: &[impl Nested]) -> Result<Vec<String>, Cause> {
 
 /// Whether each layer is drawn.
 pub(super) fn visibility(layers: &[impl Nested], import: &Import) -> Result<Vec<bool>, Cause> {
-    let (selected, hidden) = (matching(layers, &import.layers)?, matching(layers, &import.hidden_layers)?);
+    let selected = matching(layers, &import.layers)?;
+    let hidden = matching(layers, &import.hidden_layers)?;
     let is_shown = |index: usize| {
         // A selected layer is drawn even if it, or a group above it, is hidden in the file.
         let decisive = self_and_ancestors(layers, index).find(|&at| selected[at] || !layers[at].is_visible());
@@ -77,7 +78,9 @@ fn matching(layers: &[impl Nested], names: &[String]) -> Result<Vec<bool>, Cause
             let known = paths.join(", ");
             return Err(Cause::invalid_input(format!("there is no layer {name:?}; the file has: {known}")));
         }
-        found.into_iter().for_each(|at| matches[at] = true);
+        for at in found {
+            matches[at] = true;
+        }
     }
     Ok(matches)
 }

@@ -55,7 +55,9 @@ impl Import {
             Ok(log.decode(index, image)?.map(|trimmed| keep(trimmed, image.size())))
         })?;
         let mut decoded = Vec::from_iter(order.iter().map(|_| None));
-        order.into_iter().zip(results).for_each(|(index, result)| decoded[index] = result);
+        for (index, result) in order.into_iter().zip(results) {
+            decoded[index] = result;
+        }
         sheet.source.warnings.extend(log.finish()?);
         self.check_strict(sheet).map(|()| decoded)
     }

@@ -70,7 +70,8 @@ pub fn decode(files: &[(&str, &[u8])]) -> Result<Sheet> {
 #[cfg(feature = "maps")]
 pub fn decode_map(files: &[(&str, &[u8])]) -> Result<Sheet> {
     require!(!files.is_empty(), "there are no files to read");
-    let (import, files) = (Import::default(), in_memory(files));
+    let import = Import::default();
+    let files = in_memory(files);
     let job = &mut Job::new(&import, Store::Memory(files.as_slice().into()));
     if !super::detect::maps::is_map(&files[0].name(), &files[0].head(files::HEAD_BYTES)?) {
         return Err(files[0].error(Cause::unsupported("it is not a map, and the map must be the first file")));
@@ -195,7 +196,9 @@ fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazyShe
         },
     };
     let color_key = job.import.color_key.map(|Color { r, g, b, .. }| [r, g, b]);
-    sheet.frames.iter_mut().for_each(|frame| frame.image.color_key = color_key);
+    for frame in &mut sheet.frames {
+        frame.image.color_key = color_key;
+    }
     sheet.source.warnings = job.warnings.take();
     job.import.check_strict(&sheet).map(|()| sheet)
 }

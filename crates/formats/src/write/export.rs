@@ -84,8 +84,11 @@ impl Export {
         self.check()?;
         // The format comes from the path as it was given, so no clip's name can change it.
         let format = self.format(path)?;
-        let (damage, mut notes) = (DamageLog::default(), Warnings::default());
-        self.unused_options(format).into_iter().for_each(|warning| notes.add(path, warning));
+        let damage = DamageLog::default();
+        let mut notes = Warnings::default();
+        if let Some(warning) = self.unused_options(format) {
+            notes.add(path, warning);
+        }
         if !self.each_clip && path.to_string_lossy().contains(PLACEHOLDER) {
             notes.add(path, "{clip} is replaced only when each clip is written");
         }

@@ -12,7 +12,8 @@ use crate::sheet::Trimmed;
 pub(super) fn clip(pixels: Cow<'_, RgbaImage>, corner: IVec2, canvas: UVec2) -> Trimmed<'_> {
     let whole = UVec2::from(pixels.dimensions());
     let [min, max] = [corner, corner + whole.as_ivec2()].map(|point| point.clamp(IVec2::ZERO, canvas.as_ivec2()));
-    let (start, size) = ((min - corner).as_uvec2(), (max - min).as_uvec2());
+    let start = (min - corner).as_uvec2();
+    let size = (max - min).as_uvec2();
     let pixels = match size {
         _ if size == whole => pixels,
         _ if size.min_element() == 0 => Cow::Owned(RgbaImage::new(0, 0)),
@@ -28,7 +29,8 @@ pub(super) fn upscale(image: &RgbaImage, scale: u32) -> RgbaImage {
 
 /// A box filter, weighted by alpha. Unlike wider filters, it undoes an enlargement of pixel art exactly.
 pub(super) fn resample(image: &RgbaImage, size: UVec2) -> RgbaImage {
-    let (columns, rows) = (coverage(image.width(), size.x), coverage(image.height(), size.y));
+    let columns = coverage(image.width(), size.x);
+    let rows = coverage(image.height(), size.y);
     RgbaImage::from_fn(size.x, size.y, |x, y| {
         let mut sum = Vec4::ZERO;
         for &(row, height) in &rows[y as usize] {
@@ -45,7 +47,8 @@ pub(super) fn resample(image: &RgbaImage, size: UVec2) -> RgbaImage {
 /// For each new pixel along one axis, the old pixels under it and the share of each.
 fn coverage(old: u32, new: u32) -> Vec<Vec<(u32, f32)>> {
     let shares = |pixel: u32| {
-        let (start, end) = (pixel * old, (pixel + 1) * old);
+        let start = pixel * old;
+        let end = (pixel + 1) * old;
         let share = |under: u32| (end.min((under + 1) * new) - start.max(under * new)) as f32 / old as f32;
         (start / new..end.div_ceil(new)).map(|under| (under, share(under))).collect()
     };
@@ -65,8 +68,10 @@ pub(super) fn flatten(mut image: RgbaImage, background: Color) -> RgbaImage {
 
 /// Copies an image to `corner` of a page, and repeats its edge pixels `extrude` times on each side.
 pub(super) fn paste(page: &mut RgbaImage, image: &RgbaImage, corner: UVec2, extrude: u32) {
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let (page_width, extrude) = (page.width() as usize, extrude as usize);
+    let width = image.width() as usize;
+    let height = image.height() as usize;
+    let page_width = page.width() as usize;
+    let extrude = extrude as usize;
     let targets = page.as_chunks_mut::<4>().0.chunks_mut(page_width).skip(corner.y as usize - extrude);
     for (y, target) in targets.take(height + 2 * extrude).enumerate() {
         let row = &image.as_chunks::<4>().0[y.saturating_sub(extrude).min(height - 1) * width..][..width];
@@ -87,7 +92,8 @@ pub(super) fn bounds(
     let [rows, other_rows] = [one, other].map(|image| image.as_chunks::<4>().0.chunks(image.width() as usize));
     let spans = rows.zip(other_rows).zip(0..).filter_map(|((row, other_row), y)| {
         let marks = || row.iter().zip(other_row).map(|(one, other)| is_marked(*one, *other));
-        let (first, last) = (marks().position(|it| it)?, marks().rposition(|it| it)?);
+        let first = marks().position(|it| it)?;
+        let last = marks().rposition(|it| it)?;
         Some((UVec2::new(first as u32, y), UVec2::new(last as u32 + 1, y + 1)))
     });
     spans.reduce(|(min, max), (row_min, row_max)| (min.min(row_min), max.max(row_max)))

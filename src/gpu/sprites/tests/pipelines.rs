@@ -31,7 +31,8 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
     use ShaderTier::{Basic, Detailed, Mipmapped, PixelArt};
     let gpu = Gpu::new(AdapterChoice::Software).unwrap();
     let wgsl = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
-    let (id, material) = (MaterialId(next_serial().unwrap()), Material::compile("swap", wgsl).unwrap());
+    let id = MaterialId(next_serial().unwrap());
+    let material = Material::compile("swap", wgsl).unwrap();
     let mut keys = Vec::new();
     let mut add = |sprites, blend, shaders: &[ShaderTier], material| {
         let format = PassFormat::OFFSCREEN;
@@ -51,7 +52,8 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
         add(SpriteSource::Batch, blend, &[Detailed, Mipmapped], Some(id));
     }
     for storage in [StorageKind::Buffer, StorageKind::Texture] {
-        let (layouts, mut pipelines) = (Layouts::with_records_in(&gpu.device, storage).unwrap(), Pipelines::default());
+        let layouts = Layouts::with_records_in(&gpu.device, storage).unwrap();
+        let mut pipelines = Pipelines::default();
         for &key in &keys {
             let built = pipelines.get(&gpu.device, &layouts, key, key.material.map(|_| &material));
             assert!(built.is_ok(), "{key:?}: {built:?}");

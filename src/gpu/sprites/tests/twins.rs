@@ -92,7 +92,8 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
 #[test]
 fn every_wgsl_struct_has_the_layout_of_its_rust_twin() {
     use naga::common::wgsl::TypeContext;
-    let (rust, mut seen) = (rust_structs(), BTreeSet::new());
+    let rust = rust_structs();
+    let mut seen = BTreeSet::new();
     for module in all_modules() {
         for (_, ty) in module.types.iter() {
             let TypeInner::Struct { members, span } = &ty.inner else { continue };

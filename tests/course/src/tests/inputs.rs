@@ -19,7 +19,9 @@ fn save(folder: &Path, name: &str, side: u32, grey: u8) {
 #[test]
 fn jpeg_frames_load_in_the_order_of_their_numbers_and_other_files_are_left_out() {
     let folder = tempfile::tempdir().unwrap();
-    (1..=22).for_each(|number| save(folder.path(), &format!("take2 frame{number}.JPG"), 8, 10 * number));
+    for number in 1..=22 {
+        save(folder.path(), &format!("take2 frame{number}.JPG"), 8, 10 * number);
+    }
     save(folder.path(), "cover.png", 3, 0);
     for name in ["._take2 frame1.JPG", "notes1.txt", "take2.gif", "Thumbs.db"] {
         fs::write(folder.path().join(name), "no image").unwrap();

@@ -16,14 +16,16 @@ fn files(folder: &str) -> Vec<String> {
 fn every_listing_equals_the_source() {
     let updates = std::env::var("KINEOGRAPH_UPDATE_SNAPSHOTS").is_ok_and(|value| value == "1");
     for page in pages() {
-        let (name, mut updated) = (page.path.display(), page.text.clone());
+        let name = page.path.display();
+        let mut updated = page.text.clone();
         for listing in page.listings().iter().rev() {
             match (listing.language, listing.words.get(1)) {
                 ("sh" | "text" | "cpp", _) => {}
                 ("diff", _) => drop(listing.patched().unwrap_or_else(|cause| panic!("{name}: {cause}"))),
                 (_, Some(&"whole")) => updated.replace_range(listing.span.clone(), &listing.source()),
                 _ => {
-                    let (part, source) = (Vec::from_iter(listing.code.lines()), listing.source());
+                    let part = Vec::from_iter(listing.code.lines());
+                    let source = listing.source();
                     let is_there = !places(&part, &Vec::from_iter(source.lines())).is_empty();
                     assert!(is_there, "{name}: {} does not have\n{}", listing.words[0], listing.code);
                 }

@@ -47,7 +47,9 @@ fn lesson_4_draws_the_flipbook() {
 fn lesson_5_draws_a_race_that_only_the_clock_wins() {
     let screen = Screen::new(SIZE);
     let mut race = time::Race::new(&screen.gpu, fox(), time::Pacer::new(0, 200)).unwrap();
-    (0..25).for_each(|render| screen.draw(&mut race, SECOND * render / 5));
+    for render in 0..25 {
+        screen.draw(&mut race, SECOND * render / 5);
+    }
     check("5_time", &screen.picture(&mut race, 5 * SECOND));
 }
 
@@ -107,7 +109,8 @@ fn lesson_6_gives_the_same_pixels_as_the_library() {
         })
     };
     for frames in [fox().to_vec(), fox().iter().map(opaque).collect()] {
-        let (screen, sheet) = (Screen::new(SIZE), batch::Sheet::pack(&frames));
+        let screen = Screen::new(SIZE);
+        let sheet = batch::Sheet::pack(&frames);
         // The library takes straight alpha.
         let mut straight = sheet.image.clone();
         for Rgba([red, green, blue, alpha]) in straight.pixels_mut().filter(|pixel| pixel[3] > 0) {
@@ -121,7 +124,9 @@ fn lesson_6_gives_the_same_pixels_as_the_library() {
                 let cells = &sheet.cells;
                 Ok(Drawing(move |canvas: &mut Canvas<'_>| {
                     let mut painter = canvas.view(&Camera::default().looking_at(glam::Vec2::ZERO));
-                    batch::sprites(cells, count, time).for_each(|sprite| painter.draw(library_sprite(whole, &sprite)));
+                    for sprite in batch::sprites(cells, count, time) {
+                        painter.draw(library_sprite(whole, &sprite));
+                    }
                 }))
             })
             .unwrap();

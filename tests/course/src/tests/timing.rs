@@ -51,7 +51,9 @@ fn the_counter_divides_by_the_time_that_has_really_passed() {
 fn only_the_clock_takes_two_seconds_for_a_loop_at_any_rate() {
     for (rate, expected) in [(144, [0.15, 2.14, 2.0]), (60, [0.37, 2.2, 2.0]), (5, [4.4, 4.4, 2.0])] {
         let mut rules = Rules::default();
-        (1..=1000 * rate).for_each(|render| rules.advance(Duration::from_secs(render) / rate as u32, 22));
+        for render in 1..=1000 * rate {
+            rules.advance(Duration::from_secs(render) / rate as u32, 22);
+        }
         let loop_seconds = [rules.every_render, rules.timer, rules.clock].map(|played| 1000.0 * 22.0 / played as f64);
         assert_eq!(loop_seconds.map(|seconds| (seconds * 100.0).round() / 100.0), expected, "at {rate} fps");
     }

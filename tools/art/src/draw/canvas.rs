@@ -99,7 +99,8 @@ impl Canvas {
     }
 
     fn blend(&mut self, region: &Region, colour: Colour, mix: impl Fn(Colour, Colour) -> Colour) {
-        let (width, height) = (self.width as i32, self.height as i32);
+        let width = self.width as i32;
+        let height = self.height as i32;
         for y in region.min.y..region.max.y {
             for x in region.min.x..region.max.x {
                 if (self.wraps.x || (0..width).contains(&x)) && (self.wraps.y || (0..height).contains(&y)) {

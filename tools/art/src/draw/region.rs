@@ -62,7 +62,8 @@ impl Region {
     }
 
     pub(crate) fn at(&self, pixel: IVec2) -> f32 {
-        let (min, max) = (self.min, self.max);
+        let min = self.min;
+        let max = self.max;
         if pixel.x < min.x || pixel.y < min.y || pixel.x >= max.x || pixel.y >= max.y {
             return 0.0;
         }

@@ -59,11 +59,13 @@ impl Shape {
     pub fn limb(joints: &[(Vec2, f32)]) -> Self {
         let balls = joints.iter().map(|&(at, radius)| Self::circle(at.x, at.y, radius));
         let bones = joints.windows(2).map(|pair| {
-            let ((a, radius_a), (b, radius_b)) = (pair[0], pair[1]);
+            let (a, radius_a) = pair[0];
+            let (b, radius_b) = pair[1];
             let along = (b - a).normalize_or_zero();
             let taper = ((radius_a - radius_b) / a.distance(b).max(1e-3)).clamp(-1.0, 1.0);
             let across = along.perp() * (1.0 - taper * taper).sqrt();
-            let (left, right) = (along * taper + across, along * taper - across);
+            let left = along * taper + across;
+            let right = along * taper - across;
             Self::polygon([a + left * radius_a, b + left * radius_b, b + right * radius_b, a + right * radius_a])
         });
         balls.chain(bones).collect()

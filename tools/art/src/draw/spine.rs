@@ -29,7 +29,9 @@ impl Spine {
         let within = point.x.clamp(0.0, self.length);
         let position = within / self.length * SEGMENTS as f32;
         let i = (position as usize).min(SEGMENTS - 1);
-        let (from, to, t) = (self.nodes[i], self.nodes[i + 1], position - i as f32);
+        let from = self.nodes[i];
+        let to = self.nodes[i + 1];
+        let t = position - i as f32;
         let direction = from.1.lerp(to.1, t);
         from.0.lerp(to.0, t) + direction * (point.x - within) + direction.perp() * point.y
     }

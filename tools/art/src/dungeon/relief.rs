@@ -88,7 +88,10 @@ impl Relief {
 
 /// A rectangle with rounded corners.
 pub fn block(x: f32, y: f32, width: f32, height: f32, radius: f32) -> Shape {
-    let (left, top, right, bottom) = (x + radius, y + radius, x + width - radius, y + height - radius);
+    let left = x + radius;
+    let top = y + radius;
+    let right = x + width - radius;
+    let bottom = y + height - radius;
     let centres = [vec2(left, top), vec2(right, top), vec2(right, bottom), vec2(left, bottom)];
     Shape::limb(&[0, 1, 2, 3, 0].map(|i| (centres[i], radius))).and(Shape::polygon(centres))
 }

@@ -115,7 +115,8 @@ fn water(phase: f32) -> Relief {
         tile.surface(&Region::of(&whole()), rgb(0x2c7ca0), tilt);
         for (i, (x, y)) in [(12.0, 9.0), (36.0, 20.0), (16.0, 33.0), (38.0, 43.0)].into_iter().enumerate() {
             let (swell, drift) = ((phase + i as f32 * 0.37) * TAU).sin_cos();
-            let (x, half) = (x + 2.0 * drift, 6.0 + 2.5 * swell);
+            let x = x + 2.0 * drift;
+            let half = 6.0 + 2.5 * swell;
             let ripple = Shape::stroke(&[(x - half, y, 0.3), (x, y + 1.6, 1.0 + 0.3 * swell), (x + half, y, 0.3)]);
             tile.emissive(&ripple, rgb(0x8cd4e4) * (0.32 + 0.22 * swell));
         }
@@ -126,7 +127,8 @@ fn waterfall(phase: f32) -> Relief {
     tile(|tile| {
         tile.flat(&Shape::rectangle(12.0, 0.0, 26.0, SIZE), rgb(0x4aa0c4));
         for (i, lap) in (0..5).flat_map(|i| [(i, -1.0), (i, 0.0)]) {
-            let (x, y) = (15.0 + i as f32 * 5.0, ((phase + i as f32 * 0.4).fract() + lap) * SIZE);
+            let x = 15.0 + i as f32 * 5.0;
+            let y = ((phase + i as f32 * 0.4).fract() + lap) * SIZE;
             tile.emissive(&line((x, y), (x, y + 17.0), 1.0), FOAM * 0.45);
         }
         for i in 0..6 {

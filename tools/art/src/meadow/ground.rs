@@ -46,7 +46,8 @@ fn path(canvas: &mut Canvas, scatter: &mut Scatter) {
         canvas.fill(&streak, rgb([0xe2cb96, 0xf4e4b8][i % 2]));
     }
     for x in scatter.across(WIDTH, 15) {
-        let (y, size) = (scatter.between(39.0, 64.0), scatter.between(1.8, 3.8));
+        let y = scatter.between(39.0, 64.0);
+        let size = scatter.between(1.8, 3.8);
         canvas.fill(&Shape::ellipse(x - 0.8, y + 1.0, size * 1.2, size * 0.6), rgb(0xc9b180));
         canvas.fill(&Shape::ellipse(x, y, size, size * 0.62), rgb(0xf8eed6));
     }
@@ -64,7 +65,8 @@ pub fn tuft(scatter: &mut Scatter, root: Vec2, height: f32) -> Shape {
     let height = height * scatter.between(0.6, 1.0);
     let blades = [-1.0, 0.0, 1.0_f32].map(|side| {
         let lean = (side * 0.5 + scatter.between(-0.15, 0.15)) * height;
-        let (x, rise) = (root.x + side * 2.0, height * (1.0 - 0.25 * side.abs()));
+        let x = root.x + side * 2.0;
+        let rise = height * (1.0 - 0.25 * side.abs());
         Shape::stroke(&[(x, root.y, 1.6), (x + lean * 0.3, root.y - rise * 0.55, 1.2), (x + lean, root.y - rise, 0.2)])
     });
     blades.into_iter().collect()

@@ -59,7 +59,8 @@ fn fir(canvas: &mut Canvas, x: f32, top: f32, colour: Colour) {
     canvas.fill(&Shape::limb(&[(vec2(x, top + 30.0), 2.0), (vec2(x, 150.0), 3.5)]), BARK);
     let step = (128.0 - top) / 4.8;
     for tier in [3.0, 2.0, 1.0, 0.0] {
-        let (peak, half) = (top + tier * step * 0.85, step * (0.7 + 0.27 * tier));
+        let peak = top + tier * step * 0.85;
+        let half = step * (0.7 + 0.27 * tier);
         let hem = top + (tier + 1.5) * step;
         let skirt = Region::of(&Shape::spline(&[
             (x, peak, 0.15),

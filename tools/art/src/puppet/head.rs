@@ -63,7 +63,8 @@ fn eye(pen: &mut Pen, face: Face) {
         pen.tint(Shape::stroke(&[(-6.0, 1.5, 0.6), (-3.0, 4.2, 1.1), (2.5, 4.4, 1.1), (6.0, 1.8, 0.6)]), PAINT);
         return;
     }
-    let (frame, drowsy) = (pen.frame, face == Face::Drowsy);
+    let frame = pen.frame;
+    let drowsy = face == Face::Drowsy;
     let below_lid = Shape::rectangle(-9.0, if drowsy { 0.0 } else { -10.0 }, 18.0, 20.0);
     let opening = pen.region(Shape::ellipse(0.0, 0.0, 6.2, 7.8)).within(&pen.region(below_lid));
     pen.tint(Shape::ellipse(0.0, -0.6, 6.8, 8.4), if drowsy { GRAIN * 0.6 } else { PAINT });

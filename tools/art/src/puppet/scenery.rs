@@ -45,7 +45,8 @@ pub fn pole() -> Canvas {
     let pen = &mut Pen { canvas: &mut canvas, frame: place(vec2(24.0, 392.0), 0.0) };
     carved(pen, line((0.0, -20.0), (0.0, -372.0), 4.5), WOOD, |pen| {
         for i in 0..9 {
-            let (x, y) = ([-1.2, 1.4][i % 2], -44.0 - i as f32 * 35.0);
+            let x = [-1.2, 1.4][i % 2];
+            let y = -44.0 - i as f32 * 35.0;
             pen.tint(Shape::stroke(&[(x, y, 0.2), (x + 0.6, y - 13.0, 0.6), (x, y - 26.0, 0.2)]), GRAIN);
         }
     });
@@ -73,7 +74,8 @@ pub fn ball() -> Canvas {
         let whole = pen.region(skin.clone());
         pen.marked(skin, CREAM, |pen| {
             for (i, colour) in [RED, GOLD, TEAL, BLUE].into_iter().enumerate() {
-                let (from, to) = (i as f32 / 4.0, (i as f32 + 0.58) / 4.0);
+                let from = i as f32 / 4.0;
+                let to = (i as f32 + 0.58) / 4.0;
                 let steps = || (0..=24).map(|step| step as f32 / 24.0);
                 let out = steps().map(|t| seam(from, t));
                 let round = steps().map(|t| seam(from + (to - from) * t, 1.0));

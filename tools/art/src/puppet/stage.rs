@@ -54,7 +54,8 @@ fn boards(pen: &mut Pen) {
     let edges = [0.0, 16.0, 36.0, 61.0, 92.0, 132.0];
     let point = |x: f32, depth: f32| vec2(400.0 + x * (1.0 + depth / 330.0), FLOOR + depth);
     for (row, edge) in edges.windows(2).enumerate() {
-        let (far, near) = (edge[0], edge[1] - 2.0);
+        let far = edge[0];
+        let near = edge[1] - 2.0;
         for i in 0..5 {
             let left = -600.0 + i as f32 * 220.0 + [110.0, 190.0, 120.0, 170.0, 100.0][row] - (row % 2) as f32 * 120.0;
             let right = left + 218.0;
@@ -64,7 +65,8 @@ fn boards(pen: &mut Pen) {
             pen.fill(plank(far + 1.0), rgb(0xb88452));
             for _ in 0..3 {
                 let at = point(scatter.between(left + 10.0, right - 80.0), scatter.between(far + 4.0, near - 3.0));
-                let (y, length) = (at.y.floor() + 0.5, scatter.between(30.0, 70.0));
+                let y = at.y.floor() + 0.5;
+                let length = scatter.between(30.0, 70.0);
                 pen.fill(line((at.x, y), (at.x + length, y), 0.5), rgb(0x74492f) * 0.6);
             }
         }

@@ -21,7 +21,8 @@ pub fn moon() -> Canvas {
     centred(140, 140, |pen| {
         pen.glow(Shape::circle(0.0, 0.0, 64.0), 1.0, rgb(0xc8d0ff) * 0.07);
         pen.glow(Shape::circle(0.0, 0.0, 55.0), 1.0, rgb(0xe0e0ff) * 0.13);
-        let (disc, frame) = (pen.region(Shape::circle(0.0, 0.0, 46.0)), pen.frame);
+        let disc = pen.region(Shape::circle(0.0, 0.0, 46.0));
+        let frame = pen.frame;
         pen.canvas.layer(|canvas| {
             canvas.fill(&disc, rgb(0xfff4cc));
             let pen = &mut Pen { canvas, frame };

@@ -15,7 +15,8 @@ pub fn sea() -> Canvas {
         canvas.fill(&Region::of(&swell).blurred(6.0), rgb([0x2262a1, 0x1a4f8d][i % 2]) * 0.55);
     }
     for (i, at) in scatter.spread(side, 48).into_iter().enumerate() {
-        let (step, knots) = (scatter.between(3.5, 5.5), [3, 5, 5, 7][i % 4]);
+        let step = scatter.between(3.5, 5.5);
+        let knots = [3, 5, 5, 7][i % 4];
         let knot = |k: usize| {
             let radius = if k == 0 || k == knots - 1 { 0.2 } else { 0.95 };
             (at.x + k as f32 * step, at.y + (k % 2) as f32 * step * 0.4, radius)

@@ -32,7 +32,8 @@ pub fn tone(harmonics: &'static [f64], decay: f64, frequency: impl Fn(f64) -> f6
 /// A band of noise, about three octaves wide, that ends at `cutoff`.
 pub fn noise(seed: u32, envelope: impl Fn(f64) -> f64, cutoff: impl Fn(f64) -> f64) -> impl FnMut(f64) -> f64 {
     let mut scatter = Scatter(seed);
-    let (mut poles, mut rumble) = ([0.0; 3], 0.0);
+    let mut poles = [0.0; 3];
+    let mut rumble = 0.0;
     move |age| {
         let rate = |frequency: f64| 1.0 - (-TAU * frequency * STEP).exp();
         let top = rate(cutoff(age));

@@ -22,7 +22,8 @@ impl Track {
     /// Whatever runs past the end wraps round to the start, which is what a loop needs.
     pub(super) fn add(&mut self, start: f64, seconds: f64, gain: f64, mut voice: impl FnMut(f64) -> f64) {
         let ease = |t: f64| 0.5 - 0.5 * (t.min(1.0) * PI).cos();
-        let (length, total) = (count(seconds), self.0.len());
+        let length = count(seconds);
+        let total = self.0.len();
         let window =
             |i: usize| ease(i as f64 / count(0.004) as f64) * ease((length - 1 - i) as f64 / (length as f64 * 0.3));
         let samples: Vec<_> = (0..length).map(|i| voice(i as f64 / f64::from(RATE)) * window(i)).collect();
@@ -54,7 +55,10 @@ impl Track {
         let data: Vec<_> =
             self.0.iter().flat_map(|sample| ((sample * 32_767.0).round() as i16).to_le_bytes()).collect();
         let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
-        let (pcm, channels, frame_bytes, bits) = (1u16, 1u16, 2u16, 16u16);
+        let pcm = 1u16;
+        let channels = 1u16;
+        let frame_bytes = 2u16;
+        let bits = 16u16;
         let format = [
             &pcm.to_le_bytes()[..],
             &channels.to_le_bytes(),

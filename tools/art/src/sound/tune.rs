@@ -48,7 +48,8 @@ pub fn tune() -> Track {
 
 fn melody(track: &mut Track, mut quaver: usize, notes: &[(u8, usize)]) {
     for &(note, quavers) in notes {
-        let (start, end) = (time(quaver), time(quaver + quavers));
+        let start = time(quaver);
+        let end = time(quaver + quavers);
         let vibrato = |age: f64| pitch(note) * (1.0 + 0.012 * age * (age * 36.0).sin());
         // A quiet echo stands in for a room.
         for (delay, gain) in [(0.0, 1.0), (BEAT, 0.14)] {
@@ -73,7 +74,8 @@ fn backing(track: &mut Track, bar: usize, chord: [u8; 3]) {
 
 fn drums(track: &mut Track, bar: usize, fill: bool) {
     for quaver in 0..8 {
-        let (start, seed) = (time(bar + quaver), (bar + quaver) as u32 * 7919);
+        let start = time(bar + quaver);
+        let seed = (bar + quaver) as u32 * 7919;
         track.add(start, 0.06, [0.11, 0.17][quaver % 2], noise(seed, fall(0.016), |_| 5000.0));
         if quaver % 4 == 0 {
             track.add(start, 0.14, 0.55, tone(&[1.0], 0.05, glide(150.0, 55.0, 0.02)));

@@ -10,7 +10,8 @@ const SIZE: usize = 3 * PANEL_CORNER;
 
 pub fn panel() -> Canvas {
     let mut canvas = Canvas::new(SIZE, SIZE);
-    let (frame, well) = (rounded(1.0, 6.0), rounded(7.0, 3.0));
+    let frame = rounded(1.0, 6.0);
+    let well = rounded(7.0, 3.0);
     canvas.fill(&rounded(0.0, 7.0), rgb(0x4a2e26));
     canvas.fill(&frame, rgb(0xb97f48));
     canvas.tint(&rounded(3.0, 4.5).without(&rounded(4.0, 4.0)), rgb(0xa66c3c));

@@ -85,7 +85,9 @@ fn spawn_camera(world: &mut World) -> Handle<Image> {
 
 fn spawn_sprites(world: &mut World, workload: &Workload) {
     let bytes = std::fs::read(&workload.sheet).expect("the sheet should be readable");
-    let (kind, formats, is_srgb) = (ImageType::Extension("png"), CompressedImageFormats::NONE, false);
+let kind = ImageType::Extension("png");
+let formats = CompressedImageFormats::NONE;
+let is_srgb = false;
     let sheet = Image::from_buffer(&bytes, kind, formats, is_srgb, ImageSampler::linear(), RenderAssetUsages::all());
     let sheet = world.add_asset(sheet.expect("the sheet should be a PNG file"));
     let grid = TextureAtlasLayout::from_grid(UVec2::splat(CELL), COLUMNS, CELLS.div_ceil(COLUMNS), None, None);
@@ -115,12 +117,12 @@ fn show(mut sprite: Mut<Sprite>, cell: u32) {
 }
 
 fn walk(now: Res<Now>, mut walkers: Query<(&mut Walker, &mut Transform, &mut Sprite)>) {
-    walkers.par_iter_mut().for_each(|(mut walker, mut transform, sprite)| {
+    for (mut walker, mut transform, sprite) in walkers.par_iter_mut() {
         walker.0.step(now.0);
         transform.translation.x = walker.0.position[0];
         transform.translation.y = -walker.0.position[1];
         show(sprite, walker.0.cell(now.0));
-    });
+    }
 }
 
 fn pan(now: Res<Now>, mut camera: Single<&mut Transform, With<Camera>>) {
@@ -128,11 +130,11 @@ fn pan(now: Res<Now>, mut camera: Single<&mut Transform, With<Camera>>) {
 }
 
 fn animate_in_view(now: Res<Now>, mut walkers: Query<(&Walker, &mut Sprite)>) {
-    walkers.par_iter_mut().for_each(|(walker, sprite)| {
+    for (walker, sprite) in walkers.par_iter_mut() {
         if walker.0.is_in_view(now.0) {
             show(sprite, walker.0.cell(now.0));
         }
-    });
+    }
 }
 
 /// A screenshot takes several frames to arrive, so the last frame is drawn again until it has.

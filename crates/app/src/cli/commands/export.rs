@@ -72,11 +72,17 @@ enum JsonName {
 impl ExportArgs {
     fn options(&self) -> Export {
         let mut export = Export::default();
-        (export.each_clip, export.replace, export.frames) = (self.each_clip, self.force, self.frames.clone());
+        export.each_clip = self.each_clip;
+        export.replace = self.force;
+        export.frames = self.frames.clone();
         export.scale = self.scale;
-        (export.crop, export.background, export.dither) = (self.crop, self.background, self.dither);
-        (export.columns, export.padding) = (self.columns, self.padding);
-        (export.extrude, export.max_size) = (self.extrude, self.max_size);
+        export.crop = self.crop;
+        export.background = self.background;
+        export.dither = self.dither;
+        export.columns = self.columns;
+        export.padding = self.padding;
+        export.extrude = self.extrude;
+        export.max_size = self.max_size;
         export.json_format =
             if self.format == JsonName::Aseprite { JsonFormat::Aseprite } else { JsonFormat::TexturePacker };
         export
@@ -92,7 +98,8 @@ fn motions(args: &ExportArgs, source: &Source, sheet: &LazySheet, selected: Anim
         return Ok(all);
     }
     if all.len() > 1 && source.clip.is_none() {
-        let (count, name) = (all.len(), &selected.name);
+        let count = all.len();
+        let name = &selected.name;
         let warning = format!(
             "only {name:?} of its {count} animations is written; --clip chooses one, and --each-clip writes all"
         );
@@ -113,8 +120,10 @@ pub fn run(args: &ExportArgs) -> Result<()> {
     if args.at.is_some() && sheet.map().is_none() {
         return Err(source.attach_path(Error::invalid("--at is for a map; --frames picks a clip's frames")));
     }
-    let (selected, mut export) = (source.animation(&sheet)?, args.options());
-    (export.clip, export.strict) = (selected.name.clone(), source.strict);
+    let selected = source.animation(&sheet)?;
+    let mut export = args.options();
+    export.clip = selected.name.clone();
+    export.strict = source.strict;
     export.max_bytes = source.import.max_bytes;
     let motions = motions(args, &source, &sheet, selected)?;
     let job = ExportJob {

@@ -41,13 +41,14 @@ fn draw(font: &FontRef<'_>, character: char, size: f32, cell: UVec2) -> Option<R
     let id = Some(font.glyph_id(character)).filter(|id| id.0 != 0)?;
     let scale = size * font.height_unscaled() / font.units_per_em()?;
     let outline = font.outline_glyph(id.with_scale_and_position(scale, point(0.0, (cell.y as f32 * 0.75).round())))?;
-    let (corner, mut image) = (outline.px_bounds().min, RgbaImage::new(cell.x, cell.y));
+    let corner = outline.px_bounds().min;
+    let mut image = RgbaImage::new(cell.x, cell.y);
     outline.draw(|x, y, coverage| {
-        let (x, y) = (x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32));
-        image
-            .get_pixel_mut_checked(x, y)
-            .into_iter()
-            .for_each(|pixel| pixel.0 = [255, 255, 255, (coverage * 255.0) as u8]);
+        let x = x.wrapping_add_signed(corner.x as i32);
+        let y = y.wrapping_add_signed(corner.y as i32);
+        if let Some(pixel) = image.get_pixel_mut_checked(x, y) {
+            pixel.0 = [255, 255, 255, (coverage * 255.0) as u8];
+        }
     });
     Some(image)
 }

@@ -36,7 +36,8 @@ pub fn draw_motions(mut job: ExportJob, progress: &Progress) -> Result<ExportJob
     export.scale = 1.0;
     export.clip = "all".to_owned();
     export.protect.extend_from_slice(job.sheet.files());
-    (job.sheet, job.motions) = (baked.into(), Vec::new());
+    job.sheet = baked.into();
+    job.motions = Vec::new();
     Ok(job)
 }
 

@@ -79,12 +79,15 @@ impl Browser {
         let is_current = |entry: &Entry| {
             self.current.as_ref().is_some_and(|current| entry.paths.iter().any(|it| it.starts_with(current)))
         };
-        (self.selected, self.must_reveal) = (self.entries.iter().position(is_current), true);
+        self.selected = self.entries.iter().position(is_current);
+        self.must_reveal = true;
     }
 
     fn choose(&mut self, index: usize) {
         let paths = self.entries[index].paths.clone();
-        (self.selected, self.current, self.must_reveal) = (Some(index), Some(paths[0].clone()), true);
+        self.selected = Some(index);
+        self.current = Some(paths[0].clone());
+        self.must_reveal = true;
         self.request = Some(Request::Open(paths, self.folder.path.join(&self.entries[index].name)));
     }
 
@@ -128,7 +131,8 @@ impl Browser {
     }
 
     pub fn handle_key(&mut self, key: Key) {
-        let (columns, count) = (self.columns as isize, self.entries.len() as isize);
+        let columns = self.columns as isize;
+        let count = self.entries.len() as isize;
         let distance = match key {
             Key::Left => -1,
             Key::Right => 1,
@@ -148,7 +152,8 @@ impl Browser {
         };
         let target =
             self.selected.map_or(if key == Key::End { count } else { 0 }, |selected| selected as isize + distance);
-        (self.selected, self.must_reveal) = ((count > 0).then(|| target.clamp(0, count - 1) as usize), true);
+        self.selected = (count > 0).then(|| target.clamp(0, count - 1) as usize);
+        self.must_reveal = true;
     }
 
     pub fn lay_out(&mut self, ui: &mut Ui, mut area: Rect, can_leave: bool, cx: &Context) {
@@ -158,7 +163,7 @@ impl Browser {
                 _ if self.folder.is_listing() => ui.paragraph("Reading the folder…", DIM_TEXT),
                 Some(error) => ui.paragraph(error, ERROR_TEXT),
                 None if self.entries.is_empty() && self.is_searching() => {
-                    ui.paragraph("No file has that in its name.", DIM_TEXT)
+                    ui.paragraph("No file has that in its name.", DIM_TEXT);
                 }
                 None if self.entries.is_empty() => ui.paragraph("There is nothing here that can be opened.", DIM_TEXT),
                 None => {}
@@ -200,7 +205,8 @@ impl Browser {
 
     /// Returns whether it was clicked.
     fn cell(&self, ui: &mut Ui, index: usize, mut cell: Rect, time: Duration) -> bool {
-        let (entry, is_clicked) = (&self.entries[index], ui.choice(cell, self.selected == Some(index), BUTTON));
+        let entry = &self.entries[index];
+        let is_clicked = ui.choice(cell, self.selected == Some(index), BUTTON);
         let (folder, name) = entry.name.rsplit_once(std::path::is_separator).unwrap_or(("", &entry.name));
         // Names in a pack tend to differ at the end, so a long one loses its middle.
         let room = ((cell.size().x - Ui::width_of("")) / CHAR_WIDTH) as usize;

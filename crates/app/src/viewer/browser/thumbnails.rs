@@ -72,7 +72,8 @@ impl Thumbnails {
                     let paths = entry.paths.clone();
                     let task = Task::start(cx.waker(), move || make(&paths, side));
                     self.all.insert(key(entry), (Thumbnail::Loading(task), self.updates));
-                    (loading, is_busy) = (loading + 1, true);
+                    loading += 1;
+                    is_busy = true;
                 }
                 None => {}
             }
@@ -103,7 +104,8 @@ impl Thumbnails {
             Some(Thumbnail::Frames(sheet, clip)) => {
                 let fit = (area.size() / sheet.frames().iter().map(|frame| frame.size()).fold(Vec2::ONE, Vec2::max))
                     .min_element();
-                let (frame, zoom) = (clip.frame_at(time), if fit > 2.0 { fit.floor() } else { fit });
+                let frame = clip.frame_at(time);
+                let zoom = if fit > 2.0 { fit.floor() } else { fit };
                 ui.add(Item::Sprite(
                     Sprite::new(frame).at((area.center() - frame.size() * zoom / 2.0).round()).scale(zoom),
                 ));
@@ -161,8 +163,8 @@ fn sample(sheet: &LazySheet, side: u32) -> Result<Sheet> {
     };
     let shrink = (side as f32 / largest.max_element() as f32).min(1.0);
     let small = |&frame: &usize| {
-        let (image, size) =
-            (sheet.frames()[frame].image.decode()?, (size_of(frame).as_vec2() * shrink).ceil().as_uvec2());
+        let image = sheet.frames()[frame].image.decode()?;
+        let size = (size_of(frame).as_vec2() * shrink).ceil().as_uvec2();
         Ok(Frame::new("", if shrink < 1.0 { imageops::thumbnail(&image, size.x, size.y) } else { image }))
     };
     let mut thumbnail = Sheet::new(shown.iter().map(small).collect::<Result<Vec<_>>>()?)?;

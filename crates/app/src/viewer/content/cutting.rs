@@ -58,7 +58,8 @@ impl Cells {
         let pitch = |axis: usize| corners().map(|corner| corner[axis] - margin[axis]).filter(|at| *at > 0).min();
         let spacing = UVec2::from([0, 1].map(|axis| pitch(axis).map_or(0, |pitch| pitch - size[axis])));
         let cells = Self { size, margin, spacing, count: None };
-        let (fitting, last) = (cells.fitting(picture), (corners().next_back()? - margin) / (size + spacing));
+        let fitting = cells.fitting(picture);
+        let last = (corners().next_back()? - margin) / (size + spacing);
         let count = Some(last.y * fitting.x + last.x + 1).filter(|count| *count < fitting.element_product());
         Some(Self { count: count.map(|count| count as usize), ..cells })
     }
@@ -93,7 +94,8 @@ impl Cells {
             _ if x == y => format!(" {flag} {x}"),
             _ => format!(" {flag} {x},{y}"),
         };
-        let (margin, spacing) = (pair("--margin", self.margin), pair("--spacing", self.spacing));
+        let margin = pair("--margin", self.margin);
+        let spacing = pair("--spacing", self.spacing);
         let count = self.count.map_or_else(String::new, |count| format!(" --count {count}"));
         format!("--grid {}x{}{margin}{spacing}{count}", self.size.x, self.size.y)
     }

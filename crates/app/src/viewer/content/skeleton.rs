@@ -20,7 +20,8 @@ impl PosedSkeleton {
     pub fn new(sheet: &SheetHandle, name: &MotionName, max_poses: usize) -> Result<Self> {
         let mut puppet = Puppet::new(sheet.skeleton(&name.skeleton)?);
         puppet.play(&name.motion, Duration::ZERO)?;
-        let (mut probe, once) = (puppet.clone(), puppet.player().clip().clone().with_repeat(Repeat::ONCE));
+        let mut probe = puppet.clone();
+        let once = puppet.player().clip().clone().with_repeat(Repeat::ONCE);
         let poses = (2 * once.frames().len()).min(max_poses) as u32;
         probe.player_mut().start(once.clone());
         let pose_bounds = (0..=poses).filter_map(|pose| {

@@ -96,7 +96,9 @@ impl Source {
 
     /// Cuts the picture in another way, which makes other frames.
     pub fn cut(&mut self, cutting: Option<Cutting>, cells: Option<String>) {
-        (self.cutting, self.cells, self.durations) = (cutting, cells, BTreeMap::new());
+        self.cutting = cutting;
+        self.cells = cells;
+        self.durations = BTreeMap::new();
     }
 
     /// Whether any option says how to play the files, which they then do even if they are a folder of several assets.
@@ -133,7 +135,8 @@ impl Source {
         let picture = is_picture.then(|| self.import.load(sheet.clone()).ok())??;
         let frame = &picture.frames()[0];
         let cells = picture.cut(Grid::detect(&frame.image, &frame.name)?).ok()?;
-        let (count, (width, height)) = (cells.frames().len(), cells.frames()[0].image.dimensions());
+        let count = cells.frames().len();
+        let (width, height) = cells.frames()[0].image.dimensions();
         (count > 1).then(|| format!("it looks like a grid of {count} frames of {width}x{height}"))
     }
 

@@ -17,7 +17,8 @@ pub fn file_buttons(ui: &mut Ui) {
 }
 
 pub fn title(ui: &mut Ui, workspace: &Workspace, cx: &Context) {
-    let (name, rate) = (workspace.main.document.source.name(), frame_rate(cx.status()).to_string());
+    let name = workspace.main.document.source.name();
+    let rate = frame_rate(cx.status()).to_string();
     let has_room = ui.room() > Ui::width_of(&name) + Ui::width_of(&rate);
     ui.label(&format!(" {name}"), if has_room { Ui::width_of(&rate) } else { 0.0 }, Color::WHITE);
     if has_room {
@@ -27,7 +28,8 @@ pub fn title(ui: &mut Ui, workspace: &Workspace, cx: &Context) {
 
 pub fn transport(ui: &mut Ui, workspace: &mut Workspace) {
     let Pane { playback, document, skeleton, map, .. } = &workspace.main;
-    let (player, clip) = (&playback.player, playback.player.clip());
+    let player = &playback.player;
+    let clip = playback.player.clip();
     ui.key("◀", Key::Left, false);
     ui.key(if player.is_paused() || player.is_finished() { "Play " } else { "Pause" }, Key::Space, false);
     ui.key("▶", Key::Right, false);
@@ -38,12 +40,16 @@ pub fn transport(ui: &mut Ui, workspace: &mut Workspace) {
         }
         _ => (workspace.main.size().as_uvec2(), ""),
     };
-    let (UVec2 { x, y }, count) = (size, clip.frames().len().to_string());
+    let UVec2 { x, y } = size;
+    let count = clip.frames().len().to_string();
     let status = if playback.is_single_image() {
         format!(" a still image  {x}x{y}  {name}")
     } else {
-        let (time, cycle) = (playback.time().as_secs_f64(), playback.cycle().as_secs_f64());
-        let (number, digits, length) = (player.index() + 1, count.len(), rounded_ms(clip.durations()[player.index()]));
+        let time = playback.time().as_secs_f64();
+        let cycle = playback.cycle().as_secs_f64();
+        let number = player.index() + 1;
+        let digits = count.len();
+        let length = rounded_ms(clip.durations()[player.index()]);
         let speed = if player.speed() == 1.0 { String::new() } else { format!(" at {}x", player.speed()) };
         let mode = format!("{}: {}{speed}", playback.name, play_mode(clip));
         format!(" frame {number:digits$} of {count}  {time:.2}/{cycle:.2} s  {mode}  {x}x{y}  {length} ms  {name}")
@@ -56,7 +62,9 @@ pub fn transport(ui: &mut Ui, workspace: &mut Workspace) {
 
 pub fn error(ui: &mut Ui, workspace: &Workspace) {
     let kept = if workspace.has_opened { "Showing the last good picture. " } else { "" };
-    workspace.error.iter().for_each(|error| ui.paragraph(&format!("{kept}{error}"), ERROR_TEXT));
+    if let Some(error) = &workspace.error {
+        ui.paragraph(&format!("{kept}{error}"), ERROR_TEXT);
+    }
 }
 
 /// Returns whether the user took up the offer of a grid.
@@ -67,7 +75,9 @@ pub fn notices(ui: &mut Ui, workspace: &mut Workspace) -> bool {
         return false;
     }
     error(ui, workspace);
-    document.warnings.iter().for_each(|warning| ui.paragraph(warning, ACCENT));
+    for warning in &document.warnings {
+        ui.paragraph(warning, ACCENT);
+    }
     let Some(hint) = &document.grid_hint else { return false };
     let is_accepted = ui.button("Cut it into frames");
     ui.label(&format!(" {hint}"), 0.0, ACCENT);
@@ -80,7 +90,8 @@ pub fn notices(ui: &mut Ui, workspace: &mut Workspace) -> bool {
 pub fn pane_labels(ui: &mut Ui, workspace: &Workspace) {
     let Some(reference) = &workspace.reference else { return };
     for (pane, role) in [(reference, "pinned"), (&workspace.main, "open")] {
-        let (index, count) = (pane.playback.player.index() + 1, pane.playback.player.clip().frames().len());
+        let index = pane.playback.player.index() + 1;
+        let count = pane.playback.player.clip().frames().len();
         let text = format!("{role} {index}/{count}  {}  {}", pane.playback.name, pane.document.source.name());
         let size = Vec2::new(Ui::width_of(&text).min(pane.area.size().x - 2.0 * GAP), ROW_HEIGHT);
         ui.fill(Rect::at(pane.area.min + GAP, size), PANEL.with_alpha(0.8));

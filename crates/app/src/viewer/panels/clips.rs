@@ -20,7 +20,8 @@ pub struct ClipList {
 
 impl ClipList {
     pub fn lay_out(&mut self, ui: &mut Ui, mut area: Rect, workspace: &mut Workspace) {
-        let (clips, selected) = (&workspace.main.document.clips, workspace.main.playback.clip);
+        let clips = &workspace.main.document.clips;
+        let selected = workspace.main.playback.clip;
         if clips.len() < MIN_CLIPS_TO_SEARCH {
             self.search.clear();
         } else {
@@ -60,7 +61,8 @@ pub fn layers(ui: &mut Ui, workspace: &mut Workspace) {
     let end_of = |group: usize| (group + 1..paths.len()).find(|&inner| !is_within(inner, group)).unwrap_or(paths.len());
     let is_leaf = |layer: &usize| end_of(*layer) == layer + 1;
     // The file has each group before its layers, and the bottom layer first.
-    let (mut rows, mut groups) = (Vec::<(Vec<usize>, &str)>::new(), Vec::new());
+    let mut rows = Vec::<(Vec<usize>, &str)>::new();
+    let mut groups = Vec::new();
     for (layer, path) in paths.iter().enumerate() {
         groups.retain(|&group| is_within(layer, group));
         let name = &path[groups.last().map_or(0, |&group| paths[group].len() + 1)..];
@@ -70,21 +72,26 @@ pub fn layers(ui: &mut Ui, workspace: &mut Workspace) {
     let mut order = Vec::from_iter(0..paths.len());
     order.sort_by_key(|&layer| &rows[layer].0);
     for (position, row) in ui.cells(order.len(), vec2(ui.width(), ROW_HEIGHT), None) {
-        let (layer, (nesting, name)) = (order[position], &rows[order[position]]);
+        let layer = order[position];
+        let (nesting, name) = &rows[order[position]];
         let leaves = Vec::from_iter((layer..end_of(layer)).filter(is_leaf));
         let is_on = leaves.iter().any(|&leaf| are_on[leaf]);
         if ui.choice(row, false, PANEL) {
-            leaves.iter().for_each(|&leaf| are_on[leaf] = !is_on);
+            for &leaf in &leaves {
+                are_on[leaf] = !is_on;
+            }
             let rooted = |wanted: bool| {
                 let leaves = (0..paths.len()).filter(is_leaf).filter(|&leaf| are_on[leaf] == wanted);
                 Vec::from_iter(leaves.map(|leaf| format!("/{}", paths[leaf])))
             };
             // Naming no layers would mean those that are visible in the file.
-            let (shown, hidden) = (rooted(true), rooted(false));
+            let shown = rooted(true);
+            let hidden = rooted(false);
             let hidden = if shown.is_empty() { hidden } else { Vec::new() };
             workspace.edit(|source| (source.import.layers, source.import.hidden_layers) = (shown, hidden));
         }
-        let (indent, mark) = ("  ".repeat(nesting.len() - 1), if is_on { '■' } else { '□' });
+        let indent = "  ".repeat(nesting.len() - 1);
+        let mark = if is_on { '■' } else { '□' };
         ui.text_in(row, &format!("{indent}{mark} {name}"), if is_on { Color::WHITE } else { DIM_TEXT });
     }
 }

@@ -102,7 +102,9 @@ impl ExportPanel {
         let count = playback.player.clip().frames().len();
         let subject = (document.source.paths.clone(), playback.name.clone(), count);
         if self.subject != subject && !matches!(self.state, State::Writing(..)) {
-            (self.name, self.range, self.state) = (default_name(&workspace.main), [1, count as u32], State::Ready);
+            self.name = default_name(&workspace.main);
+            self.range = [1, count as u32];
+            self.state = State::Ready;
             self.subject = subject;
         }
         if let State::Asking(path) = &self.state {
@@ -151,7 +153,9 @@ impl ExportPanel {
             State::Writing(..) => ui.paragraph("Writing…", ACCENT),
             State::Written(path, warnings) => {
                 ui.paragraph(&format!("Wrote {}", path.display()), Color::WHITE);
-                warnings.iter().for_each(|warning| ui.paragraph(&shortened(warning), ACCENT));
+                for warning in warnings {
+                    ui.paragraph(&shortened(warning), ACCENT);
+                }
             }
             State::Failed(error) => ui.paragraph(&shortened(error), ERROR_TEXT),
             State::Ready | State::Asking(_) => {}
@@ -198,7 +202,8 @@ impl ExportPanel {
     }
 
     fn format_options(&mut self, ui: &mut Ui, count: u32, is_motion: bool, has_clips: bool) {
-        let ((name, _, family), options) = (FORMATS[self.format], &mut self.options);
+        let (name, _, family) = FORMATS[self.format];
+        let options = &mut self.options;
         let scale = options.scale;
         if let Some(new) = ui.number("Scale", scale, if scale > 1.0 { 1.0 } else { 0.25 }, 0.01..=64.0) {
             // The step above 1 is to 2.
@@ -235,21 +240,25 @@ impl ExportPanel {
     }
 
     fn start(&mut self, replace: bool, workspace: &Workspace, cx: &Context) {
-        let (pane @ Pane { document, playback, .. }, options) = (&workspace.main, &self.options);
-        let ((format, ending, family), mut export) = (FORMATS[self.format], Export::default());
+        let pane @ Pane { document, playback, .. } = &workspace.main;
+        let options = &self.options;
+        let (format, ending, family) = FORMATS[self.format];
+        let mut export = Export::default();
         export.scale = options.scale;
         export.crop = options.crop;
-        (export.replace, export.dither) = (replace, options.dither && format == "GIF");
+        export.replace = replace;
+        export.dither = options.dither && format == "GIF";
         let is_for_watching = family.is_for_watching();
         export.background = workspace.viewport.background.filter(|color| is_for_watching && color.a > 0);
         export.protect = workspace.panes().flat_map(|pane| pane.document.sheet.files()).cloned().collect();
         export.json_format = if format == "TexturePacker" { JsonFormat::TexturePacker } else { JsonFormat::Aseprite };
         match family {
             Family::Strip => {
-                (export.columns, export.padding, export.extrude) = (options.columns, options.padding, options.extrude)
+                (export.columns, export.padding, export.extrude) = (options.columns, options.padding, options.extrude);
             }
             Family::Packed => {
-                (export.max_size, export.padding, export.extrude) = (options.max_size, options.padding, options.extrude)
+                (export.max_size, export.padding, export.extrude) =
+                    (options.max_size, options.padding, options.extrude);
             }
             Family::Animation | Family::Video | Family::Frames => {}
         }

@@ -13,7 +13,8 @@ const GRID_LINES: Color = Color::hex(0x5cd6ff).with_alpha(0.7);
 const MIN_OUTLINED_SIDE: f32 = 3.0;
 
 pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
-    let (source, document) = (workspace.main.source(), &workspace.main.document);
+    let source = workspace.main.source();
+    let document = &workspace.main.document;
     let size = document.picture_size();
     let found = document.picture.as_ref().and_then(|picture| Cells::through(&picture.cells, size));
     let mut cells = match source.cutting {
@@ -41,7 +42,8 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     }
     let before = (cells, row);
     adjust(ui, &mut cells, size);
-    let (fitting, total) = (cells.fitting(size), cells.fitting(size).element_product());
+    let fitting = cells.fitting(size);
+    let total = cells.fitting(size).element_product();
     let mut count = cells.count.map_or(total, |count| count as u32).min(total);
     ui.integer("Frames", &mut count, 1..=total);
     cells.count = (count < total).then_some(count as usize);
@@ -59,8 +61,10 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
     for (axis, label) in ["Columns", "Rows"].into_iter().enumerate() {
-        let (mut count, spacing) = (cells.fitting(picture)[axis], cells.spacing[axis]);
-        let (old, room) = (count, picture[axis].saturating_sub(cells.margin[axis]) + spacing);
+        let mut count = cells.fitting(picture)[axis];
+        let spacing = cells.spacing[axis];
+        let old = count;
+        let room = picture[axis].saturating_sub(cells.margin[axis]) + spacing;
         if ui.integer(label, &mut count, 1..=room / (1 + spacing)) {
             // Small cells come only in some counts, and a step must not be rounded back to where it was.
             let is_stuck = count < old && room / (room / count) >= old;

@@ -35,15 +35,18 @@ const KEYS: &[(&str, &str)] = &[
 ];
 
 pub fn timing(ui: &mut Ui, workspace: &mut Workspace) {
-    let (playback, source) = (&workspace.main.playback, workspace.main.source());
-    let (player, clip) = (&playback.player, playback.player.clip());
+    let playback = &workspace.main.playback;
+    let source = workspace.main.source();
+    let player = &playback.player;
+    let clip = playback.player.clip();
     ui.key("Slower", Key::BracketLeft, false);
     ui.key("Faster", Key::BracketRight, false);
     ui.label(&format!(" {}x", player.speed().abs()), 0.0, Color::WHITE);
     ui.key("Reverse", Key::R, player.speed() < 0.0);
     ui.key("Loop", Key::Enter, playback.looping);
 
-    let (frame, count) = (player.frame(), clip.frames().len());
+    let frame = player.frame();
+    let count = clip.frames().len();
     let is_retimed = source.timing.is_some() || !source.durations.is_empty();
     let rate = ui.number(
         "All, in fps",
@@ -65,7 +68,7 @@ pub fn timing(ui: &mut Ui, workspace: &mut Workspace) {
     }
     if let Some(milliseconds) = milliseconds {
         workspace.edit(|source| {
-            _ = source.durations.insert(frame, Duration::from_nanos((milliseconds * 1e6).round() as u64))
+            _ = source.durations.insert(frame, Duration::from_nanos((milliseconds * 1e6).round() as u64));
         });
     }
     if is_retimed {

@@ -47,7 +47,8 @@ impl Panels {
 
     /// Takes the panels' space out of `area`.
     pub fn lay_out(&mut self, ui: &mut Ui, area: &mut Rect, workspace: &mut Workspace, cx: &Context) {
-        let (document, width) = (&workspace.main.document, area.size().x);
+        let document = &workspace.main.document;
+        let width = area.size().x;
         let tabs = [
             (Tab::Clips, document.clips.len() > 1),
             (Tab::Layers, !document.sheet.layers().is_empty()),

@@ -18,14 +18,16 @@ const MARKER: Color = Color::hex(0x5cf08a);
 /// While it is dragged, it returns how far along the pointer is, from 0 to 1.
 pub fn timeline(ui: &mut Ui, pane: &Pane) -> Option<f64> {
     let playback = &pane.playback;
-    let (current, markers) = (playback.current_step(), playback.player.clip().markers());
+    let current = playback.current_step();
+    let markers = playback.player.clip().markers();
     let area = ui.allocate(vec2(ui.width(), ROW_HEIGHT + if markers.is_empty() { 0.0 } else { LINE_HEIGHT }));
     let track @ Rect { min, max } = Edge::Bottom.cut(&mut { area }, ROW_HEIGHT);
     let x_of = |time: Duration| (min.x + (max.x - min.x) * time.div_duration_f32(playback.cycle())).round();
     // A marker label is left out if it would overlap the one before.
     let mut free_from = min.x;
     for (number, step) in playback.steps.iter().enumerate() {
-        let (left, right) = (x_of(step.time.start), x_of(step.time.end));
+        let left = x_of(step.time.start);
+        let right = x_of(step.time.end);
         let cell =
             Rect { min: vec2(left, min.y), max: vec2(if right - left > 3.0 { right - 1.0 } else { right }, max.y) };
         if !cell.is_empty() {
@@ -59,7 +61,8 @@ fn draw_cached(ui: &mut Ui, track: Rect, Pane { playback, document, .. }: &Pane)
     if !document.is_long || playback.motion.is_some() {
         return;
     }
-    let (width, frames) = (track.size().x.max(0.0), playback.player.clip().frames());
+    let width = track.size().x.max(0.0);
+    let frames = playback.player.clip().frames();
     let is_cached = |x: usize| {
         let step = playback.steps.partition_point(|step| step.time.end <= playback.cycle().mul_f32(x as f32 / width));
         playback.steps.get(step).is_some_and(|step| document.stream.is_cached(frames[step.index]))

@@ -109,12 +109,14 @@ fn longest_side(sheet: &LazySheet) -> u32 {
 
 impl Opening {
     pub fn start(source: Source, watch: bool, is_edit: bool, cx: &Context) -> Self {
-        let (own, waker) = (source.clone(), cx.waker());
+        let own = source.clone();
+        let waker = cx.waker();
         let task = Task::start(cx.waker(), move || {
             if !watch {
                 return Ok((Contents::new(&own, own.import.open_lazy(&own.paths)?)?, None));
             }
-            let (import, paths) = (own.import.clone(), own.paths.clone());
+            let import = own.import.clone();
+            let paths = own.paths.clone();
             let (contents, watcher) = Watcher::open_with(&import, &paths, move |sheet| Contents::new(&own, sheet))?;
             watcher.set_waker(waker);
             Ok((contents, Some(watcher)))
@@ -155,7 +157,9 @@ impl Document {
     /// Frees its room in the atlas.
     pub fn close(self, cx: &mut Context) {
         self.stream.close(&mut cx.atlas);
-        self.parts.iter().chain(self.picture.iter().map(|picture| &picture.sheet)).for_each(|it| cx.atlas.remove(it));
+        for it in self.parts.iter().chain(self.picture.iter().map(|picture| &picture.sheet)) {
+            cx.atlas.remove(it);
+        }
     }
 
     /// Whether it is one picture, or frames that were cut from one which can be shown.
@@ -181,7 +185,8 @@ impl Document {
         Some(opening.task.outcome(patience)?.and_then(|(contents, watcher)| {
             contents.check(&opening.source, host, cx)?;
             let first = opening.source.animation(&contents.sheet)?.name;
-            (self.source, self.watcher) = (opening.source.clone(), watcher);
+            self.source = opening.source.clone();
+            self.watcher = watcher;
             self.replace(contents, cx).map(|()| first)
         }))
     }
@@ -196,16 +201,22 @@ impl Document {
 
     fn replace(&mut self, Contents { sheet, parts, hint, picture }: Contents, cx: &mut Context) -> Result<()> {
         let parts = parts.map(|parts| cx.atlas.add(parts)).transpose()?;
-        std::mem::replace(&mut self.parts, parts).iter().for_each(|old| cx.atlas.remove(old));
+        if let Some(old) = &std::mem::replace(&mut self.parts, parts) {
+            cx.atlas.remove(old);
+        }
         let picture =
             picture.filter(|(it, _)| UVec2::from(it.frames()[0].image.dimensions()).max_element() <= max_side(cx));
         let picture =
             picture.map(|(picture, cells)| cx.atlas.add(picture).map(|sheet| Picture { sheet, cells })).transpose()?;
-        std::mem::replace(&mut self.picture, picture).iter().for_each(|old| cx.atlas.remove(&old.sheet));
+        if let Some(old) = &std::mem::replace(&mut self.picture, picture) {
+            cx.atlas.remove(&old.sheet);
+        }
         self.stream.replace(&sheet);
         self.warnings = sheet.warnings().iter().map(|warning| self.source.strip_folder(warning)).collect();
         self.grid_hint = hint;
-        (self.clips, self.is_long, self.sheet) = (animation::list(&sheet), self.source.is_long(&sheet), sheet);
+        self.clips = animation::list(&sheet);
+        self.is_long = self.source.is_long(&sheet);
+        self.sheet = sheet;
         Ok(())
     }
 }

@@ -29,7 +29,9 @@ pub fn draw_for_frame(
         painter.draw(Shape::rect(area).stroke(1.0).color(color));
         glyphs.draw(painter, &printable(name), area.min + vec2(3.0, 1.0), color);
     }
-    frame.pivot().into_iter().for_each(|pivot| draw_cross(painter, on_screen(pivot)));
+    if let Some(pivot) = frame.pivot() {
+        draw_cross(painter, on_screen(pivot));
+    }
 }
 
 pub fn draw_for_puppet(painter: &mut Painter<'_>, puppet: &Puppet) {

@@ -69,17 +69,19 @@ impl Pane {
     pub fn load(&mut self, patience: Duration, host: Host, cx: &mut Context) -> Option<Result<Loaded>> {
         let first_clip = match &self.opening {
             Some(opening) => {
-                let (opened, is_edit) = (self.document.finish_opening(opening, patience, host, cx)?, opening.is_edit);
+                let opened = self.document.finish_opening(opening, patience, host, cx)?;
+                let is_edit = opening.is_edit;
                 self.opening = None;
                 opened.map(|clip| (!is_edit || !self.playback.can_reselect(&self.document)).then_some((clip, is_edit)))
             }
             None => self.document.reload(host, cx)?.map(|()| None),
         };
         Some(first_clip.map(|first_clip| {
-            (self.skeleton, self.map) = (None, None);
+            self.skeleton = None;
+            self.map = None;
             match &first_clip {
                 Some((clip, _)) => {
-                    self.playback.start(&self.document, self.wanted_clip.take().as_ref().unwrap_or(clip))
+                    self.playback.start(&self.document, self.wanted_clip.take().as_ref().unwrap_or(clip));
                 }
                 None => self.playback.reselect(&self.document),
             }
@@ -100,7 +102,8 @@ impl Pane {
             self.map = Some(self.map.take().map_or_else(|| BoundedMap::new(parts), Ok)?);
             return Ok(None);
         }
-        let (skeleton, playback @ Playback { motion, player, .. }) = (&mut self.skeleton, &self.playback);
+        let skeleton = &mut self.skeleton;
+        let playback @ Playback { motion, player, .. } = &self.playback;
         if skeleton.as_ref().map(|skeleton| &skeleton.name) != motion.as_ref() {
             let wanted = motion.as_ref().zip(self.document.parts.as_ref());
             *skeleton = wanted.map(|(name, parts)| PosedSkeleton::new(parts, name, MAX_POSES)).transpose()?;

@@ -80,14 +80,17 @@ impl Playback {
             if motion.is_none() { Alignment::new(&document.sheet, clip.frames()) } else { Alignment::default() };
         let endless = clip.clone().with_repeat(Repeat::Forever);
         let clip = if self.looping { endless.clone() } else { clip };
-        let (mut probe, mut time) = (Player::new(clip.clone()), Duration::ZERO);
+        let mut probe = Player::new(clip.clone());
+        let mut time = Duration::ZERO;
         self.steps.clear();
         while time < clip.length().min(endless.length()) {
             probe.seek(time);
             let end = time + clip.durations()[probe.index()];
             self.steps.push(Step { index: probe.index(), time: std::mem::replace(&mut time, end)..end });
         }
-        (self.clip, self.name, self.motion) = (index, name, motion);
+        self.clip = index;
+        self.name = name;
+        self.motion = motion;
         self.player.start(clip);
     }
 
@@ -95,7 +98,8 @@ impl Playback {
     /// gone, it starts the first clip.
     pub fn reselect(&mut self, document: &Document) {
         let Some(index) = self.find(&document.clips) else { return self.select(document, 0) };
-        let (step, finished) = (self.current_step(), self.player.is_finished());
+        let step = self.current_step();
+        let finished = self.player.is_finished();
         let offset = self.time().saturating_sub(self.steps[step].time.start);
         self.select(document, index);
         // A clip that had ended plays again, to show the change.

@@ -85,14 +85,16 @@ impl Viewport {
     }
 
     pub fn fit(&mut self) {
-        (self.chosen_zoom, self.pan) = (None, Vec2::ZERO);
+        self.chosen_zoom = None;
+        self.pan = Vec2::ZERO;
     }
 
     /// Finds the zoom at which `size` fits in `room`.
     pub fn find_fit(&mut self, screen: Screen, room: Vec2, size: Vec2, is_skeleton: bool) {
         let fit = ((room * screen.scale_factor).round().max(Vec2::ONE) / size).min_element();
         self.fitted_zoom = if fit >= 1.0 { fit.floor() } else { fit } / screen.scale_factor;
-        (self.scale_factor, self.shows_skeleton) = (screen.scale_factor, is_skeleton);
+        self.scale_factor = screen.scale_factor;
+        self.shows_skeleton = is_skeleton;
     }
 
     pub fn handle_key(&mut self, key: Key) {
@@ -118,7 +120,8 @@ impl Viewport {
 
     /// Zooms by one level for each notch, around `anchor`, which is relative to the pane's centre.
     pub fn zoom_by(&mut self, notches: f32, anchor: Vec2) {
-        let (old, total) = (self.zoom(), self.wheel_remainder + notches);
+        let old = self.zoom();
+        let total = self.wheel_remainder + notches;
         self.wheel_remainder = total.fract();
         let levels = ZOOM_LEVELS.into_iter().map(|level| level / self.scale_factor);
         let new = match total as isize {
@@ -127,7 +130,8 @@ impl Viewport {
             steps => levels.rev().filter(|level| *level < old / 1.001).take(steps.unsigned_abs()).last(),
         };
         let new = new.unwrap_or(old).clamp(*ZOOM_RANGE.start(), *ZOOM_RANGE.end());
-        (self.chosen_zoom, self.pan) = (Some(new), anchor + (self.pan - anchor) * new / old);
+        self.chosen_zoom = Some(new);
+        self.pan = anchor + (self.pan - anchor) * new / old;
     }
 
     /// The position of a frame's top-left corner, snapped to a physical pixel so that the frame stays sharp.
@@ -147,9 +151,11 @@ impl Viewport {
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, pane: &Pane, glyphs: &Glyphs) {
-        let (Pane { document, playback, area, .. }, camera) = (pane, &Camera::default());
+        let Pane { document, playback, area, .. } = pane;
+        let camera = &Camera::default();
         if let Some(shown) = &pane.map {
-            let (corner, screen) = (self.corner(*area, pane.size()), canvas.screen());
+            let corner = self.corner(*area, pane.size());
+            let screen = canvas.screen();
             let in_map = shown.camera(corner, self.zoom());
             let edge = Rect::at(corner, pane.size() * self.zoom()).intersection(*area).unwrap_or_default();
             canvas
@@ -169,7 +175,8 @@ impl Viewport {
             for (distance, flash, color) in self.onion_skin_looks() {
                 let mut onion_skin = skeleton.puppet.clone();
                 onion_skin.player_mut().seek(playback.neighbour(distance).time.start);
-                (onion_skin.flash, onion_skin.color) = (flash, color);
+                onion_skin.flash = flash;
+                onion_skin.color = color;
                 painter.draw(&onion_skin);
             }
             painter.draw(&skeleton.puppet);
@@ -186,7 +193,9 @@ impl Viewport {
         let sprite = |index, frame| Sprite::new(frame).center(Vec2::ZERO).at(corner(index, frame)).scale(self.zoom());
         let Some((index, frame)) = document.stream.shown() else { return };
         for ((_, flash, color), skin) in self.onion_skin_looks().zip(&pane.onion_skins) {
-            skin.iter().for_each(|&(index, frame)| painter.draw(sprite(index, frame).flash(flash).color(color)));
+            if let Some(&(index, frame)) = skin {
+                painter.draw(sprite(index, frame).flash(flash).color(color));
+            }
         }
         painter.draw(sprite(index, frame));
         drop(painter);

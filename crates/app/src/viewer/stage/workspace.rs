@@ -96,7 +96,9 @@ impl Workspace {
     /// Changes the playback, and puts the other pane at the same time of the same clip.
     pub fn control(&mut self, change: impl FnOnce(&mut Playback, &Document)) {
         change(&mut self.main.playback, &self.main.document);
-        self.reference.iter_mut().for_each(|pane| pane.playback.follow(&self.main.playback, &pane.document));
+        if let Some(pane) = &mut self.reference {
+            pane.playback.follow(&self.main.playback, &pane.document);
+        }
     }
 
     pub fn handle_key(&mut self, key: Key) {
@@ -113,7 +115,7 @@ impl Workspace {
             Key::Enter => self.control(Playback::toggle_loop),
             Key::Down => self.control(|playback, document| playback.select(document, (playback.clip + 1) % count)),
             Key::Up => {
-                self.control(|playback, document| playback.select(document, (playback.clip + count - 1) % count))
+                self.control(|playback, document| playback.select(document, (playback.clip + count - 1) % count));
             }
             _ => self.viewport.handle_key(key),
         }
@@ -140,7 +142,8 @@ impl Workspace {
             self.visits.set_edits(&source);
             self.main.opening = Some(Opening::start(source, self.watches, true, cx));
         }
-        let (patience, host) = (if self.waits { Duration::MAX } else { patience }, self.host);
+        let patience = if self.waits { Duration::MAX } else { patience };
+        let host = self.host;
         let reference = self.reference.as_mut().and_then(|pane| pane.load(patience, host, cx));
         let was_editing = self.main.opening.as_ref().is_some_and(|opening| opening.is_edit);
         let main = self.main.load(patience, host, cx);
@@ -177,7 +180,9 @@ impl Workspace {
     /// Returns the time that was played.
     pub fn advance(&mut self, elapsed: Duration) -> Duration {
         let played = if self.is_idle() { Duration::ZERO } else { elapsed };
-        self.reference.iter_mut().chain([&mut self.main]).for_each(|pane| pane.playback.advance(played));
+        for pane in self.reference.iter_mut().chain([&mut self.main]) {
+            pane.playback.advance(played);
+        }
         played
     }
 
@@ -187,7 +192,9 @@ impl Workspace {
             error = error.or(pane.fetch(played, self.waits, self.viewport.onion_skins, cx)?);
             let shown = pane.document.stream.shown().and_then(|(index, _)| pane.document.sheet.frames().get(index));
             let rects = shown.iter().filter(|_| self.viewport.guides).flat_map(|frame| &frame.rects);
-            rects.for_each(|(name, _)| glyphs.load(name, cx));
+            for (name, _) in rects {
+                glyphs.load(name, cx);
+            }
         }
         // Only the first is shown, or a film whose folder has gone would print a line for each frame.
         if let Some(error) = error.filter(|_| self.error.is_none()) {
@@ -199,7 +206,9 @@ impl Workspace {
     /// Shares `area` between the panes, where a drag pans and the wheel zooms.
     pub fn lay_out(&mut self, ui: &mut Ui, mut area: Rect, margin: f32, cx: &Context) {
         ui.overlay(area);
-        ui.drag("pan", area).into_iter().for_each(|(_, moved)| self.viewport.pan(moved));
+        if let Some((_, moved)) = ui.drag("pan", area) {
+            self.viewport.pan(moved);
+        }
         if let Some(pane) = &mut self.reference {
             let half = area.size().x / 2.0;
             pane.area = Edge::Left.cut(&mut area, half);
@@ -212,12 +221,16 @@ impl Workspace {
                 self.viewport.zoom_by(ui.wheel_in(pane.area), pointer - pane.area.center());
             }
             let corner = self.viewport.corner(pane.area, pane.size());
-            pane.skeleton.iter_mut().for_each(|skeleton| skeleton.place(corner, self.viewport.zoom()));
+            if let Some(skeleton) = &mut pane.skeleton {
+                skeleton.place(corner, self.viewport.zoom());
+            }
         }
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, glyphs: &Glyphs) {
         self.viewport.draw_background(canvas);
-        self.panes().for_each(|pane| self.viewport.draw(canvas, pane, glyphs));
+        for pane in self.panes() {
+            self.viewport.draw(canvas, pane, glyphs);
+        }
     }
 }

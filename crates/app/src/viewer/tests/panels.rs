@@ -15,10 +15,11 @@ fn durations(sheet: &kineograph::Sheet) -> Vec<u128> {
 
 #[test]
 fn the_wheel_scrolls_a_long_list_of_clips_and_a_search_shortens_it() {
-    let (mut sheet, folder) = (hero(), tempfile::tempdir().unwrap());
-    (0..300).for_each(|index| {
-        sheet.set_clip(&format!("move {index}"), Clip::new([0, 1], Timing::Rate(9.0)).unwrap()).unwrap()
-    });
+    let mut sheet = hero();
+    let folder = tempfile::tempdir().unwrap();
+    for index in 0..300 {
+        sheet.set_clip(&format!("move {index}"), Clip::new([0, 1], Timing::Rate(9.0)).unwrap()).unwrap();
+    }
     let run = &mut open(&save(&sheet, &folder), (560, 400));
     let zoom = run.scene().workspace.viewport.zoom();
     point_at(run, "hop");
@@ -133,7 +134,8 @@ fn a_pinned_version_plays_in_step_beside_a_new_one() {
 
 #[test]
 fn a_character_that_the_font_lacks_comes_from_the_host() {
-    let (mut sheet, folder) = (hero(), tempfile::tempdir().unwrap());
+    let mut sheet = hero();
+    let folder = tempfile::tempdir().unwrap();
     sheet.set_clip("英雄é", sheet.clip("hop").unwrap()).unwrap();
     let run = &mut open(&save(&sheet, &folder), (560, 400));
     assert_eq!(count_pixels(run, GLYPH), 2 * 16 * 18);

@@ -48,7 +48,8 @@ pub fn hero() -> Sheet {
 }
 
 pub fn save(sheet: &Sheet, folder: &TempDir) -> PathBuf {
-    let (mut export, path) = (Export::default(), folder.path().join("hero.json"));
+    let mut export = Export::default();
+    let path = folder.path().join("hero.json");
     export.replace = true;
     export.write(sheet, &path).unwrap();
     path
@@ -95,7 +96,9 @@ pub fn play(clip: &str) -> (Run, TempDir) {
 
 /// Taps the keys, lets `milliseconds` pass, and returns the index of the frame that is shown.
 pub fn after(run: &mut Run, keys: &[Key], milliseconds: u32) -> usize {
-    keys.iter().for_each(|&key| run.input_mut().tap(key));
+    for &key in keys {
+        run.input_mut().tap(key);
+    }
     run.advance(Duration::ZERO).unwrap();
     run.advance(MS * milliseconds).unwrap();
     run.scene().frame()

@@ -38,7 +38,8 @@ impl Glyphs {
     }
 
     pub fn draw(&self, painter: &mut Painter<'_>, text: &str, at: Vec2, color: Color) {
-        let (mut at, scale) = (at.round(), painter.screen().scale_factor);
+        let mut at = at.round();
+        let scale = painter.screen().scale_factor;
         if text.is_ascii() {
             return painter.draw(Text::new(text).size(TEXT_SIZE).at(at).color(color));
         }

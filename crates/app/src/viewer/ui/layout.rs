@@ -20,7 +20,8 @@ pub enum Edge {
 impl Edge {
     /// Takes a strip off this edge of `area`.
     pub fn cut(self, area: &mut Rect, thickness: f32) -> Rect {
-        let (mut strip, axis) = (*area, usize::from(matches!(self, Self::Top | Self::Bottom)));
+        let mut strip = *area;
+        let axis = usize::from(matches!(self, Self::Top | Self::Bottom));
         let thickness = thickness.round().min(area.size()[axis]).max(0.0);
         if matches!(self, Self::Left | Self::Top) {
             area.min[axis] += thickness;
@@ -50,7 +51,8 @@ impl Ui {
         self.overlay(area);
         self.fill(area, PANEL);
         let mut scroll = self.scrolls.get(id).copied().unwrap_or_default();
-        let (visible, track) = (area.size().y, Edge::Right.cut(&mut { area }, PADDING.x));
+        let visible = area.size().y;
+        let track = Edge::Right.cut(&mut { area }, PADDING.x);
         let hidden = (scroll.content_height - visible).max(0.0);
         let thumb_height = (visible * visible / scroll.content_height).max(MIN_THUMB_HEIGHT).min(visible);
         scroll.offset -= self.wheel_in(area) * PIXELS_PER_NOTCH;
@@ -82,7 +84,8 @@ impl Ui {
         }
         let Flow { next, row_height, .. } = &mut self.flow;
         let rect = Rect::at(*next, size);
-        (next.x, *row_height) = (rect.max.x + GAP, row_height.max(size.y));
+        next.x = rect.max.x + GAP;
+        *row_height = row_height.max(size.y);
         rect
     }
 
@@ -111,7 +114,8 @@ impl Ui {
     /// Rows of `count` cells that are `size` at least. It returns only those that can be seen, so any number is quick.
     /// The panel scrolls as far as it must to show the cell `reveal`.
     pub fn cells(&mut self, count: usize, size: Vec2, reveal: Option<usize>) -> Vec<(usize, Rect)> {
-        let (columns, clip) = (self.columns(size.x), self.flow.clip);
+        let columns = self.columns(size.x);
+        let clip = self.flow.clip;
         let size = size.with_x((self.width() / columns as f32).floor());
         let block = self.allocate(vec2(self.width(), size.y * count.div_ceil(columns) as f32));
         let cell =
@@ -122,8 +126,8 @@ impl Ui {
             self.is_unsettled = true;
         }
         let rows_above = |y: f32| (y - block.min.y) / size.y;
-        let (first, end) =
-            (rows_above(clip.min.y) as usize * columns, rows_above(clip.max.y).ceil() as usize * columns);
+        let first = rows_above(clip.min.y) as usize * columns;
+        let end = rows_above(clip.max.y).ceil() as usize * columns;
         (first..end.min(count)).map(|index| (index, cell(index))).collect()
     }
 }

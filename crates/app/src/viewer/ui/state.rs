@@ -87,7 +87,8 @@ impl Ui {
     /// Begins the pass in which widgets respond to the input.
     pub fn begin(&mut self, input: &Input) {
         self.begin_again();
-        (self.pointer, self.wheel) = (input.pointer(), input.wheel().y);
+        self.pointer = input.pointer();
+        self.wheel = input.wheel().y;
         self.is_clicked = input.pressed(Key::MouseLeft) || input.pressed(Key::MouseMiddle);
         if self.is_clicked || input.pressed(Key::Escape) {
             self.drag = None;
@@ -130,7 +131,9 @@ impl Ui {
     }
 
     pub fn add(&mut self, item: Item) {
-        self.groups.last_mut().into_iter().zip([item]).for_each(|((_, items), item)| items.push(item));
+        for ((_, items), item) in self.groups.last_mut().into_iter().zip([item]) {
+            items.push(item);
+        }
     }
 
     pub fn fill(&mut self, rect: Rect, color: Color) {

@@ -119,7 +119,8 @@ impl Ui {
         };
         let room = columns_in(rect.size().x - 2.0 * TEXT_INSET.x);
         let tail = text.char_indices().map(|(at, _)| &text[at..]).find(|tail| columns(tail) <= room);
-        let (tail, is_selected) = (tail.unwrap_or_default().to_owned(), *is_selected);
+        let tail = tail.unwrap_or_default().to_owned();
+        let is_selected = *is_selected;
         let typed = Rect::at(rect.min + TEXT_INSET, vec2(columns(&tail) as f32 * CHAR_WIDTH, LINE_HEIGHT - 2.0));
         self.fill(typed, if is_selected { SELECTED } else { FIELD });
         self.caret = Rect::new(typed.max.x, typed.min.y, 1.0, typed.size().y);

@@ -53,7 +53,8 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>
         let size = sprite.end - sprite.min;
         RgbaImage::from_fn(size.x, size.y, |x, y| {
             let at = sprite.min + UVec2::new(x, y);
-            let (pixel, label) = (image[(at.x, at.y)], *map.label(at));
+            let pixel = image[(at.x, at.y)];
+            let label = *map.label(at);
             let foreign = background.coverage(pixel) > 0 && map.root(label) != sprite.parent;
             if foreign { background.color() } else { pixel }
         })
@@ -65,7 +66,8 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>
 fn reading_order(mut sprites: Vec<Island>) -> Vec<Vec<Island>> {
     sprites.sort_by_key(|sprite| sprite.min.y);
     let mut rows: Vec<Vec<Island>> = Vec::new();
-    let (mut top, mut bottom) = (0, 0);
+    let mut top = 0;
+    let mut bottom = 0;
     for sprite in sprites {
         let overlap = sprite.end.y.min(bottom).saturating_sub(sprite.min.y);
         match rows.last_mut() {
@@ -75,7 +77,8 @@ fn reading_order(mut sprites: Vec<Island>) -> Vec<Vec<Island>> {
             }
             _ => {
                 rows.push(vec![sprite]);
-                (top, bottom) = (sprite.min.y, sprite.end.y);
+                top = sprite.min.y;
+                bottom = sprite.end.y;
             }
         }
     }
@@ -93,7 +96,9 @@ fn reading_order(mut sprites: Vec<Island>) -> Vec<Vec<Island>> {
         }
         taken.extend(columns);
     }
-    merged.iter_mut().for_each(|row| row.sort_by_key(|sprite| sprite.min.x));
+    for row in &mut merged {
+        row.sort_by_key(|sprite| sprite.min.x);
+    }
     merged
 }
 
@@ -123,7 +128,9 @@ impl IslandMap {
             *map.label(seed) = island.parent;
             queue.push_back(seed);
             while let Some(at) = queue.pop_front() {
-                (island.min, island.end, island.area) = (island.min.min(at), island.end.max(at + 1), island.area + 1);
+                island.min = island.min.min(at);
+                island.end = island.end.max(at + 1);
+                island.area += 1;
                 let mut is_outline = false;
                 for next in neighbours(at, size) {
                     if *map.label(next) != UNLABELLED {
@@ -181,10 +188,13 @@ impl IslandMap {
     }
 
     fn join(&mut self, a: u32, b: u32, body_area: u32) {
-        let (a, b) = (self.root(a) as usize, self.root(b) as usize);
-        let (kept, added) = (self.islands[a.min(b)], self.islands[a.max(b)]);
+        let a = self.root(a) as usize;
+        let b = self.root(b) as usize;
+        let kept = self.islands[a.min(b)];
+        let added = self.islands[a.max(b)];
         if kept.area.min(added.area) < body_area {
-            let (min, end) = (kept.min.min(added.min), kept.end.max(added.end));
+            let min = kept.min.min(added.min);
+            let end = kept.end.max(added.end);
             self.islands[a.min(b)] = Island { min, end, area: kept.area.max(added.area), ..kept };
             self.islands[a.max(b)].parent = kept.parent;
         }
@@ -215,6 +225,7 @@ fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), Cause> {
 
 /// The pixels of the 3x3 block around this one that are in the image.
 fn neighbours(at: UVec2, size: UVec2) -> impl Iterator<Item = UVec2> {
-    let (min, end) = (at.saturating_sub(UVec2::ONE), (at + 2).min(size));
+    let min = at.saturating_sub(UVec2::ONE);
+    let end = (at + 2).min(size);
     (min.y..end.y).flat_map(move |y| (min.x..end.x).map(move |x| UVec2::new(x, y)))
 }

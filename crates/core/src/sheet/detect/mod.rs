@@ -46,7 +46,9 @@ pub(super) fn grid(image: &RgbaImage, name: &str) -> Option<Layout> {
     let (_, splits) = named.chain(best_pair(&axes, |_, _| true)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     let both = |value: fn(Split) -> usize| UVec2::from(splits.map(|split| value(split) as u32));
     let count = both(|split| split.count);
-    let (cell, offset, spacing) = (both(|split| split.cell), both(|split| split.margin), both(|split| split.spacing));
+    let cell = both(|split| split.cell);
+    let offset = both(|split| split.margin);
+    let spacing = both(|split| split.spacing);
     (count != UVec2::ONE).then_some(Layout { cell, offset, spacing, count })
 }
 

@@ -19,7 +19,8 @@ impl Hint {
         let name = name.to_lowercase().replace('×', "x").replace(" x ", "x");
         let mut hints = Vec::new();
         for (at, _) in name.match_indices('x') {
-            let (before, after) = (&name[..at], &name[at + 1..]);
+            let before = &name[..at];
+            let after = &name[at + 1..];
             if let (Some(x), Some(y)) = (trailing_number(before), leading_number(after)) {
                 hints.extend([Self::Cell([x, y]), Self::Count([x, y])]);
             }

@@ -49,16 +49,20 @@ type Sample = [u8; 4];
 impl Profile {
     /// The profiles of the columns and of the rows.
     pub fn both(image: &RgbaImage, background: Background) -> [Self; 2] {
-        let (width, height) = (image.width() as usize, image.height() as usize);
-        let (mut columns, mut rows) = (Sums::new(width, height), Sums::new(height, width));
-        let (mut above, mut samples) = (vec![[0; 4]; width], vec![[0; 4]; width]);
+        let width = image.width() as usize;
+        let height = image.height() as usize;
+        let mut columns = Sums::new(width, height);
+        let mut rows = Sums::new(height, width);
+        let mut above = vec![[0; 4]; width];
+        let mut samples = vec![[0; 4]; width];
         for (y, row) in image.rows().enumerate() {
             for (sample, &pixel) in samples.iter_mut().zip(row) {
                 let coverage = background.coverage(pixel);
                 let scale = |channel: usize| (u16::from(pixel[channel]) * u16::from(coverage) / 255) as u8;
                 *sample = [scale(0), scale(1), scale(2), coverage];
             }
-            let (mut left, mut line) = ([0; 4], Line::default());
+            let mut left = [0; 4];
+            let mut line = Line::default();
             for (x, (&sample, &above)) in samples.iter().zip(&above).enumerate() {
                 if sample[3] | left[3] | above[3] == 0 {
                     continue;
@@ -121,7 +125,8 @@ fn repeats(values: &[u32], per_line: usize) -> Vec<f32> {
     let sum = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
     let mut overlap = 2 * sum(&bytes);
     let mismatch = |lag: usize| {
-        let (early, late) = (&bytes[..bytes.len() - lag * per_line], &bytes[lag * per_line..]);
+        let early = &bytes[..bytes.len() - lag * per_line];
+        let late = &bytes[lag * per_line..];
         let distance: u32 = early.iter().zip(late).map(|(&a, &b)| (i32::from(a) - i32::from(b)).unsigned_abs()).sum();
         let mismatch = (distance + 1) as f32 / (overlap + 1) as f32;
         overlap -= sum(&early[early.len() - per_line..]) + sum(&late[..per_line]);

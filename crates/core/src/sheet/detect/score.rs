@@ -62,7 +62,8 @@ impl Candidate {
         let contact = mean(&cuts, |cut| cut.contact);
         let clearance = mean(&cuts, |cut| 1.0 - cut.contact.sqrt());
 
-        let (pitch, divided) = (split.pitch(), flag(split.count > 1));
+        let pitch = split.pitch();
+        let divided = flag(split.count > 1);
         let picture = |lag: usize| divided * profile.repeats.get(lag).unwrap_or(&0.0);
         let peak = picture(pitch) - picture(pitch - 1).max(picture(pitch + 1));
 
@@ -110,8 +111,10 @@ impl Candidate {
 
     /// The score of the grid that has these columns and those rows.
     pub fn score_with(&self, rows: &Self) -> f32 {
-        let (x, y) = (self.split, rows.split);
-        let (is_whole, is_table) = (x.count * y.count == 1, x.count > 1 && y.count > 1);
+        let x = self.split;
+        let y = rows.split;
+        let is_whole = x.count * y.count == 1;
+        let is_table = x.count > 1 && y.count > 1;
         let elongation = (x.cell as f32 / y.cell as f32).ln().abs();
         let together = total(&[
             // How common each kind of picture is.
@@ -158,7 +161,9 @@ impl Content {
         let ink = inked.iter().map(|line| u64::from(line.ink)).sum::<u64>() as f32;
         let peak = inked.iter().map(|line| line.ink).max()? as f32;
         let edge = inked.iter().skip(1).map(|line| line.edge).max().unwrap_or(0) as f32;
-        let (mut before, mut hollow, mut moment) = (0.0, 0.0f32, 0.0);
+        let mut before = 0.0;
+        let mut hollow = 0.0f32;
+        let mut moment = 0.0;
         for (index, line) in (start..).zip(inked) {
             let balance = 2.0 * f32::min(before, ink - before) / ink;
             hollow = hollow.max(balance * (1.0 - 2.0 * line.contact as f32 / peak));
@@ -185,7 +190,8 @@ struct Cut {
 
 impl Cut {
     fn new(a: &Content, b: &Content, crossing: Line) -> Self {
-        let (contact, edge) = ((crossing.contact as f32 / a.peak.min(b.peak)).min(1.0), crossing.edge as f32);
+        let contact = (crossing.contact as f32 / a.peak.min(b.peak)).min(1.0);
+        let edge = crossing.edge as f32;
         let seam = contrast(edge, a.edge.max(b.edge)).max(-0.5) * contact.sqrt();
         Self { contact, edge, seam, imbalance: contrast(a.ink, b.ink).abs(), drift: (a.centre - b.centre).abs() }
     }

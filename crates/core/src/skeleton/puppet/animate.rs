@@ -145,7 +145,8 @@ impl<F: Copy> Puppet<F> {
     /// # Errors
     /// If the skeleton has no such motion.
     pub fn start(&mut self, motion: &str, fade: Duration) -> Result<()> {
-        (self.chosen, self.deferred) = (self.skeleton.armature.motion_names.find(motion)?, 0);
+        self.chosen = self.skeleton.armature.motion_names.find(motion)?;
+        self.deferred = 0;
         self.switch(self.chosen, fade);
         Ok(())
     }

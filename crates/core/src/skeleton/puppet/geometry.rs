@@ -36,7 +36,9 @@ impl Puppet {
                 bounds = Rect { min: bounds.min.min(point), max: bounds.max.max(point) };
             }
         };
-        self.slots_back_to_front().for_each(|slot| self.visit(slot, self.transform, &mut grow));
+        for slot in self.slots_back_to_front() {
+            self.visit(slot, self.transform, &mut grow);
+        }
         (!bounds.is_empty()).then_some(bounds)
     }
 
@@ -45,16 +47,19 @@ impl Puppet {
         let placement = to_world * placement;
         match drawable {
             Drawable::Frame(frame, has_pivot) => {
-                let (placement, size) = (from_frame(frame, has_pivot, placement), frame.size());
+                let placement = from_frame(frame, has_pivot, placement);
+                let size = frame.size();
                 for corner in [Vec2::ZERO, vec2(size.x, 0.0), size, vec2(0.0, size.y)] {
                     visit(placement.transform_point2(corner));
                 }
             }
             Drawable::Mesh(_, mesh) => {
-                mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point)))
+                mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point)));
             }
             Drawable::Nested(puppet) => {
-                puppet.slots_back_to_front().for_each(|slot| puppet.visit(slot, placement * puppet.transform, visit));
+                for slot in puppet.slots_back_to_front() {
+                    puppet.visit(slot, placement * puppet.transform, visit);
+                }
             }
         }
     }

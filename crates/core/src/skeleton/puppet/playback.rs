@@ -38,7 +38,9 @@ impl Playback {
         }
         if self.is_fading() && !self.player.is_paused() {
             self.fade_left = self.fade_left.saturating_sub(nanos.unsigned_abs());
-            self.fading.iter_mut().for_each(|(_, player, _)| drop(player.advance_by(moved)));
+            for (_, player, _) in &mut self.fading {
+                drop(player.advance_by(moved));
+            }
         }
         (events, moved)
     }
@@ -52,13 +54,16 @@ impl Playback {
         }
         let consumed = nanos.signum() * nanos.abs().min((self.overrun as f64 / speed).abs() as i128);
         let moved = if consumed == nanos { (consumed as f64 * speed) as i128 } else { -self.overrun };
-        (self.overrun, self.clock) = (self.overrun + moved, self.clock.wrapping_add(moved));
+        self.overrun += moved;
+        self.clock = self.clock.wrapping_add(moved);
         nanos - consumed
     }
 
     pub fn start(&mut self, motion: usize, clip: Clip<usize>, fade: Duration) {
         let old_weight = self.outgoing_weight();
-        self.fading.iter_mut().for_each(|(.., weight)| *weight *= old_weight);
+        for (.., weight) in &mut self.fading {
+            *weight *= old_weight;
+        }
         let mut outgoing = self.player.clone();
         // It is advanced by the clock's movement, which already includes the speed.
         outgoing.set_speed(1.0);
@@ -66,16 +71,22 @@ impl Playback {
         self.fading.push((self.motion, outgoing, 1.0 - old_weight));
         self.fading.retain(|(.., weight)| *weight >= MIN_WEIGHT);
         let total: f32 = self.fading.iter().map(|(.., weight)| weight).sum();
-        self.fading.iter_mut().for_each(|(.., weight)| *weight /= total);
+        for (.., weight) in &mut self.fading {
+            *weight /= total;
+        }
         let fade = if self.fading.is_empty() { Duration::ZERO } else { fade };
-        (self.fade_left, self.fade_length) = (fade.as_nanos(), fade.as_nanos().max(1));
-        (self.motion, self.overrun) = (motion, 0);
+        self.fade_left = fade.as_nanos();
+        self.fade_length = fade.as_nanos().max(1);
+        self.motion = motion;
+        self.overrun = 0;
         self.player.start(clip);
     }
 
     /// Call this after seeking or restarting the player. It sets the clock to match, and ends any fade.
     pub fn sync_after_seek(&mut self) {
-        (self.clock, self.overrun, self.fade_left) = (self.player.time().as_nanos() as i128, 0, 0);
+        self.clock = self.player.time().as_nanos() as i128;
+        self.overrun = 0;
+        self.fade_left = 0;
     }
 
     #[inline]

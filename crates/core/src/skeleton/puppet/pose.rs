@@ -52,7 +52,8 @@ impl<F: Copy> Puppet<F> {
             slots,
             ..
         } = self;
-        let (tracks, frame) = (&armature.motions[playback.motion].tracks, playback.player.playhead().0);
+        let tracks = &armature.motions[playback.motion].tracks;
+        let frame = playback.player.playhead().0;
         local_pose.sample(&armature.rest, tracks, frame);
         if playback.is_fading() {
             let mut total = 0.0;
@@ -70,15 +71,15 @@ impl<F: Copy> Puppet<F> {
         };
         armature.hierarchy.compute_transforms(local_pose, ik_override, bones);
 
-        slots
-            .iter_mut()
-            .zip(slot_data.iter())
-            .for_each(|(state, slot)| (state.keyed, state.keyed_at) = (slot.shown, None));
+        for (state, slot) in slots.iter_mut().zip(slot_data.iter()) {
+            (state.keyed, state.keyed_at) = (slot.shown, None);
+        }
         for (slot, keys) in &tracks.attachments {
             let index = keys.index_at(frame);
             let since = if index == 0 { 0 } else { keys.0[index].0 as usize };
             let state = &mut slots[*slot];
-            (state.keyed, state.keyed_at) = (keys.0[index].1, (keys.0.len() > 1).then_some(since));
+            state.keyed = keys.0[index].1;
+            state.keyed_at = (keys.0.len() > 1).then_some(since);
         }
         let context = SlotContext { armature, playback, bones, reason };
         for (index, (state, slot)) in slots.iter_mut().zip(slot_data.iter()).enumerate() {
@@ -130,7 +131,9 @@ impl<F: Copy> SlotState<F> {
             (AttachmentState::Mesh(posed), Content::Mesh(_, mesh), _) => {
                 posed.positions_mut().copy_from_slice(mesh.positions());
                 deform(posed.positions_mut(), indices, context);
-                attachment.skin.iter().for_each(|skin| skin.apply(context.bones, posed.positions_mut()));
+                if let Some(skin) = &attachment.skin {
+                    skin.apply(context.bones, posed.positions_mut());
+                }
             }
             (AttachmentState::Nested(puppet), _, reason) if restarts || matches!(reason, PoseReason::Jump) => {
                 puppet.rewind();
@@ -156,7 +159,9 @@ fn deform(points: &mut [Vec2], indices: (usize, usize), context: &SlotContext<'_
         let Ok(track) = tracks.binary_search_by_key(&indices, |(mesh, _)| *mesh) else { continue };
         let (from, to, factor) = tracks[track].1.segment_at(frame);
         for (offsets, scale) in [(from, weight * (1.0 - factor)), (to, weight * factor)] {
-            points.iter_mut().zip(offsets).for_each(|(point, offset)| *point += offset * scale);
+            for (point, offset) in points.iter_mut().zip(offsets) {
+                *point += offset * scale;
+            }
         }
     }
 }

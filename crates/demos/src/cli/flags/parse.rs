@@ -29,8 +29,8 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
 
 /// Whether the first argument is something to play. A bare word that names no file is more likely a mistyped command.
 fn is_path(argument: &OsStr, command: &clap::Command) -> bool {
-    let (text, is_command) =
-        (argument.to_string_lossy(), argument == "help" || command.find_subcommand(argument).is_some());
+    let text = argument.to_string_lossy();
+    let is_command = argument == "help" || command.find_subcommand(argument).is_some();
     let has_path_syntax = text.contains(|character| character == '.' || std::path::is_separator(character));
     !is_command && !text.starts_with('-') && (has_path_syntax || Path::new(argument).exists())
 }

@@ -60,7 +60,8 @@ const FEATURES: [Feature; 9] = [
         (sprite.transform(Transform { scaling_center, scale, ..Transform::default() }), Some(scaling_center))
     }),
     ("scaling rotation", |sprite, swing| {
-        let (scaling_center, scale) = (SPRITE_AREA.center(), vec2(1.1, 0.6));
+        let scaling_center = SPRITE_AREA.center();
+        let scale = vec2(1.1, 0.6);
         let transform = Transform { scaling_center, scale, scaling_angle: swing * FRAC_PI_2, ..Transform::default() };
         (sprite.transform(transform), Some(scaling_center))
     }),
@@ -216,7 +217,8 @@ mod tests {
             run.render().unwrap();
             run.context().status().stats.sprites
         };
-        let (world, text_alone) = (sprites_after_toggling(), sprites_after_toggling());
+        let world = sprites_after_toggling();
+        let text_alone = sprites_after_toggling();
         // The viewport shows 800x180 of a world of 30,000x30,000, so about 160 sprites are in it. The largest
         // cells are 1,024 a side, and the six of them that it can touch hold 7,000.
         assert!((120..7000).contains(&(world - text_alone)), "{world} and {text_alone}");

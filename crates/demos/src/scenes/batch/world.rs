@@ -36,7 +36,8 @@ pub struct World {
 
 /// How a butterfly, a bird and a bee move when they face right (1) or left (-1).
 fn tweens(kind: usize, facing: f32) -> [Tween; 3] {
-    let (sine, way) = (Ease::InOut(EaseCurve::Sine), Vec2::X * facing);
+    let sine = Ease::InOut(EaseCurve::Sine);
+    let way = Vec2::X * facing;
     let sway = |reach: Vec2, duration| Tween::offset(-reach, reach, duration).ease(sine).ping_pong();
     match kind {
         0 => [
@@ -65,8 +66,10 @@ impl World {
         cx.precompile(&[DrawKind::RetainedLayers]);
         let mut layer = RetainedLayer::new();
         for _ in 0..WORLD_SPRITES {
-            let (kind, facing) = (rng.pick(&[0, 0, 1, 2]), rng.pick(&[1.0, -1.0]));
-            let (clip, color) = (&clips[kind], if kind == 0 { rng.pick(&WING_COLORS) } else { Color::WHITE });
+            let kind = rng.pick(&[0, 0, 1, 2]);
+            let facing = rng.pick(&[1.0, -1.0]);
+            let clip = &clips[kind];
+            let color = if kind == 0 { rng.pick(&WING_COLORS) } else { Color::WHITE };
             let position = vec2(rng.range(-0.5, 0.5), rng.range(-0.5, 0.5)) * WORLD_SIDE;
             let sprite = Sprite::new(clip.frames()[0]).centered().at(position).scale(0.5).color(color);
             let head_start = SECOND.mul_f32(rng.range(0.0, 12.0));
@@ -96,7 +99,8 @@ impl World {
     }
 
     pub fn draw(&self, painter: Painter<'_>, time: Duration) {
-        let (mut painter, layer) = (painter.sort(Sort::Layer), self.layer.at_time(time).layer(1));
+        let mut painter = painter.sort(Sort::Layer);
+        let layer = self.layer.at_time(time).layer(1);
         match Self::look(time) {
             Look::Plain => painter.draw(layer),
             Look::Shadowed => {

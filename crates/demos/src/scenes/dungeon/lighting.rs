@@ -54,7 +54,9 @@ pub fn set_lights(cx: &mut Context, material: MaterialId, lights: &[Light], phas
         let position = light.position + Vec2::new(wave(1.0), wave(2.0)) * 25.0;
         let color = light.color * 1.6 * (1.0 + 0.35 * wave(1.0) + 0.3 * wave(3.0));
         let values = [position.x, position.y, light.reach.recip(), color.x, color.y, color.z];
-        uniforms.iter_mut().zip(values).for_each(|(vector, value)| vector[index] = value);
+        for (vector, value) in uniforms.iter_mut().zip(values) {
+            vector[index] = value;
+        }
     }
     cx.renderer.set_uniforms(material, &uniforms)
 }

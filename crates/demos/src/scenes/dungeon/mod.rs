@@ -74,7 +74,8 @@ impl Dungeon {
     }
 
     fn walk(&mut self, velocity: Vec2, reads: bool, seconds: f32) -> Result<()> {
-        let (room, before) = (&self.rooms[self.room], self.hero.position);
+        let room = &self.rooms[self.room];
+        let before = self.hero.position;
         self.hero.face(velocity);
         self.hero.position = room.walk(before, velocity * seconds);
         if let Some(sign) = room.sign_near(self.hero.position).filter(|_| reads) {
@@ -88,7 +89,8 @@ impl Dungeon {
     }
 
     fn enter(&mut self, room: usize) {
-        (self.room, self.state) = (room, State::Walking);
+        self.room = room;
+        self.state = State::Walking;
         self.hero.position = self.rooms[room].entrance;
         self.next_waypoint = self.next_waypoint.map(|_| 0);
     }

@@ -48,7 +48,8 @@ pub fn load_all(atlas: &mut Atlas) -> Result<Vec<Room>> {
             let images = [0, 1].map(|index| (IMAGES[index].0, images[index].1));
             kineograph::formats::decode_map(&[&[file][..], &TILESETS, &images].concat())
         };
-        let (colors, normals) = (atlas.add(decode(IMAGES)?)?, atlas.add(decode(NORMAL_MAPS)?)?);
+        let colors = atlas.add(decode(IMAGES)?)?;
+        let normals = atlas.add(decode(NORMAL_MAPS)?)?;
         atlas.set_companions(&colors, &normals)?;
         Room::new(file.0, colors.map()?)
     };
@@ -57,7 +58,8 @@ pub fn load_all(atlas: &mut Atlas) -> Result<Vec<Room>> {
 
 impl Room {
     fn new(name: &str, map: Map) -> Result<Self> {
-        let (things, markers) = (map.layer("things")?.objects(), map.layer("markers")?.objects());
+        let things = map.layer("things")?.objects();
+        let markers = map.layer("markers")?.objects();
         let all = |class: &'static str| markers.iter().filter(move |marker| marker.class == class);
         let one = |class| all(class).next().ok_or_else(|| Error::file(name, format!("has no {class} marker")));
         let door = |door: &Object| {

@@ -76,9 +76,13 @@ impl PuppetDemo {
 
 impl Scene for PuppetDemo {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        cx.input.presses().iter().for_each(|key| self.handle_key(*key));
+        for key in cx.input.presses() {
+            self.handle_key(*key);
+        }
         let buttons = [(Button::South, Key::Space), (Button::West, Key::Tab), (Button::North, Key::B)];
-        buttons.into_iter().filter(|it| cx.input.gamepad().pressed(it.0)).for_each(|(_, key)| self.handle_key(key));
+        for (_, key) in buttons.into_iter().filter(|it| cx.input.gamepad().pressed(it.0)) {
+            self.handle_key(key);
+        }
         let step = cx.dt.div_duration_f32(FADE);
         let towards = |value: f32, on: bool| (value + if on { step } else { -step }).clamp(0.0, 1.0);
 
@@ -96,8 +100,8 @@ impl Scene for PuppetDemo {
         self.puppet.play(if waves { "wave" } else { "walk" }, FADE)?;
         self.puppet.show("held", Some(HELD[self.held]))?;
         let pointer = cx.pointer_in(&camera());
-        (self.pointer, self.reach_weight) =
-            (pointer.unwrap_or(self.pointer), towards(self.reach_weight, pointer.is_some()));
+        self.pointer = pointer.unwrap_or(self.pointer);
+        self.reach_weight = towards(self.reach_weight, pointer.is_some());
         self.puppet.reach("reach", self.pointer, self.reach_weight)?;
         self.props.update(cx.time);
         Ok(())

@@ -32,19 +32,22 @@ impl Props {
             let frame = assets::image(atlas, asset)?;
             Mesh::grid(frame.size(), columns, rows).map(|mesh| (frame, mesh))
         };
-        let (flag, ball) = (meshed(asset!("puppet/flag.png"), 24, 8)?, meshed(asset!("puppet/ball.png"), 12, 12)?);
+        let flag = meshed(asset!("puppet/flag.png"), 24, 8)?;
+        let ball = meshed(asset!("puppet/ball.png"), 12, 12)?;
         Ok(Self { pole: assets::image(atlas, asset!("puppet/pole.png"))?, flag, ball, height: 0.0 })
     }
 
     pub fn update(&mut self, time: Duration) {
-        let (size, wind_phase) = (self.flag.0.size(), TAU * phase(time, Duration::from_millis(1300)));
+        let size = self.flag.0.size();
+        let wind_phase = TAU * phase(time, Duration::from_millis(1300));
         for (position, uv) in self.flag.1.vertices_mut() {
             // The waves travel away from the pole, and grow as they go.
             let wave = 9.0 * uv.x + 1.6 * uv.y - wind_phase;
             *position = uv * size + uv.x * vec2(5.0 * wave.cos() - 14.0, 11.0 * wave.sin() + 8.0 * uv.x);
         }
 
-        let (size, bounce) = (self.ball.0.size(), phase(time, BOUNCE));
+        let size = self.ball.0.size();
+        let bounce = phase(time, BOUNCE);
         let flight = ((bounce - CONTACT_FRACTION) / (1.0 - CONTACT_FRACTION)).max(0.0);
         let squash = 0.55 * RADIUS * (PI * (bounce / CONTACT_FRACTION).min(1.0)).sin();
         let stretch = 1.0 + 0.16 * (-4.0 * flight).exp() * (7.0 * PI * flight).sin();

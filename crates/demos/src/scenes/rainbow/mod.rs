@@ -129,7 +129,9 @@ impl Scene for Rainbow {
         );
         painter.draw(&self.sky.glitter);
 
-        let (score, metres, coins) = (self.flight.score(), self.flight.metres(), self.flight.coins_taken);
+        let score = self.flight.score();
+        let metres = self.flight.metres();
+        let coins = self.flight.coins_taken;
         let noun = if coins == 1 { "coin" } else { "coins" };
         painter.draw(Text::new(score).size(28.0).align(Align::Right).at(vec2(784.0, 8.0)));
         painter.draw(Text::new(format_args!("{metres} m  {coins} {noun}")).align(Align::Right).at(vec2(784.0, 44.0)));

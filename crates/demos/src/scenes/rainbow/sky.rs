@@ -75,7 +75,9 @@ impl Sky {
         if let Some(tail) = tail {
             self.trail.move_to(tail + Vec2::Y * 4.0 * (phase(time, WAVE_PERIOD) * TAU).sin());
         }
-        self.stars.iter_mut().chain([&mut self.trail, &mut self.glitter]).for_each(|emitter| emitter.advance(dt));
+        for emitter in self.stars.iter_mut().chain([&mut self.trail, &mut self.glitter]) {
+            emitter.advance(dt);
+        }
         Ok(())
     }
 

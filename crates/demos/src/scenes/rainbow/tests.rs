@@ -15,7 +15,9 @@ fn start(fps_cap: f64) -> Headless<Rainbow> {
 fn it_falls_under_gravity_and_is_steered_within_the_screen() {
     let flown = |steer, steps| {
         let mut flight = Flight::new(Rng::seeded(1), 300.0);
-        (0..steps).for_each(|_| assert_eq!(flight.step(steer, 0.004), None));
+        for _ in 0..steps {
+            assert_eq!(flight.step(steer, 0.004), None);
+        }
         flight.height
     };
     assert!((flown(0.0, 125) - (300.0 + GRAVITY * 0.5 * 0.5 / 2.0)).abs() < 1.0);

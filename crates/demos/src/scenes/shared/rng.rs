@@ -44,7 +44,9 @@ mod tests {
     #[test]
     fn the_ten_thousandth_state_is_the_published_one() {
         let mut rng = Rng::STANDARD;
-        (0..10_000).for_each(|_| rng.step());
+        for _ in 0..10_000 {
+            rng.step();
+        }
         assert_eq!(rng.0, 1_043_618_065);
     }
 }

@@ -239,7 +239,8 @@ impl Battle {
     }
 
     fn collide(&mut self) {
-        let (plane, vulnerable) = (self.plane.position, self.lives > 0 && self.shield.is_zero());
+        let plane = self.plane.position;
+        let vulnerable = self.lives > 0 && self.shield.is_zero();
         let mut plane_hit = false;
         self.shots.retain(|shot| {
             let touches = |position: Vec2, radius: f32| shot.body.position.distance(position) < radius + SHOT_RADIUS;
@@ -253,14 +254,16 @@ impl Battle {
                 .iter_mut()
                 .find(|enemy| enemy.health > 0 && touches(enemy.body.position, ENEMY_KINDS[enemy.kind].radius));
             let Some(enemy) = hit_enemy else { return true };
-            (enemy.health, enemy.since_hit) = (enemy.health.saturating_sub(weapon.stats().2), Duration::ZERO);
+            enemy.health = enemy.health.saturating_sub(weapon.stats().2);
+            enemy.since_hit = Duration::ZERO;
             self.score += if enemy.health == 0 { ENEMY_KINDS[enemy.kind].score } else { 0 };
             self.events.push(BattleEvent::Hit(shot.body.position));
             false
         });
         for enemy in &mut self.enemies {
             if vulnerable && enemy.body.position.distance(plane) < ENEMY_KINDS[enemy.kind].radius + PLANE_RADIUS {
-                (enemy.health, plane_hit) = (0, true);
+                enemy.health = 0;
+                plane_hit = true;
             }
         }
         self.events.extend(
@@ -269,7 +272,8 @@ impl Battle {
                 .map(|enemy| BattleEvent::Exploded(enemy.body.position)),
         );
         if plane_hit {
-            (self.lives, self.shield) = (self.lives - 1, SHIELD_TIME);
+            self.lives -= 1;
+            self.shield = SHIELD_TIME;
             self.events.push(BattleEvent::Exploded(plane));
             self.events.extend((self.lives == 0).then_some(BattleEvent::GameOver));
         }

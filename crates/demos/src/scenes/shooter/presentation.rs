@@ -105,7 +105,9 @@ impl Presentation {
         self.time = cx.time;
         self.exhaust.jump_to(battle.plane.position - battle.plane.forward() * 26.0);
         self.exhaust.set_rate(if battle.lives > 0 { 45.0 } else { 0.0 })?;
-        [&mut self.exhaust, &mut self.smoke, &mut self.sparks].into_iter().for_each(|emitter| emitter.advance(cx.dt));
+        for emitter in [&mut self.exhaust, &mut self.smoke, &mut self.sparks] {
+            emitter.advance(cx.dt);
+        }
         self.explosions.retain_mut(|(_, player)| {
             player.advance(cx.dt);
             !player.is_finished()

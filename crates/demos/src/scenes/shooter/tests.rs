@@ -66,7 +66,8 @@ fn only_a_missile_hits_a_target_that_is_off_to_the_side() {
 #[test]
 fn five_enemies_spawn_on_the_ellipse_heading_for_the_centre_and_their_shots_are_slow() {
     let mut battle = Battle::new(Rng::seeded(3));
-    let (mut arrivals, mut timed_shots) = (0, 0);
+    let mut arrivals = 0;
+    let mut timed_shots = 0;
     for _ in 0..15_000 {
         battle.shield = MS * 100;
         let before: Vec<Vec2> = battle.shots.iter().map(|shot| shot.body.position).collect();
@@ -155,7 +156,9 @@ fn a_scripted_run_ends_the_same_at_any_frame_rate() {
 #[test]
 fn a_gamepad_takes_over_steers_and_picks_a_weapon() {
     let mut run = start(0);
-    [Button::Left, Button::East].into_iter().for_each(|button| run.input_mut().gamepad_mut(0).press(button));
+    for button in [Button::Left, Button::East] {
+        run.input_mut().gamepad_mut(0).press(button);
+    }
     run.advance(MS * 1200).unwrap();
     let Battle { plane, weapon, .. } = &run.scene().battle;
     assert!(!run.scene().autopilot && *weapon == Weapon::Homing && plane.heading.cos() < -0.99);

@@ -120,13 +120,18 @@ impl Garden {
 
     pub fn draw_lawn(&self, painter: &mut Painter<'_>) {
         // Cover the visible area with whole tiles, aligned to the tile grid.
-        let (visible, tile) = (painter.visible(), self.grass.size());
+        let visible = painter.visible();
+        let tile = self.grass.size();
         let corner = (visible.min / tile).floor() * tile;
         painter.draw(Sprite::new(self.grass).at(corner).tiled(((visible.max - corner) / tile).ceil() * tile));
     }
 
     pub fn draw_objects(&self, painter: &mut Painter<'_>) {
-        self.plants.iter().for_each(|plant| painter.draw(*plant));
-        self.dummies.iter().for_each(|dummy| painter.draw(dummy.sprite()));
+        for plant in &self.plants {
+            painter.draw(*plant);
+        }
+        for dummy in &self.dummies {
+            painter.draw(dummy.sprite());
+        }
     }
 }

@@ -7,12 +7,15 @@ const MS: Duration = Duration::from_millis(1);
 
 fn start(fps_cap: f64, lag: Duration) -> Headless<Walker> {
     let mut options = Options::default();
-    (options.pacing.fps_cap, options.pacing.lag) = (fps_cap, lag);
+    options.pacing.fps_cap = fps_cap;
+    options.pacing.lag = lag;
     Headless::new(options, |cx| Walker::new(cx, 1)).unwrap()
 }
 
 fn hold(run: &mut Headless<Walker>, keys: &[Key], time: Duration) {
-    keys.iter().for_each(|key| run.input_mut().press(*key));
+    for key in keys {
+        run.input_mut().press(*key);
+    }
     run.advance(time).unwrap();
     run.input_mut().release_all();
 }

@@ -135,7 +135,8 @@ fn hard_light(dst: i32, src: i32) -> i32 {
 }
 
 fn soft_light(dst: i32, src: i32) -> i32 {
-    let (base, strength) = (f64::from(dst) / 255.0, 2.0 * f64::from(src) / 255.0 - 1.0);
+    let base = f64::from(dst) / 255.0;
+    let strength = 2.0 * f64::from(src) / 255.0 - 1.0;
     let lightest = if base <= 0.25 { ((16.0 * base - 12.0) * base + 4.0) * base } else { base.sqrt() };
     let range = if strength <= 0.0 { base * (1.0 - base) } else { lightest - base };
     ((base + strength * range) * 255.0).round() as i32

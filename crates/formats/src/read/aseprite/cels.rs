@@ -65,7 +65,9 @@ impl Cels {
     ) -> Result<Self, Cause> {
         let frames = || document.frames.iter().map(|frame| frame.cels.iter().filter(|cel| shown[cel.layer]));
         let mut uses = HashMap::new();
-        frames().flatten().for_each(|cel| *uses.entry(cel.data).or_default() += 1);
+        for cel in frames().flatten() {
+            *uses.entry(cel.data).or_default() += 1;
+        }
         let bytes = |cel| document.cel_bytes(cel);
         // The cache holds all the linked cels of any one frame, or it would lose each before the next frame needs it.
         let linked = frames().map(|cels| cels.filter(|cel| uses[&cel.data] > 1).map(bytes).sum()).max().unwrap_or(0);
@@ -120,7 +122,9 @@ impl Cels {
         mut visit: impl FnMut(UVec2, &[[u8; 4]]),
     ) -> Result<()> {
         let Some((min, max)) = self.bounds(document, cel) else { return Ok(()) };
-        let (layer, depth, length) = (&document.layers[cel.layer], document.bytes_per_pixel, document.cel_bytes(cel));
+        let layer = &document.layers[cel.layer];
+        let depth = document.bytes_per_pixel;
+        let length = document.cel_bytes(cel);
         let error = |cause: Cause| Error::in_file(&self.path, cause.prefixed(format!("the layer {:?}: ", layer.name)));
         let inflate = || cel.data.inflate(&self.file, length).map_err(error);
         let data =
@@ -139,7 +143,8 @@ impl Cels {
             [index] if index != document.transparent_index || layer.is_background => palette[usize::from(index)],
             _ => [0; 4],
         };
-        let (width, mut row) = (max.x - min.x, Vec::new());
+        let width = max.x - min.x;
+        let mut row = Vec::new();
         for start in (min.y..max.y).map(|y| min.with_y(y)) {
             let at = (start.as_ivec2() - cel.corner).as_uvec2();
             row.clear();

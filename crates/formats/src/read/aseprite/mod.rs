@@ -22,7 +22,8 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     job.check_working(file.length()?).map_err(file_error)?;
     let bytes = file.bytes(u64::MAX)?.into_owned();
     let mut document = parse::parse(&bytes).map_err(file_error)?;
-    let (count, size) = (document.frames.len(), document.size);
+    let count = document.frames.len();
+    let size = document.size;
     let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
     job.warnings.forgive(fault, "the frames before that are read")?;
     let has_lost_chunks = !document.lost_chunks.is_empty();
@@ -33,13 +34,16 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     if count == 0 || (has_lost_chunks && cels().next().is_none()) {
         return Err(job.nothing_usable(file));
     }
-    document.warnings.iter().for_each(|warning| job.warn(file, warning));
+    for warning in &document.warnings {
+        job.warn(file, warning);
+    }
     let shown = layers::visibility(&document.layers, &job.import).map_err(file_error)?;
     job.reserve_frames(count, size).map_err(file_error)?;
     // A linked cel repeats its user text without making the file larger, so count every copy.
     job.reserve(cels().map(|cel| cel.user_text.length as u64).sum()).map_err(file_error)?;
 
-    let (tags, slices) = (std::mem::take(&mut document.tags), std::mem::take(&mut document.slices));
+    let tags = std::mem::take(&mut document.tags);
+    let slices = std::mem::take(&mut document.slices);
     let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown.clone())?);
     let mut builder = SheetBuilder::numbered(Format::Aseprite, file, count, size, renderer.clone());
     for (index, frame) in renderer.document.frames.iter().enumerate() {

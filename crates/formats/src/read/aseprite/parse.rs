@@ -31,8 +31,11 @@ struct Parser<'a> {
 pub(super) fn parse(bytes: &[u8]) -> Result<Document, Cause> {
     let mut file = Bytes(bytes);
     let mut header = Bytes(&file.take(128)?[6..]);
-    let (frames, size, depth, flags, speed) =
-        (header.word()?, header.size()?, header.word()?, header.dword()?, header.word()?);
+    let frames = header.word()?;
+    let size = header.size()?;
+    let depth = header.word()?;
+    let flags = header.dword()?;
+    let speed = header.word()?;
     if !matches!(depth, 8 | 16 | 32) {
         return Err(Cause::unsupported(format!("a colour depth of {depth} bits is not supported")));
     }
@@ -76,7 +79,10 @@ impl<'a> Parser<'a> {
                 self.document.frames.len()
             )));
         }
-        let (old_count, duration, _, count) = (frame.word()?, frame.word()?, frame.word()?, frame.dword()?);
+        let old_count = frame.word()?;
+        let duration = frame.word()?;
+        let _ = frame.word()?;
+        let count = frame.dword()?;
         let mut cels: Vec<Cel> = Vec::new();
         let mut palette = self.document.palettes[self.document.palettes.len() - 1];
         let mut after_cel = false;
@@ -143,8 +149,13 @@ impl<'a> Parser<'a> {
     }
 
     fn layer(&mut self, mut chunk: Bytes<'a>) -> Result<(), Cause> {
-        let (flags, kind, level, _, mode) = (chunk.word()?, chunk.word()?, chunk.word()?, chunk.size()?, chunk.word()?);
-        let ([opacity, ..], name) = (chunk.array::<4>()?, chunk.string()?);
+        let flags = chunk.word()?;
+        let kind = chunk.word()?;
+        let level = chunk.word()?;
+        let _ = chunk.size()?;
+        let mode = chunk.word()?;
+        let [opacity, ..] = chunk.array::<4>()?;
+        let name = chunk.string()?;
         if kind > 2 {
             self.warn(format!("the layer {name:?} is of type {kind}, which is not supported, and is hidden"));
         }
@@ -155,7 +166,9 @@ impl<'a> Parser<'a> {
             BlendMode::Normal
         });
         self.groups.truncate(level.into());
-        let (parent, is_group, is_background) = (self.groups.last().copied(), kind == 1, flags & 8 != 0);
+        let parent = self.groups.last().copied();
+        let is_group = kind == 1;
+        let is_background = flags & 8 != 0;
         self.groups.extend(is_group.then_some(self.document.layers.len()));
         if self.groups.len() > MAX_NESTING {
             return Err(Cause::past_limit(format!("its groups nest deeper than the limit of {MAX_NESTING}")));
@@ -178,8 +191,12 @@ impl<'a> Parser<'a> {
 
     /// `None` for a link to a frame that has no cel on this layer. Aseprite skips those too.
     fn cel(&self, mut chunk: Bytes<'a>) -> Result<Option<Cel>, Cause> {
-        let (layer, corner) = (usize::from(chunk.word()?), IVec2::new(chunk.short()?.into(), chunk.short()?.into()));
-        let (opacity, kind, z_index, _) = (chunk.byte()?, chunk.word()?, chunk.short()?, chunk.take(5)?);
+        let layer = usize::from(chunk.word()?);
+        let corner = IVec2::new(chunk.short()?.into(), chunk.short()?.into());
+        let opacity = chunk.byte()?;
+        let kind = chunk.word()?;
+        let z_index = chunk.short()?;
+        let _ = chunk.take(5)?;
         if self.document.layers.get(layer).is_none_or(|layer| layer.is_group) {
             return Err(Cause::corrupt(format!("it is on layer {layer}, which cannot hold one")));
         }
@@ -200,7 +217,8 @@ impl<'a> Parser<'a> {
     }
 
     fn profile(&mut self, mut chunk: Bytes<'a>) -> Result<(), Cause> {
-        let (kind, flags) = (chunk.word()?, chunk.word()?);
+        let kind = chunk.word()?;
+        let flags = chunk.word()?;
         if flags & 1 != 0 || (kind == 2 && !is_srgb(chunk.0)) {
             self.warn(PROFILE_IGNORED.to_owned());
         }
@@ -208,10 +226,15 @@ impl<'a> Parser<'a> {
     }
 
     fn tags(&mut self, mut chunk: Bytes<'a>) -> Result<(), Cause> {
-        let (count, _) = (chunk.word()?, chunk.take(8)?);
+        let count = chunk.word()?;
+        let _ = chunk.take(8)?;
         for _ in 0..count {
-            let (from, to, direction) = (chunk.word()?.into(), chunk.word()?.into(), chunk.byte()?);
-            let (repeat, _, name) = (builder::repeat(chunk.word()?.into()), chunk.take(10)?, chunk.string()?);
+            let from = chunk.word()?.into();
+            let to = chunk.word()?.into();
+            let direction = chunk.byte()?;
+            let repeat = builder::repeat(chunk.word()?.into());
+            let _ = chunk.take(10)?;
+            let name = chunk.string()?;
             let direction = match direction {
                 0 => Direction::Forward,
                 1 => Direction::Reverse,
@@ -235,7 +258,10 @@ fn tile_format(chunk: &mut Bytes<'_>) -> Result<TileFormat, Cause> {
     if !matches!(bits, 8 | 16 | 32) {
         return Err(Cause::unsupported(format!("tiles of {bits} bits are not supported")));
     }
-    let (id, flip_x, flip_y, flip_diagonal) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.dword()?);
+    let id = chunk.dword()?;
+    let flip_x = chunk.dword()?;
+    let flip_y = chunk.dword()?;
+    let flip_diagonal = chunk.dword()?;
     chunk.take(10)?;
     Ok(TileFormat { bytes: usize::from(bits / 8), id, flip_x, flip_y, flip_diagonal })
 }
@@ -247,14 +273,19 @@ fn old_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256], widen: fn(u8)
         entries.by_ref().take(skip.into()).for_each(drop);
         for _ in 0..if count == 0 { 256 } else { usize::from(count) } {
             let [r, g, b] = chunk.array()?.map(widen);
-            entries.next().into_iter().for_each(|entry| *entry = [r, g, b, 255]);
+            if let Some(entry) = entries.next() {
+                *entry = [r, g, b, 255];
+            }
         }
     }
     Ok(())
 }
 
 fn new_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256]) -> Result<(), Cause> {
-    let (size, first, last, _) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.take(8)?);
+    let size = chunk.dword()?;
+    let first = chunk.dword()?;
+    let last = chunk.dword()?;
+    let _ = chunk.take(8)?;
     palette[size.min(256) as usize..].fill([0; 4]);
     // An indexed pixel is one byte, so entries past 255 cannot be used.
     for index in first..=last.min(255) {
@@ -268,7 +299,10 @@ fn new_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256]) -> Result<(),
 }
 
 fn slice(mut chunk: Bytes<'_>) -> Result<Slice, Cause> {
-    let (count, flags, _, name) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.string()?);
+    let count = chunk.dword()?;
+    let flags = chunk.dword()?;
+    let _ = chunk.dword()?;
+    let name = chunk.string()?;
     let keys = (0..count).map(|_| {
         Ok(SliceKey {
             frame: chunk.dword()? as usize,
@@ -281,7 +315,10 @@ fn slice(mut chunk: Bytes<'_>) -> Result<Slice, Cause> {
 }
 
 fn tileset(mut chunk: Bytes<'_>, file: &[u8]) -> Result<Tileset, Cause> {
-    let (id, flags, count, tile) = (chunk.dword()?, chunk.dword()?, chunk.dword()?, chunk.size()?);
+    let id = chunk.dword()?;
+    let flags = chunk.dword()?;
+    let count = chunk.dword()?;
+    let tile = chunk.size()?;
     chunk.take(16)?;
     chunk.raw_string()?;
     if flags & 1 != 0 {

@@ -54,7 +54,8 @@ struct Canvas {
 
 impl Canvas {
     fn row(&mut self, start: UVec2, length: usize) -> &mut [[u8; 4]] {
-        let (at, width) = (start - self.corner, self.image.width() as usize);
+        let at = start - self.corner;
+        let width = self.image.width() as usize;
         &mut self.image.as_chunks_mut().0[at.y as usize * width + at.x as usize..][..length]
     }
 
@@ -127,7 +128,8 @@ impl Renderer {
     /// Sorts cels that are all within `group` into its members, from back to front.
     fn members<'a>(&self, group: Option<usize>, cels: impl Iterator<Item = &'a Cel>) -> Vec<Member<'a>> {
         let Document { layers, isolates_groups, .. } = &self.document;
-        let (mut members, mut positions) = (Vec::<Member<'a>>::new(), HashMap::new());
+        let mut members = Vec::<Member<'a>>::new();
+        let mut positions = HashMap::new();
         for cel in cels {
             let child =
                 self_and_ancestors(layers, cel.layer).find(|&at| *isolates_groups && layers[at].parent == group);

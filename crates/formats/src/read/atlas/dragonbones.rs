@@ -48,19 +48,21 @@ pub(crate) fn cut<'f>(
     job: &mut Job,
     atlases: impl IntoIterator<Item = (&'f InputFile, &'f Value)>,
 ) -> Result<(Vec<LazyFrame>, HashMap<String, Texture>)> {
-    let (mut pages, mut scales) = (Vec::new(), Vec::new());
+    let mut pages = Vec::new();
+    let mut scales = Vec::new();
     for (file, root) in atlases {
         pages.push(parse_page(job, file, root)?);
         scales.push(root.optional("scale").filter(|scale| *scale > 0.0).unwrap_or(1.0));
         job.warn_of_mistyped(file, root);
     }
     let stated: Vec<IVec2> = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size).collect();
-    let (frames, mut textures) = (page::cut(job, &mut pages)?, HashMap::new());
+    let frames = page::cut(job, &mut pages)?;
+    let mut textures = HashMap::new();
     let regions = pages.iter().zip(scales).flat_map(|(page, scale)| page.regions.iter().map(move |it| (it, scale)));
     for (frame, ((region, scale), stated)) in regions.zip(stated).enumerate() {
         let stated = Rect::at(region.origin.as_vec2(), stated.max(IVec2::ONE).as_vec2());
-        let (size, trimmed) =
-            (frames[frame].size().as_vec2(), Rect::at(region.offset.as_vec2(), region.size.as_vec2()));
+        let size = frames[frame].size().as_vec2();
+        let trimmed = Rect::at(region.offset.as_vec2(), region.size.as_vec2());
         textures.entry(region.name.clone()).or_insert(Texture { frame, size, stated, trimmed, scale });
     }
     Ok((frames, textures))

@@ -36,7 +36,8 @@ enum Parsed {
 }
 
 fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
-    let (file_error, head) = (|cause| file.error(cause), file.head(HEAD_BYTES)?);
+    let file_error = |cause| file.error(cause);
+    let head = file.head(HEAD_BYTES)?;
     #[cfg(not(feature = "engines"))]
     if head.starts_with(BINARY_PLIST_MAGIC) || is_godot(&head) || is_unity(&text::decode(&head).0) {
         let message = "the files of Godot and Unity, and binary plists, are read only with the feature `engines`";

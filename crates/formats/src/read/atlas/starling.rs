@@ -20,9 +20,10 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, root: &Element) -> Result<P
     let mut pivots: HashMap<String, Vec2> = HashMap::new();
     for (index, element) in root.descendants().filter(|element| element.is("SubTexture")).enumerate() {
         let name = element.attributes.optional("name").unwrap_or_else(|| index.to_string());
-        let mut region = match element.is_well_formed {
-            true => region(&element.attributes),
-            false => Err(Cause::corrupt("its attributes are not valid XML")),
+        let mut region = if element.is_well_formed {
+            region(&element.attributes)
+        } else {
+            Err(Cause::corrupt("its attributes are not valid XML"))
         };
         if let (Ok(region), Some((series, ..))) = (&mut region, split_number(&name)) {
             pivots.extend(region.pivot.map(|pivot| (series.to_owned(), pivot)));
@@ -42,7 +43,8 @@ pub(super) fn region(entry: &Value) -> Result<Region, Cause> {
     };
     let flag = |name| entry.optional(name) == Some(true);
     // A rotated region lies a quarter turn clockwise, and its size is that on the page.
-    let (stored, rotated) = (IVec2::new(side("width", "w")?, side("height", "h")?), flag("rotated"));
+    let stored = IVec2::new(side("width", "w")?, side("height", "h")?);
+    let rotated = flag("rotated");
     let mut region = Region::new(pair("x", "y"), if rotated { IVec2::new(stored.y, stored.x) } else { stored });
     region.quarter_turns = if rotated { 3 } else { 0 };
     let full_size = pair("frameWidth", "frameHeight");
@@ -52,7 +54,8 @@ pub(super) fn region(entry: &Value) -> Result<Region, Cause> {
         region.offset = if stored.min_element() > 0 { -pair("frameX", "frameY") } else { IVec2::ZERO };
     }
     region.flip = BVec2::new(flag("flipX"), flag("flipY"));
-    let (x, y) = (entry.optional("pivotX"), entry.optional("pivotY"));
+    let x = entry.optional("pivotX");
+    let y = entry.optional("pivotY");
     region.pivot = x.or(y).map(|_| Vec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0)));
     Ok(region)
 }

@@ -40,7 +40,8 @@ pub(super) fn count_frames(text: &str) -> usize {
 /// The pages and animations of this file and of its related packs.
 pub(super) fn read_packs(job: &mut Job, file: &InputFile, root: Value) -> Result<(Vec<Page>, Vec<Animation>)> {
     let identity = |file: &InputFile| file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
-    let (mut pages, mut animations) = (Vec::new(), Vec::new());
+    let mut pages = Vec::new();
+    let mut animations = Vec::new();
     let mut seen = HashSet::from([identity(file)]);
     let mut packs = VecDeque::from([(file.clone(), root)]);
     while let Some((pack, root)) = packs.pop_front() {
@@ -131,7 +132,8 @@ fn region(frame: &Value) -> Result<Region, Cause> {
     let trimmed = frame.get("spriteSourceSize").and_then(|trim| extent(trim).ok());
     let padding = trimmed.map_or(IVec2::ZERO, |trimmed| region.size - trimmed);
     if frame.get("duration").is_some() && padding.x == padding.y && padding.x > 0 && padding.x % 2 == 0 {
-        (region.corner, region.size) = (region.corner + padding / 2, region.size - padding);
+        region.corner += padding / 2;
+        region.size -= padding;
     }
     let full_size = frame.optional_with("sourceSize", &"numbers w and h", extent).unwrap_or(offset + region.size);
     // Some exporters leave `trimmed` false and others leave the sizes at 0, so trust the sizes if they are

@@ -96,7 +96,9 @@ impl SheetBuilder {
     /// Makes a clip of each series of frames whose names differ only in a number, unless they are in a list.
     pub fn find_series(&mut self) {
         let mut listed = vec![false; self.frames.len()];
-        self.lists.iter().flat_map(|(_, frames)| frames).for_each(|&index| listed[index] = true);
+        for &index in self.lists.iter().flat_map(|(_, frames)| frames) {
+            listed[index] = true;
+        }
         let names = self.frames.iter().map(|frame| frame.name.as_str()).enumerate();
         self.add_series(series::find(names.filter(|(index, _)| !listed[*index])));
     }
@@ -142,7 +144,8 @@ impl SheetBuilder {
         self.fit_tags(job, file);
         let clips = self.clips(job, file)?;
         let mut sheet = LazySheet::of(self.frames)?;
-        (sheet.clips, sheet.source.format) = (clips, self.format);
+        sheet.clips = clips;
+        sheet.source.format = self.format;
         Ok(sheet)
     }
 

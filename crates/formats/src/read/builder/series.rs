@@ -44,11 +44,13 @@ struct Numbered<'a> {
 pub fn find<'a>(frames: impl Iterator<Item = (usize, &'a str)>) -> Vec<Series> {
     let (indices, names): (Vec<usize>, Vec<&str>) = frames.unzip();
     let negatives = negative_numbers(&names);
-    let (mut groups, mut positions) = (Vec::<Vec<Numbered<'_>>>::new(), HashMap::new());
+    let mut groups = Vec::<Vec<Numbered<'_>>>::new();
+    let mut positions = HashMap::new();
     for (position, (index, name)) in indices.into_iter().zip(names).enumerate() {
         let Some((before, number, after)) = split_number(name) else { continue };
         let (stem, extension) = split_extension(name);
-        let (digits, number) = (&stem[before.len()..stem.len() - after.len()], number.min(i64::MAX as u64) as i64);
+        let digits = &stem[before.len()..stem.len() - after.len()];
+        let number = number.min(i64::MAX as u64) as i64;
         let (before, number) =
             if negatives.contains_key(&position) { (&before[..before.len() - 1], -number) } else { (before, number) };
         let after = if matches!(after, ")" | "]") { "" } else { after };

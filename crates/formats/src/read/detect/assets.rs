@@ -74,9 +74,9 @@ struct Found {
 fn without_detours(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut short, part| {
         if part == Component::ParentDir && short.file_name().is_some() {
-            _ = short.pop()
+            _ = short.pop();
         } else {
-            short.push(part)
+            short.push(part);
         }
         short
     })
@@ -112,7 +112,9 @@ fn group(root: &Path, files: &[Found]) -> Vec<Asset> {
     for series in series::find(stills).into_iter().filter(|series| series.members.len() > 1) {
         let is_whole_folder = series.members.len() == files.len();
         if series.is_clip || is_whole_folder {
-            series.members.iter().for_each(|(_, index)| is_grouped[*index] = true);
+            for (_, index) in &series.members {
+                is_grouped[*index] = true;
+            }
             let is_named_by_folder = folder != root && (is_whole_folder || series.name.is_empty());
             let own_name = if series.name.is_empty() { &names[series.members[0].1] } else { &*series.name };
             let name = if is_named_by_folder { folder.to_owned() } else { folder.join(own_name) };

@@ -53,7 +53,8 @@ impl Reader<'_> {
 
     fn armature(&mut self, json: &Value) -> Result<Skeleton<usize>, Cause> {
         self.note_unsupported_keys(json, &[("path", "a path constraint")]);
-        let (bones, slots) = (json.list("bone"), json.list("slot"));
+        let bones = json.list("bone");
+        let slots = json.list("slot");
         let skins = json.list("skin");
         if skins.len() > 1 {
             self.note_unsupported("any skin but the default one");
@@ -92,7 +93,8 @@ impl Reader<'_> {
             rig = rig.slot(in_context("slot", &name, self.slot(json, &name, &mut parts, &started))?);
         }
         let parents = bones.iter().zip(&parts.bones).map(|(json, name)| (name, json.get("parent").is_some()));
-        let (has_parent, mut ik_names) = (parents.collect(), UniqueNames::default());
+        let has_parent = parents.collect();
+        let mut ik_names = UniqueNames::default();
         for json in json.list("ik") {
             let name = ik_names.claim(&text(json, "name").unwrap_or_default());
             let ik = in_context("constraint", &name, self.ik(json, &name, &has_parent));
@@ -180,7 +182,8 @@ impl Reader<'_> {
         if display.kind != Kind::Armature {
             return self.textured(display, bones);
         }
-        let (path, transform) = (display.path(), values::transform(display.json).affine());
+        let path = display.path();
+        let transform = values::transform(display.json).affine();
         let skeleton = self.skeleton(&path)?;
         let own = values::started_animation(display.json.list("actions"));
         let started = own.as_deref().or(started_by_slot);
@@ -203,7 +206,8 @@ impl Reader<'_> {
     }
 
     fn ik(&mut self, json: &Value, name: &str, has_parent: &HashMap<&String, bool>) -> Result<Ik, Cause> {
-        let (bone, chain) = (json.required::<String>("bone")?, json.optional::<u32>("chain").unwrap_or(0));
+        let bone = json.required::<String>("bone")?;
+        let chain = json.optional::<u32>("chain").unwrap_or(0);
         if chain > 1 {
             self.note_unsupported("the third bone of an IK chain");
         }

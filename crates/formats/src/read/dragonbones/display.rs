@@ -55,16 +55,19 @@ impl Reader<'_> {
         let mut meshes = HashMap::new();
         for slot in skin.list("slot") {
             for json in slot.list("display").iter().filter(|json| json.get("triangles").is_some()) {
-                let (slot, name) = (text(slot, "name"), text(json, "name"));
+                let slot = text(slot, "name");
+                let name = text(json, "name");
                 meshes.entry((None, name.clone())).or_insert(json);
                 meshes.entry((slot, name)).or_insert(json);
             }
         }
         let mut by_slot = HashMap::new();
         for slot in skin.list("slot") {
-            let (name, mut names) = (text(slot, "name").unwrap_or_default(), UniqueNames::default());
+            let name = text(slot, "name").unwrap_or_default();
+            let mut names = UniqueNames::default();
             let display = |json: &'j Value| {
-                let (kind, own_name) = (self.kind(json), text(json, "name").unwrap_or_default());
+                let kind = self.kind(json);
+                let own_name = text(json, "name").unwrap_or_default();
                 let geometry = match text(json, "share") {
                     None => Some(json),
                     share => [Some(name.clone()), None]
@@ -98,7 +101,8 @@ impl Reader<'_> {
 
     /// The attachment for an image or a mesh. `bones` are the names that a mesh's weights refer to by index.
     pub(super) fn textured(&mut self, display: &Display<'_>, bones: &[String]) -> Result<Attachment<usize>, Cause> {
-        let (json, path) = (display.json, display.path());
+        let json = display.json;
+        let path = display.path();
         let transform = values::transform(json).affine();
         let texture =
             *self.textures.get(&path).ok_or_else(|| Cause::corrupt(format!("the atlas has no texture {path:?}")))?;
@@ -144,7 +148,8 @@ impl Reader<'_> {
         for [index, matrix @ ..] in groups::<f32, 7>(json, "bonePose")? {
             bind_pose.insert(bone(index)?.clone(), Affine2::from_cols_array(&matrix));
         }
-        let (numbers, mut weights) = (values::numbers::<f32>(json, "weights")?, Vec::new());
+        let numbers = values::numbers::<f32>(json, "weights")?;
+        let mut weights = Vec::new();
         let mut rest = numbers.as_slice();
         // Each vertex has a count, and then that many pairs of a bone and a weight.
         while let [count, after @ ..] = rest {

@@ -54,7 +54,8 @@ pub(super) fn transform(owner: &Value) -> LocalTransform {
         let (x_axis, y_axis) = angles(json, ["skY", "skX"]).into();
         (x_axis, y_axis - x_axis)
     };
-    let (position, scale) = (pair(json, ["x", "y"], 0.0), pair(json, ["scX", "scY"], 1.0));
+    let position = pair(json, ["x", "y"], 0.0);
+    let scale = pair(json, ["scX", "scY"], 1.0);
     LocalTransform { position, angle: wrap_angle(angle), skew: wrap_angle(skew), scale }
 }
 

@@ -42,9 +42,9 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, bytes: &[u8], syntax: Synta
         Syntax::Binary => font = parse_binary(&bytes[b"BMF".len()..]).map_err(|cause| file.error(cause))?,
         Syntax::Xml => {
             let xml::Document { root, fault } = xml::parse(&job.read_text(file)?).map_err(|cause| file.error(cause))?;
-            fault
-                .into_iter()
-                .for_each(|cause| job.warnings.lose(file.error(cause), "the characters before that are read"));
+            if let Some(cause) = fault {
+                job.warnings.lose(file.error(cause), "the characters before that are read");
+            }
             root.descendants().try_for_each(|element| add(job, &element.name, &element.attributes))?;
         }
         Syntax::Text => {
@@ -122,7 +122,7 @@ fn parse_binary(bytes: &[u8]) -> Result<Description, Cause> {
             // Writers disagree on the end of the byte that the bit for packing is at.
             (2, 11..) => {
                 (font.line_height, font.base, font.is_packed) =
-                    (short(block, 0), short(block, 2), block[10] & 0x81 != 0)
+                    (short(block, 0), short(block, 2), block[10] & 0x81 != 0);
             }
             (3, _) => {
                 let names = block.split(|byte| *byte == 0).filter(|name| !name.is_empty());

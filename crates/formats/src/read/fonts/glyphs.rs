@@ -22,7 +22,9 @@ pub(super) fn cut_glyphs(job: &mut Job, file: &InputFile, description: &Descript
         // A page with no transparency has its glyphs in white on black.
         images.insert(*id, (image.pixels().all(|pixel| pixel[3] == 255), image));
     }
-    let (mut glyphs, mut indices, mut placeholder) = (vec![BitmapGlyph::default()], HashMap::new(), None);
+    let mut glyphs = vec![BitmapGlyph::default()];
+    let mut indices = HashMap::new();
+    let mut placeholder = None;
     for entry @ Char { id, .. } in chars {
         let glyph = cut_glyph(entry, &images, *is_packed);
         let glyph = glyph.map_err(|cause| file.error(cause.prefixed(format!("the character {id}: "))));
@@ -70,7 +72,9 @@ fn cut_glyph(entry: &Char, pages: &HashMap<u32, (bool, RgbaImage)>, is_packed: b
     // In a packed font, each channel has glyphs of its own. The bits stand for blue, green, red and alpha.
     let coverage = [4, 2, 1, 8].iter().position(|bit| is_packed && channel == *bit).or(is_opaque.then_some(0));
     if let Some(coverage) = coverage {
-        image.pixels_mut().for_each(|pixel| pixel.0 = [255, 255, 255, pixel[coverage]]);
+        for pixel in image.pixels_mut() {
+            pixel.0 = [255, 255, 255, pixel[coverage]];
+        }
     }
     Ok(BitmapGlyph { image, offset: vec2(offset[0] as f32, offset[1] as f32), advance: advance as f32 })
 }

@@ -124,7 +124,9 @@ fn series_by_folder(files: &[&InputFile]) -> Vec<Series> {
         return series::find(named.iter().map(|(index, _, name)| (*index, &**name)));
     }
     let mut uses = HashMap::<String, usize>::new();
-    all.iter().for_each(|series| *uses.entry(series.name.clone()).or_default() += 1);
+    for series in &all {
+        *uses.entry(series.name.clone()).or_default() += 1;
+    }
     for (files, in_folder) in folders.iter().zip(&mut found) {
         let folder = files[0].1.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
         let is_alone = in_folder.len() == 1;

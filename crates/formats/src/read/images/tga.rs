@@ -237,7 +237,8 @@ impl Extension {
         if read.is_err() || usize::from(word(&area, 0)) < EXTENSION_BYTES {
             return Ok(None);
         }
-        let (pixel_width, pixel_height) = (word(&area, 474), word(&area, 476));
+        let pixel_width = word(&area, 474);
+        let pixel_height = word(&area, 476);
         Ok(Some(Self {
             key_color: long(&area, 470),
             is_square: pixel_width == pixel_height || pixel_width == 0 || pixel_height == 0,

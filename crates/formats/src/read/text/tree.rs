@@ -117,7 +117,9 @@ impl Value {
         let name = ["name", "filename"].into_iter().find_map(|key| self.hint::<&str>(key));
         let owner = name.unwrap_or(owner);
         if let Self::List(items) = self {
-            items.iter().for_each(|item| item.visit_mistyped(owner, warn));
+            for item in items {
+                item.visit_mistyped(owner, warn);
+            }
         }
         for Member { key, value, expected } in self.members() {
             if let Some(expected) = expected.take() {
@@ -127,7 +129,9 @@ impl Value {
             match value {
                 // Here the keys are the entries' names.
                 Self::Object(frames) if key.eq_ignore_ascii_case("frames") => {
-                    frames.iter().for_each(|frame| frame.value.visit_mistyped(&frame.key, warn));
+                    for frame in frames {
+                        frame.value.visit_mistyped(&frame.key, warn);
+                    }
                 }
                 _ => value.visit_mistyped(owner, warn),
             }

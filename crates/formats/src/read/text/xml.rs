@@ -27,7 +27,8 @@ pub struct Document {
 
 impl Element {
     fn new(tag: &BytesStart<'_>) -> Self {
-        let (mut members, mut is_well_formed) = (Vec::new(), true);
+        let mut members = Vec::new();
+        let mut is_well_formed = true;
         // The check for duplicates takes quadratic time.
         for attribute in tag.attributes().with_checks(false) {
             let Ok(attribute) = attribute else {
@@ -39,7 +40,8 @@ impl Element {
             let text = unescape(&raw).unwrap_or(raw.as_str().into());
             members.push(Member::new(attribute.key.local_name().into_inner(), Value::untyped(text)));
         }
-        let (name, attributes) = (tag.local_name().into_inner().to_owned(), Value::Object(members));
+        let name = tag.local_name().into_inner().to_owned();
+        let attributes = Value::Object(members);
         Self { name, attributes, is_well_formed, children: Vec::new(), text: String::new() }
     }
 
@@ -65,7 +67,8 @@ impl Element {
 pub fn parse(text: &str) -> Result<Document, Cause> {
     let mut reader = quick_xml::Reader::from_str(text);
     let config = reader.config_mut();
-    (config.allow_dangling_amp, config.expand_empty_elements) = (true, true);
+    config.allow_dangling_amp = true;
+    config.expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();
     let fault = loop {
         let text = match reader.read_event() {

@@ -14,7 +14,8 @@ use crate::write::output::Output;
 const BATCH_PIXELS: u32 = 1 << 20;
 
 pub(in crate::write) fn write(source: &Frames<'_>, container: Container, output: &mut Output) -> Result<Vec<String>> {
-    let (file, size) = (output.add_file(source.path)?, source.list[0].image.size);
+    let file = output.add_file(source.path)?;
+    let size = source.list[0].image.size;
     let unrolled = Unrolled::new(source.clip(), !container.is_video());
     let Unrolled { frames, durations, plays } = unrolled.map_err(|cause| source.error(cause))?;
     let ends = Vec::from_iter(durations.iter().scan(Duration::ZERO, |end, duration| {

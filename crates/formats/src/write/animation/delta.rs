@@ -19,7 +19,9 @@ pub(super) fn prepare_to_blend(before: &RgbaImage, corner: UVec2, part: &mut Rgb
     let old = |x, y| before[(corner.x + x, corner.y + y)];
     let can_blend = part.enumerate_pixels().all(|(x, y, new)| new[3] == 255 || (*new == old(x, y) && new.0 == [0; 4]));
     if can_blend {
-        part.enumerate_pixels_mut().filter(|(x, y, new)| **new == old(*x, *y)).for_each(|(.., new)| new.0 = [0; 4]);
+        for (.., new) in part.enumerate_pixels_mut().filter(|(x, y, new)| **new == old(*x, *y)) {
+            new.0 = [0; 4];
+        }
     }
     can_blend
 }

@@ -53,12 +53,14 @@ impl WebpWriter {
 
     pub fn push(&mut self, image: RgbaImage, milliseconds: u64) -> Result<(), Cause> {
         if milliseconds > MAX_DELAY {
-            let (seconds, limit) = (milliseconds / 1000, MAX_DELAY / 1000);
+            let seconds = milliseconds / 1000;
+            let limit = MAX_DELAY / 1000;
             return Err(Cause::unsupported(format!("a frame lasts {seconds} s, but a WebP's lasts {limit} s at most")));
         }
         let part = self.previous.as_ref().map(|before| changed_part(before, &image, 2));
         let (corner, pixels) = part.as_ref().map_or((UVec2::ZERO, &image), |(corner, part)| (*corner, part));
-        let (mut still, (width, height)) = (Vec::new(), pixels.dimensions());
+        let mut still = Vec::new();
+        let (width, height) = pixels.dimensions();
         let encoded = WebPEncoder::new_lossless(&mut still).encode(pixels, width, height, ExtendedColorType::Rgba8);
         encoded.map_err(|error| Cause::unsupported(&error).with_source(error))?;
         let header = [corner.x / 2, corner.y / 2, width - 1, height - 1, milliseconds as u32].map(u24);

@@ -100,7 +100,8 @@ pub(super) fn part_of(clip: &Clip<usize>, name: &str, range: Range<usize>) -> Re
 
 /// The frames that a clip uses, and the clip of indices into those.
 pub(super) fn renumbered(clip: &Clip<usize>) -> (Vec<usize>, Clip<usize>) {
-    let (mut frames, mut new_indices) = (Vec::new(), HashMap::new());
+    let mut frames = Vec::new();
+    let mut new_indices = HashMap::new();
     let clip = clip.map(|index| {
         *new_indices.entry(index).or_insert_with(|| {
             frames.push(index);
@@ -130,7 +131,9 @@ impl Unrolled {
             _ => (clip.length(), Repeat::ONCE),
         };
         let mut player = Player::new(clip.clone());
-        let (mut frames, mut durations, mut time) = (Vec::new(), Vec::new(), Duration::ZERO);
+        let mut frames = Vec::new();
+        let mut durations = Vec::new();
+        let mut time = Duration::ZERO;
         while time < length {
             if frames.len() == MAX_FRAMES {
                 return Err(Cause::past_limit(format!("it would have over {MAX_FRAMES} frames, which is the limit")));

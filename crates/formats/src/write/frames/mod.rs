@@ -126,7 +126,8 @@ impl<'a> Frames<'a> {
         let union = bounds.into_iter().flatten().reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
         if let Some((min, max)) = union {
             for Frame { image, .. } in &mut self.list {
-                (image.corner, image.canvas) = (image.corner - min, (max - min).as_uvec2());
+                image.corner -= min;
+                image.canvas = (max - min).as_uvec2();
             }
         }
         Ok(())
@@ -141,7 +142,9 @@ impl<'a> Frames<'a> {
             let moved =
                 |point: Vec2| (point + image.corner.as_vec2()) * (image.size.as_vec2() / image.canvas.as_vec2());
             *pivot = pivot.map(moved);
-            rects.iter_mut().for_each(|(_, rect)| *rect = Rect { min: moved(rect.min), max: moved(rect.max) });
+            for (_, rect) in rects.iter_mut() {
+                *rect = Rect { min: moved(rect.min), max: moved(rect.max) };
+            }
         }
         Ok(())
     }
@@ -186,7 +189,8 @@ impl<'a> Frames<'a> {
 
     /// The output's pixels, perhaps without some of the transparent ones around them.
     pub fn render_trimmed(&self, frame: usize) -> Result<Trimmed<'a>> {
-        let (Placed { corner, canvas, size, .. }, export) = (&self.list[frame].image, self.export);
+        let Placed { corner, canvas, size, .. } = &self.list[frame].image;
+        let export = self.export;
         let Trimmed { offset, pixels, .. } = self.decode(frame)?;
         let mut trimmed = pixels::clip(pixels, corner + offset.as_ivec2(), *canvas);
         if export.scale.fract() != 0.0 {

@@ -40,8 +40,10 @@ impl Page {
 /// It stops after `max_pages`.
 pub(super) fn pack(sizes: &[UVec2], padding: u32, max_side: u32, max_pages: usize) -> Vec<Page> {
     // Each rectangle is padded on two sides, and the last ones' padding may hang over the edge.
-    let (padded, side) = (Vec::from_iter(sizes.iter().map(|size| size + padding)), max_side + padding);
-    let (mut pages, mut rest) = (Vec::new(), &padded[..]);
+    let padded = Vec::from_iter(sizes.iter().map(|size| size + padding));
+    let side = max_side + padding;
+    let mut pages = Vec::new();
+    let mut rest = &padded[..];
     while !rest.is_empty() && pages.len() < max_pages {
         let full = fullest_page(rest, side);
         let (on_page, others) = rest.split_at(full.corners.len());
@@ -59,7 +61,8 @@ fn area(size: &UVec2) -> u64 {
 /// A page with as many of the first rectangles as fit.
 fn fullest_page(sizes: &[UVec2], side: u32) -> Page {
     let fit = |count: usize| {
-        let (sizes, is_affordable) = (&sizes[..count], count.saturating_pow(2) <= EFFORT / 10);
+        let sizes = &sizes[..count];
+        let is_affordable = count.saturating_pow(2) <= EFFORT / 10;
         let by_shelves = Some(shelves(sizes, side)).filter(|page| page.size.y <= side);
         by_shelves.or_else(|| is_affordable.then(|| max_rects(sizes, UVec2::splat(side))).flatten())
     };
@@ -68,7 +71,8 @@ fn fullest_page(sizes: &[UVec2], side: u32) -> Page {
         Some(*total)
     });
     let mut most = totals.take_while(|total| *total <= u64::from(side).pow(2)).count();
-    let (mut best, mut count) = (shelves(&sizes[..1], side), most);
+    let mut best = shelves(&sizes[..1], side);
+    let mut count = most;
     while best.corners.len() < most {
         match fit(count) {
             Some(page) => best = page,
@@ -81,7 +85,8 @@ fn fullest_page(sizes: &[UVec2], side: u32) -> Page {
 
 /// The best page that is found for rectangles which are known to fit.
 fn tightened(sizes: &[UVec2], known: Page, side: u32, padding: u32) -> Page {
-    let (total, largest) = (sizes.iter().map(area).sum::<u64>(), sizes.iter().copied().fold(UVec2::ONE, UVec2::max));
+    let total = sizes.iter().map(area).sum::<u64>();
+    let largest = sizes.iter().copied().fold(UVec2::ONE, UVec2::max);
     // From a page four times as tall as it is wide, to the reverse.
     let widths = |count: u32| {
         let factor = move |step: u32| 4_f64.powf((f64::from(step) + 0.5) / f64::from(count) - 0.5);
@@ -114,12 +119,15 @@ fn tightened(sizes: &[UVec2], known: Page, side: u32, padding: u32) -> Page {
 fn shelves(sizes: &[UVec2], width: u32) -> Page {
     let mut order = Vec::from_iter(0..sizes.len());
     order.sort_by_key(|&index| Reverse((sizes[index].y, sizes[index].x)));
-    let (mut corners, mut next, mut bottom) = (vec![UVec2::ZERO; sizes.len()], UVec2::ZERO, 0);
+    let mut corners = vec![UVec2::ZERO; sizes.len()];
+    let mut next = UVec2::ZERO;
+    let mut bottom = 0;
     for index in order {
         if next.x + sizes[index].x > width {
             next = UVec2::new(0, bottom);
         }
-        (corners[index], bottom) = (next, bottom.max(next.y + sizes[index].y));
+        corners[index] = next;
+        bottom = bottom.max(next.y + sizes[index].y);
         next.x += sizes[index].x;
     }
     Page::of(sizes, corners)

@@ -60,8 +60,10 @@ impl<'a> PackedSheet<'a> {
             distinct: Vec::new(),
             has_nine_slices,
         };
-        let (export, measured) = (frames.export, sheet.measure()?);
-        let (mut firsts, mut positions) = (Vec::new(), HashMap::new());
+        let export = frames.export;
+        let measured = sheet.measure()?;
+        let mut firsts = Vec::new();
+        let mut positions = HashMap::new();
         for (frame, &(_, size, hash)) in measured.iter().enumerate() {
             if *positions.entry((size, hash)).or_insert(firsts.len()) == firsts.len() {
                 firsts.push(frame);
@@ -75,7 +77,8 @@ impl<'a> PackedSheet<'a> {
             return Err(frames.error(too_many_pages(export.max_size)));
         }
         for (frame, (offset, size, hash)) in frames.list.iter().zip(measured) {
-            let ((page, corner), full_size) = (places[positions[&(size, hash)]], frame.image.size);
+            let (page, corner) = places[positions[&(size, hash)]];
+            let full_size = frame.image.size;
             sheet.placements.push(Placement { page, corner: corner + export.extrude, offset, size, full_size });
         }
         let mut firsts = firsts.into_iter();
@@ -87,11 +90,15 @@ impl<'a> PackedSheet<'a> {
     /// Each frame's trimming offset, its trimmed size, and a hash of its pixels with a random key. It stops as soon as
     /// the frames cannot fit.
     fn measure(&self) -> Result<Vec<(UVec2, UVec2, u64)>> {
-        let (frames, export) = (self.frames, self.frames.export);
-        let (hasher, seen) = (RandomState::new(), Mutex::new((HashSet::new(), 0)));
+        let frames = self.frames;
+        let export = self.frames.export;
+        let hasher = RandomState::new();
+        let seen = Mutex::new((HashSet::new(), 0));
         frames.map(frames.threads(0)?, &Vec::from_iter(0..frames.list.len()), |_, frame| {
             let (offset, trimmed) = self.stored_pixels(frame)?;
-            let (size, hash, side) = (trimmed.size(), hasher.hash_one(trimmed.as_raw()), export.max_size);
+            let size = trimmed.size();
+            let hash = hasher.hash_one(trimmed.as_raw());
+            let side = export.max_size;
             let extruded @ UVec2 { x, y } = size + 2 * export.extrude;
             if extruded.max_element() > side {
                 let name = &frames.list[frame].name;
@@ -125,7 +132,8 @@ impl<'a> PackedSheet<'a> {
         let threads = self.frames.threads(decoded_bytes(self.pages[page]))?;
         let image = Mutex::new(RgbaImage::new(self.pages[page].x, self.pages[page].y));
         self.frames.map(threads, &self.distinct[page], |_, frame| {
-            let ((_, trimmed), Placement { corner, size, .. }) = (self.stored_pixels(frame)?, self.placements[frame]);
+            let (_, trimmed) = self.stored_pixels(frame)?;
+            let Placement { corner, size, .. } = self.placements[frame];
             if trimmed.size() != size {
                 let changed = format!("the frame {:?} changed while it was exported", self.frames.list[frame].name);
                 return Err(self.frames.error(Cause::corrupt(changed)));
@@ -145,7 +153,9 @@ impl<'a> PackedSheet<'a> {
     /// The frames that are on each page.
     pub fn frames_by_page(&self) -> Vec<Vec<usize>> {
         let mut pages = vec![Vec::new(); self.pages.len()];
-        self.placements.iter().enumerate().for_each(|(frame, placement)| pages[placement.page].push(frame));
+        for (frame, placement) in self.placements.iter().enumerate() {
+            pages[placement.page].push(frame);
+        }
         pages
     }
 
@@ -184,7 +194,9 @@ fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>) -> (UVec2, RgbaImage) {
     let mut trimmed = RgbaImage::new(size.x, size.y);
     for (target, row) in trimmed.as_chunks_mut().0.chunks_mut(size.x as usize).zip(rows) {
         let visible = row[min.x as usize..].iter().map(|pixel| if pixel[3] == 0 { [0; 4] } else { *pixel });
-        target.iter_mut().zip(visible).for_each(|(target, pixel)| *target = pixel);
+        for (target, pixel) in target.iter_mut().zip(visible) {
+            *target = pixel;
+        }
     }
     (offset + min, trimmed)
 }

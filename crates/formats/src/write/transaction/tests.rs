@@ -33,7 +33,9 @@ const NEW: [(&str, &str); 4] = [("a", "new a"), ("b", "new b"), ("c", "new c"), 
 
 fn folder_with(list: &[(&str, &str)]) -> TempDir {
     let folder = tempdir().unwrap();
-    list.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in list {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     folder
 }
 

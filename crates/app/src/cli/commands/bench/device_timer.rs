@@ -45,7 +45,8 @@ impl DeviceTimer {
 
     /// Keeps the timestamps of a frame that the device has finished.
     pub fn keep(&self, gpu: &Gpu, frame: usize) {
-        let (mut encoder, first) = (gpu.device.create_command_encoder(&Default::default()), Self::first_query(frame));
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let first = Self::first_query(frame);
         encoder.resolve_query_set(&self.queries, first..first + 2, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &self.readback, PAIR_BYTES * frame as u64, PAIR_BYTES);
         gpu.queue.submit([encoder.finish()]);

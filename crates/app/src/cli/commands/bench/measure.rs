@@ -32,9 +32,14 @@ pub fn measure(
     atlas: &mut Atlas,
     workload: &mut dyn Workload,
 ) -> Result<Costs> {
-    let (mut renderer, mut view, mut batch) = (Renderer::new(), View::new(PassFormat::OFFSCREEN), Batch::new());
-    let (frames, began) = (WARM_UP_FRAMES + args.frames, Instant::now());
-    let (timer, mut samples, mut previous) = (DeviceTimer::new(gpu, frames), Vec::new(), None);
+    let mut renderer = Renderer::new();
+    let mut view = View::new(PassFormat::OFFSCREEN);
+    let mut batch = Batch::new();
+    let frames = WARM_UP_FRAMES + args.frames;
+    let began = Instant::now();
+    let timer = DeviceTimer::new(gpu, frames);
+    let mut samples = Vec::new();
+    let mut previous = None;
     for frame in 0..frames {
         let start = Instant::now();
         workload.draw(&mut batch.begin(atlas, SCREEN, &workload.camera(frame)).sort(workload.sort()), frame);
@@ -49,7 +54,9 @@ pub fn measure(
         let finished = frame - usize::from(pending.is_some());
         pending.map_or_else(|| gpu.wait(), |submission| gpu.wait_for(submission))?;
         samples.push(Costs { fill, cpu, total: start.elapsed(), device: None, stats });
-        timer.iter().for_each(|timer| timer.keep(gpu, finished));
+        if let Some(timer) = &timer {
+            timer.keep(gpu, finished);
+        }
     }
     for (sample, time) in samples.iter_mut().zip(timer.map(|timer| timer.read(gpu)).transpose()?.unwrap_or_default()) {
         // A driver that draws nothing leaves any number there.
@@ -112,7 +119,8 @@ mod tests {
     #[test]
     fn overlap_waits_for_the_previous_frame_only() {
         let waits = |arguments: &str| {
-            let (args, mut previous) = (Args::parse_from(arguments.split(' ')).bench, None);
+            let args = Args::parse_from(arguments.split(' ')).bench;
+            let mut previous = None;
             [0, 1, 2].map(|frame| submission_to_wait_for(&args, &mut previous, frame))
         };
         assert_eq!(waits("bench crowd"), [None; 3]);

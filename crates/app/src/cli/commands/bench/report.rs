@@ -55,7 +55,9 @@ pub fn print_table(adapter: &str, rows: &[Row], json: bool) -> Result<()> {
     let mut text = format!("Median milliseconds a frame, with {adapter}\n");
     let mut add = |name: &str, cells: [String; 7]| {
         let _ = write!(text, "\n| {name:16} |");
-        cells.iter().for_each(|cell| text += &format!(" {cell:>8} |"));
+        for cell in &cells {
+            text += &format!(" {cell:>8} |");
+        }
     };
     add("", ["sprites", "frame", "cpu", "fill", "device", "draws", "bytes"].map(str::to_owned));
     add(&"-".repeat(16), ["-------:"; 7].map(str::to_owned));

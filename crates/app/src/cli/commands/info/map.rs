@@ -10,7 +10,8 @@ use crate::viewer::content::map::bounds;
 use crate::viewer::text::count_of;
 
 pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
-    let (Vec2 { x, y }, tiles) = (bounds(map).size(), count_of(map.tiles().len(), "tile"));
+    let Vec2 { x, y } = bounds(map).size();
+    let tiles = count_of(map.tiles().len(), "tile");
     let animated = map.tiles().iter().filter(|tile| !tile.animation.is_empty()).count();
     let mut lines = vec![format!("{name} ({format}): a map of {x}x{y} pixels; {tiles}, {animated} animated")];
     let level =
@@ -23,7 +24,8 @@ pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
     lines.extend(map.layers.iter().map(|layer| {
         let content = match &layer.content {
             Content::Tiles(tiles) => {
-                let (UVec2 { x, y }, cell) = (tiles.size(), tiles.grid().cell_size);
+                let UVec2 { x, y } = tiles.size();
+                let cell = tiles.grid().cell_size;
                 format!("{x}x{y} {} cells of {}x{}", orientation(tiles), cell.x, cell.y)
             }
             Content::Objects(objects) => count_of(objects.len(), "object"),

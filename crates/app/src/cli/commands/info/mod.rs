@@ -77,7 +77,8 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
             let attachments: Value = skeleton.attachments(name).into_iter().flatten().collect();
             json!({"name": name, "attachments": attachments})
         };
-        let (bones, iks): (Value, Value) = (skeleton.bones().collect(), skeleton.iks().collect());
+        let bones: Value = skeleton.bones().collect();
+        let iks: Value = skeleton.iks().collect();
         json!({"name": name, "bones": bones, "slots": skeleton.slots().map(slot).collect::<Value>(), "iks": iks})
     };
     let mut all = json!({
@@ -88,8 +89,12 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
         "layers": layer_names(sheet),
         "warnings": sheet.warnings().iter().map(|warning| text::with_flags(warning)).collect::<Value>(),
     });
-    sheet.map().into_iter().for_each(|it| all["map"] = map::to_json(it));
-    hint.into_iter().for_each(|hint| all["hint"] = hint.into());
+    if let Some(it) = sheet.map() {
+        all["map"] = map::to_json(it);
+    }
+    if let Some(hint) = hint {
+        all["hint"] = hint.into();
+    }
     all
 }
 

@@ -38,7 +38,8 @@ struct ExactFrame {
 pub(crate) fn rounded_durations<'a>(count: usize, clips: impl DoubleEndedIterator<Item = &'a Clip<usize>>) -> Vec<u64> {
     let mut milliseconds = vec![100; count];
     for clip in clips.rev() {
-        let (mut nanos, mut written) = (0, 0);
+        let mut nanos = 0;
+        let mut written = 0;
         for (&frame, duration) in clip.frames().iter().zip(clip.durations()) {
             nanos += duration.as_nanos() as u64;
             milliseconds[frame] = ((nanos + 500_000) / 1_000_000).saturating_sub(written).max(1);
@@ -108,8 +109,11 @@ impl Exact {
         slices: &[Slice],
     ) -> Result<LazySheet> {
         for (frame, exact) in builder.frames.iter_mut().zip(std::mem::take(&mut self.frames)) {
-            (frame.pivot, frame.rects) = (exact.pivot, exact.rects);
-            exact.name.into_iter().for_each(|name| frame.name = name);
+            frame.pivot = exact.pivot;
+            frame.rects = exact.rects;
+            if let Some(name) = exact.name {
+                frame.name = name;
+            }
         }
         for slice in slices.iter().filter(|slice| is_edited(slice, &builder.frames)) {
             job.warn(
@@ -158,7 +162,9 @@ impl Exact {
 /// The tag for a clip, if its frames are consecutive in either direction. A tag cannot express any other clip.
 pub(crate) fn tag_of(name: &str, clip: &Clip<usize>) -> Option<Tag> {
     let (&first, &last) = clip.frames().first().zip(clip.frames().last())?;
-    let (from, to, frames) = (first.min(last), first.max(last), clip.frames().iter().copied());
+    let from = first.min(last);
+    let to = first.max(last);
+    let frames = clip.frames().iter().copied();
     let direction = match (clip.direction(), first > last) {
         (direction, false) => direction,
         (Direction::Forward, true) => Direction::Reverse,

@@ -56,7 +56,9 @@ pub(super) fn read(job: &mut Job, file: &InputFile, mut root: Value) -> Result<L
     } else {
         tags::by_position(&regions, tags)
     };
-    matched.warnings.iter().for_each(|warning| job.warn(file, warning));
+    for warning in &matched.warnings {
+        job.warn(file, warning);
+    }
     builder.tags = matched.tags;
     builder.add_slices(job, slices, &matched.numbers).map_err(|cause| file.error(cause))?;
     add_markers(job, &mut builder, meta, &matched.numbers).map_err(|cause| file.error(cause))?;
@@ -95,7 +97,9 @@ fn read_extension(
 }
 
 fn tag(name: String, json: &Value) -> Result<Tag, Cause> {
-    let (from, to, direction) = (json.required("from")?, json.required("to")?, json.optional("direction"));
+    let from = json.required("from")?;
+    let to = json.required("to")?;
+    let direction = json.optional("direction");
     Ok(Tag {
         name,
         from,

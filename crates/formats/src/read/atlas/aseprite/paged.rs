@@ -34,7 +34,8 @@ pub(super) fn read(job: &mut Job, file: &InputFile, root: Value) -> Result<LazyS
     let ordered = ordered.filter(|_| by_page.iter().all(|unused| unused.len() == 0));
     let ordered = ordered.ok_or_else(|| failed(Cause::corrupt("the frames are not those that the pages have")))?;
     let (durations, frames) = ordered.into_iter().map(|(region, frame)| (region.duration, frame)).unzip();
-    let (mut builder, tags) = (SheetBuilder::new(Format::AsepriteJson, frames), exact.tags());
+    let mut builder = SheetBuilder::new(Format::AsepriteJson, frames);
+    let tags = exact.tags();
     builder.durations = durations;
     exact.apply(job, file, builder, tags, &[])
 }

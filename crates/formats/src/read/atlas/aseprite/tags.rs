@@ -56,11 +56,13 @@ pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) ->
     let has_numbers = numbers.iter().all(Option::is_some);
     let mut matched =
         Matched { tags: Vec::new(), numbers: numbers.iter().map(|at| at.unwrap_or(0)).collect(), warnings: Vec::new() };
-    let (count, highest) = (regions.len(), tags.iter().map(|tag| tag.to).max().unwrap_or(0));
+    let count = regions.len();
+    let highest = tags.iter().map(|tag| tag.to).max().unwrap_or(0);
     let fits_by_position = regions.last().is_some_and(|last| highest <= last.position);
 
     if has_numbers && matched.numbers.is_sorted_by(|one, next| one < next) {
-        let (first, last) = (matched.numbers[0], matched.numbers[count - 1]);
+        let first = matched.numbers[0];
+        let last = matched.numbers[count - 1];
         let is_unbroken = last - first == regions[count - 1].position;
         // A pattern such as `{frame001}` starts from another number. Aseprite's own names start from 0.
         let is_renumbered =
@@ -142,17 +144,22 @@ impl Matched {
     /// The tag as a range of those of `frames` whose numbers it covers, unless there are none.
     fn within(&self, tag: &Tag, frames: Range<usize>) -> Option<Tag> {
         let numbers = &self.numbers[frames.clone()];
-        let (from, end) = (numbers.partition_point(|at| *at < tag.from), numbers.partition_point(|at| *at <= tag.to));
+        let from = numbers.partition_point(|at| *at < tag.from);
+        let end = numbers.partition_point(|at| *at <= tag.to);
         (from < end).then(|| Tag { from: frames.start + from, to: frames.start + end - 1, ..tag.clone() })
     }
 
     /// Each run is one tag, and counts from its start.
     fn split_by_tag(&mut self, runs: &[Run<'_>], owners: &[usize], tags: &[Tag], layers: &Endings<'_>) {
         let mut uses = vec![0; tags.len()];
-        owners.iter().for_each(|&owner| uses[owner] += 1);
+        for &owner in owners {
+            uses[owner] += 1;
+        }
         for (Run { label, frames }, &owner) in runs.iter().zip(owners) {
             let tag = &tags[owner];
-            self.numbers[frames.clone()].iter_mut().for_each(|number| *number = number.saturating_add(tag.from));
+            for number in &mut self.numbers[frames.clone()] {
+                *number = number.saturating_add(tag.from);
+            }
             let layer = layer_of(label, layers).filter(|_| uses[owner] > 1);
             let name = layer.map_or_else(|| tag.name.clone(), |layer| format!("{layer}/{}", tag.name));
             self.tags.push(Tag { name, from: frames.start, to: frames.end - 1, ..tag.clone() });
@@ -177,7 +184,7 @@ impl Matched {
                 match run.and_then(|run| self.within(tag, run.frames.clone())) {
                     Some(found) => self.tags.push(found),
                     None => {
-                        self.warnings.push(format!("the tag {:?} fits none of its sprites; it is left out", tag.name))
+                        self.warnings.push(format!("the tag {:?} fits none of its sprites; it is left out", tag.name));
                     }
                 }
             }

@@ -87,7 +87,9 @@ pub(super) fn in_natural_order(format: Format, frames: Vec<LazyFrame>, pages: &[
         }
         builder.lists[position].1.push(index);
     }
-    builder.lists.iter_mut().for_each(|(_, list)| list.sort_by_key(|&index| &regions[index].series));
+    for (_, list) in &mut builder.lists {
+        list.sort_by_key(|&index| &regions[index].series);
+    }
     builder
 }
 
@@ -98,7 +100,9 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     if pages.iter().all(|page| page.regions.is_empty()) {
         return Err(job.nothing_usable(&atlas));
     }
-    let (mut images, mut usable, mut scanlines) = (Vec::new(), 0, 0);
+    let mut images = Vec::new();
+    let mut usable = 0;
+    let mut scanlines = 0;
     for page in &*pages {
         let image = probe_image(job, page, pages.len() == 1)?;
         for region in &page.regions {
@@ -141,7 +145,8 @@ fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageIma
         job.warn(&file, caveat);
     }
     if let Some(UVec2 { x, y }) = page.size.filter(|size| *size != header.size) {
-        let (name, UVec2 { x: width, y: height }) = (file.name(), header.size);
+        let name = file.name();
+        let UVec2 { x: width, y: height } = header.size;
         job.warn(&page.atlas, format!("it is for an image of {x}x{y}, but {name} is {width}x{height}"));
     }
     Ok(PageImage { file, size: header.size, working_bytes: header.working_bytes, premultiplied: page.premultiplied })
@@ -149,11 +154,14 @@ fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageIma
 
 /// Whether a region is empty or has pixels on its page. It warns of those that are not on it.
 fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> bool {
-    let (min, max, size) = (region.corner, region.corner + region.stored_size(), image.size.as_ivec2());
+    let min = region.corner;
+    let max = region.corner + region.stored_size();
+    let size = image.size.as_ivec2();
     if region.size.min_element() == 0 || (min.min_element() >= 0 && max.cmple(size).all()) {
         return true;
     }
-    let (frame, place) = (&region.name, format!("{}, which is {}x{}", image.file.name(), size.x, size.y));
+    let frame = &region.name;
+    let place = format!("{}, which is {}x{}", image.file.name(), size.x, size.y);
     if max.min_element() > 0 && min.cmplt(size).all() {
         job.warn(&page.atlas, format!("the frame {frame:?} passes the edge of {place}, and is clipped"));
         return true;

@@ -65,7 +65,9 @@ fn series(region: &Region) -> &str {
 
 /// A packer may leave a transparent border outside the frame, and gives an empty frame any offset at all.
 fn has_visible_overhang(images: &PageImages, page: usize, region: &Region, inspected: &mut u64) -> Result<bool> {
-    let (min, max, frame) = (region.offset, region.offset + region.size, region.full_size);
+    let min = region.offset;
+    let max = region.offset + region.size;
+    let frame = region.full_size;
     let sides = [(min, max.with_x(0)), (min, max.with_y(0)), (min.with_x(frame.x), max), (min.with_y(frame.y), max)];
     for (min, max) in sides {
         let (_, pixels) = images.cut(page, region, min, max)?;
@@ -78,11 +80,16 @@ fn has_visible_overhang(images: &PageImages, page: usize, region: &Region, inspe
 }
 
 fn grow(region: &mut Region, Margins { before, after }: Margins) {
-    let (shift, unflipped_shift) = (before.as_vec2(), IVec2::select(region.flip, after, before));
+    let shift = before.as_vec2();
+    let unflipped_shift = IVec2::select(region.flip, after, before);
     region.origin = before;
     region.full_size += before + after;
     region.offset += unflipped_shift;
-    region.triangles.as_flattened_mut().iter_mut().for_each(|point| *point += unflipped_shift.as_vec2());
+    for point in region.triangles.as_flattened_mut().iter_mut() {
+        *point += unflipped_shift.as_vec2();
+    }
     region.pivot = region.pivot.map(|pivot| pivot + shift);
-    region.rects.iter_mut().for_each(|(_, rect)| *rect = Rect { min: rect.min + shift, max: rect.max + shift });
+    for (_, rect) in &mut region.rects {
+        *rect = Rect { min: rect.min + shift, max: rect.max + shift };
+    }
 }

@@ -60,12 +60,15 @@ impl PageImages {
             return Ok((min, RgbaImage::new(0, 0)));
         }
         let page = self.decoded.get(file.path.clone(), decoded_bytes(*size), || still::read_of_size(file, *size))?;
-        let (corner, size) = (region.offset + first, (end - first).as_uvec2());
+        let corner = region.offset + first;
+        let size = (end - first).as_uvec2();
         let mut image = RgbaImage::from_fn(size.x, size.y, |x, y| {
             page[(start + right * (first.x + x as i32) + down * (first.y + y as i32)).as_uvec2().into()]
         });
         if *premultiplied {
-            image.pixels_mut().for_each(|pixel| pixel.0 = unpremultiply(pixel.0));
+            for pixel in image.pixels_mut() {
+                pixel.0 = unpremultiply(pixel.0);
+            }
         }
         polygon::mask(&mut image, corner, &region.triangles);
         Ok((corner, image))

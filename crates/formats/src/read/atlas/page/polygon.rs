@@ -30,7 +30,8 @@ pub(super) fn mask(image: &mut RgbaImage, corner: IVec2, triangles: &[[Vec2; 3]]
     if triangles.is_empty() {
         return;
     }
-    let (width, height) = (image.width() as usize, image.height() as usize);
+    let width = image.width() as usize;
+    let height = image.height() as usize;
     // Each span records only its end, at its start, so a triangle costs its rows and not its area.
     let mut span_ends = vec![0u16; width * height];
     for triangle in triangles {
@@ -44,8 +45,10 @@ pub(super) fn mask(image: &mut RgbaImage, corner: IVec2, triangles: &[[Vec2; 3]]
         for y in top.y.ceil() as usize..((bottom.y.floor() + 1.0) as usize).min(height) {
             let crossing = |from: DVec2, to: DVec2| from.x + (to.x - from.x) * (y as f64 - from.y) / (to.y - from.y);
             let is_upper = (y as f64) < middle.y || middle.y == bottom.y;
-            let (one, other) = (crossing(top, bottom), crossing(middle, if is_upper { top } else { bottom }));
-            let (start, end) = (one.min(other).ceil() as usize, ((one.max(other).floor() + 1.0) as usize).min(width));
+            let one = crossing(top, bottom);
+            let other = crossing(middle, if is_upper { top } else { bottom });
+            let start = one.min(other).ceil() as usize;
+            let end = ((one.max(other).floor() + 1.0) as usize).min(width);
             if start < end {
                 span_ends[y * width + start] = span_ends[y * width + start].max(end as u16);
             }

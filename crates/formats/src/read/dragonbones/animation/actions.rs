@@ -35,7 +35,9 @@ pub(super) fn of_animation(animation: &Value, span: Span, parts: &Parts<'_>) -> 
                         continue;
                     }
                 };
-                slots.into_iter().for_each(|slot| actions.by_slot.entry(slot).or_default().push((start, name.clone())));
+                for slot in slots {
+                    actions.by_slot.entry(slot).or_default().push((start, name.clone()));
+                }
             }
         }
     }

@@ -149,9 +149,12 @@ impl Reader<'_> {
         motion = add_unless_neutral(motion, (keys, Some(Vec2::ONE)), |motion, keys| motion.scale(bone, keys));
 
         let (list, combined) = frames(json, "rotateFrame");
-        let read = |key: &Value| match combined {
-            true => Vec2::new(transform(key).angle, transform(key).skew),
-            false => angles(key, ["rotate", "skew"]),
+        let read = |key: &Value| {
+            if combined {
+                Vec2::new(transform(key).angle, transform(key).skew)
+            } else {
+                angles(key, ["rotate", "skew"])
+            }
         };
         let keys = self.keys(list, span, |_, key| Ok(read(key).y))?;
         motion = add_unless_neutral(motion, (keys, Some(0.0)), |motion, keys| motion.skew(bone, keys));
@@ -175,7 +178,8 @@ impl Reader<'_> {
         parts: &Parts<'_>,
     ) -> Result<Motion, Cause> {
         let list = frames(json, "displayFrame").0;
-        let (mut shown, mut previous) = (Vec::new(), None);
+        let mut shown = Vec::new();
+        let mut previous = None;
         for (start, index, started) in actions::display_keys(span.starts(list), actions, parts.slot_sources[slot]) {
             self.job.reserve(ENTRY_BYTES + 4 * MAX_NAME_BYTES as u64)?;
             let attachment = parts.shown(slot, index);
@@ -206,15 +210,16 @@ impl Reader<'_> {
         if text(json, "skin").is_some_and(|skin| skin != "default" && Some(skin) != parts.skin) {
             return Ok(motion);
         }
-        let (slot, mut found) = (json.required::<String>("slot")?, false);
+        let slot = json.required::<String>("slot")?;
+        let mut found = false;
         for display in parts.displays.get(&slot).into_iter().flatten() {
             self.job.reserve(ENTRY_BYTES)?;
             let Some((count, attachment)) = display.deformed_as(mesh).zip(display.attachment.as_ref()) else {
                 continue;
             };
             let keys = self.keys(json.list("frame"), span, |_, key| {
-                let (skipped, given) =
-                    (key.optional::<usize>("offset").unwrap_or(0), values::numbers(key, "vertices")?);
+                let skipped = key.optional::<usize>("offset").unwrap_or(0);
+                let given = values::numbers(key, "vertices")?;
                 let mut offsets = vec![Vec2::ZERO; count];
                 let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut offsets);
                 let place = numbers

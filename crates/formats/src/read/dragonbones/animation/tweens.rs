@@ -25,7 +25,8 @@ pub(super) struct Span {
 impl Span {
     /// The keyframes that start within the animation, each with its start frame.
     pub fn starts(self, frames: &[Value]) -> Vec<(usize, &Value)> {
-        let (mut starts, mut next) = (Vec::new(), 0_usize);
+        let mut starts = Vec::new();
+        let mut next = 0_usize;
         for json in frames {
             if next <= self.frames {
                 starts.push((next, json));

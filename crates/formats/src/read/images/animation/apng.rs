@@ -47,7 +47,8 @@ fn write_chunk(out: &mut Vec<u8>, kind: &[u8], data: &[u8]) {
 
 /// The data of a chunk whose length and type have been read.
 fn checked_data(source: &mut impl Read, header: [u8; 8]) -> Result<Vec<u8>, Cause> {
-    let (kind, data) = (&header[4..], take_vec(source, be_u32(&header, 0).into())?);
+    let kind = &header[4..];
+    let data = take_vec(source, be_u32(&header, 0).into())?;
     let stated = u32::from_be_bytes(take(source)?);
     if matches!(kind, b"IHDR" | b"PLTE" | b"IDAT" | b"acTL" | b"fcTL" | b"fdAT") && stated != checksum(kind, &data) {
         return Err(Cause::corrupt(format!("it is corrupt: the checksum of a {} chunk is wrong", kind.escape_ascii())));
@@ -76,17 +77,20 @@ struct Parser {
 
 impl Parser {
     fn chunks(&mut self, source: &mut impl Reader, length: u64) -> Result<(), Cause> {
-        let (mut stated, mut open): (u32, Option<Patch>) = (0, None);
+        let mut stated: u32 = 0;
+        let mut open: Option<Patch> = None;
         let mut start = source.stream_position()?;
         while start < length {
             let header = take::<8>(source)?;
-            let (kind, size) = (&header[4..], be_u32(&header, 0));
+            let kind = &header[4..];
+            let size = be_u32(&header, 0);
             let end = start + 12 + u64::from(size);
             match (kind, size) {
                 (b"IEND", _) => break,
                 (b"acTL", 8) => {
                     let data = checked_data(source, header)?;
-                    (stated, self.animation.repeat) = (be_u32(&data, 0), builder::repeat(be_u32(&data, 4)));
+                    stated = be_u32(&data, 0);
+                    self.animation.repeat = builder::repeat(be_u32(&data, 4));
                 }
                 (b"fcTL", 26) => {
                     open.take().map(|patch| self.animation.push_inside(patch)).transpose()?;
@@ -116,7 +120,8 @@ impl Parser {
 
 /// The patch of an `fcTL` chunk, whose data follows from `start`.
 fn patch(control: &[u8], start: u64) -> Patch {
-    let (numerator, denominator) = (be_u32(control, 20) >> 16, be_u32(control, 20) & 0xffff);
+    let numerator = be_u32(control, 20) >> 16;
+    let denominator = be_u32(control, 20) & 0xffff;
     Patch {
         corner: UVec2::new(be_u32(control, 12), be_u32(control, 16)),
         size: UVec2::new(be_u32(control, 4), be_u32(control, 8)),

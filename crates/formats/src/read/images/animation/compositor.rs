@@ -47,7 +47,8 @@ impl Compositor {
     pub fn new(file: InputFile, animation: Animation, budget: u64) -> Self {
         let Animation { size, patches, .. } = &animation;
         let is_keyframe = |&index: &usize| {
-            let (patch, before) = (&patches[index], &patches[index.saturating_sub(1)]);
+            let patch = &patches[index];
+            let before = &patches[index.saturating_sub(1)];
             let replaces_all = patch.covers(*size) && !patch.blends && patch.disposal != Disposal::Restore;
             index == 0 || replaces_all || (before.covers(*size) && before.disposal == Disposal::Clear)
         };

@@ -43,7 +43,8 @@ fn parse_blocks(source: &mut impl Reader, animation: &mut Animation, max_frames:
                 animation.push(patch)?;
             }
             [EXTENSION] => {
-                let ([label], mut data) = (take(source)?, Vec::new());
+                let [label] = take(source)?;
+                let mut data = Vec::new();
                 sub_blocks(source, |block| data.extend(block.iter().take(16 - data.len())))?;
                 let looping = [b"NETSCAPE2.0", b"ANIMEXTS1.0"].iter().find_map(|name| data.strip_prefix(*name));
                 match (label, &data[..], looping) {
@@ -64,9 +65,11 @@ fn parse_blocks(source: &mut impl Reader, animation: &mut Animation, max_frames:
 }
 
 fn patch(source: &mut impl Reader, [flags, low, high, transparent]: [u8; 4]) -> Result<Patch, Cause> {
-    let (corner, size) = (pair(take(source)?), pair(take(source)?));
+    let corner = pair(take(source)?);
+    let size = pair(take(source)?);
     check_size(size.max(UVec2::ONE))?;
-    let (start, [image_flags]) = (source.stream_position()?, take(source)?);
+    let start = source.stream_position()?;
+    let [image_flags] = take(source)?;
     // The palette, and the size of the codes.
     take_vec(source, palette_bytes(image_flags) + 1)?;
     sub_blocks(source, |_| {})?;
@@ -110,7 +113,9 @@ fn decode(patch: &Patch, mut bytes: &[u8], global: &[u8]) -> Result<(RgbaImage, 
         return Ok((image, true));
     }
     let [flags] = take(&mut bytes)?;
-    let (local, [code_size], mut codes) = (take_vec(&mut bytes, palette_bytes(flags))?, take(&mut bytes)?, Vec::new());
+    let local = take_vec(&mut bytes, palette_bytes(flags))?;
+    let [code_size] = take(&mut bytes)?;
+    let mut codes = Vec::new();
     sub_blocks(&mut bytes, |block| codes.extend_from_slice(block))?;
     let indices = decompress(code_size, &codes, image.len() / 4);
     if indices.is_empty() {
@@ -118,14 +123,22 @@ fn decode(patch: &Patch, mut bytes: &[u8], global: &[u8]) -> Result<(RgbaImage, 
     }
     let mut palette = [[0; 4]; 256];
     let colors = if local.is_empty() { global } else { &local }.as_chunks().0;
-    palette.iter_mut().zip(colors).for_each(|(entry, &[r, g, b])| *entry = [r, g, b, 255]);
-    patch.transparent.into_iter().for_each(|index| palette[usize::from(index)] = [0; 4]);
+    for (entry, &[r, g, b]) in palette.iter_mut().zip(colors) {
+        *entry = [r, g, b, 255];
+    }
+    if let Some(index) = patch.transparent {
+        palette[usize::from(index)] = [0; 4];
+    }
     // The first row and the row stride of each interlacing pass.
     let passes: &[(usize, usize)] = if flags & 0x40 != 0 { &[(0, 8), (4, 8), (2, 4), (1, 2)] } else { &[(0, 1)] };
-    let (width, height) = (patch.size.x as usize, patch.size.y as usize);
-    let (pixels, rows) = (image.as_chunks_mut().0, passes.iter().flat_map(|&(y, step)| (y..height).step_by(step)));
+    let width = patch.size.x as usize;
+    let height = patch.size.y as usize;
+    let pixels = image.as_chunks_mut().0;
+    let rows = passes.iter().flat_map(|&(y, step)| (y..height).step_by(step));
     for (y, row) in rows.zip(indices.chunks(width)) {
-        pixels[y * width..].iter_mut().zip(row).for_each(|(pixel, &index)| *pixel = palette[usize::from(index)]);
+        for (pixel, &index) in pixels[y * width..].iter_mut().zip(row) {
+            *pixel = palette[usize::from(index)];
+        }
     }
     Ok((image, indices.len() == width * height))
 }
@@ -136,10 +149,12 @@ fn decompress(code_size: u8, mut codes: &[u8], length: usize) -> Vec<u8> {
         return Vec::new();
     }
     let mut decoder = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, code_size);
-    let (mut indices, mut filled) = (vec![0; length], 0);
+    let mut indices = vec![0; length];
+    let mut filled = 0;
     while filled < length {
         let step = decoder.decode_bytes(codes, &mut indices[filled..]);
-        (codes, filled) = (&codes[step.consumed_in..], filled + step.consumed_out);
+        codes = &codes[step.consumed_in..];
+        filled += step.consumed_out;
         if !matches!(step.status, Ok(weezl::LzwStatus::Ok)) {
             break;
         }

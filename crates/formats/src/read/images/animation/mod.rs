@@ -55,7 +55,8 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
         AnimationFormat::WebP => (Format::WebP, webp::parse(file.reader()?)),
     };
     let mut animation = animation.map_err(|cause| file.error(cause))?;
-    let (count, size) = (animation.patches.len(), animation.size);
+    let count = animation.patches.len();
+    let size = animation.size;
     let fault = animation.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
     job.warnings.forgive(fault, "the frames before that are read")?;
     if count == 0 {
@@ -71,7 +72,8 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     let source = Arc::new(Compositor::new(file.clone(), animation, job.cache_budget() / 2));
     job.check_decoding(size, source.overhead()).map_err(|cause| file.error(cause))?;
     let mut builder = SheetBuilder::numbered(format, &file, count, size, source);
-    (builder.durations, builder.repeat) = (durations, repeat);
+    builder.durations = durations;
+    builder.repeat = repeat;
     builder.finish(job, &file)
 }
 
@@ -87,9 +89,12 @@ pub(super) fn read_still_gif(file: &InputFile) -> Result<RgbaImage> {
 }
 
 fn first_gif_frame(file: &InputFile) -> Result<Animation> {
-    let checked = gif::parse(file.reader()?, 1).and_then(|mut animation| match animation.patches.is_empty() {
-        true => Err(animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames"))),
-        false => check_size(animation.size).map(|()| animation),
+    let checked = gif::parse(file.reader()?, 1).and_then(|mut animation| {
+        if animation.patches.is_empty() {
+            Err(animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames")))
+        } else {
+            check_size(animation.size).map(|()| animation)
+        }
     });
     checked.map_err(|cause| file.error(cause))
 }

@@ -78,15 +78,18 @@ impl Patch {
     pub fn paint(&self, canvas: &mut RgbaImage, image: &RgbaImage) {
         let rows = image.as_raw().as_chunks::<4>().0.chunks(image.width().max(1) as usize);
         for (dst, src) in self.rows_in(canvas).zip(rows) {
-            match self.blends {
-                true => dst.iter_mut().zip(src).for_each(|(dst, src)| *dst = over(*dst, *src)),
-                false => dst.copy_from_slice(&src[..dst.len()]),
+            if self.blends {
+                dst.iter_mut().zip(src).for_each(|(dst, src)| *dst = over(*dst, *src));
+            } else {
+                dst.copy_from_slice(&src[..dst.len()]);
             }
         }
     }
 
     pub fn clear(&self, canvas: &mut RgbaImage) {
-        self.rows_in(canvas).for_each(|row| row.fill([0; 4]));
+        for row in self.rows_in(canvas) {
+            row.fill([0; 4]);
+        }
     }
 
     fn rows_in<'a>(&self, canvas: &'a mut RgbaImage) -> impl Iterator<Item = &'a mut [[u8; 4]]> + use<'a> {
@@ -103,7 +106,8 @@ fn over(dst: [u8; 4], src: [u8; 4]) -> [u8; 4] {
         0 => dst,
         255 => src,
         alpha => {
-            let (top, bottom) = (u32::from(alpha) * 255, u32::from(dst[3]) * u32::from(255 - alpha));
+            let top = u32::from(alpha) * 255;
+            let bottom = u32::from(dst[3]) * u32::from(255 - alpha);
             let total = top + bottom;
             let mix = |at: usize| ((u32::from(src[at]) * top + u32::from(dst[at]) * bottom + total / 2) / total) as u8;
             [mix(0), mix(1), mix(2), ((total + 127) / 255) as u8]
@@ -135,7 +139,8 @@ pub(super) fn read_error(error: io::Error) -> Cause {
 pub(super) fn decode_wrapped(bytes: Vec<u8>, format: ImageFormat, size: UVec2) -> Result<(RgbaImage, bool), Cause> {
     let mut reader = image::ImageReader::with_format(io::Cursor::new(bytes), format);
     let mut limits = image::Limits::no_limits();
-    (limits.max_image_width, limits.max_image_height) = (Some(size.x), Some(size.y));
+    limits.max_image_width = Some(size.x);
+    limits.max_image_height = Some(size.y);
     reader.limits(limits);
     match reader.decode().map(image::DynamicImage::into_rgba8) {
         Ok(image) if UVec2::from(image.dimensions()) == size => Ok((image, true)),

@@ -47,7 +47,8 @@ pub(super) fn parse(mut source: impl Reader) -> Result<Animation, Cause> {
 fn parse_chunks(source: &mut impl Reader, animation: &mut Animation) -> Result<(), Cause> {
     let length = source.seek(SeekFrom::End(0))?;
     source.rewind()?;
-    let (stated, mut start) = (8 + u64::from(le_uint(&take::<12>(source)?[4..8])), 12);
+    let stated = 8 + u64::from(le_uint(&take::<12>(source)?[4..8]));
+    let mut start = 12;
     while start + 8 <= stated {
         let header = take::<8>(source)?;
         let size = u64::from(le_uint(&header[4..]));
@@ -83,7 +84,8 @@ fn patch(header: [u8; 16], bytes: Range<u64>) -> Patch {
 
 fn decode(patch: &Patch, data: &[u8]) -> Result<(RgbaImage, bool), Cause> {
     // Only a lossy image with separate alpha needs the extended header.
-    let (extended, bitstream) = (chunk(b"VP8X", &[&[HAS_ALPHA, 0, 0, 0], &data[6..12]].concat()), &data[16..]);
+    let extended = chunk(b"VP8X", &[&[HAS_ALPHA, 0, 0, 0], &data[6..12]].concat());
+    let bitstream = &data[16..];
     let header = if bitstream.starts_with(b"ALPH") { extended.as_slice() } else { &[] };
     decode_wrapped(chunk(b"RIFF", &[b"WEBP", header, bitstream].concat()), ImageFormat::WebP, patch.size)
 }

@@ -31,7 +31,9 @@ fn preferred_first(pixels: &[[u8; 2]]) -> Vec<[u8; 2]> {
     let mut ordered = pixels.to_vec();
     for run in ordered.chunk_by_mut(|one, other| (one[0] == one[1]) == (other[0] == other[1])) {
         if run.iter().all(|pair| *pair == run[0]) {
-            run.iter_mut().for_each(|pair| pair.reverse());
+            for pair in run.iter_mut() {
+                pair.reverse();
+            }
         }
     }
     ordered
@@ -63,9 +65,12 @@ impl Compressor {
     fn compress(&mut self, pixels: &[[u8; 2]], shortening: usize) -> Vec<u8> {
         let highest = pixels.as_flattened().iter().copied().max().unwrap_or(0);
         let min_size = (8 - highest.leading_zeros()).max(2);
-        let (clear, end) = (1_u16 << min_size, (1_u16 << min_size) + 1);
+        let clear = 1_u16 << min_size;
+        let end = (1_u16 << min_size) + 1;
         let mut bits = BitWriter { bytes: vec![min_size as u8], pending: 0, count: 0 };
-        let (mut width, mut next, mut rest) = (min_size + 1, end + 1, pixels);
+        let mut width = min_size + 1;
+        let mut next = end + 1;
+        let mut rest = pixels;
         // The entry that the last code began. The first index of the next string completes it.
         let mut open = None;
         self.clear();
@@ -88,11 +93,14 @@ impl Compressor {
             rest = &rest[length..];
             if next < MAX_CODES {
                 width += u32::from(next == 1 << width);
-                (open, next) = (Some((code, next)), next + 1);
+                open = Some((code, next));
+                next += 1;
             } else {
                 bits.write(clear, width);
                 self.clear();
-                (width, next, open) = (min_size + 1, end + 1, None);
+                width = min_size + 1;
+                next = end + 1;
+                open = None;
             }
         }
         bits.write(end, width);
@@ -126,7 +134,7 @@ impl Compressor {
             for &next in rest.get(length - 1).map_or(&[][..], distinct).iter().rev() {
                 match (self.children[slot(code, next)], open) {
                     (0, Some((prefix, entry))) if (prefix, index) == (code, next) => {
-                        self.stack.push((entry, length + 1))
+                        self.stack.push((entry, length + 1));
                     }
                     (0, _) => {}
                     (child, _) => self.stack.push((child, length + 1)),
@@ -137,7 +145,9 @@ impl Compressor {
     }
 
     fn clear(&mut self) {
-        self.used.drain(..).for_each(|slot| self.children[slot] = 0);
+        for slot in self.used.drain(..) {
+            self.children[slot] = 0;
+        }
     }
 }
 
@@ -150,10 +160,12 @@ struct BitWriter {
 
 impl BitWriter {
     fn write(&mut self, code: u16, width: u32) {
-        (self.pending, self.count) = (self.pending | u32::from(code) << self.count, self.count + width);
+        self.pending |= u32::from(code) << self.count;
+        self.count += width;
         while self.count >= 8 {
             self.bytes.push(self.pending as u8);
-            (self.pending, self.count) = (self.pending >> 8, self.count - 8);
+            self.pending >>= 8;
+            self.count -= 8;
         }
     }
 }

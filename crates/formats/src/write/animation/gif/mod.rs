@@ -53,7 +53,9 @@ impl GifWriter {
             })?)),
             Repeat::Forever => Some(gif::Repeat::Infinite),
         };
-        let (file, size, pending) = (Some(file), [width, height], VecDeque::new());
+        let file = Some(file);
+        let size = [width, height];
+        let pending = VecDeque::new();
         Ok(Self { file, stream: None, size, repeat, dither, pending, first: None, lost_alpha: false })
     }
 
@@ -77,7 +79,8 @@ impl GifWriter {
             let [width, height] = self.size;
             let mut encoder = gif::Encoder::new(file, width, height, &palettes.global_table()).map_err(gif_error)?;
             self.repeat.map_or(Ok(()), |repeat| encoder.set_repeat(repeat)).map_err(gif_error)?;
-            let (shown, compressor) = (RgbaImage::new(width.into(), height.into()), Compressor::new());
+            let shown = RgbaImage::new(width.into(), height.into());
+            let compressor = Compressor::new();
             self.stream = Some(FrameWriter { encoder, palettes, compressor, source: None, shown });
         }
         while let (Some(stream), 2..) = (&mut self.stream, self.pending.len()) {
@@ -115,7 +118,8 @@ struct FrameWriter {
 
 impl FrameWriter {
     fn write(&mut self, mut image: RgbaImage, delay: u16, next: &RgbaImage) -> Result<(), Cause> {
-        let (source, shown) = (self.source.as_ref(), &mut self.shown);
+        let source = self.source.as_ref();
+        let shown = &mut self.shown;
         let histogram = quantize::histogram(image.as_chunks().0.iter().copied());
         // A frame that can be exact also mends what earlier frames had to approximate.
         let before = source.map(|source| if palette::is_exact(&image, &histogram) { &*shown } else { source });
@@ -146,7 +150,9 @@ impl FrameWriter {
             ..Default::default()
         };
         if to_clear.is_some() {
-            points().for_each(|at| (image[at].0, shown[at].0) = (CLEAR, CLEAR));
+            for at in points() {
+                (image[at].0, shown[at].0) = (CLEAR, CLEAR);
+            }
         }
         self.source = Some(image);
         self.encoder.write_lzw_pre_encoded_frame(&frame).map_err(gif_error)

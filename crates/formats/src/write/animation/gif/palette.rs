@@ -97,7 +97,9 @@ pub(super) struct Palettes {
 impl Palettes {
     /// Makes the global palette from the first frames.
     pub fn new<'a>(images: impl Iterator<Item = &'a RgbaImage>, dither: bool) -> Self {
-        let (mut all, mut exact, mut are_exact) = (Histogram::new(), Histogram::new(), true);
+        let mut all = Histogram::new();
+        let mut exact = Histogram::new();
+        let mut are_exact = true;
         for image in images {
             let histogram = quantize::histogram(image.as_chunks().0.iter().copied());
             are_exact &= is_exact(image, &histogram);

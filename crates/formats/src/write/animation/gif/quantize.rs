@@ -71,7 +71,8 @@ struct Moments {
 
 impl Moments {
     fn of(&(color, count): &([u8; 3], u64)) -> Self {
-        let (color, weight) = (vector(color).as_dvec3(), count as f64);
+        let color = vector(color).as_dvec3();
+        let weight = count as f64;
         Self { weight, sum: color * weight, squares: color.length_squared() * weight }
     }
 
@@ -106,13 +107,16 @@ pub(super) fn colors(histogram: &Histogram, count: usize) -> Vec<[u8; 3]> {
     let mut samples = samples(by_use);
     let mut colors = [&flat[..], &split(&mut samples, count - flat.len())].concat();
     for _ in 0..K_MEANS_PASSES {
-        let (search, mut clusters) = (Search::new(&colors), vec![Moments::default(); colors.len()]);
+        let search = Search::new(&colors);
+        let mut clusters = vec![Moments::default(); colors.len()];
         for sample in &samples {
             let cluster = &mut clusters[search.nearest(vector(sample.mean())).0];
             *cluster = cluster.plus(*sample);
         }
         let moving = colors.iter_mut().zip(clusters).skip(flat.len()).filter(|(_, cluster)| cluster.weight > 0.0);
-        moving.for_each(|(color, cluster)| *color = cluster.mean());
+        for (color, cluster) in moving {
+            *color = cluster.mean();
+        }
     }
     colors
 }

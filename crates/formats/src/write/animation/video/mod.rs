@@ -77,7 +77,8 @@ impl VideoWriter {
 
     pub fn push(&mut self, mut image: RgbaImage, ticks: u64) -> Result<(), Cause> {
         if self.codec == Codec::H264 && image.pixels().any(|pixel| pixel[3] != 255) {
-            (image, self.lost_alpha) = (flatten(image, Color::BLACK), true);
+            image = flatten(image, Color::BLACK);
+            self.lost_alpha = true;
         }
         let (width, height) = image.dimensions();
         if self.size != UVec2::new(width, height) {
@@ -167,7 +168,8 @@ fn options(codec: Codec, UVec2 { x, y }: UVec2, clock: Clock, delays: &[u64]) ->
         )
     } else {
         // A frame lasts until the next one starts, so the last one's length has to be stated.
-        let (last, length) = (delays.len() - 1, delays.last().copied().unwrap_or(1));
+        let last = delays.len() - 1;
+        let length = delays.last().copied().unwrap_or(1);
         let durations = format!("setts=duration=if(eq(N\\,{last})\\,{length}\\,NEXT_PTS-PTS)");
         let timescale = if codec == Codec::H264 { "-video_track_timescale 1000" } else { "" };
         format!(

@@ -15,7 +15,9 @@ use crate::write::packed::sheet::PackedSheet;
 
 /// The text of each page's JSON file. Its tags and slices are of that page's frames.
 pub fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
-    let (list, clips, names) = (&sheet.frames.list, &sheet.frames.clips, json::frame_names(sheet));
+    let list = &sheet.frames.list;
+    let clips = &sheet.frames.clips;
+    let names = json::frame_names(sheet);
     let milliseconds = rounded_durations(list.len(), clips.iter().map(|(_, clip)| clip));
     let entry = |&frame: &usize| {
         let mut entry = json::frame(sheet.placements[frame]);
@@ -81,7 +83,8 @@ fn slices(frames: &[&Frame<Placed<'_>>]) -> Vec<Value> {
     // `visible` has a key for each frame that has the slice. On the other frames the slice is hidden.
     let slice = |name: &str, visible: BTreeMap<usize, Value>| {
         let hidden = json!({"bounds": rounded(Rect::default())});
-        let (mut keys, mut current) = (Vec::new(), &hidden);
+        let mut keys = Vec::new();
+        let mut current = &hidden;
         for index in visible.keys().flat_map(|&index| [index, index + 1]).filter(|&index| index < frames.len()) {
             let key = visible.get(&index).unwrap_or(&hidden);
             if key != std::mem::replace(&mut current, key) {
@@ -112,7 +115,8 @@ fn slices(frames: &[&Frame<Placed<'_>>]) -> Vec<Value> {
             slice(name, keys.collect())
         });
     let pivots = frames.iter().enumerate().filter_map(|(index, frame)| {
-        let (pivot, bounds) = (frame.pivot?.round().as_ivec2(), Rect::at(Vec2::ZERO, frame.image.size.as_vec2()));
+        let pivot = frame.pivot?.round().as_ivec2();
+        let bounds = Rect::at(Vec2::ZERO, frame.image.size.as_vec2());
         Some((index, json!({"bounds": rounded(bounds), "pivot": {"x": pivot.x, "y": pivot.y}})))
     });
     rect_slices.chain(slice("pivot", pivots.collect())).collect()

@@ -9,7 +9,8 @@ use crate::names::{UniqueNames, split_extension};
 use crate::write::packed::sheet::{PackedSheet, Placement};
 
 pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<String> {
-    let (mut pages, mut names) = (Vec::new(), UniqueNames::default());
+    let mut pages = Vec::new();
+    let mut names = UniqueNames::default();
     for (page, UVec2 { x, y }) in sheet.pages.iter().enumerate() {
         let name = sheet.file_name(page, "png");
         if name != one_line_name(&name) {
@@ -51,7 +52,8 @@ fn one_line_name(name: &str) -> String {
 fn region(sheet: &PackedSheet<'_>, frame: usize, name: &str, index: i64) -> String {
     let Placement { corner, offset, size, full_size, .. } = sheet.placements[frame];
     let split = sheet.nine_slice(frame).map_or_else(String::new, |center| {
-        let (min, far) = (center.min.round().as_ivec2(), full_size.as_ivec2() - center.max.round().as_ivec2());
+        let min = center.min.round().as_ivec2();
+        let far = full_size.as_ivec2() - center.max.round().as_ivec2();
         format!("  split: {}, {}, {}, {}\n", min.x, far.x, min.y, far.y)
     });
     // The offset is from the bottom left.

@@ -24,7 +24,9 @@ pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<S
     let animations = animations(sheet)?;
     let placements = aligned(sheet, &animations, warnings);
     for (frame, Placement { page, corner, offset, size, full_size }) in placements.into_iter().enumerate() {
-        let (page, region, margin) = (page + 1, rect(corner, size), rect(offset, full_size - size));
+        let page = page + 1;
+        let region = rect(corner, size);
+        let margin = rect(offset, full_size - size);
         text += &format!("\n[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{frame}\"]\n");
         text += &format!("atlas = ExtResource(\"{page}\")\nregion = {region}\nmargin = {margin}\n");
     }
@@ -87,8 +89,8 @@ fn animation(name: &str, Unrolled { frames, durations, plays }: &Unrolled) -> St
         let weight = if even.is_some() { 1.0 } else { (duration.as_secs_f64() * speed * 1e9).round() / 1e9 };
         format!("{{\n\"duration\": {weight:?},\n\"texture\": SubResource(\"AtlasTexture_{frame}\")\n}}")
     };
-    let (frames, loops) =
-        (Vec::from_iter(frames.iter().zip(durations).map(entry)).join(", "), *plays == Repeat::Forever);
+    let frames = Vec::from_iter(frames.iter().zip(durations).map(entry)).join(", ");
+    let loops = *plays == Repeat::Forever;
     format!("{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &{},\n\"speed\": {speed:?}\n}}", quoted(name))
 }
 

@@ -24,7 +24,8 @@ pub(super) fn frame(Placement { corner, offset, size, full_size, .. }: Placement
 }
 
 pub(super) fn rounded(rect: Rect) -> Value {
-    let (corner, size) = (rect.min.round().as_ivec2(), rect.size().round().as_ivec2());
+    let corner = rect.min.round().as_ivec2();
+    let size = rect.size().round().as_ivec2();
     json!({"x": corner.x, "y": corner.y, "w": size.x, "h": size.y})
 }
 

@@ -11,12 +11,15 @@ use crate::write::packed::sheet::PackedSheet;
 
 /// The text of each page's JSON file.
 pub fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>> {
-    let (names, by_page) = (json::frame_names(sheet), sheet.frames_by_page());
+    let names = json::frame_names(sheet);
+    let by_page = sheet.frames_by_page();
     let mut durations = vec![DEFAULT_DURATION; names.len()];
     // A frame has one duration here. The first named clip that shows it decides, or else the clip `all`.
     let clips = Vec::from_iter(sheet.named_clips().chain(&sheet.frames.clips[..1]));
     for (_, clip) in clips.into_iter().rev() {
-        clip.frames().iter().zip(clip.durations()).for_each(|(&frame, duration)| durations[frame] = *duration);
+        for (&frame, duration) in clip.frames().iter().zip(clip.durations()) {
+            durations[frame] = *duration;
+        }
     }
     let entry = |frame: usize| entry(sheet, frame, durations[frame]);
     let listed = |frames: Vec<usize>| Value::from_iter(frames.into_iter().map(|frame| &*names[frame]));
@@ -51,8 +54,8 @@ fn entry(sheet: &PackedSheet<'_>, frame: usize, duration: Duration) -> Value {
         entry["anchor"] = json!({"x": anchor.x, "y": anchor.y});
     }
     if let Some(center) = sheet.nine_slice(frame) {
-        let (min, far) =
-            (center.min.round().as_ivec2(), placement.full_size.as_ivec2() - center.max.round().as_ivec2());
+        let min = center.min.round().as_ivec2();
+        let far = placement.full_size.as_ivec2() - center.max.round().as_ivec2();
         // One key is Phaser's and the other PixiJS's.
         entry["scale9Borders"] = json::rounded(center);
         entry["borders"] = json!({"left": min.x, "top": min.y, "right": far.x, "bottom": far.y});
