@@ -32,5 +32,5 @@ web_cargo() {
 
 # bindgen FOLDER MODULE.wasm... writes each module into the folder, with the JavaScript that loads it.
 bindgen() {
-    web_cargo run --quiet --package bindgen --example bindgen -- "$@"
+    web_cargo run --quiet --package bindgen -- "$@"
 }

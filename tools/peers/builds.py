@@ -36,7 +36,7 @@ def current_mesa_environment() -> dict[str, str]:
 
 def build_ours(binary: Path | None) -> list[Program]:
     if binary is None:
-        output_of("cargo", "build", "--release", "--locked", "--manifest-path", ROOT / "Cargo.toml")
+        output_of("cargo", "build", "--release", "--locked", "--bin=kineograph", folder=ROOT)
         binary = TARGET / "release/kineograph"
     command = (str(binary.resolve()),)
     return [
@@ -112,9 +112,9 @@ def build_love() -> list[Program]:
 def build_crate(name: str) -> tuple[str, str]:
     """Returns the program, and the version of the crate that it measures."""
     manifest = ("--locked", "--manifest-path", str(PEERS / name / "Cargo.toml"))
-    output_of("cargo", "build", "--release", "--examples", *manifest, "--target-dir", OUTPUT / name)
+    output_of("cargo", "build", "--release", *manifest, "--target-dir", OUTPUT / name)
     version = output_of("cargo", "pkgid", *manifest, name).rpartition("@")[2]
-    return str(OUTPUT / name / "release/examples" / f"peer-{name}"), version
+    return str(OUTPUT / name / "release" / f"peer-{name}"), version
 
 
 def build_macroquad() -> list[Program]:

@@ -1,14 +1,8 @@
 //! Our side of `scripts/bench --browser`: the program's own workloads, drawn on WebGL2.
 
-#[allow(dead_code, unused_imports)]
-#[path = "../../src/bin/kineograph/commands/bench/workloads/mod.rs"]
-mod workloads;
-
 use kineograph::{Atlas, Batch, Color, Grid, PassFormat, Renderer, View, wgpu};
-use kineograph_site::demos;
 use wasm_bindgen::prelude::*;
-
-use self::workloads::{CELL_COUNT, CELL_SIZE, Drift, SCREEN, Style, Swarm, Tiles, Workload};
+use kineograph_app::workloads::{CELL_COUNT, CELL_SIZE, Drift, SCREEN, Style, Swarm, Tiles, Workload};
 
 /// The side of the map in `tiles`, in tiles.
 const MAP_SIDE: u32 = 4096;

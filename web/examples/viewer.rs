@@ -9,10 +9,10 @@ use js_sys::{Function, Uint8Array};
 use kineograph::glam::UVec2;
 use kineograph::image::RgbaImage;
 use kineograph::{Canvas, Context, Error, Options, Result, Scene, Stepping, web, window};
-use kineograph_site::overlay::Overlay;
-use kineograph_site::viewer::content::{ExportJob, Source};
-use kineograph_site::viewer::{FilterChoice, Host, Settings, Viewer, Waiting};
-use kineograph_site::{call, frame_observer};
+use kineograph_demos::overlay::Overlay;
+use kineograph_app::viewer::content::{ExportJob, Source};
+use kineograph_app::viewer::{FilterChoice, Host, Settings, Viewer, Waiting};
+use kineograph_site::{call, frame_observer, log_to_console};
 use wasm_bindgen::prelude::*;
 
 const SETTINGS: Settings = Settings {
@@ -50,6 +50,7 @@ thread_local! {
 /// returns RGBA bytes, and `download(name, bytes)` saves a file.
 #[wasm_bindgen]
 pub fn start(on_frame: Function, on_report: Function, draw_glyph: Function, download: Function) -> Result<(), JsError> {
+    log_to_console();
     CALLBACKS.with(|callbacks| _ = callbacks.set(Callbacks { on_report, draw_glyph, download }));
     Ok(window::run(Options::default(), move |cx| {
         WAKER.set(Some(cx.waker()));
@@ -66,7 +67,9 @@ pub fn add_file(path: String, bytes: Uint8Array) {
 #[wasm_bindgen]
 pub fn open(paths: Vec<String>) {
     CHOSEN.with_borrow_mut(|(chosen, _)| *chosen = paths.into_iter().map(PathBuf::from).collect());
-    WAKER.with_borrow(|waker| waker.iter().for_each(Waker::wake_by_ref));
+    if let Some(waker) = WAKER.with_borrow(Clone::clone) {
+        waker.wake();
+    }
 }
 
 /// The viewer, once it has something to show.
@@ -106,7 +109,9 @@ impl Scene for Page {
         }
         match self.viewer {
             None if is_opening => self.open_first(chosen, cx),
-            _ => chosen.into_iter().for_each(|path| cx.input.drop_file(path)),
+            _ => {
+ for path in chosen { cx.input.drop_file(path); }
+}
         }
         match &mut self.viewer {
             Some(viewer) => viewer.update(cx)?,

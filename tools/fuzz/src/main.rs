@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../tests/suite/exercise.rs"]
+#[path = "../../../tests/suite/exercise.rs"]
 mod exercise;
 
 use std::fs;
@@ -58,7 +58,7 @@ fn check(result: Result<Sheet>) {
         Ok(sheet) => sheet,
         Err(error) => return assert_printable(&error.to_string()),
     };
-    for warning in sheet.warnings().iter() { assert_printable(warning); }
+    for warning in sheet.warnings() { assert_printable(warning); }
     exercise::play(sheet);
 }
 
