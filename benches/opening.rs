@@ -1,6 +1,6 @@
 //! Opening numbered PNG files, beside a plain loop over `image::open`: `cargo bench --bench opening`.
 //!
-//! Each reading is in a new process, so that it has its own peak of memory and reuses none.
+//! Each measurement runs in a new process, so that it has its own peak memory and reuses no allocation.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -48,7 +48,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The fox, enlarged, in a folder for each count.
+/// Writes enlarged frames of the fox, in one folder for each frame count of `CASES`.
 fn write_frames(root: &Path) -> Result<()> {
     let fox = kineograph::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/fox"))?;
     let mut files = Vec::new();
@@ -65,14 +65,14 @@ fn write_frames(root: &Path) -> Result<()> {
     for (_, frames) in CASES {
         let folder = root.join(frames.to_string());
         std::fs::create_dir_all(&folder)?;
-        (0..frames)
-            .zip(files.iter().cycle())
-            .try_for_each(|(index, file)| std::fs::write(folder.join(format!("{index}.png")), file))?;
+        for index in 0..frames {
+            std::fs::write(folder.join(format!("{index}.png")), &files[index % files.len()])?;
+        }
     }
     Ok(())
 }
 
-/// Prints the seconds and the peak of memory in bytes, which is NaN where Linux does not tell it.
+/// Prints the time in seconds and the peak memory in bytes. The peak is NaN where there is no `/proc/self/status`.
 fn read(reader: &str, folder: &Path) -> Result<()> {
     let began = Instant::now();
     let frames: Box<dyn std::any::Any> = if reader == "image::open" {

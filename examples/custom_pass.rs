@@ -72,7 +72,7 @@ impl Scene for Television {
     }
 }
 
-/// It stands for a texture from elsewhere, such as a video decoder or a compute shader.
+/// Stands in for a texture from elsewhere, such as a video decoder or a compute shader.
 fn test_card(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Texture {
     let texel = |index: u32| [index % SIDE * 36, index / SIDE * 36, 160, 255].map(|channel| channel as u8);
     let descriptor = wgpu::TextureDescriptor {

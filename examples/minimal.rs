@@ -1,4 +1,4 @@
-//! The least that animates: `cargo run --example minimal`.
+//! The shortest program that plays an animation: `cargo run --example minimal`.
 
 use kineograph::{Camera, Canvas, Context, Grid, Options, Player, Result, Scene, Sprite};
 

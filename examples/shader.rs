@@ -3,7 +3,7 @@
 use kineograph::glam::{Vec4, vec2, vec4};
 use kineograph::{Camera, Canvas, Color, Context, MaterialId, Options, Player, Result, Scene, Sprite};
 
-/// Each colour near one of `before` moves with it to its `after`, so the shading is kept.
+/// A colour near a swap's `before` is shifted by `after - before`, so the shading is kept.
 const PALETTE_SWAP: &str = "
 struct Swap { before: vec4f, after: vec4f }
 @group(2) @binding(0) var<uniform> swaps: array<Swap, 2>;

@@ -8,6 +8,8 @@ use kineograph::scene::Cursor;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{Align, Camera, Canvas, Context, Key, Options, Rect, Result, Scene, Text};
 
+const BACKSPACE: char = '\u{8}';
+
 #[derive(Default)]
 struct Typewriter {
     line: String,
@@ -29,9 +31,10 @@ impl Typewriter {
 impl Scene for Typewriter {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         for letter in cx.input.text().chars() {
-            match letter {
-                '\u{8}' => drop(self.line.pop()),
-                letter => self.line.push(letter),
+            if letter == BACKSPACE {
+                self.line.pop();
+            } else {
+                self.line.push(letter);
             }
         }
         cx.input.composition().clone_into(&mut self.composition);

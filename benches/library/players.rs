@@ -8,7 +8,7 @@ use kineograph::{Clip, Player, Result, Timing};
 const PLAYERS: u32 = 1_000_000;
 const STEP: Duration = Duration::from_nanos(16_666_667);
 
-/// Seconds in a float and a frame counter: inexact, and with no events, so a lower bound.
+/// Seconds in a float, and a frame counter. It is inexact and has no events, so its cost is a lower bound.
 struct FloatTimer {
     elapsed: f32,
     each: f32,
@@ -48,7 +48,11 @@ pub fn run() -> Result<()> {
                     }
                 }
             }),
-            ("advance", &mut || black_box(&mut players).iter_mut().for_each(|player| drop(player.advance(step)))),
+            ("advance", &mut || {
+                for player in black_box(&mut players) {
+                    player.advance(step);
+                }
+            }),
             ("advance and read every event", &mut || {
                 black_box(others.iter_mut().map(|player| player.advance(step).count()).sum::<usize>());
             }),

@@ -15,7 +15,7 @@ const PUPPETS: u32 = 1000;
 /// is scaled, and two limbs end in an IK constraint.
 fn skeleton(frames: &[FrameId]) -> Result<Skeleton> {
     let mut rig = Rig::new();
-    let mut motions = ["walk", "run"].map(|name| Some(Motion::new(name, 32, Timing::Rate(24.0))));
+    let mut motions = ["walk", "run"].map(|name| Motion::new(name, 32, Timing::Rate(24.0)));
     for index in 0..BONES {
         let name = index.to_string();
         let parent = if index % 5 == 0 { 0 } else { index - 1 };
@@ -24,20 +24,19 @@ fn skeleton(frames: &[FrameId]) -> Result<Skeleton> {
         rig = rig.bone(if index == 0 { bone } else { bone.parent(&parent.to_string()) });
         rig = rig.slot(Slot::new(&name, &name).attach("part", image));
         let keys = || (0..=8).map(|key| (4.0 * key as f32, ((key % 8 * 3 + index) as f32).sin()));
-        for entry in &mut motions {
-            *entry = entry.take().map(|mut motion| {
-                if index % 2 == 0 {
-                    motion = motion.translate(&name, keys().map(|(at, by)| (at, Vec2::splat(by), Curve::Linear)));
-                }
-                if index % 5 == 0 {
-                    motion = motion.scale(&name, keys().map(|(at, by)| (at, vec2(1.0 + by / 9.0, 1.0), Curve::Linear)));
-                }
-                motion.rotate(&name, keys().map(|(at, by)| (at, by / 2.0, Curve::EASE)))
-            });
-        }
+        motions = motions.map(|mut motion| {
+            if index % 2 == 0 {
+                motion = motion.translate(&name, keys().map(|(at, by)| (at, Vec2::splat(by), Curve::Linear)));
+            }
+            if index % 5 == 0 {
+                motion = motion.scale(&name, keys().map(|(at, by)| (at, vec2(1.0 + by / 9.0, 1.0), Curve::Linear)));
+            }
+            motion.rotate(&name, keys().map(|(at, by)| (at, by / 2.0, Curve::EASE)))
+        });
     }
     let rig = rig.ik(Ik::two_bones("left", "24").target("3")).ik(Ik::two_bones("right", "29").target("8"));
-    motions.into_iter().flatten().fold(rig, Rig::motion).build()
+    let [walk, run] = motions;
+    rig.motion(walk).motion(run).build()
 }
 
 pub fn run() -> Result<()> {

@@ -61,7 +61,7 @@ impl Scene for Bloom {
         drop(painter);
 
         let [picture, across, both] =
-            [self.picture, self.blurred[0], self.blurred[1]].map(|it| canvas.screen_sprite(it));
+            [self.picture, self.blurred[0], self.blurred[1]].map(|target| canvas.screen_sprite(target));
         let step = canvas.screen().scale_factor;
         let passes = [(picture, [2.0 * step, 0.0, 1.0, 0.0]), (across, [0.0, step, 0.0, 0.0])];
         for (target, (source, parameters)) in self.blurred.into_iter().zip(passes) {

@@ -5,7 +5,7 @@ use kineograph::glam::vec2;
 use kineograph::image::RgbaImage;
 use kineograph::{Camera, Canvas, Color, Context, Frame, FrameId, MaterialId, Result, Scene, Sheet, Sprite};
 
-/// The first parameter runs from 0, where all is there, to 1, where all is gone.
+/// The first parameter runs from 0, where the sprite is whole, to 1, where it is gone.
 pub const DISSOLVE: &str = "
 const EDGE = 0.1;
 

@@ -26,7 +26,7 @@ pub struct Lights {
     brick: FrameId,
     ball: FrameId,
     material: MaterialId,
-    /// Each one's position and colour.
+    /// Each light's position and colour.
     pub lights: [[Vec4; 2]; 2],
 }
 
@@ -38,7 +38,7 @@ fn add_relief(cx: &mut Context, width: u32, color: [u8; 4], normal: impl Fn(Vec2
         cx.atlas.add(Sheet::new([Frame::new("relief", image)])?)
     };
     let colors = add(&|_| color)?;
-    let normals = add(&|normal| (normal * 127.5 + 128.0).extend(255.0).to_array().map(|it| it as u8))?;
+    let normals = add(&|normal| (normal * 127.5 + 128.0).extend(255.0).to_array().map(|channel| channel as u8))?;
     cx.atlas.set_companions(&colors, &normals)?;
     Ok(colors.frames()[0])
 }

@@ -1,4 +1,4 @@
-//! A scene of few, large pixels, whose camera still glides by fractions of one.
+//! A scene of few, large pixels, whose camera still moves by fractions of a pixel.
 
 use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
@@ -18,7 +18,7 @@ pub struct LowRes {
 
 impl LowRes {
     pub fn new(cx: &mut Context) -> Result<Self> {
-        // The pixel to spare on each side is what the picture slides into.
+        // A spare pixel on each side leaves room to shift the picture by a fraction of a pixel.
         let target =
             cx.atlas.add_target(TargetSize::Fixed(VIEW.x as u32 + 2, VIEW.y as u32 + 2), TargetFormat::Rgba8)?;
         let fox = cx.atlas.add(kineograph::open("assets/fox/1.png")?.with_mipmaps())?.frames()[0];

@@ -29,11 +29,11 @@ struct Pose {
     anchor: vec2f,
 }
 
-// The addresses of records that are not simply drawn one after another, as when they are sorted. Four to an entry.
-// The styles follow them.
+// The addresses of records that are not drawn in storage order, such as sorted ones. Four to an entry.
+// The batch's styles come after the addresses.
 @group(0) @binding(3) var addresses: texture_2d<u32>;
 
-// `first` is the address of the draw call's first record or, with `LISTED`, the index of that in `addresses`.
+// `first` is the address of the draw call's first record or, with `LISTED`, the index of that address in `addresses`.
 fn address_of(first: u32, quad: u32) -> u32 {
     if (first & LISTED) != 0 {
         return table_word(addresses, first - LISTED + quad);
@@ -51,7 +51,7 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     let record_layout = address % 4;
     let offset = (address >> OFFSET_SHIFT) % CHUNK_UNITS;
 
-    // Each layout begins like the one before, and adds to it. A pose's angle is kept in words, since it is no float.
+    // Each layout extends the one before. `second` stays as integers, since it may hold a pose's integer angle.
     let start = unit_at(offset);
     let upright = UprightRecord(start.x, bitcast<f32>(start.y), vector_at(offset + 1));
     var second = bitcast<vec2u>(vec2f(upright.scale, 0.0));

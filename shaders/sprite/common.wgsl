@@ -24,7 +24,7 @@ struct Region {
     // The centres of the outermost texels.
     bounds: vec4f,
     serial: u32,
-    // Above `COMPANION_SHIFT`, it has the low bits of its companion's serial number.
+    // The bits from `COMPANION_SHIFT` up hold the low bits of the companion frame's serial number.
     array_layer: u32,
     // The serial number of the next mipmap level, or 0.
     next_level: u32,
@@ -51,7 +51,7 @@ fn table_word(table: texture_2d<u32>, index: u32) -> u32 {
     return select(pair.x, pair.y, (index & 1) != 0);
 }
 
-// The region in the slot of a serial number. If its own `serial` differs, the frame has been removed.
+// The region in the slot of a serial number. If the region's `serial` differs, the frame has been removed.
 fn region_of(serial: u32) -> Region {
     let first = (serial & view.slot_mask) * 4;
     let numbers = table_entry(atlas_regions, first + 3);

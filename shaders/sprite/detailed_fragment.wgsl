@@ -1,5 +1,5 @@
 // The fragment shader that goes with `detailed_vertex.wgsl`. A material's source is put in front of it and supplies
-// `shade`. So that they cannot clash with its names, ours begin with `kineograph_`, except those that are for it.
+// `shade`. To avoid clashes with the material's names, ours begin with `kineograph_`, except those that materials use.
 
 override kineograph_MIPMAPS: bool = false;
 override kineograph_OPAQUE: bool = false;

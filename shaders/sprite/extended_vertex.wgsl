@@ -1,6 +1,6 @@
-// `detailed_vertex.wgsl` with what styles, companions and the wider `Fragment` need. Only those that use them pay for it.
+// `detailed_vertex.wgsl` with what styles, companions and the wider `Fragment` need. Other sprites skip this cost.
 
-// The first ten are `kineograph_Varyings`, and the rest `kineograph_Extras`. A stage's output cannot nest structs.
+// Locations 0 to 9 are `kineograph_Varyings`, and the rest `kineograph_Extras`. A stage's output cannot nest structs.
 struct ExtendedVaryings {
     @builtin(position) position: vec4f,
     @location(0) point: vec2f,

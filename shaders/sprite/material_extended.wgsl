@@ -1,4 +1,4 @@
-// All that a material can be told. `Renderer::add_material` explains it.
+// Every input that a material can read. `Renderer::add_material` documents them.
 
 struct Fragment {
     color: vec4f,

@@ -1,5 +1,5 @@
-// What a material is told if it compiles with no more than this. It then needs no extended shader, and may itself use the
-// names that `material_extended.wgsl` adds.
+// The basic inputs of a material. A material that compiles with only these needs no extended shader, and is free to
+// define the names that `material_extended.wgsl` adds.
 
 struct Fragment {
     color: vec4f,

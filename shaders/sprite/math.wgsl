@@ -18,8 +18,8 @@ fn wide_to_float(number: vec2u) -> f32 {
     return f32(number.y) * TWO_TO_32 + f32(number.x);
 }
 
-// The cosine and sine of an angle in turns. WGSL's own may be off by 1 / 2048, which is a pixel on a large sprite.
-// Twin: `rotation_by_turns` in `src/geom/rotation.rs`.
+// The cosine and sine of an angle in turns. WGSL's `cos` and `sin` may be off by 1 / 2048: a pixel on a large sprite.
+// Twin: `rotation_by_turns` in `crates/core/src/geom/rotation.rs`.
 fn rotation_by_turns(turns: f32) -> vec2f {
     let reduced = turns - round(turns);
     let size = abs(reduced);

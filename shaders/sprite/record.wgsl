@@ -5,7 +5,7 @@ const SERIAL_MASK = (1u << 29) - 1;
 // An address is a record's offset, in units of 8 bytes, above its layout.
 const OFFSET_SHIFT = 3u;
 
-// A detail's kind has the number of its style above it.
+// `Detail.kind` holds the kind in its low bits, and the number of the style from this bit up.
 const STYLE_SHIFT = 3u;
 const KIND_FRAME = 0u;
 const KIND_SOURCE_RECT = 1u;
@@ -35,7 +35,7 @@ struct Sprite {
     flash: vec4f,
     kind: u32,
     detail: array<vec2f, 3>,
-    // From 1, or 0 for none.
+    // The number of the style, counted from 1, or 0 for none.
     style: u32,
 }
 

@@ -7,7 +7,7 @@ struct TileUniforms {
     origin: vec2f,
     x_axis: vec2f,
     y_axis: vec2f,
-    // The column and row that are drawn first, and the way on from there.
+    // The column and row that are drawn first, and the step (1 or -1) to the next column and row.
     start: vec2i,
     direction: vec2i,
     to_x: vec2i,
@@ -15,7 +15,7 @@ struct TileUniforms {
     first_cell: vec2i,
     size: vec2u,
     columns: u32,
-    // The tiles in a cell. It is 0 for the overview, which is one quad that the three vectors above place.
+    // The number of tiles in a cell. It is 0 for the overview: one quad, placed by `origin`, `x_axis` and `y_axis`.
     depth: u32,
     phase: i32,
     mask: i32,

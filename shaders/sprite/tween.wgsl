@@ -3,7 +3,7 @@
 struct TweenRecord {
     // Cycles per microsecond, in units of 1 / 2^64. A ping-pong's cycle is there and back.
     rate: vec2u,
-    // The low 16 bits are the flags. The rest are its start in signed microseconds, relative to its sprite's.
+    // The low 16 bits are the flags. The rest are the start time in signed microseconds, from the sprite's `tween_start`.
     start_and_flags: vec2u,
     start_value: vec2u,
     end_value: vec2u,
@@ -42,7 +42,7 @@ fn progress_of(tween: TweenRecord, time: vec2u) -> f32 {
     let packed = tween.start_and_flags;
     let start = vec2((packed.x >> 16) | (packed.y << 16), bitcast<u32>(bitcast<i32>(packed.y) >> 16));
     let elapsed = subtract_wide(time, start);
-    // The whole cycles overflow, so the fraction is as exact after a month as at first.
+    // Whole cycles are lost to overflow, so the fraction is as exact after a month as at the start.
     let fraction = multiply_to_wide(elapsed.x, tween.rate.x).y + elapsed.x * tween.rate.y + elapsed.y * tween.rate.x;
     let repetition = (packed.x >> REPETITION_SHIFT) % 16;
     var part = f32(fraction) / TWO_TO_32;
@@ -56,7 +56,7 @@ fn progress_of(tween: TweenRecord, time: vec2u) -> f32 {
     return ease(packed.x, select(part, 0.0, bitcast<i32>(elapsed.y) < 0));
 }
 
-// Easing out is easing in, turned about the middle.
+// Easing out is easing in, rotated half a turn about the middle of the graph.
 fn ease(flags: u32, time: f32) -> f32 {
     let is_both = (flags & (EASE_IN | EASE_OUT)) == (EASE_IN | EASE_OUT);
     let is_out = select((flags & EASE_OUT) != 0, time >= 0.5, is_both);

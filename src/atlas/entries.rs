@@ -42,7 +42,7 @@ pub(crate) struct Region {
 
 const _: () = assert!(size_of::<Region>() == 64);
 
-/// `Region::array_layer` has the low bits of a companion's serial number above this many of its own.
+/// From this bit up, `Region::array_layer` holds the low bits of the companion frame's serial number.
 pub(crate) const COMPANION_SHIFT: u32 = 11;
 
 impl Region {
@@ -106,12 +106,12 @@ impl EntryMap {
                 let slot = self.slot(entry.serial);
                 self.slots[slot] = Some(entry);
             }
-            // A copy of the table doubles by repeating itself. A region in a slot that is not its own is never matched.
+            // The GPU doubles its table by repeating it. A region's copy in the wrong slot never matches.
             self.changed_at.extend_from_within(..);
         }
         loop {
             let serial = next_serial()?.get();
-            // As a companion, a number whose low bits are 0 would stand for none.
+            // A link to a companion keeps only the low bits, and 0 means no companion.
             if self.slots[self.slot(serial)].is_none() && serial << COMPANION_SHIFT != 0 {
                 return Ok(serial);
             }
@@ -130,7 +130,7 @@ impl EntryMap {
         self.slots[self.slot(serial)].as_ref().filter(|entry| entry.serial == serial)
     }
 
-    /// It counts as a change.
+    /// Marks the slot as changed.
     pub fn get_mut(&mut self, serial: u32) -> Option<&mut Entry> {
         let slot = self.slot(serial);
         self.changed_at[slot] = next_revision();

@@ -6,7 +6,7 @@ use crate::id::FrameId;
 
 /// The texels that glyphs may take before unused ones are evicted. Zooming text keeps making new ones.
 pub(super) const BUDGET: usize = 1 << 20;
-/// A glyph counts as unused after this many batches without it, which is more than a frame has.
+/// A glyph counts as unused after this many batches without it, which is more batches than one frame draws.
 const BATCHES_KEPT: u64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +48,11 @@ impl GlyphCache {
             return Vec::new();
         }
         let unused = self.frames.extract_if(|_, (_, last_used)| self.batches - *last_used > BATCHES_KEPT);
-        unused.map(|(_, (frame, _))| frame).inspect(|frame| self.texels -= texels(*frame)).collect()
+        let mut evicted = Vec::new();
+        for (_, (frame, _)) in unused {
+            self.texels -= texels(frame);
+            evicted.push(frame);
+        }
+        evicted
     }
 }

@@ -75,12 +75,12 @@ impl SheetHandle {
     /// # Errors
     /// If there is none; the message lists those that exist.
     pub fn skeleton(&self, name: &str) -> Result<Skeleton> {
-        let found = self.0.skeletons.iter().find(|(known, _)| known == name);
-        found.map(|(_, skeleton)| skeleton.clone()).ok_or_else(|| {
-            let names: Vec<&str> = self.0.skeletons.iter().map(|(known, _)| known.as_str()).collect();
-            let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-            Error::invalid(format!("there is no skeleton {name:?}; the sheet has: {names}"))
-        })
+        if let Some((_, skeleton)) = self.0.skeletons.iter().find(|(known, _)| known == name) {
+            return Ok(skeleton.clone());
+        }
+        let names: Vec<&str> = self.0.skeletons.iter().map(|(known, _)| known.as_str()).collect();
+        let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        Err(Error::invalid(format!("there is no skeleton {name:?}; the sheet has: {names}")))
     }
 
     /// A copy of the map that the sheet was read from, to draw and to change.

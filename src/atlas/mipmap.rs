@@ -2,7 +2,7 @@
 
 use image::RgbaImage;
 
-/// A triangle that is four source pixels wide reaches at most this many.
+/// The most source pixels that the filter reads along one axis. Its triangle is four source pixels wide.
 const TAPS: usize = 4;
 
 /// The source pixels of one output pixel along one axis, with weights that add up to 256.
@@ -10,7 +10,10 @@ type Taps = [(usize, u16); TAPS];
 
 /// The next mipmap level of a premultiplied image, unless it is a single pixel.
 pub(super) fn next_level(image: &RgbaImage) -> Option<RgbaImage> {
-    let (width, height) = Some(image.dimensions()).filter(|size| *size != (1, 1))?;
+    let (width, height) = image.dimensions();
+    if width == 1 && height == 1 {
+        return None;
+    }
     let columns = taps(width);
     let row_bytes = 4 * width as usize;
     let mut level = RgbaImage::new(width.div_ceil(2), height.div_ceil(2));
@@ -67,8 +70,9 @@ mod tests {
     #[test]
     fn it_agrees_with_the_image_crate() {
         for (width, height) in [(2, 1), (1, 7), (16, 10), (33, 21), (3, 3)] {
-            let image =
-                RgbaImage::from_fn(width, height, |x, y| [x * 97, y * 61, x * y * 31, 255].map(|it| it as u8).into());
+            let image = RgbaImage::from_fn(width, height, |x, y| {
+                [x * 97, y * 61, x * y * 31, 255].map(|channel| channel as u8).into()
+            });
             let expected = resize(&image, width.div_ceil(2), height.div_ceil(2), FilterType::Triangle);
             let level = next_level(&image).unwrap();
             assert_eq!(level.dimensions(), expected.dimensions());

@@ -57,10 +57,10 @@ pub struct Atlas {
     packing: u64,
     /// Increases with every change.
     revision: u64,
-    /// By serial number.
+    /// The render targets, by serial number.
     targets: HashMap<u32, (TargetSize, TargetFormat)>,
     screen: Screen,
-    /// Whether a frame has been replaced by one of another size, which its old ids do not know.
+    /// Whether a frame has been replaced by one of another size. Its old ids still hold the old size.
     has_resized_frames: bool,
 }
 
@@ -144,8 +144,16 @@ impl Atlas {
         );
         for (index, (frame, other)) in frames.iter().zip(others).enumerate() {
             let sizes = self.size_of(frame.serial()).zip(self.size_of(other.serial()));
-            let (own, its) = sizes.ok_or_else(|| Error::invalid("a sheet was removed, or is in another atlas"))?;
-            require!(own == its, "frame {index} is {}x{}, but its companion is {}x{}", own.x, own.y, its.x, its.y);
+            let (own, companion) =
+                sizes.ok_or_else(|| Error::invalid("a sheet was removed, or is in another atlas"))?;
+            require!(
+                own == companion,
+                "frame {index} is {}x{}, but its companion is {}x{}",
+                own.x,
+                own.y,
+                companion.x,
+                companion.y
+            );
         }
         for (frame, other) in frames.iter().zip(others) {
             if let Some(entry) = self.entries.get_mut(frame.serial()) {
@@ -196,7 +204,8 @@ impl Atlas {
         Ok(self.store_levels(old, &Tile::levels(image, mipmaps))?.with_mipmaps(mipmaps))
     }
 
-    /// The levels take the serial numbers of the old ones, or a stream would use up all that there are within days.
+    /// Stores a frame's mipmap levels. They reuse the serial numbers of `old`'s levels, because otherwise a stream would
+    /// run out of serial numbers within days.
     fn store_levels(&mut self, old: Option<FrameId>, levels: &[Arc<Tile>]) -> Result<FrameId> {
         let alive = |serial| self.entries.get(serial).filter(|_| serial != 0);
         let chain = std::iter::successors(old.and_then(|old| alive(old.serial())), |larger| alive(larger.next_level));
@@ -211,7 +220,9 @@ impl Atlas {
                 serials.push(self.entries.new_serial()?);
             }
             self.insert(serials[level], size, Some(Arc::clone(tile)));
-            if let Some(larger) = level.checked_sub(1).and_then(|larger| self.entries.get_mut(serials[larger])) {
+            if level > 0
+                && let Some(larger) = self.entries.get_mut(serials[level - 1])
+            {
                 larger.next_level = serials[level];
             }
         }
@@ -222,7 +233,9 @@ impl Atlas {
     }
 
     fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Arc<Tile>>) {
-        self.unallocated.extend(tile.is_some().then_some(serial));
+        if tile.is_some() {
+            self.unallocated.push(serial);
+        }
         self.entries.insert(Entry {
             serial,
             size,
@@ -237,8 +250,12 @@ impl Atlas {
 
     /// Removes an entry and its mipmap levels.
     fn discard(&mut self, mut serial: u32) {
-        self.may_shrink |= self.oversized.extract_if(.., |(known, _)| *known == serial).count() > 0;
-        while let Some(entry) = (serial != 0).then(|| self.entries.remove(serial)).flatten() {
+        let oversized_before = self.oversized.len();
+        self.oversized.retain(|(known, _)| *known != serial);
+        self.may_shrink |= self.oversized.len() < oversized_before;
+        while serial != 0
+            && let Some(entry) = self.entries.remove(serial)
+        {
             if let Some(allocation) = entry.allocation {
                 self.pages.free(allocation);
             }
@@ -250,13 +267,19 @@ impl Atlas {
 
     /// The frame of a glyph, which `rasterise` supplies the first time.
     pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
-        self.glyphs.get(key).or_else(|| {
-            let frame = self.store(None, rasterise(), false);
-            let frame = frame.inspect_err(|cause| notice_once!("a glyph is not drawn: {cause}")).ok()?;
-            self.pack();
-            self.glyphs.insert(key, frame);
-            Some(frame)
-        })
+        if let Some(frame) = self.glyphs.get(key) {
+            return Some(frame);
+        }
+        let frame = match self.store(None, rasterise(), false) {
+            Ok(frame) => frame,
+            Err(cause) => {
+                notice_once!("a glyph is not drawn: {cause}");
+                return None;
+            }
+        };
+        self.pack();
+        self.glyphs.insert(key, frame);
+        Some(frame)
     }
 
     /// To be called once for each batch.
@@ -324,7 +347,7 @@ impl Atlas {
 /// The sizes of the textures that hold an atlas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct AtlasLayout {
-    /// While this stays the same, no tile moves, and the rest only grow.
+    /// While this revision stays the same, no tile moves, and the other fields only grow.
     pub packing: u64,
     pub page_size: UVec2,
     pub array_layers: u32,

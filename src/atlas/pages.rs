@@ -5,7 +5,7 @@ use glam::UVec2;
 
 /// Small, so that a few sprites cost little memory.
 const INITIAL_SIDE: u32 = 256;
-/// What every device allows. Pages grow to this, and then more are added.
+/// The texture size that every device allows. Pages grow to this size, and then more pages are added.
 pub(super) const PORTABLE_SIDE: u32 = 2048;
 /// Past this many array layers the pages grow again, to stay under the 256 that every device allows.
 const MANY_LAYERS: u32 = 64;

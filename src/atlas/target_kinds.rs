@@ -34,7 +34,7 @@ impl TargetSize {
         match self {
             Self::Fixed(width, height) => Screen::new(width, height),
             Self::Screen(ratio) => {
-                // A lower ratio keeps the whole view in the target, where a shorter side would crop it.
+                // Lowering the ratio keeps the whole picture in the target. Clamping one side would crop it.
                 let highest = MAX_SIDE as f32 / screen.pixels.max_element() as f32;
                 if ratio > highest {
                     notice_once!("a render target of {ratio} times the screen is reduced to {MAX_SIDE} pixels a side");

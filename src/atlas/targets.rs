@@ -34,7 +34,10 @@ impl Atlas {
         if std::mem::replace(&mut self.screen, screen) == screen {
             return;
         }
-        for (&serial, (size, _)) in self.targets.iter().filter(|(_, (size, _))| matches!(size, TargetSize::Screen(_))) {
+        for (&serial, (size, _)) in &self.targets {
+            if !matches!(size, TargetSize::Screen(_)) {
+                continue;
+            }
             if let Some(entry) = self.entries.get_mut(serial) {
                 entry.size = size.on(screen).pixels;
             }
@@ -48,7 +51,7 @@ impl Atlas {
         self.discard(target.frame().serial());
     }
 
-    /// The screen that a view of this target has, and its format.
+    /// The `Screen` for drawing into this render target, and the target's format.
     pub(crate) fn target(&self, serial: u32) -> Option<(Screen, TargetFormat)> {
         self.targets.get(&serial).map(|(size, format)| (size.on(self.screen), *format))
     }

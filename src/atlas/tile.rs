@@ -57,7 +57,8 @@ impl Tile {
     /// The tile of an image with straight alpha, followed by those of its mipmap levels if they are wanted.
     pub fn levels(mut image: RgbaImage, mipmaps: bool) -> Vec<Arc<Self>> {
         premultiply(&mut image);
-        let levels = std::iter::successors(Some(image), |larger| mipmaps.then(|| mipmap::next_level(larger))?);
+        let next_level = |larger: &RgbaImage| if mipmaps { mipmap::next_level(larger) } else { None };
+        let levels = std::iter::successors(Some(image), next_level);
         levels.map(|level| Arc::new(Self::new(&level))).collect()
     }
 

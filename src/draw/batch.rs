@@ -13,8 +13,8 @@ use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
 use crate::paint::Paint;
 
-/// The units of records that one draw call can reach. With the rest of a last record they are 32 MiB, well within what
-/// any device can bind.
+/// The size of a chunk, in `Unit`s: the records that one draw call can reach. With room for its last record to overhang,
+/// a chunk is 32 MiB, well within what any device can bind.
 pub(crate) const CHUNK_UNITS: usize = (1 << 22) - Layout::Detailed.units() as usize;
 
 /// How a frame's texels are sampled when they do not match the screen's pixels one to one.
@@ -70,7 +70,7 @@ pub struct Batch {
     pub(crate) snap_to_pixels: bool,
     pub(super) scissor: Option<Rect>,
     pub(super) sorter: Sorter,
-    /// How many of the stream's runs come before the present sort.
+    /// How many of the stream's runs were drawn before the current sort began.
     settled_runs: usize,
     merger: Merger,
     /// Scratch space: for `gather`, for the parts of a split, and for formatting text.
@@ -190,10 +190,12 @@ impl Batch {
         let source = target.map_or(Source::Atlas, Source::Target);
         let state = DrawState::new(source, ShaderTier::for_sprite(detail.is_some(), mipmaps), blend, material);
         let record = Record { header, color, payload: [first, second, third] };
-        let needed = match is_uniform {
-            true if record.is_upright() => Layout::Upright,
-            true => Layout::Uniform,
-            false => Layout::Full,
+        let needed = if !is_uniform {
+            Layout::Full
+        } else if record.is_upright() {
+            Layout::Upright
+        } else {
+            Layout::Uniform
         };
         self.push_record(state, needed, record, detail, layer, y);
     }
@@ -242,7 +244,7 @@ impl Batch {
         self.residents.append(&mut part.residents);
     }
 
-    /// Sorts the records since the last call as was asked then, and starts on a new sort.
+    /// Applies the previous sort to the records added since the last call, and starts a new sort.
     pub(super) fn begin_sort(&mut self, sort: Sort) {
         self.stream.close_run();
         if !self.is_too_large() {
@@ -266,7 +268,7 @@ impl Batch {
         self.list.resize(self.list.len().next_multiple_of(4), Address::default());
     }
 
-    /// Moves sorted records into their order, so that each draw call finds all of its own in one chunk.
+    /// Moves sorted records into their order, so that each draw call finds all its records in one chunk.
     fn gather(&mut self) {
         let gathered = &mut self.spare_stream;
         gathered.clear();
@@ -279,7 +281,7 @@ impl Batch {
         self.list.clear();
     }
 
-    /// Whether it has more records than addresses reach. It then has no runs.
+    /// Whether the batch has more records than an `Address` can reach. Such a batch has no runs.
     pub(crate) fn is_too_large(&self) -> bool {
         self.stream.len() >= Address::LIMIT - 1
     }
@@ -289,13 +291,13 @@ impl Batch {
         &self.merger.merged
     }
 
-    /// The number of records, without the blank one of each resident.
+    /// The number of records, without the blank placeholder record of each resident.
     pub(crate) fn sprite_count(&self) -> usize {
         let own = self.runs().iter().filter(|run| !matches!(run.state.source, Source::Resident(_)));
         own.map(|run| run.count as usize).sum()
     }
 
-    /// The longest start of `run` that lies in one chunk and has at most `limit` records, and the index of that chunk.
+    /// The longest prefix of `run` that lies in one chunk and has at most `limit` records, and the index of that chunk.
     pub(crate) fn first_piece(&self, run: Run, limit: u32) -> (Run, usize) {
         let first = run.address(0, &self.list);
         let chunk = first.offset() / CHUNK_UNITS;
@@ -303,7 +305,7 @@ impl Batch {
         let end = (chunk + 1) * CHUNK_UNITS;
         let count = match run.records {
             Records::From(_) => count.min((end - first.offset()).div_ceil(first.layout().units() as usize)),
-            // Addresses rise wherever there is more than one chunk.
+            // In a batch of several chunks, `gather` has left the addresses in ascending order.
             Records::Listed(start) => {
                 self.list[start as usize..][..count].partition_point(|address| address.offset() < end)
             }
@@ -333,9 +335,10 @@ impl Batch {
     /// The whole physical pixels that may be drawn to; `None` if there are none.
     pub(crate) fn clip_rect(&self) -> Option<Rect> {
         let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());
-        let limits = [self.camera.viewport, self.scissor].into_iter().flatten();
-        for limit in limits.map(|logical| self.screen.physical(logical)).chain([self.camera.pixel_area(self.screen).0])
-        {
+        let viewport = self.camera.viewport.map(|logical| self.screen.physical(logical));
+        let scissor = self.scissor.map(|logical| self.screen.physical(logical));
+        let (camera_area, _) = self.camera.pixel_area(self.screen);
+        for limit in [viewport, scissor, Some(camera_area)].into_iter().flatten() {
             area = area.intersection(Rect { min: limit.min.round(), max: limit.max.round() })?;
         }
         Some(area)

@@ -11,7 +11,7 @@ use glam::{UVec2, Vec2};
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Particle {
-    /// These two are those at its birth, unless the CPU moves it step by step.
+    /// The position and velocity are those at spawn time, unless the CPU moves the particle step by step.
     pub position: Vec2,
     pub velocity: Vec2,
     /// The emitter's clock when it spawned, in microseconds, which wrap.
@@ -45,7 +45,7 @@ pub(crate) const LIFETIME_SAMPLES: usize = 1024;
 
 /// A ring buffer of births. Each has a number, which counts up for ever, and whose low bits are its slot.
 ///
-/// An emitter adds to it while batches still refer to older births. Atomic words allow that without a lock.
+/// An emitter adds to it while batches still refer to older births. Atomics allow that without a lock.
 #[derive(Debug)]
 pub(crate) struct BirthRing {
     slots: Box<[[AtomicU32; 8]]>,
@@ -136,10 +136,10 @@ impl Drop for PinnedBirths {
 /// An emitter as it was when it was drawn.
 #[derive(Clone, Debug)]
 pub(crate) struct ParticleDraw {
-    /// From the oldest that is alive. The shader skips those that have died since.
+    /// Starts at the oldest live particle. The shader skips the dead particles in the range.
     pub births: PinnedBirths,
     pub alive: usize,
-    /// The table that `particles.wgsl` describes. It is the same for all draws of a ring.
+    /// The table that `particles.wgsl` describes. It is the same for all draws of one ring buffer.
     pub appearance: Arc<[[u32; 4]]>,
     pub uniforms: ParticleUniforms,
     pub mipmaps: bool,

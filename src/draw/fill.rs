@@ -15,7 +15,7 @@ impl Sprite {
     /// along their length, and the corners not at all.
     ///
     /// The sprite's centre, scale, rotation and other settings apply to the whole panel.
-    /// Corners shrink together if it is too small for them.
+    /// The corners shrink together if the panel is too small for them.
     #[doc(alias = "nine_patch")]
     pub fn nine_slice(self, middle: Rect, size: Vec2) -> impl Draw {
         NineSlice { sprite: self, middle, size }
@@ -30,11 +30,14 @@ impl Sprite {
         Tiled { sprite: self, size }
     }
 
-    /// The transform that places the filled area, if that has a size that can be drawn.
+    /// The transform that places the filled area, or `None` if the area cannot be drawn.
     fn world_from_fill(&self, size: Vec2) -> Option<Affine2> {
         let fill = Rect::at(Vec2::ZERO, size);
-        let map = (size.is_finite() && !fill.is_empty() && !self.area().is_empty()).then(|| self.world_from(fill))?;
-        (map.is_finite() && map.matrix2.determinant().is_normal()).then_some(map)
+        if !size.is_finite() || fill.is_empty() || self.area().is_empty() {
+            return None;
+        }
+        let transform = self.world_from(fill);
+        (transform.is_finite() && transform.matrix2.determinant().is_normal()).then_some(transform)
     }
 }
 
@@ -81,12 +84,14 @@ impl Draw for NineSlice {
         let shrink = (self.size / (near + far)).min(Vec2::ONE);
         let from = [whole.min, middle.min, middle.max, whole.max];
         let to = [Vec2::ZERO, near * shrink, self.size - far * shrink, self.size];
-        for (column, row) in (0..9).map(|index| (index % 3, index / 3)) {
-            let cell = |edges: [Vec2; 4]| Rect {
-                min: vec2(edges[column].x, edges[row].y),
-                max: vec2(edges[column + 1].x, edges[row + 1].y),
-            };
-            fill.draw_part(painter, cell(from), cell(to));
+        for row in 0..3 {
+            for column in 0..3 {
+                let cell = |edges: [Vec2; 4]| Rect {
+                    min: vec2(edges[column].x, edges[row].y),
+                    max: vec2(edges[column + 1].x, edges[row + 1].y),
+                };
+                fill.draw_part(painter, cell(from), cell(to));
+            }
         }
     }
 }

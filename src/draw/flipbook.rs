@@ -58,7 +58,7 @@ impl Flipbook {
         &self.frames
     }
 
-    /// The frame with the longest side, which errors about the size of the pages name.
+    /// The frame with the longest side. Errors about the page size name this frame.
     pub(crate) fn largest(&self) -> &Frame {
         let longest = self.frames.iter().find(|frame| frame.size().max_element() == self.page.max_element());
         longest.unwrap_or(&self.frames[0])

@@ -64,8 +64,8 @@ impl Batch {
     /// Empties the batch and starts to fill it, for a render target of the size of `screen`.
     /// The batch is complete when the painter is dropped.
     ///
-    /// Text adds its glyphs to `atlas`, which evicts those that go unused for long. So refill a batch that has text in
-    /// it every frame.
+    /// Text adds its glyphs to `atlas`, which evicts glyphs that go unused for long. So a batch with text must be
+    /// refilled every frame.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
         self.reset(screen, camera, atlas.has_resized_frames());
         atlas.evict_unused_glyphs();
@@ -104,7 +104,9 @@ impl Painter<'_> {
     ///
     /// ```
     /// # use kineograph::{Atlas, Batch, Camera, Screen, Shape, glam::Vec2};
-    /// # let (mut atlas, mut batch, bullets) = (Atlas::new(), Batch::new(), vec![Vec2::ZERO; 100]);
+    /// # let mut atlas = Atlas::new();
+    /// # let mut batch = Batch::new();
+    /// # let bullets = vec![Vec2::ZERO; 100];
     /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
     /// let halves = bullets.chunks(bullets.len().div_ceil(2).max(1));
     /// painter.split(2, |parts| {
@@ -144,7 +146,7 @@ impl Painter<'_> {
         whole.parts = parts;
     }
 
-    /// Whether it fills a batch, and not a part of one.
+    /// Whether this painter fills a whole batch, and not one part of a `split`.
     fn is_whole(&self) -> bool {
         matches!(self.atlas, AtlasAccess::Exclusive(_))
     }
@@ -230,7 +232,7 @@ impl Painter<'_> {
     }
 
     /// Draws only where `mask` has been drawn on, and in part where that is translucent. The mask is stretched over
-    /// the screen, so give it [the screen's size](crate::atlas::TargetSize::Screen). One that was removed is empty.
+    /// the screen, so give it [the screen's size](crate::atlas::TargetSize::Screen). A removed mask is empty.
     ///
     /// ```
     /// # use kineograph::{Camera, Canvas, Color, Shape, Sprite, TargetId, glam::Vec2};
@@ -247,7 +249,7 @@ impl Painter<'_> {
         self
     }
 
-    /// Draws just where [`inside`](Self::inside) would not.
+    /// Draws only where [`inside`](Self::inside) would not.
     #[must_use]
     pub fn outside(self, mask: TargetId) -> Self {
         self.batch.mask = Some(Mask { target: mask, shows_inside: false });

@@ -12,7 +12,7 @@ pub(super) fn pair(key: u32, value: u32) -> u64 {
     u64::from(key) << 32 | u64::from(value)
 }
 
-/// Sorts [`pair`]s by key. Their values must be rising, and those with equal keys then stay in that order.
+/// Sorts [`pair`]s by key. The values must be in ascending order; the sort is then stable.
 pub(super) fn radix_sort(items: &mut [u64], scratch: &mut Vec<u64>) {
     if items.len() < FEW {
         return items.sort_unstable();
@@ -34,14 +34,17 @@ pub(super) fn radix_sort(items: &mut [u64], scratch: &mut Vec<u64>) {
         }
         let mut total = 0;
         for start in starts.iter_mut() {
-            total += std::mem::replace(start, total);
+            let count = *start;
+            *start = total;
+            total += count;
         }
         for &item in &*from {
             let start = &mut starts[digit(item, place)];
             to[*start as usize] = item;
             *start += 1;
         }
-        (from, to, is_in_scratch) = (to, from, !is_in_scratch);
+        std::mem::swap(&mut from, &mut to);
+        is_in_scratch = !is_in_scratch;
     }
     if is_in_scratch {
         to.copy_from_slice(from);

@@ -13,7 +13,7 @@
 //!
 //! A payload is at most 24 bytes, typed as floats. To add a kind:
 //!
-//! 1. Give it the next number and a payload type, here and in the WGSL. List both in `gpu/sprites/tests/twins.rs`.
+//! 1. Give it the next number and a payload type, here and in the WGSL. List both in `src/gpu/sprites/tests/twins.rs`.
 //! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `push_unusual`. A setting in `Paint` must instead be
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
@@ -40,7 +40,7 @@ const _: () = assert!(POSED == SERIAL_MASK + 1);
 /// Every record is a whole number of these.
 pub(crate) type Unit = [u32; 2];
 
-/// How a record is stored, from the smallest. Each can hold all that those before it can.
+/// How a record is stored, from the smallest. Each layout can hold any record that a smaller one can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layout {
     /// An [`UprightRecord`].
@@ -72,7 +72,7 @@ impl Address {
     pub const OFFSET_SHIFT: u32 = 3;
     /// The record's draw state is not the default, so a sort has to look it up.
     const SPECIAL: u32 = 4;
-    /// The number of units that addresses reach.
+    /// The number of units that can be addressed.
     pub const LIMIT: usize = 1 << (32 - Self::OFFSET_SHIFT);
 
     pub fn new(offset: usize, layout: Layout, is_special: bool) -> Self {
@@ -137,8 +137,8 @@ pub(crate) struct Affine {
     pub y_axis: Vec2,
 }
 
-/// The same transform by its parts, which leaves the cosine and sine to the vertex shader. On the CPU they would take as
-/// long as all the other work on a sprite.
+/// An [`Affine`] as position, angle and scale, which leaves the cosine and sine to the vertex shader. On the CPU they
+/// would take as long as all the other work on a sprite.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Pose {
@@ -151,7 +151,7 @@ pub(crate) struct Pose {
 }
 
 impl Pose {
-    /// The angle for up to 2^19 turns either way.
+    /// Converts turns to the units of `angle`. It works for up to 2^19 turns either way.
     #[inline(always)]
     pub fn angle_of(turns: f64) -> u32 {
         // Adding 1.5 * 2^20 leaves 32 bits of the fraction at the low end.
@@ -189,15 +189,15 @@ pub(crate) struct RoundedBox {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Record {
-    /// The frame's serial number, and the bits above.
+    /// The frame's serial number, with the flags `ADDITIVE`, `MIRRORED` and `POSED` above it.
     pub header: u32,
     /// The tint.
     pub color: Color,
     pub payload: Payload,
 }
 
-/// A record without the end of its payload. That is an `Affine`'s y axis, if it is as long as the x axis and at a right
-/// angle to it, or a `Pose`'s anchor, if it is the middle of the frame.
+/// A record without the last vector of its payload, which the shader works out. That is an `Affine`'s y axis, if it is
+/// as long as the x axis and at a right angle to it, or a `Pose`'s anchor, if that is the middle of the frame.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct UniformRecord {
@@ -265,7 +265,7 @@ impl Record {
         Self { header: blend_bit(blend) | serial, color, payload: pack(in_world) }
     }
 
-    /// Whether a record that a `UniformRecord` holds fits an `UprightRecord` too.
+    /// Whether this record fits an `UprightRecord`, given that it fits a `UniformRecord`.
     #[inline(always)]
     pub(super) fn is_upright(&self) -> bool {
         self.header & POSED == 0 && bytemuck::cast::<_, u32>(self.color) == u32::MAX && self.payload[1].y == 0.0
@@ -290,7 +290,7 @@ impl Record {
         Affine2::from_cols(x_axis, y_axis, position - (x_axis * anchor.x + y_axis * anchor.y))
     }
 
-    /// Appends it in a layout that can hold it. After `Layout::Detailed`, the detail has to follow.
+    /// Appends the record in `layout`, which must fit it. With `Layout::Detailed`, the caller appends the detail next.
     #[inline(always)]
     pub(super) fn encode(self, layout: Layout, units: &mut Vec<Unit>) {
         let Self { header, color, payload: [first, second, _] } = self;

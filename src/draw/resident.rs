@@ -1,4 +1,4 @@
-//! Sprites that stay on the GPU from frame to frame, of which a batch holds only a reference.
+//! Sprites that stay on the GPU from frame to frame. A batch holds only a reference to them.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -50,7 +50,7 @@ impl Resident {
         }
     }
 
-    /// The state in which to draw sprites that by themselves need `own`.
+    /// Combines the draw state that the sprites need, `own`, with this drawing's paint and style.
     pub fn state(&self, own: DrawState) -> DrawState {
         let is_styled = self.style.is_some();
         let shader = own.shader.max(ShaderTier::for_sprite(is_styled || self.paint.flash.a != 0, false));

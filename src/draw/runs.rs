@@ -10,7 +10,7 @@ use crate::id::MaterialId;
 const SHORT_RUN: usize = 256;
 /// Listing this many records' addresses costs about as much as a draw call.
 const SHORT_LIST: usize = 4096;
-/// In a large batch a run is also short below this share of it, which bounds the number of draw calls.
+/// A run also counts as short if it is under the batch's size divided by this, which bounds the number of draw calls.
 const SHORT_RUN_DIVISOR: usize = 64;
 
 /// What a run samples, and where its sprites are.
@@ -24,7 +24,7 @@ pub(crate) enum Source {
     Resident(u32),
 }
 
-/// The built-in shaders, from the cheapest. Each can draw all that those before it can.
+/// The built-in shaders, from the cheapest. Each can draw everything that a cheaper one can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum ShaderTier {
     /// Whole frames, tinted or additive.
@@ -69,7 +69,7 @@ impl DrawState {
     pub fn new(source: Source, shader: ShaderTier, blend: Blend, material: Option<MaterialId>) -> Self {
         let needs_detailed = material.is_some() || blend == Blend::Opaque;
         let shader = if needs_detailed { shader.max(ShaderTier::Detailed) } else { shader };
-        // Additive blending is a bit of the record.
+        // Additive blending is a flag in the record, so it shares a draw call with alpha blending.
         Self {
             source,
             material,
@@ -90,7 +90,7 @@ impl DrawState {
 pub(crate) enum Records {
     /// One after another from this address, all in its layout.
     From(Address),
-    /// Wherever a list of addresses says, from this index of it on.
+    /// At the addresses in a list, starting at this index of the list.
     Listed(u32),
 }
 
@@ -130,7 +130,7 @@ struct Group {
     state: DrawState,
 }
 
-/// Joins runs into as few draw calls as pays. It keeps its memory from frame to frame.
+/// Joins runs where that costs less than separate draw calls. It keeps its memory from frame to frame.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Merger {
     groups: Vec<Group>,
@@ -139,8 +139,8 @@ pub(crate) struct Merger {
 }
 
 impl Merger {
-    /// Neighbours that differ only in their shader are joined if the cheaper one is short. So are short ones that differ in
-    /// their layout, by adding their addresses to `list`.
+    /// Neighbouring runs that differ only in their shader are joined if the run with the cheaper shader is short. Short
+    /// runs that differ in their layout are joined too, by adding their addresses to `list`.
     pub fn merge(&mut self, runs: &[Run], list: &mut Vec<Address>) {
         let share = runs.iter().map(|run| run.count as usize).sum::<usize>() / SHORT_RUN_DIVISOR;
         self.group(runs, share.max(SHORT_RUN));

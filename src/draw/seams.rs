@@ -10,7 +10,7 @@ const FINE_STEPS: f32 = 256.0;
 const COARSE_STEPS: f32 = 16.0;
 
 pub(super) struct Seams {
-    /// The fill's x and y axes. It is `None` unless both run along those of the screen.
+    /// The fill's x and y axes. It is `None` unless both are parallel to the screen's axes.
     axes: Option<[Axis; 2]>,
     snaps_to_pixels: bool,
 }
@@ -42,7 +42,7 @@ impl Seams {
 
     fn place_along(&self, Axis { scale, offset }: Axis, coordinate: f32) -> f32 {
         let pixel = coordinate * scale + offset;
-        // Rounding the two terms apart keeps each part's width the same as the fill moves.
+        // Rounding the two terms separately keeps each part's width the same as the fill moves.
         let wanted = if self.snaps_to_pixels {
             (coordinate * scale + 0.5).floor() + (offset + 0.5).floor()
         } else {

@@ -24,11 +24,11 @@ pub(super) struct Sorter {
     pub sort: Sort,
     /// Each record's y, as an unsigned number that sorts in the same order, paired with its address.
     items: Vec<u64>,
-    /// Their sort layers, as far as the last one that is not 0.
+    /// Each record's sort layer, up to the last one that is not 0.
     layers: Vec<i16>,
     by_layer: Vec<u64>,
     scratch: Vec<u64>,
-    /// For each pair of units, the run of the special record that begins there. Other entries are left over.
+    /// For each pair of units, the run of the special record that begins there. Other entries are stale.
     run_at: Vec<u32>,
     unsorted_runs: Vec<Run>,
 }

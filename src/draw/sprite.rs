@@ -30,7 +30,7 @@ pub(super) struct Anchoring {
 
 /// A frame to draw, with its source rectangle, anchor, position, scale, rotation, flips and tint.
 ///
-/// The builder methods may be called in any order. They always apply in this one: take the source rectangle, flip it,
+/// The builder methods may be called in any order. They always apply in this order: take the source rectangle, flip it,
 /// put its centre at the origin, scale, rotate, move to the position, then apply the transform.
 /// A sprite with a NaN or an infinity in its geometry draws nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,7 +84,7 @@ impl Sprite {
 
     /// The anchor: the point that is put at the position, and that it is scaled and rotated about. It is in
     /// pixels from the source's top-left corner.
-    /// It replaces the frame's pivot and, unlike that, stays put when the image is flipped.
+    /// It replaces the frame's pivot and, unlike a pivot, stays put when the image is flipped.
     #[inline]
     #[doc(alias = "origin", alias = "anchor")]
     pub const fn center(mut self, center: Vec2) -> Self {
@@ -223,7 +223,7 @@ impl Sprite {
         factors.x.to_bits() == factors.y.to_bits()
     }
 
-    /// Its placement as a pose, if it is rotated and a pose can hold it.
+    /// The sprite's placement as a `Pose`, if the sprite is rotated and a `Pose` can express its transform.
     #[inline(always)]
     pub(super) fn posed(&self) -> Option<Placement> {
         // One comparison leaves out 0, NaN, and what is too large for `Pose::angle_of`.

@@ -3,10 +3,10 @@
 use super::record::{Address, Detail, Layout, Record, STYLE_SHIFT, Unit, append};
 use super::runs::{DrawState, Records, Run};
 
-/// A layout that is larger than needed is given up after this many records in a row. Changing at every record would
-/// cost sprites that alternate more than it saves.
+/// After this many records in a row that would fit a smaller layout, the stream switches to it. Switching at every
+/// record would cost more than it saves when sprites alternate between layouts.
 const PATIENCE: u32 = 64;
-/// Counting those would slow the usual sprite, so a record is looked at only once in this many units, to start the count.
+/// Testing every record for a smaller layout would slow the fast path, so it tests one in this many units to start a count.
 const CHECK_INTERVAL: usize = 1024;
 
 /// Records of any layouts, and the runs that they form. It keeps its memory when it is cleared.
@@ -17,7 +17,7 @@ pub(crate) struct RecordStream {
     /// The first `closed` of these come before `units`, each with its offset. The rest are spare memory.
     blocks: Vec<(usize, Vec<Unit>)>,
     closed: usize,
-    /// Stretches of one layout and state, but for the open one.
+    /// The finished runs, each of one layout and state. The open run is not among them.
     pub(super) runs: Vec<Run>,
     /// The open run's first record and its state.
     open: (Address, DrawState),
@@ -27,13 +27,13 @@ pub(crate) struct RecordStream {
     usual_layout: Option<Layout>,
     /// How many of the latest records would have fitted a smaller layout.
     oversized: u32,
-    /// Whether a frame's id may have another size than the atlas has for it, so that the shader cannot find its middle.
+    /// Whether a `FrameId`'s size may differ from the size in the atlas. The shader then cannot work out the frame's middle.
     pub(super) has_resized_frames: bool,
 }
 
 impl RecordStream {
     pub fn clear(&mut self) {
-        // Each block's memory goes back to the place that it had, so it is likely to be large enough.
+        // Each block's memory is reused at the same position in the next frame, where it is likely to be large enough.
         if self.closed > 0 {
             self.close_block();
             std::mem::swap(&mut self.units, &mut self.blocks[0].1);
@@ -41,7 +41,9 @@ impl RecordStream {
         }
         self.units.clear();
         self.runs.clear();
-        (self.closed, self.open, self.base) = Default::default();
+        self.closed = 0;
+        self.open = Default::default();
+        self.base = Address::default();
         self.usual_layout = Some(Layout::Upright);
         self.oversized = 0;
     }
@@ -68,7 +70,7 @@ impl RecordStream {
         })
     }
 
-    /// Opens a run for such a record, unless the open one suits it. Returns the layout to push it in.
+    /// Opens a run for a record with this state and layout, unless the open run suits it. Returns the layout to push it in.
     #[inline]
     pub fn layout_for(&mut self, state: DrawState, needed: Layout) -> Layout {
         let needed = if needed == Layout::Uniform && self.has_resized_frames { Layout::Full } else { needed };
@@ -97,7 +99,7 @@ impl RecordStream {
         }
     }
 
-    /// Sends the next record down the path for unusual ones.
+    /// Makes the next record take the slow path, which checks its state and layout.
     pub fn leave_fast_path(&mut self) {
         self.usual_layout = None;
     }

@@ -10,7 +10,8 @@ use crate::geom::Color;
 ///
 /// ```
 /// # use kineograph::{Atlas, Batch, Camera, Color, Rect, Screen, Shape, glam::Vec2};
-/// # let (mut atlas, mut batch) = (Atlas::new(), Batch::new());
+/// # let mut atlas = Atlas::new();
+/// # let mut batch = Batch::new();
 /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
 /// use kineograph::draw::Style;
 ///
@@ -70,8 +71,13 @@ impl Style {
     /// gradient turns, flips and bends with it. If they coincide or are not finite, all of it gets the first colour.
     pub fn gradient(mut self, (start, start_color): (Vec2, Color), (end, end_color): (Vec2, Color)) -> Self {
         let slope = (end - start) / start.distance_squared(end);
-        (self.0.gradient_start, self.0.gradient_slope) =
-            if slope.is_finite() { (start, slope) } else { Default::default() };
+        if slope.is_finite() {
+            self.0.gradient_start = start;
+            self.0.gradient_slope = slope;
+        } else {
+            self.0.gradient_start = Vec2::ZERO;
+            self.0.gradient_slope = Vec2::ZERO;
+        }
         self.0.start_color = start_color;
         self.0.end_color = end_color;
         self

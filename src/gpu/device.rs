@@ -68,7 +68,7 @@ impl Gpu {
     /// Creates a wgpu instance for the back ends that `WGPU_BACKEND` allows.
     ///
     /// A runner makes a new instance for each device, since an old one has a stale list of adapters or a lost GL context.
-    /// It keeps the old one until then, so that the driver is not unloaded in between.
+    /// It keeps the old instance until the new one exists, so that the driver is not unloaded in between.
     ///
     /// GL can only present to windows of the `display` that its instance was created with.
     pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> Result<wgpu::Instance> {
@@ -186,7 +186,10 @@ impl Gpu {
         IS_POLLING.set(was_polling);
         match polled {
             Err(other) if !other.is::<LostWhilePolling>() => panic::resume_unwind(other),
-            Ok(Err(cause)) => self.check().and(Err(gpu_error(format!("cannot wait for the graphics device: {cause}")))),
+            Ok(Err(cause)) => {
+                self.check()?;
+                Err(gpu_error(format!("cannot wait for the graphics device: {cause}")))
+            }
             _ => self.check(),
         }
     }
@@ -207,7 +210,10 @@ impl Gpu {
     /// `Ok` with an error that says so. Otherwise it returns `Err(error)`.
     pub(crate) fn recoverable_loss(&self, error: Error) -> Result<Error> {
         // A device that was destroyed reports its loss only when it is polled.
-        self.wait().err().filter(|_| self.is_lost()).ok_or(error)
+        match self.wait() {
+            Err(loss) if self.is_lost() => Ok(loss),
+            _ => Err(error),
+        }
     }
 
     /// Whether both have the same device. wgpu's own comparison confuses the devices of two instances.
@@ -232,7 +238,7 @@ impl Gpu {
 fn may_stand_in(other: &wgpu::AdapterInfo, tried: Option<&wgpu::AdapterInfo>, software: bool) -> bool {
     let is_cpu = |info: &wgpu::AdapterInfo| info.device_type == wgpu::DeviceType::Cpu;
     match tried {
-        // A GPU that fails may be in a reset. It is better to try it again than to stay on the CPU for good.
+        // A GPU that fails may be in a reset. It is better to retry that GPU than to stay on the CPU for good.
         Some(tried) => other != tried && is_cpu(other) == is_cpu(tried),
         // Metal never has a software adapter, and Direct3D 12 lacks one under Wine.
         None => software && matches!(other.backend, wgpu::Backend::Metal | wgpu::Backend::Dx12),

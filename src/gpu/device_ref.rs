@@ -15,6 +15,9 @@ impl DeviceRef<'_> {
     /// Submits the queued writes, and waits for them where that is allowed.
     pub fn flush(self) -> Result<()> {
         self.queue.submit([]);
-        self.own.filter(|_| !cfg!(target_arch = "wasm32")).map_or(Ok(()), Gpu::wait)
+        match self.own {
+            Some(gpu) if !cfg!(target_arch = "wasm32") => gpu.wait(),
+            _ => Ok(()),
+        }
     }
 }

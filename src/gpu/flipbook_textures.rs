@@ -62,7 +62,8 @@ impl FlipbookTextures {
         let max_layers = device.limits().max_texture_array_layers.into();
         let layers_per_array = (MAX_ARRAY_BYTES / book.page_bytes()).clamp(1, max_layers) as usize;
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-        let arrays = book.frames().chunks(layers_per_array).map(|frames| {
+        let mut arrays = Vec::new();
+        for frames in book.frames().chunks(layers_per_array) {
             let texture = resources::texture_array(
                 device,
                 "a texture",
@@ -80,8 +81,8 @@ impl FlipbookTextures {
                 gpu.flush()?;
             }
             let view = resources::array_view(&texture);
-            Ok(resources::bind_group(device, &self.layout, [wgpu::BindingResource::TextureView(&view)]))
-        });
-        Ok(Uploaded { frames: book.identity(), arrays: arrays.collect::<Result<_>>()?, layers_per_array })
+            arrays.push(resources::bind_group(device, &self.layout, [wgpu::BindingResource::TextureView(&view)]));
+        }
+        Ok(Uploaded { frames: book.identity(), arrays, layers_per_array })
     }
 }

@@ -89,7 +89,9 @@ impl Offscreen {
         queue.submit([encoder.finish()]);
 
         let (sender, mapped) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
+            let _ = sender.send(outcome);
+        });
         self.gpu.wait()?;
         // Another thread's poll may be the one that runs the callback. A failure shows just below.
         let _ = mapped.recv();

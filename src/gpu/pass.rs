@@ -15,7 +15,7 @@ pub struct PassFormat {
     pub(super) color: wgpu::TextureFormat,
     pub(super) samples: u32,
     pub(super) depth: Option<wgpu::TextureFormat>,
-    /// Our own float targets hold sRGB values, unlike a host's.
+    /// Our own float render targets hold sRGB values, whereas a host's float attachments hold linear ones.
     pub(super) is_float_target: bool,
 }
 

@@ -11,7 +11,7 @@ pub(super) const TEXTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba
 
 /// Runs `create`, and returns any error that wgpu reports meanwhile. On a host's device, that would otherwise panic.
 pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce() -> T) -> Result<T> {
-    // WebGPU gives its verdict later, and nothing may wait for it. There, errors go to the device's own handler.
+    // WebGPU reports errors asynchronously, and a browser cannot block. There, errors go to the device's own handler.
     if cfg!(target_arch = "wasm32") && device.adapter_info().backend == wgpu::Backend::BrowserWebGpu {
         return Ok(create());
     }
@@ -19,7 +19,10 @@ pub(crate) fn checked<T>(device: &wgpu::Device, what: &str, create: impl FnOnce(
     let scopes = filters.map(|filter| device.push_error_scope(filter));
     let created = create();
     let errors: Vec<_> = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(created), |cause| Err(gpu_error(format!("cannot create {what}: {cause}"))))
+    match errors.first() {
+        Some(cause) => Err(gpu_error(format!("cannot create {what}: {cause}"))),
+        None => Ok(created),
+    }
 }
 
 /// A transparent texture array. On GL it may have one layer more than was asked for.
@@ -69,7 +72,7 @@ pub(super) fn texture_descriptor(
     }
 }
 
-/// The view through which a shader reads all the layers.
+/// A texture view of all the array layers, for a shader to read.
 pub(super) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })

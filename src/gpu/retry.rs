@@ -18,7 +18,7 @@ pub(crate) struct Retry {
 }
 
 impl Retry {
-    /// However slow they are, this many attempts are made.
+    /// This many attempts are made, however long they take.
     const MIN_ATTEMPTS: u32 = 3;
 
     pub fn succeeded(&mut self) {
@@ -31,9 +31,11 @@ impl Retry {
         *attempts += 1;
         let elapsed = now.saturating_sub(*since);
         let patience = if self.has_succeeded { PATIENCE } else { FIRST_PATIENCE };
-        let tries_again = *attempts < Self::MIN_ATTEMPTS || elapsed < patience;
-        self.failing = self.failing.filter(|_| tries_again);
-        tries_again.then(|| elapsed.clamp(MIN_DELAY, MAX_DELAY))
+        if *attempts >= Self::MIN_ATTEMPTS && elapsed >= patience {
+            self.failing = None;
+            return None;
+        }
+        Some(elapsed.clamp(MIN_DELAY, MAX_DELAY))
     }
 
     #[cfg(feature = "window")]

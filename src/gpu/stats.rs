@@ -41,7 +41,7 @@ pub struct BatchBreaks {
 impl BatchBreaks {
     /// Counts the break between draw calls in these two states.
     pub(super) fn count(&mut self, one: DrawState, next: DrawState) {
-        *match (one.source, next.source) {
+        let counter = match (one.source, next.source) {
             (Source::Resident(_), _) | (_, Source::Resident(_)) if one.source != next.source => {
                 &mut self.layer_or_emitter
             }
@@ -50,7 +50,8 @@ impl BatchBreaks {
             _ if one.blend != next.blend => &mut self.blend,
             _ if (one.shader, one.is_styled) != (next.shader, next.is_styled) => &mut self.shader,
             _ => &mut self.size,
-        } += 1;
+        };
+        *counter += 1;
     }
 }
 

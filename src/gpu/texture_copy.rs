@@ -1,7 +1,7 @@
 //! Copies a texture of the caller's into a render target.
 //!
-//! The sprite shaders cannot read it where it is: they take premultiplied texture arrays, and on GL a plain 2D texture
-//! cannot be viewed as an array.
+//! The sprite shaders cannot sample that texture directly: they take premultiplied texture arrays, and on GL a plain
+//! 2D texture cannot be viewed as an array.
 
 use super::pass::PassFormat;
 use super::resources::{self, Binding};

@@ -79,11 +79,12 @@ impl Appearance {
         let length = clip.length().as_nanos();
         let phase_at = |time: Duration| ((time.as_nanos() << 32) / length).min(u32::MAX.into()) as u32;
         let steps = list_steps(&clip, phase_at);
-        let start = |index| {
+        let mut start_phases = Vec::new();
+        for index in 0..=*effect.first_frame.end() {
             let mut player = Player::new(clip.clone());
-            player.seek_frame(index).map(|()| phase_at(player.time()))
-        };
-        let start_phases: Vec<u32> = (0..=*effect.first_frame.end()).map(start).collect::<Result<_>>()?;
+            player.seek_frame(index)?;
+            start_phases.push(phase_at(player.time()));
+        }
         Ok(Self {
             table: table(&over_lifetime, &start_phases, &steps),
             over_lifetime: Box::new(over_lifetime),
@@ -155,11 +156,9 @@ fn list_steps(clip: &Clip, phase_at: impl Fn(Duration) -> u32) -> Vec<Step> {
         time += clip.durations()[player.index()];
         let frame = player.frame();
         let last_phase = if time < clip.length() { phase_at(time).checked_sub(1) } else { Some(u32::MAX) };
-        steps.extend(last_phase.map(|last_phase| Step {
-            frame,
-            center: frame.pivot().unwrap_or(frame.size() / 2.0),
-            last_phase,
-        }));
+        if let Some(last_phase) = last_phase {
+            steps.push(Step { frame, center: frame.pivot().unwrap_or(frame.size() / 2.0), last_phase });
+        }
     }
     steps
 }

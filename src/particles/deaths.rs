@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 /// Particles are numbered from the first that was ever added. Times are microseconds of the emitter's clock.
 #[derive(Clone, Debug)]
 pub(super) struct Deaths {
-    /// From the oldest particle that is alive.
+    /// Every particle's death, starting with the oldest live particle.
     particles: VecDeque<Death>,
     /// That particle's number.
     first: u64,
@@ -21,7 +21,7 @@ pub(super) struct Deaths {
 
 #[derive(Clone, Copy, Debug)]
 struct Death {
-    /// It wraps, which no lifetime is long enough to confuse.
+    /// The time of death. It wraps, but no lifetime is long enough to make it ambiguous.
     time: u32,
     /// The low bits of the number of the next particle in its bucket.
     next: u32,
@@ -35,7 +35,7 @@ struct Bucket {
 }
 
 impl Death {
-    /// Whether it has come by `elapsed` after `before`, which must be within a lifetime of it.
+    /// Whether the particle is dead at the time `before + elapsed`. `before` must be within a lifetime of its death.
     fn has_passed(self, before: u64, elapsed: u64) -> bool {
         i64::from(self.time.wrapping_sub(before as u32).cast_signed()) <= elapsed.cast_signed()
     }
@@ -44,7 +44,7 @@ impl Death {
 impl Deaths {
     /// For about `expected` particles, of which none lives more than `longest` microseconds.
     pub fn new(expected: usize, longest: u32) -> Self {
-        // Each advance walks one bucket, so they are kept short.
+        // Each advance walks one bucket, so buckets are kept short.
         let count = (expected / 64).clamp(4, 1 << 16).next_power_of_two();
         let shift = (longest as usize).div_ceil(count - 2).next_power_of_two().ilog2();
         let buckets = vec![Bucket::default(); count].into();

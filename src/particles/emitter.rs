@@ -55,12 +55,21 @@ pub struct Emitter {
     rate: u128,
     /// Progress towards the next spawn, out of `ONE_PARTICLE`.
     spawn_progress: u128,
-    /// How many particles the rate and the bursts have asked for, spawned or not. Each one's number seeds its `Rng`.
+    /// How many particles the rate and the bursts have asked for, spawned or not. A particle's number seeds its `Rng`.
     continuous_count: u64,
     burst_count: u64,
     /// Where the next advance starts; `None` until the first advance or jump.
     previous_position: Option<Vec2>,
     position: Vec2,
+}
+
+/// An emitter's clock, in the form that spawning needs.
+#[derive(Clone, Copy)]
+struct ClockReading {
+    /// In microseconds, which wrap.
+    now: u32,
+    /// The nanoseconds from the clock to the last nanosecond of the current microsecond.
+    rest_of_now: u64,
 }
 
 fn microseconds(clock: u128) -> u32 {
@@ -146,13 +155,15 @@ impl Emitter {
         let max_alive = self.effect.lifetime.end().as_nanos() * self.rate / ONE_PARTICLE + 1;
         let tries = count.min(max_alive).min(self.effect.cap as u128 * 8) as u64;
         let Some(oldest) = tries.checked_sub(1) else { return };
-        // Each age is `(spawn_progress + newer_count * ONE_PARTICLE) / rate`, found from the last without a division.
-        // The rate is at most `ONE_PARTICLE`, and an age at most that many nanoseconds more than a lifetime.
+        // Each age is `(spawn_progress + newer_count * ONE_PARTICLE) / rate`, found from the previous age
+        // without a division.
+        // The rate is at most `ONE_PARTICLE`, and an age exceeds a lifetime by at most that many nanoseconds.
         let rate = self.rate as u64;
         let progress = spawn_progress + u128::from(oldest) * ONE_PARTICLE;
         let mut age = (progress / self.rate) as u64;
         let mut remainder = (progress % self.rate) as u64;
-        let interval = (ONE_PARTICLE as u64 / rate, ONE_PARTICLE as u64 % rate);
+        let interval = ONE_PARTICLE as u64 / rate;
+        let interval_remainder = ONE_PARTICLE as u64 % rate;
         let start = self.previous_position.unwrap_or(self.position);
         let elapsed = elapsed as f64;
         let clock = self.read_clock();
@@ -163,19 +174,19 @@ impl Emitter {
             }
             let position = self.position.lerp(start, (age as f64 / elapsed) as f32);
             self.spawn(self.continuous_count.wrapping_sub(newer_count), position, age, clock);
-            let borrow = u64::from(remainder < interval.1);
-            age = age.wrapping_sub(interval.0 + borrow);
-            remainder = remainder + borrow * rate - interval.1;
+            let borrow = u64::from(remainder < interval_remainder);
+            age = age.wrapping_sub(interval + borrow);
+            remainder = remainder + borrow * rate - interval_remainder;
         }
     }
 
-    /// The clock's wrapping microseconds, and the nanoseconds until the last of the present one.
-    fn read_clock(&self) -> (u32, u64) {
-        (microseconds(self.clock), 999 - (self.clock % 1000) as u64)
+    fn read_clock(&self) -> ClockReading {
+        ClockReading { now: microseconds(self.clock), rest_of_now: 999 - (self.clock % 1000) as u64 }
     }
 
     /// Adds a particle that spawned `age` nanoseconds ago, if it is still alive.
-    fn spawn(&mut self, number: u64, origin: Vec2, age: u64, (now, rest_of_now): (u32, u64)) {
+    fn spawn(&mut self, number: u64, origin: Vec2, age: u64, clock: ClockReading) {
+        let ClockReading { now, rest_of_now } = clock;
         let effect = &self.effect;
         let mut rng = Rng(Rng(self.seed ^ number).next_u64());
         let (offset, outwards) = match effect.spawn {
@@ -231,7 +242,9 @@ impl<I: Iterator> Iterator for Counted<I> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        self.items.next().inspect(|_| self.remaining -= 1)
+        let item = self.items.next()?;
+        self.remaining -= 1;
+        Some(item)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -12,16 +12,16 @@ use super::motion::MotionStep;
 use crate::draw::births::{BirthRing, Particle, PinnedBirths};
 use crate::geom::Rect;
 
-/// Room is made ahead for a steady stream of up to this many, so that it never has to be uploaded again as it grows.
+/// The ring buffer reserves room for a steady stream of up to this many particles, since growing uploads it all again.
 const MAX_RESERVED: f64 = (1 << 21) as f64;
-/// A particle that can go this far might overflow, and die of that.
+/// If a particle can travel this far, its position might overflow, which kills it.
 const MAX_REACH: f32 = 1e30;
 
 #[derive(Clone, Debug)]
 pub(super) enum Population {
     /// For particles that die only of age. An advance then costs only its births and deaths.
     Born(Births),
-    /// For particles that can die of where an advance leaves them. Oldest first.
+    /// For particles that can also die because of their position. Oldest first.
     Stepped(Vec<Particle>),
 }
 
@@ -62,7 +62,11 @@ impl Particle {
         let mut old = estimate + error + 1;
         while old - young > 1 {
             let middle = young.midpoint(old);
-            (young, old) = if self.is_too_old(middle) { (young, middle) } else { (middle, old) };
+            if self.is_too_old(middle) {
+                old = middle;
+            } else {
+                young = middle;
+            }
         }
         old
     }
@@ -82,7 +86,7 @@ impl Population {
         if effect.area.is_some() || reach.max(effect.drag) > MAX_REACH {
             return Self::Stepped(Vec::new());
         }
-        // The ring also holds the dead that are younger than the oldest, and the last frame's.
+        // The ring also holds dead particles that are younger than the oldest live one, and those that the last frame drew.
         let steady = (effect.rate * f64::from(seconds)).min(2.0 * effect.cap as f64);
         let expected = (steady * 1.1).min(MAX_RESERVED) as usize;
         let longest = effect.lifetime.end().as_micros() as u32;
@@ -128,7 +132,9 @@ impl Population {
             Self::Born(_) => {}
             Self::Stepped(particles) => {
                 let particle = birth.moved(age as f32 / 1e9, effect);
-                particles.extend(particle.is_alive(now, effect.area).then_some(particle));
+                if particle.is_alive(now, effect.area) {
+                    particles.push(particle);
+                }
             }
         }
     }
@@ -157,7 +163,7 @@ impl Births {
         self.deaths.add(birth.lifetime() - birth.age(now));
     }
 
-    /// Finds out how many more births fit. If none does, it moves to a new ring, and leaves the old one to any batches.
+    /// Finds out how many more births fit. If none does, this moves to a new ring. Batches keep the old ring alive.
     #[cold]
     fn make_room(&mut self) {
         let numbers = self.deaths.numbers();

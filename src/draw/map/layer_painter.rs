@@ -28,9 +28,9 @@ pub(super) struct LayerPainter<'a, 'b> {
     pub offset: Vec2,
     pub scale: f32,
     pub paint: Paint,
-    /// This decides how the layer looks, so that a scissor changes no pixel within it.
+    /// What the camera sees. The layer's look depends on this and not on `scissored`, so a scissor only crops the picture.
     pub visible: Rect,
-    /// The part of that which is drawn.
+    /// The part of `visible` inside the scissor. Tiles outside it are culled.
     pub scissored: Rect,
     pub pixels_per_unit: f32,
     pub is_in_full_detail: bool,
@@ -54,7 +54,7 @@ impl LayerPainter<'_, '_> {
         Affine2::from_scale_angle_translation(Vec2::splat(self.scale), 0.0, self.offset)
     }
 
-    /// The tile that a tile's animation has come to.
+    /// The tile that a placed tile's animation shows now.
     fn shown(&self, placed: PlacedTile) -> usize {
         self.map.tiles.get(placed.tile).and_then(|tile| tile.shown_at(self.time)).unwrap_or(placed.tile)
     }
@@ -88,7 +88,7 @@ impl LayerPainter<'_, '_> {
         self.draw_sprite(frame, placement, opacity, object.rect().max.y * self.scale + self.offset.y);
     }
 
-    /// However often it repeats, it is one quad.
+    /// Draws an image layer as one quad, however often the image repeats.
     fn draw_image(&mut self, tile: usize, position: Vec2, repeat: BVec2, repeat_area: Option<Rect>) {
         let Some(&frame) = self.map.frames.get(tile) else { return };
         let own = Rect::at(position, self.map.tiles[tile].size).transformed(self.world_from_layer());
@@ -108,11 +108,11 @@ impl LayerPainter<'_, '_> {
         self.push(frame, placement, Geometry::Repeated(area), 1.0, f32::NEG_INFINITY);
     }
 
-    /// A layer's grid, where it is drawn.
+    /// The layer's grid, scaled and moved into the world.
     fn placed_grid(&self, layer: &TileLayer) -> MapGrid {
         let mut grid = layer.grid().scaled(self.scale);
         let origin = grid.origin + self.offset;
-        // On multiples of this, the sums for a corner that cells share are exact, so no crack opens between them.
+        // With the origin on a multiple of `quantum`, cells compute a shared corner exactly, so no crack opens between them.
         let largest = self.visible.min.abs().max(self.visible.max.abs()).max(origin.abs()).max_element();
         let quantum = (largest.max(1.0).log2().ceil() - 22.0).exp2();
         grid.origin = (origin / quantum).round() * quantum;
@@ -175,7 +175,7 @@ impl LayerPainter<'_, '_> {
         })
     }
 
-    /// Draws one tile of a cell as a sprite. `grid` is the layer's, where it is drawn.
+    /// Draws one tile of a cell as a sprite. `grid` comes from `placed_grid`.
     fn draw_tile(&mut self, layer: &TileLayer, grid: MapGrid, cell: IVec2, placed: PlacedTile) {
         let cell_height = layer.grid().cell_size.y;
         let Some((frame, placement)) = looks::place(self.map, placed, self.shown(placed), cell_height) else { return };

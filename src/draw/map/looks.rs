@@ -20,7 +20,7 @@ pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &At
     let made_for = (map.revision, layer.grid().cell_size);
     let depth =
         layer.palette[looks.averages.len()..].iter().map(|stack| stack.0.len()).fold(looks.depth.max(1), usize::max);
-    if (looks.made_for, looks.depth) != (made_for, depth) {
+    if looks.made_for != made_for || looks.depth != depth {
         let steps = vec![TileStep::zeroed()];
         let reach = Rect::at(Vec2::ZERO, grid.cell_size);
         *looks = Looks { revision: next_revision(), made_for, depth, steps, reach, ..Looks::default() };
@@ -39,15 +39,18 @@ pub(super) fn update(looks: &mut Looks, map: &Map, layer: &TileLayer, atlas: &At
     }
 }
 
-/// A tile's frame, and where it is from its cell's corner.
+/// A tile's frame, and its transform relative to the corner of its cell.
 pub(super) fn place(map: &Map, placed: PlacedTile, shown: usize, cell_height: f32) -> Option<(FrameId, Affine2)> {
     let frame = *map.frames.get(shown).filter(|frame| frame.target().is_none())?;
     Some((frame, placed.placement(&map.tiles, shown, frame.size(), cell_height)?))
 }
 
-/// Returns its mean colour over its cycle, times its area.
+/// Adds a tile's look and its steps. Returns the tile's mean colour over its animation, times its area.
 fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, atlas: &Atlas) -> Vec4 {
-    let mut steps = Vec::from_iter(map.tiles.get(placed.tile).into_iter().flat_map(|tile| tile.steps()));
+    let mut steps = match map.tiles.get(placed.tile) {
+        Some(tile) => tile.steps().collect(),
+        None => Vec::new(),
+    };
     let cycle = steps.last().map_or(0, |(_, end)| *end);
     if cycle == 0 {
         steps = vec![(placed.tile, 1)];
@@ -57,7 +60,8 @@ fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, 
     let mut sum = Vec4::ZERO;
     let mut start = 0;
     for (shown, end) in steps {
-        let share = (end - std::mem::replace(&mut start, end)) as f32 / cycle.max(1) as f32;
+        let share = (end - start) as f32 / cycle.max(1) as f32;
+        start = end;
         let Some((frame, placement)) = place(map, placed, shown, cell_height) else {
             looks.steps.push(TileStep { end, ..TileStep::zeroed() });
             continue;
@@ -75,7 +79,7 @@ fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, 
 fn sum_of_pixels(atlas: &Atlas, frame: FrameId) -> Vec4 {
     let Some((tile, _)) = atlas.tile(frame.serial()) else { return Vec4::ZERO };
     let (width, height) = tile.pixels.dimensions();
-    // The outermost texels are padding.
+    // The outermost texels are atlas padding.
     let pixels =
         (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| U64Vec4::from(tile.pixels[(x, y)].0.map(u64::from))));
     pixels.sum::<U64Vec4>().as_vec4() / 255.0

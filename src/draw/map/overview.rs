@@ -6,7 +6,7 @@ use image::RgbaImage;
 use super::tile_draw::FarView;
 use crate::map::cells::Cells;
 
-/// With more, a texel's sum could overflow.
+/// At a higher level, the sum of a texel's cells could overflow.
 const MAX_LEVEL: u32 = 12;
 
 /// A block of texels, each of which stands for `1 << level` cells along each side.
@@ -18,8 +18,8 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
-    /// The texels that a view needs, and this share of its size more on each side. They are at least a pixel wide, so
-    /// that they do not sparkle.
+    /// The texels that cover the visible cells, plus `margin` times the visible size on each side. A texel is at least
+    /// a screen pixel wide, to avoid aliasing.
     pub fn around(view: &FarView, margin: f32, cells: UVec2, max_side: u32) -> Self {
         let at = |level: u32, margin: f32| {
             let side = (1 << level) as f32;
@@ -47,13 +47,13 @@ impl Overview {
             * Affine2::from_scale_angle_translation(Vec2::splat(side), 0.0, self.first.as_vec2() * side)
     }
 
-    /// The texel that has a cell in it, and its place in this block.
+    /// The texel that contains `cell`, as a block of one texel, and its position in this block.
     pub fn texel_of(self, cell: UVec2) -> Option<(Self, UVec2)> {
         let texel = Self { first: cell >> self.level, size: UVec2::ONE, ..self };
         self.contains(texel).then(|| (texel, texel.first - self.first))
     }
 
-    /// It is premultiplied.
+    /// The block's pixels, with premultiplied alpha.
     pub fn picture(self, cells: &Cells) -> RgbaImage {
         let start = self.first << self.level;
         let end = ((self.first + self.size) << self.level).min(cells.size);
@@ -71,7 +71,7 @@ impl Overview {
                 }
             }
             for (texel, sum) in texels.zip(&sums) {
-                texel.0 = (sum >> shift).to_array().map(|it| it as u8);
+                texel.0 = (sum >> shift).to_array().map(|channel| channel as u8);
             }
         }
         picture

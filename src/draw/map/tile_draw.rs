@@ -1,7 +1,7 @@
 //! One drawing of a tile layer: which of its cells are in view, and how the shader finds them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine2, BVec2, IVec2, UVec2, Vec2, ivec2};
+use glam::{Affine2, IVec2, UVec2, Vec2, ivec2};
 
 use crate::geom::Rect;
 use crate::map::cells::SharedCells;
@@ -38,7 +38,7 @@ pub(crate) struct TileDraw {
     pub far: Option<FarView>,
 }
 
-/// Cells here are counted from the layer's first.
+/// What the camera sees of a tile layer that is drawn as an overview. Cells are counted from the layer's first cell.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FarView {
     pub world_from_cells: Affine2,
@@ -55,17 +55,18 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// `grid` is the layer's, where it is drawn. `reach` is all that a tile covers, from its cell's corner.
+    /// `grid` is the layer's grid, placed in the world. `reach` bounds every tile, relative to the corner of its cell.
     pub fn new(layer: &TileLayer, grid: MapGrid, reach: Rect, visible: Rect) -> Option<Self> {
         let [least, greatest] = grid.slots_of(layer.first(), layer.size());
         let slots = grid.slots_in(Rect { min: visible.min - reach.max, max: visible.max - reach.min });
         let least = least.max(slots.min.ceil().as_ivec2());
         let greatest = greatest.min(slots.max.floor().as_ivec2());
-        let [least, greatest] =
-            least.cmple(greatest).all().then(|| [least, greatest].map(|slot| ivec2(slot.x >> 1, slot.y)))?;
-        let pick = |reversed: BVec2, forward, backward| IVec2::select(reversed, backward, forward);
-        let start = pick(layer.reversed, least, greatest);
-        let direction = pick(layer.reversed, IVec2::ONE, IVec2::NEG_ONE);
+        if least.cmpgt(greatest).any() {
+            return None;
+        }
+        let [least, greatest] = [least, greatest].map(|slot| ivec2(slot.x >> 1, slot.y));
+        let start = IVec2::select(layer.reversed, greatest, least);
+        let direction = IVec2::select(layer.reversed, IVec2::NEG_ONE, IVec2::ONE);
         Some(Self { start, direction, size: (greatest - least + 1).as_uvec2() })
     }
 

@@ -7,14 +7,14 @@ use std::ops::Range;
 const MIN_KEPT: usize = 1024;
 /// Up to this many edits are uploaded one by one.
 const FEW_EDITS: usize = 64;
-/// With more, edits up to this far apart share an upload, since a separate one costs as much as the elements between.
+/// With more edits, those up to this far apart share an upload. A separate upload costs as much as this many elements.
 const NEAR: u32 = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct EditLog {
     /// The indices of the latest edits.
     latest: VecDeque<u32>,
-    /// The number of edits before those.
+    /// The number of older edits, whose indices have been dropped.
     earlier: u64,
 }
 
@@ -50,7 +50,9 @@ pub(crate) struct EditCursor {
 impl EditCursor {
     /// Calls `upload` with ranges that cover every edit since the last call, in an array that has this `length`.
     pub fn catch_up(&mut self, log: &EditLog, length: usize, mut upload: impl FnMut(Range<usize>)) {
-        let Some(first) = self.seen.replace(log.count()).and_then(|seen| seen.checked_sub(log.earlier)) else {
+        let seen = self.seen.replace(log.count());
+        let Some(first) = seen.and_then(|seen| seen.checked_sub(log.earlier)) else {
+            // This is the first call, or the log has dropped edits that this copy has not seen.
             return upload(0..length);
         };
         self.edited.clear();

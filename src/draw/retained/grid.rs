@@ -63,7 +63,7 @@ impl SpatialGrid {
         self.entries.get(slot).copied().flatten().map(|(address, _)| address)
     }
 
-    /// Moves a slot, which is an existing one or the next, to a cell. Returns whether that is a change.
+    /// Moves a slot to a cell, and returns whether its cell changed. The slot must exist, or be the next to be added.
     pub(super) fn place(&mut self, slot: usize, address: Option<CellAddress>) -> bool {
         if slot == self.entries.len() {
             self.entries.push(None);
@@ -81,13 +81,13 @@ impl SpatialGrid {
                 level.remove(&old.cell);
             }
         }
-        self.entries[slot] = address.map(|address| {
+        if let Some(address) = address {
             let Level { cells, extent } = self.levels.entry(address.level).or_default();
             *extent = (extent.0.min(address.cell), extent.1.max(address.cell));
             let cell = cells.entry(address.cell).or_default();
             cell.push(slot as u32);
-            (address, cell.len() as u32 - 1)
-        });
+            self.entries[slot] = Some((address, cell.len() as u32 - 1));
+        }
         true
     }
 
@@ -95,7 +95,7 @@ impl SpatialGrid {
     pub fn cull(&self, visible: &mut VisibleCells, bounds: Rect) -> bool {
         let ranges = self.levels.iter().map(|(&level, Level { extent, .. })| {
             let reach = bounds.grown(longest_side(level) / 2.0);
-            // So a camera that sees the whole layer can move without a change.
+            // Clamping to the extent lets a camera that sees the whole layer move without changing the visible cells.
             (level, cell_of(reach.min, level).max(extent.0), cell_of(reach.max, level).min(extent.1))
         });
         let changed = !ranges.clone().eq(visible.0.iter().copied());
@@ -125,7 +125,7 @@ impl SpatialGrid {
         if slots.len() < self.entries.len() / 256 {
             return slots.sort_unstable();
         }
-        // With this many, a bit for each slot is the quicker sort.
+        // With this many slots, sorting through a bitmap is quicker.
         bitmap.clear();
         bitmap.resize(self.entries.len().div_ceil(64), 0);
         for slot in slots.drain(..) {

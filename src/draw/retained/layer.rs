@@ -1,4 +1,4 @@
-//! The public face of a retained layer.
+//! The public API of a retained layer.
 
 use std::time::Duration;
 
@@ -31,7 +31,8 @@ use crate::paint::Paint;
 ///     let bee = Sprite::new(wings.frames()[0]).at(vec2(index as f32 * 70.0, 0.0));
 ///     hive.insert(bee, Some(Loop::new(&wings).phase(Duration::from_millis(index * 37))))?;
 /// }
-/// # let (mut batch, time) = (Batch::new(), Duration::ZERO);
+/// # let mut batch = Batch::new();
+/// # let time = Duration::ZERO;
 /// # let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
 /// painter.draw(hive.at_time(time));
 /// # Ok::<(), kineograph::Error>(())
@@ -63,17 +64,18 @@ impl RetainedLayer {
         self.0.lock().set(id, sprite, animation)
     }
 
-    /// Replaces a sprite's tweens, of which it may have 16. It is culled by the bounds of everywhere that they can take it.
+    /// Replaces a sprite's tweens, 16 at most. The sprite is culled by bounds that cover its whole range of motion.
     ///
-    /// Sprites share their tweens' memory if those are the same but for when they all start. Such a sprite takes 16 more
-    /// bytes on the GPU, and any other also takes 16, and 32 for each tween.
+    /// Sprites whose tweens differ only in their common start time share one copy. On the GPU, a sprite with tweens takes
+    /// 16 more bytes, and each distinct copy takes 16 bytes plus 32 for each tween.
     ///
     /// ```
     /// # use std::time::Duration;
     /// # use kineograph::{Atlas, RetainedLayer, Sprite, glam::{Vec2, vec2}};
     /// use kineograph::draw::{Ease, EaseCurve, Tween};
     /// # let frame = Atlas::new().add(kineograph::open("assets/critters/bee.png")?)?.frames()[0];
-    /// # let (mut layer, now) = (RetainedLayer::new(), Duration::ZERO);
+    /// # let mut layer = RetainedLayer::new();
+    /// # let now = Duration::ZERO;
     /// # let coin = layer.insert(Sprite::new(frame), None)?;
     ///
     /// let second = Duration::from_secs(1);
@@ -111,7 +113,8 @@ impl RetainedLayer {
     }
 }
 
-/// A [`RetainedLayer`] at one time, with settings for all of its sprites. A layer can be drawn many times, each with its own.
+/// A [`RetainedLayer`] at one time, with settings for all of its sprites. A layer can be drawn many times, each
+/// time with different settings.
 ///
 /// Its sort layer is the lowest by default. With no sort key, it goes behind the rest of that sort layer.
 #[derive(Clone, Debug)]

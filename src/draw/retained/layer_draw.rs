@@ -31,7 +31,7 @@ impl LayerDraw {
     pub fn uniforms(&self, store: &Store) -> LayerUniforms {
         LayerUniforms {
             offset: self.offset,
-            // Only tweens read it, so without them there is nothing to upload as it passes.
+            // Only tweens read the time. Without tweens it stays zero, which saves an upload every frame.
             time: if store.tween_sets.is_empty() { UVec2::ZERO } else { wide(microseconds(self.time).cast_unsigned()) },
             modifier_count: store.modifiers.len() as u32,
             unused: 0,

@@ -19,8 +19,8 @@ use crate::error::{Error, Result, require};
 use crate::geom::{Blend, Color, Rect};
 use crate::id::{SERIAL_MASK, next_revision};
 
-/// A bit of a header: its low bits are the index of a track, and not a frame's serial number. A layer's records are
-/// always full and affine, so they need no other bit but `ADDITIVE`.
+/// A header flag: the header's low bits are the index of a track, and not a frame's serial number. A retained layer's
+/// records are always full and affine, so the only other flag that they need is `ADDITIVE`.
 pub(crate) const ANIMATED: u32 = 1 << 30;
 /// However small a layer is, it keeps this many blank slots before compacting.
 const SLACK: usize = 1024;
@@ -64,7 +64,7 @@ pub(crate) struct Store {
     /// Four slots to an entry, as the shader reads them.
     pub phases: Vec<[u32; 4]>,
     pub modifiers: Vec<Modifiers>,
-    /// Of the three arrays above.
+    /// The edits of `records`, `phases` and `modifiers`.
     pub log: EditLog,
     pub tracks: Tracks,
     pub tween_sets: TweenSets,
@@ -81,7 +81,7 @@ pub(crate) struct Store {
     removed: usize,
 }
 
-/// A sprite's bounds and anchor, in the space that its record places.
+/// A sprite's bounds and anchor, before its record's transform is applied.
 #[derive(Clone, Copy, Debug)]
 struct Footprint {
     area: Rect,
@@ -101,12 +101,15 @@ fn track_of(record: &Record) -> Option<u32> {
     (record.header & ANIMATED != 0).then_some(record.header & SERIAL_MASK)
 }
 
-/// Sets an element of an array that is taken to go on with `absent` for ever. Returns the old value.
+/// Sets an element of an array whose elements past the end count as `absent`. Returns the old value.
 fn set_sparse<T: Copy + PartialEq>(array: &mut Vec<T>, index: usize, value: T, absent: T) -> T {
     if index >= array.len() && value != absent {
         array.resize(index + 1, absent);
     }
-    array.get_mut(index).map_or(absent, |element| std::mem::replace(element, value))
+    match array.get_mut(index) {
+        Some(element) => std::mem::replace(element, value),
+        None => absent,
+    }
 }
 
 impl Store {
@@ -176,14 +179,14 @@ impl Store {
 
     fn new_entry(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<Entry> {
         let paint = sprite.paint;
-        for (has_it, what) in [
+        for (is_set, what) in [
             (sprite.source.is_some(), "a source rectangle"),
             (paint.layer != 0, "a sort layer"),
             (paint.sort_key.is_some(), "a sort key"),
             (sprite.frame.target().is_some(), "a render target's frame"),
             (!matches!(paint.blend, Blend::Alpha | Blend::Add), "a blend other than alpha and additive"),
         ] {
-            require!(!has_it, "a retained layer cannot hold a sprite with {what}");
+            require!(!is_set, "a retained layer cannot hold a sprite with {what}");
         }
         let (placement, footprint, reference, phase, mipmaps) = match animation {
             Some(animation) => {
@@ -216,7 +219,7 @@ impl Store {
         entry.modifiers.tween_set = self.tween_sets.acquire(anchor, tweens);
     }
 
-    /// Gives up what an entry shares with others.
+    /// Releases the track and the tween set that an entry shares with others.
     fn release(&mut self, entry: &Entry) {
         if let Some(track) = track_of(&entry.record) {
             self.tracks.release(track);
@@ -249,22 +252,28 @@ impl Store {
             self.phases[slot / 4][slot % 4] = phase;
         }
         set_sparse(&mut self.modifiers, slot, modifiers, Modifiers::zeroed());
-        self.states_revision += u64::from(set_sparse(&mut self.states, slot, state, DrawState::default()) != state);
+        let old_state = set_sparse(&mut self.states, slot, state, DrawState::default());
+        if old_state != state {
+            self.states_revision += 1;
+        }
         // A removed sprite stays in its cell, so that no view has to list its sprites again.
         if let Some(Footprint { area, anchor }) = footprint {
             let bounds = match self.tween_sets.tweens(modifiers.tween_set) {
                 [] => area.transformed(record.world_from_frame()),
                 tweens => swept_bounds(tweens, record.world_from_frame(), area, anchor),
             };
-            self.grid_revision += u64::from(self.grid.place(slot, CellAddress::of(bounds)));
+            let has_changed_cell = self.grid.place(slot, CellAddress::of(bounds));
+            if has_changed_cell {
+                self.grid_revision += 1;
+            }
         }
         self.log.add(slot, self.records.len());
     }
 
-    /// Closes the gaps.
+    /// Removes the blank slots.
     fn compact(&mut self) {
         let fresh = Self {
-            // As long as before, so that the upload overwrites those of slots that no longer exist.
+            // Keeps its length, so that the upload overwrites the modifiers of slots that no longer exist.
             modifiers: vec![Modifiers::zeroed(); self.modifiers.len()],
             log: std::mem::take(&mut self.log),
             tracks: std::mem::take(&mut self.tracks),

@@ -1,6 +1,6 @@
 //! The clips of a retained layer, in the form that the vertex shader searches.
 //!
-//! Times are fractions of a clip's cycle, in units of 1 / 2^32. The CPU converts the clock to that once a frame for
+//! Times are fractions of a clip's cycle, in units of 1 / 2^32. The CPU converts the clock to those units once a frame for
 //! each track, so the shader needs no 64-bit time, and adding a phase wraps by overflowing.
 
 use std::collections::HashMap;
@@ -29,7 +29,7 @@ pub(crate) struct TrackClock {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct TrackStep {
-    /// With `offset`, the transform from this frame's pixels to the space that the sprite's record places.
+    /// With `offset`, the transform from this frame's pixels to the space that the sprite's record transforms.
     pub scale: Vec2,
     pub offset: Vec2,
     pub start: u32,
@@ -137,12 +137,11 @@ impl Tracks {
     }
 
     pub(super) fn release(&mut self, index: u32) {
-        let unused = self.list[index as usize].take_if(|track| {
-            track.users -= 1;
-            track.users == 0
-        });
-        if let Some(track) = unused {
+        let Some(track) = &mut self.list[index as usize] else { return };
+        track.users -= 1;
+        if track.users == 0 {
             self.by_key.remove(&track.key);
+            self.list[index as usize] = None;
             self.free_indices.push(index);
         }
     }
@@ -174,7 +173,7 @@ impl Tracks {
         (self.revision, &self.steps)
     }
 
-    /// Every track at `time`. The [`steps`](Self::steps) must have been called since the last edit.
+    /// Every track at `time`. [`steps`](Self::steps) must have been called since the last edit.
     pub fn clocks(&self, time: Duration) -> impl Iterator<Item = TrackClock> {
         self.list.iter().map(move |track| {
             let Some(Track { player, first_step, step_count, .. }) = track else { return TrackClock::zeroed() };

@@ -141,7 +141,7 @@ impl Tween {
     }
 }
 
-/// A time as the shader has it. The limit, of 70,000 years, leaves room to add and subtract a few.
+/// A time as the shader has it. The limit, of 70,000 years, leaves room to add and subtract a few times without overflow.
 pub(super) fn microseconds(time: Duration) -> i64 {
     time.as_micros().min(1 << 61) as i64
 }
@@ -151,7 +151,7 @@ pub(crate) fn wide(number: u64) -> UVec2 {
     UVec2::new(number as u32, (number >> 32) as u32)
 }
 
-/// A tween's flags are its ease, and then four bits for each of these.
+/// A tween's flags hold its ease in the low byte, then four bits for its repetition and four for its property.
 pub(crate) const REPETITION_SHIFT: u32 = 8;
 pub(crate) const PROPERTY_SHIFT: u32 = 12;
 

@@ -1,4 +1,4 @@
-//! A retained layer's tweens. Sprites whose tweens differ only in when they all start share one set.
+//! A retained layer's tweens. Sprites whose tweens differ only in their common start time share one set.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ type Entry = [u32; 4];
 #[derive(Debug)]
 pub(crate) struct TweenSets {
     pub entries: Vec<Entry>,
-    /// Of `entries`.
+    /// The edits of `entries`.
     pub log: EditLog,
     /// Each set's index and number of users.
     by_content: HashMap<Box<[Entry]>, (u32, usize)>,
@@ -71,8 +71,11 @@ impl TweenSets {
     }
 
     pub(super) fn release(&mut self, set: u32) {
+        if set == 0 {
+            return;
+        }
         let content = content(&self.entries, set);
-        let Some((_, users)) = (set != 0).then(|| self.by_content.get_mut(content)).flatten() else { return };
+        let Some((_, users)) = self.by_content.get_mut(content) else { return };
         *users -= 1;
         if *users == 0 {
             self.by_content.remove(content);

@@ -5,7 +5,7 @@ use super::store::Store;
 use crate::draw::runs::{Merger, Records, Run};
 use crate::geom::Rect;
 
-/// It is worked out again only when the camera reaches other cells of the grid, or sprites have changed theirs.
+/// The sprites that culling leaves. They are listed again only when the camera or a sprite moves to other grid cells.
 #[derive(Debug, Default)]
 pub(crate) struct VisibleSprites {
     cells: VisibleCells,
@@ -23,11 +23,12 @@ pub(crate) struct VisibleSprites {
 }
 
 impl VisibleSprites {
-    /// Lists the sprites near `bounds`. Returns how many entries of the [`list`](Self::list) are as they were.
+    /// Lists the sprites near `bounds`. Returns how many entries of the [`list`](Self::list) are unchanged at its start.
     pub fn update(&mut self, store: &Store, bounds: Rect) -> usize {
         let mut same = self.list().len();
         let has_moved = store.grid.cull(&mut self.cells, bounds);
-        if self.grid_revision.replace(store.grid_revision) != Some(store.grid_revision) || has_moved {
+        if has_moved || self.grid_revision != Some(store.grid_revision) {
+            self.grid_revision = Some(store.grid_revision);
             store.grid.collect_slots(&self.cells, &mut self.new_slots, &mut self.bitmap);
             self.count = self.new_slots.len();
             self.new_slots.resize(self.count.next_multiple_of(4), 0);
@@ -36,7 +37,8 @@ impl VisibleSprites {
                 self.list().iter().zip(self.new_slots.as_chunks::<4>().0).take_while(|(new, old)| new == old).count();
             self.states_revision = None;
         }
-        if self.states_revision.replace(store.states_revision) != Some(store.states_revision) {
+        if self.states_revision != Some(store.states_revision) {
+            self.states_revision = Some(store.states_revision);
             self.find_runs(store);
         }
         same

@@ -33,7 +33,7 @@ impl Face {
         Self { glyphs, identity: next_revision() }
     }
 
-    /// It is 0 for a character that it lacks.
+    /// The index of a character's glyph, or 0 if the face lacks the character.
     pub fn index(&self, character: char) -> u16 {
         match &self.glyphs {
             Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => font.lookup_glyph_index(character),
@@ -49,9 +49,12 @@ impl Face {
         }
     }
 
-    /// A length at `size`, from a function that gives it at any size. In a pixel font it is whole pixels of the font's.
+    /// A length at `size`, from a function that gives it at any size. A pixel font rounds it to whole font pixels.
     fn scaled(&self, size: f32, length_at: impl Fn(f32) -> f32) -> f32 {
-        self.native_size().map_or_else(|| length_at(size), |native| length_at(native).round() * size / native)
+        match self.native_size() {
+            Some(native) => length_at(native).round() * size / native,
+            None => length_at(size),
+        }
     }
 
     /// The distance from the top of a line to its baseline, and to the top of the next.
@@ -72,12 +75,12 @@ impl Face {
         })
     }
 
-    pub fn kerning(&self, pair: (u16, u16), size: f32) -> f32 {
+    pub fn kerning(&self, left: u16, right: u16, size: f32) -> f32 {
         self.scaled(size, |size| match &self.glyphs {
             Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => {
-                font.horizontal_kern_indexed(pair.0, pair.1, size).unwrap_or(0.0)
+                font.horizontal_kern_indexed(left, right, size).unwrap_or(0.0)
             }
-            Glyphs::Bitmaps(font) => font.kerning.get(&pair).copied().unwrap_or(0.0),
+            Glyphs::Bitmaps(font) => font.kerning.get(&(left, right)).copied().unwrap_or(0.0),
         })
     }
 
@@ -114,7 +117,7 @@ impl Face {
         let (mut image, is_pixel_art) = match &self.glyphs {
             Glyphs::Outlines(font) => return from_outlines(font, size, |coverage| coverage),
             Glyphs::PixelOutlines(font, native) => {
-                (from_outlines(font, *native, |it| if it < 128 { 0 } else { 255 }), true)
+                (from_outlines(font, *native, |coverage| if coverage < 128 { 0 } else { 255 }), true)
             }
             Glyphs::Bitmaps(font) => (font.glyphs[usize::from(glyph)].image.clone(), font.is_pixel_art),
         };

@@ -20,7 +20,7 @@ const SPACES_PER_TAB: f32 = 4.0;
 /// that join or reorder their letters are not supported.
 #[derive(Clone, Debug)]
 pub struct Font {
-    /// Its own first, and then its fallbacks'.
+    /// The font's own face, and then the faces of its fallbacks.
     faces: Arc<[Face]>,
 }
 
@@ -90,7 +90,7 @@ impl Font {
         Self { faces: faces.into() }
     }
 
-    /// The size at which a bitmap or pixel font's pixels are one unit each. Its multiples keep them even.
+    /// The size at which a bitmap or pixel font's pixels are one unit each. At multiples of it, all pixels have equal size.
     pub fn native_size(&self) -> Option<f32> {
         self.faces[0].native_size()
     }
@@ -113,8 +113,13 @@ impl Font {
     }
 
     fn glyph(&self, character: char) -> Glyph {
-        let mut glyphs = self.faces.iter().enumerate().map(|(face, it)| Glyph { face, index: it.index(character) });
-        glyphs.find(|glyph| glyph.index != 0).unwrap_or(Glyph { face: 0, index: 0 })
+        for (number, face) in self.faces.iter().enumerate() {
+            let index = face.index(character);
+            if index != 0 {
+                return Glyph { face: number, index };
+            }
+        }
+        Glyph { face: 0, index: 0 }
     }
 
     /// Hack, a monospaced font.
@@ -139,7 +144,7 @@ impl Font {
         let glyph = self.glyph(character);
         let face = &self.faces[glyph.face];
         let previous = pen.previous.filter(|previous| previous.face == glyph.face);
-        let start = pen.x + previous.map_or(0.0, |previous| face.kerning((previous.index, glyph.index), size));
+        let start = pen.x + previous.map_or(0.0, |previous| face.kerning(previous.index, glyph.index, size));
         *pen = Pen { x: start + face.advance(glyph.index, size), previous: Some(glyph) };
         Some((glyph, start))
     }

@@ -44,7 +44,7 @@ pub struct Text<'a, T> {
     size: f32,
     align: Align,
     paint: Paint,
-    /// They spell out the content, if there are any.
+    /// The coloured pieces that make up the content. It is empty for text of one colour.
     runs: &'a [(&'a str, Color)],
     wrap_width: Option<f32>,
     line_spacing: f32,
@@ -58,7 +58,10 @@ pub struct Runs<'a>(&'a [(&'a str, Color)]);
 
 impl Display for Runs<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(text, _)| out.write_str(text))
+        for (text, _) in self.0 {
+            out.write_str(text)?;
+        }
+        Ok(())
     }
 }
 
@@ -153,7 +156,7 @@ impl<'a, T: Display> Text<'a, T> {
             let mut width = 0.0_f32;
             let mut lines = 0;
             let _ = write!(text, "{}", self.content);
-            wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |line| {
+            wrap::for_each_line(&text, self.font, self.size, self.wrap_width, |line| {
                 width = width.max(self.measurer().measure(&text[line]).0);
                 lines += 1;
             });
@@ -231,7 +234,7 @@ impl<T: Display> Draw for Text<'_, T> {
         let mut runs = self.runs.iter();
         let mut run_end = 0;
         let mut paint = self.paint;
-        wrap::for_each_line(&text, (self.font, self.size), self.wrap_width, |bytes| {
+        wrap::for_each_line(&text, self.font, self.size, self.wrap_width, |bytes| {
             let line = &text[bytes.clone()];
             let indent = match self.align {
                 Align::Left => 0.0,

@@ -10,21 +10,22 @@ const TOLERANCE: f32 = 1e-3;
 /// Calls `emit` with the bytes of each line. Spaces at which a line is wrapped belong to no line.
 pub(super) fn for_each_line(
     text: &str,
-    (font, size): (&Font, f32),
+    font: &Font,
+    size: f32,
     width: Option<f32>,
     mut emit: impl FnMut(Range<usize>),
 ) {
     let mut offset = 0;
     for paragraph in text.split('\n') {
         match width {
-            Some(width) => wrap(paragraph, (font, size), width, |line| emit(offset + line.start..offset + line.end)),
+            Some(width) => wrap(paragraph, font, size, width, |line| emit(offset + line.start..offset + line.end)),
             None => emit(offset..offset + paragraph.len()),
         }
         offset += paragraph.len() + 1;
     }
 }
 
-fn wrap(text: &str, (font, size): (&Font, f32), width: f32, mut emit: impl FnMut(Range<usize>)) {
+fn wrap(text: &str, font: &Font, size: f32, width: f32, mut emit: impl FnMut(Range<usize>)) {
     let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
     let mut start = 0;
     let mut at = 0;
@@ -55,8 +56,8 @@ mod tests {
     /// Every glyph of the built-in font is one column wide, its placeholder too.
     fn lines(text: &str, columns: f32) -> Vec<&str> {
         let mut lines = Vec::new();
-        let font = (Font::built_in(), 2048.0 / 1233.0);
-        for_each_line(text, font, Some(columns), |line| lines.push(&text[line]));
+        let size = 2048.0 / 1233.0;
+        for_each_line(text, Font::built_in(), size, Some(columns), |line| lines.push(&text[line]));
         lines
     }
 

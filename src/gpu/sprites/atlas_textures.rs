@@ -22,7 +22,7 @@ pub(super) struct AtlasTextures {
     pub pages: wgpu::Texture,
     regions: Table,
     pub bind_group: wgpu::BindGroup,
-    /// By serial number.
+    /// The render targets, by serial number.
     targets: HashMap<u32, Target>,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn bind(
     resources::bind_group(device, bind_group_layout, [regions.binding(), wgpu::BindingResource::TextureView(&view)])
 }
 
-/// Changed regions up to this many slots apart share an upload, since a separate one costs as much as those between.
+/// Changed regions up to this many slots apart share an upload, since a separate upload costs as much as the slots between.
 const NEAR_SLOTS: usize = 16;
 
 fn create_pages(device: &wgpu::Device, atlas: &Atlas) -> Result<wgpu::Texture> {
@@ -78,7 +78,7 @@ impl AtlasTextures {
         self.targets.retain(|&serial, target| atlas.size_of(serial) == Some(size_of_target(target)));
         let mut regions_revision = self.revision;
         if self.layout != atlas.layout() {
-            // A table repeats by whole rows, and one that is under a row is no great upload.
+            // The GPU copies a table by whole rows. A table shorter than a row is cheap to upload again instead.
             if self.layout.packing != atlas.layout().packing || self.layout.slots * size_of::<Region>() < ROW_BYTES {
                 regions_revision = 0;
             }
@@ -96,8 +96,8 @@ impl AtlasTextures {
         Ok(())
     }
 
-    /// Replaces the textures that no longer fit, and copies what still holds on the device. Views that were prepared
-    /// earlier in this frame go on drawing with the old ones.
+    /// Replaces the textures that no longer fit, and copies their still valid contents on the GPU. A `View` that was
+    /// prepared earlier in this frame goes on drawing with the old textures.
     fn grow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, atlas: &Atlas, keeps_regions: bool) -> Result<()> {
         let old = self.layout;
         let new = atlas.layout();
@@ -107,8 +107,9 @@ impl AtlasTextures {
 
         if old.packing == new.packing {
             let mut encoder = device.create_command_encoder(&Default::default());
-            // One layer at a time, which is all that GL copies.
-            for z in (0..old.array_layers).filter(|_| !same_pages) {
+            let layers_to_copy = if same_pages { 0 } else { old.array_layers };
+            // GL copies only one array layer at a time.
+            for z in 0..layers_to_copy {
                 let [from, to] = [&self.pages, &pages].map(|texture| wgpu::TexelCopyTextureInfo {
                     origin: wgpu::Origin3d { x: 0, y: 0, z },
                     ..texture.as_image_copy()
@@ -141,7 +142,9 @@ impl AtlasTextures {
 
     /// A render target's texture, created on first use; `None` if the atlas has no such target.
     pub fn target(&mut self, device: &wgpu::Device, atlas: &Atlas, serial: u32) -> Result<Option<&Target>> {
-        if let Some((screen, format)) = atlas.target(serial).filter(|_| !self.targets.contains_key(&serial)) {
+        if let Some((screen, format)) = atlas.target(serial)
+            && !self.targets.contains_key(&serial)
+        {
             let target = self.new_target(device, screen.pixels, PassFormat::of_target(format).color)?;
             self.targets.insert(serial, target);
         }

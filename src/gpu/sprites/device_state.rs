@@ -81,7 +81,7 @@ impl DeviceState {
         self.pipelines.compiled_count
     }
 
-    /// Whether sprites with this material must be left out, since it was removed. It says so once for each.
+    /// Whether sprites with this material must be left out, since it was removed. Logs one warning for each material.
     pub fn lacks_material(&mut self, materials: &Materials, material: Option<MaterialId>) -> bool {
         let Some(id) = material else { return false };
         if materials.live.contains_key(&id) {
@@ -97,25 +97,26 @@ impl DeviceState {
 
     /// The pipeline of `key`, and the bind group of its material, which is brought up to date.
     ///
-    /// If the device refuses the material, it says so once and leaves the material out. That depends on the player's
-    /// driver, so it must not end a game that worked on its author's.
+    /// If the device refuses the material, this logs one warning and draws without the material. A refusal depends on the
+    /// player's driver, so it must not end a game that worked on its author's machine.
     pub fn shading(&mut self, uploader: &mut Uploader<'_>, materials: &Materials, key: PipelineKey) -> Result<Shading> {
         let Self { device, layouts, pipelines, materials: state, .. } = self;
         let plain = PipelineKey { material: None, ..key };
         if let Some(id) = key.material {
             let material = materials.get(id)?;
-            match (!state.refused.contains(&id)).then(|| pipelines.get(device, layouts, key, Some(material))) {
-                Some(Ok(pipeline)) => {
-                    let group = state.upload(uploader, &layouts.material, id, material)?;
-                    return Ok(Shading { material: Some(group), ..pipeline.into() });
+            if !state.refused.contains(&id) {
+                match pipelines.get(device, layouts, key, Some(material)) {
+                    Ok(pipeline) => {
+                        let group = state.upload(uploader, &layouts.material, id, material)?;
+                        return Ok(Shading { material: Some(group), ..pipeline.into() });
+                    }
+                    Err(refusal) => {
+                        // If this fails too, the fault is not the material's.
+                        pipelines.get(device, layouts, plain, None)?;
+                        notice(format_args!("{refusal}; its sprites are drawn without the material"));
+                        state.refused.insert(id);
+                    }
                 }
-                Some(Err(refusal)) => {
-                    // If this fails too, the fault is not the material's.
-                    pipelines.get(device, layouts, plain, None)?;
-                    notice(format_args!("{refusal}; its sprites are drawn without the material"));
-                    state.refused.insert(id);
-                }
-                None => {}
             }
         }
         pipelines.get(device, layouts, plain, None).map(Shading::from)

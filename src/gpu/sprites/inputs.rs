@@ -26,7 +26,7 @@ pub(super) struct InputUniforms {
     pub mask: Vec4,
 }
 
-/// A view has one for each set of textures that it draws with.
+/// Bind group 3 and its uniform buffer. A `View` has one for each set of textures that it draws with.
 #[derive(Debug)]
 pub(super) struct InputGroup {
     pub frames: [Option<FrameId>; TEXTURE_SLOTS],
@@ -52,9 +52,8 @@ impl InputGroup {
         let mut uniforms = InputUniforms::zeroed();
         let mut textures = std::array::from_fn(|_| on_device.pages.clone());
         for (slot, frame) in self.frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).enumerate() {
-            let Some((frame, region)) = frame.and_then(|frame| Some((frame, atlas.region_of(frame)?))) else {
-                continue;
-            };
+            let Some(frame) = frame else { continue };
+            let Some(region) = atlas.region_of(frame) else { continue };
             if let Some(serial) = frame.target()
                 && let Some(target) = on_device.target(device, atlas, serial)?
             {
@@ -70,7 +69,8 @@ impl InputGroup {
             uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.layer() as f32, 1.0).into();
         }
         let shows_inside = batch.mask.is_some_and(|mask| mask.shows_inside);
-        let (base, weight) = if shows_inside { (0.0, uniforms.mask.w) } else { (1.0, -uniforms.mask.w) };
+        let base = if shows_inside { 0.0 } else { 1.0 };
+        let weight = if shows_inside { uniforms.mask.w } else { -uniforms.mask.w };
         uniforms.mask = (batch.screen.pixels.as_vec2().recip(), base, weight).into();
 
         self.bound.take_if(|(bound, _)| *bound != textures);

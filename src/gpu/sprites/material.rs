@@ -18,7 +18,7 @@ pub(crate) const TEXTURE_SLOTS: usize = 4;
 #[derive(Debug, Default)]
 pub(crate) struct Materials {
     pub live: HashMap<MaterialId, Material>,
-    /// The names of those that were removed, for messages.
+    /// The names of removed materials, for messages.
     removed: HashMap<MaterialId, String>,
 }
 
@@ -98,7 +98,11 @@ impl Material {
         let mut uniform_size = 0;
         for (handle, variable) in module.global_variables.iter() {
             let line = line_of(module.global_variables.get_span(handle));
-            let Some(binding) = variable.binding.as_ref().filter(|_| line.is_some()) else { continue };
+            if line.is_none() {
+                // The variable is not in the material's own source.
+                continue;
+            }
+            let Some(binding) = &variable.binding else { continue };
             if (binding.group, binding.binding, variable.space) != (2, 0, naga::AddressSpace::Uniform) {
                 return Err(error_at(line, "a material may bind only `@group(2) @binding(0) var<uniform>`; it reads textures with `texture_color`".to_owned()));
             }
@@ -147,11 +151,15 @@ fn portable_source(source: &str, module: &naga::Module) -> String {
     [directive, &padded].concat()
 }
 
-/// WebGL2 refuses a uniform whose size is not a multiple of 16 bytes. In place of such a one, this binds a padded one,
-/// and copies that to a private variable with the original's name.
+/// WebGL2 refuses a uniform whose size is not a multiple of 16 bytes. This binds a padded uniform instead,
+/// and copies its value to a private variable with the original's name.
 fn pad_uniform(source: &str, module: &naga::Module) -> Option<String> {
-    let (handle, uniform) = module.global_variables.iter().find(|(_, it)| it.space == naga::AddressSpace::Uniform)?;
-    let size = Some(module.types[uniform.ty].inner.size(module.to_ctx())).filter(|size| !size.is_multiple_of(16))?;
+    let (handle, uniform) =
+        module.global_variables.iter().find(|(_, variable)| variable.space == naga::AddressSpace::Uniform)?;
+    let size = module.types[uniform.ty].inner.size(module.to_ctx());
+    if size.is_multiple_of(16) {
+        return None;
+    }
     let name = uniform.name.as_ref()?;
     let kind = module.to_ctx().type_to_string(uniform.ty);
     // The span leaves out the attributes, so they pass to the new variable.

@@ -1,4 +1,4 @@
-//! The sprite renderer. `renderer` is its public face, and `prepare` turns a batch into draw calls.
+//! The sprite renderer. `renderer` is its public API, and `prepare` turns a batch into draw calls.
 
 mod atlas_textures;
 mod device_state;

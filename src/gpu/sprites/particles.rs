@@ -21,10 +21,13 @@ const TABLE_BIRTHS: usize = MAX_QUADS as usize;
 fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator<Item = (usize, usize, Range<u64>)> {
     let table_size = ring.capacity().min(TABLE_BIRTHS);
     std::iter::from_fn(move || {
+        if numbers.is_empty() {
+            return None;
+        }
         let start = numbers.start;
-        let slot = ring.slot(numbers.start);
+        let slot = ring.slot(start);
         numbers.start = numbers.end.min(start + (table_size - slot % table_size) as u64);
-        (start < numbers.end).then_some((slot / table_size, slot % table_size, start..numbers.start))
+        Some((slot / table_size, slot % table_size, start..numbers.start))
     })
 }
 
@@ -35,7 +38,7 @@ pub(super) struct EmitterTables {
     appearance: Option<Table>,
     /// The births that the tables hold.
     uploaded: Range<u64>,
-    /// Tells these tables from others of the same ring.
+    /// Distinguishes these tables from other tables made for the same ring buffer.
     revision: u64,
     scratch: Vec<Particle>,
 }

@@ -94,8 +94,8 @@ impl Pipelines {
                 ModuleKey::PixelArt(records) => shaders::pixel_art(records),
                 ModuleKey::DetailedVertex(records) => shaders::detailed_vertex(records),
                 ModuleKey::DetailedFragment(_) => shaders::detailed_fragment(
-                    material.map(|it| &*it.source),
-                    material.is_some_and(|it| it.is_extended),
+                    material.map(|material| &*material.source),
+                    material.is_some_and(|material| material.is_extended),
                 ),
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
@@ -125,12 +125,14 @@ impl Pipelines {
         };
         let groups =
             [Some(records_layout), Some(&layouts.atlas), material.map(|_| &layouts.material), Some(&layouts.inputs)];
+        let group_count = if key.is_extended { 4 } else { 2 + usize::from(material.is_some()) };
         create_pipeline(
             device,
-            &groups[..if key.is_extended { 4 } else { 2 + usize::from(material.is_some()) }],
+            &groups[..group_count],
             ShaderStage { module: &vertex, entry_point: vertex_entry, constants: &vertex_constants },
             ShaderStage { module: &fragment, entry_point: fragment_entry, constants: &fragment_constants },
-            (key.format, key.blend),
+            key.format,
+            key.blend,
         )
     }
 }
@@ -148,7 +150,8 @@ pub(super) fn create_pipeline(
     groups: &[Option<&wgpu::BindGroupLayout>],
     vertex: ShaderStage<'_>,
     fragment: ShaderStage<'_>,
-    (format, blend): (PassFormat, Blend),
+    format: PassFormat,
+    blend: Blend,
 ) -> wgpu::RenderPipeline {
     let [vertex_constants, mut fragment_constants] = [&vertex, &fragment]
         .map(|stage| stage.constants.iter().map(|&(name, value)| (name, f64::from(value))).collect::<Vec<_>>());

@@ -1,5 +1,5 @@
-//! Compiles pipelines before they are needed. GL drivers and others finish compiling one only when it is first drawn
-//! with, so each also draws a blank quad into a texture of one pixel.
+//! Compiles pipelines before they are needed. GL drivers and others finish compiling a pipeline only at its first
+//! draw call, so this also draws a blank quad with each pipeline, into a texture of one pixel.
 
 use super::atlas_textures::AtlasTextures;
 use super::device_state::DeviceState;
@@ -35,10 +35,10 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
         }
     }
 
-    // Each has the least shader that it needs, and its material.
+    // For each kind of paint: the cheapest shader that can draw it, and its material.
     let mut paints = vec![(ShaderTier::Basic, None), (ShaderTier::Detailed, None)];
     paints.extend(materials.live.keys().map(|&id| (ShaderTier::Detailed, Some(id))));
-    // Each has the least shader that it needs, and whether it is styled.
+    // For each combination of settings: the cheapest shader that can draw it, and whether it is styled.
     let mut settings = Vec::new();
     for &mipmaps in without_and_with(DrawKind::Mipmaps) {
         for &pixel_art in without_and_with(DrawKind::PixelArt) {

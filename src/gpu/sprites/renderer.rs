@@ -59,21 +59,25 @@ impl Renderer {
         view.draws.clear();
         view.sampled_targets.clear();
         require!(!batch.is_too_large(), "a batch's sprites may take 4 GiB at most; draw them in several batches");
-        let Some(clip_rect) = batch.clip_rect().filter(|_| !batch.runs().is_empty()) else {
+        let Some(clip_rect) = batch.clip_rect() else { return Ok(Stats::default()) };
+        if batch.runs().is_empty() {
             return Ok(Stats::default());
-        };
+        }
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
         let (state, materials) = self.state_on(device)?;
-        prepare(state, Uploader::new(device, queue), Inputs { atlas, batch, materials }, view)
-            .inspect_err(|_| view.draws.clear())
+        let stats = prepare(state, Uploader::new(device, queue), Inputs { atlas, batch, materials }, view);
+        if stats.is_err() {
+            view.draws.clear();
+        }
+        stats
     }
 
     /// Compiles pipelines for render passes of `format` now, so that no frame is dropped when they are first needed.
     ///
     /// It covers sprites, flashes, shapes, text, meshes and every material so far, in every combination with `kinds`. One
-    /// pipeline can take a tenth of a second, so name only what you use. Those that it has compiled before cost nothing.
-    /// It submits a blank draw call with each to `queue`, since some drivers wait for that to compile.
+    /// pipeline can take a tenth of a second, so name only what you use. Pipelines compiled before cost nothing.
+    /// It submits a blank draw call with each pipeline to `queue`, since some drivers compile only at the first draw call.
     ///
     /// # Errors
     /// If the device cannot draw in that format.
@@ -89,7 +93,7 @@ impl Renderer {
         precompile(state, &mut Uploader::new(device, queue), materials, format, kinds)
     }
 
-    /// The state for this device, which replaces that for any other, and the materials.
+    /// The state for this device, and the materials. The state for any other device is dropped.
     fn state_on(&mut self, device: &wgpu::Device) -> Result<(&mut DeviceState, &Materials)> {
         self.state.take_if(|state| state.device != *device);
         let state = match &mut self.state {
@@ -114,8 +118,10 @@ impl Renderer {
     /// pipeline, index buffer and first four bind groups. If the view has a scissor, a viewport or
     /// letterboxing, the scissor is left covering the whole target.
     pub fn render(&self, view: &View, pass: &mut wgpu::RenderPass<'_>) {
-        let scissor = view.scissor.filter(|_| !view.draws.is_empty());
-        if let Some((area, _)) = scissor {
+        if view.draws.is_empty() {
+            return;
+        }
+        if let Some((area, _)) = view.scissor {
             let corner = area.min.as_uvec2();
             let size = area.size().as_uvec2();
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
@@ -123,14 +129,14 @@ impl Renderer {
         for draw in &view.draws {
             draw.record(pass);
         }
-        if let Some((_, whole)) = scissor {
+        if let Some((_, whole)) = view.scissor {
             pass.set_scissor_rect(0, 0, whole.x, whole.y);
         }
     }
 
     /// The attachment for a render pass of [`PassFormat::OFFSCREEN`](crate::PassFormat::OFFSCREEN), or `FLOAT_TARGET`, that
     /// draws into `target`. Such a pass must not also draw the target as a sprite. Its texture holds premultiplied sRGB
-    /// colours, which a shader of your own can read from layer 0 of a `D2Array` view.
+    /// colours, which a shader of your own can read from array layer 0 of a `D2Array` texture view.
     ///
     /// # Errors
     /// If the target is not in `atlas`, or too large for the device.

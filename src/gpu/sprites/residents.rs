@@ -1,6 +1,7 @@
 //! What retained layers, emitters and tile layers have in common on the GPU.
 //!
-//! Each has tables that all views share, which last as long as it does, and some state in each view that draws it.
+//! Each of these residents has tables, which last as long as the resident and are shared by every `View`. It also has
+//! some state in each `View` that draws it.
 
 use std::any::Any;
 use std::fmt;
@@ -19,7 +20,7 @@ use crate::geom::Rect;
 /// Identifies the layer or the emitter that some state is for, without keeping it alive.
 pub(super) type Owner = Weak<dyn Any + Send + Sync>;
 
-/// One kind of resident sprites. It is implemented by what a batch holds of them.
+/// One kind of resident sprites. The type that a batch holds for the kind implements it, such as `LayerDraw`.
 pub(super) trait ResidentKind {
     const SOURCE: SpriteSource;
     type Tables: KindState;
@@ -38,7 +39,7 @@ pub(super) trait ResidentKind {
 pub(super) struct ResidentContext<'a, 'b> {
     pub uploader: &'a mut Uploader<'b>,
     pub buffers: &'a ViewBuffers,
-    /// It goes into bind group 0, before the kind's own resources.
+    /// The paint's uniform buffer. It goes into bind group 0, before the kind's own resources.
     pub paint: wgpu::BindingResource<'a>,
     pub cull_bounds: Rect,
     pub calls: &'a mut Vec<ResidentCall>,

@@ -92,7 +92,7 @@ pub(super) struct LayerView {
     visible_slots: Table,
     clocks: Table,
     clock_values: Vec<TrackClock>,
-    /// With the revisions of the view's buffers and the layer's tables that it binds.
+    /// The bind group, and the revisions of the `ViewBuffers` and the `LayerTables` that it was made with.
     bind_group: Option<((u64, u64), wgpu::BindGroup)>,
 }
 
@@ -102,7 +102,11 @@ impl LayerView {
         let bounds = Rect { min: bounds.min - draw.offset, max: bounds.max - draw.offset };
         let mut unchanged = self.visible.update(store, bounds);
         let reserved = self.visible_slots.reserve(uploader.device, SPRITES, size_of_val(self.visible.list()));
-        if reserved.inspect_err(|_| self.visible = VisibleSprites::default())? {
+        if reserved.is_err() {
+            // The list was not uploaded, so the next frame must not take it for unchanged.
+            self.visible = VisibleSprites::default();
+        }
+        if reserved? {
             self.bind_group = None;
             unchanged = 0;
         }

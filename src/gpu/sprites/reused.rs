@@ -3,7 +3,7 @@
 use crate::error::Result;
 
 pub(super) struct Reused<'a, T> {
-    /// Those that this frame has taken come first.
+    /// The items that this frame has taken come first.
     items: &'a mut Vec<T>,
     taken: usize,
 }

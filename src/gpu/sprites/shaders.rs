@@ -49,7 +49,7 @@ pub(super) fn detailed_vertex(records: RecordSource) -> String {
 /// Is appended to a material whose uniform needs no padding. See `material::pad_uniform`.
 pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 
-/// It is a module of its own, so that a material's names cannot clash with the vertex shader's.
+/// The detailed fragment shader is a module of its own, so that a material's names cannot clash with the vertex shader's.
 /// The material comes first, to keep its line numbers.
 pub(super) fn detailed_fragment(material: Option<&str>, is_extended: bool) -> String {
     let plain = ["fn shade(fragment: Fragment) -> vec4f { return fragment.color; }", NO_UNIFORM_COPY].concat();

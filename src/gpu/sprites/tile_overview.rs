@@ -52,7 +52,7 @@ impl OverviewTexture {
         Ok(Self { block, texture, bind_group, looks_revision: cells.looks.revision, edit_count: cells.edit_count })
     }
 
-    /// Brings its texels up to date. It is `None` if it does not cover the view, or too much has changed.
+    /// Updates the texels. Returns `None` if the overview no longer covers the visible cells, or too much has changed.
     pub fn updated(self, uploader: &mut Uploader<'_>, far: &FarView, cells: &Cells) -> Option<Self> {
         let needed = Overview::around(far, 0.0, cells.size, uploader.device.limits().max_texture_dimension_2d);
         if !self.block.contains(needed) || self.looks_revision != cells.looks.revision {

@@ -18,9 +18,9 @@ pub(super) struct TileTables {
     cells: Table,
     looks: Table,
     steps: Table,
-    /// The count of edits that they hold; `None` until the first upload.
+    /// The number of cell edits that have been uploaded; `None` until the first upload.
     edit_count: Option<u64>,
-    /// The revision of the looks that they hold.
+    /// The revision of the looks that have been uploaded.
     looks_revision: u64,
     uploaded_looks: usize,
     uploaded_steps: usize,
@@ -47,7 +47,8 @@ impl TileTables {
         self.uploaded_steps = looks.steps.len();
 
         let (entries, _) = cells.indices.as_chunks::<CELLS_PER_ENTRY>();
-        match self.edit_count.replace(cells.edit_count).and_then(|count| cells.edits_since(count)) {
+        let uploaded_edits = self.edit_count.replace(cells.edit_count);
+        match uploaded_edits.and_then(|count| cells.edits_since(count)) {
             Some(edits) => {
                 for cell in edits {
                     let entry = cell as usize / CELLS_PER_ENTRY;
@@ -63,7 +64,8 @@ impl TileTables {
 /// One view's drawing of a tile layer.
 pub(super) struct TileView {
     uniforms: Uniform<TileUniforms>,
-    /// With the revisions of the view's buffers and the layer's tables that it binds, and whether it is for the overview.
+    /// The bind group, with what it was made for: the revisions of the `ViewBuffers` and the `TileTables`, and whether it
+    /// draws an overview.
     bind_group: Option<((u64, u64, bool), wgpu::BindGroup)>,
     overview: Option<OverviewTexture>,
 }

@@ -13,7 +13,7 @@ pub(super) struct Uniform<T> {
 }
 
 impl<T: Pod + PartialEq> Uniform<T> {
-    /// It starts as zeros. `what` is for messages.
+    /// The buffer starts as zeros. `what` is for messages.
     pub fn new(device: &wgpu::Device, what: &str) -> Result<Self> {
         Ok(Self {
             buffer: resources::buffer(device, what, size_of::<T>(), wgpu::BufferUsages::UNIFORM)?,

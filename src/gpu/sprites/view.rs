@@ -24,9 +24,9 @@ pub struct View {
     pub(super) resident_calls: Vec<ResidentCall>,
     pub(super) inputs: Vec<InputGroup>,
     pub(super) draws: Vec<DrawCall>,
-    /// The serial numbers of the render targets that those read.
+    /// The serial numbers of the render targets that the draw calls sample.
     pub(crate) sampled_targets: Vec<u32>,
-    /// The pixels to draw to and the render target's size, unless they are the same.
+    /// The scissor rectangle and the render target's size; `None` if the scissor would cover the whole target.
     pub(super) scissor: Option<(Rect, UVec2)>,
 }
 
@@ -76,10 +76,14 @@ pub(super) struct DrawCall {
 impl DrawCall {
     pub fn record(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.shading.pipeline);
-        let groups =
-            self.bind_groups.iter().map(Some).chain([self.shading.material.as_ref(), self.shading.inputs.as_ref()]);
-        for (group, index) in groups.zip(0..).filter(|(group, _)| group.is_some()) {
-            pass.set_bind_group(index, group, &[]);
+        let [sprites, textures] = &self.bind_groups;
+        pass.set_bind_group(0, sprites, &[]);
+        pass.set_bind_group(1, textures, &[]);
+        if let Some(material) = &self.shading.material {
+            pass.set_bind_group(2, material, &[]);
+        }
+        if let Some(inputs) = &self.shading.inputs {
+            pass.set_bind_group(3, inputs, &[]);
         }
         pass.set_index_buffer(self.index_buffer.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(0..self.quads * 6, 0, self.first..self.first + 1);

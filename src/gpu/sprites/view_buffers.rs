@@ -32,7 +32,7 @@ pub(super) struct ViewUniforms {
 
 #[derive(Debug)]
 pub(super) struct ViewBuffers {
-    /// Those of the renderer that made these buffers.
+    /// The bind group layouts of the renderer that made these buffers.
     pub layouts: Layouts,
     uniforms: Uniform<ViewUniforms>,
     sampler: (wgpu::FilterMode, wgpu::Sampler),
@@ -108,18 +108,15 @@ impl ViewBuffers {
 
     /// Makes room for the batch's addresses, and uploads its styles to follow them.
     fn write_styles(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
-        if self.addresses.reserve(
-            uploader.device,
-            ADDRESSES,
-            size_of_val(&*batch.list) + size_of_val(&*batch.styles),
-        )? {
+        let bytes = size_of_val(&*batch.list) + size_of_val(&*batch.styles);
+        if self.addresses.reserve(uploader.device, ADDRESSES, bytes)? {
             self.revision = next_revision();
         }
         self.addresses.write::<[u32; 4]>(uploader, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles));
         Ok(())
     }
 
-    /// The table of a chunk that exists or is the next, with room for `bytes`.
+    /// The table of a chunk, with room for `bytes`. The chunk must exist, or be the next to be added.
     fn reserve_chunk(&mut self, device: &wgpu::Device, index: usize, bytes: usize) -> Result<&Table> {
         if index == self.chunks.len() {
             self.chunks.push(self.bind_chunk(device, Table::new(device, self.layouts.record_storage, RECORDS, bytes)?));
@@ -145,7 +142,7 @@ impl ViewBuffers {
         self.bind_with(device, layout, None, others)
     }
 
-    /// The same, perhaps with another sampler.
+    /// Like `bind`, but `sampler` replaces the view's sampler if it is given.
     pub fn bind_with<'a>(
         &'a self,
         device: &wgpu::Device,

@@ -23,7 +23,7 @@ fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
         .chain(module.functions.iter().map(|(_, function)| function.name.clone()))
         .chain(module.entry_points.iter().map(|entry| Some(entry.name.clone())));
     let unprefixed: BTreeSet<String> = names.flatten().filter(|name| !name.starts_with("kineograph_")).collect();
-    assert_eq!(Vec::from_iter(unprefixed), ["Fragment", "frame_color", "shade"]);
+    assert_eq!(unprefixed, ["Fragment", "frame_color", "shade"].map(str::to_owned).into());
 }
 
 #[test]
@@ -43,12 +43,9 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
     add(SpriteSource::Layer, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
     add(SpriteSource::Layer, Blend::Alpha, &[Detailed], Some(id));
     for blend in [Blend::Alpha, Blend::Multiply, Blend::Screen, Blend::Opaque] {
-        add(
-            SpriteSource::Batch,
-            blend,
-            &[Basic, PixelArt, Detailed, Mipmapped][2 * usize::from(blend == Blend::Opaque)..],
-            None,
-        );
+        let tiers: &[ShaderTier] =
+            if blend == Blend::Opaque { &[Detailed, Mipmapped] } else { &[Basic, PixelArt, Detailed, Mipmapped] };
+        add(SpriteSource::Batch, blend, tiers, None);
         add(SpriteSource::Batch, blend, &[Detailed, Mipmapped], Some(id));
     }
     for storage in [StorageKind::Buffer, StorageKind::Texture] {

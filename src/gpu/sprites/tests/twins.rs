@@ -166,7 +166,9 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
     for module in all_modules() {
         for (_, constant) in module.constants.iter() {
             match module.global_expressions[constant.init] {
-                Expression::Literal(Literal::U32(value)) => drop(wgsl.insert(constant.name.clone().unwrap(), value)),
+                Expression::Literal(Literal::U32(value)) => {
+                    wgsl.insert(constant.name.clone().unwrap(), value);
+                }
                 _ => assert_eq!(constant.name.as_deref(), Some("TWO_TO_32")),
             }
         }
