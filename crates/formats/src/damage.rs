@@ -10,7 +10,8 @@ use crate::sheet::{FrameImage, Trimmed};
 
 #[derive(Default)]
 pub(crate) struct DamageLog {
-    /// By frame, so that the warnings do not depend on the threads' timing. Each has what became of the frame.
+    /// Each error and what became of its frame. They are keyed by frame, so that the warnings do not depend on the
+    /// threads' timing.
     faults: Mutex<BTreeMap<usize, (Error, &'static str)>>,
     has_decoded_any: AtomicBool,
 }
@@ -39,6 +40,10 @@ impl DamageLog {
         for (error, outcome) in self.faults.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
             warnings.lose(error, outcome);
         }
-        warnings.first_loss().filter(|_| !self.has_decoded_any.into_inner()).map_or_else(|| Ok(warnings.take()), Err)
+        let has_decoded_any = self.has_decoded_any.into_inner();
+        match warnings.first_loss() {
+            Some(error) if !has_decoded_any => Err(error),
+            _ => Ok(warnings.take()),
+        }
     }
 }

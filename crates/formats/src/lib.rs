@@ -4,9 +4,24 @@
 //!   and [`decode`] reads them from memory. [`Import`] holds the options of both.
 //! - [`find_assets`] lists what can be opened in a folder.
 //! - [`Export`] writes a sheet as PNGs, an animation, a video or a packed sheet. [`save_png`] writes one image,
-//!   and a [`Destination`] says what that may replace.
+//!   and a [`Destination`] says which files it may replace.
 //! - [`Progress`] reports on long work, and can cancel it.
 //! - `Watcher`, with the feature `watch`, reloads a sheet when its files change.
+//!
+//! Still PNGs are read and written in every build. Each other family of formats has a feature, and all but `watch` are
+//! on by default. Opening a file whose feature is off gives an error that names the feature.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `images` | JPEG, BMP, TGA, GIF, WebP and APNG |
+//! | `aseprite` | Aseprite's own files |
+//! | `atlases` | The atlases of Aseprite, TexturePacker, libGDX, Spine, Starling and Cocos2d |
+//! | `engines` | Godot's `SpriteFrames`, Unity's `.meta` and binary plists; turns on `atlases` |
+//! | `dragonbones` | DragonBones skeletons; turns on `atlases` |
+//! | `maps` | Tiled maps and LDtk projects |
+//! | `bmfont` | BMFont bitmap fonts |
+//! | `export` | [`Export`]; turns on `engines` |
+//! | `watch` | `Watcher` |
 
 // The families share helpers, and a build with only some of the families leaves some of the helpers unused.
 #![cfg_attr(

@@ -4,12 +4,12 @@ use super::parallel::threads_for;
 use crate::error::{Cause, Remedy};
 use crate::sheet::{UNCOUNTED_BYTES, check_available};
 
-/// What some work takes.
+/// The memory that some work needs, in bytes.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Need {
-    /// Its result.
+    /// The size of the result.
     pub kept: u64,
-    /// What its threads share, such as a cache.
+    /// Memory that the threads share, such as a cache.
     pub shared: u64,
     pub each_thread: u64,
 }

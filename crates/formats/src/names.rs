@@ -13,7 +13,7 @@ pub(crate) fn fold_case(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
-/// A name's stem and extension. Only up to 8 letters count as an extension, so `walk.001` and `Mr. Fox 1` have none.
+/// A name's stem and extension. An extension is at most 8 letters, so `walk.001` and `Mr. Fox 1` have none.
 pub(crate) fn split_extension(name: &str) -> (&str, &str) {
     let is_extension = |text: &str| text.len() <= 8 && text.bytes().all(|byte| byte.is_ascii_alphabetic());
     name.rsplit_once('.').filter(|(_, extension)| is_extension(extension)).unwrap_or((name, ""))
@@ -31,8 +31,9 @@ pub(crate) fn has_extension(name: &str, extensions: &[&str]) -> bool {
 /// A stable natural sort: numbers compare by value, negative ones too, and letter case is ignored.
 pub(crate) fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
     let names: Vec<String> = items.iter().map(name).collect();
-    let negatives = negative_numbers(&Vec::from_iter(names.iter().map(String::as_str)));
-    // A negative frame has the key of its series' frame 0, and its number puts it before that.
+    let borrowed: Vec<&str> = names.iter().map(String::as_str).collect();
+    let negatives = negative_numbers(&borrowed);
+    // A negative frame sorts under the name of its series' frame 0, and its number then puts it before frame 0.
     let keyed = items.drain(..).enumerate().map(|(index, item)| {
         let (like, magnitude) = negatives.get(&index).copied().unwrap_or((index, 0));
         (fold_case(split_extension(&names[like]).0), (Reverse(magnitude), &names[index]), item)
@@ -48,11 +49,16 @@ pub(crate) fn negative_numbers(names: &[&str]) -> HashMap<usize, (usize, u64)> {
     let numbered = || names.iter().enumerate().filter_map(|(index, name)| Some((index, split_number(name)?)));
     let zeros = numbered().filter(|(_, (_, number, _))| *number == 0);
     let zeros: HashMap<_, usize> = zeros.map(|(index, (before, _, after))| ((before, after), index)).collect();
-    let negative = |(index, (before, number, after)): (usize, (&str, u64, &str))| {
-        let zero = zeros.get(&(before.strip_suffix('-')?, after)).filter(|_| !zeros.contains_key(&(before, after)))?;
-        Some((index, (*zero, number)))
-    };
-    numbered().filter_map(negative).collect()
+    let mut negatives = HashMap::new();
+    for (index, (before, number, after)) in numbered() {
+        if let Some(unsigned) = before.strip_suffix('-')
+            && let Some(&zero) = zeros.get(&(unsigned, after))
+            && !zeros.contains_key(&(before, after))
+        {
+            negatives.insert(index, (zero, number));
+        }
+    }
+    negatives
 }
 
 /// Splits a name at its last number into a prefix, the number and a suffix. The extension is dropped.
@@ -97,7 +103,7 @@ impl SafeNames {
         let is_kept = |index: usize, character: char| character.is_alphanumeric() || (character == '-' && index > 0);
         let safe =
             name.nfc().enumerate().map(|(index, character)| if is_kept(index, character) { character } else { '_' });
-        let mut safe = String::from_iter(safe);
+        let mut safe = safe.collect::<String>();
         safe.truncate(safe.floor_char_boundary(MAX_SAFE_BYTES));
         let folded = fold_case(&safe);
         let is_port = |kind| {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::progress::Progress;
 use crate::error::Result;
 
-/// What the threads may take between them, however many cores there are.
+/// The most memory that all threads may use together, however many cores there are.
 const MAX_WORKING_BYTES: u64 = 512 << 20;
 
 /// How many threads to use for work that takes this much memory on each.
@@ -34,18 +34,21 @@ pub(crate) fn parallel_map_on<T: Sync, R: Send>(
     let done = AtomicUsize::new(0);
     let work = |item| {
         let result = work(item)?;
-        progress.report(done.fetch_add(1, Ordering::Relaxed) + 1, items.len()).map(|()| result)
+        progress.report(done.fetch_add(1, Ordering::Relaxed) + 1, items.len())?;
+        Ok(result)
     };
     let worker = || {
-        let claims = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let results = claims.map_while(|index| Some((index, work(items.get(index)?))));
-        // No item starts after a failure. Every earlier item has been claimed already, so it still finishes.
-        let stop_on_failure = |(_, result): &(usize, Result<R>)| {
+        let mut results = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return results };
+            let result: Result<R> = work(item);
+            // No item starts after a failure. Every earlier item has been claimed already, so it still finishes.
             if result.is_err() {
                 next.fetch_max(items.len(), Ordering::Relaxed);
             }
-        };
-        results.inspect(stop_on_failure).collect::<Vec<_>>()
+            results.push((index, result));
+        }
     };
     let threads = threads.min(items.len());
     let mut results = std::thread::scope(|scope| {

@@ -15,8 +15,8 @@ pub struct Progress(Option<Arc<Listener>>);
 
 impl Progress {
     /// Calls `listener` with the number of finished steps and the total, from any thread. Work that has several
-    /// stages counts each from the start. If the listener returns `Break`, the work fails with [`ErrorKind::Interrupted`]
-    /// and leaves no file behind.
+    /// stages counts each from the start. If the listener returns `Break`, the work fails with
+    /// [`ErrorKind::Interrupted`] and leaves no file behind.
     pub fn new(listener: impl Fn(usize, usize) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self(Some(Arc::new(listener)))
     }

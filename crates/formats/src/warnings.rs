@@ -19,7 +19,7 @@ struct Group {
     path: PathBuf,
     message: String,
     others: usize,
-    /// What the others are about, so that merging them hides no name.
+    /// The names or files that the merged warnings are about, so that merging them hides no name.
     subjects: Vec<String>,
     known_subjects: HashSet<String>,
 }
@@ -71,10 +71,21 @@ impl Warnings {
     /// that are not the entry's own fault, such as a limit or a disk error, stay errors.
     pub fn forgive<T>(&mut self, entry: Result<T>, outcome: &str) -> Result<Option<T>> {
         match entry {
-            Err(error) if error.kind().is_forgivable() => self.lose(error, outcome),
-            other => return other.map(Some),
+            Ok(value) => Ok(Some(value)),
+            Err(error) => {
+                self.forgive_error(error, outcome)?;
+                Ok(None)
+            }
         }
-        Ok(None)
+    }
+
+    /// Like [`forgive`](Self::forgive), for a failure that is already known.
+    pub fn forgive_error(&mut self, error: Error, outcome: &str) -> Result<()> {
+        if !error.kind().is_forgivable() {
+            return Err(error);
+        }
+        self.lose(error, outcome);
+        Ok(())
     }
 
     /// Warns of an entry that could not be read, and says what became of it.
@@ -95,7 +106,7 @@ impl Warnings {
     }
 }
 
-/// A message's parts, which are outside and inside quotation marks by turns.
+/// A message's parts, alternately outside and inside quotation marks.
 fn split_at_quotes(message: &str) -> impl Iterator<Item = &str> {
     let mut is_escaped = false;
     message.split(move |character| {

@@ -16,18 +16,19 @@ use crate::sheet::{LazySheet, Sheet};
 /// Reloads a sheet on a background thread whenever its files are saved. This needs the feature `watch`.
 ///
 /// ```
-/// use kineograph::{Atlas, Import, Watcher};
+/// # std::env::set_current_dir("../..").unwrap();
+/// # use kineograph_formats as kineograph;
+/// use kineograph::{Import, Watcher};
 ///
-/// let mut atlas = Atlas::new();
-/// let (sheet, watcher) = Watcher::open(&Import::default(), &["assets/fox"])?;
-/// let mut fox = atlas.add(sheet)?;
+/// let (mut fox, watcher) = Watcher::open(&Import::default(), &["assets/fox"])?;
 /// // In each update:
 /// match watcher.poll() {
-///     Some(Ok(sheet)) => atlas.replace(&mut fox, sheet)?,
+///     // If the fox is in an `Atlas`, pass the new sheet to `Atlas::replace`.
+///     Some(Ok(sheet)) => fox = sheet,
 ///     Some(Err(error)) => eprintln!("keeping the old fox: {error}"),
 ///     None => {}
 /// }
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok::<(), kineograph_core::Error>(())
 /// ```
 #[derive(Debug)]
 #[doc(alias = "hot reload", alias = "FileWatcher")]
@@ -68,8 +69,8 @@ impl<T: Send + 'static> Watcher<T> {
     /// Like [`open`](Watcher::open), but it reads a lazy sheet and passes it through `prepare`, which runs in the
     /// background for each reload. Pass `Ok` to get the lazy sheet itself.
     ///
-    /// Of numbered images, only those that changed are read again, and the frames of the others stay equal. So a
-    /// [`FrameStream`](crate::stream::FrameStream) keeps what it has decoded while a render is still being written.
+    /// In an image sequence, only the files that changed are read again, and the frames of the others stay equal. So a
+    /// `FrameStream` keeps what it has decoded while a render is still being written.
     ///
     /// # Errors
     /// As for [`Import::open_lazy`], or if `prepare` fails.
@@ -96,8 +97,8 @@ impl<T: Send + 'static> Watcher<T> {
         lock(&self.shared).latest.take()
     }
 
-    /// Wakes `waker` whenever there is something to [`poll`](Self::poll). A scene that [rests](crate::Context::rest)
-    /// should pass its [`Context::waker`](crate::Context::waker).
+    /// Wakes `waker` whenever there is something to [`poll`](Self::poll). A scene that calls `Context::rest`
+    /// should pass its `Context::waker`.
     pub fn set_waker(&self, waker: Waker) {
         let mut shared = lock(&self.shared);
         if shared.latest.is_some() {
@@ -111,7 +112,7 @@ impl<T: Send + 'static> Watcher<T> {
 struct Worker {
     import: Import,
     paths: Vec<PathBuf>,
-    /// Where those are now, after folders above them were renamed.
+    /// Where those paths are now, after folders above them were renamed.
     renamed: Vec<PathBuf>,
     monitor: Monitor,
     /// The images of the last sequence that was read, each with its file's stamp.
@@ -142,7 +143,9 @@ impl Worker {
             shared.latest = Some(result);
             let waker = shared.waker.clone();
             drop(shared);
-            waker.into_iter().for_each(Waker::wake);
+            if let Some(waker) = waker {
+                waker.wake();
+            }
         }
     }
 
@@ -160,11 +163,11 @@ impl Worker {
             self.stills.entry(path).or_insert_with_key(|path| (stamp(path), still));
         }
         let failure = failure.or(self.monitor.add(&job.locator.consulted));
-        if let (Ok(sheet), Some(cause)) = (&mut result, failure) {
-            sheet
-                .source
-                .warnings
-                .push(Warning::new(&paths[0], format_args!("saved changes may go unnoticed: {cause}")));
+        if let Ok(sheet) = &mut result
+            && let Some(cause) = failure
+        {
+            let warning = Warning::new(&paths[0], format_args!("saved changes may go unnoticed: {cause}"));
+            sheet.source.warnings.push(warning);
         }
         result
     }

@@ -1,7 +1,7 @@
 //! Files in a browser. This module exists only for the target `wasm32-unknown-unknown`.
 //!
-//! A page has no disk. [`open`](crate::open), `Sound::open` and `Music::open` read the files that were put here, by
-//! [`Options::preload`](crate::Options::preload) or by these functions.
+//! A web page has no disk. [`open`](crate::open), `Sound::open` and `Music::open` read the files that were put here, by
+//! `Options::preload` or by these functions.
 
 use std::path::Path;
 

@@ -55,9 +55,11 @@ impl InputFile {
 
     /// Like [`head`](Self::head), but an empty file is an error.
     pub fn head_of_nonempty(&self, length: u64) -> Result<Vec<u8>> {
-        Some(self.head(length)?)
-            .filter(|head| !head.is_empty())
-            .ok_or_else(|| self.error(Cause::corrupt("the file is empty")))
+        let head = self.head(length)?;
+        if head.is_empty() {
+            return Err(self.error(Cause::corrupt("the file is empty")));
+        }
+        Ok(head)
     }
 
     pub fn length(&self) -> Result<u64> {
@@ -68,20 +70,19 @@ impl InputFile {
     pub fn tail(&self, length: u64) -> Result<Vec<u8>> {
         let mut reader = self.reader()?;
         let mut bytes = Vec::new();
-        let end = reader.seek(io::SeekFrom::End(0));
-        let start = end.and_then(|end| reader.seek(io::SeekFrom::Start(end.saturating_sub(length))));
-        start.and_then(|_| reader.take(length).read_to_end(&mut bytes)).map_err(|cause| self.error(cause))?;
+        let io_error = |cause: io::Error| self.error(cause);
+        let end = reader.seek(io::SeekFrom::End(0)).map_err(io_error)?;
+        reader.seek(io::SeekFrom::Start(end.saturating_sub(length))).map_err(io_error)?;
+        reader.take(length).read_to_end(&mut bytes).map_err(io_error)?;
         Ok(bytes)
     }
 
     /// The same file, which is read into memory now if it has at most `limit` bytes.
     pub fn in_memory_if_within(&self, limit: u64) -> Result<Self> {
-        let is_read = self.memory.is_none() && self.length()? <= limit;
-        Ok(if is_read {
-            Self { path: self.path.clone(), memory: Some(self.head(limit)?.into()) }
-        } else {
-            self.clone()
-        })
+        if self.memory.is_some() || self.length()? > limit {
+            return Ok(self.clone());
+        }
+        Ok(Self { path: self.path.clone(), memory: Some(self.head(limit)?.into()) })
     }
 
     /// All its bytes. It is an error if there are more than `limit`.

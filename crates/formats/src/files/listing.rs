@@ -29,7 +29,7 @@ pub(crate) fn list(path: &Path, extra_roots: &[PathBuf], warnings: &mut Warnings
     within_root(folder, files, extra_roots, warnings)
 }
 
-/// Leaves out, with a warning, the files of an opened folder that links take outside its root folder. It is an error if
+/// Leaves out, with a warning, any of a folder's files that a symlink puts outside the root folder. It is an error if
 /// none are left.
 pub(crate) fn within_root(
     folder: &Path,
@@ -41,7 +41,10 @@ pub(crate) fn within_root(
     let mut first_refusal = None;
     files.retain(|path| {
         let is_linked = path.ancestors().take_while(|part| *part != folder).any(Path::is_symlink);
-        let Some(reason) = (is_linked && fs::exists(path)).then(|| root.refusal(path)).flatten() else { return true };
+        if !is_linked || !fs::exists(path) {
+            return true;
+        }
+        let Some(reason) = root.refusal(path) else { return true };
         let cause = Cause::not_found(format!("the link {reason}")).with_remedy(Remedy::Root);
         let error = Error::in_file(path, cause);
         first_refusal.get_or_insert_with(|| error.duplicate());
@@ -54,8 +57,8 @@ pub(crate) fn within_root(
     }
 }
 
-/// The files in a folder in natural order, and then perhaps those of each folder in it in turn. A subfolder that
-/// cannot be read is left out, and one that links lead to twice is listed once.
+/// The files in a folder in natural order, followed, if `in_subfolders` is set, by the files of each subfolder. A
+/// subfolder that cannot be read is left out, and one that is reached twice through symlinks is listed once.
 pub(crate) fn walk(root: &Path, in_subfolders: bool) -> Result<Vec<PathBuf>> {
     walk_all(root, in_subfolders, |name| !is_junk(name) && name != "__MACOSX")
 }
@@ -81,16 +84,21 @@ pub(super) fn walk_all(root: &Path, in_subfolders: bool, is_wanted: fn(&str) -> 
         }
         names.retain(|name| is_wanted(&name.to_string_lossy()));
         sort_naturally(&mut names, |name| name.to_string_lossy().into_owned());
-        let (inner, plain): (Vec<_>, _) = names.iter().map(|name| folder.join(name)).partition(|it| fs::is_folder(it));
+        let (inner, plain): (Vec<_>, _) =
+            names.iter().map(|name| folder.join(name)).partition(|path| fs::is_folder(path));
         files.extend(plain);
-        folders.extend(inner.into_iter().rev().filter(|_| in_subfolders));
+        if in_subfolders {
+            folders.extend(inner.into_iter().rev());
+        }
     }
     Ok(files)
 }
 
 /// A path within `root`, with `/` between its parts on every system.
 pub(crate) fn relative_name(root: &Path, path: &Path) -> String {
-    Vec::from_iter(path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy())).join("/")
+    let relative = path.strip_prefix(root).unwrap_or(path);
+    let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
+    parts.join("/")
 }
 
 /// The path's file name as a pattern, unless a file has exactly that name.

@@ -13,7 +13,7 @@ use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
 use crate::names::{IMAGE_EXTENSIONS, fold_case, has_extension, split_extension};
 use crate::warnings::Warnings;
 
-/// The most parts of a missing project path's ending that are tried beside the file that names it.
+/// If a project path is missing, its suffixes are tried beside the referring file, up to this many components.
 const MAX_ENDING: usize = 16;
 
 /// Finds the files that other files refer to, and remembers where it looked.
@@ -22,7 +22,7 @@ pub(crate) struct Locator {
     index: Index,
     /// The folders that the user allows besides the root folder.
     extra_roots: Vec<PathBuf>,
-    /// That of the first file to name another, which is the file that was opened.
+    /// The root folder of the opened file. It is set when that file first refers to another.
     root: Option<Root>,
     /// Why files that exist were not read, by their case-folded names.
     refusals: HashMap<String, String>,
@@ -45,8 +45,8 @@ impl Locator {
         }
     }
 
-    /// Tries `name` as a relative path, then as a bare file name beside `atlas`, then as an absolute path. That comes
-    /// last because, in a copy of a project, it leads to the original project's file.
+    /// Tries `name` as a relative path, then as a bare file name beside `atlas`, then as an absolute path. The absolute
+    /// path comes last because, in a copy of a project, it leads to the original project's file.
     pub fn named(&mut self, atlas: &InputFile, name: &str, warnings: &mut Warnings) -> Result<Option<InputFile>> {
         let path = components(name.trim());
         let Some(bare) = path.last() else { return Ok(None) };
@@ -110,8 +110,9 @@ impl Locator {
         Some(Cause::not_found(format!("\"{name}\" {reason}")).with_remedy(Remedy::Root))
     }
 
-    /// The file at a path from the top of the project that `from` is in. That is the nearest folder that has the file
-    /// `marker`. In a part of a project, it is the nearest that has the path, or an ending of it.
+    /// The file at a path relative to the project folder, which is the nearest folder above `from` that has the file
+    /// `marker`. With no marker, it is the nearest folder that has the path. Failing that, suffixes of the path are
+    /// tried beside `from`.
     pub fn in_project(
         &mut self,
         from: &InputFile,
@@ -134,7 +135,8 @@ impl Locator {
         Ok(None)
     }
 
-    /// The files with these extensions in the project that `from` is in. With no `marker`, that is its own folder.
+    /// The files with these extensions in the project that `from` is in. If no folder has the file `marker`, the folder
+    /// of `from` is searched.
     pub fn all_in_project(&mut self, from: &InputFile, marker: &str, extensions: &[&str]) -> Result<Vec<InputFile>> {
         let levels = self.levels_up_to(from, &[marker]).unwrap_or(0);
         let mut files = self.store.below(&folder_above(from, levels))?;
@@ -142,12 +144,13 @@ impl Locator {
         Ok(files)
     }
 
-    /// How many folders above that of `from` the nearest is that has a file at `path`.
+    /// How many levels to go up from the folder of `from` until there is a file at `path`.
     fn levels_up_to(&mut self, from: &InputFile, path: &[&str]) -> Option<usize> {
         (0..self.depth_of(from)).find(|&levels| !self.find(from, &above(levels, path)).is_empty())
     }
 
-    /// The files with this extension in the nearest folder that has any, from that of `from` up to the root folder.
+    /// The files with this extension in the nearest folder that has any, searching from the folder of `from` up to the
+    /// root folder.
     pub fn nearest_above(&mut self, from: &InputFile, extension: &str) -> Vec<InputFile> {
         let ending = format!(".{extension}");
         for levels in 0..self.depth_of(from) {
@@ -174,7 +177,7 @@ impl Locator {
         self.find_unique(other, &[name])
     }
 
-    /// The image of an atlas page. That of an atlas's only page may also have the atlas's own name.
+    /// The image of an atlas page. For a single-page atlas, an image with the atlas's own name is the fallback.
     pub fn page(
         &mut self,
         atlas: &InputFile,
@@ -205,7 +208,10 @@ impl Locator {
             return Err(atlas.error(missing.prefixed("the page ").suffixed("; put it beside the atlas")));
         }
         let is_garbled = self.garbled.contains(&atlas.path) && !name.is_ascii();
-        let found = self.image_of_own_name(atlas)?.or_else(|| is_garbled.then(|| self.only_image_beside(atlas))?);
+        let mut found = self.image_of_own_name(atlas)?;
+        if found.is_none() && is_garbled {
+            found = self.only_image_beside(atlas);
+        }
         if let Some(file) = found {
             let hint = self.refusal(name).map_or("", |_| Remedy::Root.hint());
             warnings.add(&atlas.path, format!("{missing}; using {}{hint}", file.path.display()));
@@ -244,7 +250,7 @@ impl Locator {
     /// It is an error if several files match.
     fn find_unique(&mut self, atlas: &InputFile, path: &[&str]) -> Result<Option<InputFile>> {
         let mut found = self.find(atlas, path);
-        self.consulted.push(match found.as_slice() {
+        let consulted = match found.as_slice() {
             [] if path.last().is_some_and(|name| self.refusal(name).is_some()) => return Ok(None),
             [] => folder_of(atlas).join(path.iter().collect::<PathBuf>()),
             [file] => file.path.clone(),
@@ -255,7 +261,8 @@ impl Locator {
                 let cause = Cause::new(ErrorKind::Ambiguous, format!("\"{wanted}\" may be {one} or {other}"));
                 return Err(atlas.error(cause.with_remedy(Remedy::Image)));
             }
-        });
+        };
+        self.consulted.push(consulted);
         Ok(found.pop())
     }
 
@@ -271,7 +278,7 @@ impl Locator {
             return true;
         }
         let root = self.root.get_or_insert_with(|| {
-            // If the opened file is a link, what it names was written for the folder that the link leads to.
+            // If the opened file is a link, the paths in it are relative to the folder of the link's target.
             let target = real_path(&from.path).unwrap_or_else(|| from.path.clone());
             Root::new(&[folder_of(from), target.parent().unwrap_or(&target)], &self.extra_roots)
         });
@@ -291,7 +298,8 @@ fn above<'a>(levels: usize, path: &[&'a str]) -> Vec<&'a str> {
 }
 
 fn folder_above(file: &InputFile, levels: usize) -> PathBuf {
-    folder_of(file).join(PathBuf::from_iter(vec![".."; levels]))
+    let parents: PathBuf = std::iter::repeat_n("..", levels).collect();
+    folder_of(file).join(parents)
 }
 
 /// Whether the path is absolute on Unix or on Windows.

@@ -57,7 +57,7 @@ pub(crate) struct Monitor {
     messages: Receiver<Message>,
     /// Folders are watched instead of files, since editors save by replacing a file.
     folders: BTreeSet<PathBuf>,
-    /// Those that hold a watched path, and are not merely above one.
+    /// The nearest existing folder of each watched path, without the folders above it.
     nearest: HashSet<PathBuf>,
     /// The case-folded names of the files and folders that matter.
     names: HashSet<String>,
@@ -95,20 +95,29 @@ impl Monitor {
 
     /// Blocks until a watched path has changed and writing has stopped. Returns `None` if it was told to stop.
     pub fn wait_for_change(&self) -> Option<Change> {
-        // When the first change came, and the latest.
+        // The times of the first and the latest change.
         let mut times = None::<(Instant, Instant)>;
         let mut change = Change::default();
         loop {
             let deadline = times.map(|(first, latest)| (latest + DEBOUNCE).min(first + MAX_DELAY));
-            let wait = deadline.map_or(Some(Duration::MAX), |deadline| deadline.checked_duration_since(Instant::now()));
-            match wait.map_or(Err(RecvTimeoutError::Timeout), |wait| self.messages.recv_timeout(wait)) {
+            let wait = match deadline {
+                Some(deadline) => deadline.checked_duration_since(Instant::now()),
+                None => Some(Duration::MAX),
+            };
+            let Some(wait) = wait else { return Some(change) };
+            match self.messages.recv_timeout(wait) {
                 Ok(Message::Changed(paths)) if paths.is_empty() || paths.iter().any(|path| self.matters(path)) => {
-                    times = Some((times.map_or_else(Instant::now, |(first, _)| first), Instant::now()));
-                    change.renames.extend(<[PathBuf; 2]>::try_from(paths.clone()).ok().filter(|[_, new]| new.is_dir()));
+                    let first = times.map_or_else(Instant::now, |(first, _)| first);
+                    times = Some((first, Instant::now()));
+                    if let [old, new] = paths.as_slice()
+                        && new.is_dir()
+                    {
+                        change.renames.push([old.clone(), new.clone()]);
+                    }
                     change.is_unknown |= paths.is_empty();
-                    change
-                        .names
-                        .extend(paths.iter().filter_map(|path| Some(fold_case(&path.file_name()?.to_string_lossy()))));
+                    for name in paths.iter().filter_map(|path| path.file_name()) {
+                        change.names.insert(fold_case(&name.to_string_lossy()));
+                    }
                 }
                 Ok(Message::Changed(_)) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return None,
@@ -133,8 +142,8 @@ impl Monitor {
                 .extend(path.ancestors().filter_map(Path::file_name).map(|name| fold_case(&name.to_string_lossy())));
             needed.extend(path.ancestors().nth(nearest).map(Path::to_owned));
         }
-        // inotify follows a folder and not its path, so it must watch those above too. macOS would then report all that
-        // happens on the disk, and Windows does not let them be renamed.
+        // inotify follows a folder and not its path, so the parent folders must be watched too. With that, macOS would
+        // report every change on the disk, and Windows would not let those folders be renamed.
         let levels = if cfg!(target_os = "linux") { usize::MAX } else { 1 };
         folders.extend(needed.iter().flat_map(|folder| folder.ancestors().take(levels)).map(Path::to_owned));
         self.nearest.extend(needed.iter().cloned());
@@ -143,9 +152,16 @@ impl Monitor {
             Err(cause) => return Some(cause.to_string()),
         };
         let mut failure = None;
-        for folder in folders.iter().filter(|folder| self.folders.insert((*folder).clone())) {
-            let error = system.watch(folder, RecursiveMode::NonRecursive).err();
-            failure = failure.or(error.filter(|_| needed.contains(folder)).map(|cause| cause.to_string()));
+        for folder in &folders {
+            if !self.folders.insert(folder.clone()) {
+                continue;
+            }
+            if let Err(cause) = system.watch(folder, RecursiveMode::NonRecursive)
+                && failure.is_none()
+                && needed.contains(folder)
+            {
+                failure = Some(cause.to_string());
+            }
         }
         failure
     }

@@ -43,13 +43,13 @@ impl Edges {
         self.is_home_or_top(folder) || self.shared.iter().any(|shared| shared == folder)
     }
 
-    /// What a file in `folder` reaches.
+    /// The area that a file in `folder` may refer to.
     fn area_of(&self, folder: &Path) -> Area {
         let top = folder.ancestors().take_while(|ancestor| !self.is_edge(ancestor)).last().unwrap_or(folder);
         Area {
             folder: top.to_owned(),
             has_subfolders: !self.is_home_or_top(top),
-            // A file in /Users/Shared climbs to /Users, which must not give it the home.
+            // A file in /Users/Shared gets /Users as its root, which must not include the home folder.
             except: self.home.clone().filter(|home| !top.starts_with(home)),
         }
     }
@@ -69,14 +69,14 @@ impl Area {
     }
 }
 
-/// What one opened file or folder reaches.
+/// The areas that one opened file or folder may refer to.
 pub(super) struct Root {
     /// The first is the root folder itself.
     areas: Vec<Area>,
 }
 
 impl Root {
-    /// The root of what lies in these folders, with the `extra` folders that the user allows.
+    /// The root for the files in these folders, plus the `extra` folders that the user allows.
     pub fn new(folders: &[&Path], extra: &[PathBuf]) -> Self {
         let edges = Edges::of_this_user();
         let mut areas = Vec::new();
@@ -91,7 +91,7 @@ impl Root {
 
     /// Why the file at `path`, which exists, may not be read. It is `None` if it may be.
     pub fn refusal(&self, path: &Path) -> Option<String> {
-        // A page has only the files that it was given.
+        // A web page has only the files that it was given.
         if cfg!(target_arch = "wasm32") {
             return None;
         }

@@ -57,7 +57,10 @@ impl Store {
         let wanted = components(&format!("{}/../{}", from.path.display(), path.join("/"))).join("/");
         let matches = index.matching_files(files, &wanted).iter().map(|&at| files[at].clone());
         let exact = matches.clone().find(|file| components(&file.path.to_string_lossy()).join("/") == wanted);
-        exact.map_or_else(|| matches.collect(), |file| vec![file])
+        match exact {
+            Some(file) => vec![file],
+            None => matches.collect(),
+        }
     }
 
     /// The files directly in a folder whose names are wanted.

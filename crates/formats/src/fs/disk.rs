@@ -7,7 +7,10 @@ use std::path::Path;
 
 /// `None` if it is not an ordinary file. Opening a pipe would block forever, and a device may never end.
 pub fn open(path: &Path) -> io::Result<Option<File>> {
-    path.metadata()?.is_file().then(|| File::open(path)).transpose()
+    if !path.metadata()?.is_file() {
+        return Ok(None);
+    }
+    File::open(path).map(Some)
 }
 
 pub fn exists(path: &Path) -> bool {

@@ -20,7 +20,9 @@ fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
+            Component::ParentDir if normal.file_name().is_some() => {
+                normal.pop();
+            }
             other => normal.push(other),
         }
     }

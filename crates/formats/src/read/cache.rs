@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// A failure is kept too, or a corrupt page would be decoded again for each of its frames.
 type Slot<V> = Arc<OnceLock<Result<Arc<V>>>>;
@@ -34,8 +34,18 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         let slot = self.slot(key, bytes);
         // The thread that made the error gets the original, which has a source.
         let mut original = None;
-        let result = slot.get_or_init(|| make().map(Arc::new).map_err(|error| original.insert(error).duplicate()));
-        result.as_ref().map(Arc::clone).map_err(|error| original.unwrap_or_else(|| Error::duplicate(error)))
+        let result = slot.get_or_init(|| match make() {
+            Ok(value) => Ok(Arc::new(value)),
+            Err(error) => {
+                let copy = error.duplicate();
+                original = Some(error);
+                Err(copy)
+            }
+        });
+        match result {
+            Ok(value) => Ok(Arc::clone(value)),
+            Err(error) => Err(original.unwrap_or_else(|| error.duplicate())),
+        }
     }
 
     fn slot(&self, key: K, bytes: u64) -> Slot<V> {
@@ -50,7 +60,11 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
         by_last_use.insert(*clock, key);
         let slot = Arc::clone(slot);
         while *total > self.budget && by_last_use.len() > 1 {
-            *total -= by_last_use.pop_first().and_then(|(_, oldest)| slots.remove(&oldest)).map_or(0, |entry| entry.1);
+            if let Some((_, oldest)) = by_last_use.pop_first()
+                && let Some((_, size, _)) = slots.remove(&oldest)
+            {
+                *total -= size;
+            }
         }
         slot
     }
@@ -59,6 +73,7 @@ impl<K: Clone + Eq + Hash, V> Cache<K, V> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::error::Error;
 
     #[test]
     fn the_least_recently_used_value_is_evicted() {

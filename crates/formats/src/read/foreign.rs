@@ -9,7 +9,7 @@ use crate::names::has_extension;
 pub(super) const SPINE_UNSUPPORTED: &str =
     "it is a Spine skeleton, which is not supported; its .atlas opens as frames, and DragonBones skeletons play";
 
-/// The error for a file with this name and these first bytes, if its format is one of those.
+/// The error for a file with this name and these first bytes, if its format is known but not read.
 pub(super) fn identify(name: &str, head: &[u8]) -> Option<Cause> {
     let text = text::decode(head).0;
     let has_key =

@@ -71,10 +71,12 @@ impl Job {
             let name: String = entry.required("name").map_err(|cause| cause.prefixed(format!("a {kind}: ")))?;
             read(name.clone(), entry).map_err(|cause| cause.prefixed(format!("the {kind} {name:?}: ")))
         };
-        entries
-            .iter()
-            .filter_map(|entry| self.forgive(read(entry).map_err(|cause| file.error(cause))).transpose())
-            .collect()
+        let mut good = Vec::new();
+        for entry in entries {
+            let entry = read(entry).map_err(|cause| file.error(cause));
+            good.extend(self.forgive(entry)?);
+        }
+        Ok(good)
     }
 
     /// Warns of the values that were left out of a tree for their type. Call it once the tree has been read.
@@ -117,7 +119,7 @@ impl Job {
         let before = self.bytes;
         self.bytes = before.saturating_add(bytes);
         memory::check_limit(self.bytes, self.import.max_bytes, Remedy::MaxBytes)?;
-        // Many small amounts add up, so the system is asked each time they have used up what was to spare.
+        // Many small amounts add up, so available memory is checked again after every `SPARE_BYTES`.
         if self.bytes / SPARE_BYTES > before / SPARE_BYTES {
             check_available(bytes.max(SPARE_BYTES))?;
         }
@@ -135,7 +137,8 @@ impl Job {
         Need { shared: bytes, ..Need::default() }.check(self.import.max_bytes, Remedy::MaxBytes)
     }
 
-    /// Checks `count` frames of one size against the limits on size and count, and one against that on memory.
+    /// Checks `count` frames of one size against the limits on size and count, and one such frame against the memory
+    /// limit.
     pub fn reserve_frames(&mut self, count: usize, size: UVec2) -> Result<(), Cause> {
         check_size(size)?;
         self.frames = self.frames.saturating_add(count);
@@ -143,7 +146,7 @@ impl Job {
         check_memory(&self.import, decoded_bytes(size))
     }
 
-    /// How much a file's frames may keep between them, such as decoded pages.
+    /// The most bytes that a file's frames may cache in total, such as for decoded pages.
     pub fn cache_budget(&self) -> u64 {
         (self.import.max_bytes / 4).min(MAX_CACHE_BYTES)
     }

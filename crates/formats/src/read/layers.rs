@@ -16,7 +16,7 @@ pub(super) trait Nested {
 
     fn is_visible(&self) -> bool;
 
-    /// Whether it is drawn only if it is named itself.
+    /// Whether it is drawn only if it is selected by its own name, and not through its group.
     fn is_reference(&self) -> bool {
         false
     }

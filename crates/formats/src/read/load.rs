@@ -34,7 +34,7 @@ impl Import {
         self.decode_each(sheet, None, |_, _| ()).map(drop)
     }
 
-    /// `kept` is what the results take, if they are the frames.
+    /// `kept` is the total size of the results in bytes, or `None` if the frames are discarded.
     fn decode_each<T: Send>(
         &self,
         sheet: &mut LazySheet,
@@ -54,12 +54,13 @@ impl Import {
             let image = &sheet.frames[index].image;
             Ok(log.decode(index, image)?.map(|trimmed| keep(trimmed, image.size())))
         })?;
-        let mut decoded = Vec::from_iter(order.iter().map(|_| None));
+        let mut decoded: Vec<_> = order.iter().map(|_| None).collect();
         for (index, result) in order.into_iter().zip(results) {
             decoded[index] = result;
         }
         sheet.source.warnings.extend(log.finish()?);
-        self.check_strict(sheet).map(|()| decoded)
+        self.check_strict(sheet)?;
+        Ok(decoded)
     }
 
     pub(super) fn check_strict(&self, sheet: &LazySheet) -> Result<()> {

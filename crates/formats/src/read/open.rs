@@ -19,23 +19,24 @@ use crate::sheet::{Format, LazySheet, Sheet};
 ///
 /// `path` is one of these, recognised by its content:
 ///
-/// - A PNG, JPEG, BMP, TGA or WebP image; a folder of them; or a pattern such as `run_%03d.png`.
-///   They are taken in natural order, so 2 comes before 10.
-/// - A folder that has its images in subfolders, each of which becomes a clip.
-/// - A GIF, APNG or animated WebP.
-/// - An Aseprite file.
-/// - An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine
-///   `.atlas`, Starling or Sparrow XML, a Cocos2d `.plist`, or Unity's `.meta`.
-/// - Godot's `SpriteFrames`, in a `.tres` or a `.tscn`.
-/// - A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it.
-/// - A Tiled map or an LDtk project, with the feature `maps`. See [`map`](crate::map).
+/// | Input | Feature |
+/// |---|---|
+/// | A PNG image | None |
+/// | A JPEG, BMP, TGA or WebP image | `images` |
+/// | A folder of images, or a pattern such as `run_%03d.png`, in natural order: 2 comes before 10 | As for the images |
+/// | A folder that has its images in subfolders, each of which becomes a clip | As for the images |
+/// | A GIF, APNG or animated WebP | `images` |
+/// | An Aseprite file | `aseprite` |
+/// | An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine `.atlas`, Starling or Sparrow XML, or a Cocos2d XML `.plist` | `atlases` |
+/// | Godot's `SpriteFrames` in a `.tres` or a `.tscn`, Unity's `.meta`, or a Cocos2d binary `.plist` | `engines` |
+/// | A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it | `dragonbones` |
+/// | A Tiled map or an LDtk project; see [`map`](kineograph_core::map) | `maps` |
 ///
-/// Godot's and Unity's files, and a binary `.plist`, need the feature `engines`.
+/// A file may refer only to files within its [root folder](Import::roots). In a browser, paths refer to the files that
+/// were preloaded with `Options::preload`.
 ///
-/// A file reaches only those within its [root folder](Import::roots). In a browser, the files are those that were [preloaded](crate::Options::preload).
-///
-/// A bad entry or frame costs only itself. That, and other problems that do not stop a file from opening, are in the
-/// sheet's [`warnings`](Sheet::warnings).
+/// A bad entry or frame does not affect the others. Such faults, and other problems that do not stop a file from
+/// opening, are in the sheet's [`warnings`](Sheet::warnings).
 ///
 /// # Errors
 /// If a file cannot be read or has nothing usable, a side is over 16,384 pixels, there are over 1,048,576
@@ -50,9 +51,12 @@ pub fn open(path: impl AsRef<Path>) -> Result<Sheet> {
 /// along with the files that it refers to. Nothing is read from disk.
 ///
 /// ```
-/// let bee = kineograph::decode(&[("bee.png", include_bytes!("../../../assets/critters/bee.png"))])?;
+/// # use kineograph_formats as kineograph;
+/// # std::env::set_current_dir("../..").unwrap();
+/// let bytes = std::fs::read("assets/critters/bee.png")?;
+/// let bee = kineograph::decode(&[("bee.png", &bytes)])?;
 /// assert_eq!(bee.frames()[0].image.dimensions(), (384, 64));
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok::<(), kineograph_core::Error>(())
 /// ```
 ///
 /// # Errors
@@ -98,10 +102,12 @@ impl Import {
     /// any length. Each frame is decoded when it is needed, which is also when corrupt pixels are found.
     ///
     /// ```
+    /// # use kineograph_formats as kineograph;
+    /// # std::env::set_current_dir("../..").unwrap();
     /// let fox = kineograph::Import::default().open_lazy(&["assets/fox"])?;
     /// let last = &fox.frames()[21].image;
     /// assert_eq!(last.decode()?.dimensions(), last.dimensions());
-    /// # Ok::<(), kineograph::Error>(())
+    /// # Ok::<(), kineograph_core::Error>(())
     /// ```
     ///
     /// # Errors
@@ -134,9 +140,12 @@ pub(crate) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> 
     let mut sheet = match (read_paths(job, paths), folder) {
         (Err(error), Some(folder)) if is_nothing_to_open(&error, folder) => {
             let images = files::within_root(folder, images_below(folder)?, &job.import.roots, &mut job.warnings)?;
-            let images = Vec::from_iter(images.into_iter().map(InputFile::on_disk));
+            let images: Vec<_> = images.into_iter().map(InputFile::on_disk).collect();
             job.root = Some(folder.clone());
-            if images.is_empty() { Err(error) } else { read(job, images, true) }?
+            if images.is_empty() {
+                return Err(error);
+            }
+            read(job, images, true)?
         }
         (Ok(mut sheet), Some(folder))
             if sheet.source.format != Format::Frames && has_unread_images_below(job, folder) =>
@@ -144,7 +153,8 @@ pub(crate) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> 
             job.warnings
                 .add(folder, "only a file of its own is read, and its subfolders are left out; name them to open them");
             sheet.source.warnings.extend(job.warnings.take());
-            job.import.check_strict(&sheet).map(|()| sheet)?
+            job.import.check_strict(&sheet)?;
+            sheet
         }
         (sheet, _) => sheet?,
     };
@@ -192,7 +202,11 @@ fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazyShe
                 job.locator.consulted.extend(stills.iter().map(|still| still.path.clone()));
                 images::read_sequence(job, &stills)?
             }
-            sheet => sheet.inspect(|_| select::warn_of_unused(job, &file, &others))?,
+            Err(error) => return Err(error),
+            Ok(sheet) => {
+                select::warn_of_unused(job, &file, &others);
+                sheet
+            }
         },
     };
     let color_key = job.import.color_key.map(|Color { r, g, b, .. }| [r, g, b]);
@@ -200,7 +214,8 @@ fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazyShe
         frame.image.color_key = color_key;
     }
     sheet.source.warnings = job.warnings.take();
-    job.import.check_strict(&sheet).map(|()| sheet)
+    job.import.check_strict(&sheet)?;
+    Ok(sheet)
 }
 
 fn read_one(job: &mut Job, file: &InputFile, kind: Kind) -> Result<LazySheet> {

@@ -39,8 +39,8 @@ impl Export {
     /// | `.mp4`, `.webm` | The same as a video, through the `ffmpeg` that is on the `PATH` |
     /// | `.json`, `.atlas`, `.tres` | A packed sheet for Aseprite's or TexturePacker's readers, for libGDX, or for Godot 4, with its pages beside it |
     ///
-    /// The sheet may be a [`LazySheet`](crate::sheet::LazySheet). Only a few of its frames are in memory at a time, so it
-    /// can be of any length. A corrupt frame is written transparent, with a warning.
+    /// The sheet may be a [`LazySheet`](crate::sheet::LazySheet). Only a few of its frames are in memory at a time, so
+    /// it can be of any length. A corrupt frame is written transparent, with a warning.
     ///
     /// The output appears whole or not at all, and two exports to one place never mix. The only other files that
     /// are removed are surplus frames and pages that an earlier export wrote.
@@ -56,10 +56,12 @@ impl Export {
     /// Like [`write`](Self::write), but it returns the files and writes nothing, so it works in a browser.
     ///
     /// ```
+    /// # use kineograph_formats as kineograph;
+    /// # std::env::set_current_dir("../..").unwrap();
     /// let fox = kineograph::Import::default().open_lazy(&["assets/fox/1.png"])?;
     /// let encoded = kineograph::Export::default().encode(&fox, "fox.atlas")?;
     /// assert!(encoded.files.iter().map(|(name, _)| name).eq(["fox.atlas", "fox.png"]));
-    /// # Ok::<(), kineograph::Error>(())
+    /// # Ok::<(), kineograph_core::Error>(())
     /// ```
     ///
     /// # Errors
@@ -73,7 +75,7 @@ impl Export {
         let folder = if self.format(path)? == Format::Folder { path } else { parent_of(path) };
         let is_fixed =
             |part: &Component<'_>| !self.each_clip || !part.as_os_str().to_string_lossy().contains(PLACEHOLDER);
-        let base = PathBuf::from_iter(folder.components().take_while(is_fixed));
+        let base: PathBuf = folder.components().take_while(is_fixed).collect();
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
         let mut output = Output::on_disk(base, Rules::new(self.replace, [inputs, &self.protect].concat()));
         output.creates_folders = self.each_clip;
@@ -95,12 +97,11 @@ impl Export {
         if let Some(warning) = losses::of_structure(sheet) {
             notes.add(path, warning);
         }
-        for (clip, path) in &self.targets(sheet, path, &mut notes)? {
-            let count = clip.1.frames().len();
-            if self
-                .frames
-                .as_ref()
-                .is_some_and(|range| range.start < count && (count + 1..usize::MAX).contains(&range.end))
+        for ((name, clip), path) in &self.targets(sheet, path, &mut notes)? {
+            let count = clip.frames().len();
+            if let Some(range) = &self.frames
+                && range.start < count
+                && (count + 1..usize::MAX).contains(&range.end)
             {
                 notes.add(path, format!("the range goes past the last frame of the clip, which is number {count}"));
             }
@@ -109,7 +110,7 @@ impl Export {
                 Format::Grid | Format::Animation(_) => Layout::OneCanvas,
                 Format::Packed(_) => Layout::Atlas,
             };
-            let frames = Frames::select(self, sheet, clip, layout, path, &damage)?;
+            let frames = Frames::select(self, sheet, name, clip, layout, path, &damage)?;
             let warnings = match format {
                 Format::Folder => images::write_folder(&frames, &mut output),
                 Format::Grid => images::write_grid(&frames, &mut output),
@@ -157,7 +158,7 @@ impl Export {
         let template = path.to_str().filter(|path| path.contains(PLACEHOLDER));
         let template = template.ok_or_else(|| refuse("to write each clip, the name must have {clip} in it"))?;
         let named = sheet.clips().filter(|(name, _)| *name != "all");
-        let mut clips = Vec::from_iter(named.map(|(name, clip)| (name.to_owned(), clip.clone())));
+        let mut clips: Vec<_> = named.map(|(name, clip)| (name.to_owned(), clip.clone())).collect();
         let Unclaimed { singles, rest } = Unclaimed::find(&sheet.frames, sheet.clips())?;
         clips.extend(singles);
         if clips.is_empty() {
@@ -188,7 +189,7 @@ impl Export {
                 self.json_format != JsonFormat::Aseprite && format != Format::Packed(packed::Format::TexturePacker),
             ),
         ];
-        let unused = Vec::from_iter(options.into_iter().filter(|(_, is_unused)| *is_unused).map(|(name, _)| name));
+        let unused: Vec<_> = options.into_iter().filter(|(_, is_unused)| *is_unused).map(|(name, _)| name).collect();
         (!unused.is_empty()).then(|| format!("this format has no use for these options: {}", unused.join(", ")))
     }
 }

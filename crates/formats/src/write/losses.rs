@@ -28,12 +28,12 @@ pub(super) enum Holds {
 /// Warnings of the losses of a format, if there are any. Values that a reader would assume are not lost.
 pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> Vec<String> {
     let lacks = |feature| !holds.contains(&feature);
-    // How a lone picture plays means nothing.
+    // Playback settings do not matter for a single picture.
     let is_animation = |(name, clip): &&(&str, Clip<usize>)| clip.frames().len() > 1 || *name != "all";
     let animations = || frames.clips.iter().filter(is_animation);
     let mut lost = Vec::new();
-    let is_timed = |(_, clip): &&(&str, Clip<usize>)| clip.durations().iter().any(|it| *it != DEFAULT_DURATION);
-    let mut timed = Vec::from_iter(animations().filter(is_timed));
+    let is_timed = |(_, clip): &&(&str, Clip<usize>)| clip.durations().iter().any(|time| *time != DEFAULT_DURATION);
+    let mut timed: Vec<_> = animations().filter(is_timed).collect();
     if timed.len() > 1 {
         timed.retain(|(name, _)| *name != "all");
     }
@@ -77,13 +77,13 @@ pub(super) fn of_structure<I>(sheet: &Sheet<I>) -> Option<String> {
 
 /// The kind of thing that is lost and their names, if there are any.
 fn named<'a>(kind: &str, names: impl Iterator<Item = &'a str>) -> Option<String> {
-    let names = BTreeSet::from_iter(names);
+    let names: BTreeSet<_> = names.collect();
     (!names.is_empty()).then(|| format!("{kind} ({})", listed(names.iter().map(|name| format!("{name:?}")))))
 }
 
 pub(super) fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
     let count = items.len();
-    let mut listed = Vec::from_iter(items.take(MAX_LISTED));
+    let mut listed: Vec<_> = items.take(MAX_LISTED).collect();
     if count > MAX_LISTED {
         listed.push(format!("and {} more", count - MAX_LISTED));
     }

@@ -8,15 +8,17 @@ use crate::geom::Color;
 use crate::progress::Progress;
 use crate::sheet::{MAX_BYTES, MAX_SIDE};
 
-/// Options for writing a [`Sheet`](crate::Sheet) to files. Exporting needs no GPU. An option that does not apply to the
-/// format gives a warning.
+/// Options for writing a [`Sheet`](crate::sheet::Sheet) to files. Exporting needs no GPU. An option that does not apply
+/// to the format gives a warning.
 ///
 /// ```
+/// # use kineograph_formats as kineograph;
+/// # std::env::set_current_dir("../..").unwrap();
 /// let folder = tempfile::tempdir().unwrap();
 /// let fox = kineograph::open("assets/fox")?;
 /// kineograph::Export::default().write(&fox, folder.path().join("fox.json"))?;
 /// assert_eq!(kineograph::open(folder.path().join("fox.json"))?.frames().len(), 22);
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok::<(), kineograph_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -92,8 +92,8 @@ pub(super) fn bounds(
     let [rows, other_rows] = [one, other].map(|image| image.as_chunks::<4>().0.chunks(image.width() as usize));
     let spans = rows.zip(other_rows).zip(0..).filter_map(|((row, other_row), y)| {
         let marks = || row.iter().zip(other_row).map(|(one, other)| is_marked(*one, *other));
-        let first = marks().position(|it| it)?;
-        let last = marks().rposition(|it| it)?;
+        let first = marks().position(|marked| marked)?;
+        let last = marks().rposition(|marked| marked)?;
         Some((UVec2::new(first as u32, y), UVec2::new(last as u32 + 1, y + 1)))
     });
     spans.reduce(|(min, max), (row_min, row_max)| (min.min(row_min), max.max(row_max)))

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use glam::UVec2;
 use image::RgbaImage;
 
 use super::output::{Destination, signature};
@@ -10,8 +11,8 @@ use crate::error::{Cause, Result};
 const CHUNK_BYTES: usize = 1 << 18;
 
 /// An encoder of 8-bit RGBA.
-pub(super) fn png_encoder<W: Write>(writer: W, (width, height): (u32, u32)) -> png::Encoder<'static, W> {
-    let mut encoder = png::Encoder::new(writer, width, height);
+pub(super) fn png_encoder<W: Write>(writer: W, size: UVec2) -> png::Encoder<'static, W> {
+    let mut encoder = png::Encoder::new(writer, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
     encoder
 }
@@ -25,7 +26,7 @@ pub(super) fn png_error(error: png::EncodingError) -> Cause {
 
 /// Writes a still PNG, with any [`signature`] directly after its header.
 pub(super) fn write_png(writer: impl Write, image: &RgbaImage, signed: Option<&str>) -> Result<(), Cause> {
-    let mut writer = png_encoder(writer, image.dimensions()).write_header().map_err(png_error)?;
+    let mut writer = png_encoder(writer, image.dimensions().into()).write_header().map_err(png_error)?;
     if let Some(text) = signed {
         writer.write_chunk(signature::CHUNK, text.as_bytes()).map_err(png_error)?;
     }

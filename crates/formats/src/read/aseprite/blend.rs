@@ -72,16 +72,18 @@ impl BlendMode {
 pub(super) fn blend_row(mode: BlendMode, dst: &mut [Pixel], src: &[Pixel], opacity: u8) {
     let replaces = mode == BlendMode::Normal && opacity == 255;
     // Drawn art has long runs of one colour, so the last result is kept.
-    let mut last = ([[0; 4]; 2], [0; 4]);
+    let mut last_inputs = [[0; 4]; 2];
+    let mut last_result = [0; 4];
     for (dst, src) in dst.iter_mut().zip(src) {
         // Most pixels are transparent or opaque, and need no arithmetic.
         match src[3] {
             0 => {}
             255 if replaces => *dst = *src,
-            _ if last.0 == [*dst, *src] => *dst = last.1,
+            _ if last_inputs == [*dst, *src] => *dst = last_result,
             _ => {
-                last = ([*dst, *src], blend(mode, *dst, *src, opacity));
-                *dst = last.1;
+                last_inputs = [*dst, *src];
+                last_result = blend(mode, *dst, *src, opacity);
+                *dst = last_result;
             }
         }
     }

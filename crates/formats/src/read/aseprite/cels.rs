@@ -39,9 +39,10 @@ impl PixelData {
             }
         };
         read.map_err(|cause| Cause::corrupt(format!("its pixels are corrupt: {cause}")).with_source(cause))?;
-        (bytes.len() as u64 == length)
-            .then_some(bytes)
-            .ok_or_else(|| Cause::corrupt("its pixels do not fit their size"))
+        if bytes.len() as u64 != length {
+            return Err(Cause::corrupt("its pixels do not fit their size"));
+        }
+        Ok(bytes)
     }
 }
 
@@ -69,7 +70,7 @@ impl Cels {
             *uses.entry(cel.data).or_default() += 1;
         }
         let bytes = |cel| document.cel_bytes(cel);
-        // The cache holds all the linked cels of any one frame, or it would lose each before the next frame needs it.
+        // The cache must fit all the linked cels of one frame, or each would be evicted before the next frame uses it.
         let linked = frames().map(|cels| cels.filter(|cel| uses[&cel.data] > 1).map(bytes).sum()).max().unwrap_or(0);
         let largest = frames().flatten().map(bytes).max().unwrap_or(0);
         check_memory(&job.import, largest.max(linked))?;

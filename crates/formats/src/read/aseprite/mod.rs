@@ -24,8 +24,9 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let mut document = parse::parse(&bytes).map_err(file_error)?;
     let count = document.frames.len();
     let size = document.size;
-    let fault = document.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
-    job.warnings.forgive(fault, "the frames before that are read")?;
+    if let Some(cause) = document.fault.take() {
+        job.warnings.forgive_error(file.error(cause), "the frames before that are read")?;
+    }
     let has_lost_chunks = !document.lost_chunks.is_empty();
     for cause in std::mem::take(&mut document.lost_chunks) {
         job.warnings.lose(file.error(cause), "it is left out");
@@ -55,7 +56,8 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
         }
     }
     builder.tags = tags;
-    builder.add_slices(job, slices, &Vec::from_iter(0..count)).map_err(file_error)?;
+    let numbers: Vec<usize> = (0..count).collect();
+    builder.add_slices(job, slices, &numbers).map_err(file_error)?;
     let mut sheet = builder.finish(job, file)?;
     let names = layers::paths(&renderer.document.layers).map_err(file_error)?;
     sheet.source.layers = names.into_iter().zip(shown).map(|(name, is_shown)| SourceLayer { name, is_shown }).collect();

@@ -86,7 +86,8 @@ impl<'a> Parser<'a> {
         let mut cels: Vec<Cel> = Vec::new();
         let mut palette = self.document.palettes[self.document.palettes.len() - 1];
         let mut after_cel = false;
-        for _ in 0..if count == 0 { old_count.into() } else { count } {
+        let count = if count == 0 { old_count.into() } else { count };
+        for _ in 0..count {
             let mut chunk = frame.block()?;
             let kind = chunk.word()?;
             let cel_count = cels.len();
@@ -108,7 +109,11 @@ impl<'a> Parser<'a> {
                     new_palette(chunk, &mut palette)?;
                 }
                 0x2020 => {
-                    if let (Some(cel), 1) = (cels.last_mut().filter(|_| after_cel), chunk.dword()? & 1) {
+                    let has_text = chunk.dword()? & 1 != 0;
+                    if has_text
+                        && after_cel
+                        && let Some(cel) = cels.last_mut()
+                    {
                         cel.user_text = Span::of(chunk.raw_string()?, self.file);
                     }
                 }
@@ -138,8 +143,14 @@ impl<'a> Parser<'a> {
 
     /// Leaves out a bad chunk that no other chunk depends on.
     fn forgive<T>(&mut self, what: &str, chunk: Result<T, Cause>) -> Option<T> {
-        let place = |cause: Cause| cause.prefixed(format!("{what} in frame {}: ", self.document.frames.len()));
-        chunk.map_err(place).map_err(|cause| self.document.lost_chunks.push(cause)).ok()
+        match chunk {
+            Ok(value) => Some(value),
+            Err(cause) => {
+                let place = format!("{what} in frame {}: ", self.document.frames.len());
+                self.document.lost_chunks.push(cause.prefixed(place));
+                None
+            }
+        }
     }
 
     fn warn(&mut self, warning: String) {
@@ -169,7 +180,9 @@ impl<'a> Parser<'a> {
         let parent = self.groups.last().copied();
         let is_group = kind == 1;
         let is_background = flags & 8 != 0;
-        self.groups.extend(is_group.then_some(self.document.layers.len()));
+        if is_group {
+            self.groups.push(self.document.layers.len());
+        }
         if self.groups.len() > MAX_NESTING {
             return Err(Cause::past_limit(format!("its groups nest deeper than the limit of {MAX_NESTING}")));
         }
@@ -270,8 +283,11 @@ fn old_palette(mut chunk: Bytes<'_>, palette: &mut [[u8; 4]; 256], widen: fn(u8)
     let mut entries = palette.iter_mut();
     for _ in 0..chunk.word()? {
         let [skip, count] = chunk.array()?;
-        entries.by_ref().take(skip.into()).for_each(drop);
-        for _ in 0..if count == 0 { 256 } else { usize::from(count) } {
+        for _ in 0..skip {
+            entries.next();
+        }
+        let count = if count == 0 { 256 } else { usize::from(count) };
+        for _ in 0..count {
             let [r, g, b] = chunk.array()?.map(widen);
             if let Some(entry) = entries.next() {
                 *entry = [r, g, b, 255];
@@ -324,6 +340,10 @@ fn tileset(mut chunk: Bytes<'_>, file: &[u8]) -> Result<Tileset, Cause> {
     if flags & 1 != 0 {
         chunk.take(8)?;
     }
-    let data = (flags & 2 != 0).then(|| chunk.dword().and_then(|length| chunk.take(length as usize))).transpose()?;
-    Ok(Tileset { id, tile, count, data: data.map(|data| PixelData::Zlib(Span::of(data, file))) })
+    let mut data = None;
+    if flags & 2 != 0 {
+        let length = chunk.dword()?;
+        data = Some(PixelData::Zlib(Span::of(chunk.take(length as usize)?, file)));
+    }
+    Ok(Tileset { id, tile, count, data })
 }

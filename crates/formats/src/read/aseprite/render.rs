@@ -1,4 +1,4 @@
-//! Composites a frame's cels into an image, which covers only the part of the canvas that they do.
+//! Composites a frame's cels into an image, which covers only the cels' bounding box.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -23,7 +23,7 @@ pub(super) struct Renderer {
     pub document: Document,
     pub cels: Cels,
     shown: Vec<bool>,
-    /// The bottom layers that a frame shares with its neighbour, composited. The key has their palette.
+    /// The bottom layers that a frame shares with its neighbour, composited. The key is the palette index and the cels.
     backdrops: Cache<(usize, Vec<CelKey>), Canvas>,
     overhead: Overhead,
 }
@@ -64,7 +64,9 @@ impl Canvas {
             mix(self.row(other.corner + UVec2::Y * y, row.len()), row);
         }
         self.has_cels |= other.has_cels;
-        self.fault = self.fault.take().or(other.fault.as_ref().map(Error::duplicate));
+        if self.fault.is_none() {
+            self.fault = other.fault.as_ref().map(Error::duplicate);
+        }
     }
 }
 
@@ -77,7 +79,7 @@ impl FrameSource for Renderer {
         if bytes < MIN_CACHED_BYTES {
             self.composite(&mut canvas, frame, backdrop);
         } else {
-            let key = (self.document.frames[frame].palette, Vec::from_iter(backdrop.iter().flat_map(Member::keys)));
+            let key = (self.document.frames[frame].palette, backdrop.iter().flat_map(Member::keys).collect::<Vec<_>>());
             let bytes = bytes + size_of_val(&*key.1) as u64 * 2;
             let backdrop = self.backdrops.get(key, bytes, || Ok(self.composited(frame, backdrop)))?;
             canvas.draw(&backdrop, <[_]>::copy_from_slice);
@@ -151,8 +153,8 @@ impl Renderer {
         members
     }
 
-    /// How many members at the back are the same in the frame before or after. A group's order is not in its key, so
-    /// one with z-indices ends the count.
+    /// How many members at the back are the same in the frame before or after. A group's key does not include its draw
+    /// order, so counting stops at a group that has z-indices.
     fn shared_with_neighbour(&self, frame: usize, members: &[Member<'_>]) -> usize {
         let neighbours = [frame.checked_sub(1), Some(frame + 1).filter(|next| *next < self.document.frames.len())];
         let is_same = |(one, other): &(&Member<'_>, Member<'_>)| {
@@ -193,7 +195,9 @@ impl Renderer {
                 let blend = |start, row: &[[u8; 4]]| blend_row(mode, canvas.row(start, row.len()), row, opacity);
                 match self.cels.visit_rows(&self.document, frame, cel, blend) {
                     Ok(()) => canvas.has_cels = true,
-                    Err(error) => canvas.fault = canvas.fault.take().or(Some(error)),
+                    Err(error) => {
+                        canvas.fault.get_or_insert(error);
+                    }
                 }
             }
         }

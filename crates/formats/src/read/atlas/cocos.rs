@@ -47,7 +47,7 @@ fn region(frame: &Value) -> Result<Region, Cause> {
     // A rotated frame is stored a quarter turn clockwise, but its size is given unrotated.
     region.quarter_turns = if frame.optional(either("rotated", "textureRotated")) == Some(true) { 3 } else { 0 };
     region.full_size = full_size.filter(|size| size.min_element() > 0).unwrap_or(region.size);
-    // The offset is from the frame's centre to that of its pixels, with y up.
+    // The offset is from the frame's centre to the centre of its trimmed pixels, with y up.
     let shift = DVec2::from(shift).clamp(DVec2::splat(-1e8), DVec2::splat(1e8)) * DVec2::new(1.0, -1.0);
     region.offset = ((region.full_size - region.size).as_dvec2() / 2.0 + shift).round().as_ivec2();
     let anchor = frame.optional::<[f64; 2]>("anchor").map(|[x, y]| DVec2::new(x, 1.0 - y).as_vec2());

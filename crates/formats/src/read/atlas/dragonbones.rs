@@ -20,7 +20,7 @@ pub(crate) struct Texture {
     pub frame: usize,
     /// The size of the frame.
     pub size: Vec2,
-    /// The part of the frame that the file calls the untrimmed one. It is smaller if pixels overhang that.
+    /// The untrimmed rectangle as the file states it. It is smaller than the frame if pixels overhang it.
     pub stated: Rect,
     /// The part of the frame that was stored on the page.
     pub trimmed: Rect,
@@ -58,7 +58,8 @@ pub(crate) fn cut<'f>(
     let stated: Vec<IVec2> = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size).collect();
     let frames = page::cut(job, &mut pages)?;
     let mut textures = HashMap::new();
-    let regions = pages.iter().zip(scales).flat_map(|(page, scale)| page.regions.iter().map(move |it| (it, scale)));
+    let regions =
+        pages.iter().zip(scales).flat_map(|(page, scale)| page.regions.iter().map(move |region| (region, scale)));
     for (frame, ((region, scale), stated)) in regions.zip(stated).enumerate() {
         let stated = Rect::at(region.origin.as_vec2(), stated.max(IVec2::ONE).as_vec2());
         let size = frames[frame].size().as_vec2();

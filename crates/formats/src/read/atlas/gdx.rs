@@ -26,7 +26,11 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, text: &str) -> Result<Vec<P
         match entry(content) {
             _ if content.is_empty() => {}
             // Entries before the first page are a header that says nothing about frames.
-            Some(entry) => blocks.last_mut().into_iter().for_each(|block| block.entries.push(entry)),
+            Some(entry) => {
+                if let Some(block) = blocks.last_mut() {
+                    block.entries.push(entry);
+                }
+            }
             None => blocks.push(Block { name: content, after_blank, entries: Vec::new() }),
         }
         after_blank = content.is_empty() || blocks.is_empty();

@@ -48,7 +48,9 @@ fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
         let root = plist::parse_binary(&file.bytes(MAX_TEXT_BYTES)?).map_err(file_error)?;
         return Ok(Parsed::Pages(Format::Cocos, vec![cocos::parse(job, file, &root)?]));
     }
-    foreign::identify(&file.name(), &head).map_or(Ok(()), |cause| Err(file.error(cause)))?;
+    if let Some(cause) = foreign::identify(&file.name(), &head) {
+        return Err(file.error(cause));
+    }
     let text = job.read_text(file)?;
     // Counting frames is much faster than parsing them, so a file with too many is refused quickly.
     check_count(texturepacker::count_frames(&text).max(text.matches("<SubTexture").count())).map_err(file_error)?;
@@ -110,12 +112,15 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
         Parsed::Pages(_, pages) => pages,
         Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,
         #[cfg(feature = "engines")]
-        Parsed::Godot(text) => return godot::read(job, file, &text).map(|_| job.locator.consulted.drain(..).collect()),
+        Parsed::Godot(text) => {
+            godot::read(job, file, &text)?;
+            return Ok(job.locator.consulted.drain(..).collect());
+        }
     };
     pages.iter().map(|page| Ok(page.find_image(job, pages.len() == 1)?.path)).collect()
 }
 
-/// The files that the atlas at this path needs and that exist, itself first. There are none if it is no atlas.
+/// The atlas at this path, and then the existing files that it needs. The list is empty if the file is not an atlas.
 pub(crate) fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
     let file = InputFile::on_disk(path.to_owned());
     if !is_clearly_atlas(&file) {
@@ -144,7 +149,7 @@ pub(crate) fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The files that reading an atlas uses, as far as it gets.
+/// The files that reading an atlas uses, up to the first error.
 fn consulted_by(job: &mut Job, atlas: &Path, read: impl FnOnce(&mut Job) -> Result<LazySheet>) -> Vec<PathBuf> {
     let _ = read(job);
     let used = job.locator.consulted.iter().filter(|path| fs::is_file(path));

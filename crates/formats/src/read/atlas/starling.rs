@@ -25,8 +25,12 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, root: &Element) -> Result<P
         } else {
             Err(Cause::corrupt("its attributes are not valid XML"))
         };
-        if let (Ok(region), Some((series, ..))) = (&mut region, split_number(&name)) {
-            pivots.extend(region.pivot.map(|pivot| (series.to_owned(), pivot)));
+        if let Ok(region) = &mut region
+            && let Some((series, ..)) = split_number(&name)
+        {
+            if let Some(pivot) = region.pivot {
+                pivots.insert(series.to_owned(), pivot);
+            }
             region.pivot = pivots.get(series).copied();
         }
         page.add(job, name, region)?;
@@ -42,7 +46,7 @@ pub(super) fn region(entry: &Value) -> Result<Region, Cause> {
         entry.required(if entry.get(long).is_none() && entry.get(short).is_some() { short } else { long })
     };
     let flag = |name| entry.optional(name) == Some(true);
-    // A rotated region lies a quarter turn clockwise, and its size is that on the page.
+    // A rotated region lies a quarter turn clockwise, and its size is given as it lies on the page.
     let stored = IVec2::new(side("width", "w")?, side("height", "h")?);
     let rotated = flag("rotated");
     let mut region = Region::new(pair("x", "y"), if rotated { IVec2::new(stored.y, stored.x) } else { stored });

@@ -99,7 +99,9 @@ fn page(job: &mut Job, file: &InputFile, parent: &Value, meta: &Value) -> Result
     page.set_size(meta.get("size").and_then(|size| extent(size).ok()));
     page.premultiplied = meta.optional("premultipliedAlpha").or(meta.optional("premultiplyAlpha")) == Some(true);
     if let Some(Value::Object(frames)) = parent.get("frames") {
-        frames.iter().try_for_each(|frame| page.add(job, frame.key.to_string(), region(&frame.value)))?;
+        for frame in frames {
+            page.add(job, frame.key.to_string(), region(&frame.value))?;
+        }
         return Ok(page);
     }
     for (index, frame) in parent.required::<&[Value]>("frames").map_err(|cause| file.error(cause))?.iter().enumerate() {
@@ -139,10 +141,13 @@ fn region(frame: &Value) -> Result<Region, Cause> {
     // Some exporters leave `trimmed` false and others leave the sizes at 0, so trust the sizes if they are
     // consistent.
     let fits = (offset + region.size).cmple(full_size).all();
-    (region.offset, region.full_size) = match frame.optional("trimmed") {
-        Some(false) if !fits => (IVec2::ZERO, region.size),
-        _ => (offset, full_size),
-    };
+    if frame.optional("trimmed") == Some(false) && !fits {
+        region.offset = IVec2::ZERO;
+        region.full_size = region.size;
+    } else {
+        region.offset = offset;
+        region.full_size = full_size;
+    }
     let anchor = ["anchor", "pivot"].into_iter().find_map(|key| frame.optional_with(key, &"numbers x and y", point));
     region.pivot = anchor.map(|anchor| Vec2::from(anchor) * region.full_size.as_vec2());
     let borders = |borders: &Value| {
@@ -205,6 +210,8 @@ fn add_animations(job: &mut Job, file: &InputFile, builder: &mut SheetBuilder, a
             found
         };
         let frames: Vec<usize> = frames.iter().filter_map(find).collect();
-        builder.lists.extend((!frames.is_empty()).then(|| (name.clone(), frames)));
+        if !frames.is_empty() {
+            builder.lists.push((name.clone(), frames));
+        }
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, text: &str) -> Result<Page>
     let size = still::read_header(&image)?.size.as_ivec2();
     let mut page = Page { found: Some(image), ..Page::new(file, name.clone()) };
     let sprites = importer.get("spriteSheet").map_or(&[][..], |sheet| sheet.list("sprites"));
-    // A picture has no sprites yet between choosing that mode and slicing it.
+    // An image in this mode has no sprites until it is sliced.
     if mode == MULTIPLE && !sprites.is_empty() {
         for (index, sprite) in sprites.iter().enumerate() {
             page.add(job, sprite.optional("name").unwrap_or_else(|| index.to_string()), slice(sprite, size.y))?;
@@ -63,7 +63,8 @@ fn with_details(mut region: Region, sprite: &Value, pivot: &str, border: &str) -
     };
     region.pivot = Some(pivot * region.size.as_vec2());
     // Unity's x, y, z and w are the left, bottom, right and top.
-    let borders = ["x", "w", "z", "y"].map(|side| sprite.get(border).and_then(|it| it.optional(side)).unwrap_or(0));
+    let borders =
+        ["x", "w", "z", "y"].map(|side| sprite.get(border).and_then(|sides| sides.optional(side)).unwrap_or(0));
     if borders != [0; 4] {
         region.rects.push(("center".to_owned(), within_borders(region.size, borders)));
     }

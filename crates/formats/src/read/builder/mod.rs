@@ -120,7 +120,8 @@ impl SheetBuilder {
         job.reserve(2 * name_bytes * self.frames.len() as u64)?;
         let mut names = UniqueNames::default();
         for Slice { name, keys } in &mut slices {
-            let (name, is_pivot_slice) = (names.claim(name), name.eq_ignore_ascii_case("pivot"));
+            let is_pivot_slice = name.eq_ignore_ascii_case("pivot");
+            let name = names.claim(name);
             keys.sort_by_key(|key| key.frame);
             for (frame, &number) in self.frames.iter_mut().zip(numbers) {
                 let current = keys[..keys.partition_point(|key| key.frame <= number)].last();
@@ -172,9 +173,10 @@ impl SheetBuilder {
                 .push(marker_bytes_before[frame] + names.map(|name| name.len() as u64 + ENTRY_BYTES).sum::<u64>());
         }
         job.reserve(marker_bytes_before[self.frames.len()])?;
-        self.tags.iter().try_for_each(|Tag { from, to, .. }| {
-            job.reserve((to - from) as u64 * ENTRY_BYTES + marker_bytes_before[to + 1] - marker_bytes_before[*from])
-        })
+        for Tag { from, to, .. } in &self.tags {
+            job.reserve((to - from) as u64 * ENTRY_BYTES + marker_bytes_before[to + 1] - marker_bytes_before[*from])?;
+        }
+        Ok(())
     }
 
     fn clips(&mut self, job: &mut Job, file: &InputFile) -> Result<Clips<usize>> {
@@ -188,15 +190,15 @@ impl SheetBuilder {
         let all = self.clip("all", (0..self.frames.len()).collect()).map_err(file_error)?;
         let mut clips = vec![(names.claim("all"), all.with_repeat(self.repeat))];
         let tags = self.tags.iter().map(|Tag { name, from, to, direction, repeat }| {
-            (
-                name,
-                self.clip(name, (*from..=*to).collect())
-                    .map(|clip| clip.with_direction(*direction).with_repeat(*repeat)),
-            )
+            let clip = self.clip(name, (*from..=*to).collect());
+            (name, clip.map(|clip| clip.with_direction(*direction).with_repeat(*repeat)))
         });
         let lists = self.lists.iter().map(|(name, frames)| (name, self.clip(name, frames.clone())));
-        for (name, clip) in tags.chain(lists).chain(self.timed.iter().map(|(name, clip)| (name, Ok(clip.clone())))) {
-            clips.extend(job.forgive(clip.map_err(file_error))?.map(|clip| (names.claim(name), clip)));
+        let timed = self.timed.iter().map(|(name, clip)| (name, Ok(clip.clone())));
+        for (name, clip) in tags.chain(lists).chain(timed) {
+            if let Some(clip) = job.forgive(clip.map_err(file_error))? {
+                clips.push((names.claim(name), clip));
+            }
         }
         Ok(Clips(clips))
     }

@@ -11,7 +11,7 @@ const ANIMATE_DIGITS: usize = 4;
 pub struct Series {
     /// It is empty if the names are only numbers.
     pub name: String,
-    /// Whether the number is first or last in the names. One in the middle may as well be a size or a version.
+    /// Whether the number is first or last in the names. A number in the middle could be a size or a version.
     pub is_clip: bool,
     /// Each frame's number and its index, in order.
     pub members: Vec<(i64, usize)>,
@@ -51,8 +51,9 @@ pub fn find<'a>(frames: impl Iterator<Item = (usize, &'a str)>) -> Vec<Series> {
         let (stem, extension) = split_extension(name);
         let digits = &stem[before.len()..stem.len() - after.len()];
         let number = number.min(i64::MAX as u64) as i64;
-        let (before, number) =
-            if negatives.contains_key(&position) { (&before[..before.len() - 1], -number) } else { (before, number) };
+        let is_negative = negatives.contains_key(&position);
+        let before = if is_negative { &before[..before.len() - 1] } else { before };
+        let number = if is_negative { -number } else { number };
         let after = if matches!(after, ")" | "]") { "" } else { after };
         let group = *positions.entry((fold_case(before), fold_case(after))).or_insert(groups.len());
         groups.resize_with(groups.len().max(group + 1), Vec::new);
@@ -69,13 +70,13 @@ fn plain(group: &[Numbered<'_>]) -> Series {
 }
 
 fn series(name: String, is_clip: bool, members: impl IntoIterator<Item = (i64, usize)>) -> Series {
-    let mut members = Vec::from_iter(members);
+    let mut members: Vec<_> = members.into_iter().collect();
     members.sort_unstable();
     Series { name, is_clip, members }
 }
 
 /// Splits `burst 10000`, `burst 10001` and `burst 20000` into the symbols `burst 1` and `burst 2`, if their last four
-/// digits count from the start for each.
+/// digits restart at 0 or 1 for each symbol.
 fn animate_symbols(group: &[Numbered<'_>]) -> Option<Vec<Series>> {
     let mut symbols = BTreeMap::<(usize, &str), Vec<(i64, usize)>>::new();
     for frame in group {

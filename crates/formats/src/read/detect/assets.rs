@@ -28,14 +28,16 @@ pub struct Asset {
     pub refers_to: Vec<PathBuf>,
 }
 
-/// Lists what can be opened in a folder, and perhaps in those below it, in natural order. Numbered images are one
+/// Lists what can be opened in a folder, and optionally in its subfolders, in natural order. Numbered images are one
 /// asset, and so is an atlas, a skeleton or a map along with the files that it refers to. No pixels are decoded.
 ///
 /// ```
+/// # std::env::set_current_dir("../..").unwrap();
+/// # mod kineograph { pub use kineograph_formats::{self as formats, Import}; }
 /// let assets = kineograph::formats::find_assets("assets", true)?;
 /// let fox = assets.iter().find(|asset| asset.name == "fox").unwrap();
 /// assert_eq!(kineograph::Import::default().open(&fox.paths)?.frames().len(), 22);
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok::<(), kineograph_core::Error>(())
 /// ```
 ///
 /// # Errors
@@ -43,12 +45,12 @@ pub struct Asset {
 #[doc(alias = "browse", alias = "scan")]
 pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<Asset>> {
     let root = folder.as_ref();
-    let files = Vec::from_iter(files::walk(root, in_subfolders)?.into_iter().map(InputFile::on_disk));
+    let files: Vec<_> = files::walk(root, in_subfolders)?.into_iter().map(InputFile::on_disk).collect();
     let examined = parallel_map(&files, &Progress::default(), |file| Ok(examine(file)))?;
-    let mut found = Vec::from_iter(examined.into_iter().flatten());
+    let mut found: Vec<_> = examined.into_iter().flatten().collect();
     // A skeleton comes before its atlas, and the packs of a multipack may all refer to each other. The pictures of a
     // broken file stay in the list.
-    let mut owners = Vec::from_iter(found.iter().filter(|found| !found.is_broken));
+    let mut owners: Vec<_> = found.iter().filter(|found| !found.is_broken).collect();
     owners.sort_by_key(|found| found.kind != Kind::Skeleton);
     let mut owned = HashSet::new();
     for Found { path, refers_to, .. } in owners {
@@ -62,7 +64,7 @@ pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<
     Ok(by_folder.flat_map(|files| group(root, files)).collect())
 }
 
-/// A file that is of interest.
+/// A file that may be an asset or a part of one.
 struct Found {
     path: PathBuf,
     kind: Kind,
@@ -72,17 +74,18 @@ struct Found {
 
 /// `a/../b` as `b`. It is only for comparing, so links do not matter.
 fn without_detours(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut short, part| {
+    let mut short = PathBuf::new();
+    for part in path.components() {
         if part == Component::ParentDir && short.file_name().is_some() {
-            _ = short.pop();
+            short.pop();
         } else {
             short.push(part);
         }
-        short
-    })
+    }
+    short
 }
 
-/// A broken file is of interest too, so that its error can be seen.
+/// A broken file is listed too, so that its error can be seen.
 fn examine(file: &InputFile) -> Option<Found> {
     let mut job = Job::new(&Import::default(), Store::Disk);
     let kind = match sniff::kind(file).unwrap_or(Kind::Unknown) {
@@ -105,7 +108,7 @@ fn examine(file: &InputFile) -> Option<Found> {
 /// The assets among the files of one folder.
 fn group(root: &Path, files: &[Found]) -> Vec<Asset> {
     let folder = files[0].path.parent().unwrap_or(root);
-    let names = Vec::from_iter(files.iter().map(|file| file.path.file_name().unwrap_or_default().to_string_lossy()));
+    let names: Vec<_> = files.iter().map(|file| file.path.file_name().unwrap_or_default().to_string_lossy()).collect();
     let stills = names.iter().map(|name| &**name).enumerate().filter(|(index, _)| files[*index].kind == Kind::Still);
     let mut assets = Vec::new();
     let mut is_grouped = vec![false; files.len()];

@@ -15,7 +15,8 @@ pub fn may_be_atlas(head: &[u8]) -> bool {
         || has_keywords(head)
 }
 
-/// Whether it is clearly an atlas, and not some other JSON, XML or scene. The sign of that may come late in the file.
+/// Whether it is clearly an atlas, and not some other JSON, XML or scene. The deciding keyword may come late in the
+/// file.
 pub fn is_clearly_atlas(file: &InputFile) -> bool {
     let Ok(head) = file.head(HEAD_BYTES) else { return false };
     has_keywords(&head) || (may_be_atlas(&head) && file.bytes(MAX_TEXT_BYTES).is_ok_and(|bytes| has_keywords(&bytes)))

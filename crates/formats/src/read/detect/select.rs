@@ -21,8 +21,8 @@ pub enum Choice {
     One { file: InputFile, kind: Kind, others: Vec<InputFile>, stills: Vec<InputFile> },
 }
 
-/// A skeleton always wins. Among files that the user named, a map does, or else an atlas. In a folder the still images do, unless
-/// there are none, or they are all pages of one atlas.
+/// A skeleton is always chosen first. Among files that the user named, a map comes next, and then an atlas. In a folder
+/// the still images are chosen, unless there are none or they are all pages of one atlas.
 pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
     let first = files[0].clone();
     let alone = files.len() == 1 && !in_folder;
@@ -45,7 +45,9 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
     }
     let (stills, mut sheets): (Vec<_>, Vec<_>) = known.into_iter().partition(|(_, kind)| *kind == Kind::Still);
     // Unity puts a `.meta` beside every file, so one counts only if it slices the only image.
-    if let ([(image, _)], [], true) = (&stills[..], &sheets[..], may_have_meta)
+    if may_have_meta
+        && sheets.is_empty()
+        && let [(image, _)] = &stills[..]
         && let Some(meta) = job.locator.beside(image, &format!("{}.meta", image.name()))?.filter(slices_its_image)
     {
         return Ok(Choice::One { file: meta, kind: Kind::Atlas, others: Vec::new(), stills: Vec::new() });
@@ -97,7 +99,7 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
     Ok(Choice::One { file, kind, others, stills: fallback })
 }
 
-/// An image that cannot be read is a missing frame, so it is an error. Other such files are of no interest.
+/// An image that cannot be read is a missing frame, so it is an error. Other unreadable files are ignored.
 fn kind(file: &InputFile, alone: bool, in_folder: bool) -> Result<Kind> {
     let needed = alone || has_extension(&file.name(), &IMAGE_EXTENSIONS);
     let is_unrelated_scene = || file.head(HEAD_BYTES).is_ok_and(|head| is_godot(&head)) && !is_clearly_atlas(file);
@@ -116,7 +118,7 @@ fn are_pages_of(job: &Job, atlas: &InputFile, stills: &[(InputFile, Kind)]) -> b
     pages.is_ok_and(|pages| stills.iter().all(|(still, _)| pages.contains(&still.path)))
 }
 
-/// With no reader there is no telling, so the atlas is chosen, and its error names the feature.
+/// Without the atlas reader the pages are unknown, so the atlas is chosen, and its error names the feature.
 #[cfg(not(feature = "atlases"))]
 fn are_pages_of(_: &Job, atlas: &InputFile, _: &[(InputFile, Kind)]) -> bool {
     is_clearly_atlas(atlas)

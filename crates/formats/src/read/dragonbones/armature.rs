@@ -48,7 +48,9 @@ impl Reader<'_> {
         self.in_progress.pop();
         self.built.insert(name.to_owned(), skeleton.as_ref().ok().cloned());
         self.defaults.insert(name.to_owned(), values::started_animation(source.list("defaultActions")));
-        skeleton.and_then(|skeleton| self.job.reserve(skeleton.size() as u64 * PART_BYTES).map(|()| skeleton))
+        let skeleton = skeleton?;
+        self.job.reserve(skeleton.size() as u64 * PART_BYTES)?;
+        Ok(skeleton)
     }
 
     fn armature(&mut self, json: &Value) -> Result<Skeleton<usize>, Cause> {
@@ -78,7 +80,9 @@ impl Reader<'_> {
         for (json, slot) in slots.iter().zip(&parts.slots) {
             let nests = parts.displays.get(slot).into_iter().flatten().any(|display| display.kind == Kind::Armature);
             let of_bone = parts.nesting_slots.entry(json.hint("parent").unwrap_or_default()).or_default();
-            of_bone.extend(nests.then(|| slot.clone()));
+            if nests {
+                of_bone.push(slot.clone());
+            }
             if of_bone.len() > MAX_NESTING_SLOTS {
                 let message = format!("over {MAX_NESTING_SLOTS} slots of one bone hold armatures, which is the limit");
                 return Err(Cause::past_limit(message));
@@ -106,7 +110,9 @@ impl Reader<'_> {
         for json in json.list("animation") {
             let name = motion_names.claim(text(json, "name").as_deref().unwrap_or("default"));
             let motion = in_context("animation", &name, self.animation(json, &name, &parts));
-            rig = self.forgive(motion)?.into_iter().fold(rig, Rig::motion);
+            if let Some(motion) = self.forgive(motion)? {
+                rig = rig.motion(motion);
+            }
         }
         rig.build().map_err(model_error)
     }
@@ -128,10 +134,12 @@ impl Reader<'_> {
             ("inheritRotation", Bone::own_angle),
             ("inheritScale", Bone::own_scale),
         ];
-        flags.into_iter().fold(bone, |bone, (key, own)| match json.optional(key) {
-            Some(false) => own(bone),
-            _ => bone,
-        })
+        for (key, own) in flags {
+            if json.optional(key) == Some(false) {
+                bone = own(bone);
+            }
+        }
+        bone
     }
 
     fn slot(

@@ -122,7 +122,8 @@ impl Reader<'_> {
         self.note_unsupported_keys(json, &[("glueWeights", "gluing meshes")]);
         let lists = ["vertices", "triangles", "weights", "bonePose"].map(|key| json.list(key).len());
         self.job.reserve(lists.iter().sum::<usize>() as u64 * NUMBER_BYTES)?;
-        let (positions, uvs) = (groups::<f32, 2>(json, "vertices")?, groups::<f32, 2>(json, "uvs")?);
+        let positions = groups::<f32, 2>(json, "vertices")?;
+        let uvs = groups::<f32, 2>(json, "uvs")?;
         if positions.len() != uvs.len() {
             return Err(Cause::corrupt(format!(
                 "the mesh has {} vertices, but {} \"uvs\"",
@@ -153,10 +154,10 @@ impl Reader<'_> {
         let mut rest = numbers.as_slice();
         // Each vertex has a count, and then that many pairs of a bone and a weight.
         while let [count, after @ ..] = rest {
-            let influences;
-            (influences, rest) = after
+            let (influences, later) = after
                 .split_at_checked((*count as usize).saturating_mul(2))
                 .ok_or_else(|| Cause::corrupt(format!("the \"weights\" of vertex {} are cut short", weights.len())))?;
+            rest = later;
             let influences =
                 influences.as_chunks().0.iter().map(|&[index, weight]| Ok((bone(index)?.as_str(), weight)));
             weights.push(influences.collect::<Result<Vec<_>, Cause>>()?);

@@ -59,8 +59,9 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let mut skeletons = Vec::new();
     for (name, source) in names.iter().zip(armatures) {
         let skeleton = reader.skeleton(name);
-        skeletons
-            .extend(reader.forgive(skeleton).map_err(file_error)?.map(|skeleton| (name.clone(), skeleton, source)));
+        if let Some(skeleton) = reader.forgive(skeleton).map_err(file_error)? {
+            skeletons.push((name.clone(), skeleton, source));
+        }
     }
     let Reader { nested, unsupported, .. } = reader;
     if skeletons.is_empty() {
@@ -77,7 +78,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     Ok(sheet)
 }
 
-/// The index of the armature that the file is about. The editor also saves its empty first one, and every prop.
+/// The index of the file's main armature. The editor also saves its empty default armature, and one for every prop.
 fn main_armature(
     skeletons: &[(String, Skeleton<usize>, &Value)],
     nested: &HashSet<String>,
@@ -88,8 +89,10 @@ fn main_armature(
         (shows_anything, !nested.contains(name), !source.list("animation").is_empty(), Some(&**name) == file_name)
     };
     let best = skeletons.iter().map(rank).max();
-    let candidates =
-        || skeletons.iter().enumerate().filter(|(_, it)| Some(rank(it)) == best).map(|(at, it)| (at, it.1.size()));
+    let candidates = || {
+        let ranked_best = skeletons.iter().enumerate().filter(|(_, entry)| Some(rank(entry)) == best);
+        ranked_best.map(|(index, (_, skeleton, _))| (index, skeleton.size()))
+    };
     // Among equals the file's order decides, unless the first is as small as a prop.
     let largest = candidates().map(|(_, size)| size).max().unwrap_or(0);
     candidates().find(|(_, size)| 2 * size >= largest).map_or(0, |(index, _)| index)
@@ -105,7 +108,8 @@ fn check_sizes(json: &Value) -> Result<(), Cause> {
             Err(Cause::past_limit(format!("an object has {} keys, over the limit of {MAX_KEYS}", entries.len())))
         }
         Value::Object(entries) => {
-            let is_unread = |key: &str| ["userData", "strings", "data"].iter().any(|it| key.eq_ignore_ascii_case(it));
+            let is_unread =
+                |key: &str| ["userData", "strings", "data"].iter().any(|name| key.eq_ignore_ascii_case(name));
             entries.iter().filter(|entry| !is_unread(&entry.key)).try_for_each(|entry| check_sizes(&entry.value))
         }
         Value::List(items) => items.iter().try_for_each(check_sizes),
@@ -139,14 +143,16 @@ fn find_atlases(job: &mut Job, file: &InputFile, root: &Value) -> Result<Vec<(In
     let stem = split_extension(&name).0;
     let at = stem.to_ascii_lowercase().rfind("_ske").unwrap_or(stem.len());
     // What follows `_ske` is the suffix of a copied file, such as " (1)".
-    let (stem, suffix) = (&stem[..at], stem.get(at + "_ske".len()..).unwrap_or_default());
+    let suffix = stem.get(at + "_ske".len()..).unwrap_or_default();
+    let stem = &stem[..at];
     let inner = root.hint::<String>("name").filter(|name| !name.contains(['/', '\\']));
     let mut stems = vec![(format!("{stem}_tex"), suffix), (format!("{stem}_tex"), "")];
     stems.extend(inner.map(|name| (format!("{name}_tex"), "")));
     stems.extend([format!("{stem}_texture"), "texture".to_owned()].map(|stem| (stem, "")));
     stems.dedup();
     for (stem, suffix) in stems {
-        let mut found = Vec::from_iter(job.locator.beside(file, &format!("{stem}{suffix}.json"))?);
+        let mut found = Vec::new();
+        found.extend(job.locator.beside(file, &format!("{stem}{suffix}.json"))?);
         if found.is_empty() {
             for number in 0.. {
                 match job.locator.beside(file, &format!("{stem}_{number}{suffix}.json"))? {

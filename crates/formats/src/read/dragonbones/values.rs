@@ -19,7 +19,10 @@ pub(super) fn text(json: &Value, key: &str) -> Option<String> {
 }
 
 pub(super) fn numbers<'a, T: FromValue<'a>>(json: &'a Value, key: &str) -> Result<Vec<T>, Cause> {
-    let number = |item: &'a Value| T::from_value(item).map_or_else(|| item.read(&format!("a number in {key:?}")), Ok);
+    let number = |item: &'a Value| match T::from_value(item) {
+        Some(number) => Ok(number),
+        None => item.read(&format!("a number in {key:?}")),
+    };
     json.list(key).iter().map(number).collect()
 }
 

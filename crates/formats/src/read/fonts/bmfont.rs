@@ -12,7 +12,7 @@ pub(super) struct Description {
     pub line_height: i32,
     pub base: i32,
     pub is_packed: bool,
-    /// Each one's number and file.
+    /// Each page's id and file name.
     pub pages: Vec<(u32, String)>,
     pub chars: Vec<Char>,
     /// Two characters, and the change to the distance between them.
@@ -35,8 +35,8 @@ pub(super) struct Char {
 pub(super) fn parse(job: &mut Job, file: &InputFile, bytes: &[u8], syntax: Syntax) -> Result<Description> {
     let mut font = Description::default();
     let mut add = |job: &mut Job, tag: &str, entry: &Value| {
-        job.forgive(font.add(tag, entry).map_err(|cause| file.error(cause.prefixed(format!("a {tag} entry: ")))))
-            .map(drop)
+        let added = font.add(tag, entry).map_err(|cause| file.error(cause.prefixed(format!("a {tag} entry: "))));
+        job.forgive(added).map(drop)
     };
     match syntax {
         Syntax::Binary => font = parse_binary(&bytes[b"BMF".len()..]).map_err(|cause| file.error(cause))?,
@@ -45,7 +45,9 @@ pub(super) fn parse(job: &mut Job, file: &InputFile, bytes: &[u8], syntax: Synta
             if let Some(cause) = fault {
                 job.warnings.lose(file.error(cause), "the characters before that are read");
             }
-            root.descendants().try_for_each(|element| add(job, &element.name, &element.attributes))?;
+            for element in root.descendants() {
+                add(job, &element.name, &element.attributes)?;
+            }
         }
         Syntax::Text => {
             for line in job.read_text(file)?.split(['\n', '\r']) {
@@ -66,8 +68,10 @@ fn parse_line(line: &str) -> (&str, Value) {
     let mut members = Vec::new();
     while let Some((key, after)) = rest.split_once('=') {
         let after = after.trim_start();
-        let split =
-            after.strip_prefix('"').map_or_else(|| after.split_once(char::is_whitespace), |it| it.split_once('"'));
+        let split = match after.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"'),
+            None => after.split_once(char::is_whitespace),
+        };
         let (value, later) = split.unwrap_or((after, ""));
         members.push(Member::new(key.split_whitespace().next_back().unwrap_or_default(), Value::untyped(value)));
         rest = later;
@@ -77,7 +81,7 @@ fn parse_line(line: &str) -> (&str, Value) {
 
 impl Description {
     fn add(&mut self, tag: &str, entry: &Value) -> Result<(), Cause> {
-        // A code point can be larger than any number of pixels.
+        // A code point is read as `f64`, since reading an `i32` applies the range limit for pixels.
         let code = |key| entry.required::<f64>(key).map(|code| code as i32);
         match &*tag.to_ascii_lowercase() {
             "info" => self.size = entry.optional("size").unwrap_or(0),
@@ -119,27 +123,30 @@ fn parse_binary(bytes: &[u8]) -> Result<Description, Cause> {
             rest.split_off(..long(header, 1).cast_unsigned() as usize).ok_or_else(|| Cause::corrupt(TRUNCATED))?;
         match (header[0], block.len()) {
             (1, 2..) => font.size = short(block, 0),
-            // Writers disagree on the end of the byte that the bit for packing is at.
+            // Writers disagree on whether the `packed` flag is the lowest or the highest bit.
             (2, 11..) => {
-                (font.line_height, font.base, font.is_packed) =
-                    (short(block, 0), short(block, 2), block[10] & 0x81 != 0);
+                font.line_height = short(block, 0);
+                font.base = short(block, 2);
+                font.is_packed = block[10] & 0x81 != 0;
             }
             (3, _) => {
                 let names = block.split(|byte| *byte == 0).filter(|name| !name.is_empty());
                 font.pages = (0..).zip(names.map(|name| String::from_utf8_lossy(name).into_owned())).collect();
             }
-            (4, _) => font.chars.extend(block.chunks_exact(20).map(|it| Char {
-                id: long(it, 0),
-                x: word(it, 4),
-                y: word(it, 6),
-                width: word(it, 8),
-                height: word(it, 10),
-                offset: [short(it, 12), short(it, 14)],
-                advance: short(it, 16),
-                page: it[18].into(),
-                channel: it[19].into(),
+            (4, _) => font.chars.extend(block.chunks_exact(20).map(|record| Char {
+                id: long(record, 0),
+                x: word(record, 4),
+                y: word(record, 6),
+                width: word(record, 8),
+                height: word(record, 10),
+                offset: [short(record, 12), short(record, 14)],
+                advance: short(record, 16),
+                page: record[18].into(),
+                channel: record[19].into(),
             })),
-            (5, _) => font.kernings.extend(block.chunks_exact(10).map(|it| [long(it, 0), long(it, 4), short(it, 8)])),
+            (5, _) => font
+                .kernings
+                .extend(block.chunks_exact(10).map(|record| [long(record, 0), long(record, 4), short(record, 8)])),
             _ => {}
         }
     }

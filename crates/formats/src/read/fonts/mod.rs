@@ -25,14 +25,14 @@ pub enum FontFile {
     Bitmaps(BitmapFont),
 }
 
-/// Lengths are in its own pixels.
+/// A bitmap font. Lengths are in the font's own pixels.
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct BitmapFont {
     pub size: f32,
     pub ascent: f32,
     pub line_height: f32,
-    /// The first stands for a character that it lacks.
+    /// The first glyph is the placeholder for missing characters.
     pub glyphs: Vec<BitmapGlyph>,
     pub indices: HashMap<char, u16>,
     pub kerning: HashMap<(u16, u16), f32>,
@@ -56,7 +56,7 @@ impl FontFile {
 
     /// The font is the first of `files`, which must not be empty.
     pub fn decode(files: &[(&str, &[u8])]) -> Result<Self> {
-        let files = Vec::from_iter(files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)));
+        let files: Vec<_> = files.iter().map(|(name, bytes)| InputFile::in_memory(name, bytes)).collect();
         Self::read(Job::new(&Import::default(), Store::Memory(files.as_slice().into())), &files[0])
     }
 

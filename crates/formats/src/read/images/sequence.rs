@@ -38,7 +38,10 @@ impl FrameSource for StillSource {
 pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
     let turn = Mutex::new(());
     let probed = parallel_map(files, &Progress::default(), |file| {
-        Ok(job.known_stills.get(&file.path).cloned().map_or_else(|| probe(job, file, &turn), Ok))
+        Ok(match job.known_stills.get(&file.path) {
+            Some(known) => Ok(known.clone()),
+            None => probe(job, file, &turn),
+        })
     })?;
     let mut stills = Vec::new();
     for (file, still) in files.iter().zip(probed) {
@@ -47,7 +50,7 @@ pub fn read(job: &mut Job, files: &[InputFile]) -> Result<LazySheet> {
         job.check_decoding(still.image.size(), still.image.overhead()).map_err(|cause| file.error(cause))?;
         stills.push((file, still));
     }
-    // Only the first is named, since the images of a sequence usually come from one program.
+    // Each caveat is reported only for its first file, since the images of a sequence usually come from one program.
     let mut caveats = HashSet::new();
     for (file, still) in &stills {
         if let Some(caveat) = still.caveat.filter(|caveat| caveats.insert(*caveat)) {
@@ -77,7 +80,7 @@ fn probe(job: &Job, file: &InputFile, turn: &Mutex<()>) -> Result<KnownStill> {
     let header = still::read_header(file)?;
     let image = LazyImage::new(header.size, Arc::new(StillSource { file: file.clone(), header }), 0);
     // A file that a renderer is still writing has a good header, and only decoding it can tell for sure. Such files
-    // take turns, so that there is memory for each.
+    // are decoded one at a time, to stay within the memory limit.
     if !still::has_end_marker(file)? {
         let _turn = turn.lock();
         if job.check_decoding(header.size, image.overhead()).is_ok() {
@@ -98,7 +101,7 @@ fn clips_of_subfolders(root: &Path, files: &[&InputFile]) -> Vec<(String, Vec<us
         let mut found = series::find(files.iter().map(|(index, name)| (*index, &**name)));
         found.retain(|series| series.is_clip && series.members.len() > 1);
         if found.len() < 2 {
-            clips.push((relative_name(root, folder), Vec::from_iter(files.iter().map(|(index, _)| *index))));
+            clips.push((relative_name(root, folder), files.iter().map(|(index, _)| *index).collect::<Vec<_>>()));
             continue;
         }
         for Series { name, members, .. } in found {
@@ -110,7 +113,8 @@ fn clips_of_subfolders(root: &Path, files: &[&InputFile]) -> Vec<(String, Vec<us
     clips
 }
 
-/// Files of different folders are different series, which take their folders' names where their own say nothing.
+/// Files in different folders are different series. A series whose name is empty or not unique is named after its
+/// folder.
 fn series_by_folder(files: &[&InputFile]) -> Vec<Series> {
     let named: Vec<_> =
         files.iter().enumerate().map(|(index, file)| (index, file.path.parent(), file.name())).collect();

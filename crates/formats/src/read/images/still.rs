@@ -39,7 +39,7 @@ pub fn read_header(file: &InputFile) -> Result<Header> {
     let profile = decoder.icc_profile().ok().flatten();
     let (width, height) = decoder.dimensions();
     let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
-    // The pixels are first decoded as they are stored, and those of JPEG and WebP from buffers of about that size.
+    // The pixels are first decoded as they are stored, and JPEG and WebP need further buffers of about that size.
     let is_copied = is_turned || decoder.color_type() != ColorType::Rgba8;
     let mut working_bytes = if is_copied { decoder.total_bytes() } else { 0 };
     if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) {
@@ -55,7 +55,11 @@ pub fn read_header(file: &InputFile) -> Result<Header> {
 /// Decodes an image whose header gave this size.
 pub fn read_of_size(file: &InputFile, size: UVec2) -> Result<RgbaImage> {
     let changed = || file.error(Cause::corrupt("its size has changed since it was opened"));
-    Some(read(file)?).filter(|image| UVec2::from(image.dimensions()) == size).ok_or_else(changed)
+    let image = read(file)?;
+    if UVec2::from(image.dimensions()) != size {
+        return Err(changed());
+    }
+    Ok(image)
 }
 
 /// Decodes the image, and applies its EXIF orientation.

@@ -194,7 +194,10 @@ impl Tga {
 
     /// The table has 256 entries of alpha, red, green and blue, in 16 bits each.
     fn correct_colors(&self, source: &mut impl Reader, image: &mut RgbaImage) -> io::Result<()> {
-        let Some(extension) = self.extension.as_ref().filter(|it| it.correction_offset != 0) else { return Ok(()) };
+        let Some(extension) = &self.extension else { return Ok(()) };
+        if extension.correction_offset == 0 {
+            return Ok(());
+        }
         let mut table = [0; 256 * 8];
         source.seek(SeekFrom::Start(extension.correction_offset.into()))?;
         source.read_exact(&mut table)?;

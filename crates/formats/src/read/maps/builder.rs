@@ -23,7 +23,7 @@ use crate::sheet::{Format, Frame, LazySheet, Sheet, SourceLayer};
 
 /// What a tile takes besides its pixels, with its mipmap levels in an atlas.
 const TILE_OVERHEAD_BYTES: u64 = 1024;
-/// Two bytes a cell here, and as much for the GPU's copy and for the upload of that.
+/// Two bytes a cell here, two for the GPU's copy, and two for uploading it.
 const CELL_BYTES: u64 = 6;
 /// The limit on data that a file states once and a map holds many times, such as a class's properties.
 const MAX_REPEATED_BYTES: u64 = 512 << 20;
@@ -114,7 +114,7 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    /// Pictures are then only looked for, and count as missing.
+    /// Makes the builder locate pictures without decoding them. They then count as missing.
     pub fn without_pictures(self) -> Self {
         Self { decodes_pictures: false, ..self }
     }
@@ -153,7 +153,8 @@ impl<'a> MapBuilder<'a> {
         }
     }
 
-    /// The current file's path with `a/../b` as `b`, since a template may reach it by another way than the map does.
+    /// The current file's path with `a/../b` as `b`, since a template may reach it by a different path than the map
+    /// does.
     pub fn file_key(&self) -> PathBuf {
         let mut key = PathBuf::new();
         for part in self.file.path.components().filter(|part| *part != Component::CurDir) {
@@ -184,10 +185,8 @@ impl<'a> MapBuilder<'a> {
         if is_aseprite(&self.file.head(8)?) {
             // The options for layers are the map's, and not this file's.
             let import = Import { max_bytes: self.job.import.max_bytes, ..Import::default() };
-            let first = readers::read(&mut Job::new(&import, Store::Disk), &self.file, Kind::Aseprite)?
-                .frames
-                .swap_remove(0)
-                .image;
+            let mut sheet = readers::read(&mut Job::new(&import, Store::Disk), &self.file, Kind::Aseprite)?;
+            let first = sheet.frames.swap_remove(0).image;
             self.reserve(decoded_bytes(first.dimensions().into()))?;
             return first.decode();
         }
@@ -237,7 +236,7 @@ impl<'a> MapBuilder<'a> {
         self.job.reserve(bytes).map_err(|cause| self.error(cause))
     }
 
-    /// Counts a copy of something that makes the file no larger.
+    /// Reserves memory for a copy of data that the file states only once.
     pub fn reserve_copy(&mut self, bytes: usize) -> Result<(), Cause> {
         self.repeated_bytes += bytes as u64;
         if self.repeated_bytes > MAX_REPEATED_BYTES {

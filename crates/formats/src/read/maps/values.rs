@@ -39,7 +39,7 @@ pub(super) fn integer(value: &Value) -> Result<Property, Cause> {
     value.read::<f64>("it").map(|number| Property::Int(number as i64))
 }
 
-/// Leaves out those that are null.
+/// Removes the properties that are null.
 pub(super) fn without_nulls(mut properties: Properties) -> Properties {
     properties.0.retain(|(_, value)| *value != Property::Null);
     properties

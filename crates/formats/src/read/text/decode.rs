@@ -42,7 +42,8 @@ pub fn decode(bytes: &[u8]) -> (String, bool) {
     (text.trim_start_matches('\u{feff}').trim_end_matches(is_padding).to_owned(), guessed)
 }
 
-/// About how much memory a text and its tree take. Marks that begin a node are counted, which is far quicker than parsing.
+/// About how much memory a text and its tree take. Marks that begin a node are counted, which is far quicker than
+/// parsing.
 pub fn parsed_bytes(text: &str) -> u64 {
     let is_xml = text.trim_start().starts_with('<');
     let node_bytes = |byte: u8| match byte {

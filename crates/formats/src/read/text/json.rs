@@ -13,7 +13,11 @@ const MAX_DEPTH: usize = 127;
 pub fn parse(text: &str) -> Result<Value, Cause> {
     // Aseprite does not escape line ends or tabs in user data.
     let mut parser = Deserializer::from_slice_with_options(text.as_bytes(), true, true, true, false, false);
-    visitor::build(&mut parser, u64::MAX).and_then(|root| parser.end().map(|()| root)).map_err(|error| {
+    let parsed = visitor::build(&mut parser, u64::MAX).and_then(|root| {
+        parser.end()?;
+        Ok(root)
+    });
+    parsed.map_err(|error| {
         let cause = match error.to_string() {
             _ if error.is_eof() => Cause::corrupt(TRUNCATED),
             message if message.starts_with("recursion") => {

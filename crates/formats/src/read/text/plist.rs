@@ -22,7 +22,8 @@ pub fn parse_binary(bytes: &[u8]) -> Result<Value, crate::error::Cause> {
 
     use crate::error::Cause;
 
-    /// A binary list may use one object many times, so a small file can describe a vast tree. This holds 100,000 frames.
+    /// A binary list may use one object many times, so a small file can describe a vast tree. This holds 100,000
+    /// frames.
     const MAX_TREE_BYTES: u64 = 96 << 20;
 
     struct Bounded(Value);

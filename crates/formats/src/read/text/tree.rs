@@ -104,7 +104,10 @@ impl Value {
 
     pub fn required<'a, T: FromValue<'a>>(&'a self, key: &str) -> Result<T, Cause> {
         let value = self.get(key).ok_or_else(|| Cause::corrupt(format!("{key:?} is missing")))?;
-        T::from_value(value).map_or_else(|| value.read(&format!("{key:?}")), Ok)
+        match T::from_value(value) {
+            Some(converted) => Ok(converted),
+            None => value.read(&format!("{key:?}")),
+        }
     }
 
     /// The list at a key, or an empty one if there is none.

@@ -21,8 +21,13 @@ struct TreeVisitor<'a> {
 
 impl TreeVisitor<'_> {
     fn spend<E: Error>(self, bytes: usize) -> Result<(), E> {
-        let left = self.bytes_left.get().checked_sub(bytes as u64).filter(|_| self.depth <= MAX_NESTING);
-        left.map(|left| self.bytes_left.set(left)).ok_or_else(|| E::custom("it is too large or too deeply nested"))
+        match self.bytes_left.get().checked_sub(bytes as u64) {
+            Some(left) if self.depth <= MAX_NESTING => {
+                self.bytes_left.set(left);
+                Ok(())
+            }
+            _ => Err(E::custom("it is too large or too deeply nested")),
+        }
     }
 }
 
@@ -47,7 +52,8 @@ impl<'de> Visitor<'de> for TreeVisitor<'_> {
     }
 
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Value, E> {
-        self.spend(bytes.len()).map(|()| Value::Null)
+        self.spend(bytes.len())?;
+        Ok(Value::Null)
     }
 
     fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
@@ -67,11 +73,16 @@ impl<'de> Visitor<'de> for TreeVisitor<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Value, E> {
-        self.spend(text.len()).map(|()| Value::Text(text.to_owned()))
+        self.spend(text.len())?;
+        Ok(Value::Text(text.to_owned()))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| items.next_element_seed(self).transpose()).collect::<Result<_, _>>().map(Value::List)
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element_seed(self)? {
+            list.push(item);
+        }
+        Ok(Value::List(list))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {

@@ -11,7 +11,7 @@ use crate::files::TRUNCATED;
 pub struct Element {
     /// Its name, without a namespace.
     pub name: String,
-    /// An object of text.
+    /// An object whose values are text.
     pub attributes: Value,
     /// Whether its attributes could all be told apart.
     pub is_well_formed: bool,
@@ -96,10 +96,12 @@ pub fn parse(text: &str) -> Result<Document, Cause> {
             element.text += &text;
         }
     };
-    match (0..open.len()).find_map(|_| close(&mut open)) {
-        Some(root) => Ok(Document { root, fault: Some(fault) }),
-        None => Err(fault),
+    while !open.is_empty() {
+        if let Some(root) = close(&mut open) {
+            return Ok(Document { root, fault: Some(fault) });
+        }
     }
+    Err(fault)
 }
 
 /// Ends the innermost element, and returns it if it is the root.

@@ -18,11 +18,12 @@ pub(super) struct ApngWriter {
 
 impl ApngWriter {
     pub fn new(file: Box<dyn Sink>, size: UVec2, frames: u32, plays: Repeat) -> Result<Self, Cause> {
-        let mut encoder = png_encoder(file, size.into());
+        let mut encoder = png_encoder(file, size);
         encoder.set_deflate_compression(png::DeflateCompression::Level(3));
         let plays = if let Repeat::Times(plays) = plays { plays.max(1) } else { 0 };
-        let writer = encoder.set_animated(frames, plays).and_then(|()| encoder.write_header());
-        Ok(Self { writer: writer.map_err(png_error)?, previous: None, remainder_ms: 0 })
+        encoder.set_animated(frames, plays).map_err(png_error)?;
+        let writer = encoder.write_header().map_err(png_error)?;
+        Ok(Self { writer, previous: None, remainder_ms: 0 })
     }
 
     pub fn push(&mut self, image: RgbaImage, milliseconds: u64) -> Result<(), Cause> {
@@ -33,13 +34,18 @@ impl ApngWriter {
         let per_second = per_second.ok_or_else(too_long).map_err(Cause::unsupported)?;
         let delay = milliseconds * per_second / 1000;
         self.remainder_ms = milliseconds - delay * 1000 / per_second;
-        self.writer.set_frame_delay(delay as u16, per_second as u16).and_then(|()| self.write(image)).map_err(png_error)
+        self.writer.set_frame_delay(delay as u16, per_second as u16).map_err(png_error)?;
+        self.write(image).map_err(png_error)
     }
 
     fn write(&mut self, image: RgbaImage) -> Result<(), png::EncodingError> {
         let mut patch = self.previous.as_ref().map(|before| changed_part(before, &image, 1));
-        let blends = (self.previous.as_ref().zip(patch.as_mut()))
-            .is_some_and(|(before, (corner, part))| prepare_to_blend(before, *corner, part));
+        let mut blends = false;
+        if let Some(before) = &self.previous
+            && let Some((corner, part)) = &mut patch
+        {
+            blends = prepare_to_blend(before, *corner, part);
+        }
         let (corner, pixels) = patch.as_ref().map_or((UVec2::ZERO, &image), |(corner, patch)| (*corner, patch));
         self.writer.reset_frame_position()?;
         self.writer.set_frame_dimension(pixels.width(), pixels.height())?;

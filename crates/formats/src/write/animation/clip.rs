@@ -18,10 +18,12 @@ pub(in crate::write) fn write(source: &Frames<'_>, container: Container, output:
     let size = source.list[0].image.size;
     let unrolled = Unrolled::new(source.clip(), !container.is_video());
     let Unrolled { frames, durations, plays } = unrolled.map_err(|cause| source.error(cause))?;
-    let ends = Vec::from_iter(durations.iter().scan(Duration::ZERO, |end, duration| {
-        *end += *duration;
-        Some(*end)
-    }));
+    let mut ends = Vec::with_capacity(durations.len());
+    let mut end = Duration::ZERO;
+    for duration in &durations {
+        end += *duration;
+        ends.push(end);
+    }
     let threads = source.threads(container.working_bytes(size, frames.len()))?;
     let mut encoder = Encoder::new(file, container, size, &ends, plays, source.export.dither)?;
     // Small frames go in long batches, since starting threads would cost more than decoding them.

@@ -13,8 +13,8 @@ pub(super) fn changed_part(before: &RgbaImage, image: &RgbaImage, alignment: u32
     (min, imageops::crop_imm(image, min.x, min.y, max.x - min.x, max.y - min.y).to_image())
 }
 
-/// Makes the unchanged pixels of a part transparent, which compresses well, if blending it over `before` then gives the
-/// same picture. That is so if every changed pixel is opaque, and it returns whether it is.
+/// Returns whether blending `part` over `before` gives the same picture, which needs every changed pixel to be opaque.
+/// If so, it makes the unchanged pixels transparent, which compresses well.
 pub(super) fn prepare_to_blend(before: &RgbaImage, corner: UVec2, part: &mut RgbaImage) -> bool {
     let old = |x, y| before[(corner.x + x, corner.y + y)];
     let can_blend = part.enumerate_pixels().all(|(x, y, new)| new[3] == 255 || (*new == old(x, y) && new.0 == [0; 4]));

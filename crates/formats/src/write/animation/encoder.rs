@@ -84,11 +84,11 @@ impl Encoder {
                 (Some(clock), clock.delays(ends))
             }
         };
-        let kept = Vec::from_iter(delays.iter().copied().filter(|delay| *delay > 0));
+        let kept: Vec<_> = delays.iter().copied().filter(|delay| *delay > 0).collect();
         let player = if clock.is_some() { "a video" } else { "a browser" };
-        let numbers = Vec::from_iter((1..).zip(&delays).filter(|(_, delay)| **delay == 0).map(|(number, _)| number));
+        let numbers: Vec<_> = (1..).zip(&delays).filter(|(_, delay)| **delay == 0).map(|(number, _)| number).collect();
         let dropped = listed(numbers.iter().map(usize::to_string));
-        let warnings = Vec::from_iter(match numbers.len() {
+        let warning = match numbers.len() {
             0 if container == Container::Gif => rounding_warning(ends, &delays, Duration::from_millis(10)),
             0 if clock.is_none() => rounding_warning(ends, &delays, Duration::from_millis(1)),
             0 => None,
@@ -96,7 +96,8 @@ impl Encoder {
             count => Some(format!(
                 "{count} frames are too short for {player}, and gave their time to others: numbers {dropped}"
             )),
-        });
+        };
+        let warnings = warning.into_iter().collect();
         let writer = match (container, clock) {
             (_, Some(clock)) => {
                 let codec = if container == Container::Mp4 { Codec::H264 } else { Codec::Vp9 };
@@ -150,12 +151,13 @@ fn delays(ends: &[Duration], unit: Duration) -> Vec<u64> {
     let in_units = |time: Duration| ((time + unit / 2).as_nanos() / unit.as_nanos()) as u64;
     let shortest = in_units(MAX_IGNORED_DELAY) + 1;
     let mut written = 0;
-    let delay = |end: &Duration| {
-        let delay = Some(in_units(*end) - written).filter(|delay| *delay >= shortest).unwrap_or(0);
+    let mut delays = Vec::with_capacity(ends.len());
+    for end in ends {
+        let elapsed = in_units(*end) - written;
+        let delay = if elapsed >= shortest { elapsed } else { 0 };
         written += delay;
-        delay
-    };
-    let mut delays: Vec<u64> = ends.iter().map(delay).collect();
+        delays.push(delay);
+    }
     let left_over = ends.last().map_or(0, |end| in_units(*end)) - written;
     let last_kept = delays.iter().rposition(|delay| *delay > 0).unwrap_or(0);
     if let Some(delay) = delays.get_mut(last_kept) {

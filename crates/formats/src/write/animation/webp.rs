@@ -13,7 +13,7 @@ use crate::write::output::Sink;
 
 /// `RIFF`, the length, and `WEBP`.
 const HEADER_BYTES: usize = 12;
-/// libwebp reads no more.
+/// The longest side that libwebp reads.
 const MAX_SIDE: u32 = 16_383;
 const MAX_DELAY: u64 = (1 << 24) - 1;
 const HAS_ANIMATION_AND_ALPHA: u8 = 0x02 | 0x10;
@@ -42,13 +42,19 @@ impl WebpWriter {
         file.write_all(b"RIFF\0\0\0\0WEBP")?;
         let mut writer = Self { file, previous: None };
         writer.chunk(b"VP8X", &[&[HAS_ANIMATION_AND_ALPHA, 0, 0, 0], &u24(x - 1), &u24(y - 1)])?;
-        writer.chunk(b"ANIM", &[&[0; 4], &plays.to_le_bytes()]).map(|()| writer)
+        writer.chunk(b"ANIM", &[&[0; 4], &plays.to_le_bytes()])?;
+        Ok(writer)
     }
 
     /// The parts must have an even length in total.
     fn chunk(&mut self, kind: &[u8; 4], parts: &[&[u8]]) -> Result<(), Cause> {
         let length = parts.iter().map(|part| part.len() as u32).sum::<u32>().to_le_bytes();
-        Ok([&kind[..], &length].iter().chain(parts).try_for_each(|part| self.file.write_all(part))?)
+        self.file.write_all(kind)?;
+        self.file.write_all(&length)?;
+        for part in parts {
+            self.file.write_all(part)?;
+        }
+        Ok(())
     }
 
     pub fn push(&mut self, image: RgbaImage, milliseconds: u64) -> Result<(), Cause> {

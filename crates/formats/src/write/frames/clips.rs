@@ -34,7 +34,9 @@ impl Unclaimed {
                     is_claimed[frame] = true;
                 }
             }
-            all = all.or((name == "all").then_some(clip));
+            if all.is_none() && name == "all" {
+                all = Some(clip);
+            }
             has_named_clips |= name != "all";
         }
         let in_series = in_series(frames);
@@ -68,7 +70,7 @@ impl Unclaimed {
 /// For each frame, whether another has the same name but for its digits.
 fn in_series<I>(frames: &[Frame<I>]) -> Vec<bool> {
     let key = |frame: &Frame<I>| split_extension(&frame.name).0.replace(|digit: char| digit.is_ascii_digit(), "");
-    let keys = Vec::from_iter(frames.iter().map(key));
+    let keys: Vec<_> = frames.iter().map(key).collect();
     let mut counts = HashMap::<&str, usize>::new();
     for key in &keys {
         *counts.entry(key).or_default() += 1;

@@ -28,7 +28,7 @@ pub(super) enum Layout {
     OwnSizes,
     /// All have one size, with their pivots on one point, or else centred.
     OneCanvas,
-    /// They have their own sizes, and the clip `all` brings the others with it.
+    /// Frames keep their own sizes, and exporting the clip `all` exports the other clips too.
     Atlas,
 }
 
@@ -55,7 +55,7 @@ pub(super) struct Frames<'a> {
     pub joined_clips: Vec<&'a str>,
     /// Whether the frames are where they belong on canvases of one size.
     pub are_aligned: bool,
-    /// What decoding and rendering them takes.
+    /// The memory needed to decode and render the frames.
     need: Need,
     damage: &'a DamageLog,
 }
@@ -64,7 +64,8 @@ impl<'a> Frames<'a> {
     pub fn select<I: FrameImage>(
         export: &'a Export,
         sheet: &'a Sheet<I>,
-        (name, clip): &'a (String, Clip<usize>),
+        name: &'a str,
+        clip: &Clip<usize>,
         layout: Layout,
         path: &'a Path,
         damage: &'a DamageLog,
@@ -76,9 +77,12 @@ impl<'a> Frames<'a> {
         let (indices, clips) = if is_whole_sheet && layout == Layout::Atlas {
             ((0..sheet.frames.len()).collect(), sheet.clips().map(|(name, clip)| (name, clip.clone())).collect())
         } else {
-            let clip = export.frames.clone().map_or(Ok(clip.clone()), |range| part_of(clip, name, range));
+            let clip = match export.frames.clone() {
+                Some(range) => part_of(clip, name, range),
+                None => Ok(clip.clone()),
+            };
             let (indices, clip) = renumbered(&clip.map_err(|cause| Error::in_file(path, cause))?);
-            (indices, vec![(name.as_str(), clip)])
+            (indices, vec![(name, clip)])
         };
         let sizes = indices.iter().map(|&index| sheet.frames[index].size());
         let shared = (layout == Layout::OneCanvas || export.crop).then(|| {
@@ -118,7 +122,8 @@ impl<'a> Frames<'a> {
     }
 
     fn crop(&mut self) -> Result<()> {
-        let bounds = self.map(self.threads(0)?, &Vec::from_iter(0..self.list.len()), |_, frame| {
+        let all: Vec<usize> = (0..self.list.len()).collect();
+        let bounds = self.map(self.threads(0)?, &all, |_, frame| {
             let Trimmed { offset, pixels, .. } = self.decode(frame)?;
             let corner = self.list[frame].image.corner + offset.as_ivec2();
             Ok(visible_bounds(&pixels).map(|(min, max)| (corner + min, corner + max)))
@@ -173,7 +178,7 @@ impl<'a> Frames<'a> {
         frames: &[usize],
         work: impl Fn(usize, usize) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let mut order = Vec::from_iter(frames.iter().copied().enumerate());
+        let mut order: Vec<_> = frames.iter().copied().enumerate().collect();
         order.sort_by_key(|&(_, frame)| self.list[frame].image.source.decoding_order());
         let work = |&(position, frame): &(usize, usize)| Ok((position, work(position, frame)?));
         let mut results = parallel_map_on(threads, &order, &self.export.progress, work)?;

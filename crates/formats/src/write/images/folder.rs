@@ -17,7 +17,7 @@ use crate::write::transaction::cannot_write;
 const MAX_LISTED: usize = 3;
 
 pub(in crate::write) fn write(frames: &Frames<'_>, output: &mut Output) -> Result<Vec<String>> {
-    let folder = PathBuf::from_iter(frames.path.components());
+    let folder: PathBuf = frames.path.components().collect();
     let count = frames.clip().frames().len();
     let threads = frames.threads(0)?;
     let mut warnings = losses::of_format(frames, "a folder of PNGs", &[]);
@@ -25,7 +25,7 @@ pub(in crate::write) fn write(frames: &Frames<'_>, output: &mut Output) -> Resul
         warnings.extend(kept_files_warning(&folder, count));
     }
     output.check_folder(&folder)?;
-    let paths = Vec::from_iter((0..count).map(|index| folder.join(frame_name(index))));
+    let paths: Vec<_> = (0..count).map(|index| folder.join(frame_name(index))).collect();
     let files = paths.iter().map(|path| output.add_part(path)).collect::<Result<Vec<_>>>()?;
     output.remove(&folder.clone(), Box::new(move || obsolete_frames(&folder, count)))?;
     frames.map(threads, frames.clip().frames(), |position, frame| {

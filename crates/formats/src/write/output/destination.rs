@@ -10,12 +10,13 @@ use crate::write::transaction::{Rules, parent_of};
 
 /// A path to write, under the rules that an [`Export`](crate::Export) follows.
 ///
-/// [`save_png`](crate::save_png) and [`Headless::record`](crate::Headless::record) take one. A bare path converts to a
+/// [`save_png`](crate::save_png) and `Headless::record` take one. A bare path converts to a
 /// destination that replaces, as [`std::fs::write`] does. Use [`new`](Self::new) for a path that a user typed.
 ///
 /// A link is replaced itself, and never written through. A file that is replaced passes on its permissions.
 ///
 /// ```
+/// # mod kineograph { pub use {image, kineograph_formats as formats}; }
 /// use kineograph::formats::Destination;
 ///
 /// let folder = tempfile::tempdir().unwrap();
@@ -23,7 +24,7 @@ use crate::write::transaction::{Rules, parent_of};
 /// let image = kineograph::image::RgbaImage::new(4, 4);
 /// kineograph::formats::save_png(shot.clone(), &image)?;
 /// assert!(kineograph::formats::save_png(shot, &image).is_err());
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok::<(), kineograph_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]

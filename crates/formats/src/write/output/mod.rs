@@ -13,7 +13,7 @@ use self::neighbours::Neighbours;
 use super::transaction::{Obsolete, Rules, StagedFile, Transaction, cannot_write, parent_of};
 use crate::error::{Cause, Error, Result, Warning};
 
-/// The result of [`Export::encode`].
+/// The result of [`Export::encode`](crate::Export::encode).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Encoded {
@@ -24,7 +24,7 @@ pub struct Encoded {
 }
 
 pub(super) struct Output {
-    /// `None` in memory.
+    /// `None` if the output is in memory.
     transaction: Option<Transaction>,
     /// Whether a file's folder is created if it is missing.
     pub creates_folders: bool,
@@ -72,15 +72,21 @@ impl Output {
 
     /// Fails if a folder that is to be filled is itself an input.
     pub fn check_folder(&self, folder: &Path) -> Result<()> {
-        self.transaction.as_ref().map_or(Ok(()), |transaction| transaction.rules.check_not_input(folder))
+        match &self.transaction {
+            Some(transaction) => transaction.rules.check_not_input(folder),
+            None => Ok(()),
+        }
     }
 
     /// Has the commit remove the files of `folder` that `obsolete` lists.
     pub fn remove(&mut self, folder: &Path, obsolete: Obsolete) -> Result<()> {
-        self.transaction.as_mut().map_or(Ok(()), |transaction| transaction.remove(folder, obsolete))
+        match &mut self.transaction {
+            Some(transaction) => transaction.remove(folder, obsolete),
+            None => Ok(()),
+        }
     }
 
-    /// Any warnings of its own are about `path`.
+    /// Warnings from the commit itself name `path`.
     pub fn commit(self, path: &Path, mut warnings: Vec<Warning>) -> Result<Encoded> {
         if let Some(transaction) = self.transaction {
             let own = transaction.commit()?;
@@ -116,7 +122,8 @@ impl OutputFile {
     /// Creates, writes, flushes and closes the file.
     pub fn write(&self, contents: impl FnOnce(&mut dyn Sink) -> Result<(), Cause>) -> Result<()> {
         let mut writer = self.create()?;
-        contents(&mut *writer).and_then(|()| Ok(writer.flush()?)).map_err(|cause| self.error(cause))
+        contents(&mut *writer).map_err(|cause| self.error(cause))?;
+        writer.flush().map_err(|cause| self.error(cause.into()))
     }
 
     /// Where another program can write it, unless it is in memory.

@@ -1,6 +1,6 @@
 //! The mark by which an export knows the PNGs that an earlier one wrote. It removes no others.
 //!
-//! The mark holds the file's own name, so a renamed file counts as the user's. That of a page goes on with a slash and
+//! The mark holds the file's own name, so a renamed file counts as the user's. A page's mark continues with a slash and
 //! the name of its sheet.
 
 use std::path::Path;
@@ -23,7 +23,7 @@ pub fn of_page(page: &Path, sheet: &Path) -> String {
     format!("{}/{}", of_frame(page), of_frame(sheet))
 }
 
-/// A link, or a file that cannot be read, has none.
+/// A link, or a file that cannot be read, has no mark.
 pub fn read(path: &Path) -> Option<String> {
     if path.is_symlink() {
         return None;

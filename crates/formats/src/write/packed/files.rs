@@ -12,7 +12,7 @@ pub(super) struct SheetFiles<'a> {
     description: &'a Path,
     /// Whether each page after the first has a JSON file of its own.
     has_packs: bool,
-    /// The sheet that is being replaced. It is `None` in memory.
+    /// The sheet that is being replaced. It is `None` if the output is in memory.
     old: Option<OldSheet>,
     pub pages: Vec<PathBuf>,
     pub warnings: Vec<String>,
@@ -25,7 +25,7 @@ impl<'a> SheetFiles<'a> {
     }
 
     /// Names the next page: `hero.png`, `hero.2.png` and so on, for `hero.tres`. If another sheet has that file, it is
-    /// `hero.tres.png` instead, and stays so.
+    /// `hero.tres.png` instead, and later exports keep that name.
     pub fn add_page(&mut self, output: &mut Output) -> Result<PathBuf> {
         let ending = if self.pages.is_empty() { "png".to_owned() } else { format!("{}.png", self.pages.len() + 1) };
         let usual = self.description.with_extension(&ending);

@@ -1,7 +1,7 @@
 //! Arranges rectangles on pages. None is rotated, since Godot cannot turn one back, and libGDX leaves that to the game.
 //!
 //! Shelves are quick for any number of rectangles, and best for equal ones. The `crunch` crate's MaxRects packing then
-//! looks for a smaller page, as often as their number allows.
+//! looks for a smaller page, with fewer attempts for more rectangles.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use glam::UVec2;
 
 use crate::write::losses::PORTABLE_SIDE;
 
-/// MaxRects takes time by the square of the count. The attempts on one page get this many such steps in all.
+/// MaxRects takes time quadratic in the number of rectangles. The attempts on one page get this many such steps in all.
 const EFFORT: usize = 40_000_000;
 const MAX_WIDTHS: u32 = 48;
 /// About how many attempts it takes to find the least height for a width.
@@ -29,7 +29,7 @@ impl Page {
         }
     }
 
-    /// Less is better: a side that phones can load, and then the area, with a little against long, thin pages.
+    /// Less is better: a side that phones can load, and then the area, with a small penalty for long, thin pages.
     fn cost(&self, padding: u32) -> (bool, u64) {
         let size = (self.size - padding).as_u64vec2();
         (size.max_element() > PORTABLE_SIDE.into(), 100 * size.element_product() + size.max_element().pow(2))
@@ -40,7 +40,7 @@ impl Page {
 /// It stops after `max_pages`.
 pub(super) fn pack(sizes: &[UVec2], padding: u32, max_side: u32, max_pages: usize) -> Vec<Page> {
     // Each rectangle is padded on two sides, and the last ones' padding may hang over the edge.
-    let padded = Vec::from_iter(sizes.iter().map(|size| size + padding));
+    let padded: Vec<_> = sizes.iter().map(|size| size + padding).collect();
     let side = max_side + padding;
     let mut pages = Vec::new();
     let mut rest = &padded[..];
@@ -91,7 +91,7 @@ fn tightened(sizes: &[UVec2], known: Page, side: u32, padding: u32) -> Page {
     let widths = |count: u32| {
         let factor = move |step: u32| 4_f64.powf((f64::from(step) + 0.5) / f64::from(count) - 0.5);
         let width = |step| (((total as f64).sqrt() * factor(step)) as u32).clamp(largest.x, side);
-        let mut widths = Vec::from_iter((0..count).map(width));
+        let mut widths: Vec<_> = (0..count).map(width).collect();
         widths.dedup();
         widths
     };
@@ -106,7 +106,10 @@ fn tightened(sizes: &[UVec2], known: Page, side: u32, padding: u32) -> Page {
         let mut height = high;
         while low <= high {
             match max_rects(sizes, UVec2::new(width, height)) {
-                Some(page) => (high, best) = (page.size.y - 1, better(best, page)),
+                Some(page) => {
+                    high = page.size.y - 1;
+                    best = better(best, page);
+                }
                 None => low = height + 1,
             }
             height = low.midpoint(high);
@@ -117,7 +120,7 @@ fn tightened(sizes: &[UVec2], known: Page, side: u32, padding: u32) -> Page {
 
 /// Rows of rectangles, the tallest first.
 fn shelves(sizes: &[UVec2], width: u32) -> Page {
-    let mut order = Vec::from_iter(0..sizes.len());
+    let mut order: Vec<_> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| Reverse((sizes[index].y, sizes[index].x)));
     let mut corners = vec![UVec2::ZERO; sizes.len()];
     let mut next = UVec2::ZERO;
@@ -163,7 +166,7 @@ mod tests {
         ) {
             let mut rest = &sizes[..];
             for Page { size: page, corners } in pack(&sizes, padding, side, usize::MAX) {
-                let placed = Vec::from_iter(corners.iter().zip(rest.split_off(..corners.len()).unwrap()));
+                let placed: Vec<_> = corners.iter().zip(rest.split_off(..corners.len()).unwrap()).collect();
                 for (index, (corner, size)) in placed.iter().enumerate() {
                     prop_assert!((*corner + *size).cmple(page).all() && page.max_element() <= side);
                     for (other, other_size) in &placed[..index] {

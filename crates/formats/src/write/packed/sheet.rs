@@ -46,7 +46,8 @@ pub(super) struct PackedSheet<'a> {
     pub paths: Vec<PathBuf>,
     /// For each page, one frame for each place on it.
     distinct: Vec<Vec<usize>>,
-    /// Engines take a nine-slice's borders from the edges of the stored pixels, so for them it is not trimmed.
+    /// Engines take a nine-slice's borders from the edges of the stored pixels, so if this is set, such frames are not
+    /// trimmed.
     has_nine_slices: bool,
 }
 
@@ -69,10 +70,10 @@ impl<'a> PackedSheet<'a> {
                 firsts.push(frame);
             }
         }
-        let sizes = Vec::from_iter(firsts.iter().map(|&frame| measured[frame].1 + 2 * export.extrude));
+        let sizes: Vec<_> = firsts.iter().map(|&frame| measured[frame].1 + 2 * export.extrude).collect();
         let pages = packer::pack(&sizes, export.padding.unwrap_or(DEFAULT_PADDING), export.max_size, MAX_PAGES);
         let places = pages.iter().enumerate().flat_map(|(index, page)| page.corners.iter().map(move |at| (index, *at)));
-        let places = Vec::from_iter(places);
+        let places: Vec<_> = places.collect();
         if places.len() < firsts.len() {
             return Err(frames.error(too_many_pages(export.max_size)));
         }
@@ -94,7 +95,8 @@ impl<'a> PackedSheet<'a> {
         let export = self.frames.export;
         let hasher = RandomState::new();
         let seen = Mutex::new((HashSet::new(), 0));
-        frames.map(frames.threads(0)?, &Vec::from_iter(0..frames.list.len()), |_, frame| {
+        let all: Vec<usize> = (0..frames.list.len()).collect();
+        frames.map(frames.threads(0)?, &all, |_, frame| {
             let (offset, trimmed) = self.stored_pixels(frame)?;
             let size = trimmed.size();
             let hash = hasher.hash_one(trimmed.as_raw());
@@ -170,7 +172,7 @@ impl<'a> PackedSheet<'a> {
     /// Each clip's frames for one cycle, in the order in which they play. A sequence that has no clips makes one,
     /// which is named after the file.
     pub fn cycles(&self) -> Result<Vec<(String, Vec<usize>)>> {
-        let mut clips = Vec::from_iter(self.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone())));
+        let mut clips: Vec<_> = self.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone())).collect();
         if clips.is_empty() && self.frames.list.len() > 1 {
             let stem = self.frames.path.file_stem().unwrap_or_default().to_string_lossy();
             clips.extend(self.unclaimed()?.rest.map(|clip| (stem.into_owned(), clip)));
@@ -189,7 +191,8 @@ fn too_many_pages(side: u32) -> Cause {
 /// so that frames which look the same are merged.
 fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>) -> (UVec2, RgbaImage) {
     let Some((min, max)) = visible_bounds(pixels) else { return (UVec2::ZERO, RgbaImage::new(1, 1)) };
-    let (min, size) = (min.as_uvec2(), (max - min).as_uvec2());
+    let size = (max - min).as_uvec2();
+    let min = min.as_uvec2();
     let rows = pixels.as_chunks::<4>().0.chunks(pixels.width() as usize).skip(min.y as usize);
     let mut trimmed = RgbaImage::new(size.x, size.y);
     for (target, row) in trimmed.as_chunks_mut().0.chunks_mut(size.x as usize).zip(rows) {

@@ -51,12 +51,13 @@ impl Drop for FolderLock {
 /// Opening fails for a moment on Windows while the file is being removed.
 fn open_with_retries(path: &Path) -> io::Result<File> {
     let retries = if cfg!(windows) { 100 } else { 0 };
-    (0..retries).fold(open(path), |result, _| {
-        result.or_else(|_| {
-            std::thread::sleep(Duration::from_millis(10));
-            open(path)
-        })
-    })
+    for _ in 0..retries {
+        if let Ok(file) = open(path) {
+            return Ok(file);
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    open(path)
 }
 
 fn open(path: &Path) -> io::Result<File> {

@@ -93,7 +93,7 @@ impl Transaction {
 
     fn commit_steps(self, before_step: BeforeStep<'_>) -> Result<Vec<String>> {
         let missing = self.folders.iter().flat_map(|folder| folder.path.ancestors().take_while(|path| !path.exists()));
-        let missing = BTreeSet::from_iter(missing);
+        let missing: BTreeSet<_> = missing.collect();
         let outcome = self.move_into_place(before_step);
         if outcome.is_err() {
             for folder in missing.iter().rev() {
@@ -135,7 +135,7 @@ impl Transaction {
     fn swap_folder(&self, swap: &mut Swap<'_>, folder: &Folder, is_single_file: bool) -> Result<()> {
         fs::create_dir_all(&folder.path).map_err(|cause| cannot_write(&folder.path, cause))?;
         let is_base = real_path(&folder.path) == real_path(&self.base);
-        let _lock = (!is_base).then(|| FolderLock::acquire(&folder.path)).transpose()?;
+        let _lock = if is_base { None } else { Some(FolderLock::acquire(&folder.path)?) };
         let mut obsolete = Vec::new();
         for list in &folder.obsolete {
             obsolete.extend(list()?);

@@ -64,7 +64,7 @@ fn remove_abandoned(parent: &Path) {
 /// A folder gets its contents only once it is locked, so one that has them and is not locked has lost its process.
 fn is_abandoned(folder: &Path) -> bool {
     let Ok(entries) = folder.read_dir() else { return false };
-    let names = Vec::from_iter(entries.flatten().map(|entry| entry.file_name()));
+    let names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
     let is_ours =
         names.iter().any(|name| name == CONTENTS) && names.iter().all(|name| name == CONTENTS || name == IN_USE);
     let lock = folder.join(IN_USE);

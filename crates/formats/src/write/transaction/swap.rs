@@ -40,9 +40,8 @@ impl<'a> Swap<'a> {
     /// Installs the only file of a commit. One rename is atomic, so it needs no backup, and the file is never missing.
     pub fn replace(&mut self, file: &StagedFile) -> Result<()> {
         self.prepare(std::slice::from_ref(file), &[])?;
-        (self.before_step)()
-            .and_then(|()| fs::rename(&file.staged, &file.destination))
-            .map_err(|cause| file.error(cause))
+        (self.before_step)().map_err(|cause| file.error(cause))?;
+        fs::rename(&file.staged, &file.destination).map_err(|cause| file.error(cause))
     }
 
     /// Installs the `files` of one folder, and moves the old and the `obsolete` ones to a backup folder.
@@ -65,7 +64,7 @@ impl<'a> Swap<'a> {
     /// Checks the old files against the rules, makes the new ones ready to take their places, and returns the old ones.
     fn prepare<'f>(&self, files: &'f [StagedFile], obsolete: &'f [PathBuf]) -> Result<Vec<&'f PathBuf>> {
         let paths = files.iter().map(|file| &file.destination).chain(obsolete);
-        let old = Vec::from_iter(paths.filter(|path| is_taken(path)));
+        let old: Vec<_> = paths.filter(|path| is_taken(path)).collect();
         for path in &old {
             self.rules.check(path)?;
         }

@@ -173,6 +173,6 @@ fn only_the_staging_folders_of_ended_processes_are_removed() {
     }
     staged(folder.path(), &["b"], REPLACE).commit().unwrap();
     running.commit().unwrap();
-    let top = Vec::from_iter(contents(folder.path()).into_keys().filter(|name| !name.contains('/')));
+    let top: Vec<_> = contents(folder.path()).into_keys().filter(|name| !name.contains('/')).collect();
     assert_eq!(top, [".kineograph-config", ".kineograph-notes", "a", "b"]);
 }

@@ -1,6 +1,7 @@
 //! Reads `meta.kineograph`, in which our own export keeps the exact values that Aseprite's JSON cannot hold.
 //!
-//! The same file has those values rounded, as durations, tags and slices. Where they disagree, someone has edited them.
+//! The file also has rounded copies of those values, as durations, tags and slices. If a copy disagrees, someone has
+//! edited it.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -123,8 +124,8 @@ impl Exact {
         }
         self.retime(&builder.durations).map_err(|cause| file.error(cause))?;
 
-        // The builder makes the clip `all`, and those of the edited tags. Each then replaces the exact one of its name.
-        let written: HashSet<Tag> = HashSet::from_iter(self.tags());
+        // The builder makes the clip `all`, and a clip for each edited tag, which replaces the exact clip of that name.
+        let written: HashSet<Tag> = self.tags().into_iter().collect();
         let tagged: HashSet<String> = tags.iter().map(|tag| tag.name.clone()).collect();
         self.clips.retain(|(name, clip)| tagged.contains(name) || tag_of(name, clip).is_none());
         builder.tags = tags.into_iter().filter(|tag| !written.contains(tag)).collect();
@@ -144,13 +145,15 @@ impl Exact {
         Ok(sheet)
     }
 
-    /// Gives each frame whose `duration` is not the one that was written that duration, in every clip.
+    /// Applies each frame's `duration` to every clip, if it was edited after the export.
     fn retime(&mut self, stated: &[Duration]) -> Result<(), Cause> {
         let written = rounded_durations(stated.len(), self.clips.iter().map(|(_, clip)| clip));
         let edited =
             |frame: usize| Some(stated[frame]).filter(|stated| *stated != Duration::from_millis(written[frame]));
-        for (_, clip) in self.clips.iter_mut().filter(|(_, clip)| clip.frames().iter().any(|&it| edited(it).is_some()))
-        {
+        for (_, clip) in &mut self.clips {
+            if clip.frames().iter().all(|&frame| edited(frame).is_none()) {
+                continue;
+            }
             let durations =
                 clip.frames().iter().zip(clip.durations()).map(|(&frame, exact)| edited(frame).unwrap_or(*exact));
             *clip = clip.retimed(Timing::PerFrame(durations.collect())).map_err(model_error)?;
@@ -182,7 +185,7 @@ fn is_edited(slice: &Slice, frames: &[LazyFrame]) -> bool {
     let is_near = |one: Vec2, other: Vec2| one.abs_diff_eq(other, 0.51);
     slice.keys.iter().filter(|key| !key.bounds.is_empty()).any(|key| match frames.get(key.frame) {
         Some(frame) if slice.name == "pivot" => {
-            !frame.pivot.zip(key.pivot).is_some_and(|(exact, it)| is_near(exact, it))
+            !frame.pivot.zip(key.pivot).is_some_and(|(exact, stated)| is_near(exact, stated))
         }
         Some(frame) => !frame.rects.iter().any(|(name, exact)| {
             *name == slice.name && is_near(exact.min, key.bounds.min) && is_near(exact.size(), key.bounds.size())

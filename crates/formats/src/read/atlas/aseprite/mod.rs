@@ -125,14 +125,16 @@ fn slice(name: String, json: &Value) -> Result<Slice, Cause> {
 fn add_markers(job: &mut Job, builder: &mut SheetBuilder, meta: &Value, numbers: &[usize]) -> Result<(), Cause> {
     let mut by_number: HashMap<usize, Vec<String>> = HashMap::new();
     for cel in meta.list("layers").iter().flat_map(|layer| layer.list("cels")) {
-        if let (Some(text), Some(number)) =
-            (cel.optional::<String>("data").filter(|text| !text.is_empty()), cel.optional("frame"))
+        let text = cel.optional::<String>("data").filter(|text| !text.is_empty());
+        let number = cel.optional("frame");
+        if let Some(text) = text
+            && let Some(number) = number
         {
             by_number.entry(number).or_default().push(text);
         }
     }
-    for (index, texts) in numbers.iter().enumerate().filter_map(|(index, number)| Some((index, by_number.get(number)?)))
-    {
+    for (index, number) in numbers.iter().enumerate() {
+        let Some(texts) = by_number.get(number) else { continue };
         job.reserve(texts.iter().map(|text| (text.len() + size_of::<String>()) as u64).sum())?;
         builder.markers.insert(index, texts.clone());
     }

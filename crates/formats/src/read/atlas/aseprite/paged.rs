@@ -1,4 +1,4 @@
-//! Reads our own export of several pages. Each has a JSON file, and the first has the clips of the whole.
+//! Reads our own multi-page export. Each page has a JSON file, and the first file has the clips of the whole sheet.
 
 use super::extension::{self, PAGED_EXTENSION_VERSION};
 use crate::error::{Cause, Result};
@@ -28,8 +28,11 @@ pub(super) fn read(job: &mut Job, file: &InputFile, root: Value) -> Result<LazyS
 
     let mut pages = read_packs(job, file, root)?.0;
     let mut frames = cut(job, &mut pages)?.into_iter();
-    let by_page = pages.iter().map(|page| Vec::from_iter(page.regions.iter().zip(frames.by_ref())).into_iter());
-    let mut by_page = Vec::from_iter(by_page);
+    let mut by_page = Vec::new();
+    for page in &pages {
+        let on_page: Vec<_> = page.regions.iter().zip(frames.by_ref()).collect();
+        by_page.push(on_page.into_iter());
+    }
     let ordered: Option<Vec<_>> = frame_pages.iter().map(|&page| by_page.get_mut(page)?.next()).collect();
     let ordered = ordered.filter(|_| by_page.iter().all(|unused| unused.len() == 0));
     let ordered = ordered.ok_or_else(|| failed(Cause::corrupt("the frames are not those that the pages have")))?;

@@ -27,7 +27,7 @@ struct Run<'a> {
     frames: Range<usize>,
 }
 
-/// Takes tags to count the entries of the file, as other programs mean them.
+/// Treats a tag's range as positions in the file's list of frames, as programs other than Aseprite do.
 pub(super) fn by_position(regions: &[&Region], tags: Vec<Tag>) -> Matched {
     let numbers: Vec<usize> = regions.iter().map(|region| region.position).collect();
     let mut matched = Matched { tags: Vec::new(), numbers, warnings: Vec::new() };
@@ -89,7 +89,7 @@ pub(super) fn by_name(regions: &[&Region], tags: Vec<Tag>, layers: &[String]) ->
             )));
         }
         for (run, layer) in runs.iter().zip(names) {
-            let found = Vec::from_iter(tags.iter().filter_map(|tag| matched.within(tag, run.frames.clone())));
+            let found: Vec<_> = tags.iter().filter_map(|tag| matched.within(tag, run.frames.clone())).collect();
             matched.tags.extend(found.into_iter().map(|tag| Tag { name: format!("{layer}/{}", tag.name), ..tag }));
         }
     } else {
@@ -141,7 +141,8 @@ fn layer_of<'a>(label: &'a str, layers: &Endings<'_>) -> Option<&'a str> {
 }
 
 impl Matched {
-    /// The tag as a range of those of `frames` whose numbers it covers, unless there are none.
+    /// The tag, with its range converted to indices within `frames`. It is `None` if the tag covers none of their
+    /// numbers.
     fn within(&self, tag: &Tag, frames: Range<usize>) -> Option<Tag> {
         let numbers = &self.numbers[frames.clone()];
         let from = numbers.partition_point(|at| *at < tag.from);
@@ -149,7 +150,7 @@ impl Matched {
         (from < end).then(|| Tag { from: frames.start + from, to: frames.start + end - 1, ..tag.clone() })
     }
 
-    /// Each run is one tag, and counts from its start.
+    /// Each run is one tag, and its frames are numbered from the start of that tag.
     fn split_by_tag(&mut self, runs: &[Run<'_>], owners: &[usize], tags: &[Tag], layers: &Endings<'_>) {
         let mut uses = vec![0; tags.len()];
         for &owner in owners {
@@ -169,9 +170,9 @@ impl Matched {
     /// Each run is one sprite. The tags are listed sprite by sprite, and within each by their first frame, with the
     /// outer of two nested tags first.
     fn split_by_sprite(&mut self, runs: &[Run<'_>], tags: &[Tag]) {
-        let lists = Vec::from_iter(
-            tags.chunk_by(|one, next| one.from < next.from || (one.from == next.from && one.to > next.to)),
-        );
+        let is_same_sprite =
+            |one: &Tag, next: &Tag| one.from < next.from || (one.from == next.from && one.to > next.to);
+        let lists: Vec<_> = tags.chunk_by(is_same_sprite).collect();
         if lists.len() != runs.len() && !tags.is_empty() {
             self.warnings
                 .push("it joins several sprites, and does not say whose tags are whose; they are guessed".to_owned());

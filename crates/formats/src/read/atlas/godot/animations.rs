@@ -28,7 +28,7 @@ pub(super) struct Animation<'a> {
 }
 
 impl<'a> Animation<'a> {
-    /// Those that have no frames, as `default` often does, are left out.
+    /// Animations that have no frames, as `default` often does, are left out.
     pub fn of_sprite_frames(job: &mut Job, frames: &'a Resource) -> Vec<Self> {
         let animations = frames.property("animations").map_or(&[][..], values::items);
         let read = animations.iter().map(|animation| Self::of_dictionary(job, frames, animation));

@@ -35,7 +35,8 @@ impl Frames {
         Self { textures, has_pivots, places: Vec::new(), indices: HashMap::new() }
     }
 
-    /// The index of the frame that shows a picture with this look. A new one takes `name`, unless it is a whole image.
+    /// The index of the frame that shows a picture with this look. A new frame is called `name`, unless it is a whole
+    /// image, which keeps its file's name.
     pub fn add(&mut self, picture: Picture, look: &Look, name: String) -> usize {
         let Picture { page, mut region, .. } = picture;
         let key = (page, [region.corner, region.size, region.offset, region.full_size], look.key());
@@ -60,7 +61,7 @@ impl Frames {
         index
     }
 
-    /// It is an error if there are none, or if all are blank because their textures could not be read.
+    /// It is an error if there are no frames, or if all are blank because their textures could not be read.
     pub fn finish(mut self, job: &mut Job, file: &InputFile) -> Result<Vec<LazyFrame>> {
         let pages = &mut self.textures.pages;
         if pages.is_empty()
@@ -69,7 +70,10 @@ impl Frames {
             return Err(error);
         }
         let mut frames = cut(job, pages)?.into_iter();
-        let by_page = Vec::from_iter(pages.iter().map(|page| Vec::from_iter(frames.by_ref().take(page.regions.len()))));
+        let mut by_page: Vec<Vec<LazyFrame>> = Vec::new();
+        for page in pages.iter() {
+            by_page.push(frames.by_ref().take(page.regions.len()).collect());
+        }
         let frame = |place| match place {
             Place::OnPage(page, index) => Ok(by_page[page][index].clone()),
             Place::Blank(region) => {

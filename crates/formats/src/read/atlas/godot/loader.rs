@@ -25,7 +25,7 @@ pub(super) enum Target {
 /// Follows references to other files, each of which is looked for and parsed once.
 #[derive(Default)]
 pub(super) struct Loader {
-    /// By the file that refers, the path and the `uid`.
+    /// Keyed by the referring file, the path and the `uid`.
     found: HashMap<(PathBuf, String, String), Option<InputFile>>,
     parsed: HashMap<PathBuf, Result<Rc<ResourceFile>>>,
     /// The project's files by their `uid`s, and by the paths of their imported copies. It is read when first needed.
@@ -131,7 +131,7 @@ fn read_index(job: &mut Job, from: &InputFile) -> HashMap<String, InputFile> {
     index
 }
 
-/// A text resource states its own `uid`. That of an image is in the `.import` file beside it.
+/// A text resource states its own `uid`. An image's `uid` is in the `.import` file beside it.
 fn uid_of(job: &mut Job, file: &InputFile) -> Option<String> {
     let head = if has_extension(&file.name(), &["tres", "tscn"]) { head_of(file) } else { import_settings(job, file) };
     stated_uid(&head).map(str::to_owned)

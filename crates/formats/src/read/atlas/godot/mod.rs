@@ -33,7 +33,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySh
     let document = ResourceFile::parse(file, text)?;
     let mut textures = Textures::default();
     let sprites = find_sprites(job, &mut textures.loader, &document)?;
-    // Godot centres a sprite by default, which says no more than having no pivot does.
+    // Godot centres a sprite by default, which is the same as having no pivot.
     let mut frames = Frames::new(textures, sprites.iter().any(|sprite| !sprite.look.is_centred()));
     if sprites.is_empty() {
         add_lone_texture(job, &mut frames, &document)?;
@@ -74,10 +74,11 @@ pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySh
     builder.finish(job, file)
 }
 
-/// Each distinct way in which the file plays a resource, in the order of the resources, with the resource resolved.
+/// One sprite for each distinct pair of a resource and node settings, in the order of the resources. External resources
+/// are resolved.
 fn find_sprites(job: &mut Job, loader: &mut Loader, document: &Rc<ResourceFile>) -> Result<Vec<SpriteNode>> {
     let mut found = Scenes::new(loader).sprite_nodes(job, document)?;
-    let used = HashSet::<_>::from_iter(found.iter().map(|sprite| sprite.frames.key()));
+    let used: HashSet<_> = found.iter().map(|sprite| sprite.frames.key()).collect();
     for kind in [SectionKind::ExtResource, SectionKind::SubResource, SectionKind::Resource] {
         for frames in document.sections(kind).filter(|resource| !used.contains(&resource.key())) {
             if frames.class() == SPRITE_FRAMES || (kind == SectionKind::Resource && frames.class() == ANIMATED_TEXTURE)
@@ -105,7 +106,7 @@ fn find_sprites(job: &mut Job, loader: &mut Loader, document: &Rc<ResourceFile>)
     if has_any && sprites.is_empty() {
         return Err(job.nothing_usable(&document.file));
     }
-    // Nodes of one name, such as `Scout/Sprite` and `Mage/Sprite`, go by their paths.
+    // Nodes that share a name, such as `Scout/Sprite` and `Mage/Sprite`, go by their paths.
     let mut uses = HashMap::<String, usize>::new();
     for sprite in &sprites {
         *uses.entry(sprite.name.clone()).or_default() += 1;
@@ -116,7 +117,7 @@ fn find_sprites(job: &mut Job, loader: &mut Loader, document: &Rc<ResourceFile>)
     Ok(sprites)
 }
 
-/// The name of a resource that no node plays: that of its file, or the one that it was given.
+/// The name of a resource that no node plays: its file's name, or else its `resource_name`.
 fn name_of(resource: &Resource) -> String {
     let file = resource.section().field_str("path").and_then(|path| path.rsplit('/').next());
     let given = resource.property("resource_name").and_then(values::text);

@@ -12,7 +12,7 @@ use super::values;
 use crate::error::{Cause, ErrorKind, Result};
 use crate::read::job::Job;
 
-/// A scene may be built on another, and a corrupt one on itself.
+/// A scene may inherit from another, and a corrupt scene may inherit from itself.
 const MAX_DEPTH: usize = 64;
 /// The path of a scene's root node.
 const ROOT: &str = ".";
@@ -44,7 +44,7 @@ impl Look {
         self.pivot_share == Self::PLAIN.pivot_share && self.pivot_shift == Vec2::ZERO
     }
 
-    /// The same for looks that make the same frames.
+    /// Looks that produce the same frames have equal keys.
     pub fn key(&self) -> LookKey {
         let pivot = [self.pivot_share, self.pivot_shift].map(|point| point.to_array().map(f32::to_bits));
         (self.flip.bitmask(), self.tint.to_array().map(f32::to_bits), pivot)
@@ -124,7 +124,7 @@ impl<'a> Scenes<'a> {
         Self { loader, trees: HashMap::new() }
     }
 
-    /// The scene's own sprites, and those that it inherits. The sprites of a scene that it only places are not its own.
+    /// The scene's own sprites, and those that it inherits. Sprites inside instanced child scenes are not included.
     pub fn sprite_nodes(&mut self, job: &mut Job, scene: &Rc<ResourceFile>) -> Result<Vec<SpriteNode>> {
         let own = self.tree(scene);
         let mut tree = Rc::clone(&own);
@@ -174,12 +174,13 @@ impl<'a> Scenes<'a> {
         let mut path = path.to_owned();
         for depth in 0.. {
             node.0.extend(tree.sections.get(&path).cloned());
-            // A node has its type where it was first made.
+            // Only the scene that first defines a node states its type.
             if node.class().is_some() {
                 break;
             }
             let instance = ancestors(&path).find_map(|(ancestor, below)| {
-                let section = tree.sections.get(ancestor).filter(|it| it.section().field("instance").is_some())?;
+                let section =
+                    tree.sections.get(ancestor).filter(|above| above.section().field("instance").is_some())?;
                 Some((section.clone(), below.to_owned()))
             });
             let Some((instance, below)) = instance else { break };
@@ -198,7 +199,7 @@ impl<'a> Scenes<'a> {
         let is_sprite = node.class().is_none_or(|class| class.starts_with("AnimatedSprite"));
         let mut look = if is_sprite { look_of(job, &node, &name) } else { Look::PLAIN };
         for (ancestor, _) in ancestors(path).skip(1).filter(|_| is_sprite) {
-            let above = Node(Vec::from_iter(tree.sections.get(ancestor).cloned()));
+            let above = Node(tree.sections.get(ancestor).cloned().into_iter().collect());
             look.tint *= above.read(job, "modulate", values::vector).map_or(Vec4::ONE, Vec4::from);
         }
         if look.tint.w <= 0.0 {
@@ -237,7 +238,7 @@ fn look_of(job: &mut Job, node: &Node, name: &str) -> Look {
         look.pivot_share = Vec2::ZERO;
     }
     look.pivot_shift = Vec2::ZERO - node.read(job, "offset", values::vector).map_or(Vec2::ZERO, Vec2::from);
-    // A negative scale mirrors it about the origin. In 3D, y goes up.
+    // A negative scale mirrors the picture about the origin. In 3D, y goes up.
     let scale =
         node.read(job, "scale", |value| values::numbers(value)?.first_chunk().copied()).map_or(Vec2::ONE, Vec2::from);
     let mirrored = scale.cmplt(Vec2::ZERO);
@@ -251,8 +252,8 @@ fn look_of(job: &mut Job, node: &Node, name: &str) -> Look {
         let value = node.setter_of(key).and_then(|section| section.property(key));
         value.is_some_and(|value| !values::is_null(value) && values::number(value) != Some(0.0))
     };
-    let mut unapplied =
-        Vec::from_iter(["material", "material_override", "rotation", "skew"].into_iter().filter(is_set));
+    let mut unapplied: Vec<_> =
+        ["material", "material_override", "rotation", "skew"].into_iter().filter(is_set).collect();
     if (scale.x.abs() - scale.y.abs()).abs() > 0.01 * scale.x.abs() {
         unapplied.push("uneven scale");
     }

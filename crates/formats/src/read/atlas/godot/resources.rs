@@ -73,7 +73,7 @@ impl Resource {
         convert(value).map(Some).ok_or_else(|| self.error(mistyped()))
     }
 
-    /// The same for the same section of the same file.
+    /// Identifies the resource by its file and its section.
     pub fn key(&self) -> ResourceKey {
         (Rc::as_ptr(&self.owner).addr(), self.section)
     }

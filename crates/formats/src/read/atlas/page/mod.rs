@@ -57,17 +57,25 @@ impl Page {
     pub fn add(&mut self, job: &mut Job, name: String, region: Result<Region, Cause>) -> Result<()> {
         // An alias repeats a polygon without making the file larger, so each copy is counted.
         let checked = region.and_then(|region| {
-            region.check().and(job.reserve(size_of_val(&*region.triangles) as u64)).map(|()| region)
+            let size = region.check();
+            let reserved = job.reserve(size_of_val(&*region.triangles) as u64);
+            size?;
+            reserved?;
+            Ok(region)
         });
         let checked = checked.map_err(|cause| self.atlas.error(cause.prefixed(format!("the frame {name:?}: "))));
-        self.regions.extend(job.forgive(checked)?.map(|region| Region { name, position: self.entries, ..region }));
+        if let Some(region) = job.forgive(checked)? {
+            self.regions.push(Region { name, position: self.entries, ..region });
+        }
         self.entries += 1;
         Ok(())
     }
 
     pub fn find_image(&self, job: &mut Job, is_only_page: bool) -> Result<InputFile> {
-        let found = self.found.clone().filter(|_| job.import.image.is_none());
-        found.map_or_else(|| job.find_page(&self.atlas, &self.image, is_only_page), Ok)
+        match &self.found {
+            Some(found) if job.import.image.is_none() => Ok(found.clone()),
+            _ => job.find_page(&self.atlas, &self.image, is_only_page),
+        }
     }
 }
 
@@ -121,8 +129,10 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     let largest = pages.iter().flat_map(|page| &page.regions).map(|region| region.full_size.max(IVec2::ONE).as_uvec2());
     let largest = largest.max_by_key(|size| decoded_bytes(*size)).unwrap_or_default();
     job.check_decoding(largest, images.overhead).map_err(|cause| atlas.error(cause))?;
-    let on_pages = pages.iter_mut().enumerate().flat_map(|(at, page)| page.regions.iter_mut().map(move |it| (at, it)));
-    let mut regions: Vec<(usize, &mut Region)> = on_pages.collect();
+    let mut regions: Vec<(usize, &mut Region)> = Vec::new();
+    for (index, page) in pages.iter_mut().enumerate() {
+        regions.extend(page.regions.iter_mut().map(|region| (index, region)));
+    }
     overhang::grow_frames(job, &atlas, &images, &mut regions)?;
 
     let regions = regions.into_iter().map(|(page, region)| (page, region.clone())).collect();
@@ -152,7 +162,7 @@ fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageIma
     Ok(PageImage { file, size: header.size, working_bytes: header.working_bytes, premultiplied: page.premultiplied })
 }
 
-/// Whether a region is empty or has pixels on its page. It warns of those that are not on it.
+/// Whether a region is empty or has pixels on its page. It warns of a region that is partly or wholly off the page.
 fn is_on_page(job: &mut Job, page: &Page, region: &Region, image: &PageImage) -> bool {
     let min = region.corner;
     let max = region.corner + region.stored_size();

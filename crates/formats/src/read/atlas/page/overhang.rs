@@ -31,7 +31,8 @@ pub(super) fn grow_frames(
     images: &PageImages,
     regions: &mut [(usize, &mut Region)],
 ) -> Result<()> {
-    let (mut by_series, mut inspected) = (HashMap::<String, Margins>::new(), 0);
+    let mut by_series = HashMap::<String, Margins>::new();
+    let mut inspected = 0;
     for (page, region) in &*regions {
         let offset = region.flipped_offset();
         let before = (-offset).max(IVec2::ZERO);
@@ -85,7 +86,7 @@ fn grow(region: &mut Region, Margins { before, after }: Margins) {
     region.origin = before;
     region.full_size += before + after;
     region.offset += unflipped_shift;
-    for point in region.triangles.as_flattened_mut().iter_mut() {
+    for point in region.triangles.as_flattened_mut() {
         *point += unflipped_shift.as_vec2();
     }
     region.pivot = region.pivot.map(|pivot| pivot + shift);

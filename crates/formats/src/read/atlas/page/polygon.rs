@@ -32,7 +32,7 @@ pub(super) fn mask(image: &mut RgbaImage, corner: IVec2, triangles: &[[Vec2; 3]]
     }
     let width = image.width() as usize;
     let height = image.height() as usize;
-    // Each span records only its end, at its start, so a triangle costs its rows and not its area.
+    // A span is stored as its end, at the index of its start, so a triangle takes time per row and not per pixel.
     let mut span_ends = vec![0u16; width * height];
     for triangle in triangles {
         // In these coordinates the centres of pixels are whole numbers.

@@ -13,7 +13,7 @@ pub type Started = HashMap<(String, Option<usize>), BTreeSet<String>>;
 /// The actions of an animation's own timeline and of its bones' timelines, each with its frame.
 #[derive(Default)]
 pub(super) struct Actions {
-    /// The first that is for the armature itself. It ends the animation, so no later one is reached.
+    /// The first action for the armature itself. It ends the animation, so later actions are never reached.
     pub own: Option<(usize, String)>,
     pub by_slot: BTreeMap<String, Vec<(usize, String)>>,
 }
@@ -28,7 +28,13 @@ pub(super) fn of_animation(animation: &Value, span: Span, parts: &Parts<'_>) -> 
             for (name, action) in listed.chain(key.hint::<String>("action").map(|name| (name, &Value::Null))) {
                 // An action for a bone is for each of its slots.
                 let slots = match (text(action, "slot"), text(action, "bone").or(owner.clone())) {
-                    (Some(slot), _) => Vec::from_iter(parts.slot_sources.contains_key(&slot).then_some(slot)),
+                    (Some(slot), _) => {
+                        if parts.slot_sources.contains_key(&slot) {
+                            vec![slot]
+                        } else {
+                            Vec::new()
+                        }
+                    }
                     (None, Some(bone)) => parts.nesting_slots.get(&bone).cloned().unwrap_or_default(),
                     (None, None) => {
                         actions.own.get_or_insert((start, name));
@@ -49,8 +55,13 @@ pub(in crate::read::dragonbones) fn started_in_slots(armature: &Value, parts: &P
     for animation in armature.list("animation") {
         for timeline in animation.list("slot") {
             for key in frames(timeline, "displayFrame").0 {
-                if let (Some(slot), index @ Some(_), Some(name)) =
-                    (text(timeline, "name"), display_index(key), started_by(key))
+                // All three are read, so that each mistyped value gets its warning.
+                let slot = text(timeline, "name");
+                let index = display_index(key);
+                let name = started_by(key);
+                if let Some(slot) = slot
+                    && index.is_some()
+                    && let Some(name) = name
                 {
                     started.entry((slot, index)).or_default().insert(name);
                 }
@@ -74,17 +85,18 @@ pub(super) fn display_keys(
     actions: Vec<(usize, String)>,
     slot: &Value,
 ) -> Vec<(usize, Option<usize>, Option<String>)> {
-    let mut merged =
-        Vec::from_iter(keys.into_iter().map(|(start, key)| (start, Some(display_index(key)), started_by(key))));
+    let mut merged: Vec<_> =
+        keys.into_iter().map(|(start, key)| (start, Some(display_index(key)), started_by(key))).collect();
     if merged.is_empty() && actions.iter().all(|(start, _)| *start > 0) && !actions.is_empty() {
         merged.push((0, None, None));
     }
     merged.extend(actions.into_iter().map(|(start, name)| (start, None, Some(name))));
     merged.sort_by_key(|(start, ..)| *start);
     let mut shown = display_index(slot);
-    let with_display = |(start, index, started): (usize, Option<Option<usize>>, _)| {
+    let mut keys = Vec::with_capacity(merged.len());
+    for (start, index, started) in merged {
         shown = index.unwrap_or(shown);
-        (start, shown, started)
-    };
-    merged.into_iter().map(with_display).collect()
+        keys.push((start, shown, started));
+    }
+    keys
 }

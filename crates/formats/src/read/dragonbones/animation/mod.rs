@@ -27,7 +27,8 @@ const MISSING_TARGET: &str = "a timeline for a bone, slot, mesh or constraint th
 /// Applies `add`, unless there are no keys or they all have the neutral value.
 fn add_unless_neutral<T: PartialEq, C>(
     motion: Motion,
-    (keys, neutral): (Vec<(f32, T, C)>, Option<T>),
+    keys: Vec<(f32, T, C)>,
+    neutral: Option<T>,
     add: impl FnOnce(Motion, Vec<(f32, T, C)>) -> Motion,
 ) -> Motion {
     if keys.iter().all(|(_, value, _)| Some(value) == neutral.as_ref()) { motion } else { add(motion, keys) }
@@ -48,7 +49,7 @@ impl Reader<'_> {
         self.job.reserve(span.frames as u64 * ENTRY_BYTES)?;
         let rate = parts.rate / json.optional("scale").filter(|scale: &f64| *scale > 0.0).unwrap_or(1.0);
         let mut motion = match stated {
-            // This is a pose. A clip cannot take no time at all, so it takes the least that there is.
+            // This is a pose. A clip cannot have zero length, so it lasts one nanosecond.
             0 => Motion::new(name, 1, Timing::Each(Duration::from_nanos(1))).repeat(Repeat::ONCE),
             _ => Motion::new(name, span.frames, Timing::Rate(rate)).repeat(repeat(passes)),
         };
@@ -73,13 +74,10 @@ impl Reader<'_> {
                         Ok(motion)
                     }
                     "bone" => self.bone_timeline(motion, timeline, name, span),
-                    "slot" => self.slot_timeline(
-                        motion,
-                        (timeline, by_slot.remove(name).unwrap_or_default()),
-                        name,
-                        span,
-                        parts,
-                    ),
+                    "slot" => {
+                        let actions = by_slot.remove(name).unwrap_or_default();
+                        self.slot_timeline(motion, timeline, actions, name, span, parts)
+                    }
                     "ffd" => self.mesh_timeline(motion, timeline, name, span, parts),
                     _ => self.ik_timeline(motion, timeline, name, span),
                 };
@@ -87,7 +85,7 @@ impl Reader<'_> {
             }
         }
         for (slot, actions) in by_slot {
-            motion = self.slot_timeline(motion, (&Value::Null, actions), &slot, span, parts)?;
+            motion = self.slot_timeline(motion, &Value::Null, actions, &slot, span, parts)?;
         }
         Ok(motion)
     }
@@ -141,12 +139,12 @@ impl Reader<'_> {
         let (list, combined) = frames(json, "translateFrame");
         let read = |key: &Value| if combined { transform(key).position } else { pair(key, ["x", "y"], 0.0) };
         let keys = self.keys(list, span, |_, key| Ok(read(key)))?;
-        motion = add_unless_neutral(motion, (keys, Some(Vec2::ZERO)), |motion, keys| motion.translate(bone, keys));
+        motion = add_unless_neutral(motion, keys, Some(Vec2::ZERO), |motion, keys| motion.translate(bone, keys));
 
         let (list, combined) = frames(json, "scaleFrame");
         let read = |key: &Value| if combined { transform(key).scale } else { pair(key, ["x", "y"], 1.0) };
         let keys = self.keys(list, span, |_, key| Ok(read(key)))?;
-        motion = add_unless_neutral(motion, (keys, Some(Vec2::ONE)), |motion, keys| motion.scale(bone, keys));
+        motion = add_unless_neutral(motion, keys, Some(Vec2::ONE), |motion, keys| motion.scale(bone, keys));
 
         let (list, combined) = frames(json, "rotateFrame");
         let read = |key: &Value| {
@@ -157,7 +155,7 @@ impl Reader<'_> {
             }
         };
         let keys = self.keys(list, span, |_, key| Ok(read(key).y))?;
-        motion = add_unless_neutral(motion, (keys, Some(0.0)), |motion, keys| motion.skew(bone, keys));
+        motion = add_unless_neutral(motion, keys, Some(0.0), |motion, keys| motion.skew(bone, keys));
         let mut previous: Option<(UnwrappedAngle, f32)> = None;
         let keys = self.keys(list, span, |_, key| {
             let angle = read(key).x;
@@ -166,13 +164,14 @@ impl Reader<'_> {
             Ok(turn)
         })?;
         let keys = keys.into_iter().map(|(frame, UnwrappedAngle(angle), curve)| (frame, angle, curve)).collect();
-        Ok(add_unless_neutral(motion, (keys, Some(0.0)), |motion, keys| motion.rotate(bone, keys)))
+        Ok(add_unless_neutral(motion, keys, Some(0.0), |motion, keys| motion.rotate(bone, keys)))
     }
 
     fn slot_timeline(
         &mut self,
         mut motion: Motion,
-        (json, actions): (&Value, Vec<(usize, String)>),
+        json: &Value,
+        actions: Vec<(usize, String)>,
         slot: &str,
         span: Span,
         parts: &Parts<'_>,
@@ -196,7 +195,7 @@ impl Reader<'_> {
             Ok(reader.color(key.get("value").or(key.get("color"))).channels())
         })?;
         let keys = keys.into_iter().map(|(frame, color, curve)| (frame, Color::from_channels(color), curve)).collect();
-        Ok(add_unless_neutral(motion, (keys, None), |motion, keys| motion.color(slot, keys)))
+        Ok(add_unless_neutral(motion, keys, None, |motion, keys| motion.color(slot, keys)))
     }
 
     fn mesh_timeline(
@@ -222,15 +221,14 @@ impl Reader<'_> {
                 let given = values::numbers(key, "vertices")?;
                 let mut offsets = vec![Vec2::ZERO; count];
                 let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut offsets);
-                let place = numbers
-                    .get_mut(if given.is_empty() { 0 } else { skipped }..)
-                    .and_then(|rest| rest.get_mut(..given.len()));
+                let start = if given.is_empty() { 0 } else { skipped };
+                let place = numbers.get_mut(start..).and_then(|rest| rest.get_mut(..given.len()));
                 let too_many =
                     || Cause::corrupt(format!("it has {} numbers after {skipped}, for {count} vertices", given.len()));
                 place.ok_or_else(too_many)?.copy_from_slice(&given);
                 Ok(offsets)
             })?;
-            motion = add_unless_neutral(motion, (keys, None), |motion, keys| motion.deform(&slot, attachment, keys));
+            motion = add_unless_neutral(motion, keys, None, |motion, keys| motion.deform(&slot, attachment, keys));
             found = true;
         }
         if !found {
@@ -244,8 +242,6 @@ impl Reader<'_> {
         let weights = self.keys(list, span, |_, key| Ok(key.optional::<f32>("weight").unwrap_or(1.0)))?;
         let bend = |(start, key): (usize, &Value)| (start, key.optional("bendPositive").unwrap_or(true));
         let bends = span.starts(list).into_iter().map(bend);
-        Ok(add_unless_neutral(motion, (weights, None), |motion, keys| {
-            motion.ik_weight(ik, keys).ik_clockwise(ik, bends)
-        }))
+        Ok(add_unless_neutral(motion, weights, None, |motion, keys| motion.ik_weight(ik, keys).ik_clockwise(ik, bends)))
     }
 }

@@ -93,7 +93,9 @@ impl Parser {
                     self.animation.repeat = builder::repeat(be_u32(&data, 4));
                 }
                 (b"fcTL", 26) => {
-                    open.take().map(|patch| self.animation.push_inside(patch)).transpose()?;
+                    if let Some(patch) = open.take() {
+                        self.animation.push_inside(patch)?;
+                    }
                     open = Some(patch(&checked_data(source, header)?, end));
                 }
                 (b"PLTE" | b"tRNS", _) if self.palette.len() + (size as usize) < 2048 => {
@@ -109,7 +111,11 @@ impl Parser {
             }
             start = end;
         }
-        open.filter(|patch| !patch.bytes.is_empty()).map(|patch| self.animation.push_inside(patch)).transpose()?;
+        if let Some(patch) = open
+            && !patch.bytes.is_empty()
+        {
+            self.animation.push_inside(patch)?;
+        }
         match self.animation.patches.len() {
             count if count == stated as usize => Ok(()),
             _ if start >= length => Err(Cause::corrupt(TRUNCATED)),
@@ -145,10 +151,12 @@ fn codec(header: Vec<u8>, palette: Vec<u8>) -> Codec {
         still.extend_from_slice(&palette);
         while !chunks.is_empty() {
             let chunk = take::<8>(&mut chunks)?;
-            if let (b"IDAT", data) | (b"fdAT", [_, _, _, _, data @ ..]) =
-                (&chunk[4..], &*checked_data(&mut chunks, chunk)?)
-            {
-                write_chunk(&mut still, b"IDAT", data);
+            let data = checked_data(&mut chunks, chunk)?;
+            match &chunk[4..] {
+                b"IDAT" => write_chunk(&mut still, b"IDAT", &data),
+                // An `fdAT` chunk begins with a sequence number.
+                b"fdAT" if data.len() >= 4 => write_chunk(&mut still, b"IDAT", &data[4..]),
+                _ => {}
             }
         }
         write_chunk(&mut still, b"IEND", &[]);

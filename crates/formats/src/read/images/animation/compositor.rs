@@ -1,7 +1,8 @@
-//! Gives any frame of an animation, although each is painted over those before it.
+//! Gives random access to an animation whose frames are each painted over the ones before.
 //!
 //! The canvas is saved at regular checkpoints and for the latest frames, so playing forwards costs one patch a frame,
-//! and a seek replays only from the checkpoint before it. Patches are decoded outside the lock, on the callers' threads.
+//! and a seek replays only from the checkpoint before it. Patches are decoded outside the lock, on the callers'
+//! threads.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{Seek, SeekFrom};
@@ -38,7 +39,7 @@ pub(super) struct Compositor {
 struct Saved {
     /// What the canvas holds before each of these frames is painted.
     canvases: BTreeMap<usize, RgbaImage>,
-    /// Those that are not checkpoints, oldest first.
+    /// The saved frames that are not checkpoints, oldest first.
     recent: VecDeque<usize>,
 }
 
@@ -53,10 +54,10 @@ impl Compositor {
             index == 0 || replaces_all || (before.covers(*size) && before.disposal == Disposal::Clear)
         };
         let canvases = budget / (decoded_bytes(*size) + OVERHEAD_BYTES);
-        let keyframes = Vec::from_iter((0..patches.len()).filter(is_keyframe));
+        let keyframes: Vec<_> = (0..patches.len()).filter(is_keyframe).collect();
         let checkpoint_interval = patches.len().div_ceil((canvases / 2).max(1) as usize).max(MAX_RECENT as usize / 4);
         let max_recent = (canvases / 4).clamp(1, MAX_RECENT) as usize;
-        // One more is saved before the oldest goes. A keyframe needs none.
+        // One extra canvas is saved before the oldest is evicted. A keyframe needs no saved canvas.
         let saved = (patches.len() / checkpoint_interval + max_recent + 1).min(patches.len() - keyframes.len());
         // A GIF's patch may be larger than the canvas.
         let patch_bytes = || patches.iter().map(|patch| decoded_bytes(patch.size));
@@ -99,21 +100,32 @@ impl Compositor {
         }
         let mut saved = self.saved.lock().unwrap_or_else(PoisonError::into_inner);
         let nearest = saved.canvases.range(keyframe..=index).next_back();
-        let (start, mut canvas) = nearest.map_or_else(|| (keyframe, blank()), |(at, it)| (*at, it.clone()));
+        let (start, mut canvas) = match nearest {
+            Some((at, canvas)) => (*at, canvas.clone()),
+            None => (keyframe, blank()),
+        };
         for (at, patch) in (start..index).zip(&self.animation.patches[start..]) {
             match patch.disposal {
                 // A corrupt patch is reported when its own frame is decoded.
-                Disposal::Keep => self.patch(at).iter().for_each(|decoded| patch.paint(&mut canvas, &decoded.0)),
+                Disposal::Keep => {
+                    if let Ok(decoded) = self.patch(at) {
+                        patch.paint(&mut canvas, &decoded.0);
+                    }
+                }
                 Disposal::Clear => patch.clear(&mut canvas),
                 Disposal::Restore => {}
             }
             let is_checkpoint = (at + 1).is_multiple_of(self.checkpoint_interval);
             if is_checkpoint || index - at <= self.max_recent {
                 saved.canvases.insert(at + 1, canvas.clone());
-                saved.recent.extend((!is_checkpoint).then_some(at + 1));
+                if !is_checkpoint {
+                    saved.recent.push_back(at + 1);
+                }
             }
-            if saved.recent.len() > self.max_recent {
-                saved.recent.pop_front().map(|oldest| saved.canvases.remove(&oldest));
+            if saved.recent.len() > self.max_recent
+                && let Some(oldest) = saved.recent.pop_front()
+            {
+                saved.canvases.remove(&oldest);
             }
         }
         canvas

@@ -1,5 +1,5 @@
 //! Parses GIF. The gif crate tells neither where a frame is in the file nor a disposal method past 3, and loops
-//! forever on codes that end early, so only its LZW decoder is used.
+//! forever on codes that end early, so only its LZW decoder, `weezl`, is used.
 
 use std::time::Duration;
 

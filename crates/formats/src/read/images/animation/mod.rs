@@ -57,8 +57,9 @@ pub fn read(job: &mut Job, file: &InputFile, format: AnimationFormat) -> Result<
     let mut animation = animation.map_err(|cause| file.error(cause))?;
     let count = animation.patches.len();
     let size = animation.size;
-    let fault = animation.fault.take().map_or(Ok(()), |cause| Err(file.error(cause)));
-    job.warnings.forgive(fault, "the frames before that are read")?;
+    if let Some(cause) = animation.fault.take() {
+        job.warnings.forgive_error(file.error(cause), "the frames before that are read")?;
+    }
     if count == 0 {
         return Err(job.nothing_usable(&file));
     }
@@ -89,12 +90,11 @@ pub(super) fn read_still_gif(file: &InputFile) -> Result<RgbaImage> {
 }
 
 fn first_gif_frame(file: &InputFile) -> Result<Animation> {
-    let checked = gif::parse(file.reader()?, 1).and_then(|mut animation| {
-        if animation.patches.is_empty() {
-            Err(animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames")))
-        } else {
-            check_size(animation.size).map(|()| animation)
-        }
-    });
-    checked.map_err(|cause| file.error(cause))
+    let mut animation = gif::parse(file.reader()?, 1).map_err(|cause| file.error(cause))?;
+    if animation.patches.is_empty() {
+        let cause = animation.fault.take().unwrap_or_else(|| Cause::corrupt("it has no frames"));
+        return Err(file.error(cause));
+    }
+    check_size(animation.size).map_err(|cause| file.error(cause))?;
+    Ok(animation)
 }

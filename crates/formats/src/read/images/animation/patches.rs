@@ -79,7 +79,9 @@ impl Patch {
         let rows = image.as_raw().as_chunks::<4>().0.chunks(image.width().max(1) as usize);
         for (dst, src) in self.rows_in(canvas).zip(rows) {
             if self.blends {
-                dst.iter_mut().zip(src).for_each(|(dst, src)| *dst = over(*dst, *src));
+                for (dst, src) in dst.iter_mut().zip(src) {
+                    *dst = over(*dst, *src);
+                }
             } else {
                 dst.copy_from_slice(&src[..dst.len()]);
             }
@@ -118,7 +120,8 @@ fn over(dst: [u8; 4], src: [u8; 4]) -> [u8; 4] {
 /// The next `N` bytes of a file.
 pub(super) fn take<const N: usize>(source: &mut impl Read) -> Result<[u8; N], Cause> {
     let mut bytes = [0; N];
-    source.read_exact(&mut bytes).map(|()| bytes).map_err(read_error)
+    source.read_exact(&mut bytes).map_err(read_error)?;
+    Ok(bytes)
 }
 
 /// The next `length` bytes. Memory grows with the real data, so a false length allocates nothing.
@@ -135,7 +138,7 @@ pub(super) fn read_error(error: io::Error) -> Cause {
     }
 }
 
-/// Decodes a patch that has been wrapped as a still image. It is an error if that is not of this size.
+/// Decodes a patch that has been wrapped as a still image. It is an error if the decoded image has another size.
 pub(super) fn decode_wrapped(bytes: Vec<u8>, format: ImageFormat, size: UVec2) -> Result<(RgbaImage, bool), Cause> {
     let mut reader = image::ImageReader::with_format(io::Cursor::new(bytes), format);
     let mut limits = image::Limits::no_limits();

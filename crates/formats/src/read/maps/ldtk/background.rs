@@ -9,14 +9,14 @@ use crate::read::maps::builder::{Cut, MapBuilder};
 use crate::read::maps::values::vector;
 use crate::read::text::Value;
 
-/// Adds it as a layer, if the level has one.
+/// Adds the picture as a layer, if the level has one.
 pub(super) fn read(builder: &mut MapBuilder<'_>, level: &Value, level_size: Vec2) -> Result<()> {
     let Some(path) = level.optional::<&str>("bgRelPath") else { return Ok(()) };
     let Some(picture) = builder.picture(path)? else { return Ok(()) };
     let placing = level.get("__bgPos").unwrap_or(&Value::Null);
     let mut cut = Cut::whole(&picture);
     let mut size = cut.size.as_vec2();
-    let crop = Vec::from_iter(placing.list("cropRect").iter().filter_map(|number| number.read::<f32>("").ok()));
+    let crop: Vec<_> = placing.list("cropRect").iter().filter_map(|number| number.read::<f32>("").ok()).collect();
     if let [x, y, width, height] = crop[..] {
         size = vec2(width, height);
         cut.corner = vec2(x, y).round().as_uvec2();

@@ -45,7 +45,7 @@ pub(super) fn read(
     // The editor shows an IntGrid's values unless it has tiles to show in their place.
     let swatches = if uid.is_none() { reader.add_swatches()? } else { HashMap::new() };
     reader.read_values(&swatches)?;
-    // If the tileset's picture is missing, that has been said.
+    // If the tileset's picture is missing, a warning was already given.
     if tileset.as_ref().is_none_or(|tileset| !tileset.tiles.is_empty()) {
         reader.read_tiles(&tileset.unwrap_or_default())?;
     }
@@ -120,7 +120,7 @@ impl Reader<'_, '_> {
             tiles.extend(self.builder.forgive(tile)?);
         }
         let is_whole = self.fill_cells(&tiles);
-        // Rules are drawn one after another, which shows where their tiles reach into other cells.
+        // LDtk draws rule by rule and not row by row. The order is visible where tiles overlap other cells.
         let is_by_rows = tiles.is_sorted_by_key(|(cell, _)| (cell.y, cell.x));
         if !is_whole || (!is_by_rows && tiles.iter().any(|(_, placed)| self.overhangs(*placed))) {
             self.layer.draw_order = Some(tiles);

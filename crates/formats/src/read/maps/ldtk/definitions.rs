@@ -15,7 +15,7 @@ use crate::read::text::Value;
 
 #[derive(Default)]
 pub(super) struct Tileset {
-    /// Each tile's index in the map, by its top-left corner in the picture. There are none if that is missing.
+    /// Each tile's index in the map, by its top-left corner in the picture. It is empty if the picture is missing.
     pub tiles: HashMap<IVec2, usize>,
     /// The side of a whole tile.
     pub side: u32,
@@ -66,7 +66,7 @@ fn read_tileset(builder: &mut MapBuilder<'_>, def: &Value) -> Result<Tileset> {
     let padding = def.optional::<u32>("padding").unwrap_or(0);
     let step = side.saturating_add(def.optional("spacing").unwrap_or(0)) as usize;
     let whole = Cut::whole(&picture);
-    // A tile at the right or the bottom edge may be a part of one.
+    // A tile at the right or the bottom edge may be cut short.
     let starts = |length: u32| (padding..length.saturating_sub(padding)).step_by(step);
     // Ids count the columns that the picture had when the project was saved.
     let columns = def.optional("__cWid").filter(|columns| *columns > 0).unwrap_or(starts(whole.size.x).len() as u32);

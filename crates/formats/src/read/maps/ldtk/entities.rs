@@ -48,7 +48,7 @@ pub(super) fn fields(builder: &mut MapBuilder<'_>, owner: &Value) -> Result<Prop
     Ok(values::without_nulls(properties))
 }
 
-/// A bad value is a warning, and null.
+/// A bad value becomes null, with a warning.
 fn typed(builder: &mut MapBuilder<'_>, name: &str, kind: &str, value: &Value) -> Result<Property> {
     if let Value::List(items) = value {
         let kind = kind.trim_start_matches("Array<").trim_end_matches('>');

@@ -68,7 +68,8 @@ fn find(levels: &[Level], wanted: &str) -> Result<usize, Cause> {
         fold_case(&level.name) == folded || fold_case(&format!("{}/{}", level.world, level.name)) == folded
     };
     levels.iter().position(is_wanted).ok_or_else(|| {
-        let names = Vec::from_iter(levels.iter().map(|level| &*level.name)).join(", ");
+        let names: Vec<&str> = levels.iter().map(|level| &*level.name).collect();
+        let names = names.join(", ");
         Cause::invalid_input(format!("there is no level {wanted:?}; the project has: {names}"))
     })
 }

@@ -79,7 +79,7 @@ fn read_layer(builder: &mut MapBuilder<'_>, definitions: &mut Definitions<'_>, i
     layer.properties = cells::value_names(builder, def)?;
     layer.parallax = 1.0 - vector(def, ["parallaxFactorX", "parallaxFactorY"], 0.0);
     if layer.parallax != Vec2::ONE && def.optional("parallaxScaling").unwrap_or(true) {
-        // It then shrinks towards the middle of the view, and is in place when that is the level's corner.
+        // The layer shrinks towards the camera's centre, and is unshifted when that centre is at the level's corner.
         layer.scale = layer.parallax.x.max(MIN_SCALE);
         layer.parallax_origin = Some(Vec2::ZERO);
     }

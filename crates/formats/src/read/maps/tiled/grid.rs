@@ -18,8 +18,8 @@ pub(super) fn read(map: &Value, size: UVec2) -> Result<MapGrid, Cause> {
         (true, true) => Stagger::EvenColumns,
     };
     // Tiled keeps these cells on whole pixels. Version 1.8 rounds a hexagon with an odd side another way.
-    let evened =
-        |side: f32| cell - (cell - side * if is_columns { Vec2::X } else { Vec2::Y }).rem_euclid(Vec2::splat(2.0));
+    let axis = if is_columns { Vec2::X } else { Vec2::Y };
+    let evened = |side: f32| cell - (cell - side * axis).rem_euclid(Vec2::splat(2.0));
     let side = map.optional::<u32>("hexsidelength").unwrap_or(0) as f32;
     Ok(match map.optional("orientation").unwrap_or("orthogonal") {
         "orthogonal" => MapGrid::new(Orientation::Orthogonal, cell),
@@ -38,7 +38,8 @@ pub(super) fn read(map: &Value, size: UVec2) -> Result<MapGrid, Cause> {
     })
 }
 
-/// Takes an object from the file's coordinates to the world. Flat shapes slant with the grid; tiles and text stand upright.
+/// Takes an object from the file's coordinates to the world. Flat shapes slant with the grid; tiles and text stand
+/// upright.
 pub(super) fn place(grid: MapGrid, mut object: Object) -> Object {
     let MapGrid { orientation, cell_size, origin } = grid;
     let world_from_file = match orientation {

@@ -15,9 +15,10 @@ pub(super) const ID_MASK: u32 = (1 << 28) - 1;
 pub(super) struct Tileset {
     /// Each tile's index in the map, by its id.
     pub tiles: HashMap<u32, usize>,
-    /// The properties that tiles state themselves, by their indices. An object does not inherit their classes' defaults.
+    /// The properties that tiles state themselves, by their indices. An object does not inherit their classes'
+    /// defaults.
     pub own_properties: HashMap<usize, Properties>,
-    /// The pivot of objects that show them, unless that is left to the orientation.
+    /// The pivot of objects that show these tiles. With `None`, the map's orientation decides.
     pub pivot: Option<Vec2>,
 }
 
@@ -25,7 +26,7 @@ pub(super) struct Tileset {
 #[derive(Clone)]
 pub(super) struct Resolved {
     pub placed: PlacedTile,
-    /// That of an object which shows it.
+    /// The pivot of an object that shows this tile.
     pub pivot: Vec2,
     pub tileset: Rc<Tileset>,
 }
@@ -48,7 +49,7 @@ impl GlobalIds {
         let owner = self.tilesets[..self.tilesets.partition_point(|(first, _)| *first <= number)].last();
         let found = owner.and_then(|(first, tileset)| Some((*tileset.tiles.get(&(number - first))?, tileset)));
         let Some((tile, tileset)) = found else {
-            // If the whole tileset is missing, that has been said.
+            // If the whole tileset is missing, a warning was already given.
             if owner.is_none_or(|(_, tileset)| !tileset.tiles.is_empty()) {
                 builder.warn(format!("no tileset has the tile {number}; it is left out"));
             }

@@ -17,7 +17,7 @@ pub(super) struct Template {
     pub tile: Option<Resolved>,
 }
 
-/// What `entry` does not state is taken from `base`, but for the properties.
+/// What `entry` does not state is taken from `base`, except for the properties.
 pub(super) fn read_stated(
     builder: &mut MapBuilder<'_>,
     classes: &Classes,
@@ -47,7 +47,7 @@ pub(super) fn read_stated(
     })
 }
 
-/// An object inherits from its template, that from its tile, and that from the object's class.
+/// An object inherits from its template first, then from its tile, and then from its class.
 pub(super) fn read(
     builder: &mut MapBuilder<'_>,
     classes: &Classes,
@@ -93,14 +93,14 @@ fn shape(builder: &mut MapBuilder<'_>, entry: &Value) -> Option<ObjectShape> {
     }
 }
 
-/// JSON has a list of them, and XML has `0,0 8,4`.
+/// JSON has a list of points, and XML has `0,0 8,4`.
 fn points(builder: &mut MapBuilder<'_>, value: &Value) -> Vec<Vec2> {
     if let Value::List(points) = value {
         return points.iter().map(|point| vector(point, ["x", "y"], 0.0)).collect();
     }
     let parse = |number: &str| number.parse::<f32>().ok().filter(|number| number.is_finite());
     let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some(vec2(parse(x)?, parse(y)?)));
-    let points = Vec::from_iter(text(value, "points").split_whitespace().map(point));
+    let points: Vec<_> = text(value, "points").split_whitespace().map(point).collect();
     if points.contains(&None) {
         builder.warn("a point of a polygon is not two numbers; it is left out");
     }

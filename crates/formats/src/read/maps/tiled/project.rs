@@ -12,13 +12,13 @@ use crate::read::text::Value;
 pub(super) struct Class {
     /// The file that defines it.
     pub file: InputFile,
-    /// Another project beside that, if one defines it too.
+    /// The name of another project in the same folder that also defines this class.
     pub rival: Option<String>,
     definition: Value,
 }
 
 impl Class {
-    /// Each is like a property.
+    /// Each member has the same form as a property.
     pub fn members(&self) -> &[Value] {
         self.definition.hint("members").unwrap_or_else(|| self.definition.list("properties"))
     }
@@ -38,7 +38,9 @@ pub(super) fn read(builder: &mut MapBuilder<'_>) -> Result<HashMap<String, Class
         for (name, class) in builder.forgive_file(own)?.unwrap_or_default() {
             match classes.get_mut(&name) {
                 Some(first) => first.rival = Some(file.name().into_owned()),
-                None => _ = classes.insert(name, class),
+                None => {
+                    classes.insert(name, class);
+                }
             }
         }
     }

@@ -106,7 +106,7 @@ impl Classes {
         Ok(properties)
     }
 
-    /// An entry's value. That of a class has every member, with the defaults of those that the entry does not state.
+    /// An entry's value. A class value has every member, with defaults for the members that the entry does not state.
     fn whole(&self, builder: &mut MapBuilder<'_>, entry: &Value, depth: usize) -> Result<Property, Cause> {
         let stated = self.stated(builder, entry, value_of(entry), depth)?;
         let Property::Class(_) = stated else { return Ok(stated) };
@@ -141,10 +141,10 @@ impl Classes {
                 }
                 Ok(Property::Class(members))
             }
-            // In JSON only the class knows them.
+            // In JSON the members' types are only in the class definition.
             ("class", Some(Value::Object(stated))) => {
                 let declared = self.members_of(entry).iter().filter_map(|member| Some((member.hint("name")?, member)));
-                let declared = HashMap::<&str, &Value>::from_iter(declared);
+                let declared: HashMap<&str, &Value> = declared.collect();
                 let mut members = Properties::default();
                 for member in stated {
                     let value = match declared.get(&*member.key) {
@@ -167,7 +167,7 @@ impl Classes {
         }
     }
 
-    /// The members of an entry's class, if the project has that.
+    /// The members of an entry's class, if the project defines the class.
     fn members_of(&self, entry: &Value) -> &[Value] {
         entry.hint("propertytype").and_then(|name| self.class(name)).map_or(&[], Class::members)
     }
@@ -178,7 +178,7 @@ pub(super) fn class_or_type(owner: &Value) -> Option<String> {
     ["class", "type"].into_iter().find_map(|key| owner.optional::<String>(key).filter(|class| !class.is_empty()))
 }
 
-/// A file of object types calls it `default`.
+/// An entry's value. In a file of object types, the key is `default`.
 fn value_of(entry: &Value) -> Option<&Value> {
     entry.get("value").or(entry.get("default"))
 }
@@ -220,12 +220,12 @@ fn merge(under: Property, over: Property) -> Property {
     }
 }
 
-/// Those that only `under` has, and then those of `over`. `combine` gives the value of one that both have.
+/// The properties that only `under` has, and then those of `over`. `combine` merges a property that both have.
 fn overlay(under: Properties, over: Properties, combine: fn(Property, Property) -> Property) -> Properties {
     if under.0.is_empty() {
         return over;
     }
-    let positions = HashMap::<String, usize>::from_iter(over.0.iter().map(|(name, _)| name.clone()).zip(0..));
+    let positions: HashMap<String, usize> = over.0.iter().map(|(name, _)| name.clone()).zip(0..).collect();
     let mut over = over.0;
     let mut all = Vec::new();
     for (name, value) in under.0 {

@@ -105,7 +105,7 @@ pub(super) fn picture(builder: &mut MapBuilder<'_>, entry: &Value) -> Result<Opt
         return builder.picture(name);
     }
     let Some(data) = entry.optional::<&str>("imagedata") else { return Ok(None) };
-    let bytes = STANDARD_PAD_INDIFFERENT.decode(String::from_iter(data.split_whitespace()));
+    let bytes = STANDARD_PAD_INDIFFERENT.decode(data.split_whitespace().collect::<String>());
     let bytes = bytes.map_err(|error| Cause::corrupt(format!("a picture in it cannot be decoded: {error}")));
     let Some(bytes) = builder.forgive(bytes)? else { return Ok(None) };
     let embedded = InputFile::in_memory(&format!("{} (a picture in it)", builder.file.path.display()), &bytes);
@@ -158,7 +158,7 @@ impl Reader<'_, '_> {
     /// Reads the entries for single tiles.
     fn read_tiles(&mut self) -> Result<()> {
         let listed = self.entry.hint::<&[Value]>("tiles").unwrap_or_default();
-        let mut entries = Vec::from_iter(listed.iter().filter_map(|tile| Some((tile.optional("id")?, tile))));
+        let mut entries: Vec<_> = listed.iter().filter_map(|tile| Some((tile.optional("id")?, tile))).collect();
         entries.extend(by_id(self.entry, "tiles"));
         for &(id, entry) in &entries {
             self.add_own_picture(id, entry)?;
@@ -209,7 +209,7 @@ impl Reader<'_, '_> {
         let mut animation = Vec::new();
         for frame in entry.list("animation") {
             match self.frame(frame) {
-                // Tiled never leaves such a frame, which is how an animation is made to play once.
+                // Tiled stays forever on a frame of zero duration, which is how an animation is made to play once.
                 Ok((tile, Duration::ZERO)) => {
                     animation.push((tile, Duration::MAX));
                     break;
@@ -256,7 +256,7 @@ impl Reader<'_, '_> {
     }
 }
 
-/// Before Tiled 1.2, its JSON had what it says of tiles in objects whose keys are their ids.
+/// Before Tiled 1.2, its JSON kept per-tile data in objects keyed by tile id.
 fn by_id<'a>(tileset: &'a Value, key: &str) -> impl Iterator<Item = (u32, &'a Value)> + use<'a> {
     let members = tileset.get(key).map_or(&[][..], Value::members);
     members.iter().filter_map(|member| Some((member.key.parse().ok()?, &member.value)))

@@ -5,7 +5,7 @@ use crate::read::maps::builder::MapBuilder;
 use crate::read::text::xml::{self, Element};
 use crate::read::text::{Member, Value, json};
 
-/// Parses the file that the builder is in.
+/// Parses the builder's current file.
 pub(in crate::read::maps) fn parse(builder: &mut MapBuilder<'_>) -> Result<Value> {
     let text = builder.job.read_text(&builder.file)?;
     if !text.trim_start().starts_with('<') {
@@ -14,7 +14,7 @@ pub(in crate::read::maps) fn parse(builder: &mut MapBuilder<'_>) -> Result<Value
     let xml::Document { root, fault } = xml::parse(&text).map_err(|cause| builder.error(cause))?;
     if let Some(cause) = fault {
         let error = builder.error(cause);
-        builder.job.warnings.forgive(Err::<(), _>(error), "what comes before that is read")?;
+        builder.job.warnings.forgive_error(error, "what comes before that is read")?;
     }
     if root.descendants().chain([&root]).any(|element| !element.is_well_formed) {
         builder.warn("an element's attributes are not valid XML, and some are left out");

@@ -1,7 +1,7 @@
 //! GIF's LZW, for pixels that may each take either of two indices.
 //!
-//! A general compressor has to be told which. This one searches its dictionary for the longest string that is right
-//! for the coming pixels, whichever mix of indices that has.
+//! A general compressor needs the index chosen in advance. This one searches its dictionary for the longest string that
+//! is right for the coming pixels, whichever mix of indices that has.
 
 const MAX_CODES: u16 = 4096;
 /// Looking ahead saves about 3% on pixel art, and little on large pictures, for which it is slow.
@@ -44,11 +44,12 @@ impl Compressor {
         Self { children: vec![0; slot(MAX_CODES, 0)], used: Vec::new(), stack: Vec::new() }
     }
 
-    /// The minimum code size and the compressed data, for pixels that are each `[transparent, drawn]` or one index twice.
-    /// The search is greedy, so choosing beforehand is sometimes better, and that is tried too.
+    /// The minimum code size and the compressed data, for pixels that are each `[transparent, drawn]` or one index
+    /// twice. The search is greedy, so fixing each pixel's index in advance sometimes compresses better, and is tried
+    /// too.
     pub fn compress_best(&mut self, pixels: &[[u8; 2]]) -> Vec<u8> {
         let by_runs = preferred_first(pixels);
-        let fixed = |pixels: &[[u8; 2]], side: usize| Vec::from_iter(pixels.iter().map(|pair| [pair[side]; 2]));
+        let fixed = |pixels: &[[u8; 2]], side: usize| pixels.iter().map(|pair| [pair[side]; 2]).collect::<Vec<_>>();
         let mut candidates = vec![fixed(pixels, 1)];
         if pixels.iter().any(|[one, other]| one != other) {
             candidates.extend([fixed(&by_runs, 0), by_runs]);
@@ -77,8 +78,12 @@ impl Compressor {
         bits.write(clear, width);
         while let Some(first) = rest.first() {
             let matches = distinct(first).iter().map(|&index| (self.longest_match(open, index, &rest[1..]), index));
-            let Some(((code, length), index)) = matches.reduce(|best, it| if it.0.1 > best.0.1 { it } else { best })
-            else {
+            let longest = matches.reduce(|best, other| {
+                let ((_, best_length), _) = best;
+                let ((_, other_length), _) = other;
+                if other_length > best_length { other } else { best }
+            });
+            let Some(((code, length), index)) = longest else {
                 break;
             };
             if let Some((prefix, entry)) = open.filter(|(prefix, _)| self.children[slot(*prefix, index)] == 0) {
@@ -109,7 +114,7 @@ impl Compressor {
     }
 
     /// The length at which to end a match so that the next one reaches furthest. A cut wastes an entry of the
-    /// dictionary, so it has to gain a seventh.
+    /// dictionary, so it must reach a seventh further.
     fn best_length(&mut self, pixels: &[[u8; 2]], longest: usize, shortening: usize) -> usize {
         if shortening == 0 || longest == pixels.len() {
             return longest;
@@ -188,7 +193,7 @@ mod tests {
             shortening in 0..=MAX_SHORTENING,
         ) {
             let pair = |&([one, other], has_two, _): &([u8; 2], bool, usize)| [one & mask, if has_two { other } else { one } & mask];
-            let pixels = Vec::from_iter(runs.iter().flat_map(|run| std::iter::repeat_n(pair(run), run.2)));
+            let pixels: Vec<_> = runs.iter().flat_map(|run| std::iter::repeat_n(pair(run), run.2)).collect();
             let compressed = Compressor::new().compress(&pixels, shortening);
             let decoded = weezl::decode::Decoder::new(weezl::BitOrder::Lsb, compressed[0]).decode(&compressed[1..]).unwrap();
             prop_assert!(decoded.len() == pixels.len() && decoded.iter().zip(&pixels).all(|(index, pair)| pair.contains(index)));

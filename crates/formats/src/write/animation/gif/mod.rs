@@ -34,7 +34,7 @@ pub(super) struct GifWriter {
     dither: bool,
     /// Frames with their delays. The last always waits, because its disposal method depends on the next.
     pending: VecDeque<(RgbaImage, u16)>,
-    /// It follows the last frame in a loop.
+    /// The first frame, which follows the last when the animation loops.
     first: Option<RgbaImage>,
     lost_alpha: bool,
 }
@@ -78,12 +78,16 @@ impl GifWriter {
             let palettes = Palettes::new(self.pending.iter().map(|(image, _)| image), self.dither);
             let [width, height] = self.size;
             let mut encoder = gif::Encoder::new(file, width, height, &palettes.global_table()).map_err(gif_error)?;
-            self.repeat.map_or(Ok(()), |repeat| encoder.set_repeat(repeat)).map_err(gif_error)?;
+            if let Some(repeat) = self.repeat {
+                encoder.set_repeat(repeat).map_err(gif_error)?;
+            }
             let shown = RgbaImage::new(width.into(), height.into());
             let compressor = Compressor::new();
             self.stream = Some(FrameWriter { encoder, palettes, compressor, source: None, shown });
         }
-        while let (Some(stream), 2..) = (&mut self.stream, self.pending.len()) {
+        while let Some(stream) = &mut self.stream
+            && self.pending.len() >= 2
+        {
             let Some((image, delay)) = self.pending.pop_front() else { break };
             stream.write(image, delay, &self.pending[0].0)?;
         }
@@ -92,10 +96,10 @@ impl GifWriter {
 
     pub fn finish(mut self, warnings: &mut Vec<String>) -> Result<(), Cause> {
         self.write_all_but_the_last()?;
-        let (Some(mut stream), Some(first), Some((last, delay))) = (self.stream, self.first, self.pending.pop_back())
-        else {
-            return Err(Cause::invalid_input("it has no frames"));
-        };
+        let no_frames = || Cause::invalid_input("it has no frames");
+        let mut stream = self.stream.ok_or_else(no_frames)?;
+        let first = self.first.ok_or_else(no_frames)?;
+        let (last, delay) = self.pending.pop_back().ok_or_else(no_frames)?;
         stream.write(last, delay, &first)?;
         if self.lost_alpha {
             let remedy = "a background colour, .webp or .apng keeps soft edges";
@@ -121,7 +125,7 @@ impl FrameWriter {
         let source = self.source.as_ref();
         let shown = &mut self.shown;
         let histogram = quantize::histogram(image.as_chunks().0.iter().copied());
-        // A frame that can be exact also mends what earlier frames had to approximate.
+        // A frame whose colours fit in one palette also redraws the pixels that earlier frames approximated.
         let before = source.map(|source| if palette::is_exact(&image, &histogram) { &*shown } else { source });
         // Decoders disagree on what lies around a first frame that is smaller than the canvas.
         let whole = Some((UVec2::ZERO, image.dimensions().into()));
@@ -131,12 +135,12 @@ impl FrameWriter {
         let union = changed.into_iter().chain(to_clear).reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
         let (min, max) = union.unwrap_or((UVec2::ZERO, UVec2::ONE));
         let points = || (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| (x, y)));
-        let is_new = Vec::from_iter(points().map(|at| before.map_or(CLEAR, |before| before[at].0) != image[at].0));
+        let is_new: Vec<_> = points().map(|at| before.map_or(CLEAR, |before| before[at].0) != image[at].0).collect();
 
         let new_pixels = points().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(at, _)| image[at].0);
         let (palette, is_global) = self.palettes.choose(&image, &histogram, new_pixels);
         let choices =
-            points().zip(&is_new).map(|(at, &is_new)| draw(palette, at, image[at].0, is_new, &mut shown[at].0));
+            points().zip(&is_new).map(|(at, &is_new)| draw(palette, at.into(), image[at].0, is_new, &mut shown[at].0));
         let frame = gif::Frame {
             delay,
             dispose: if to_clear.is_some() { DisposalMethod::Background } else { DisposalMethod::Keep },
@@ -144,14 +148,15 @@ impl FrameWriter {
             top: min.y as u16,
             width: (max.x - min.x) as u16,
             height: (max.y - min.y) as u16,
-            buffer: self.compressor.compress_best(&Vec::from_iter(choices)).into(),
+            buffer: self.compressor.compress_best(&choices.collect::<Vec<_>>()).into(),
             transparent: palette.transparent(),
             palette: (!is_global).then(|| palette.table()),
             ..Default::default()
         };
         if to_clear.is_some() {
             for at in points() {
-                (image[at].0, shown[at].0) = (CLEAR, CLEAR);
+                image[at].0 = CLEAR;
+                shown[at].0 = CLEAR;
             }
         }
         self.source = Some(image);
@@ -161,7 +166,7 @@ impl FrameWriter {
 
 /// Updates a pixel of the canvas, and returns the two indices that give it its colour. They differ if it has that
 /// colour already, since it may then be transparent or be drawn again.
-fn draw(palette: &mut Palette, at: (u32, u32), color: [u8; 4], is_new: bool, shown: &mut [u8; 4]) -> [u8; 2] {
+fn draw(palette: &mut Palette, at: UVec2, color: [u8; 4], is_new: bool, shown: &mut [u8; 4]) -> [u8; 2] {
     let (index, drawn) = palette.map(color, at);
     match palette.transparent() {
         Some(transparent) if drawn == *shown => [transparent, index],

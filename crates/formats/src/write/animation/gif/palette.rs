@@ -1,6 +1,6 @@
 //! Chooses a palette for each frame, and maps pixels to it.
 
-use glam::IVec3;
+use glam::{IVec3, UVec2};
 use image::RgbaImage;
 
 use super::quantize::{self, Histogram, Search, vector};
@@ -40,7 +40,8 @@ impl Palette {
     }
 
     pub fn table(&self) -> Vec<u8> {
-        self.transparent().map(|_| [0; 3]).iter().chain(&self.colors).flatten().copied().collect()
+        let transparent_entry = self.transparent().map(|_| [0; 3]);
+        transparent_entry.iter().chain(&self.colors).flatten().copied().collect()
     }
 
     /// The mean squared distance of the pixels from their nearest colours.
@@ -50,7 +51,7 @@ impl Palette {
     }
 
     /// The index of a pixel at a position, and the colour that it then has.
-    pub fn map(&mut self, pixel: [u8; 4], (x, y): (u32, u32)) -> (u8, [u8; 4]) {
+    pub fn map(&mut self, pixel: [u8; 4], UVec2 { x, y }: UVec2) -> (u8, [u8; 4]) {
         if pixel[3] == 0 || self.colors.is_empty() {
             return (0, [0; 4]);
         }
@@ -72,11 +73,12 @@ impl Palette {
         // Without a limit, a colour that no mix can reach would draw specks of a very different one.
         let limit = 2 * (f64::from(self.search.nearest(target).1).sqrt().ceil() as i32) + 2;
         let mut error = IVec3::ZERO;
-        let mut pattern = [(); 16].map(|()| {
+        let mut pattern = [0; 16];
+        for entry in &mut pattern {
             let position = self.search.nearest(target + error).0;
             error = (error + target - vector(self.colors[position])).clamp(IVec3::splat(-limit), IVec3::splat(limit));
-            position as u8
-        });
+            *entry = position as u8;
+        }
         pattern
             .sort_by_key(|&position| (vector(self.colors[usize::from(position)]).dot(IVec3::new(3, 6, 1)), position));
         pattern
@@ -89,7 +91,8 @@ pub(super) struct Palettes {
     replacement: Option<Palette>,
     /// The palette of the last frame that had one of its own.
     own: Option<Palette>,
-    /// An error that the shared palette is known not to be far off the best at.
+    /// The error of the last palette that was fitted. No new one is tried until the error is `WORTH_CHANGING` times
+    /// this.
     accepted_error: f64,
     dither: bool,
 }
@@ -139,6 +142,9 @@ impl Palettes {
                 self.replacement = Some(fresh);
             }
         }
-        self.replacement.as_mut().map_or((&mut self.global, true), |palette| (palette, false))
+        match &mut self.replacement {
+            Some(palette) => (palette, false),
+            None => (&mut self.global, true),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Picks the few colours that stand best for many: by splitting the worst cluster in turn, and then by k-means.
+//! Colour quantisation: repeatedly splits the cluster with the largest error, and then refines with k-means.
 
 use std::cmp::Reverse;
 
@@ -25,7 +25,10 @@ pub(super) fn histogram(pixels: impl Iterator<Item = [u8; 4]>) -> Histogram {
 /// Sorts the entries, and adds up those of one colour.
 pub(super) fn merged(mut entries: Histogram) -> Histogram {
     entries.sort_unstable_by_key(|&([r, g, b], _)| u32::from_be_bytes([0, r, g, b]));
-    entries.chunk_by(|one, other| one.0 == other.0).map(|same| (same[0].0, same.iter().map(|it| it.1).sum())).collect()
+    entries
+        .chunk_by(|one, other| one.0 == other.0)
+        .map(|same| (same[0].0, same.iter().map(|(_, count)| count).sum()))
+        .collect()
 }
 
 pub(super) fn vector(color: [u8; 3]) -> IVec3 {
@@ -40,7 +43,7 @@ pub(super) struct Search {
 
 impl Search {
     pub fn new(colors: &[[u8; 3]]) -> Self {
-        let mut sorted = Vec::from_iter(colors.iter().copied().map(vector).zip(0..));
+        let mut sorted: Vec<_> = colors.iter().copied().map(vector).zip(0..).collect();
         sorted.sort_by_key(|(color, _)| color.element_sum());
         Self { sorted }
     }
@@ -48,15 +51,24 @@ impl Search {
     /// The position of the nearest colour, and its squared distance.
     pub fn nearest(&self, target: IVec3) -> (usize, i32) {
         let sum = target.element_sum();
-        let (darker, lighter) = self.sorted.split_at(self.sorted.partition_point(|it| it.0.element_sum() < sum));
+        let (darker, lighter) =
+            self.sorted.split_at(self.sorted.partition_point(|(color, _)| color.element_sum() < sum));
         let mut best = (0, i32::MAX / 3);
         // Sums that differ by d mean a squared distance of d * d / 3 or more, so the search can stop there.
         let mut is_worth_trying = |&(color, position): &(IVec3, usize)| {
-            best = std::cmp::min_by_key(best, (position, color.distance_squared(target)), |it| it.1);
+            best = std::cmp::min_by_key(best, (position, color.distance_squared(target)), |&(_, distance)| distance);
             (color.element_sum() - sum).pow(2) < 3 * best.1
         };
-        _ = lighter.iter().all(&mut is_worth_trying);
-        _ = darker.iter().rev().all(is_worth_trying);
+        for entry in lighter {
+            if !is_worth_trying(entry) {
+                break;
+            }
+        }
+        for entry in darker.iter().rev() {
+            if !is_worth_trying(entry) {
+                break;
+            }
+        }
         best
     }
 }
@@ -101,9 +113,9 @@ pub(super) fn colors(histogram: &Histogram, count: usize) -> Vec<[u8; 3]> {
         by_use.sort_by_key(|&(_, count)| Reverse(count));
         return by_use.into_iter().map(|(color, _)| color).collect();
     }
-    // Flat areas keep their colours exactly, so that they match the page around them.
+    // Flat areas keep their colours exactly, so that they match the web page around them.
     let pixels: u64 = histogram.iter().map(|(_, count)| count).sum();
-    let flat = Vec::from_iter(by_use.extract_if(.., |(_, count)| *count * 100 > pixels).map(|(color, _)| color));
+    let flat: Vec<_> = by_use.extract_if(.., |(_, count)| *count * 100 > pixels).map(|(color, _)| color).collect();
     let mut samples = samples(by_use);
     let mut colors = [&flat[..], &split(&mut samples, count - flat.len())].concat();
     for _ in 0..K_MEANS_PASSES {

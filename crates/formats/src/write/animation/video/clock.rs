@@ -23,7 +23,9 @@ impl Clock {
     pub fn fitting(ends: &[Duration]) -> Self {
         let gcd = |mut one: u64, mut other: u64| {
             while other > 0 {
-                (one, other) = (other, one % other);
+                let remainder = one % other;
+                one = other;
+                other = remainder;
             }
             one
         };
@@ -49,14 +51,17 @@ impl Clock {
         (time.as_secs_f64() * self.rate()).round() as u64
     }
 
-    /// How many ticks each frame lasts. The video lasts one at least.
+    /// How many ticks each frame lasts. The video lasts at least one tick.
     pub fn delays(self, ends: &[Duration]) -> Vec<u64> {
         let mut written = 0;
-        let delay = |(index, end): (usize, &Duration)| {
-            let tick = self.tick_at(*end).max((index + 1 == ends.len()).into());
-            tick - std::mem::replace(&mut written, tick)
-        };
-        ends.iter().enumerate().map(delay).collect()
+        let mut delays = Vec::with_capacity(ends.len());
+        for (index, end) in ends.iter().enumerate() {
+            let is_last = index + 1 == ends.len();
+            let tick = self.tick_at(*end).max(is_last.into());
+            delays.push(tick - written);
+            written = tick;
+        }
+        delays
     }
 }
 
@@ -67,7 +72,7 @@ mod tests {
     #[test]
     fn the_rate_is_the_lowest_that_is_exact() {
         let fitted = |ends: &[f64]| {
-            let ends = Vec::from_iter(ends.iter().copied().map(Duration::from_secs_f64));
+            let ends: Vec<_> = ends.iter().copied().map(Duration::from_secs_f64).collect();
             let clock = Clock::fitting(&ends);
             (clock.is_constant.then(|| clock.rate()), clock.delays(&ends))
         };

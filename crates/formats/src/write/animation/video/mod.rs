@@ -54,10 +54,11 @@ impl VideoWriter {
     /// `delays` has the length of every frame that will be pushed, in ticks.
     pub fn new(path: Option<&Path>, codec: Codec, size: UVec2, clock: Clock, delays: &[u64]) -> Result<Self, Cause> {
         let path = path.ok_or_else(|| Cause::unsupported("video needs ffmpeg, which writes only to a disk"))?;
-        // H.264 keeps colour for each 2x2 pixels, and takes no part of such a square.
+        // H.264 stores colour per 2x2 block, so the width and height must be even.
         let size = if codec == Codec::H264 { (size + 1) / 2 * 2 } else { size };
         // The prefix keeps ffmpeg from taking any part of the path for an option or a protocol.
-        let target = OsString::from_iter(["file:".as_ref(), path.as_os_str()]);
+        let mut target = OsString::from("file:");
+        target.push(path);
         let log = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
         command.args(options(codec, size, clock, delays).split_whitespace()).arg(target);
@@ -94,10 +95,13 @@ impl VideoWriter {
     }
 
     fn send(&mut self, parts: &[&[u8]]) -> Result<(), Cause> {
-        let sent =
-            self.ffmpeg.stdin.iter_mut().try_for_each(|input| parts.iter().try_for_each(|it| input.write_all(it)));
-        // The pipe breaks when ffmpeg gives up, and its own message says why.
-        sent.or_else(|error| self.wait().and(Err(error.into())))
+        let Some(input) = &mut self.ffmpeg.stdin else { return Ok(()) };
+        if let Err(error) = parts.iter().try_for_each(|part| input.write_all(part)) {
+            // The pipe breaks when ffmpeg gives up, and its own message says why.
+            self.wait()?;
+            return Err(error.into());
+        }
+        Ok(())
     }
 
     /// Waits for ffmpeg to end, and returns the start of what it printed besides errors.
@@ -155,7 +159,9 @@ impl VideoWriter {
 /// After a failure or a cancellation, ffmpeg must let go of its file before that is deleted.
 impl Drop for VideoWriter {
     fn drop(&mut self) {
-        _ = self.ffmpeg.kill().and_then(|()| self.ffmpeg.wait());
+        if self.ffmpeg.kill().is_ok() {
+            let _ = self.ffmpeg.wait();
+        }
     }
 }
 

@@ -21,17 +21,19 @@ pub fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
     let milliseconds = rounded_durations(list.len(), clips.iter().map(|(_, clip)| clip));
     let entry = |&frame: &usize| {
         let mut entry = json::frame(sheet.placements[frame]);
-        (entry["filename"], entry["duration"]) = ((*names[frame]).into(), milliseconds[frame].into());
+        entry["filename"] = (*names[frame]).into();
+        entry["duration"] = milliseconds[frame].into();
         entry
     };
     let describe_page = |(page, frames): (usize, &Vec<usize>)| {
         let on_page =
-            clips.iter().filter(|(_, clip)| clip.frames().iter().all(|&it| sheet.placements[it].page == page));
+            clips.iter().filter(|(_, clip)| clip.frames().iter().all(|&frame| sheet.placements[frame].page == page));
         let position = |frame: usize| frames.partition_point(|&other| other < frame);
         let mut meta = json::meta(sheet, page);
         meta["frameTags"] = on_page.filter_map(|(name, clip)| tag_of(name, &clip.map(position))).map(tag).collect();
         meta["layers"] = json!([]);
-        meta["slices"] = slices(&Vec::from_iter(frames.iter().map(|&frame| &list[frame]))).into();
+        let page_frames: Vec<_> = frames.iter().map(|&frame| &list[frame]).collect();
+        meta["slices"] = slices(&page_frames).into();
         if page == 0 {
             meta["kineograph"] = extension(sheet);
         }
@@ -87,7 +89,8 @@ fn slices(frames: &[&Frame<Placed<'_>>]) -> Vec<Value> {
         let mut current = &hidden;
         for index in visible.keys().flat_map(|&index| [index, index + 1]).filter(|&index| index < frames.len()) {
             let key = visible.get(&index).unwrap_or(&hidden);
-            if key != std::mem::replace(&mut current, key) {
+            if key != current {
+                current = key;
                 let mut key = key.clone();
                 key["frame"] = index.into();
                 keys.push(key);

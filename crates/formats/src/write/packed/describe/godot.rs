@@ -30,7 +30,7 @@ pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Result<S
         text += &format!("\n[sub_resource type=\"AtlasTexture\" id=\"AtlasTexture_{frame}\"]\n");
         text += &format!("atlas = ExtResource(\"{page}\")\nregion = {region}\nmargin = {margin}\n");
     }
-    let animations = Vec::from_iter(animations.iter().map(|(name, clip)| animation(name, clip)));
+    let animations: Vec<_> = animations.iter().map(|(name, clip)| animation(name, clip)).collect();
     Ok(text + &format!("\n[resource]\nanimations = [{}]\n", animations.join(", ")))
 }
 
@@ -66,8 +66,8 @@ fn aligned(sheet: &PackedSheet<'_>, animations: &[(String, Unrolled)], warnings:
     placements
 }
 
-/// A frame exists only in an animation. One that is in no clip gets its own, or with the rest of its series goes in
-/// `default`, which a new node plays.
+/// A frame exists only in an animation. A frame that is in no clip gets its own animation or, if it is in a series,
+/// goes in `default`, which a new node plays.
 fn animations(sheet: &PackedSheet<'_>) -> Result<Vec<(String, Unrolled)>> {
     let Unclaimed { singles, rest } = sheet.unclaimed()?;
     let named = sheet.named_clips().map(|(name, clip)| ((*name).to_owned(), clip.clone()));
@@ -83,13 +83,13 @@ fn animation(name: &str, Unrolled { frames, durations, plays }: &Unrolled) -> St
     let shortest = durations.iter().filter(|duration| !duration.is_zero()).min().unwrap_or(&DEFAULT_DURATION);
     // A rate that a person typed comes out as they typed it, and not as 23.9999998.
     let exact = even.unwrap_or(shortest.as_secs_f64()).recip();
-    let speed =
-        Some((exact * 1000.0).round() / 1000.0).filter(|speed| (speed / exact - 1.0).abs() < 1e-7).unwrap_or(exact);
+    let rounded = (exact * 1000.0).round() / 1000.0;
+    let speed = if (rounded / exact - 1.0).abs() < 1e-7 { rounded } else { exact };
     let entry = |(frame, duration): (&usize, &Duration)| {
         let weight = if even.is_some() { 1.0 } else { (duration.as_secs_f64() * speed * 1e9).round() / 1e9 };
         format!("{{\n\"duration\": {weight:?},\n\"texture\": SubResource(\"AtlasTexture_{frame}\")\n}}")
     };
-    let frames = Vec::from_iter(frames.iter().zip(durations).map(entry)).join(", ");
+    let frames = frames.iter().zip(durations).map(entry).collect::<Vec<_>>().join(", ");
     let loops = *plays == Repeat::Forever;
     format!("{{\n\"frames\": [{frames}],\n\"loop\": {loops},\n\"name\": &{},\n\"speed\": {speed:?}\n}}", quoted(name))
 }
@@ -100,5 +100,5 @@ fn quoted(text: &str) -> String {
         _ if character.is_control() || is_terminal_control(character) => format!("\\u{:04x}", u32::from(character)),
         _ => character.to_string(),
     });
-    format!("\"{}\"", String::from_iter(escaped))
+    format!("\"{}\"", escaped.collect::<String>())
 }

@@ -15,7 +15,7 @@ pub fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>> {
     let by_page = sheet.frames_by_page();
     let mut durations = vec![DEFAULT_DURATION; names.len()];
     // A frame has one duration here. The first named clip that shows it decides, or else the clip `all`.
-    let clips = Vec::from_iter(sheet.named_clips().chain(&sheet.frames.clips[..1]));
+    let clips: Vec<_> = sheet.named_clips().chain(&sheet.frames.clips[..1]).collect();
     for (_, clip) in clips.into_iter().rev() {
         for (&frame, duration) in clip.frames().iter().zip(clip.durations()) {
             durations[frame] = *duration;
@@ -23,10 +23,14 @@ pub fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>> {
     }
     let entry = |frame: usize| entry(sheet, frame, durations[frame]);
     let listed = |frames: Vec<usize>| Value::from_iter(frames.into_iter().map(|frame| &*names[frame]));
-    let mut documents = Vec::from_iter(by_page.iter().enumerate().map(|(page, frames)| {
-        let frames = Value::from_iter(frames.iter().map(|&frame| (&*names[frame], entry(frame))));
-        json!({"frames": frames, "animations": {}, "meta": json::meta(sheet, page)})
-    }));
+    let mut documents: Vec<_> = by_page
+        .iter()
+        .enumerate()
+        .map(|(page, frames)| {
+            let frames = Value::from_iter(frames.iter().map(|&frame| (&*names[frame], entry(frame))));
+            json!({"frames": frames, "animations": {}, "meta": json::meta(sheet, page)})
+        })
+        .collect();
     documents[0]["animations"] = sheet.cycles()?.into_iter().map(|(name, frames)| (name, listed(frames))).collect();
     if by_page.len() > 1 || sheet.frames.export.max_size < MAX_SIDE {
         // PixiJS follows `related_multi_packs`. Phaser's `multiatlas` wants all the pages in one file, and

@@ -1,4 +1,5 @@
-//! Images whose pixels are in the resource's own text. Each becomes the bytes of an image file, as any page is.
+//! Images whose pixels are in the resource's own text. Each is encoded as an image file in memory, so that it is read
+//! like any other page.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT;
@@ -40,7 +41,7 @@ pub(super) fn raw_image(job: &mut Job, image: &Resource) -> Result<Vec<u8>> {
 /// A `PortableCompressedTexture2D`. After a header of 20 bytes, each mipmap is a length and a PNG or a WebP.
 pub(super) fn compressed_image(texture: &Resource) -> Result<Vec<u8>> {
     let stored = texture.read("_data", bytes)?.unwrap_or_default();
-    // The modes after lossless and lossy are those of graphics cards.
+    // The modes after lossless and lossy are GPU-compressed formats.
     if stored.first().is_some_and(|mode| *mode > 1) {
         return Err(texture.error(Cause::unsupported("a texture that is compressed for graphics cards is not read")));
     }
@@ -55,7 +56,8 @@ pub(super) fn compressed_image(texture: &Resource) -> Result<Vec<u8>> {
 
 /// Counts an image and its encoded copy.
 pub(super) fn reserve(job: &mut Job, texture: &Resource, size: UVec2) -> Result<()> {
-    check_size(size).and_then(|()| job.reserve(2 * decoded_bytes(size))).map_err(|cause| texture.error(cause))
+    check_size(size).map_err(|cause| texture.error(cause))?;
+    job.reserve(2 * decoded_bytes(size)).map_err(|cause| texture.error(cause))
 }
 
 pub(super) fn encode(texture: &Resource, image: &RgbaImage) -> Result<Vec<u8>> {

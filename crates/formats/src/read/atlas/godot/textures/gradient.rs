@@ -24,7 +24,7 @@ impl Gradient {
         let offsets = gradient.read("offsets", values::numbers)?.unwrap_or_else(|| vec![0.0, 1.0]);
         let black_to_white = || vec![0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0];
         let colors = gradient.read("colors", values::numbers)?.unwrap_or_else(black_to_white);
-        let mut stops = Vec::from_iter(offsets.into_iter().zip(colors.as_chunks().0.iter().copied().map(Vec4::from)));
+        let mut stops: Vec<_> = offsets.into_iter().zip(colors.as_chunks().0.iter().copied().map(Vec4::from)).collect();
         stops.sort_by(|one, other| one.0.total_cmp(&other.0));
         if stops.is_empty() {
             stops.push((0.0, Vec4::W));
@@ -44,7 +44,7 @@ impl Gradient {
 
 pub(super) fn draw(job: &mut Job, loader: &mut Loader, texture: &Resource) -> Result<RgbaImage> {
     let reference = texture.property("gradient").and_then(|value| texture.referenced(value));
-    let Some(Target::Resource(gradient)) = reference.map(|it| loader.resolve(job, it)).transpose()? else {
+    let Some(Target::Resource(gradient)) = reference.map(|resource| loader.resolve(job, resource)).transpose()? else {
         return Err(texture.error(Cause::corrupt("a gradient texture has no gradient in a text resource")));
     };
     let gradient = Gradient::read(&gradient)?;
@@ -78,7 +78,7 @@ pub(super) fn draw(job: &mut Job, loader: &mut Loader, texture: &Resource) -> Re
     }))
 }
 
-/// An enumeration's value, which is 0 by default. Those past `highest` are not drawn.
+/// An enumeration's value, which is 0 by default. A value over `highest` is unsupported.
 fn choice(resource: &Resource, key: &str, highest: u32) -> Result<u32> {
     let value = resource.read(key, values::number)?.map_or(0, |value| value as u32);
     if value > highest {

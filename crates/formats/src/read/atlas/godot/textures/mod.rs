@@ -21,7 +21,7 @@ use crate::read::images::still;
 use crate::read::job::Job;
 use crate::sheet::MAX_SIDE;
 
-/// A texture may be cut from another, and a corrupt one from itself.
+/// A texture may be cut from another, and a corrupt texture may be cut from itself.
 const MAX_DEPTH: usize = 64;
 /// The settings with which Godot changes an image as it imports it, and the values that leave it alone.
 const IMPORT_DEFAULTS: [(&str, &str); 8] = [
@@ -60,7 +60,7 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    /// What the texture that a value of `from` refers to shows. One that cannot be read is blank, which keeps the
+    /// The picture of a texture that `from` refers to. A texture that cannot be read is blank, which keeps the
     /// animation's timing.
     pub fn picture(&mut self, job: &mut Job, from: &Resource, texture: Option<&Value>) -> Result<Picture> {
         let picture = match self.referenced(job, from, texture, 0) {
@@ -165,11 +165,12 @@ impl Textures {
     }
 }
 
-/// What an `AtlasTexture` shows of its atlas. Its region is in the atlas's whole picture, with any margin that has.
+/// What an `AtlasTexture` shows of its atlas. The region is relative to the atlas's whole picture, including the
+/// atlas's own margin.
 fn part_of(atlas: &Picture, texture: &Resource) -> Result<Picture> {
     let (start, size) = texture.read("region", rect)?.unwrap_or_default();
     let (margin, padding) = texture.read("margin", rect)?.unwrap_or_default();
-    // A side of 0 stands for that of the whole atlas.
+    // A width or height of 0 means the atlas's full width or height.
     let is_whole = size.cmpeq(IVec2::ZERO);
     let size = IVec2::select(is_whole, atlas.region.full_size, size);
     let full_size = IVec2::select(is_whole, size, size + padding);

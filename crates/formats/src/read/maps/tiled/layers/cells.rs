@@ -83,7 +83,7 @@ impl<'a> Reader<'a, '_> {
         for block in listed.into_iter().filter(|block| block.size.min_element() > 0) {
             let count = self.builder.check_cells(layout.grid, block.first, block.size)?;
             if (has_chunks || layout.is_infinite) && self.is_empty(&block, count) {
-                // It takes no memory, but this bounds the time that a file of many can take.
+                // An empty chunk takes no memory, but counting it limits the time spent on a file that has many.
                 self.builder.reserve(count as u64)?;
             } else {
                 blocks.push(block);
@@ -92,7 +92,7 @@ impl<'a> Reader<'a, '_> {
         Ok(blocks)
     }
 
-    /// Whether it has sound data for no tile.
+    /// Whether the block's data is valid and has no tiles.
     fn is_empty(&self, block: &Block<'_>, count: usize) -> bool {
         let Some(data) = block.data else { return true };
         let mut decoder = Decoder::new(self.entry, data);

@@ -88,7 +88,8 @@ fn source<'a>(layer: &Value, data: &'a Value) -> Result<Source<'a>, Cause> {
             Source::Bytes(inflate(text, layer.optional("compression").unwrap_or(""))?)
         }
         (Value::Text(text), None | Some("csv")) => {
-            let cells = text.split(|it: char| it == ',' || it.is_whitespace()).filter(|cell| !cell.is_empty());
+            let cells =
+                text.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|cell| !cell.is_empty());
             Source::Numbers(Box::new(cells.map(|cell| cell.parse().ok())))
         }
         (_, encoding) => {
@@ -99,7 +100,7 @@ fn source<'a>(layer: &Value, data: &'a Value) -> Result<Source<'a>, Cause> {
 }
 
 fn inflate(text: &str, compression: &str) -> Result<Box<dyn Read>, Cause> {
-    let packed = STANDARD_PAD_INDIFFERENT.decode(String::from_iter(text.split_whitespace()));
+    let packed = STANDARD_PAD_INDIFFERENT.decode(text.split_whitespace().collect::<String>());
     let packed = Cursor::new(packed.map_err(undecodable)?);
     Ok(match compression {
         "" => Box::new(packed),

@@ -29,7 +29,7 @@ struct Reader<'a, 'b> {
     reversed: BVec2,
     tilesets: Tilesets<'a>,
     ids: GlobalIds,
-    /// By the names that the map has for them.
+    /// Keyed by the paths that the map uses for them.
     templates: HashMap<String, Rc<Template>>,
     /// The tiles of image layers, by the picture's name and its colour key.
     images: HashMap<(String, Option<[u8; 3]>), usize>,
@@ -68,7 +68,7 @@ pub(in crate::read::maps) fn read(builder: &mut MapBuilder<'_>, map: &Value) -> 
         Inherited { parent: None, offset: Vec2::ZERO, color: Color::WHITE, parallax: Vec2::ONE, blend: Blend::Alpha };
     reader.read_group(map, top)?;
 
-    // Otherwise its tile layers give it its size.
+    // A map that has tile layers gets its size from them instead.
     let has_cells = builder.map.layers.iter().any(|layer| layer.tiles().is_some());
     if !has_cells && !layout.is_infinite && builder.check_cells(grid, IVec2::ZERO, size).is_ok() {
         builder.map.area = Some(grid.bounds_of(IVec2::ZERO, size));
