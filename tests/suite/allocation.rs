@@ -27,8 +27,15 @@ fn filling_a_batch_again_allocates_nothing() {
         painter.draw(Shape::circle(Vec2::ZERO, 3.0));
         painter.draw(Text::new(format_args!("0123456789 {number:4}")));
     };
-    (1000..1003).for_each(&mut fill);
-    assert_eq!(measure(|| (1003..1100).for_each(&mut fill)).count_total, 0);
+    for number in 1000..1003 {
+        fill(number);
+    }
+    let allocations = measure(|| {
+        for number in 1003..1100 {
+            fill(number);
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
 }
 
 #[test]
@@ -81,8 +88,15 @@ fn a_steady_stream_of_particles_allocates_nothing() {
         emitter.advance(MS * 20);
         batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default()).draw(&emitter);
     };
-    (0..60).for_each(&mut frame);
-    assert_eq!(measure(|| (0..60).for_each(&mut frame)).count_total, 0);
+    for number in 0..60 {
+        frame(number);
+    }
+    let allocations = measure(|| {
+        for number in 0..60 {
+            frame(number);
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
 }
 
 #[test]

@@ -217,7 +217,11 @@ fn parts_filled_on_threads_are_joined_in_their_order() {
                 let [first, second, third] = parts else { panic!("{} parts", parts.len()) };
                 std::thread::scope(|scope| {
                     scope.spawn(|| {
-                        third.split(2, |inner| [1, 0].into_iter().for_each(|index| fill(&mut inner[index], 3 + index)));
+                        third.split(2, |inner| {
+                            for index in [1, 0] {
+                                fill(&mut inner[index], 3 + index);
+                            }
+                        });
                     });
                     scope.spawn(|| fill(second, 2));
                     fill(first, 1);
@@ -227,7 +231,11 @@ fn parts_filled_on_threads_are_joined_in_their_order() {
             painter.split(1, |parts| fill(&mut parts[0], 5));
             fill(painter, 6);
         });
-        let whole = picture(&gpu, &mut host, sort, |painter| (0..7).for_each(|index| fill(painter, index)));
+        let whole = picture(&gpu, &mut host, sort, |painter| {
+            for index in 0..7 {
+                fill(painter, index);
+            }
+        });
         assert_alike(&split, &whole, sort);
     }
 }

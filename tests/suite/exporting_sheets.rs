@@ -58,7 +58,11 @@ proptest! {
 
     #[test]
     fn a_sheet_of_several_pages_opens_whole(sheet in any_sheet(), extrude in 0..2_u32, padding in 0..3_u32) {
-        let export = options(|it| (it.max_size, it.extrude, it.padding) = (4 + 2 * extrude, extrude, Some(padding)));
+        let export = options(|export| {
+            export.max_size = 4 + 2 * extrude;
+            export.extrude = extrude;
+            export.padding = Some(padding);
+        });
         let again = reopened(&export, &sheet, "x.json");
         prop_assert_eq!(again.frames(), sheet.frames());
         prop_assert_eq!(again.clips().collect::<Vec<_>>(), sheet.clips().collect::<Vec<_>>());
@@ -67,7 +71,10 @@ proptest! {
 
     #[test]
     fn an_engines_sheet_opens_with_every_picture(sheet in any_sheet(), max_size in 4..12_u32) {
-        let export = options(|it| (it.max_size, it.json_format) = (max_size, JsonFormat::TexturePacker));
+        let export = options(|export| {
+            export.max_size = max_size;
+            export.json_format = JsonFormat::TexturePacker;
+        });
         for name in ["x.json", "x.atlas", "x.tres"] {
             let again = reopened(&export, &sheet, name);
             // A clip `all` of some frames leaves the others out of a format that has frames only in animations.

@@ -51,7 +51,8 @@ fn a_display_without_a_texture_leaves_its_slot_empty() {
 #[test]
 fn textures_may_be_numbered_from_one() {
     let mut files = files(&json!({"armature": [armature("hero", json!([{"name": "bar"}]), json!([]))]}), &atlas());
-    (files[0].0, files[1].0) = ("hero.json", "hero_texture_1.json");
+    files[0].0 = "hero.json";
+    files[1].0 = "hero_texture_1.json";
     let sheet = kineograph::decode(&Vec::from_iter(files.iter().map(|(name, bytes)| (*name, &**bytes)))).unwrap();
     assert_eq!((sheet.frames().len(), sheet.warnings()), (2, &[][..]));
 }

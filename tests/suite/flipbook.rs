@@ -16,7 +16,11 @@ fn each_layer_has_its_own_picture_also_past_the_devices_layers() {
     for count in [1, 6, 12, 257] {
         let book = Flipbook::new(sheet((0..count).map(|index| solid(4, 4, shade(index))))).unwrap();
         let row = render(count as u32 + 1, 1, |_| {
-            |canvas| (0..=count).for_each(|index| canvas.flipbook(&book, index, Rect::new(index as f32, 0.0, 1.0, 1.0)))
+            |canvas| {
+                for index in 0..=count {
+                    canvas.flipbook(&book, index, Rect::new(index as f32, 0.0, 1.0, 1.0));
+                }
+            }
         });
         assert_eq!(pixels(&row), (0..count).chain([0]).map(shade).collect::<Vec<_>>());
     }

@@ -50,8 +50,11 @@ fn step(run: &mut Headless<Recorder>, script: impl FnOnce(&mut Input)) -> Input 
 #[test]
 fn sides_and_the_number_pad_are_told_apart_and_still_count_as_the_merged_keys() {
     let run = &mut start();
-    let seen =
-        step(run, |input| [Key::ShiftLeft, Key::ShiftRight, Key::Numpad1].into_iter().for_each(|key| input.press(key)));
+    let seen = step(run, |input| {
+        for key in [Key::ShiftLeft, Key::ShiftRight, Key::Numpad1] {
+            input.press(key);
+        }
+    });
     assert_eq!(seen.presses(), [Key::ShiftLeft, Key::ShiftRight, Key::Numpad1]);
     let seen = step(run, |input| input.release(Key::ShiftLeft));
     assert!(seen.held(Key::Shift) && seen.released(Key::ShiftLeft) && !seen.released(Key::Shift));
@@ -76,7 +79,11 @@ fn each_finger_is_followed_and_only_the_first_is_the_pointer() {
     let run = &mut start();
     let touches =
         |input: &Input| Vec::from_iter(input.touches().iter().map(|it| (it.id, it.position.x, it.began, it.ended)));
-    let seen = step(run, |input| [7, 3].into_iter().for_each(|id| input.touch(id, Vec2::X * id as f32)));
+    let seen = step(run, |input| {
+        for id in [7, 3] {
+            input.touch(id, Vec2::X * id as f32);
+        }
+    });
     assert_eq!(touches(&seen), [(7, 7.0, true, false), (3, 3.0, true, false)]);
     assert!(seen.pressed(Key::MouseLeft) && seen.pointer() == Some(Vec2::X * 7.0));
     let seen = step(run, |input| {

@@ -180,8 +180,8 @@ fn only_edits_are_uploaded_and_only_what_is_near_is_drawn() {
     layer.insert(tile(2), None).unwrap();
     assert_eq!(cost(&layer, MS).uploaded_bytes, 32 + 16);
     // From then on, one clock a frame for all that share a clip and a speed.
-    for index in 3..9 {
-        layer.set(ids[index], tile(index as u32), Some(Loop::new(&clip).phase(MS * index as u32))).unwrap();
+    for (index, &id) in (3..).zip(&ids[3..9]) {
+        layer.set(id, tile(index), Some(Loop::new(&clip).phase(MS * index))).unwrap();
     }
     cost(&layer, MS);
     assert_eq!(cost(&layer, MS * 500).uploaded_bytes, 16);

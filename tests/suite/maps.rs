@@ -33,7 +33,7 @@ fn build(
     let mut map = Map::default();
     let mut layer = TileLayer::new(grid, first, size).unwrap();
     for frame in atlas.add(sheet(pictures).with_mipmaps()).unwrap().frames() {
-        _ = map.add_tile(*frame);
+        map.add_tile(*frame);
     }
     for cell in (0..size.element_product()).map(|index| first + uvec2(index % size.x, index / size.x).as_ivec2()) {
         layer.set(cell, &[pick(cell).into()]).unwrap();
@@ -148,7 +148,8 @@ fn the_shader_draws_what_sprites_from_the_top_row_down_would_in_every_orientatio
     let pictures = || vec![solid(16, 20, RED), solid(20, 12, [0, 255, 0, 128]), solid(6, 30, BLUE)];
     let pick = |cell: IVec2| (cell.x * 5 + cell.y * cell.y).rem_euclid(3) as usize;
     for (orientation, sort) in ORIENTATIONS.into_iter().flat_map(|it| [(it, Sort::None), (it, Sort::LayerThenY)]) {
-        let block @ (grid, ..) = (MapGrid::new(orientation, vec2(16.0, 12.0)), ivec2(-4, -3), uvec2(7, 9));
+        let grid = MapGrid::new(orientation, vec2(16.0, 12.0));
+        let block = (grid, ivec2(-4, -3), uvec2(7, 9));
         let [seen, expected] = [true, false].map(|is_map| {
             render(90, 70, |cx| {
                 let map = build(&mut cx.atlas, pictures(), block, pick);
@@ -289,8 +290,9 @@ fn sprites_go_between_layers_and_among_tall_tiles_and_layers_take_materials_tint
         let mut sky = TileLayer::new(square(1.0), ivec2(3, 0), uvec2(1, 3)).unwrap();
         sky.set(ivec2(3, 2), &[0.into(), 1.into()]).unwrap();
         map.layers.extend([Layer::new("far", Content::Group), Layer::new("far/sky", Content::Tiles(sky))]);
-        (map.layers[2].parallax, map.layers[2].color, map.parallax_origin) =
-            (vec2(0.5, 1.0), Color::hex(0x00ffff), vec2(4.0, 0.0));
+        map.layers[2].parallax = vec2(0.5, 1.0);
+        map.layers[2].color = Color::hex(0x00ffff);
+        map.parallax_origin = vec2(4.0, 0.0);
         let material = cx
             .renderer
             .add_material("swap", "fn shade(it: Fragment) -> vec4f { return it.color.ggra * f32(it.world.x > 2.0); }")

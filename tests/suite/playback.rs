@@ -210,7 +210,7 @@ fn hero() -> Controller<Hero, usize> {
 #[test]
 fn only_another_state_starts_from_its_beginning() {
     let mut hero = hero();
-    hero.advance(MS * 250).for_each(drop);
+    for _ in hero.advance(MS * 250) {}
     hero.play(Hero::Idle).unwrap();
     assert_eq!(hero.frame(), 2);
     hero.play_in_phase(Hero::Walk).unwrap();

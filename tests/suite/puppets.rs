@@ -218,7 +218,8 @@ fn an_ended_nested_motion_stays_ended_until_time_is_rewound_past_its_end() {
             assert_at(puppet.nested("nested").unwrap(), "upper", x, 0.0);
         }
         puppet.player_mut().seek(MS * 900);
-        let (nested, placement) = (puppet.nested("nested").unwrap(), puppet.placement("nested").unwrap().unwrap());
+        let nested = puppet.nested("nested").unwrap();
+        let placement = puppet.placement("nested").unwrap().unwrap();
         assert_eq!((nested.events().count(), puppet.shown("nested").unwrap()), (0, Some("it")));
         assert_points(&[placement.transform_point2(nested.tip("lower").unwrap())], &[(230.0, -7.0)]);
     }
@@ -232,11 +233,18 @@ fn a_steady_frame_allocates_nothing() {
     let mut frame = |number: u32| {
         puppet.play(if number % 100 < 70 { "m" } else { "other" }, MS * 300).unwrap();
         puppet.reach("ik", Vec2::splat(number as f32), 0.5).unwrap();
-        puppet.advance(MS * 16).for_each(drop);
+        for _ in puppet.advance(MS * 16) {}
         batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(&puppet);
     };
-    (0..100).for_each(&mut frame);
-    assert_eq!(allocation_counter::measure(|| (100..400).for_each(&mut frame)).count_total, 0);
+    for number in 0..100 {
+        frame(number);
+    }
+    let allocations = allocation_counter::measure(|| {
+        for number in 100..400 {
+            frame(number);
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
 }
 
 /// A row of four pixels, with a puppet of a red and a green slot that overlap in the second.

@@ -198,7 +198,9 @@ fn stopped_voices_free_their_places_among_the_128() {
     let mut voices: Vec<Voice> = (0..127).map(|_| audio.play(&hum(0.001, 100))).collect();
     voices.push(audio.play_music(&music).unwrap());
     assert_eq!(audio.play_music(&music).unwrap_err().kind(), ErrorKind::LimitExceeded);
-    voices.iter_mut().for_each(Voice::stop);
+    for voice in &mut voices {
+        voice.stop();
+    }
     for _ in 0..3 {
         drop(listen(&mut mixer, 1));
     }

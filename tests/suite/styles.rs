@@ -39,7 +39,11 @@ fn thousands_of_sprites_each_keep_their_numbers_in_one_draw_call_even_when_sorte
                 let mut painter = canvas.view(&Camera::default()).sort(sort);
                 match parts {
                     1 => draw(&mut painter, 0),
-                    _ => painter.split(3, |painters| (0..).zip(painters).for_each(|(part, it)| draw(it, part))),
+                    _ => painter.split(3, |painters| {
+                        for (part, painter) in (0..).zip(painters) {
+                            draw(painter, part);
+                        }
+                    }),
                 }
             }
         })

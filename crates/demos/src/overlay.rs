@@ -23,7 +23,7 @@ const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
 const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
 const KEYS: &str = "V vsync  C cap  L/K more/less lag  O overlay  F11 full screen  F9 lose the device  Esc quit";
 
-/// Is told of each frame that is shown, with the index of the animation's frame.
+/// Called after each frame is shown, with the animation's frame index.
 type Observer = Box<dyn FnMut(&Context, usize) -> Result<()>>;
 
 pub struct Overlay {
@@ -43,7 +43,7 @@ impl Overlay {
         Self { demo, visible, shows_help: true, has_panels: true, observer: Box::new(observer) }
     }
 
-    /// For a page, which lists the keys itself.
+    /// For a web page, which lists the keys itself.
     #[cfg(target_arch = "wasm32")]
     pub fn without_help(self) -> Self {
         Self { shows_help: false, ..self }
@@ -67,7 +67,11 @@ impl Overlay {
             Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
             Key::O => self.visible = !self.visible,
             Key::F11 => cx.fullscreen = !cx.fullscreen,
-            Key::F9 => cx.gpu().into_iter().for_each(lose_device),
+            Key::F9 => {
+                if let Some(gpu) = cx.gpu() {
+                    lose_device(gpu);
+                }
+            }
             Key::Escape => cx.quit(),
             _ => {}
         }
@@ -82,10 +86,10 @@ impl Overlay {
     }
 }
 
-/// Leaves the device as a driver's reset does: invalid, and with its loss reported in the middle of a frame.
+/// Simulates a driver reset: the device becomes invalid, and its loss is reported in the middle of a frame.
 fn lose_device(gpu: &Gpu) {
     gpu.device.destroy();
-    // Waiting delivers the report, which is the error that it returns.
+    // Waiting makes wgpu report the loss. The error that `wait` returns is that same loss.
     let _ = gpu.wait();
 }
 
@@ -98,7 +102,7 @@ impl Scene for Overlay {
             }
         }
         self.demo.update(cx)?;
-        // A scene's buttons may tap our keys. It may have come to rest, and has to show what they change.
+        // A scene's buttons may tap the overlay's keys. The scene may be resting, so wake it to show the change.
         for index in pressed..cx.input.presses().len() {
             self.handle_key(cx.input.presses()[index], cx);
             cx.waker().wake();

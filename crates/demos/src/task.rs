@@ -1,4 +1,4 @@
-//! Work that is done on another thread, so that the window goes on.
+//! Work that is done on another thread, so that the window stays responsive.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::task::Waker;
@@ -7,17 +7,21 @@ use std::time::Duration;
 use kineograph::error::ErrorKind;
 use kineograph::{Error, Result};
 
-/// Most files open within this, and then the first picture is theirs and not a notice.
+/// Most files open within this time, so the first frame can show the file instead of a loading message.
 pub const BRIEFLY: Duration = Duration::from_millis(250);
 
 pub struct Task<T>(Receiver<Result<T>>);
 
 impl<T: Send + 'static> Task<T> {
-    /// Wakes `waker` when the work is done. A browser has no threads, so there it is done before this returns.
+    /// Wakes `waker` when the work is done. A browser has no threads, so there the work runs before this returns.
     pub fn start(waker: Waker, work: impl FnOnce() -> Result<T> + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
-        // If sending fails, the task was dropped and nobody waits.
-        let run = move || sender.send(work()).into_iter().for_each(|()| waker.wake_by_ref());
+        let run = move || {
+            // Sending fails if the task was dropped, and then nobody is waiting.
+            if sender.send(work()).is_ok() {
+                waker.wake_by_ref();
+            }
+        };
         if cfg!(target_arch = "wasm32") {
             run();
         } else {

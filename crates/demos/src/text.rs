@@ -30,7 +30,7 @@ pub fn pacing(status: &Status) -> impl Display {
     })
 }
 
-/// A message of the library's, with the program's flags in place of the options that it names.
+/// Replaces the option names in a library message with the matching command-line flags.
 pub fn with_flags(message: &str) -> String {
     let flags = [
         ("`Import::max_bytes`", "--max-memory"),
@@ -40,7 +40,11 @@ pub fn with_flags(message: &str) -> String {
         ("`Import::roots`", "--root"),
         ("`Export::replace`", "--force"),
     ];
-    flags.into_iter().fold(message.to_owned(), |message, (option, flag)| message.replace(option, flag))
+    let mut message = message.to_owned();
+    for (option, flag) in flags {
+        message = message.replace(option, flag);
+    }
+    message
 }
 
 /// The columns that a character takes in a terminal, once it is [`printable`]. A Chinese one takes two.

@@ -161,9 +161,12 @@ impl Bench {
             let bytes = instances.len() * size_of::<batch::Instance>();
             self.submit(|pass| {
                 batch.bind(pass);
-                match one_by_one {
-                    true => instances.for_each(|index| pass.draw(0..4, index..index + 1)),
-                    false => pass.draw(0..4, instances),
+                if one_by_one {
+                    for index in instances {
+                        pass.draw(0..4, index..index + 1);
+                    }
+                } else {
+                    pass.draw(0..4, instances);
                 }
             });
             Ok(bytes as u64)

@@ -80,7 +80,8 @@ impl Platformer {
     }
 
     fn draw_world(&self, canvas: &mut Canvas, camera: &Camera) {
-        let (time, fraction) = (canvas.time(), canvas.step_fraction());
+        let time = canvas.time();
+        let fraction = canvas.step_fraction();
         let map = self.level.map.at_time(time);
         let mut world = canvas.view(camera).filter(Filter::Nearest);
         world.draw(map.only("far"));
@@ -107,7 +108,8 @@ impl Scene for Platformer {
 
     fn draw(&self, canvas: &mut Canvas) {
         let fixed = Camera::default().with_scaling(Scaling::Integer(VIEW));
-        let (bounds, half) = (self.level.bounds, VIEW / 2.0);
+        let bounds = self.level.bounds;
+        let half = VIEW / 2.0;
         let focus = self.hero.drawn_feet(canvas.step_fraction()).clamp(bounds.min + half, bounds.max - half);
         canvas.background(self.level.map.background.unwrap_or(Color::BLACK));
         self.draw_world(canvas, &fixed.looking_at(focus));

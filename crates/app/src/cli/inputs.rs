@@ -11,5 +11,6 @@ pub fn open(source: &Source) -> Result<LazySheet> {
     let sheet =
         progress::with_bar("reading", |progress| source.prepare(source.import.open_lazy(&source.paths)?, progress))?;
     source.report(&sheet, console::warnings)?;
-    source.animation(&sheet).map(|_| sheet)
+    source.animation(&sheet)?;
+    Ok(sheet)
 }

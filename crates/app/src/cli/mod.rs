@@ -1,4 +1,4 @@
-//! The commands, and what they share beyond what the demos have.
+//! The commands, and their shared code. The code that the demos also need is in `kineograph_demos::cli`.
 
 pub mod commands;
 mod host;

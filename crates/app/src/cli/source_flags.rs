@@ -78,8 +78,10 @@ enum CellSize {
 }
 
 fn cell_size(text: &str) -> Result<CellSize, String> {
-    let given = || values::size(text).map(CellSize::Given).map_err(|expected| format!("{expected}, or auto"));
-    if text.eq_ignore_ascii_case("auto") { Ok(CellSize::Auto) } else { given() }
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(CellSize::Auto);
+    }
+    values::size(text).map(CellSize::Given).map_err(|expected| format!("{expected}, or auto"))
 }
 
 impl SourceFlags {
@@ -119,15 +121,17 @@ impl SourceFlags {
         }
     }
 
-    /// Names the flags that are not used.
+    /// Warnings about flags that are ignored.
     fn warnings(&self) -> Vec<String> {
-        let repeated =
-            [("--clip", &self.clip), ("--cells", &self.cells)].into_iter().filter(|(_, values)| values.len() > 1);
-        let repeated = repeated
-            .map(|(flag, values)| format!("only the last {flag} is used, which is {:?}", values[values.len() - 1]));
-        let is_overruled = matches!(self.grid, Some(CellSize::Auto)) && self.margin.or(self.spacing).is_some();
-        let overruled = is_overruled
-            .then(|| "--grid auto finds the margin and the spacing, so those flags are not used".to_owned());
-        repeated.chain(overruled).collect()
+        let mut warnings = Vec::new();
+        for (flag, values) in [("--clip", &self.clip), ("--cells", &self.cells)] {
+            if let [_, .., last] = &values[..] {
+                warnings.push(format!("only the last {flag} is used, which is {last:?}"));
+            }
+        }
+        if matches!(self.grid, Some(CellSize::Auto)) && (self.margin.is_some() || self.spacing.is_some()) {
+            warnings.push("--grid auto finds the margin and the spacing, so those flags are not used".to_owned());
+        }
+        warnings
     }
 }

@@ -32,19 +32,21 @@ pub fn pixels(text: &str) -> Parsed<u32> {
 /// One number for both axes, or one for each.
 pub fn pixels_xy(text: &str) -> Parsed<UVec2> {
     let (x, y) = text.split_once(',').unwrap_or((text, text));
-    pixels(x).and_then(|x| Ok(UVec2::new(x, pixels(y)?))).map_err(|expected| format!("{expected}, or two as X,Y"))
+    let parse = |text| pixels(text).map_err(|expected| format!("{expected}, or two as X,Y"));
+    Ok(UVec2::new(parse(x)?, parse(y)?))
 }
 
 pub fn scale(text: &str) -> Parsed<f64> {
     in_range(text, 0.001..=MAX_SIDE.into(), &format!("a factor from 0.001 to {MAX_SIDE}"))
 }
 
-/// Numbers from 1 with both ends included, as indices.
+/// Converts an inclusive range that counts from 1 to a range of indices.
 pub fn frame_range(text: &str) -> Parsed<Range<usize>> {
     let expected = "FIRST-LAST, counted from 1, such as 3-8";
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     let first = in_range(first, 1..=usize::MAX, expected)?;
-    Ok(first - 1..if last.is_empty() { usize::MAX } else { in_range(last, first..=usize::MAX, expected)? })
+    let last = if last.is_empty() { usize::MAX } else { in_range(last, first..=usize::MAX, expected)? };
+    Ok(first - 1..last)
 }
 
 pub fn side(text: &str) -> Parsed<u32> {

@@ -2,7 +2,7 @@
 
 use kineograph::{Error, Result};
 
-/// Refuses frames of this many bytes, if that is over the limit or the system would not give it.
+/// Fails if `bytes` is over `limit`, or if the system would not allocate that much.
 pub fn check(bytes: u64, limit: u64) -> Result<()> {
     let needed = bytes.div_ceil(1 << 20);
     if bytes > limit {

@@ -2,8 +2,8 @@
 //!
 //! It parses no flags and prints nothing. Its host gives it a [`content::Source`], [`Settings`] and a [`Host`].
 //!
-//! `content` says what is opened, and `stage` plays it. `ui` lays out and draws widgets, of which `panels` and
-//! `browser` are made. `scene` joins them.
+//! `content` says what is opened, and `stage` plays it. `ui` lays out and draws widgets. `panels` and `browser`
+//! are built from those widgets, and `scene` ties it all together.
 
 mod browser;
 pub mod content;

@@ -7,7 +7,7 @@ use kineograph::{Key, Rect};
 use super::ui::style::ACCENT;
 use super::ui::{Edge, Ui};
 
-/// The keys that answer it. Its buttons tap them.
+/// The keys that answer the question. Clicking a button taps its key.
 pub const STAY: Key = Key::Escape;
 pub const QUIT: Key = Key::Q;
 

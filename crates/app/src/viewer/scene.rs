@@ -22,7 +22,7 @@ use kineograph_demos::task::BRIEFLY;
 const KEY_REPEAT_DELAY: Duration = Duration::from_millis(400);
 const KEY_REPEAT_INTERVAL: Duration = Duration::from_millis(80);
 const REPEATING_KEYS: [Key; 6] = [Key::Left, Key::Right, Key::Comma, Key::Period, Key::Up, Key::Down];
-/// A bar's height depends on its contents, and a scroll position on that, so a layout settles within this many passes.
+/// Layout settles within this many passes: a bar's height depends on its contents, and scrolling on that height.
 const MAX_PASSES: usize = 3;
 
 pub struct Viewer {
@@ -56,7 +56,9 @@ impl Viewer {
             repeating: None,
         };
         viewer.open(source, settings.browse, cx);
-        viewer.load(if settings.waiting == Waiting::Never { BRIEFLY } else { Duration::MAX }, cx).map(|()| viewer)
+        let patience = if settings.waiting == Waiting::Never { BRIEFLY } else { Duration::MAX };
+        viewer.load(patience, cx)?;
+        Ok(viewer)
     }
 
     /// Every file that the current sheets were read from, or that the browser lists.
@@ -77,7 +79,7 @@ impl Viewer {
         }
     }
 
-    /// Takes what has been read or written in the background.
+    /// Collects the results of background reads and exports.
     fn load(&mut self, patience: Duration, cx: &mut Context) -> Result<()> {
         let patience = if self.waits { Duration::MAX } else { patience };
         let host = self.workspace.host;
@@ -107,7 +109,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// The folder of what is playing is listed only when it is wanted.
+    /// The browser for the open file's folder, which is listed on first use.
     fn browser(&mut self, cx: &Context) -> &mut Browser {
         let document = &self.workspace.main.document;
         let is_sequence = document.sheet.format() == Format::Frames && document.source.paths.len() == 1;
@@ -117,7 +119,11 @@ impl Viewer {
     fn handle_key(&mut self, key: Key, cx: &mut Context) -> Result<()> {
         match key {
             _ if self.is_browsing => self.browser(cx).handle_key(key),
-            Key::Tab => (_, self.is_browsing) = (self.browser(cx), true),
+            Key::Tab => {
+                // This creates the browser if there is none yet.
+                self.browser(cx);
+                self.is_browsing = true;
+            }
             Key::PageDown => self.browser(cx).step(1),
             Key::PageUp => self.browser(cx).step(-1),
             Key::Escape => self.panels.export.cancel(),
@@ -132,7 +138,7 @@ impl Viewer {
         Ok(())
     }
 
-    /// The keys of clicked buttons are tapped too, so that the overlay sees those that are its own.
+    /// A clicked button's key is also tapped on `cx.input`, so that the overlay can handle its own keys.
     fn handle_keys(&mut self, was_typing: bool, cx: &mut Context) -> Result<()> {
         let mut keys = if was_typing && !self.is_browsing {
             Vec::new()
@@ -151,11 +157,14 @@ impl Viewer {
             cx.input.tap(*key);
         }
         keys.append(&mut self.ui.taps);
-        keys.into_iter().try_for_each(|key| self.handle_key(key, cx))
+        for key in keys {
+            self.handle_key(key, cx)?;
+        }
+        Ok(())
     }
 
     fn handle_input(&mut self, cx: &mut Context) -> Result<()> {
-        // A browser asks the user itself.
+        // A web browser asks the user itself.
         let is_closing = cx.input.close_requested() && !cfg!(target_arch = "wasm32");
         let is_escaping = cx.input.pressed(Key::Escape) && !self.is_quitting && !self.uses_escape();
         if (is_closing || is_escaping) && self.would_lose_work() {
@@ -179,7 +188,7 @@ impl Viewer {
         self.handle_keys(was_typing, cx)
     }
 
-    /// Whether Esc ends something smaller than the run.
+    /// Whether Esc cancels a search, a prompt or typing, instead of quitting.
     fn uses_escape(&self) -> bool {
         let has_own_use = if self.is_browsing {
             self.browser.as_ref().is_some_and(Browser::is_searching)
@@ -203,7 +212,9 @@ impl Viewer {
             self.is_quitting = false;
         } else if is_chosen(quitting::QUIT) {
             cx.quit();
-            return self.panels.export.abandon().map_or(Ok(()), Err);
+            if let Some(error) = self.panels.export.abandon() {
+                return Err(error);
+            }
         }
         Ok(())
     }
@@ -271,7 +282,8 @@ impl Scene for Viewer {
             }
         }
         self.ui.end(cx);
-        let is_browser_busy = self.browser.as_mut().is_some_and(|it| it.load_thumbnails(self.is_browsing, cx));
+        let is_browser_busy =
+            self.browser.as_mut().is_some_and(|browser| browser.load_thumbnails(self.is_browsing, cx));
         let is_moving = if self.is_browsing { is_browser_busy } else { !self.workspace.is_idle() };
         if !is_moving && self.repeating.is_none() {
             cx.rest();

@@ -33,7 +33,7 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Waiting {
     Never,
-    /// Until the first files are open, so that it is known which they are.
+    /// Until the first files are open, so that their paths are known.
     AtStart,
     /// For every file and frame, so that what is shown does not depend on the machine's speed.
     Always,

@@ -1,4 +1,4 @@
-//! The workloads, as `docs/performance.md` defines them. The browser's benchmark builds this folder too.
+//! The workloads, as `docs/performance.md` defines them. The browser's benchmark draws them too.
 
 mod drift;
 mod extras;

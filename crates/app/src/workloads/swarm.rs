@@ -9,7 +9,7 @@ pub enum Style {
     Upright,
     /// Turned and tinted.
     Busy,
-    /// That, and sorted by y.
+    /// Turned, tinted and sorted by y.
     Sorted,
 }
 
@@ -33,7 +33,7 @@ impl Swarm {
 }
 
 impl Settings {
-    /// Moves and draws the members from the index `first` on. The peers' loops are written the same way.
+    /// Moves and draws the members from the index `first` on. The loops in `tools/peers` are written the same way.
     fn draw(&self, painter: &mut Painter<'_>, members: &mut [Member], first: usize, frame: usize) {
         let played = (11 * frame % (60 * CELL_COUNT)) as f32 / 60.0;
         let turned = 0.05 * frame as f32;
@@ -81,7 +81,7 @@ impl Workload for Swarm {
                     .map(|(index, (part, members))| move || settings.draw(part, members, index * share, frame));
                 let own = jobs.next();
                 for job in jobs {
-                    drop(scope.spawn(job));
+                    scope.spawn(job);
                 }
                 if let Some(mut job) = own {
                     job();

@@ -21,7 +21,7 @@ impl Tiles {
     pub fn new(side: u32, zoom: f32, cells: &[FrameId]) -> Result<Self> {
         let mut map = Map::default();
         for cell in cells {
-            _ = map.add_tile(*cell);
+            map.add_tile(*cell);
         }
         for (kind, tile) in map.tiles_mut()[..ANIMATED_KINDS].iter_mut().enumerate() {
             tile.animation =
@@ -29,8 +29,10 @@ impl Tiles {
         }
         let grid = MapGrid::new(Orientation::Orthogonal, Vec2::splat(CELL_SIZE as f32));
         let mut layer = TileLayer::new(grid, IVec2::ZERO, UVec2::splat(side))?;
-        for (x, y) in (0..side as i32).flat_map(|y| (0..side as i32).map(move |x| (x, y))) {
-            layer.set(ivec2(x, y), &[((x * 7 + y * 13 + x * y % 5) as usize % KINDS).into()])?;
+        for y in 0..side as i32 {
+            for x in 0..side as i32 {
+                layer.set(ivec2(x, y), &[((x * 7 + y * 13 + x * y % 5) as usize % KINDS).into()])?;
+            }
         }
         map.layers.push(Layer::new("tiles", Content::Tiles(layer)));
         Ok(Self { map, side, zoom })

@@ -7,7 +7,7 @@ use kineograph::{Error, Result};
 
 use crate::text::{columns, ellipsize, printable, with_flags};
 
-/// More would bury the first ones, which usually name the cause.
+/// More warnings would bury the first ones, which usually name the cause.
 const MAX_WARNINGS: usize = 20;
 const LIST_COLUMNS: usize = 120;
 
@@ -33,7 +33,7 @@ pub fn warnings(warnings: &[impl Display]) {
     }
 }
 
-/// A merged warning names all that it is about, which may be thousands of frames.
+/// A merged warning can list thousands of frames, so its list is shortened.
 fn with_short_list(warning: &str) -> String {
     match warning.split_once(" more like it: ") {
         Some((start, list)) if columns(list) > LIST_COLUMNS => {

@@ -91,7 +91,7 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
         let tour: Box<dyn Demo> = Box::new(Tour::new(cx, names, flags.seed, flags.mute)?);
         Ok(tour.into())
     };
-    // A capture has no keys to step with.
+    // A capture takes no key presses, so it needs no tour.
     let first: &dyn Fn(&mut Context) -> Result<_> = if flags.capture.is_some() { &build } else { &build_tour };
     let no_display = match runner::run(flags, &SceneName::Showcase.name(), first) {
         Err(error) if error.kind() == ErrorKind::NoDisplay => error,
@@ -99,7 +99,7 @@ pub fn run_default(flags: &SceneFlags) -> Result<()> {
     };
     console::message(format_args!("note: {no_display}"));
     console::message("note: recording the showcase instead; a web browser plays it");
-    // A new folder, since anyone could have put a link at a predictable name in the shared one.
+    // Use a new folder: anyone could have put a link at a predictable name in the shared temporary folder.
     let folder = tempfile::Builder::new().prefix("kineograph-").tempdir();
     let mut folder = folder.map_err(|cause| Error::file(std::env::temp_dir(), format!("cannot write: {cause}")))?;
     let path = folder.path().join("showcase.apng");

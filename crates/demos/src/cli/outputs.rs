@@ -14,7 +14,7 @@ pub fn destination(path: &Path, force: bool, inputs: &[PathBuf]) -> Destination 
     destination
 }
 
-/// Whether a scene's output exists, so that its inputs have to be known before it starts.
+/// Whether an output file already exists. If so, the scene's inputs must be known before it starts, to protect them.
 pub fn may_replace(flags: &SceneFlags) -> bool {
     flags.capture.iter().chain(&flags.trace).any(|output| output.is_file())
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use kineograph::glam::UVec2;
 use kineograph::sheet::LazySheet;
 use kineograph::{Canvas, Context, Import, Result, Scene, Stepping, Warning};
 
@@ -80,9 +81,11 @@ fn open(path: &Path, import: &Import, period: Duration, is_capture: bool) -> Res
 
 /// Every page of a flipbook is as wide as its widest frame, and as high as its highest.
 fn flipbook_bytes(sheet: &LazySheet) -> u64 {
-    let sizes = sheet.frames().iter().map(|frame| frame.image.dimensions());
-    let (width, height) = sizes.fold((0, 0), |page, size| (page.0.max(size.0), page.1.max(size.1)));
-    4 * u64::from(width) * u64::from(height) * sheet.frames().len() as u64
+    let mut page = UVec2::ZERO;
+    for frame in sheet.frames() {
+        page = page.max(frame.image.dimensions().into());
+    }
+    4 * u64::from(page.x) * u64::from(page.y) * sheet.frames().len() as u64
 }
 
 impl Scene for OwnSequence {
@@ -93,7 +96,9 @@ impl Scene for OwnSequence {
             console::warnings(&opened.warnings);
             *self = opened.scene;
         }
-        self.demo_mut().map_or(Ok(()), |demo| demo.update(cx))?;
+        if let Some(demo) = self.demo_mut() {
+            demo.update(cx)?;
+        }
         if let Self::Streamed(film) = self
             && let Some(error) = film.take_error()
         {
@@ -114,7 +119,10 @@ impl Scene for OwnSequence {
     }
 
     fn shown(&mut self, cx: &Context) -> Result<()> {
-        self.demo_mut().map_or(Ok(()), |demo| demo.shown(cx))
+        match self.demo_mut() {
+            Some(demo) => demo.shown(cx),
+            None => Ok(()),
+        }
     }
 }
 

@@ -34,7 +34,10 @@ fn silence_wayland_errors() {
     use std::os::unix::process::CommandExt;
     const VARIABLE: &str = "XDG_RUNTIME_DIR";
     let is_unset = |name| std::env::var_os(name).is_none_or(|value| value.is_empty());
-    if let (true, Ok(program)) = (is_unset(VARIABLE) && is_unset("WAYLAND_DISPLAY"), std::env::current_exe()) {
+    if is_unset(VARIABLE)
+        && is_unset("WAYLAND_DISPLAY")
+        && let Ok(program) = std::env::current_exe()
+    {
         // If this fails, the program carries on, and the errors are printed.
         let _ =
             std::process::Command::new(program).args(std::env::args_os().skip(1)).env(VARIABLE, "/nonexistent").exec();

@@ -40,7 +40,10 @@ fn with_overlay(built: Built, flags: &SceneFlags) -> Result<Overlay> {
     let frame_shown = move |cx: &Context, frame| {
         #[cfg(target_os = "linux")]
         watchdog.frame_shown(cx);
-        trace.as_mut().map_or(Ok(()), |trace| trace.write_row(cx, frame))
+        match &mut trace {
+            Some(trace) => trace.write_row(cx, frame),
+            None => Ok(()),
+        }
     };
     let overlay = Overlay::new(built.demo, !flags.no_overlay, frame_shown);
     Ok(if built.has_own_panels { overlay.without_panels() } else { overlay })
@@ -62,7 +65,7 @@ pub fn run(flags: &SceneFlags, name: &str, build: impl FnOnce(&mut Context) -> R
     let run = Headless::new(options, |cx| {
         let built = build(cx)?;
         destination.protect.clone_from(&built.inputs);
-        // This comes before the first row of a trace, so that a refusal changes nothing.
+        // Check before the trace writes its first row, so that a refused capture changes no file.
         destination.check()?;
         with_overlay(built, flags)
     })?;

@@ -12,7 +12,7 @@ pub struct Tour {
     index: usize,
     demo: Box<dyn Demo>,
     caption: String,
-    /// The demo's time zero. It is set once the demo has been loaded, so that loading is no part of its time.
+    /// The demo's time zero. It is set after the demo has loaded, so that the loading time does not count.
     start: Option<Duration>,
     seed: u64,
     is_muted: bool,
@@ -45,11 +45,14 @@ fn caption(names: &[String], index: usize) -> String {
 impl Scene for Tour {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         let count = self.names.len();
-        let wanted = cx.input.presses().iter().fold(self.index, |index, key| match key {
-            Key::N => (index + 1) % count,
-            Key::P => (index + count - 1) % count,
-            _ => index,
-        });
+        let mut wanted = self.index;
+        for key in cx.input.presses() {
+            match key {
+                Key::N => wanted = (wanted + 1) % count,
+                Key::P => wanted = (wanted + count - 1) % count,
+                _ => {}
+            }
+        }
         let time = cx.time;
         let dt = cx.dt;
         if wanted != self.index {

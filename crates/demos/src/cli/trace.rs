@@ -10,8 +10,8 @@ use kineograph::{Context, Error, Result};
 /// A CSV file written one row at a time, so that it can be followed live and is complete if the program is killed.
 pub struct Trace {
     destination: Destination,
-    /// An ordinary file is not open before its first row. A stream is, since its reader would see end-of-file if it
-    /// were closed and opened again.
+    /// An ordinary file is opened at the first row. A stream is opened at once and kept open, since its reader would
+    /// see end-of-file if it were closed and reopened.
     file: Option<File>,
     is_stream: bool,
     /// The size in bytes of the complete rows written so far.
@@ -56,23 +56,25 @@ impl Trace {
     }
 }
 
-/// Whether the path is a pipe, a terminal or the like, which has no contents to lose. So is `/dev/stdout`, even when
-/// the shell has sent it to a file.
+/// Whether the path is a pipe, a terminal or the like, which has no contents to lose. `/dev/stdout` counts too, even
+/// when the shell has redirected it to a file.
 #[cfg(unix)]
 fn is_stream(path: &Path) -> bool {
     use std::os::unix::fs::FileTypeExt;
-    let is_device = path.metadata().is_ok_and(|it| it.file_type().is_fifo() || it.file_type().is_char_device());
+    let is_device =
+        path.metadata().is_ok_and(|metadata| metadata.file_type().is_fifo() || metadata.file_type().is_char_device());
     let is_descriptor =
-        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|it| path.starts_with(it));
+        ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|prefix| path.starts_with(prefix));
     is_device || is_descriptor
 }
 
-/// Windows gives its devices, such as `CON` and `NUL`, and its pipes absolute paths that begin alike.
+/// On Windows, the absolute path of a pipe or of a device such as `CON` or `NUL` begins with `\\.\`.
 #[cfg(not(unix))]
 fn is_stream(path: &Path) -> bool {
     use std::path::{Component, Prefix};
     let absolute = std::path::absolute(path).unwrap_or_default();
-    matches!(absolute.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::DeviceNS(_)))
+    let Some(Component::Prefix(prefix)) = absolute.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(_))
 }
 
 fn cannot_write(path: &Path, cause: io::Error) -> Error {

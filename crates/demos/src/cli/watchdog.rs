@@ -1,7 +1,7 @@
 //! Ends the program when GL hangs on a broken X11 connection.
 //!
 //! Xlib prints a line and exits with status 1 when it finds its connection broken. But if that happens during a frame,
-//! Mesa's `eglSwapBuffers` can loop for ever, and Xlib never gets to look. Only another thread can end that.
+//! Mesa's `eglSwapBuffers` can loop for ever, so Xlib never notices. Only another thread can exit then.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
@@ -19,7 +19,7 @@ use super::console;
 /// With its window gone, a scene that shows no frame for this long is stuck.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// The scene owns it, so it is dropped when the run ends, and then it stops watching.
+/// Stops watching when dropped. The scene owns it, so that happens when the run ends.
 #[derive(Default)]
 pub struct Watchdog {
     frames: Arc<AtomicU64>,

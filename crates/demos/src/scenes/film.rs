@@ -18,12 +18,13 @@ pub struct Film {
     size: Vec2,
     /// Whether to wait for each frame, as a capture must, instead of skipping those that are late.
     waits: bool,
-    /// How many different frames have reached the screen, and the last of them.
-    shown: (u64, Option<usize>),
+    /// How many times a new frame has reached the screen.
+    frames_shown: u64,
+    last_shown: Option<usize>,
 }
 
 impl Film {
-    /// Loops the frames of `sheet`, all of which take `period` together.
+    /// Loops the frames of `sheet`. One loop takes `period`.
     pub fn new(sheet: LazySheet, period: Duration, waits: bool) -> Result<Self> {
         let sizes = sheet.frames().iter().map(|frame| UVec2::from(frame.image.dimensions()).as_vec2());
         Ok(Self {
@@ -32,7 +33,8 @@ impl Film {
             stream: FrameStream::new(&sheet.with_mipmaps()),
             time: Duration::ZERO,
             waits,
-            shown: (0, None),
+            frames_shown: 0,
+            last_shown: None,
         })
     }
 
@@ -68,7 +70,10 @@ impl Scene for Film {
 
     fn shown(&mut self, _: &Context) -> Result<()> {
         let frame = self.stream.shown().map(|(index, _)| index);
-        self.shown = (self.shown.0 + u64::from(frame != self.shown.1), frame);
+        if frame != self.last_shown {
+            self.frames_shown += 1;
+            self.last_shown = frame;
+        }
         Ok(())
     }
 }
@@ -79,6 +84,6 @@ impl Demo for Film {
     }
 
     fn skipped(&self) -> Option<u64> {
-        Some(self.player.clip().changes_by(self.time).saturating_sub(self.shown.0))
+        Some(self.player.clip().changes_by(self.time).saturating_sub(self.frames_shown))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kineograph::glam::{Vec2, vec2};
+use kineograph::glam::vec2;
 use kineograph::timing::Pacing;
 use kineograph::{Align, Camera, Canvas, Color, Context, Flipbook, Painter, Rect, Result, Scaling, Scene, Shape, Text};
 
@@ -100,7 +100,8 @@ impl Scene for Lag {
         self.frame_clock.set_time(cx.time);
         let timed_out = cx.time - self.timer_started >= TIMER;
         self.changes = [self.renders, self.timeouts + u64::from(timed_out), self.frame_clock.changes()];
-        if std::mem::replace(&mut self.pacing, cx.pacing) != cx.pacing {
+        if self.pacing != cx.pacing {
+            self.pacing = cx.pacing;
             self.stopwatches = Default::default();
         }
         Ok(())
@@ -123,8 +124,9 @@ impl Scene for Lag {
         let camera = Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)));
         canvas.background(BACKGROUND);
         for (method, changes) in self.changes.into_iter().enumerate() {
-            let [min, max]: [Vec2; 2] =
-                [fox_area(method).min, fox_area(method).max].map(|corner| camera.to_screen(canvas.screen(), corner));
+            let area = fox_area(method);
+            let min = camera.to_screen(canvas.screen(), area.min);
+            let max = camera.to_screen(canvas.screen(), area.max);
             canvas.flipbook(&self.fox, (changes % FRAMES) as usize, Rect { min, max });
         }
         let mut painter = canvas.view(&camera);

@@ -2,7 +2,8 @@
 //!
 //! # Copying a demo into a project of your own
 //!
-//! 1. Depend on `kineograph` with `default-features = false, features = ["window", "audio"]`. The dungeon needs `"maps"` too.
+//! 1. Depend on `kineograph` with `default-features = false, features = ["window", "audio"]`. The dungeon needs
+//!    `"maps"` too.
 //! 2. Copy the repository's `assets/` folder next to your `Cargo.toml`.
 //! 3. Copy `shared/` and the demo's file or folder, such as `walker/`, into your `src/scenes/`.
 //! 4. Write `src/main.rs`:

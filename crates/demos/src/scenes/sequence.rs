@@ -13,7 +13,7 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    /// Loops the frames of `sheet`, all of which take `period` together.
+    /// Loops the frames of `sheet`. One loop takes `period`.
     pub fn new(sheet: Sheet, period: Duration) -> Result<Self> {
         Ok(Self { frame_clock: FrameClock::new(sheet.frames().len(), period)?, flipbook: Flipbook::new(sheet)? })
     }

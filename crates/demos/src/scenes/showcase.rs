@@ -31,7 +31,7 @@ pub struct Showcase {
 struct Strip {
     frame: FrameId,
     top: f32,
-    /// How far it scrolls, in widths of its image. For the ground that is two of the fox's strides.
+    /// How far it scrolls in one loop, in widths of its image. For the ground that is two of the fox's strides.
     widths_per_loop: f32,
 }
 
@@ -98,16 +98,18 @@ fn fliers(critters: &Critters, mut rng: Rng) -> Vec<Flier> {
     ];
     let mut fliers = Vec::new();
     for (clip, count, area, colors) in kinds {
-        // Each has its own column of the area, so that they do not bunch up.
-        fliers.extend((0..count).map(|lane| Flier {
-            clip: clip.clone(),
-            origin: area.min
-                + area.size() * vec2((lane as f32 + rng.range(0.2, 0.8)) / count as f32, rng.range(0.0, 1.0)),
-            amplitude: vec2(rng.range(15.0, 40.0), rng.range(6.0, 16.0)),
-            scale: rng.range(0.6, 0.95),
-            color: colors[lane % colors.len()],
-            time_offset: LOOP.mul_f32(rng.range(0.0, 1.0)),
-        }));
+        // Each flier has its own column of the area, so that they do not bunch up.
+        for lane in 0..count {
+            fliers.push(Flier {
+                clip: clip.clone(),
+                origin: area.min
+                    + area.size() * vec2((lane as f32 + rng.range(0.2, 0.8)) / count as f32, rng.range(0.0, 1.0)),
+                amplitude: vec2(rng.range(15.0, 40.0), rng.range(6.0, 16.0)),
+                scale: rng.range(0.6, 0.95),
+                color: colors[lane % colors.len()],
+                time_offset: LOOP.mul_f32(rng.range(0.0, 1.0)),
+            });
+        }
     }
     fliers
 }

@@ -30,7 +30,8 @@ fn pixel_of(world: Vec2) -> (u32, u32) {
 
 #[track_caller]
 fn assert_color(picture: &RgbaImage, at: (u32, u32), Color { r, g, b, a }: Color) {
-    let (found, expected) = (picture[at].0, [r, g, b, a]);
+    let found = picture[at].0;
+    let expected = [r, g, b, a];
     let is_close = found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) <= 1);
     assert!(is_close, "{at:?} is {found:?}, not {expected:?}");
 }

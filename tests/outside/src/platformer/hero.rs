@@ -52,7 +52,7 @@ impl Hero {
             self.faces_left = controls.run < 0.0;
         }
         self.poses.play(if controls.run == 0.0 { Pose::Stand } else { Pose::Run })?;
-        self.poses.advance(dt).for_each(drop);
+        for _ in self.poses.advance(dt) {}
         Ok(())
     }
 

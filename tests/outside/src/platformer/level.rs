@@ -37,7 +37,8 @@ impl Level {
     pub fn solid_in(&self, area: Rect) -> Option<Rect> {
         let ground = self.map.layer("ground").ok()?.tiles()?;
         let grid = ground.grid();
-        let (first, last) = (grid.cell_at(area.min), grid.cell_at(area.max));
+        let first = grid.cell_at(area.min);
+        let last = grid.cell_at(area.max);
         (first.y..=last.y)
             .flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y)))
             .filter(|&cell| ground.get(cell).iter().any(|it| self.map.tiles()[it.tile].properties.bool("solid")))

@@ -100,7 +100,9 @@ fn the_hero_is_drawn_between_steps() -> Result<()> {
 #[test]
 fn water_flows_and_pillars_scroll_at_half_speed() -> Result<()> {
     let mut run = start(Audio::silent())?;
-    let (dark, light) = (vec3(40.0, 90.0, 200.0) * 0.35, vec3(80.0, 150.0, 240.0) * 0.35); // No torch reaches here.
+    // No torch reaches here.
+    let dark = vec3(40.0, 90.0, 200.0) * 0.35;
+    let light = vec3(80.0, 150.0, 240.0) * 0.35;
     for (milliseconds, expected) in [(240, dark), (20, light), (240, dark)] {
         wait(&mut run, milliseconds)?;
         assert_pixel(&run.render()?, (33, 17), expected);
@@ -117,7 +119,9 @@ fn water_flows_and_pillars_scroll_at_half_speed() -> Result<()> {
 #[test]
 fn a_torch_lights_bricks_by_their_normals() -> Result<()> {
     let image = start(Audio::silent())?.render()?;
-    let (flat, left, right) = (vec3(0.0, 0.0, 1.0), vec3(-0.6, 0.0, 0.8), vec3(0.6, 0.0, 0.8));
+    let flat = vec3(0.0, 0.0, 1.0);
+    let left = vec3(-0.6, 0.0, 0.8);
+    let right = vec3(0.6, 0.0, 0.8);
     for ((x, y), normal) in [((152, 168), flat), ((144, 168), left), ((159, 168), right), ((8, 40), flat)] {
         let to_torch = vec3(120.0, 136.0, 32.0) - vec3(x as f32 + 0.5, y as f32 + 0.5, 0.0);
         let strength = 2.0 * (1.0 - to_torch.truncate().length() / 96.0).max(0.0) * normal.dot(to_torch.normalize());

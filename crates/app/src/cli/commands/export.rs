@@ -108,7 +108,7 @@ fn motions(args: &ExportArgs, source: &Source, sheet: &LazySheet, selected: Anim
         }
         console::warnings(&[format!("{}: {warning}", source.name())]);
     }
-    Ok(Vec::from_iter(selected.motion.is_some().then_some(selected)))
+    Ok(if selected.motion.is_some() { vec![selected] } else { Vec::new() })
 }
 
 pub fn run(args: &ExportArgs) -> Result<()> {

@@ -79,10 +79,12 @@ fn settings(args: &PlayArgs, source: &Source) -> Settings {
         watch: !is_capture,
         browse: !(source.has_options() || args.flags.no_overlay || args.compare.is_some() || is_capture),
         compare: args.compare.clone().map(|path| Source { paths: vec![path], warnings: Vec::new(), ..source.clone() }),
-        waiting: match is_capture {
-            true => Waiting::Always,
-            false if outputs::may_replace(&args.flags) => Waiting::AtStart,
-            false => Waiting::Never,
+        waiting: if is_capture {
+            Waiting::Always
+        } else if outputs::may_replace(&args.flags) {
+            Waiting::AtStart
+        } else {
+            Waiting::Never
         },
     }
 }

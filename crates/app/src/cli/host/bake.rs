@@ -43,14 +43,17 @@ pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
         parts = parts.with_mipmaps();
     }
     let has_several_skeletons = parts.skeletons().count() > 1;
-    let motions = Vec::from_iter(job.motions.iter().filter_map(|it| Some((&it.name, it.motion.as_ref()?))));
-    let skeletons = measure(job, &parts, &Vec::from_iter(motions.iter().map(|(_, name)| *name)))?;
+    let motions: Vec<_> =
+        job.motions.iter().filter_map(|animation| Some((&animation.name, animation.motion.as_ref()?))).collect();
+    let names: Vec<&MotionName> = motions.iter().map(|(_, name)| *name).collect();
+    let skeletons = measure(job, &parts, &names)?;
     let size_of = |skeleton: &PosedSkeleton| (skeleton.bounds.size() * scale).ceil().as_uvec2();
     let frame_count = |skeleton: &PosedSkeleton| skeleton.puppet.player().clip().frames().len();
-    let bytes = skeletons
-        .iter()
-        .map(|it| size_of(it).as_u64vec2().element_product().saturating_mul(4 * frame_count(it) as u64));
-    let bytes = bytes.fold(0, u64::saturating_add);
+    let mut bytes: u64 = 0;
+    for skeleton in &skeletons {
+        let pixels = size_of(skeleton).as_u64vec2().element_product();
+        bytes = bytes.saturating_add(pixels.saturating_mul(4 * frame_count(skeleton) as u64));
+    }
     // Packing keeps a trimmed copy of each frame.
     memory::check(bytes.saturating_mul(if is_packed(&job.path) { 2 } else { 1 }), job.export.max_bytes)?;
     let total = skeletons.iter().map(frame_count).sum();
@@ -69,7 +72,7 @@ pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
         let first = frames.len();
         for (index, duration) in player.clip().durations().iter().enumerate() {
             let mut frame = Frame::new(format!("{} {index}", name.motion), run.render()?);
-            // In any other output, the canvas is all that places a frame.
+            // Only packed sheets store pivots. Other outputs position a frame by its canvas.
             frame.pivot = is_packed(&job.path).then_some(-measured.bounds.min * scale);
             frames.push(frame);
             run.advance(*duration)?;
@@ -91,8 +94,8 @@ pub fn bake(job: &ExportJob, scale: f32, progress: &Progress) -> Result<Sheet> {
     Ok(baked)
 }
 
-/// Each motion with its bounds. Those of one skeleton that share a sheet share their bounds too, so that they are
-/// aligned even in a format that has no pivots.
+/// Finds each motion's bounds. A skeleton's motions that go into the same output get the same bounds, so that they
+/// line up even in a format that has no pivots.
 fn measure(job: &ExportJob, parts: &Sheet, motions: &[&MotionName]) -> Result<Vec<PosedSkeleton>> {
     // The sizes are needed before the scenes and their atlases exist, so they are measured with a temporary atlas.
     let sheet = Atlas::new().add(parts.clone())?;
@@ -102,8 +105,8 @@ fn measure(job: &ExportJob, parts: &Sheet, motions: &[&MotionName]) -> Result<Ve
         return Ok(skeletons);
     }
     for group in skeletons.chunk_by_mut(|one, next| one.name.skeleton == next.name.skeleton) {
-        let min = group.iter().map(|it| it.bounds.min).fold(Vec2::INFINITY, Vec2::min);
-        let max = group.iter().map(|it| it.bounds.max).fold(Vec2::NEG_INFINITY, Vec2::max);
+        let min = group.iter().map(|skeleton| skeleton.bounds.min).fold(Vec2::INFINITY, Vec2::min);
+        let max = group.iter().map(|skeleton| skeleton.bounds.max).fold(Vec2::NEG_INFINITY, Vec2::max);
         for skeleton in group {
             skeleton.bounds = Rect { min, max };
         }

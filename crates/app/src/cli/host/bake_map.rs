@@ -15,17 +15,17 @@ use crate::viewer::content::ExportJob;
 use crate::viewer::content::map::{self, BoundedMap, Cycle};
 use crate::viewer::memory;
 
-/// A large map is drawn in pieces of this side, which every device allows.
+/// A large map is drawn in square pieces of this size, which every device supports.
 const PIECE: u32 = 2048;
 const MAX_SIDE: u32 = 16_384;
-/// Animations of unlike lengths may take days to be back in step.
+/// Animations of different lengths may take days to line up again.
 const MAX_CYCLE: Duration = Duration::from_secs(30);
-/// The copies of one frame that a writer makes.
+/// How many copies of one frame an encoder makes.
 const WORKING_COPIES: u64 = 2;
 
 pub struct Baked {
     pub sheet: Sheet,
-    /// What the frames lack.
+    /// What the frames leave out of the map.
     pub warnings: Vec<String>,
 }
 
@@ -50,13 +50,13 @@ impl Scene for Piece {
 }
 
 /// Layers that are drawn together. The GPU's blend modes need something opaque under them, and an export may have
-/// nothing there. So a layer that has one is drawn alone, and blended here.
+/// nothing there. So a layer with a blend mode is drawn alone, and blended on the CPU.
 struct Pass {
     layers: Range<usize>,
     blend: Blend,
 }
 
-/// The job's map, magnified by `scale`: its picture at the job's time, or else one cycle from then on.
+/// Renders the map, magnified by `scale`: one picture at `job.time` if `is_still`, or else one cycle from that time.
 pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &Progress) -> Result<Baked> {
     let size = (map::bounds(map).size() * scale).ceil().max(Vec2::ONE).as_uvec2();
     if size.max_element() > MAX_SIDE {
@@ -83,7 +83,7 @@ pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &P
         let map = BoundedMap::new(&cx.atlas.add(import.load(job.sheet.clone())?)?)?;
         Ok(Piece { map, scale, corner: UVec2::ZERO, time: job.time })
     })?;
-    // Drawing nothing opens the device, which takes its own memory.
+    // An empty draw opens the device, so that the next check sees the memory that the device takes.
     draw_piece(&mut run, map, &[Pass { layers: 0..0, blend: Blend::Alpha }])?;
     memory::check(bytes, job.export.max_bytes)?;
     let passes = passes(map);
@@ -142,7 +142,7 @@ fn draw_picture(run: &mut Headless<Piece>, map: &Map, passes: &[Pass], size: UVe
     Ok(picture)
 }
 
-/// It is `None` if no layer is visible.
+/// Returns `None` if no layer is visible.
 fn draw_piece(run: &mut Headless<Piece>, map: &Map, passes: &[Pass]) -> Result<Option<RgbaImage>> {
     let mut piece = None;
     for pass in passes {

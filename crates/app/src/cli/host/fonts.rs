@@ -1,4 +1,4 @@
-//! Finds a font of the system's for a character that the built-in one lacks.
+//! Finds a system font for a character that the built-in font lacks.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -11,7 +11,7 @@ use kineograph::image::RgbaImage;
 static FONTS: LazyLock<Mutex<(Database, Vec<fontdb::ID>)>> = LazyLock::new(|| {
     let mut database = Database::new();
     database.load_system_fonts();
-    let mut faces = Vec::from_iter(database.faces());
+    let mut faces: Vec<_> = database.faces().collect();
     // macOS's font of last resort has a placeholder for every character.
     faces.retain(|face| !face.post_script_name.contains("LastResort"));
     faces.sort_by_key(|face| (face.style != Style::Normal, face.weight.0.abs_diff(400), !is_sans_serif(face)));
@@ -38,7 +38,11 @@ pub fn rasterize(character: char, size: f32, cell: UVec2) -> Option<RgbaImage> {
 }
 
 fn draw(font: &FontRef<'_>, character: char, size: f32, cell: UVec2) -> Option<RgbaImage> {
-    let id = Some(font.glyph_id(character)).filter(|id| id.0 != 0)?;
+    let id = font.glyph_id(character);
+    // Glyph 0 is the placeholder for a missing character.
+    if id.0 == 0 {
+        return None;
+    }
     let scale = size * font.height_unscaled() / font.units_per_em()?;
     let outline = font.outline_glyph(id.with_scale_and_position(scale, point(0.0, (cell.y as f32 * 0.75).round())))?;
     let corner = outline.px_bounds().min;

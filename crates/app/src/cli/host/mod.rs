@@ -24,7 +24,9 @@ pub fn draw_motions(mut job: ExportJob, progress: &Progress) -> Result<ExportJob
     let baked = match job.sheet.map() {
         Some(map) => {
             let is_still = job.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-            job.export.frames.take_if(|_| is_still);
+            if is_still {
+                job.export.frames = None;
+            }
             let baked = bake_map::bake(&job, map, scale, is_still, progress)?;
             job.warnings = baked.warnings;
             baked.sheet

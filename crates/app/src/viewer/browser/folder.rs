@@ -49,15 +49,23 @@ impl Folder {
         waker: Waker,
         find: impl FnOnce(&Path) -> Result<Vec<Asset>> + Send + 'static,
     ) -> Self {
-        let (path, own) = (absolute(path), absolute(path));
-        Self { path, has_subfolders, assets: Vec::new(), listing: Some(Task::start(waker, move || find(&own))) }
+        let path = absolute(path);
+        let task_path = path.clone();
+        let listing = Task::start(waker, move || find(&task_path));
+        Self { path, has_subfolders, assets: Vec::new(), listing: Some(listing) }
     }
 
-    /// The outcome of the listing, if it ends within `patience`. It is given once.
+    /// The outcome of the listing, if it ends within `patience`. It is returned only once.
     pub fn finish_listing(&mut self, patience: Duration) -> Option<Result<()>> {
         let outcome = self.listing.as_ref()?.outcome(patience)?;
         self.listing = None;
-        Some(outcome.map(|assets| self.assets = assets))
+        match outcome {
+            Ok(assets) => {
+                self.assets = assets;
+                Some(Ok(()))
+            }
+            Err(error) => Some(Err(error)),
+        }
     }
 
     pub fn is_listing(&self) -> bool {

@@ -18,7 +18,7 @@ const CELL: Vec2 = vec2(SIDE + 9.0 * GAP, SIDE + 2.0 * GAP + 2.0 * ROW_HEIGHT);
 
 /// What the browser wants the viewer to do.
 pub enum Request {
-    /// The files, and the path that they go by.
+    /// The files, and the path to show as their name.
     Open(Vec<PathBuf>, PathBuf),
     Leave,
 }
@@ -27,12 +27,12 @@ pub struct Browser {
     folder: Folder,
     search: String,
     each_file: bool,
-    /// Those that match the search.
+    /// The entries that match the search.
     entries: Vec<Entry>,
     selected: Option<usize>,
     /// The path of what is playing, which is selected once it is listed.
     current: Option<PathBuf>,
-    /// A step to another file that waits for the listing.
+    /// How many files to step by, once the folder has been listed.
     pending_step: isize,
     must_reveal: bool,
     columns: usize,
@@ -77,7 +77,7 @@ impl Browser {
         let entries = self.folder.entries(self.each_file);
         self.entries = entries.filter(|entry| matches_search(&entry.name, &self.search)).collect();
         let is_current = |entry: &Entry| {
-            self.current.as_ref().is_some_and(|current| entry.paths.iter().any(|it| it.starts_with(current)))
+            self.current.as_ref().is_some_and(|current| entry.paths.iter().any(|path| path.starts_with(current)))
         };
         self.selected = self.entries.iter().position(is_current);
         self.must_reveal = true;
@@ -91,7 +91,7 @@ impl Browser {
         self.request = Some(Request::Open(paths, self.folder.path.join(&self.entries[index].name)));
     }
 
-    /// Opens the file that is this far on, and wraps around at the ends.
+    /// Opens the file `distance` entries away, wrapping around at the ends.
     pub fn step(&mut self, distance: isize) {
         self.pending_step += distance;
     }
@@ -143,7 +143,10 @@ impl Browser {
             Key::Home => -count,
             Key::End => count,
             Key::Enter if count > 0 => return self.choose(self.selected.unwrap_or(0)),
-            Key::Tab => return self.request = Some(Request::Leave),
+            Key::Tab => {
+                self.request = Some(Request::Leave);
+                return;
+            }
             Key::Escape => {
                 self.search.clear();
                 return self.filter();

@@ -1,4 +1,4 @@
-//! Small moving pictures of assets. They are made in the background for those in view, and freed when far from it.
+//! Animated thumbnails. Visible ones are made in the background, and those long out of view are freed.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -18,11 +18,11 @@ use kineograph_demos::task::Task;
 /// In logical pixels.
 pub const SIDE: f32 = 112.0;
 const MAX_FRAMES: usize = 24;
-/// A thumbnail of large frames has fewer, so that no more pixels than this are decoded for it.
+/// The most pixels to decode for one thumbnail. With large frames, it gets fewer frames.
 const MAX_PIXELS: usize = 8 << 20;
-/// Only a picture up to this size is searched for a grid, and only a skeleton up to it is posed.
+/// Above this decoded size, a picture is not searched for a grid and a skeleton is not posed.
 const MAX_BYTES: u64 = 16 << 20;
-/// How many that are out of view are kept, for scrolling back.
+/// How many thumbnails that are out of view are kept, for scrolling back.
 const MAX_HIDDEN: usize = 128;
 const MAX_POSES: usize = 16;
 
@@ -35,7 +35,7 @@ enum Thumbnail {
 
 #[derive(Default)]
 pub struct Thumbnails {
-    /// By their first path and their number of paths, each with the number of the update that last showed it.
+    /// Keyed by first path and number of paths. Each is stored with the number of the update that last showed it.
     all: HashMap<(PathBuf, usize), (Thumbnail, u64)>,
     updates: u64,
 }
@@ -45,7 +45,7 @@ fn key(entry: &Entry) -> (PathBuf, usize) {
 }
 
 impl Thumbnails {
-    /// Loads those in view. Returns whether another update is needed at once, to move them or to load more.
+    /// Loads the visible thumbnails. Returns whether another update is needed at once, to animate them or load more.
     pub fn update(&mut self, in_view: &[Entry], cx: &mut Context) -> bool {
         self.updates += 1;
         let mut is_busy = false;
@@ -57,7 +57,7 @@ impl Thumbnails {
                 is_busy = true;
             }
         }
-        // In a browser a task runs at once, so this is one for each update.
+        // In a browser a task runs at once, so each update loads one thumbnail.
         let threads = std::thread::available_parallelism().map_or(1, |cores| (2 * cores.get()).min(8));
         let mut loading = self.all.values().filter(|(thumbnail, _)| matches!(thumbnail, Thumbnail::Loading(_))).count();
         let side = (SIDE * cx.screen().scale_factor) as u32;
@@ -78,13 +78,13 @@ impl Thumbnails {
                 None => {}
             }
         }
-        let mut ages = Vec::from_iter(self.all.values().map(|(_, shown)| self.updates - shown));
+        let mut ages: Vec<u64> = self.all.values().map(|(_, shown)| self.updates - shown).collect();
         ages.sort_unstable();
         self.free(ages.get(in_view.len() + MAX_HIDDEN).copied().unwrap_or(u64::MAX), cx);
         is_busy
     }
 
-    /// Frees those that have not been shown for this many updates.
+    /// Frees the thumbnails that have not been shown for this many updates.
     pub fn free(&mut self, age: u64, cx: &mut Context) {
         let is_old = |_: &_, (thumbnail, shown): &mut (Thumbnail, u64)| {
             self.updates - *shown >= age && !matches!(thumbnail, Thumbnail::Loading(_))
@@ -111,7 +111,8 @@ impl Thumbnails {
                 ));
             }
             Some(Thumbnail::Skeleton(_, skeleton)) => {
-                let (mut skeleton, placed) = (skeleton.clone(), area.fit(skeleton.bounds.size()));
+                let mut skeleton = skeleton.clone();
+                let placed = area.fit(skeleton.bounds.size());
                 let length = skeleton.puppet.player().clip().durations().iter().sum::<Duration>().as_nanos();
                 skeleton.puppet.player_mut().seek(Duration::from_nanos_u128(time.as_nanos() % length));
                 skeleton.place(placed.min, placed.size().x / skeleton.bounds.size().x);
@@ -145,12 +146,16 @@ fn make(paths: &[PathBuf], side: u32) -> Result<(Sheet, Option<MotionName>)> {
     if sheet.format() == Format::Still && is_small {
         sheet = Cutting::Detect(None).apply(import.load(sheet)?)?.into();
     }
-    sample(&sheet, side).map(|sheet| (sheet, None))
+    Ok((sample(&sheet, side)?, None))
 }
 
 fn sample(sheet: &LazySheet, side: u32) -> Result<Sheet> {
     let moving = sheet.clips().skip(1).map(|(_, clip)| clip.clone()).find(|clip| clip.frames().len() > 1);
-    let clip = moving.map_or_else(|| sheet.clip("all"), Ok)?.with_repeat(Repeat::Forever);
+    let clip = match moving {
+        Some(clip) => clip,
+        None => sheet.clip("all")?,
+    };
+    let clip = clip.with_repeat(Repeat::Forever);
     let size_of = |frame: usize| UVec2::from(sheet.frames()[frame].image.dimensions());
     let largest = clip.frames().iter().map(|&frame| size_of(frame)).fold(UVec2::ONE, UVec2::max);
     let most = (MAX_PIXELS / largest.element_product() as usize).clamp(1, MAX_FRAMES);
@@ -168,5 +173,6 @@ fn sample(sheet: &LazySheet, side: u32) -> Result<Sheet> {
         Ok(Frame::new("", if shrink < 1.0 { imageops::thumbnail(&image, size.x, size.y) } else { image }))
     };
     let mut thumbnail = Sheet::new(shown.iter().map(small).collect::<Result<Vec<_>>>()?)?;
-    thumbnail.set_clip("all", Clip::new(0..shown.len(), timing)?.with_direction(clip.direction())).map(|()| thumbnail)
+    thumbnail.set_clip("all", Clip::new(0..shown.len(), timing)?.with_direction(clip.direction()))?;
+    Ok(thumbnail)
 }

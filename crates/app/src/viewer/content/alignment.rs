@@ -9,7 +9,7 @@ use kineograph::sheet::LazySheet;
 pub struct Alignment {
     /// The size that holds every frame.
     pub size: Vec2,
-    /// The corner of each of the sheet's frames that puts its pivot on those of the others. Other frames are centred.
+    /// By frame index, the top-left corner that lines up the frame's pivot. Frames with no entry are centred.
     corners: HashMap<usize, Vec2>,
 }
 
@@ -24,7 +24,7 @@ impl Alignment {
         }
     }
 
-    /// The size of the box that is centred for a frame of this size, and the frame's corner in that box.
+    /// Returns the size of the box to centre on screen, and the frame's top-left corner within that box.
     pub fn place(&self, frame: usize, size: Vec2) -> (Vec2, Vec2) {
         self.corners.get(&frame).map_or((size, Vec2::ZERO), |corner| (self.size, *corner))
     }

@@ -47,11 +47,8 @@ pub fn find(sheet: &LazySheet, name: Option<&str>) -> Result<Animation> {
         Some(known) => known.motion == name,
         None => animation.name.rsplit_once('/').is_some_and(|(_, short)| short == name),
     };
-    match animations
-        .iter()
-        .position(|animation| animation.name == name)
-        .or_else(|| animations.iter().position(has_short_name))
-    {
+    let exact = animations.iter().position(|animation| animation.name == name);
+    match exact.or_else(|| animations.iter().position(has_short_name)) {
         Some(index) => Ok(animations.swap_remove(index)),
         None => {
             let names: Vec<&str> = animations.iter().map(|animation| animation.name.as_str()).collect();

@@ -23,7 +23,7 @@ pub struct Cells {
 }
 
 impl Cutting {
-    /// It is `None` for islands, or if none is found.
+    /// Returns `None` for islands, or if no grid is detected.
     pub fn grid(self, picture: &Sheet) -> Option<Grid> {
         match self {
             Self::Cells(cells) => Some(cells.space_out(Grid::new(cells.size.x, cells.size.y))),
@@ -34,7 +34,7 @@ impl Cutting {
         }
     }
 
-    /// How many times a picture's size is in memory while it is cut: it, its frames, and the labels of its islands.
+    /// The peak memory of cutting, in picture sizes: the picture, its frames and, for islands, a label for each pixel.
     pub fn copies(self) -> u64 {
         if self == Self::Islands { 3 } else { 2 }
     }
@@ -50,7 +50,7 @@ impl Cutting {
 }
 
 impl Cells {
-    /// The grid that these cells of a picture lie on, as far as the last of them.
+    /// Recovers a grid from its cells' rectangles. Its count stops at the last rectangle.
     pub fn through(rects: &[Rect], picture: UVec2) -> Option<Self> {
         let size = rects.first()?.size().as_uvec2();
         let corners = || rects.iter().map(|rect| rect.min.as_uvec2());
@@ -64,7 +64,7 @@ impl Cells {
         Some(Self { count: count.map(|count| count as usize), ..cells })
     }
 
-    /// Gives a grid the margin, the spacing and the count.
+    /// Applies this margin, spacing and count to `grid`.
     pub fn space_out(self, grid: Grid) -> Grid {
         let shared = self.margin.min_element();
         let grid = grid.margin(shared).offset(self.margin.x - shared, self.margin.y - shared);
@@ -77,11 +77,11 @@ impl Cells {
         (picture.saturating_sub(self.margin) + self.spacing) / (self.size + self.spacing)
     }
 
-    /// A warning if the size, which has made `count` cells, is more likely a number of columns and rows.
+    /// A warning if the cell size was probably meant as columns and rows. `count` is how many cells it made.
     pub fn mistaken_for_count(self, count: usize) -> Option<String> {
         let UVec2 { x, y } = self.size;
         let is_usual_tile = x == y && x >= 8 && x.is_power_of_two();
-        // Read the other way, each cell would have `count` pixels.
+        // If the size were columns and rows, each cell would have `count` pixels.
         let is_far_too_many = count as u64 >= (8 * self.size.as_u64vec2().element_product()).max(64);
         (is_far_too_many && !is_usual_tile && self.size != UVec2::ONE).then(|| {
             format!("--grid {x}x{y} is a size in pixels, and gives {count} cells; for columns and rows, use --grid-count {x}x{y}")

@@ -15,9 +15,9 @@ pub struct ExportJob {
     pub motions: Vec<Animation>,
     pub export: Export,
     pub path: PathBuf,
-    /// The time of a map to start from.
+    /// For a map, the animation time to start from.
     pub time: Duration,
-    /// What the drawing of a map left out.
+    /// What was left out when a map was drawn.
     #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
     pub warnings: Vec<String>,
     /// The playback speed to build into the clips, which is negative to reverse them.
@@ -27,11 +27,14 @@ pub struct ExportJob {
 }
 
 impl ExportJob {
-    /// Gives the sheet's clips the speed and the looping.
+    /// Applies `speed` and `looping` to the sheet's clips.
     pub fn apply_playback(&mut self) -> Result<()> {
         let speed = if self.speed == 0.0 { 1.0 } else { self.speed };
-        let clips = Vec::from_iter(self.sheet.clips().map(|(name, clip)| (name.to_owned(), clip.clone())));
-        for (name, clip) in clips.into_iter().filter(|_| speed != 1.0 || self.looping) {
+        if speed == 1.0 && !self.looping {
+            return Ok(());
+        }
+        let clips: Vec<_> = self.sheet.clips().map(|(name, clip)| (name.to_owned(), clip.clone())).collect();
+        for (name, clip) in clips {
             let direction = match clip.direction() {
                 Direction::Forward if speed < 0.0 => Direction::Reverse,
                 Direction::Reverse if speed < 0.0 => Direction::Forward,

@@ -10,7 +10,7 @@ use kineograph::{Camera, Clip, Rect, Result, SheetHandle, Timing};
 
 /// The most steps of a cycle. With ten changes a second, that is nearly three hours.
 const MAX_STEPS: usize = 100_000;
-/// The longest cycle, in milliseconds. A map's own clock starts again then.
+/// The longest cycle, in milliseconds. A map's clock wraps around after this.
 const MAX_LENGTH: u64 = u32::MAX as u64;
 /// The one step of a map with no animation, in milliseconds.
 const STILL: u64 = 100;
@@ -25,10 +25,11 @@ pub struct BoundedMap {
 
 impl BoundedMap {
     pub fn new(sheet: &SheetHandle) -> Result<Self> {
-        sheet.map().map(|map| Self { bounds: bounds(&map), map })
+        let map = sheet.map()?;
+        Ok(Self { bounds: bounds(&map), map })
     }
 
-    /// Shows the top-left corner of its bounds at `corner`.
+    /// A camera that puts the top-left corner of the map's bounds at `corner` on screen.
     pub fn camera(&self, corner: Vec2, zoom: f32) -> Camera {
         let mut camera = Camera::default().with_zoom(zoom);
         camera.position = self.bounds.min - corner / zoom;
@@ -43,7 +44,7 @@ pub fn bounds(map: &Map) -> Rect {
 
 /// The time after which all the animated tiles that a map shows are back where they started.
 pub struct Cycle {
-    /// How long the picture stays the same, each time.
+    /// The time from each change of the picture to the next.
     pub steps: Vec<Duration>,
     /// The whole cycle's length, if the steps end before that.
     pub cut_from: Option<Duration>,
@@ -54,7 +55,7 @@ pub struct Cycle {
 struct Changes {
     /// When each of its frames ends.
     ends: Vec<u64>,
-    /// If not, it stays on the frame that follows those.
+    /// An animation that does not repeat stays on the frame after the last of `ends`.
     repeats: bool,
 }
 
@@ -90,7 +91,8 @@ impl Cycle {
     /// The cycle from `start` on. It is cut at `limit`, but not before each animation has played once.
     pub fn new(map: &Map, start: Duration, limit: Duration) -> Self {
         let all = map.animated_tiles().into_iter().map(|index| Changes::of(&map.tiles()[index]));
-        let animations = Vec::from_iter(BTreeSet::from_iter(all.filter(|changes| changes.length() > 0)));
+        let distinct: BTreeSet<Changes> = all.filter(|changes| changes.length() > 0).collect();
+        let animations: Vec<Changes> = distinct.into_iter().collect();
         let whole = whole_length(&animations);
         let longest = animations.iter().map(Changes::length).max().unwrap_or(0);
         let limit = limit.as_millis().clamp(u128::from(longest + REST), u128::from(MAX_LENGTH + REST)) as u64;
@@ -99,7 +101,7 @@ impl Cycle {
         let end = start + whole.min(limit);
 
         let next_change = |index: usize, time| Some(Reverse((animations[index].next_after(time)?, index)));
-        let mut changes = BinaryHeap::from_iter((0..animations.len()).filter_map(|index| next_change(index, start)));
+        let mut changes: BinaryHeap<_> = (0..animations.len()).filter_map(|index| next_change(index, start)).collect();
         let mut steps = Vec::new();
         let mut now = start;
         while now < end && steps.len() < MAX_STEPS {
@@ -116,13 +118,13 @@ impl Cycle {
         Self { steps, cut_from: (now - start < whole).then(|| Duration::from_millis(whole)) }
     }
 
-    /// Its frames mean nothing.
+    /// A clip with the cycle's timing. Its frame numbers are all 0.
     pub fn clip(self) -> Clip<usize> {
         Clip::new(vec![0; self.steps.len()], Timing::PerFrame(self.steps)).expect("it has a step, which takes time")
     }
 }
 
-/// In milliseconds. It saturates.
+/// The length of the whole cycle in milliseconds, saturating on overflow.
 fn whole_length(animations: &[Changes]) -> u64 {
     let repeating = animations.iter().filter(|changes| changes.repeats).map(Changes::length);
     let common = repeating.reduce(|one, other| (one / gcd(one, other)).saturating_mul(other));

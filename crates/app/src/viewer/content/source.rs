@@ -16,16 +16,16 @@ use crate::viewer::text::with_flags;
 
 /// The name of the clip that is made from [`Source::cells`].
 const CELLS_CLIP: &str = "cells";
-/// A sheet up to this size is decoded at once, which finds its corrupt frames and takes a moment. In a browser every
-/// sheet is, since it has no threads to decode with.
+/// A sheet up to this size is decoded on opening, which is quick and finds any corrupt frames. A browser has no threads
+/// to decode with later, so there every sheet is decoded on opening.
 const MAX_EAGER_BYTES: u64 = 64 << 20;
-/// A picture of 4096x4096, whose grid is found within a second.
+/// The largest picture to search for a grid: 4096x4096, which takes under a second.
 const MAX_HINT_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Default)]
 pub struct Source {
     pub paths: Vec<PathBuf>,
-    /// The path that several images go by, if they are one sequence. It need not exist.
+    /// The path to show for several images that are one sequence. It need not exist.
     pub sequence: Option<PathBuf>,
     pub import: Import,
     /// Cuts the image into frames.
@@ -38,7 +38,7 @@ pub struct Source {
     pub durations: BTreeMap<usize, Duration>,
     /// The name of the animation to select.
     pub clip: Option<String>,
-    /// The bytes that the viewer's cache of frames may take, unless that is left to the library.
+    /// The size of the viewer's frame cache in bytes, or `None` for the library's default.
     pub cache_size: Option<u64>,
     /// Whether any warning is a failure.
     pub strict: bool,
@@ -47,7 +47,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// A source for other files. It keeps only the memory limit and the root folders, since the other options describe these files.
+    /// A source for other files. It keeps only the memory limit and root folders; other options are file-specific.
     pub fn for_other_paths(&self, paths: Vec<PathBuf>) -> Self {
         let mut other = Self { paths, ..Self::default() };
         other.import.max_bytes = self.import.max_bytes;
@@ -84,8 +84,13 @@ impl Source {
         if let Some(timing) = self.timing.clone() {
             sheet.set_timing(timing)?;
         }
-        let retimed = sheet.clips().filter(|(_, clip)| clip.frames().iter().any(|it| self.durations.contains_key(it)));
-        for (name, clip) in Vec::from_iter(retimed.map(|(name, clip)| (name.to_owned(), clip.clone()))) {
+        let is_retimed = |clip: &Clip<usize>| clip.frames().iter().any(|frame| self.durations.contains_key(frame));
+        let retimed: Vec<_> = sheet
+            .clips()
+            .filter(|(_, clip)| is_retimed(clip))
+            .map(|(name, clip)| (name.to_owned(), clip.clone()))
+            .collect();
+        for (name, clip) in retimed {
             sheet.set_clip(
                 &name,
                 with_durations(&clip, |frame, old| self.durations.get(&frame).copied().unwrap_or(old))?,
@@ -94,32 +99,40 @@ impl Source {
         Ok(sheet)
     }
 
-    /// Cuts the picture in another way, which makes other frames.
+    /// Changes how the picture is cut. The frames change too, so their edited durations are dropped.
     pub fn cut(&mut self, cutting: Option<Cutting>, cells: Option<String>) {
         self.cutting = cutting;
         self.cells = cells;
         self.durations = BTreeMap::new();
     }
 
-    /// Whether any option says how to play the files, which they then do even if they are a folder of several assets.
+    /// Whether any playback option is set. If so, even a folder of several assets is played instead of browsed.
     pub fn has_options(&self) -> bool {
         let Import { layers, hidden_layers, color_key, image, level, .. } = &self.import;
-        let stated =
-            [self.cutting.is_some(), self.timing.is_some(), self.clip.is_some(), color_key.is_some(), image.is_some()];
-        stated.contains(&true) || self.strict || level.is_some() || !layers.is_empty() || !hidden_layers.is_empty()
+        self.cutting.is_some()
+            || self.timing.is_some()
+            || self.clip.is_some()
+            || self.strict
+            || color_key.is_some()
+            || image.is_some()
+            || level.is_some()
+            || !layers.is_empty()
+            || !hidden_layers.is_empty()
     }
 
-    /// Whether a sheet is left to be decoded frame by frame.
+    /// Whether a sheet is too large to decode on opening, so that its frames are decoded on demand.
     pub fn is_long(&self, sheet: &LazySheet) -> bool {
         decoded_bytes(sheet) > MAX_EAGER_BYTES.min(self.import.max_bytes / 4) && !cfg!(target_arch = "wasm32")
     }
 
-    /// Reports the warnings of a sheet that has just been read. If the source is strict, any is an error.
+    /// Reports the warnings of a sheet that has just been read. If the source is strict, a warning is an error.
     pub fn report(&self, sheet: &LazySheet, warn: fn(&[String])) -> Result<()> {
         let mut warnings = self.warnings.clone();
         warnings.extend(sheet.warnings().iter().map(ToString::to_string));
-        if let Some(Cutting::Cells(cells)) = self.cutting {
-            warnings.extend(cells.mistaken_for_count(sheet.frames().len()).map(|it| format!("{}: {it}", self.name())));
+        if let Some(Cutting::Cells(cells)) = self.cutting
+            && let Some(warning) = cells.mistaken_for_count(sheet.frames().len())
+        {
+            warnings.push(format!("{}: {warning}", self.name()));
         }
         warn(&warnings);
         if self.strict && !warnings.is_empty() {
@@ -128,11 +141,14 @@ impl Source {
         Ok(())
     }
 
-    /// Says so if the sheet is a single picture that looks like a grid, and was not cut.
+    /// A hint for the user if the sheet is a single picture that looks like a grid, and was not cut.
     pub fn grid_hint(&self, sheet: &LazySheet) -> Option<String> {
         let is_picture =
             self.cutting.is_none() && sheet.format() == Format::Still && decoded_bytes(sheet) <= MAX_HINT_BYTES;
-        let picture = is_picture.then(|| self.import.load(sheet.clone()).ok())??;
+        if !is_picture {
+            return None;
+        }
+        let picture = self.import.load(sheet.clone()).ok()?;
         let frame = &picture.frames()[0];
         let cells = picture.cut(Grid::detect(&frame.image, &frame.name)?).ok()?;
         let count = cells.frames().len();
@@ -164,10 +180,13 @@ impl Source {
     pub fn strip_folder(&self, message: &str) -> String {
         let folder = self.paths.first().and_then(|path| path.parent()).filter(|folder| folder.file_name().is_some());
         let message = with_flags(message);
-        folder.map_or_else(|| message.clone(), |folder| message.replace(&*folder.join("").to_string_lossy(), ""))
+        match folder {
+            Some(folder) => message.replace(&*folder.join("").to_string_lossy(), ""),
+            None => message,
+        }
     }
 
-    /// Makes an error about an invalid value name the file that the value does not fit.
+    /// Adds the source's path to an error about an invalid value or a limit, if the error has no path.
     pub fn attach_path(&self, error: Error) -> Error {
         let is_about_a_value = matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::LimitExceeded);
         match self.paths.first() {
@@ -177,7 +196,7 @@ impl Source {
     }
 }
 
-/// What all of a sheet's frames take once they are decoded.
+/// The bytes that a sheet's frames take once they are decoded.
 pub fn decoded_bytes(sheet: &LazySheet) -> u64 {
     let sizes = sheet.frames().iter().map(|frame| frame.image.dimensions());
     sizes.map(|(width, height)| 4 * u64::from(width) * u64::from(height)).sum()

@@ -67,7 +67,7 @@ pub fn error(ui: &mut Ui, workspace: &Workspace) {
     }
 }
 
-/// Returns whether the user took up the offer of a grid.
+/// Returns whether the user accepted the suggested grid.
 pub fn notices(ui: &mut Ui, workspace: &mut Workspace) -> bool {
     let Pane { document, opening, .. } = &workspace.main;
     if let Some(opening) = opening.as_ref().filter(|opening| !opening.is_edit) {

@@ -29,7 +29,8 @@ impl ClipList {
                 ui.field("Search the clips", &mut self.search, ui.width());
             });
         }
-        let listed = Vec::from_iter((0..clips.len()).filter(|&clip| matches_search(&clips[clip].name, &self.search)));
+        let listed: Vec<usize> =
+            (0..clips.len()).filter(|&clip| matches_search(&clips[clip].name, &self.search)).collect();
         let has_moved = std::mem::replace(&mut self.revealed, selected) != selected;
         let mut clicked = None;
         ui.panel("clips", area, |ui| {
@@ -39,7 +40,9 @@ impl ClipList {
             let reveal = listed.binary_search(&selected).ok().filter(|_| has_moved);
             for (position, mut row) in ui.cells(listed.len(), vec2(ui.width(), ROW_HEIGHT), reveal) {
                 let clip = listed[position];
-                clicked = clicked.or(ui.choice(row, clip == selected, PANEL).then_some(clip));
+                if ui.choice(row, clip == selected, PANEL) && clicked.is_none() {
+                    clicked = Some(clip);
+                }
                 let count = clips[clip].clip.frames().len().to_string();
                 ui.text_in(Edge::Right.cut(&mut row, Ui::width_of(&count)), &count, DIM_TEXT);
                 ui.text_in(row, &clips[clip].name, Color::WHITE);
@@ -51,13 +54,13 @@ impl ClipList {
     }
 }
 
-/// The top layer comes first, as in the editor. A group switches all that is in it.
+/// The top layer comes first, as in the editor. Toggling a group toggles every layer in it.
 pub fn layers(ui: &mut Ui, workspace: &mut Workspace) {
     let sheet = &workspace.main.document.sheet;
     let paths: Vec<String> = sheet.layers().iter().map(|layer| layer.name.clone()).collect();
     let mut are_on: Vec<bool> = sheet.layers().iter().map(|layer| layer.is_shown).collect();
     let is_within =
-        |inner: usize, group: usize| paths[inner].strip_prefix(&paths[group]).is_some_and(|it| it.starts_with('/'));
+        |inner: usize, group: usize| paths[inner].strip_prefix(&paths[group]).is_some_and(|rest| rest.starts_with('/'));
     let end_of = |group: usize| (group + 1..paths.len()).find(|&inner| !is_within(inner, group)).unwrap_or(paths.len());
     let is_leaf = |layer: &usize| end_of(*layer) == layer + 1;
     // The file has each group before its layers, and the bottom layer first.
@@ -69,12 +72,12 @@ pub fn layers(ui: &mut Ui, workspace: &mut Workspace) {
         groups.push(layer);
         rows.push((groups.iter().map(|group| paths.len() - group).collect(), name));
     }
-    let mut order = Vec::from_iter(0..paths.len());
+    let mut order: Vec<usize> = (0..paths.len()).collect();
     order.sort_by_key(|&layer| &rows[layer].0);
     for (position, row) in ui.cells(order.len(), vec2(ui.width(), ROW_HEIGHT), None) {
         let layer = order[position];
         let (nesting, name) = &rows[order[position]];
-        let leaves = Vec::from_iter((layer..end_of(layer)).filter(is_leaf));
+        let leaves: Vec<usize> = (layer..end_of(layer)).filter(is_leaf).collect();
         let is_on = leaves.iter().any(|&leaf| are_on[leaf]);
         if ui.choice(row, false, PANEL) {
             for &leaf in &leaves {
@@ -82,13 +85,16 @@ pub fn layers(ui: &mut Ui, workspace: &mut Workspace) {
             }
             let rooted = |wanted: bool| {
                 let leaves = (0..paths.len()).filter(is_leaf).filter(|&leaf| are_on[leaf] == wanted);
-                Vec::from_iter(leaves.map(|leaf| format!("/{}", paths[leaf])))
+                leaves.map(|leaf| format!("/{}", paths[leaf])).collect::<Vec<_>>()
             };
-            // Naming no layers would mean those that are visible in the file.
+            // An empty `layers` means the file's visible layers, so to show none, list them all as hidden.
             let shown = rooted(true);
             let hidden = rooted(false);
             let hidden = if shown.is_empty() { hidden } else { Vec::new() };
-            workspace.edit(|source| (source.import.layers, source.import.hidden_layers) = (shown, hidden));
+            workspace.edit(|source| {
+                source.import.layers = shown;
+                source.import.hidden_layers = hidden;
+            });
         }
         let indent = "  ".repeat(nesting.len() - 1);
         let mark = if is_on { '■' } else { '□' };

@@ -27,7 +27,7 @@ enum Family {
 }
 
 impl Family {
-    /// Whether it is for watching, and so gets the preview's background, speed and looping. The others are assets.
+    /// Animations and videos get the preview's background, speed and looping. The other families are game assets.
     fn is_for_watching(self) -> bool {
         matches!(self, Self::Animation | Self::Video)
     }
@@ -57,7 +57,7 @@ enum State {
     #[default]
     Ready,
     Writing(PathBuf, Task<Vec<String>>),
-    /// This file is in the way.
+    /// Asking whether to replace this file.
     Asking(PathBuf),
     Written(PathBuf, Vec<String>),
     Failed(String),
@@ -121,8 +121,8 @@ impl ExportPanel {
             }
             return;
         }
-        for (index, (name, ..)) in FORMATS.iter().enumerate().filter(|(_, it)| it.2.is_offered()) {
-            if ui.toggle(name, index == self.format) {
+        for (index, (name, _, family)) in FORMATS.iter().enumerate() {
+            if family.is_offered() && ui.toggle(name, index == self.format) {
                 self.format = index;
             }
         }
@@ -182,7 +182,7 @@ impl ExportPanel {
         Some(error)
     }
 
-    /// Waits for an export when the run ends unasked, and reports a failure to the host.
+    /// Waits for an export when the run ends without the quit prompt, and reports a failure to the host.
     pub fn finish(&self, host: Host) {
         if let State::Writing(_, task) = &self.state
             && let Some(Err(error)) = task.outcome(Duration::MAX)
@@ -217,11 +217,15 @@ impl ExportPanel {
         }
         if family == Family::Strip {
             let mut columns = options.columns.unwrap_or(self.range[1] + 1 - self.range[0]);
-            options.columns = ui.integer("Columns", &mut columns, 1..=count).then_some(columns).or(options.columns);
+            if ui.integer("Columns", &mut columns, 1..=count) {
+                options.columns = Some(columns);
+            }
         }
         if matches!(family, Family::Strip | Family::Packed) {
             let mut padding = options.padding.unwrap_or((family == Family::Packed).into());
-            options.padding = ui.integer("Padding", &mut padding, 0..=256).then_some(padding).or(options.padding);
+            if ui.integer("Padding", &mut padding, 0..=256) {
+                options.padding = Some(padding);
+            }
             ui.integer("Extrusion", &mut options.extrude, 0..=256);
         }
         if family == Family::Packed {
@@ -232,10 +236,10 @@ impl ExportPanel {
         if has_clips && family != Family::Packed {
             ui.checkbox("Each clip", &mut options.each_clip);
         }
-        match (name, family) {
-            ("GIF", _) => _ = ui.checkbox("Dither", &mut options.dither),
-            (_, Family::Packed) if !is_motion => _ = ui.checkbox("This clip only", &mut self.is_one_clip),
-            _ => {}
+        if name == "GIF" {
+            ui.checkbox("Dither", &mut options.dither);
+        } else if family == Family::Packed && !is_motion {
+            ui.checkbox("This clip only", &mut self.is_one_clip);
         }
     }
 
@@ -254,11 +258,14 @@ impl ExportPanel {
         export.json_format = if format == "TexturePacker" { JsonFormat::TexturePacker } else { JsonFormat::Aseprite };
         match family {
             Family::Strip => {
-                (export.columns, export.padding, export.extrude) = (options.columns, options.padding, options.extrude);
+                export.columns = options.columns;
+                export.padding = options.padding;
+                export.extrude = options.extrude;
             }
             Family::Packed => {
-                (export.max_size, export.padding, export.extrude) =
-                    (options.max_size, options.padding, options.extrude);
+                export.max_size = options.max_size;
+                export.padding = options.padding;
+                export.extrude = options.extrude;
             }
             Family::Animation | Family::Video | Family::Frames => {}
         }
@@ -269,8 +276,10 @@ impl ExportPanel {
             export.frames = Some(first - 1..last).filter(|range| range.len() < self.subject.2);
             export.clip.clone_from(&playback.name);
         }
-        let name =
-            Some(self.name.trim()).filter(|name| !name.is_empty()).map_or_else(|| default_name(pane), str::to_owned);
+        let name = match self.name.trim() {
+            "" => default_name(pane),
+            typed => typed.to_owned(),
+        };
         let clip = if export.each_clip && !name.contains("{clip}") { "-{clip}" } else { "" };
         let name = format!("{}{clip}{ending}", name.strip_suffix(ending).unwrap_or(&name));
         let wanted = document.clips.iter().enumerate().filter(|(index, _)| export.each_clip || *index == playback.clip);
@@ -299,12 +308,11 @@ fn folder(pane: &Pane) -> PathBuf {
     std::path::absolute(first).unwrap_or_else(|_| first.to_owned()).parent().unwrap_or(Path::new("")).to_owned()
 }
 
-/// It differs from the source's own name. A clip's name is from a file, so only its letters and digits are used.
+/// An output name that differs from the source's. Clip names come from files, so special characters become `_`.
 fn default_name(Pane { document, playback, .. }: &Pane) -> String {
     let stem = document.source.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let clip = if playback.name == "all" { "export" } else { &playback.name };
-    let plain = |text: &str| {
-        String::from_iter(text.chars().take(48).map(|it| if it.is_alphanumeric() || it == '-' { it } else { '_' }))
-    };
+    let safe = |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    let plain = |text: &str| text.chars().take(48).map(safe).collect::<String>();
     format!("{}-{}", plain(&stem), plain(clip))
 }

@@ -9,7 +9,7 @@ use crate::viewer::ui::style::{ACCENT, DIM_TEXT, GAP, PANEL};
 use crate::viewer::ui::{Item, Ui};
 
 const GRID_LINES: Color = Color::hex(0x5cd6ff).with_alpha(0.7);
-/// The outlines of cells that are narrower on screen would hide the picture.
+/// Cells smaller than this on screen get no outline, since the outlines would hide the picture.
 const MIN_OUTLINED_SIDE: f32 = 3.0;
 
 pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
@@ -66,7 +66,7 @@ fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
         let old = count;
         let room = picture[axis].saturating_sub(cells.margin[axis]) + spacing;
         if ui.integer(label, &mut count, 1..=room / (1 + spacing)) {
-            // Small cells come only in some counts, and a step must not be rounded back to where it was.
+            // Cell sizes are whole pixels, so not every count is possible. A step down must not round back up.
             let is_stuck = count < old && room / (room / count) >= old;
             cells.size[axis] = (room / count + u32::from(is_stuck)).saturating_sub(spacing).max(1);
         }
@@ -84,7 +84,7 @@ fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
     }
 }
 
-/// The whole picture with its cells, of which the one that is playing stands out.
+/// The whole picture with its cells outlined, and the current cell highlighted.
 pub fn draw_picture(ui: &mut Ui, area: Rect, picture: &Picture, pane: &Pane) {
     ui.overlay(area);
     ui.fill(area, PANEL.with_alpha(0.6));

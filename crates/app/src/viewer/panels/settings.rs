@@ -68,14 +68,17 @@ pub fn timing(ui: &mut Ui, workspace: &mut Workspace) {
     }
     if let Some(milliseconds) = milliseconds {
         workspace.edit(|source| {
-            _ = source.durations.insert(frame, Duration::from_nanos((milliseconds * 1e6).round() as u64));
+            source.durations.insert(frame, Duration::from_nanos((milliseconds * 1e6).round() as u64));
         });
     }
     if is_retimed {
         ui.paragraph("The file is not changed. An export keeps this timing.", DIM_TEXT);
     }
-    if rate.is_some() || (is_retimed && ui.button("Back to the file's")) {
-        workspace.edit(|source| (source.timing, source.durations) = (rate.map(Timing::Rate), Default::default()));
+    if rate.is_some() || (is_retimed && ui.button("Reset timing")) {
+        workspace.edit(|source| {
+            source.timing = rate.map(Timing::Rate);
+            source.durations.clear();
+        });
     }
 }
 

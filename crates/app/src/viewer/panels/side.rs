@@ -55,7 +55,7 @@ impl Panels {
             (Tab::Grid, document.can_be_cut()),
         ];
         let tabs = tabs.into_iter().filter(|(_, applies)| *applies).map(|(tab, _)| tab);
-        let tabs = Vec::from_iter(tabs.chain([Tab::Timing, Tab::View, Tab::Export, Tab::Help]));
+        let tabs: Vec<Tab> = tabs.chain([Tab::Timing, Tab::View, Tab::Export, Tab::Help]).collect();
         let default = (width >= MIN_WIDTH_FOR_CLIPS).then_some(Tab::Clips);
         self.shown = self.chosen.unwrap_or(default).filter(|tab| tabs.contains(tab));
         ui.bar("toolbar", Edge::Top, area, 0.4, |ui| {

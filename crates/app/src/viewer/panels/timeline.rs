@@ -15,7 +15,7 @@ const CACHED: Color = Color::hex(0x35c9b4);
 const CACHE_BAR_HEIGHT: f32 = 3.0;
 const MARKER: Color = Color::hex(0x5cf08a);
 
-/// While it is dragged, it returns how far along the pointer is, from 0 to 1.
+/// Draws the timeline. During a drag, returns the pointer's position along it, from 0 to 1.
 pub fn timeline(ui: &mut Ui, pane: &Pane) -> Option<f64> {
     let playback = &pane.playback;
     let current = playback.current_step();
@@ -67,7 +67,7 @@ fn draw_cached(ui: &mut Ui, track: Rect, Pane { playback, document, .. }: &Pane)
         let step = playback.steps.partition_point(|step| step.time.end <= playback.cycle().mul_f32(x as f32 / width));
         playback.steps.get(step).is_some_and(|step| document.stream.is_cached(frames[step.index]))
     };
-    let columns = Vec::from_iter((0..width as usize).filter(|&x| is_cached(x)));
+    let columns: Vec<usize> = (0..width as usize).filter(|&x| is_cached(x)).collect();
     for run in columns.chunk_by(|x, next| x + 1 == *next) {
         ui.fill(Rect::new(track.min.x + run[0] as f32, track.max.y + 1.0, run.len() as f32, CACHE_BAR_HEIGHT), CACHED);
     }

@@ -37,7 +37,7 @@ pub struct Document {
 
 pub struct Picture {
     sheet: SheetHandle,
-    /// Where each frame is in it, if it was cut by a grid.
+    /// Each frame's rectangle in the picture, if it was cut by a grid.
     pub cells: Vec<Rect>,
 }
 
@@ -47,7 +47,7 @@ impl Picture {
     }
 }
 
-/// All that is made of the files off the main thread.
+/// What the background thread builds from the files.
 pub struct Contents {
     sheet: LazySheet,
     parts: Option<Sheet>,
@@ -58,7 +58,7 @@ pub struct Contents {
 /// Files that are being read.
 pub struct Opening {
     pub source: Source,
-    /// Whether they are the files that are open, with other options.
+    /// Whether this reopens the current files with other options.
     pub is_edit: bool,
     task: Task<(Contents, Option<Watcher<Contents>>)>,
 }
@@ -92,7 +92,7 @@ impl Contents {
     }
 }
 
-/// The renderer would end the run over a frame that is larger. The atlas pads each side by one texel.
+/// The longest side that a frame may have; a longer one would end the run. Atlas padding takes a texel on each edge.
 fn max_side(cx: &Context) -> u32 {
     cx.gpu().map_or(u32::MAX, |gpu| gpu.device.limits().max_texture_dimension_2d - 2)
 }
@@ -129,9 +129,10 @@ impl Document {
     /// What is shown until the first files have been read: one transparent frame.
     pub fn blank(source: Source, cx: &Context) -> Result<Self> {
         let sheet = LazySheet::from(Sheet::new([Frame::new("", RgbaImage::new(1, 1))])?);
-        let stream = source
-            .cache_size
-            .map_or_else(|| FrameStream::new(&sheet), |bytes| FrameStream::with_cache_size(&sheet, bytes));
+        let stream = match source.cache_size {
+            Some(bytes) => FrameStream::with_cache_size(&sheet, bytes),
+            None => FrameStream::new(&sheet),
+        };
         stream.set_waker(cx.waker());
         Ok(Self {
             source,
@@ -151,18 +152,22 @@ impl Document {
     pub fn copy(&self, cx: &mut Context) -> Result<Self> {
         let parts = self.parts.as_ref().map(|_| self.source.import.load(self.sheet.clone())).transpose()?;
         let mut copy = Self::blank(self.source.clone(), cx)?;
-        copy.replace(Contents { sheet: self.sheet.clone(), parts, hint: None, picture: None }, cx).map(|()| copy)
+        copy.replace(Contents { sheet: self.sheet.clone(), parts, hint: None, picture: None }, cx)?;
+        Ok(copy)
     }
 
     /// Frees its room in the atlas.
     pub fn close(self, cx: &mut Context) {
         self.stream.close(&mut cx.atlas);
-        for it in self.parts.iter().chain(self.picture.iter().map(|picture| &picture.sheet)) {
-            cx.atlas.remove(it);
+        if let Some(parts) = &self.parts {
+            cx.atlas.remove(parts);
+        }
+        if let Some(picture) = &self.picture {
+            cx.atlas.remove(&picture.sheet);
         }
     }
 
-    /// Whether it is one picture, or frames that were cut from one which can be shown.
+    /// Whether the document comes from a single picture, cut or not, that is small enough to show.
     pub fn can_be_cut(&self) -> bool {
         self.picture.is_some()
             || (self.sheet.format() == Format::Still && longest_side(&self.sheet) <= MAX_PICTURE_SIDE)
@@ -187,7 +192,8 @@ impl Document {
             let first = opening.source.animation(&contents.sheet)?.name;
             self.source = opening.source.clone();
             self.watcher = watcher;
-            self.replace(contents, cx).map(|()| first)
+            self.replace(contents, cx)?;
+            Ok(first)
         }))
     }
 
@@ -204,8 +210,8 @@ impl Document {
         if let Some(old) = &std::mem::replace(&mut self.parts, parts) {
             cx.atlas.remove(old);
         }
-        let picture =
-            picture.filter(|(it, _)| UVec2::from(it.frames()[0].image.dimensions()).max_element() <= max_side(cx));
+        let picture = picture
+            .filter(|(sheet, _)| UVec2::from(sheet.frames()[0].image.dimensions()).max_element() <= max_side(cx));
         let picture =
             picture.map(|(picture, cells)| cx.atlas.add(picture).map(|sheet| Picture { sheet, cells })).transpose()?;
         if let Some(old) = &std::mem::replace(&mut self.picture, picture) {

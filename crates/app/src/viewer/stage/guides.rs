@@ -42,23 +42,23 @@ pub fn draw_for_puppet(painter: &mut Painter<'_>, puppet: &Puppet) {
 /// The outline and the name of each object of the visible layers.
 pub fn draw_for_map(painter: &mut Painter<'_>, glyphs: &Glyphs, map: &Map, on_screen: impl Fn(Vec2) -> Vec2) {
     let layers = map.layers.iter().filter(|layer| !layer.objects().is_empty()).zip(HIT_BOX_COLORS.into_iter().cycle());
-    for (object, color) in layers
-        .filter(|(layer, _)| layer.visible)
-        .flat_map(|(layer, color)| layer.objects().iter().map(move |it| (it, color)))
-    {
-        let points = Vec::from_iter(object.outline().into_iter().map(&on_screen));
-        let Some(&first) = points.first() else { continue };
-        let closing = (!matches!(object.shape, ObjectShape::Polyline(_))).then_some(&first);
-        painter.extend(
-            points
-                .iter()
-                .zip(points[1..].iter().chain(closing))
-                .map(|(from, to)| Shape::line(*from, *to, 2.0).color(color)),
-        );
-        if points.iter().all(|point| *point == first) {
-            draw_cross(painter, first);
+    for (layer, color) in layers {
+        if !layer.visible {
+            continue;
         }
-        glyphs.draw(painter, &printable(&object.name), first + vec2(3.0, 1.0), color);
+        for object in layer.objects() {
+            let points: Vec<Vec2> = object.outline().into_iter().map(&on_screen).collect();
+            let Some(&first) = points.first() else { continue };
+            let closing = (!matches!(object.shape, ObjectShape::Polyline(_))).then_some(&first);
+            let ends = points[1..].iter().chain(closing);
+            for (from, to) in points.iter().zip(ends) {
+                painter.draw(Shape::line(*from, *to, 2.0).color(color));
+            }
+            if points.iter().all(|point| *point == first) {
+                draw_cross(painter, first);
+            }
+            glyphs.draw(painter, &printable(&object.name), first + vec2(3.0, 1.0), color);
+        }
     }
 }
 

@@ -20,11 +20,11 @@ pub struct Pane {
     pub document: Document,
     pub playback: Playback,
     pub opening: Option<Opening>,
-    /// The clip to start those files on, if they still have it.
+    /// The clip to select once `opening` finishes, if the files still have that clip.
     pub wanted_clip: Option<String>,
     /// The skeleton that is shown in place of a frame.
     pub skeleton: Option<PosedSkeleton>,
-    /// The map that is.
+    /// The map that is shown in place of a frame.
     pub map: Option<BoundedMap>,
     /// The index and the id of each onion skin's frame, if it is decoded.
     pub onion_skins: Vec<Option<(usize, FrameId)>>,
@@ -42,7 +42,7 @@ pub enum Loaded {
 
 impl Pane {
     pub fn blank(source: Source, speed: f64, cx: &Context) -> Result<Self> {
-        Document::blank(source, cx).map(|document| Self::of(document, speed))
+        Ok(Self::of(Document::blank(source, cx)?, speed))
     }
 
     pub fn of(document: Document, speed: f64) -> Self {
@@ -67,26 +67,33 @@ impl Pane {
     /// Takes the files that are being opened, if they are ready within `patience`, or else the latest save. On an
     /// error the last good sheet stays.
     pub fn load(&mut self, patience: Duration, host: Host, cx: &mut Context) -> Option<Result<Loaded>> {
-        let first_clip = match &self.opening {
-            Some(opening) => {
-                let opened = self.document.finish_opening(opening, patience, host, cx)?;
-                let is_edit = opening.is_edit;
-                self.opening = None;
-                opened.map(|clip| (!is_edit || !self.playback.can_reselect(&self.document)).then_some((clip, is_edit)))
+        // The clip to restart on, or `None` to continue the current clip.
+        let mut first_clip = None;
+        let mut loaded = Loaded::NewVersion;
+        if let Some(opening) = &self.opening {
+            let opened = self.document.finish_opening(opening, patience, host, cx)?;
+            let is_edit = opening.is_edit;
+            self.opening = None;
+            let clip = match opened {
+                Ok(clip) => clip,
+                Err(error) => return Some(Err(error)),
+            };
+            if !is_edit {
+                loaded = Loaded::OtherFiles;
             }
-            None => self.document.reload(host, cx)?.map(|()| None),
-        };
-        Some(first_clip.map(|first_clip| {
-            self.skeleton = None;
-            self.map = None;
-            match &first_clip {
-                Some((clip, _)) => {
-                    self.playback.start(&self.document, self.wanted_clip.take().as_ref().unwrap_or(clip));
-                }
-                None => self.playback.reselect(&self.document),
+            if !is_edit || !self.playback.can_reselect(&self.document) {
+                first_clip = Some(clip);
             }
-            if matches!(first_clip, Some((_, false))) { Loaded::OtherFiles } else { Loaded::NewVersion }
-        }))
+        } else if let Err(error) = self.document.reload(host, cx)? {
+            return Some(Err(error));
+        }
+        self.skeleton = None;
+        self.map = None;
+        match first_clip {
+            Some(clip) => self.playback.start(&self.document, &self.wanted_clip.take().unwrap_or(clip)),
+            None => self.playback.reselect(&self.document),
+        }
+        Some(Ok(loaded))
     }
 
     /// Poses the skeleton or gets the frames to draw, after the clip has played for `elapsed`. It returns the error
@@ -98,8 +105,12 @@ impl Pane {
         onion_skins: bool,
         cx: &mut Context,
     ) -> Result<Option<Error>> {
-        if let Some(parts) = self.document.parts.as_ref().filter(|_| self.document.sheet.map().is_some()) {
-            self.map = Some(self.map.take().map_or_else(|| BoundedMap::new(parts), Ok)?);
+        if let Some(parts) = &self.document.parts
+            && self.document.sheet.map().is_some()
+        {
+            if self.map.is_none() {
+                self.map = Some(BoundedMap::new(parts)?);
+            }
             return Ok(None);
         }
         let skeleton = &mut self.skeleton;
@@ -113,7 +124,11 @@ impl Pane {
             return Ok(None);
         }
         let stream = &mut self.document.stream;
-        if waits { stream.wait(player, &mut cx.atlas) } else { stream.update(player, &mut cx.atlas) }?;
+        if waits {
+            stream.wait(player, &mut cx.atlas)?;
+        } else {
+            stream.update(player, &mut cx.atlas)?;
+        }
         let skins = ONION_SKINS.iter().filter(|_| onion_skins);
         let indices = skins.map(|&distance| player.clip().frames()[playback.neighbour(distance).index]);
         self.onion_skins = indices.map(|index| Some((index, stream.get(index, &mut cx.atlas)?))).collect();

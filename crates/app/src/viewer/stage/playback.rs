@@ -65,7 +65,7 @@ impl Playback {
         if leader.player.is_paused() { self.player.pause() } else { self.player.resume() }
     }
 
-    /// Whether a new version of the document has the clip, and was not cut to play another.
+    /// Whether to stay on this clip in a new version of the document. A clip of chosen cells takes over from `all`.
     pub fn can_reselect(&self, document: &Document) -> bool {
         self.find(&document.clips).is_some() && (document.source.cells.is_none() || self.name != "all")
     }
@@ -86,7 +86,8 @@ impl Playback {
         while time < clip.length().min(endless.length()) {
             probe.seek(time);
             let end = time + clip.durations()[probe.index()];
-            self.steps.push(Step { index: probe.index(), time: std::mem::replace(&mut time, end)..end });
+            self.steps.push(Step { index: probe.index(), time: time..end });
+            time = end;
         }
         self.clip = index;
         self.name = name;
@@ -119,7 +120,7 @@ impl Playback {
         self.player.is_paused() || self.player.is_finished() || self.player.speed() == 0.0 || self.is_single_image()
     }
 
-    /// A motion never is, since a skeleton can move within one frame.
+    /// Always false for a motion, since a skeleton can move within one frame.
     pub fn is_single_image(&self) -> bool {
         self.steps.len() == 1 && self.motion.is_none()
     }
@@ -146,12 +147,14 @@ impl Playback {
     }
 
     pub fn toggle_pause(&mut self) {
-        match (self.player.is_finished(), self.player.is_paused()) {
-            (false, false) => return self.player.pause(),
-            (true, _) => self.player.restart(),
-            (false, true) => {}
+        if self.player.is_finished() {
+            self.player.restart();
+            self.player.resume();
+        } else if self.player.is_paused() {
+            self.player.resume();
+        } else {
+            self.player.pause();
         }
-        self.player.resume();
     }
 
     pub fn step(&mut self, distance: isize) {

@@ -39,7 +39,7 @@ pub struct Viewport {
     pub background: Option<Color>,
     /// What is in the field for a background colour.
     pub typed_background: String,
-    /// The one that it started with, if that is not among the usual ones.
+    /// The initial background colour, if it is not one of `BACKGROUNDS`.
     own_background: Option<Color>,
     pub onion_skins: bool,
     pub guides: bool,
@@ -102,7 +102,10 @@ impl Viewport {
             Key::Equal => self.zoom_by(1.0, Vec2::ZERO),
             Key::Minus => self.zoom_by(-1.0, Vec2::ZERO),
             Key::Digit0 => self.fit(),
-            Key::Digit1 => (self.chosen_zoom, self.pan) = (Some(1.0), Vec2::ZERO),
+            Key::Digit1 => {
+                self.chosen_zoom = Some(1.0);
+                self.pan = Vec2::ZERO;
+            }
             Key::B => {
                 let all = BACKGROUNDS.iter().map(|(_, color)| *color).chain(self.own_background.map(Some));
                 self.background = all.skip_while(|color| *color != self.background).nth(1).flatten();
@@ -193,7 +196,7 @@ impl Viewport {
         let sprite = |index, frame| Sprite::new(frame).center(Vec2::ZERO).at(corner(index, frame)).scale(self.zoom());
         let Some((index, frame)) = document.stream.shown() else { return };
         for ((_, flash, color), skin) in self.onion_skin_looks().zip(&pane.onion_skins) {
-            if let Some(&(index, frame)) = skin {
+            if let Some((index, frame)) = *skin {
                 painter.draw(sprite(index, frame).flash(flash).color(color));
             }
         }

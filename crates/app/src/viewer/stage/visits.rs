@@ -53,7 +53,7 @@ impl Visits {
         self.0.get(&key(source))
     }
 
-    /// Records files that have just been opened. Their options are no edits, unless they were when the files were left.
+    /// Records files that have just been opened. Their options count as saved, unless an earlier visit left edits.
     pub fn begin(&mut self, source: &Source, clip: &str) {
         if !self.get(source).is_some_and(Visit::is_unsaved) {
             let visit = Visit { source: source.clone(), clip: clip.to_owned(), saved: Edits::of(source) };

@@ -58,7 +58,7 @@ impl Workspace {
         self.reference.iter().chain([&self.main])
     }
 
-    /// Files with unsaved edits come back with those.
+    /// Opens files, and restores any unsaved edits from an earlier visit.
     pub fn open(&mut self, source: Source, cx: &Context) {
         if self.visits.get(&source).is_some_and(|visit| visit.is_unsaved()) {
             return self.revisit(source, cx);
@@ -67,7 +67,7 @@ impl Workspace {
         self.start_opening(source, None, cx);
     }
 
-    /// Like [`open`](Self::open), but all files that were open before come back with their options and their clip.
+    /// Like [`open`](Self::open), but restores the options and clip of any earlier visit, edited or not.
     pub fn revisit(&mut self, source: Source, cx: &Context) {
         self.leave();
         let (source, clip) = match self.visits.get(&source) {
@@ -138,7 +138,7 @@ impl Workspace {
     /// Takes files that have been opened or saved, and waits up to `patience` for them.
     pub fn load(&mut self, patience: Duration, cx: &mut Context) -> Result<()> {
         if let Some(source) = self.edited.take() {
-            // It counts from now, since the user may leave before it has been read.
+            // Record the edit now, since the user may leave before the files have been read again.
             self.visits.set_edits(&source);
             self.main.opening = Some(Opening::start(source, self.watches, true, cx));
         }
@@ -154,9 +154,12 @@ impl Workspace {
             Some(Err(_)) if was_editing => self.visits.set_edits(&document.source),
             _ => {}
         }
-        if matches!(main, Some(Ok(Loaded::OtherFiles))) && std::mem::replace(&mut self.has_opened, true) {
-            self.main.playback.player.set_speed(1.0);
-            self.viewport.fit();
+        if matches!(main, Some(Ok(Loaded::OtherFiles))) {
+            if self.has_opened {
+                self.main.playback.player.set_speed(1.0);
+                self.viewport.fit();
+            }
+            self.has_opened = true;
         }
         for loaded in [reference, main].into_iter().flatten() {
             match loaded {
@@ -191,12 +194,15 @@ impl Workspace {
         for pane in self.reference.iter_mut().chain([&mut self.main]) {
             error = error.or(pane.fetch(played, self.waits, self.viewport.onion_skins, cx)?);
             let shown = pane.document.stream.shown().and_then(|(index, _)| pane.document.sheet.frames().get(index));
-            let rects = shown.iter().filter(|_| self.viewport.guides).flat_map(|frame| &frame.rects);
-            for (name, _) in rects {
-                glyphs.load(name, cx);
+            if self.viewport.guides
+                && let Some(frame) = shown
+            {
+                for (name, _) in &frame.rects {
+                    glyphs.load(name, cx);
+                }
             }
         }
-        // Only the first is shown, or a film whose folder has gone would print a line for each frame.
+        // Only the first error is shown, or a film whose folder has gone would print a line for each frame.
         if let Some(error) = error.filter(|_| self.error.is_none()) {
             self.show_error(&error);
         }

@@ -23,15 +23,15 @@ fn title(run: &Run) -> &str {
 #[test]
 fn a_folder_that_is_one_sequence_plays_whatever_is_below_it() {
     let folder = pack(["1.png", "2.png", "old/a.png"]);
-    assert!(shows(&open(folder.path(), (560, 400)), "frame 1 of 2"));
+    assert!(shows(&open(folder.path(), 560, 400), "frame 1 of 2"));
     let folder = pack(["preview.png", "run/1.png", "run/2.png"]);
-    assert!(shows(&open(folder.path(), (640, 400)), "2 assets"));
+    assert!(shows(&open(folder.path(), 640, 400), "2 assets"));
 }
 
 #[test]
 fn a_pack_is_searched_opened_and_stepped_through() {
     let folder = pack(["bat.png", "cat.png", "dogs/run1.png", "dogs/run2.png"]);
-    let run = &mut open(folder.path(), (640, 400));
+    let run = &mut open(folder.path(), 640, 400);
     assert!(shows(run, "3 assets") && shows(run, "dogs"));
     eventually(run, |run| count_pixels(run, YELLOW) == 3 * 112 * 112);
     type_text(run, "AT cx\u{8}");
@@ -52,7 +52,7 @@ fn a_pack_is_searched_opened_and_stepped_through() {
 #[test]
 fn a_file_leads_to_its_neighbours() {
     let folder = pack(["a.png", "b.png", "c.png"]);
-    let run = &mut open(&folder.path().join("b.png"), (560, 400));
+    let run = &mut open(&folder.path().join("b.png"), 560, 400);
     click(run, "▼");
     assert_eq!(title(run), "c.png");
     click(run, "Timing");
@@ -66,7 +66,7 @@ fn a_file_leads_to_its_neighbours() {
 #[test]
 fn only_thumbnails_near_the_view_are_kept() {
     let folder = pack((0..2000).map(|index| format!("n{index}x{}.png", ["a", "b"][index % 2])).chain(["z.png".into()]));
-    let run = &mut open(folder.path(), (640, 400));
+    let run = &mut open(folder.path(), 640, 400);
     let kept = |run: &Run| run.scene().browser.as_ref().unwrap().thumbnails.count();
     run.input_mut().move_pointer(Some(vec2(300.0, 200.0)));
     for _ in 0..30 {

@@ -16,7 +16,7 @@ fn a_map_is_reloaded_and_has_outlines_and_layer_switches() {
     let path = folder.path().join("beach.tmx");
     RgbaImage::from_pixel(8, 8, YELLOW.into()).save(folder.path().join("tile.png")).unwrap();
     std::fs::write(&path, MAP).unwrap();
-    let run = &mut open(&path, (640, 400));
+    let run = &mut open(&path, 640, 400);
     let one_tile = count_pixels(run, YELLOW);
     assert!(one_tile > 0 && shows(run, "16x8"));
 

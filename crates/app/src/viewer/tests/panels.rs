@@ -20,14 +20,14 @@ fn the_wheel_scrolls_a_long_list_of_clips_and_a_search_shortens_it() {
     for index in 0..300 {
         sheet.set_clip(&format!("move {index}"), Clip::new([0, 1], Timing::Rate(9.0)).unwrap()).unwrap();
     }
-    let run = &mut open(&save(&sheet, &folder), (560, 400));
+    let run = &mut open(&save(&sheet, &folder), 560, 400);
     let zoom = run.scene().workspace.viewport.zoom();
     point_at(run, "hop");
     run.input_mut().turn_wheel(vec2(0.0, -1000.0));
     after(run, &[], 0);
     assert!(shows(run, "move 299") && !shows(run, "sway") && run.scene().workspace.viewport.zoom() == zoom);
     click(run, "Search the clips");
-    // While text is typed, its keys are no commands.
+    // While text is typed, keys are not treated as commands.
     run.input_mut().tap(Key::R);
     type_text(run, "123");
     click(run, "move 123");
@@ -37,7 +37,7 @@ fn the_wheel_scrolls_a_long_list_of_clips_and_a_search_shortens_it() {
 
 #[test]
 fn a_grid_is_offered_adjusted_and_given_as_flags() {
-    let run = &mut open("assets/critters/bird.png".as_ref(), (800, 600));
+    let run = &mut open("assets/critters/bird.png".as_ref(), 800, 600);
     let cell = |run: &Run| run.scene().workspace.main.document.sheet.frames()[0].image.dimensions();
     click(run, "Cut it into frames");
     assert!(shows(run, "--grid auto") && cell(run) == (64, 64));
@@ -105,11 +105,11 @@ fn an_exported_asset_has_nothing_of_the_preview() {
                 click(run, button);
             }
             let sheet = kineograph::open(folder.path().join(format!("hero-hop{ending}"))).unwrap();
-            let images = Vec::from_iter(sheet.frames().iter().map(|frame| frame.image.clone()));
+            let images: Vec<_> = sheet.frames().iter().map(|frame| frame.image.clone()).collect();
             let clips = sheet.clips().map(|(name, clip)| {
                 (name.to_owned(), clip.frames().to_vec(), clip.durations().to_vec(), clip.direction(), clip.repeat())
             });
-            (images, Vec::from_iter(clips))
+            (images, clips.collect::<Vec<_>>())
         });
         assert!(plain == previewed, "{format}");
     }
@@ -123,7 +123,7 @@ fn a_pinned_version_plays_in_step_beside_a_new_one() {
     slower.set_timing(Timing::Each(MS * 300)).unwrap();
     save(&slower, folder);
     eventually(run, |run| run.scene().workspace.main.playback.cycle() == MS * 900);
-    let frames = |run: &Run| Vec::from_iter(run.scene().workspace.panes().map(|pane| pane.playback.player.frame()));
+    let frames = |run: &Run| run.scene().workspace.panes().map(|pane| pane.playback.player.frame()).collect::<Vec<_>>();
     after(run, &[Key::Home, Key::Space], 150);
     assert_eq!(frames(run), [1, 0]);
     after(run, &[Key::Right], 0);
@@ -137,7 +137,7 @@ fn a_character_that_the_font_lacks_comes_from_the_host() {
     let mut sheet = hero();
     let folder = tempfile::tempdir().unwrap();
     sheet.set_clip("英雄é", sheet.clip("hop").unwrap()).unwrap();
-    let run = &mut open(&save(&sheet, &folder), (560, 400));
+    let run = &mut open(&save(&sheet, &folder), 560, 400);
     assert_eq!(count_pixels(run, GLYPH), 2 * 16 * 18);
 }
 
@@ -154,7 +154,7 @@ fn nothing_overlaps_at_any_size() {
     let path = folder.path().join("a strip with a rather long name.png");
     RgbaImage::from_fn(96, 16, |x, _| if x % 16 < 9 { YELLOW } else { [0; 4] }.into()).save(&path).unwrap();
     for size in [(320, 240), (400, 300), (800, 600), (3840, 2160)] {
-        let run = &mut open(&path, size);
+        let run = &mut open(&path, size.0, size.1);
         click(run, "Cut it into frames");
         for tab in ["Timing", "View", "Export", "Help", "Grid"] {
             click(run, tab);
@@ -163,7 +163,7 @@ fn nothing_overlaps_at_any_size() {
                 assert!(rect.max.x <= clip.max.x, "{text:?} is cut off in {tab} at {size:?}");
                 rect.intersection(clip)
             };
-            let mut rects = Vec::from_iter(run.scene().ui.texts().filter_map(extent));
+            let mut rects: Vec<Rect> = run.scene().ui.texts().filter_map(extent).collect();
             rects.push(run.scene().workspace.main.area);
             assert!(rects.len() > 15 && rects[rects.len() - 1].size().min_element() >= 30.0, "{tab} at {size:?}");
             for (index, rect) in rects.iter().enumerate() {

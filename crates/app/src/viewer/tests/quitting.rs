@@ -1,4 +1,4 @@
-//! No way out of a file or out of the viewer loses work unasked.
+//! Leaving a file or quitting the viewer never loses work without asking.
 
 use std::time::Duration;
 
@@ -41,7 +41,7 @@ fn closing_and_escape_ask_while_there_are_edits() {
 #[test]
 fn edits_that_were_undone_or_wholly_exported_need_no_question() {
     for (buttons, quits) in [
-        (&["Back to the file's"][..], true),
+        (&["Reset timing"][..], true),
         (&["Export", "Godot", "Save"], true),
         // This holds one clip of three.
         (&["Export", "GIF", "Save"], false),

@@ -28,7 +28,10 @@ const HOST: Host = Host {
     opened: |_| (),
     error: |error| format!("reported {error}"),
     glyph: |_, _, size| Some(RgbaImage::from_pixel(size.x, size.y, GLYPH.into())),
-    export: |mut job| job.apply_playback().and_then(|()| write(&job)),
+    export: |mut job| {
+        job.apply_playback()?;
+        write(&job)
+    },
 };
 
 /// Four frames of a block that moves, with the clips `hop` (100, 200 and 100 ms, once) and `sway`.
@@ -55,17 +58,17 @@ pub fn save(sheet: &Sheet, folder: &TempDir) -> PathBuf {
     path
 }
 
-fn start(source: Source, size: (u32, u32)) -> Run {
-    start_with(source, size, HOST, Waiting::Always)
+fn start(source: Source, width: u32, height: u32) -> Run {
+    start_with(source, width, height, HOST, Waiting::Always)
 }
 
 /// A viewer whose exports run in the background, by this function.
 pub fn open_exporting_by(path: &Path, export: fn(ExportJob) -> kineograph::Result<Vec<String>>) -> Run {
     let source = Source { paths: vec![path.to_owned()], ..Source::default() };
-    start_with(source, (560, 400), Host { export, ..HOST }, Waiting::AtStart)
+    start_with(source, 560, 400, Host { export, ..HOST }, Waiting::AtStart)
 }
 
-fn start_with(source: Source, (width, height): (u32, u32), host: Host, waiting: Waiting) -> Run {
+fn start_with(source: Source, width: u32, height: u32, host: Host, waiting: Waiting) -> Run {
     let settings = Settings {
         zoom: None,
         background: None,
@@ -84,14 +87,14 @@ fn start_with(source: Source, (width, height): (u32, u32), host: Host, waiting: 
     run
 }
 
-pub fn open(path: &Path, size: (u32, u32)) -> Run {
-    start(Source { paths: vec![path.to_owned()], ..Source::default() }, size)
+pub fn open(path: &Path, width: u32, height: u32) -> Run {
+    start(Source { paths: vec![path.to_owned()], ..Source::default() }, width, height)
 }
 
 pub fn play(clip: &str) -> (Run, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let source = Source { paths: vec![save(&hero(), &folder)], clip: Some(clip.to_owned()), ..Source::default() };
-    (start(source, (560, 400)), folder)
+    (start(source, 560, 400), folder)
 }
 
 /// Taps the keys, lets `milliseconds` pass, and returns the index of the frame that is shown.
@@ -107,27 +110,30 @@ pub fn after(run: &mut Run, keys: &[Key], milliseconds: u32) -> usize {
 /// Updates the viewer, with no time passing in it, until `holds`.
 #[track_caller]
 pub fn eventually(run: &mut Run, holds: impl Fn(&mut Run) -> bool) {
-    let came = (0..6000).any(|_| {
+    for _ in 0..6000 {
         std::thread::sleep(MS * 10);
         after(run, &[], 0);
-        holds(run)
-    });
-    assert!(came);
+        if holds(run) {
+            return;
+        }
+    }
+    panic!("the condition never held");
 }
 
 /// Whether these words are on screen, on one line or wrapped.
 pub fn shows(run: &Run, words: &str) -> bool {
-    Vec::from_iter(run.scene().ui.texts().map(|(text, ..)| text)).join(" ").contains(words)
+    texts(run).join(" ").contains(words)
+}
+
+fn texts(run: &Run) -> Vec<&str> {
+    run.scene().ui.texts().map(|(text, ..)| text).collect()
 }
 
 #[track_caller]
 fn find(run: &Run, wanted: &str) -> Vec2 {
     let found = run.scene().ui.texts().filter(|(text, ..)| *text == wanted).last();
-    found
-        .unwrap_or_else(|| {
-            panic!("{wanted:?} is not among {:?}", Vec::from_iter(run.scene().ui.texts().map(|it| it.0)))
-        })
-        .1
+    let Some((_, corner, _)) = found else { panic!("{wanted:?} is not among {:?}", texts(run)) };
+    corner
 }
 
 #[track_caller]

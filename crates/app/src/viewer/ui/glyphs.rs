@@ -17,7 +17,7 @@ const FALLBACK_SIZE: f32 = 14.0;
 pub struct Glyphs {
     font: Font,
     rasterize: fn(char, f32, UVec2) -> Option<RgbaImage>,
-    /// By the character and the bits of the scale factor.
+    /// Keyed by the character and the bits of the scale factor.
     fallbacks: HashMap<(char, u32), Option<FrameId>>,
 }
 

@@ -111,7 +111,7 @@ impl Ui {
         ((self.width() / width) as usize).max(1)
     }
 
-    /// Rows of `count` cells that are `size` at least. It returns only those that can be seen, so any number is quick.
+    /// Rows of `count` cells that are `size` at least. It returns only the visible cells, so any count is fast.
     /// The panel scrolls as far as it must to show the cell `reveal`.
     pub fn cells(&mut self, count: usize, size: Vec2, reveal: Option<usize>) -> Vec<(usize, Rect)> {
         let columns = self.columns(size.x);

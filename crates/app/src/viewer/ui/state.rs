@@ -98,23 +98,34 @@ impl Ui {
                 if std::mem::take(&mut draft.is_selected) {
                     draft.text.clear();
                 }
-                if character == '\u{8}' { _ = draft.text.pop() } else { draft.text.push(character) }
+                if character == '\u{8}' {
+                    draft.text.pop();
+                } else {
+                    draft.text.push(character);
+                }
             }
         }
         self.finished = self.focus.take_if(|_| self.is_clicked || input.pressed(Key::Enter));
-        self.focus.take_if(|_| input.pressed(Key::Escape));
+        if input.pressed(Key::Escape) {
+            self.focus = None;
+        }
     }
 
     /// Begins a pass that only lays out and draws, to show what the input changed.
     pub fn begin_again(&mut self) {
         self.groups.clear();
-        (self.is_clicked, self.wheel, self.finished, self.is_unsettled) = Default::default();
+        self.is_clicked = false;
+        self.wheel = 0.0;
+        self.finished = None;
+        self.is_unsettled = false;
     }
 
     /// Ends the update's last pass.
     pub fn end(&mut self, cx: &mut Context) {
         cx.window_settings.text_area = self.is_typing().then_some(self.caret);
-        self.drag.take_if(|_| !cx.input.held(Key::MouseLeft) && !cx.input.held(Key::MouseMiddle));
+        if !cx.input.held(Key::MouseLeft) && !cx.input.held(Key::MouseMiddle) {
+            self.drag = None;
+        }
         for item in self.groups.iter().flat_map(|(_, items)| items) {
             if let Item::Text(text, ..) = item {
                 self.glyphs.load(text, cx);
@@ -131,7 +142,7 @@ impl Ui {
     }
 
     pub fn add(&mut self, item: Item) {
-        for ((_, items), item) in self.groups.last_mut().into_iter().zip([item]) {
+        if let Some((_, items)) = self.groups.last_mut() {
             items.push(item);
         }
     }

@@ -43,7 +43,7 @@ impl Ui {
         }
     }
 
-    /// Makes a rectangle something that can be chosen, and returns whether it was clicked.
+    /// Draws a selectable rectangle, and returns whether it was clicked.
     pub fn choice(&mut self, rect: Rect, is_selected: bool, color: Color) -> bool {
         let is_hovered = self.pointer_in(rect).is_some();
         self.fill(
@@ -101,7 +101,10 @@ impl Ui {
     /// A line of text that changes with each key. It shows its id while it is empty, and returns whether it changed.
     pub fn field(&mut self, id: Id, text: &mut String, width: f32) -> bool {
         let draft = self.focus.iter().chain(&self.finished).find(|draft| draft.id == id && draft.text != *text);
-        let has_changed = draft.map(|draft| text.clone_from(&draft.text)).is_some();
+        let has_changed = draft.is_some();
+        if let Some(draft) = draft {
+            text.clone_from(&draft.text);
+        }
         self.text_box(id, text, width);
         has_changed
     }
@@ -142,9 +145,12 @@ impl Ui {
         (new != value).then(|| new.min(*range.end()).max(*range.start())).filter(|new| *new != value)
     }
 
-    /// Like [`number`](Self::number), for a whole one. It returns whether it changed.
+    /// Like [`number`](Self::number), for an integer. It returns whether it changed.
     pub fn integer(&mut self, label: Id, value: &mut u32, range: RangeInclusive<u32>) -> bool {
         let new = self.number(label, (*value).into(), 1.0, (*range.start()).into()..=(*range.end()).into());
-        new.map(|new| *value = new.round() as u32).is_some()
+        if let Some(new) = new {
+            *value = new.round() as u32;
+        }
+        new.is_some()
     }
 }

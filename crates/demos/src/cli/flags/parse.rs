@@ -22,9 +22,11 @@ pub fn parse<A: Parser>() -> Result<A, ExitCode> {
     if arguments.get(1).is_some_and(|first| is_path(first, &command)) {
         arguments.insert(1, "play".into());
     }
-    command.try_get_matches_from(arguments).and_then(|matches| A::from_arg_matches(&matches)).map_err(|error| {
-        if error.use_stderr() { usage_error(&in_one_line(&error)) } else { print_help(&error.to_string()) }
-    })
+    match command.try_get_matches_from(arguments).and_then(|matches| A::from_arg_matches(&matches)) {
+        Ok(args) => Ok(args),
+        Err(error) if error.use_stderr() => Err(usage_error(&in_one_line(&error))),
+        Err(help) => Err(print_help(&help.to_string())),
+    }
 }
 
 /// Whether the first argument is something to play. A bare word that names no file is more likely a mistyped command.
@@ -38,7 +40,7 @@ fn is_path(argument: &OsStr, command: &clap::Command) -> bool {
 /// The program's arguments. Windows shells leave it to the program to expand wildcards.
 fn arguments() -> Vec<OsString> {
     // `wild` also takes `run[1].png` for a pattern that matches `run1.png`. Brackets are common in file names, while
-    // `*` and `?` cannot be in one, so only those two turn it on. The prefix of a long path is not a wildcard.
+    // `*` and `?` cannot be in one, so only those two turn expansion on. The `?` of a `\\?\` prefix does not count.
     #[cfg(windows)]
     if std::env::args_os().any(|argument| argument.to_string_lossy().trim_start_matches(r"\\?\").contains(['*', '?'])) {
         return wild::args_os().collect();
@@ -53,7 +55,13 @@ pub fn usage_error(message: &str) -> ExitCode {
 }
 
 fn print_help(help: &str) -> ExitCode {
-    console::result(help.trim_end()).inspect_err(console::error).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    match console::result(help.trim_end()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            console::error(&error);
+            ExitCode::FAILURE
+        }
+    }
 }
 
 /// clap's message and its tips, without the usage that follows them.

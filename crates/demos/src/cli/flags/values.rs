@@ -15,7 +15,10 @@ const MAX_SECONDS: f64 = 3.2e10;
 pub type Parsed<T> = Result<T, String>;
 
 pub fn in_range<T: std::str::FromStr + PartialOrd>(text: &str, range: RangeInclusive<T>, expected: &str) -> Parsed<T> {
-    text.trim().parse().ok().filter(|value| range.contains(value)).ok_or_else(|| format!("expected {expected}"))
+    match text.trim().parse() {
+        Ok(value) if range.contains(&value) => Ok(value),
+        _ => Err(format!("expected {expected}")),
+    }
 }
 
 pub fn fps_cap(text: &str) -> Parsed<f64> {
@@ -61,8 +64,11 @@ pub fn file_ending_in(text: &str, extensions: &[&str]) -> Parsed<PathBuf> {
     let path = PathBuf::from(text);
     let known =
         path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)));
+    if known {
+        return Ok(path);
+    }
     let separator = if extensions.len() > 3 { ", ." } else { " or ." };
-    known.then_some(path).ok_or_else(|| format!("expected a name that ends in .{}", extensions.join(separator)))
+    Err(format!("expected a name that ends in .{}", extensions.join(separator)))
 }
 
 pub fn capture_file(text: &str) -> Parsed<PathBuf> {

@@ -44,17 +44,18 @@ impl Crowd {
     pub fn resize(&mut self, count: usize) {
         let mut rng = self.initial_rng.clone();
         self.critters.clear();
-        self.critters.extend((0..count).map(|_| {
+        self.critters.reserve(count);
+        for _ in 0..count {
             let kind = rng.pick(&[0, 0, 1, 2]);
-            Critter {
+            self.critters.push(Critter {
                 x: rng.next_u32(),
                 y: rng.next_u32(),
                 speed: rng.range(1.5e5, 5e5) as i32 * rng.pick(&[-1, 1]),
                 time_offset_ns: (self.clips[kind].length().as_nanos() as f32 * rng.range(0.0, 1.0)) as u32,
                 color: if kind == 0 { rng.pick(&WING_COLORS) } else { Color::WHITE },
                 kind: kind as u8,
-            }
-        }));
+            });
+        }
     }
 
     pub fn draw(&self, painter: &mut Painter<'_>, area: Rect, time: Duration) {

@@ -44,14 +44,8 @@ const FEATURES: [Feature; 9] = [
     }),
     ("colour and alpha", |sprite, swing| {
         let channel = (255.0 - 170.0 * swing.abs()) as u8;
-        (
-            sprite.color(if swing > 0.0 {
-                Color::rgba(channel, 255, 255, 255)
-            } else {
-                Color::rgba(255, 255, 255, channel)
-            }),
-            None,
-        )
+        let color = if swing > 0.0 { Color::rgba(channel, 255, 255, 255) } else { Color::rgba(255, 255, 255, channel) };
+        (sprite.color(color), None)
     }),
     ("flips", |sprite, swing| (sprite.flip_x(swing > 0.3).flip_y(swing < -0.3), None)),
     ("scaling centre, scale", |sprite, swing| {
@@ -67,17 +61,12 @@ const FEATURES: [Feature; 9] = [
     }),
     ("rotation centre, angle", |sprite, swing| {
         let rotation_center = SPRITE_AREA.min + vec2(260.0, 140.0);
-        (
-            sprite.transform(Transform { rotation_center, angle: swing * 0.3, ..Transform::default() }),
-            Some(rotation_center),
-        )
+        let transform = Transform { rotation_center, angle: swing * 0.3, ..Transform::default() };
+        (sprite.transform(transform), Some(rotation_center))
     }),
     ("translation", |sprite, swing| {
-        (
-            sprite
-                .transform(Transform { translation: vec2(60.0 * swing, -30.0 * swing.abs()), ..Transform::default() }),
-            None,
-        )
+        let translation = vec2(60.0 * swing, -30.0 * swing.abs());
+        (sprite.transform(Transform { translation, ..Transform::default() }), None)
     }),
 ];
 
@@ -107,8 +96,8 @@ impl BatchDemo {
 
     /// Draws the world in the crowd's area, through a camera that circles over it and zooms in and out.
     fn draw_world(&self, canvas: &mut Canvas<'_>, world: &World, layout_camera: &Camera) {
-        let [min, max] =
-            [CROWD_AREA.min, CROWD_AREA.max].map(|corner| layout_camera.to_screen(canvas.screen(), corner));
+        let min = layout_camera.to_screen(canvas.screen(), CROWD_AREA.min);
+        let max = layout_camera.to_screen(canvas.screen(), CROWD_AREA.max);
         let orbit = Vec2::from_angle(phase(self.time, Duration::from_secs(600)) * TAU);
         let height = (phase(self.time, Duration::from_secs(20)) * TAU).sin().exp2();
         let camera =
@@ -127,7 +116,9 @@ impl BatchDemo {
         }
         painter.draw(Shape::rect(SPRITE_AREA).stroke(1.0).color(DIM_TEXT.with_alpha(0.3)));
         let base = Sprite::new(frame).at(SPRITE_AREA.min).size(SPRITE_AREA.size());
-        let (sprite, pivot) = FEATURES[current].1(base, (phase(self.time, TIME_PER_FEATURE) * TAU).sin());
+        let (_, apply_feature) = FEATURES[current];
+        let swing = (phase(self.time, TIME_PER_FEATURE) * TAU).sin();
+        let (sprite, pivot) = apply_feature(base, swing);
         painter.draw(sprite);
         if let Some(pivot) = pivot {
             painter.draw(Shape::circle(pivot, 7.0).color(BACKGROUND));
@@ -149,7 +140,8 @@ impl Scene for BatchDemo {
                 _ => {}
             }
         }
-        if cx.input.presses().iter().filter(|&&key| key == Key::W).count() % 2 == 1 {
+        let toggles = cx.input.presses().iter().filter(|&&key| key == Key::W).count();
+        if toggles % 2 == 1 {
             match self.world.take() {
                 Some(world) => world.free(cx),
                 None => self.world = Some(World::new(cx, &self.crowd.clips, self.crowd.initial_rng.clone())?),
@@ -220,7 +212,7 @@ mod tests {
         let world = sprites_after_toggling();
         let text_alone = sprites_after_toggling();
         // The viewport shows 800x180 of a world of 30,000x30,000, so about 160 sprites are in it. The largest
-        // cells are 1,024 a side, and the six of them that it can touch hold 7,000.
+        // cells are 1,024 a side. The viewport can touch six of them, which hold 7,000 sprites.
         assert!((120..7000).contains(&(world - text_alone)), "{world} and {text_alone}");
     }
 }

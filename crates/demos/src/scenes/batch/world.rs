@@ -45,7 +45,7 @@ fn tweens(kind: usize, facing: f32) -> [Tween; 3] {
             Tween::angle(-0.4, 0.4, SECOND).ease(sine).ping_pong(),
             Tween::color(Color::WHITE, Color::hex(0xa0a0ff), SECOND * 3).ping_pong(),
         ],
-        // It fades out just as it jumps back.
+        // The bird fades out just as its offset loops back to the start.
         1 => [
             Tween::offset(way * -60.0, way * 60.0, SECOND * 4).looping(),
             sway(Vec2::Y * 5.0, SECOND),
@@ -85,8 +85,12 @@ impl World {
     }
 
     fn look(time: Duration) -> Look {
-        [Look::Plain, Look::Shadowed, Look::Flashed, Look::Sepia]
-            [(time.as_secs() / TIME_PER_LOOK.as_secs() % 4) as usize]
+        match time.as_secs() / TIME_PER_LOOK.as_secs() % 4 {
+            0 => Look::Plain,
+            1 => Look::Shadowed,
+            2 => Look::Flashed,
+            _ => Look::Sepia,
+        }
     }
 
     pub fn description(time: Duration) -> &'static str {

@@ -45,7 +45,7 @@ pub fn add_material(cx: &mut Context) -> Result<MaterialId> {
     cx.renderer.add_material("torchlight", LIT)
 }
 
-/// Gives the material its lights. Their flicker loops as `phase` goes from 0 to 1.
+/// Sets the material's light uniforms. The flicker loops as `phase` goes from 0 to 1.
 pub fn set_lights(cx: &mut Context, material: MaterialId, lights: &[Light], phase: f32) -> Result<()> {
     let mut uniforms = [Vec4::ZERO; 6];
     for (index, light) in lights.iter().take(MAX_LIGHTS).enumerate() {

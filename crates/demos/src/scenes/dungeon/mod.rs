@@ -64,7 +64,7 @@ impl Dungeon {
         })
     }
 
-    /// The velocity that the route asks for, and whether to read. It reads any sign that a waypoint is beside.
+    /// Returns the velocity towards the waypoint, and whether to read. At each waypoint the hero reads any nearby sign.
     fn autopilot(&mut self, waypoint: usize) -> (Vec2, bool) {
         let route = &self.rooms[self.room].route;
         let offset = route.get(waypoint).map_or(Vec2::ZERO, |target| *target - self.hero.position);
@@ -78,21 +78,24 @@ impl Dungeon {
         let before = self.hero.position;
         self.hero.face(velocity);
         self.hero.position = room.walk(before, velocity * seconds);
-        if let Some(sign) = room.sign_near(self.hero.position).filter(|_| reads) {
+        if reads && let Some(sign) = room.sign_near(self.hero.position) {
             self.hero.face(sign.position - self.hero.position);
             self.state = State::Reading(Dialogue::new(&sign.text));
         } else if let Some(door) = room.doors.iter().find(|door| door.area.contains(self.hero.position)) {
             self.state = State::Leaving(door.to);
         }
         let speed = self.hero.position.distance(before) / seconds.max(f32::MIN_POSITIVE);
-        self.hero.set_move_speed((speed > 0.0 && matches!(self.state, State::Walking)).then_some(speed))
+        let is_walking = speed > 0.0 && matches!(self.state, State::Walking);
+        self.hero.set_move_speed(is_walking.then_some(speed))
     }
 
     fn enter(&mut self, room: usize) {
         self.room = room;
         self.state = State::Walking;
         self.hero.position = self.rooms[room].entrance;
-        self.next_waypoint = self.next_waypoint.map(|_| 0);
+        if self.next_waypoint.is_some() {
+            self.next_waypoint = Some(0);
+        }
     }
 }
 
@@ -128,7 +131,7 @@ impl Scene for Dungeon {
                 let typed = dialogue.typing_time();
                 let is_done = match self.next_waypoint {
                     Some(_) => dialogue.age > typed + READING_TIME,
-                    None => acts || player_velocity(&cx.input) != Vec2::ZERO && dialogue.age > typed,
+                    None => acts || (player_velocity(&cx.input) != Vec2::ZERO && dialogue.age > typed),
                 };
                 if acts && dialogue.age < typed {
                     dialogue.age = typed;
@@ -149,7 +152,9 @@ impl Scene for Dungeon {
         let mut hud = canvas.view(&game::camera());
         if let State::Reading(dialogue) = &self.state {
             dialogue.draw(&mut hud, self.panel, self.hero.position);
-        } else if let (Some(sign), None) = (room.sign_near(self.hero.position), self.next_waypoint) {
+        } else if self.next_waypoint.is_none()
+            && let Some(sign) = room.sign_near(self.hero.position)
+        {
             hud.draw(Text::new("Read").align(Align::Center).at(sign.position - vec2(0.0, 84.0)).color(ACCENT));
         }
         if self.fade > 0.0 {

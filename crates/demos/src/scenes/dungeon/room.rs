@@ -2,7 +2,7 @@
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::map::{Map, Object};
-use kineograph::{Atlas, Color, Error, Rect, Result};
+use kineograph::{Atlas, Color, Error, Rect, Result, Sheet};
 
 use super::lighting::Light;
 use crate::scenes::shared::assets::{Asset, asset};
@@ -42,18 +42,25 @@ pub struct Sign {
 }
 
 pub fn load_all(atlas: &mut Atlas) -> Result<Vec<Room>> {
-    let load = |(_, file): (_, Asset)| {
-        // Decoding the map again, with the normal maps under the images' names, cuts them into the same frames.
-        let decode = |images: [Asset; 2]| {
-            let images = [0, 1].map(|index| (IMAGES[index].0, images[index].1));
-            kineograph::formats::decode_map(&[&[file][..], &TILESETS, &images].concat())
-        };
-        let colors = atlas.add(decode(IMAGES)?)?;
-        let normals = atlas.add(decode(NORMAL_MAPS)?)?;
+    let mut rooms = Vec::new();
+    for (_, file) in ROOMS {
+        let (name, _) = file;
+        let colors = atlas.add(decode_map(file, IMAGES)?)?;
+        let normals = atlas.add(decode_map(file, NORMAL_MAPS)?)?;
         atlas.set_companions(&colors, &normals)?;
-        Room::new(file.0, colors.map()?)
-    };
-    ROOMS.into_iter().map(load).collect()
+        rooms.push(Room::new(name, colors.map()?)?);
+    }
+    Ok(rooms)
+}
+
+/// Decodes a map with `images` in place of its tilesets' images. This cuts normal maps into the same frames as colours.
+fn decode_map(map: Asset, images: [Asset; 2]) -> Result<Sheet> {
+    let mut files = vec![map];
+    files.extend(TILESETS);
+    for ((name, _), (_, bytes)) in IMAGES.into_iter().zip(images) {
+        files.push((name, bytes));
+    }
+    kineograph::formats::decode_map(&files)
 }
 
 impl Room {
@@ -66,19 +73,24 @@ impl Room {
             let to = ROOMS.iter().position(|(room, _)| door.properties.text("to") == Some(room));
             Ok(Door { area: door.rect(), to: to.ok_or_else(|| Error::file(name, "has a door to no room"))? })
         };
-        let sign = |it: &Object| Some(Sign { position: it.position, text: it.properties.text("text")?.to_owned() });
-        let obstacles =
-            things.iter().filter_map(|thing| Some((thing.rect().min, thing.tile?))).flat_map(|(corner, placed)| {
-                let shapes = map.tiles()[placed.tile].collision.iter();
-                shapes.map(move |shape| Rect::at(corner + shape.rect().min, shape.size))
-            });
+        let sign = |thing: &Object| {
+            let text = thing.properties.text("text")?;
+            Some(Sign { position: thing.position, text: text.to_owned() })
+        };
+        let mut obstacles = Vec::new();
+        for thing in things {
+            let Some(placed) = thing.tile else { continue };
+            for shape in &map.tiles()[placed.tile].collision {
+                obstacles.push(Rect::at(thing.rect().min + shape.rect().min, shape.size));
+            }
+        }
         Ok(Self {
             entrance: one("entrance")?.position,
             route: one("route")?.outline(),
             lights: all("light").map(light).collect(),
             doors: all("door").map(door).collect::<Result<_>>()?,
             signs: things.iter().filter_map(sign).collect(),
-            obstacles: obstacles.collect(),
+            obstacles,
             map,
         })
     }
@@ -88,9 +100,14 @@ impl Room {
     }
 
     /// Moves along each axis in turn, so that the hero slides along a wall.
-    pub fn walk(&self, position: Vec2, movement: Vec2) -> Vec2 {
-        let step = |from: Vec2, axis: Vec2| Some(from + movement * axis).filter(|to| self.is_free(*to)).unwrap_or(from);
-        [Vec2::X, Vec2::Y].into_iter().fold(position, step)
+    pub fn walk(&self, mut position: Vec2, movement: Vec2) -> Vec2 {
+        for axis in [Vec2::X, Vec2::Y] {
+            let moved = position + movement * axis;
+            if self.is_free(moved) {
+                position = moved;
+            }
+        }
+        position
     }
 
     fn is_free(&self, position: Vec2) -> bool {

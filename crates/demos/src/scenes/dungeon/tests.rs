@@ -68,7 +68,9 @@ fn the_autopilot_reads_in_both_rooms_and_goes_round_again() {
     let mut readings = Vec::new();
     for _ in 0..240 {
         run.advance(MS * 250).unwrap();
-        readings.extend(matches!(run.scene().state, State::Reading(_)).then_some(run.scene().room));
+        if matches!(run.scene().state, State::Reading(_)) {
+            readings.push(run.scene().room);
+        }
     }
     readings.dedup();
     assert!(readings.starts_with(&[0, 1, 0]), "{readings:?}");

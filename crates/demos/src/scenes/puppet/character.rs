@@ -9,7 +9,7 @@ use kineograph::rig::{Attachment, Bone, Curve, Ik, Motion, Rig, Slot};
 use kineograph::{Clip, Color, FrameId, Mesh, Result, Skeleton, Timing};
 
 pub const HELD: [&str; 3] = ["pinwheel", "flower", "wand"];
-/// The speed at which its feet do not slide.
+/// The speed at which the character's feet do not slide.
 pub const WALK_SPEED: f32 = 4.0 * HALF_STEP * RATE / WALK_FRAMES;
 
 const RATE: f32 = 24.0;
@@ -20,7 +20,7 @@ const SCARF: [&str; 3] = ["scarf 1", "scarf 2", "scarf 3"];
 const SCARF_BONE_LENGTH: f32 = 36.0;
 const FAR_SIDE_TINT: Color = Color::hex(0xb8b4cc);
 
-/// `cells` are those of `assets/puppet/parts.png`.
+/// `cells` are the frames of `assets/puppet/parts.png`.
 pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
     let torso = Bone::new("torso").parent("hip").angle(-FRAC_PI_2).length(84.0);
     let mut rig = Rig::new()
@@ -34,7 +34,8 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
 
     // Slots go from back to front.
     rig = rig.slot(Slot::new("scarf", SCARF[0]).attach("scarf", scarf(cells[11])?));
-    rig = leg(arm(rig, cells, "far", FAR_SIDE_TINT), cells, "far", FAR_SIDE_TINT);
+    rig = arm(rig, cells, "far", FAR_SIDE_TINT);
+    rig = leg(rig, cells, "far", FAR_SIDE_TINT);
     rig = rig.slot(hand(cells, "far", FAR_SIDE_TINT));
     let standing =
         |attachment: Attachment| attachment.center(vec2(64.0, 112.0)).transform(Affine2::from_angle(FRAC_PI_2));
@@ -43,14 +44,15 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
         .attach("calm", standing(Attachment::clip(Clip::new([0, 1, 2, 1].map(|cell| cells[cell]), blinks)?)))
         .attach("happy", standing(Attachment::frame(cells[3])));
     rig = rig.slot(Slot::new("torso", "torso").attach("torso", standing(Attachment::frame(cells[4])))).slot(head);
-    rig = arm(leg(rig, cells, "near", Color::WHITE), cells, "near", Color::WHITE);
+    rig = leg(rig, cells, "near", Color::WHITE);
+    rig = arm(rig, cells, "near", Color::WHITE);
 
     let gripped = |attachment: Attachment| attachment.center(vec2(64.0, 108.0));
     let held = Slot::new("held", "grip")
         .attach(HELD[0], gripped(Attachment::skeleton(pinwheel(cells)?, None)))
         .attach(HELD[1], gripped(Attachment::frame(cells[12])))
         .attach(HELD[2], gripped(Attachment::frame(cells[13])));
-    // What it holds stays upright, wherever the arm goes.
+    // The held item stays upright, wherever the arm goes.
     rig.bone(Bone::new("grip").parent("near hand").at(vec2(12.0, 0.0)).angle(0.3).own_angle())
         .slot(held)
         .slot(hand(cells, "near", Color::WHITE))
@@ -60,7 +62,7 @@ pub fn skeleton(cells: &[FrameId]) -> Result<Skeleton> {
         .build()
 }
 
-/// A slot on the bone of its name, with an image that hangs down from its joint.
+/// A slot on the bone of the same name, with an image that hangs down from the joint.
 fn limb_slot(name: &str, frame: FrameId, tint: Color) -> Slot {
     let limb = Attachment::frame(frame).center(vec2(64.0, 24.0)).transform(Affine2::from_angle(-FRAC_PI_2));
     Slot::new(name, name).attach("wood", limb).color(tint)
@@ -122,10 +124,11 @@ fn oscillate<T: Copy>(values: [T; 2], frames: f32, cycles: i32, delay: f32) -> i
     (-2..=2 * cycles).map(move |key| (delay + key as f32 * half, values[key.rem_euclid(2) as usize], Curve::EASE))
 }
 
-fn flutter_scarf(motion: Motion, frames: f32, droop: f32) -> Motion {
-    SCARF.into_iter().zip([0.0, 3.0, 6.0]).fold(motion, |motion, (bone, delay)| {
-        motion.rotate(bone, oscillate([droop - 0.22, droop + 0.22], frames, 2, delay))
-    })
+fn flutter_scarf(mut motion: Motion, frames: f32, droop: f32) -> Motion {
+    for (bone, delay) in SCARF.into_iter().zip([0.0, 3.0, 6.0]) {
+        motion = motion.rotate(bone, oscillate([droop - 0.22, droop + 0.22], frames, 2, delay));
+    }
+    motion
 }
 
 fn walk() -> Motion {
@@ -140,19 +143,20 @@ fn walk() -> Motion {
         .rotate("far forearm", oscillate([-0.7, -0.2], WALK_FRAMES, 1, 2.0));
     for (foot, landing) in [("near foot", 0.0), ("far foot", HALF)] {
         // The foot is planted for half of the walk, and swings forward in the other.
-        let steps = [landing - WALK_FRAMES, landing];
-        let path = steps.into_iter().flat_map(|at| {
-            let lifted = Curve::Bezier(vec2(0.3, 0.1), vec2(0.7, 0.65));
-            [(0.0, vec2(1.0, 0.0), Linear), (HALF, vec2(-1.0, 0.0), lifted), (1.5 * HALF, vec2(0.0, -0.7), Linear)]
-                .map(|(frame, offset, curve)| (at + frame, offset * HALF_STEP, curve))
-        });
-        let tilt = steps.into_iter().flat_map(|at| {
-            [(0.0, -0.2), (2.5, 0.0), (HALF, 0.0), (HALF + 4.0, 0.45)]
-                .map(|(frame, angle)| (at + frame, angle, Curve::EASE))
-        });
-        walk = walk
-            .translate(foot, path.chain([(landing + WALK_FRAMES, Vec2::X * HALF_STEP, Linear)]))
-            .rotate(foot, tilt.chain([(landing + WALK_FRAMES, -0.2, Linear)]));
+        let lifted = Curve::Bezier(vec2(0.3, 0.1), vec2(0.7, 0.65));
+        let mut path = Vec::new();
+        let mut tilt = Vec::new();
+        for start in [landing - WALK_FRAMES, landing] {
+            path.push((start, vec2(1.0, 0.0) * HALF_STEP, Linear));
+            path.push((start + HALF, vec2(-1.0, 0.0) * HALF_STEP, lifted));
+            path.push((start + 1.5 * HALF, vec2(0.0, -0.7) * HALF_STEP, Linear));
+            for (frame, angle) in [(0.0, -0.2), (2.5, 0.0), (HALF, 0.0), (HALF + 4.0, 0.45)] {
+                tilt.push((start + frame, angle, Curve::EASE));
+            }
+        }
+        path.push((landing + WALK_FRAMES, Vec2::X * HALF_STEP, Linear));
+        tilt.push((landing + WALK_FRAMES, -0.2, Linear));
+        walk = walk.translate(foot, path).rotate(foot, tilt);
     }
     flutter_scarf(walk, WALK_FRAMES, 0.05)
 }

@@ -20,7 +20,7 @@ const STAGE: Vec2 = vec2(800.0, 600.0);
 /// The x coordinates at which the character turns round.
 const TURN_POINTS: [f32; 2] = [250.0, 540.0];
 const FADE: Duration = Duration::from_millis(450);
-/// How long it walks, and then waves, until the player takes over.
+/// How long the character walks, and then waves, until the player takes over.
 const AUTO_MOTION_TIME: Duration = Duration::from_secs(3);
 
 pub struct PuppetDemo {
@@ -28,7 +28,7 @@ pub struct PuppetDemo {
     props: Props,
     puppet: Puppet,
     x: f32,
-    /// 1 while it faces right, and else -1.
+    /// 1 when facing right, -1 when facing left.
     facing: f32,
     /// The blend weight of the walk, from 0 to 1.
     walk_weight: f32,
@@ -36,7 +36,7 @@ pub struct PuppetDemo {
     reach_weight: f32,
     pointer: Vec2,
     held: usize,
-    /// Whether it waves, once the player has chosen.
+    /// The player's choice of waving or walking. It is `None` until the player takes over.
     wave_override: Option<bool>,
     shows_bones: bool,
 }
@@ -66,7 +66,7 @@ impl PuppetDemo {
     fn handle_key(&mut self, key: Key) {
         match key {
             Key::Space => self.wave_override = Some(self.puppet.motion() != "wave"),
-            // S is for a browser, which keeps Tab.
+            // Browsers take Tab for themselves, so S does the same.
             Key::Tab | Key::S | Key::MouseLeft => self.held = (self.held + 1) % HELD.len(),
             Key::B => self.shows_bones = !self.shows_bones,
             _ => {}
@@ -80,8 +80,10 @@ impl Scene for PuppetDemo {
             self.handle_key(*key);
         }
         let buttons = [(Button::South, Key::Space), (Button::West, Key::Tab), (Button::North, Key::B)];
-        for (_, key) in buttons.into_iter().filter(|it| cx.input.gamepad().pressed(it.0)) {
-            self.handle_key(key);
+        for (button, key) in buttons {
+            if cx.input.gamepad().pressed(button) {
+                self.handle_key(key);
+            }
         }
         let step = cx.dt.div_duration_f32(FADE);
         let towards = |value: f32, on: bool| (value + if on { step } else { -step }).clamp(0.0, 1.0);
@@ -90,7 +92,8 @@ impl Scene for PuppetDemo {
         self.walk_weight = towards(self.walk_weight, self.puppet.motion() == "walk");
         self.x = (self.x + self.facing * self.walk_weight * WALK_SPEED * cx.dt.as_secs_f32())
             .clamp(TURN_POINTS[0], TURN_POINTS[1]);
-        if self.x == TURN_POINTS[usize::from(self.facing > 0.0)] {
+        let turn_point = if self.facing > 0.0 { TURN_POINTS[1] } else { TURN_POINTS[0] };
+        if self.x == turn_point {
             self.facing = -self.facing;
         }
         self.puppet.transform = Affine2::from_scale_angle_translation(vec2(self.facing, 1.0), 0.0, vec2(self.x, FLOOR));
@@ -109,7 +112,7 @@ impl Scene for PuppetDemo {
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         canvas.background(Color::BLACK);
-        // The background has its own view, so that the meshes do not put it on the slower shader.
+        // A separate `canvas.view` keeps the background off the slower shader that the meshes need.
         canvas.view(&camera()).draw(Sprite::new(self.background));
         let painter = &mut canvas.view(&camera());
         painter.draw(&self.props);

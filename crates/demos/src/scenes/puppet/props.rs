@@ -6,7 +6,7 @@ use std::time::Duration;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Atlas, Color, Draw, FrameId, Mesh, Painter, Result, Shape, Sprite};
 
-use crate::scenes::shared::assets::{self, asset};
+use crate::scenes::shared::assets::{self, Asset, asset};
 use crate::scenes::shared::phase;
 
 /// The y coordinate of the floor.
@@ -20,40 +20,49 @@ const CONTACT_FRACTION: f32 = 0.16;
 
 pub struct Props {
     pole: FrameId,
-    flag: (FrameId, Mesh),
-    ball: (FrameId, Mesh),
+    flag: Prop,
+    ball: Prop,
     /// How far above the floor the ball is.
     height: f32,
 }
 
+/// An image, and the mesh that deforms it.
+struct Prop {
+    frame: FrameId,
+    mesh: Mesh,
+}
+
+impl Prop {
+    fn new(atlas: &mut Atlas, asset: Asset, columns: u32, rows: u32) -> Result<Self> {
+        let frame = assets::image(atlas, asset)?;
+        Ok(Self { frame, mesh: Mesh::grid(frame.size(), columns, rows)? })
+    }
+}
+
 impl Props {
     pub fn new(atlas: &mut Atlas) -> Result<Self> {
-        let mut meshed = |asset, columns, rows| {
-            let frame = assets::image(atlas, asset)?;
-            Mesh::grid(frame.size(), columns, rows).map(|mesh| (frame, mesh))
-        };
-        let flag = meshed(asset!("puppet/flag.png"), 24, 8)?;
-        let ball = meshed(asset!("puppet/ball.png"), 12, 12)?;
+        let flag = Prop::new(atlas, asset!("puppet/flag.png"), 24, 8)?;
+        let ball = Prop::new(atlas, asset!("puppet/ball.png"), 12, 12)?;
         Ok(Self { pole: assets::image(atlas, asset!("puppet/pole.png"))?, flag, ball, height: 0.0 })
     }
 
     pub fn update(&mut self, time: Duration) {
-        let size = self.flag.0.size();
+        let size = self.flag.frame.size();
         let wind_phase = TAU * phase(time, Duration::from_millis(1300));
-        for (position, uv) in self.flag.1.vertices_mut() {
+        for (position, uv) in self.flag.mesh.vertices_mut() {
             // The waves travel away from the pole, and grow as they go.
             let wave = 9.0 * uv.x + 1.6 * uv.y - wind_phase;
             *position = uv * size + uv.x * vec2(5.0 * wave.cos() - 14.0, 11.0 * wave.sin() + 8.0 * uv.x);
         }
 
-        let size = self.ball.0.size();
+        let size = self.ball.frame.size();
         let bounce = phase(time, BOUNCE);
         let flight = ((bounce - CONTACT_FRACTION) / (1.0 - CONTACT_FRACTION)).max(0.0);
         let squash = 0.55 * RADIUS * (PI * (bounce / CONTACT_FRACTION).min(1.0)).sin();
         let stretch = 1.0 + 0.16 * (-4.0 * flight).exp() * (7.0 * PI * flight).sin();
         let spin = Vec2::from_angle(TAU * phase(time, 5 * BOUNCE));
         self.height = 900.0 * flight * (1.0 - flight);
-        for (position, uv) in self.ball.1.vertices_mut() {
+        for (position, uv) in self.ball.mesh.vertices_mut() {
             let vertex = spin.rotate((uv - 0.5) * size) * vec2(stretch.recip(), stretch);
             // The side that meets the floor is squashed most, and bulges.
             let low = (vertex.y / RADIUS + 1.0) / 2.0;
@@ -72,9 +81,9 @@ pub fn draw_shadow(painter: &mut Painter<'_>, at: Vec2, width: f32) {
 
 impl Draw for &Props {
     fn draw(self, painter: &mut Painter<'_>) {
-        painter.draw(Sprite::new(self.flag.0).at(POLE - Vec2::Y * 360.0).mesh(&self.flag.1));
+        painter.draw(Sprite::new(self.flag.frame).at(POLE - Vec2::Y * 360.0).mesh(&self.flag.mesh));
         painter.draw(Sprite::new(self.pole).center(vec2(24.0, 392.0)).at(POLE));
         draw_shadow(painter, BALL, 110.0 - self.height / 4.0);
-        painter.draw(Sprite::new(self.ball.0).at(BALL).mesh(&self.ball.1));
+        painter.draw(Sprite::new(self.ball.frame).at(BALL).mesh(&self.ball.mesh));
     }
 }

@@ -49,7 +49,10 @@ fn the_fist_comes_to_the_pointer_whichever_way_it_faces() {
 fn the_change_to_waving_is_gradual() {
     let run = &mut start();
     tap(run, Key::Space);
-    let heights = [0; 46].map(|_| run.advance(MS * 10).map(|()| point(run, "far hand", 0.0).y).unwrap());
+    let heights = [0; 46].map(|_| {
+        run.advance(MS * 10).unwrap();
+        point(run, "far hand", 0.0).y
+    });
     assert!(heights[0] - heights[45] > 80.0 && heights.is_sorted_by(|before, after| (before - after).abs() < 8.0));
 }
 

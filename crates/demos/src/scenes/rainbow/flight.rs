@@ -61,10 +61,14 @@ impl Flight {
 
     /// The steering that heads for the next coins, which are always clear of their storm.
     pub fn autopilot(&self) -> f32 {
-        let beside = |storm: &Vec2| storm.y + if storm.y < (CEILING + FLOOR) / 2.0 { 160.0 } else { -160.0 };
-        let goal = self.storms.iter().find(|storm| storm.x > FLIER_X - 45.0).map_or(self.height, |storm| {
-            self.coins.iter().find(|coin| (coin.x - storm.x).abs() < 50.0).map_or(beside(storm), |coin| coin.y)
-        });
+        let mut goal = self.height;
+        if let Some(storm) = self.storms.iter().find(|storm| storm.x > FLIER_X - 45.0) {
+            goal = match self.coins.iter().find(|coin| (coin.x - storm.x).abs() < 50.0) {
+                Some(coin) => coin.y,
+                None if storm.y < (CEILING + FLOOR) / 2.0 => storm.y + 160.0,
+                None => storm.y - 160.0,
+            };
+        }
         (((goal - self.height) * 5.0 - self.velocity) * 0.02 - GRAVITY / THRUST).clamp(-1.0, 1.0)
     }
 
@@ -72,7 +76,7 @@ impl Flight {
     pub fn step(&mut self, steer: f32, seconds: f32) -> Option<Vec2> {
         let steer = if self.crashed { 0.0 } else { steer };
         self.velocity = (self.velocity + (GRAVITY + THRUST * steer) * seconds).clamp(-TOP_SPEED, TOP_SPEED);
-        // After a crash it falls off the screen.
+        // After a crash the flier falls off the screen.
         let unclamped = self.height + self.velocity * seconds;
         self.height = unclamped.clamp(CEILING, if self.crashed { FLOOR + 300.0 } else { FLOOR });
         if self.height != unclamped {
@@ -103,16 +107,15 @@ impl Flight {
 
     /// Adds a storm beyond the right edge, and an arc of coins that keeps clear of it.
     fn spawn_storm(&mut self) {
-        // Storms come closer together the further it has flown, and about half are at the flier's height.
+        // Storms come closer together as the distance grows, and about half are at the flier's height.
         self.next_storm_in = (340.0 - self.metres() as f32 * 0.25).max(190.0) * self.rng.range(0.85, 1.15);
         let anywhere = self.rng.range(CEILING, FLOOR);
         let storm = vec2(880.0, self.rng.pick(&[anywhere, self.height.min(FLOOR)]));
         self.storms.push(storm);
-        let coin_offset = if storm.y < (CEILING + FLOOR) / 2.0 { 1.0 } else { -1.0 } * self.rng.range(130.0, 220.0);
-        self.coins.extend(
-            (-1..=1).map(|column| {
-                storm + vec2(40.0 * column as f32, coin_offset * (1.0 - 0.08 * (column * column) as f32))
-            }),
-        );
+        let side = if storm.y < (CEILING + FLOOR) / 2.0 { 1.0 } else { -1.0 };
+        let coin_offset = side * self.rng.range(130.0, 220.0);
+        for column in [-1.0, 0.0, 1.0] {
+            self.coins.push(storm + vec2(40.0 * column, coin_offset * (1.0 - 0.08 * column * column)));
+        }
     }
 }

@@ -104,20 +104,19 @@ impl Scene for Rainbow {
         }
         self.fly(cx);
         cx.audio.play_markers(self.wings.advance(cx.dt), &[("flap", &self.flap_sound)]);
-        self.sky.update(cx.time, cx.dt, (!self.flight.crashed).then(|| self.flight.position() + TAIL))
+        let tail = if self.flight.crashed { None } else { Some(self.flight.position() + TAIL) };
+        self.sky.update(cx.time, cx.dt, tail)
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         let mut painter = game::begin_playfield(canvas, NIGHT);
         self.sky.draw_background(&mut painter);
         for (positions, clip) in [(&self.flight.coins, &self.coin), (&self.flight.storms, &self.storm)] {
-            // A coin or storm keeps its height, so the height serves as its animation offset.
-            let sprite = |position: &Vec2| {
-                Sprite::new(clip.frame_at(self.time + Duration::from_millis(position.y as u64 * 7)))
-                    .centered()
-                    .at(*position)
-            };
-            painter.extend(positions.iter().map(sprite));
+            for &position in positions {
+                // A coin or storm keeps its height, so the height serves as its animation offset.
+                let time = self.time + Duration::from_millis(position.y as u64 * 7);
+                painter.draw(Sprite::new(clip.frame_at(time)).centered().at(position));
+            }
         }
         let pitch = 0.4 * (self.flight.velocity / SPEED).atan();
         painter.draw(

@@ -71,7 +71,7 @@ impl Sky {
 
     /// `tail` is where the trail is emitted, or `None` to stop emitting it.
     pub fn update(&mut self, time: Duration, dt: Duration, tail: Option<Vec2>) -> Result<()> {
-        self.trail.set_rate(tail.map_or(0.0, |_| STRIPES_PER_SECOND))?;
+        self.trail.set_rate(if tail.is_some() { STRIPES_PER_SECOND } else { 0.0 })?;
         if let Some(tail) = tail {
             self.trail.move_to(tail + Vec2::Y * 4.0 * (phase(time, WAVE_PERIOD) * TAU).sin());
         }

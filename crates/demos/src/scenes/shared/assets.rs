@@ -28,13 +28,15 @@ pub const FOX_PERIOD: Duration = Duration::from_secs(2);
 pub const WING_COLORS: [Color; 5] =
     [Color::hex(0xffb347), Color::hex(0xff8fb8), Color::hex(0xc3a1ff), Color::hex(0xfff07a), Color::WHITE];
 
-/// `kineograph::decode` does the same for any format, but its other readers would add to a web page's download.
+/// Decodes PNGs into a sheet. `kineograph::decode` reads any format, but its decoders would enlarge a web build.
 pub fn sheet(pngs: &[Asset]) -> Result<Sheet> {
-    let frame = |&(name, bytes): &Asset| {
-        let image = PngDecoder::new(Cursor::new(bytes)).and_then(DynamicImage::from_decoder);
-        Ok(Frame::new(name, image.map_err(|cause| Error::file(name, cause))?.into_rgba8()))
-    };
-    Sheet::new(pngs.iter().map(frame).collect::<Result<Vec<_>>>()?)
+    let mut frames = Vec::new();
+    for &(name, bytes) in pngs {
+        let decoded = PngDecoder::new(Cursor::new(bytes)).and_then(DynamicImage::from_decoder);
+        let image = decoded.map_err(|cause| Error::file(name, cause))?;
+        frames.push(Frame::new(name, image.into_rgba8()));
+    }
+    Sheet::new(frames)
 }
 
 pub fn fox() -> Result<Sheet> {

@@ -17,12 +17,12 @@ pub trait Demo: Scene {
         ""
     }
 
-    /// Whether it has its own use for a key now, as while text is typed, so that the overlay must leave the key alone.
+    /// Whether the scene needs this key now, such as for typing. If so, the overlay ignores the key.
     fn takes_key(&self, _: Key) -> bool {
         false
     }
 
-    /// A line above the keys.
+    /// A line of text to show above the key help.
     fn caption(&self) -> &str {
         ""
     }

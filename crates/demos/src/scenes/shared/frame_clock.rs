@@ -26,7 +26,7 @@ impl FrameClock {
         self.time = time;
     }
 
-    /// It depends only on the time, so the loop takes as long however few frames are drawn.
+    /// The frame depends only on the time, so a loop takes the same time at any frame rate.
     pub fn frame(&self) -> usize {
         self.clip.frame_at(self.time)
     }

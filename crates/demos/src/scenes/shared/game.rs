@@ -20,7 +20,7 @@ pub fn camera() -> Camera {
     Camera::default().with_scaling(Scaling::Letterbox(vec2(800.0, 600.0)))
 }
 
-/// Begins a view of the playfield in this colour. The bars beside it are black, so that its edge can be seen.
+/// Fills the playfield with `color` and returns its painter. The letterbox bars are black, to show the field's edge.
 pub fn begin_playfield<'a>(canvas: &'a mut Canvas<'_>, color: Color) -> Painter<'a> {
     canvas.background(Color::BLACK);
     let mut painter = canvas.view(&camera());
@@ -35,7 +35,7 @@ pub fn steering(gamepad: &Gamepad) -> Vec2 {
     (gamepad.stick(Side::Left) + d_pad).clamp_length_max(1.0)
 }
 
-/// Whether the player has taken up the gamepad.
+/// Whether the player is using the gamepad.
 pub fn is_touched(gamepad: &Gamepad) -> bool {
     steering(gamepad) != Vec2::ZERO || gamepad.pressed(Button::South) || gamepad.pressed(Button::Start)
 }

@@ -10,7 +10,7 @@ use super::assets::{self, asset};
 /// A planted foot goes back 48 pixels in a cycle of half a second.
 pub const WALK_SPEED: f32 = 48.0 / 0.5;
 pub const RUN_SPEED: f32 = 2.0 * WALK_SPEED;
-/// The keys that walk, and where to.
+/// The movement keys and their directions.
 pub const DIRECTIONS: [([Key; 2], Vec2); 4] = [
     ([Key::W, Key::Up], Vec2::NEG_Y),
     ([Key::A, Key::Left], Vec2::NEG_X),
@@ -97,7 +97,7 @@ impl Hero {
         matches!(self.controller.state(), Action::Attack(_))
     }
 
-    /// Turns towards `direction`, unless that is zero. On a diagonal it shows its side.
+    /// Turns towards `direction`, unless that is zero. On a diagonal the hero faces sideways.
     pub fn face(&mut self, direction: Vec2) {
         if direction != Vec2::ZERO {
             self.facing = match direction {
@@ -132,8 +132,12 @@ impl Hero {
         let events = self.controller.advance(elapsed).map(|(_, event)| event);
         let events = events.inspect(|event| landed |= matches!(event, Event::Marker(marker) if *marker == "hit"));
         audio.play_markers(events, &[("step", &self.footstep)]);
-        let frame = hit_frame.filter(|_| landed)?;
-        Some(self.place(Sprite::new(frame)).world_rect(self.sheet.rect(frame, "sword")?))
+        if !landed {
+            return None;
+        }
+        let frame = hit_frame?;
+        let sword = self.sheet.rect(frame, "sword")?;
+        Some(self.place(Sprite::new(frame)).world_rect(sword))
     }
 
     pub fn sprite(&self) -> Sprite {

@@ -1,4 +1,4 @@
-//! What the demos have in common. It is copied along with any of them.
+//! What the demos have in common. Copy this folder along with any demo.
 
 pub mod assets;
 mod bones;

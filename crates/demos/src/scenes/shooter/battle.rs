@@ -30,13 +30,21 @@ pub enum Weapon {
     Homing,
 }
 
+struct WeaponStats {
+    cooldown: Duration,
+    /// The angle of each barrel, relative to the plane's heading.
+    barrels: &'static [f32],
+    damage: u32,
+}
+
 impl Weapon {
-    /// Its cooldown, the angles of its barrels, and the damage of a shot.
-    pub fn stats(self) -> (Duration, &'static [f32], u32) {
+    fn stats(self) -> WeaponStats {
         match self {
-            Self::Straight => (Duration::from_millis(125), &[0.0], 1),
-            Self::Spread => (Duration::from_millis(400), &[-0.3, -0.15, 0.0, 0.15, 0.3], 1),
-            Self::Homing => (Duration::from_millis(500), &[0.0], 2),
+            Self::Straight => WeaponStats { cooldown: Duration::from_millis(125), barrels: &[0.0], damage: 1 },
+            Self::Spread => {
+                WeaponStats { cooldown: Duration::from_millis(400), barrels: &[-0.3, -0.15, 0.0, 0.15, 0.3], damage: 1 }
+            }
+            Self::Homing => WeaponStats { cooldown: Duration::from_millis(500), barrels: &[0.0], damage: 2 },
         }
     }
 }
@@ -137,7 +145,7 @@ pub struct Controls {
 
 pub struct Battle {
     pub plane: Body,
-    /// How hard it is turning, from -1 to 1, smoothed.
+    /// How hard the plane is turning, from -1 to 1, smoothed.
     pub bank: f32,
     pub weapon: Weapon,
     pub lives: u32,
@@ -185,7 +193,10 @@ impl Battle {
 
     fn move_plane(&mut self, controls: Controls, dt: Duration) {
         let seconds = dt.as_secs_f32();
-        let turn = controls.aim.map_or(0.0, |aim| self.plane.turn_towards(aim, TURN_RATE * seconds));
+        let turn = match controls.aim {
+            Some(aim) => self.plane.turn_towards(aim, TURN_RATE * seconds),
+            None => 0.0,
+        };
         self.bank += (turn / (TURN_RATE * seconds) - self.bank) * 12.0 * seconds;
         let bounds = FIELD.grown(-PLANE_RADIUS);
         self.plane.position =
@@ -193,11 +204,12 @@ impl Battle {
         self.shield = self.shield.saturating_sub(dt);
         self.cooldown = self.cooldown.saturating_sub(dt);
         if controls.fire && self.cooldown.is_zero() {
-            let (cooldown, barrels, _) = self.weapon.stats();
-            self.cooldown = cooldown;
-            let shot =
-                |&turn| Shot { body: self.plane.muzzle(turn, 24.0), weapon: Some(self.weapon), age: Duration::ZERO };
-            self.shots.extend(barrels.iter().map(shot));
+            let stats = self.weapon.stats();
+            self.cooldown = stats.cooldown;
+            for &turn in stats.barrels {
+                let body = self.plane.muzzle(turn, 24.0);
+                self.shots.push(Shot { body, weapon: Some(self.weapon), age: Duration::ZERO });
+            }
             self.events.push(BattleEvent::Fired(self.weapon));
         }
     }
@@ -212,11 +224,9 @@ impl Battle {
                 enemy.cooldown = kind.fire_interval;
                 let mut gun = enemy.body;
                 gun.turn_towards(self.plane.position, PI);
-                self.shots.extend(kind.barrels.iter().map(|&turn| Shot {
-                    body: gun.muzzle(turn, kind.radius),
-                    weapon: None,
-                    age: Duration::ZERO,
-                }));
+                for &turn in kind.barrels {
+                    self.shots.push(Shot { body: gun.muzzle(turn, kind.radius), weapon: None, age: Duration::ZERO });
+                }
                 self.events.push(BattleEvent::EnemyFired);
             }
         }
@@ -254,9 +264,11 @@ impl Battle {
                 .iter_mut()
                 .find(|enemy| enemy.health > 0 && touches(enemy.body.position, ENEMY_KINDS[enemy.kind].radius));
             let Some(enemy) = hit_enemy else { return true };
-            enemy.health = enemy.health.saturating_sub(weapon.stats().2);
+            enemy.health = enemy.health.saturating_sub(weapon.stats().damage);
             enemy.since_hit = Duration::ZERO;
-            self.score += if enemy.health == 0 { ENEMY_KINDS[enemy.kind].score } else { 0 };
+            if enemy.health == 0 {
+                self.score += ENEMY_KINDS[enemy.kind].score;
+            }
             self.events.push(BattleEvent::Hit(shot.body.position));
             false
         });
@@ -266,16 +278,16 @@ impl Battle {
                 plane_hit = true;
             }
         }
-        self.events.extend(
-            self.enemies
-                .extract_if(.., |enemy| enemy.health == 0)
-                .map(|enemy| BattleEvent::Exploded(enemy.body.position)),
-        );
+        for enemy in self.enemies.extract_if(.., |enemy| enemy.health == 0) {
+            self.events.push(BattleEvent::Exploded(enemy.body.position));
+        }
         if plane_hit {
             self.lives -= 1;
             self.shield = SHIELD_TIME;
             self.events.push(BattleEvent::Exploded(plane));
-            self.events.extend((self.lives == 0).then_some(BattleEvent::GameOver));
+            if self.lives == 0 {
+                self.events.push(BattleEvent::GameOver);
+            }
         }
     }
 

@@ -6,9 +6,8 @@ mod presentation;
 mod tests;
 
 use kineograph::glam::vec2;
-use kineograph::{Align, Canvas, Context, Key, Result, Scene, Stepping, Text};
-
 use kineograph::scene::Button;
+use kineograph::{Align, Canvas, Context, Key, Result, Scene, Stepping, Text};
 
 use self::battle::{Battle, Controls, FIELD, Weapon, nearest_enemy};
 use self::presentation::Presentation;
@@ -61,7 +60,9 @@ impl Scene for Shooter {
         if takes_over || cx.input.pressed(Key::R) || (self.battle.lives == 0 && plays_again) {
             self.restart();
         }
-        self.autopilot &= !takes_over;
+        if takes_over {
+            self.autopilot = false;
+        }
         if let Some((.., weapon)) =
             WEAPONS.iter().find(|(key, button, _)| cx.input.pressed(*key) || gamepad.pressed(*button))
         {
@@ -84,7 +85,7 @@ impl Scene for Shooter {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        // The sea has its own view, so that the battle's hit flashes do not put it on the slower shader.
+        // A separate `canvas.view` keeps the sea off the slower shader that the hit flashes need.
         self.presentation.draw_sea(&mut canvas.view(&game::camera()));
         let mut painter = canvas.view(&game::camera());
         self.presentation.draw_battle(&mut painter, &self.battle);
@@ -92,7 +93,9 @@ impl Scene for Shooter {
         let Battle { score, weapon, lives, .. } = self.battle;
         painter.draw(Text::new(score).size(28.0).align(Align::Right).at(vec2(784.0, 8.0)));
         painter.draw(Text::new(format_args!("{weapon:?}")).align(Align::Right).at(vec2(784.0, 80.0)));
-        painter.extend((0..lives).map(|life| self.presentation.life_icon().at(vec2(768.0 - 32.0 * life as f32, 60.0))));
+        for life in 0..lives {
+            painter.draw(self.presentation.life_icon().at(vec2(768.0 - 32.0 * life as f32, 60.0)));
+        }
         if self.autopilot {
             game::draw_banner(&mut painter, "Sky Duel", "Steer with the pointer. Click to start, and hold to fire.");
         } else if lives == 0 {

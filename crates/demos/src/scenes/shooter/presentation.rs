@@ -168,18 +168,17 @@ impl Presentation {
         }
         painter.draw(&self.exhaust);
         painter.draw(&self.smoke);
-        painter.extend(aircraft.map(|(frame, body, flash, opacity)| {
-            sprite(frame, body).flash(flash).color(Color::WHITE.with_alpha(opacity))
-        }));
-        painter.extend(
-            battle
-                .shots
-                .iter()
-                .map(|shot| sprite(self.shots[shot.weapon.map_or(3, |weapon| weapon as usize)], shot.body)),
-        );
-        painter.extend(
-            self.explosions.iter().map(|(position, player)| Sprite::new(player.frame()).centered().at(*position)),
-        );
+        for (frame, body, flash, opacity) in aircraft {
+            painter.draw(sprite(frame, body).flash(flash).color(Color::WHITE.with_alpha(opacity)));
+        }
+        for shot in &battle.shots {
+            // The sheet has a cell for each weapon, and then one for enemy shots.
+            let cell = shot.weapon.map_or(3, |weapon| weapon as usize);
+            painter.draw(sprite(self.shots[cell], shot.body));
+        }
+        for (position, player) in &self.explosions {
+            painter.draw(Sprite::new(player.frame()).centered().at(*position));
+        }
         painter.draw(&self.sparks);
     }
 }

@@ -21,7 +21,8 @@ fn place_target(battle: &mut Battle, target: Vec2, health: u32) {
     for enemy in &mut battle.enemies {
         enemy.body.position = FIELD.center() + Vec2::X * 550.0;
     }
-    (battle.enemies[0].body.position, battle.enemies[0].health) = (target, health);
+    battle.enemies[0].body.position = target;
+    battle.enemies[0].health = health;
 }
 
 #[test]
@@ -83,8 +84,9 @@ fn five_enemies_spawn_on_the_ellipse_heading_for_the_centre_and_their_shots_are_
             arrivals += usize::from(offset.dot(forward) < 0.0);
         }
         assert!(battle.shots.iter().all(|shot| FIELD.grown(12.0).contains(shot.body.position)));
-        if let (Some(shot), true) =
-            (battle.shots.first(), before.len() == battle.shots.len() && battle.events.is_empty())
+        if let Some(shot) = battle.shots.first()
+            && before.len() == battle.shots.len()
+            && battle.events.is_empty()
         {
             assert!((shot.body.position.distance(before[0]) / 0.004 - 600.0 / 3.0).abs() < 0.1);
             timed_shots += 1;

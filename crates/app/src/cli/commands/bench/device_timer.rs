@@ -5,7 +5,7 @@ use std::time::Duration;
 use kineograph::error::ErrorKind;
 use kineograph::{Error, Gpu, Result, bytemuck, wgpu};
 
-/// The frames that can be in flight at once, and one more. Each has a pair of queries.
+/// One more than the number of frames in flight. Each slot has a pair of queries.
 const SLOTS: usize = 3;
 const PAIR_BYTES: u64 = 16;
 
@@ -24,7 +24,10 @@ impl DeviceTimer {
             gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
         };
         let queries = wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 * SLOTS as u32 };
-        gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
+        if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return None;
+        }
+        Some(Self {
             queries: gpu.device.create_query_set(&queries),
             resolved: buffer(PAIR_BYTES, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
             readback: buffer(PAIR_BYTES * frames as u64, Usage::COPY_DST | Usage::MAP_READ),
@@ -43,7 +46,7 @@ impl DeviceTimer {
         }
     }
 
-    /// Keeps the timestamps of a frame that the device has finished.
+    /// Copies a finished frame's timestamps to the readback buffer.
     pub fn keep(&self, gpu: &Gpu, frame: usize) {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let first = Self::first_query(frame);
@@ -52,7 +55,7 @@ impl DeviceTimer {
         gpu.queue.submit([encoder.finish()]);
     }
 
-    /// Each frame's time. It is zero for one that was not kept, or on a driver whose timestamps do not move.
+    /// Each frame's time. It is zero if `keep` skipped the frame, or if the driver's timestamps are constant.
     pub fn read(self, gpu: &Gpu) -> Result<Vec<Duration>> {
         self.readback.map_async(wgpu::MapMode::Read, .., drop);
         gpu.wait()?;

@@ -19,7 +19,7 @@ pub struct Costs {
     pub cpu: Duration,
     /// The time until the GPU was idle or, when frames overlap, had finished the previous frame.
     pub total: Duration,
-    /// The time of the render pass on the device, if it can tell.
+    /// The time of the render pass on the device, if the device supports timestamps.
     pub device: Option<Duration>,
     pub stats: Stats,
 }
@@ -52,15 +52,20 @@ pub fn measure(
         let submission = gpu.queue.submit([commands]);
         let pending = submission_to_wait_for(args, &mut previous, submission);
         let finished = frame - usize::from(pending.is_some());
-        pending.map_or_else(|| gpu.wait(), |submission| gpu.wait_for(submission))?;
+        match pending {
+            Some(submission) => gpu.wait_for(submission)?,
+            None => gpu.wait()?,
+        }
         samples.push(Costs { fill, cpu, total: start.elapsed(), device: None, stats });
         if let Some(timer) = &timer {
             timer.keep(gpu, finished);
         }
     }
-    for (sample, time) in samples.iter_mut().zip(timer.map(|timer| timer.read(gpu)).transpose()?.unwrap_or_default()) {
-        // A driver that draws nothing leaves any number there.
-        sample.device = (!time.is_zero() && time < began.elapsed()).then_some(time);
+    if let Some(timer) = timer {
+        for (sample, time) in samples.iter_mut().zip(timer.read(gpu)?) {
+            // A driver that draws nothing reports arbitrary timestamps.
+            sample.device = (!time.is_zero() && time < began.elapsed()).then_some(time);
+        }
     }
     Ok(medians(&samples[WARM_UP_FRAMES..]))
 }

@@ -28,7 +28,10 @@ struct Case {
 
 pub fn run(args: &BenchArgs) -> Result<()> {
     let cases = cases(args)?;
-    let sheet = args.sheet.as_ref().map_or_else(|| kineograph::decode(&[assets::BENCH_WALKER]), kineograph::open)?;
+    let sheet = match &args.sheet {
+        Some(path) => kineograph::open(path)?,
+        None => kineograph::decode(&[assets::BENCH_WALKER])?,
+    };
     let capture = args.capture.as_ref().map(|path| outputs::destination(path, args.force, sheet.files()));
     if let Some(destination) = &capture {
         destination.check()?;
@@ -62,11 +65,12 @@ fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
         All if args.extras || args.threads > 1 || args.capture.is_some() => {
             Err(Error::invalid("--extras, --threads and --capture are for one workload, and not for all"))
         }
-        All => Ok([plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)]
-            .into_iter()
-            .chain([Case { threads: 2, ..plain(Busy) }])
-            .chain([Sorted, World, Particles, Drift, Tiles].map(plain))
-            .collect()),
+        All => {
+            let mut cases = vec![plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)];
+            cases.push(Case { threads: 2, ..plain(Busy) });
+            cases.extend([Sorted, World, Particles, Drift, Tiles].map(plain));
+            Ok(cases)
+        }
         World | Particles | Drift | Tiles if args.threads > 1 => {
             Err(Error::invalid("--threads is for crowd, specks, busy and sorted, whose sprites the CPU moves"))
         }
@@ -76,12 +80,17 @@ fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
 
 impl Case {
     fn name(self) -> String {
-        let workload = self.workload.to_possible_value().map(|value| value.get_name().to_owned());
-        let flags = [
-            self.extras.then(|| "--extras".to_owned()),
-            (self.threads > 1).then(|| format!("--threads {}", self.threads)),
-        ];
-        workload.into_iter().chain(flags.into_iter().flatten()).collect::<Vec<_>>().join(" ")
+        let mut words = Vec::new();
+        if let Some(value) = self.workload.to_possible_value() {
+            words.push(value.get_name().to_owned());
+        }
+        if self.extras {
+            words.push("--extras".to_owned());
+        }
+        if self.threads > 1 {
+            words.push(format!("--threads {}", self.threads));
+        }
+        words.join(" ")
     }
 
     fn sprites(self) -> usize {

@@ -16,10 +16,10 @@ pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
     let mut lines = vec![format!("{name} ({format}): a map of {x}x{y} pixels; {tiles}, {animated} animated")];
     let level =
         |level: &Level| if level.is_current { format!("{} (this one)", level.name) } else { level.name.clone() };
-    lines.extend(
-        (!map.levels.is_empty())
-            .then(|| format!("levels: {}", Vec::from_iter(map.levels.iter().map(level)).join(", "))),
-    );
+    if !map.levels.is_empty() {
+        let levels: Vec<String> = map.levels.iter().map(level).collect();
+        lines.push(format!("levels: {}", levels.join(", ")));
+    }
     lines.push("layers, from the bottom:".to_owned());
     lines.extend(map.layers.iter().map(|layer| {
         let content = match &layer.content {
@@ -37,20 +37,21 @@ pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
 }
 
 pub fn to_json(map: &Map) -> Value {
-    let tileset = |it: &Tileset| json!({"name": *it.name, "class": it.class, "properties": properties(&it.properties)});
+    let tileset =
+        |set: &Tileset| json!({"name": *set.name, "class": set.class, "properties": properties(&set.properties)});
     json!({
         "size": bounds(map).size().to_array(),
         "class": map.class,
         "levels": map.levels.iter().map(level).collect::<Value>(),
         "layers": map.layers.iter().map(layer).collect::<Value>(),
         "tilesets": map.tilesets.iter().map(tileset).collect::<Value>(),
-        "tiles": map.tiles().iter().enumerate().filter_map(|(index, it)| tile(index, it)).collect::<Value>(),
+        "tiles": map.tiles().iter().enumerate().filter_map(|(index, entry)| tile(index, entry)).collect::<Value>(),
         "properties": properties(&map.properties),
     })
 }
 
 fn level(level: &Level) -> Value {
-    let neighbours = level.neighbours.iter().map(|it| json!({"id": it.id, "direction": it.direction}));
+    let neighbours = level.neighbours.iter().map(|other| json!({"id": other.id, "direction": other.direction}));
     json!({
         "id": level.id,
         "name": level.name,
@@ -82,7 +83,7 @@ fn layer(layer: &Layer) -> Value {
     all
 }
 
-/// It is `None` for a tile that is only a picture.
+/// Returns `None` for a tile with no class, properties, collision shapes or animation.
 fn tile(index: usize, tile: &Tile) -> Option<Value> {
     if tile.class.is_empty() && tile.properties.0.is_empty() && tile.collision.is_empty() && tile.animation.is_empty() {
         return None;

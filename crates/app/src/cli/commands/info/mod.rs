@@ -34,12 +34,15 @@ pub fn run(args: &InfoArgs) -> Result<()> {
     if args.json {
         return json::print(&to_json(&sheet, hint));
     }
-    summary(&source.name(), &sheet, hint).iter().try_for_each(|line| console::result(printable(line.trim_end())))
+    for line in summary(&source.name(), &sheet, hint) {
+        console::result(printable(line.trim_end()))?;
+    }
+    Ok(())
 }
 
 fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
     let exact_ms = |duration: &Duration| match duration.as_nanos() {
-        // The least that a clip can take stands for none at all.
+        // A clip takes at least 1 ns, so that value stands for zero.
         1 => json!(0),
         nanos if nanos % 1_000_000 == 0 => json!((nanos / 1_000_000) as u64),
         nanos => json!(nanos as f64 / 1e6),
@@ -89,8 +92,8 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
         "layers": layer_names(sheet),
         "warnings": sheet.warnings().iter().map(|warning| text::with_flags(warning)).collect::<Value>(),
     });
-    if let Some(it) = sheet.map() {
-        all["map"] = map::to_json(it);
+    if let Some(map) = sheet.map() {
+        all["map"] = map::to_json(map);
     }
     if let Some(hint) = hint {
         all["hint"] = hint.into();
@@ -99,8 +102,8 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
 }
 
 fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
-    if let Some(it) = sheet.map() {
-        return map::summary(name, sheet.format().name(), it);
+    if let Some(map) = sheet.map() {
+        return map::summary(name, sheet.format().name(), map);
     }
     let frames = sheet.frames();
     let sizes: BTreeSet<(u32, u32)> = frames.iter().map(|frame| frame.image.dimensions()).collect();
@@ -116,11 +119,16 @@ fn summary(name: &str, sheet: &LazySheet, hint: Option<String>) -> Vec<String> {
     let extras = [
         ("skeletons", sheet.skeletons().map(skeleton).collect::<Vec<_>>().join(", ")),
         ("layers", layer_names(sheet).join(", ")),
-        ("areas", Vec::from_iter(areas).join(", ")),
+        ("areas", areas.into_iter().collect::<Vec<_>>().join(", ")),
         ("pivots", if pivots > 0 { format!("on {pivots} of {count}") } else { String::new() }),
     ];
-    lines.extend(extras.iter().filter(|(_, list)| !list.is_empty()).map(|(what, list)| format!("{what}: {list}")));
-    lines.extend(hint.into_iter().chain([String::new()]));
+    for (label, list) in extras {
+        if !list.is_empty() {
+            lines.push(format!("{label}: {list}"));
+        }
+    }
+    lines.extend(hint);
+    lines.push(String::new());
 
     let mut rows = vec![["clip", "frames", "each", "length", "plays", "markers"].map(str::to_owned)];
     let animations = animation::list(sheet);
