@@ -17,10 +17,11 @@ pub(in crate::sheet) struct Background {
 }
 
 impl Background {
-    /// Clear if any pixel is. Otherwise the commonest colour of the border, if it is common enough.
+    /// The background is clear if any pixel is clear. Otherwise it is the commonest colour of the border, if that
+    /// colour is common enough.
     pub(in crate::sheet) fn of(image: &RgbaImage) -> Self {
         let (width, height) = image.dimensions();
-        // An opaque sheet may have a clear spare line at its far edges.
+        // Skip the last row and column, since an opaque sheet may have a clear spare line there.
         let mut inside = image.rows().rev().skip(1).flat_map(|row| row.rev().skip(1));
         if width < 2 || height < 2 || inside.any(|pixel| pixel[3] == 0) {
             return Self { solid: None };

@@ -7,27 +7,29 @@ use super::Background;
 use crate::error::Cause;
 use crate::sheet::limits::{FRAME_OVERHEAD_BYTES, check_available, check_count};
 
-/// An island with fewer pixels is always a fragment.
+/// An island with fewer pixels is a fragment, which joins a nearby island. The others are bodies.
 const MIN_BODY_AREA: u32 = 12;
-/// So is one with less than this share of a typical island's pixels. A drop shadow is about this big.
+/// An island with less than this share of a typical island's pixels is a fragment too. A drop shadow is about this big.
 const MIN_BODY_SHARE: f64 = 0.2;
 /// The widest gap that a fragment is joined across, as a share of a typical island's side.
 const MAX_GAP_SHARE: f64 = 0.5;
-/// Below 1, so that one large backdrop does not outvote many sprites. Near 1, so that many sparks do not either.
+/// In finding the typical area, each island counts as its area to this power. It is below 1 so that one large backdrop
+/// does not outweigh many sprites, and near 1 so that many sparks do not outweigh them either.
 const VOTE_EXPONENT: f64 = 0.75;
-/// Bounds that cover the image this many times are a pattern such as hatching, and cropping them takes quadratic time.
+/// The most times that the islands' rectangles may cover the image. More means a pattern such as hatching, which would
+/// take quadratic time to crop.
 const MAX_OVERDRAW: u64 = 8;
-/// The most islands before fragments are joined. Dithering over a whole picture of 4096x4096 has as many.
+/// The most islands before fragments are joined. A fully dithered picture of 4096x4096 has this many.
 const MAX_PIECES: usize = 1 << 22;
 const UNLABELLED: u32 = u32::MAX;
 
-/// Connected pixels, and a node of a union-find forest. The root's bounds and area are the whole sprite's.
+/// Connected pixels, and a node of a union-find forest. A root has the bounds of the whole sprite.
 #[derive(Clone, Copy)]
 struct Island {
     parent: u32,
     min: UVec2,
     end: UVec2,
-    /// Of the largest part.
+    /// The number of pixels in its largest connected part.
     area: u32,
 }
 
@@ -59,10 +61,14 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>
             if foreign { background.color() } else { pixel }
         })
     };
-    Ok(reading_order(sprites).into_iter().map(|row| row.into_iter().map(&mut crop).collect()).collect())
+    let mut rows = Vec::new();
+    for row in reading_order(sprites) {
+        rows.push(row.into_iter().map(&mut crop).collect());
+    }
+    Ok(rows)
 }
 
-/// A sprite is in a row if the two share at least half of the shorter one's height.
+/// Sorts sprites into rows. A sprite joins a row if they overlap by at least half the height of the shorter of the two.
 fn reading_order(mut sprites: Vec<Island>) -> Vec<Vec<Island>> {
     sprites.sort_by_key(|sprite| sprite.min.y);
     let mut rows: Vec<Vec<Island>> = Vec::new();
@@ -82,7 +88,7 @@ fn reading_order(mut sprites: Vec<Island>) -> Vec<Vec<Island>> {
             }
         }
     }
-    // The frames of a jump share no height, but unlike those of two rows, none is above another.
+    // The frames of a jump are at different heights. So merge rows unless a sprite of one is above a sprite of the other.
     let mut taken = std::collections::HashSet::new();
     let mut merged: Vec<Vec<Island>> = Vec::new();
     for row in rows {
@@ -214,7 +220,7 @@ impl IslandMap {
     }
 }
 
-/// Adds to a list whose length is known only once the picture has been searched.
+/// Adds to a list, after checking that there is memory for it to grow.
 fn push<T>(list: &mut Vec<T>, item: T) -> Result<(), Cause> {
     if list.len() == list.capacity() {
         check_available(2 * size_of_val(list.as_slice()) as u64)?;

@@ -14,7 +14,7 @@ pub(super) enum Hint {
 }
 
 impl Hint {
-    /// Every reading of `32x48`, `16px` and GameMaker's `_strip8` in a name.
+    /// Every reading of the patterns in a name, which are like `32x48`, `16px` and GameMaker's `_strip8`.
     pub fn all(name: &str) -> Vec<Self> {
         let name = name.to_lowercase().replace('×', "x").replace(" x ", "x");
         let mut hints = Vec::new();
@@ -35,9 +35,7 @@ impl Hint {
         match self {
             Self::Cell(size) => split.cell == size[axis],
             Self::Count(count) => split.count == count[axis],
-            Self::Strip(frames) => {
-                split.count == [frames, 1][axis] && split.margin + split.spacing == 0 && split.spare <= 1
-            }
+            Self::Strip(frames) => split.count == [frames, 1][axis] && !split.has_gutter() && split.spare <= 1,
         }
     }
 
@@ -45,7 +43,7 @@ impl Hint {
     pub fn bonus(self) -> f32 {
         match self {
             Self::Strip(_) => 1000.0,
-            // Enough to win whenever it fits. If both readings do, the pixels choose.
+            // Enough to win whenever the grid fits. If the numbers fit as a size and as a count, the cues decide.
             Self::Cell([x, y]) | Self::Count([x, y]) if x.min(y) >= 8 => 30.0,
             // Small numbers may also be a size in tiles, as in `house_2x2`.
             Self::Cell(_) | Self::Count(_) => 5.0,

@@ -6,17 +6,18 @@ use super::Background;
 
 /// Each line is averaged down to this many samples to compare it with other lines.
 const MAX_BANDS: usize = 64;
-/// Long axes get fewer bands, since the autocorrelation costs samples times lags.
+/// The most samples of all lines together. Long axes get fewer bands, since the autocorrelation reads every sample
+/// once for each lag.
 const MAX_SAMPLES: usize = 1 << 17;
-/// A grid line may stop short of either edge, or be broken once.
+/// The most changes of colour along a grid line. It may stop short of both edges, and have one gap.
 const MAX_RULE_CHANGES: u32 = 4;
 
 /// Sums over one column or row of pixels.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Line {
-    /// Coverage.
+    /// How much of the background the pixels hide.
     pub ink: u32,
-    /// Coverage that continues from the line before.
+    /// Ink that touches ink in the line before.
     pub contact: u32,
     /// Difference in colour from the line before.
     pub edge: u32,
@@ -27,6 +28,8 @@ pub(super) struct Line {
 }
 
 impl Line {
+    /// Adds a pixel. `before` is its neighbour in the line before, and `edge` is its difference from that neighbour.
+    /// `along` is its difference from the previous pixel of this line.
     #[inline]
     fn add(&mut self, sample: Sample, before: Sample, edge: u32, along: u32) {
         self.ink += u32::from(sample[3]);
@@ -92,9 +95,9 @@ fn difference(a: Sample, b: Sample) -> u32 {
 struct Sums {
     lines: Vec<Line>,
     bands: usize,
-    /// By position along a line.
+    /// The band of each position along a line.
     band_at: Vec<usize>,
-    /// By band, then by line, so that a row of pixels is added in memory order.
+    /// Indexed by band and then by line, so that a row of pixels is added in memory order.
     brightness: Vec<u32>,
 }
 
@@ -117,7 +120,7 @@ impl Sums {
     }
 }
 
-/// For each lag, from -1 to 1, how much better the values match themselves there than at the lags around it.
+/// For each lag, how much better the values match a copy shifted by that lag than by nearby lags. Each is -1 to 1.
 fn repeats(values: &[u32], per_line: usize) -> Vec<f32> {
     let largest = values.iter().fold(1, |most, &value| value.max(most));
     let bytes: Vec<u8> = values.iter().map(|&value| (u64::from(value) * 255 / u64::from(largest)) as u8).collect();
@@ -135,7 +138,9 @@ fn repeats(values: &[u32], per_line: usize) -> Vec<f32> {
     let mismatches: Vec<f32> = (0..lines).map(mismatch).collect();
     let mean = |range: &[f32]| range.iter().sum::<f32>() / range.len() as f32;
     let contrast = |lag: usize| {
-        let around = (mean(&mismatches[lag / 2..=lag]) + mean(&mismatches[lag..lines.min(lag + lag / 2 + 1)])) / 2.0;
+        let shorter = mean(&mismatches[lag / 2..=lag]);
+        let longer = mean(&mismatches[lag..lines.min(lag + lag / 2 + 1)]);
+        let around = (shorter + longer) / 2.0;
         (around - mismatches[lag]) / around.max(mismatches[lag])
     };
     (0..lines).map(contrast).collect()

@@ -8,7 +8,8 @@ use super::profile::Line;
 const MIN_CELL: usize = 4;
 /// The widest margin or spacing that is tried.
 const MAX_GUTTER: usize = 16;
-/// Limits on grids that stop short of the far edge, as on a power-of-two texture. Nearly every size fits that way.
+/// A padded grid stops short of the far edge, as on a power-of-two texture. Nearly every size fits that way, so only
+/// cells and gutters up to these sizes are tried.
 const MAX_PADDED_CELL: usize = 512;
 const MAX_PADDED_GUTTER: usize = 2;
 
@@ -31,38 +32,72 @@ impl Split {
         let gutters = (0..=MAX_GUTTER).flat_map(|margin| (0..=MAX_GUTTER).map(move |spacing| (margin, spacing)));
         let splits = gutters.flat_map(move |(margin, spacing)| {
             (MIN_CELL..length.saturating_sub(margin)).filter_map(move |cell| {
-                let count = (length - margin + spacing) / (cell + spacing);
-                let end = margin + count * (cell + spacing) - spacing;
-                let rest = length - end;
-                // Some exporters put the spacing after every cell, the last included.
-                let far_margin = if margin == 0 && rest == spacing { rest } else { margin };
-                let split = Self { cell, margin, spacing, count, spare: rest.abs_diff(far_margin) };
-                let fits = rest >= far_margin && split.spare <= 1;
-                let is_simple = spacing <= MAX_PADDED_GUTTER && (margin == 0 || margin == spacing);
-                let is_padded = is_simple && cell <= MAX_PADDED_CELL && end >= used;
-                let loses_nothing = || {
-                    let is_plain = |range: Range<usize>| lines[range].iter().all(|line| line.is_plain);
-                    // A spare line may hold anything.
-                    let tail = end..end.max(length - split.spare.min(1));
-                    split.gutters().chain([tail]).all(is_plain) || split.is_extruded(lines)
-                };
-                ((fits || is_padded) && (count > 1 || spacing == 0) && loses_nothing()).then_some(split)
+                let split = Self::filling(length, cell, margin, spacing);
+                (split.is_plausible(length, used) && split.loses_nothing(lines)).then_some(split)
             })
         });
         splits.chain([Self { cell: length, margin: 0, spacing: 0, count: 1, spare: 0 }])
     }
 
+    /// As many cells as fit in `length` lines.
+    #[inline]
+    fn filling(length: usize, cell: usize, margin: usize, spacing: usize) -> Self {
+        let count = (length - margin + spacing) / (cell + spacing);
+        let mut split = Self { cell, margin, spacing, count, spare: 0 };
+        let rest = length - split.end();
+        split.spare = rest.abs_diff(split.far_margin(rest));
+        split
+    }
+
+    /// The margin after the last cell, given that `rest` lines follow that cell.
+    fn far_margin(self, rest: usize) -> usize {
+        // Some exporters put the spacing after every cell, the last included.
+        if self.margin == 0 && rest == self.spacing { rest } else { self.margin }
+    }
+
+    /// Whether the cells fill `length` lines, or else cover the first `used` lines and leave only padding.
+    #[inline]
+    fn is_plausible(self, length: usize, used: usize) -> bool {
+        let rest = length - self.end();
+        let fits = rest >= self.far_margin(rest) && self.spare <= 1;
+        let is_simple = self.spacing <= MAX_PADDED_GUTTER && (self.margin == 0 || self.margin == self.spacing);
+        let is_padded = is_simple && self.cell <= MAX_PADDED_CELL && self.end() >= used;
+        (fits || is_padded) && (self.count > 1 || self.spacing == 0)
+    }
+
+    /// Whether the lines outside the cells hold no part of a sprite.
+    fn loses_nothing(self, lines: &[Line]) -> bool {
+        let is_plain = |range: Range<usize>| lines[range].iter().all(|line| line.is_plain);
+        // If there are spare lines, the last may hold anything.
+        let tail = self.end()..self.end().max(lines.len() - self.spare.min(1));
+        self.gutters().chain([tail]).all(is_plain) || self.is_extruded(lines)
+    }
+
+    /// One past the last line of the last cell.
+    fn end(self) -> usize {
+        self.margin + self.count * self.pitch() - self.spacing
+    }
+
+    pub fn has_gutter(self) -> bool {
+        self.margin + self.spacing > 0
+    }
+
+    /// The distance from one cell's start to the next one's.
     pub fn pitch(self) -> usize {
         self.cell + self.spacing
     }
 
+    /// The lines of each cell.
     pub fn cells(self) -> impl Iterator<Item = Range<usize>> {
         (0..self.count).map(move |index| self.margin + index * self.pitch()).map(move |start| start..start + self.cell)
     }
 
     /// The margin or spacing before each cell.
     pub fn gutters(self) -> impl Iterator<Item = Range<usize>> {
-        self.cells().map(move |cell| if cell.start == self.margin { 0 } else { cell.start - self.spacing }..cell.start)
+        self.cells().map(move |cell| {
+            let start = if cell.start == self.margin { 0 } else { cell.start - self.spacing };
+            start..cell.start
+        })
     }
 
     /// Whether each cell's first and last lines are copied out into the gutter.
