@@ -23,8 +23,9 @@ fn start_stream(mix: &Arc<Mix>) -> Result<Stream, cpal::Error> {
         config,
         move |out: &mut [f32], _| data_mix.fill(out, config.channels, config.sample_rate),
         move |error| {
-            // A stream plays on after these three. After any other, WASAPI has ended it or left it on a device that
-            // is no longer the default, Core Audio has paused it, and ALSA has ended it or may fail forever.
+            // The stream keeps playing after these three errors. After any other, WASAPI has ended it or left it on a
+            // device that is no longer the default, Core Audio has paused it, and ALSA has ended it or may fail
+            // forever.
             if !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied) {
                 error_mix.mark_failed();
                 silence_alsa_messages();

@@ -48,7 +48,11 @@ fn clamp_pitch(pitch: f32) -> f32 {
     allowed
 }
 
-/// Two numbers that are written and read as one.
+fn clamp_pan(pan: f32) -> f32 {
+    if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) }
+}
+
+/// Two numbers that are written and read in one atomic operation.
 #[derive(Debug)]
 struct Pair(AtomicU64);
 
@@ -71,9 +75,9 @@ impl Pair {
 pub(super) struct Controls {
     /// The output's time at that call.
     pub played_at: Duration,
-    /// The volume that it starts at, if it has not started.
+    /// The volume that the sound starts at. It has no effect once the sound has started.
     pub first_volume: Volume,
-    /// The volume that it is heading for, and the seconds that it may take.
+    /// The target volume, and the length of the fade to it in seconds.
     fade: Pair,
     stops_after_fade: AtomicBool,
     pitch_and_pan: Pair,
@@ -119,12 +123,12 @@ impl Controls {
         self.pitch_and_pan.get()
     }
 
-    /// Only the voice writes them, so neither can change in between.
+    /// Only the voice writes the pair, so it cannot change between the read and the write here.
     pub fn set_pitch_and_pan(&self, pitch: Option<f32>, pan: Option<f32>) {
         let [old_pitch, old_pan] = self.pitch_and_pan();
         let pitch = pitch.map_or(old_pitch, clamp_pitch);
-        self.pitch_and_pan
-            .set([pitch, pan.map_or(old_pan, |pan| if pan.is_nan() { 0.0 } else { pan.clamp(-1.0, 1.0) })]);
+        let pan = pan.map_or(old_pan, clamp_pan);
+        self.pitch_and_pan.set([pitch, pan]);
     }
 
     pub fn is_looping(&self) -> bool {
@@ -151,12 +155,12 @@ impl Controls {
         !self.paused.load(SeqCst) && !self.stopped.load(SeqCst)
     }
 
-    /// Whether it can never play again: it was stopped, or is paused with no voice left to resume it.
+    /// Whether the sound can never play again: it was stopped, or is paused with no voice left to resume it.
     pub fn has_ended(&self) -> bool {
         self.stopped.load(SeqCst) || (self.voice_dropped.load(SeqCst) && self.paused.load(SeqCst))
     }
 
-    /// The volume that it is heading for while it is playing, and otherwise 0.
+    /// The target volume while the sound is playing, and otherwise 0.
     pub fn audible_volume(&self) -> f32 {
         if self.is_playing() { self.fade()[0] } else { 0.0 }
     }

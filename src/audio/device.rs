@@ -1,8 +1,8 @@
 //! The output to a device that may be missing, or be unplugged and plugged in again.
 //!
-//! The mix outlives any one device. While there is none, it goes on in real time and its samples are discarded, so
-//! sounds end when they should and voices keep working. kira's own backend cannot do this: it never opens a device
-//! again once an attempt has failed.
+//! The mix outlives any one device. While there is no device, mixing goes on in real time and its samples are
+//! discarded, so sounds end when they should and voices keep working. kira's own backend cannot do this: it never opens
+//! a device again once an attempt has failed.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
@@ -82,7 +82,11 @@ impl<S> Connection<S> {
                 self.mix.is_open.store(true, SeqCst);
                 None
             }
-            Err(reason) => (!std::mem::replace(&mut self.has_reported, true)).then_some(reason),
+            Err(_) if self.has_reported => None,
+            Err(reason) => {
+                self.has_reported = true;
+                Some(reason)
+            }
         }
     }
 }
@@ -91,7 +95,7 @@ impl<S> Connection<S> {
 pub(super) struct Device {
     manager: AudioManager<ManualBackend>,
     alive: Arc<()>,
-    /// What a page has in place of threads.
+    /// The event listeners and the timer that a web page uses in place of threads.
     #[cfg(target_arch = "wasm32")]
     pub tasks: Option<([gloo_events::EventListener; 4], gloo_timers::callback::Interval)>,
 }
@@ -137,7 +141,9 @@ impl Device {
                 if alive.strong_count() == 0 {
                     break;
                 }
-                task(std::mem::replace(&mut last, Instant::now()).elapsed());
+                let previous = last;
+                last = Instant::now();
+                task(previous.elapsed());
             }
         });
     }

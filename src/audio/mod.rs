@@ -1,14 +1,14 @@
 //! Sound effects and music, played through the kira crate. This needs the feature `audio`.
 //!
 //! A scene has an [`Audio`] as `cx.audio`. It plays a [`Sound`], which is decoded into memory, or [`Music`], which is
-//! streamed and looped. Both return a [`Voice`], to set the volume, pitch, pan and looping, to fade, pause or stop. [`Audio::offline`] plays into a
-//! [`Mixer`] instead of a device, for tests.
+//! streamed and looped. Both return a [`Voice`], to set the volume, pitch, pan and looping, to fade, pause or stop.
+//! [`Audio::offline`] plays into a [`Mixer`] instead of a device, for tests.
 
 #[cfg(any(feature = "alsa", windows, target_os = "macos", target_arch = "wasm32"))]
 mod backend;
 mod clock;
 mod controls;
-// A build with no back end uses none of this, and a page does not use its threads.
+// A build with no back end uses none of this, and a web page does not use its threads.
 #[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos")), allow(dead_code))]
 mod device;
 mod mixer;
@@ -54,7 +54,7 @@ use crate::error::{Cause, Error, Result};
 /// the loudest play is heard, so the events and updates that pile up in a stall do not come out as a burst.
 pub struct Audio {
     output: Output,
-    /// As it was set. `master_volume` has the clamped value, for the audio thread.
+    /// The master volume as it was set. `master_volume` has the clamped value, for the audio thread.
     volume: f32,
     master_volume: Arc<Volume>,
     effects_volume: Arc<Volume>,
@@ -105,8 +105,10 @@ impl Output {
     /// The track that sounds are added to, and its clock. This opens the device if needed.
     fn open(&mut self) -> Option<(&mut MainTrackHandle, &Clock)> {
         if let Self::Unopened = self {
-            *self = start_device()
-                .map_or(Self::Silent, |device| Self::Device(Box::new(device), Clock::Real(Instant::now())));
+            *self = match start_device() {
+                Some(device) => Self::Device(Box::new(device), Clock::Real(Instant::now())),
+                None => Self::Silent,
+            };
         }
         match self {
             Self::Silent | Self::Unopened => None,
@@ -124,7 +126,7 @@ impl std::fmt::Debug for Audio {
 
 impl Audio {
     /// Plays on the default device. While there is none, sounds and music play on unheard, and they are heard again
-    /// when a device appears. The first time that there is none, it logs a warning through the `log` crate.
+    /// when a device appears. The first time that no device is found, it logs a warning through the `log` crate.
     ///
     /// A browser allows no sound until the user's first key, click or touch. Until then, sounds play on unheard too.
     pub fn device() -> Self {
@@ -143,13 +145,12 @@ impl Audio {
     }
 
     fn with_output(output: Output) -> Self {
-        let (master_volume, effects_volume, music_volume) = Default::default();
         Self {
             output,
             volume: 1.0,
-            master_volume,
-            effects_volume,
-            music_volume,
+            master_volume: Arc::default(),
+            effects_volume: Arc::default(),
+            music_volume: Arc::default(),
             recent: Vec::new(),
             streams: Vec::new(),
         }
@@ -167,7 +168,9 @@ impl Audio {
             Some((_, group)) => lock(group).join(controls),
             None => Some(PlayGroup::new(controls)),
         };
-        if let Some(group) = new_group.and_then(|group| self.start(sound, group, false)) {
+        if let Some(group) = new_group
+            && let Some(group) = self.start(sound, group, false)
+        {
             self.recent.retain(|(recent, _)| !recent.is_same(sound));
             self.recent.push((sound.clone(), group));
         }
@@ -203,7 +206,8 @@ impl Audio {
             is_looping,
         };
         let volumes = [&self.master_volume, &self.effects_volume].map(Arc::clone);
-        track.play(Playback::new(source, Arc::clone(&group), volumes)).ok().map(|()| group)
+        track.play(Playback::new(source, Arc::clone(&group), volumes)).ok()?;
+        Some(group)
     }
 
     /// For each marker among `events`, plays the sounds that `cues` lists under its name.
@@ -260,7 +264,8 @@ impl Audio {
         self.volume
     }
 
-    /// Sets a volume for every [`Sound`], which multiplies the master volume and is set as that is.
+    /// Sets a volume for every [`Sound`]. It multiplies the [master volume](Self::set_volume), and has the same range
+    /// and fade.
     #[doc(alias = "bus", alias = "sfx")]
     pub fn set_effects_volume(&mut self, volume: f32) {
         self.effects_volume.set(volume);
@@ -271,7 +276,8 @@ impl Audio {
         self.effects_volume.get()
     }
 
-    /// Sets a volume for all [`Music`], which multiplies the master volume and is set as that is.
+    /// Sets a volume for all [`Music`]. It multiplies the [master volume](Self::set_volume), and has the same range and
+    /// fade.
     pub fn set_music_volume(&mut self, volume: f32) {
         self.music_volume.set(volume);
     }
@@ -286,9 +292,12 @@ impl Audio {
     /// # Errors
     /// If music has stopped because a later part of its file is corrupt or cannot be read.
     pub fn check(&mut self) -> Result<()> {
-        self.streams.iter().try_for_each(|stream| {
-            stream.handle.take_error().map_or(Ok(()), |error| Err(decode_error(&stream.name, error)))
-        })
+        for stream in &self.streams {
+            if let Some(error) = stream.handle.take_error() {
+                return Err(decode_error(&stream.name, error));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -26,19 +26,23 @@ pub(super) fn start_device() -> Option<Device> {
                 notice(format_args!("there is no sound: {reason}"));
             }
             // Safari starts the output only during a gesture, and suspends it again for a phone call.
-            let _ = connection.stream.as_ref().map(StreamTrait::play);
+            if let Some(stream) = &connection.stream {
+                let _ = StreamTrait::play(stream);
+            }
         }
     };
     connect();
     let gestures = ["keydown", "pointerdown", "pointerup", "touchend"].map(|gesture| {
         let connect = connect.clone();
         EventListener::new_with_options(&window, gesture, EventListenerOptions::run_in_capture_phase(), move |_| {
-            connect()
+            connect();
         })
     });
     let mut last = Instant::now();
     let discard = Interval::new(DISCARD_INTERVAL.as_millis() as u32, move || {
-        mix.discard_if_disconnected(std::mem::replace(&mut last, Instant::now()).elapsed());
+        let previous = last;
+        last = Instant::now();
+        mix.discard_if_disconnected(previous.elapsed());
     });
     device.tasks = Some((gestures, discard));
     Some(device)

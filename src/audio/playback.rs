@@ -21,12 +21,12 @@ const RAMP_SECONDS: f64 = 0.010;
 pub(super) struct Source {
     pub sound: Box<dyn Sound>,
     pub stop: Box<dyn FnMut(Tween) + Send>,
-    /// Returns `false` if it has to be called again.
+    /// Returns `false` if the change was not applied, and the call must be repeated.
     pub set_looping: Box<dyn FnMut(bool) -> bool + Send>,
     pub is_looping: bool,
 }
 
-/// A loop region.
+/// The loop region: the whole sound if it loops, and otherwise none.
 pub(super) fn whole_if(is_looping: bool) -> Option<Region> {
     is_looping.then(|| Region::from(..))
 }
@@ -43,7 +43,7 @@ pub(super) struct Playback {
 
 #[derive(Clone, Copy)]
 struct Ramps {
-    /// The buses' volumes, or 0 while it is paused or stopped.
+    /// The product of the bus volumes, or 0 while the sound is paused or stopped.
     gate: Ramp,
     volume: Ramp,
     pan: Ramp,
@@ -73,17 +73,18 @@ impl Playback {
         })
     }
 
-    fn mix(&mut self, out: &mut [Frame], (dt, info): (f64, &Info), controls: &Controls, mut ramps: Ramps) {
+    fn mix(&mut self, out: &mut [Frame], dt: f64, info: &Info, controls: &Controls, mut ramps: Ramps) {
         let source = &mut self.source;
         let is_looping = controls.is_looping();
         if source.is_looping != is_looping && (source.set_looping)(is_looping) {
             source.is_looping = is_looping;
             source.sound.on_start_processing();
         }
-        // A source that is told that more time passes plays faster and higher.
+        // Scaling the time step by the pitch makes the source play faster and higher.
         source.sound.process(out, dt * f64::from(controls.pitch_and_pan()[0]), info);
         for frame in out {
-            *frame = (*frame * (ramps.gate.advance() * ramps.volume.advance())).panned(Panning(ramps.pan.advance()));
+            let gain = ramps.gate.advance() * ramps.volume.advance();
+            *frame = (*frame * gain).panned(Panning(ramps.pan.advance()));
         }
         if controls.stops_after_fade() && ramps.volume.value == 0.0 {
             controls.stop();
@@ -121,7 +122,7 @@ impl Sound for Playback {
                 // Read first, so that a stop which arrives in between is still faded out.
                 let has_ended = controls.has_ended();
                 if let Some(ramps) = self.update_ramps(&controls, dt) {
-                    return self.mix(out, (dt, info), &controls, ramps);
+                    return self.mix(out, dt, info, &controls, ramps);
                 }
                 has_ended
             }
@@ -152,8 +153,9 @@ impl SoundData for Playback {
 #[derive(Clone, Copy)]
 struct Ramp {
     value: f64,
-    /// Where it is heading, and in how many seconds.
-    goal: (f32, f32),
+    target: f32,
+    /// The requested length of the move to `target`.
+    seconds: f32,
     /// The change in one second.
     speed: f64,
     /// The length of a sample, in seconds. It changes with the device.
@@ -162,23 +164,23 @@ struct Ramp {
 
 impl Ramp {
     fn at(value: f32) -> Self {
-        Self { value: value.into(), goal: (value, 0.0), speed: 0.0, dt: 0.0 }
+        Self { value: value.into(), target: value, seconds: 0.0, speed: 0.0, dt: 0.0 }
     }
 
     fn towards(self, target: f32, seconds: f32, dt: f64) -> Self {
-        let new_speed = || (f64::from(target) - self.value).abs() / f64::from(seconds).max(RAMP_SECONDS);
-        Self {
-            goal: (target, seconds),
-            speed: if (target, seconds) == self.goal { self.speed } else { new_speed() },
-            dt,
-            ..self
-        }
+        let is_same_move = target == self.target && seconds == self.seconds;
+        let speed = if is_same_move {
+            self.speed
+        } else {
+            (f64::from(target) - self.value).abs() / f64::from(seconds).max(RAMP_SECONDS)
+        };
+        Self { value: self.value, target, seconds, speed, dt }
     }
 
     fn advance(&mut self) -> f32 {
-        // A hair more than the exact step, so that rounding cannot leave the ramp a sample short.
+        // Slightly more than the exact step, so that rounding cannot leave the ramp a sample short.
         let step = self.speed * self.dt * (1.0 + 1e-9);
-        self.value = f64::from(self.goal.0).max(self.value - step).min(self.value + step);
+        self.value = f64::from(self.target).max(self.value - step).min(self.value + step);
         self.value as f32
     }
 }

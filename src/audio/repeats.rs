@@ -1,6 +1,6 @@
 //! Merges plays of one sound that come close together, so that only the loudest is heard.
 //!
-//! A play's volume is set after `play` returns, so the choice cannot be made there. Instead, plays wait in a
+//! A play's volume is set after `Audio::play` returns, so the loudest is not known there. Instead, plays wait in a
 //! [`PlayGroup`], and the audio thread chooses among them just before it mixes the first sample.
 
 use std::sync::Arc;

@@ -5,11 +5,12 @@ use std::time::Duration;
 use super::voice::Voice;
 
 /// Settings for [`Audio::play_with`](crate::Audio::play_with) and [`play_music_with`](crate::Audio::play_music_with).
-/// Each means what the [`Voice`]'s method of that name says.
+/// Each setting works like the matching method of [`Voice`].
 ///
 /// ```
 /// # use kineograph::{Audio, Sound, audio::VoiceSettings};
-/// # let (mut audio, engine) = (Audio::silent(), Sound::from_samples(48_000, [[0.0; 2]; 480])?);
+/// # let mut audio = Audio::silent();
+/// # let engine = Sound::from_samples(48_000, [[0.0; 2]; 480])?;
 /// let mut voice = audio.play_with(&engine, VoiceSettings::new().pitch(0.8).pan(-0.5).looping(true));
 /// voice.set_pitch(1.4);
 /// # Ok::<(), kineograph::Error>(())
@@ -31,7 +32,7 @@ impl Default for VoiceSettings {
 }
 
 impl VoiceSettings {
-    /// As it was recorded. Music loops, and a sound does not.
+    /// Settings that play the audio as it was recorded. Music loops, and a sound does not.
     pub const fn new() -> Self {
         Self { volume: 1.0, pitch: 1.0, pan: 0.0, looping: None, fade_in: Duration::ZERO }
     }

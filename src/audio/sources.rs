@@ -59,11 +59,13 @@ fn count_samples(name: &Path, source: impl MediaSource) -> Result<usize> {
         Some(CodecParameters::Audio(audio)) => audio.sample_rate > Some(0),
         _ => false,
     };
-    let track =
-        reader.default_track(TrackType::Audio).filter(has_rate).ok_or_else(|| corrupt("it has no sample rate"))?.id;
+    let track = reader.default_track(TrackType::Audio).filter(has_rate);
+    let track_id = track.ok_or_else(|| corrupt("it has no sample rate"))?.id;
     let mut samples = 0_usize;
     while let Some(packet) = reader.next_packet().map_err(read_error)? {
-        samples = samples.saturating_add(if packet.track_id == track { packet.dur.get() as usize } else { 0 });
+        if packet.track_id == track_id {
+            samples = samples.saturating_add(packet.dur.get() as usize);
+        }
     }
     if samples == 0 { Err(corrupt("it has no samples")) } else { Ok(samples) }
 }
@@ -90,7 +92,7 @@ impl Sound {
         Self::load(Path::new(name), || Ok(Cursor::new(bytes)))
     }
 
-    /// A sound of samples that you have made, each a left and a right value from -1 to 1. One that is not finite is 0.
+    /// A sound of samples that you have made, each a left and a right value from -1 to 1. A non-finite value becomes 0.
     ///
     /// # Errors
     /// If there are none or over 28,800,000, or the rate is not from 1 to 768,000 a second.
@@ -114,9 +116,8 @@ impl Sound {
             let message = format!("it has {samples} samples, and a sound may have {MAX_SAMPLES}; play it as music");
             return Err(Error::in_file(name, Cause::past_limit(message)));
         }
-        StaticSoundData::from_media_source(open()?)
-            .map(|data| Self(Arc::new(data)))
-            .map_err(|error| decode_error(name, error))
+        let data = StaticSoundData::from_media_source(open()?).map_err(|error| decode_error(name, error))?;
+        Ok(Self(Arc::new(data)))
     }
 
     /// The sound's duration.

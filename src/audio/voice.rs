@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::controls::Controls;
 
-/// Controls a sound or music that was started. If that was not played, as when muted, the methods do nothing.
+/// Controls a sound or music that was started. If nothing was played, as when audio is muted, the methods do nothing.
 ///
 /// A sound starts as soon as the audio thread sees it. From then on each change is ramped over 10 ms, so that it does
 /// not click. [`Audio::play_with`](crate::Audio::play_with) gives a sound its settings before it can start.
@@ -19,29 +19,31 @@ impl Voice {
         self.0.set_fade(volume, Duration::ZERO, false);
     }
 
-    /// Moves the volume in a straight line, from where it is to this one. A pause holds the fade too.
+    /// Fades linearly from the current volume to `volume`. Pausing the voice also pauses the fade.
     pub fn fade_to(&mut self, volume: f32, duration: Duration) {
         self.0.set_fade(volume, duration, false);
     }
 
-    /// Fades to silence, and then stops, even if the voice has been dropped. A new volume cancels that.
+    /// Fades to silence, and then stops, even if the voice has been dropped. Setting a new volume cancels the stop.
     pub fn fade_out(&mut self, duration: Duration) {
         self.0.set_fade(0.0, duration, true);
     }
 
-    /// Sets the playback rate, so that 2 is an octave higher and twice as fast. It is kept from 1/16 to 16, and NaN is 1.
+    /// Sets the playback rate, so that 2 is an octave higher and twice as fast. It is clamped from 1/16 to 16, and NaN
+    /// is 1.
     #[doc(alias = "speed", alias = "playback_rate")]
     pub fn set_pitch(&mut self, pitch: f32) {
         self.0.set_pitch_and_pan(Some(pitch), None);
     }
 
-    /// Moves it from -1, which is left, to 1, at a constant power. NaN is the middle.
+    /// Sets the stereo position, from -1 (left) to 1 (right), with constant-power panning. NaN is the centre.
     #[doc(alias = "balance")]
     pub fn set_pan(&mut self, pan: f32) {
         self.0.set_pitch_and_pan(None, Some(pan));
     }
 
-    /// Sets whether it starts again at its end. Music is decoded a third of a second ahead, so tell it before that.
+    /// Sets whether playback loops. Music is decoded a third of a second ahead, so call this at least that long before
+    /// its end.
     pub fn set_looping(&mut self, looping: bool) {
         self.0.set_looping(looping);
     }

@@ -90,14 +90,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// Begins a view that is drawn into `target`. If there is a colour, the camera's viewport is first cleared to it.
-    /// Later views can draw the target as a sprite. If this one does, the frame fails with an error. A view into a
+    /// Later views can draw the target as a sprite. If this view does, the frame fails with an error. A view into a
     /// target that was removed is left out, with a [notice](crate::error).
     pub fn view_into(&mut self, target: TargetId, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
         self.begin(|batch| Command::TargetView(batch, target, clear), self.screen_of(target), camera)
     }
 
     /// A sprite that stretches a render target over the screen, for the default camera. Unlike the target's own frame,
-    /// it knows the size that the target has now.
+    /// it has the target's current size.
     #[doc(alias = "fullscreen", alias = "blit", alias = "post-processing")]
     pub fn screen_sprite(&self, target: TargetId) -> Sprite {
         let frame = FrameId::new(target.frame().serial(), self.screen_of(target).pixels).into_target();
@@ -114,7 +114,7 @@ impl<'a> Canvas<'a> {
         let scale = self.screen.scale_factor;
         let shown = camera.pixel_area(self.screen).0;
         let whole = camera.viewport.unwrap_or(self.screen.rect());
-        let [min, max] = [shown.min, shown.max].map(|it| it.round() / scale);
+        let [min, max] = [shown.min, shown.max].map(|corner| corner.round() / scale);
         let bars = [
             Rect { max: whole.max.with_y(min.y), ..whole },
             Rect { min: whole.min.with_y(max.y), ..whole },
@@ -143,7 +143,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// Has [`Scene::custom_pass`](crate::Scene::custom_pass) record wgpu commands of its own here, after the views so
-    /// far and before those to come. It is passed `id`, to tell several such passes apart.
+    /// far and before those to come. It is passed `id`, to tell several custom passes apart.
     #[doc(alias = "callback", alias = "wgpu", alias = "raw")]
     pub fn custom_pass(&mut self, id: u32) {
         self.draw_list.commands.push(Command::Custom(id));

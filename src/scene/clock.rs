@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// The frames that a window would show: `count` of them since `start`, when their rate became `rate`.
+/// The frames that a window would show. The frame rate became `rate` at `start`, and `count` frames have followed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SimulatedFrames {
     pub start: Duration,
@@ -11,7 +11,8 @@ pub(super) struct SimulatedFrames {
 }
 
 impl SimulatedFrames {
-    /// The time of a frame to come; 1 is the next. It is computed from the start, so that 60 frames take exactly a second.
+    /// The time of the frame that is `frames` ahead; 1 is the next. It is computed from the start, so that 60 frames
+    /// take exactly a second.
     pub fn time_ahead(self, frames: u64) -> Duration {
         self.start.saturating_add(exact_time(self.count + frames, self.rate))
     }
@@ -24,9 +25,9 @@ pub(super) fn exact_time(frame: u64, rate: f64) -> Duration {
 
 /// When a recording samples its scene for a frame.
 ///
-/// Unless a frame is a whole number of nanoseconds, a clip at the recording's own rate has had its frame boundaries
-/// rounded, perhaps upwards in every frame. Sampling just before a boundary would repeat one frame and skip the next, so
-/// the interval is rounded up, with a microsecond to spare for a player whose speed is not 1.
+/// If the frame interval is not a whole number of nanoseconds, a clip at the recording's own rate has rounded frame
+/// boundaries, and every one may be rounded up. Sampling just before a boundary would repeat one frame and skip the
+/// next. So the interval is rounded up too, and a microsecond is added for players whose speed is not 1.
 pub(super) fn sample_time(frame: u64, rate: f64) -> Duration {
     let interval = 1e9 / rate;
     if frame == 0 || (interval - interval.round()).abs() < 1e-6 {

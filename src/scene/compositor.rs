@@ -19,7 +19,7 @@ pub(super) struct Frame<'a> {
     pub view: &'a wgpu::TextureView,
 }
 
-/// Compiles what a scene may need, for a screen of `format` and for its render targets.
+/// Compiles the pipelines that a scene may need, for a screen of `format` and for its render targets.
 pub(super) fn precompile(
     gpu: DeviceRef<'_>,
     renderer: &mut Renderer,
@@ -27,9 +27,13 @@ pub(super) fn precompile(
     format: PassFormat,
     kinds: &[DrawKind],
 ) -> Result<()> {
-    let of_targets = [TargetFormat::Rgba8, TargetFormat::Float].into_iter().filter(|it| atlas.has_target_of(*it));
-    let mut formats = [format].into_iter().chain(of_targets.map(PassFormat::of_target));
-    formats.try_for_each(|format| renderer.precompile(gpu.device, gpu.queue, format, kinds))
+    renderer.precompile(gpu.device, gpu.queue, format, kinds)?;
+    for target_format in [TargetFormat::Rgba8, TargetFormat::Float] {
+        if atlas.has_target_of(target_format) {
+            renderer.precompile(gpu.device, gpu.queue, PassFormat::of_target(target_format), kinds)?;
+        }
+    }
+    Ok(())
 }
 
 /// The GPU resources that draw a canvas, for one device and one screen format.
@@ -96,7 +100,9 @@ impl Compositor {
             for command in group {
                 if let Command::View(batch) | Command::TargetView(batch, ..) = command {
                     renderer.render(&self.views[*batch], &mut pass);
-                } else if let Some((pipeline, quad)) = self.flipbooks.as_ref().zip(quads.next()) {
+                } else if let Some(quad) = quads.next()
+                    && let Some(pipeline) = &self.flipbooks
+                {
                     pipeline.render(quad, &mut pass);
                 }
             }
@@ -118,14 +124,16 @@ impl Compositor {
         let mut stats = Stats::default();
         let mut quads_used = 0;
         for command in &draw_list.commands {
-            let (batch, format) = match *command {
-                Command::View(batch) => (batch, self.format),
-                Command::TargetView(batch, target, _) => (
-                    batch,
-                    PassFormat::of_target(
-                        atlas.target(target.frame().serial()).map_or_else(Default::default, |it| it.1),
-                    ),
-                ),
+            let batch = match *command {
+                Command::View(batch) => {
+                    self.views[batch].format = self.format;
+                    batch
+                }
+                Command::TargetView(batch, target, _) => {
+                    let target_format = atlas.target(target.frame().serial()).map(|(_, format)| format);
+                    self.views[batch].format = PassFormat::of_target(target_format.unwrap_or_default());
+                    batch
+                }
                 Command::Flipbook(ref book, index, area) => {
                     let pipeline = match &mut self.flipbooks {
                         Some(pipeline) => pipeline,
@@ -142,7 +150,6 @@ impl Compositor {
                 }
                 Command::Custom(_) => continue,
             };
-            self.views[batch].format = format;
             stats +=
                 renderer.prepare(gpu.device, gpu.queue, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
             if let Command::TargetView(_, target, _) = command {
@@ -155,7 +162,9 @@ impl Compositor {
         }
         // Unused quads are dropped, since they would keep a dropped flipbook's textures alive.
         self.quads.truncate(quads_used);
-        self.flipbooks.iter_mut().for_each(FlipbookPipeline::free_dropped);
+        if let Some(pipeline) = &mut self.flipbooks {
+            pipeline.free_dropped();
+        }
         Ok(stats)
     }
 }

@@ -36,7 +36,8 @@ pub struct Status {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Context {
-    /// The time since the first frame, without any that the window was [hidden](WindowSettings::counts_hidden_time).
+    /// The time since the first frame, not counting time while the window was
+    /// [hidden](WindowSettings::counts_hidden_time).
     pub time: Duration,
     /// The time since the last update.
     #[doc(alias = "delta_time")]
@@ -56,9 +57,9 @@ pub struct Context {
     pub fullscreen: bool,
     /// The window's title.
     pub title: String,
-    /// The window's icon, cursor and least size, its input method, and whether it asks before closing.
+    /// The window's icon, cursor and minimum size, its input method, and whether it asks before closing.
     pub window_settings: WindowSettings,
-    /// The logical size that the scene has asked for, until that is passed on.
+    /// The logical size that the scene has asked for. The runner takes it when it applies the request.
     pub(crate) wanted_size: Option<UVec2>,
     pub(crate) step_fraction: f32,
     pub(crate) screen: Screen,
@@ -79,7 +80,9 @@ pub(crate) struct DeferredWaker(pub OnceLock<Waker>);
 
 impl Wake for DeferredWaker {
     fn wake(self: Arc<Self>) {
-        self.0.get().into_iter().for_each(Waker::wake_by_ref);
+        if let Some(waker) = self.0.get() {
+            waker.wake_by_ref();
+        }
     }
 }
 
@@ -105,7 +108,7 @@ impl Context {
             screen,
             status: Status::default(),
             gpu: None,
-            // An emitter moves to the shader as it grows, which must not drop a frame.
+            // An emitter switches to the particle shader as it grows, and compiling that then would drop a frame.
             draw_kinds: vec![DrawKind::Particles],
             quitting: false,
             resting: false,
@@ -121,7 +124,7 @@ impl Context {
     }
 
     /// Asks for the window, or a [`Headless`](crate::Headless) image, to take this size in logical pixels. The system
-    /// may refuse, and [`screen`](Self::screen) tells what came of it. Each side is kept from 1 to 16,384.
+    /// may refuse, and [`screen`](Self::screen) gives the actual size. Each side is clamped from 1 to 16,384.
     #[doc(alias = "set_size")]
     pub fn resize(&mut self, width: u32, height: u32) {
         if width.max(height) > MAX_SIDE {
@@ -131,13 +134,14 @@ impl Context {
     }
 
     /// The point of the world under the pointer, as `camera` sees it. It is `None` outside the camera's
-    /// [viewport](Camera::viewport), and for a camera that shows nothing. The bars of a letterbox are inside it.
+    /// [viewport](Camera::viewport), and for a camera that shows nothing. Letterbox bars count as inside the viewport.
     pub fn pointer_in(&self, camera: &Camera) -> Option<Vec2> {
         let pointer = self.input.pointer()?;
         if camera.viewport.is_some_and(|viewport| !viewport.contains(pointer)) {
             return None;
         }
-        Some(camera.to_world(self.screen, pointer)).filter(|point| point.is_finite())
+        let point = camera.to_world(self.screen, pointer);
+        point.is_finite().then_some(point)
     }
 
     /// The frame rate, the adapter and the last frame's cost.
@@ -149,26 +153,29 @@ impl Context {
     /// reported without delay. After a device loss it is a new one. Do not keep a clone from frame to frame:
     /// Direct3D 12 creates no new device while anything holds the lost one.
     ///
-    /// It is `None` on a [host's](super::Embedded) device. A [`CustomPass`](super::CustomPass) has the device there too.
+    /// It is `None` for an [`Embedded`](super::Embedded) scene. A [`CustomPass`](super::CustomPass) has the device even
+    /// then.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.gpu.as_ref()
     }
 
     /// winit's window, for what this library does not offer. It is `None` while
-    /// the scene is built, and wherever else than in [`window::run`](crate::window::run) the scene runs.
+    /// the scene is built, and if the scene is not run by [`window::run`](crate::window::run).
     #[cfg(feature = "window")]
     pub fn window(&self) -> Option<&Arc<winit::window::Window>> {
         self.window.as_ref()
     }
 
     /// Has the pipelines for these kinds of drawing compiled before the next frame, as
-    /// [`Renderer::precompile`] does. Call it while the scene is built, and its clock starts only afterwards.
+    /// [`Renderer::precompile`] does. If it is called while the scene is built, the clock starts after compiling.
     ///
-    /// Those for sprites, flashes, shapes, text, meshes, particles and the scene's materials always are, except by
-    /// [`Headless`](crate::Headless), which drops no frames.
+    /// The pipelines for sprites, flashes, shapes, text, meshes, particles and the scene's materials are always
+    /// precompiled, except by [`Headless`](crate::Headless), which cannot drop frames.
     pub fn precompile(&mut self, kinds: &[DrawKind]) {
         for kind in kinds {
-            self.draw_kinds.extend((!self.draw_kinds.contains(kind)).then_some(*kind));
+            if !self.draw_kinds.contains(kind) {
+                self.draw_kinds.push(*kind);
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! A scene's way down to wgpu.
+//! Lets a scene record wgpu commands of its own.
 
 use crate::atlas::{Atlas, TargetId};
 use crate::error::Result;
@@ -13,10 +13,10 @@ pub struct CustomPass<'a> {
     pub device: &'a wgpu::Device,
     /// Its queue. Writes to it take effect before any of the frame is drawn.
     pub queue: &'a wgpu::Queue,
-    /// The frame's encoder, which is submitted after the last view.
+    /// The frame's encoder, which is submitted after the canvas's last view.
     pub encoder: &'a mut wgpu::CommandEncoder,
-    /// The screen's attachment, which holds the background and the views so far, premultiplied. It has one sample and
-    /// no depth buffer, and shaders cannot read it.
+    /// The screen's attachment, which holds the background and what has been drawn so far, premultiplied. It has one
+    /// sample and no depth buffer, and shaders cannot read it.
     pub view: &'a wgpu::TextureView,
     /// The format of `view`.
     pub format: wgpu::TextureFormat,

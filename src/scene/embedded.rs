@@ -21,9 +21,9 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 /// [`prepare`](Self::prepare) it and [`render`](Self::render) it in a render pass of yours, or
 /// [`draw_to`](Self::draw_to) a texture.
 ///
-/// It never waits for the device and sets no handler on it. wgpu's errors in a frame are returned, except on WebGPU,
-/// which reports them later to your handler. The scene's title, pacing and full screen are requests that you may read
-/// from its [`context`](Self::context).
+/// It never waits for the device, and installs no error handler on the device. wgpu's errors in a frame are returned,
+/// except on WebGPU, which reports them later to your handler. The scene's title, pacing and full screen are requests
+/// that you may read from its [`context`](Self::context).
 #[doc(alias = "egui", alias = "host", alias = "widget")]
 pub struct Embedded<S> {
     stage: Stage<S>,
@@ -32,7 +32,7 @@ pub struct Embedded<S> {
     was_updated: bool,
     device: Option<wgpu::Device>,
     compositor: Option<Compositor>,
-    /// Only after a `prepare` that succeeded.
+    /// `Some` only after a `prepare` that succeeded.
     intermediate: Option<Intermediate>,
 }
 
@@ -107,7 +107,8 @@ impl<S: Scene> Embedded<S> {
     /// scene's [background](crate::Canvas::background) is transparent, yours shows through.
     ///
     /// A viewport of another size than the scene's stretches the picture.
-    /// The render pass must have the prepared format. This changes its pipeline, index buffer and first two bind groups.
+    /// The render pass must have the prepared format. This changes its pipeline, index buffer and first two bind
+    /// groups.
     pub fn render(&self, pass: &mut wgpu::RenderPass<'_>) {
         if let Some(intermediate) = &self.intermediate {
             self.stage.cx.renderer.render(&intermediate.view, pass);
@@ -165,9 +166,9 @@ impl<S: Scene> Embedded<S> {
         self.stage.shown(self.now)
     }
 
-    /// Drops everything that it and the scene hold on the device. The next frame uploads everything again, and render
-    /// targets start empty. When your device is lost, call this before you create a new one. Call it too
-    /// before you change to a device of another `Instance`, which wgpu cannot tell from the old one.
+    /// Drops everything that this runner and the scene hold on the device. The next frame uploads everything again, and
+    /// render targets start empty. When your device is lost, call this before you create a new one. Call it too before
+    /// you change to a device of another `Instance`, which wgpu cannot tell from the old one.
     pub fn release_device(&mut self) {
         if self.device.take().is_some() {
             self.compositor = None;

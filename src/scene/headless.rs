@@ -133,7 +133,8 @@ impl<S: Scene> Headless<S> {
         Ok(())
     }
 
-    /// A frame is drawn only as the scene leaves it, so that `render` can take its place and it is never drawn twice.
+    /// A simulated frame is drawn only when time moves past it, and not if `render` has drawn it, so none is drawn
+    /// twice.
     fn update(&mut self, now: Duration) -> Result<()> {
         if now > self.now && std::mem::take(&mut self.is_frame_undrawn) && self.stage.cx.atlas.has_targets() {
             // Waiting keeps the queue, and its staging memory, from growing without bound.
@@ -161,10 +162,11 @@ impl<S: Scene> Headless<S> {
         }
         let time = self.frames.time_ahead(1);
         let is_last = self.frames.time_ahead(2) > goal;
-        (time <= goal && time < Duration::MAX && !self.stage.cx.quitting).then(|| {
-            self.frames.count += 1;
-            if is_last && goal - time <= snap { goal } else { time }
-        })
+        if time > goal || time == Duration::MAX || self.stage.cx.quitting {
+            return None;
+        }
+        self.frames.count += 1;
+        Some(if is_last && goal - time <= snap { goal } else { time })
     }
 
     /// Draws the scene as it is now, and returns the image, with straight alpha.
@@ -219,6 +221,7 @@ impl<S: Scene> Headless<S> {
     }
 }
 
+/// Applies the size that the scene has asked for, if any.
 fn grant_size(cx: &mut Context) {
     if let Some(size) = cx.wanted_size.take() {
         let size = size.max(cx.window_settings.min_size.unwrap_or_default());

@@ -12,7 +12,7 @@ use crate::geom::{Camera, Screen};
 use crate::gpu::{DeviceRef, PassFormat, Renderer, View};
 
 pub(super) struct Intermediate {
-    /// Holds only the target, so that the scene's own atlas is as it would be anywhere else.
+    /// Holds only the target, so that the scene's own atlas is the same as under any other runner.
     atlas: Atlas,
     target: TargetId,
     batch: Batch,
@@ -20,7 +20,7 @@ pub(super) struct Intermediate {
 }
 
 impl Intermediate {
-    /// The one in `slot`, or a new one there if the size has changed.
+    /// The intermediate in `slot`, or a new one there if the size has changed.
     pub fn reuse(slot: &mut Option<Self>, size: UVec2) -> Result<&mut Self> {
         slot.take_if(|old| old.target.frame().size() != size.as_vec2());
         match slot {
@@ -40,10 +40,11 @@ impl Intermediate {
     /// Leaves `view` ready for a render pass of `format`, and returns the attachment to draw the scene into.
     pub fn prepare(
         &mut self,
-        DeviceRef { device, queue, .. }: DeviceRef<'_>,
+        gpu: DeviceRef<'_>,
         renderer: &mut Renderer,
         format: PassFormat,
     ) -> Result<wgpu::TextureView> {
+        let DeviceRef { device, queue, .. } = gpu;
         self.view.format = format;
         renderer.prepare(device, queue, &self.atlas, &mut self.view, &self.batch)?;
         renderer.attachment(device, queue, &self.atlas, self.target)

@@ -43,7 +43,8 @@ use crate::error::{Error, Result};
 pub trait Scene {
     /// Advances to `cx.time`, which is `cx.dt` after the last update, and handles the input.
     ///
-    /// It is called once before each frame. With [`Stepping::Fixed`] it is called as often as is due, which may be never.
+    /// It is called once before each frame. With [`Stepping::Fixed`] it is called as often as is due, which may be
+    /// never.
     ///
     /// When the next frame is far off, a key event does not wait for it: the scene is updated up to the event, and then
     /// again with the event and a `dt` of zero. A fixed timestep is never divided, so there the event waits for a step.
@@ -70,7 +71,7 @@ pub trait Scene {
     }
 
     /// Called when the device is lost or replaced. Drop everything that was created on it: none of that works on the
-    /// next device, and Direct3D 12 creates no new one while anything holds the old.
+    /// next device, and Direct3D 12 creates no new one while anything holds the old one.
     #[doc(alias = "device_lost")]
     fn release_device(&mut self) {}
 
@@ -117,11 +118,11 @@ pub enum Stepping {
     /// A variable timestep: one update for each frame. With no window, frames are simulated at the frame cap, or
     /// else at 60 a second, and more slowly under lag.
     EveryFrame,
-    /// For a scene that is a function of time alone. In a window it is like `EveryFrame`; with no window it jumps to any
-    /// moment in one update.
+    /// For a scene that is a function of time alone. In a window it is like `EveryFrame`; with no window it jumps to
+    /// any moment in one update.
     Clock,
-    /// A fixed timestep: as many updates of exactly this length as are due. A shorter length than 1 ms is raised to that.
-    /// `Duration::from_secs(1) / 60` rounds down, and so gives 60 in the first second.
-    /// In a window, a stall of over a second is cut to one second, so that the scene can catch up.
+    /// A fixed timestep: as many updates of exactly this length as are due. A shorter length than 1 ms is raised to
+    /// that. `Duration::from_secs(1) / 60` rounds down, and so gives 60 in the first second. In a window, a stall of
+    /// over a second is cut to one second, so that the scene can catch up.
     Fixed(Duration),
 }

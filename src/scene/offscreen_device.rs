@@ -61,7 +61,8 @@ impl OffscreenDevice {
             };
             self.current = None;
             stage.release_gpu();
-            std::thread::sleep(self.retry.failed(began.elapsed()).ok_or(cause)?);
+            let Some(delay) = self.retry.failed(began.elapsed()) else { return Err(cause) };
+            std::thread::sleep(delay);
         }
     }
 
@@ -84,7 +85,10 @@ impl OffscreenDevice {
             *image = Offscreen::new(gpu, size.x, size.y)?;
         }
         let drawn = stage.render(gpu, image.view()).and_then(|()| finish(gpu, image));
-        drawn.map(Attempt::Done).or_else(|error| gpu.recoverable_loss(error).map(Attempt::Lost))
+        match drawn {
+            Ok(outcome) => Ok(Attempt::Done(outcome)),
+            Err(error) => Ok(Attempt::Lost(gpu.recoverable_loss(error)?)),
+        }
     }
 }
 

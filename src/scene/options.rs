@@ -17,7 +17,7 @@ pub struct Options {
     pub title: String,
     /// The size in logical pixels; 800x600 by default.
     pub size: UVec2,
-    /// Physical pixels per logical one when there is no window; a window has its display's.
+    /// Physical pixels per logical one when there is no window; a window uses its display's scale factor.
     pub scale_factor: f32,
     /// The pacing to start with.
     pub pacing: Pacing,

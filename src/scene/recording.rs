@@ -12,13 +12,14 @@ use crate::formats::{Destination, Progress, Recording};
 const MAX_RECORDED_FRAMES: f64 = 1_000_000.0;
 
 impl<S: Scene> Headless<S> {
-    /// Runs on for `length` and records it as a looping GIF or APNG, by the extension, at `rate`
-    /// frames a second or as few as the cap and the lag allow. Frames are written as they are drawn.
+    /// Runs the scene for `length` more, and records that as a looping GIF or APNG, by the extension, at `rate`
+    /// frames a second, or fewer if the frame cap or the lag is slower. Frames are written as they are drawn.
     /// Time passes as in [`advance`](Self::advance). It replaces any file of that name, unless a
     /// [`Destination`] says otherwise.
     ///
     /// # Errors
-    /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a million.
+    /// As for [`render`](Self::render), or if the file cannot be written, or there would be no frames or over a
+    /// million.
     pub fn record(&mut self, path: impl Into<Destination>, length: Duration, rate: f64) -> Result<()> {
         require!(
             rate > 0.0 && rate <= 50.0,
@@ -37,7 +38,8 @@ impl<S: Scene> Headless<S> {
         for (recorded, &end) in (1..).zip(&ends) {
             recording.push(self.render()?)?;
             let next = if end < length { sample_time(recorded, rate).min(length) } else { length };
-            // A recorded frame takes the place of the simulated one before it, or targets would be drawn into too often.
+            // A recorded frame replaces the simulated frame before it. Otherwise render targets would be drawn into too
+            // often.
             let snap = if self.context().atlas.has_targets() { Duration::MAX } else { next - end };
             self.run_until(start.saturating_add(next), snap)?;
             self.progress.report(recorded as usize, ends.len())?;

@@ -35,7 +35,7 @@ impl Snapshot {
         self
     }
 
-    /// How many pixels may be off by more than that, as on edges that drivers round differently.
+    /// How many pixels may be off by more than the tolerance, as on edges that drivers round differently.
     pub fn outliers(mut self, pixels: usize) -> Self {
         self.outliers = pixels;
         self
@@ -48,7 +48,7 @@ impl Snapshot {
     pub fn check(&self, image: &RgbaImage) -> Result<()> {
         let [new, diff] = ["new.png", "diff.png"].map(|extension| self.path.with_extension(extension));
         for stale in [&new, &diff] {
-            // Usually there is none.
+            // Usually the file does not exist.
             let _ = std::fs::remove_file(stale);
         }
         let Some((mismatch, differences)) = self.mismatch(image) else { return Ok(()) };
@@ -69,7 +69,8 @@ impl Snapshot {
         ))
     }
 
-    /// Describes the mismatch, if there is one. If the sizes agree, it also returns the wrong pixels in magenta on a dimmed copy.
+    /// Describes the mismatch, if there is one. If the sizes agree, it also returns the wrong pixels in magenta on a
+    /// dimmed copy.
     fn mismatch(&self, image: &RgbaImage) -> Option<(String, Option<RgbaImage>)> {
         let sheet = match open(&self.path) {
             Ok(sheet) => sheet,

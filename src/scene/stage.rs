@@ -39,7 +39,7 @@ impl<S: Scene> Stage<S> {
         })
     }
 
-    /// Brings the scene up to `now`. One with a fixed timestep catches up by `max_catch_up` at most.
+    /// Brings the scene up to `now`. A scene with a fixed timestep catches up by `max_catch_up` at most.
     pub fn update(&mut self, now: Duration, max_catch_up: Duration) -> Result<()> {
         let mut behind = now.saturating_sub(self.skipped).saturating_sub(self.cx.time);
         self.cx.step_fraction = 1.0;
@@ -75,7 +75,7 @@ impl<S: Scene> Stage<S> {
         self.cx.dt = dt;
         self.cx.resting = false;
         self.updates += 1;
-        // The setting counts as it was when the request came, so the scene may change it in answer.
+        // Read the setting before the update, so that the scene may change it in answer to this request.
         let closes = self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
         self.scene.update(&mut self.cx)?;
         if self.cx.resting {
@@ -98,7 +98,7 @@ impl<S: Scene> Stage<S> {
         self.cx.gpu = Some(gpu.clone());
     }
 
-    /// Drops everything that holds the device. Direct3D 12 creates no new one until the lost one is released.
+    /// Drops everything that holds the device. Direct3D 12 creates no new one until the lost device is released.
     pub fn release_gpu(&mut self) {
         self.cx.gpu = None;
         self.compositor = None;
@@ -120,7 +120,7 @@ impl<S: Scene> Stage<S> {
         super::compositor::precompile(device, renderer, atlas, PassFormat::new(format), draw_kinds)
     }
 
-    /// Draws the scene to `screen`, which has the size of the context's, and submits it.
+    /// Draws the scene to `screen`, which must have the size of `cx.screen`, and submits it.
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         self.fill_draw_list();
         let Self { scene, cx, draw_list, compositor, .. } = self;

@@ -7,8 +7,8 @@ use image::RgbaImage;
 
 use crate::geom::Rect;
 
-/// A scene has these as `cx.window_settings`, and may change them at any time. Where there is no window, they are
-/// only kept. One that the system refuses is left out, and [logged](crate::error) if the reason is known.
+/// A scene has these as `cx.window_settings`, and may change them at any time. Where there is no window, they have
+/// no effect. A setting that the system refuses is ignored, and [logged](crate::error) if the reason is known.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WindowSettings {
@@ -16,19 +16,21 @@ pub struct WindowSettings {
     pub icon: Option<Arc<RgbaImage>>,
     /// The pointer's look over the window.
     pub cursor: Cursor,
-    /// The least size that the user can give it, in logical pixels.
+    /// The smallest size that the user can give the window, in logical pixels.
     pub min_size: Option<UVec2>,
-    /// Whether the user can resize it; `true` by default.
+    /// Whether the user can resize the window; `true` by default.
     pub resizable: bool,
-    /// Where text is being typed, in logical pixels. This turns the user's input method (IME) on, as Chinese and Japanese
-    /// need, and puts its candidates there. That takes keys for itself, so leave it `None` in play. A browser has none.
+    /// Where text is being typed, in logical pixels. This turns the user's input method (IME) on, as Chinese and
+    /// Japanese need, and puts its candidates there. The IME consumes keys, so leave this `None` during play. A browser
+    /// has no IME.
     #[doc(alias = "ime")]
     pub text_area: Option<Rect>,
     /// Whether closing is left to the scene. It sees [`Input::close_requested`](crate::Input::close_requested), and
-    /// calls [`quit`](crate::Context::quit) if it agrees. Cmd+Q on macOS asks it too, but the Dock and logging out do not.
+    /// calls [`quit`](crate::Context::quit) if it agrees. Cmd+Q on macOS asks it too, but the Dock and logging out do
+    /// not.
     ///
     /// Before a page is closed, reloaded or left, the scene gets one update with the request. Unless it quits in that
-    /// one, the browser asks the user.
+    /// update, the browser asks the user.
     pub confirms_close: bool,
     /// Whether the scene's clock runs on while the window is minimised or its tab is hidden, as a timer's should. The
     /// next update's `dt` then includes all that time.
@@ -67,6 +69,6 @@ pub enum Cursor {
     Text,
     /// A cross, for aiming.
     Crosshair,
-    /// An image with sides of up to 2,048 pixels, and the pixel of it that points.
+    /// An image with sides of up to 2,048 pixels, and its hotspot.
     Image(Arc<RgbaImage>, UVec2),
 }

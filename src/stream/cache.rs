@@ -40,9 +40,9 @@ pub(super) struct Cache {
     /// Frames outside the plan are decoded in order from here, while there is room.
     next_spare: usize,
     budget: u64,
-    /// What the frames that are ready or being decoded take.
+    /// The memory of the frames that are ready or being decoded.
     bytes: u64,
-    /// The part of that which is being decoded.
+    /// The part of `bytes` that is for frames being decoded.
     decoding: u64,
     /// A moving average of the time to decode a frame.
     latency: Duration,
@@ -66,7 +66,7 @@ impl Cache {
         }
     }
 
-    /// Takes other frames, and keeps what has been decoded of those that are the same.
+    /// Replaces the list of frames. Frames that are in both lists are not decoded again.
     pub fn replace(&mut self, images: Vec<LazyImage>) {
         let old = std::mem::replace(&mut self.images, images);
         let kept = old.iter().map(LazyImage::identity).zip(std::mem::take(&mut self.slots));
@@ -108,10 +108,17 @@ impl Cache {
     }
 
     fn set(&mut self, frame: usize, slot: Slot) {
-        let decoding = |cache: &Self| if let Slot::Decoding = cache.slots[frame] { cache.weight(frame) } else { 0 };
-        (self.bytes, self.decoding) = (self.bytes - self.weight(frame), self.decoding - decoding(self));
+        let old_weight = self.weight(frame);
+        self.bytes -= old_weight;
+        if let Slot::Decoding = self.slots[frame] {
+            self.decoding -= old_weight;
+        }
         self.slots[frame] = slot;
-        (self.bytes, self.decoding) = (self.bytes + self.weight(frame), self.decoding + decoding(self));
+        let new_weight = self.weight(frame);
+        self.bytes += new_weight;
+        if let Slot::Decoding = self.slots[frame] {
+            self.decoding += new_weight;
+        }
     }
 
     /// Picks the frame to decode next, and makes room for it. `None` if there is nothing to do.
@@ -132,14 +139,20 @@ impl Cache {
     }
 
     /// The first missing frame that can be ready in time, and that is at least `spacing` after the last one that is not
-    /// missing. Those before it must leave it room.
+    /// missing. It must fit in the budget along with the plan's earlier frames.
     fn next_planned(&self, spacing: Duration) -> Search {
+        if self.is_plan_done {
+            return Search::Covered;
+        }
         let ready_at = self.plan.began.map(|began| began.elapsed() + self.latency);
         let mut bytes = 0;
         let mut last_start = None::<Duration>;
-        for (rank, step) in self.plan.steps.iter().enumerate().take_while(|_| !self.is_plan_done) {
+        for (rank, step) in self.plan.steps.iter().enumerate() {
             if !matches!(self.slots[step.frame], Slot::Missing) {
-                bytes += if self.plan.ranks[&step.frame] == rank { self.weight(step.frame) } else { 0 };
+                // A frame that the plan shows several times is counted once.
+                if self.plan.ranks[&step.frame] == rank {
+                    bytes += self.weight(step.frame);
+                }
                 last_start = Some(step.start);
                 continue;
             }
@@ -158,21 +171,25 @@ impl Cache {
         Search::Covered
     }
 
-    /// A frame outside the plan, if those that are decoded suggest that all will fit.
+    /// A frame outside the plan, if the mean size of the decoded frames suggests that all frames will fit.
     fn next_spare(&mut self) -> Option<usize> {
-        let is_promising = |mean: u64| mean.saturating_mul(self.slots.len() as u64) <= self.budget;
         let ready_bytes = self.bytes - self.decoding;
-        ready_bytes
-            .checked_div(self.ready.len() as u64)
-            .map_or(self.plan.steps.is_empty(), is_promising)
-            .then_some(())?;
+        let may_all_fit = match ready_bytes.checked_div(self.ready.len() as u64) {
+            Some(mean) => mean.saturating_mul(self.slots.len() as u64) <= self.budget,
+            None => self.plan.steps.is_empty(),
+        };
+        if !may_all_fit {
+            return None;
+        }
         self.next_spare +=
             self.slots[self.next_spare..].iter().take_while(|slot| !matches!(slot, Slot::Missing)).count();
-        Some(self.next_spare)
-            .filter(|&frame| frame < self.slots.len() && self.bytes + self.decoding_bytes(frame) <= self.budget)
+        let frame = self.next_spare;
+        let fits = frame < self.slots.len() && self.bytes + self.decoding_bytes(frame) <= self.budget;
+        fits.then_some(frame)
     }
 
-    /// Drops frames until the budget holds: the oldest of those outside the plan, and then those that it needs last.
+    /// Evicts frames until the cache is within budget: first the oldest outside the plan, then those the plan needs
+    /// last.
     fn evict_for(&mut self, frame: usize) {
         let rank = |cache: &Self, frame: &usize| cache.plan.ranks.get(frame).copied();
         while self.bytes > self.budget {
@@ -185,15 +202,20 @@ impl Cache {
         }
     }
 
-    /// Stores what came of a claim. The frame may have moved or gone since.
+    /// Stores the result of decoding a claimed frame. `replace` may have moved or removed the frame since the claim.
     pub fn finish(&mut self, frame: usize, image: &LazyImage, levels: Option<Levels>, took: Duration) {
         // One slow frame, as after a seek in a GIF, says little about the next.
         self.latency = if self.latency.is_zero() { took } else { (self.latency * 3 + took.min(self.latency * 4)) / 4 };
-        let is_it =
+        let is_claimed =
             |&frame: &usize| self.images.get(frame) == Some(image) && matches!(self.slots[frame], Slot::Decoding);
-        let Some(frame) = std::iter::once(frame).chain(0..self.images.len()).find(is_it) else { return };
-        self.ready.extend(levels.is_some().then_some(frame));
-        self.set(frame, levels.map_or(Slot::Failed, Slot::Ready));
+        let Some(frame) = std::iter::once(frame).chain(0..self.images.len()).find(is_claimed) else { return };
+        match levels {
+            Some(levels) => {
+                self.ready.push_back(frame);
+                self.set(frame, Slot::Ready(levels));
+            }
+            None => self.set(frame, Slot::Failed),
+        }
     }
 }
 
@@ -234,7 +256,8 @@ mod tests {
         player.set_speed(-1.0);
         cache.set_plan(Plan::new(&player, true));
         assert_eq!(drain(&mut cache, Duration::ZERO), [49, 48]);
-        assert_eq!(Vec::from_iter((0..50).filter(|&frame| cache.levels(frame).is_some())), [0, 1, 2, 48, 49]);
+        let cached: Vec<usize> = (0..50).filter(|&frame| cache.levels(frame).is_some()).collect();
+        assert_eq!(cached, [0, 1, 2, 48, 49]);
     }
 
     #[test]

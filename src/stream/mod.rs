@@ -1,6 +1,7 @@
 //! Plays sequences that are too long to keep in memory, such as cut scenes.
 //!
-//! A [`FrameStream`] decodes a [`LazySheet`]'s frames ahead of a [`Player`], on all cores, into a cache of bounded size.
+//! A [`FrameStream`] decodes a [`LazySheet`]'s frames ahead of a [`Player`], on all cores, into a cache of bounded
+//! size.
 
 mod cache;
 mod plan;
@@ -20,15 +21,16 @@ use crate::atlas::{Atlas, FrameId};
 use crate::error::{Error, Result, require};
 use crate::sheet::LazySheet;
 
-/// It holds over a second of 1080p at 30 fps. A page has at most 4 GiB of memory in all.
+/// Enough for over a second of 1080p at 30 fps. It is smaller in a web page, which has at most 4 GiB of memory in all.
 const DEFAULT_BUDGET: u64 = if cfg!(target_arch = "wasm32") { 128 << 20 } else { 384 << 20 };
 /// How many of the frames that were passed without being shown are remembered.
 const MAX_PASSED: usize = 256;
 
 /// Decodes the frames that a player is about to show, and puts the current one in an atlas.
 ///
-/// The player keeps the time, so seek, reverse or pause that. If decoding falls behind, frames are skipped: playback
-/// never slows down, and [`update`](Self::update) never waits. A sequence that fits in the cache is decoded only once.
+/// The player keeps the time, so seek, reverse or pause the player. If decoding falls behind, frames are skipped:
+/// playback never slows down, and [`update`](Self::update) never waits. A sequence that fits in the cache is decoded
+/// only once.
 ///
 /// ```
 /// use kineograph::stream::FrameStream;
@@ -92,11 +94,18 @@ impl FrameStream {
         Self::with_cache_size(sheet, DEFAULT_BUDGET)
     }
 
-    /// Like [`new`](Self::new), with a cache of this many bytes. It holds two frames however small that is.
+    /// Like [`new`](Self::new), with a cache of this many bytes. The cache always has room for two frames.
     pub fn with_cache_size(sheet: &LazySheet, bytes: u64) -> Self {
         let (shared, has_threads) = Shared::start(bytes);
-        let (frames, passed, uploads) = Default::default();
-        let mut stream = Self { shared, has_threads, frames, planned_for: None, passed, shown: None, uploads };
+        let mut stream = Self {
+            shared,
+            has_threads,
+            frames: Vec::new(),
+            planned_for: None,
+            passed: VecDeque::new(),
+            shown: None,
+            uploads: Vec::new(),
+        };
         stream.replace(sheet);
         stream
     }
@@ -105,7 +114,8 @@ impl FrameStream {
     /// decoded again. The old frame is shown until a new one is ready, and its index is then out of date.
     pub fn replace(&mut self, sheet: &LazySheet) {
         self.frames = sheet.frames.iter().map(|frame| (frame.name.clone(), frame.pivot)).collect();
-        (self.planned_for, self.passed) = Default::default();
+        self.planned_for = None;
+        self.passed.clear();
         let mut state = self.shared.lock();
         state.mipmaps = sheet.mipmaps;
         state.cache.replace(sheet.frames.iter().map(|frame| frame.image.clone()).collect());
@@ -134,8 +144,9 @@ impl FrameStream {
         self.plan(player, false)?;
         let mut state = self.shared.lock();
         while !state.cache.is_settled(player.frame()) {
-            state = match (!self.has_threads).then(|| state.cache.claim()).flatten() {
-                Some(claim) => self.shared.decode(state, claim),
+            let claim = if self.has_threads { None } else { state.cache.claim() };
+            state = match claim {
+                Some((frame, image)) => self.shared.decode(state, frame, image),
                 None => self.shared.wait(state),
             };
         }
@@ -145,9 +156,9 @@ impl FrameStream {
 
     fn plan(&mut self, player: &Player<usize>, is_moving: bool) -> Result<()> {
         let key = Some((player.clip().identity(), player.index(), if is_moving { player.speed() } else { 0.0 }));
-        if self.planned_for == key
-            && self.passed.back().or(self.shown.as_ref().map(|it| &it.0)) == Some(&player.frame())
-        {
+        let shown_frame = self.shown.map(|(frame, _)| frame);
+        let latest_frame = self.passed.back().copied().or(shown_frame);
+        if self.planned_for == key && latest_frame == Some(player.frame()) {
             return Ok(());
         }
         let plan = Plan::new(player, is_moving);
@@ -156,8 +167,11 @@ impl FrameStream {
         require!(highest < count, "the clip uses frame {highest}, but the stream's frames are 0 to {}", count - 1);
         let old = self.shared.lock().cache.set_plan(plan);
         self.shared.changed.notify_all();
-        let rank = old.ranks.get(&player.frame()).filter(|_| is_moving).copied().unwrap_or(0);
-        self.passed.extend(old.steps.iter().take(rank).skip(1).map(|step| step.frame).chain([player.frame()]));
+        if is_moving && let Some(&rank) = old.ranks.get(&player.frame()) {
+            // The frames that the player skipped since the old plan's first.
+            self.passed.extend(old.steps.iter().take(rank).skip(1).map(|step| step.frame));
+        }
+        self.passed.push_back(player.frame());
         self.passed.drain(..self.passed.len().saturating_sub(MAX_PASSED));
         self.planned_for = key;
         Ok(())
@@ -177,7 +191,9 @@ impl FrameStream {
             .find_map(|(at, &frame)| Some((at, state.cache.levels(frame)?.clone())));
         drop(state);
         if let Some((at, levels)) = latest {
-            self.shown = Some((self.passed[at], self.upload(self.passed[at], levels, atlas)?));
+            let frame = self.passed[at];
+            let id = self.upload(frame, levels, atlas)?;
+            self.shown = Some((frame, id));
             self.passed.drain(..=at);
         }
         Ok(())
@@ -188,8 +204,8 @@ impl FrameStream {
         let id = match self.uploads.iter().position(|upload| Arc::ptr_eq(&upload.levels, &levels)) {
             Some(at) => self.uploads.remove(at).id,
             None => {
-                let unused =
-                    self.uploads.iter().position(|upload| !upload.is_used).map(|at| self.uploads.remove(at).id);
+                let unused_at = self.uploads.iter().position(|upload| !upload.is_used);
+                let unused = unused_at.map(|at| self.uploads.remove(at).id);
                 atlas.reuse_frame(unused, name, &levels)?
             }
         };
@@ -198,7 +214,7 @@ impl FrameStream {
     }
 
     /// The frame to draw, and its index in the sheet. It is the player's frame or, if that is not ready, the latest
-    /// before it that was. It is `None` until the first is ready. The id is good until the next update.
+    /// earlier frame that is ready. It is `None` until a first frame is ready. The id is valid until the next update.
     pub fn shown(&self) -> Option<(usize, FrameId)> {
         self.shown
     }
@@ -227,7 +243,8 @@ impl FrameStream {
 
     /// Ends the stream, and frees the room that its frames take in the atlas. Merely dropping it leaves them there.
     pub fn close(mut self, atlas: &mut Atlas) {
-        atlas.remove_frames(&Vec::from_iter(self.uploads.drain(..).map(|upload| upload.id)));
+        let ids: Vec<FrameId> = self.uploads.drain(..).map(|upload| upload.id).collect();
+        atlas.remove_frames(&ids);
     }
 }
 

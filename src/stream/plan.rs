@@ -55,10 +55,13 @@ fn upcoming(player: &Player<usize>, direction: i32, max_steps: usize) -> Vec<Ste
         let seconds = player.clip().durations()[index].as_secs_f64() / player.speed().abs();
         probe.step(direction);
         // A clip that ends stays on its last frame.
-        let length = Duration::try_from_secs_f64(seconds).ok().filter(|_| probe.index() != index);
-        let end = start.saturating_add(length.unwrap_or(Duration::MAX));
-        steps.push(Step { frame, start: std::mem::replace(&mut start, end), end });
-        if probe.index() == index {
+        let is_last = probe.index() == index;
+        let length =
+            if is_last { Duration::MAX } else { Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX) };
+        let end = start.saturating_add(length);
+        steps.push(Step { frame, start, end });
+        start = end;
+        if is_last {
             break;
         }
     }

@@ -28,17 +28,18 @@ pub(super) struct State {
 }
 
 impl Shared {
-    /// Also returns whether any thread could be started, which none can in a browser.
+    /// Starts the decoder threads. Also returns whether any could be started; in a browser, none can.
     pub fn start(budget: u64) -> (Arc<Self>, bool) {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let cache = Cache::new(budget, cores as u32);
         let state = State { cache, mipmaps: false, error: None, waker: None, is_stopped: false };
         let shared = Arc::new(Self { state: Mutex::new(state), changed: Condvar::new() });
-        let spawn = |_| {
+        let mut has_threads = false;
+        for _ in 0..cores {
             let shared = Arc::clone(&shared);
-            std::thread::Builder::new().name("kineograph decoder".to_owned()).spawn(move || shared.work()).ok()
-        };
-        let has_threads = (0..cores).filter_map(spawn).count() > 0;
+            let builder = std::thread::Builder::new().name("kineograph decoder".to_owned());
+            has_threads |= builder.spawn(move || shared.work()).is_ok();
+        }
         (shared, has_threads)
     }
 
@@ -54,18 +55,14 @@ impl Shared {
         let mut state = self.lock();
         while !state.is_stopped {
             state = match state.cache.claim() {
-                Some(claim) => self.decode(state, claim),
+                Some((frame, image)) => self.decode(state, frame, image),
                 None => self.wait(state),
             };
         }
     }
 
     /// Decodes a claimed frame. The lock is released meanwhile.
-    pub fn decode<'a>(
-        &'a self,
-        state: MutexGuard<'a, State>,
-        (frame, image): (usize, LazyImage),
-    ) -> MutexGuard<'a, State> {
+    pub fn decode<'a>(&'a self, state: MutexGuard<'a, State>, frame: usize, image: LazyImage) -> MutexGuard<'a, State> {
         let mipmaps = state.mipmaps;
         let start = Instant::now();
         drop(state);
@@ -81,12 +78,14 @@ impl Shared {
         let waker = state.waker.clone();
         drop(state);
         self.changed.notify_all();
-        waker.into_iter().for_each(Waker::wake);
+        if let Some(waker) = waker {
+            waker.wake();
+        }
         self.lock()
     }
 }
 
-/// Also returns what was wrong, if only some of the frame could be read.
+/// Decodes an image into atlas tiles. Also returns what was wrong, if only some of the frame could be read.
 fn tiles(image: &LazyImage, mipmaps: bool) -> Result<(Levels, Option<Error>)> {
     let mut trimmed = image.trimmed()?;
     let damage = trimmed.damage.take().map(|damage| Error::in_file(image.path(), Cause::corrupt(damage)));

@@ -11,7 +11,7 @@ pub(super) struct SceneClock {
 }
 
 impl SceneClock {
-    /// If it has stopped already, nothing happens.
+    /// If the clock has stopped already, nothing happens.
     pub fn stop(&mut self, real_time: Duration) {
         self.stopped_at.get_or_insert(real_time);
     }

@@ -9,7 +9,7 @@ use glam::vec2;
 use crate::error::notice;
 use crate::scene::{Button, Input, Side};
 
-/// No event of the window's says that a gamepad was used or plugged in, so a resting scene has them polled.
+/// No window event says that a gamepad was used or plugged in, so gamepads are polled while the scene rests.
 const IN_USE_INTERVAL: Duration = Duration::from_millis(16);
 const ABSENT_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -22,7 +22,7 @@ pub(super) enum Gamepads {
 }
 
 impl Gamepads {
-    /// Passes on what has happened. Returns whether anything did, and the longest wait until the next call.
+    /// Passes gamepad events to `input`. Returns whether there were any, and the longest wait until the next call.
     pub fn poll(&mut self, input: &mut Input) -> (bool, Duration) {
         let mut has_changed = false;
         if matches!(self, Self::Unopened) && input.wants_gamepads() {
@@ -39,17 +39,21 @@ impl Gamepads {
             match event.event {
                 EventType::Connected => _ = input.gamepad_mut(id),
                 EventType::Disconnected => input.disconnect_gamepad(id),
-                EventType::ButtonPressed(it, _) => {
-                    button(it).into_iter().for_each(|it| input.gamepad_mut(id).press(it))
+                EventType::ButtonPressed(pressed, _) => {
+                    if let Some(button) = map_button(pressed) {
+                        input.gamepad_mut(id).press(button);
+                    }
                 }
-                EventType::ButtonReleased(it, _) => {
-                    button(it).into_iter().for_each(|it| input.gamepad_mut(id).release(it))
+                EventType::ButtonReleased(released, _) => {
+                    if let Some(button) = map_button(released) {
+                        input.gamepad_mut(id).release(button);
+                    }
                 }
-                EventType::ButtonChanged(gilrs::Button::LeftTrigger2, to, _) => {
-                    input.gamepad_mut(id).pull_trigger(Side::Left, to)
+                EventType::ButtonChanged(gilrs::Button::LeftTrigger2, amount, _) => {
+                    input.gamepad_mut(id).pull_trigger(Side::Left, amount);
                 }
-                EventType::ButtonChanged(gilrs::Button::RightTrigger2, to, _) => {
-                    input.gamepad_mut(id).pull_trigger(Side::Right, to)
+                EventType::ButtonChanged(gilrs::Button::RightTrigger2, amount, _) => {
+                    input.gamepad_mut(id).pull_trigger(Side::Right, amount);
                 }
                 EventType::AxisChanged(..) => {
                     input.gamepad_mut(id).move_stick(Side::Left, stick(Axis::LeftStickX, Axis::LeftStickY));
@@ -62,10 +66,11 @@ impl Gamepads {
         (has_changed, if gilrs.gamepads().next().is_some() { IN_USE_INTERVAL } else { ABSENT_INTERVAL })
     }
 
-    /// Its own filters are off, since they would apply a dead zone before ours.
+    /// gilrs's default filters are off, since they would apply a dead zone before ours.
     fn open(input: &mut Input) -> Self {
-        match GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).set_update_state(false).build()
-        {
+        let builder =
+            GilrsBuilder::new().with_default_filters(false).with_force_feedback(false).set_update_state(false);
+        match builder.build() {
             Ok(gilrs) => {
                 for (id, _) in gilrs.gamepads() {
                     _ = input.gamepad_mut(id.into());
@@ -80,8 +85,8 @@ impl Gamepads {
     }
 }
 
-/// The triggers are not here, since they are pressed by how far they are pulled.
-fn button(button: gilrs::Button) -> Option<Button> {
+/// The triggers are left out, since `Gamepad::pull_trigger` presses them according to how far they are pulled.
+fn map_button(button: gilrs::Button) -> Option<Button> {
     use gilrs::Button::*;
     Some(match button {
         South => Button::South,

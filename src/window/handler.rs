@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::scene::Scene;
 
 pub(super) struct Handler<S, F> {
-    /// `None` once the loop has ended. A page also reaches it from outside the loop.
+    /// `None` once the loop has ended. It is shared because a web page also uses the app from outside the loop.
     app: Rc<RefCell<Option<App<S>>>>,
     /// Receives the first error, which ends the loop.
     on_error: F,
@@ -29,7 +29,7 @@ impl<S: Scene, F: FnMut(Error)> Handler<S, F> {
     pub fn may_leave(&self) -> impl FnMut() -> Result<bool> + use<S, F> {
         let app = Rc::clone(&self.app);
         move || {
-            // It is borrowed if the scene is leaving the page itself, or has panicked.
+            // The app is already borrowed if the scene is leaving the page itself, or has panicked.
             let Ok(mut app) = app.try_borrow_mut() else { return Ok(true) };
             app.as_mut().map_or(Ok(true), App::may_leave_page)
         }
@@ -37,7 +37,10 @@ impl<S: Scene, F: FnMut(Error)> Handler<S, F> {
 
     fn with_app(&mut self, event_loop: &ActiveEventLoop, call: impl FnOnce(&mut App<S>) -> Result<()>) {
         let mut app = self.app.borrow_mut();
-        let Some(app) = app.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let Some(app) = app.as_mut() else { return };
+        if event_loop.exiting() {
+            return;
+        }
         if let Err(error) = call(app) {
             event_loop.exit();
             (self.on_error)(error);

@@ -15,8 +15,11 @@ pub(super) fn key_change(event: &WindowEvent) -> Option<(Key, bool)> {
         WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
             let PhysicalKey::Code(code) = event.physical_key else { return None };
             // A synthetic press is of a key that went down in another window.
-            let real = !(event.repeat || (*is_synthetic && event.state.is_pressed()));
-            key_from_code!(KeyCode, code).filter(|_| real).map(|key| (key, event.state.is_pressed()))
+            if event.repeat || (*is_synthetic && event.state.is_pressed()) {
+                return None;
+            }
+            let key = key_from_code!(KeyCode, code)?;
+            Some((key, event.state.is_pressed()))
         }
         WindowEvent::MouseInput { state, button, .. } => {
             let key = match button {
@@ -35,13 +38,13 @@ pub(super) fn is_dragging(input: &Input) -> bool {
     [Key::MouseLeft, Key::MouseRight, Key::MouseMiddle].into_iter().any(|key| input.held(key))
 }
 
-/// What a key press types. `text` is what winit says that it does.
+/// What a key press types. `text` is the text that winit reports for the press.
 fn typed<'a>(key: &LogicalKey, text: Option<&'a str>, modifiers: ModifiersState) -> &'a str {
     // Windows reports AltGr, which does type, as Control with Alt.
     let is_command = modifiers.super_key() || (modifiers.control_key() && !modifiers.alt_key());
     match key {
         _ if is_command => "",
-        // In a browser winit gives it no text.
+        // In a browser winit reports no text for Backspace.
         LogicalKey::Named(NamedKey::Backspace) => "\u{8}",
         _ => text.unwrap_or_default(),
     }

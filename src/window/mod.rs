@@ -28,8 +28,8 @@ use crate::scene::{Context, Options, Scene, Stage};
 /// another, and the scene goes on with its render targets cleared. Notices, such as that vsync cannot be turned off,
 /// are [logged](crate::error).
 ///
-/// While the window is minimised or its tab is hidden, the scene gets no frames and the program idles. The scene's clock
-/// stops too, unless it [counts that time](crate::scene::WindowSettings::counts_hidden_time).
+/// While the window is minimised or its tab is hidden, the scene gets no frames and the program idles. The scene's
+/// clock stops too, unless it [counts that time](crate::scene::WindowSettings::counts_hidden_time).
 ///
 /// If the connection to an X server breaks, Xlib prints a line and ends the process with status 1.
 ///
@@ -75,8 +75,14 @@ pub fn run<S: Scene + 'static>(
                 let handler = Handler::new(app, platform::show_error);
                 let mut may_leave = handler.may_leave();
                 platform::confirm_leaving(move || {
-                    // A scene that failed to save must not be lost with the message.
-                    may_leave().map_err(platform::show_error).unwrap_or(false)
+                    match may_leave() {
+                        Ok(agrees) => agrees,
+                        // The scene may have failed to save, so keep the page open with the error on it.
+                        Err(error) => {
+                            platform::show_error(error);
+                            false
+                        }
+                    }
                 });
                 event_loop.spawn_app(handler);
             }

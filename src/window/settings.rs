@@ -17,9 +17,13 @@ pub(super) fn apply(event_loop: &ActiveEventLoop, window: &Window, old: &WindowS
     if new.icon != old.icon {
         let image = new.icon.as_ref().filter(|image| !image.is_empty());
         let icon = image.map(|image| Icon::from_rgba(image.to_vec(), image.width(), image.height())).transpose();
-        window.set_window_icon(
-            icon.inspect_err(|cause| notice(format_args!("cannot set the icon: {cause}"))).unwrap_or(None),
-        );
+        match icon {
+            Ok(icon) => window.set_window_icon(icon),
+            Err(cause) => {
+                notice(format_args!("cannot set the icon: {cause}"));
+                window.set_window_icon(None);
+            }
+        }
     }
     if new.cursor != old.cursor {
         window.set_cursor_visible(new.cursor != Cursor::Hidden);
@@ -49,7 +53,7 @@ fn cursor(event_loop: &ActiveEventLoop, cursor: &Cursor) -> winit::window::Curso
         Cursor::Crosshair => CursorIcon::Crosshair.into(),
         Cursor::Image(image, hotspot) => {
             let [width, height, x, y] =
-                [image.width(), image.height(), hotspot.x, hotspot.y].map(|it| it.min(0xffff) as u16);
+                [image.width(), image.height(), hotspot.x, hotspot.y].map(|value| value.min(0xffff) as u16);
             match CustomCursor::from_rgba(image.to_vec(), width, height, x, y) {
                 Ok(source) => event_loop.create_custom_cursor(source).into(),
                 Err(cause) => {

@@ -14,7 +14,7 @@ pub(super) struct Surface {
     surface: wgpu::Surface<'static>,
     pub gpu: Gpu,
     capabilities: wgpu::SurfaceCapabilities,
-    /// What the surface was last configured with, unless that has to be done again.
+    /// What the surface was last configured with, or `None` if it must be configured again.
     configured: Option<SurfaceSettings>,
     /// Whether the last frame asked for vsync, so that a refusal is mentioned once for each request.
     vsync: bool,
@@ -45,7 +45,7 @@ impl Surface {
                 Gpu::request(instance, Some(&surface), software).await.map(|gpu| Self::with_gpu(surface, gpu))
             }
             Err(cause) => {
-                // A missing driver is the cause to name.
+                // If no driver is installed, report that instead.
                 Gpu::request(instance, None, software).await?;
                 Err(gpu_error(format!("cannot draw to the window: {cause}")))
             }
@@ -70,10 +70,13 @@ impl Surface {
                 size.y
             );
         }
-        if std::mem::replace(&mut self.vsync, vsync) && !vsync && settings.present_mode == PresentMode::Fifo {
+        let is_turned_off = self.vsync && !vsync;
+        self.vsync = vsync;
+        if is_turned_off && settings.present_mode == PresentMode::Fifo {
             notice("this surface cannot turn vsync off: it offers only the present mode Fifo");
         }
-        if self.configured.replace(settings) != Some(settings) {
+        if self.configured != Some(settings) {
+            self.configured = Some(settings);
             self.configure(settings)?;
         }
         Ok(match self.surface.get_current_texture() {
@@ -89,7 +92,7 @@ impl Surface {
                 Acquired::Later
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                // A lost device is the cause to name, if it is one.
+                // If the device was lost, report that instead.
                 self.gpu.wait()?;
                 return Err(gpu_error("the window's surface was lost"));
             }
@@ -127,7 +130,10 @@ impl SurfaceSettings {
     /// `None` for a window with no area, which a surface cannot be configured for.
     fn choose(size: UVec2, longest_side: u32, vsync: bool, offered: &[PresentMode]) -> Option<Self> {
         let unsynced = [PresentMode::Immediate, PresentMode::Mailbox].into_iter().find(|mode| offered.contains(mode));
-        let present_mode = unsynced.filter(|_| !vsync).unwrap_or(PresentMode::Fifo);
+        let present_mode = match unsynced {
+            Some(mode) if !vsync => mode,
+            _ => PresentMode::Fifo,
+        };
         (size.min_element() > 0).then_some(Self { size: size.min(UVec2::splat(longest_side)), present_mode })
     }
 }

@@ -37,7 +37,7 @@ impl Visibility {
         }
     }
 
-    /// Since when the system has held back a redraw. For a window that is surely in view, a late one is only lag.
+    /// Since when the system has held back a redraw. For a window that is surely in view, a late redraw is only lag.
     pub fn withheld_since(&self, now: Duration) -> Option<Duration> {
         let may_be_hidden = self.is_occluded || (self.is_wayland && !self.has_focus);
         self.requested_at.filter(|requested_at| may_be_hidden && now > *requested_at + OVERDUE)

@@ -34,10 +34,10 @@ pub fn next_revision() -> u64 {
     LATEST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
-/// An image that a [`Sprite`](crate::Sprite) can show: a frame of a sheet, or a render target.
+/// An image that a `Sprite` can show: a frame of a sheet, or a render target.
 ///
 /// It carries its size and pivot, so sprites are placed without a lookup in the
-/// [`Atlas`](crate::Atlas). With another atlas, or once its sheet is removed, it draws nothing.
+/// `Atlas`. With another atlas, or once its sheet is removed, it draws nothing.
 #[derive(Clone, Copy, Debug)]
 #[doc(alias = "TextureRegion", alias = "TextureId")]
 pub struct FrameId {
@@ -117,7 +117,7 @@ impl FrameId {
         self.bits & Self::MIPMAPS != 0
     }
 
-    /// Whether it is in the atlas, with no mipmaps.
+    /// Whether the frame is neither a render target nor mipmapped.
     #[inline]
     #[doc(hidden)]
     pub fn is_plain(self) -> bool {
@@ -146,19 +146,19 @@ impl Hash for FrameId {
     }
 }
 
-/// A render target: a texture to draw into, from [`Atlas::add_target`](crate::Atlas::add_target).
+/// A render target: a texture to draw into, from `Atlas::add_target`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "RenderTarget", alias = "RenderTexture")]
 pub struct TargetId(#[doc(hidden)] pub FrameId);
 
 impl TargetId {
-    /// The target's image, to show with a [`Sprite`](crate::Sprite).
+    /// The target's image, to show with a `Sprite`.
     pub fn frame(self) -> FrameId {
         self.0
     }
 }
 
-/// A custom fragment shader, from [`Renderer::add_material`](crate::Renderer::add_material).
+/// A custom fragment shader, from `Renderer::add_material`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "ShaderId")]
 pub struct MaterialId(#[doc(hidden)] pub NonZeroU32);

@@ -1,7 +1,7 @@
 //! The model behind kineograph: time, clips, sheets, skeletons, maps, geometry and errors.
 //!
 //! It names no graphics API and no file format, so any engine can use it. `kineograph-formats` reads files into its
-//! [`Sheet`]. `kineograph` draws them, and re-exports all of this under the same names.
+//! [`Sheet`]. `kineograph` draws sheets, and re-exports this crate's items under the same names.
 //!
 //! Items that are hidden from this reference serve those two crates, and may change in any version.
 

@@ -12,7 +12,7 @@ pub struct Paint {
     pub material: Option<MaterialId>,
     /// The sort layer.
     pub layer: i16,
-    /// Takes the place of its y in a sort.
+    /// Replaces the quad's y when sorting.
     pub sort_key: Option<f32>,
 }
 
@@ -47,14 +47,14 @@ macro_rules! paint_methods {
             self
         }
 
-        /// Its blend mode. Any but the default also replaces those of its layers or its sprites.
+        /// Its blend mode. Any mode but the default also overrides the modes of its map layers or its sprites.
         #[inline]
         pub const fn blend(mut self, blend: $crate::Blend) -> Self {
             self.paint.blend = blend;
             self
         }
 
-        /// Colours it with a shader of your own. A part that has a material keeps that.
+        /// Colours it with a shader of your own. Any part that has its own material keeps that one.
         #[inline]
         pub const fn material(mut self, material: $crate::MaterialId) -> Self {
             self.paint.material = Some(material);
@@ -69,8 +69,8 @@ macro_rules! paint_methods {
             self
         }
 
-        /// What `Sort::LayerThenY` sorts it by in place of its y, such as the y of the ground under something that
-        /// jumps. Higher is in front, and NaN is at one end.
+        /// The value that `Sort::LayerThenY` uses in place of its y, such as the y of the ground under something that
+        /// jumps. Higher is in front, and NaN sorts first or last.
         #[inline]
         #[doc(alias = "z", alias = "order")]
         pub const fn sort_key(mut self, key: f32) -> Self {

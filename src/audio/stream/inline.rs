@@ -22,13 +22,13 @@ pub(in crate::audio) struct Stream {
     pass: Pass,
     /// Decoded samples. The one that plays is the second, since interpolation needs one before it and two after.
     queue: VecDeque<Frame>,
-    /// How far the playhead is from that sample to the next, from 0 to 1.
+    /// The playhead's position between the playing sample and the next, from 0 to 1.
     fraction: f64,
     handle: StreamHandle,
 }
 
 impl Stream {
-    /// It ends or loops when its packets do, so it needs no count of the samples.
+    /// The stream ends or loops when its packets run out, so it does not need the sample count.
     pub fn new(file: File, _samples: usize) -> Result<Self, FromFileError> {
         let pass = Pass::new(file.clone())?;
         Ok(Self { file, pass, queue: [Frame::ZERO].into(), fraction: 0.0, handle: StreamHandle::default() })
@@ -69,11 +69,18 @@ impl Stream {
 impl Sound for Stream {
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
         out.fill(Frame::ZERO);
-        if !self.finished()
-            && let Err(error) = out.iter_mut().try_for_each(|frame| self.next_sample(dt).map(|sample| *frame = sample))
-        {
-            *self.handle.0.error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
-            self.handle.0.has_stopped.store(true, Ordering::Relaxed);
+        if self.finished() {
+            return;
+        }
+        for frame in out {
+            match self.next_sample(dt) {
+                Ok(sample) => *frame = sample,
+                Err(error) => {
+                    *self.handle.0.error.lock().unwrap_or_else(PoisonError::into_inner) = Some(error);
+                    self.handle.0.has_stopped.store(true, Ordering::Relaxed);
+                    return;
+                }
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Music as it plays. kira decodes it on a thread; a page has no threads, so there it is decoded as it is mixed.
+//! Music as it plays. kira decodes it on a thread; a web page has no threads, so there it is decoded as it is mixed.
 
 #[cfg(any(target_arch = "wasm32", test))]
 mod inline;

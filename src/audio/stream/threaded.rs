@@ -22,10 +22,18 @@ impl Stream {
         let (sound, handle) = self.0.loop_region(whole_if(is_looping)).into_sound()?;
         let handle = Arc::new(Mutex::new(handle));
         let shared = Arc::clone(&handle);
-        // The audio thread must not block, and calls this until the stream has stopped.
-        let stop = Box::new(move |tween| shared.try_lock().iter_mut().for_each(|handle| handle.stop(tween)));
+        // The audio thread must not block, so it only tries the lock. It calls this until the stream has stopped.
+        let stop = Box::new(move |tween| {
+            if let Ok(mut handle) = shared.try_lock() {
+                handle.stop(tween);
+            }
+        });
         let shared = Arc::clone(&handle);
-        let set_looping = Box::new(move |on| shared.try_lock().map(|mut it| it.set_loop_region(whole_if(on))).is_ok());
+        let set_looping = Box::new(move |is_looping| {
+            let Ok(mut handle) = shared.try_lock() else { return false };
+            handle.set_loop_region(whole_if(is_looping));
+            true
+        });
         Ok((Source { sound, stop, set_looping, is_looping }, StreamHandle(handle)))
     }
 }

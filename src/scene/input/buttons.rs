@@ -13,7 +13,7 @@ impl<B: Copy + PartialEq> Buttons<B> {
         Self { held: Vec::new(), pressed: Vec::new(), released: Vec::new() }
     }
 
-    /// If it is down already, nothing happens.
+    /// If the button is down already, nothing happens.
     pub fn press(&mut self, button: B) {
         if !self.held.contains(&button) {
             self.held.push(button);

@@ -64,12 +64,12 @@ impl Gamepad {
         Self { id, is_connected, dead_zone, buttons: Buttons::new(), sticks: [Vec2::ZERO; 2], triggers: [0.0; 2] }
     }
 
-    /// A number that stays its own while it is connected, and that it usually gets back when it is connected again.
+    /// The gamepad's id, which is unique while it is connected. It usually gets the same id when it is reconnected.
     pub fn id(&self) -> usize {
         self.id
     }
 
-    /// It is `false` for the one update after it is unplugged, in which its buttons are released.
+    /// This is `false` for the one update after the gamepad is unplugged, in which its buttons are released.
     pub fn is_connected(&self) -> bool {
         self.is_connected
     }
@@ -134,6 +134,8 @@ impl Gamepad {
 
     pub(super) fn disconnect(&mut self) {
         self.buttons.release_all();
-        (self.is_connected, self.sticks, self.triggers) = Default::default();
+        self.is_connected = false;
+        self.sticks = [Vec2::ZERO; 2];
+        self.triggers = [0.0; 2];
     }
 }

@@ -14,7 +14,7 @@ macro_rules! keys {
         }
 
         impl Key {
-            /// The key that it also counts as, or else itself.
+            /// The merged key that this key also counts as, or the key itself if there is none.
             pub fn merged(self) -> Self {
                 match self {
                     $($($(Self::$key => Self::$merged,)?)?)+

@@ -48,7 +48,7 @@ pub struct Input {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// It stays the same until the finger lifts.
+    /// The finger's id, which stays the same until it lifts.
     pub id: u64,
     /// In logical pixels.
     pub position: Vec2,
@@ -98,7 +98,7 @@ impl Input {
         self.keys.released.iter().any(|released| released.counts_as(key) && !is_held_by_another(released))
     }
 
-    /// Every press since the last update, in order. The sides and the number pad are told apart, as binding a key needs;
+    /// Every press since the last update, in order. Left, right and number pad keys are distinct here, for key binding;
     /// [`Key::merged`] joins them.
     pub fn presses(&self) -> &[Key] {
         &self.keys.pressed
@@ -111,8 +111,8 @@ impl Input {
         &self.text
     }
 
-    /// What the user's input method is composing, to show at the caret. Once it is chosen, it comes as [`text`](Self::text).
-    /// [`WindowSettings::text_area`](super::WindowSettings::text_area) turns the input method on.
+    /// What the user's input method is composing, to show at the caret. Once the user confirms it, it arrives as
+    /// [`text`](Self::text). [`WindowSettings::text_area`](super::WindowSettings::text_area) turns the input method on.
     #[doc(alias = "preedit", alias = "ime")]
     pub fn composition(&self) -> &str {
         &self.composition
@@ -124,16 +124,19 @@ impl Input {
     }
 
     /// The gamepads, in the order in which they were connected. A window reads them with the feature `gamepad`,
-    /// from the update after the first call. A browser lists one once a button is pressed on it.
+    /// from the update after the first call. A browser lists a gamepad only once a button is pressed on it.
     pub fn gamepads(&self) -> &[Gamepad] {
         self.wants_gamepads.store(true, Ordering::Relaxed);
         &self.gamepads
     }
 
-    /// For a game of one player: the first gamepad that is in use, or else one that is at rest, even if there is none.
+    /// For a single-player game: the first gamepad that is in use, or else the first. With none, it is an idle
+    /// placeholder.
     pub fn gamepad(&self) -> &Gamepad {
         static ABSENT: Gamepad = Gamepad::new(0, false, DEFAULT_DEAD_ZONE);
-        self.gamepads().iter().find(|gamepad| gamepad.is_in_use()).or(self.gamepads.first()).unwrap_or(&ABSENT)
+        let gamepads = self.gamepads();
+        let in_use = gamepads.iter().find(|gamepad| gamepad.is_in_use());
+        in_use.or(gamepads.first()).unwrap_or(&ABSENT)
     }
 
     /// Sets the radius within which every stick counts as centred: from 0 to 0.9, and 0.2 by default. NaN is 0.
@@ -171,8 +174,8 @@ impl Input {
         &self.dropped
     }
 
-    /// winit's events since the last update, in order, for what the other methods do not tell. Requests to redraw are
-    /// left out. So is a request to close.
+    /// winit's events since the last update, in order, for what the other methods do not tell. Requests to redraw and
+    /// to close are left out.
     #[cfg(feature = "window")]
     pub fn window_events(&self) -> &[winit::event::WindowEvent] {
         &self.window_events
@@ -231,7 +234,9 @@ impl Input {
                 }
             }
         }
-        self.pointer = if self.first_finger == Some(id) { Some(position) } else { self.pointer };
+        if self.first_finger == Some(id) {
+            self.pointer = Some(position);
+        }
     }
 
     /// Lifts a finger. The pointer stays where it was, since a tap can be over before any update has seen it.
@@ -239,7 +244,8 @@ impl Input {
         for touch in self.touches.iter_mut().filter(|touch| touch.id == id) {
             touch.ended = true;
         }
-        if self.first_finger.take_if(|first| *first == id).is_some() {
+        if self.first_finger == Some(id) {
+            self.first_finger = None;
             self.release(Key::MouseLeft);
         }
     }
@@ -256,7 +262,11 @@ impl Input {
 
     /// Unplugs a gamepad.
     pub fn disconnect_gamepad(&mut self, id: usize) {
-        self.gamepads.iter_mut().filter(|gamepad| gamepad.id == id).for_each(Gamepad::disconnect);
+        for gamepad in &mut self.gamepads {
+            if gamepad.id == id {
+                gamepad.disconnect();
+            }
+        }
     }
 
     #[cfg(feature = "window")]

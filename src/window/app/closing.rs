@@ -30,7 +30,8 @@ impl<S: Scene> App<S> {
         self.check_visibility();
         self.request_close()?;
         self.stage.cx.waker().wake();
-        // The page may stay after all, as when a link turns out to be a download. If it goes, that ends the run.
+        // The page may stay after all, as when a link turns out to be a download. If the page does go, the run ends
+        // with it.
         Ok(std::mem::take(&mut self.stage.cx.quitting))
     }
 }

@@ -16,7 +16,7 @@ impl<S: Scene> App<S> {
         }
     }
 
-    /// Stops the clock if the window has been hidden. No frame may come to find that out, so each event does.
+    /// Stops the clock if the window has been hidden. A hidden window may get no frames, so every event checks.
     pub(super) fn check_visibility(&mut self) {
         let now = self.start.elapsed();
         if let Some(since) = self.visibility.withheld_since(now) {
@@ -28,7 +28,7 @@ impl<S: Scene> App<S> {
         }
     }
 
-    /// For when the keys' releases will go elsewhere.
+    /// Releases every key, for when the window will not receive the release events.
     fn release_keys(&mut self) {
         self.stage.cx.input.release_all();
         self.modifiers = ModifiersState::empty();

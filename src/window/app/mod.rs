@@ -31,7 +31,7 @@ const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 const MAX_INPUT_LATENCY: Duration = Duration::from_millis(20);
 /// The pause before a surface that gave no texture is asked again.
 const ACQUIRE_INTERVAL: Duration = Duration::from_millis(16);
-/// An event usually says that a hidden window shows again. In case none does, it is tried this often.
+/// An event usually says that a hidden window shows again. In case none comes, a frame is attempted this often.
 const HIDDEN_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct App<S> {
@@ -54,9 +54,9 @@ pub(super) struct App<S> {
     retry: Retry,
     /// Why the last surface was dropped, until there is a new one.
     loss: Option<String>,
-    /// What the window was last asked for, or has since become.
+    /// The full-screen state that was last requested of the window, or reported by it.
     fullscreen: bool,
-    /// What the window was last given.
+    /// The settings that were last applied to the window.
     settings: WindowSettings,
     #[cfg(feature = "gamepad")]
     gamepads: super::gamepads::Gamepads,
@@ -64,7 +64,8 @@ pub(super) struct App<S> {
     needs_redraw: bool,
     /// Whether the last attempt at a frame found the window hidden.
     is_hidden: bool,
-    /// Windows runs no event loop while a window is dragged or resized, but it does deliver the redraws that this asks for.
+    /// Windows runs no event loop while a window is dragged or resized, but it does deliver the redraws that this timer
+    /// requests.
     redraw_timer: Option<Timer>,
 }
 
@@ -106,8 +107,12 @@ impl<S: Scene> App<S> {
         self.size = <[u32; 2]>::from(window.inner_size()).into();
         if cfg!(windows) {
             let window = Arc::downgrade(window);
-            self.redraw_timer =
-                Timer::new(move || window.upgrade().iter().for_each(|window| window.request_redraw())).ok();
+            let request_redraw = move || {
+                if let Some(window) = window.upgrade() {
+                    window.request_redraw();
+                }
+            };
+            self.redraw_timer = Timer::new(request_redraw).ok();
         }
         self.stage.cx.window = Some(Arc::clone(window));
         self.start = Instant::now();
@@ -118,7 +123,8 @@ impl<S: Scene> App<S> {
         self.pacer.due(&self.stage.cx.pacing).max(self.retry_at)
     }
 
-    /// Draws a frame if one is due. If the surface or the device fails, it is dropped and a later frame makes a new one.
+    /// Draws a frame if one is due. If the surface or the device fails, it is dropped and a later frame makes a new
+    /// one.
     fn redraw(&mut self) -> Result<()> {
         // The system asks for frames too, such as while resizing, and the cap holds for those as well.
         if self.start.elapsed() < self.due() {
@@ -157,7 +163,8 @@ impl<S: Scene> App<S> {
             self.loss.get_or_insert(cause.to_string());
         }
         let now = self.start.elapsed();
-        self.retry_at = now + self.retry.failed(now).ok_or(cause)?;
+        let Some(delay) = self.retry.failed(now) else { return Err(cause) };
+        self.retry_at = now + delay;
         Ok(())
     }
 
@@ -177,8 +184,10 @@ impl<S: Scene> App<S> {
         let surface = match &mut self.surface {
             Some(surface) => surface,
             none => {
-                let mut opening =
-                    self.opening.take().map_or_else(|| platform.open_surface(self.options.software), Ok)?;
+                let mut opening = match self.opening.take() {
+                    Some(opening) => opening,
+                    None => platform.open_surface(self.options.software)?,
+                };
                 // No waker is needed, since each frame polls it.
                 let Poll::Ready(opened) = opening.as_mut().poll(&mut task::Context::from_waker(Waker::noop())) else {
                     self.opening = Some(opening);
@@ -194,15 +203,16 @@ impl<S: Scene> App<S> {
         surface.acquire(self.size, self.stage.cx.pacing.vsync)
     }
 
-    /// Updates the scene for a frame that `began` before its texture was acquired. Returns that time and the
-    /// scene's, which are both zero for the first frame.
+    /// Updates the scene for a frame that `began` before its texture was acquired. Returns `began` and the
+    /// scene's time, which are both zero for the first frame.
     fn update(&mut self, settings: SurfaceSettings, mut began: Duration) -> Result<(Duration, Duration)> {
         if let Some(loss) = self.loss.take() {
             notice(format_args!("{loss}; opening it again"));
         }
         // The clock is read after the wait for a texture, so the frame is as recent as it can be.
         let mut now = self.start.elapsed();
-        if !std::mem::replace(&mut self.started, true) {
+        if !self.started {
+            self.started = true;
             self.start = Instant::now();
             began = Duration::ZERO;
             now = Duration::ZERO;
@@ -218,7 +228,7 @@ impl<S: Scene> App<S> {
         // With a fixed timestep no update may be due yet, and then the scene has not seen what woke it.
         self.needs_redraw &= self.stage.updates == updates;
         if self.stage.cx.gpu().is_some_and(Gpu::is_lost) {
-            // The scene lost it on purpose, perhaps in every frame. That is no reason to give up on the driver.
+            // The scene lost the device on purpose, perhaps in every frame. That is no reason to give up on the driver.
             self.retry.succeeded();
         }
         Ok((began, time))
@@ -290,7 +300,9 @@ impl<S: Scene> App<S> {
             }
             WindowEvent::RedrawRequested => {
                 self.redraw()?;
-                if let Some((timer, due)) = self.redraw_timer.as_ref().zip(self.next_redraw()) {
+                if let Some(timer) = &self.redraw_timer
+                    && let Some(due) = self.next_redraw()
+                {
                     timer.set(self.start + due.min(self.start.elapsed() + Platform::MAX_WAIT));
                 }
             }
@@ -336,7 +348,10 @@ impl<S: Scene> App<S> {
         let now = self.start.elapsed();
         // Even the shortest run shows a frame, if the window can be drawn to.
         let tried = self.started || !(self.retry_at.is_zero() || self.retry.is_failing());
-        let deadline = self.options.exit_after.filter(|_| tried).unwrap_or(Duration::MAX);
+        let deadline = match self.options.exit_after {
+            Some(limit) if tried => limit,
+            _ => Duration::MAX,
+        };
         if self.stage.cx.quitting || now >= deadline {
             event_loop.exit();
             return Ok(());
@@ -353,7 +368,9 @@ impl<S: Scene> App<S> {
             platform.apply(&self.settings);
         }
         // Some systems answer at once, and then send no event.
-        if let Some(size) = cx.wanted_size.take().and_then(|size| window.request_inner_size(settings::logical(size))) {
+        if let Some(wanted) = cx.wanted_size.take()
+            && let Some(size) = window.request_inner_size(settings::logical(wanted))
+        {
             self.size = UVec2::new(size.width, size.height);
             self.needs_redraw = true;
         }

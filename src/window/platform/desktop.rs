@@ -77,7 +77,7 @@ impl Platform {
     }
 
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
-        // After the window manager has changed it, winit would take this request for one that changes nothing.
+        // If the window manager changed the state, winit's record is stale, and it would ignore this request.
         #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
         if let Some(state) = &self.x11
             && self.window.fullscreen().is_some() == fullscreen
@@ -106,7 +106,7 @@ impl Platform {
     /// Applies the settings that winit has no part in. On a desktop there are none.
     pub fn apply(&self, _: &WindowSettings) {}
 
-    /// Reports a loss that wgpu does not. On a desktop there is none.
+    /// Reports a lost graphics context that wgpu does not notice. On a desktop there is none.
     pub fn check_context(&self) -> Result<()> {
         Ok(())
     }

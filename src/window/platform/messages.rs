@@ -13,7 +13,7 @@ const STYLE: &str = "position: fixed; z-index: 2147483647; top: 50%; left: 50%; 
 pub(in crate::window) fn show_error(error: impl Display) {
     let text = error.to_string();
     web_sys::console::error_1(&text.as_str().into());
-    // If the page takes no element, the console is all that there is.
+    // If the element cannot be added, the message is still in the console.
     let _ = append_message(&text);
 }
 
@@ -35,7 +35,7 @@ fn append_message(text: &str) -> Result<(), JsValue> {
         message.style().set_css_text(STYLE);
         message.set_text_content(Some(text));
         document.body().ok_or(JsValue::NULL)?.append_child(&message)?;
-        // A canvas in full screen would cover it.
+        // A canvas in full screen would cover the message.
         if document.fullscreen_element().is_some() {
             document.exit_fullscreen();
         }

@@ -30,7 +30,7 @@ pub(in crate::window) struct Platform {
     pub window: Arc<Window>,
     document: Document,
     canvas: HtmlCanvasElement,
-    /// Set once the canvas has such a context, which it then keeps for good.
+    /// Set once the canvas has a WebGL2 context, which it then keeps for good.
     webgl: Rc<OnceCell<WebGl2RenderingContext>>,
     has_fullscreen_changed: Rc<Cell<bool>>,
     takes_tab: Rc<Cell<bool>>,
@@ -76,7 +76,7 @@ impl Platform {
     }
 
     pub fn set_fullscreen(&mut self, fullscreen: bool) {
-        // An iPhone has no such API, and winit's call of it would throw.
+        // An iPhone has no Fullscreen API, and winit's call would throw.
         if self.document.fullscreen_enabled() {
             self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         } else {
@@ -84,7 +84,7 @@ impl Platform {
         }
     }
 
-    /// Whether the canvas is in full screen, if it has entered, left or been refused that since the last call.
+    /// Whether the canvas is in full screen, if that has changed or a request was refused since the last call.
     pub fn take_fullscreen_change(&mut self) -> Option<bool> {
         self.has_fullscreen_changed.take().then(|| self.window.fullscreen().is_some())
     }
@@ -110,7 +110,8 @@ impl Platform {
             Some(other) => return Err(gpu_error(format!("the back end is {other:?}, but must be webgpu or webgl"))),
         };
         Ok(Box::pin(async move {
-            // A canvas can only ever have one kind of context, so it gets WebGPU's only when there is a device.
+            // A canvas can only ever have one kind of context, so a WebGPU context is created only once there is a
+            // device.
             if tries_webgpu && webgl.get().is_none() {
                 let instance = instance(Backends::BROWSER_WEBGPU);
                 if let Ok(gpu) = Gpu::request(&instance, None, software).await
@@ -119,7 +120,7 @@ impl Platform {
                     return Ok(Surface::with_gpu(surface, gpu));
                 }
             }
-            // WebGL has no adapter until there is a context, and offers no choice of one.
+            // WebGL has no adapter until there is a context, and offers no choice of adapter.
             if tries_webgl
                 && let Ok(surface) =
                     Surface::new(&instance(Backends::GL), SurfaceTarget::Canvas(canvas.clone()), false).await
@@ -157,7 +158,7 @@ fn find_or_create_canvas(document: &Document, options: &Options) -> Result<HtmlC
         }
     };
     // Without containment, a canvas that the page gives no size would follow its own pixels, and grow in every frame
-    // on a HiDPI screen. WebGL's canvas is translucent where WebGPU's is black.
+    // on a HiDPI screen. The background is black because a WebGL canvas is translucent where a WebGPU one is black.
     let size = format!("{}px {}px", options.size.x, options.size.y);
     for (property, value) in
         [("contain", "size"), ("contain-intrinsic-size", &size), ("touch-action", "none"), ("background", "black")]

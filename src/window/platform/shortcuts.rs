@@ -11,8 +11,8 @@ pub(super) struct KeyPress<'a> {
     pub meta: bool,
 }
 
-/// With Ctrl or Cmd these stay the scene's: a game crouches with Ctrl while it walks, and an editor saves, undoes and
-/// pastes.
+/// These keys go to the scene even with Ctrl or Cmd: a game crouches with Ctrl while it walks, and an editor saves,
+/// undoes and pastes.
 const SCENE_LETTERS: [&str; 11] = ["a", "c", "d", "e", "q", "s", "v", "x", "y", "z", " "];
 
 impl KeyPress<'_> {
@@ -30,7 +30,7 @@ impl KeyPress<'_> {
         }
     }
 
-    /// As in browsers' own shortcuts, a key of a layout that is not Latin counts by its place.
+    /// As in browsers' own shortcuts, a key of a non-Latin layout is identified by its physical position.
     fn is_scene_letter(self) -> bool {
         let letter = if self.key.is_ascii() { self.key } else { self.code.trim_start_matches("Key") };
         SCENE_LETTERS.iter().any(|known| known.eq_ignore_ascii_case(letter))

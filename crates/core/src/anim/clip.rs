@@ -29,6 +29,7 @@ pub enum Timing {
 /// The frame to show is a function of time, so a slow machine skips frames and never falls behind.
 ///
 /// ```
+/// # use kineograph_core as kineograph;
 /// use std::time::Duration;
 /// use kineograph::{Clip, Timing};
 ///
@@ -164,7 +165,7 @@ impl<F: Copy> Clip<F> {
     }
 
     /// How many times the frame has changed by `time`, over all passes. If this grows by more than
-    /// one between two renders, the rest were skipped.
+    /// one between two renders, frames were skipped.
     pub fn changes_by(&self, time: Duration) -> u64 {
         let timeline = self.timeline();
         timeline.step(timeline.locate(time.as_nanos() as i128)).try_into().unwrap_or(u64::MAX)
@@ -210,7 +211,7 @@ impl<F: Copy> Clip<F> {
         shown.map(|step| (self.frames()[timeline.order.frame(step)], Duration::from_nanos(timeline.span(step).start)))
     }
 
-    /// An identity that this clip shares with its clones. No other clip has it while one of them exists.
+    /// An identity that this clip shares with its clones. It is unique for as long as any clone exists.
     #[doc(hidden)]
     pub fn identity(&self) -> usize {
         Arc::as_ptr(&self.0).addr()
@@ -221,12 +222,13 @@ impl<F: Copy> Clip<F> {
         &self.0.timeline
     }
 
-    /// The markers for an advance that enters `frames` frames and ends on `last`, or `None` if it cannot pass one.
+    /// The markers for an advance that enters `frames` frames and ends on `last`, or `None` if it can pass no marker.
     /// Cloning the `Arc` takes two atomic operations, which would be most of the cost of an advance.
     #[inline]
     pub(super) fn markers_for(&self, frames: u128, last: usize) -> Markers {
-        let may_pass_one = || frames > 1 || self.markers().binary_search_by_key(&last, |(frame, _)| *frame).is_ok();
-        self.0.markers.as_ref().filter(|_| may_pass_one()).cloned()
+        let markers = self.0.markers.as_ref()?;
+        let may_pass_one = frames > 1 || markers.binary_search_by_key(&last, |(frame, _)| *frame).is_ok();
+        may_pass_one.then(|| Arc::clone(markers))
     }
 }
 
@@ -240,8 +242,8 @@ impl Timing {
             }
             Self::Rate(rate) => {
                 require!(rate > 0.0 && rate.is_finite(), "a frame rate must be above 0 and finite, not {rate}");
-                // Rounded down, or frame k of a later cycle would start after k / rate. The small addition keeps a
-                // whole number of nanoseconds that the division has left just short.
+                // The period is rounded down; otherwise frame k of a later cycle would start after k / rate. Adding
+                // 1e-3 stops a division that lands just under a whole nanosecond from losing that nanosecond.
                 let period = Duration::from_nanos((frames as f64 * 1e9 / rate + 1e-3) as u64);
                 Self::Period(period).durations(frames)
             }

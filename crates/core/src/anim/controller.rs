@@ -10,6 +10,7 @@ use crate::id::FrameId;
 /// Plays one of several clips, chosen by a state of your own type.
 ///
 /// ```
+/// # use kineograph_core as kineograph;
 /// use std::time::Duration;
 /// use kineograph::{Clip, Controller, Timing};
 ///
@@ -37,7 +38,7 @@ pub struct Controller<K, F = FrameId> {
 struct State<K, F> {
     key: K,
     clip: Clip<F>,
-    /// The state that follows a one-shot. It is always an earlier one, so one-shots cannot form a cycle.
+    /// The state that follows a one-shot. It was always added earlier, so one-shots cannot form a cycle.
     then: Option<usize>,
 }
 
@@ -121,7 +122,9 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
                 Some(slot) => *slot = Some((self.state(), events)),
                 None => later.push((self.state(), events)),
             }
-            if let Some(then) = self.states[self.current].then.filter(|_| self.player.is_finished()) {
+            if let Some(then) = self.states[self.current].then
+                && self.player.is_finished()
+            {
                 self.current = then;
                 self.player.start(self.states[then].clip.clone());
                 ticks = Some(left_over);

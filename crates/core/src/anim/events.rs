@@ -96,8 +96,10 @@ impl Iterator for Events {
 
     #[inline]
     fn next(&mut self) -> Option<Event> {
-        let event = self.steps.as_mut().and_then(StepEvents::next);
-        event.or_else(|| std::mem::take(&mut self.finished).then_some(Event::Finished))
+        if let Some(event) = self.steps.as_mut().and_then(StepEvents::next) {
+            return Some(event);
+        }
+        std::mem::take(&mut self.finished).then_some(Event::Finished)
     }
 }
 

@@ -25,7 +25,7 @@ fn split_ticks(ticks: i128) -> (i128, u64) {
 enum State {
     /// Not advanced since it was started, so the first frame has not been reported yet.
     NewAtStart,
-    /// The same, for playing backwards from the end.
+    /// Like `NewAtStart`, for playing backwards from the end.
     NewAtEnd,
     Running,
     FinishedAtEnd,
@@ -38,6 +38,7 @@ enum State {
 /// of short ones that add up to it.
 ///
 /// ```
+/// # use kineograph_core as kineograph;
 /// use std::time::Duration;
 /// use kineograph::{Clip, Event, Player, Timing};
 ///
@@ -151,17 +152,17 @@ impl<F: Copy> Player<F> {
             _ => None,
         });
         let Some(end) = end else {
-            let stays_finished = self.speed == 0 && self.is_finished();
-            let (position, state) =
-                if stays_finished { (self.position(), self.state) } else { (timeline.locate(time), State::Running) };
             self.remainder = remainder as u16;
-            return (self.move_to(position, state), 0);
+            let stays_finished = self.speed == 0 && self.is_finished();
+            if stays_finished {
+                return (self.move_to(self.position(), self.state), 0);
+            }
+            let position = timeline.locate(time);
+            return (self.move_to(position, State::Running), 0);
         };
         let left_over = (time - end) * i128::from(TICKS_PER_NANO) + i128::from(remainder);
-        let (position, state) = match end {
-            0 => (Position::default(), State::FinishedAtStart),
-            _ => (timeline.locate(end), State::FinishedAtEnd),
-        };
+        let position = if end == 0 { Position::default() } else { timeline.locate(end) };
+        let state = if end == 0 { State::FinishedAtStart } else { State::FinishedAtEnd };
         self.remainder = 0;
         (self.move_to(position, state), left_over)
     }
@@ -170,11 +171,14 @@ impl<F: Copy> Player<F> {
     #[inline(always)]
     fn move_to(&mut self, target: Position, state: State) -> Events {
         let timeline = self.clip.timeline();
-        let (from, pending) = match self.state {
+        let from = match self.state {
             // The playhead starts after any leading frames of zero length, but they must be reported too.
-            State::NewAtStart => (Position::default(), Pending::Frame),
-            State::NewAtEnd => (self.position(), Pending::Frame),
-            _ => (self.position(), Pending::Nothing),
+            State::NewAtStart => Position::default(),
+            _ => self.position(),
+        };
+        let pending = match self.state {
+            State::NewAtStart | State::NewAtEnd => Pending::Frame,
+            _ => Pending::Nothing,
         };
         let step = timeline.step(from);
         let target_step = timeline.step(target);
@@ -214,9 +218,9 @@ impl<F: Copy> Player<F> {
     /// A paused player stays paused.
     pub fn restart(&mut self) {
         let timeline = self.clip.timeline();
-        match timeline.length.filter(|_| self.speed < 0) {
-            Some(end) => self.jump(timeline.locate(end), State::NewAtEnd),
-            None => self.jump(timeline.locate(0), State::NewAtStart),
+        match timeline.length {
+            Some(end) if self.speed < 0 => self.jump(timeline.locate(end), State::NewAtEnd),
+            _ => self.jump(timeline.locate(0), State::NewAtStart),
         }
     }
 
@@ -271,7 +275,7 @@ impl<F: Copy> Player<F> {
         self.set_position(position, State::Running);
     }
 
-    /// Pauses it, so that advancing does nothing.
+    /// Pauses the player, so that advancing does nothing.
     pub fn pause(&mut self) {
         self.paused = true;
     }
@@ -312,7 +316,7 @@ impl<F: Copy> Player<F> {
         self.clip.frames()[self.index()]
     }
 
-    /// The index of that frame in the clip.
+    /// The index in the clip of the frame to show.
     #[inline]
     pub fn index(&self) -> usize {
         self.clip.timeline().order.frame(self.step_in_cycle)

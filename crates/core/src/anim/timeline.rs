@@ -25,11 +25,14 @@ pub(super) struct Timeline {
 impl Timeline {
     /// `durations` has one entry per frame, and twice their sum must fit in an `i64`.
     pub fn new(order: Order, durations: &[Duration]) -> Self {
-        let ends = (0..order.steps_per_cycle()).scan(0, |end, step| {
-            *end += durations[order.frame(step)].as_nanos() as u64;
-            Some(*end)
-        });
-        let mut timeline = Self { order, boundaries: std::iter::once(0).chain(ends).collect(), length: None };
+        let mut boundaries = Vec::with_capacity(order.steps_per_cycle() as usize + 1);
+        let mut end = 0;
+        boundaries.push(end);
+        for step in 0..order.steps_per_cycle() {
+            end += durations[order.frame(step)].as_nanos() as u64;
+            boundaries.push(end);
+        }
+        let mut timeline = Self { order, boundaries: boundaries.into(), length: None };
         timeline.length = order.last_step().map(|last| timeline.time(timeline.start_of(last + 1)));
         timeline
     }

@@ -29,14 +29,14 @@ pub enum ErrorKind {
     Gpu,
     /// There is no display to open a window on.
     NoDisplay,
-    /// A [`Progress`](crate::Progress) asked for the work to stop.
+    /// A `Progress` asked for the work to stop.
     Interrupted,
     /// Anything else, such as a scene's own error.
     Other,
 }
 
 impl ErrorKind {
-    /// Whether it can be the fault of one entry or one frame of a file, so that the others may still be good.
+    /// Whether the failure may be confined to one entry or frame of a file, so that the others can still be read.
     #[doc(hidden)]
     pub fn is_forgivable(self) -> bool {
         matches!(self, Self::Corrupt | Self::Unsupported)
@@ -52,21 +52,21 @@ impl ErrorKind {
     }
 }
 
-/// An option that gets past an error, so that a program can point its users to its own flag or setting for it.
+/// The option that would avoid an error. A program can use it to point users to its own flag or setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Remedy {
-    /// Raise [`Import::max_bytes`](crate::Import::max_bytes).
+    /// Raise `Import::max_bytes`.
     MaxBytes,
-    /// Raise [`Export::max_bytes`](crate::Export::max_bytes).
+    /// Raise `Export::max_bytes`.
     MaxExportBytes,
-    /// Name the atlas's image in [`Import::image`](crate::Import::image).
+    /// Name the atlas's image in `Import::image`.
     Image,
-    /// Add the layer to [`Import::hidden_layers`](crate::Import::hidden_layers).
+    /// Add the layer to `Import::hidden_layers`.
     HiddenLayers,
-    /// Add the folder that holds the file to [`Import::roots`](crate::Import::roots).
+    /// Add the folder that holds the file to `Import::roots`.
     Root,
-    /// Set [`Export::replace`](crate::Export::replace).
+    /// Set `Export::replace`.
     Replace,
 }
 

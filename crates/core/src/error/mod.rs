@@ -2,8 +2,8 @@
 //!
 //! Show an [`Error`] to the user as it is, and match on its [`kind`](Error::kind) to handle it.
 //!
-//! What is worth knowing but is no failure, such as a missing sound device, is logged as a warning through the
-//! [`log`] crate, with the target `kineograph`. Install a logger to see it.
+//! A problem that is not a failure, such as a missing sound device, is logged as a warning through the
+//! [`log`] crate, with the target `kineograph`. These messages are called *notices*. Install a logger to see them.
 
 mod cause;
 mod kind;
@@ -32,7 +32,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Anything that has gone wrong. Its message is one line that names the file or the value at fault.
 ///
-/// `Debug` prints the same line, since that is what `main` shows of an error that it returns.
+/// `Debug` prints the same line, because an error returned from `main` is printed with `Debug`.
 pub struct Error(Box<Details>);
 
 struct Details {
@@ -76,7 +76,7 @@ impl Error {
         self.0.cause.kind
     }
 
-    /// The file or folder that it is about, or the name of a material that does not compile.
+    /// The file or folder that the error is about, or the name of a material that does not compile.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
@@ -91,7 +91,7 @@ impl Error {
         &self.0.cause.message
     }
 
-    /// The option that would get past the error, if there is one.
+    /// The option that would avoid the error, if there is one.
     pub fn remedy(&self) -> Option<Remedy> {
         self.0.cause.remedy
     }

@@ -9,7 +9,7 @@ pub fn notice(message: impl Display) {
     log::warn!(target: "kineograph", "{}", one_line(message));
 }
 
-/// Gives a [`notice`] only the first time that this place is reached, for what could happen in every frame.
+/// Logs a [`notice`] only the first time that this call site is reached. Use it for what could happen in every frame.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! notice_once {

@@ -28,7 +28,7 @@ impl Warning {
         Self { path, line, message_start }
     }
 
-    /// The file that it is about. If it stands for several that are alike, this is the first.
+    /// The file that the warning is about. If one warning covers several files, this is the first of them.
     pub fn path(&self) -> &Path {
         &self.path
     }

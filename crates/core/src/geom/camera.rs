@@ -45,7 +45,7 @@ pub enum Scaling {
     #[default]
     None,
     /// This size is scaled to fit, keeping its aspect ratio. Bars of the background colour fill the rest, unless
-    /// [`Canvas::letterbox`](crate::Canvas::letterbox) paints them.
+    /// `Canvas::letterbox` paints them.
     Letterbox(Vec2),
     /// Like `Letterbox`, but a unit is a whole number of physical pixels. On a screen too small for a factor
     /// of 1 it shrinks to fit.

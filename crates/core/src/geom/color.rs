@@ -87,9 +87,14 @@ pub fn premultiply(rgba: &mut [u8]) {
     // Most frames of a film are opaque, and finding that out is much faster than multiplying.
     let is_opaque =
         |run: &[[u8; 4]]| run.iter().fold(u32::MAX, |all, pixel| all & u32::from_le_bytes(*pixel)) >> 24 == 255;
-    for [r, g, b, a] in rgba.as_chunks_mut().0.chunks_mut(64).filter(|run| !is_opaque(run)).flatten() {
-        for channel in [r, g, b] {
-            *channel = ((u16::from(*channel) * u16::from(*a) + 127) / 255) as u8;
+    for run in rgba.as_chunks_mut().0.chunks_mut(64) {
+        if is_opaque(run) {
+            continue;
+        }
+        for [r, g, b, a] in run {
+            for channel in [r, g, b] {
+                *channel = ((u16::from(*channel) * u16::from(*a) + 127) / 255) as u8;
+            }
         }
     }
 }

@@ -9,12 +9,13 @@ use crate::error::{Result, require, require_within_limit};
 /// The limit on a mesh's vertices, and on its triangles.
 const MAX_COUNT: usize = 1 << 20;
 
-/// Textured triangles, whose vertices you move. [`Sprite::mesh`](crate::Sprite::mesh) draws one.
+/// Textured triangles, whose vertices you move. `Sprite::mesh` draws one.
 ///
 /// Each vertex has a position, in pixels, and a texture coordinate, from (0, 0) at the top-left
 /// corner of a frame to (1, 1) at the bottom-right, regardless of what the atlas has trimmed away.
 ///
 /// ```
+/// # use kineograph_core as kineograph;
 /// use kineograph::Mesh;
 /// use kineograph::glam::vec2;
 ///
@@ -32,8 +33,8 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// A mesh of vertices, each a position and a texture coordinate, and of triangles, each three of
-    /// their indices. Later triangles are drawn over earlier ones, and there is no back-face culling.
+    /// A mesh from vertices and triangles. A vertex is a position and a texture coordinate, and a triangle is three
+    /// vertex indices. Later triangles are drawn over earlier ones, and there is no back-face culling.
     ///
     /// # Errors
     /// If an index is past the last vertex, or there are over 1,048,576 vertices or triangles.
@@ -48,8 +49,9 @@ impl Mesh {
             count.max(triangles.len()) <= MAX_COUNT,
             "a mesh may have {MAX_COUNT} vertices and as many triangles"
         );
-        let bad_index = triangles.as_flattened().iter().find(|index| **index as usize >= count);
-        require!(bad_index.is_none(), "a triangle uses vertex {}, but the mesh has {count}", bad_index.unwrap_or(&0));
+        for &index in triangles.as_flattened() {
+            require!((index as usize) < count, "a triangle uses vertex {index}, but the mesh has {count}");
+        }
         Ok(Self { positions, uvs: uvs.into(), triangles })
     }
 
@@ -83,7 +85,8 @@ impl Mesh {
     pub fn rope(path: &[Vec2], width: f32) -> Result<Self> {
         require!(path.len() >= 2, "a rope needs two points or more, not {}", path.len());
         let mut rope = Self::grid(Vec2::ONE, u32::try_from(path.len() - 1).unwrap_or(u32::MAX), 1)?;
-        rope.lay_along(path, width).map(|()| rope)
+        rope.lay_along(path, width)?;
+        Ok(rope)
     }
 
     /// Moves a [`rope`](Self::rope) to another path, without allocating.

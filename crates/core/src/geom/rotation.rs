@@ -1,4 +1,4 @@
-//! A fast cosine and sine. The shaders have the same, so that both place a sprite alike.
+//! A fast cosine and sine. The shaders use the same formula, so the CPU and the GPU place a sprite alike.
 
 use glam::Vec2;
 
@@ -9,16 +9,16 @@ pub fn rotation(radians: f32) -> Vec2 {
     rotation_by_turns(f64::from(radians) * (1.0 / std::f64::consts::TAU))
 }
 
-/// The same for an angle in turns. Twin: `rotation_by_turns` in `shaders/sprite/math.wgsl`.
+/// Like `rotation`, for an angle in turns. Twin: `rotation_by_turns` in `shaders/sprite/math.wgsl`.
 #[inline(always)]
 #[doc(hidden)]
 pub fn rotation_by_turns(turns: f64) -> Vec2 {
     // Adding 1.5 * 2^52 rounds to a whole number. `round` is a function call on baseline x86-64.
     const ROUNDER: f64 = 6_755_399_441_055_744.0;
     let signed = (turns - ((turns + ROUNDER) - ROUNDER)) as f32;
-    // That rounding fails for a huge angle. Unlike `min`, this keeps a NaN.
+    // That rounding fails for a huge angle. Unlike `min`, this comparison keeps a NaN.
     let size = if signed.abs() > 0.5 { 0.5 } else { signed.abs() };
-    // Both are the sine of at most a quarter turn, for which this is the minimax polynomial.
+    // The cosine and the sine are each folded to a sine of at most a quarter turn, found with a minimax polynomial.
     let folded = Vec2::new(0.25 - size, if size < 0.5 - size { size } else { 0.5 - size }.copysign(signed));
     let square = folded * folded;
     folded

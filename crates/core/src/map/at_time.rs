@@ -11,10 +11,11 @@ use crate::paint::Paint;
 
 /// A [`Map`] at a time, for a `Painter` to draw.
 ///
-/// A tile layer is one draw call, in which the vertex shader finds each cell's tile and frame. In a view that is
-/// [sorted by y](crate::Sort::LayerThenY), the visible tiles are sprites instead, and sort by the bottom of their cells.
+/// A tile layer is one draw call, in which the vertex shader finds each cell's tile and frame. In a batch that is
+/// sorted by `Sort::LayerThenY`, the visible tiles are sprites instead, and sort by the bottom of their cells.
 ///
-/// A material colours each tile as it would a sprite. From afar, tiles have no companions.
+/// A material colours each tile as it would a sprite. When a zoomed-out layer is drawn as one image of its cells' mean
+/// colours, the material gets no companion frames.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct MapAtTime<'a> {
@@ -36,7 +37,7 @@ pub struct MapAtTime<'a> {
 }
 
 impl Map {
-    /// Its visible layers, with its animations at this time. They start again every 49.7 days.
+    /// The map's visible layers, with tile animations at `time`. Animations restart every 49.7 days.
     pub fn at_time(&self, time: Duration) -> MapAtTime<'_> {
         let time = time.as_millis() as u32;
         MapAtTime {
@@ -68,7 +69,7 @@ impl MapAtTime<'_> {
         Self { layers: &self.map.layers[self.range_of(name).end..], ..self }
     }
 
-    /// The indices of a layer and its members. One that is missing counts as empty, and on top.
+    /// The indices of a layer and, if it is a group, its members. A missing layer gives an empty range at the top.
     fn range_of(&self, name: &str) -> Range<usize> {
         let layers = &self.map.layers;
         let Some(first) = self.map.find_or_notice(name) else { return layers.len()..layers.len() };
@@ -89,8 +90,8 @@ impl MapAtTime<'_> {
         self
     }
 
-    /// Draws each tile for as long as a cell covers a pixel. Otherwise a large layer becomes one picture of its cells' mean
-    /// colours once they have shrunk to 4 pixels, which is much faster.
+    /// Draws individual tiles as long as a cell covers at least a pixel. By default, once cells shrink to 4 pixels, a
+    /// large layer is drawn as one image of its cells' mean colours, which is much faster.
     pub fn in_full_detail(mut self) -> Self {
         self.is_in_full_detail = true;
         self

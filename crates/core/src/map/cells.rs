@@ -1,4 +1,4 @@
-//! A tile layer's cells in the form that the GPU copies, with a log of edits so that it need copy only those.
+//! A tile layer's cells in the form that is uploaded to the GPU. A log of edits lets only changed cells be uploaded.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -10,7 +10,7 @@ use crate::geom::{Color, Rect};
 
 /// After more edits than this between two frames, a whole upload is quicker.
 const MAX_EDITS: usize = 4096;
-/// Cells to an entry of a table.
+/// How many cells are packed into one entry of a GPU table.
 #[doc(hidden)]
 pub const CELLS_PER_ENTRY: usize = 8;
 
@@ -20,13 +20,13 @@ pub const CELLS_PER_ENTRY: usize = 8;
 #[doc(hidden)]
 pub struct TileLook {
     pub first_step: u32,
-    /// In milliseconds, or 0 if it is still.
+    /// The length of the tile's animation in milliseconds, or 0 if it is not animated.
     pub cycle: u32,
     pub color: Color,
     pub step_count: u32,
 }
 
-/// One frame of a look, placed from its cell's corner. Twin: `TileStep` in `shaders/sprite/tiles.wgsl`.
+/// One animation frame of a `TileLook`, relative to the cell's corner. Twin: `TileStep` in `shaders/sprite/tiles.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 #[doc(hidden)]
@@ -38,20 +38,20 @@ pub struct TileStep {
     pub end: u32,
 }
 
-/// How each stack of a layer's palette is drawn. It only grows, until its revision changes.
+/// How each stack of a layer's palette is drawn. Entries are only appended, until `revision` changes.
 #[derive(Debug, Default)]
 #[doc(hidden)]
 pub struct Looks {
     pub revision: u64,
-    /// The map's revision and the cell size that it was made for.
+    /// The map's revision and the cell size that these looks were built for.
     pub made_for: (u64, Vec2),
-    /// `depth` for each stack.
+    /// `depth` entries for each stack.
     pub looks: Vec<TileLook>,
     pub depth: usize,
     pub steps: Vec<TileStep>,
-    /// Each stack's colour from afar, premultiplied.
+    /// Each stack's mean colour, premultiplied, for drawing the layer zoomed out.
     pub averages: Vec<UVec4>,
-    /// All that any step covers, from its cell's corner.
+    /// The bounding box of every step, relative to the cell's corner.
     pub reach: Rect,
     pub has_mipmaps: bool,
 }
@@ -60,11 +60,13 @@ pub struct Looks {
 #[doc(hidden)]
 pub struct Cells {
     pub size: UVec2,
-    /// Each cell's index in the palette, row by row, padded to whole entries. Clones of a layer share them until an edit.
+    /// Each cell's index in the palette, row by row, padded to whole entries. Clones of a layer share them until an
+    /// edit.
     pub indices: Arc<Vec<u16>>,
     pub looks: Looks,
-    /// The latest cells to be edited, and how many ever were.
+    /// The most recently edited cells, oldest first.
     edits: VecDeque<u32>,
+    /// The number of edits ever made.
     pub edit_count: u64,
 }
 
@@ -80,7 +82,7 @@ impl Cells {
         }
     }
 
-    /// The cells that were edited after `edit_count` was this, unless there are too many to remember.
+    /// The cells edited since `self.edit_count` had the given value. `None` if the log no longer holds them all.
     pub fn edits_since(&self, edit_count: u64) -> Option<impl Iterator<Item = u32>> {
         let skipped = (self.edits.len() as u64).checked_sub(self.edit_count - edit_count)?;
         Some(self.edits.range(skipped as usize..).copied())

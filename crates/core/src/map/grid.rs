@@ -1,7 +1,7 @@
 //! Where cells are in the world.
 //!
-//! Every orientation is drawn as rows from the top, in which every other row may be shifted by half a cell. A *slot* is a
-//! place in those rows: its x counts half cells, and its y counts rows.
+//! Every orientation is drawn as rows from the top, in which every other row may be shifted by half a cell. A *slot* is
+//! a place in those rows: its x counts half cells, and its y counts rows.
 
 use glam::{Affine2, IVec2, Mat2, UVec2, Vec2, ivec2, vec2};
 
@@ -51,16 +51,16 @@ pub struct MapGrid {
     pub origin: Vec2,
 }
 
-/// A grid as `shaders/sprite/tiles.wgsl` has it.
+/// A grid in the form that `shaders/sprite/tiles.wgsl` uses.
 #[derive(Clone, Copy)]
 #[doc(hidden)]
 pub struct Lattice {
-    /// From one slot to the next.
+    /// The distance from one slot to the next.
     pub step: Vec2,
     /// A row starts at the slot `(row + phase) & mask`.
     pub phase: i32,
     pub mask: i32,
-    /// A cell's x and y are half of a slot's dot products with these.
+    /// A cell's x is half the dot product of its slot and `to_x`, and likewise for y.
     pub to_x: IVec2,
     pub to_y: IVec2,
 }
@@ -94,9 +94,9 @@ impl MapGrid {
         if matches!(self.orientation, Orientation::Orthogonal | Orientation::Oblique(_)) {
             return near;
         }
-        // It is 1 on a cell's edge, and less within it.
         let half = self.cell_size / 2.0;
         let flat = self.sides() / 2.0;
+        // This distance is 1 on a cell's edge, and less inside the cell.
         let distance = |cell: &IVec2| {
             let away = (world - self.cell_rect(*cell).center()).abs();
             (away / half).max_element().max(((away - flat) / (half - flat)).element_sum())
@@ -110,7 +110,7 @@ impl MapGrid {
         let grid = *self;
         let lattice = self.lattice();
         let limit = IVec2::splat(MAX_COORDINATE);
-        // A cell that reaches into the area has its corner up to one cell before it.
+        // A cell that reaches into the area may have its corner up to one cell above or left of the area.
         let slots = self.slots_in(Rect { min: area.min - self.cell_size, max: area.max });
         let first = (slots.min / vec2(2.0, 1.0)).floor().as_ivec2().clamp(-limit, limit);
         let last = (slots.max / vec2(2.0, 1.0)).floor().as_ivec2().clamp(-limit, limit);
@@ -123,7 +123,7 @@ impl MapGrid {
         if let Orientation::Oblique(skew) = self.orientation { skew } else { Vec2::ZERO }
     }
 
-    /// Takes an upright grid to this one.
+    /// The shear that turns an upright grid into this one.
     #[doc(hidden)]
     pub fn shear(&self) -> Mat2 {
         let Orientation::Oblique(skew) = self.orientation else { return Mat2::IDENTITY };
@@ -134,7 +134,7 @@ impl MapGrid {
         if self.skew() == Vec2::ZERO { offset } else { self.shear().inverse() * offset }
     }
 
-    /// From one slot to the next, to the right and down.
+    /// The offsets from a slot to the next one on its right, and to the next one below.
     #[doc(hidden)]
     pub fn slot_axes(&self) -> Mat2 {
         let step = self.lattice().step;
@@ -178,7 +178,7 @@ impl MapGrid {
         Self { orientation, cell_size: self.cell_size * scale, origin: self.origin * scale }
     }
 
-    /// Whether columns are staggered and not rows, and 1 if it is the even ones.
+    /// Whether columns, rather than rows, are staggered, and the phase: 1 if the even ones are shifted, or else 0.
     fn stagger(&self) -> Option<(bool, i32)> {
         let (Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _)) = self.orientation else {
             return None;
@@ -227,10 +227,16 @@ impl MapGrid {
             [first[axis], (first[axis] + 1).min(last[axis]), (last[axis] - 1).max(first[axis]), last[axis]]
         });
         let slots = xs.into_iter().flat_map(|x| ys.map(|y| self.slot(ivec2(x, y))));
-        slots.fold([IVec2::MAX, IVec2::MIN], |[least, greatest], slot| [least.min(slot), greatest.max(slot)])
+        let mut least = IVec2::MAX;
+        let mut greatest = IVec2::MIN;
+        for slot in slots {
+            least = least.min(slot);
+            greatest = greatest.max(slot);
+        }
+        [least, greatest]
     }
 
-    /// Takes a cell's unit square to the world, with any zigzag evened out.
+    /// The transform from cell coordinates to the world, with any zigzag averaged out.
     #[doc(hidden)]
     pub fn world_from_cells(&self) -> Affine2 {
         let middle = |x, y| MapGrid { origin: Vec2::ZERO, ..*self }.cell_rect(ivec2(x, y)).center();

@@ -10,7 +10,7 @@ use crate::geom::{Blend, Color, Rect};
 /// One layer of a [`Map`](super::Map). What a file sets on a group is already applied to its members.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
-    /// Its name after those of its groups, as `town/roofs`.
+    /// Its name, prefixed with the names of its groups, as in `town/roofs`.
     pub name: String,
     /// What is in it.
     pub content: Content,
@@ -20,9 +20,9 @@ pub struct Layer {
     pub color: Color,
     /// How it is blended with what is under it.
     pub blend: Blend,
-    /// Magnifies it about the map's origin when it is drawn, as LDtk does to a layer with parallax. It must be above 0.
+    /// The scale about the map's origin when drawing, as LDtk applies to a layer with parallax. It must be above 0.
     pub scale: f32,
-    /// Moves it when it is drawn. A file's own offsets are already in its grid and its positions.
+    /// An offset applied when drawing. Offsets from a file are already part of the layer's grid and positions.
     pub offset: Vec2,
     /// How fast it moves with the camera: 1 is with the world, and 0 is not at all.
     pub parallax: Vec2,
@@ -30,10 +30,10 @@ pub struct Layer {
     pub class: String,
     /// Its custom properties. An IntGrid layer has the number of each value, under that value's name.
     pub properties: Properties,
-    /// Takes the place of the map's.
+    /// Overrides the map's `parallax_origin`.
     #[doc(hidden)]
     pub parallax_origin: Option<Vec2>,
-    /// Where its image ends, if that repeats.
+    /// The area that a repeating image is limited to.
     #[doc(hidden)]
     pub repeat_area: Option<Rect>,
 }
@@ -54,7 +54,7 @@ pub enum Content {
         /// Whether it repeats along each axis.
         repeat: BVec2,
     },
-    /// Nothing itself. Its members follow it.
+    /// A group, which has no content of its own. Its members follow it in the map's list of layers.
     Group,
 }
 

@@ -25,13 +25,13 @@ pub struct Map {
     pub properties: Properties,
     /// The editor's background colour. It is not drawn.
     pub background: Option<Color>,
-    /// Where the middle of the view is when parallax shifts no layer.
+    /// The point of the world at which parallax shifts no layer, when the camera is centred on it.
     pub parallax_origin: Vec2,
-    /// All the levels of an LDtk project. [`Import::level`](crate::Import::level) chooses the one to read.
+    /// All the levels of an LDtk project. `Import::level` chooses the one to read.
     pub levels: Vec<Level>,
     /// The tilesets that were read.
     pub tilesets: Vec<Tileset>,
-    /// What it covers even where no layer does.
+    /// An area that counts towards the map's bounds even where no layer covers it.
     #[doc(hidden)]
     pub area: Option<Rect>,
     #[doc(hidden)]
@@ -39,10 +39,10 @@ pub struct Map {
     /// One for each tile, once the sheet is in an atlas.
     #[doc(hidden)]
     pub frames: Vec<FrameId>,
-    /// Changes whenever a tile may have.
+    /// Changes whenever a tile may have changed.
     #[doc(hidden)]
     pub revision: u64,
-    /// The names of missing layers that a notice has told of. A draw would otherwise repeat it in each frame.
+    /// The missing layers that have been logged already, so that drawing does not log them again in every frame.
     noticed: Arc<Mutex<HashSet<String>>>,
 }
 
@@ -53,11 +53,11 @@ pub struct Level {
     pub id: String,
     /// Its identifier.
     pub name: String,
-    /// That of its world, which is empty if the project has only one.
+    /// The name of its world. It is empty if the project has only one world.
     pub world: String,
-    /// Its place in that world. Its map has the top-left corner of this at the origin.
+    /// Its rectangle in that world. In the level's map, this rectangle's top-left corner is the origin.
     pub rect: Rect,
-    /// Its storey in that world. A greater one is above.
+    /// Its storey in that world. Higher values are above lower ones.
     pub depth: i32,
     /// The levels that touch or overlap it. A linear world has none.
     pub neighbours: Vec<Neighbour>,
@@ -90,12 +90,13 @@ impl PartialEq for Map {
 }
 
 impl Map {
-    /// The tiles of all its tilesets, and the pictures of its image layers. Each has the index of its frame in the sheet.
+    /// The tiles of all its tilesets, and the pictures of its image layers. A tile's index is also the index of its
+    /// frame in the sheet.
     pub fn tiles(&self) -> &[Tile] {
         &self.tiles
     }
 
-    /// The same, to change. Every layer then has its tiles uploaded again, though not its cells.
+    /// The tiles, to change. Every layer's tile data is then uploaded again, but its cells are not.
     pub fn tiles_mut(&mut self) -> &mut [Tile] {
         self.revision = next_revision();
         &mut self.tiles
@@ -114,16 +115,16 @@ impl Map {
     }
 
     /// The frames of one tileset, in the tileset's own order, as for
-    /// [`Atlas::set_companions`](crate::Atlas::set_companions).
+    /// `Atlas::set_companions`.
     ///
     /// # Errors
-    /// If it has no tileset of that name, or is not from a [`SheetHandle`](crate::SheetHandle).
+    /// If it has no tileset of that name, or is not from a `SheetHandle`.
     pub fn tileset_frames(&self, name: &str) -> Result<Vec<FrameId>> {
         require!(self.frames.len() == self.tiles.len(), "the map has no frames until its sheet is in an atlas");
         let members = self.tiles.iter().zip(&self.frames).filter(|(tile, _)| *tile.tileset == *name);
-        let frames = Vec::from_iter(members.map(|(_, frame)| *frame));
+        let frames: Vec<FrameId> = members.map(|(_, frame)| *frame).collect();
         if frames.is_empty() {
-            let mut names = Vec::from_iter(self.tiles.iter().map(|tile| &*tile.tileset));
+            let mut names: Vec<&str> = self.tiles.iter().map(|tile| &*tile.tileset).collect();
             names.dedup();
             return Err(Error::invalid(format!("there is no tileset {name:?}; the map has: {}", names.join(", "))));
         }
@@ -174,7 +175,8 @@ impl Map {
     }
 
     fn no_such_layer(&self, name: &str) -> Error {
-        let names = Vec::from_iter(self.layers.iter().map(|layer| &*layer.name)).join(", ");
+        let names: Vec<&str> = self.layers.iter().map(|layer| &*layer.name).collect();
+        let names = names.join(", ");
         Error::invalid(format!("there is no layer {name:?}; the map has: {names}"))
     }
 
@@ -184,7 +186,9 @@ impl Map {
         let mut found = BTreeSet::new();
         for layer in self.layers.iter().filter(|layer| layer.visible) {
             if let Some(cells) = layer.tiles() {
-                cells.visit_tiles(is_animated, |index| _ = found.insert(index));
+                cells.visit_tiles(is_animated, |index| {
+                    found.insert(index);
+                });
             }
             let placed = layer.objects().iter().filter(|object| !object.hidden).filter_map(|object| object.tile);
             found.extend(placed.map(|placed| placed.tile).filter(|index| is_animated(*index)));

@@ -1,15 +1,17 @@
 //! Tile maps: layers of tiles, objects and images.
 //!
-//! With the feature `maps`, [`open`](crate::open) reads a Tiled or LDtk file into a sheet whose frames are its tiles.
-//! Once that is in an atlas, [`SheetHandle::map`](crate::SheetHandle::map) gives the [`Map`]. One can also be built:
+//! With the feature `maps`, `kineograph::open` reads a Tiled or LDtk file into a sheet whose frames are its tiles.
+//! Once the sheet is in an atlas, `SheetHandle::map` gives the [`Map`]. A map can also be built in code:
 //!
 //! ```
+//! # use kineograph_core as kineograph;
 //! use kineograph::glam::{IVec2, UVec2, Vec2, ivec2};
 //! use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, TileLayer};
-//! # let frame = kineograph::Atlas::new().add(kineograph::open("assets/bench/solid.png")?)?.frames()[0];
+//! # let frame = kineograph::FrameId::WHITE;
 //!
 //! let grid = MapGrid::new(Orientation::Orthogonal, Vec2::splat(32.0));
-//! let (mut map, mut ground) = (Map::default(), TileLayer::new(grid, IVec2::ZERO, UVec2::splat(100))?);
+//! let mut map = Map::default();
+//! let mut ground = TileLayer::new(grid, IVec2::ZERO, UVec2::splat(100))?;
 //! let grass = map.add_tile(frame);
 //! ground.set(ivec2(3, 4), &[grass.into()])?;
 //! map.layers.push(Layer::new("ground", Content::Tiles(ground)));

@@ -20,13 +20,13 @@ pub struct Object {
     pub name: String,
     /// Its class or type.
     pub class: String,
-    /// Where its pivot is in the world. That holds on an isometric or oblique map too, whose flat shapes become polygons.
+    /// The world position of its pivot, even on an isometric or oblique map. There, flat shapes become polygons.
     pub position: Vec2,
     /// Its width and height.
     pub size: Vec2,
-    /// From (0, 0) at its top left to (1, 1) at its bottom right.
+    /// The point at its position, from (0, 0) at its top left to (1, 1) at its bottom right.
     pub pivot: Vec2,
-    /// Its turn about the pivot, in radians, clockwise.
+    /// Its rotation about the pivot, in radians, clockwise.
     pub angle: f32,
     /// Its shape.
     pub shape: ObjectShape,
@@ -34,15 +34,16 @@ pub struct Object {
     pub tile: Option<PlacedTile>,
     /// Whether it is left undrawn.
     pub hidden: bool,
-    /// From 0 to 1. It multiplies that of its layer.
+    /// From 0 to 1. It is multiplied by the layer's opacity.
     pub opacity: f32,
     /// Its custom properties, with those of its template, its tile and its class.
     pub properties: Properties,
-    /// How Tiled shows its text, under Tiled's names, such as `pixelsize` and `halign`. Those that are not set are left out.
+    /// How Tiled shows its text, under Tiled's names, such as `pixelsize` and `halign`. Those that are not set are left
+    /// out.
     pub text_style: Properties,
     /// An entity's tags.
     pub tags: Vec<String>,
-    /// What LDtk shows an entity with: the name of a tileset, and a part of its picture.
+    /// An entity's icon in LDtk: the name of a tileset, and a rectangle of that tileset's image.
     pub icon: Option<(String, Rect)>,
 }
 
@@ -75,13 +76,13 @@ pub enum ObjectShape {
     /// Its whole [`rect`](Object::rect).
     #[default]
     Rectangle,
-    /// The ellipse within that.
+    /// The ellipse inscribed in its rectangle.
     Ellipse,
     /// Its position alone.
     Point,
     /// A closed shape, whose points are relative to its position.
     Polygon(Vec<Vec2>),
-    /// An open one.
+    /// An open line, whose points are relative to its position.
     Polyline(Vec<Vec2>),
     /// A rectangle with this text in it.
     Text(String),
@@ -90,12 +91,12 @@ pub enum ObjectShape {
 }
 
 impl Object {
-    /// Its rectangle in the world, before it is turned.
+    /// Its rectangle in the world, before rotation.
     pub fn rect(&self) -> Rect {
         Rect::at(self.position - self.pivot * self.size, self.size)
     }
 
-    /// The points of its shape in the world, turned by its angle. An ellipse has 32, and a capsule 34.
+    /// The points of its shape in the world, rotated by its angle. An ellipse has 32, and a capsule 34.
     pub fn outline(&self) -> Vec<Vec2> {
         let within = |fraction: Vec2| (fraction - self.pivot) * self.size;
         let on_ellipse = |index| within(0.5 + Vec2::from_angle(TAU * index as f32 / ELLIPSE_POINTS as f32) / 2.0);
@@ -111,7 +112,7 @@ impl Object {
         points.into_iter().map(|point| self.position + Vec2::from_angle(self.angle).rotate(point)).collect()
     }
 
-    /// The points of its capsule, from its pivot.
+    /// The points of its capsule, relative to its pivot.
     fn capsule(&self) -> Vec<Vec2> {
         let size = self.size.abs();
         let radius = size.min_element() / 2.0;

@@ -4,20 +4,20 @@ use std::f32::consts::FRAC_PI_3;
 
 use glam::{IVec2, Mat2, Vec2, vec2};
 
-/// A tile as it is put in a cell, or on an object. It is transposed first, then flipped, and then turned.
+/// A tile as it is put in a cell, or on an object. It is transposed first, then flipped, and then rotated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PlacedTile {
-    /// Its index among the map's [tiles](super::Map::tiles). One that is past their end shows nothing.
+    /// Its index among the map's [tiles](super::Map::tiles). An index that is out of range shows nothing.
     pub tile: usize,
     /// Whether its x and y are swapped. With a flip, that makes a quarter turn.
     pub transpose: bool,
     /// Whether its left and right are swapped.
     pub flip_x: bool,
-    /// Whether its top and bottom are.
+    /// Whether its top and bottom are swapped.
     pub flip_y: bool,
     /// Sixths of a turn clockwise, for hexagons.
     pub sixths: u8,
-    /// Moves it, in pixels.
+    /// Its offset, in pixels.
     pub offset: IVec2,
     /// Its opacity, up to 255.
     pub alpha: u8,

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::geom::Color;
 
-/// Custom properties, or an entity's fields, in the file's order. One that is null is left out.
+/// Custom properties, or an entity's fields, in the file's order. A null property is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Properties(pub Vec<(String, Property)>);
 
@@ -42,12 +42,12 @@ impl Properties {
         self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value)
     }
 
-    /// Whether it is there and true.
+    /// Whether the property exists and is true.
     pub fn bool(&self, name: &str) -> bool {
         self.get(name) == Some(&Property::Bool(true))
     }
 
-    /// Its value, if it is a number of either kind.
+    /// The property's value, if it is a number of either kind.
     pub fn number(&self, name: &str) -> Option<f64> {
         match *self.get(name)? {
             Property::Int(number) => Some(number as f64),
@@ -56,7 +56,7 @@ impl Properties {
         }
     }
 
-    /// Its value, if it is a colour.
+    /// The property's value, if it is a colour.
     pub fn color(&self, name: &str) -> Option<Color> {
         match *self.get(name)? {
             Property::Color(color) => Some(color),
@@ -64,7 +64,7 @@ impl Properties {
         }
     }
 
-    /// Its value, if it is text, a path or an object's id.
+    /// The property's value, if it is text, a path or an object's id.
     pub fn text(&self, name: &str) -> Option<&str> {
         match self.get(name)? {
             Property::Text(text) | Property::File(text) | Property::Object(text) => Some(text),

@@ -19,20 +19,22 @@ pub struct Tile {
     pub tileset: Arc<str>,
     /// Its number in that tileset.
     pub id: u32,
-    /// The size at which it is drawn. Its bottom-left corner is at its cell's, so a tall tile reaches up.
+    /// The size at which it is drawn. Its bottom-left corner is at the cell's bottom-left corner, so a tall tile
+    /// reaches up.
     pub size: Vec2,
-    /// Moves it from there.
+    /// Its offset from that corner.
     pub offset: Vec2,
-    /// The tiles that it shows in turn, each for a time that is rounded to milliseconds. If there are none, it is still.
-    /// One that lasts [`Duration::MAX`] ends the animation, as a frame of 0 ms does in Tiled.
+    /// The tiles that it shows in turn, each for a time that is rounded to milliseconds. It is empty if the tile is not
+    /// animated. An entry that lasts [`Duration::MAX`] ends the animation, as a frame of 0 ms does in Tiled.
     pub animation: Vec<(usize, Duration)>,
     /// Its class or type.
     pub class: String,
-    /// Its custom properties, with those of its class. LDtk's custom data is the text `data`, and each of its enum tags is true.
+    /// Its custom properties, with those of its class. LDtk's custom data is the text `data`, and each of its enum tags
+    /// is true.
     pub properties: Properties,
     /// Its collision shapes, from the top-left corner of its picture.
     pub collision: Vec<Object>,
-    /// If it is fitted into its size or an object's and not stretched over that, the size of its picture.
+    /// The size of its image, if that keeps its aspect ratio when drawn at the tile's or an object's size.
     #[doc(hidden)]
     pub aspect: Option<Vec2>,
     /// Whether the tiles of its animation are drawn at its size, as in Tiled, and not at their own.
@@ -68,13 +70,13 @@ impl Tile {
         }
     }
 
-    /// The size of its picture when that is drawn in a box.
+    /// The size at which its image is drawn in a box of size `bounds`.
     #[doc(hidden)]
     pub fn size_in(&self, bounds: Vec2) -> Vec2 {
         self.aspect.map_or(bounds, |aspect| aspect * (bounds / aspect).min_element())
     }
 
-    /// Its offset when it is drawn in a box. That grows with the picture.
+    /// Its offset when drawn in a box of size `bounds`. The offset scales with the image.
     fn offset_in(&self, bounds: Vec2) -> Vec2 {
         if bounds == self.size { self.offset } else { self.offset * self.size_in(bounds) / self.size_in(self.size) }
     }
@@ -88,7 +90,7 @@ impl Tile {
         })
     }
 
-    /// The tile that its animation shows at a time, if it has one that lasts any time.
+    /// The tile that its animation shows at a time. `None` if there is no animation, or its length is zero.
     #[doc(hidden)]
     pub fn shown_at(&self, milliseconds: u32) -> Option<usize> {
         let within = milliseconds.checked_rem(self.steps().last()?.1)?;
@@ -97,8 +99,8 @@ impl Tile {
 }
 
 impl PlacedTile {
-    /// Takes a picture of `pixels` to where it is drawn, from the top-left corner of a cell of this height. `shown` is
-    /// the tile that its animation has come to.
+    /// The transform from an image of size `pixels` to where it is drawn, relative to the cell's top-left corner.
+    /// `shown` is the current tile of the animation.
     #[doc(hidden)]
     pub fn placement(self, tiles: &[Tile], shown: usize, pixels: Vec2, cell_height: f32) -> Option<Affine2> {
         let own = tiles.get(self.tile)?;
@@ -111,7 +113,7 @@ impl PlacedTile {
         Some(Affine2::from_mat2_translation(matrix, middle) * Affine2::from_translation(-pixels / 2.0))
     }
 
-    /// What it covers, from the top-left corner of a cell of this height.
+    /// The rectangle that the tile covers, relative to the top-left corner of a cell of this height.
     pub(super) fn reach(self, tiles: &[Tile], cell_height: f32) -> Option<Rect> {
         let placement = self.placement(tiles, self.tile, Vec2::ONE, cell_height)?;
         Some(UNIT_SQUARE.transformed(placement))
@@ -119,7 +121,7 @@ impl PlacedTile {
 }
 
 impl Object {
-    /// Takes the unit square to where its tile is in the world, when the animation of that has come to `shown`.
+    /// The transform from the unit square to the object's tile in the world. `shown` is the animation's current tile.
     #[doc(hidden)]
     pub fn tile_placement(&self, shown: &Tile) -> Option<Affine2> {
         let placed = self.tile.filter(|_| !self.hidden)?;
@@ -132,7 +134,7 @@ impl Object {
         )
     }
 
-    /// What its tile covers in the world.
+    /// The rectangle that the object's tile covers in the world.
     pub(super) fn reach(&self, tiles: &[Tile]) -> Option<Rect> {
         let placement = self.tile_placement(tiles.get(self.tile?.tile)?)?;
         Some(UNIT_SQUARE.transformed(placement))

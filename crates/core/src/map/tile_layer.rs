@@ -12,7 +12,7 @@ use super::tile::Tile;
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
 
-/// As many as 16384x8192, which a device whose textures may be 8,192 pixels high can hold.
+/// 16384x8192 cells, which fit on a device whose textures may be 8,192 pixels high.
 const MAX_CELLS: u64 = 1 << 27;
 
 /// What a cell holds: tiles from the bottom up, and a number.
@@ -27,14 +27,14 @@ pub struct TileLayer {
     /// Whether cells are drawn from the right, and from the bottom.
     #[doc(hidden)]
     pub reversed: BVec2,
-    /// The first is empty.
+    /// The distinct stacks that cells refer to. The first is the empty stack.
     #[doc(hidden)]
     pub palette: Vec<Stack>,
-    /// In two steps, so that a lookup allocates nothing.
+    /// Palette indices, by tiles and then by number. The maps are nested so that a lookup allocates nothing.
     known: HashMap<Vec<PlacedTile>, BTreeMap<i32, u16>>,
     #[doc(hidden)]
     pub cells: SharedCells,
-    /// Whether it is of an infinite map, in which a layer has no extent until it has a tile.
+    /// Whether the layer belongs to an infinite map, in which a layer has no extent until it has a tile.
     #[doc(hidden)]
     pub is_infinite: bool,
     /// Every tile with its cell, from the bottom up, if drawing cell by cell would give another picture.
@@ -52,7 +52,10 @@ impl Clone for TileLayer {
 
 impl PartialEq for TileLayer {
     fn eq(&self, other: &Self) -> bool {
-        (self.grid, self.first, self.size, self.reversed) == (other.grid, other.first, other.size, other.reversed)
+        self.grid == other.grid
+            && self.first == other.first
+            && self.size == other.size
+            && self.reversed == other.reversed
             && self.draw_order == other.draw_order
             && self.all_cells().all(|cell| self.stack(cell) == other.stack(cell))
     }
@@ -66,7 +69,8 @@ impl TileLayer {
     /// A block of empty cells, from `first` on.
     ///
     /// # Errors
-    /// If it has no cells or over 134,217,728, one lies over 16,777,216 from cell (0, 0), or the cell size is not above 0.
+    /// If it has no cells or over 134,217,728, one lies over 16,777,216 from cell (0, 0), or the cell size is not above
+    /// 0.
     pub fn new(grid: MapGrid, first: IVec2, size: UVec2) -> Result<Self> {
         let count = Self::check(grid, first, size)?;
         let padded = count.next_multiple_of(CELLS_PER_ENTRY);
@@ -113,7 +117,7 @@ impl TileLayer {
         self.grid
     }
 
-    /// Its first cell. That may be negative in an infinite map.
+    /// The coordinates of its first cell, which may be negative in an infinite map.
     pub fn first(&self) -> IVec2 {
         self.first
     }
@@ -123,12 +127,12 @@ impl TileLayer {
         self.size
     }
 
-    /// A cell's tiles, from the bottom up. One outside the layer has none.
+    /// A cell's tiles, from the bottom up. A cell outside the layer has none.
     pub fn get(&self, cell: IVec2) -> &[PlacedTile] {
         &self.stack(cell).0
     }
 
-    /// A cell's number, as in LDtk's IntGrid layers. It is 0 if it has none.
+    /// A cell's number, as in LDtk's IntGrid layers. It is 0 if none was set.
     #[doc(alias = "intgrid")]
     pub fn value(&self, cell: IVec2) -> i32 {
         self.stack(cell).1
@@ -164,7 +168,7 @@ impl TileLayer {
         Ok(())
     }
 
-    /// A stack's index in the palette.
+    /// A stack's index in the palette. A new stack is added.
     #[doc(hidden)]
     pub fn intern(&mut self, tiles: &[PlacedTile], value: i32) -> Result<u16> {
         if let Some(index) = self.known.get(tiles).and_then(|by_value| by_value.get(&value)) {
@@ -178,7 +182,7 @@ impl TileLayer {
         Ok(index)
     }
 
-    /// Where a cell is among the indices.
+    /// A cell's position in `Cells::indices`.
     #[doc(hidden)]
     pub fn position(&self, cell: IVec2) -> Option<usize> {
         let within = cell.wrapping_sub(self.first).as_uvec2();
@@ -186,14 +190,18 @@ impl TileLayer {
     }
 
     fn stack(&self, cell: IVec2) -> &Stack {
-        &self.palette[self.position(cell).map_or(0, |position| self.cells.lock().indices[position].into())]
+        let index = match self.position(cell) {
+            Some(position) => self.cells.lock().indices[position],
+            None => 0,
+        };
+        &self.palette[usize::from(index)]
     }
 
     fn all_cells(&self) -> impl Iterator<Item = IVec2> {
         (0..self.size.y).flat_map(move |y| (0..self.size.x).map(move |x| self.first + uvec2(x, y).as_ivec2()))
     }
 
-    /// Calls `visit` with each tile that some cell has, among those that are wanted.
+    /// Calls `visit` with each tile that is used by a cell and passes `is_wanted`.
     pub(super) fn visit_tiles(&self, is_wanted: impl Fn(usize) -> bool, mut visit: impl FnMut(usize)) {
         if !self.palette.iter().flat_map(|(tiles, _)| tiles).any(|placed| is_wanted(placed.tile)) {
             return;
@@ -221,7 +229,7 @@ impl TileLayer {
         let reach_of = |(stack, _): &Stack| {
             stack.iter().filter_map(|placed| placed.reach(tiles, cell.max.y)).fold(cell, Rect::union)
         };
-        let reaches = Vec::from_iter(self.palette.iter().map(reach_of));
+        let reaches: Vec<Rect> = self.palette.iter().map(reach_of).collect();
         if reaches.iter().all(|reach| *reach == cell) {
             return Some(bounds);
         }

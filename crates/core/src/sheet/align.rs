@@ -4,12 +4,15 @@ use glam::{UVec2, Vec2};
 
 use super::limits::MAX_SIDE;
 
-/// Takes each frame's size and pivot, and returns the canvas's size and each frame's corner on it. `None` if a frame has
-/// no pivot, or one is so far out that the canvas would be too large.
+/// Takes each frame's size and pivot, and returns the canvas's size and each frame's corner on it. `None` if a frame
+/// has no pivot, or a pivot is so far out that the canvas would be too large.
 #[doc(hidden)]
 pub fn by_pivots(frames: impl Iterator<Item = (UVec2, Option<Vec2>)>) -> Option<(UVec2, Vec<UVec2>)> {
-    let frames: Vec<(UVec2, Vec2)> =
-        frames.map(|(size, pivot)| Some((size, pivot.filter(|it| it.is_finite())?))).collect::<Option<_>>()?;
+    let with_pivot = |(size, pivot): (UVec2, Option<Vec2>)| {
+        let pivot = pivot.filter(|pivot| pivot.is_finite())?;
+        Some((size, pivot))
+    };
+    let frames: Vec<(UVec2, Vec2)> = frames.map(with_pivot).collect::<Option<_>>()?;
     let pivot = frames.iter().map(|(_, pivot)| *pivot).reduce(Vec2::max)?;
     // Corners are whole pixels, so that no frame is resampled.
     let corners: Vec<UVec2> = frames.iter().map(|(_, own)| (pivot - *own).round().as_uvec2()).collect();

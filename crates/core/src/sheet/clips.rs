@@ -10,13 +10,14 @@ pub struct Clips<F>(pub Vec<(String, Clip<F>)>);
 
 impl<F: Copy> Clips<F> {
     pub fn get(&self, name: &str) -> Result<Clip<F>> {
-        let found = self.0.iter().find(|(existing, _)| existing == name);
-        let found =
-            found.or_else(|| self.0.iter().find(|(known, _)| known.rsplit_once('/').is_some_and(|it| it.1 == name)));
-        found.map(|(_, clip)| clip.clone()).ok_or_else(|| {
-            let names: Vec<&str> = self.0.iter().map(|(existing, _)| existing.as_str()).collect();
-            Error::invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", ")))
-        })
+        let has_short_name = |known: &str| known.rsplit_once('/').is_some_and(|(_, short)| short == name);
+        let exact = self.0.iter().find(|(known, _)| known == name);
+        let found = exact.or_else(|| self.0.iter().find(|(known, _)| has_short_name(known)));
+        if let Some((_, clip)) = found {
+            return Ok(clip.clone());
+        }
+        let names: Vec<&str> = self.0.iter().map(|(known, _)| known.as_str()).collect();
+        Err(Error::invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", "))))
     }
 
     pub fn map<G>(&self, convert: impl Fn(F) -> G) -> Clips<G> {

@@ -38,9 +38,9 @@ enum Cell {
 /// Where a grid's cells are in an image.
 struct Cells {
     size: UVec2,
-    /// The top-left corner of each.
+    /// The top-left corner of each cell.
     rows: Vec<Vec<UVec2>>,
-    /// The far corner of the last one that fits.
+    /// The bottom-right corner of the last cell that fits.
     end: UVec2,
 }
 
@@ -69,12 +69,20 @@ impl Grid {
         Self::of(Cell::Fitted(UVec2::new(columns, rows)))
     }
 
-    /// Finds the cell size, the margin and the spacing from an image's pixels, and from its file's name if that says, as
-    /// `hero_32x48.png` and `run_strip8.png` do. It is `None` for a picture of one thing.
+    /// Finds the cell size, the margin and the spacing from an image's pixels, and from hints in its file name, as in
+    /// `hero_32x48.png` and `run_strip8.png`. It is `None` for an image of a single sprite.
     ///
     /// ```
-    /// let strip = kineograph::open("assets/critters/bird.png")?;
-    /// let grid = kineograph::Grid::detect(&strip.frames()[0].image, "bird.png").unwrap();
+    /// # use kineograph_core as kineograph;
+    /// use kineograph::image::{Rgba, RgbaImage};
+    /// use kineograph::{Frame, Grid, Sheet};
+    ///
+    /// // Eight squares in a row, each in the middle of a 64x64 cell.
+    /// let is_inside = |coordinate: u32| (16..48).contains(&(coordinate % 64));
+    /// let image = RgbaImage::from_fn(512, 64, |x, y| Rgba([if is_inside(x) && is_inside(y) { 255 } else { 0 }; 4]));
+    ///
+    /// let grid = Grid::detect(&image, "run_strip8.png").unwrap();
+    /// let strip = Sheet::new([Frame::new("run", image)])?;
     /// assert_eq!(strip.cut(grid)?.frames()[0].image.dimensions(), (64, 64));
     /// # Ok::<(), kineograph::Error>(())
     /// ```
@@ -136,9 +144,8 @@ impl Grid {
     /// Where in the image each frame of [`Sheet::cut`](crate::Sheet::cut) comes from. There are none if the grid does
     /// not fit.
     pub fn rects(self, image: &RgbaImage) -> Vec<Rect> {
-        let rect = |cell: UVec2| move |corner: UVec2| Rect::at(corner.as_vec2(), cell.as_vec2());
-        self.cells(image)
-            .map_or_else(|_| Vec::new(), |cells| cells.rows.into_iter().flatten().map(rect(cells.size)).collect())
+        let Ok(Cells { size, rows, .. }) = self.cells(image) else { return Vec::new() };
+        rows.into_iter().flatten().map(|corner| Rect::at(corner.as_vec2(), size.as_vec2())).collect()
     }
 
     pub(super) fn cut(self, image: &RgbaImage) -> Result<Cut, Cause> {
@@ -151,7 +158,7 @@ impl Grid {
             cells: rows.iter().flatten().map(crop).collect(),
             rows: Rows::of(rows.iter().map(Vec::len)),
             has_clips: is_detected,
-            warning: self.left_over(image, end).filter(|_| !is_detected && self.count.is_none()),
+            warning: if is_detected || self.count.is_some() { None } else { self.left_over(image, end) },
         })
     }
 
@@ -197,13 +204,18 @@ impl Grid {
         let spare = UVec2::new(width, height) - end;
         let border = self.spacing.max(UVec2::splat(self.margin));
         let is_visible = |xs: Range<u32>, mut ys: Range<u32>| ys.any(|y| xs.clone().any(|x| image[(x, y)][3] != 0));
-        let sides = [
-            (spare.x > border.x && is_visible(end.x..width, 0..height)).then(|| format!("{} at the right", spare.x)),
-            (spare.y > border.y && is_visible(0..width, end.y..height)).then(|| format!("{} at the bottom", spare.y)),
-        ];
-        let sides = Vec::from_iter(sides.into_iter().flatten()).join(" and ");
-        (!sides.is_empty())
-            .then(|| format!("the grid does not fill the {width}x{height} image, and pixels are left over: {sides}"))
+        let mut sides = Vec::new();
+        if spare.x > border.x && is_visible(end.x..width, 0..height) {
+            sides.push(format!("{} at the right", spare.x));
+        }
+        if spare.y > border.y && is_visible(0..width, end.y..height) {
+            sides.push(format!("{} at the bottom", spare.y));
+        }
+        if sides.is_empty() {
+            return None;
+        }
+        let sides = sides.join(" and ");
+        Some(format!("the grid does not fill the {width}x{height} image, and pixels are left over: {sides}"))
     }
 }
 

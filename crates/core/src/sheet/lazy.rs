@@ -25,13 +25,14 @@ pub trait FrameSource: Send + Sync {
 #[derive(Clone, Copy, Default)]
 #[doc(hidden)]
 pub struct Overhead {
-    /// What the frames of one file keep between them.
+    /// Bytes that all the frames of one file share.
     pub cache: u64,
+    /// Bytes for each decoding thread.
     pub each_thread: u64,
 }
 
 impl Overhead {
-    /// Enough for either.
+    /// An overhead that is large enough for both `self` and `other`.
     pub fn max(self, other: Self) -> Self {
         Self { cache: self.cache.max(other.cache), each_thread: self.each_thread.max(other.each_thread) }
     }
@@ -80,7 +81,7 @@ pub trait FrameImage: Sync {
 
     fn overhead(&self) -> Overhead;
 
-    /// Frames decode fastest in this order, which is that of their file.
+    /// The frame's position in its file. Frames decode fastest in that order.
     fn decoding_order(&self) -> usize;
 
     /// The file that messages name.
@@ -140,7 +141,7 @@ impl LazyImage {
         Ok(self.trimmed()?.padded(self.size).into_owned())
     }
 
-    /// The same for equal images, as long as one of them exists.
+    /// A key that equal images share. It is unique for as long as one of those images exists.
     #[doc(hidden)]
     pub fn identity(&self) -> (usize, usize, Option<[u8; 3]>) {
         (Arc::as_ptr(&self.source).addr(), self.index, self.color_key)

@@ -14,24 +14,27 @@ pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_FRAMES: usize = 1 << 20;
 /// What a frame takes besides its pixels, with its name and its place in the clips.
 pub(crate) const FRAME_OVERHEAD_BYTES: u64 = 512;
-/// The default limit on the decoded size of one sheet's frames. A page has at most 4 GiB of memory, and frames are
+/// The default limit on the decoded size of one sheet's frames. A web page has at most 4 GiB of memory, and frames are
 /// copied on their way to an atlas.
 #[doc(hidden)]
 pub const MAX_BYTES: u64 = if cfg!(target_arch = "wasm32") { 1 << 30 } else { 4 << 30 };
-/// Working memory up to this is not counted, as the program's own is not. It lets a small limit be met by small files.
+/// Working memory up to this size is not counted against a limit, so that small files can meet a small limit.
+/// The program's own memory is not counted either.
 #[doc(hidden)]
 pub const UNCOUNTED_BYTES: u64 = 16 << 20;
-/// What must stay free for the small allocations that nobody counts.
+/// Memory that must stay free for small allocations, which are not counted.
 #[doc(hidden)]
 pub const SPARE_BYTES: u64 = 32 << 20;
 
 /// Refuses an image that is empty or too large.
 #[doc(hidden)]
 pub fn check_size(size: UVec2) -> Result<(), Cause> {
-    let kind = match size {
-        _ if size.max_element() > MAX_SIDE => ErrorKind::LimitExceeded,
-        _ if size.min_element() == 0 => ErrorKind::Corrupt,
-        _ => return Ok(()),
+    let kind = if size.max_element() > MAX_SIDE {
+        ErrorKind::LimitExceeded
+    } else if size.min_element() == 0 {
+        ErrorKind::Corrupt
+    } else {
+        return Ok(());
     };
     let UVec2 { x, y } = size;
     Err(Cause::new(kind, format!("the size is {x}x{y}, but each side must be from 1 to {MAX_SIDE} pixels")))
@@ -57,8 +60,8 @@ pub fn check_bytes(bytes: u64) -> Result<(), Cause> {
     Ok(())
 }
 
-/// Asks the system for this much more memory, and gives it back untouched. That finds the limit of a `ulimit`, of
-/// Windows' page file or of a browser.
+/// Checks that this much more memory is available, by reserving it and freeing it untouched. That detects the limit
+/// set by a `ulimit`, Windows' page file or a browser.
 #[doc(hidden)]
 pub fn check_available(bytes: u64) -> Result<(), Cause> {
     if bytes < UNCOUNTED_BYTES {

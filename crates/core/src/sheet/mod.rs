@@ -1,8 +1,8 @@
 //! Sprite sheets in CPU memory: the one model that every file format is read into.
 //!
-//! A [`Sheet`] holds [`Frame`]s and named [`Clip`]s. Read one with [`open`](crate::open), build one with
-//! [`Sheet::new`], or cut an image into one with a [`Grid`]. Then give it to [`Atlas::add`](crate::Atlas::add) to draw
-//! it, or to an [`Export`](crate::Export) to write it.
+//! A [`Sheet`] holds [`Frame`]s and named [`Clip`]s. Read one with `kineograph::open`, build one with
+//! [`Sheet::new`], or cut an image into one with a [`Grid`]. Then give it to `Atlas::add` to draw
+//! it, or to an `Export` to write it.
 //!
 //! A [`LazySheet`] is the same, but its pixels stay in their files until they are needed.
 
@@ -24,6 +24,8 @@ use std::time::Duration;
 
 #[doc(hidden)]
 pub use align::by_pivots as align_by_pivots;
+#[doc(hidden)]
+pub use detect::fitting as grid_fitting;
 use glam::{UVec2, Vec2};
 use grid::Cut;
 pub use grid::Grid;
@@ -60,7 +62,7 @@ pub const DEFAULT_DURATION: Duration = Duration::from_millis(100);
 
 /// Frames and the clips that play them, in CPU memory.
 ///
-/// [`open`](crate::open) reads one from files, and [`Atlas::add`](crate::Atlas::add) makes it ready to draw. Every
+/// `kineograph::open` reads one from files, and `Atlas::add` makes it ready to draw. Every
 /// sheet has the clip `all`, which shows each frame once, for 100 ms by default.
 #[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "SpriteSheet")]
@@ -90,9 +92,9 @@ pub struct Extras {
 
 /// A [`Sheet`] whose frames are decoded when they are needed, so that it can be of any length.
 ///
-/// [`Import::open_lazy`](crate::Import::open_lazy) reads one. Play it with a
-/// [`FrameStream`](crate::stream::FrameStream), write it with [`Export::write_lazy`](crate::Export::write_lazy), or
-/// decode all of it with [`Import::load`](crate::Import::load).
+/// `Import::open_lazy` reads one. Play it with a
+/// `FrameStream`, write it with `Export::write`, or
+/// decode all of it with `Import::load`.
 pub type LazySheet = Sheet<LazyImage>;
 
 impl From<Sheet> for LazySheet {
@@ -113,8 +115,8 @@ impl Sheet {
     /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
     /// are dropped with a warning. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
     ///
-    /// A grid from [`Grid::detect`] differs: the empty cells at the end of each row are left out, and if there are several
-    /// rows, they become the clips `row 1`, `row 2` and so on.
+    /// A grid from [`Grid::detect`] differs: the empty cells at the end of each row are left out, and if there are
+    /// several rows, they become the clips `row 1`, `row 2` and so on.
     ///
     /// # Errors
     /// If the sheet has several frames already, or the grid does not fit the image.
@@ -149,8 +151,10 @@ impl Sheet {
         if let Some(warning) = warning {
             sheet.source.warnings.push(Warning::new(&source.name, warning));
         }
-        for (number, frames) in sheet.rows.animations().filter(|_| has_clips) {
-            sheet.clips.0.push((format!("row {number}"), Clip::new(frames, Timing::Each(DEFAULT_DURATION))?));
+        if has_clips {
+            for (number, frames) in sheet.rows.animations() {
+                sheet.clips.0.push((format!("row {number}"), Clip::new(frames, Timing::Each(DEFAULT_DURATION))?));
+            }
         }
         Ok(sheet)
     }
@@ -160,7 +164,7 @@ impl LazySheet {
     /// How to place these frames on one canvas so that their pivots coincide, as an exported animation has them: the
     /// canvas's size, and each frame's corner on it.
     ///
-    /// It is `None` if they should be centred instead: if one has no pivot, or if they are whole canvases of an
+    /// It is `None` if the frames should be centred instead: if one has no pivot, or if they are whole canvases of an
     /// Aseprite sprite, on which the artist has placed them already.
     ///
     /// # Panics
@@ -198,7 +202,8 @@ impl<I> Sheet<I> {
         I: FrameImage,
     {
         let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
-        align::by_pivots(frames).filter(|_| !self.are_whole_canvases(indices))
+        let aligned = align::by_pivots(frames)?;
+        if self.are_whole_canvases(indices) { None } else { Some(aligned) }
     }
 
     /// Whether these frames are canvases of an Aseprite sprite, on which the artist has placed them already.
@@ -297,7 +302,7 @@ impl<I> Sheet<I> {
         &self.frames
     }
 
-    /// The clip of that name, or else the first whose name is that after a slash, as `body/run` is for `run`.
+    /// The clip of that name, or else the first clip with that name after its last slash: `run` finds `body/run`.
     ///
     /// # Errors
     /// If there is none; the message lists those that exist.
@@ -316,7 +321,8 @@ impl<I> Sheet<I> {
         self.extras.skeletons.iter().map(|(name, skeleton)| (name.as_str(), skeleton))
     }
 
-    /// The map whose tiles these frames are, if it was read from one. To draw it, use [`SheetHandle::map`](crate::SheetHandle::map).
+    /// The map whose tiles these frames are, if the sheet was read from a map file. To draw the map, use
+    /// `SheetHandle::map`.
     pub fn map(&self) -> Option<&Map> {
         self.extras.map.as_deref()
     }

@@ -12,18 +12,28 @@ pub(super) struct Rows(Vec<Range<usize>>);
 impl Rows {
     /// Rows with this many frames each.
     pub fn of(lengths: impl IntoIterator<Item = usize>) -> Self {
-        Self(lengths.into_iter().scan(0, |end, length| Some(std::mem::replace(end, *end + length)..*end)).collect())
+        let mut rows = Vec::new();
+        let mut start = 0;
+        for length in lengths {
+            rows.push(start..start + length);
+            start += length;
+        }
+        Self(rows)
     }
 
     fn columns(&self) -> usize {
         self.0.iter().map(Range::len).max().unwrap_or(0)
     }
 
-    /// Each row that has frames, with its number from 1. A single row or column is one animation, so it gives none.
+    /// Each row that has frames, with its number from 1. A sheet of a single row or column is one animation, and yields
+    /// no rows.
     pub fn animations(&self) -> impl Iterator<Item = (usize, Range<usize>)> + use<> {
-        let rows = Vec::from_iter((1..).zip(self.0.iter().cloned()).filter(|(_, row)| !row.is_empty()));
+        let mut rows: Vec<_> = (1..).zip(self.0.iter().cloned()).filter(|(_, row)| !row.is_empty()).collect();
         let is_strip = rows.len() == 1 || self.columns() == 1;
-        rows.into_iter().filter(move |_| !is_strip)
+        if is_strip {
+            rows.clear();
+        }
+        rows.into_iter()
     }
 
     /// The frame indices that `spec` names.
@@ -40,9 +50,12 @@ impl Rows {
             for row in range(row_range, "row", self.0.len())? {
                 let frames = &self.0[row - 1];
                 for column in &column_range {
-                    let past =
-                        || format!("column {column} of row {row} is past the end of that row, among the {count} cells");
-                    indices.push(frames.clone().nth(column - 1).ok_or_else(|| Cause::invalid_input(past()))?);
+                    let Some(index) = frames.clone().nth(column - 1) else {
+                        return Err(Cause::invalid_input(format!(
+                            "column {column} of row {row} is past the end of that row, among the {count} cells"
+                        )));
+                    };
+                    indices.push(index);
                 }
                 check_count(indices.len())?;
             }

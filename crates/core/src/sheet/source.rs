@@ -17,7 +17,7 @@ pub struct Source {
 /// A layer of an Aseprite file or a map.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SourceLayer {
-    /// Its name after those of its groups, with `/` between them. An import chooses layers by this.
+    /// Its name, prefixed with the names of its groups and `/`. An import chooses layers by this name.
     pub name: String,
     /// Whether it is drawn.
     pub is_shown: bool,

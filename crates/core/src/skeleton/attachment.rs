@@ -91,18 +91,18 @@ impl<F: Copy> Attachment<F> {
         self
     }
 
-    pub(super) fn compile(
-        &self,
-        RestBones { bones, rest }: RestBones<'_>,
-        bone: usize,
-    ) -> Result<CompiledAttachment<F>> {
+    pub(super) fn compile(&self, rest_bones: RestBones<'_>, bone: usize) -> Result<CompiledAttachment<F>> {
+        let RestBones { bones, rest } = rest_bones;
         let transform = self.transform * Affine2::from_translation(-self.center.unwrap_or_default());
         let skin = match (&self.content, &self.weights) {
             (Content::Mesh(_, mesh), Some(weights)) => {
                 Some(Arc::new(Skin::new(weights, mesh.positions().len(), bones, rest, rest[bone] * transform)?))
             }
             (Content::Skeleton(skeleton, motion), _) => {
-                motion.as_deref().map(|motion| skeleton.motion(motion)).transpose()?;
+                if let Some(motion) = motion {
+                    // This only checks that the motion exists.
+                    skeleton.motion(motion)?;
+                }
                 require_within_limit!(skeleton.depth() < MAX_DEPTH, "skeletons may be nested {MAX_DEPTH} deep at most");
                 None
             }

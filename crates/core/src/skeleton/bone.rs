@@ -21,7 +21,8 @@ impl LocalTransform {
     #[inline(always)]
     pub fn affine(self) -> Affine2 {
         let x_axis = Vec2::from_angle(self.angle);
-        let y_axis = if self.skew == 0.0 { x_axis } else { Vec2::from_angle(self.angle + self.skew) }.perp();
+        let skewed_axis = if self.skew == 0.0 { x_axis } else { Vec2::from_angle(self.angle + self.skew) };
+        let y_axis = skewed_axis.perp();
         Affine2::from_cols(x_axis * self.scale.x, y_axis * self.scale.y, self.position)
     }
 
@@ -120,7 +121,7 @@ impl Bone {
         self
     }
 
-    /// Its scale, along it and across.
+    /// Its scale: x is along the bone, and y across it.
     pub fn scale(mut self, scale: Vec2) -> Self {
         self.rest.scale = scale;
         self

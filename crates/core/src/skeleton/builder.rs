@@ -9,7 +9,7 @@ use super::attachment::RestBones;
 use super::bone::Bone;
 use super::data::{Armature, CompiledAttachment, CompiledSlot, MAX_SIZE, Skeleton};
 use super::ik::Ik;
-use super::motion::Motion;
+use super::motion::{Motion, PartNames};
 use super::names::{Names, with_context};
 use super::pose::{Chain, Hierarchy, Joint, LocalPose, UpdateStep};
 use super::slot::Slot;
@@ -20,13 +20,14 @@ use crate::id::FrameId;
 /// A builder for a [`Skeleton`]. The parts refer to each other by name, and may be added in any order.
 ///
 /// ```
+/// # use kineograph_core as kineograph;
 /// use std::time::Duration;
 /// use kineograph::glam::{Vec2, vec2};
 /// use kineograph::rig::{Attachment, Bone, Curve, Motion, Rig, Slot};
-/// use kineograph::{Atlas, Puppet, Timing};
+/// use kineograph::{Puppet, Timing};
 ///
-/// let mut atlas = Atlas::new();
-/// let sun = atlas.add(kineograph::open("assets/meadow/sun.png")?)?.frames()[0];
+/// # let sun = kineograph::FrameId::WHITE;
+/// // `sun` is a frame of an atlas.
 /// let turn = [(0.0, 0.0, Curve::Linear), (24.0, std::f32::consts::TAU, Curve::Linear)];
 /// let skeleton = Rig::new()
 ///     .bone(Bone::new("hub"))
@@ -124,9 +125,8 @@ impl<F: Copy> Rig<F> {
         );
         let depth = 1 + attachments().map(CompiledAttachment::depth).max().unwrap_or(0);
 
-        let compile = |motion: &Motion| {
-            with_context("motion", &motion.name, motion.compile([&bones, &slots, &iks, &motion_names], &built_slots))
-        };
+        let names = PartNames { bones: &bones, slots: &slots, iks: &iks, motions: &motion_names };
+        let compile = |motion: &Motion| with_context("motion", &motion.name, motion.compile(names, &built_slots));
         let motions = self.motions.iter().map(compile).collect::<Result<_>>()?;
         let armature =
             Armature { bones, slots, iks, motion_names, hierarchy, rest, rest_transforms, motions, size, depth };
@@ -143,13 +143,13 @@ impl<F: Copy> Rig<F> {
         let chain = |ik: &Ik| {
             let bone = names.find(&ik.bone)?;
             let target = find(&ik.target)?;
-            let parent = joints[bone].parent.filter(|_| ik.with_parent);
+            let parent = if ik.with_parent { joints[bone].parent } else { None };
             require!(parent.is_some() == ik.with_parent, "it turns two bones, but {:?} has no parent", ik.bone);
             Ok(Chain { upper: parent.unwrap_or(bone), lower: parent.map(|_| bone), target })
         };
         let chains =
             self.iks.iter().map(|ik| with_context("constraint", &ik.name, chain(ik))).collect::<Result<Vec<_>>>()?;
-        let steps = update_order(&joints, &chains).map_err(|(bone, by_parents)| {
+        let steps = update_order(&joints, &chains).map_err(|Cycle { bone, by_parents }| {
             let how =
                 if by_parents { "is its own ancestor" } else { "depends on itself through a constraint's target" };
             Error::invalid(format!("the bone {:?} {how}", names.list()[bone]))
@@ -172,12 +172,19 @@ fn rest_motion(length: Option<Duration>) -> Motion {
     Motion::new("rest", frames, Timing::Period(period))
 }
 
-/// The order in which to update bones and constraints. The error is a bone in a dependency cycle, and whether that
-/// cycle consists of parent links only.
-fn update_order(joints: &[Joint], chains: &[Chain]) -> Result<Vec<UpdateStep>, (usize, bool)> {
+/// A dependency cycle among bones.
+struct Cycle {
+    /// One of the bones in the cycle.
+    bone: usize,
+    /// Whether the cycle consists of parent links only.
+    by_parents: bool,
+}
+
+/// The order in which to update bones and constraints.
+fn update_order(joints: &[Joint], chains: &[Chain]) -> Result<Vec<UpdateStep>, Cycle> {
     // A bone depends on its parent, and on the targets of the IK chains that begin with it.
-    let mut dependencies: Vec<Vec<usize>> = joints.iter().map(|joint| Vec::from_iter(joint.parent)).collect();
-    topological_sort(&dependencies).map_err(|bone| (bone, true))?;
+    let mut dependencies: Vec<Vec<usize>> = joints.iter().map(|joint| joint.parent.into_iter().collect()).collect();
+    topological_sort(&dependencies).map_err(|bone| Cycle { bone, by_parents: true })?;
     let mut chains_from = vec![Vec::new(); joints.len()];
     for (index, chain) in chains.iter().enumerate() {
         dependencies[chain.upper].extend(chain.target);
@@ -185,14 +192,20 @@ fn update_order(joints: &[Joint], chains: &[Chain]) -> Result<Vec<UpdateStep>, (
     }
     let mut steps = Vec::new();
     let mut scheduled = vec![false; joints.len()];
-    for bone in topological_sort(&dependencies).map_err(|bone| (bone, false))? {
-        let mut schedule =
-            |bone: usize| (!std::mem::replace(&mut scheduled[bone], true)).then_some(UpdateStep::Bone(bone));
-        steps.extend(schedule(bone));
+    for bone in topological_sort(&dependencies).map_err(|bone| Cycle { bone, by_parents: false })? {
+        if !scheduled[bone] {
+            scheduled[bone] = true;
+            steps.push(UpdateStep::Bone(bone));
+        }
         // One-bone chains go first. Rotating the bone after its child is updated would leave the child behind.
         chains_from[bone].sort_by_key(|&index| chains[index].lower.is_some());
         for &index in &chains_from[bone] {
-            steps.extend(chains[index].lower.and_then(&mut schedule));
+            if let Some(lower) = chains[index].lower
+                && !scheduled[lower]
+            {
+                scheduled[lower] = true;
+                steps.push(UpdateStep::Bone(lower));
+            }
             steps.push(UpdateStep::Chain(index));
         }
     }
@@ -211,9 +224,10 @@ fn topological_sort(dependencies: &[Vec<usize>]) -> Result<Vec<usize>, usize> {
             done[index] = true;
             order.push(index);
         } else if !done[index] {
-            if std::mem::replace(&mut entered[index], true) {
+            if entered[index] {
                 return Err(index);
             }
+            entered[index] = true;
             stack.push((index, true));
             stack.extend(dependencies[index].iter().map(|&dependency| (dependency, false)));
         }

@@ -92,7 +92,11 @@ pub fn bezier_at([start, first, second, end]: [Vec2; 4], x: f32) -> f32 {
         if error.abs() < TOLERANCE {
             break;
         }
-        (low, high) = if error > 0.0 { (low, t) } else { (t, high) };
+        if error > 0.0 {
+            high = t;
+        } else {
+            low = t;
+        }
         let next = t - error / ((3.0 * cubic.x * t + 2.0 * square.x) * t + linear.x);
         t = if low < next && next < high { next } else { f32::midpoint(low, high) };
     }

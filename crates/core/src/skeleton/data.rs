@@ -26,7 +26,7 @@ pub const MAX_DEPTH: usize = 16;
 
 /// Bones, their attachments and their motions. It is immutable, and cheap to clone.
 ///
-/// It comes from a DragonBones file, by way of [`SheetHandle::skeleton`](crate::SheetHandle::skeleton),
+/// It comes from a DragonBones file, by way of `SheetHandle::skeleton`,
 /// or from a [`Rig`](crate::rig::Rig). A [`Puppet`](crate::Puppet) plays it, as a
 /// [`Player`](crate::Player) plays a [`Clip`]. As in a clip, a frame can be any value.
 #[derive(Clone, Debug, PartialEq)]
@@ -150,7 +150,7 @@ pub(super) enum Content<F> {
     Frame(F),
     Clip(Clip<F>),
     Mesh(F, Arc<Mesh>),
-    /// With the name of the motion that it starts on, unless that is its first.
+    /// A nested skeleton, and the name of the motion that it starts on. `None` means its first motion.
     Skeleton(Skeleton<F>, Option<String>),
 }
 

@@ -66,13 +66,19 @@ pub(super) fn solve_one_bone(bone: &mut Affine2, target: Vec2, weight: f32) {
 }
 
 /// Rotates `upper` about its origin, which carries `lower` along, and then points `lower` at `target`.
-pub(super) fn solve_two_bones([upper, lower]: [&mut Affine2; 2], length: f32, target: Vec2, settings: IkSettings) {
+pub(super) fn solve_two_bones(
+    upper: &mut Affine2,
+    lower: &mut Affine2,
+    length: f32,
+    target: Vec2,
+    settings: IkSettings,
+) {
     let arm = lower.translation - upper.translation;
     let to_target = target - upper.translation;
     let upper_length = arm.length();
     let lower_length = (lower.matrix2.x_axis * length).length();
     let distance = to_target.length();
-    // The law of cosines. Out of reach it is past 1 or -1, where the arm is straight or folded.
+    // The law of cosines. If the target is out of reach, the cosine is past 1 or -1, and the arm is straight or folded.
     let cosine = (upper_length * upper_length + distance * distance - lower_length * lower_length)
         / (2.0 * upper_length * distance);
     let opening = if cosine.is_nan() { 0.0 } else { cosine.clamp(-1.0, 1.0).acos() };

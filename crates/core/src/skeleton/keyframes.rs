@@ -12,12 +12,14 @@ pub(super) struct Keyframes<T>(pub Box<[(f32, T, Easing)]>);
 impl<T> Keyframes<T> {
     pub fn new(keys: impl IntoIterator<Item = (f32, T, Curve)>) -> Self {
         // Consecutive keyframes usually have the same curve, and then share its lookup table.
-        let mut last = (Curve::Linear, Easing::Exact(Curve::Linear));
+        let mut last_curve = Curve::Linear;
+        let mut easing = Easing::Exact(Curve::Linear);
         let with_easing = |(frame, value, curve)| {
-            if curve != last.0 {
-                last = (curve, Easing::new(curve));
+            if curve != last_curve {
+                last_curve = curve;
+                easing = Easing::new(curve);
             }
-            (frame, value, last.1.clone())
+            (frame, value, easing.clone())
         };
         Self(keys.into_iter().map(with_easing).collect())
     }

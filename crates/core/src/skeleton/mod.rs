@@ -3,7 +3,7 @@
 //! - A [`Skeleton`] is the shared data: bones, slots with their attachments, IK constraints, and animations, which
 //!   are called *motions*. It is read from a DragonBones file, or built in code from the parts in [`rig`].
 //! - A [`Puppet`] is one instance of a skeleton. It plays and cross-fades motions, swaps attachments, and is passed
-//!   to [`Painter::draw`](crate::Painter::draw).
+//!   to `Painter::draw`.
 //!
 //! Nothing here reads the system clock or an image. The *rest pose* is what other tools call the setup pose.
 

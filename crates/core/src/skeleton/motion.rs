@@ -29,6 +29,15 @@ pub struct Motion {
     successor: Option<(usize, String)>,
 }
 
+/// The names that a motion can refer to.
+#[derive(Clone, Copy)]
+pub(super) struct PartNames<'a> {
+    pub bones: &'a Names,
+    pub slots: &'a Names,
+    pub iks: &'a Names,
+    pub motions: &'a Names,
+}
+
 fn curved_keys<T, U>(keys: impl IntoIterator<Item = (f32, T, Curve)>, convert: impl Fn(T) -> U) -> Keyframes<U> {
     Keyframes::new(keys.into_iter().map(|(frame, value, curve)| (frame, convert(value), curve)))
 }
@@ -143,11 +152,8 @@ impl Motion {
         bone_tracks + colors.len() + attachments.len() + deforms.len() + ik_weights.len() + ik_bends.len()
     }
 
-    pub(super) fn compile<F>(
-        &self,
-        [bones, slots, iks, motions]: [&Names; 4],
-        built_slots: &[CompiledSlot<F>],
-    ) -> Result<CompiledMotion> {
+    pub(super) fn compile<F>(&self, names: PartNames<'_>, built_slots: &[CompiledSlot<F>]) -> Result<CompiledMotion> {
+        let PartNames { bones, slots, iks, motions } = names;
         let named = &self.tracks;
         let mut tracks = Tracks {
             positions: resolve_names("bone", bones, &named.positions)?,
@@ -165,8 +171,8 @@ impl Motion {
         }
         for ((name, attachment), keys) in &named.deforms {
             let slot = slots.find(name)?;
-            let attachment =
-                with_context("slot", name, keys.check().and_then(|()| built_slots[slot].names.find(attachment)))?;
+            with_context("slot", name, keys.check())?;
+            let attachment = with_context("slot", name, built_slots[slot].names.find(attachment))?;
             tracks.deforms.push(((slot, attachment), keys.clone()));
         }
         tracks.deforms.sort_by_key(|(mesh, _)| *mesh);
@@ -204,6 +210,7 @@ fn full_draw_order(slots: &Names, positions: &[(String, usize)]) -> Result<Vec<(
         order[*position] = Some(slot);
         moved[slot] = true;
     }
+    // The slots that were not moved fill the free positions, in their own order.
     let mut others = (0..count).filter(|&slot| !moved[slot]);
     Ok(order.into_iter().filter_map(|slot| slot.or_else(|| others.next())).zip(0..).collect())
 }

@@ -27,11 +27,13 @@ impl Names {
 
     /// The index of a name, which is added if it is new.
     pub fn find_or_add(&mut self, name: &str) -> usize {
-        self.indices.get(name).copied().unwrap_or_else(|| {
-            self.indices.insert(name.to_owned(), self.list.len());
-            self.list.push(name.to_owned());
-            self.list.len() - 1
-        })
+        if let Some(&index) = self.indices.get(name) {
+            return index;
+        }
+        let index = self.list.len();
+        self.indices.insert(name.to_owned(), index);
+        self.list.push(name.to_owned());
+        index
     }
 
     pub fn contains(&self, name: &str) -> bool {

@@ -111,26 +111,24 @@ impl Hierarchy {
                     }
                 }
                 UpdateStep::Chain(index) => {
-                    if let Some(ik_override) = ik_overrides(index) {
-                        self.solve(self.chains[index], local_pose.iks[index], ik_override, bones);
+                    if let Some((point, weight)) = ik_overrides(index) {
+                        self.solve(self.chains[index], local_pose.iks[index], point, weight, bones);
                     }
                 }
             }
         }
     }
 
-    fn solve(
-        &self,
-        chain: Chain,
-        mut settings: IkSettings,
-        (point, override_weight): (Vec2, f32),
-        bones: &mut [Affine2],
-    ) {
-        let animated = chain.target.map(|target| (bones[target].translation, settings.weight));
-        let target;
-        (target, settings.weight) = match animated {
-            Some((animated, weight)) => (animated.lerp(point, override_weight), weight.lerp(1.0, override_weight)),
-            None => (point, settings.weight * override_weight),
+    fn solve(&self, chain: Chain, mut settings: IkSettings, point: Vec2, override_weight: f32, bones: &mut [Affine2]) {
+        let target = match chain.target {
+            Some(target_bone) => {
+                settings.weight = settings.weight.lerp(1.0, override_weight);
+                bones[target_bone].translation.lerp(point, override_weight)
+            }
+            None => {
+                settings.weight *= override_weight;
+                point
+            }
         };
         if settings.weight <= 0.0 || !target.is_finite() {
             return;
@@ -141,8 +139,8 @@ impl Hierarchy {
         // Flip the bend under a mirrored parent, so that a knee still bends the same way relative to the body.
         settings.clockwise ^=
             self.joints[chain.upper].parent.is_some_and(|parent| bones[parent].matrix2.determinant() < 0.0);
-        if let Ok(pair) = bones.get_disjoint_mut([chain.upper, lower]) {
-            ik::solve_two_bones(pair, self.joints[lower].length, target, settings);
+        if let Ok([upper_bone, lower_bone]) = bones.get_disjoint_mut([chain.upper, lower]) {
+            ik::solve_two_bones(upper_bone, lower_bone, self.joints[lower].length, target, settings);
         }
     }
 }

@@ -37,10 +37,12 @@ impl Skin {
                 let bone = bones.find(name)?;
                 let bind = *bind_of_bone.entry(bone).or_insert(skin.binds.len());
                 if bind == skin.binds.len() {
-                    let (pose, mesh) = match &weights.bind_pose {
-                        Some((poses, mesh)) => (poses.get(name).copied().unwrap_or(rest[bone]), *mesh),
-                        None => (rest[bone], placement),
-                    };
+                    let mut pose = rest[bone];
+                    let mut mesh = placement;
+                    if let Some((bound_bones, bound_mesh)) = &weights.bind_pose {
+                        pose = bound_bones.get(name).copied().unwrap_or(pose);
+                        mesh = *bound_mesh;
+                    }
                     require!(pose.matrix2.determinant().is_normal(), "it is bound to {name:?} at a scale of 0");
                     skin.binds.push((bone, pose.inverse() * mesh));
                 }

@@ -45,9 +45,8 @@ pub struct FramePacer {
 impl FramePacer {
     /// The earliest time for the next frame. A change of `pacing` takes effect at once.
     pub fn due(&self, pacing: &Pacing) -> Duration {
-        self.last.map_or(Duration::ZERO, |(scheduled, ended)| {
-            scheduled.saturating_add(pacing.interval()).max(ended.saturating_add(pacing.lag))
-        })
+        let Some((scheduled, ended)) = self.last else { return Duration::ZERO };
+        scheduled.saturating_add(pacing.interval()).max(ended.saturating_add(pacing.lag))
     }
 
     /// Records a frame that ran from `began` to `ended`.

@@ -14,7 +14,8 @@ use crate::geom::{Blend, Color};
 use crate::skeleton::Skeleton;
 use crate::skeleton::pose::LocalPose;
 
-/// How many motions may take over in one advance, since a circle of them would take as long to follow as the step is.
+/// The limit on automatic motion changes in one advance. Without it, motions that follow each other in a cycle would
+/// cost work in proportion to the elapsed time.
 const MAX_SUCCESSORS: usize = 1024;
 
 impl<F: Copy> Puppet<F> {
@@ -61,10 +62,12 @@ impl<F: Copy> Puppet<F> {
         let mut left = nanos + std::mem::take(&mut self.deferred);
         let mut switches = 0;
         let mut instant_switches = 0;
-        while let Some((wait, successor)) = self.time_to_successor().filter(|(wait, _)| *wait <= left) {
+        while let Some((wait, successor)) = self.time_to_successor()
+            && wait <= left
+        {
             switches += 1;
             instant_switches = if wait == 0 { instant_switches + 1 } else { 0 };
-            // Such motions follow each other in a circle that takes no time.
+            // More instant switches than there are motions means a cycle that takes no time.
             if instant_switches > self.skeleton.armature.motions.len() {
                 break;
             }
@@ -78,7 +81,7 @@ impl<F: Copy> Puppet<F> {
             self.advance_motion(wait);
             self.switch(successor, Duration::ZERO);
             left -= wait;
-            // One advance has the events of one motion, so the rest of the time waits until the markers have been read.
+            // An advance reports the events of only one motion. Defer the remaining time, so these markers can be read.
             if self.events().any(|event| matches!(event, Event::Marker(_))) {
                 self.deferred = left;
                 return;
@@ -91,15 +94,18 @@ impl<F: Copy> Puppet<F> {
     #[inline]
     fn time_to_successor(&self) -> Option<(i128, usize)> {
         let (frame, successor) = self.skeleton.armature.motions[self.playback.motion].successor?;
-        let player = Some(self.player()).filter(|player| player.speed() > 0.0 && !player.is_paused())?;
+        let player = self.player();
+        if player.speed() <= 0.0 || player.is_paused() {
+            return None;
+        }
         let at: Duration = player.clip().durations().iter().take(frame).sum();
         let wait = at.checked_sub(player.time())?.as_nanos() as f64 / player.speed();
         Some((wait.ceil() as i128, successor))
     }
 
     fn advance_motion(&mut self, nanos: i128) {
-        let moved;
-        (self.events, moved) = self.playback.advance(nanos);
+        let (events, moved) = self.playback.advance(nanos);
+        self.events = events;
         self.update_pose(PoseReason::Advance(moved));
     }
 
@@ -157,7 +163,7 @@ impl<F: Copy> Puppet<F> {
         self.update_pose(PoseReason::Edit);
     }
 
-    /// Starts the motion of the current one's name in each nested puppet that follows its parent.
+    /// In each nested puppet that follows its parent, plays the motion with the same name as the current one.
     fn lead_nested(&mut self, fade: Duration) {
         let name = &self.skeleton.armature.motion_names.list()[self.playback.motion];
         let slots = self.slots.iter_mut().zip(self.skeleton.slots.iter());
@@ -195,7 +201,9 @@ impl<F: Copy> Puppet<F> {
     /// If the skeleton has no such constraint.
     pub fn reach(&mut self, ik: &str, point: Vec2, weight: f32) -> Result<()> {
         let reach = if weight > 0.0 && point.is_finite() { (point, weight.min(1.0)) } else { (Vec2::ZERO, 0.0) };
-        if std::mem::replace(&mut self.ik_overrides[self.skeleton.armature.iks.find(ik)?], reach) != reach {
+        let index = self.skeleton.armature.iks.find(ik)?;
+        let previous = std::mem::replace(&mut self.ik_overrides[index], reach);
+        if previous != reach {
             self.update_pose(PoseReason::Edit);
         }
         Ok(())

@@ -44,7 +44,8 @@ impl<F: Copy> Puppet<F> {
     }
 
     fn set_override(&mut self, slot: usize, forced: Option<Option<usize>>) {
-        if std::mem::replace(&mut self.slots[slot].forced, forced) != forced {
+        if self.slots[slot].forced != forced {
+            self.slots[slot].forced = forced;
             self.update_pose(PoseReason::Edit);
         }
     }
@@ -132,7 +133,7 @@ impl<F: Copy> Puppet<F> {
 }
 
 impl<F: Copy> SlotState<F> {
-    /// What it shows, and the transform from that to the skeleton's space. `bone` is its bone's transform.
+    /// What the slot shows, and the transform from that to the skeleton's space. `bone` is the bone's transform.
     #[inline(always)]
     fn drawable<'a>(
         &'a self,

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::geom::Rect;
 use crate::id::FrameId;
 
-/// The transform from a frame's pixels, given the one from its pivot.
+/// Turns `placement`, which starts from the frame's pivot, into a transform that starts from its top-left corner.
 #[inline]
 #[doc(hidden)]
 pub fn from_frame(frame: FrameId, has_pivot: bool, placement: Affine2) -> Affine2 {
@@ -54,7 +54,9 @@ impl Puppet {
                 }
             }
             Drawable::Mesh(_, mesh) => {
-                mesh.positions().iter().for_each(|point| visit(placement.transform_point2(*point)));
+                for point in mesh.positions() {
+                    visit(placement.transform_point2(*point));
+                }
             }
             Drawable::Nested(puppet) => {
                 for slot in puppet.slots_back_to_front() {

@@ -65,7 +65,7 @@ impl Playback {
             *weight *= old_weight;
         }
         let mut outgoing = self.player.clone();
-        // It is advanced by the clock's movement, which already includes the speed.
+        // The outgoing player is advanced by the clock's movement, which already includes the speed.
         outgoing.set_speed(1.0);
         outgoing.resume();
         self.fading.push((self.motion, outgoing, 1.0 - old_weight));

@@ -67,12 +67,13 @@ impl<F: Copy> Puppet<F> {
         }
         let ik_override = |index: usize| match self.ik_overrides[index] {
             (point, weight) if weight > 0.0 => Some((self.transform.inverse().transform_point2(point), weight)),
-            none => Some(none),
+            unused => Some(unused),
         };
         armature.hierarchy.compute_transforms(local_pose, ik_override, bones);
 
         for (state, slot) in slots.iter_mut().zip(slot_data.iter()) {
-            (state.keyed, state.keyed_at) = (slot.shown, None);
+            state.keyed = slot.shown;
+            state.keyed_at = None;
         }
         for (slot, keys) in &tracks.attachments {
             let index = keys.index_at(frame);
@@ -99,49 +100,57 @@ impl<F: Copy> SlotState<F> {
     pub fn reset_attachment(&mut self, attachments: &[CompiledAttachment<F>], index: usize) {
         self.states.extend(attachments.iter().skip(self.states.len()).map(AttachmentState::new));
         self.states[index] = AttachmentState::new(&attachments[index]);
-        self.shown.take_if(|shown| *shown == index);
+        if self.shown == Some(index) {
+            self.shown = None;
+        }
     }
 
     #[inline]
     fn update(&mut self, slot: usize, attachments: &[CompiledAttachment<F>], context: &SlotContext<'_>) {
-        let before = std::mem::replace(&mut self.shown, self.forced.unwrap_or(self.keyed));
-        if let Some(index) = self.shown.filter(|_| !self.states.is_empty()) {
-            self.animate((slot, index), &attachments[index], before != self.shown, context);
+        let before = self.shown;
+        self.shown = self.forced.unwrap_or(self.keyed);
+        if let Some(index) = self.shown
+            && !self.states.is_empty()
+        {
+            self.animate(slot, index, &attachments[index], before != self.shown, context);
         }
     }
 
     fn animate(
         &mut self,
-        indices: (usize, usize),
+        slot: usize,
+        index: usize,
         attachment: &CompiledAttachment<F>,
         is_new: bool,
         context: &SlotContext<'_>,
     ) {
         let clock = context.playback.clock;
-        let appeared_at = match (self.keyed_at.filter(|_| self.forced.is_none()), context.reason) {
+        let keyed_at = if self.forced.is_none() { self.keyed_at } else { None };
+        let appeared_at = match (keyed_at, context.reason) {
             (Some(frame), _) => context.playback.clock_at(frame),
             (None, PoseReason::Jump) => 0,
             (None, _) if is_new => clock,
             (None, _) => self.appeared_at,
         };
-        let restarts = std::mem::replace(&mut self.appeared_at, appeared_at) != appeared_at || is_new;
+        let restarts = self.appeared_at != appeared_at || is_new;
+        self.appeared_at = appeared_at;
         let age = clock.wrapping_sub(appeared_at);
-        match (&mut self.states[indices.1], &attachment.content, context.reason) {
+        match (&mut self.states[index], &attachment.content, context.reason) {
             (AttachmentState::Frame(frame), Content::Clip(clip), _) => *frame = clip.frame_at_nanos(age),
             (AttachmentState::Mesh(posed), Content::Mesh(_, mesh), _) => {
                 posed.positions_mut().copy_from_slice(mesh.positions());
-                deform(posed.positions_mut(), indices, context);
+                deform(posed.positions_mut(), slot, index, context);
                 if let Some(skin) = &attachment.skin {
                     skin.apply(context.bones, posed.positions_mut());
                 }
             }
             (AttachmentState::Nested(puppet), _, reason) if restarts || matches!(reason, PoseReason::Jump) => {
                 puppet.rewind();
-                // If there is no time to catch up on, its first frame's events are left for the next advance.
+                // If there is no time to catch up on, the first frame's events are left for the next advance.
                 if age != 0 || matches!(reason, PoseReason::Advance(_)) {
                     puppet.advance_by(age);
                 }
-                // After a seek or a step backwards it has not really played through those frames.
+                // After a seek or a step backwards, the nested puppet has not really played through those frames.
                 if !matches!(reason, PoseReason::Advance(0..)) {
                     puppet.events = Events::default();
                 }
@@ -152,11 +161,11 @@ impl<F: Copy> SlotState<F> {
     }
 }
 
-/// Adds each motion's vertex offsets, times its blend weight. `indices` are the mesh's slot and attachment.
-fn deform(points: &mut [Vec2], indices: (usize, usize), context: &SlotContext<'_>) {
+/// Adds each motion's vertex offsets for one mesh attachment, times the motion's blend weight.
+fn deform(points: &mut [Vec2], slot: usize, attachment: usize, context: &SlotContext<'_>) {
     for (motion, frame, weight) in context.playback.weighted_motions() {
         let tracks = &context.armature.motions[motion].tracks.deforms;
-        let Ok(track) = tracks.binary_search_by_key(&indices, |(mesh, _)| *mesh) else { continue };
+        let Ok(track) = tracks.binary_search_by_key(&(slot, attachment), |(mesh, _)| *mesh) else { continue };
         let (from, to, factor) = tracks[track].1.segment_at(frame);
         for (offsets, scale) in [(from, weight * (1.0 - factor)), (to, weight * factor)] {
             for (point, offset) in points.iter_mut().zip(offsets) {

@@ -14,20 +14,22 @@ use crate::skeleton::pose::LocalPose;
 /// It keeps time with a [`Player`](crate::Player), so the pose is a function of time, and speed, repeats and
 /// events work as they do for a clip. Advancing and drawing allocate nothing.
 ///
-/// ```no_run
+/// ```
+/// # use kineograph_core as kineograph;
 /// use std::time::Duration;
 /// use kineograph::glam::{Affine2, vec2};
-/// use kineograph::{Atlas, Puppet};
+/// use kineograph::{Puppet, Skeleton};
 ///
-/// let mut atlas = Atlas::new();
-/// let mut hero = Puppet::new(atlas.add(kineograph::open("hero_ske.json")?)?.skeleton("hero")?);
+/// # fn example(skeleton: Skeleton) -> kineograph::Result<()> {
+/// let mut hero = Puppet::new(skeleton);
 /// hero.transform = Affine2::from_translation(vec2(400.0, 500.0));
 /// hero.play("walk", Duration::from_millis(200))?;
 /// hero.show("hand", Some("axe"))?;
 /// for event in hero.advance(Duration::from_millis(16)) {
 ///     println!("{event:?}");
 /// }
-/// # Ok::<(), kineograph::Error>(())
+/// # Ok(())
+/// # }
 /// ```
 #[derive(Clone, Debug)]
 #[doc(alias = "SkeletonInstance")]
@@ -44,7 +46,7 @@ pub struct Puppet<F = FrameId> {
     pub material: Option<MaterialId>,
     /// The sort layer, as `Sprite::layer`.
     pub layer: i16,
-    /// What a sort by y uses in place of the y of the skeleton's origin.
+    /// Replaces the y of the skeleton's origin when sorting by y.
     pub sort_key: Option<f32>,
     pub(super) skeleton: Skeleton<F>,
     pub(super) playback: Playback,
