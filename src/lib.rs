@@ -126,7 +126,7 @@ pub mod gpu;
 pub mod particles;
 pub mod scene;
 pub mod stream;
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 pub mod window;
 
 #[doc(inline)]

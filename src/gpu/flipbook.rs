@@ -129,7 +129,8 @@ impl FlipbookPipeline {
         &mut self,
         gpu: DeviceRef<'_>,
         quad: &mut FlipbookQuad,
-        (book, index): (&Flipbook, usize),
+        book: &Flipbook,
+        index: usize,
         area: Rect,
         screen: Screen,
     ) -> Result<u64> {

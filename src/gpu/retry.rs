@@ -38,7 +38,7 @@ impl Retry {
         Some(elapsed.clamp(MIN_DELAY, MAX_DELAY))
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub fn is_failing(&self) -> bool {
         self.failing.is_some()
     }

@@ -143,7 +143,7 @@ impl Compositor {
                         self.quads.push(pipeline.new_quad(gpu.device)?);
                     }
                     let uploaded_bytes =
-                        pipeline.prepare(gpu, &mut self.quads[quads_used], (book, index), area, screen)?;
+                        pipeline.prepare(gpu, &mut self.quads[quads_used], book, index, area, screen)?;
                     stats += Stats { sprites: 1, draws: 1, uploaded_bytes, ..Stats::default() };
                     quads_used += 1;
                     continue;

@@ -70,7 +70,7 @@ pub struct Context {
     pub(crate) quitting: bool,
     pub(crate) resting: bool,
     pub(crate) waker: Arc<DeferredWaker>,
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub(crate) window: Option<Arc<winit::window::Window>>,
 }
 
@@ -113,7 +113,7 @@ impl Context {
             quitting: false,
             resting: false,
             waker: Arc::default(),
-            #[cfg(feature = "window")]
+            #[cfg(feature = "winit")]
             window: None,
         })
     }
@@ -161,7 +161,7 @@ impl Context {
 
     /// winit's window, for what this library does not offer. It is `None` while
     /// the scene is built, and if the scene is not run by [`window::run`](crate::window::run).
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub fn window(&self) -> Option<&Arc<winit::window::Window>> {
         self.window.as_ref()
     }

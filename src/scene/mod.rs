@@ -27,12 +27,12 @@ pub use context::{Context, Status};
 pub use custom_pass::CustomPass;
 pub use embedded::Embedded;
 pub use headless::Headless;
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 pub(crate) use input::key_from_code;
 pub use input::{Button, Gamepad, Input, Key, Side, Touch};
 pub use options::Options;
 pub use snapshot::Snapshot;
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 pub(crate) use stage::Stage;
 pub use window_settings::{Cursor, WindowSettings};
 

@@ -60,7 +60,7 @@ impl<S: Scene> Stage<S> {
     }
 
     /// Brings the scene up to `now`, and has it answer a request to close, even if no fixed step is due.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub fn ask_to_close(&mut self, now: Duration, max_catch_up: Duration) -> Result<()> {
         self.cx.input.request_close();
         self.update(now, max_catch_up)?;
@@ -113,7 +113,7 @@ impl<S: Scene> Stage<S> {
     }
 
     /// Compiles the pipelines that the scene may need and has not got yet.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub fn precompile(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) -> Result<()> {
         let Context { renderer, atlas, draw_kinds, .. } = &mut self.cx;
         let device = DeviceRef { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) };

@@ -51,7 +51,7 @@ impl RetainedLayer {
     ///
     /// # Errors
     /// If the clip ends, or the sprite has something that a retained layer cannot hold: a source rectangle, a sort
-    /// layer, a render target's frame, or a blend other than alpha and additive.
+    /// layer or key, a render target's frame, or a blend other than alpha and additive.
     pub fn insert(&mut self, sprite: Sprite, animation: Option<Loop<'_>>) -> Result<SpriteId> {
         self.0.lock().insert(sprite, animation)
     }

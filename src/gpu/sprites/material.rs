@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use wgpu::naga;
-use wgpu::naga::common::wgsl::TypeContext;
+use naga::common::wgsl::TypeContext;
 
 use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
 use crate::error::{Error, ErrorKind, Result, require};

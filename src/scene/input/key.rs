@@ -28,7 +28,7 @@ macro_rules! keys {
         }
 
         /// Matches a value of `$codes`, which has the names of the W3C's key codes, to an `Option<Key>`.
-        #[cfg(feature = "window")]
+        #[cfg(feature = "winit")]
         macro_rules! key_from_code {
             ($codes:ident, $value:expr) => {
                 match $value {
@@ -37,7 +37,7 @@ macro_rules! keys {
                 }
             };
         }
-        #[cfg(feature = "window")]
+        #[cfg(feature = "winit")]
         pub(crate) use key_from_code;
     };
 }

@@ -13,7 +13,7 @@ use glam::Vec2;
 use self::buttons::Buttons;
 pub use self::gamepad::{Button, Gamepad, Side};
 pub use self::key::Key;
-#[cfg(feature = "window")]
+#[cfg(feature = "winit")]
 pub(crate) use self::key::key_from_code;
 
 const DEFAULT_DEAD_ZONE: f32 = 0.2;
@@ -40,7 +40,7 @@ pub struct Input {
     wants_gamepads: Arc<AtomicBool>,
     has_focus: bool,
     close_requested: bool,
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub(crate) window_events: Vec<winit::event::WindowEvent>,
 }
 
@@ -74,7 +74,7 @@ impl Default for Input {
             wants_gamepads: Arc::default(),
             has_focus: true,
             close_requested: false,
-            #[cfg(feature = "window")]
+            #[cfg(feature = "winit")]
             window_events: Vec::new(),
         }
     }
@@ -176,7 +176,7 @@ impl Input {
 
     /// winit's events since the last update, in order, for what the other methods do not tell. Requests to redraw and
     /// to close are left out.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub fn window_events(&self) -> &[winit::event::WindowEvent] {
         &self.window_events
     }
@@ -203,7 +203,7 @@ impl Input {
     }
 
     /// Releases every key but the modifiers and the mouse buttons.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub(crate) fn release_plain_keys(&mut self) {
         use Key::{Alt, Control, MouseLeft, MouseMiddle, MouseRight, Shift, Super};
         for key in self.keys.held.clone() {
@@ -269,7 +269,7 @@ impl Input {
         }
     }
 
-    #[cfg(feature = "window")]
+    #[cfg(feature = "winit")]
     pub(crate) fn wants_gamepads(&self) -> bool {
         self.wants_gamepads.load(Ordering::Relaxed)
     }
@@ -316,7 +316,7 @@ impl Input {
         self.close_requested = false;
         self.text.clear();
         self.dropped.clear();
-        #[cfg(feature = "window")]
+        #[cfg(feature = "winit")]
         self.window_events.clear();
         self.wheel = Vec2::ZERO;
     }

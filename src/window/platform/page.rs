@@ -103,7 +103,14 @@ impl Platform {
     pub fn open_surface(&mut self, software: bool) -> Result<Opening> {
         let canvas = self.canvas.clone();
         let webgl = Rc::clone(&self.webgl);
+        let built = wgpu::Instance::enabled_backend_features();
+        let has_webgpu = built.contains(Backends::BROWSER_WEBGPU);
+        let has_webgl = built.contains(Backends::GL);
         let (tries_webgpu, tries_webgl, lacking) = match canvas.get_attribute("data-backend").as_deref() {
+            _ if !has_webgpu && !has_webgl => return Err(gpu_error("kineograph was built with no back end")),
+            // A page that was built with one back end has no choice.
+            _ if !has_webgl => (true, false, "no WebGPU"),
+            _ if !has_webgpu => (false, true, "no WebGL2"),
             None | Some("") => (true, true, "neither WebGPU nor WebGL2"),
             Some("webgpu") => (true, false, "no WebGPU"),
             Some("webgl") => (false, true, "no WebGL2"),

@@ -63,5 +63,5 @@ impl Names {
 
 /// Prefixes an error with the part that it is about.
 pub(super) fn with_context<T>(kind: &str, name: &str, result: Result<T>) -> Result<T> {
-    result.map_err(|cause| Error::invalid(format!("the {kind} {name:?}: {cause}")))
+    result.map_err(|error| error.prefixed(format_args!("the {kind} {name:?}: ")))
 }

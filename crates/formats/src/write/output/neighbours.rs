@@ -92,7 +92,7 @@ pub fn check_not_a_page(path: &Path) -> Result<()> {
     let sheet = signature::sheet_of(path).map(|name| path.with_file_name(name));
     // A build that cannot read the sheet trusts the page's signature.
     let needs_page =
-        |sheet: &Path| if cfg!(feature = "atlases") { OldSheet::read(sheet).has(path) } else { sheet.exists() };
+        |sheet: &Path| if cfg!(feature = "engines") { OldSheet::read(sheet).has(path) } else { sheet.exists() };
     match sheet {
         Some(sheet) if needs_page(&sheet) => Err(needed_by(path, &sheet)),
         _ => Ok(()),
