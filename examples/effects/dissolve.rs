@@ -28,7 +28,8 @@ impl Dissolve {
         let noise = cx.atlas.add(Sheet::new([Frame::new("noise", noise)])?)?;
         let material = cx.renderer.add_material("dissolve", DISSOLVE)?;
         cx.renderer.set_texture(material, 0, noise.frames()[0])?;
-        Ok(Self { fox: cx.atlas.add(kineograph::open("assets/fox/1.png")?)?.frames()[0], material })
+        let fox = kineograph::decode(&[("fox.png", include_bytes!("../../assets/fox/1.png"))])?;
+        Ok(Self { fox: cx.atlas.add(fox)?.frames()[0], material })
     }
 }
 

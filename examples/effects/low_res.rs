@@ -21,7 +21,8 @@ impl LowRes {
         // A spare pixel on each side leaves room to shift the picture by a fraction of a pixel.
         let target =
             cx.atlas.add_target(TargetSize::Fixed(VIEW.x as u32 + 2, VIEW.y as u32 + 2), TargetFormat::Rgba8)?;
-        let fox = cx.atlas.add(kineograph::open("assets/fox/1.png")?.with_mipmaps())?.frames()[0];
+        let fox = kineograph::decode(&[("fox.png", include_bytes!("../../assets/fox/1.png"))])?;
+        let fox = cx.atlas.add(fox.with_mipmaps())?.frames()[0];
         Ok(Self { target, fox, focus: Vec2::ZERO })
     }
 }

@@ -27,7 +27,8 @@ pub struct Outlines {
 
 impl Outlines {
     pub fn new(cx: &mut Context) -> Result<Self> {
-        let strip = cx.atlas.add(kineograph::open("assets/critters/bird.png")?.cut(Grid::new(64, 64))?)?;
+        let bird = kineograph::decode(&[("bird.png", include_bytes!("../../assets/critters/bird.png"))])?;
+        let strip = cx.atlas.add(bird.cut(Grid::new(64, 64))?)?;
         Ok(Self { bird: Player::new(strip.clip("all")?), material: cx.renderer.add_material("outline", OUTLINE)? })
     }
 }

@@ -125,8 +125,10 @@ fn a_pass_lies_over_the_background_and_between_its_views_also_on_a_new_device() 
 #[test]
 fn a_scene_is_told_when_its_host_changes_the_device() {
     let mut embedded = Embedded::new(options(7, 2), striped).unwrap();
+    let mut gpu = Gpu::new(crate::support::adapter()).unwrap();
     for creations in 1..=2 {
-        let gpu = Gpu::new(crate::support::adapter()).unwrap();
+        let descriptor = wgpu::DeviceDescriptor { required_limits: gpu.device.limits(), ..Default::default() };
+        (gpu.device, gpu.queue) = pollster::block_on(gpu.adapter.request_device(&descriptor)).unwrap();
         let image = Offscreen::new(&gpu, 7, 2).unwrap();
         for _ in 0..2 {
             embedded.draw_to(&gpu.device, &gpu.queue, image.view().texture()).unwrap();

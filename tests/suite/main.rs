@@ -53,6 +53,7 @@ mod materials;
 mod memory;
 mod meshes;
 mod names;
+mod notices;
 #[cfg(unix)]
 mod overwriting;
 mod paint;

@@ -134,13 +134,17 @@ fn below_only_and_above_share_out_the_layers() {
     assert_eq!(letters(&seen), ["R...", ".RR.", "...R", "RRRR", "....", "...."]);
 }
 
-/// The test above asks for the layer `absent` three times.
 #[test]
 fn a_layer_that_does_not_exist_gets_one_notice() {
-    let mut test = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = test.args(["--exact", "maps::below_only_and_above_share_out_the_layers"]).output().unwrap();
-    let notice = "there is no layer \"absent\"; the map has: floor, town, town/walls, town/roofs, townsfolk";
-    assert_eq!(String::from_utf8_lossy(&output.stderr).matches(notice).count(), 1);
+    let notices = crate::notices::collect();
+    let mut map = Map::default();
+    for name in ["cellar", "attic"] {
+        map.layers.push(Layer::new(name, Content::Group));
+    }
+    for _ in 0..3 {
+        let _ = map.at_time(MS).only("loft");
+    }
+    assert_eq!(notices.count("there is no layer \"loft\"; the map has: cellar, attic"), 1);
 }
 
 #[test]

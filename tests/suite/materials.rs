@@ -52,7 +52,11 @@ fn a_compile_error_comes_back_with_its_line() {
     for (source, expected_line, word) in [
         (format!("// é\r\n{shade}\r\n    return colour;\r\n}}"), 3, "colour"),
         (format!("\u{feff}{shade}\n\n    let x = ;\n}}"), 3, "expression"),
-        (format!("{shade}\n    let y = 1.0;\n    return fragment.point;\n}}"), 3, "vec"),
+        (
+            format!("{shade}\n    let y = 1.0;\n    return fragment.point;\n}}"),
+            3,
+            "expression does not match the declared return type",
+        ),
         (format!("\n@group(0) @binding(7) var<uniform> a: f32;\n{shade} return vec4f(a); }}"), 2, "@group(2)"),
         (format!("{shade} return vec4f(); }}\nfn frame_color() {{}}"), 2, "frame_color"),
         ("fn other() {}".to_owned(), 1, "fn shade"),

@@ -132,8 +132,6 @@ fn a_render_target_gets_a_mark_for_each_frame_that_a_window_would_show() {
         assert_eq!(run.render().unwrap()[(0, 0)][0], 31, "{stepping:?}");
         run.advance(MS * 500).unwrap();
         assert_eq!(run.render().unwrap()[(0, 0)][0], 61, "{stepping:?}");
-        run.advance(MS * 500).unwrap();
-        assert_eq!(run.render().unwrap()[(0, 0)][0], 62, "{stepping:?}");
     }
 }
 

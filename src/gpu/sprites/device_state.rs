@@ -13,6 +13,7 @@ use super::uploader::Uploader;
 use super::view::Shading;
 use crate::atlas::Atlas;
 use crate::error::{Result, notice};
+use crate::gpu::resources;
 use crate::gpu::texture_copy::TextureCopy;
 use crate::id::MaterialId;
 
@@ -26,15 +27,21 @@ pub(super) struct DeviceState {
     /// The tables of the retained layers, emitters and tile layers that have been drawn.
     pub residents: Vec<OwnedState>,
     materials: MaterialState,
+    /// Bind group 2 for the extended shader when there is no material. With a gap there, wgpu 30 does not bind group 3
+    /// again after a draw call that had a material.
+    no_material: wgpu::BindGroup,
     pub quad_indices: QuadIndices,
     pub texture_copy: TextureCopy,
 }
 
 impl DeviceState {
     pub fn new(device: &wgpu::Device) -> Result<Self> {
+        let layouts = Layouts::new(device)?;
+        let blank = resources::buffer(device, "a blank uniform", 16, wgpu::BufferUsages::UNIFORM)?;
         Ok(Self {
             device: device.clone(),
-            layouts: Layouts::new(device)?,
+            no_material: resources::bind_group(device, &layouts.material, [blank.as_entire_binding()]),
+            layouts,
             pipelines: Pipelines::default(),
             precompiled: HashSet::new(),
             atlases: Vec::new(),
@@ -100,7 +107,7 @@ impl DeviceState {
     /// If the device refuses the material, this logs one warning and draws without the material. A refusal depends on the
     /// player's driver, so it must not end a game that worked on its author's machine.
     pub fn shading(&mut self, uploader: &mut Uploader<'_>, materials: &Materials, key: PipelineKey) -> Result<Shading> {
-        let Self { device, layouts, pipelines, materials: state, .. } = self;
+        let Self { device, layouts, pipelines, materials: state, no_material, .. } = self;
         let plain = PipelineKey { material: None, ..key };
         if let Some(id) = key.material {
             let material = materials.get(id)?;
@@ -119,6 +126,7 @@ impl DeviceState {
                 }
             }
         }
-        pipelines.get(device, layouts, plain, None).map(Shading::from)
+        let pipeline = pipelines.get(device, layouts, plain, None)?;
+        Ok(Shading { material: key.is_extended.then(|| no_material.clone()), ..pipeline.into() })
     }
 }

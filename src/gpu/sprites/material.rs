@@ -90,6 +90,7 @@ impl Material {
         validator.validate(&module).map_err(|error| {
             let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
             let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
+            let message = without_handles(&message);
             // Spans run from the whole function to the expression at fault.
             error_at(error.spans().filter_map(|(span, _)| line_of(*span)).last(), message)
         })?;
@@ -172,4 +173,14 @@ fn pad_uniform(source: &str, module: &naga::Module) -> Option<String> {
         source.get(declaration.end..)?,
         size.next_multiple_of(16),
     ))
+}
+
+/// naga's messages name parts of a module by index, as `[0]` or `Some([2])`, which means nothing to the shader's author.
+fn without_handles(message: &str) -> String {
+    let is_handle = |word: &str| {
+        let index = word.trim_start_matches("Some(").strip_prefix('[');
+        index.is_some_and(|index| index.trim_end_matches([']', ')']).parse::<u32>().is_ok())
+    };
+    let words: Vec<&str> = message.split(' ').filter(|word| !is_handle(word)).collect();
+    words.join(" ")
 }

@@ -123,8 +123,7 @@ impl Pipelines {
             ShaderTier::Basic | ShaderTier::PixelArt => ("vertex", "fragment"),
             _ => ("vertex", "kineograph_fragment"),
         };
-        let groups =
-            [Some(records_layout), Some(&layouts.atlas), material.map(|_| &layouts.material), Some(&layouts.inputs)];
+        let groups = [records_layout, &layouts.atlas, &layouts.material, &layouts.inputs].map(Some);
         let group_count = if key.is_extended { 4 } else { 2 + usize::from(material.is_some()) };
         create_pipeline(
             device,

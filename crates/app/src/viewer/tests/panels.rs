@@ -37,7 +37,7 @@ fn the_wheel_scrolls_a_long_list_of_clips_and_a_search_shortens_it() {
 
 #[test]
 fn a_grid_is_offered_adjusted_and_given_as_flags() {
-    let run = &mut open("assets/critters/bird.png".as_ref(), 800, 600);
+    let run = &mut open("../../assets/critters/bird.png".as_ref(), 800, 600);
     let cell = |run: &Run| run.scene().workspace.main.document.sheet.frames()[0].image.dimensions();
     click(run, "Cut it into frames");
     assert!(shows(run, "--grid auto") && cell(run) == (64, 64));

@@ -109,7 +109,8 @@ fn the_timeline_onion_skins_and_guides_look_as_they_did() {
     let (run, _folder) = &mut play("hop");
     eventually(run, |run| (0..3).all(|frame| run.scene().workspace.main.document.stream.is_cached(frame)));
     after(run, &[Key::N, Key::P], 150);
-    let snapshot =
-        Snapshot::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/snapshots/viewer.png")).tolerance(3).outliers(10);
+    let snapshot = Snapshot::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/snapshots/viewer.png"))
+        .tolerance(3)
+        .outliers(10);
     snapshot.check(&run.render().unwrap()).unwrap_or_else(|error| panic!("{error}"));
 }

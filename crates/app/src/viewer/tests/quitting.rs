@@ -60,7 +60,7 @@ fn edits_that_were_undone_or_wholly_exported_need_no_question() {
 fn edits_outlive_a_drop_of_another_file() {
     let (run, folder) = &mut play("hop");
     retime(run);
-    run.input_mut().drop_file("assets/critters/bird.png");
+    run.input_mut().drop_file("../../assets/critters/bird.png");
     after(run, &[], 0);
     close(run);
     assert!(shows(run, "bird.png") && shows(run, QUESTION));
