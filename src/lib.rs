@@ -59,6 +59,9 @@
 //!
 //! The most used names are also here at the root. `docs/glossary.md` gives other libraries' words for ours.
 //!
+//! `anim`, `error`, `geom`, `map`, `sheet`, `skeleton` and `timing` come from the crate `kineograph-core`, and `formats` is
+//! the crate `kineograph-formats`. Neither uses wgpu, so another engine can depend on those two alone.
+//!
 //! # Conventions
 //!
 //! - **Time** is whole nanoseconds. The frame is a function of the time that has passed, so lag skips
@@ -85,16 +88,15 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `window`, a default | `window::run` on winit, and `backends` |
 //! | `backends` | wgpu's back ends, for [`Gpu`] and [`Headless`]. A host that has its own device needs none of ours |
-//! | `window` | `backends`, `window::run`, and winit |
-//! | `watch` | `Watcher`, which reads files again when they are saved, and notify |
-//! | `audio` | `Audio`, `Sound` and `Music`, and kira |
+//! | `webgpu` | `window::run` for a page, with WebGPU alone |
+//! | `winit` | `window::run` with no back end, for a program that turns on wgpu's own features |
+//! | `audio`, a default | `Audio`, `Sound` and `Music` |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
-//! | `maps` | Reading Tiled and LDtk files, and base64 and ruzstd |
-//! | `engines` | Reading Godot's and Unity's files and Cocos2d's binary ones, and tscn, saphyr-parser, plist and base64 |
-//! | `gamepad` | `window`, which then reads gamepads on Windows, on macOS and in a browser, and gilrs |
-//! | `udev` | That, on Linux too; it needs libudev's headers |
-//! | `cli`, the default | `window`, `watch`, `audio`, `gamepad`, `maps`, `engines`, and the `kineograph` program |
+//! | `gamepad` | Gamepads in a window; on Linux it needs libudev's headers |
+//! | `watch`, a default | `Watcher`, which reads files again when they are saved |
+//! | `formats`, a default | Every [family of formats](formats), each of which also has a feature. Still PNG needs none |
 
 /// The manual's code is compiled by `cargo test`.
 #[cfg(all(doctest, feature = "window", feature = "audio", feature = "watch", feature = "formats"))]
@@ -139,7 +141,7 @@ pub use kineograph_formats as formats;
 pub use kineograph_formats::web;
 
 // What the manual names is at the root as well as in its module.
-pub use anim::{Clip, Controller, Event, Marker, Player, Repeat, Timing};
+pub use anim::{Clip, Controller, Event, Events, Marker, Player, Repeat, Timing};
 pub use atlas::{Atlas, FrameId, SheetHandle, TargetFormat, TargetId, TargetSize};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Music, Sound, Voice};

@@ -30,7 +30,7 @@ fn companion_slot(serial: u32) -> u32 {
 fn extended_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32) -> ExtendedVaryings {
     let sprite = sprite_at(first, index >> 2);
     let style = style_at(sprite.style);
-    let base = detailed_varyings(sprite, index, style.margin);
+    var base = detailed_varyings(sprite, index, style.margin);
     var placed = as_affine(sprite.payload);
     var world = transform_point(placed, base.point);
     if sprite.kind == KIND_TRIANGLE {
@@ -38,7 +38,15 @@ fn extended_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) f
         world = triangle_corner(as_triangle(sprite.payload), index);
     }
     let progress = dot(base.point / base.shape.xy - style.gradient_start, style.gradient_slope);
-    let words = vec4(style.start_color, style.end_color, companion_slot(sprite.header & SERIAL_MASK), u32(style.margin > 0.0));
+    let companion = companion_slot(sprite.header & SERIAL_MASK);
+    if !MIPMAPS && companion != 0 {
+        // The varyings for the next mipmap level are free, so they save each pixel from looking up the companion.
+        let region = region_of(companion - 1);
+        base.next_to_uv = uv_from_frame(region);
+        base.next_bounds = region.bounds;
+        base.mixing.y = array_layer_of(region);
+    }
+    let words = vec4(style.start_color, style.end_color, companion, u32(style.margin > 0.0));
     return ExtendedVaryings(
         base.position, base.point, base.tint, base.flash, base.to_uv, base.bounds, base.next_to_uv, base.next_bounds,
         base.mixing, base.shape, base.widths,

@@ -19,11 +19,15 @@ fn kineograph_describe(in: kineograph_Varyings) -> Fragment {
     );
 }
 
-// The companion's region is read here, since a device may allow no more varyings. See `Region` in `common.wgsl`.
 fn companion_color(point: vec2f) -> vec4f {
     if kineograph_extras.words.z == 0 {
         return vec4f();
     }
+    if !kineograph_MIPMAPS {
+        let in = kineograph_current;
+        return kineograph_straight(kineograph_sample_level(kineograph_sharpened(point), in.next_to_uv, in.next_bounds, in.mixing.y));
+    }
+    // With mipmaps the region is read here, since a device may allow no more varyings. See `Region` in `common.wgsl`.
     let first = (kineograph_extras.words.z - 1) * 4;
     let corner = vec2(first % 2048, first / 2048);
     let to_texels = bitcast<vec4f>(textureLoad(kineograph_regions, corner + vec2(1u, 0u), 0));

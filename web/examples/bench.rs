@@ -1,8 +1,8 @@
 //! Our side of `scripts/bench --browser`: the program's own workloads, drawn on WebGL2.
 
 use kineograph::{Atlas, Batch, Color, Grid, PassFormat, Renderer, View, wgpu};
-use wasm_bindgen::prelude::*;
 use kineograph_app::workloads::{CELL_COUNT, CELL_SIZE, Drift, SCREEN, Style, Swarm, Tiles, Workload};
+use wasm_bindgen::prelude::*;
 
 /// The side of the map in `tiles`, in tiles.
 const MAP_SIDE: u32 = 4096;
@@ -51,8 +51,8 @@ impl Bench {
         let format = wgpu::TextureFormat::Rgba8Unorm;
         surface.configure(&device, &wgpu::SurfaceConfiguration { format, ..config.ok_or(JsError::new("no format"))? });
 
-let format = PassFormat::new(format);
-let renderer = Renderer::new();
+        let format = PassFormat::new(format);
+        let renderer = Renderer::new();
         Ok(Self {
             surface,
             device,
@@ -73,8 +73,8 @@ let renderer = Renderer::new();
         let wgpu::CurrentSurfaceTexture::Success(screen) = self.surface.get_current_texture() else {
             return Err(JsError::new("the canvas gave no texture"));
         };
-let mut encoder = device.create_command_encoder(&Default::default());
-let target = screen.texture.create_view(&Default::default());
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let target = screen.texture.create_view(&Default::default());
         renderer.render(view, &mut self.format.begin(&mut encoder, &target, Some(Color::BLACK)));
         queue.submit([encoder.finish()]);
         queue.present(screen);

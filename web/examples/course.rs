@@ -89,8 +89,8 @@ impl Player {
     }
 
     fn build(&self, number: u32, pacer: time::Pacer) -> lessons::Result<Box<dyn Lesson>> {
-let gpu = &self.gpu;
-let frames = &self.frames[..];
+        let gpu = &self.gpu;
+        let frames = &self.frames[..];
         Ok(match (number, frames) {
             (1, _) => Box::new(window::Clear),
             (2, _) => Box::new(quad::Quad::new(gpu)),

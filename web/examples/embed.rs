@@ -43,10 +43,10 @@ async fn draw() -> Result<(), Box<dyn std::error::Error>> {
     // Ours is the same as on a desktop, but for the fetch.
     web::fetch(FILE).await?;
     let format = PassFormat::new(config.format);
-let mut renderer = Renderer::new();
-let mut atlas = Atlas::new();
-let mut batch = Batch::new();
-let mut view = View::new(format);
+    let mut renderer = Renderer::new();
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
+    let mut view = View::new(format);
     let frame = atlas.add(kineograph::open(FILE)?)?.frames()[0];
     batch.begin(&mut atlas, SCREEN, &Camera::default()).draw(Sprite::new(frame).at(vec2(20.0, 0.0)));
     renderer.prepare(&device, &queue, &atlas, &mut view, &batch)?;
@@ -55,8 +55,8 @@ let mut view = View::new(format);
     scene.prepare(&device, &queue, format)?;
 
     let wgpu::CurrentSurfaceTexture::Success(screen) = surface.get_current_texture() else { Err("no texture")? };
-let mut encoder = device.create_command_encoder(&Default::default());
-let target = screen.texture.create_view(&Default::default());
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let target = screen.texture.create_view(&Default::default());
     let mut pass = format.begin(&mut encoder, &target, Some(Color::hex(0x204060)));
     renderer.render(&view, &mut pass);
     scene.render(&mut pass);

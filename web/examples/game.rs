@@ -3,13 +3,13 @@
 #[path = "game/twins.rs"]
 mod twins;
 
+use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{
     Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, MaterialId, Music, Options, Rect, Result, Scene,
     Sprite, TargetId, window,
 };
-use kineograph::atlas::{TargetFormat, TargetSize};
 
 const FILES: [&str; 2] = ["files/solid #1.png", "files/tone.ogg"];
 /// WebGL2 would refuse its uniform's size, and WebGPU its derivative in a branch.
@@ -94,8 +94,8 @@ impl Scene for Game {
             }
         }
         // winit puts the title in the canvas's attribute `alt`.
-let screen = cx.screen();
-let pointer = cx.input.pointer().unwrap_or_default();
+        let screen = cx.screen();
+        let pointer = cx.input.pointer().unwrap_or_default();
         cx.title = format!(
             r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{},
                 "line":{:?},"closeRequests":{},"time":{}}}"#,

@@ -9,9 +9,9 @@ use js_sys::{Function, Uint8Array};
 use kineograph::glam::UVec2;
 use kineograph::image::RgbaImage;
 use kineograph::{Canvas, Context, Error, Options, Result, Scene, Stepping, web, window};
-use kineograph_demos::overlay::Overlay;
 use kineograph_app::viewer::content::{ExportJob, Source};
 use kineograph_app::viewer::{FilterChoice, Host, Settings, Viewer, Waiting};
+use kineograph_demos::overlay::Overlay;
 use kineograph_site::{call, frame_observer, log_to_console};
 use wasm_bindgen::prelude::*;
 
@@ -86,8 +86,8 @@ impl Page {
             Ok(viewer) => {
                 let overlay = Overlay::new(Box::new(viewer), true, frame_observer(self.on_frame.clone()));
                 // The time spent waiting for a file is not played.
-self.viewer = Some(overlay.without_panels());
-cx.dt = Duration::ZERO;
+                self.viewer = Some(overlay.without_panels());
+                cx.dt = Duration::ZERO;
             }
             Err(cause) => drop(error(&cause)),
         }
@@ -96,7 +96,9 @@ cx.dt = Duration::ZERO;
 
 fn use_files(files: &Files) {
     web::remove_files("");
-    for (path, bytes) in files.iter() { web::add_file(path, &bytes.to_vec()); }
+    for (path, bytes) in files.iter() {
+        web::add_file(path, &bytes.to_vec());
+    }
 }
 
 impl Scene for Page {
@@ -110,8 +112,10 @@ impl Scene for Page {
         match self.viewer {
             None if is_opening => self.open_first(chosen, cx),
             _ => {
- for path in chosen { cx.input.drop_file(path); }
-}
+                for path in chosen {
+                    cx.input.drop_file(path);
+                }
+            }
         }
         match &mut self.viewer {
             Some(viewer) => viewer.update(cx)?,
@@ -126,7 +130,9 @@ impl Scene for Page {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        for viewer in self.viewer.iter() { viewer.draw(canvas); }
+        for viewer in self.viewer.iter() {
+            viewer.draw(canvas);
+        }
     }
 
     fn stepping(&self) -> Stepping {

@@ -25,8 +25,8 @@ impl Flock {
             let strip = kineograph::open(format!("{ASSETS}/critters/{name}.png"))?.cut(Grid::new(64, 64))?;
             cx.atlas.add(strip)?.clip("all")
         };
-let flap = critter("bird")?;
-let flutter = critter("butterfly")?;
+        let flap = critter("bird")?;
+        let flutter = critter("butterfly")?;
         let fox = kineograph::open(format!("{ASSETS}/fox"))?;
         Ok(Self {
             birds: 12,
@@ -47,8 +47,8 @@ impl Scene for Flock {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-let time = canvas.time();
-let screen = canvas.screen().rect();
+        let time = canvas.time();
+        let screen = canvas.screen().rect();
         canvas.background(Color::hex(0xb5e0f2));
         canvas.flipbook(&self.fox, self.run.frame_at(time), screen.grown(-120.0).fit(self.fox.size()));
         let mut painter = canvas.view(&Camera::default());

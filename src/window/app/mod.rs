@@ -381,8 +381,8 @@ impl<S: Scene> App<S> {
             self.needs_redraw = self.needs_redraw || has_changed;
             wake = wake.min(now.saturating_add(interval));
         }
-        #[cfg(not(feature = "gamepad"))]
-        if cx.input.wants_gamepads() {
+        // Linux is left out, since there most builds do without the feature, which needs libudev's headers.
+        if cfg!(not(any(feature = "gamepad", target_os = "linux"))) && cx.input.wants_gamepads() {
             crate::error::notice_once!("no gamepad is read: kineograph was built without its feature `gamepad`");
         }
         match self.next_redraw() {

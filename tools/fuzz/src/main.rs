@@ -58,7 +58,9 @@ fn check(result: Result<Sheet>) {
         Ok(sheet) => sheet,
         Err(error) => return assert_printable(&error.to_string()),
     };
-    for warning in sheet.warnings() { assert_printable(warning); }
+    for warning in sheet.warnings() {
+        assert_printable(warning);
+    }
     exercise::play(sheet);
 }
 

@@ -37,7 +37,9 @@ impl Twins {
         // Bounds make the CPU move the particles.
         let bounded = effect.clone().within(Rect::default().grown(1e6));
         let mut emitters = [Emitter::new(effect, 1)?, Emitter::new(bounded, 1)?];
-        for emitter in emitters.iter_mut() { emitter.advance(MONTH); }
+        for emitter in emitters.iter_mut() {
+            emitter.advance(MONTH);
+        }
 
         let mut layer = RetainedLayer::new();
         let id = layer.insert(blob.scale(2.0), None)?;

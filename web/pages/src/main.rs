@@ -39,8 +39,8 @@ fn escaped(text: &str) -> String {
 /// `root` leads from the page to the site's root. On a lesson's page, the lesson runs in place of its own picture.
 fn page(markdown: &str, root: &str, lesson: Option<&str>) -> String {
     let mut input = Parser::new_ext(markdown, Options::ENABLE_TABLES);
-let mut title = String::new();
-let mut output = Vec::new();
+    let mut title = String::new();
+    let mut output = Vec::new();
     while let Some(event) = input.next() {
         let html = match event {
             Event::Start(Tag::Heading { level, .. }) => {

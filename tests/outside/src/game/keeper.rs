@@ -3,10 +3,11 @@
 use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 
-use kineograph::anim::Events;
 use kineograph::glam::{Affine2, Vec2, vec2};
 use kineograph::rig::{Attachment, Bone, Curve, Ik, Motion, Rig, Slot};
-use kineograph::{Color, Draw, Input, Key, Painter, Puppet, Repeat, Result, Shape, SheetHandle, Skeleton, Timing};
+use kineograph::{
+    Color, Draw, Events, Input, Key, Painter, Puppet, Repeat, Result, Shape, SheetHandle, Skeleton, Timing,
+};
 
 use super::{RANGE, meadow};
 

@@ -85,9 +85,9 @@ fn spawn_camera(world: &mut World) -> Handle<Image> {
 
 fn spawn_sprites(world: &mut World, workload: &Workload) {
     let bytes = std::fs::read(&workload.sheet).expect("the sheet should be readable");
-let kind = ImageType::Extension("png");
-let formats = CompressedImageFormats::NONE;
-let is_srgb = false;
+    let kind = ImageType::Extension("png");
+    let formats = CompressedImageFormats::NONE;
+    let is_srgb = false;
     let sheet = Image::from_buffer(&bytes, kind, formats, is_srgb, ImageSampler::linear(), RenderAssetUsages::all());
     let sheet = world.add_asset(sheet.expect("the sheet should be a PNG file"));
     let grid = TextureAtlasLayout::from_grid(UVec2::splat(CELL), COLUMNS, CELLS.div_ceil(COLUMNS), None, None);

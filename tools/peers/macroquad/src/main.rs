@@ -68,8 +68,8 @@ async fn main() {
                 normal: Vec4::ZERO,
             };
             if workload.busy {
-let rotation = Vec2::from_angle(member.angle(frame)) * workload.size;
-let color = tint(index);
+                let rotation = Vec2::from_angle(member.angle(frame)) * workload.size;
+                let color = tint(index);
                 mesh.vertices.extend(CORNERS.map(|corner| vertex(corner, rotation.rotate(corner - 0.5), color)));
             } else {
                 mesh.vertices.extend(CORNERS.map(|corner| vertex(corner, corner * workload.size, [255; 4])));
