@@ -1,4 +1,5 @@
 // One quad, textured with one layer of a texture array. `src/gpu/flipbook.rs` drives it.
+// `color.wgsl` is appended, and defines `kineograph_to_target`.
 
 // Twin: `Uniforms` in `src/gpu/flipbook.rs`.
 struct Uniforms {

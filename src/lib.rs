@@ -16,7 +16,7 @@
 //! 4. A [`Painter`] takes each [`Sprite`], flat or over a [`Mesh`], each [`Shape`] and [`Text`],
 //!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
-//!    [`Renderer`] draw a [`Batch`] in its render pass, or runs the whole scene [`Embedded`](scene::Embedded).
+//!    [`Renderer`] draw a [`Batch`] in its render pass, or runs the whole scene [`Embedded`].
 //!
 //! ```
 //! use kineograph::glam::vec2;

@@ -1,6 +1,7 @@
 // The shader for most sprites: a whole frame, transformed and tinted. Read this one first.
 // There is no vertex buffer. Each vertex fetches its sprite's record by its own index, and picks a corner. A draw call has one
 // instance, whose index says where its sprites start.
+// `batch.wgsl` defines `sprite_at`. The other helpers are in `common.wgsl`, `record.wgsl` and `../color.wgsl`.
 
 @group(0) @binding(1) var atlas_sampler: sampler;
 

@@ -23,6 +23,7 @@ pub(crate) use clear::AreaClear;
 pub use device::{AdapterChoice, Gpu};
 pub(crate) use device_ref::DeviceRef;
 pub use draw_kind::DrawKind;
+#[cfg(feature = "winit")]
 pub(crate) use error::gpu_error;
 pub(crate) use flipbook::{FlipbookPipeline, FlipbookQuad};
 pub use offscreen::Offscreen;

@@ -1,4 +1,4 @@
-//! The times of simulated and of recorded frames.
+//! The times of simulated frames.
 
 use std::time::Duration;
 
@@ -21,17 +21,4 @@ impl SimulatedFrames {
 /// The time of a frame, to the nearest nanosecond.
 pub(super) fn exact_time(frame: u64, rate: f64) -> Duration {
     Duration::try_from_secs_f64(frame as f64 / rate).unwrap_or(Duration::MAX)
-}
-
-/// When a recording samples its scene for a frame.
-///
-/// If the frame interval is not a whole number of nanoseconds, a clip at the recording's own rate has rounded frame
-/// boundaries, and every one may be rounded up. Sampling just before a boundary would repeat one frame and skip the
-/// next. So the interval is rounded up too, and a microsecond is added for players whose speed is not 1.
-pub(super) fn sample_time(frame: u64, rate: f64) -> Duration {
-    let interval = 1e9 / rate;
-    if frame == 0 || (interval - interval.round()).abs() < 1e-6 {
-        return exact_time(frame, rate);
-    }
-    Duration::from_nanos((interval.ceil() as u64).saturating_mul(frame)) + Duration::from_micros(1)
 }

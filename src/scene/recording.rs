@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Scene;
-use super::clock::{exact_time, sample_time};
+use super::clock::exact_time;
 use super::headless::Headless;
 use crate::anim::Repeat;
 use crate::error::{Result, require};
@@ -51,4 +51,17 @@ impl<S: Scene> Headless<S> {
     pub fn set_progress(&mut self, progress: Progress) {
         self.progress = progress;
     }
+}
+
+/// When a recording samples its scene for a frame.
+///
+/// If the frame interval is not a whole number of nanoseconds, a clip at the recording's own rate has rounded frame
+/// boundaries, and every one may be rounded up. Sampling just before a boundary would repeat one frame and skip the
+/// next. So the interval is rounded up too, and a microsecond is added for players whose speed is not 1.
+fn sample_time(frame: u64, rate: f64) -> Duration {
+    let interval = 1e9 / rate;
+    if frame == 0 || (interval - interval.round()).abs() < 1e-6 {
+        return exact_time(frame, rate);
+    }
+    Duration::from_nanos((interval.ceil() as u64).saturating_mul(frame)) + Duration::from_micros(1)
 }

@@ -73,7 +73,8 @@ impl Desktop {
         let program = Process::start(program.stderr(std::fs::File::create(folder.path().join("messages")).unwrap()));
         let mut desktop = Self { program, _manager: manager, _server: server, display, window: String::new(), folder };
         desktop.await_frames(1);
-        desktop.window = desktop.xdotool("search --sync --onlyvisible --name kineograph").trim().to_owned();
+        let search = format!("search --sync --onlyvisible --pid {}", desktop.program.0.id());
+        desktop.window = desktop.xdotool(&search).trim().to_owned();
         desktop.xdotool("windowactivate WINDOW");
         desktop.await_focus(true);
         desktop

@@ -1,4 +1,4 @@
-//! The sprite renderer. `renderer` is its public API, and `prepare` turns a batch into draw calls.
+//! The sprite renderer. `renderer` is its public API, `prepare` turns a batch into draw calls, and `view` records them.
 
 mod atlas_textures;
 mod device_state;

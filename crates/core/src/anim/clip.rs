@@ -147,6 +147,7 @@ impl<F: Copy> Clip<F> {
     }
 
     /// The frame to show at `time` since the start. A clip that has ended stays on its last frame.
+    // The arithmetic is in `timeline.rs`.
     #[inline]
     pub fn frame_at(&self, time: Duration) -> F {
         self.frame_at_nanos(time.as_nanos() as i128)
