@@ -4,6 +4,7 @@ mod app;
 mod clock;
 mod error;
 mod event_loop;
+mod frame_texture;
 #[cfg(feature = "gamepad")]
 mod gamepads;
 mod handler;

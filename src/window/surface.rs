@@ -5,6 +5,7 @@ use std::pin::Pin;
 use glam::UVec2;
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 
+use super::frame_texture::FrameTexture;
 use crate::error::{Result, notice, notice_once};
 use crate::gpu::Gpu;
 use crate::gpu::gpu_error;
@@ -31,7 +32,7 @@ pub(super) type Opening = Pin<Box<dyn Future<Output = Result<Surface>>>>;
 
 /// The outcome of asking for a texture to draw to.
 pub(super) enum Acquired {
-    Frame(wgpu::SurfaceTexture, SurfaceSettings),
+    Frame(FrameTexture, SurfaceSettings),
     /// No texture is available yet.
     Later,
     /// There will be none while the window is minimised or covered.
@@ -79,11 +80,12 @@ impl Surface {
             self.configured = Some(settings);
             self.configure(settings)?;
         }
+        let frame = |texture| Acquired::Frame(FrameTexture::new(texture, &self.gpu), settings);
         Ok(match self.surface.get_current_texture() {
-            CurrentSurfaceTexture::Success(texture) => Acquired::Frame(texture, settings),
+            CurrentSurfaceTexture::Success(texture) => frame(texture),
             CurrentSurfaceTexture::Suboptimal(texture) => {
                 self.configured = None;
-                Acquired::Frame(texture, settings)
+                frame(texture)
             }
             CurrentSurfaceTexture::Timeout => Acquired::Later,
             CurrentSurfaceTexture::Occluded => Acquired::Hidden,

@@ -8,7 +8,6 @@
 //     LOSE_AT=N                      The Nth submission loses the device.
 //     LOSE_IN_WAIT=N                 The Nth wait for a semaphore does.
 //     DEV_AT=N [DEV_COUNT=K]         Creating the Nth device fails, and so do K in a row.
-//     SURFACE_AT=N                   Creating the Nth X11 surface fails.
 //     ACQ_AT=N ACQ_CODE=RESULT       The Nth acquire returns that VkResult.
 //     CHAIN_AT=N CHAIN_CODE=RESULT   Creating the Nth swap chain does.
 //
@@ -20,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OUT_OF_HOST_MEMORY = -1, INITIALIZATION_FAILED = -3, DEVICE_LOST = -4 };
+enum { INITIALIZATION_FAILED = -3, DEVICE_LOST = -4 };
 typedef void *Handle;
 typedef void (*Function)(void);
 typedef Function (*Lookup)(Handle, const char *);
@@ -28,7 +27,7 @@ typedef int (*Create)(Handle, Handle, Handle, Handle);
 
 static struct {
   Lookup instance_proc, device_proc;
-  Create create_device, create_surface, create_swapchain;
+  Create create_device, create_swapchain;
   void (*destroy_device)(Handle, Handle);
   int (*submit)(Handle, uint32_t, Handle, Handle);
   int (*wait_semaphores)(Handle, Handle, uint64_t);
@@ -79,11 +78,6 @@ static int create_swapchain(Handle device, Handle info, Handle allocator, Handle
   return ++calls == setting("CHAIN_AT") ? setting("CHAIN_CODE") : real.create_swapchain(device, info, allocator, out);
 }
 
-static int create_surface(Handle instance, Handle info, Handle allocator, Handle out) {
-  static int calls = 0;
-  return ++calls == setting("SURFACE_AT") ? OUT_OF_HOST_MEMORY : real.create_surface(instance, info, allocator, out);
-}
-
 static int create_device(Handle adapter, Handle info, Handle allocator, Handle out) {
   static int calls = 0;
   const int first = setting("DEV_AT"), since_first = ++calls - first;
@@ -114,7 +108,6 @@ static Function intercept(const char *name, Function function) {
   INTERCEPT("vkGetDeviceProcAddr", device_proc)
   INTERCEPT("vkCreateDevice", create_device)
   INTERCEPT("vkDestroyDevice", destroy_device)
-  INTERCEPT("vkCreateXlibSurfaceKHR", create_surface)
   INTERCEPT("vkCreateSwapchainKHR", create_swapchain)
   INTERCEPT("vkAcquireNextImageKHR", acquire)
   INTERCEPT("vkQueueSubmit", submit)

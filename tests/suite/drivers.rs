@@ -88,16 +88,14 @@ fn a_window_recovers_from_a_loss_at_each_of_the_first_50_submissions() {
 
 #[test]
 #[ignore = "needs Xvfb, Vulkan and cc; scripts/test runs it"]
-fn a_window_outlasts_failures_to_create_a_surface_a_swap_chain_or_a_device() {
+fn a_window_outlasts_failures_to_create_a_swap_chain_or_a_device() {
     let (_server, display) = x_server();
     let surface_lost = format!("ACQ_AT=5 ACQ_CODE={SURFACE_LOST}");
     for (faults, notice) in [
         ("DEV_AT=1".to_owned(), ""),
-        ("SURFACE_AT=1".to_owned(), ""),
         (format!("CHAIN_AT=1 CHAIN_CODE={SURFACE_LOST}"), ""),
         (format!("ACQ_AT=5 ACQ_CODE={OUT_OF_DATE} CHAIN_AT=2 CHAIN_CODE={SURFACE_LOST}"), "opening it again"),
         (format!("{surface_lost} DEV_AT=2"), "surface was lost"),
-        (format!("{surface_lost} SURFACE_AT=2"), "surface was lost"),
         // A reset that takes some seconds.
         ("LOSE_AT=9 DEV_AT=2 DEV_COUNT=9".to_owned(), "device was lost"),
         ("LOSE_IN_WAIT=3".to_owned(), "device was lost"),

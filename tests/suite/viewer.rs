@@ -74,7 +74,8 @@ fn a_folder_is_searched_by_typing_and_a_file_is_exported_by_mouse() {
 #[test]
 #[ignore = "needs Xvfb; scripts/test runs it"]
 fn with_edits_it_asks_before_it_closes() {
-    let is_asking = |seen: &RgbaImage| (28..70).any(|y| (0..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]));
+    // The end of the question. Further left, the outline of the current cell has the same colour.
+    let is_asking = |seen: &RgbaImage| (30..52).any(|y| (400..500).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]));
     let mut desktop = Desktop::open(&mut kineograph("play ../../assets/critters/bird.png --size 640x480 --fps-cap 30"));
     let uncut = desktop.await_picture("the offer of a grid", |seen| {
         (380..430).any(|y| (200..400).any(|x| seen[(x, y)].0 == [0xff, 0xc8, 0x57, 255]))

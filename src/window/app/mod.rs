@@ -14,6 +14,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::keyboard::ModifiersState;
 
 use super::clock::SceneClock;
+use super::frame_texture::FrameTexture;
 use super::platform::Platform;
 use super::surface::{Acquired, Opening, Surface, SurfaceSettings};
 use super::timer::Timer;
@@ -234,16 +235,16 @@ impl<S: Scene> App<S> {
         Ok((began, time))
     }
 
-    fn draw(&mut self, texture: wgpu::SurfaceTexture, settings: SurfaceSettings) -> Result<()> {
+    fn draw(&mut self, texture: FrameTexture, settings: SurfaceSettings) -> Result<()> {
         let (Some(Platform { window, .. }), Some(Surface { gpu, .. })) = (&self.platform, &self.surface) else {
             return Ok(());
         };
-        self.stage.render(gpu, &texture.texture.create_view(&Default::default()))?;
+        self.stage.render(gpu, &texture.view())?;
         // On Wayland this waits for the compositor, which would undo turning vsync off.
         if settings.present_mode == wgpu::PresentMode::Fifo {
             window.pre_present_notify();
         }
-        gpu.queue.present(texture);
+        texture.present();
         gpu.check()
     }
 

@@ -15,7 +15,7 @@ use winit::platform::web::WindowAttributesExtWebSys;
 use winit::window::{Fullscreen, Window};
 
 use super::shortcuts::KeyPress;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::gpu_error;
 use crate::scene::{Options, WindowSettings};
