@@ -141,5 +141,6 @@ fn draw_stripes(canvas: &mut Canvas<'_>, sprite: Sprite, target: TargetId) {
 }
 
 fn main() -> Result<()> {
+    kineograph_site::log_to_console();
     window::run(Options::default().with_preload(FILES), Game::new)
 }
