@@ -31,7 +31,7 @@ impl Drop for FrameTexture {
     /// wgpu 30 cannot discard the texture of a lost device, and on Vulkan it then panics when the surface is dropped.
     /// It does release a texture that is dropped during unwinding, so this unwinds briefly. That prints nothing.
     fn drop(&mut self) {
-        if cfg!(panic = "unwind") && self.gpu.is_lost() && !std::thread::panicking() {
+        if cfg!(panic = "unwind") && self.texture.is_some() && self.gpu.check().is_err() && !std::thread::panicking() {
             let texture = self.texture.take();
             let _ = panic::catch_unwind(AssertUnwindSafe(move || {
                 let _dropped_while_unwinding = texture;

@@ -12,8 +12,9 @@ use crate::gpu::gpu_error;
 
 /// A surface with the device that draws to it. After any failure both are dropped and made anew.
 pub(super) struct Surface {
-    surface: wgpu::Surface<'static>,
+    /// It is dropped before the surface, since a lost device's queue still holds the last frame's texture.
     pub gpu: Gpu,
+    surface: wgpu::Surface<'static>,
     capabilities: wgpu::SurfaceCapabilities,
     /// What the surface was last configured with, or `None` if it must be configured again.
     configured: Option<SurfaceSettings>,

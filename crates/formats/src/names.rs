@@ -3,14 +3,25 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
-
 /// File systems allow 255 bytes, and the rest of the name needs some.
 const MAX_SAFE_BYTES: usize = 100;
 
+/// The text in Unicode NFC.
+#[cfg(not(target_arch = "wasm32"))]
+fn composed(text: &str) -> String {
+    use unicode_normalization::UnicodeNormalization;
+    text.nfc().collect()
+}
+
+/// The browser has the same tables, which would add a tenth to a small game's download.
+#[cfg(target_arch = "wasm32")]
+fn composed(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
+}
+
 /// The name in lower case and in Unicode NFC, since operating systems differ in both.
 pub(crate) fn fold_case(name: &str) -> String {
-    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+    if name.is_ascii() { name.to_ascii_lowercase() } else { composed(&name.to_lowercase()) }
 }
 
 /// A name's stem and extension. An extension is at most 8 letters, so `walk.001` and `Mr. Fox 1` have none.
@@ -101,8 +112,9 @@ impl SafeNames {
     /// It keeps letters, digits and inner hyphens. Anything else becomes `_`, dots and separators too.
     pub fn claim(&mut self, name: &str) -> String {
         let is_kept = |index: usize, character: char| character.is_alphanumeric() || (character == '-' && index > 0);
+        let name = composed(name);
         let safe =
-            name.nfc().enumerate().map(|(index, character)| if is_kept(index, character) { character } else { '_' });
+            name.chars().enumerate().map(|(index, character)| if is_kept(index, character) { character } else { '_' });
         let mut safe = safe.collect::<String>();
         safe.truncate(safe.floor_char_boundary(MAX_SAFE_BYTES));
         let folded = fold_case(&safe);
