@@ -68,6 +68,7 @@ FIGURES = {
     "world": Figure(WORLD, drawn=False),
     "busy": Figure(BUSY, drawn=False, against_sdl2=True),
     "sorted": Figure(Scene("sorted", "sorted", 200_000), drawn=False, beside="busy", against_sdl2=True),
+    "game": Figure(Scene("game", "game", 20_000), drawn=False),
     "threads": Figure(replace(BUSY, name="threads", options=("--threads", "2")), drawn=False),
     "busy-million": Figure(replace(BUSY, name="busy-million", sprites=1_000_000), drawn=False),
     "particles": Figure(

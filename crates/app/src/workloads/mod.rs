@@ -3,6 +3,8 @@
 mod drift;
 mod extras;
 mod fountain;
+mod game;
+mod runner;
 mod swarm;
 mod tiles;
 mod workload;
@@ -11,6 +13,8 @@ mod world;
 pub use drift::Drift;
 pub use extras::WithExtras;
 pub use fountain::Fountain;
+pub use game::Game;
+pub use runner::Runner;
 pub use swarm::{Style, Swarm};
 pub use tiles::Tiles;
 pub use workload::{CELL_COUNT, CELL_SIZE, SCREEN, Workload};

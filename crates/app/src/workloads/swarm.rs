@@ -40,8 +40,7 @@ impl Settings {
         let room = SCREEN.rect().size() - self.size;
         let scale = self.size / CELL_SIZE as f32;
         let moved = |member: &mut Member| {
-            step(&mut member.position.x, &mut member.velocity.x, room.x);
-            step(&mut member.position.y, &mut member.velocity.y, room.y);
+            member.step(room);
             Sprite::new(self.cells[(member.phase + played) as u32 as usize % CELL_COUNT])
                 .at(member.position)
                 .scale(scale)
@@ -53,13 +52,6 @@ impl Settings {
             let tint = Color::rgb(index as u8 | 128, (index >> 3) as u8 | 128, 255);
             painter.draw(moved(member).centered().angle(member.phase + turned).color(tint));
         }
-    }
-}
-
-fn step(position: &mut f32, velocity: &mut f32, room: f32) {
-    *position += *velocity;
-    if *position < 0.0 || *position > room {
-        *velocity = -*velocity;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Camera, Painter, Screen, Sort};
+use kineograph::{Camera, Color, Painter, Screen, Sort, TargetId};
 
 use kineograph_demos::scenes::shared::Rng;
 
@@ -22,7 +22,21 @@ pub trait Workload {
         Sort::None
     }
 
+    /// Draws what is behind the sorted sprites.
+    fn draw_behind(&mut self, _painter: &mut Painter<'_>, _frame: usize) {}
+
+    /// Draws the sprites that `sort` orders.
     fn draw(&mut self, painter: &mut Painter<'_>, frame: usize);
+
+    /// Draws what is in front of the sorted sprites.
+    fn draw_in_front(&mut self, _painter: &mut Painter<'_>, _frame: usize) {}
+
+    /// A render target of the screen's size that is drawn before the screen, and the colour to clear it to.
+    fn target(&self) -> Option<(TargetId, Color)> {
+        None
+    }
+
+    fn draw_target(&mut self, _painter: &mut Painter<'_>, _frame: usize) {}
 }
 
 pub fn time_of(frame: usize) -> Duration {
@@ -34,6 +48,22 @@ pub struct Member {
     pub velocity: Vec2,
     /// The offset of its animation, in cells.
     pub phase: f32,
+}
+
+impl Member {
+    /// Moves it by one frame. It turns round when it is outside the area from the origin to `room`.
+    #[inline(always)]
+    pub fn step(&mut self, room: Vec2) {
+        step(&mut self.position.x, &mut self.velocity.x, room.x);
+        step(&mut self.position.y, &mut self.velocity.y, room.y);
+    }
+}
+
+fn step(position: &mut f32, velocity: &mut f32, room: f32) {
+    *position += *velocity;
+    if *position < 0.0 || *position > room {
+        *velocity = -*velocity;
+    }
 }
 
 pub fn spawn(count: usize, max_position: Vec2) -> impl Iterator<Item = Member> {

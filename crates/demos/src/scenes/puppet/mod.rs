@@ -9,7 +9,9 @@ use std::time::Duration;
 
 use kineograph::glam::{Affine2, Vec2, vec2};
 use kineograph::scene::Button;
-use kineograph::{Camera, Canvas, Color, Context, FrameId, Grid, Key, Puppet, Result, Scaling, Scene, Sprite};
+use kineograph::{
+    Atlas, Camera, Canvas, Color, Context, FrameId, Grid, Key, Puppet, Result, Scaling, Scene, Skeleton, Sprite,
+};
 
 use self::character::{HELD, WALK_SPEED};
 use self::props::{FLOOR, Props};
@@ -45,13 +47,17 @@ fn camera() -> Camera {
     Camera::default().with_scaling(Scaling::Letterbox(STAGE))
 }
 
+/// Adds the wooden character's parts to the atlas, and returns its skeleton.
+pub fn skeleton(atlas: &mut Atlas) -> Result<Skeleton> {
+    character::skeleton(&assets::cells(atlas, asset!("puppet/parts.png"), Grid::new(128, 128))?)
+}
+
 impl PuppetDemo {
     pub fn new(cx: &mut Context) -> Result<Self> {
-        let cells = assets::cells(&mut cx.atlas, asset!("puppet/parts.png"), Grid::new(128, 128))?;
         Ok(Self {
             background: assets::image(&mut cx.atlas, asset!("puppet/stage.png"))?,
             props: Props::new(&mut cx.atlas)?,
-            puppet: Puppet::new(character::skeleton(&cells)?),
+            puppet: Puppet::new(skeleton(&mut cx.atlas)?),
             x: TURN_POINTS[0],
             facing: 1.0,
             walk_weight: 1.0,

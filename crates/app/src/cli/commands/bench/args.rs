@@ -24,6 +24,8 @@ pub enum WorkloadName {
     Drift,
     /// A map of 4096x4096 tiles, a quarter of them animated, in which one changes in each frame
     Tiles,
+    /// A top-down game: a map, 20,000 actors with three materials, skeletons, labels, particles and lights
+    Game,
     /// Each of the others in turn, as a table
     All,
 }

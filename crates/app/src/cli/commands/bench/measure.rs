@@ -1,12 +1,12 @@
-//! Draws a workload the way that an embedding program would, and times it.
+//! Times the frames of a workload.
 
 use std::time::{Duration, Instant};
 
-use kineograph::{Atlas, Batch, Gpu, Offscreen, PassFormat, Renderer, Result, Stats, View, wgpu};
+use kineograph::{Gpu, Offscreen, Result, Stats};
 
 use super::args::BenchArgs;
 use super::device_timer::DeviceTimer;
-use crate::workloads::{SCREEN, Workload};
+use crate::workloads::{Runner, Workload};
 
 const WARM_UP_FRAMES: usize = 3;
 
@@ -19,7 +19,7 @@ pub struct Costs {
     pub cpu: Duration,
     /// The time until the GPU was idle or, when frames overlap, had finished the previous frame.
     pub total: Duration,
-    /// The time of the render pass on the device, if the device supports timestamps.
+    /// The time of the screen's render pass on the device, if the device supports timestamps.
     pub device: Option<Duration>,
     pub stats: Stats,
 }
@@ -29,60 +29,37 @@ pub fn measure(
     args: &BenchArgs,
     gpu: &Gpu,
     image: &Offscreen,
-    atlas: &mut Atlas,
+    runner: &mut Runner,
     workload: &mut dyn Workload,
 ) -> Result<Costs> {
-    let mut renderer = Renderer::new();
-    let mut view = View::new(PassFormat::OFFSCREEN);
-    let mut batch = Batch::new();
-    let frames = WARM_UP_FRAMES + args.frames;
     let began = Instant::now();
-    let timer = DeviceTimer::new(gpu, frames);
+    let mut timer = DeviceTimer::new(gpu);
     let mut samples = Vec::new();
     let mut previous = None;
-    for frame in 0..frames {
-        let start = Instant::now();
-        workload.draw(&mut batch.begin(atlas, SCREEN, &workload.camera(frame)).sort(workload.sort()), frame);
+    // Each frame starts where the last one ended, so no wait for the device can fall between two samples.
+    let mut start = Instant::now();
+    for frame in 0..WARM_UP_FRAMES + args.frames {
+        runner.fill(workload, frame);
         let fill = start.elapsed();
-        let stats = renderer.prepare(&gpu.device, &gpu.queue, atlas, &mut view, &batch)?;
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        renderer.render(&view, &mut begin_pass(&mut encoder, image, timer.as_ref().map(|timer| timer.writes(frame))));
-        let commands = encoder.finish();
+        let timestamps = timer.as_mut().and_then(DeviceTimer::next_pair);
+        let (commands, stats) = runner.record(workload, &gpu.device, &gpu.queue, image.view(), timestamps)?;
         let cpu = start.elapsed();
         let submission = gpu.queue.submit([commands]);
-        let pending = submission_to_wait_for(args, &mut previous, submission);
-        let finished = frame - usize::from(pending.is_some());
-        match pending {
+        match submission_to_wait_for(args, &mut previous, submission) {
             Some(submission) => gpu.wait_for(submission)?,
             None => gpu.wait()?,
         }
-        samples.push(Costs { fill, cpu, total: start.elapsed(), device: None, stats });
-        if let Some(timer) = &timer {
-            timer.keep(gpu, finished);
-        }
+        let end = Instant::now();
+        samples.push(Costs { fill, cpu, total: end - start, device: None, stats });
+        start = end;
     }
+    let mut costs = medians(&samples[WARM_UP_FRAMES..]);
     if let Some(timer) = timer {
-        for (sample, time) in samples.iter_mut().zip(timer.read(gpu)?) {
-            // A driver that draws nothing reports arbitrary timestamps.
-            sample.device = (!time.is_zero() && time < began.elapsed()).then_some(time);
-        }
+        let time = median(timer.read(gpu)?.into_iter().skip(WARM_UP_FRAMES));
+        // A driver that draws nothing reports arbitrary timestamps.
+        costs.device = (!time.is_zero() && time < began.elapsed()).then_some(time);
     }
-    Ok(medians(&samples[WARM_UP_FRAMES..]))
-}
-
-fn begin_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    image: &Offscreen,
-    timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
-) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
-    let attachment =
-        wgpu::RenderPassColorAttachment { view: image.view(), depth_slice: None, resolve_target: None, ops };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(attachment)],
-        timestamp_writes,
-        ..Default::default()
-    })
+    Ok(costs)
 }
 
 /// Stores the `latest` submission, and with `--overlap` returns the one before. `None` means wait for an idle GPU.
@@ -90,20 +67,21 @@ fn submission_to_wait_for<S>(args: &BenchArgs, previous: &mut Option<S>, latest:
     previous.replace(latest).filter(|_| args.overlap)
 }
 
+fn median<T: Ord + Copy>(values: impl Iterator<Item = T>) -> T {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    values[values.len() / 2]
+}
+
 fn medians(samples: &[Costs]) -> Costs {
-    fn median<T: Ord + Copy>(samples: &[Costs], measure: impl Fn(&Costs) -> T) -> T {
-        let mut values: Vec<T> = samples.iter().map(measure).collect();
-        values.sort_unstable();
-        values[values.len() / 2]
-    }
     let mut stats = Stats::default();
-    stats.draws = median(samples, |sample| sample.stats.draws);
-    stats.uploaded_bytes = median(samples, |sample| sample.stats.uploaded_bytes);
+    stats.draws = median(samples.iter().map(|sample| sample.stats.draws));
+    stats.uploaded_bytes = median(samples.iter().map(|sample| sample.stats.uploaded_bytes));
     Costs {
-        fill: median(samples, |sample| sample.fill),
-        cpu: median(samples, |sample| sample.cpu),
-        total: median(samples, |sample| sample.total),
-        device: median(samples, |sample| sample.device),
+        fill: median(samples.iter().map(|sample| sample.fill)),
+        cpu: median(samples.iter().map(|sample| sample.cpu)),
+        total: median(samples.iter().map(|sample| sample.total)),
+        device: None,
         stats,
     }
 }

@@ -7,13 +7,13 @@ mod report;
 
 use clap::ValueEnum;
 use kineograph::gpu::AdapterChoice;
-use kineograph::{Atlas, Error, FrameId, Gpu, Grid, Offscreen, Result};
+use kineograph::{Atlas, Error, FrameId, Gpu, Grid, Offscreen, PassFormat, Result};
 
 pub use self::args::BenchArgs;
 use self::args::WorkloadName;
 use self::report::Row;
 use crate::workloads::{
-    CELL_COUNT, CELL_SIZE, Drift, Fountain, SCREEN, Style, Swarm, Tiles, WithExtras, Workload, World,
+    CELL_COUNT, CELL_SIZE, Drift, Fountain, Game, Runner, SCREEN, Style, Swarm, Tiles, WithExtras, Workload, World,
 };
 use kineograph_demos::cli::{outputs, progress};
 use kineograph_demos::scenes::shared::assets;
@@ -41,11 +41,12 @@ pub fn run(args: &BenchArgs) -> Result<()> {
 
     let gpu = Gpu::new(if args.software { AdapterChoice::Software } else { AdapterChoice::Best })?;
     let image = Offscreen::new(&gpu, SCREEN.pixels.x, SCREEN.pixels.y)?;
+    let mut runner = Runner::new(atlas, PassFormat::OFFSCREEN);
     let mut rows = Vec::new();
     for case in cases {
         let sprites = args.sprites.unwrap_or(case.sprites());
-        let mut workload = case.build(sprites, args, sheet.frames())?;
-        let costs = measure::measure(args, &gpu, &image, &mut atlas, &mut *workload)?;
+        let mut workload = case.build(sprites, args, sheet.frames(), &mut runner)?;
+        let costs = measure::measure(args, &gpu, &image, &mut runner, &mut *workload)?;
         rows.push(Row { name: case.name(), sprites, costs });
     }
     if let Some(destination) = capture {
@@ -58,7 +59,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
 }
 
 fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
-    use WorkloadName::{All, Busy, Crowd, Drift, Particles, Sorted, Specks, Tiles, World};
+    use WorkloadName::{All, Busy, Crowd, Drift, Game, Particles, Sorted, Specks, Tiles, World};
     let asked = Case { workload: args.workload, extras: args.extras, threads: args.threads };
     let plain = |workload| Case { workload, extras: false, threads: 1 };
     match args.workload {
@@ -68,9 +69,10 @@ fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
         All => {
             let mut cases = vec![plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)];
             cases.push(Case { threads: 2, ..plain(Busy) });
-            cases.extend([Sorted, World, Particles, Drift, Tiles].map(plain));
+            cases.extend([Sorted, Game, World, Particles, Drift, Tiles].map(plain));
             Ok(cases)
         }
+        Game if args.extras || args.threads > 1 => Err(Error::invalid("--extras and --threads are not for game")),
         World | Particles | Drift | Tiles if args.threads > 1 => {
             Err(Error::invalid("--threads is for crowd, specks, busy and sorted, whose sprites the CPU moves"))
         }
@@ -95,14 +97,20 @@ impl Case {
 
     fn sprites(self) -> usize {
         match self.workload {
-            WorkloadName::Crowd => 20_000,
+            WorkloadName::Crowd | WorkloadName::Game => 20_000,
             WorkloadName::Specks | WorkloadName::Busy | WorkloadName::Sorted => 200_000,
             WorkloadName::Tiles => 4096 * 4096,
             _ => 1_000_000,
         }
     }
 
-    fn build(self, count: usize, args: &BenchArgs, cells: &[FrameId]) -> Result<Box<dyn Workload>> {
+    fn build(
+        self,
+        count: usize,
+        args: &BenchArgs,
+        cells: &[FrameId],
+        runner: &mut Runner,
+    ) -> Result<Box<dyn Workload>> {
         let swarm = |size, style| Box::new(Swarm::new(count, size, style, cells, self.threads.into()));
         let workload: Box<dyn Workload> = match self.workload {
             WorkloadName::Crowd => swarm(32.0, Style::Upright),
@@ -113,6 +121,7 @@ impl Case {
             WorkloadName::Particles => Box::new(Fountain::new(count, cells)?),
             WorkloadName::Drift => Box::new(Drift::new(count, cells)?),
             WorkloadName::Tiles => Box::new(Tiles::new(count.isqrt().max(1) as u32, args.zoom as f32, cells)?),
+            WorkloadName::Game => Box::new(Game::new(count, cells, runner)?),
             WorkloadName::All => unreachable!("`cases` lists the others in its place"),
         };
         Ok(if self.extras { Box::new(WithExtras(workload, cells[0])) } else { workload })
