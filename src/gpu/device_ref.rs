@@ -1,6 +1,5 @@
 //! The device that a frame is drawn on, whether it is ours or a host's.
 
-use crate::error::Result;
 use crate::gpu::device::Gpu;
 
 #[derive(Clone, Copy)]
@@ -11,13 +10,8 @@ pub(crate) struct DeviceRef<'a> {
     pub own: Option<&'a Gpu>,
 }
 
-impl DeviceRef<'_> {
-    /// Submits the queued writes, and waits for them where that is allowed.
-    pub fn flush(self) -> Result<()> {
-        self.queue.submit([]);
-        match self.own {
-            Some(gpu) if !cfg!(target_arch = "wasm32") => gpu.wait(),
-            _ => Ok(()),
-        }
+impl<'a> DeviceRef<'a> {
+    pub fn of_host(device: &'a wgpu::Device, queue: &'a wgpu::Queue) -> Self {
+        Self { device, queue, own: None }
     }
 }

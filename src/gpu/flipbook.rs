@@ -6,10 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 use glam::camera::rh::proj::directx::orthographic;
 
-use super::device_ref::DeviceRef;
 use super::flipbook_textures::FlipbookTextures;
 use super::pass::PassFormat;
 use super::resources::{self, Binding};
+use super::uploader::Uploader;
 use crate::draw::Flipbook;
 use crate::error::Result;
 use crate::geom::{Rect, Screen};
@@ -52,7 +52,7 @@ pub(crate) struct FlipbookPipeline {
     textures: FlipbookTextures,
 }
 
-/// One flipbook on screen. Each has its own uniforms, since wgpu applies all queued writes before any drawing.
+/// One flipbook on screen. Each has its own uniforms, since all uploads are done before any drawing.
 pub(crate) struct FlipbookQuad {
     uniforms: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
@@ -61,7 +61,8 @@ pub(crate) struct FlipbookQuad {
 
 impl FlipbookPipeline {
     /// Step 1, once: compile the shaders, and fix all the state that they run with.
-    pub fn new(DeviceRef { device, queue, .. }: DeviceRef<'_>, format: PassFormat) -> Result<Self> {
+    pub fn new(uploader: &mut Uploader<'_>, format: PassFormat) -> Result<Self> {
+        let device = uploader.device;
         let shader = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some("flipbook"),
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
@@ -106,7 +107,7 @@ impl FlipbookPipeline {
             cache: None,
         });
         let vertices = resources::buffer(device, "a flipbook's quad", size_of_val(&QUAD), wgpu::BufferUsages::VERTEX)?;
-        resources::write_values(queue, &vertices, 0, &QUAD);
+        uploader.write_values(&vertices, 0, &QUAD);
         let sampler = resources::sampler(device, wgpu::FilterMode::Linear);
         Ok(Self { pipeline, vertices, sampler, quad_layout, textures: FlipbookTextures::new(frames_layout) })
     }
@@ -124,17 +125,17 @@ impl FlipbookPipeline {
     }
 
     /// Step 3, every frame: say where the quad goes and which array layer it shows. The pixels are
-    /// uploaded the first time only. Returns the bytes that were uploaded.
+    /// uploaded the first time only.
     pub fn prepare(
         &mut self,
-        gpu: DeviceRef<'_>,
+        uploader: &mut Uploader<'_>,
         quad: &mut FlipbookQuad,
         book: &Flipbook,
         index: usize,
         area: Rect,
         screen: Screen,
-    ) -> Result<u64> {
-        let page = self.textures.find(gpu, book, index)?;
+    ) -> Result<()> {
+        let page = self.textures.find(uploader, book, index)?;
         quad.frames = Some(page.bind_group);
 
         // The camera: logical pixels with y down, to clip space with y up.
@@ -147,7 +148,8 @@ impl FlipbookPipeline {
 
         let uniforms =
             Uniforms { clip_from_quad: clip_from_screen * screen_from_quad, layer: page.layer, padding: [0; 3] };
-        Ok(page.uploaded_bytes + resources::write_values(gpu.queue, &quad.uniforms, 0, &[uniforms]))
+        uploader.write_values(&quad.uniforms, 0, &[uniforms]);
+        Ok(())
     }
 
     /// Step 4, every frame: record the draw call.

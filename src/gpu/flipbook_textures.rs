@@ -2,8 +2,8 @@
 
 use std::sync::Weak;
 
-use super::device_ref::DeviceRef;
 use super::resources;
+use super::uploader::Uploader;
 use crate::draw::Flipbook;
 use crate::error::{Cause, Error, Result};
 use crate::sheet::Frame;
@@ -28,7 +28,6 @@ struct Uploaded {
 pub(super) struct Page {
     pub bind_group: wgpu::BindGroup,
     pub layer: u32,
-    pub uploaded_bytes: u64,
 }
 
 impl FlipbookTextures {
@@ -41,24 +40,22 @@ impl FlipbookTextures {
     }
 
     /// Finds a frame, wrapping an index that is past the end, and uploads the flipbook if it is new.
-    pub fn find(&mut self, gpu: DeviceRef<'_>, book: &Flipbook, index: usize) -> Result<Page> {
+    pub fn find(&mut self, uploader: &mut Uploader<'_>, book: &Flipbook, index: usize) -> Result<Page> {
         let wanted = book.identity();
-        let mut uploaded_bytes = 0;
         let uploaded = match self.books.iter().position(|uploaded| uploaded.frames.ptr_eq(&wanted)) {
             Some(known) => &self.books[known],
             None => {
-                uploaded_bytes = book.frames().iter().map(|frame| frame.image.len() as u64).sum();
-                let uploaded = self.upload(gpu, book)?;
+                let uploaded = self.upload(uploader, book)?;
                 self.books.push_mut(uploaded)
             }
         };
         let index = index % book.frames().len();
         let bind_group = uploaded.arrays[index / uploaded.layers_per_array].clone();
-        Ok(Page { bind_group, layer: (index % uploaded.layers_per_array) as u32, uploaded_bytes })
+        Ok(Page { bind_group, layer: (index % uploaded.layers_per_array) as u32 })
     }
 
-    fn upload(&self, gpu: DeviceRef<'_>, book: &Flipbook) -> Result<Uploaded> {
-        let DeviceRef { device, queue, .. } = gpu;
+    fn upload(&self, uploader: &mut Uploader<'_>, book: &Flipbook) -> Result<Uploaded> {
+        let device = uploader.device;
         let max_layers = device.limits().max_texture_array_layers.into();
         let layers_per_array = (MAX_ARRAY_BYTES / book.page_bytes()).clamp(1, max_layers) as usize;
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
@@ -74,11 +71,8 @@ impl FlipbookTextures {
             )
             .map_err(|cause| Error::in_file(&book.largest().name, Cause::past_limit(cause)))?;
             for (frame, layer) in frames.iter().zip(0..) {
-                resources::write_image(queue, &texture, layer, (book.page() - frame.size()) / 2, &frame.image);
-            }
-            if book.frames().len() > layers_per_array {
-                // Frees the staging copy, so that a long flipbook is not in memory three times.
-                gpu.flush()?;
+                let corner = (book.page() - frame.size()) / 2;
+                uploader.write_image(&texture, corner.extend(layer), &frame.image);
             }
             let view = resources::array_view(&texture);
             arrays.push(resources::bind_group(device, &self.layout, [wgpu::BindingResource::TextureView(&view)]));

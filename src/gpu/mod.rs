@@ -16,8 +16,10 @@ mod pass;
 mod resources;
 mod retry;
 mod sprites;
+mod staging;
 mod stats;
 mod texture_copy;
+mod uploader;
 
 pub(crate) use clear::AreaClear;
 pub use device::{AdapterChoice, Gpu};

@@ -1,7 +1,6 @@
 //! Helpers that create the textures, buffers and bind groups of the flipbook and the sprite renderer.
 
 use glam::UVec2;
-use image::RgbaImage;
 
 use crate::error::Result;
 use crate::gpu::error::gpu_error;
@@ -78,28 +77,7 @@ pub(super) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
-/// Queues a copy of `image` to `corner` of a layer, and returns its size in bytes.
-pub(super) fn write_image(
-    queue: &wgpu::Queue,
-    texture: &wgpu::Texture,
-    layer: u32,
-    corner: UVec2,
-    image: &RgbaImage,
-) -> u64 {
-    let (width, height) = image.dimensions();
-    queue.write_texture(
-        wgpu::TexelCopyTextureInfo {
-            origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: layer },
-            ..texture.as_image_copy()
-        },
-        image,
-        wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(width * 4), rows_per_image: None },
-        wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-    );
-    image.len() as u64
-}
-
-/// A buffer that the queue can write to.
+/// A buffer that can be uploaded to.
 pub(super) fn buffer(
     device: &wgpu::Device,
     label: &str,
@@ -109,19 +87,6 @@ pub(super) fn buffer(
     let usage = usage | wgpu::BufferUsages::COPY_DST;
     let descriptor = wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage, mapped_at_creation: false };
     checked(device, label, || device.create_buffer(&descriptor))
-}
-
-/// Queues a copy of `values` to the index `first` of an array of their type, and returns their size.
-pub(super) fn write_values<T: bytemuck::Pod>(
-    queue: &wgpu::Queue,
-    buffer: &wgpu::Buffer,
-    first: usize,
-    values: &[T],
-) -> u64 {
-    if !values.is_empty() {
-        queue.write_buffer(buffer, (first * size_of::<T>()) as u64, bytemuck::cast_slice(values));
-    }
-    size_of_val(values) as u64
 }
 
 /// A sampler that clamps to the texture's edge.

@@ -65,7 +65,9 @@ impl Compositor {
     /// Draws the frame's commands and submits them. `scene` records the custom passes.
     pub fn draw(&mut self, frame: Frame<'_>, renderer: &mut Renderer, scene: &mut impl Scene) -> Result<Stats> {
         let Frame { gpu: DeviceRef { device, queue, .. }, atlas, draw_list, screen, view } = frame;
-        let stats = self.prepare(frame, renderer)?;
+        let stats = self.prepare(frame, renderer);
+        renderer.submit_uploads(frame.gpu);
+        let stats = stats?;
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut background = Some(draw_list.background.unwrap_or(Color::BLACK));
         let mut quads = self.quads.iter();
@@ -135,23 +137,22 @@ impl Compositor {
                     batch
                 }
                 Command::Flipbook(ref book, index, area) => {
+                    let mut uploader = renderer.uploader(gpu)?;
                     let pipeline = match &mut self.flipbooks {
                         Some(pipeline) => pipeline,
-                        none => none.insert(FlipbookPipeline::new(gpu, self.format)?),
+                        none => none.insert(FlipbookPipeline::new(&mut uploader, self.format)?),
                     };
                     if quads_used == self.quads.len() {
                         self.quads.push(pipeline.new_quad(gpu.device)?);
                     }
-                    let uploaded_bytes =
-                        pipeline.prepare(gpu, &mut self.quads[quads_used], book, index, area, screen)?;
-                    stats += Stats { sprites: 1, draws: 1, uploaded_bytes, ..Stats::default() };
+                    pipeline.prepare(&mut uploader, &mut self.quads[quads_used], book, index, area, screen)?;
+                    stats += Stats { sprites: 1, draws: 1, uploaded_bytes: uploader.bytes, ..Stats::default() };
                     quads_used += 1;
                     continue;
                 }
                 Command::Custom(_) => continue,
             };
-            stats +=
-                renderer.prepare(gpu.device, gpu.queue, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
+            stats += renderer.prepare_unsubmitted(gpu, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
             if let Command::TargetView(_, target, _) = command {
                 let reads_itself = self.views[batch].sampled_targets.contains(&target.frame().serial());
                 require!(

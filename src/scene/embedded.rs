@@ -150,7 +150,7 @@ impl<S: Scene> Embedded<S> {
             self.stage.cx.status.adapter = format!("{} on {}", info.name, info.backend);
             self.device = Some(device.clone());
         }
-        DeviceRef { device, queue, own: None }
+        DeviceRef::of_host(device, queue)
     }
 
     fn draw(&mut self, gpu: DeviceRef<'_>, view: &wgpu::TextureView) -> Result<()> {

@@ -57,10 +57,16 @@ impl EditCursor {
         };
         self.edited.clear();
         self.edited.extend(log.latest.range(first as usize..));
-        self.edited.sort_unstable();
-        let near = if self.edited.len() > FEW_EDITS { NEAR } else { 1 };
-        for run in self.edited.chunk_by(|index, next| next - index <= near) {
-            upload(run[0] as usize..run[run.len() - 1] as usize + 1);
+        for range in merged_edits(&mut self.edited) {
+            upload(range);
         }
     }
+}
+
+/// Ranges that cover the `edited` indices, in order.
+pub(crate) fn merged_edits(edited: &mut [u32]) -> impl Iterator<Item = Range<usize>> {
+    edited.sort_unstable();
+    let near = if edited.len() > FEW_EDITS { NEAR } else { 1 };
+    let runs = edited.chunk_by(move |index, next| next - index <= near);
+    runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 1)
 }

@@ -14,7 +14,7 @@ mod visible;
 
 pub use animation::Loop;
 pub use ease::{Ease, EaseCurve};
-pub(crate) use edits::EditCursor;
+pub(crate) use edits::{EditCursor, merged_edits};
 pub use layer::{LayerAtTime, RetainedLayer};
 pub(crate) use layer_draw::LayerDraw;
 pub use store::SpriteId;

@@ -6,11 +6,11 @@ use std::sync::Weak;
 use glam::UVec2;
 
 use super::table::{ROW_BYTES, StorageKind, Table};
-use super::uploader::Uploader;
 use crate::atlas::{Atlas, AtlasLayout, Region};
 use crate::error::Result;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 
 /// The texture array, the table of regions and the render targets of one [`Atlas`].
 pub(super) struct AtlasTextures {
@@ -82,10 +82,10 @@ impl AtlasTextures {
             if self.layout.packing != atlas.layout().packing || self.layout.slots * size_of::<Region>() < ROW_BYTES {
                 regions_revision = 0;
             }
-            self.grow(uploader.device, uploader.queue, atlas, regions_revision != 0)?;
+            self.grow(uploader, atlas, regions_revision != 0)?;
         }
         for (allocation, tile) in atlas.tiles_since(self.revision) {
-            uploader.write_image(&self.pages, allocation.array_layer, allocation.corner, tile);
+            uploader.write_image(&self.pages, allocation.corner.extend(allocation.array_layer), tile);
         }
         let slots: Vec<usize> = atlas.slots_changed_since(regions_revision).collect();
         for near in slots.chunk_by(|slot, next| next - slot <= NEAR_SLOTS) {
@@ -98,7 +98,8 @@ impl AtlasTextures {
 
     /// Replaces the textures that no longer fit, and copies their still valid contents on the GPU. A `View` that was
     /// prepared earlier in this frame goes on drawing with the old textures.
-    fn grow(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, atlas: &Atlas, keeps_regions: bool) -> Result<()> {
+    fn grow(&mut self, uploader: &mut Uploader<'_>, atlas: &Atlas, keeps_regions: bool) -> Result<()> {
+        let device = uploader.device;
         let old = self.layout;
         let new = atlas.layout();
         let same_pages = AtlasLayout { slots: new.slots, ..old } == new;
@@ -123,7 +124,8 @@ impl AtlasTextures {
             if keeps_regions {
                 regions.repeat(&mut encoder, &self.regions);
             }
-            queue.submit([encoder.finish()]);
+            uploader.submit();
+            uploader.queue.submit([encoder.finish()]);
         }
         self.bind_group = bind(device, &self.bind_group_layout, &regions, &pages);
         for target in self.targets.values_mut() {

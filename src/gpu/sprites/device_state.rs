@@ -9,12 +9,12 @@ use super::material_state::MaterialState;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::quad_indices::QuadIndices;
 use super::residents::OwnedState;
-use super::uploader::Uploader;
 use super::view::Shading;
 use crate::atlas::Atlas;
 use crate::error::{Result, notice};
 use crate::gpu::resources;
 use crate::gpu::texture_copy::TextureCopy;
+use crate::gpu::uploader::Uploader;
 use crate::id::MaterialId;
 
 pub(super) struct DeviceState {

@@ -6,11 +6,11 @@ use glam::{Vec2, Vec4, vec2};
 use super::atlas_textures::AtlasTextures;
 use super::material::TEXTURE_SLOTS;
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 use crate::id::FrameId;
 
 /// Twin: `kineograph_InputUniforms` in `shaders/sprite/extended_fragment.wgsl`.

@@ -4,9 +4,9 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::material::Material;
-use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 use crate::id::MaterialId;
 
 #[derive(Default)]

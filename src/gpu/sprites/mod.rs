@@ -22,7 +22,6 @@ mod tests;
 mod tile_overview;
 mod tiles;
 mod uniform;
-mod uploader;
 mod view;
 mod view_buffers;
 

@@ -7,10 +7,10 @@ use super::quad_indices::MAX_QUADS;
 use super::residents::{Owner, ResidentCall, ResidentContext, ResidentKind};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use crate::draw::births::{BirthRing, Particle, ParticleDraw, ParticleUniforms};
 use crate::draw::{DrawState, ShaderTier};
 use crate::error::Result;
+use crate::gpu::uploader::Uploader;
 use crate::id::next_revision;
 
 /// The births that one table holds: as many as one call draws.

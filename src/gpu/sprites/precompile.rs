@@ -9,7 +9,6 @@ use super::material::Materials;
 use super::pipelines::{PipelineKey, SpriteSource};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use super::view::{DrawCall, Shading};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
@@ -19,6 +18,7 @@ use crate::geom::Blend;
 use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 
 /// The keys of ordinary sprites, in every combination with `kinds` and `materials`. Some may come twice.
 fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<PipelineKey> {
@@ -121,6 +121,7 @@ fn draw_blanks(
         drop(pass);
         encoder.finish()
     })?;
+    uploader.submit();
     uploader.queue.submit([commands]);
     Ok(())
 }

@@ -10,7 +10,6 @@ use super::quad_indices::MAX_QUADS;
 use super::residents::{OwnedState, ResidentCall, ResidentContext, ResidentKind, ResidentView};
 use super::reused::Reused;
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use super::view::{DrawCall, Shading, View};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
@@ -19,6 +18,7 @@ use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, Source};
 use crate::error::Result;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::stats::Stats;
+use crate::gpu::uploader::Uploader;
 
 /// What [`Renderer::prepare`](crate::Renderer::prepare) was given.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! The one index buffer. It lists quads 0, 1, 2 and so on, so each corner is shaded once, and not 1.5 times.
 
-use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 
 /// The most sprites in a draw call.
 pub(super) const MAX_QUADS: u32 = 1 << 20;

@@ -6,15 +6,17 @@ use super::device_state::DeviceState;
 use super::material::{Material, Materials};
 use super::precompile::precompile;
 use super::prepare::{Inputs, prepare};
-use super::uploader::Uploader;
 use super::view::View;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
+use crate::gpu::DeviceRef;
 use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::pass::PassFormat;
+use crate::gpu::staging::Staging;
 use crate::gpu::stats::Stats;
+use crate::gpu::uploader::Uploader;
 use crate::id::{FrameId, MaterialId, TargetId, next_serial};
 
 /// Draws batches with a device, a queue and a render pass that belong to you.
@@ -27,7 +29,7 @@ use crate::id::{FrameId, MaterialId, TargetId, next_serial};
 #[derive(Default)]
 pub struct Renderer {
     materials: Materials,
-    state: Option<DeviceState>,
+    state: Option<(DeviceState, Staging)>,
 }
 
 impl std::fmt::Debug for Renderer {
@@ -44,7 +46,7 @@ impl Renderer {
 
     /// Uploads `batch`, and whatever has changed in `atlas`, and leaves `view` ready to render.
     /// All uploads happen here, and so does every error that can be found without the render pass.
-    /// When the atlas has grown, this submits a copy of its old pages to `queue`.
+    /// It submits the uploads to `queue`.
     ///
     /// # Errors
     /// If the device cannot hold the atlas or draw in the view's format. The view then renders nothing.
@@ -52,6 +54,20 @@ impl Renderer {
         &mut self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
+        atlas: &Atlas,
+        view: &mut View,
+        batch: &Batch,
+    ) -> Result<Stats> {
+        let gpu = DeviceRef::of_host(device, queue);
+        let stats = self.prepare_unsubmitted(gpu, atlas, view, batch);
+        self.submit_uploads(gpu);
+        stats
+    }
+
+    /// Like `prepare`, but the uploads wait for `submit_uploads`, so that all of a frame's views share a submission.
+    pub(crate) fn prepare_unsubmitted(
+        &mut self,
+        gpu: DeviceRef<'_>,
         atlas: &Atlas,
         view: &mut View,
         batch: &Batch,
@@ -65,12 +81,24 @@ impl Renderer {
         }
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
         view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
-        let (state, materials) = self.state_on(device)?;
-        let stats = prepare(state, Uploader::new(device, queue), Inputs { atlas, batch, materials }, view);
+        let (state, uploader, materials) = self.state_on(gpu)?;
+        let stats = prepare(state, uploader, Inputs { atlas, batch, materials }, view);
         if stats.is_err() {
             view.draws.clear();
         }
         stats
+    }
+
+    pub(crate) fn uploader<'a>(&'a mut self, gpu: DeviceRef<'a>) -> Result<Uploader<'a>> {
+        Ok(self.state_on(gpu)?.1)
+    }
+
+    pub(crate) fn submit_uploads(&mut self, gpu: DeviceRef<'_>) {
+        if let Some((state, staging)) = &mut self.state
+            && state.device == *gpu.device
+        {
+            Uploader::new(gpu, staging).submit();
+        }
     }
 
     /// Compiles pipelines for render passes of `format` now, so that no frame is dropped when they are first needed.
@@ -89,18 +117,18 @@ impl Renderer {
         format: PassFormat,
         kinds: &[DrawKind],
     ) -> Result<()> {
-        let (state, materials) = self.state_on(device)?;
-        precompile(state, &mut Uploader::new(device, queue), materials, format, kinds)
+        let (state, mut uploader, materials) = self.state_on(DeviceRef::of_host(device, queue))?;
+        precompile(state, &mut uploader, materials, format, kinds)
     }
 
-    /// The state for this device, and the materials. The state for any other device is dropped.
-    fn state_on(&mut self, device: &wgpu::Device) -> Result<(&mut DeviceState, &Materials)> {
-        self.state.take_if(|state| state.device != *device);
-        let state = match &mut self.state {
+    /// The state and the uploader for this device, and the materials. The state for any other device is dropped.
+    fn state_on<'a>(&'a mut self, gpu: DeviceRef<'a>) -> Result<(&'a mut DeviceState, Uploader<'a>, &'a Materials)> {
+        self.state.take_if(|(state, _)| state.device != *gpu.device);
+        let (state, staging) = match &mut self.state {
             Some(state) => state,
-            none => none.insert(DeviceState::new(device)?),
+            none => none.insert((DeviceState::new(gpu.device)?, Staging::default())),
         };
-        Ok((state, &self.materials))
+        Ok((state, Uploader::new(gpu, staging), &self.materials))
     }
 
     /// Drops everything that it holds on the device. Materials are kept, and render targets lose their contents.
@@ -147,9 +175,10 @@ impl Renderer {
         atlas: &Atlas,
         target: TargetId,
     ) -> Result<wgpu::TextureView> {
-        let attachment =
-            self.state_on(device)?.0.attachment(&mut Uploader::new(device, queue), atlas, target.frame().serial())?;
-        attachment.ok_or_else(|| Error::invalid("cannot draw into a target that was removed, or is in another atlas"))
+        let (state, mut uploader, _) = self.state_on(DeviceRef::of_host(device, queue))?;
+        let attachment = state.attachment(&mut uploader, atlas, target.frame().serial());
+        uploader.submit();
+        attachment?.ok_or_else(|| Error::invalid("cannot draw into a target that was removed, or is in another atlas"))
     }
 
     /// Records a copy of a `texture` of your own into `target`, so that sprites can show it. The target keeps the copy
@@ -172,7 +201,7 @@ impl Renderer {
         target: TargetId,
     ) -> Result<()> {
         let attachment = self.attachment(device, queue, atlas, target)?;
-        self.state_on(device)?.0.texture_copy.record(device, encoder, texture, &attachment)
+        self.state_on(DeviceRef::of_host(device, queue))?.0.texture_copy.record(device, encoder, texture, &attachment)
     }
 
     /// Compiles a fragment shader for [`Sprite::material`](crate::Sprite::material). `name` is for
@@ -245,7 +274,7 @@ impl Renderer {
     /// Frees a material. Sprites that still have it are left out, and a warning that names it is [logged](crate::error).
     pub fn remove_material(&mut self, material: MaterialId) {
         self.materials.remove(material);
-        if let Some(state) = &mut self.state {
+        if let Some((state, _)) = &mut self.state {
             state.remove_material(material);
         }
     }

@@ -10,12 +10,12 @@ use std::sync::Weak;
 
 use super::pipelines::SpriteSource;
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use super::view_buffers::ViewBuffers;
 use crate::draw::DrawState;
 use crate::draw::resident::PaintUniforms;
 use crate::error::Result;
 use crate::geom::Rect;
+use crate::gpu::uploader::Uploader;
 
 /// Identifies the layer or the emitter that some state is for, without keeping it alive.
 pub(super) type Owner = Weak<dyn Any + Send + Sync>;

@@ -6,13 +6,13 @@ use super::pipelines::SpriteSource;
 use super::residents::{Owner, ResidentCall, ResidentContext, ResidentKind};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use crate::draw::Records;
 use crate::draw::retained::layer_draw::LayerUniforms;
 use crate::draw::retained::tracks::TrackClock;
 use crate::draw::retained::{EditCursor, LayerDraw, Store, VisibleSprites};
 use crate::error::Result;
 use crate::geom::Rect;
+use crate::gpu::uploader::Uploader;
 use crate::id::next_revision;
 
 const SPRITES: &str = "a retained layer's sprites";

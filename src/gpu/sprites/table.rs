@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
-use glam::uvec2;
+use glam::{uvec2, uvec3};
 
-use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::error::gpu_error;
 use crate::gpu::resources;
+use crate::gpu::uploader::{Texels, Uploader};
 
 /// Texels in a row: the longest side that every device allows. Twin: `TABLE_WIDTH` in `shaders/sprite/common.wgsl`.
 pub(super) const WIDTH: usize = 2048;
@@ -68,7 +68,7 @@ impl Table {
         Ok(bytes > capacity)
     }
 
-    /// Queues a copy of `values` to the index `first` of an array of their type.
+    /// Uploads `values` to the index `first` of an array of their type.
     pub fn write<T: bytemuck::Pod>(&self, uploader: &mut Uploader<'_>, first: usize, values: &[T]) {
         const { assert!(size_of::<T>().is_multiple_of(TEXEL_BYTES)) };
         let texture = match self {
@@ -84,14 +84,15 @@ impl Table {
             let width = left.min(WIDTH - x);
             let height = if width == WIDTH { left / WIDTH } else { 1 };
             let (now, later) = bytes.split_at(width * height * TEXEL_BYTES);
-            let corner = uvec2(x as u32, (texel / WIDTH) as u32);
-            uploader.write_texels(texture, corner, uvec2(width as u32, height as u32), now);
+            let corner = uvec3(x as u32, (texel / WIDTH) as u32, 0);
+            let size = uvec2(width as u32, height as u32);
+            uploader.write_texels(texture, corner, Texels { bytes: now, size, stride: width * TEXEL_BYTES });
             texel += width * height;
             bytes = later;
         }
     }
 
-    /// Queues a copy of as much of `range` as `array` has, to its place.
+    /// Uploads as much of `range` as `array` has, to its place.
     pub fn write_part<T: bytemuck::Pod>(&self, uploader: &mut Uploader<'_>, array: &[T], range: Range<usize>) {
         self.write(uploader, range.start, array.get(range.start..range.end.min(array.len())).unwrap_or_default());
     }

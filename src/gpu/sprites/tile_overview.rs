@@ -1,15 +1,15 @@
 //! The picture of mean colours that stands for a tile layer from afar.
 
-use glam::{UVec2, Vec4, uvec2};
+use glam::{UVec3, Vec4, uvec2};
 
 use super::atlas_textures;
 use super::table::{StorageKind, Table};
-use super::uploader::Uploader;
 use crate::atlas::Region;
 use crate::draw::map::overview::Overview;
 use crate::draw::map::tile_draw::FarView;
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 use crate::map::cells::Cells;
 
 /// The overview reaches this share of the view beyond each side, so that panning seldom needs a new one.
@@ -47,7 +47,7 @@ impl OverviewTexture {
             ..bytemuck::Zeroable::zeroed()
         };
         regions.write(uploader, 0, &[region]);
-        uploader.write_image(&texture, 0, UVec2::ZERO, &block.picture(cells));
+        uploader.write_image(&texture, UVec3::ZERO, &block.picture(cells));
         let bind_group = atlas_textures::bind(device, layout, &regions, &texture);
         Ok(Self { block, texture, bind_group, looks_revision: cells.looks.revision, edit_count: cells.edit_count })
     }
@@ -60,7 +60,7 @@ impl OverviewTexture {
         }
         for cell in cells.edits_since(self.edit_count)? {
             if let Some((texel, corner)) = self.block.texel_of(uvec2(cell % cells.size.x, cell / cells.size.x)) {
-                uploader.write_image(&self.texture, 0, corner, &texel.picture(cells));
+                uploader.write_image(&self.texture, corner.extend(0), &texel.picture(cells));
             }
         }
         Some(Self { edit_count: cells.edit_count, ..self })

@@ -5,11 +5,12 @@ use super::residents::{Owner, ResidentCall, ResidentContext, ResidentKind};
 use super::table::{StorageKind, Table};
 use super::tile_overview::OverviewTexture;
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use crate::draw::map::tile_draw::{TileDraw, TileUniforms};
+use crate::draw::retained::merged_edits;
 use crate::draw::{DrawState, ShaderTier};
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 use crate::id::next_revision;
 use crate::map::cells::{CELLS_PER_ENTRY, Cells};
 
@@ -20,6 +21,8 @@ pub(super) struct TileTables {
     steps: Table,
     /// The number of cell edits that have been uploaded; `None` until the first upload.
     edit_count: Option<u64>,
+    /// Scratch space.
+    edited: Vec<u32>,
     /// The revision of the looks that have been uploaded.
     looks_revision: u64,
     uploaded_looks: usize,
@@ -50,9 +53,10 @@ impl TileTables {
         let uploaded_edits = self.edit_count.replace(cells.edit_count);
         match uploaded_edits.and_then(|count| cells.edits_since(count)) {
             Some(edits) => {
-                for cell in edits {
-                    let entry = cell as usize / CELLS_PER_ENTRY;
-                    self.cells.write_part(uploader, entries, entry..entry + 1);
+                self.edited.clear();
+                self.edited.extend(edits.map(|cell| cell / CELLS_PER_ENTRY as u32));
+                for range in merged_edits(&mut self.edited) {
+                    self.cells.write_part(uploader, entries, range);
                 }
             }
             None => self.cells.write(uploader, 0, entries),
@@ -124,6 +128,7 @@ impl ResidentKind for TileDraw {
             looks: table(0)?,
             steps: table(0)?,
             edit_count: None,
+            edited: Vec::new(),
             looks_revision: 0,
             uploaded_looks: 0,
             uploaded_steps: 0,

@@ -2,9 +2,9 @@
 
 use bytemuck::Pod;
 
-use super::uploader::Uploader;
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 
 #[derive(Debug)]
 pub(super) struct Uniform<T> {

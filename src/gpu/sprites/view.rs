@@ -11,7 +11,7 @@ use crate::gpu::pass::PassFormat;
 /// Holds a [`Batch`](crate::Batch) on the GPU, from [`prepare`](crate::Renderer::prepare) to
 /// [`render`](crate::Renderer::render). It is not a wgpu texture view.
 ///
-/// wgpu applies all queued writes before any drawing, so each batch in a submission needs a view of its own:
+/// All uploads are done before any drawing, so each batch in a submission needs a view of its own:
 /// one for the world and one for the HUD, say. Keep them from frame to frame.
 #[derive(Debug)]
 #[doc(alias = "PreparedBatch")]

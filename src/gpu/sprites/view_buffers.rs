@@ -6,11 +6,11 @@ use glam::Vec2;
 use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
-use super::uploader::Uploader;
 use crate::draw::record::{Address, Layout, Unit};
 use crate::draw::{Batch, CHUNK_UNITS, Filter, Records};
 use crate::error::Result;
 use crate::gpu::resources;
+use crate::gpu::uploader::Uploader;
 use crate::id::next_revision;
 
 /// Marks a draw call whose records are listed. Twin: `LISTED` in `shaders/sprite/batch.wgsl`.
