@@ -5,11 +5,14 @@
 
 @group(0) @binding(1) var atlas_sampler: sampler;
 
+// Whether the atlas has cut any large frame into pieces; see `pieces.wgsl`.
+override HAS_PIECES: bool = false;
+
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
-    @location(2) @interpolate(flat, either) array_layer_and_alpha_factor: vec2f,
+    @location(2) @interpolate(flat, either) page_and_alpha_factor: vec2f,
 }
 
 @vertex
@@ -24,14 +27,18 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         clip_position(pixel, region.serial == serial),
         point * to_uv.xy + to_uv.zw,
         premultiplied(sprite.tint),
-        vec2f(array_layer_of(region), alpha_factor(sprite.header)),
+        vec2f(page_of(region), alpha_factor(sprite.header)),
     );
 }
 
 // The atlas pads each frame, so the texture coordinates need no clamp.
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let texel = textureSample(atlas_pages, atlas_sampler, in.uv, i32(in.array_layer_and_alpha_factor.x));
+    var place = vec3f(in.uv, in.page_and_alpha_factor.x);
+    if HAS_PIECES {
+        place = kineograph_locate(place.xy, place.z, textureDimensions(atlas_pages));
+    }
+    let texel = textureSample(atlas_pages, atlas_sampler, place.xy, i32(place.z));
     let color = kineograph_to_target(texel * in.tint);
-    return vec4f(color.rgb, color.a * in.array_layer_and_alpha_factor.y);
+    return vec4f(color.rgb, color.a * in.page_and_alpha_factor.y);
 }

@@ -24,10 +24,10 @@ struct Region {
     // The centres of the outermost texels.
     bounds: vec4f,
     serial: u32,
-    // The bits from `COMPANION_SHIFT` up hold the low bits of the companion frame's serial number.
-    array_layer: u32,
-    // The serial number of the next mipmap level, or 0.
-    next_level: u32,
+    // The page's low bits, and from `COMPANION_SHIFT` up the low bits of the companion frame's serial number.
+    page_and_companion: u32,
+    // The low bits of the next mipmap level's serial number, or 0, and from `PAGE_SHIFT` up the page's high bits.
+    next_level_and_page: u32,
     // The frame's width and height, in 16 bits each.
     size: u32,
 }
@@ -64,9 +64,15 @@ fn region_of(serial: u32) -> Region {
 }
 
 const COMPANION_SHIFT = 11u;
+const PAGE_SHIFT = 23u;
 
-fn array_layer_of(region: Region) -> f32 {
-    return f32(region.array_layer % (1u << COMPANION_SHIFT));
+fn page_of(region: Region) -> f32 {
+    let high_bits = (region.next_level_and_page >> PAGE_SHIFT) << COMPANION_SHIFT;
+    return f32(high_bits + region.page_and_companion % (1u << COMPANION_SHIFT));
+}
+
+fn next_level_of(region: Region) -> u32 {
+    return region.next_level_and_page % (1u << PAGE_SHIFT);
 }
 
 fn size_of(region: Region) -> vec2f {

@@ -24,9 +24,10 @@ fn kineograph_straight(color: vec4f) -> vec4f {
     return vec4f(color.rgb / max(color.a, 1e-6), color.a);
 }
 
-fn kineograph_sample_level(point: vec2f, to_uv: vec4f, bounds: vec4f, array_layer: f32) -> vec4f {
+fn kineograph_sample_level(point: vec2f, to_uv: vec4f, bounds: vec4f, page: f32) -> vec4f {
     let uv = clamp(point, bounds.xy, bounds.zw) * to_uv.xy + to_uv.zw;
-    return textureSampleLevel(kineograph_pages, kineograph_sampler, uv, i32(array_layer), 0.0);
+    let place = kineograph_locate(uv, page, textureDimensions(kineograph_pages));
+    return textureSampleLevel(kineograph_pages, kineograph_sampler, place.xy, i32(place.z), 0.0);
 }
 
 // Where to read, so that the ramp between two texels has the filter's width.

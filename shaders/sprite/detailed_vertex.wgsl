@@ -44,9 +44,9 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
     if MIPMAPS && kind != KIND_SOURCE_RECT {
         // The scale is the same all over a sprite, so its two levels are chosen here and not for each pixel.
         level = log2(max(max(footprint.x, footprint.y), 1.0));
-        for (var steps = 0; steps < 16 && level > 0.0 && next.next_level != 0; steps++) {
+        for (var steps = 0; steps < 16 && level > 0.0 && next_level_of(next) != 0; steps++) {
             region = next;
-            next = region_of(next.next_level);
+            next = region_of(next_level_of(next));
             level -= 1.0;
         }
         level = min(level + 1.0, 1.0);
@@ -94,7 +94,7 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
         region.bounds,
         uv_from_frame(next),
         next.bounds,
-        vec4f(array_layer_of(region), array_layer_of(next), level, alpha_factor(sprite.header)),
+        vec4f(page_of(region), page_of(next), level, alpha_factor(sprite.header)),
         shape,
         vec4f(footprint, ramp_width(footprint)),
     );

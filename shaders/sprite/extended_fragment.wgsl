@@ -15,6 +15,7 @@ struct kineograph_InputUniforms {
     bounds: array<vec4f, 4>,
     size_and_layer: array<vec4f, 4>,
     mask: vec4f,
+    page_size: vec4f,
 }
 
 @group(1) @binding(0) var kineograph_regions: texture_2d<u32>;

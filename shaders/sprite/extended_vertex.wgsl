@@ -21,7 +21,7 @@ struct ExtendedVaryings {
 
 // One more than the slot of a frame's companion, or 0 if it has none.
 fn companion_slot(serial: u32) -> u32 {
-    let link = region_of(serial).array_layer >> COMPANION_SHIFT;
+    let link = region_of(serial).page_and_companion >> COMPANION_SHIFT;
     let is_alive = link != 0 && (region_of(link).serial << COMPANION_SHIFT) >> COMPANION_SHIFT == link;
     return select(0u, (link & view.slot_mask) + 1, is_alive);
 }
@@ -44,7 +44,7 @@ fn extended_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) f
         let region = region_of(companion - 1);
         base.next_to_uv = uv_from_frame(region);
         base.next_bounds = region.bounds;
-        base.mixing.y = array_layer_of(region);
+        base.mixing.y = page_of(region);
     }
     let words = vec4(style.start_color, style.end_color, companion, u32(style.margin > 0.0));
     return ExtendedVaryings(

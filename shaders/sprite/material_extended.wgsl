@@ -32,9 +32,10 @@ fn companion_color(point: vec2f) -> vec4f {
     let corner = vec2(first % 2048, first / 2048);
     let to_texels = bitcast<vec4f>(textureLoad(kineograph_regions, corner + vec2(1u, 0u), 0));
     let bounds = bitcast<vec4f>(textureLoad(kineograph_regions, corner + vec2(2u, 0u), 0));
-    let array_layer = textureLoad(kineograph_regions, corner + vec2(3u, 0u), 0).y % 2048;
+    let numbers = textureLoad(kineograph_regions, corner + vec2(3u, 0u), 0);
+    let page = numbers.y % 2048 + (numbers.z >> 23) * 2048;
     let to_uv = to_texels / vec2f(textureDimensions(kineograph_pages)).xyxy;
-    return kineograph_straight(kineograph_sample_level(kineograph_sharpened(point), to_uv, bounds, f32(array_layer)));
+    return kineograph_straight(kineograph_sample_level(kineograph_sharpened(point), to_uv, bounds, f32(page)));
 }
 
 fn texture_size(slot: u32) -> vec2f {
@@ -45,8 +46,10 @@ fn texture_color(slot: u32, uv: vec2f) -> vec4f {
     let index = slot % 4;
     let size_and_layer = kineograph_inputs.size_and_layer[index];
     let bounds = kineograph_inputs.bounds[index];
-    let at = clamp(uv * size_and_layer.xy, bounds.xy, bounds.zw) * kineograph_inputs.to_uv[index].xy + kineograph_inputs.to_uv[index].zw;
-    let array_layer = i32(size_and_layer.z);
+    let whole = clamp(uv * size_and_layer.xy, bounds.xy, bounds.zw) * kineograph_inputs.to_uv[index].xy + kineograph_inputs.to_uv[index].zw;
+    let place = kineograph_locate(whole, size_and_layer.z, vec2u(kineograph_inputs.page_size.xy));
+    let at = place.xy;
+    let array_layer = i32(place.z);
     var color = vec4f();
     if index == 0 {
         color = textureSampleLevel(kineograph_texture_0, kineograph_linear, at, array_layer, 0.0);

@@ -8,7 +8,7 @@ struct Varyings {
     @location(0) point: vec2f,
     @location(1) @interpolate(flat, either) tint: vec4f,
     @location(2) @interpolate(flat, either) to_uv: vec4f,
-    // xy: the ramp's width. z: the array layer. w: the factor for the output's alpha.
+    // xy: the ramp's width. z: the page. w: the factor for the output's alpha.
     @location(3) @interpolate(flat, either) sampling: vec4f,
 }
 
@@ -24,7 +24,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
         point,
         premultiplied(sprite.tint),
         uv_from_frame(region),
-        vec4f(ramp_width(pixel_footprint(transform)), array_layer_of(region), alpha_factor(sprite.header)),
+        vec4f(ramp_width(pixel_footprint(transform)), page_of(region), alpha_factor(sprite.header)),
     );
 }
 
@@ -32,7 +32,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel_edge = floor(in.point + 0.5);
     let point = texel_edge + clamp((in.point - texel_edge) / in.sampling.xy, vec2f(-0.5), vec2f(0.5));
-    let texel = textureSample(atlas_pages, atlas_sampler, point * in.to_uv.xy + in.to_uv.zw, i32(in.sampling.z));
+    let place = kineograph_locate(point * in.to_uv.xy + in.to_uv.zw, in.sampling.z, textureDimensions(atlas_pages));
+    let texel = textureSample(atlas_pages, atlas_sampler, place.xy, i32(place.z));
     let color = kineograph_to_target(texel * in.tint);
     return vec4f(color.rgb, color.a * in.sampling.w);
 }

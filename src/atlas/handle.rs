@@ -1,7 +1,7 @@
 //! What is left of a sheet once its pixels are in an atlas.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::anim::Clip;
 use crate::error::{Error, Result};
@@ -20,8 +20,9 @@ pub struct SheetHandle(Arc<Contents>);
 #[derive(Debug)]
 struct Contents {
     frames: Vec<FrameId>,
-    /// The first frame of each name.
-    named: HashMap<String, FrameId>,
+    names: Vec<String>,
+    /// The first frame of each name. It is built on first use, since most sheets are never asked.
+    named: OnceLock<HashMap<String, FrameId>>,
     clips: Clips<FrameId>,
     skeletons: Vec<(String, Skeleton)>,
     map: Option<Arc<Map>>,
@@ -35,15 +36,21 @@ impl AsRef<[FrameId]> for SheetHandle {
 }
 
 impl SheetHandle {
-    pub(super) fn new(sheet: Sheet, frames: Vec<FrameId>) -> Self {
+    pub(super) fn new<I>(sheet: Sheet<I>, frames: Vec<FrameId>) -> Self {
         let clips = sheet.clips.map(|index| frames[index]);
         let skeletons =
             sheet.skeletons().map(|(name, skeleton)| (name.to_owned(), skeleton.map(|index| frames[index])));
         let skeletons = skeletons.collect();
-        let named = sheet.frames.iter().zip(&frames).rev().map(|(frame, id)| (frame.name.clone(), *id)).collect();
-        let rects = frames.iter().copied().zip(sheet.frames.into_iter().map(|frame| frame.rects));
-        let rects = rects.filter(|(_, rects)| !rects.is_empty()).collect();
-        Self(Arc::new(Contents { frames, named, clips, skeletons, map: sheet.extras.map, rects }))
+        let mut names = Vec::with_capacity(frames.len());
+        let mut rects = HashMap::new();
+        for (frame, id) in sheet.frames.into_iter().zip(&frames) {
+            names.push(frame.name);
+            if !frame.rects.is_empty() {
+                rects.insert(*id, frame.rects);
+            }
+        }
+        let named = OnceLock::new();
+        Self(Arc::new(Contents { frames, names, named, clips, skeletons, map: sheet.extras.map, rects }))
     }
 
     /// Every frame, in the sheet's order. There is at least one.
@@ -56,10 +63,10 @@ impl SheetHandle {
     /// # Errors
     /// If there is none.
     pub fn frame(&self, name: &str) -> Result<FrameId> {
-        self.0.named.get(name).copied().ok_or_else(|| {
-            let first = self.0.named.iter().find(|(_, id)| **id == self.0.frames[0]).map_or("", |(name, _)| name);
-            Error::invalid(format!("there is no frame {name:?}; the sheet's first is {first:?}"))
-        })
+        let Contents { frames, names, named, .. } = &*self.0;
+        let named = named.get_or_init(|| names.iter().cloned().zip(frames.iter().copied()).rev().collect());
+        let missing = || Error::invalid(format!("there is no frame {name:?}; the sheet's first is {:?}", names[0]));
+        named.get(name).copied().ok_or_else(missing)
     }
 
     /// The clip of that name.

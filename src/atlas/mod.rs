@@ -3,11 +3,13 @@
 //! [`Atlas::add`] takes a [`Sheet`] and returns a [`SheetHandle`], whose [`FrameId`]s are what sprites show.
 
 mod entries;
+mod free_space;
 mod glyphs;
 mod handle;
 mod mipmap;
-mod packing;
 mod pages;
+mod pieces;
+mod store;
 mod target_kinds;
 mod targets;
 #[cfg(test)]
@@ -17,44 +19,47 @@ mod tile;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-#[cfg(test)]
-pub(crate) use entries::COMPANION_SHIFT;
-pub(crate) use entries::Region;
+pub(crate) use entries::{PAGE_SHIFT, Region};
 use glam::UVec2;
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
+pub(crate) use pages::MAX_PAGES;
+pub(crate) use pieces::PIECES_PER_ROW;
+pub(crate) use store::Block;
 pub use target_kinds::{TargetFormat, TargetSize};
 pub(crate) use tile::Tile;
+#[cfg(test)]
+pub(crate) use {entries::COMPANION_SHIFT, pieces::PIECE_STEP};
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::GlyphCache;
-use self::pages::{Allocation, Pages};
+use self::store::PictureStore;
+use self::tile::Picture;
 use crate::error::{Error, Result, notice_once, require};
 use crate::geom::Screen;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
 use crate::sheet::Sheet;
 
+/// The table of pieces grows by this many rows, so that it seldom has to.
+const PIECE_ROWS_AT_ONCE: u32 = 480;
+
 /// Holds the pixels of every sheet, packed so that all of them can share a draw call.
+///
+/// Frames are trimmed, and identical ones share their room. An atlas holds 4 GiB of pixels at most.
 ///
 /// It lives in main memory and needs no device. A [`Renderer`](crate::Renderer) uploads what has
 /// changed, and uploads everything again after a device loss.
 #[doc(alias = "TextureAtlas", alias = "texture")]
 pub struct Atlas {
     entries: EntryMap,
-    pages: Pages,
+    store: PictureStore,
     glyphs: GlyphCache,
-    /// Serial numbers of tiles that have no room allocated yet.
-    unallocated: Vec<u32>,
-    /// The serial numbers and names of frames that made the pages larger than every device allows.
-    oversized: Vec<(u32, String)>,
-    /// Whether such a frame has been removed, so that the pages may shrink.
-    may_shrink: bool,
+    /// New pictures, which the next `pack` finds room for.
+    unplaced: Vec<Arc<Picture>>,
     /// Lets a renderer tell this atlas from others, and see when it is dropped.
     identity: Arc<()>,
-    /// Changes whenever tiles move.
-    packing: u64,
     /// Increases with every change.
     revision: u64,
     /// The render targets, by serial number.
@@ -72,8 +77,8 @@ impl Default for Atlas {
 
 impl std::fmt::Debug for Atlas {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let size = self.pages.size();
-        let layers = self.pages.array_layers();
+        let size = self.store.page_size();
+        let layers = self.store.array_layers();
         write!(formatter, "Atlas({layers} pages of {}x{})", size.x, size.y)
     }
 }
@@ -81,23 +86,19 @@ impl std::fmt::Debug for Atlas {
 impl Atlas {
     /// An atlas with no sheets.
     pub fn new() -> Self {
-        let revision = next_revision();
         let mut atlas = Self {
             entries: EntryMap::default(),
-            pages: Pages::default(),
+            store: PictureStore::default(),
             glyphs: GlyphCache::default(),
-            unallocated: Vec::new(),
-            oversized: Vec::new(),
-            may_shrink: false,
+            unplaced: Vec::new(),
             identity: Arc::default(),
-            packing: revision,
-            revision,
+            revision: next_revision(),
             targets: HashMap::new(),
             screen: Screen::new(1, 1),
             has_resized_frames: false,
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
-        atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(Arc::new(white)));
+        atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
         atlas.pack();
         atlas
     }
@@ -123,6 +124,7 @@ impl Atlas {
             self.discard(frame.serial());
         }
         *handle = self.add_frames(sheet, kept)?;
+        self.rearrange(PictureStore::give_back_room);
         Ok(())
     }
 
@@ -164,7 +166,7 @@ impl Atlas {
         Ok(())
     }
 
-    /// Frees a sheet's space. Its frames draw nothing from now on.
+    /// Frees a sheet's space. Its frames draw nothing from now on. The texture shrinks if a third of it is left empty.
     pub fn remove(&mut self, handle: &SheetHandle) {
         self.remove_frames(handle.frames());
     }
@@ -173,16 +175,12 @@ impl Atlas {
         for frame in frames {
             self.discard(frame.serial());
         }
-        self.pack();
+        self.rearrange(PictureStore::give_back_room);
     }
 
     /// Adds one frame, in the place of an `old` one whose id is no longer used.
-    pub(crate) fn reuse_frame(&mut self, old: Option<FrameId>, name: &str, levels: &[Arc<Tile>]) -> Result<FrameId> {
-        // The next frame is likely to be as large, so the pages do not shrink for it.
-        let may_shrink = self.may_shrink;
+    pub(crate) fn reuse_frame(&mut self, old: Option<FrameId>, levels: &[Tile]) -> Result<FrameId> {
         let id = self.store_levels(old, levels)?;
-        self.may_shrink = may_shrink;
-        self.note_if_oversized(id, name);
         self.pack();
         Ok(id)
     }
@@ -190,7 +188,6 @@ impl Atlas {
     fn add_frames(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
             let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
-            self.note_if_oversized(id, &frame.name);
             Ok(id.with_pivot(frame.pivot))
         });
         let ids: Result<Vec<FrameId>> = stored.collect();
@@ -206,7 +203,7 @@ impl Atlas {
 
     /// Stores a frame's mipmap levels. They reuse the serial numbers of `old`'s levels, because otherwise a stream would
     /// run out of serial numbers within days.
-    fn store_levels(&mut self, old: Option<FrameId>, levels: &[Arc<Tile>]) -> Result<FrameId> {
+    fn store_levels(&mut self, old: Option<FrameId>, levels: &[Tile]) -> Result<FrameId> {
         let alive = |serial| self.entries.get(serial).filter(|_| serial != 0);
         let chain = std::iter::successors(old.and_then(|old| alive(old.serial())), |larger| alive(larger.next_level));
         let mut serials: Vec<u32> = chain.map(|entry| entry.serial).collect();
@@ -219,7 +216,7 @@ impl Atlas {
             if level == serials.len() {
                 serials.push(self.entries.new_serial()?);
             }
-            self.insert(serials[level], size, Some(Arc::clone(tile)));
+            self.insert(serials[level], size, Some(tile.clone()));
             if level > 0
                 && let Some(larger) = self.entries.get_mut(serials[level - 1])
             {
@@ -232,37 +229,45 @@ impl Atlas {
         Ok(FrameId::new(serials[0], size).with_mipmaps(levels.len() > 1))
     }
 
-    fn insert(&mut self, serial: u32, size: UVec2, tile: Option<Arc<Tile>>) {
-        if tile.is_some() {
-            self.unallocated.push(serial);
+    fn insert(&mut self, serial: u32, size: UVec2, mut tile: Option<Tile>) {
+        if let Some(Tile { pixels, .. }) = &mut tile
+            && !self.store.add_user(pixels)
+        {
+            self.unplaced.push(Arc::clone(pixels));
         }
-        self.entries.insert(Entry {
-            serial,
-            size,
-            tile,
-            allocation: None,
-            allocated_at: 0,
-            next_level: 0,
-            companion: 0,
-        });
+        self.entries.insert(Entry { serial, size, tile, next_level: 0, companion: 0 });
         self.revision = next_revision();
     }
 
     /// Removes an entry and its mipmap levels.
     fn discard(&mut self, mut serial: u32) {
-        let oversized_before = self.oversized.len();
-        self.oversized.retain(|(known, _)| *known != serial);
-        self.may_shrink |= self.oversized.len() < oversized_before;
         while serial != 0
             && let Some(entry) = self.entries.remove(serial)
         {
-            if let Some(allocation) = entry.allocation {
-                self.pages.free(allocation);
+            if let Some(tile) = &entry.tile {
+                self.store.remove_user(&tile.pixels);
             }
             self.revision = next_revision();
             self.targets.remove(&serial);
             serial = entry.next_level;
         }
+    }
+
+    /// Finds room for the new pictures.
+    fn pack(&mut self) {
+        let pictures = std::mem::take(&mut self.unplaced);
+        self.rearrange(|store| store.place(pictures));
+    }
+
+    /// Changes the store, and marks the entries of any pictures that it moves.
+    fn rearrange(&mut self, change: impl FnOnce(&mut PictureStore)) {
+        let packing = self.store.packing();
+        change(&mut self.store);
+        if self.store.packing() != packing {
+            let has_moved = |tile: &Tile| self.store.was_placed_after(&tile.pixels, self.revision);
+            self.entries.mark_changed(|entry| entry.tile.as_ref().is_some_and(has_moved));
+        }
+        self.revision = next_revision();
     }
 
     /// The frame of a glyph, which `rasterise` supplies the first time.
@@ -291,9 +296,10 @@ impl Atlas {
 
     pub(crate) fn layout(&self) -> AtlasLayout {
         AtlasLayout {
-            packing: self.packing,
-            page_size: self.pages.size(),
-            array_layers: self.pages.array_layers(),
+            packing: self.store.packing(),
+            page_size: self.store.page_size(),
+            array_layers: self.store.array_layers(),
+            piece_rows: self.store.piece_rows().next_multiple_of(PIECE_ROWS_AT_ONCE),
             slots: self.entries.slot_count(),
         }
     }
@@ -313,24 +319,36 @@ impl Atlas {
     }
 
     pub(crate) fn region(&self, slot: usize) -> Region {
-        self.entries.region(slot)
+        self.entries.region(slot, &self.store)
     }
 
-    /// The premultiplied tiles that were allocated after `revision`.
-    pub(crate) fn tiles_since(&self, revision: u64) -> impl Iterator<Item = (Allocation, &RgbaImage)> {
-        let changed = self.entries.changed_since(revision).filter_map(|slot| self.entries.in_slot(slot));
-        let newer = changed.filter(move |entry| entry.allocated_at > revision);
-        newer.filter_map(|entry| Some((entry.allocation?, &entry.tile.as_ref()?.pixels)))
+    /// The blocks that were placed after `revision`, in no order.
+    pub(crate) fn blocks_since(&self, revision: u64) -> Vec<Block<'_>> {
+        self.store.blocks_since(revision)
     }
 
-    /// The tile of a frame that is still alive, and the revision at which it was allocated.
-    #[inline]
-    pub(crate) fn tile(&self, serial: u32) -> Option<(&Tile, u64)> {
-        self.entries.get(serial).and_then(|entry| Some((entry.tile.as_deref()?, entry.allocated_at)))
+    /// The parts of the table of pieces that have changed after `revision`: each one's first row, and its words.
+    pub(crate) fn piece_rows_since(&self, revision: u64) -> impl Iterator<Item = (u32, Vec<u32>)> {
+        self.store.piece_rows_since(revision)
+    }
+
+    /// Whether any frame is cut into pieces, which the basic shader cannot draw.
+    pub(crate) fn has_pieces(&self) -> bool {
+        self.store.piece_rows() > 0
+    }
+
+    /// The bytes of all the distinct frames, trimmed and padded.
+    pub(crate) fn bytes(&self) -> u64 {
+        4 * self.store.used()
+    }
+
+    /// The tile of a frame that is still alive.
+    pub(crate) fn tile(&self, serial: u32) -> Option<&Tile> {
+        self.entries.get(serial)?.tile.as_ref()
     }
 
     pub(crate) fn region_of(&self, frame: FrameId) -> Option<Region> {
-        self.entries.get(frame.serial()).map(Entry::region)
+        self.entries.get(frame.serial()).map(|entry| entry.region(&self.store))
     }
 
     pub(crate) fn has_resized_frames(&self) -> bool {
@@ -347,10 +365,12 @@ impl Atlas {
 /// The sizes of the textures that hold an atlas.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct AtlasLayout {
-    /// While this revision stays the same, no tile moves, and the other fields only grow.
+    /// While this revision stays the same, no tile moves.
     pub packing: u64,
     pub page_size: UVec2,
     pub array_layers: u32,
+    /// The rows that the table of pieces has room for.
+    pub piece_rows: u32,
     /// The length of the table of regions, a power of two.
     pub slots: usize,
 }

@@ -1,5 +1,7 @@
 //! One frame's pixels, trimmed and padded for the atlas.
 
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
@@ -13,16 +15,51 @@ use crate::sheet::visible_bounds;
 ///
 /// The padding is one transparent texel, where the image has one, and then an extrusion of the edge. So bilinear
 /// filtering gives what it would on the whole image alone, and never bleeds from a neighbour.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tile {
-    /// Premultiplied.
-    pub pixels: RgbaImage,
+    pub pixels: Arc<Picture>,
     /// The size of the whole image.
     pub image_size: UVec2,
     /// Where the top-left texel lies in the image.
     pub origin: IVec2,
     /// The part of the image in which filtering gives any colour.
     pub visible: Rect,
+}
+
+/// Premultiplied texels. An atlas keeps equal pictures once.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Picture {
+    /// It comes first, so that unequal pictures are told apart without a look at their texels.
+    pub hash: u64,
+    image: RgbaImage,
+}
+
+impl Picture {
+    fn new(image: RgbaImage) -> Self {
+        Self { hash: foldhash::fast::FixedState::default().hash_one((image.width(), image.as_raw())), image }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.dimensions().into()
+    }
+
+    pub fn texels(&self) -> u64 {
+        self.size().as_u64vec2().element_product()
+    }
+}
+
+impl Hash for Picture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+impl Deref for Picture {
+    type Target = RgbaImage;
+
+    fn deref(&self) -> &RgbaImage {
+        &self.image
+    }
 }
 
 impl Tile {
@@ -46,8 +83,9 @@ impl Tile {
         }
         let filtered = Rect { min: min.as_vec2(), max: max.as_vec2() }.grown(0.5);
         let whole = Rect::at(glam::Vec2::ZERO, image_size.as_vec2());
+        let padded = RgbaImage::from_raw(size.x, size.y, bytes).expect("a row was written for each y");
         Self {
-            pixels: RgbaImage::from_raw(size.x, size.y, bytes).expect("a row was written for each y"),
+            pixels: Arc::new(Picture::new(padded)),
             image_size,
             origin: kept_min - 1,
             visible: bounds.and(filtered.intersection(whole)).unwrap_or_default(),
@@ -55,15 +93,15 @@ impl Tile {
     }
 
     /// The tile of an image with straight alpha, followed by those of its mipmap levels if they are wanted.
-    pub fn levels(mut image: RgbaImage, mipmaps: bool) -> Vec<Arc<Self>> {
+    pub fn levels(mut image: RgbaImage, mipmaps: bool) -> Vec<Self> {
         premultiply(&mut image);
         let next_level = |larger: &RgbaImage| if mipmaps { mipmap::next_level(larger) } else { None };
         let levels = std::iter::successors(Some(image), next_level);
-        levels.map(|level| Arc::new(Self::new(&level))).collect()
+        levels.map(|level| Self::new(&level)).collect()
     }
 
     pub fn size(&self) -> UVec2 {
-        self.pixels.dimensions().into()
+        self.pixels.size()
     }
 }
 

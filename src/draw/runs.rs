@@ -30,6 +30,8 @@ pub(crate) enum ShaderTier {
     /// Whole frames, tinted or additive.
     #[default]
     Basic,
+    /// The same, for an atlas that has cut frames into pieces.
+    Pieces,
     /// The same, with the pixel-art filter.
     PixelArt,
     /// Every kind of record, flashes and materials.
@@ -39,6 +41,10 @@ pub(crate) enum ShaderTier {
 }
 
 impl ShaderTier {
+    pub fn for_atlas(has_pieces: bool) -> Self {
+        if has_pieces { Self::Pieces } else { Self::Basic }
+    }
+
     /// `has_detail` says whether the sprite is more than a whole, tinted frame.
     #[inline]
     pub fn for_sprite(has_detail: bool, mipmaps: bool) -> Self {

@@ -12,7 +12,7 @@ use crate::sheet::{FrameImage, LazyImage};
 const OVERHEAD_BYTES: u64 = 256;
 
 /// A frame, and its mipmap levels if it has any.
-pub(super) type Levels = Arc<[Arc<Tile>]>;
+pub(super) type Levels = Arc<[Tile]>;
 
 #[derive(Clone, Default)]
 enum Slot {
@@ -240,7 +240,7 @@ mod tests {
     fn drain(cache: &mut Cache, took: Duration) -> Vec<usize> {
         let decode = || {
             let (frame, image) = cache.claim()?;
-            cache.finish(frame, &image, Some([Arc::new(Tile::new(&image.decode().unwrap()))].into()), took);
+            cache.finish(frame, &image, Some([Tile::new(&image.decode().unwrap())].into()), took);
             assert!(cache.bytes <= cache.budget);
             Some(frame)
         };

@@ -70,8 +70,8 @@ const MAX_PASSED: usize = 256;
 pub struct FrameStream {
     shared: Arc<Shared>,
     has_threads: bool,
-    /// Each frame's name and pivot.
-    frames: Vec<(String, Option<Vec2>)>,
+    /// Each frame's pivot.
+    pivots: Vec<Option<Vec2>>,
     /// The clip, the index in it and the speed that the plan was made for. The speed is 0 if the player stands still.
     planned_for: Option<(usize, usize, f64)>,
     /// The frames that were due since the one that is shown, latest last.
@@ -100,7 +100,7 @@ impl FrameStream {
         let mut stream = Self {
             shared,
             has_threads,
-            frames: Vec::new(),
+            pivots: Vec::new(),
             planned_for: None,
             passed: VecDeque::new(),
             shown: None,
@@ -113,7 +113,7 @@ impl FrameStream {
     /// Plays another sheet. If it is a reload from a `Watcher`, only the files that changed are
     /// decoded again. The old frame is shown until a new one is ready, and its index is then out of date.
     pub fn replace(&mut self, sheet: &LazySheet) {
-        self.frames = sheet.frames.iter().map(|frame| (frame.name.clone(), frame.pivot)).collect();
+        self.pivots = sheet.frames.iter().map(|frame| frame.pivot).collect();
         self.planned_for = None;
         self.passed.clear();
         let mut state = self.shared.lock();
@@ -162,7 +162,7 @@ impl FrameStream {
             return Ok(());
         }
         let plan = Plan::new(player, is_moving);
-        let count = self.frames.len();
+        let count = self.pivots.len();
         let highest = plan.steps.iter().map(|step| step.frame).max().unwrap_or(0);
         require!(highest < count, "the clip uses frame {highest}, but the stream's frames are 0 to {}", count - 1);
         let old = self.shared.lock().cache.set_plan(plan);
@@ -200,17 +200,16 @@ impl FrameStream {
     }
 
     fn upload(&mut self, frame: usize, levels: Levels, atlas: &mut Atlas) -> Result<FrameId> {
-        let (name, pivot) = &self.frames[frame];
         let id = match self.uploads.iter().position(|upload| Arc::ptr_eq(&upload.levels, &levels)) {
             Some(at) => self.uploads.remove(at).id,
             None => {
                 let unused_at = self.uploads.iter().position(|upload| !upload.is_used);
                 let unused = unused_at.map(|at| self.uploads.remove(at).id);
-                atlas.reuse_frame(unused, name, &levels)?
+                atlas.reuse_frame(unused, &levels)?
             }
         };
         self.uploads.push(Upload { levels, id, is_used: true });
-        Ok(id.with_pivot(*pivot))
+        Ok(id.with_pivot(self.pivots[frame]))
     }
 
     /// The frame to draw, and its index in the sheet. It is the player's frame or, if that is not ready, the latest
@@ -257,6 +256,6 @@ impl Drop for FrameStream {
 
 impl std::fmt::Debug for FrameStream {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "FrameStream({} frames)", self.frames.len())
+        write!(formatter, "FrameStream({} frames)", self.pivots.len())
     }
 }

@@ -77,7 +77,7 @@ fn add_look(looks: &mut Looks, map: &Map, placed: PlacedTile, cell_height: f32, 
 }
 
 fn sum_of_pixels(atlas: &Atlas, frame: FrameId) -> Vec4 {
-    let Some((tile, _)) = atlas.tile(frame.serial()) else { return Vec4::ZERO };
+    let Some(tile) = atlas.tile(frame.serial()) else { return Vec4::ZERO };
     let (width, height) = tile.pixels.dimensions();
     // The outermost texels are atlas padding.
     let pixels =

@@ -20,10 +20,12 @@ pub(super) struct InputUniforms {
     /// For each texture, the scale and the offset from its frame's pixels to texture coordinates.
     pub to_uv: [Vec4; TEXTURE_SLOTS],
     pub bounds: [Vec4; TEXTURE_SLOTS],
-    /// The frame's size, its array layer, and 1. It is all zeros for an empty slot.
+    /// The frame's size, its page, and 1. It is all zeros for an empty slot.
     pub size_and_layer: [Vec4; TEXTURE_SLOTS],
     /// xy: from the target's pixels to the mask's coordinates. A pixel's coverage is z, plus w times the mask's alpha.
     pub mask: Vec4,
+    /// xy: the size of the atlas's pages.
+    pub page_size: Vec4,
 }
 
 /// Bind group 3 and its uniform buffer. A `View` has one for each set of textures that it draws with.
@@ -50,6 +52,7 @@ impl InputGroup {
     ) -> Result<wgpu::BindGroup> {
         let device = uploader.device;
         let mut uniforms = InputUniforms::zeroed();
+        uniforms.page_size = (atlas.layout().page_size.as_vec2(), Vec2::ZERO).into();
         let mut textures = std::array::from_fn(|_| on_device.pages.clone());
         for (slot, frame) in self.frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).enumerate() {
             let Some(frame) = frame else { continue };
@@ -66,7 +69,7 @@ impl InputGroup {
             let texels = vec2(textures[slot].width() as f32, textures[slot].height() as f32);
             uniforms.to_uv[slot] = region.to_texels / Vec4::from((texels, texels));
             uniforms.bounds[slot] = region.bounds;
-            uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.layer() as f32, 1.0).into();
+            uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.page() as f32, 1.0).into();
         }
         let shows_inside = batch.mask.is_some_and(|mask| mask.shows_inside);
         let base = if shows_inside { 0.0 } else { 1.0 };

@@ -20,7 +20,7 @@ pub(super) struct Layouts {
     pub particles: wgpu::BindGroupLayout,
     /// Group 0 for a tile layer: the view's uniforms, the sampler, the paint, its own uniforms, the cells, the looks and their steps.
     pub tiles: wgpu::BindGroupLayout,
-    /// Group 1: the atlas's regions, and its pages or a render target.
+    /// Group 1: the atlas's regions, its pages or a render target, and its table of pieces.
     pub atlas: wgpu::BindGroupLayout,
     /// Group 2: a material's uniform.
     pub material: wgpu::BindGroupLayout,
@@ -45,7 +45,7 @@ impl Layouts {
             layer: layout(&[&[Uniform, Sampler, Uniform, Uniform][..], &[UintTexture; LAYER_TABLES]].concat()),
             particles: layout(&[Uniform, Sampler, Uniform, Uniform, UintTexture, UintTexture]),
             tiles: layout(&[Uniform, Sampler, Uniform, Uniform, UintTexture, UintTexture, UintTexture]),
-            atlas: layout(&[UintTexture, TextureArray]),
+            atlas: layout(&[UintTexture, TextureArray, UintTexture]),
             material: layout(&[Uniform]),
             inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),
         })

@@ -6,6 +6,7 @@ mod inputs;
 mod layouts;
 mod material;
 mod material_state;
+mod page_upload;
 mod particles;
 mod pipelines;
 mod precompile;

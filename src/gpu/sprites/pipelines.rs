@@ -103,8 +103,11 @@ impl Pipelines {
         let mut vertex_constants = vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)];
         let mut fragment_constants = Vec::new();
         let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
-            let both =
-                if key.shader == ShaderTier::Basic { ModuleKey::Basic(records) } else { ModuleKey::PixelArt(records) };
+            let mut both = ModuleKey::PixelArt(records);
+            if key.shader < ShaderTier::PixelArt {
+                both = ModuleKey::Basic(records);
+                fragment_constants.push(("HAS_PIECES", key.shader == ShaderTier::Pieces));
+            }
             (module(both), module(both))
         } else {
             let mipmaps = key.shader == ShaderTier::Mipmapped;
@@ -120,7 +123,7 @@ impl Pipelines {
         };
         let (vertex_entry, fragment_entry) = match key.shader {
             _ if key.is_extended => ("extended_vertex", "kineograph_extended_fragment"),
-            ShaderTier::Basic | ShaderTier::PixelArt => ("vertex", "fragment"),
+            ShaderTier::Basic | ShaderTier::Pieces | ShaderTier::PixelArt => ("vertex", "fragment"),
             _ => ("vertex", "kineograph_fragment"),
         };
         let groups = [records_layout, &layouts.atlas, &layouts.material, &layouts.inputs].map(Some);

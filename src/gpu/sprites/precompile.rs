@@ -36,7 +36,7 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
     }
 
     // For each kind of paint: the cheapest shader that can draw it, and its material.
-    let mut paints = vec![(ShaderTier::Basic, None), (ShaderTier::Detailed, None)];
+    let mut paints = vec![(ShaderTier::Basic, None), (ShaderTier::Detailed, None), (ShaderTier::Pieces, None)];
     paints.extend(materials.live.keys().map(|&id| (ShaderTier::Detailed, Some(id))));
     // For each combination of settings: the cheapest shader that can draw it, and whether it is styled.
     let mut settings = Vec::new();

@@ -77,6 +77,7 @@ pub(super) fn prepare<'a>(
 
     let is_pixel_art = batch.filter == Filter::PixelArt;
     let min_shader = if batch.mask.is_some() { ShaderTier::Detailed } else { view.format.min_shader(is_pixel_art) };
+    let min_shader = min_shader.max(ShaderTier::for_atlas(atlas.has_pieces()));
     let mut preparing = Preparing {
         state,
         uploader,
@@ -163,6 +164,7 @@ impl Preparing<'_> {
             uploader: &mut self.uploader,
             buffers: self.buffers,
             paint: view.paint.binding(),
+            pieces: &self.state.atlases[self.atlas_index].pieces,
             cull_bounds: self.inputs.batch.cull_bounds(),
             calls: &mut calls,
         };

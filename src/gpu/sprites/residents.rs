@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Weak;
 
 use super::pipelines::SpriteSource;
+use super::table::Table;
 use super::uniform::Uniform;
 use super::view_buffers::ViewBuffers;
 use crate::draw::DrawState;
@@ -41,6 +42,8 @@ pub(super) struct ResidentContext<'a, 'b> {
     pub buffers: &'a ViewBuffers,
     /// The paint's uniform buffer. It goes into bind group 0, before the kind's own resources.
     pub paint: wgpu::BindingResource<'a>,
+    /// The atlas's table of pieces.
+    pub pieces: &'a Table,
     pub cull_bounds: Rect,
     pub calls: &'a mut Vec<ResidentCall>,
 }

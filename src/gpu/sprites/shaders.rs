@@ -7,7 +7,7 @@ macro_rules! wgsl {
 }
 
 /// What every module with a vertex shader has.
-pub(super) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "color");
+pub(super) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "sprite/pieces", "color");
 
 /// Where a vertex shader finds its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -54,7 +54,13 @@ pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 pub(super) fn detailed_fragment(material: Option<&str>, is_extended: bool) -> String {
     let plain = ["fn shade(fragment: Fragment) -> vec4f { return fragment.color; }", NO_UNIFORM_COPY].concat();
     let interface = if is_extended { wgsl!("sprite/material_extended") } else { wgsl!("sprite/material_plain") };
-    let stages = wgsl!("sprite/detailed_varyings", "sprite/detailed_fragment", "sprite/extended_fragment", "color");
+    let stages = wgsl!(
+        "sprite/detailed_varyings",
+        "sprite/detailed_fragment",
+        "sprite/extended_fragment",
+        "sprite/pieces",
+        "color"
+    );
     [material.unwrap_or(&plain), "\n", interface, stages].concat()
 }
 

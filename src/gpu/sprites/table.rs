@@ -25,7 +25,7 @@ pub(super) enum StorageKind {
 }
 
 /// An array of 16-byte entries. A clone shares the texture or buffer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Table {
     Texture(wgpu::TextureView),
     Buffer(wgpu::Buffer),

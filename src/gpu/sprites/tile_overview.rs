@@ -20,6 +20,8 @@ pub(super) struct OverviewTexture {
     pub block: Overview,
     texture: wgpu::Texture,
     pub bind_group: wgpu::BindGroup,
+    /// The atlas's table of pieces, which a material's textures may need.
+    pub pieces: Table,
     looks_revision: u64,
     edit_count: u64,
 }
@@ -29,6 +31,7 @@ impl OverviewTexture {
     pub fn new(
         uploader: &mut Uploader<'_>,
         layout: &wgpu::BindGroupLayout,
+        pieces: &Table,
         far: &FarView,
         cells: &Cells,
     ) -> Result<Self> {
@@ -48,8 +51,15 @@ impl OverviewTexture {
         };
         regions.write(uploader, 0, &[region]);
         uploader.write_image(&texture, UVec3::ZERO, &block.picture(cells));
-        let bind_group = atlas_textures::bind(device, layout, &regions, &texture);
-        Ok(Self { block, texture, bind_group, looks_revision: cells.looks.revision, edit_count: cells.edit_count })
+        let bind_group = atlas_textures::bind(device, layout, [&regions, pieces], &texture);
+        Ok(Self {
+            block,
+            texture,
+            bind_group,
+            pieces: pieces.clone(),
+            looks_revision: cells.looks.revision,
+            edit_count: cells.edit_count,
+        })
     }
 
     /// Updates the texels. Returns `None` if the overview no longer covers the visible cells, or too much has changed.

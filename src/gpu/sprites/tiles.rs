@@ -81,9 +81,10 @@ impl TileView {
             self.uniforms.set(cx.uploader, draw.uniforms);
             return Ok(());
         };
-        let overview = match self.overview.take().and_then(|overview| overview.updated(cx.uploader, far, cells)) {
+        let known = self.overview.take().filter(|overview| overview.pieces == *cx.pieces);
+        let overview = match known.and_then(|overview| overview.updated(cx.uploader, far, cells)) {
             Some(overview) => overview,
-            None => OverviewTexture::new(cx.uploader, &cx.buffers.layouts.atlas, far, cells)?,
+            None => OverviewTexture::new(cx.uploader, &cx.buffers.layouts.atlas, cx.pieces, far, cells)?,
         };
         let placed = self.overview.insert(overview).block.world_from_texels(far);
         let uniforms = TileUniforms {

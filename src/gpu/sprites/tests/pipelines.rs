@@ -28,7 +28,7 @@ fn the_names_that_share_a_module_with_a_material_have_the_prefix() {
 
 #[test]
 fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
-    use ShaderTier::{Basic, Detailed, Mipmapped, PixelArt};
+    use ShaderTier::{Basic, Detailed, Mipmapped, Pieces, PixelArt};
     let gpu = Gpu::new(AdapterChoice::Software).unwrap();
     let wgsl = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
     let id = MaterialId(next_serial().unwrap());
@@ -39,12 +39,15 @@ fn every_pipeline_can_be_built_before_there_is_anything_to_draw() {
         let key = |shader, is_extended| PipelineKey { format, sprites, shader, blend, material, is_extended };
         keys.extend(shaders.iter().map(|&shader| key(shader, false)).chain([key(Detailed, true)]));
     };
-    add(SpriteSource::Particles, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
-    add(SpriteSource::Layer, Blend::Alpha, &[Basic, PixelArt, Detailed, Mipmapped], None);
+    add(SpriteSource::Particles, Blend::Alpha, &[Basic, Pieces, PixelArt, Detailed, Mipmapped], None);
+    add(SpriteSource::Layer, Blend::Alpha, &[Basic, Pieces, PixelArt, Detailed, Mipmapped], None);
     add(SpriteSource::Layer, Blend::Alpha, &[Detailed], Some(id));
     for blend in [Blend::Alpha, Blend::Multiply, Blend::Screen, Blend::Opaque] {
-        let tiers: &[ShaderTier] =
-            if blend == Blend::Opaque { &[Detailed, Mipmapped] } else { &[Basic, PixelArt, Detailed, Mipmapped] };
+        let tiers: &[ShaderTier] = if blend == Blend::Opaque {
+            &[Detailed, Mipmapped]
+        } else {
+            &[Basic, Pieces, PixelArt, Detailed, Mipmapped]
+        };
         add(SpriteSource::Batch, blend, tiers, None);
         add(SpriteSource::Batch, blend, &[Detailed, Mipmapped], Some(id));
     }

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec4};
 use wgpu::naga::{self, Expression, Literal, TypeInner};
 
 use super::modules::all_modules;
-use crate::atlas::{COMPANION_SHIFT, Region};
+use crate::atlas::{self, COMPANION_SHIFT, Region};
 use crate::draw::births::{self, Particle, ParticleUniforms};
 use crate::draw::map::tile_draw::TileUniforms;
 use crate::draw::record::{
@@ -81,8 +81,8 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         RoundedBox { size, corner_radius, stroke }
         ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, first_style }
         StyleRecord { parameters, gradient_start, gradient_slope, start_color, end_color, margin, padding }
-        InputUniforms { to_uv, bounds, size_and_layer, mask }
-        Region { quad, to_texels, bounds, serial, array_layer, next_level, size }
+        InputUniforms { to_uv, bounds, size_and_layer, mask, page_size }
+        Region { quad, to_texels, bounds, serial, page_and_companion, next_level_and_page, size }
         TrackClock { now, first_step, step_count }
         TrackStep { scale, offset, start, serial }
         Uniforms { clip_from_quad, layer }
@@ -124,6 +124,10 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("SERIAL_MASK", SERIAL_MASK),
         ("STYLE_SHIFT", record::STYLE_SHIFT),
         ("COMPANION_SHIFT", COMPANION_SHIFT),
+        ("PAGE_SHIFT", atlas::PAGE_SHIFT),
+        ("kineograph_MAX_PAGES", atlas::MAX_PAGES),
+        ("kineograph_PIECE_STEP", atlas::PIECE_STEP),
+        ("kineograph_PIECES_PER_ROW", atlas::PIECES_PER_ROW),
         ("MIRRORED", record::MIRRORED),
         ("POSED", record::POSED),
         ("ANIMATED", ANIMATED),
