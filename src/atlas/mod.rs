@@ -20,7 +20,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 pub(crate) use entries::{PAGE_SHIFT, Region};
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 pub(crate) use glyphs::GlyphKey;
 pub use handle::SheetHandle;
 use image::RgbaImage;
@@ -65,8 +65,16 @@ pub struct Atlas {
     /// The render targets, by serial number.
     targets: HashMap<u32, (TargetSize, TargetFormat)>,
     screen: Screen,
-    /// Whether a frame has been replaced by one of another size. Its old ids still hold the old size.
-    has_resized_frames: bool,
+    resized: ResizedFrames,
+}
+
+/// What is known of the frames that have changed size. Their old ids still hold the old size.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ResizedFrames {
+    /// Whether any frame or render target has.
+    pub any: bool,
+    /// The largest width and height that a frame has changed to.
+    pub largest: Vec2,
 }
 
 impl Default for Atlas {
@@ -95,7 +103,7 @@ impl Atlas {
             revision: next_revision(),
             targets: HashMap::new(),
             screen: Screen::new(1, 1),
-            has_resized_frames: false,
+            resized: ResizedFrames::default(),
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
         atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
@@ -197,7 +205,10 @@ impl Atlas {
 
     /// Adds an image with straight alpha, under the id `old` if that is still alive.
     fn store(&mut self, old: Option<FrameId>, image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
-        self.has_resized_frames |= old.is_some_and(|old| old.size() != UVec2::from(image.dimensions()).as_vec2());
+        let size = UVec2::from(image.dimensions()).as_vec2();
+        if old.is_some_and(|old| old.size() != size) {
+            self.resized = ResizedFrames { any: true, largest: self.resized.largest.max(size) };
+        }
         Ok(self.store_levels(old, &Tile::levels(image, mipmaps))?.with_mipmaps(mipmaps))
     }
 
@@ -351,8 +362,8 @@ impl Atlas {
         self.entries.get(frame.serial()).map(|entry| entry.region(&self.store))
     }
 
-    pub(crate) fn has_resized_frames(&self) -> bool {
-        self.has_resized_frames
+    pub(crate) fn resized_frames(&self) -> ResizedFrames {
+        self.resized
     }
 
     /// The size of a frame or a render target that is still alive.

@@ -42,7 +42,7 @@ impl Atlas {
                 entry.size = size.on(screen).pixels;
             }
             self.revision = next_revision();
-            self.has_resized_frames = true;
+            self.resized.any = true;
         }
     }
 

@@ -3,12 +3,16 @@
 use bytemuck::Zeroable;
 use glam::Vec2;
 
+use super::cull::Culler;
+use super::footprint::Footprints;
 use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
+use super::regroup::Regrouper;
 use super::resident::{Resident, ResidentSprites};
 use super::runs::{DrawState, Merger, Records, Run, ShaderTier, Source};
 use super::sort::{Sort, Sorter};
 use super::stream::RecordStream;
 use super::style::StyleRecord;
+use crate::atlas::{Atlas, ResizedFrames};
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
 use crate::paint::Paint;
@@ -16,6 +20,9 @@ use crate::paint::Paint;
 /// The size of a chunk, in `Unit`s: the records that one draw call can reach. With room for its last record to overhang,
 /// a chunk is 32 MiB, well within what any device can bind.
 pub(crate) const CHUNK_UNITS: usize = (1 << 22) - Layout::Detailed.units() as usize;
+
+/// A sprite within this many pixels of the view is drawn, since snapping and anti-aliasing may bring it in.
+const CULL_BORDER: f32 = 2.0;
 
 /// How a frame's texels are sampled when they do not match the screen's pixels one to one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,10 +76,12 @@ pub struct Batch {
     pub(crate) filter: Filter,
     pub(crate) snap_to_pixels: bool,
     pub(super) scissor: Option<Rect>,
+    pub(crate) culler: Culler,
     pub(super) sorter: Sorter,
     /// How many of the stream's runs were drawn before the current sort began.
     settled_runs: usize,
     merger: Merger,
+    regrouper: Regrouper,
     /// Scratch space: for `gather`, for the parts of a split, and for formatting text.
     spare_stream: RecordStream,
     pub(super) parts: Vec<Part>,
@@ -105,9 +114,11 @@ impl Batch {
             filter: Filter::Linear,
             snap_to_pixels: false,
             scissor: None,
+            culler: Culler::default(),
             sorter: Sorter::default(),
             settled_runs: 0,
             merger: Merger::default(),
+            regrouper: Regrouper::default(),
             spare_stream: RecordStream::default(),
             parts: Vec::new(),
             text_buffer: String::new(),
@@ -115,9 +126,9 @@ impl Batch {
     }
 
     /// Empties the batch, and keeps its memory.
-    pub(super) fn reset(&mut self, screen: Screen, camera: &Camera, has_resized_frames: bool) {
+    pub(super) fn reset(&mut self, screen: Screen, camera: &Camera, resized: ResizedFrames) {
         self.stream.clear();
-        self.stream.has_resized_frames = has_resized_frames;
+        self.stream.has_resized_frames = resized.any;
         self.list.clear();
         self.residents.clear();
         self.styles.clear();
@@ -131,6 +142,7 @@ impl Batch {
         self.filter = Filter::Linear;
         self.scissor = None;
         self.snap_to_pixels = false;
+        self.culler = Culler { view: self.view_grown_by(CULL_BORDER), replaced_size: resized.largest, margin: 0.0 };
     }
 
     /// Adds a quad. `y` is its key in a sort by y.
@@ -152,6 +164,10 @@ impl Batch {
                 Paint { flash: Color { a: 0, .. }, blend: Blend::Alpha | Blend::Add, material: None, .. }
             );
         let record = Record::quad(placement, frame.serial(), paint.color, paint.blend);
+        // A plain sprite that is not sorted costs less to draw than to test.
+        if (!is_usual || self.sorter.sort != Sort::None) && self.culler.hides_quad(&record, frame, geometry) {
+            return;
+        }
         if is_usual && let Some(layout) = self.stream.usual_layout(&record, placement.is_uniform) {
             self.sorter.add_key(paint.layer, y, || self.stream.next_address());
             return self.stream.push(layout, record);
@@ -225,8 +241,24 @@ impl Batch {
         let state = DrawState { source: Source::Resident(self.residents.len() as u32), ..DrawState::default() };
         let y = paint.sort_key.unwrap_or(f32::NEG_INFINITY);
         self.push_record(state, Layout::Upright, Record::zeroed(), None, paint.layer, y);
-        let style = self.style.checked_sub(1).map(|index| self.styles[index as usize]);
-        self.residents.push(Resident { sprites, paint, style });
+        self.residents.push(Resident { sprites, paint, style: self.current_style(), is_in_view: true });
+    }
+
+    /// Adds a reference to resident sprites that are out of view. They only keep their place on the device.
+    pub(super) fn push_hidden_resident(&mut self, sprites: ResidentSprites) {
+        self.residents.push(Resident { sprites, paint: Paint::DEFAULT, style: None, is_in_view: false });
+    }
+
+    pub(super) fn current_style(&self) -> Option<StyleRecord> {
+        self.style.checked_sub(1).map(|index| self.styles[index as usize])
+    }
+
+    /// Gives new records the style with this number, and returns the number that they got before.
+    pub(super) fn set_style(&mut self, number: u32) -> u32 {
+        let previous = std::mem::replace(&mut self.style, number);
+        self.culler.margin = self.current_style().map_or(0.0, |style| style.margin);
+        self.stream.leave_fast_path();
+        previous
     }
 
     /// Adds all that `part` holds, as if it had been drawn here.
@@ -255,7 +287,7 @@ impl Batch {
     }
 
     /// Sorts the records, and finds the runs to draw.
-    pub(super) fn finish(&mut self) {
+    pub(super) fn finish(&mut self, atlas: &Atlas) {
         self.begin_sort(Sort::None);
         if self.is_too_large() {
             return;
@@ -265,6 +297,17 @@ impl Batch {
         }
         self.stream.finish();
         self.merger.merge(&self.stream.runs, &mut self.list);
+        // A draw call reaches only one chunk.
+        if self.stream.len() <= CHUNK_UNITS {
+            let footprints = Footprints {
+                stream: &self.stream,
+                styles: &self.styles,
+                atlas,
+                pixels_from_world: self.camera.pixels_from_world(self.screen),
+                snaps_to_pixels: self.snap_to_pixels,
+            };
+            self.regrouper.regroup(&mut self.merger.merged, &mut self.list, &footprints, self.screen.pixels);
+        }
         self.list.resize(self.list.len().next_multiple_of(4), Address::default());
     }
 
@@ -315,9 +358,13 @@ impl Batch {
 
     /// A rectangle of the world outside which no sprite can touch a pixel, even if it is snapped.
     pub(crate) fn cull_bounds(&self) -> Rect {
+        self.view_grown_by(1.0)
+    }
+
+    fn view_grown_by(&self, pixels: f32) -> Rect {
         let pixel = self.camera.to_world(self.screen, Vec2::ONE / self.screen.scale_factor)
             - self.camera.to_world(self.screen, Vec2::ZERO);
-        self.camera.visible(self.screen).grown(pixel.length())
+        self.camera.visible(self.screen).grown(pixels * pixel.length())
     }
 
     /// The part of [`cull_bounds`](Self::cull_bounds) that the scissor leaves; `None` if there is none.

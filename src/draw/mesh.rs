@@ -50,6 +50,10 @@ impl Batch {
             DrawState::new(source, ShaderTier::for_sprite(true, frame.has_mipmaps()), paint.blend, paint.material);
         for indices in mesh.triangles() {
             let in_world = indices.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
+            let [a, b, c] = in_world;
+            if self.culler.hides(Rect { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+                continue;
+            }
             let in_frame = indices.map(|index| area.min + mesh.uvs()[index as usize] * area.size());
             if in_world.into_iter().chain(in_frame).all(Vec2::is_finite) {
                 let [in_world, in_frame] = [in_world, in_frame].map(|[a, b, c]| Triangle { a, b, c });

@@ -6,14 +6,18 @@
 
 mod batch;
 pub(crate) mod births;
+mod cull;
 mod fill;
 mod flipbook;
+mod footprint;
 pub(crate) mod map;
 mod mesh;
+mod overlaps;
 mod painter;
 mod puppet;
 mod radix;
 pub(crate) mod record;
+mod regroup;
 pub(crate) mod resident;
 pub(crate) mod retained;
 mod runs;

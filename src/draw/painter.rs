@@ -7,13 +7,14 @@ use glam::{Affine2, Vec2};
 
 use super::batch::{Batch, Filter, Geometry, Mask, Part};
 use super::births::ParticleDraw;
+use super::cull::Culler;
 use super::record::{Layout, Placement, Pose, Record, SourceRect};
 use super::resident::ResidentSprites;
 use super::runs::{DrawState, ShaderTier, Source};
 use super::sort::Sort;
 use super::sprite::Sprite;
 use super::style::Style;
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, ResizedFrames};
 use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::{FrameId, TargetId};
 use crate::paint::Paint;
@@ -25,6 +26,9 @@ pub trait Draw {
 }
 
 /// Adds sprites, shapes and text to one batch, which has one camera. It comes from [`Canvas::view`](crate::Canvas::view) or [`Batch::begin`].
+///
+/// What is out of view is dropped early wherever it would cost sorting or a draw call, so there is no need to test for
+/// that. Sprites that do not overlap may be drawn in another order, to save draw calls.
 ///
 /// The filter, snapping, the scissor and the mask apply to the whole batch. To use other settings, begin another.
 #[derive(Debug)]
@@ -67,7 +71,7 @@ impl Batch {
     /// Text adds its glyphs to `atlas`, which evicts glyphs that go unused for long. So a batch with text must be
     /// refilled every frame.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
-        self.reset(screen, camera, atlas.has_resized_frames());
+        self.reset(screen, camera, atlas.resized_frames());
         atlas.evict_unused_glyphs();
         Painter { batch: self, atlas: AtlasAccess::Exclusive(atlas) }
     }
@@ -90,11 +94,9 @@ impl Painter<'_> {
     }
 
     fn with_style(&mut self, number: u32, draw: impl FnOnce(&mut Self)) {
-        let outer = std::mem::replace(&mut self.batch.style, number);
-        self.batch.stream.leave_fast_path();
+        let outer = self.batch.set_style(number);
         draw(self);
-        self.batch.style = outer;
-        self.batch.stream.leave_fast_path();
+        self.batch.set_style(outer);
     }
 
     /// Lets several threads draw at once. `fill` gets a painter for each of `count` parts, with this one's camera and
@@ -127,14 +129,14 @@ impl Painter<'_> {
         };
         let mut parts = std::mem::take(&mut whole.parts);
         parts.resize_with(parts.len().max(count), Part::default);
+        let resized = ResizedFrames { any: whole.stream.has_resized_frames, largest: whole.culler.replaced_size };
         let painters = parts[..count].iter_mut().map(|Part(batch)| {
-            batch.reset(whole.screen, &whole.camera, whole.stream.has_resized_frames);
+            batch.reset(whole.screen, &whole.camera, resized);
             batch.sorter.begin(whole.sorter.sort);
             batch.snap_to_pixels = whole.snap_to_pixels;
-            if let Some(style) = whole.style.checked_sub(1) {
-                batch.styles.push(whole.styles[style as usize]);
-                batch.style = 1;
-                batch.stream.leave_fast_path();
+            if let Some(style) = whole.current_style() {
+                batch.styles.push(style);
+                batch.set_style(1);
             }
             Painter { batch, atlas: AtlasAccess::Shared(atlas) }
         });
@@ -169,13 +171,17 @@ impl Painter<'_> {
         }
         // The usual paint needs no work for each quad, so the state and the layout are chosen only once.
         let Paint { blend, material, layer, .. } = paint;
-        let Batch { stream, sorter, .. } = &mut *self.batch;
+        let Batch { stream, sorter, culler, .. } = &mut *self.batch;
         let shader = ShaderTier::for_sprite(false, mipmaps);
         stream.continue_with(DrawState::new(Source::Atlas, shader, blend, material), Layout::Full);
         #[expect(clippy::disallowed_methods, reason = "over a chain of iterators, it is faster than `for`")]
         quads.for_each(|(frame, pose, color, y)| {
+            let record = Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend);
+            if sorter.sort != Sort::None && culler.hides_quad(&record, frame, Geometry::WholeFrame) {
+                return;
+            }
             sorter.add_key(layer, y, || stream.next_address());
-            stream.push(Layout::Full, Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend));
+            stream.push(Layout::Full, record);
         });
         stream.leave_fast_path();
     }
@@ -186,8 +192,16 @@ impl Painter<'_> {
     }
 
     /// Draws particles that the vertex shader moves.
-    pub(crate) fn draw_particles(&mut self, particles: ParticleDraw, paint: Paint) {
-        self.batch.push_resident(ResidentSprites::Particles(particles), paint);
+    pub(crate) fn draw_particles(&mut self, particles: ParticleDraw, paint: Paint, is_in_view: bool) {
+        if is_in_view {
+            self.batch.push_resident(ResidentSprites::Particles(particles), paint);
+        } else {
+            self.batch.push_hidden_resident(ResidentSprites::Particles(particles));
+        }
+    }
+
+    pub(crate) fn culler(&self) -> &Culler {
+        &self.batch.culler
     }
 
     /// Draws `area` of a sprite's frame with the sprite's paint.
@@ -291,8 +305,8 @@ impl<D: Draw> Extend<D> for Painter<'_> {
 
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
-        if self.is_whole() {
-            self.batch.finish();
+        if let AtlasAccess::Exclusive(atlas) = &self.atlas {
+            self.batch.finish(atlas);
         }
     }
 }

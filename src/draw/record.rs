@@ -18,7 +18,8 @@
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
 //!    `detailed_fragment.wgsl`. A device may allow only 15 varyings.
-//! 4. Add the public builder, and a pixel test in `tests/suite`.
+//! 4. Give its bounds in `cull.rs` and `footprint.rs`.
+//! 5. Add the public builder, and a pixel test in `tests/suite`.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
@@ -288,6 +289,23 @@ impl Record {
         let x_axis = rotation_by_turns(f64::from(angle) / 4_294_967_296.0) * scale;
         let y_axis = Self::y_axis(self.header, x_axis);
         Affine2::from_cols(x_axis, y_axis, position - (x_axis * anchor.x + y_axis * anchor.y))
+    }
+
+    /// Reads a record that was encoded in `layout`. Its frame has this `size`.
+    #[inline]
+    pub(super) fn decode(layout: Layout, units: &[Unit], size: Vec2) -> Self {
+        let [header, second_word] = units[0];
+        let vector = |index: usize| bytemuck::cast::<Unit, Vec2>(units[index]);
+        let (color, second) = match layout {
+            Layout::Upright => (Color::WHITE, Vec2::new(f32::from_bits(second_word), 0.0)),
+            _ => (bytemuck::cast(second_word), vector(2)),
+        };
+        let third = match layout {
+            Layout::Full | Layout::Detailed => vector(3),
+            _ if header & POSED != 0 => size / 2.0,
+            _ => Self::y_axis(header, second),
+        };
+        Self { header, color, payload: [vector(1), second, third] }
     }
 
     /// Appends the record in `layout`, which must fit it. With `Layout::Detailed`, the caller appends the detail next.

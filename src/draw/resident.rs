@@ -25,6 +25,8 @@ pub(crate) struct Resident {
     pub sprites: ResidentSprites,
     pub paint: Paint,
     pub style: Option<StyleRecord>,
+    /// Sprites that are out of view have no run in the batch.
+    pub is_in_view: bool,
 }
 
 /// Twin: `PaintUniforms` in `shaders/sprite/resident.wgsl`, which explains the fields.

@@ -7,7 +7,7 @@ use crate::geom::Blend;
 use crate::id::MaterialId;
 
 /// To save a draw call, up to this many plain sprites next to complex ones are drawn with the complex shader.
-const SHORT_RUN: usize = 256;
+pub(super) const SHORT_RUN: usize = 256;
 /// Listing this many records' addresses costs about as much as a draw call.
 const SHORT_LIST: usize = 4096;
 /// A run also counts as short if it is under the batch's size divided by this, which bounds the number of draw calls.
@@ -88,6 +88,18 @@ impl DrawState {
     /// The same state, with at least this shader.
     pub fn at_least(self, shader: ShaderTier) -> Self {
         Self { shader: self.shader.max(shader), ..self }
+    }
+
+    /// Whether a costlier shader is all that it takes to draw both in one call.
+    #[inline]
+    pub fn differs_only_in_shader(self, other: Self) -> bool {
+        (self.source, self.material, self.blend) == (other.source, other.material, other.blend)
+    }
+
+    /// The same state, with a shader that can draw the sprites of `other` too.
+    #[inline]
+    pub fn with_shader_for(self, other: Self) -> Self {
+        Self { is_styled: self.is_styled || other.is_styled, ..self.at_least(other.shader) }
     }
 }
 
@@ -182,8 +194,7 @@ impl Merger {
             while let Some(earlier) = self.groups.pop_if(|earlier| can_join(earlier, &group, short)) {
                 group.runs.start = earlier.runs.start;
                 group.count += earlier.count;
-                group.state = group.state.at_least(earlier.state.shader);
-                group.state.is_styled |= earlier.state.is_styled;
+                group.state = group.state.with_shader_for(earlier.state);
             }
             self.groups.push(group);
         }
@@ -192,8 +203,7 @@ impl Merger {
 
 fn can_join(one: &Group, other: &Group, short: usize) -> bool {
     let cheaper = std::cmp::min_by_key(one, other, |group| (group.state.is_styled, group.state.shader));
-    let DrawState { shader, is_styled, .. } = one.state;
-    one.state == other.state || (one.state == DrawState { shader, is_styled, ..other.state } && cheaper.count < short)
+    one.state == other.state || (one.state.differs_only_in_shader(other.state) && cheaper.count < short)
 }
 
 #[cfg(test)]

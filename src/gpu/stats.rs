@@ -6,7 +6,7 @@ use crate::draw::{DrawState, Source};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Sprites, glyphs, shapes, mesh triangles and particles, and the sprites of retained layers that are near the camera.
+    /// The sprites, glyphs, shapes, mesh triangles and particles that were drawn. It leaves out those that were culled.
     pub sprites: u64,
     /// Draw calls.
     pub draws: u32,

@@ -35,6 +35,9 @@ pub(super) struct Appearance {
     /// Whether the clip stops on its last frame instead of looping.
     ends: bool,
     pub mipmaps: bool,
+    /// The furthest that any frame reaches from its centre, in its pixels.
+    pub radius: f32,
+    pub largest_scale: f32,
     /// The scales and colours, start phases and steps again, as `shaders/sprite/particles.wgsl` reads them.
     pub table: Arc<[[u32; 4]]>,
 }
@@ -85,7 +88,10 @@ impl Appearance {
             player.seek_frame(index)?;
             start_phases.push(phase_at(player.time()));
         }
+        let radius = |step: &Step| step.center.max(step.frame.size() - step.center).length();
         Ok(Self {
+            radius: steps.iter().map(radius).fold(0.0, f32::max),
+            largest_scale: effect.scales.iter().map(|scale| scale.abs()).fold(0.0, f32::max),
             table: table(&over_lifetime, &start_phases, &steps),
             over_lifetime: Box::new(over_lifetime),
             bucket_starts: Box::new(std::array::from_fn(|bucket| {

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::appearance::Appearance;
 use super::effect::check_rate;
+use super::extent::Extent;
 use super::population::Population;
 use super::rng::Rng;
 use super::{Effect, Spawn};
@@ -29,6 +30,7 @@ const MIN_FOR_SHADER: usize = 512;
 ///
 /// The vertex shader moves the particles, so a frame costs only its births and one draw call. The CPU moves them instead,
 /// and draws them as ordinary sprites, if the effect has bounds, the batch is sorted by y, or there are fewer than 512.
+/// An emitter whose particles cannot reach the view costs nothing to draw.
 ///
 /// ```
 /// use std::time::Duration;
@@ -49,6 +51,7 @@ pub struct Emitter {
     appearance: Appearance,
     seed: u64,
     population: Population,
+    extent: Extent,
     /// In nanoseconds. Particles store it as wrapping microseconds.
     clock: u128,
     /// In millionths of a particle per second.
@@ -86,6 +89,7 @@ impl Emitter {
         let mut emitter = Self {
             appearance: Appearance::new(&effect)?,
             population: Population::new(&effect),
+            extent: Extent::new(&effect),
             effect,
             seed: Rng(seed).next_u64(),
             clock: 0,
@@ -125,6 +129,7 @@ impl Emitter {
     /// Spawns `count` particles now, around `position`, as far as the cap allows.
     pub fn burst(&mut self, position: Vec2, count: usize) {
         let clock = self.read_clock();
+        self.extent.add_origin(position);
         let room = self.effect.cap - self.len();
         if count > room {
             self.effect.report_cap();
@@ -140,6 +145,7 @@ impl Emitter {
         let ticks = (self.clock % 1000 + elapsed.as_nanos()) / 1000;
         self.clock = self.clock.wrapping_add(elapsed.as_nanos());
         self.population.advance(&self.effect, elapsed, ticks, microseconds(self.clock));
+        self.extent.advance(elapsed);
         self.spawn_continuous(elapsed.as_nanos());
         self.previous_position = Some(self.position);
     }
@@ -165,6 +171,8 @@ impl Emitter {
         let interval = ONE_PARTICLE as u64 / rate;
         let interval_remainder = ONE_PARTICLE as u64 % rate;
         let start = self.previous_position.unwrap_or(self.position);
+        self.extent.add_origin(start);
+        self.extent.add_origin(self.position);
         let elapsed = elapsed as f64;
         let clock = self.read_clock();
         for newer_count in (0..tries).rev() {
@@ -259,6 +267,9 @@ impl Draw for &Emitter {
     fn draw(self, painter: &mut Painter<'_>) {
         let Emitter { effect, appearance, population, .. } = self;
         let now = microseconds(self.clock);
+        let culler = painter.culler();
+        let radius = appearance.largest_scale * (appearance.radius + culler.slack());
+        let is_in_view = self.extent.bounds().is_some_and(|bounds| !culler.hides(bounds.grown(radius)));
         if let Population::Born(births) = population
             && self.len() >= MIN_FOR_SHADER
             && !painter.sorts_by_y()
@@ -270,7 +281,10 @@ impl Draw for &Emitter {
                 uniforms: appearance.uniforms(effect, now),
                 mipmaps: appearance.mipmaps,
             };
-            return painter.draw_particles(particles, effect.paint);
+            return painter.draw_particles(particles, effect.paint, is_in_view);
+        }
+        if !is_in_view {
+            return;
         }
         // Twin: `resident_sprite_at` in `shaders/sprite/particles.wgsl`.
         let quads = population.iter(effect, now).map(|particle| {

@@ -8,6 +8,7 @@ mod appearance;
 mod deaths;
 mod effect;
 mod emitter;
+mod extent;
 mod motion;
 mod population;
 mod rng;

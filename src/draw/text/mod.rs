@@ -12,11 +12,13 @@ pub use self::font::Font;
 use self::font::Pen;
 use super::batch::Geometry;
 use super::{Draw, Painter};
-use crate::geom::Color;
+use crate::geom::{Color, Rect};
 use crate::paint::Paint;
 
 /// Larger glyphs are scaled up from this size, so that zooming in cannot flood the atlas.
 const MAX_RASTER_PIXELS: f32 = 256.0;
+/// A line is culled when its baseline is this many ems out of view. No usable font draws further from it.
+const MAX_OVERHANG: f32 = 8.0;
 
 /// Which part of each line of a [`Text`] lies at its position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -230,20 +232,33 @@ impl<T: Display> Draw for Text<'_, T> {
         let ascent = if self.is_on_baseline { 0.0 } else { self.font.ascent(self.size) };
         let line_height = self.font.line_height(self.size) * self.line_spacing;
         let hidden_from = text.char_indices().nth(self.revealed).map_or(text.len(), |(at, _)| at);
+        let overhang = MAX_OVERHANG * self.size + batch.culler.slack() / texels_per_unit;
         let mut row = 0.0;
         let mut runs = self.runs.iter();
         let mut run_end = 0;
         let mut paint = self.paint;
         wrap::for_each_line(&text, self.font, self.size, self.wrap_width, |bytes| {
             let line = &text[bytes.clone()];
+            let baseline = ascent + row * line_height;
+            row += 1.0;
+            let hides = |left: f32, right: f32| {
+                let span = Rect { min: origin + vec2(left, baseline), max: origin + vec2(right, baseline) };
+                batch.culler.hides(span.grown(overhang))
+            };
+            if hides(f32::NEG_INFINITY, f32::INFINITY) {
+                return;
+            }
+            let width = || self.measurer().measure(line).0;
             let indent = match self.align {
                 Align::Left => 0.0,
-                Align::Center => -self.measurer().measure(line).0 / 2.0,
-                Align::Right => -self.measurer().measure(line).0,
+                Align::Center => -width() / 2.0,
+                Align::Right => -width(),
             };
-            let line_start = (vec2(indent, ascent + row * line_height) * texels_per_unit).round();
+            if hides(0.0, 0.0) && hides(indent, indent + width()) {
+                return;
+            }
+            let line_start = (vec2(indent, baseline) * texels_per_unit).round();
             let mut pen = Pen::default();
-            row += 1.0;
             for (at, character) in line.char_indices().take_while(|(at, _)| bytes.start + at < hidden_from) {
                 while bytes.start + at >= run_end
                     && let Some((run, color)) = runs.next()

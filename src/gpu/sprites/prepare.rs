@@ -95,16 +95,14 @@ pub(super) fn prepare<'a>(
         stats: Stats { sprites, ..Stats::default() },
     };
     for run in batch.runs() {
-        let source = run.state.source;
-        let Source::Resident(index) = source else {
-            preparing.add_run(Run { state: run.state.at_least(min_shader), ..*run })?;
-            continue;
-        };
-        let resident = &batch.residents[index as usize];
-        match &resident.sprites {
-            ResidentSprites::Layer(draw) => preparing.add_resident(source, resident, draw)?,
-            ResidentSprites::Particles(draw) => preparing.add_resident(source, resident, draw)?,
-            ResidentSprites::Tiles(draw) => preparing.add_resident(source, resident, draw)?,
+        match run.state.source {
+            Source::Resident(index) => preparing.add_resident(index)?,
+            _ => preparing.add_run(Run { state: run.state.at_least(min_shader), ..*run })?,
+        }
+    }
+    for (resident, index) in batch.residents.iter().zip(0..) {
+        if !resident.is_in_view {
+            preparing.add_resident(index)?;
         }
     }
     preparing.residents.drop_unused();
@@ -144,7 +142,17 @@ impl Preparing<'_> {
         Ok(())
     }
 
-    fn add_resident<K: ResidentKind>(&mut self, source: Source, resident: &Resident, draw: &K) -> Result<()> {
+    fn add_resident(&mut self, index: u32) -> Result<()> {
+        let source = Source::Resident(index);
+        let resident = &self.inputs.batch.residents[index as usize];
+        match &resident.sprites {
+            ResidentSprites::Layer(draw) => self.add_resident_of_kind(source, resident, draw),
+            ResidentSprites::Particles(draw) => self.add_resident_of_kind(source, resident, draw),
+            ResidentSprites::Tiles(draw) => self.add_resident_of_kind(source, resident, draw),
+        }
+    }
+
+    fn add_resident_of_kind<K: ResidentKind>(&mut self, source: Source, resident: &Resident, draw: &K) -> Result<()> {
         let device = self.uploader.device;
         let owner = draw.owner();
         let all_tables = &mut self.state.residents;
@@ -157,6 +165,10 @@ impl Preparing<'_> {
             Ok(ResidentView { paint: Uniform::new(device, "a paint's uniforms")?, own })
         };
         let view = self.residents.take(|view| view.own.is_for(&owner), new_view)?;
+        if !resident.is_in_view {
+            // It has its buffers now, so coming into view will create none.
+            return Ok(());
+        }
         view.paint.set(&mut self.uploader, resident.uniforms());
 
         let mut calls = std::mem::take(self.resident_calls);

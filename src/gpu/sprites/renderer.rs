@@ -76,7 +76,7 @@ impl Renderer {
         view.sampled_targets.clear();
         require!(!batch.is_too_large(), "a batch's sprites may take 4 GiB at most; draw them in several batches");
         let Some(clip_rect) = batch.clip_rect() else { return Ok(Stats::default()) };
-        if batch.runs().is_empty() {
+        if batch.runs().is_empty() && batch.residents.is_empty() {
             return Ok(Stats::default());
         }
         let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
