@@ -52,7 +52,7 @@
 //!
 //! | To | See |
 //! |---|---|
-//! | Load and save | [`formats`], [`sheet`], [`atlas`], and [`stream`] for long sequences |
+//! | Load and save | [`formats`], [`sheet`], [`atlas`], [`load`] while the game runs, and [`stream`] for long sequences |
 //! | Animate | [`anim`], [`skeleton`], [`particles`], [`map`] |
 //! | Draw | [`draw`], [`geom`], and [`gpu`] in your own wgpu program |
 //! | Run | [`scene`], `window`, [`timing`], `audio`, [`error`], and `web` in a browser |
@@ -125,6 +125,7 @@ pub mod atlas;
 pub mod audio;
 pub mod draw;
 pub mod gpu;
+pub mod load;
 pub mod particles;
 pub mod scene;
 pub mod stream;
@@ -157,6 +158,7 @@ pub use formats::Watcher;
 pub use formats::{Import, decode, open};
 pub use geom::{Blend, Camera, Color, Mesh, Rect, Scaling, Screen, Transform};
 pub use gpu::{Gpu, Offscreen, PassFormat, Renderer, Stats, View};
+pub use load::{Load, Loader};
 pub use map::Map;
 pub use particles::{Effect, Emitter};
 pub use scene::{

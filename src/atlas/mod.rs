@@ -2,6 +2,7 @@
 //!
 //! [`Atlas::add`] takes a [`Sheet`] and returns a [`SheetHandle`], whose [`FrameId`]s are what sprites show.
 
+mod arrival;
 mod entries;
 mod free_space;
 mod glyphs;
@@ -19,6 +20,7 @@ mod tile;
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+pub(crate) use arrival::{Arrival, TrimmedSheet};
 pub(crate) use entries::{PAGE_SHIFT, Region};
 use glam::{UVec2, Vec2};
 pub(crate) use glyphs::GlyphKey;
@@ -111,7 +113,7 @@ impl Atlas {
         atlas
     }
 
-    /// Trims a sheet's frames and packs them.
+    /// Trims a sheet's frames and packs them. The next frame uploads them all; a [`Loader`](crate::Loader) spreads that work.
     ///
     /// # Errors
     /// If the process has run out of frame ids, after some hundreds of millions.
@@ -266,8 +268,10 @@ impl Atlas {
 
     /// Finds room for the new pictures.
     fn pack(&mut self) {
-        let pictures = std::mem::take(&mut self.unplaced);
-        self.rearrange(|store| store.place(pictures));
+        if !self.unplaced.is_empty() {
+            let pictures = std::mem::take(&mut self.unplaced);
+            self.rearrange(|store| store.place(pictures));
+        }
     }
 
     /// Changes the store, and marks the entries of any pictures that it moves.

@@ -49,6 +49,8 @@ mod write;
 use kineograph_core::{anim, error, geom, map, sheet, skeleton};
 
 pub use progress::Progress;
+#[doc(hidden)]
+pub use read::Decoding;
 #[cfg(feature = "maps")]
 pub use read::decode_map;
 pub use read::{Asset, Import, decode, find_assets, open};

@@ -9,6 +9,7 @@ use crate::damage::DamageLog;
 use crate::error::{Error, Remedy, Result};
 use crate::memory::Need;
 use crate::parallel::parallel_map_on;
+use crate::progress::Progress;
 use crate::sheet::{FrameImage, LazySheet, Overhead, Sheet, Trimmed};
 use crate::warnings;
 
@@ -18,12 +19,10 @@ impl Import {
     /// # Errors
     /// If the frames would take more than [`max_bytes`](Self::max_bytes), which is known before any is decoded; the
     /// message says how much they need. Also if none can be decoded, or a file cannot be read.
-    pub fn load(&self, mut sheet: LazySheet) -> Result<Sheet> {
-        let bytes = sheet.frames.iter().map(|frame| decoded_bytes(frame.size())).fold(0, u64::saturating_add);
-        let mut images =
-            self.decode_each(&mut sheet, Some(bytes), |image, size| image.padded(size).into_owned())?.into_iter();
-        let blank = |size: UVec2| RgbaImage::new(size.x, size.y);
-        Ok(sheet.map_images(|lazy| images.next().flatten().unwrap_or_else(|| blank(lazy.size()))))
+    pub fn load(&self, sheet: LazySheet) -> Result<Sheet> {
+        let mut decoding = Decoding::new(self, &sheet, true)?;
+        decoding.decode(&sheet, usize::MAX, &self.progress, |image, size| image.padded(size).into_owned())?;
+        decoding.into_sheet(self, sheet, |size| RgbaImage::new(size.x, size.y))
     }
 
     /// Decodes every frame of a lazy sheet and keeps none, to add a warning for those that are corrupt.
@@ -31,39 +30,78 @@ impl Import {
     /// # Errors
     /// If no frame can be decoded, or a file cannot be read.
     pub fn verify(&self, sheet: &mut LazySheet) -> Result<()> {
-        self.decode_each(sheet, None, |_, _| ()).map(drop)
-    }
-
-    /// `kept` is the total size of the results in bytes, or `None` if the frames are discarded.
-    fn decode_each<T: Send>(
-        &self,
-        sheet: &mut LazySheet,
-        kept: Option<u64>,
-        keep: impl Fn(Trimmed<'_>, UVec2) -> T + Sync,
-    ) -> Result<Vec<Option<T>>> {
-        let mut order: Vec<usize> = (0..sheet.frames.len()).collect();
-        order.sort_by_key(|&index| sheet.frames[index].image.decoding_order());
-        let largest = sheet.frames.iter().map(|frame| decoded_bytes(frame.size())).max().unwrap_or(0);
-        let overhead = sheet.frames.iter().map(|frame| frame.image.overhead()).fold(Overhead::default(), Overhead::max);
-        let each_thread = overhead.each_thread + if kept.is_some() { 0 } else { largest };
-        let need = Need { kept: kept.unwrap_or(0), shared: overhead.cache, each_thread };
-        let threads = need.threads(self.max_bytes, Remedy::MaxBytes);
-        let threads = threads.map_err(|cause| Error::in_file(sheet.frames[0].image.path(), cause))?;
-        let log = DamageLog::default();
-        let results = parallel_map_on(threads, &order, &self.progress, |&index| {
-            let image = &sheet.frames[index].image;
-            Ok(log.decode(index, image)?.map(|trimmed| keep(trimmed, image.size())))
-        })?;
-        let mut decoded: Vec<_> = order.iter().map(|_| None).collect();
-        for (index, result) in order.into_iter().zip(results) {
-            decoded[index] = result;
-        }
-        sheet.source.warnings.extend(log.finish()?);
-        self.check_strict(sheet)?;
-        Ok(decoded)
+        let mut decoding = Decoding::new(self, sheet, false)?;
+        decoding.decode(sheet, usize::MAX, &self.progress, |_, _| ())?;
+        sheet.source.warnings.extend(decoding.log.finish()?);
+        self.check_strict(sheet)
     }
 
     pub(super) fn check_strict(&self, sheet: &LazySheet) -> Result<()> {
         if self.strict { warnings::refuse(sheet.frames[0].image.path(), &sheet.source.warnings) } else { Ok(()) }
+    }
+}
+
+/// The decoding of a lazy sheet, which may be done a few frames at a time. Each frame is kept as a `T`.
+#[doc(hidden)]
+pub struct Decoding<T> {
+    /// The frames' indices, in the order that decodes fastest.
+    order: Vec<usize>,
+    /// The frames so far, in that order. A corrupt one is `None`.
+    decoded: Vec<Option<T>>,
+    log: DamageLog,
+    /// The most threads that there is memory for.
+    pub threads: usize,
+}
+
+impl<T: Send> Decoding<T> {
+    /// Checks that there is enough memory. `keeps_pixels` says whether a `T` is about as large as its frame.
+    pub fn new(import: &Import, sheet: &LazySheet, keeps_pixels: bool) -> Result<Self> {
+        let mut order: Vec<usize> = (0..sheet.frames.len()).collect();
+        order.sort_by_key(|&index| sheet.frames[index].image.decoding_order());
+        let sizes = sheet.frames.iter().map(|frame| decoded_bytes(frame.size()));
+        let overhead = sheet.frames.iter().map(|frame| frame.image.overhead()).fold(Overhead::default(), Overhead::max);
+        let mut need = Need { kept: 0, shared: overhead.cache, each_thread: overhead.each_thread };
+        if keeps_pixels {
+            need.kept = sizes.fold(0, u64::saturating_add);
+        } else {
+            need.each_thread += sizes.max().unwrap_or(0);
+        }
+        let threads = need.threads(import.max_bytes, Remedy::MaxBytes);
+        let threads = threads.map_err(|cause| Error::in_file(sheet.frames[0].image.path(), cause))?;
+        Ok(Self { order, decoded: Vec::new(), log: DamageLog::default(), threads })
+    }
+
+    /// The number of frames that have been decoded.
+    pub fn count(&self) -> usize {
+        self.decoded.len()
+    }
+
+    /// Decodes up to `count` more frames. `keep` is given each one's pixels and its whole size.
+    pub fn decode(
+        &mut self,
+        sheet: &LazySheet,
+        count: usize,
+        progress: &Progress,
+        keep: impl Fn(Trimmed<'_>, UVec2) -> T + Sync,
+    ) -> Result<()> {
+        let rest = &self.order[self.count()..];
+        let decoded = parallel_map_on(self.threads, &rest[..count.min(rest.len())], progress, |&index| {
+            let image = &sheet.frames[index].image;
+            Ok(self.log.decode(index, image)?.map(|trimmed| keep(trimmed, image.size())))
+        })?;
+        self.decoded.extend(decoded);
+        Ok(())
+    }
+
+    /// The sheet, once all its frames are decoded. `blank` makes a transparent frame of a size, for a corrupt one.
+    pub fn into_sheet(self, import: &Import, mut sheet: LazySheet, blank: impl Fn(UVec2) -> T) -> Result<Sheet<T>> {
+        sheet.source.warnings.extend(self.log.finish()?);
+        import.check_strict(&sheet)?;
+        let mut images: Vec<Option<T>> = self.order.iter().map(|_| None).collect();
+        for (index, image) in self.order.into_iter().zip(self.decoded) {
+            images[index] = image;
+        }
+        let mut images = images.into_iter();
+        Ok(sheet.map_images(|lazy| images.next().flatten().unwrap_or_else(|| blank(lazy.size()))))
     }
 }

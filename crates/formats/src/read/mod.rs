@@ -35,6 +35,7 @@ pub(super) use self::images::MAX_IGNORED_DELAY;
 pub(super) use self::job::decoded_bytes;
 #[cfg(feature = "watch")]
 pub(super) use self::job::{Job, KnownStill};
+pub use self::load::Decoding;
 #[cfg(feature = "maps")]
 pub use self::open::decode_map;
 #[cfg(feature = "watch")]

@@ -1,0 +1,42 @@
+//! One sheet for a loader to read.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::formats::Import;
+use crate::sheet::LazySheet;
+
+/// One sheet for a [`Loader`](crate::Loader) to read.
+#[must_use]
+pub struct Load {
+    pub(super) read: Box<dyn FnOnce() -> Result<LazySheet> + Send>,
+    pub(super) preload: Vec<String>,
+}
+
+impl Load {
+    /// Reads a file or a folder, as [`open`](crate::open) does.
+    pub fn open(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        Self::with(move || Import::default().open_lazy(&[path]))
+    }
+
+    /// Gets a [`Sheet`](crate::Sheet) or a [`LazySheet`] from `read`, which may cut it, and set its pivots and clips.
+    ///
+    /// A page waits while `read` runs, so there return a lazy sheet where you can. Its frames are decoded one by one.
+    pub fn with<S: Into<LazySheet>>(read: impl FnOnce() -> Result<S> + Send + 'static) -> Self {
+        Self { read: Box::new(|| read().map(Into::into)), preload: Vec::new() }
+    }
+
+    /// Names the files that a page has to fetch first, as [`Options::with_preload`](crate::Options::with_preload) does.
+    /// They are fetched while the scene runs. On a desktop they are ignored.
+    pub fn with_preload(mut self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.preload.extend(paths.into_iter().map(Into::into));
+        self
+    }
+}
+
+impl std::fmt::Debug for Load {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Load").field("preload", &self.preload).finish_non_exhaustive()
+    }
+}
