@@ -11,6 +11,10 @@ pub(crate) struct DeviceRef<'a> {
 }
 
 impl<'a> DeviceRef<'a> {
+    pub fn of_own(gpu: &'a Gpu) -> Self {
+        Self { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) }
+    }
+
     pub fn of_host(device: &'a wgpu::Device, queue: &'a wgpu::Queue) -> Self {
         Self { device, queue, own: None }
     }

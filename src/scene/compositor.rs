@@ -3,10 +3,10 @@
 use super::Scene;
 use super::canvas::{Command, DrawList};
 use super::custom_pass::CustomPass;
-use crate::atlas::{Atlas, TargetFormat};
+use crate::atlas::Atlas;
 use crate::error::{Result, notice_once, require};
 use crate::geom::{Color, Screen};
-use crate::gpu::{AreaClear, DeviceRef, DrawKind, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, Stats, View};
+use crate::gpu::{AreaClear, DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, Stats, View};
 
 /// What one frame draws, and where.
 #[derive(Clone, Copy)]
@@ -17,23 +17,6 @@ pub(super) struct Frame<'a> {
     pub screen: Screen,
     /// The screen's texture.
     pub view: &'a wgpu::TextureView,
-}
-
-/// Compiles the pipelines that a scene may need, for a screen of `format` and for its render targets.
-pub(super) fn precompile(
-    gpu: DeviceRef<'_>,
-    renderer: &mut Renderer,
-    atlas: &Atlas,
-    format: PassFormat,
-    kinds: &[DrawKind],
-) -> Result<()> {
-    renderer.precompile(gpu.device, gpu.queue, format, kinds)?;
-    for target_format in [TargetFormat::Rgba8, TargetFormat::Float] {
-        if atlas.has_target_of(target_format) {
-            renderer.precompile(gpu.device, gpu.queue, PassFormat::of_target(target_format), kinds)?;
-        }
-    }
-    Ok(())
 }
 
 /// The GPU resources that draw a canvas, for one device and one screen format.

@@ -7,12 +7,12 @@ use std::time::Duration;
 use glam::{UVec2, Vec2};
 
 use super::{Input, Options, WindowSettings};
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, TargetFormat};
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
 use crate::error::{Result, notice_once};
 use crate::geom::{Camera, Screen};
-use crate::gpu::{DrawKind, Gpu, Renderer, Stats};
+use crate::gpu::{DeviceRef, DrawKind, Gpu, PassFormat, Renderer, Stats};
 use crate::sheet::MAX_SIDE;
 use crate::timing::Pacing;
 
@@ -30,6 +30,8 @@ pub struct Status {
     pub adapter: String,
     /// What the last frame cost.
     pub stats: Stats,
+    /// The pipelines that are still to be [precompiled](Context::precompile). It is known from the second frame on.
+    pub pending_pipelines: u32,
 }
 
 /// Everything that a [`Scene`](crate::Scene) can reach while it is built and updated.
@@ -166,8 +168,10 @@ impl Context {
         self.window.as_ref()
     }
 
-    /// Has the pipelines for these kinds of drawing compiled before the next frame, as
-    /// [`Renderer::precompile`] does. If it is called while the scene is built, the clock starts after compiling.
+    /// Has the pipelines for these kinds of drawing compiled ahead of their use, as [`Renderer::precompile`] does.
+    ///
+    /// The first frame does not wait for them. After it they are compiled one at a time, on another thread except on GL
+    /// and in a page. A loading screen can stay until [`Status::pending_pipelines`] is 0.
     ///
     /// The pipelines for sprites, flashes, shapes, text, meshes, particles and the scene's materials are always
     /// precompiled, except by [`Headless`](crate::Headless), which cannot drop frames.
@@ -177,6 +181,15 @@ impl Context {
                 self.draw_kinds.push(*kind);
             }
         }
+    }
+
+    /// Does one frame's share of precompiling, for a screen of `format` and for the render targets.
+    pub(crate) fn precompile_next(&mut self, gpu: DeviceRef<'_>, format: PassFormat) -> Result<()> {
+        let targets =
+            [TargetFormat::Rgba8, TargetFormat::Float].into_iter().filter(|&kind| self.atlas.has_target_of(kind));
+        let formats = [format].into_iter().chain(targets.map(PassFormat::of_target));
+        self.status.pending_pipelines = self.renderer.precompile_next(gpu, formats, &self.draw_kinds)?;
+        Ok(())
     }
 
     /// Lets the window idle, since nothing is moving. After this frame it stops drawing and uses no CPU until there

@@ -4,7 +4,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::Scene;
-use super::compositor::{Compositor, Frame, precompile};
+use super::compositor::{Compositor, Frame};
 use super::intermediate::Intermediate;
 use crate::error::{Result, require};
 use crate::geom::Screen;
@@ -156,11 +156,14 @@ impl<S: Scene> Embedded<S> {
     fn draw(&mut self, gpu: DeviceRef<'_>, view: &wgpu::TextureView) -> Result<()> {
         self.stage.fill_draw_list();
         let Stage { scene, cx, draw_list, .. } = &mut self.stage;
-        let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
         let format = PassFormat::new(view.texture().format());
+        let is_first_frame = self.compositor.is_none();
         let compositor = Compositor::reuse(&mut self.compositor, gpu.device, format);
         cx.status.stats = checked(gpu.device, "a frame", || {
-            precompile(gpu, &mut cx.renderer, &cx.atlas, format, &cx.draw_kinds)?;
+            if !is_first_frame {
+                cx.precompile_next(gpu, format)?;
+            }
+            let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
             compositor.draw(frame, &mut cx.renderer, scene)
         })??;
         self.stage.shown(self.now)

@@ -112,20 +112,11 @@ impl<S: Scene> Stage<S> {
         self.scene.draw(&mut Canvas::new(&mut self.draw_list, &mut self.cx));
     }
 
-    /// Compiles the pipelines that the scene may need and has not got yet.
-    #[cfg(feature = "winit")]
-    pub fn precompile(&mut self, gpu: &Gpu, format: wgpu::TextureFormat) -> Result<()> {
-        let Context { renderer, atlas, draw_kinds, .. } = &mut self.cx;
-        let device = DeviceRef { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) };
-        super::compositor::precompile(device, renderer, atlas, PassFormat::new(format), draw_kinds)
-    }
-
     /// Draws the scene to `screen`, which must have the size of `cx.screen`, and submits it.
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         self.fill_draw_list();
         let Self { scene, cx, draw_list, compositor, .. } = self;
-        let device = DeviceRef { device: &gpu.device, queue: &gpu.queue, own: Some(gpu) };
-        let frame = Frame { gpu: device, atlas: &cx.atlas, draw_list, screen: cx.screen, view: screen };
+        let frame = Frame { gpu: DeviceRef::of_own(gpu), atlas: &cx.atlas, draw_list, screen: cx.screen, view: screen };
         let compositor = Compositor::reuse(compositor, &gpu.device, PassFormat::new(screen.texture().format()));
         cx.status.stats = compositor.draw(frame, &mut cx.renderer, scene)?;
         gpu.check()

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::atlas_textures::AtlasTextures;
+use super::background::BackgroundCompile;
 use super::layouts::Layouts;
 use super::material::Materials;
 use super::material_state::MaterialState;
@@ -20,7 +21,8 @@ use crate::id::MaterialId;
 pub(super) struct DeviceState {
     pub device: wgpu::Device,
     pub layouts: Layouts,
-    pipelines: Pipelines,
+    pub pipelines: Pipelines,
+    pub background: Option<BackgroundCompile>,
     /// The pipelines that `precompile` has drawn with.
     pub precompiled: HashSet<PipelineKey>,
     pub atlases: Vec<AtlasTextures>,
@@ -43,6 +45,7 @@ impl DeviceState {
             no_material: resources::bind_group(device, &layouts.material, [blank.as_entire_binding()]),
             layouts,
             pipelines: Pipelines::default(),
+            background: None,
             precompiled: HashSet::new(),
             atlases: Vec::new(),
             residents: Vec::new(),

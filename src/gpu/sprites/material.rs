@@ -44,7 +44,7 @@ fn missing(name: Option<&String>) -> Error {
     })
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Material {
     pub name: String,
     /// The WGSL that is compiled, from `portable_source`.

@@ -1,6 +1,7 @@
 //! The sprite renderer. `renderer` is its public API, `prepare` turns a batch into draw calls, and `view` records them.
 
 mod atlas_textures;
+mod background;
 mod device_state;
 mod inputs;
 mod layouts;

@@ -42,7 +42,7 @@ enum ModuleKey {
     DetailedFragment(Option<MaterialId>),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Pipelines {
     modules: HashMap<ModuleKey, wgpu::ShaderModule>,
     compiled: HashMap<PipelineKey, wgpu::RenderPipeline>,
@@ -68,6 +68,22 @@ impl Pipelines {
         self.compiled.insert(key, pipeline.clone());
         self.compiled_count += 1;
         Ok(pipeline)
+    }
+
+    pub fn has(&self, key: PipelineKey) -> bool {
+        self.compiled.contains_key(&key)
+    }
+
+    /// Takes the pipeline of `key` and its shader modules from a copy of these that has compiled it.
+    pub fn adopt(&mut self, mut copy: Self, key: PipelineKey) {
+        let Some(pipeline) = copy.compiled.remove(&key) else { return };
+        self.compiled.entry(key).or_insert(pipeline);
+        for (name, module) in copy.modules {
+            // Other materials may have been removed since the copy was made.
+            if !matches!(name, ModuleKey::DetailedFragment(material) if material != key.material) {
+                self.modules.entry(name).or_insert(module);
+            }
+        }
     }
 
     pub fn remove_material(&mut self, material: MaterialId) {

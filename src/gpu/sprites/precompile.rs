@@ -1,7 +1,10 @@
 //! Compiles pipelines before they are needed. GL drivers and others finish compiling a pipeline only at its first
 //! draw call, so this also draws a blank quad with each pipeline, into a texture of one pixel.
 
+use std::collections::HashSet;
+
 use super::atlas_textures::AtlasTextures;
+use super::background::BackgroundCompile;
 use super::device_state::DeviceState;
 use super::inputs::InputGroup;
 use super::layouts::LAYER_TABLES;
@@ -79,6 +82,47 @@ pub(super) fn precompile(
         state.precompiled.insert(key);
     }
     if shadings.is_empty() { Ok(()) } else { draw_blanks(state, uploader, format, shadings) }
+}
+
+/// Does the part of `precompile` that one frame can afford: one pipeline, which another thread compiles where it can.
+/// Returns the number of pipelines that are left.
+pub(super) fn precompile_next(
+    state: &mut DeviceState,
+    uploader: &mut Uploader<'_>,
+    materials: &Materials,
+    formats: impl Iterator<Item = PassFormat>,
+    kinds: &[DrawKind],
+) -> Result<u32> {
+    let mut pending: Vec<PipelineKey> = formats.flat_map(|format| keys(format, kinds, materials)).collect();
+    let mut seen = HashSet::new();
+    pending.retain(|key| !state.precompiled.contains(key) && seen.insert(*key));
+
+    let mut ready = None;
+    if let Some(mut finished) = state.background.take_if(|background| background.is_finished())
+        && let Some(index) = pending.iter().position(|key| *key == finished.key)
+    {
+        if let Some(copy) = finished.join() {
+            state.pipelines.adopt(copy, finished.key);
+        }
+        ready = Some(pending.remove(index));
+    }
+    if state.background.is_none()
+        && let Some(&key) = pending.first()
+    {
+        if !state.pipelines.has(key) {
+            let material = key.material.map(|id| materials.get(id)).transpose()?;
+            state.background = BackgroundCompile::start(&state.device, &state.layouts, &state.pipelines, key, material);
+        }
+        if state.background.is_none() && ready.is_none() {
+            ready = Some(pending.remove(0));
+        }
+    }
+    if let Some(key) = ready {
+        let shading = state.shading(uploader, materials, key)?;
+        state.precompiled.insert(key);
+        draw_blanks(state, uploader, key.format, vec![(key, shading)])?;
+    }
+    Ok(pending.len() as u32)
 }
 
 fn draw_blanks(

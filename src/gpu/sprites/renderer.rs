@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::device_state::DeviceState;
 use super::material::{Material, Materials};
-use super::precompile::precompile;
+use super::precompile::{precompile, precompile_next};
 use super::prepare::{Inputs, prepare};
 use super::view::View;
 use crate::atlas::Atlas;
@@ -119,6 +119,17 @@ impl Renderer {
     ) -> Result<()> {
         let (state, mut uploader, materials) = self.state_on(DeviceRef::of_host(device, queue))?;
         precompile(state, &mut uploader, materials, format, kinds)
+    }
+
+    /// Does one frame's share of `precompile`, and returns the number of pipelines that are left.
+    pub(crate) fn precompile_next(
+        &mut self,
+        gpu: DeviceRef<'_>,
+        formats: impl Iterator<Item = PassFormat>,
+        kinds: &[DrawKind],
+    ) -> Result<u32> {
+        let (state, mut uploader, materials) = self.state_on(gpu)?;
+        precompile_next(state, &mut uploader, materials, formats, kinds)
     }
 
     /// The state and the uploader for this device, and the materials. The state for any other device is dropped.

@@ -22,7 +22,7 @@ use super::visibility::Visibility;
 use super::{input, settings};
 use crate::error::{Result, notice};
 use crate::geom::{Rect, Screen};
-use crate::gpu::{Gpu, Retry};
+use crate::gpu::{DeviceRef, Gpu, PassFormat, Retry};
 use crate::scene::{Options, Scene, Stage, WindowSettings};
 use crate::timing::FramePacer;
 
@@ -63,6 +63,8 @@ pub(super) struct App<S> {
     gamepads: super::gamepads::Gamepads,
     /// Whether anything has happened since the last frame, so that a resting scene must be drawn again.
     needs_redraw: bool,
+    /// Whether pipelines may be left to precompile, which goes on while the scene rests.
+    precompiles_at_rest: bool,
     /// Whether the last attempt at a frame found the window hidden.
     is_hidden: bool,
     /// Windows runs no event loop while a window is dragged or resized, but it does deliver the redraws that this timer
@@ -93,6 +95,7 @@ impl<S: Scene> App<S> {
             #[cfg(feature = "gamepad")]
             gamepads: Default::default(),
             needs_redraw: true,
+            precompiles_at_rest: false,
             is_hidden: false,
             redraw_timer: None,
         }
@@ -135,9 +138,17 @@ impl<S: Scene> App<S> {
         self.is_hidden = false;
         let cause = match self.acquire() {
             Ok(Acquired::Frame(texture, settings)) => {
+                let is_first = !self.started;
                 let (began, now) = self.update(settings, began)?;
                 match self.draw(texture, settings) {
-                    Ok(()) => return self.finish_frame(began, now),
+                    Ok(()) => {
+                        if is_first {
+                            // The first frame has compiled pipelines, which should not count as time that has passed.
+                            self.start = Instant::now();
+                            self.precompiles_at_rest = true;
+                        }
+                        return self.finish_frame(began, now);
+                    }
                     Err(error) => match &self.surface {
                         Some(surface) => surface.gpu.recoverable_loss(error)?,
                         None => return Err(error),
@@ -199,8 +210,9 @@ impl<S: Scene> App<S> {
                 surface
             }
         };
-        // This comes before the clock is read, so that the first frame is at time zero however long it takes.
-        self.stage.precompile(&surface.gpu, surface.format()?)?;
+        if self.started {
+            self.stage.cx.precompile_next(DeviceRef::of_own(&surface.gpu), PassFormat::new(surface.format()?))?;
+        }
         surface.acquire(self.size, self.stage.cx.pacing.vsync)
     }
 
@@ -325,6 +337,15 @@ impl<S: Scene> App<S> {
         (self.needs_redraw || !self.stage.cx.resting).then(|| self.due())
     }
 
+    fn precompile_at_rest(&mut self) {
+        let cx = &mut self.stage.cx;
+        let compile =
+            |surface: &Surface| cx.precompile_next(DeviceRef::of_own(&surface.gpu), PassFormat::new(surface.format()?));
+        // The next frame meets the same failure, and deals with it.
+        let has_compiled = matches!(self.surface.as_ref().map(compile), Some(Ok(())));
+        self.precompiles_at_rest = has_compiled && cx.status.pending_pipelines > 0;
+    }
+
     /// The scene can change full screen, and so can the user, as with Esc in a browser.
     fn sync_fullscreen(&mut self) {
         let Some(platform) = &mut self.platform else { return };
@@ -392,6 +413,10 @@ impl<S: Scene> App<S> {
                 window.request_redraw();
             }
             Some(due) => wake = wake.min(due),
+            None if self.precompiles_at_rest => {
+                self.precompile_at_rest();
+                wake = wake.min(now + ACQUIRE_INTERVAL);
+            }
             None => {}
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.start + wake));
