@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -17,12 +17,31 @@ from programs import Program, Result, TimeLimitError
 # Where scripts/bench builds ours.
 MODULE = TARGET / "web-build/examples/bench.js"
 SPRITES, TILES = ("busy", "drift"), ("tiles",)
-# Each peer's npm package, and its programs: a module in browser/page, a label, and the workloads that it draws.
-BROWSER_PEERS: dict[str, tuple[str, list[tuple[str, str, Collection[str]]]]] = {
-    "pixi": ("pixi.js", [("pixi", "PixiJS {}, ParticleContainer", SPRITES)]),
+BOTH_BACKENDS = ("webgl2", "webgpu")
+BACKEND_LABELS = {"webgl2": "WebGL2", "webgpu": "WebGPU"}
+
+
+@dataclass(frozen=True)
+class Module:
+    """A program in browser/page."""
+
+    name: str
+    label: str
+    workloads: Collection[str]
+    backends: Collection[str] = ("webgl2",)
+
+
+OURS = Module("kineograph", "kineograph", SPRITES + TILES, BOTH_BACKENDS)
+FLOOR = Module("floor", "wgpu alone, one quad (not the same picture)", SPRITES + TILES, BOTH_BACKENDS)
+# Each peer's npm package, and its programs.
+BROWSER_PEERS = {
+    "pixi": ("pixi.js", [Module("pixi", "PixiJS {}, ParticleContainer", SPRITES, BOTH_BACKENDS)]),
     "phaser": (
         "phaser",
-        [("phaser", "Phaser {}, SpriteGPULayer", SPRITES), ("phaser-tiles", "Phaser {}, TilemapGPULayer", TILES)],
+        [
+            Module("phaser", "Phaser {}, SpriteGPULayer", SPRITES),
+            Module("phaser-tiles", "Phaser {}, TilemapGPULayer", TILES),
+        ],
     ),
 }
 
@@ -31,16 +50,17 @@ BROWSER_PEERS: dict[str, tuple[str, list[tuple[str, str, Collection[str]]]]] = {
 class Page(Program):
     requests: IO[bytes]
     replies: IO[bytes]
-    backend: str | None = "webgl2"
-    workloads: Collection[str]
+    module: Module
+    webgpu: bool
 
     def draws(self, scene: Scene) -> bool:
-        return scene.workload in self.workloads
+        return scene.workload in self.module.workloads
 
     def run(self, figure: Figure, frames: int, seconds: int, capture: Path | None = None) -> Result | None:
         scene = figure.scene
         request = {
-            "program": self.key,
+            "program": self.module.name,
+            "webgpu": self.webgpu,
             "workload": scene.workload,
             "sheet": scene.sheet,
             "sprites": scene.sprites,
@@ -68,25 +88,27 @@ class Page(Program):
 def open_browser(module: Path | None, peers: Collection[str]) -> Iterator[list[Program]]:
     """Starts one Chromium for all the programs. Without a module, kineograph is not among them."""
     packages = fetch("browser")
-    pages: list[tuple[str, str, Collection[str]]] = []
-    if module:
-        pages.append(("kineograph", "kineograph, WebGL2", SPRITES + TILES))
+    modules = [OURS, FLOOR] if module else []
     for name, (package, programs) in BROWSER_PEERS.items():
         if name in peers:
             version = json.loads((packages / package / "package.json").read_text())["version"]
-            pages += [(key, label.format(version), workloads) for key, label, workloads in programs]
+            modules += [replace(program, label=program.label.format(version)) for program in programs]
     command = ["node", str(PEERS / "browser/driver.js"), str(BLED_SHEETS), *([str(module.resolve())] if module else [])]
     # The driver exits when its input is closed.
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as driver:
         assert driver.stdin and driver.stdout
         yield [
             Page(
-                key=key,
-                label=label,
-                ours=key == "kineograph",
-                workloads=workloads,
+                key=f"{each.name}-{backend}",
+                label=f"{each.label}, {BACKEND_LABELS[backend]}",
+                # A game in a page competes with the peers on either back end.
+                backend=None if each is FLOOR else "browser",
+                ours=each is OURS,
+                module=each,
+                webgpu=backend == "webgpu",
                 requests=driver.stdin,
                 replies=driver.stdout,
             )
-            for key, label, workloads in pages
+            for each in modules
+            for backend in each.backends
         ]

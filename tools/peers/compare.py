@@ -41,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
 
     tiles_help = f"There is also tiles, which stands for {', '.join(TILE_FIGURES)}"
     add = parser.add_argument
-    add("--browser", action="store_true", help="measure in headless Chromium, on WebGL2")
+    add("--browser", action="store_true", help="measure in headless Chromium, on WebGL2 and WebGPU")
     add("--figures", metavar="A,B", help=f"{defaults(FIGURES, BROWSER_FIGURES)}. {tiles_help}")
     add("--peers", metavar="A,B", help=f"{defaults(default_peers, BROWSER_PEERS)}. Only love and phaser draw tiles")
     add("--bevy", action="store_true", help="add Bevy, whose first build takes over 12 minutes of a core")

@@ -151,7 +151,11 @@ impl Platform {
 }
 
 fn instance(backends: Backends) -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() })
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    descriptor.backends = backends;
+    // WebGL keeps whatever the GPU still uses alive by itself, so a fence in each frame would be work for nothing.
+    descriptor.backend_options.gl.fence_behavior = wgpu::GlFenceBehavior::AutoFinish;
+    wgpu::Instance::new(descriptor)
 }
 
 fn find_or_create_canvas(document: &Document, options: &Options) -> Result<HtmlCanvasElement, JsValue> {

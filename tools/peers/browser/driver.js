@@ -16,6 +16,7 @@ import { serve } from "./server.js";
  * @typedef {object} Request
  * @property {string} program
  * @property {"busy" | "drift" | "tiles"} workload
+ * @property {boolean} webgpu
  * @property {string} sheet
  * @property {number} sprites
  * @property {number} zoom
@@ -25,8 +26,11 @@ import { serve } from "./server.js";
  */
 
 const QUIET = ["--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+const ANGLE_BACKEND = process.env.ANGLE_BACKEND ?? "swiftshader";
 const GRAPHICS = [
-  `--use-angle=${process.env.ANGLE_BACKEND ?? "swiftshader"}`,
+  `--use-angle=${ANGLE_BACKEND}`,
+  "--enable-unsafe-webgpu",
+  ...(ANGLE_BACKEND === "swiftshader" ? ["--enable-features=Vulkan", "--use-vulkan=swiftshader"] : []),
   "--ignore-gpu-blocklist",
   // A software frame can take seconds, and one program's lost context should not deny WebGL to the next.
   "--disable-gpu-watchdog",
@@ -39,7 +43,7 @@ const GRAPHICS = [
  * @param {string} origin
  * @param {Request} request
  */
-async function run(browser, origin, { program, workload, sheet, sprites, zoom, frames, capture, seconds }) {
+async function run(browser, origin, { program, webgpu, workload, sheet, sprites, zoom, frames, capture, seconds }) {
   const page = await browser.newPage();
   let late = false;
   const timer = setTimeout(() => {
@@ -53,7 +57,7 @@ async function run(browser, origin, { program, workload, sheet, sprites, zoom, f
     });
     page.on("pageerror", (error) => page.close({ reason: String(error) }));
     await page.goto(`${origin}/page/index.html`);
-    const job = { program, scene: { workload, sprites, zoom, sheet: `/sheets/${sheet}` }, frames, capture: capture !== null };
+    const job = { program, scene: { webgpu, workload, sprites, zoom, sheet: `/sheets/${sheet}` }, frames, capture: capture !== null };
     const { picture, adapter, ...times } = await page.evaluate(async ({ url, job }) => {
       /** @type {typeof import("./page/measure.js")} */
       const { measure } = await import(url);

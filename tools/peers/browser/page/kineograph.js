@@ -3,8 +3,8 @@
 import init, { Bench } from "kineograph";
 
 /** @type {import("./workload.js").Create} */
-export async function create(canvas, { workload, sprites, zoom }) {
+export async function create(canvas, { webgpu, workload, sprites, zoom }) {
   await init();
-  const bench = await Bench.create(canvas, workload, sprites, zoom);
+  const bench = await Bench.create(canvas, webgpu, workload, sprites, zoom);
   return (frame) => bench.frame(frame);
 }

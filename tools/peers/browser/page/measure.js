@@ -34,9 +34,20 @@ function median(times) {
   return measured[Math.floor(measured.length / 2)];
 }
 
-/** @param {WebGL2RenderingContext} gl */
-function adapterName(gl) {
-  return String(gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+/**
+ * The name of the adapter that a program has opened on the canvas, and a function that waits for it.
+ * @param {HTMLCanvasElement} canvas
+ * @returns {{ adapter: string, wait: () => unknown }}
+ */
+function adapterOf(canvas) {
+  const gl = canvas.getContext("webgl2");
+  if (gl) {
+    const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
+    return { adapter: String(name), wait: () => waitForGpu(gl) };
+  }
+  const device = /** @type {GPUCanvasContext | null} */ (canvas.getContext("webgpu"))?.getConfiguration()?.device;
+  if (!device) throw new Error("the canvas's context is neither WebGL2 nor WebGPU");
+  return { adapter: `WebGPU on ${device.adapterInfo.architecture}`, wait: () => device.queue.onSubmittedWorkDone() };
 }
 
 /**
@@ -48,20 +59,21 @@ export async function measure({ program, scene, frames, capture }) {
   /** @type {{ create: import("./workload.js").Create }} */
   const { create } = await import(`./${program}.js`);
   const draw = await create(canvas, scene);
-  const gl = canvas.getContext("webgl2");
-  if (!gl) throw new Error("the canvas's context is not WebGL2");
+  const { adapter, wait } = adapterOf(canvas);
 
   const scriptTimes = [];
   const frameTimes = [];
+  let picture = null;
   for (let frame = 0; frame < WARM_UP_FRAMES + frames; frame++) {
     // A task for each frame, as in a game: WebGL updates its fences only between tasks.
     await new Promise(requestAnimationFrame);
     const began = performance.now();
     draw(frame);
     scriptTimes.push(performance.now() - began);
-    waitForGpu(gl);
+    // A canvas keeps its picture only until the task ends.
+    if (capture) picture = canvas.toDataURL();
+    await wait();
     frameTimes.push(performance.now() - began);
   }
-  const picture = capture ? canvas.toDataURL() : null;
-  return { adapter: adapterName(gl), cpu_ms: median(scriptTimes), frame_ms: median(frameTimes), picture };
+  return { adapter, cpu_ms: median(scriptTimes), frame_ms: median(frameTimes), picture };
 }

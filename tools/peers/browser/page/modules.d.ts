@@ -2,7 +2,7 @@
 declare module "kineograph" {
   export default function init(): Promise<unknown>;
   export class Bench {
-    static create(canvas: HTMLCanvasElement, workload: string, sprites: number, zoom: number): Promise<Bench>;
+    static create(canvas: HTMLCanvasElement, webgpu: boolean, workload: string, sprites: number, zoom: number): Promise<Bench>;
     frame(frame: number): void;
   }
 }

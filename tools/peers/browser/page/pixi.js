@@ -1,6 +1,6 @@
 // The workloads in PixiJS: one ParticleContainer, whose particles are updated on the CPU.
 
-import { Assets, Particle, ParticleContainer, Rectangle, Texture, WebGLRenderer } from "pixi.js";
+import { Assets, Particle, ParticleContainer, Rectangle, Texture, WebGLRenderer, WebGPURenderer } from "pixi.js";
 
 import { busyAngle, busyCell, busyTint, CELL, CELLS, COLUMNS, DRIFT, driftSeconds, HEIGHT, Members, SCALE, WIDTH } from "./workload.js";
 
@@ -42,8 +42,8 @@ function updateDrift(particles, { x, y, phase }, frame) {
 }
 
 /** @type {import("./workload.js").Create} */
-export async function create(canvas, { workload, sprites, sheet }) {
-  const renderer = new WebGLRenderer();
+export async function create(canvas, { webgpu, workload, sprites, sheet }) {
+  const renderer = webgpu ? new WebGPURenderer() : new WebGLRenderer();
   await renderer.init({ canvas, width: WIDTH, height: HEIGHT, background: 0, antialias: false, preferWebGLVersion: 2 });
   const { source } = /** @type {Texture} */ (await Assets.load(sheet));
   const cells = Array.from({ length: CELLS }, (_, cell) => {

@@ -17,6 +17,7 @@ export const TILES = Object.freeze({ side: 4096, kinds: 16, animatedKinds: 4, st
 /**
  * @typedef {object} Scene
  * @property {"busy" | "drift" | "tiles"} workload
+ * @property {boolean} webgpu Whether to draw with WebGPU, and not WebGL2.
  * @property {number} sprites
  * @property {number} zoom Only tiles has one other than 1.
  * @property {string} sheet Its URL.
