@@ -1,4 +1,5 @@
-// A Vulkan loader that forwards to the system's, and fails as a real driver can. `tests/suite/drivers.rs` builds it:
+// A Vulkan loader that forwards to the system's, and counts, or fails as a real driver can.
+// `tests/suite/drivers.rs` builds it:
 //
 //     cc -shared -fPIC -DSYSTEM_LOADER='"/path/to/libvulkan.so.1"' vulkan_loader.c -o DIR/libvulkan.so.1
 //     LD_LIBRARY_PATH=DIR WGPU_BACKEND=vulkan LOSE_AT=20 kineograph
@@ -10,12 +11,14 @@
 //     DEV_AT=N [DEV_COUNT=K]         Creating the Nth device fails, and so do K in a row.
 //     ACQ_AT=N ACQ_CODE=RESULT       The Nth acquire returns that VkResult.
 //     CHAIN_AT=N CHAIN_CODE=RESULT   Creating the Nth swap chain does.
+//     COUNT=1                        Each submission prints the buffers and the allocations that were made for it.
 //
 // As in Direct3D 12, no device can be created until a lost one has been destroyed.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +30,7 @@ typedef int (*Create)(Handle, Handle, Handle, Handle);
 
 static struct {
   Lookup instance_proc, device_proc;
-  Create create_device, create_swapchain;
+  Create create_device, create_swapchain, create_buffer, allocate_memory;
   void (*destroy_device)(Handle, Handle);
   int (*submit)(Handle, uint32_t, Handle, Handle);
   int (*wait_semaphores)(Handle, Handle, uint64_t);
@@ -37,6 +40,7 @@ static struct {
 
 static Handle current_device;
 static bool lost;
+static _Atomic int buffers, allocations;
 
 static int setting(const char *name) {
   const char *value = getenv(name);
@@ -51,8 +55,23 @@ static void lose_if(bool condition) {
   }
 }
 
+static int create_buffer(Handle device, Handle info, Handle allocator, Handle out) {
+  buffers++;
+  return real.create_buffer(device, info, allocator, out);
+}
+
+static int allocate_memory(Handle device, Handle info, Handle allocator, Handle out) {
+  allocations++;
+  return real.allocate_memory(device, info, allocator, out);
+}
+
 static int submit(Handle queue, uint32_t count, Handle infos, Handle fence) {
   static int calls = 0;
+  if (setting("COUNT")) {
+    fprintf(stderr, "submission: %d %d\n", buffers, allocations);
+    buffers = 0;
+    allocations = 0;
+  }
   lose_if(++calls == setting("LOSE_AT"));
   return lost ? DEVICE_LOST : real.submit(queue, count, infos, fence);
 }
@@ -110,6 +129,8 @@ static Function intercept(const char *name, Function function) {
   INTERCEPT("vkDestroyDevice", destroy_device)
   INTERCEPT("vkCreateSwapchainKHR", create_swapchain)
   INTERCEPT("vkAcquireNextImageKHR", acquire)
+  INTERCEPT("vkCreateBuffer", create_buffer)
+  INTERCEPT("vkAllocateMemory", allocate_memory)
   INTERCEPT("vkQueueSubmit", submit)
   INTERCEPT("vkWaitSemaphores", wait_semaphores)
   INTERCEPT("vkWaitSemaphoresKHR", wait_semaphores)

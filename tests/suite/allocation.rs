@@ -5,11 +5,10 @@ use std::time::Duration;
 use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, PassFormat, Player, Rect, Screen, Shape, Sort,
-    Sprite, Text, Timing, wgpu,
+    Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, Player, Rect, Screen, Shape, Sort, Sprite, Text,
+    Timing,
 };
 
-use crate::embedding::Host;
 use crate::support::*;
 
 #[test]
@@ -36,46 +35,6 @@ fn filling_a_batch_again_allocates_nothing() {
         }
     });
     assert_eq!(allocations.count_total, 0);
-}
-
-#[test]
-fn preparing_allocates_only_what_wgpu_does_for_one_write() {
-    let gpu = gpu();
-    let mut host = Host::new(PassFormat::OFFSCREEN);
-    let sprite = Sprite::new(add(&mut host.atlas, solid(1, 1, RED)));
-    let size = wgpu::Extent3d { width: 2000, height: 1, depth_or_array_layers: 1 };
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width: 2048, ..size },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba32Uint,
-        usage: wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    });
-    let once_warm = |work: &mut dyn FnMut()| {
-        let counts = (0..6).map(|_| {
-            let count = measure(&mut *work).count_total;
-            gpu.queue.submit([]);
-            gpu.wait().unwrap();
-            count
-        });
-        counts.skip(3).min().unwrap()
-    };
-    let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::VERTEX;
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size: 32_000,
-        usage,
-        mapped_at_creation: false,
-    });
-    let to_buffer = once_warm(&mut || gpu.queue.write_buffer(&buffer, 0, &[0; 32_000]));
-    let to_texture =
-        once_warm(&mut || gpu.queue.write_texture(texture.as_image_copy(), &[0; 32_000], Default::default(), size));
-    let ours = once_warm(&mut || assert_eq!(host.prepare(&gpu, 1000, [sprite; 1000]).unwrap().sprites, 1000));
-    let has_storage = gpu.device.limits().max_storage_buffers_per_shader_stage > 0;
-    assert_eq!(ours, if has_storage { to_buffer } else { to_texture });
 }
 
 #[test]

@@ -141,10 +141,10 @@ fn all_benchmarks_make_one_table() {
     let table = succeed(&mut kineograph("bench all --sprites 2000 --frames 1 --software")).stdout;
     let cells = |row: &str| row.split('|').map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
     let rows: Vec<_> = String::from_utf8(table).unwrap().lines().skip(4).map(cells).collect();
-    let names = "crowd,crowd --extras,specks,busy,busy --threads 2,sorted,world,particles,drift,tiles";
+    let names = "crowd,crowd --extras,specks,busy,busy --threads 2,sorted,game,world,particles,drift,tiles";
     assert_eq!(rows.iter().map(|row| &*row[1]).collect::<Vec<_>>().join(","), names);
     // Sorting adds an address to each record, and drift uploads only its uniforms.
-    assert_eq!([0, 3, 5, 8].map(|row| &*rows[row][8]), ["32000", "48000", "56000", "32"]);
+    assert_eq!([0, 3, 5, 9].map(|row| &*rows[row][8]), ["32000", "48000", "56000", "32"]);
     let has_timestamps = crate::support::gpu().device.features().contains(kineograph::wgpu::Features::TIMESTAMP_QUERY);
     assert_eq!(rows[0][6].parse::<f64>().is_ok(), has_timestamps);
     assert_fails(&mut kineograph("bench all --capture a.png"), 1, &["--capture", "one workload"]);

@@ -15,7 +15,7 @@ const OUT_OF_DATE: i32 = -1_000_001_004;
 const SURFACE_LOST: i32 = -1_000_000_000;
 
 /// The program with the mock loader and its settings, such as `LOSE_AT=3 DEV_AT=2`.
-fn with_faults(arguments: &str, faults: &str) -> Command {
+pub fn with_faults(arguments: &str, faults: &str) -> Command {
     static LOADER_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mock-vulkan");
         fs::create_dir_all(&folder).unwrap();

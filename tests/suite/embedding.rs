@@ -138,14 +138,14 @@ fn a_format_that_cannot_be_drawn_to_is_an_error() {
 }
 
 #[test]
-fn it_keeps_within_the_downlevel_limits_and_says_when_a_frame_does_not() {
+fn it_keeps_within_the_downlevel_limits_with_frames_of_any_size() {
     let small = open_gpu(wgpu::Limits::downlevel_defaults());
     let mut host = Host::new(PassFormat::OFFSCREEN);
     let frames = [RED, GREEN].map(|color| add(&mut host.atlas, solid(2046, 2046, color)));
     assert_eq!(host.row(&small, &frames), "RG");
 
-    let wide = host.atlas.add(sheet([solid(2047, 1, BLUE)])).unwrap();
-    assert_refused(host.prepare(&small, 1, [Sprite::new(frames[0])]), &["2047x1", "2046"]);
+    let wide = host.atlas.add(sheet([solid(16_384, 1, BLUE)])).unwrap();
+    assert_eq!(host.row(&small, &[frames[0], wide.frames()[0]]), "RB");
     host.atlas.remove(&wide);
     assert_eq!(host.row(&small, &frames), "RG");
 }

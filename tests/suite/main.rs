@@ -12,9 +12,13 @@ mod blending;
 mod cameras;
 mod cli;
 mod commands;
+mod culling;
 mod custom_passes;
 mod dragonbones;
 mod dragonbones_file;
+mod draw_order;
+#[cfg(target_os = "linux")]
+mod driver_costs;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod effects;
@@ -41,8 +45,10 @@ mod fonts;
 mod godot;
 mod grids;
 mod input;
+mod large_frames;
 mod layers;
 mod limits;
+mod loading;
 mod map_exports;
 mod map_files;
 mod map_files_ldtk;

@@ -13,6 +13,7 @@ use kineograph::{
 
 use crate::embedding::Host;
 use crate::support::*;
+use crate::waiting::eventually;
 
 const SWAP: &str = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
 
@@ -77,7 +78,7 @@ fn a_format_that_cannot_be_drawn_in_is_an_error() {
 }
 
 #[test]
-fn a_scenes_first_flash_compiles_nothing() {
+fn a_scenes_first_frame_compiles_only_what_it_draws_and_the_rest_follows() {
     let gpu = gpu();
     let mut scene = Embedded::new(Options::default().with_size(8, 8), |cx| {
         cx.precompile(&[DrawKind::Blend(Blend::Screen)]);
@@ -90,11 +91,21 @@ fn a_scenes_first_flash_compiles_nothing() {
         }))
     })
     .unwrap();
-    let compiled = [Duration::ZERO, MS].map(|elapsed| {
+    let mut draw = |elapsed| {
         scene.advance(elapsed).unwrap();
         scene.prepare(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN).unwrap();
-        scene.context().status().stats.compiled_pipelines
+        let status = scene.context().status();
+        (status.stats.compiled_pipelines, status.pending_pipelines)
+    };
+    draw(Duration::ZERO);
+    // Two blend modes, three shaders, and batches and particles make 12 pipelines, of which a frame finishes one.
+    let mut pending = draw(Duration::ZERO).1;
+    assert_eq!(pending, 11);
+    eventually("the pipelines", || {
+        let before = std::mem::replace(&mut pending, draw(Duration::ZERO).1);
+        assert!(before - pending <= 1);
+        (pending == 0).then_some(())
     });
     // The one that was not asked for is that of `Blend::Multiply`.
-    assert_eq!(compiled, [0, 1]);
+    assert_eq!(draw(MS), (1, 0));
 }

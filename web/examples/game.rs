@@ -7,11 +7,12 @@ use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{
-    Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, MaterialId, Music, Options, Rect, Result, Scene,
-    Sprite, TargetId, window,
+    Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, Load, Loader, MaterialId, Music, Options, Rect,
+    Result, Scene, Sprite, TargetId, window,
 };
 
 const FILES: [&str; 2] = ["files/solid #1.png", "files/tone.ogg"];
+const LEVEL_FILES: usize = 8;
 /// WebGL2 would refuse its uniform's size, and WebGPU its derivative in a branch.
 const MATERIAL: &str = "@group(2) @binding(0) var<uniform> green: f32;
     fn shade(fragment: Fragment) -> vec4f {
@@ -34,6 +35,10 @@ struct Game {
     close_requests: usize,
     /// Shown in place of the rest, after the key G.
     stripes: Option<TargetId>,
+    /// Started by the key L. Its last frame then takes the place of `solid`.
+    loader: Option<Loader>,
+    /// The updates in which the loader's progress rose.
+    loading_steps: usize,
 }
 
 impl Game {
@@ -51,6 +56,8 @@ impl Game {
             line: String::new(),
             close_requests: 0,
             stripes: None,
+            loader: None,
+            loading_steps: 0,
         })
     }
 }
@@ -66,6 +73,19 @@ impl Scene for Game {
         }
         if cx.input.pressed(Key::G) {
             self.stripes = Some(cx.atlas.add_target(TargetSize::Fixed(8, 8), TargetFormat::Rgba8)?);
+        }
+        if cx.input.pressed(Key::L) {
+            let files = (0..LEVEL_FILES).map(|number| format!("level/{number}.png"));
+            self.loader = Some(Loader::start([Load::open("level").with_preload(files)])?);
+        }
+        if let Some(loader) = &mut self.loader {
+            let before = loader.progress();
+            let sheets = loader.update(&mut cx.atlas)?;
+            self.loading_steps += usize::from(loader.progress() > before);
+            if let Some(sheets) = sheets {
+                self.solid = sheets[0].frames()[LEVEL_FILES - 1];
+                self.loader = None;
+            }
         }
         if cx.input.pressed(Key::M) {
             cx.renderer.remove_material(self.material);
@@ -98,7 +118,7 @@ impl Scene for Game {
         let pointer = cx.input.pointer().unwrap_or_default();
         cx.title = format!(
             r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{},
-                "line":{:?},"closeRequests":{},"time":{}}}"#,
+                "line":{:?},"closeRequests":{},"time":{},"loadingSteps":{}}}"#,
             screen.pixels,
             screen.scale_factor,
             self.clicks,
@@ -108,8 +128,11 @@ impl Scene for Game {
             self.line,
             self.close_requests,
             cx.time.as_millis(),
+            self.loading_steps,
         );
-        cx.rest();
+        if self.loader.is_none() {
+            cx.rest();
+        }
         Ok(())
     }
 

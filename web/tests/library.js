@@ -38,7 +38,20 @@ const drawsAll = (page, scale = 1) => eventually(async () => {
   assert.deepEqual([...seen, pixel(image, image.width - 1, image.height - 1)], [ORANGE, [0, 153, 255], ORANGE, BACKGROUND]);
 });
 
+// Each is larger than a step of loading, so the atlas cuts it into pieces.
+for (let number = 0; number < 8; number++) solidPng(path.join(scratch, `level/${number}.png`), 1200, [30 * number, 200, 90]);
+
 for (const backend of BACKENDS) {
+  test(`a level is fetched, decoded and uploaded over many frames, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.press("l");
+      await eventually(async () => assert.deepEqual(pixel(await screenshot(page), 10, 590), [210, 200, 90]));
+      // Uploading takes 12 steps, and each file one more.
+      const { loadingSteps } = JSON.parse(await page.getAttribute("canvas", "alt"));
+      assert.ok(loadingSteps >= 19, `${loadingSteps} steps`);
+    }));
+
   test(`a scene draws fetched files, and sees keys, the mouse, resizing and full screen, on ${backend}`, () =>
     withPage("scratch/game.html", on(backend), async (page) => {
       await drawsAll(page);

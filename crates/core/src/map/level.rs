@@ -196,6 +196,24 @@ impl Map {
         found.into_iter().collect()
     }
 
+    /// The indices of the tiles that any of its layers shows at any time. It looks at every cell.
+    #[doc(hidden)]
+    pub fn used_tiles(&self) -> BTreeSet<usize> {
+        let mut placed = BTreeSet::new();
+        for layer in &self.layers {
+            if let Some(cells) = layer.tiles() {
+                cells.visit_tiles(|_| true, |index| _ = placed.insert(index));
+                placed.extend(cells.draw_order.iter().flatten().map(|(_, placed)| placed.tile));
+            }
+            if let Content::Image { tile, .. } = layer.content {
+                placed.insert(tile);
+            }
+            placed.extend(layer.objects().iter().filter_map(|object| object.tile).map(|placed| placed.tile));
+        }
+        let animations = placed.iter().filter_map(|&index| self.tiles.get(index)).flat_map(|tile| &tile.animation);
+        animations.map(|(shown, _)| *shown).chain(placed.iter().copied()).collect()
+    }
+
     /// The rectangle that holds every layer's cells and all that is drawn, without parallax. An image does not count
     /// along an axis on which it repeats. It may look at every cell, so keep the result.
     pub fn bounds(&self) -> Rect {

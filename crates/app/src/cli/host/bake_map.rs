@@ -7,6 +7,7 @@ use kineograph::formats::Progress;
 use kineograph::glam::{UVec2, Vec2, Vec4, uvec2};
 use kineograph::image::{RgbaImage, imageops};
 use kineograph::map::{Map, ObjectShape};
+use kineograph::sheet::{LazyImage, LazySheet};
 use kineograph::{
     Blend, Canvas, Color, Context, Error, Filter, Frame, Headless, Import, Options, Result, Scene, Sheet, Timing,
 };
@@ -80,7 +81,7 @@ pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &P
     let mut import = Import::default();
     import.max_bytes = job.export.max_bytes;
     let mut run = Headless::new(Options::default().with_size(size.x.min(PIECE), size.y.min(PIECE)), |cx| {
-        let map = BoundedMap::new(&cx.atlas.add(import.load(job.sheet.clone())?)?)?;
+        let map = BoundedMap::new(&cx.atlas.add(import.load(without_unused_tiles(job.sheet.clone()))?)?)?;
         Ok(Piece { map, scale, corner: UVec2::ZERO, time: job.time })
     })?;
     // An empty draw opens the device, so that the next check sees the memory that the device takes.
@@ -97,6 +98,18 @@ pub fn bake(job: &ExportJob, map: &Map, scale: f32, is_still: bool, progress: &P
     sheet.set_timing(Timing::PerFrame(cycle.steps))?;
     let warnings = losses.iter().map(|loss| format!("{}: {loss}", job.path.display())).collect();
     Ok(Baked { sheet, warnings })
+}
+
+/// A small map may have a huge tileset, of which nothing else needs to be decoded or uploaded.
+fn without_unused_tiles(mut sheet: LazySheet) -> LazySheet {
+    let used = sheet.map().map(Map::used_tiles).unwrap_or_default();
+    let blank = LazyImage::from(RgbaImage::new(1, 1));
+    for (index, frame) in sheet.frames.iter_mut().enumerate() {
+        if !used.contains(&index) {
+            frame.image = blank.clone();
+        }
+    }
+    sheet
 }
 
 fn losses(map: &Map, cycle: &Cycle) -> Vec<String> {

@@ -1,0 +1,117 @@
+//! What is out of view is dropped, and nothing that reaches into it is.
+
+use std::time::Duration;
+
+use kineograph::glam::{Vec2, vec2};
+use kineograph::image::imageops::crop_imm;
+use kineograph::particles::Spawn;
+use kineograph::{Camera, Canvas, Color, Context, Effect, Emitter, Options, PassFormat, Sort, Sprite, Text};
+
+use crate::draw_order::Kit;
+use crate::embedding::Host;
+use crate::fast_paths::{assert_alike, soft_picture};
+use crate::layers::frame;
+use crate::support::*;
+
+const SIDE: u32 = 64;
+/// In the larger picture, nothing that can reach the smaller one is near the edge.
+const BORDER: u32 = 256;
+const SECOND: Duration = Duration::from_secs(1);
+
+/// Asserts that a scene in a small picture is the middle of the same scene in a large one.
+fn assert_same_as_a_crop<F: Fn(&mut Canvas<'_>, &Camera)>(
+    build: impl Fn(&mut Context) -> F,
+    context: impl std::fmt::Debug,
+) {
+    let [small, large] = [0, BORDER].map(|border| {
+        let mut camera = Camera::default();
+        camera.position = Vec2::splat(-(border as f32));
+        let options = Options::default().with_size(SIDE + 2 * border, SIDE + 2 * border);
+        let scene = try_render(options, |cx| {
+            let draw = build(cx);
+            move |canvas| draw(canvas, &camera)
+        });
+        scene.unwrap().0
+    });
+    let middle = crop_imm(&large, BORDER, BORDER, SIDE, SIDE).to_image();
+    // Clipping moves the edges of a turned quad by a rounding error, which can decide a pixel.
+    let differing = small.pixels().zip(middle.pixels()).filter(|(one, other)| distance(one.0, other.0) > 4).count();
+    assert!(differing <= 4, "{context:?}: {differing} pixels differ");
+    assert_alike(&small, &small, context);
+}
+
+#[test]
+fn things_that_reach_in_from_outside_are_drawn() {
+    for seed in 0..24 {
+        let build = |cx: &mut Context| {
+            let kit = Kit::new(cx, &mut Random(seed));
+            move |canvas: &mut Canvas<'_>, camera: &Camera| {
+                canvas.background(Color::hex(0x607080));
+                kit.fill_target(canvas);
+                let mut random = Random(seed);
+                let mut painter = canvas.view(camera).sort(Sort::LayerThenY);
+                for _ in 0..80 {
+                    let position = vec2(random.between(-80.0, 144.0), random.between(-80.0, 144.0)).round();
+                    let thing = random.below(1 << 40);
+                    if position.min_element() < 0.0 || position.max_element() > SIDE as f32 {
+                        kit.draw(&mut painter, thing, position);
+                    }
+                }
+            }
+        };
+        assert_same_as_a_crop(build, seed);
+    }
+}
+
+#[test]
+fn particles_that_reach_in_from_an_emitter_outside_are_drawn() {
+    type Case = (fn(Effect) -> Effect, [Vec2; 2]);
+    let outside = vec2(-120.0, 32.0);
+    let cases: [Case; 5] = [
+        (|effect| effect.speed(-150.0..=0.0), [outside; 2]),
+        (|effect| effect.gravity(Vec2::X * 400.0).drag(0.5), [outside; 2]),
+        (|effect| effect.spawn(Spawn::Box(vec2(300.0, 40.0))), [outside; 2]),
+        (|effect| effect.scale_over_life(&[1.0, -24.0]), [outside; 2]),
+        // It leaves a trail as it goes out of view.
+        (|effect| effect, [Vec2::splat(32.0), outside]),
+    ];
+    for (index, (settings, path)) in cases.into_iter().enumerate() {
+        // The CPU draws a few particles, and the shader many.
+        for rate in [300.0, 900.0] {
+            let build = |cx: &mut Context| {
+                let clip = cx.atlas.add(sheet([soft_picture(16, 16)])).unwrap().clip("all").unwrap();
+                let mut emitter = Emitter::new(settings(Effect::new(clip).rate(rate)), 1).unwrap();
+                emitter.jump_to(path[0]);
+                emitter.advance(SECOND * 3 / 4);
+                emitter.jump_to(path[1]);
+                emitter.advance(SECOND / 2);
+                move |canvas: &mut Canvas<'_>, camera: &Camera| canvas.view(camera).draw(&emitter)
+            };
+            assert_same_as_a_crop(build, (index, rate));
+        }
+    }
+}
+
+#[test]
+fn text_emitters_and_sorted_sprites_that_are_out_of_view_are_not_uploaded() {
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let clip = host.atlas.add(sheet([solid(8, 8, RED)])).unwrap().clip("all").unwrap();
+    let mut emitter = Emitter::new(Effect::new(clip.clone()).rate(2000.0).speed(0.0..=50.0), 1).unwrap();
+    let far = Vec2::X * 1000.0;
+    let mut cost = |emitter: &Emitter| {
+        let draw = |mut painter: kineograph::Painter<'_>| {
+            painter.draw(emitter);
+            painter.extend([far, -far, far.perp()].map(|corner| Text::new("a label").at(corner)));
+            painter.sort(Sort::LayerThenY).draw(Sprite::new(clip.frames()[0]).at(far));
+        };
+        frame(&gpu, &mut host, &Camera::default(), draw).1
+    };
+    emitter.advance(SECOND);
+    assert_eq!(cost(&emitter).sprites, 2000);
+    emitter.jump_to(far);
+    for _ in 0..30 {
+        emitter.advance(SECOND / 10);
+    }
+    assert_eq!(cost(&emitter), kineograph::Stats::default());
+}
