@@ -121,7 +121,7 @@ impl Pages {
     /// Whether a texture array of this many layers would be so empty that it is worth packing again.
     pub fn are_sparse(&self, layers: u32) -> bool {
         if layers > 1 {
-            return u64::from(layers - 1) * PAGE_TEXELS > self.used * 3 / 2;
+            return u64::from(layers - 1) * PAGE_TEXELS > self.used * 7 / 5;
         }
         let is_enlarged = self.size != UVec2::splat(INITIAL_SIDE);
         is_enlarged && self.size.as_u64vec2().element_product() > self.used * 8

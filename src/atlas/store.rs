@@ -12,7 +12,8 @@ use super::pieces::{self, PIECE_SIDE, TableRows};
 use super::tile::Picture;
 use crate::id::next_revision;
 
-/// When the only page is enlarged, up to this many texels on it are packed afresh, so that the new room is in one piece.
+/// When the only page is enlarged for much more than it holds, up to this many texels on it are packed afresh. The new
+/// room is then one rectangle.
 const FEW_TEXELS: u64 = 1 << 20;
 
 /// A picture's place on the pages.
@@ -170,7 +171,7 @@ impl PictureStore {
 
     fn enlarge_for(&mut self, texels: u64, largest: UVec2) {
         let used = self.pages.used();
-        if self.pages.is_too_small_for(texels, largest) && used <= texels.min(FEW_TEXELS) {
+        if self.pages.is_too_small_for(texels, largest) && used <= (texels / 8).min(FEW_TEXELS) {
             let moved = self.take_from_page(0);
             self.pages.enlarge_for(used + texels, largest);
             self.place_in_order(&moved);

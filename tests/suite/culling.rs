@@ -9,7 +9,7 @@ use kineograph::{Camera, Canvas, Color, Context, Effect, Emitter, Options, PassF
 
 use crate::draw_order::Kit;
 use crate::embedding::Host;
-use crate::fast_paths::{assert_alike, soft_picture};
+use crate::fast_paths::soft_picture;
 use crate::layers::frame;
 use crate::support::*;
 
@@ -37,7 +37,7 @@ fn assert_same_as_a_crop<F: Fn(&mut Canvas<'_>, &Camera)>(
     // Clipping moves the edges of a turned quad by a rounding error, which can decide a pixel.
     let differing = small.pixels().zip(middle.pixels()).filter(|(one, other)| distance(one.0, other.0) > 4).count();
     assert!(differing <= 4, "{context:?}: {differing} pixels differ");
-    assert_alike(&small, &small, context);
+    assert!(small.pixels().filter(|pixel| **pixel != small[(SIDE - 1, 0)]).count() > 100, "{context:?} drew next to nothing");
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn particles_that_reach_in_from_an_emitter_outside_are_drawn() {
     type Case = (fn(Effect) -> Effect, [Vec2; 2]);
     let outside = vec2(-120.0, 32.0);
     let cases: [Case; 5] = [
-        (|effect| effect.speed(-150.0..=0.0), [outside; 2]),
+        (|effect| effect.speed(-220.0..=0.0), [outside; 2]),
         (|effect| effect.gravity(Vec2::X * 400.0).drag(0.5), [outside; 2]),
         (|effect| effect.spawn(Spawn::Box(vec2(300.0, 40.0))), [outside; 2]),
         (|effect| effect.scale_over_life(&[1.0, -24.0]), [outside; 2]),
