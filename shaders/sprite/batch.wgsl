@@ -9,6 +9,10 @@ const LAYOUT_FULL = 2u;
 const LAYOUT_DETAILED = 3u;
 const CHUNK_UNITS = (1u << 22) - 8;
 const LISTED = 1u << 30;
+const MATERIAL_SHIFT = 25u;
+
+// Whether each listed address has the number of its sprite's material, from `MATERIAL_SHIFT` up.
+override HAS_MATERIAL_NUMBERS: bool = false;
 
 struct UprightRecord {
     header: u32,
@@ -47,7 +51,12 @@ fn vector_at(offset: u32) -> vec2f {
 }
 
 fn sprite_at(first: u32, quad: u32) -> Sprite {
-    let address = address_of(first, quad);
+    var address = address_of(first, quad);
+    var material = 0u;
+    if HAS_MATERIAL_NUMBERS {
+        material = address >> MATERIAL_SHIFT;
+        address %= 1u << MATERIAL_SHIFT;
+    }
     let record_layout = address % 4;
     let offset = (address >> OFFSET_SHIFT) % CHUNK_UNITS;
 
@@ -76,6 +85,7 @@ fn sprite_at(first: u32, quad: u32) -> Sprite {
     }
 
     var sprite = plain_sprite(Record(record.header, record.color, payload));
+    sprite.material = material;
     if record_layout == LAYOUT_DETAILED {
         let words = unit_at(offset + 4);
         let detail = Detail(words.x, words.y, array(vector_at(offset + 5), vector_at(offset + 6), vector_at(offset + 7)));

@@ -4,6 +4,8 @@
 override kineograph_MIPMAPS: bool = false;
 override kineograph_OPAQUE: bool = false;
 override kineograph_HAS_MATERIAL: bool = false;
+// Whether `shade` picks among several materials, and a sprite may have none. See `src/gpu/sprites/family.rs`.
+override kineograph_IS_FAMILY: bool = false;
 // Whether a material's colours may pass 1, as on a float render target.
 override kineograph_UNCLAMPED: bool = false;
 
@@ -18,6 +20,10 @@ var<private> kineograph_has_margin: bool;
 // Points outside the frame, or the source rectangle, are clamped to its edge, unless there is a margin.
 fn frame_color(point: vec2f) -> vec4f {
     return kineograph_straight(kineograph_sample(point));
+}
+
+fn kineograph_material_number() -> u32 {
+    return u32(kineograph_current.mixing.w) / 2;
 }
 
 fn kineograph_straight(color: vec4f) -> vec4f {
@@ -76,7 +82,7 @@ fn kineograph_pixel(varyings: kineograph_Varyings, gradient: vec4f, mask: f32) -
     }
     kineograph_current = in;
     var color = kineograph_sample(in.point);
-    if kineograph_HAS_MATERIAL {
+    if kineograph_HAS_MATERIAL && (!kineograph_IS_FAMILY || kineograph_material_number() != 0) {
         kineograph_copy_uniform();
         // 65504 is the largest 16-bit float.
         let limit = vec4f(vec3f(select(1.0, 65504.0, kineograph_UNCLAMPED)), 1.0);
@@ -98,5 +104,5 @@ fn kineograph_pixel(varyings: kineograph_Varyings, gradient: vec4f, mask: f32) -
         color *= coverage;
     }
     color = kineograph_to_target(color);
-    return vec4f(color.rgb, color.a * in.mixing.w);
+    return vec4f(color.rgb, color.a * f32(u32(in.mixing.w) % 2));
 }

@@ -11,7 +11,8 @@ struct kineograph_Varyings {
     @location(4) @interpolate(flat, either) bounds: vec4f,
     @location(5) @interpolate(flat, either) next_to_uv: vec4f,
     @location(6) @interpolate(flat, either) next_bounds: vec4f,
-    // xy: both levels' pages. z: the weight of the next level. w: the factor for the output's alpha.
+    // xy: both levels' pages. z: the weight of the next level.
+    // w: the factor for the output's alpha, which is 0 or 1, plus twice the number of its material in a family.
     @location(7) @interpolate(flat, either) mixing: vec4f,
     // xy: the size. z: a shape's corner radius, or -1 if the frame repeats.
     // w: its stroke, which is 0 unless this is a shape.

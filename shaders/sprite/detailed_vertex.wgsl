@@ -53,7 +53,7 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
     }
 
     var quad = vec4f(min(region.quad.xy, next.quad.xy), max(region.quad.zw, next.quad.zw));
-    if UNTRIMMED {
+    if UNTRIMMED || sprite.material != 0 {
         quad = vec4f(0.0, 0.0, shape.xy);
     }
     if kind == KIND_ROUNDED_BOX {
@@ -94,7 +94,7 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
         region.bounds,
         uv_from_frame(next),
         next.bounds,
-        vec4f(page_of(region), page_of(next), level, alpha_factor(sprite.header)),
+        vec4f(page_of(region), page_of(next), level, alpha_factor(sprite.header) + f32(2 * sprite.material)),
         shape,
         vec4f(footprint, ramp_width(footprint)),
     );

@@ -37,6 +37,8 @@ struct Sprite {
     detail: array<vec2f, 3>,
     // The number of the style, counted from 1, or 0 for none.
     style: u32,
+    // The number of its material in a family of them, counted from 1, or 0 for none.
+    material: u32,
 }
 
 // Twin: `StyleRecord` in `src/draw/style.rs`.
@@ -55,7 +57,7 @@ fn no_style() -> StyleRecord {
 }
 
 fn plain_sprite(record: Record) -> Sprite {
-    return Sprite(record.header, record.payload, unpack4x8unorm(record.color), vec4f(), KIND_FRAME, array<vec2f, 3>(), 0);
+    return Sprite(record.header, record.payload, unpack4x8unorm(record.color), vec4f(), KIND_FRAME, array<vec2f, 3>(), 0, 0);
 }
 
 fn premultiplied(straight: vec4f) -> vec4f {

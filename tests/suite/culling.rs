@@ -37,7 +37,10 @@ fn assert_same_as_a_crop<F: Fn(&mut Canvas<'_>, &Camera)>(
     // Clipping moves the edges of a turned quad by a rounding error, which can decide a pixel.
     let differing = small.pixels().zip(middle.pixels()).filter(|(one, other)| distance(one.0, other.0) > 4).count();
     assert!(differing <= 4, "{context:?}: {differing} pixels differ");
-    assert!(small.pixels().filter(|pixel| **pixel != small[(SIDE - 1, 0)]).count() > 100, "{context:?} drew next to nothing");
+    assert!(
+        small.pixels().filter(|pixel| **pixel != small[(SIDE - 1, 0)]).count() > 100,
+        "{context:?} drew next to nothing"
+    );
 }
 
 #[test]

@@ -3,14 +3,16 @@
 use kineograph::draw::Style;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Blend, Camera, Canvas, Color, Context, FrameId, MaterialId, Mesh, Options, Painter, Rect, RetainedLayer, Shape,
-    Sort, Sprite, TargetFormat, TargetId, TargetSize, Text,
+    Blend, Camera, Canvas, Color, Context, FrameId, MaterialId, Mesh, Options, Painter, PassFormat, Rect,
+    RetainedLayer, Shape, Sort, Sprite, TargetFormat, TargetId, TargetSize, Text,
 };
 
+use crate::embedding::Host;
 use crate::fast_paths::{assert_alike, random_picture};
+use crate::layers::frame;
 use crate::support::*;
 
-pub const SWAP: &str = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
+const SWAP: &str = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
 /// It colours the whole quad, with any margin.
 const BOX: &str = "fn shade(fragment: Fragment) -> vec4f { return vec4f(fract(fragment.point / 9.0), 0.5, 0.8); }";
 
@@ -112,23 +114,23 @@ fn a_random_scene_looks_as_if_each_thing_had_a_draw_call_of_its_own() {
     }
 }
 
-/// Places 2,000 sprites of two materials in turn, at random on a screen of 1280x720, and sorts them by y.
-fn two_materials(side: u32, offset: Vec2) -> (Vec<Vec2>, kineograph::Stats) {
+/// Places 2,000 sprites at random on a screen of 1280x720, and sorts them by y. Every other one has a material, and
+/// `paint` is given the rest with a second material.
+fn two_states(side: u32, offset: Vec2, paint: fn(Sprite, MaterialId) -> Sprite) -> (Vec<Vec2>, kineograph::Stats) {
     let mut random = Random(1);
     let places: Vec<Vec2> = (0..2000).map(|_| vec2(random.between(0.0, 1280.0), random.between(0.0, 720.0))).collect();
     let scene = try_render(Options::default().with_size(1280, 720), |cx| {
         let sprite = Sprite::new(add(&mut cx.atlas, solid(side, side, RED)));
         let materials = [SWAP, BOX].map(|wgsl| cx.renderer.add_material("test", wgsl).unwrap());
-        let places = places.iter().zip(materials.into_iter().cycle());
-        let sprites: Vec<Sprite> =
-            places.map(|(place, material)| sprite.at(*place + offset).material(material)).collect();
+        let sprites = [sprite.material(materials[0]), paint(sprite, materials[1])];
+        let sprites: Vec<Sprite> = (0..2000).map(|index| sprites[index % 2].at(places[index] + offset)).collect();
         move |canvas| canvas.view(&Camera::default()).sort(Sort::LayerThenY).extend(sprites.iter().copied())
     });
     let stats = scene.unwrap().1;
     (places, stats)
 }
 
-/// The fewest draw calls that keep the order: the longest chain of overlapping sprites whose materials alternate.
+/// The fewest draw calls that keep the order: the longest chain of overlapping sprites whose states alternate.
 fn fewest_draws(places: &[Vec2], side: u32) -> u32 {
     let mut order: Vec<usize> = (0..places.len()).collect();
     order.sort_by(|&one, &other| places[one].y.total_cmp(&places[other].y));
@@ -142,17 +144,118 @@ fn fewest_draws(places: &[Vec2], side: u32) -> u32 {
 }
 
 #[test]
-fn two_materials_take_close_to_the_fewest_draw_calls_that_keep_the_order() {
-    for side in [8, 16, 24, 32, 48] {
-        let (places, stats) = two_materials(side, Vec2::ZERO);
+fn two_blend_modes_take_close_to_the_fewest_draw_calls_that_keep_the_order() {
+    for side in [8, 16, 32] {
+        let (places, stats) = two_states(side, Vec2::ZERO, |sprite, _| sprite.blend(Blend::Multiply));
         let fewest = fewest_draws(&places, side);
         println!("{side} pixels: {} draw calls, and {fewest} at the least", stats.draws);
-        assert!(stats.draws <= fewest * 5 / 4 + 2, "{side}: {stats:?} for {fewest}");
-        assert!(side > 32 || stats.draws <= 50, "{side}: {stats:?}");
+        assert!((fewest..=fewest * 5 / 4 + 2).contains(&stats.draws), "{side}: {stats:?} for {fewest}");
     }
 }
 
 #[test]
+fn two_materials_share_a_draw_call_however_much_they_overlap() {
+    for side in [8, 16, 32, 100] {
+        assert_eq!(two_states(side, Vec2::ZERO, Sprite::material).1.draws, 1, "{side}");
+        assert_eq!(two_states(side, Vec2::ZERO, |sprite, _| sprite).1.draws, 1, "{side}");
+    }
+}
+
+/// Materials that declare the same names, with uniforms of the same type or another.
+const RIVALS: [&str; 6] = [
+    "@group(2) @binding(0) var<uniform> tint: vec4f; fn shade(fragment: Fragment) -> vec4f { return fragment.color * tint; }",
+    "struct color { color: vec2f, size: f32 } // A uniform that needs padding.
+    @binding(0) @group(2) var<uniform> tint: color;
+    fn mixed(color: vec3f) -> vec3f { return mix(color, tint.color.xyx, tint.size); }
+    fn shade(fragment: Fragment) -> vec4f { return vec4f(mixed(fragment.color.rgb), fragment.color.a); }",
+    "const size = 3.0; var<private> tint: f32; fn companion_color(x: f32) -> f32 { tint += x; return tint; }
+    fn shade(fragment: Fragment) -> vec4f { return vec4f(companion_color(size / fragment.size.x), fwidth(fragment.point) / 4.0, 0.9); }",
+    "fn shade(fragment: Fragment) -> vec4f { if fragment.point.x < 4.0 { discard; } return fragment.parameters; }",
+    "fn shade(fragment: Fragment) -> vec4f { return texture_color(0, fragment.point / fragment.size); }",
+    "diagnostic(off, derivative_uniformity); diagnostic(off, a.b); fn shade(fragment: Fragment) -> vec4f { return fragment.color.gbra; }",
+];
+
+#[test]
+fn materials_that_share_a_draw_call_keep_their_own_names_uniforms_and_textures() {
+    // Each case is the rivals that it adds, and whether they can all share a draw call.
+    let cases: [(&[usize], bool); 6] = [
+        (&[0, 1, 2], true),
+        (&[0, 1, 2, 3, 4, 0, 1, 2], true),
+        (&[4, 0, 4], false),
+        (&[0, 5, 1], false),
+        (&[0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2], false),
+        (&[3], true),
+    ];
+    for (rivals, can_share) in cases {
+        let [together, apart] = [300, 1].map(|per_view| {
+            let scene = try_render(Options::default().with_size(120, 90), |cx| {
+                let mut random = Random(9);
+                let sprite = Sprite::new(add(&mut cx.atlas, random_picture(&mut random)));
+                let mut sprites = vec![sprite, sprite.blend(Blend::Add)];
+                for &rival in rivals {
+                    let material = cx.renderer.add_material("rival", RIVALS[rival]).unwrap();
+                    if rival < 2 {
+                        cx.renderer.set_uniforms(material, &[(); 4].map(|()| random.between(0.2, 1.0))).unwrap();
+                    }
+                    cx.renderer.set_texture(material, 0, add(&mut cx.atlas, random_picture(&mut random))).unwrap();
+                    sprites.push(sprite.material(material));
+                }
+                let mut placed =
+                    |_| random.pick(&sprites).at(vec2(random.between(0.0, 110.0), random.between(0.0, 80.0)));
+                let sprites: Vec<Sprite> = (0..300).map(&mut placed).collect();
+                move |canvas| {
+                    for group in sprites.chunks(per_view) {
+                        let mut painter = canvas.view(&Camera::default());
+                        for sprite in group {
+                            painter.draw_styled(*sprite, Style::new().parameters([0.9, 0.1, 0.6, 0.7]));
+                        }
+                    }
+                }
+            });
+            scene.unwrap()
+        });
+        assert_alike(&together.0, &apart.0, rivals);
+        assert_eq!(together.1.draws == 1, can_share, "{rivals:?}: {:?}", together.1);
+    }
+}
+
+#[test]
+fn a_family_follows_its_members_as_they_change_come_and_go() {
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let white = Sprite::new(add(&mut host.atlas, solid(2, 1, WHITE)));
+    let tinted = |host: &mut Host, tint: [f32; 4]| {
+        let material = host.renderer.add_material("tint", RIVALS[0]).unwrap();
+        host.renderer.set_uniforms(material, &tint).unwrap();
+        material
+    };
+    // Each sprite covers half of the one before, so their order must be kept.
+    let row = |host: &mut Host, materials: [MaterialId; 2]| {
+        let sprites = (0..6).map(|x| white.at(Vec2::X * x as f32).material(materials[x % 2]));
+        let (image, stats) = frame(&gpu, host, &Camera::default(), |mut painter| painter.extend(sprites));
+        (letters(&image)[0][..7].to_owned(), stats.draws)
+    };
+    let red = tinted(&mut host, [1.0, 0.0, 0.0, 1.0]);
+    let other = tinted(&mut host, [0.0, 1.0, 0.0, 1.0]);
+    assert_eq!(row(&mut host, [red, other]), ("RGRGRGG".to_owned(), 1));
+    host.renderer.set_uniforms(other, &[1.0_f32; 4]).unwrap();
+    assert_eq!(row(&mut host, [red, other]), ("RWRWRWW".to_owned(), 1));
+    host.renderer.remove_material(red);
+    assert_eq!(row(&mut host, [red, other]), (".WWWWWW".to_owned(), 3));
+    let blue = tinted(&mut host, [0.0, 0.0, 1.0, 1.0]);
+    assert_eq!(row(&mut host, [blue, other]), ("BWBWBWW".to_owned(), 1));
+
+    // A program that precompiles does not drop a frame for a new family, and has it after precompiling again.
+    let precompile =
+        |host: &mut Host| host.renderer.precompile(&gpu.device, &gpu.queue, PassFormat::OFFSCREEN, &[]).unwrap();
+    precompile(&mut host);
+    tinted(&mut host, [0.0; 4]);
+    assert_eq!(row(&mut host, [blue, other]), ("BWBWBWW".to_owned(), 6));
+    precompile(&mut host);
+    assert_eq!(row(&mut host, [blue, other]), ("BWBWBWW".to_owned(), 1));
+}
+
+#[test]
 fn sorted_sprites_that_are_off_screen_cost_nothing() {
-    assert_eq!(two_materials(32, Vec2::X * 1300.0).1, kineograph::Stats::default());
+    assert_eq!(two_states(32, Vec2::X * 1300.0, Sprite::material).1, kineograph::Stats::default());
 }

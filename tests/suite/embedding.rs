@@ -188,11 +188,17 @@ fn a_new_frame_uploads_its_own_pixels_however_the_atlas_grows() {
     let gpu = gpu();
     let mut host = Host::new(PassFormat::OFFSCREEN);
     let color = |index: usize| [RED, GREEN, BLUE][index % 3];
-    let mut frames = host.atlas.add(sheet((0..4000).map(|index| solid(6, 6, color(index))))).unwrap().frames().to_vec();
+    // A corner tells the frames apart, or they would share their pixels.
+    let numbered = |width, height, index: usize| {
+        let mut image = solid(width, height, color(index));
+        image[(0, 0)].0 = [index as u8, (index >> 8) as u8, 0, 255];
+        image
+    };
+    let mut frames = host.atlas.add(sheet((0..4000).map(|index| numbered(6, 6, index)))).unwrap().frames().to_vec();
     host.row(&gpu, &frames[..1]);
     // The table doubles at 4,096 frames. The pages double a few times, take a long strip, and then gain layers.
     for (width, height) in [(20, 20); 110].into_iter().chain([(500, 500); 36]).chain([(2040, 9)]) {
-        frames.push(add(&mut host.atlas, solid(width, height, color(frames.len()))));
+        frames.push(add(&mut host.atlas, numbered(width, height, frames.len())));
         let uploaded = host.prepare(&gpu, 1, [Sprite::new(frames[0])]).unwrap().uploaded_bytes;
         assert!(
             uploaded <= u64::from((width + 2) * (height + 2) * 4 + 160),

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::atlas_textures::AtlasTextures;
 use super::background::BackgroundCompile;
 use super::layouts::Layouts;
-use super::material::Materials;
 use super::material_state::MaterialState;
+use super::materials::Materials;
 use super::pipelines::{PipelineKey, Pipelines};
 use super::quad_indices::QuadIndices;
 use super::residents::OwnedState;
@@ -105,6 +105,20 @@ impl DeviceState {
         true
     }
 
+    /// Whether the pipeline of a family can be used now. It only saves draw calls, so in a program that precompiles it is
+    /// not worth a dropped frame.
+    pub fn can_use_family(&mut self, materials: &Materials, key: PipelineKey) -> bool {
+        let Some(id) = key.material.filter(|id| !self.materials.refused.contains(id)) else { return false };
+        if !self.precompiled.is_empty() {
+            return self.pipelines.has(key);
+        }
+        let compiled = self.pipelines.get(&self.device, &self.layouts, key, materials.get(id).ok());
+        if compiled.is_err() {
+            self.materials.refused.insert(id);
+        }
+        compiled.is_ok()
+    }
+
     /// The pipeline of `key`, and the bind group of its material, which is brought up to date.
     ///
     /// If the device refuses the material, this logs one warning and draws without the material. A refusal depends on the
@@ -117,13 +131,16 @@ impl DeviceState {
             if !state.refused.contains(&id) {
                 match pipelines.get(device, layouts, key, Some(material)) {
                     Ok(pipeline) => {
-                        let group = state.upload(uploader, &layouts.material, id, material)?;
+                        let group = state.upload(uploader, layouts, materials, id)?;
                         return Ok(Shading { material: Some(group), ..pipeline.into() });
                     }
                     Err(refusal) => {
                         // If this fails too, the fault is not the material's.
                         pipelines.get(device, layouts, plain, None)?;
-                        notice(format_args!("{refusal}; its sprites are drawn without the material"));
+                        // Without a family, its members draw the same.
+                        if !material.is_family() {
+                            notice(format_args!("{refusal}; its sprites are drawn without the material"));
+                        }
                         state.refused.insert(id);
                     }
                 }

@@ -4,14 +4,13 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, vec2};
 
 use super::atlas_textures::AtlasTextures;
-use super::material::TEXTURE_SLOTS;
+use super::material::{TEXTURE_SLOTS, Textures};
 use super::uniform::Uniform;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
 use crate::error::Result;
 use crate::gpu::resources;
 use crate::gpu::uploader::Uploader;
-use crate::id::FrameId;
 
 /// Twin: `kineograph_InputUniforms` in `shaders/sprite/extended_fragment.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -31,13 +30,13 @@ pub(super) struct InputUniforms {
 /// Bind group 3 and its uniform buffer. A `View` has one for each set of textures that it draws with.
 #[derive(Debug)]
 pub(super) struct InputGroup {
-    pub frames: [Option<FrameId>; TEXTURE_SLOTS],
+    pub frames: Textures,
     uniforms: Uniform<InputUniforms>,
     bound: Option<([wgpu::Texture; TEXTURE_SLOTS + 1], wgpu::BindGroup)>,
 }
 
 impl InputGroup {
-    pub fn new(device: &wgpu::Device, frames: [Option<FrameId>; TEXTURE_SLOTS]) -> Result<Self> {
+    pub fn new(device: &wgpu::Device, frames: Textures) -> Result<Self> {
         Ok(Self { frames, uniforms: Uniform::new(device, "a material's textures")?, bound: None })
     }
 

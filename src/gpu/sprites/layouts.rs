@@ -1,5 +1,6 @@
 //! The bind group layouts of the sprite shaders.
 
+use super::family::MAX_MEMBERS;
 use super::material::TEXTURE_SLOTS;
 use super::table::StorageKind;
 use crate::error::Result;
@@ -24,6 +25,8 @@ pub(super) struct Layouts {
     pub atlas: wgpu::BindGroupLayout,
     /// Group 2: a material's uniform.
     pub material: wgpu::BindGroupLayout,
+    /// Group 2 for a family: each member's uniform.
+    pub family: wgpu::BindGroupLayout,
     /// Group 3, for the extended shader: uniforms, a sampler, a material's textures and the mask.
     pub inputs: wgpu::BindGroupLayout,
 }
@@ -47,6 +50,7 @@ impl Layouts {
             tiles: layout(&[Uniform, Sampler, Uniform, Uniform, UintTexture, UintTexture, UintTexture]),
             atlas: layout(&[UintTexture, TextureArray, UintTexture]),
             material: layout(&[Uniform]),
+            family: layout(&[Uniform; MAX_MEMBERS]),
             inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),
         })
     }

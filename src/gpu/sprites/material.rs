@@ -1,7 +1,5 @@
 //! Custom fragment shaders, checked without a device so that an error can name its line.
 
-use std::collections::HashMap;
-
 use naga::common::wgsl::TypeContext;
 
 use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
@@ -13,36 +11,11 @@ const MAX_UNIFORM_BYTES: u32 = 16 << 10;
 
 pub(crate) const TEXTURE_SLOTS: usize = 4;
 
-/// A renderer's materials.
-#[derive(Debug, Default)]
-pub(crate) struct Materials {
-    pub live: HashMap<MaterialId, Material>,
-    /// The names of removed materials, for messages.
-    removed: HashMap<MaterialId, String>,
-}
+/// What is in each of a material's slots.
+pub(crate) type Textures = [Option<FrameId>; TEXTURE_SLOTS];
 
-impl Materials {
-    pub fn get(&self, id: MaterialId) -> Result<&Material> {
-        self.live.get(&id).ok_or_else(|| missing(self.removed.get(&id)))
-    }
-
-    pub fn get_mut(&mut self, id: MaterialId) -> Result<&mut Material> {
-        self.live.get_mut(&id).ok_or_else(|| missing(self.removed.get(&id)))
-    }
-
-    pub fn remove(&mut self, id: MaterialId) {
-        if let Some(material) = self.live.remove(&id) {
-            self.removed.insert(id, material.name);
-        }
-    }
-}
-
-fn missing(name: Option<&String>) -> Error {
-    Error::invalid(match name {
-        Some(name) => format!("the material {name:?} was removed"),
-        None => "a material belongs to another renderer".to_owned(),
-    })
-}
+/// Browsers refuse a derivative in a branch by default, and naga does not.
+pub(super) const ALLOW_DERIVATIVES: &str = "diagnostic(off, derivative_uniformity);";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Material {
@@ -51,13 +24,17 @@ pub(crate) struct Material {
     pub source: String,
     /// Whether it uses anything that only the extended shader supplies.
     pub is_extended: bool,
-    pub textures: [Option<FrameId>; TEXTURE_SLOTS],
+    /// Whether it may read its textures.
+    pub reads_textures: bool,
+    pub textures: Textures,
     /// The size of the uniform that it declares.
     uniform_size: usize,
     /// The uniform's bytes, padded to a size that every back end can bind.
     pub uniforms: Vec<u8>,
     /// Increases with each change of `uniforms`.
     pub revision: u64,
+    /// The materials that it joins, if it is a family.
+    pub members: Vec<MaterialId>,
 }
 
 impl Material {
@@ -85,10 +62,8 @@ impl Material {
         let module = naga::front::wgsl::parse_str(&whole).map_err(|error| {
             error_at(error.labels().find_map(|(span, _)| line_of(span)), error.message().to_owned())
         })?;
-        let mut validator =
-            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::default());
-        validator.validate(&module).map_err(|error| {
-            let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        validate(&module).map_err(|error| {
+            let causes = std::iter::successors(Some(&*error as &dyn std::error::Error), |error| error.source());
             let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
             let message = without_handles(&message);
             // Spans run from the whole function to the expression at fault.
@@ -120,11 +95,37 @@ impl Material {
             name: name.to_owned(),
             source: portable_source(source, &module),
             is_extended,
+            reads_textures: is_extended && source.contains("texture_"),
             textures: Default::default(),
             uniform_size,
             uniforms,
             revision: 1,
+            members: Vec::new(),
         })
+    }
+
+    /// A family has no uniform or textures of its own.
+    pub(super) fn family(source: String, is_extended: bool, members: Vec<MaterialId>) -> Self {
+        Self {
+            name: "a family of materials".to_owned(),
+            source,
+            is_extended,
+            reads_textures: false,
+            textures: Default::default(),
+            uniform_size: 0,
+            uniforms: Vec::new(),
+            revision: 1,
+            members,
+        }
+    }
+
+    pub(super) fn is_family(&self) -> bool {
+        !self.members.is_empty()
+    }
+
+    /// Its source, without the directive that was added to it.
+    pub(super) fn own_source(&self) -> &str {
+        self.source.strip_prefix(ALLOW_DERIVATIVES).unwrap_or(&self.source)
     }
 
     pub fn set_uniforms(&mut self, bytes: &[u8]) -> Result<()> {
@@ -142,11 +143,14 @@ impl Material {
     }
 }
 
+pub(super) fn validate(module: &naga::Module) -> Result<(), Box<naga::WithSpan<naga::valid::ValidationError>>> {
+    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
+    validator.validate(module).map(drop).map_err(Box::new)
+}
+
 /// Adapts a material's source, which `module` was parsed from, so that what runs on a desktop runs in a browser too.
 fn portable_source(source: &str, module: &naga::Module) -> String {
-    // Browsers refuse a derivative in a branch by default, and naga does not.
-    let directive =
-        if module.diagnostic_filter_leaf.is_none() { "diagnostic(off, derivative_uniformity);" } else { "" };
+    let directive = if module.diagnostic_filter_leaf.is_none() { ALLOW_DERIVATIVES } else { "" };
     let padded = pad_uniform(source, module).unwrap_or_else(|| [source, NO_UNIFORM_COPY].concat());
     [directive, &padded].concat()
 }

@@ -116,6 +116,7 @@ impl Pipelines {
             };
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
+        let is_family = material.is_some_and(Material::is_family);
         let mut vertex_constants = vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)];
         let mut fragment_constants = Vec::new();
         let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
@@ -128,11 +129,16 @@ impl Pipelines {
         } else {
             let mipmaps = key.shader == ShaderTier::Mipmapped;
             let opaque = key.blend == Blend::Opaque;
-            vertex_constants.extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || material.is_some())]);
+            vertex_constants
+                .extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || (material.is_some() && !is_family))]);
+            if is_family {
+                vertex_constants.push(("HAS_MATERIAL_NUMBERS", true));
+            }
             fragment_constants.extend([
                 ("kineograph_MIPMAPS", mipmaps),
                 ("kineograph_OPAQUE", opaque),
                 ("kineograph_HAS_MATERIAL", material.is_some()),
+                ("kineograph_IS_FAMILY", is_family),
                 ("kineograph_UNCLAMPED", key.format.is_float_target),
             ]);
             (module(ModuleKey::DetailedVertex(records)), module(ModuleKey::DetailedFragment(key.material)))
@@ -142,7 +148,8 @@ impl Pipelines {
             ShaderTier::Basic | ShaderTier::Pieces | ShaderTier::PixelArt => ("vertex", "fragment"),
             _ => ("vertex", "kineograph_fragment"),
         };
-        let groups = [records_layout, &layouts.atlas, &layouts.material, &layouts.inputs].map(Some);
+        let material_layout = if is_family { &layouts.family } else { &layouts.material };
+        let groups = [records_layout, &layouts.atlas, material_layout, &layouts.inputs].map(Some);
         let group_count = if key.is_extended { 4 } else { 2 + usize::from(material.is_some()) };
         create_pipeline(
             device,

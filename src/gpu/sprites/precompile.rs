@@ -8,7 +8,7 @@ use super::background::BackgroundCompile;
 use super::device_state::DeviceState;
 use super::inputs::InputGroup;
 use super::layouts::LAYER_TABLES;
-use super::material::Materials;
+use super::materials::Materials;
 use super::pipelines::{PipelineKey, SpriteSource};
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
@@ -40,7 +40,8 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
 
     // For each kind of paint: the cheapest shader that can draw it, and its material.
     let mut paints = vec![(ShaderTier::Basic, None), (ShaderTier::Detailed, None), (ShaderTier::Pieces, None)];
-    paints.extend(materials.live.keys().map(|&id| (ShaderTier::Detailed, Some(id))));
+    let families = materials.families.iter().map(|(id, family)| (id, family));
+    paints.extend(materials.live.iter().chain(families).map(|material| (ShaderTier::Detailed, Some(material))));
     // For each combination of settings: the cheapest shader that can draw it, and whether it is styled.
     let mut settings = Vec::new();
     for &mipmaps in without_and_with(DrawKind::Mipmaps) {
@@ -55,11 +56,14 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
     let mut keys = Vec::new();
     for &blend in &blends {
         for &(least, is_styled) in &settings {
-            for &(shader, material) in &paints {
+            for &(shader, paint) in &paints {
+                let material = paint.map(|(id, _)| *id);
                 let DrawState { shader, blend, .. } = DrawState::new(Source::Atlas, shader.max(least), blend, material);
-                let is_extended = is_styled || material.is_some_and(|id| materials.live[&id].is_extended);
+                let is_extended = is_styled || paint.is_some_and(|(_, material)| material.is_extended);
                 let key = |&sprites| PipelineKey { format, sprites, shader, blend, material, is_extended };
-                keys.extend(sources.iter().map(key));
+                // Only a batch has a number for each sprite.
+                let is_family = paint.is_some_and(|(_, material)| material.is_family());
+                keys.extend(if is_family { &[SpriteSource::Batch][..] } else { &sources }.iter().map(key));
             }
         }
     }

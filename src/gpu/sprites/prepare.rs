@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::device_state::DeviceState;
 use super::inputs::InputGroup;
-use super::material::Materials;
+use super::material::Textures;
+use super::materials::Materials;
+use super::mixed_runs::MixedRuns;
 use super::pipelines::{PipelineKey, SpriteSource};
 use super::quad_indices::MAX_QUADS;
 use super::residents::{OwnedState, ResidentCall, ResidentContext, ResidentKind, ResidentView};
@@ -13,8 +15,9 @@ use super::uniform::Uniform;
 use super::view::{DrawCall, Shading, View};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
+use crate::draw::record::Address;
 use crate::draw::resident::{Resident, ResidentSprites};
-use crate::draw::{Batch, DrawState, Filter, Run, ShaderTier, Source};
+use crate::draw::{Batch, CHUNK_UNITS, DrawState, Filter, Run, ShaderTier, Source};
 use crate::error::Result;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::stats::Stats;
@@ -41,6 +44,7 @@ struct Preparing<'a> {
     draws: &'a mut Vec<DrawCall>,
     residents: Reused<'a, ResidentView>,
     resident_calls: &'a mut Vec<ResidentCall>,
+    numbered_list: &'a mut Vec<Address>,
     input_groups: Reused<'a, InputGroup>,
     sampled_targets: &'a mut Vec<u32>,
     /// The state of the last draw call.
@@ -78,6 +82,7 @@ pub(super) fn prepare<'a>(
     let is_pixel_art = batch.filter == Filter::PixelArt;
     let min_shader = if batch.mask.is_some() { ShaderTier::Detailed } else { view.format.min_shader(is_pixel_art) };
     let min_shader = min_shader.max(ShaderTier::for_atlas(atlas.has_pieces()));
+    view.numbered_list.clear();
     let mut preparing = Preparing {
         state,
         uploader,
@@ -89,16 +94,16 @@ pub(super) fn prepare<'a>(
         draws: &mut view.draws,
         residents: Reused::new(&mut view.residents),
         resident_calls: &mut view.resident_calls,
+        numbered_list: &mut view.numbered_list,
         input_groups: Reused::new(&mut view.inputs),
         sampled_targets: &mut view.sampled_targets,
         previous: None,
         stats: Stats { sprites, ..Stats::default() },
     };
-    for run in batch.runs() {
-        match run.state.source {
-            Source::Resident(index) => preparing.add_resident(index)?,
-            _ => preparing.add_run(Run { state: run.state.at_least(min_shader), ..*run })?,
-        }
+    preparing.add_runs()?;
+    if sprites > 0 {
+        let list = if preparing.numbered_list.is_empty() { &batch.list } else { &*preparing.numbered_list };
+        preparing.buffers.write_list(&mut preparing.uploader, list);
     }
     for (resident, index) in batch.residents.iter().zip(0..) {
         if !resident.is_in_view {
@@ -116,11 +121,49 @@ pub(super) fn prepare<'a>(
 }
 
 impl Preparing<'_> {
-    /// Adds the draw calls for a run of the records that were uploaded.
-    fn add_run(&mut self, mut run: Run) -> Result<()> {
-        if self.lacks_material(run.state) {
-            return Ok(());
+    fn add_runs(&mut self) -> Result<()> {
+        let Inputs { batch, materials, .. } = self.inputs;
+        // In a batch of several chunks, addresses have no bits to spare for a family's numbers.
+        let may_mix = batch.stream.len() <= CHUNK_UNITS;
+        let mut rest = batch.runs();
+        while !rest.is_empty() {
+            let mixed = if may_mix { MixedRuns::at_start_of(rest, materials) } else { None };
+            let (runs, later) = rest.split_at(mixed.as_ref().map_or(1, |mixed| mixed.runs.len()));
+            rest = later;
+            if let Some(mixed) = mixed
+                && self.add_mixed(&mixed)?
+            {
+                continue;
+            }
+            for run in runs {
+                if let Source::Resident(index) = run.state.source {
+                    self.add_resident(index)?;
+                } else if !self.lacks_material(run.state) {
+                    self.add_run(*run, self.textures_of(run.state))?;
+                }
+            }
         }
+        Ok(())
+    }
+
+    /// Adds one draw call for several materials, and returns whether it could.
+    fn add_mixed(&mut self, mixed: &MixedRuns<'_>) -> Result<bool> {
+        let Inputs { batch, materials, .. } = self.inputs;
+        let key = self.pipeline_key(SpriteSource::Batch, mixed.whole.state)?;
+        if !self.state.can_use_family(materials, key) {
+            return Ok(false);
+        }
+        if self.numbered_list.is_empty() {
+            self.numbered_list.extend(&batch.list);
+        }
+        mixed.number_sprites(self.numbered_list, materials);
+        self.add_run(mixed.whole, mixed.textures)?;
+        Ok(true)
+    }
+
+    /// Adds the draw calls for a run of the records that were uploaded. `frames` are its material's textures.
+    fn add_run(&mut self, mut run: Run, frames: Textures) -> Result<()> {
+        run.state = run.state.at_least(self.min_shader);
         let DeviceState { device, atlases, .. } = &mut *self.state;
         let textures = match run.state.source {
             Source::Target(serial) => match atlases[self.atlas_index].target(device, self.inputs.atlas, serial)? {
@@ -132,7 +175,7 @@ impl Preparing<'_> {
             },
             _ => atlases[self.atlas_index].bind_group.clone(),
         };
-        let shading = self.shading(SpriteSource::Batch, run.state)?;
+        let shading = self.shading(SpriteSource::Batch, run.state, frames)?;
         while run.count > 0 {
             let (piece, chunk) = self.inputs.batch.first_piece(run, MAX_QUADS);
             let (sprites, first) = self.buffers.locate(piece.records, chunk);
@@ -187,7 +230,7 @@ impl Preparing<'_> {
             if self.lacks_material(state) {
                 continue;
             }
-            let shading = self.shading(K::SOURCE, state)?;
+            let shading = self.shading(K::SOURCE, state, self.textures_of(state))?;
             let textures = call.textures.unwrap_or_else(|| self.state.atlases[self.atlas_index].bind_group.clone());
             for first in call.quads.clone().step_by(MAX_QUADS as usize) {
                 let end = call.quads.end.min(first.saturating_add(MAX_QUADS));
@@ -203,16 +246,27 @@ impl Preparing<'_> {
         self.state.lacks_material(self.inputs.materials, state.material)
     }
 
-    fn shading(&mut self, sprites: SpriteSource, state: DrawState) -> Result<Shading> {
+    /// The textures of a state's material.
+    fn textures_of(&self, state: DrawState) -> Textures {
+        let material = state.material.and_then(|id| self.inputs.materials.live.get(&id));
+        material.filter(|material| material.is_extended).map_or_else(Default::default, |material| material.textures)
+    }
+
+    fn pipeline_key(&self, sprites: SpriteSource, state: DrawState) -> Result<PipelineKey> {
         let DrawState { material, blend, shader, is_styled, .. } = state;
+        let Inputs { batch, materials, .. } = self.inputs;
+        let needs_extended =
+            material.map(|id| materials.get(id)).transpose()?.is_some_and(|material| material.is_extended);
+        let is_extended = is_styled || batch.mask.is_some() || needs_extended;
+        Ok(PipelineKey { format: self.format, sprites, shader, blend, material, is_extended })
+    }
+
+    fn shading(&mut self, sprites: SpriteSource, state: DrawState, frames: Textures) -> Result<Shading> {
         let Inputs { atlas, batch, materials } = self.inputs;
-        let extended = material.map(|id| materials.get(id)).transpose()?.filter(|material| material.is_extended);
-        let is_extended = is_styled || batch.mask.is_some() || extended.is_some();
-        let key = PipelineKey { format: self.format, sprites, shader, blend, material, is_extended };
+        let key = self.pipeline_key(sprites, state)?;
         let mut shading = self.state.shading(&mut self.uploader, materials, key)?;
-        if is_extended {
+        if key.is_extended {
             let DeviceState { device, layouts, atlases, .. } = &mut *self.state;
-            let frames = extended.map_or_else(Default::default, |material| material.textures);
             let group = self.input_groups.share(|group| group.frames == frames, || InputGroup::new(device, frames))?;
             let on_device = &mut atlases[self.atlas_index];
             shading.inputs = Some(group.update(&mut self.uploader, &layouts.inputs, atlas, on_device, batch)?);

@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::device_state::DeviceState;
-use super::material::{Material, Materials};
+use super::material::Material;
+use super::materials::Materials;
 use super::precompile::{precompile, precompile_next};
 use super::prepare::{Inputs, prepare};
 use super::view::View;
@@ -17,7 +18,7 @@ use crate::gpu::pass::PassFormat;
 use crate::gpu::staging::Staging;
 use crate::gpu::stats::Stats;
 use crate::gpu::uploader::Uploader;
-use crate::id::{FrameId, MaterialId, TargetId, next_serial};
+use crate::id::{FrameId, MaterialId, TargetId};
 
 /// Draws batches with a device, a queue and a render pass that belong to you.
 ///
@@ -139,6 +140,9 @@ impl Renderer {
             Some(state) => state,
             none => none.insert((DeviceState::new(gpu.device)?, Staging::default())),
         };
+        for ended in self.materials.update_families()? {
+            state.remove_material(ended);
+        }
         Ok((state, Uploader::new(gpu, staging), &self.materials))
     }
 
@@ -240,6 +244,9 @@ impl Renderer {
     /// Its own names must not begin with `kineograph_`, be `Fragment` or `frame_color`, or redefine a WGSL built-in.
     /// Its result is clamped from 0 to 1, except that on a float render target its colour may be brighter.
     ///
+    /// Materials form families of eight, in the order in which they are added. Sprites of one family can share a draw
+    /// call, with each other and with plain sprites, unless their materials read different textures.
+    ///
     /// A device's own shader compiler may still refuse a valid material. Its sprites are then drawn without it, and a
     /// warning that names it is [logged](crate::error). WebGPU reports a refusal too late for that, as a device error.
     ///
@@ -247,10 +254,7 @@ impl Renderer {
     /// If it does not compile. The error has the [line](Error::line).
     #[doc(alias = "shader", alias = "effect")]
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
-        let material = Material::compile(name, wgsl)?;
-        let id = MaterialId(next_serial()?);
-        self.materials.live.insert(id, material);
-        Ok(id)
+        self.materials.add(Material::compile(name, wgsl)?)
     }
 
     /// Sets a material's uniform, laid out as WGSL has it. It has only one value in each submission, so to use

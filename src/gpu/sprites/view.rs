@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::inputs::InputGroup;
 use super::residents::{ResidentCall, ResidentView};
 use super::view_buffers::ViewBuffers;
+use crate::draw::record::Address;
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
 
@@ -22,6 +23,8 @@ pub struct View {
     pub(super) residents: Vec<ResidentView>,
     /// Scratch space.
     pub(super) resident_calls: Vec<ResidentCall>,
+    /// The batch's list, with the numbers for families. It is empty if no family is drawn.
+    pub(super) numbered_list: Vec<Address>,
     pub(super) inputs: Vec<InputGroup>,
     pub(super) draws: Vec<DrawCall>,
     /// The serial numbers of the render targets that the draw calls sample.
@@ -38,6 +41,7 @@ impl View {
             buffers: None,
             residents: Vec::new(),
             resident_calls: Vec::new(),
+            numbered_list: Vec::new(),
             inputs: Vec::new(),
             draws: Vec::new(),
             sampled_targets: Vec::new(),

@@ -90,7 +90,6 @@ impl ViewBuffers {
     /// Uploads the batch's records, after [`update`](Self::update).
     pub fn write_records(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
         self.write_styles(uploader, batch)?;
-        self.addresses.write::<[Address; 4]>(uploader, 0, batch.list.as_chunks().0);
         let chunks = batch.stream.len().div_ceil(CHUNK_UNITS);
         self.chunks.truncate(chunks.max(1));
         for index in 0..chunks {
@@ -104,6 +103,11 @@ impl ViewBuffers {
             }
         }
         Ok(())
+    }
+
+    /// Uploads the batch's list of addresses, after [`write_records`](Self::write_records).
+    pub fn write_list(&self, uploader: &mut Uploader<'_>, list: &[Address]) {
+        self.addresses.write::<[Address; 4]>(uploader, 0, list.as_chunks().0);
     }
 
     /// Makes room for the batch's addresses, and uploads its styles to follow them.

@@ -25,6 +25,7 @@ use crate::draw::{CHUNK_UNITS, EaseCurve};
 use crate::geom::Color;
 use crate::gpu::flipbook::Uniforms;
 use crate::gpu::sprites::inputs::InputUniforms;
+use crate::gpu::sprites::mixed_runs::MATERIAL_SHIFT;
 use crate::gpu::sprites::table;
 use crate::gpu::sprites::view_buffers::{LISTED, ViewUniforms};
 use crate::id::SERIAL_MASK;
@@ -137,6 +138,7 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("OFFSET_SHIFT", Address::OFFSET_SHIFT),
         ("CHUNK_UNITS", CHUNK_UNITS as u32),
         ("LISTED", LISTED),
+        ("MATERIAL_SHIFT", MATERIAL_SHIFT),
         ("LIFETIME_SAMPLES", births::LIFETIME_SAMPLES as u32),
         ("PROPERTY_SHIFT", tween::PROPERTY_SHIFT),
         ("PROPERTY_OFFSET", Property::Offset as u32),
