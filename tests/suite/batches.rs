@@ -66,7 +66,7 @@ fn sorting_uploads_an_address_for_each_sprite_unless_they_are_in_order() {
         };
         [(); 2].map(|()| frame(&gpu, &mut host, &Camera::default(), draw).1.uploaded_bytes)[1]
     };
-    assert_eq!([uploaded(1.0), uploaded(-1.0)], [16_000, 20_000]);
+    assert_eq!([uploaded(0.001), uploaded(-0.001)], [16_000, 20_000]);
 }
 
 #[test]

@@ -79,10 +79,8 @@ impl Running {
 fn a_window_recovers_from_a_loss_at_each_of_the_first_50_submissions() {
     let (_server, display) = x_server();
     for submission in 1..=50 {
-        // The first warms the pipelines up. Nothing has been shown by then, so there is nothing to tell.
-        let notice = if submission == 1 { "" } else { "device was lost" };
         let faults = format!("LOSE_AT={submission}");
-        Running::start(with_faults(WINDOW, &faults), &display).await_frames_after(notice, &faults);
+        Running::start(with_faults(WINDOW, &faults), &display).await_frames_after("device was lost", &faults);
     }
 }
 
@@ -120,7 +118,7 @@ fn a_window_ends_with_one_line_if_no_device_ever_comes() {
 fn a_capture_recovers_from_any_failure_and_writes_the_same_file() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("capture.apng");
-    // Each frame is two submissions.
+    // Each frame is three submissions.
     let record = |faults: &str| {
         let output = succeed(with_faults(&format!("{WINDOW} --seconds 1 --force --capture"), faults).arg(&path));
         (fs::read(&path).unwrap(), text(&output.stderr).to_owned())

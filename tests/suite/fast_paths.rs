@@ -48,8 +48,8 @@ pub fn assert_within(tolerance: u8, seen: &RgbaImage, expected: &RgbaImage, cont
     assert!(pixels(seen).iter().filter(|pixel| **pixel != BLACK).count() > 100, "{context:?} drew next to nothing");
 }
 
-/// A crowd in which every `gap`th sprite needs the detailed shader. With `all_detailed`, a flashed sprite off screen
-/// follows each one, which puts them all on that shader.
+/// A crowd in which every `gap`th sprite needs the detailed shader. With `all_detailed`, an invisible flashed
+/// sprite follows each one, which puts them all on that shader.
 fn mixed_scene(gap: usize, sort: Sort, all_detailed: bool) -> (RgbaImage, Stats) {
     let mut random = Random(gap as u64);
     let scene = try_render(Options::default().with_size(160, 120), |cx| {
@@ -67,7 +67,7 @@ fn mixed_scene(gap: usize, sort: Sort, all_detailed: bool) -> (RgbaImage, Stats)
                     (false, _) => painter.draw(sprite),
                 }
                 if all_detailed {
-                    painter.draw(sprite.at(vec2(-99.0, place.y)).flash(Color::BLACK));
+                    painter.draw(sprite.color(Color::TRANSPARENT).flash(Color::BLACK));
                 }
             }
         }

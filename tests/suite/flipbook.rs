@@ -77,8 +77,8 @@ fn changing_the_frame_uploads_no_pixels() {
     let book = Flipbook::new(sheet([RED, GREEN].map(|color| solid(100, 100, color)))).unwrap();
     let mut run = Headless::new(Options::default().with_size(1, 1), |_| Ok(Flipping(book, 0))).unwrap();
     run.use_gpu(&gpu).unwrap();
-    // A matrix and an index, padded.
-    for (color, bytes) in [(RED, 80_000 + 80), (GREEN, 80)] {
+    // The quad's vertices take 96 bytes. Each frame takes a matrix and an index, padded.
+    for (color, bytes) in [(RED, 80_000 + 96 + 80), (GREEN, 80)] {
         assert_eq!(pixels(&run.render().unwrap()), [color]);
         assert_eq!(run.context().status().stats.uploaded_bytes, bytes);
         run.advance(MS * 1000).unwrap();

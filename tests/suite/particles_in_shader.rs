@@ -97,7 +97,7 @@ fn a_frame_uploads_only_its_births_however_often_the_ring_wraps_or_grows() {
     for round in 0..2 {
         // This gets the growth of the index buffer out of the way.
         frame(&gpu, &mut host, &Camera::default(), |mut painter| {
-            painter.extend(std::iter::repeat_n(Shape::circle(Vec2::splat(-9.0), 1.0), 5000));
+            painter.extend(std::iter::repeat_n(Shape::circle(Vec2::ZERO, 1.0), 5000));
             painter.draw(&emitter);
         });
         for _ in 0..70 {

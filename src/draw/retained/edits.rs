@@ -64,8 +64,9 @@ impl EditCursor {
 }
 
 /// Ranges that cover the `edited` indices, in order.
-pub(crate) fn merged_edits(edited: &mut [u32]) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn merged_edits(edited: &mut Vec<u32>) -> impl Iterator<Item = Range<usize>> {
     edited.sort_unstable();
+    edited.dedup();
     let near = if edited.len() > FEW_EDITS { NEAR } else { 1 };
     let runs = edited.chunk_by(move |index, next| next - index <= near);
     runs.map(|run| run[0] as usize..run[run.len() - 1] as usize + 1)
