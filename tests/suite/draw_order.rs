@@ -63,7 +63,7 @@ impl Kit {
         }
         let color = Color::hex(random.below(1 << 24) as u32);
         match random.below(120) {
-            0 => painter.draw(self.layer.at_time(MS).offset(position).sort_key(position.y)),
+            0 => painter.draw(self.layer.at_time(MS).offset(position).layer(0).sort_key(position.y)),
             1..10 => painter.draw(Shape::circle(position, 7.0).color(color).blend(blend)),
             10..20 => {
                 painter.draw(Shape::line(position - 12.0, position + 12.0, 2.0).color(color).sort_key(position.y))
