@@ -164,13 +164,18 @@ impl Batch {
                 Paint { flash: Color { a: 0, .. }, blend: Blend::Alpha | Blend::Add, material: None, .. }
             );
         let record = Record::quad(placement, frame.serial(), paint.color, paint.blend);
-        // A plain sprite that is not sorted costs less to draw than to test.
-        if (!is_usual || self.sorter.sort != Sort::None) && self.culler.hides_quad(&record, frame, geometry) {
-            return;
-        }
+        // A plain sprite that is not sorted costs less to draw than to cull.
         if is_usual && let Some(layout) = self.stream.usual_layout(&record, placement.is_uniform) {
-            self.sorter.add_key(paint.layer, y, || self.stream.next_address());
+            if self.sorter.is_sorting() {
+                if self.culler.hides_quad(&record, frame, geometry) {
+                    return;
+                }
+                self.sorter.add_key(paint.layer, y, self.stream.next_address());
+            }
             return self.stream.push(layout, record);
+        }
+        if (!is_usual || self.sorter.is_sorting()) && self.culler.hides_quad(&record, frame, geometry) {
+            return;
         }
         let Record { header, color, payload: [first, second, third] } = record;
         self.push_unusual(
@@ -232,7 +237,9 @@ impl Batch {
             state = DrawState { is_styled: true, ..state.at_least(ShaderTier::Detailed) };
         }
         let layout = self.stream.layout_for(state, if detail.is_some() { Layout::Detailed } else { needed });
-        self.sorter.add_key(layer, y, || self.stream.next_address());
+        if self.sorter.is_sorting() {
+            self.sorter.add_key(layer, y, self.stream.next_address());
+        }
         self.stream.push_with_detail(layout, record, detail);
     }
 

@@ -1,6 +1,6 @@
 //! Tests whether a sprite is out of view, so that it need not be sorted, uploaded or drawn.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 
 use super::batch::Geometry;
 use super::record::{Affine, POSED, Pose, Record};
@@ -22,7 +22,8 @@ impl Culler {
     /// Whether a rectangle of the world is wholly out of view.
     #[inline(always)]
     pub fn hides(&self, Rect { min, max }: Rect) -> bool {
-        (max.cmplt(self.view.min) | min.cmpgt(self.view.max)).any()
+        // As one comparison of four lanes.
+        Vec4::from((max, self.view.max)).cmplt(Vec4::from((self.view.min, min))).any()
     }
 
     /// How far a sprite may reach beyond the frame that its id describes, in the frame's pixels.

@@ -6,6 +6,7 @@
 
 mod batch;
 pub(crate) mod births;
+mod block;
 mod cull;
 mod fill;
 mod flipbook;

@@ -177,10 +177,12 @@ impl Painter<'_> {
         #[expect(clippy::disallowed_methods, reason = "over a chain of iterators, it is faster than `for`")]
         quads.for_each(|(frame, pose, color, y)| {
             let record = Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend);
-            if sorter.sort != Sort::None && culler.hides_quad(&record, frame, Geometry::WholeFrame) {
-                return;
+            if sorter.is_sorting() {
+                if culler.hides_quad(&record, frame, Geometry::WholeFrame) {
+                    return;
+                }
+                sorter.add_key(layer, y, stream.next_address());
             }
-            sorter.add_key(layer, y, || stream.next_address());
             stream.push(Layout::Full, record);
         });
         stream.leave_fast_path();

@@ -1,10 +1,11 @@
 //! A radix sort. It is written here because it has to keep its memory from frame to frame.
 
-/// Bits in a digit. Three digits hold a key, and their histograms fit in the L1 cache.
-const DIGIT: u32 = 11;
-const BUCKETS: usize = 1 << DIGIT;
+/// The lowest bit of each digit of a key. The low digits have few buckets, so that those fit in the cache. The top digit
+/// can have many, since it holds a float's exponent, and few of its values are in use.
+const SHIFTS: [u32; 3] = [0, 9, 18];
+const BUCKETS: [usize; 3] = [1 << 9, 1 << 9, 1 << 14];
 /// For fewer items than this, going through the histograms takes longer than a comparison sort.
-const FEW: usize = 512;
+const FEW: usize = 1024;
 
 /// An item to sort: a key, and a value that goes with it.
 #[inline(always)]
@@ -12,42 +13,68 @@ pub(super) fn pair(key: u32, value: u32) -> u64 {
     u64::from(key) << 32 | u64::from(value)
 }
 
-/// Sorts [`pair`]s by key. The values must be in ascending order; the sort is then stable.
-pub(super) fn radix_sort(items: &mut [u64], scratch: &mut Vec<u64>) {
-    if items.len() < FEW {
-        return items.sort_unstable();
+pub(super) fn copy_values(items: &[u64], values: &mut [u32]) {
+    for (value, item) in values.iter_mut().zip(items) {
+        *value = *item as u32;
     }
-    let digit = |item: u64, place: usize| (item >> (32 + DIGIT * place as u32)) as usize % BUCKETS;
-    let mut counts = [[0_u32; BUCKETS]; 3];
+}
+
+#[inline(always)]
+fn digit<const PLACE: usize>(item: u64) -> usize {
+    (item >> (32 + SHIFTS[PLACE])) as usize % BUCKETS[PLACE]
+}
+
+/// Puts the values of [`pair`]s into `values`, in the order of their keys. It leaves `items` in no order.
+/// The values must be in ascending order; the sort is then stable.
+pub(super) fn radix_sort(items: &mut [u64], scratch: &mut Vec<u64>, values: &mut [u32]) {
+    if items.len() < FEW {
+        items.sort_unstable();
+        return copy_values(items, values);
+    }
+    let mut low = [0; BUCKETS[0]];
+    let mut middle = [0; BUCKETS[1]];
+    let mut high = [0; BUCKETS[2]];
     for &item in &*items {
-        for place in 0..3 {
-            counts[place][digit(item, place)] += 1;
-        }
+        low[digit::<0>(item)] += 1;
+        middle[digit::<1>(item)] += 1;
+        high[digit::<2>(item)] += 1;
     }
     scratch.resize(scratch.len().max(items.len()), 0);
     let mut to = &mut scratch[..items.len()];
     let mut from = items;
-    let mut is_in_scratch = false;
-    for (place, starts) in counts.iter_mut().enumerate() {
-        if starts[digit(from[0], place)] as usize == from.len() {
-            continue;
-        }
-        let mut total = 0;
-        for start in starts.iter_mut() {
-            let count = *start;
-            *start = total;
-            total += count;
-        }
-        for &item in &*from {
-            let start = &mut starts[digit(item, place)];
-            to[*start as usize] = item;
-            *start += 1;
-        }
+    // A digit that is the same in every key needs no pass.
+    if (low[digit::<0>(from[0])] as usize) < from.len() {
+        scatter(from, to, &mut low, digit::<0>, |item| item);
         std::mem::swap(&mut from, &mut to);
-        is_in_scratch = !is_in_scratch;
     }
-    if is_in_scratch {
-        to.copy_from_slice(from);
+    if (middle[digit::<1>(from[0])] as usize) < from.len() {
+        scatter(from, to, &mut middle, digit::<1>, |item| item);
+        std::mem::swap(&mut from, &mut to);
+    }
+    if (high[digit::<2>(from[0])] as usize) < from.len() {
+        scatter(from, values, &mut high, digit::<2>, |item| item as u32);
+    } else {
+        copy_values(from, values);
+    }
+}
+
+/// Orders the items by one digit, whose histogram is `counts`.
+#[inline(always)]
+fn scatter<T>(
+    from: &[u64],
+    to: &mut [T],
+    counts: &mut [u32],
+    digit: impl Fn(u64) -> usize,
+    convert: impl Fn(u64) -> T,
+) {
+    let mut total = 0;
+    for start in counts.iter_mut() {
+        total += std::mem::replace(start, total);
+    }
+    for &item in from {
+        let start = &mut counts[digit(item)];
+        to[*start as usize] = convert(item);
+        *start += 1;
     }
 }
 
@@ -61,10 +88,11 @@ mod tests {
             for count in [0, 1, FEW as u32 - 1, 5000] {
                 let key = |index: u32| index.wrapping_mul(0x9e37_79b9).rotate_left(13) & mask;
                 let mut items: Vec<u64> = (0..count).map(|index| pair(key(index), index)).collect();
-                let mut expected = items.clone();
-                expected.sort_by_key(|item| item >> 32);
-                radix_sort(&mut items, &mut Vec::new());
-                assert!(items == expected, "{count} keys under {mask:x}");
+                let mut expected: Vec<u32> = (0..count).collect();
+                expected.sort_by_key(|&index| key(index));
+                let mut values = vec![0; items.len()];
+                radix_sort(&mut items, &mut Vec::new(), &mut values);
+                assert!(values == expected, "{count} keys under {mask:x}");
             }
         }
     }

@@ -24,6 +24,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
 
+use super::block::Block;
 use crate::geom::{Blend, Color, rotation_by_turns};
 use crate::id::SERIAL_MASK;
 
@@ -310,19 +311,14 @@ impl Record {
 
     /// Appends the record in `layout`, which must fit it. With `Layout::Detailed`, the caller appends the detail next.
     #[inline(always)]
-    pub(super) fn encode(self, layout: Layout, units: &mut Vec<Unit>) {
+    pub(super) fn encode(self, layout: Layout, block: &mut Block) {
         let Self { header, color, payload: [first, second, _] } = self;
         match layout {
-            Layout::Upright => append(units, UprightRecord { header, scale: second.x, origin: first }),
-            Layout::Uniform => append(units, UniformRecord { header, color, payload: [first, second] }),
-            Layout::Full | Layout::Detailed => append(units, self),
+            Layout::Upright => block.push::<2>(UprightRecord { header, scale: second.x, origin: first }),
+            Layout::Uniform => block.push::<3>(UniformRecord { header, color, payload: [first, second] }),
+            Layout::Full | Layout::Detailed => block.push::<4>(self),
         }
     }
-}
-
-#[inline(always)]
-pub(crate) fn append(units: &mut Vec<Unit>, value: impl Pod) {
-    units.extend_from_slice(bytemuck::cast_slice(&[value]));
 }
 
 /// The rest of a record that is more than a whole, tinted frame.

@@ -1,6 +1,6 @@
 //! Sorting a batch by sort layer and by y. The records stay where they are, and their addresses are listed in order.
 
-use super::radix::{pair, radix_sort};
+use super::radix::{copy_values, pair, radix_sort};
 use super::record::Address;
 use super::runs::{DrawState, Records, Run};
 
@@ -40,18 +40,25 @@ impl Sorter {
         self.layers.clear();
     }
 
-    /// Adds the key of the next record, if there is a sort.
     #[inline(always)]
-    pub fn add_key(&mut self, layer: i16, y: f32, address: impl FnOnce() -> Address) {
-        if self.sort != Sort::None {
-            if layer != 0 {
-                self.layers.resize(self.items.len(), 0);
-                self.layers.push(layer);
-            }
-            // Adding zero makes -0 equal to 0.
-            let bits = (y + 0.0).to_bits();
-            self.items.push(pair(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31), address().0));
+    pub fn is_sorting(&self) -> bool {
+        self.sort != Sort::None
+    }
+
+    /// Adds the key of the record at `address`, which is the next.
+    #[inline(always)]
+    pub fn add_key(&mut self, layer: i16, y: f32, address: Address) {
+        if layer != 0 {
+            self.add_layer(layer);
         }
+        // Adding zero makes -0 equal to 0.
+        let bits = (y + 0.0).to_bits();
+        self.items.push(pair(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31), address.0));
+    }
+
+    fn add_layer(&mut self, layer: i16) {
+        self.layers.resize(self.items.len(), 0);
+        self.layers.push(layer);
     }
 
     /// Adds the keys of `other`, whose records have moved by this many units.
@@ -67,36 +74,39 @@ impl Sorter {
     /// Sorts the records that have keys, which are those of the runs from `first_run` on. Unless they are in order
     /// already, it adds their addresses to `list`, and replaces those runs.
     pub fn apply(&mut self, runs: &mut Vec<Run>, first_run: usize, list: &mut Vec<Address>) {
-        self.sort_items();
-        let addresses = self.items.iter().map(|&item| item as u32);
-        if !addresses.clone().is_sorted() {
-            let first = list.len();
-            list.extend(addresses.map(Address));
-            self.unsorted_runs.clear();
-            self.unsorted_runs.extend(runs.drain(first_run..));
-            self.find_runs(list, first, runs);
+        let first = list.len();
+        list.resize(first + self.items.len(), Address::default());
+        let addresses = bytemuck::cast_slice_mut(&mut list[first..]);
+        self.sort_into(addresses);
+        if addresses.is_sorted() {
+            return list.truncate(first);
         }
+        self.unsorted_runs.clear();
+        self.unsorted_runs.extend(runs.drain(first_run..));
+        self.find_runs(list, first, runs);
     }
 
-    fn sort_items(&mut self) {
+    fn sort_into(&mut self, addresses: &mut [u32]) {
         let Self { sort, items, layers, by_layer, scratch, .. } = self;
-        let sort_by_y = |items: &mut [u64], scratch: &mut Vec<u64>| {
+        let sort_layer = |items: &mut [u64], scratch: &mut Vec<u64>, addresses: &mut [u32]| {
             if *sort == Sort::LayerThenY {
-                radix_sort(items, scratch);
+                radix_sort(items, scratch, addresses);
+            } else {
+                copy_values(items, addresses);
             }
         };
-        let Some(lowest) = layers.iter().min().map(|&layer| layer.min(0)) else { return sort_by_y(items, scratch) };
+        let Some(lowest) = layers.iter().min().map(|&layer| layer.min(0)) else {
+            return sort_layer(items, scratch, addresses);
+        };
         layers.resize(items.len(), 0);
         by_layer.clear();
         by_layer.extend(layers.iter().zip(0..).map(|(layer, index)| pair(layer.abs_diff(lowest).into(), index)));
-        radix_sort(by_layer, scratch);
-        scratch.clear();
-        scratch.extend(by_layer.iter().map(|&entry| items[entry as u32 as usize]));
-        std::mem::swap(items, scratch);
-        let mut start = 0;
-        for layer in by_layer.chunk_by(|one, next| one >> 32 == next >> 32) {
-            sort_by_y(&mut items[start..start + layer.len()], scratch);
-            start += layer.len();
+        // Until a layer is sorted, its part of the output holds the indices of its items.
+        radix_sort(by_layer, scratch, addresses);
+        for indices in addresses.chunk_by_mut(|&one, &next| layers[one as usize] == layers[next as usize]) {
+            by_layer.clear();
+            by_layer.extend(indices.iter().map(|&index| items[index as usize]));
+            sort_layer(by_layer, scratch, indices);
         }
     }
 

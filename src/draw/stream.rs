@@ -1,6 +1,7 @@
 //! A batch's records, end to end in the order in which they were drawn.
 
-use super::record::{Address, Detail, Layout, Record, STYLE_SHIFT, Unit, append};
+use super::block::Block;
+use super::record::{Address, Detail, Layout, Record, STYLE_SHIFT, Unit};
 use super::runs::{DrawState, Records, Run};
 
 /// After this many records in a row that would fit a smaller layout, the stream switches to it. Switching at every
@@ -13,9 +14,9 @@ const CHECK_INTERVAL: usize = 1024;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RecordStream {
     /// The block that is being filled. There are several so that other threads' records can be joined without a copy.
-    units: Vec<Unit>,
+    units: Block,
     /// The first `closed` of these come before `units`, each with its offset. The rest are spare memory.
-    blocks: Vec<(usize, Vec<Unit>)>,
+    blocks: Vec<(usize, Block)>,
     closed: usize,
     /// The finished runs, each of one layout and state. The open run is not among them.
     pub(super) runs: Vec<Run>,
@@ -95,7 +96,7 @@ impl RecordStream {
     pub fn push_with_detail(&mut self, layout: Layout, record: Record, detail: Option<Detail>) {
         self.push(layout, record);
         if layout == Layout::Detailed {
-            append(&mut self.units, detail.unwrap_or(bytemuck::Zeroable::zeroed()));
+            self.units.push::<4>(detail.unwrap_or(bytemuck::Zeroable::zeroed()));
         }
     }
 
@@ -146,7 +147,9 @@ impl RecordStream {
     /// Ends the open run, and pads the block to the 16 bytes that an upload needs.
     pub fn finish(&mut self) {
         self.close_run();
-        self.units.resize(self.units.len().next_multiple_of(2), [0; 2]);
+        if !self.units.len().is_multiple_of(2) {
+            self.units.push::<1>(Unit::default());
+        }
         self.open.0 = self.next_address();
     }
 
@@ -206,6 +209,8 @@ impl RecordStream {
     #[inline]
     pub fn push_copy(&mut self, other: &Self, address: Address, state: DrawState) {
         self.continue_with(state, address.layout());
-        self.units.extend_from_slice(&other.units_from(address)[..address.layout().units() as usize]);
+        for &unit in &other.units_from(address)[..address.layout().units() as usize] {
+            self.units.push::<1>(unit);
+        }
     }
 }

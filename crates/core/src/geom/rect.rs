@@ -50,11 +50,13 @@ impl Rect {
     }
 
     /// Whether `point` is inside.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         self.min.cmple(point).all() && point.cmplt(self.max).all()
     }
 
     /// The area that both cover, if there is any.
+    #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let shared = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
         (!self.is_empty() && !other.is_empty() && !shared.is_empty()).then_some(shared)
@@ -62,12 +64,14 @@ impl Rect {
 
     /// The smallest rectangle that holds both.
     #[doc(hidden)]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// The rectangle with each edge moved outwards by `margin`, or inwards if that is negative.
     #[doc(alias("inflate", "expand"))]
+    #[inline]
     pub fn grown(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
@@ -78,6 +82,7 @@ impl Rect {
     }
 
     /// The axis-aligned bounding box of this rectangle after `transform`.
+    #[inline]
     pub fn transformed(self, transform: Affine2) -> Self {
         Self::around(transform.transform_point2(self.center()), transform.matrix2.abs() * self.size())
     }

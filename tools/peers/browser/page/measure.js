@@ -59,7 +59,8 @@ export async function measure({ program, scene, frames, capture }) {
   /** @type {{ create: import("./workload.js").Create }} */
   const { create } = await import(`./${program}.js`);
   const draw = await create(canvas, scene);
-  const { adapter, wait } = adapterOf(canvas);
+  // PixiJS on WebGPU takes the canvas's context only when it first draws.
+  let opened = null;
 
   const scriptTimes = [];
   const frameTimes = [];
@@ -72,8 +73,9 @@ export async function measure({ program, scene, frames, capture }) {
     scriptTimes.push(performance.now() - began);
     // A canvas keeps its picture only until the task ends.
     if (capture) picture = canvas.toDataURL();
-    await wait();
+    opened ??= adapterOf(canvas);
+    await opened.wait();
     frameTimes.push(performance.now() - began);
   }
-  return { adapter, cpu_ms: median(scriptTimes), frame_ms: median(frameTimes), picture };
+  return { adapter: opened?.adapter, cpu_ms: median(scriptTimes), frame_ms: median(frameTimes), picture };
 }
