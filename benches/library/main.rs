@@ -1,6 +1,7 @@
-//! What the library costs on one core, with no GPU: `cargo bench --bench library [NAME...]`.
+//! What the library costs on one core: `cargo bench --bench library [NAME...]`.
 
 mod batches;
+mod loading;
 mod particles;
 mod players;
 mod puppets;
@@ -17,7 +18,8 @@ fn main() -> kineograph::Result<()> {
     run("players", players::run)?;
     run("particles", particles::run)?;
     run("puppets", puppets::run)?;
-    run("batches", batches::run)
+    run("batches", batches::run)?;
+    run("loading", loading::run)
 }
 
 /// Times the entries in interleaved rounds, and prints each one's median and its ratio to the first one's.

@@ -15,7 +15,7 @@ use kineograph_demos::task::Task;
 
 /// Frames with a longer side are likely to be minified, and would shimmer without mipmaps.
 const MIPMAP_THRESHOLD: u32 = 512;
-/// A larger picture is not kept once it is cut, since some devices could not show it.
+/// A larger picture is not kept once it is cut, since it would take over a quarter of a gigabyte.
 const MAX_PICTURE_SIDE: u32 = 8190;
 
 pub struct Document {
