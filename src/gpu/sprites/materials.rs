@@ -14,9 +14,12 @@ pub(crate) struct Materials {
     removed: HashMap<MaterialId, String>,
     /// Each has an id, so that it has pipelines as any material does.
     pub families: Vec<(MaterialId, Material)>,
-    /// Whether a material has been added or removed since the families were formed.
-    are_families_stale: bool,
+    /// Set when a material has been added or removed since the families were formed. It is a function and not a flag,
+    /// so that a page with no materials leaves out the WGSL parser, which is a third of its download.
+    pending: Option<FormFamilies>,
 }
+
+type FormFamilies = fn(&mut Materials) -> Result<Vec<MaterialId>>;
 
 impl Materials {
     /// A material or a family.
@@ -32,14 +35,14 @@ impl Materials {
     pub fn add(&mut self, material: Material) -> Result<MaterialId> {
         let id = MaterialId(next_serial()?);
         self.live.insert(id, material);
-        self.are_families_stale = true;
+        self.pending = Some(Self::form_families);
         Ok(id)
     }
 
     pub fn remove(&mut self, id: MaterialId) {
         if let Some(material) = self.live.remove(&id) {
             self.removed.insert(id, material.name);
-            self.are_families_stale = true;
+            self.pending = Some(Self::form_families);
         }
     }
 
@@ -51,11 +54,13 @@ impl Materials {
         })
     }
 
-    /// Groups the materials in the order in which they were added. Returns the ids of the families that have ended.
+    /// Returns the ids of the families that have ended.
     pub fn update_families(&mut self) -> Result<Vec<MaterialId>> {
-        if !std::mem::take(&mut self.are_families_stale) {
-            return Ok(Vec::new());
-        }
+        self.pending.take().map_or(Ok(Vec::new()), |form_families| form_families(self))
+    }
+
+    /// Groups the materials in the order in which they were added.
+    fn form_families(&mut self) -> Result<Vec<MaterialId>> {
         let mut candidates: Vec<_> = self.live.iter().map(|(id, material)| (*id, material)).collect();
         candidates.retain(|(_, material)| family::can_join(material));
         candidates.sort_by_key(|(id, _)| id.0);
