@@ -147,8 +147,8 @@ pub use atlas::{Atlas, FrameId, SheetHandle, TargetFormat, TargetId, TargetSize}
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Music, Sound, Voice};
 pub use draw::{
-    Align, Batch, Draw, Ease, EaseCurve, Filter, Flipbook, Font, Loop, MaterialId, Painter, RetainedLayer, Shape, Sort,
-    Sprite, Style, Text, Tween,
+    Align, Batch, BuiltPath, Cap, Draw, Ease, EaseCurve, Filter, Flipbook, Font, Join, Loop, MaterialId, Painter, Path,
+    RetainedLayer, Shape, Sort, Sprite, Step, Style, Text, Tween, VerticalAlign,
 };
 pub use error::{Error, ErrorKind, Result, Warning};
 #[cfg(feature = "export")]

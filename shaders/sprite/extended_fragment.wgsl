@@ -1,4 +1,5 @@
-// The fragment shader that goes with `extended_vertex.wgsl`: `detailed_fragment.wgsl`, then a gradient and the view's mask.
+// The fragment shader that goes with `extended_vertex.wgsl`: `detailed_fragment.wgsl`, then a path's coverage, a gradient
+// and the view's mask.
 
 struct kineograph_Extras {
     // z: how far along the gradient the pixel is.
@@ -30,9 +31,14 @@ struct kineograph_InputUniforms {
 var<private> kineograph_extras: kineograph_Extras;
 
 @fragment
-fn kineograph_extended_fragment(in: kineograph_Varyings, extras: kineograph_Extras) -> @location(0) vec4f {
+fn kineograph_extended_fragment(varyings: kineograph_Varyings, extras: kineograph_Extras) -> @location(0) vec4f {
+    var in = varyings;
     kineograph_extras = extras;
-    kineograph_has_margin = extras.words.w != 0;
+    kineograph_has_margin = extras.words.w == 1;
+    var path = kineograph_Coverage(1.0, vec4f(1.0));
+    if kineograph_HAS_PATHS && extras.words.w >= kineograph_KIND_PATH_CELL {
+        path = kineograph_path(&in);
+    }
     let start = unpack4x8unorm(extras.words.x);
     let end = unpack4x8unorm(extras.words.y);
     let gradient = mix(vec4f(start.rgb * start.a, start.a), vec4f(end.rgb * end.a, end.a), saturate(extras.world_and_gradient.z));
@@ -41,5 +47,5 @@ fn kineograph_extended_fragment(in: kineograph_Varyings, extras: kineograph_Extr
     if mask.w != 0.0 {
         coverage += mask.w * saturate(textureSampleLevel(kineograph_mask, kineograph_linear, in.position.xy * mask.xy, 0, 0.0).a);
     }
-    return kineograph_pixel(in, gradient, coverage);
+    return kineograph_pixel(in, gradient * path.color, coverage * path.share);
 }

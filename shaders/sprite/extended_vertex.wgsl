@@ -1,4 +1,4 @@
-// `detailed_vertex.wgsl` with what styles, companions and the wider `Fragment` need. Other sprites skip this cost.
+// `detailed_vertex.wgsl` with what styles, paths, companions and the wider `Fragment` need. Other sprites skip this cost.
 
 // Locations 0 to 9 are `kineograph_Varyings`, and the rest `kineograph_Extras`. A stage's output cannot nest structs.
 struct ExtendedVaryings {
@@ -30,6 +30,9 @@ fn companion_slot(serial: u32) -> u32 {
 fn extended_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32) -> ExtendedVaryings {
     let sprite = sprite_at(first, index >> 2);
     let style = style_at(sprite.style);
+    if kineograph_HAS_PATHS && sprite.kind >= kineograph_KIND_PATH_CELL {
+        return path_varyings(sprite, style, index);
+    }
     var base = detailed_varyings(sprite, index, style.margin);
     var placed = as_affine(sprite.payload);
     var world = transform_point(placed, base.point);

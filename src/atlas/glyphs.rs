@@ -2,6 +2,9 @@
 
 use std::collections::HashMap;
 
+use glam::Vec2;
+use image::RgbaImage;
+
 use crate::id::FrameId;
 
 /// The texels that glyphs may take before unused ones are evicted. Zooming text keeps making new ones.
@@ -13,32 +16,55 @@ const BATCHES_KEPT: u64 = 256;
 pub(crate) struct GlyphKey {
     pub font: u64,
     pub glyph: u16,
+    /// The font's size.
     pub quarter_pixels: u16,
+    /// How far the glyph is moved to the right, in quarters of a pixel.
+    pub shift: u8,
+    /// For a white silhouette in place of the glyph: how far it is grown, in quarters of a pixel.
+    pub silhouette: Option<u16>,
+}
+
+pub(crate) struct GlyphPicture {
+    pub image: RgbaImage,
+    /// Its top-left corner, from the glyph's origin.
+    pub corner: Vec2,
+    /// Whether it keeps its colours, whatever the text's are.
+    pub is_colored: bool,
+}
+
+/// A [`GlyphPicture`] that is in the atlas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct GlyphFrame {
+    pub frame: FrameId,
+    pub corner: Vec2,
+    pub is_colored: bool,
 }
 
 #[derive(Default)]
 pub(super) struct GlyphCache {
-    /// Each glyph's frame, and the number of the last batch that used it.
-    frames: HashMap<GlyphKey, (FrameId, u64)>,
+    /// Each glyph's frame, unless it has no ink, and the number of the last batch that used it.
+    frames: HashMap<GlyphKey, (Option<GlyphFrame>, u64), foldhash::fast::FixedState>,
     pub texels: usize,
     batches: u64,
 }
 
-fn texels(frame: FrameId) -> usize {
-    (frame.size() + 2.0).element_product() as usize
+/// A glyph with no ink counts for the memory of its entry.
+fn texels(glyph: Option<GlyphFrame>) -> usize {
+    glyph.map_or(16, |glyph| (glyph.frame.size() + 2.0).element_product() as usize)
 }
 
 impl GlyphCache {
     /// Looks a glyph up, and marks it as used.
-    pub fn get(&mut self, key: GlyphKey) -> Option<FrameId> {
-        let (frame, last_used) = self.frames.get_mut(&key)?;
+    #[inline]
+    pub fn get(&mut self, key: GlyphKey) -> Option<Option<GlyphFrame>> {
+        let (glyph, last_used) = self.frames.get_mut(&key)?;
         *last_used = self.batches;
-        Some(*frame)
+        Some(*glyph)
     }
 
-    pub fn insert(&mut self, key: GlyphKey, frame: FrameId) {
-        self.texels += texels(frame);
-        self.frames.insert(key, (frame, self.batches));
+    pub fn insert(&mut self, key: GlyphKey, glyph: Option<GlyphFrame>) {
+        self.texels += texels(glyph);
+        self.frames.insert(key, (glyph, self.batches));
     }
 
     /// Counts another batch. If the cache is over its budget, it evicts unused glyphs and returns their frames.
@@ -49,9 +75,9 @@ impl GlyphCache {
         }
         let unused = self.frames.extract_if(|_, (_, last_used)| self.batches - *last_used > BATCHES_KEPT);
         let mut evicted = Vec::new();
-        for (_, (frame, _)) in unused {
-            self.texels -= texels(frame);
-            evicted.push(frame);
+        for (_, (glyph, _)) in unused {
+            self.texels -= texels(glyph);
+            evicted.extend(glyph.map(|glyph| glyph.frame));
         }
         evicted
     }

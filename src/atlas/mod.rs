@@ -23,7 +23,7 @@ use std::sync::{Arc, Weak};
 pub(crate) use arrival::{Arrival, TrimmedSheet};
 pub(crate) use entries::{PAGE_SHIFT, Region};
 use glam::{UVec2, Vec2};
-pub(crate) use glyphs::GlyphKey;
+pub(crate) use glyphs::{GlyphKey, GlyphPicture};
 pub use handle::SheetHandle;
 use image::RgbaImage;
 pub(crate) use pages::MAX_PAGES;
@@ -35,7 +35,7 @@ pub(crate) use tile::Tile;
 pub(crate) use {entries::COMPANION_SHIFT, pieces::PIECE_STEP};
 
 use self::entries::{Entry, EntryMap};
-use self::glyphs::GlyphCache;
+use self::glyphs::{GlyphCache, GlyphFrame};
 use self::store::PictureStore;
 use self::tile::Picture;
 use crate::error::{Error, Result, notice_once, require};
@@ -285,21 +285,25 @@ impl Atlas {
         self.revision = next_revision();
     }
 
-    /// The frame of a glyph, which `rasterise` supplies the first time.
-    pub(crate) fn glyph(&mut self, key: GlyphKey, rasterise: impl FnOnce() -> RgbaImage) -> Option<FrameId> {
-        if let Some(frame) = self.glyphs.get(key) {
-            return Some(frame);
-        }
-        let frame = match self.store(None, rasterise(), false) {
-            Ok(frame) => frame,
-            Err(cause) => {
-                notice_once!("a glyph is not drawn: {cause}");
-                return None;
-            }
-        };
+    /// The frame of a glyph, which `rasterize` supplies the first time. It is `None` for a glyph with no ink.
+    #[inline]
+    pub(crate) fn glyph(
+        &mut self,
+        key: GlyphKey,
+        rasterize: impl FnOnce() -> Option<GlyphPicture>,
+    ) -> Option<GlyphFrame> {
+        self.glyphs.get(key).unwrap_or_else(|| self.add_glyph(key, rasterize()))
+    }
+
+    fn add_glyph(&mut self, key: GlyphKey, picture: Option<GlyphPicture>) -> Option<GlyphFrame> {
+        let glyph = picture.and_then(|GlyphPicture { image, corner, is_colored }| {
+            let stored =
+                self.store(None, image, false).inspect_err(|cause| notice_once!("a glyph is not drawn: {cause}"));
+            Some(GlyphFrame { frame: stored.ok()?, corner, is_colored })
+        });
         self.pack();
-        self.glyphs.insert(key, frame);
-        Some(frame)
+        self.glyphs.insert(key, glyph);
+        glyph
     }
 
     /// To be called once for each batch.

@@ -123,8 +123,8 @@ fn ever_new_glyphs_take_bounded_room_and_one_in_use_stays() {
     let mut atlas = Atlas::new();
     let mut glyph = |glyph| {
         atlas.evict_unused_glyphs();
-        let key = GlyphKey { font: 1, glyph, quarter_pixels: 4 };
-        atlas.glyph(key, || distinct(62, 62))
+        let key = GlyphKey { font: 1, glyph, quarter_pixels: 4, shift: 0, silhouette: None };
+        atlas.glyph(key, || Some(GlyphPicture { image: distinct(62, 62), corner: Vec2::ZERO, is_colored: false }))
     };
     let first = glyph(0);
     for other in 1..3000 {

@@ -1,10 +1,13 @@
 //! The list of sprites for one view, in the form that the GPU reads.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bytemuck::Zeroable;
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use super::cull::Culler;
 use super::footprint::Footprints;
+use super::path::tessellation::{Entry, MAX_BATCH_ENTRIES, Tessellation, Tessellator};
 use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
 use super::regroup::Regrouper;
 use super::resident::{Resident, ResidentSprites};
@@ -12,6 +15,7 @@ use super::runs::{DrawState, Merger, Records, Run, ShaderTier, Source};
 use super::sort::{Sort, Sorter};
 use super::stream::RecordStream;
 use super::style::StyleRecord;
+use super::text::SizeHistory;
 use crate::atlas::{Atlas, ResizedFrames};
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
@@ -23,6 +27,13 @@ pub(crate) const CHUNK_UNITS: usize = (1 << 22) - Layout::Detailed.units() as us
 
 /// A sprite within this many pixels of the view is drawn, since snapping and anti-aliasing may bring it in.
 const CULL_BORDER: f32 = 2.0;
+
+static BATCHES_BEGUN: AtomicU64 = AtomicU64::new(0);
+
+/// The number of batches that the process has begun to fill. It is a clock for caches that belong to no batch.
+pub(super) fn batches_begun() -> u64 {
+    BATCHES_BEGUN.load(Ordering::Relaxed)
+}
 
 /// How a frame's texels are sampled when they do not match the screen's pixels one to one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,11 +79,14 @@ pub struct Batch {
     pub(crate) list: Vec<Address>,
     pub(crate) residents: Vec<Resident>,
     pub(crate) styles: Vec<StyleRecord>,
+    /// The tables of its paths, end to end.
+    pub(crate) path_table: Vec<Entry>,
     /// The number of the style that new records get, from 1, or 0 for none.
     pub(super) style: u32,
     pub(crate) mask: Option<Mask>,
     pub(crate) camera: Camera,
     pub(crate) screen: Screen,
+    pub(super) pixels_from_world: Affine2,
     pub(crate) filter: Filter,
     pub(crate) snap_to_pixels: bool,
     pub(super) scissor: Option<Rect>,
@@ -82,10 +96,11 @@ pub struct Batch {
     settled_runs: usize,
     merger: Merger,
     regrouper: Regrouper,
-    /// Scratch space: for `gather`, for the parts of a split, and for formatting text.
+    /// Scratch space: for `gather`, for the parts of a split, and for paths.
     spare_stream: RecordStream,
     pub(super) parts: Vec<Part>,
-    pub(super) text_buffer: String,
+    pub(super) path_scratch: Option<Box<(Tessellator, Tessellation)>>,
+    pub(super) text_sizes: SizeHistory,
 }
 
 /// A batch that another thread fills. The alignment keeps threads off each other's cache lines.
@@ -107,10 +122,12 @@ impl Batch {
             list: Vec::new(),
             residents: Vec::new(),
             styles: Vec::new(),
+            path_table: Vec::new(),
             style: 0,
             mask: None,
             camera: Camera::default(),
             screen: Screen::new(0, 0),
+            pixels_from_world: Affine2::IDENTITY,
             filter: Filter::Linear,
             snap_to_pixels: false,
             scissor: None,
@@ -121,23 +138,28 @@ impl Batch {
             regrouper: Regrouper::default(),
             spare_stream: RecordStream::default(),
             parts: Vec::new(),
-            text_buffer: String::new(),
+            path_scratch: None,
+            text_sizes: SizeHistory::default(),
         }
     }
 
     /// Empties the batch, and keeps its memory.
     pub(super) fn reset(&mut self, screen: Screen, camera: &Camera, resized: ResizedFrames) {
+        BATCHES_BEGUN.fetch_add(1, Ordering::Relaxed);
         self.stream.clear();
         self.stream.has_resized_frames = resized.any;
         self.list.clear();
         self.residents.clear();
         self.styles.clear();
+        self.path_table.clear();
+        self.text_sizes.next_frame();
         self.style = 0;
         self.mask = None;
         self.merger.merged.clear();
         self.sorter.begin(Sort::None);
         self.camera = *camera;
         self.screen = screen;
+        self.pixels_from_world = camera.pixels_from_world(screen);
         self.settled_runs = 0;
         self.filter = Filter::Linear;
         self.scissor = None;
@@ -271,9 +293,10 @@ impl Batch {
     /// Adds all that `part` holds, as if it had been drawn here.
     pub(super) fn join(&mut self, part: &mut Self) {
         let earlier = self.residents.len() as u32;
-        if !part.styles.is_empty() {
-            part.stream.renumber_styles(self.styles.len() as u32);
+        if !part.styles.is_empty() || !part.path_table.is_empty() {
+            part.stream.edit_styled(|detail| detail.renumber(self.styles.len(), self.path_table.len()));
             self.styles.append(&mut part.styles);
+            self.path_table.append(&mut part.path_table);
         }
         let moved_by = self.stream.join(&mut part.stream, |state| match state.source {
             Source::Resident(index) => DrawState { source: Source::Resident(earlier + index), ..state },
@@ -310,7 +333,7 @@ impl Batch {
                 stream: &self.stream,
                 styles: &self.styles,
                 atlas,
-                pixels_from_world: self.camera.pixels_from_world(self.screen),
+                pixels_from_world: self.pixels_from_world,
                 snaps_to_pixels: self.snap_to_pixels,
             };
             self.regrouper.regroup(&mut self.merger.merged, &mut self.list, &footprints, self.screen.pixels);
@@ -331,9 +354,9 @@ impl Batch {
         self.list.clear();
     }
 
-    /// Whether the batch has more records than an `Address` can reach. Such a batch has no runs.
+    /// Whether the batch has more records than an `Address` can reach, or more paths than a record can. Such a batch has no runs.
     pub(crate) fn is_too_large(&self) -> bool {
-        self.stream.len() >= Address::LIMIT - 1
+        self.stream.len() >= Address::LIMIT - 1 || self.path_table.len() > MAX_BATCH_ENTRIES
     }
 
     /// The runs to draw, in order.

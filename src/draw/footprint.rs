@@ -48,6 +48,9 @@ impl Footprints<'_> {
                 let SourceRect { min, max } = bytemuck::cast([first, second]);
                 area = Rect { min, max };
             }
+            if detail.is_path() {
+                border += SMOOTH_BORDER;
+            }
             if let Some(style) = (detail.kind >> STYLE_SHIFT).checked_sub(1) {
                 area = area.grown(self.styles[style as usize].margin);
             }

@@ -10,6 +10,7 @@
 //! | `RoundedBox` | [`Affine`] | [`RoundedBox`] |
 //! | `Triangle` | [`Triangle`], in the world | [`Triangle`], in the frame |
 //! | `Repeated` | [`Affine`] | [`SourceRect`], which reaches beyond the frame and is filled with copies of it |
+//! | `PathCell`, `PathSegment` | [`Affine`] | [`PathPiece`] |
 //!
 //! A payload is at most 24 bytes, typed as floats. To add a kind:
 //!
@@ -116,6 +117,10 @@ pub(crate) enum Kind {
     Triangle = 3,
     /// Copies of a frame, side by side.
     Repeated = 4,
+    /// A rectangle of a filled path.
+    PathCell = 5,
+    /// One segment of a stroked path.
+    PathSegment = 6,
 }
 
 /// Room for any of the payload types below.
@@ -185,6 +190,20 @@ pub(crate) struct RoundedBox {
     pub size: Vec2,
     pub corner_radius: f32,
     pub stroke: f32,
+}
+
+/// A piece of a path, which the batch's table of paths describes.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PathPiece {
+    /// Its bounds.
+    pub min: Vec2,
+    pub max: Vec2,
+    /// Half of the index of the path's header. Indices are floats, since a GPU may flush small integers to zero when
+    /// they pass through a payload.
+    pub header_pair: f32,
+    /// The index of the piece's own entry, counted from the header.
+    pub entry: f32,
 }
 
 /// One sprite, shape, glyph or triangle. A record of all zeros draws nothing.
@@ -335,5 +354,19 @@ impl Detail {
     #[inline]
     pub(super) fn new(kind: Kind, payload: impl Pod, flash: Color) -> Self {
         Self { kind: kind as u32, flash, payload: pack(payload) }
+    }
+
+    pub(super) fn is_path(&self) -> bool {
+        self.kind % (1 << STYLE_SHIFT) >= Kind::PathCell as u32
+    }
+
+    /// Adjusts it for a batch in which this many styles and entries of paths come before those of its own.
+    pub(super) fn renumber(&mut self, styles: usize, path_entries: usize) {
+        if self.kind >> STYLE_SHIFT != 0 {
+            self.kind += (styles as u32) << STYLE_SHIFT;
+        }
+        if self.is_path() {
+            bytemuck::cast_mut::<_, PathPiece>(&mut self.payload).header_pair += (path_entries / 2) as f32;
+        }
     }
 }

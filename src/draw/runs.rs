@@ -38,6 +38,8 @@ pub(crate) enum ShaderTier {
     Detailed,
     /// The same, with a second texture read for mipmaps.
     Mipmapped,
+    /// Also paths. It has only the extended form.
+    Paths,
 }
 
 impl ShaderTier {
@@ -65,7 +67,7 @@ pub(crate) struct DrawState {
     pub material: Option<MaterialId>,
     pub blend: Blend,
     pub shader: ShaderTier,
-    /// Whether some of its sprites have a style, which takes the extended form of the shader.
+    /// Whether some of its sprites have a style or are paths, which takes the extended form of the shader.
     pub is_styled: bool,
 }
 

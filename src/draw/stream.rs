@@ -1,7 +1,7 @@
 //! A batch's records, end to end in the order in which they were drawn.
 
 use super::block::Block;
-use super::record::{Address, Detail, Layout, Record, STYLE_SHIFT, Unit};
+use super::record::{Address, Detail, Layout, Record, Unit};
 use super::runs::{DrawState, Records, Run};
 
 /// After this many records in a row that would fit a smaller layout, the stream switches to it. Switching at every
@@ -105,15 +105,16 @@ impl RecordStream {
         self.usual_layout = None;
     }
 
-    /// Adds to the number of every style, for a stream that is about to be joined to another.
-    pub fn renumber_styles(&mut self, earlier: u32) {
+    /// Calls `edit` with the detail of every record that has a style or is part of a path.
+    pub fn edit_styled(&mut self, edit: impl Fn(&mut Detail)) {
         self.close_run();
         for run in self.runs.iter().filter(|run| run.state.is_styled) {
             for offset in (0..run.count).map(|index| run.address(index, &[]).offset()) {
                 let block = self.blocks[..self.closed].iter_mut().map(|(start, units)| (*start, units));
                 let mut blocks = block.chain([(self.base.offset(), &mut self.units)]);
                 if let Some((start, units)) = blocks.rfind(|(start, _)| *start <= offset) {
-                    units[offset - start + Layout::Full.units() as usize][0] += earlier << STYLE_SHIFT;
+                    let record = &mut units[offset - start..][..Layout::Detailed.units() as usize];
+                    edit(&mut bytemuck::cast_slice_mut(&mut record[Layout::Full.units() as usize..])[0]);
                 }
             }
         }

@@ -20,4 +20,6 @@ pub enum DrawKind {
     StylesAndMasks,
     /// The tile layers of a [`Map`](crate::map::Map). Add `Mipmaps` if they are ever drawn at under their full size.
     TileMaps,
+    /// A [`Path`](crate::Path).
+    Paths,
 }

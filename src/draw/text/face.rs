@@ -1,132 +1,100 @@
-//! One source of glyphs: the outlines of a TrueType font, or the pictures of a bitmap font.
+//! One source of glyphs: a face of a TrueType or OpenType file, or a bitmap font. Lengths are in ems.
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2, vec2};
-use image::RgbaImage;
-use image::imageops::{self, FilterType};
-
+use super::sfnt::Sfnt;
+use super::unicode::needs_shaping;
 use crate::error::notice_once;
-use crate::formats::{BitmapFont, BitmapGlyph};
-use crate::geom::{premultiply, unpremultiply};
+use crate::formats::BitmapFont;
 use crate::id::next_revision;
-
-/// A larger glyph comes from a broken font, and would fill a page of the atlas.
-const MAX_GLYPH_SIDE: u32 = 1024;
 
 #[derive(Clone, Debug)]
 pub(super) struct Face {
-    pub glyphs: Glyphs,
+    pub source: Source,
     pub identity: u64,
+    /// The size at which a bitmap or pixel font's pixels are one unit each.
+    pub native_size: Option<f32>,
+    /// From the top of a line to its baseline.
+    pub ascent: f32,
+    pub line_height: f32,
+    pub has_color: bool,
+    /// The glyph and the advance of each ASCII character, which saves most searches.
+    ascii: Arc<[(u16, f32)]>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Glyphs {
-    Outlines(Arc<fontdue::Font>),
-    /// Outlines of squares, which are whole pixels at this size.
-    PixelOutlines(Arc<fontdue::Font>, f32),
+pub(super) enum Source {
+    /// It is never shaped, so it looks the same with any features.
+    BuiltIn(Arc<Sfnt>),
+    Shaped(Arc<Sfnt>),
     Bitmaps(Arc<BitmapFont>),
 }
 
 impl Face {
-    pub fn new(glyphs: Glyphs) -> Self {
-        Self { glyphs, identity: next_revision() }
-    }
-
-    /// The index of a character's glyph, or 0 if the face lacks the character.
-    pub fn index(&self, character: char) -> u16 {
-        match &self.glyphs {
-            Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => font.lookup_glyph_index(character),
-            Glyphs::Bitmaps(font) => font.indices.get(&character).copied().unwrap_or(0),
-        }
-    }
-
-    pub fn native_size(&self) -> Option<f32> {
-        match &self.glyphs {
-            Glyphs::Outlines(_) => None,
-            Glyphs::PixelOutlines(_, size) => Some(*size),
-            Glyphs::Bitmaps(font) => Some(font.size),
-        }
-    }
-
-    /// A length at `size`, from a function that gives it at any size. A pixel font rounds it to whole font pixels.
-    fn scaled(&self, size: f32, length_at: impl Fn(f32) -> f32) -> f32 {
-        match self.native_size() {
-            Some(native) => length_at(native).round() * size / native,
-            None => length_at(size),
-        }
-    }
-
-    /// The distance from the top of a line to its baseline, and to the top of the next.
-    pub fn line_metrics(&self, size: f32) -> (f32, f32) {
-        let at = |size| match &self.glyphs {
-            Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => {
-                font.horizontal_line_metrics(size).map_or((size, size), |line| (line.ascent, line.new_line_size))
-            }
-            Glyphs::Bitmaps(font) => (font.ascent, font.line_height),
+    /// `pixel_size` makes a pixel font of outlines.
+    pub fn new(source: Source, pixel_size: Option<f32>) -> Self {
+        let (native_size, has_color, [ascent, line_height]) = match &source {
+            Source::BuiltIn(file) | Source::Shaped(file) => (pixel_size, file.has_color(), line_metrics(file)),
+            Source::Bitmaps(font) => (Some(font.size), false, [font.ascent / font.size, font.line_height / font.size]),
         };
-        (self.scaled(size, |size| at(size).0), self.scaled(size, |size| at(size).1))
+        let identity = next_revision();
+        let mut face = Self { source, identity, native_size, ascent, line_height, has_color, ascii: [].into() };
+        face.ascent = face.snap(ascent);
+        face.line_height = face.snap(line_height);
+        face.ascii = ('\0'..='\x7f').map(|character| face.glyph(character)).collect();
+        face
     }
 
-    pub fn advance(&self, glyph: u16, size: f32) -> f32 {
-        self.scaled(size, |size| match &self.glyphs {
-            Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => font.metrics_indexed(glyph, size).advance_width,
-            Glyphs::Bitmaps(font) => font.glyphs[usize::from(glyph)].advance,
-        })
+    pub fn is_shaped(&self) -> bool {
+        matches!(self.source, Source::Shaped(_))
     }
 
-    pub fn kerning(&self, left: u16, right: u16, size: f32) -> f32 {
-        self.scaled(size, |size| match &self.glyphs {
-            Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => {
-                font.horizontal_kern_indexed(left, right, size).unwrap_or(0.0)
-            }
-            Glyphs::Bitmaps(font) => font.kerning.get(&(left, right)).copied().unwrap_or(0.0),
-        })
+    /// Rounds a length to whole font pixels, if this is a pixel font.
+    pub fn snap(&self, length: f32) -> f32 {
+        self.native_size.map_or(length, |size| (length * size).round() / size)
     }
 
-    /// The top-left corner of a glyph's picture, from the pen on the baseline, and its size. Both are in whole pixels.
-    pub fn bounds(&self, glyph: u16, size: f32) -> Option<(Vec2, UVec2)> {
-        let native = self.native_size().unwrap_or(size);
-        let (corner, extent) = match &self.glyphs {
-            Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _) => {
-                let fontdue::Metrics { xmin, ymin, width, height, .. } = font.metrics_indexed(glyph, native);
-                (vec2(xmin as f32, -(ymin as f32 + height as f32)), vec2(width as f32, height as f32))
+    /// A character's glyph and its advance. The glyph is 0, the placeholder, if the face lacks the character.
+    #[inline]
+    pub fn glyph(&self, character: char) -> (u16, f32) {
+        self.ascii.get(character as usize).copied().unwrap_or_else(|| self.find_glyph(character))
+    }
+
+    fn find_glyph(&self, character: char) -> (u16, f32) {
+        match &self.source {
+            Source::BuiltIn(file) | Source::Shaped(file) => {
+                let glyph = file.font.charmap().map_unicode(character).unwrap_or_default();
+                let advance = file.font.glyph_metrics().h_advance(glyph) / file.units_per_em();
+                (u16::try_from(glyph.to_u32()).unwrap_or(0), self.snap(advance))
             }
-            Glyphs::Bitmaps(font) => {
-                let BitmapGlyph { image, offset, .. } = &font.glyphs[usize::from(glyph)];
-                (offset - Vec2::Y * font.ascent, UVec2::from(image.dimensions()).as_vec2())
+            Source::Bitmaps(font) => {
+                let mut glyph = font.indices.get(&character).copied().unwrap_or(0);
+                if glyph != 0 && needs_shaping(character) {
+                    notice_once!(
+                        "a bitmap font cannot join or reorder letters such as {character:?}, so they come from its \
+                         fallback; give it an OpenType font with `with_fallback`"
+                    );
+                    glyph = 0;
+                }
+                (glyph, self.snap(font.glyphs[usize::from(glyph)].advance / font.size))
             }
-        };
-        let [min, max] = [corner, corner + extent].map(|point| (point * (size / native)).round());
-        let side = extent.max(max - min).max_element();
-        if side > MAX_GLYPH_SIDE as f32 {
-            notice_once!("a glyph is not drawn: a side of it has {side} pixels, and the limit is {MAX_GLYPH_SIDE}");
         }
-        let fits = |extent: Vec2| extent.min_element() >= 1.0 && extent.max_element() <= MAX_GLYPH_SIDE as f32;
-        (fits(extent) && fits(max - min)).then(|| (min, (max - min).as_uvec2()))
     }
 
-    /// A glyph's picture, whose [`bounds`](Self::bounds) have this `extent`.
-    pub fn rasterize(&self, glyph: u16, size: f32, extent: UVec2) -> RgbaImage {
-        let from_outlines = |font: &fontdue::Font, size: f32, alpha: fn(u8) -> u8| {
-            let (metrics, coverage) = font.rasterize_indexed(glyph, size);
-            let pixel =
-                |x: u32, y: u32| [255, 255, 255, alpha(coverage[y as usize * metrics.width + x as usize])].into();
-            RgbaImage::from_fn(metrics.width as u32, metrics.height as u32, pixel)
-        };
-        let (mut image, is_pixel_art) = match &self.glyphs {
-            Glyphs::Outlines(font) => return from_outlines(font, size, |coverage| coverage),
-            Glyphs::PixelOutlines(font, native) => {
-                (from_outlines(font, *native, |coverage| if coverage < 128 { 0 } else { 255 }), true)
-            }
-            Glyphs::Bitmaps(font) => (font.glyphs[usize::from(glyph)].image.clone(), font.is_pixel_art),
-        };
-        if is_pixel_art && extent.cmpge(image.dimensions().into()).all() {
-            return imageops::resize(&image, extent.x, extent.y, FilterType::Nearest);
-        }
-        premultiply(&mut image);
-        let mut resized = imageops::resize(&image, extent.x, extent.y, FilterType::Triangle);
-        unpremultiply(&mut resized);
-        resized
+    pub fn has(&self, character: char) -> bool {
+        self.glyph(character).0 != 0
     }
+
+    /// The kerning of a face that is not shaped.
+    #[inline]
+    pub fn kerning(&self, left: u16, right: u16) -> f32 {
+        let Source::Bitmaps(font) = &self.source else { return 0.0 };
+        font.kerning.get(&(left, right)).map_or(0.0, |pixels| pixels / font.size)
+    }
+}
+
+/// The ascent and the line height.
+fn line_metrics(file: &Sfnt) -> [f32; 2] {
+    let Some(line) = file.font.metrics().h_line() else { return [1.0; 2] };
+    [line.ascender, line.ascender - line.descender + line.line_gap].map(|units| units.to_f32() / file.units_per_em())
 }

@@ -1,41 +1,35 @@
 //! Fonts: a face, and those that it falls back on.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use glam::Vec2;
-use image::{RgbaImage, imageops};
-
-use super::face::{Face, Glyphs};
-use crate::atlas::{Atlas, GlyphKey};
+use super::face::{Face, Source};
+use super::layouts::Layouts;
+use super::paragraph::Paragraph;
+use super::sfnt::{self, Sfnt};
 use crate::error::{Cause, Error, Result, require};
 use crate::formats::{FontFile, Import};
-use crate::id::FrameId;
-
-const SPACES_PER_TAB: f32 = 4.0;
 
 /// A TrueType, OpenType or bitmap font. It is cheap to clone.
 ///
-/// Glyphs are laid out one after another, with kerning from the `kern` table but no shaping, so scripts
-/// that join or reorder their letters are not supported.
-#[derive(Clone, Debug)]
-pub struct Font {
-    /// The font's own face, and then the faces of its fallbacks.
-    faces: Arc<[Face]>,
-}
+/// TrueType and OpenType fonts need the feature `fonts`, and are shaped: their ligatures, marks and kerning are applied,
+/// and their letters join as their script requires. Keep a font from frame to frame, since it holds its shaped text.
+#[derive(Clone)]
+pub struct Font(Arc<Shared>);
 
-/// A glyph of one of a font's faces.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Glyph {
-    face: usize,
-    index: u16,
+struct Shared {
+    /// The font's own face, and then the faces of its fallbacks.
+    faces: Vec<Face>,
+    layouts: Mutex<Layouts>,
 }
 
 impl Font {
     /// Reads a TrueType or OpenType font, or a BMFont `.fnt` in text, XML or binary with its images beside it.
+    /// Of a collection, it gives the first face; [`face`](Self::face) gives the others.
     ///
     /// # Errors
-    /// If a file cannot be read, or is no font. A bad entry of a `.fnt` is left out, and [logged](crate::error).
+    /// If a file cannot be read, is damaged, or is no font. A bad entry of a `.fnt` is left out, and
+    /// [logged](crate::error).
     #[doc(alias = "bmfont", alias = "fnt", alias = "load")]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(&Import::default(), path)
@@ -59,23 +53,55 @@ impl Font {
     }
 
     fn of_file(path: &Path, file: FontFile) -> Result<Self> {
-        match file {
-            FontFile::Bitmaps(font) => Ok(Self { faces: [Face::new(Glyphs::Bitmaps(Arc::new(font)))].into() }),
-            FontFile::Other(bytes) => Self::of_outlines(path, &bytes),
+        let source = match file {
+            FontFile::Bitmaps(font) => Source::Bitmaps(Arc::new(font)),
+            FontFile::Other(bytes) if !cfg!(feature = "fonts") && sfnt::has_signature(&bytes) => {
+                let message = "it is a TrueType or OpenType font, which is read only with the feature `fonts`";
+                return Err(Error::in_file(path, Cause::unsupported(message)));
+            }
+            FontFile::Other(bytes) => Source::Shaped(Arc::new(Sfnt::new(path, bytes.into(), 0)?)),
+        };
+        Ok(Self::of_faces(vec![Face::new(source, None)]))
+    }
+
+    fn of_faces(faces: Vec<Face>) -> Self {
+        Self(Arc::new(Shared { faces, layouts: Mutex::default() }))
+    }
+
+    /// This font with another face of its own, and the same fallbacks.
+    fn with_own_face(&self, face: Face) -> Self {
+        let mut faces = self.faces().to_vec();
+        faces[0] = face;
+        Self::of_faces(faces)
+    }
+
+    /// The names of the faces in this font's file. A collection, such as a `.ttc`, has several, and a BMFont none.
+    pub fn face_names(&self) -> Vec<String> {
+        match &self.faces()[0].source {
+            Source::BuiltIn(file) | Source::Shaped(file) => file.face_names(),
+            Source::Bitmaps(_) => Vec::new(),
         }
     }
 
-    fn of_outlines(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let settings = fontdue::FontSettings { load_substitutions: false, ..Default::default() };
-        let outlines = fontdue::Font::from_bytes(bytes, settings)
-            .map_err(|cause| Error::in_file(path, Cause::corrupt(format!("not a usable font: {cause}"))))?;
-        Ok(Self { faces: [Face::new(Glyphs::Outlines(Arc::new(outlines)))].into() })
+    /// The face at this index of [`face_names`](Self::face_names). It shares the file's memory.
+    ///
+    /// # Errors
+    /// If there is no such face, or it is damaged.
+    #[doc(alias = "collection", alias = "ttc")]
+    pub fn face(&self, index: u32) -> Result<Self> {
+        let own = &self.faces()[0];
+        let Source::Shaped(file) = &own.source else {
+            require!(index == 0, "the font has no face {index}: it is not from a collection");
+            return Ok(self.clone());
+        };
+        Ok(self.with_own_face(Face::new(Source::Shaped(Arc::new(file.sibling(index)?)), own.native_size)))
     }
 
-    /// This font, with `other` for the characters that it lacks. Lines keep this one's height.
+    /// This font, with `other` for the characters that it lacks. A letter and its accents, or the parts of an emoji, come
+    /// from one font. Lines keep this one's height.
     #[must_use]
     pub fn with_fallback(&self, other: &Self) -> Self {
-        Self { faces: self.faces.iter().chain(&*other.faces).cloned().collect() }
+        Self::of_faces([self.faces(), other.faces()].concat())
     }
 
     /// Marks a TrueType font as a pixel font that was drawn for this size, often 8 or 16. Its pixels are then enlarged
@@ -83,84 +109,52 @@ impl Font {
     #[must_use]
     #[doc(alias = "pixel font", alias = "nearest")]
     pub fn pixelated(&self, size: f32) -> Self {
-        let mut faces = self.faces.to_vec();
-        if let (Glyphs::Outlines(font) | Glyphs::PixelOutlines(font, _), 1.0..=256.0) = (&faces[0].glyphs, size) {
-            faces[0] = Face::new(Glyphs::PixelOutlines(Arc::clone(font), size));
+        if !(1.0..=256.0).contains(&size) {
+            return self.clone();
         }
-        Self { faces: faces.into() }
+        self.with_own_face(Face::new(self.faces()[0].source.clone(), Some(size)))
     }
 
     /// The size at which a bitmap or pixel font's pixels are one unit each. At multiples of it, all pixels have equal size.
     pub fn native_size(&self) -> Option<f32> {
-        self.faces[0].native_size()
+        self.faces()[0].native_size
     }
 
     /// The distance from the top of a line to its baseline, at a size.
     #[doc(alias = "baseline")]
     pub fn ascent(&self, size: f32) -> f32 {
-        self.faces[0].line_metrics(size).0
+        self.faces()[0].ascent * size
     }
 
     /// The distance from one line to the next, at a size.
     pub fn line_height(&self, size: f32) -> f32 {
-        self.faces[0].line_metrics(size).1
+        self.faces()[0].line_height * size
     }
 
     /// Whether it or a fallback has a glyph for the character. Any other is drawn as its placeholder: usually a box, or
-    /// a bitmap font's `?`.
+    /// a bitmap font's `?`. A bitmap font has no letters of a script that needs shaping, such as Arabic.
     pub fn has_glyph(&self, character: char) -> bool {
-        self.glyph(character).index != 0
-    }
-
-    fn glyph(&self, character: char) -> Glyph {
-        for (number, face) in self.faces.iter().enumerate() {
-            let index = face.index(character);
-            if index != 0 {
-                return Glyph { face: number, index };
-            }
-        }
-        Glyph { face: 0, index: 0 }
+        self.faces().iter().any(|face| face.has(character))
     }
 
     /// Hack, a monospaced font.
     pub(super) fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
-            Font::of_outlines(Path::new("Hack"), epaint_default_fonts::HACK_REGULAR)
-                .expect("the built-in font is valid")
+            let file = Sfnt::new(Path::new("Hack"), epaint_default_fonts::HACK_REGULAR.into(), 0);
+            let source = Source::BuiltIn(Arc::new(file.expect("the built-in font is valid")));
+            Font::of_faces(vec![Face::new(source, None)])
         });
         &HACK
     }
 
-    /// Moves `pen` past a character. Returns its glyph and that glyph's x, unless it is a control character.
-    pub(super) fn advance(&self, pen: &mut Pen, character: char, size: f32) -> Option<(Glyph, f32)> {
-        if character.is_control() {
-            if character == '\t' {
-                let tab = SPACES_PER_TAB * self.faces[0].advance(self.faces[0].index(' '), size);
-                pen.x = if tab > 0.0 { (pen.x / tab + 1.001).floor() * tab } else { pen.x };
-            }
-            pen.previous = None;
-            return None;
-        }
-        let glyph = self.glyph(character);
-        let face = &self.faces[glyph.face];
-        let previous = pen.previous.filter(|previous| previous.face == glyph.face);
-        let start = pen.x + previous.map_or(0.0, |previous| face.kerning(previous.index, glyph.index, size));
-        *pen = Pen { x: start + face.advance(glyph.index, size), previous: Some(glyph) };
-        Some((glyph, start))
+    pub(super) fn faces(&self) -> &[Face] {
+        &self.0.faces
     }
 
-    /// A glyph's frame at a size in quarter pixels, and its top-left corner relative to the pen on the baseline.
-    pub(super) fn glyph_frame(&self, atlas: &mut Atlas, glyph: Glyph, quarter_pixels: u16) -> Option<(FrameId, Vec2)> {
-        let face = &self.faces[glyph.face];
-        let size = f32::from(quarter_pixels) / 4.0;
-        let (corner, extent) = face.bounds(glyph.index, size)?;
-        let frame = atlas.glyph(GlyphKey { font: face.identity, glyph: glyph.index, quarter_pixels }, || {
-            // Transparent padding keeps the edges smooth when the camera rotates.
-            let mut padded = RgbaImage::new(extent.x + 2, extent.y + 2);
-            imageops::replace(&mut padded, &face.rasterize(glyph.index, size, extent), 1, 1);
-            padded
-        })?;
-        Some((frame, corner - 1.0))
+    /// Calls `read` with the layout of `text`, which has no line feed, in lines of up to `width` ems.
+    pub(super) fn lay_out<R>(&self, text: &str, width: Option<f32>, read: impl FnOnce(Paragraph<'_>) -> R) -> R {
+        let mut layouts = self.0.layouts.lock().unwrap_or_else(PoisonError::into_inner);
+        read(layouts.get(self.faces(), text, width))
     }
 }
 
@@ -171,9 +165,8 @@ impl Default for Font {
     }
 }
 
-/// The position on a line of text, and the previous glyph for kerning.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pen {
-    pub x: f32,
-    previous: Option<Glyph>,
+impl std::fmt::Debug for Font {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "Font({} faces)", self.faces().len())
+    }
 }

@@ -1,63 +1,62 @@
-//! Breaks text into lines, where Unicode's rules allow (UAX #14).
+//! Breaks a paragraph into lines, where Unicode's rules allow (UAX #14).
 
 use std::ops::Range;
 
-use super::font::{Font, Pen};
+use super::paragraph::{Cluster, Kind};
 
-/// A line that is wider by no more than this, as after rounding, still fits.
-const TOLERANCE: f32 = 1e-3;
+/// A line that is wider by no more than this many ems, as after rounding, still fits.
+const TOLERANCE: f32 = 1e-4;
+const SOFT_HYPHEN: char = '\u{ad}';
 
-/// Calls `emit` with the bytes of each line. Spaces at which a line is wrapped belong to no line.
-pub(super) fn for_each_line(
+/// Adds the clusters of each line to `lines`. Spaces at which a line is wrapped belong to no line.
+pub(super) fn find_lines(
     text: &str,
-    font: &Font,
-    size: f32,
-    width: Option<f32>,
-    mut emit: impl FnMut(Range<usize>),
+    clusters: &[Cluster],
+    width: f32,
+    tab_width: impl Fn(f32) -> f32,
+    lines: &mut Vec<Range<usize>>,
 ) {
-    let mut offset = 0;
-    for paragraph in text.split('\n') {
-        match width {
-            Some(width) => wrap(paragraph, font, size, width, |line| emit(offset + line.start..offset + line.end)),
-            None => emit(offset..offset + paragraph.len()),
-        }
-        offset += paragraph.len() + 1;
-    }
-}
-
-fn wrap(text: &str, font: &Font, size: f32, width: f32, mut emit: impl FnMut(Range<usize>)) {
-    let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| at).peekable();
+    let is_space = |cluster: &Cluster| cluster.text(text).chars().all(char::is_whitespace);
+    // A break at a soft hyphen would need a hyphen to be drawn.
+    let breaks = unicode_linebreak::linebreaks(text).map(|(byte, _)| byte);
+    let mut breaks = breaks.filter(|&byte| !text[..byte].ends_with(SOFT_HYPHEN)).peekable();
     let mut start = 0;
-    let mut at = 0;
+    let mut index = 0;
     let mut last_break = 0;
-    let mut pen = Pen::default();
-    while let Some(character) = text[at..].chars().next() {
-        last_break = breaks.next_if(|next| *next <= at).unwrap_or(last_break);
-        let before = pen.x;
-        font.advance(&mut pen, character, size);
-        if pen.x > before && pen.x > width + TOLERANCE && at > start && !character.is_whitespace() {
+    let mut pen = 0.0;
+    while let Some(cluster) = clusters.get(index) {
+        while let Some(byte) = breaks.next_if(|&byte| byte <= cluster.start as usize) {
+            if byte == cluster.start as usize {
+                last_break = index;
+            }
+        }
+        pen += if cluster.kind == Kind::Tab { tab_width(pen) } else { cluster.width };
+        if cluster.width > 0.0 && pen > width + TOLERANCE && index > start && !is_space(cluster) {
             // A word that is wider than a line is broken where it overflows.
-            let end = if last_break > start { last_break } else { at };
-            emit(start..start + text[start..end].trim_end().len());
+            let end = if last_break > start { last_break } else { index };
+            let spaces = clusters[start..end].iter().rev().take_while(|cluster| is_space(cluster)).count();
+            lines.push(start..end - spaces);
             start = end;
-            at = end;
-            pen = Pen::default();
+            index = end;
+            pen = 0.0;
         } else {
-            at += character.len_utf8();
+            index += 1;
         }
     }
-    emit(start..start + text[start..].trim_end().len());
+    lines.push(start..clusters.len());
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::Text;
 
     /// Every glyph of the built-in font is one column wide, its placeholder too.
-    fn lines(text: &str, columns: f32) -> Vec<&str> {
+    fn lines(text: &str, columns: f32) -> Vec<String> {
         let mut lines = Vec::new();
-        let size = 2048.0 / 1233.0;
-        for_each_line(text, Font::built_in(), size, Some(columns), |line| lines.push(&text[line]));
+        for glyph in Text::new(text).size(2048.0 / 1233.0).wrap(columns).glyphs() {
+            lines.resize(glyph.line + 1, String::new());
+            lines[glyph.line].extend(text[glyph.cluster..].chars().next());
+        }
         lines
     }
 
@@ -73,5 +72,10 @@ mod tests {
     fn chinese_breaks_between_characters_but_not_before_a_stop_or_after_an_opening_bracket() {
         assert_eq!(lines("今天天气好。我们去「公园」玩", 5.0), ["今天天气", "好。我们去", "「公园」玩"]);
         assert_eq!(lines("你好「世界」", 3.0), ["你好", "「世", "界」"]);
+    }
+
+    #[test]
+    fn right_to_left_text_is_wrapped_in_reading_order_and_then_each_line_is_reversed() {
+        assert_eq!(lines("אב גד ab cd הו", 8.0), ["ab דג בא", "וה cd"]);
     }
 }

@@ -1,10 +1,11 @@
-//! Bind group 3 of the extended shader: a material's textures, and the view's mask.
+//! Bind group 3 of the extended shader: a material's textures, and the view's mask and paths.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, vec2};
 
 use super::atlas_textures::AtlasTextures;
 use super::material::{TEXTURE_SLOTS, Textures};
+use super::table::Table;
 use super::uniform::Uniform;
 use crate::atlas::Atlas;
 use crate::draw::Batch;
@@ -32,7 +33,7 @@ pub(super) struct InputUniforms {
 pub(super) struct InputGroup {
     pub frames: Textures,
     uniforms: Uniform<InputUniforms>,
-    bound: Option<([wgpu::Texture; TEXTURE_SLOTS + 1], wgpu::BindGroup)>,
+    bound: Option<([wgpu::Texture; TEXTURE_SLOTS + 1], Table, wgpu::BindGroup)>,
 }
 
 impl InputGroup {
@@ -48,6 +49,7 @@ impl InputGroup {
         atlas: &Atlas,
         on_device: &mut AtlasTextures,
         batch: &Batch,
+        paths: &Table,
     ) -> Result<wgpu::BindGroup> {
         let device = uploader.device;
         let mut uniforms = InputUniforms::zeroed();
@@ -75,17 +77,17 @@ impl InputGroup {
         let weight = if shows_inside { uniforms.mask.w } else { -uniforms.mask.w };
         uniforms.mask = (batch.screen.pixels.as_vec2().recip(), base, weight).into();
 
-        self.bound.take_if(|(bound, _)| *bound != textures);
-        let (_, group) = self.bound.get_or_insert_with(|| {
+        self.bound.take_if(|(bound, bound_paths, _)| *bound != textures || bound_paths != paths);
+        let (.., group) = self.bound.get_or_insert_with(|| {
             let views = textures.each_ref().map(resources::array_view);
             let sampler = resources::sampler(device, wgpu::FilterMode::Linear);
             let own = [self.uniforms.binding(), wgpu::BindingResource::Sampler(&sampler)];
             let group = resources::bind_group(
                 device,
                 layout,
-                own.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)),
+                own.into_iter().chain(views.iter().map(wgpu::BindingResource::TextureView)).chain([paths.binding()]),
             );
-            (textures, group)
+            (textures, paths.clone(), group)
         });
         self.uniforms.set(uploader, uniforms);
         Ok(group.clone())

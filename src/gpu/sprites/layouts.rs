@@ -27,7 +27,8 @@ pub(super) struct Layouts {
     pub material: wgpu::BindGroupLayout,
     /// Group 2 for a family: each member's uniform.
     pub family: wgpu::BindGroupLayout,
-    /// Group 3, for the extended shader: uniforms, a sampler, a material's textures and the mask.
+    /// Group 3, for the extended shader: uniforms, a sampler, a material's textures, the mask and the paths.
+    /// With a retained layer's, that makes 16 textures, which is all that some devices allow.
     pub inputs: wgpu::BindGroupLayout,
 }
 
@@ -51,7 +52,7 @@ impl Layouts {
             atlas: layout(&[UintTexture, TextureArray, UintTexture]),
             material: layout(&[Uniform]),
             family: layout(&[Uniform; MAX_MEMBERS]),
-            inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1]].concat()),
+            inputs: layout(&[&[Uniform, Sampler][..], &[TextureArray; TEXTURE_SLOTS + 1], &[UintTexture]].concat()),
         })
     }
 }

@@ -127,10 +127,14 @@ impl Pipelines {
             }
             (module(both), module(both))
         } else {
-            let mipmaps = key.shader == ShaderTier::Mipmapped;
+            let mipmaps = key.shader >= ShaderTier::Mipmapped;
             let opaque = key.blend == Blend::Opaque;
             vertex_constants
                 .extend([("MIPMAPS", mipmaps), ("UNTRIMMED", opaque || (material.is_some() && !is_family))]);
+            if key.shader == ShaderTier::Paths {
+                vertex_constants.push(("kineograph_HAS_PATHS", true));
+                fragment_constants.push(("kineograph_HAS_PATHS", true));
+            }
             if is_family {
                 vertex_constants.push(("HAS_MATERIAL_NUMBERS", true));
             }

@@ -34,7 +34,7 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
             DrawKind::RetainedLayers => sources.push(SpriteSource::Layer),
             DrawKind::TileMaps => sources.push(SpriteSource::Tiles),
             DrawKind::Particles => sources.push(SpriteSource::Particles),
-            DrawKind::Mipmaps | DrawKind::PixelArt | DrawKind::StylesAndMasks => {}
+            DrawKind::Mipmaps | DrawKind::PixelArt | DrawKind::StylesAndMasks | DrawKind::Paths => {}
         }
     }
 
@@ -52,6 +52,9 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
             }
         }
     }
+    if kinds.contains(&DrawKind::Paths) {
+        settings.push((ShaderTier::Paths, true));
+    }
 
     let mut keys = Vec::new();
     for &blend in &blends {
@@ -61,9 +64,10 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
                 let DrawState { shader, blend, .. } = DrawState::new(Source::Atlas, shader.max(least), blend, material);
                 let is_extended = is_styled || paint.is_some_and(|(_, material)| material.is_extended);
                 let key = |&sprites| PipelineKey { format, sprites, shader, blend, material, is_extended };
-                // Only a batch has a number for each sprite.
+                // Only a batch has paths, and a number for each sprite.
                 let is_family = paint.is_some_and(|(_, material)| material.is_family());
-                keys.extend(if is_family { &[SpriteSource::Batch][..] } else { &sources }.iter().map(key));
+                let is_for_batch = is_family || shader == ShaderTier::Paths;
+                keys.extend(if is_for_batch { &[SpriteSource::Batch][..] } else { &sources }.iter().map(key));
             }
         }
     }
@@ -148,7 +152,7 @@ fn draw_blanks(
     let atlas = Atlas::new();
     let mut textures = AtlasTextures::new(device, &layouts.atlas, &atlas)?;
     let mut inputs = InputGroup::new(device, Default::default())?;
-    let inputs = inputs.update(uploader, &layouts.inputs, &atlas, &mut textures, &Batch::new())?;
+    let inputs = inputs.update(uploader, &layouts.inputs, &atlas, &mut textures, &Batch::new(), &table)?;
     let index_buffer = quad_indices.get(uploader, 1)?;
 
     let commands = resources::checked(device, WHAT, || {

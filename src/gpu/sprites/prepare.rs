@@ -269,7 +269,8 @@ impl Preparing<'_> {
             let DeviceState { device, layouts, atlases, .. } = &mut *self.state;
             let group = self.input_groups.share(|group| group.frames == frames, || InputGroup::new(device, frames))?;
             let on_device = &mut atlases[self.atlas_index];
-            shading.inputs = Some(group.update(&mut self.uploader, &layouts.inputs, atlas, on_device, batch)?);
+            let paths = self.buffers.paths();
+            shading.inputs = Some(group.update(&mut self.uploader, &layouts.inputs, atlas, on_device, batch, paths)?);
             let read = frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).flatten();
             self.sampled_targets.extend(read.filter_map(|frame| frame.target()));
         }

@@ -75,7 +75,10 @@ impl Renderer {
     ) -> Result<Stats> {
         view.draws.clear();
         view.sampled_targets.clear();
-        require!(!batch.is_too_large(), "a batch's sprites may take 4 GiB at most; draw them in several batches");
+        require!(
+            !batch.is_too_large(),
+            "a batch's sprites may take 4 GiB, and its paths 512 MiB; draw them in several batches"
+        );
         let Some(clip_rect) = batch.clip_rect() else { return Ok(Stats::default()) };
         if batch.runs().is_empty() && batch.residents.is_empty() {
             return Ok(Stats::default());

@@ -9,6 +9,9 @@ macro_rules! wgsl {
 /// What every module with a vertex shader has.
 pub(super) const COMMON: &str = wgsl!("sprite/record", "sprite/common", "sprite/pieces", "color");
 
+/// What both stages of the detailed shader have.
+const BETWEEN_STAGES: &str = wgsl!("sprite/detailed_varyings", "sprite/path_table");
+
 /// Where a vertex shader finds its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum RecordSource {
@@ -42,8 +45,8 @@ pub(super) fn pixel_art(records: RecordSource) -> String {
 }
 
 pub(super) fn detailed_vertex(records: RecordSource) -> String {
-    [COMMON, records.wgsl(), wgsl!("sprite/detailed_varyings", "sprite/detailed_vertex", "sprite/extended_vertex")]
-        .concat()
+    let stages = wgsl!("sprite/detailed_vertex", "sprite/extended_vertex", "sprite/path_vertex");
+    [COMMON, records.wgsl(), BETWEEN_STAGES, stages].concat()
 }
 
 /// Is appended to a material whose uniform needs no padding. See `material::pad_uniform`.
@@ -54,14 +57,9 @@ pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 pub(super) fn detailed_fragment(material: Option<&str>, is_extended: bool) -> String {
     let plain = ["fn shade(fragment: Fragment) -> vec4f { return fragment.color; }", NO_UNIFORM_COPY].concat();
     let interface = if is_extended { wgsl!("sprite/material_extended") } else { wgsl!("sprite/material_plain") };
-    let stages = wgsl!(
-        "sprite/detailed_varyings",
-        "sprite/detailed_fragment",
-        "sprite/extended_fragment",
-        "sprite/pieces",
-        "color"
-    );
-    [material.unwrap_or(&plain), "\n", interface, stages].concat()
+    let stages =
+        wgsl!("sprite/detailed_fragment", "sprite/extended_fragment", "sprite/path_fragment", "sprite/pieces", "color");
+    [material.unwrap_or(&plain), "\n", interface, BETWEEN_STAGES, stages].concat()
 }
 
 pub(super) fn create_module(device: &wgpu::Device, wgsl: String) -> wgpu::ShaderModule {

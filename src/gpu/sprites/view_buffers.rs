@@ -37,6 +37,8 @@ pub(super) struct ViewBuffers {
     uniforms: Uniform<ViewUniforms>,
     sampler: (wgpu::FilterMode, wgpu::Sampler),
     addresses: Table,
+    /// It is made when the batch first has a path.
+    paths: Option<Table>,
     /// Changes when the sampler or the table of addresses is replaced, which outdates bind groups.
     pub revision: u64,
     chunks: Vec<Chunk>,
@@ -52,6 +54,7 @@ struct Chunk {
 }
 
 const ADDRESSES: &str = "the order of a batch's sprites";
+const PATHS: &str = "a batch's paths";
 const RECORDS: &str = "a batch's sprites";
 
 impl ViewBuffers {
@@ -61,6 +64,7 @@ impl ViewBuffers {
             uniforms: Uniform::new(device, "a view's uniforms")?,
             sampler: (wgpu::FilterMode::Linear, resources::sampler(device, wgpu::FilterMode::Linear)),
             addresses: Table::new(device, StorageKind::Texture, ADDRESSES, 0)?,
+            paths: None,
             revision: next_revision(),
             chunks: Vec::new(),
         })
@@ -90,6 +94,7 @@ impl ViewBuffers {
     /// Uploads the batch's records, after [`update`](Self::update).
     pub fn write_records(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
         self.write_styles(uploader, batch)?;
+        self.write_paths(uploader, batch)?;
         let chunks = batch.stream.len().div_ceil(CHUNK_UNITS);
         self.chunks.truncate(chunks.max(1));
         for index in 0..chunks {
@@ -118,6 +123,25 @@ impl ViewBuffers {
         }
         self.addresses.write::<[u32; 4]>(uploader, batch.list.len() / 4, bytemuck::cast_slice(&batch.styles));
         Ok(())
+    }
+
+    fn write_paths(&mut self, uploader: &mut Uploader<'_>, batch: &Batch) -> Result<()> {
+        if batch.path_table.is_empty() {
+            return Ok(());
+        }
+        let bytes = size_of_val(&*batch.path_table);
+        let table = match &mut self.paths {
+            Some(table) => table,
+            none => none.insert(Table::new(uploader.device, StorageKind::Texture, PATHS, bytes)?),
+        };
+        table.reserve(uploader.device, PATHS, bytes)?;
+        table.write(uploader, 0, &batch.path_table);
+        Ok(())
+    }
+
+    /// The table of paths. If there are none, any table can be bound in its place.
+    pub fn paths(&self) -> &Table {
+        self.paths.as_ref().unwrap_or(&self.addresses)
     }
 
     /// The table of a chunk, with room for `bytes`. The chunk must exist, or be the next to be added.

@@ -8,6 +8,8 @@ use crate::error::{Result, require, require_within_limit};
 
 /// The limit on a mesh's vertices, and on its triangles.
 const MAX_COUNT: usize = 1 << 20;
+/// The most that a rope may measure across a corner, in widths.
+const MAX_MITER: f32 = 4.0;
 
 /// Textured triangles, whose vertices you move. `Sprite::mesh` draws one.
 ///
@@ -77,7 +79,8 @@ impl Mesh {
     }
 
     /// A strip of this width along `path`. A frame's left edge lies at the first point, and each
-    /// segment of the path shows an equal part of the frame.
+    /// segment of the path shows an equal part of the frame. It keeps its width around corners, unless they are sharper
+    /// than 29 degrees.
     ///
     /// # Errors
     /// If there are fewer than two points, or too many.
@@ -103,9 +106,12 @@ impl Mesh {
         for (index, &point) in path.iter().enumerate() {
             let before = path[index.saturating_sub(1)];
             let after = path[(index + 1).min(points - 1)];
-            tangent =
-                ((point - before).normalize_or_zero() + (after - point).normalize_or_zero()).normalize_or(tangent);
-            let half_width = tangent.perp() * width / 2.0;
+            let incoming = (point - before).normalize_or_zero();
+            let outgoing = (after - point).normalize_or_zero();
+            tangent = (incoming + outgoing).normalize_or(tangent);
+            // Across a corner it is longer, so that both segments keep their width.
+            let cosine = if incoming == Vec2::ZERO { 1.0 } else { tangent.dot(incoming).abs() };
+            let half_width = tangent.perp() * width / 2.0 / cosine.max(MAX_MITER.recip());
             top[index] = point - half_width;
             bottom[index] = point + half_width;
         }

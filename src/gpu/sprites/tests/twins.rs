@@ -10,9 +10,10 @@ use super::modules::all_modules;
 use crate::atlas::{self, COMPANION_SHIFT, Region};
 use crate::draw::births::{self, Particle, ParticleUniforms};
 use crate::draw::map::tile_draw::TileUniforms;
+use crate::draw::path::stroke::{LAST_POINT, PointKind, StrokePoint};
 use crate::draw::record::{
-    self, Address, Affine, Detail, Kind, Layout, Pose, Record, RoundedBox, SourceRect, Triangle, UniformRecord,
-    UprightRecord,
+    self, Address, Affine, Detail, Kind, Layout, PathPiece, Pose, Record, RoundedBox, SourceRect, Triangle,
+    UniformRecord, UprightRecord,
 };
 use crate::draw::resident::PaintUniforms;
 use crate::draw::retained::ease;
@@ -78,6 +79,8 @@ fn rust_structs() -> BTreeMap<&'static str, (usize, Vec<Field>)> {
         Particle { position, velocity, spawned_at, inverse_lifetime, spin, angle_and_frame }
         ParticleUniforms { gravity, phase_rate, drag, now, clip_ends, first_step, step_count, unused, padding }
         Triangle { a, b, c }
+        PathPiece { min, max, header_pair, entry }
+        StrokePoint { position, half_width, color, direction, kind, rivals }
         SourceRect { min, max }
         RoundedBox { size, corner_radius, stroke }
         ViewUniforms { camera_x_axis, camera_y_axis, camera_origin, clip_per_pixel, slot_mask, snap_to_pixels, pixel_art, first_style }
@@ -98,9 +101,9 @@ fn every_wgsl_struct_has_the_layout_of_its_rust_twin() {
     for module in all_modules() {
         for (_, ty) in module.types.iter() {
             let TypeInner::Struct { members, span } = &ty.inner else { continue };
-            // Varyings, a material's input and a decoded sprite never reach the CPU.
+            // Varyings, a material's input, a decoded sprite and a path's coverage never reach the CPU.
             if members.iter().any(|member| member.binding.is_some())
-                || matches!(ty.name.as_deref(), Some("Fragment" | "Sprite"))
+                || matches!(ty.name.as_deref(), Some("Fragment" | "Sprite" | "kineograph_Coverage"))
             {
                 continue;
             }
@@ -166,6 +169,15 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("KIND_REPEATED", Kind::Repeated as u32),
         ("KIND_ROUNDED_BOX", Kind::RoundedBox as u32),
         ("KIND_TRIANGLE", Kind::Triangle as u32),
+        ("kineograph_KIND_PATH_CELL", Kind::PathCell as u32),
+        ("kineograph_KIND_PATH_SEGMENT", Kind::PathSegment as u32),
+        ("kineograph_JOIN_MITER", PointKind::Miter as u32),
+        ("kineograph_JOIN_ROUND", PointKind::RoundJoin as u32),
+        ("kineograph_JOIN_BEVEL", PointKind::Bevel as u32),
+        ("kineograph_CAP_BUTT", PointKind::Butt as u32),
+        ("kineograph_CAP_ROUND", PointKind::RoundCap as u32),
+        ("kineograph_CAP_SQUARE", PointKind::Square as u32),
+        ("kineograph_LAST_POINT", LAST_POINT),
         ("TABLE_WIDTH", table::WIDTH as u32),
     ];
     let mut wgsl = BTreeMap::new();
