@@ -5,6 +5,7 @@ mod loading;
 mod particles;
 mod players;
 mod puppets;
+mod text;
 
 use std::time::Instant;
 
@@ -19,6 +20,7 @@ fn main() -> kineograph::Result<()> {
     run("particles", particles::run)?;
     run("puppets", puppets::run)?;
     run("batches", batches::run)?;
+    run("text", text::run)?;
     run("loading", loading::run)
 }
 

@@ -16,7 +16,9 @@ fn reach_beyond(point: kineograph_StrokePoint, direction: vec2f, margin: f32) ->
     }
     let cosine = dot(direction, point.direction);
     let sine = abs(kineograph_cross(direction, point.direction));
-    let factor = select(select(sine, 1.0, cosine < 0.0), sine / (1.0 + cosine), kind == kineograph_JOIN_MITER);
+    // A join reaches to the corner of the next segment, and a sharp one further, to its tip.
+    let tip = select(1.0, sine / (1.0 + cosine), kind == kineograph_JOIN_MITER);
+    let factor = select(sine, tip, cosine < 0.0);
     return (point.half_width + margin) * factor + margin;
 }
 

@@ -5,8 +5,8 @@ use std::time::Duration;
 use allocation_counter::measure;
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{
-    Atlas, Batch, Blend, Camera, Clip, Controller, Effect, Emitter, Player, Rect, Screen, Shape, Sort, Sprite, Text,
-    Timing,
+    Atlas, Batch, Blend, Camera, Clip, Color, Controller, Effect, Emitter, Font, Path, Player, Rect, Screen, Shape,
+    Sort, Sprite, Text, Timing,
 };
 
 use crate::support::*;
@@ -71,4 +71,44 @@ fn a_step_of_a_year_takes_no_memory() {
         assert_eq!(controller.advance(year).take(100_000).count(), 100_000);
     });
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn steady_shaped_labels_allocate_nothing() {
+    let font = Font::decode(&[("Ubuntu", epaint_default_fonts::UBUNTU_LIGHT)]).unwrap().with_fallback(&Font::default());
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
+    let mut fill = || {
+        let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default());
+        for index in 0..1000 {
+            // Laying out text that is read from the right allocates, so this would show a second layout.
+            let content = format_args!("Officer {index} אב");
+            let label = Text::new(content).font(&font).wrap(60.0).outline(1.0, Color::BLACK);
+            painter.draw(label.at(label.measure()));
+        }
+    };
+    for _ in 0..3 {
+        fill();
+    }
+    assert_eq!(measure(|| _ = [(); 20].map(|()| fill())).count_total, 0);
+}
+
+#[test]
+fn paths_that_move_allocate_nothing_once_the_batch_has_grown() {
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
+    let built = Path::ellipse(Vec2::ZERO, vec2(90.0, 40.0)).stroke(9.0).build();
+    let mut fill = |number: usize| {
+        let mut painter = batch.begin(&mut atlas, Screen::new(800, 600), &Camera::default()).sort(Sort::LayerThenY);
+        let points: [Vec2; 40] =
+            std::array::from_fn(|index| Vec2::from_angle((index * index + number % 5) as f32) * 200.0 + 250.0);
+        painter.draw(Path::polygon(&points).colors(&[Color::BLACK, Color::WHITE]));
+        painter.draw(Path::trail(&points, 12.0));
+        painter.draw(Path::pie(points[0], 80.0, 0.0..4.0));
+        painter.draw(built.at(points[1]).angle(number as f32));
+    };
+    for number in 0..20 {
+        fill(number);
+    }
+    assert_eq!(measure(|| _ = std::array::from_fn::<_, 50, _>(&mut fill)).count_total, 0);
 }

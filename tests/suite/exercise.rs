@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use kineograph::{Atlas, Batch, Camera, Font, Puppet, Screen, Sheet, Sort, Text};
+use kineograph::{Atlas, Batch, Camera, Color, Font, Puppet, Screen, Sheet, Sort, Text};
 
 pub fn write(font: &Font) {
     let mut atlas = Atlas::new();
     let mut batch = Batch::new();
-    let text = Text::new("ab a?世\nz").font(font).size(12.0).wrap(20.0);
+    let text = Text::new("ab ba?世\nzc\u{301} אa").font(font).size(12.0).wrap(20.0).outline(1.0, Color::BLACK);
+    if let Ok(last) = font.face(font.face_names().len().saturating_sub(1) as u32) {
+        assert!(text.font(&last).measure().is_finite());
+    }
     assert!(text.measure().is_finite());
     batch.begin(&mut atlas, Screen::new(64, 64), &Camera::default()).draw(text);
 }

@@ -12,7 +12,7 @@ use kineograph::{Clip, Export, Font, Import, Rect, Repeat, Result, Timing};
 use crate::aseprite_file::*;
 use crate::map_files;
 use crate::support::*;
-use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, fonts, tga};
+use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, font_file, fonts, tga};
 use crate::{engines, godot};
 
 struct Sample {
@@ -71,6 +71,7 @@ fn samples() -> Vec<Sample> {
         sample("dragonbones", "arm_ske.json", vec![skeleton.1.clone()], vec![textures.clone(), picture.clone()]),
         sample("dragonbones-atlas", "arm_tex.json", vec![textures.1], vec![skeleton, picture]),
         sample("bmfont", "my.fnt", fonts::samples(), vec![fonts::page()]),
+        sample("opentype", "my.ttf", font_file::samples(), vec![]),
     ]
 }
 
@@ -124,9 +125,9 @@ impl Sample {
     fn exercise(&self, bytes: &[u8]) -> Result<&'static str> {
         let beside = self.beside.iter().map(|(name, bytes)| (*name, bytes.as_slice()));
         let files: Vec<_> = [(self.name, bytes)].into_iter().chain(beside).collect();
-        if self.name.ends_with(".fnt") {
+        if matches!(self.parser, "bmfont" | "opentype") {
             exercise::write(&Font::decode(&files)?);
-            return Ok("bmfont");
+            return Ok(self.parser);
         }
         let mut import = Import::default();
         import.max_bytes = 1 << 20;

@@ -105,8 +105,8 @@ def build_raylib() -> list[Program]:
 
 def build_love() -> list[Program]:
     version = output_of("love", "--version").split()[1]
-    label, command = f"LÖVE {version}, GL, SpriteBatch", ("love", str(PEERS / "love"))
-    return [Peer(key="love", label=label, command=command, workloads=(*SPRITE_WORKLOADS, "tiles"))]
+    label, command = f"LÖVE {version}, GL", ("love", str(PEERS / "love"))
+    return [Peer(key="love", label=label, command=command, workloads=(*SPRITE_WORKLOADS, "tiles", "lines"))]
 
 
 def build_crate(name: str) -> tuple[str, str]:

@@ -58,6 +58,8 @@ CROWD = Scene("crowd", "crowd", 20_000)
 SPECKS = Scene("specks", "specks", 200_000)
 WORLD = Scene("world", "world", 1_000_000)
 BUSY = Scene("busy", "busy", 200_000)
+# LÖVE smooths a line by a fringe of its own, so single pixels differ more than sprites' do.
+LINES = Scene("lines", "lines", 10_000, max_captured_sprites=500, compared_block=8)
 FIGURES = {
     "crowd": Figure(CROWD),
     "solid": Figure(replace(CROWD, name="solid", sheet="solid.png")),
@@ -69,6 +71,8 @@ FIGURES = {
     "busy": Figure(BUSY, drawn=False, against_sdl2=True),
     "sorted": Figure(Scene("sorted", "sorted", 200_000), drawn=False, beside="busy", against_sdl2=True),
     "game": Figure(Scene("game", "game", 20_000), drawn=False),
+    "lines": Figure(LINES, drawn=False),
+    "lines-drawn": Figure(LINES),
     "threads": Figure(replace(BUSY, name="threads", options=("--threads", "2")), drawn=False),
     "busy-million": Figure(replace(BUSY, name="busy-million", sprites=1_000_000), drawn=False),
     "particles": Figure(

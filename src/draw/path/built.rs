@@ -30,8 +30,9 @@ struct Shared {
     settings: Settings,
     colors: Vec<Color>,
     taper: Vec<f32>,
-    /// The latest to have been drawn comes first.
-    ready: Mutex<Vec<(PixelSize, Tessellation)>>,
+    /// The latest to have been drawn comes first. At a scale where the whole is too large, only its part in view is
+    /// tessellated, in each frame.
+    ready: Mutex<Vec<(PixelSize, Option<Tessellation>)>>,
 }
 
 /// A [`BuiltPath`] with a place and a paint for one drawing. Both begin as those of the path that was built.
@@ -83,24 +84,22 @@ impl Draw for PlacedPath<'_> {
         // Powers of two around the exact size. The slack keeps the rounding errors of a turn from changing them.
         let pixel = PixelSize { least: power_below(exact.least * 1.01), most: 2.0 * power_below(exact.most * 0.99) };
 
+        let geometry = Geometry { outline: Outline::Steps(steps), holes: &[], settings: *settings, colors, taper };
         let mut ready = ready.lock().unwrap_or_else(PoisonError::into_inner);
         let index = ready.iter().position(|(known, _)| *known == pixel).unwrap_or_else(|| {
-            if ready.len() < KEPT_SCALES {
-                ready.push((pixel, Tessellation::default()));
-            }
-            let oldest = ready.len() - 1;
-            let geometry = Geometry { outline: Outline::Steps(steps), holes: &[], settings: *settings, colors, taper };
+            let oldest = if ready.len() == KEPT_SCALES { ready.pop() } else { None };
+            let mut tessellation = oldest.and_then(|(_, tessellation)| tessellation).unwrap_or_default();
             let (tessellator, _) = &mut **batch.path_scratch.get_or_insert_default();
-            ready[oldest].0 = pixel;
-            tessellator.tessellate(
-                &geometry,
-                Request { pixel, view: None, shows_overlaps: true },
-                &mut ready[oldest].1,
-            );
-            oldest
+            let request = Request { pixel, view: None, shows_overlaps: true };
+            let outcome = tessellator.tessellate(&geometry, request, &mut tessellation);
+            ready.push((pixel, outcome.is_ok().then_some(tessellation)));
+            ready.len() - 1
         });
         ready[..=index].rotate_right(1);
-        batch.push_path(&ready[0].1, world_from_path, self.paint);
+        match &ready[0].1 {
+            Some(tessellation) => batch.push_path(tessellation, world_from_path, self.paint),
+            None => batch.push_geometry(&geometry, world_from_path, self.paint),
+        }
     }
 }
 

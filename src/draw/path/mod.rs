@@ -18,9 +18,8 @@ use std::ops::Range;
 use glam::{Affine2, Vec2};
 
 pub use self::built::{BuiltPath, PlacedPath};
-use self::tessellation::{PixelSize, Request};
 use super::{Draw, Painter};
-use crate::geom::{Blend, Color};
+use crate::geom::Color;
 use crate::paint::Paint;
 
 /// One step of the outline of a [`Path`].
@@ -310,6 +309,9 @@ impl Geometry<'_> {
             for (index, &point) in points.iter().enumerate() {
                 visit(if index == 0 { Step::Move(point) } else { Step::Line(point) });
             }
+            if let [only] = points {
+                visit(Step::Line(*only));
+            }
             if is_closed {
                 visit(Step::Close);
             }
@@ -335,22 +337,7 @@ impl Geometry<'_> {
 }
 
 impl Draw for Path<'_> {
-    fn draw(self, Painter { batch, .. }: &mut Painter<'_>) {
-        let Self { geometry, placing, paint } = self;
-        let world_from_path = placing.world_from_path();
-        let Some(pixel) = PixelSize::of(batch, world_from_path) else { return };
-        // Whether drawing a pixel twice would change it.
-        let shows_overlaps = paint.color.a < 255
-            || !matches!(paint.blend, Blend::Alpha | Blend::Opaque)
-            || paint.material.is_some()
-            || batch.style != 0
-            || batch.mask.is_some()
-            || geometry.colors.iter().any(|color| color.a < 255);
-        let view = batch.culler.view.transformed(world_from_path.inverse());
-        let mut scratch = batch.path_scratch.take().unwrap_or_default();
-        let (tessellator, tessellation) = &mut *scratch;
-        tessellator.tessellate(&geometry, Request { pixel, view: Some(view), shows_overlaps }, tessellation);
-        batch.push_path(tessellation, world_from_path, paint);
-        batch.path_scratch = Some(scratch);
+    fn draw(self, painter: &mut Painter<'_>) {
+        painter.batch.push_geometry(&self.geometry, self.placing.world_from_path(), self.paint);
     }
 }

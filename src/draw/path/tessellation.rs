@@ -3,14 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2, vec2};
 
-use super::fill::Filler;
+use super::fill::{Filler, MAX_CELL_EDGES};
 use super::flatten::{Flattened, MAX_POINTS};
 use super::stroke::Stroker;
 use super::{FillRule, Geometry};
 use crate::draw::record::{Detail, Kind, Layout, PathPiece, Record};
 use crate::draw::{Batch, DrawState, ShaderTier, Source};
 use crate::error::notice_once;
-use crate::geom::Rect;
+use crate::geom::{Blend, Rect};
 use crate::id::FrameId;
 use crate::paint::Paint;
 
@@ -94,17 +94,16 @@ pub(crate) struct Tessellator {
 pub(super) struct TooComplex;
 
 impl Tessellator {
-    pub(super) fn tessellate(&mut self, geometry: &Geometry<'_>, request: Request, out: &mut Tessellation) {
+    pub(super) fn tessellate(
+        &mut self,
+        geometry: &Geometry<'_>,
+        request: Request,
+        out: &mut Tessellation,
+    ) -> Result<(), TooComplex> {
         out.table.clear();
         out.pieces.clear();
-        if self.add_pieces(geometry, request, out).is_err() || out.table.len() > MAX_PATH_ENTRIES {
-            notice_once!(
-                "a path is not drawn: it may have {MAX_POINTS} points, edges of {MAX_LENGTH} pixels in all, and {} edges \
-                 within two pixels",
-                super::fill::MAX_CELL_EDGES
-            );
-            out.pieces.clear();
-        }
+        self.add_pieces(geometry, request, out)?;
+        if out.table.len() > MAX_PATH_ENTRIES { Err(TooComplex) } else { Ok(()) }
     }
 
     fn add_pieces(
@@ -124,7 +123,7 @@ impl Tessellator {
         if flattened.is_invalid || flattened.contours.is_empty() {
             return Ok(());
         }
-        check_size(flattened, request.pixel)?;
+        check_size(flattened, request)?;
 
         let mut header = Header::default();
         out.table.resize(size_of::<Header>() / size_of::<Entry>(), Entry::default());
@@ -145,17 +144,40 @@ impl Tessellator {
     }
 }
 
-fn check_size(Flattened { points, contours, .. }: &Flattened, pixel: PixelSize) -> Result<(), TooComplex> {
-    if (points.len() as f32) * MAX_EDGE_LENGTH <= MAX_LENGTH {
+fn check_size(Flattened { points, contours, .. }: &Flattened, request: Request) -> Result<(), TooComplex> {
+    let longest = if request.view.is_some() { MAX_EDGE_LENGTH } else { f32::INFINITY };
+    if points.len() as f32 * longest <= MAX_LENGTH {
         return Ok(());
     }
     let edges = contours.iter().flat_map(|contour| points[contour.points.clone()].array_windows());
-    let lengths = edges.map(|[one, next]| (one.position.distance(next.position) / pixel.least).min(MAX_EDGE_LENGTH));
+    let lengths = edges.map(|[one, next]| (one.position.distance(next.position) / request.pixel.least).min(longest));
     let is_within = points.len() <= MAX_POINTS && lengths.map(f64::from).sum::<f64>() <= MAX_LENGTH.into();
     if is_within { Ok(()) } else { Err(TooComplex) }
 }
 
 impl Batch {
+    /// Tessellates the part of a path that is in view, and adds it.
+    pub(super) fn push_geometry(&mut self, geometry: &Geometry<'_>, world_from_path: Affine2, paint: Paint) {
+        let Some(pixel) = PixelSize::of(self, world_from_path) else { return };
+        let shows_overlaps = paint.color.a < 255
+            || !matches!(paint.blend, Blend::Alpha | Blend::Opaque)
+            || paint.material.is_some()
+            || self.style != 0
+            || self.mask.is_some()
+            || geometry.colors.iter().any(|color| color.a < 255);
+        let view = Some(self.culler.view.transformed(world_from_path.inverse()));
+        let mut scratch = self.path_scratch.take().unwrap_or_default();
+        let (tessellator, tessellation) = &mut *scratch;
+        match tessellator.tessellate(geometry, Request { pixel, view, shows_overlaps }, tessellation) {
+            Ok(()) => self.push_path(tessellation, world_from_path, paint),
+            Err(TooComplex) => notice_once!(
+                "a path is not drawn: it may have {MAX_POINTS} points, edges of {MAX_LENGTH} pixels in all, and \
+                 {MAX_CELL_EDGES} edges within two pixels"
+            ),
+        }
+        self.path_scratch = Some(scratch);
+    }
+
     /// Adds the pieces of a path that are in view.
     pub(super) fn push_path(&mut self, path: &Tessellation, world_from_path: Affine2, paint: Paint) {
         let mut culler = self.culler;

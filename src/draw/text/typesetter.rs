@@ -7,7 +7,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::face::Face;
 use super::paragraph::{Cluster, Glyph, Kind, Line, Paragraph, Run};
-use super::unicode::{is_invisible, may_be_right_to_left};
+use super::unicode::{is_invisible, is_usually_emoji, may_be_right_to_left};
 use super::{unshaped, wrap};
 
 const SPACES_PER_TAB: f32 = 4.0;
@@ -123,6 +123,7 @@ impl LineSetter {
             _ if piece.contains(AS_EMOJI) => face.has_color,
             // An emoji font has digits and a space, but only as parts of its pictures.
             _ if piece.contains(AS_TEXT) || (piece.is_ascii() && *number > 0) => !face.has_color,
+            _ if *number > 0 && piece.starts_with(is_usually_emoji) => face.has_color,
             _ => true,
         };
         let mut candidates = numbered().filter(has_right_style).chain(numbered());

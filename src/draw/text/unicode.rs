@@ -1,4 +1,17 @@
-//! Properties of characters that none of our dependencies gives.
+//! The properties of characters that layout depends on.
+
+use unicode_properties::{EmojiStatus, UnicodeEmoji};
+
+/// Whether a character is shown as a colour emoji unless it is marked as text.
+pub(super) fn is_usually_emoji(character: char) -> bool {
+    matches!(
+        character.emoji_status(),
+        EmojiStatus::EmojiPresentation
+            | EmojiStatus::EmojiPresentationAndModifierBase
+            | EmojiStatus::EmojiPresentationAndEmojiComponent
+            | EmojiStatus::EmojiPresentationAndModifierAndEmojiComponent
+    )
+}
 
 /// Whether a character only controls layout, so that a font need not have it. Unicode calls it default-ignorable.
 #[inline]

@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let files: Vec<_> = [(NAME.as_str(), input)].into_iter().chain(others).collect();
     if NAME.is_empty() {
         check_specs(&import, &String::from_utf8_lossy(input));
-    } else if NAME.ends_with(".fnt") {
+    } else if NAME.ends_with(".fnt") || NAME.ends_with(".ttf") {
         match Font::decode(&files) {
             Ok(font) => exercise::write(&font),
             Err(error) => assert_printable(&error.to_string()),

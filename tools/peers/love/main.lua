@@ -10,8 +10,8 @@ ffi.cdef([[
 ]])
 
 local WIDTH, HEIGHT, CELL, CELLS, COLUMNS, WARM_UP_FRAMES = 1280, 720, 32, 22, 8, 3
-local SIZES = { crowd = 32, specks = 4, world = 32, busy = 4 }
-local USAGE = "arguments: crowd|specks|world|busy SHEET SPRITES FRAMES [CAPTURE.png]\n"
+local SIZES = { crowd = 32, specks = 4, world = 32, busy = 4, lines = 96 }
+local USAGE = "arguments: crowd|specks|world|busy|lines SHEET SPRITES FRAMES [CAPTURE.png]\n"
     .. "       or: tiles SHEET ZOOM FRAMES [CAPTURE.png]"
 
 ---@alias Member { x: number, y: number, vx: number, vy: number, phase: number }
@@ -163,6 +163,35 @@ local function prepare_sprites(workload, count, sheet, quads)
     end
 end
 
+---@param count integer
+---@return fun(number: integer) draw
+local function prepare_lines(count)
+    local scene, wave, points = make_scene("lines", count), {}, {}
+    for index = 0, CELLS - 1 do
+        wave[index] = 8 * (1 + math.sin(4 * math.pi * index / CELLS))
+    end
+    love.graphics.setLineStyle("smooth")
+    love.graphics.setLineWidth(2)
+    love.graphics.setColor(1, 1, 1, 0.5)
+    -- A function of its own, so that the JIT compiles it.
+    ---@param member Member
+    ---@param number integer
+    local function place(member, number)
+        local first = math.floor(member.phase) + number
+        for index = 0, 15 do
+            points[2 * index + 1] = member.x + 6 * index
+            points[2 * index + 2] = member.y + wave[(first + index) % CELLS]
+        end
+    end
+    return function(number)
+        step(scene)
+        for index = 0, count - 1 do
+            place(scene.members[index], number)
+            love.graphics.line(points)
+        end
+    end
+end
+
 ---@param zoom number
 ---@param sheet love.Image
 ---@param quads love.Quad[]
@@ -186,6 +215,7 @@ function love.run()
         quads[cell + 1] = love.graphics.newQuad(x, y, CELL, CELL, sheet)
     end
     local draw = workload == "tiles" and prepare_tiles(tonumber(arguments[3]) or 0, sheet, quads)
+        or workload == "lines" and prepare_lines(parse_count(arguments[3]))
         or prepare_sprites(workload, parse_count(arguments[3]), sheet, quads)
     local canvas = love.graphics.newCanvas(WIDTH, HEIGHT, { dpiscale = 1 })
     -- LÖVE has no call that waits for the device.

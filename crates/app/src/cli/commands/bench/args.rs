@@ -26,6 +26,8 @@ pub enum WorkloadName {
     Tiles,
     /// A top-down game: a map, 20,000 actors with three materials, skeletons, labels, particles and lights
     Game,
+    /// 10,000 translucent polylines of 16 points, which change in every frame
+    Lines,
     /// Each of the others in turn, as a table
     All,
 }

@@ -13,7 +13,8 @@ pub use self::args::BenchArgs;
 use self::args::WorkloadName;
 use self::report::Row;
 use crate::workloads::{
-    CELL_COUNT, CELL_SIZE, Drift, Fountain, Game, Runner, SCREEN, Style, Swarm, Tiles, WithExtras, Workload, World,
+    CELL_COUNT, CELL_SIZE, Drift, Fountain, Game, Lines, Runner, SCREEN, Style, Swarm, Tiles, WithExtras, Workload,
+    World,
 };
 use kineograph_demos::cli::{outputs, progress};
 use kineograph_demos::scenes::shared::assets;
@@ -59,7 +60,7 @@ pub fn run(args: &BenchArgs) -> Result<()> {
 }
 
 fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
-    use WorkloadName::{All, Busy, Crowd, Drift, Game, Particles, Sorted, Specks, Tiles, World};
+    use WorkloadName::{All, Busy, Crowd, Drift, Game, Lines, Particles, Sorted, Specks, Tiles, World};
     let asked = Case { workload: args.workload, extras: args.extras, threads: args.threads };
     let plain = |workload| Case { workload, extras: false, threads: 1 };
     match args.workload {
@@ -69,11 +70,11 @@ fn cases(args: &BenchArgs) -> Result<Vec<Case>> {
         All => {
             let mut cases = vec![plain(Crowd), Case { extras: true, ..plain(Crowd) }, plain(Specks), plain(Busy)];
             cases.push(Case { threads: 2, ..plain(Busy) });
-            cases.extend([Sorted, Game, World, Particles, Drift, Tiles].map(plain));
+            cases.extend([Sorted, Game, World, Particles, Drift, Tiles, Lines].map(plain));
             Ok(cases)
         }
         Game if args.extras || args.threads > 1 => Err(Error::invalid("--extras and --threads are not for game")),
-        World | Particles | Drift | Tiles if args.threads > 1 => {
+        World | Particles | Drift | Tiles | Lines if args.threads > 1 => {
             Err(Error::invalid("--threads is for crowd, specks, busy and sorted, whose sprites the CPU moves"))
         }
         _ => Ok(vec![asked]),
@@ -100,6 +101,7 @@ impl Case {
             WorkloadName::Crowd | WorkloadName::Game => 20_000,
             WorkloadName::Specks | WorkloadName::Busy | WorkloadName::Sorted => 200_000,
             WorkloadName::Tiles => 4096 * 4096,
+            WorkloadName::Lines => 10_000,
             _ => 1_000_000,
         }
     }
@@ -122,6 +124,7 @@ impl Case {
             WorkloadName::Drift => Box::new(Drift::new(count, cells)?),
             WorkloadName::Tiles => Box::new(Tiles::new(count.isqrt().max(1) as u32, args.zoom as f32, cells)?),
             WorkloadName::Game => Box::new(Game::new(count, cells, runner)?),
+            WorkloadName::Lines => Box::new(Lines::new(count)),
             WorkloadName::All => unreachable!("`cases` lists the others in its place"),
         };
         Ok(if self.extras { Box::new(WithExtras(workload, cells[0])) } else { workload })
