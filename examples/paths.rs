@@ -72,7 +72,7 @@ impl Scene for Gallery {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        canvas.clear(Color::hex(0x1b1e2b));
+        canvas.background(Color::hex(0x1b1e2b));
         let mut painter = canvas.view(&Camera::default());
         painter.draw(self.gear.at(vec2(80.0, 80.0)).angle(self.seconds / 2.0));
         draw_fills(&mut painter, self.seconds);

@@ -21,7 +21,7 @@ impl Scene for Sampler {
     }
 
     fn draw(&self, canvas: &mut Canvas) {
-        canvas.clear(Color::hex(0x2d3250));
+        canvas.background(Color::hex(0x2d3250));
         let mut painter = canvas.view(&Camera::default());
         let title = Text::new("Level up!").font(&self.font).size(56.0).color(GOLD).at(vec2(170.0, 65.0));
         let title = title.align(Align::Center).vertical_align(VerticalAlign::Middle);

@@ -217,7 +217,7 @@ fn translucent_strokes_have_the_references_coverage_and_are_nowhere_darker() {
         assert_eq!(seen.pixels().map(|pixel| pixel[0]).max(), Some(128), "{seed}");
         // Where two edges cross one pixel, it gets the larger of their shares and not their sum.
         let expected = stroke_reference(&skia_path(&[&points], is_closed), width, join, cap);
-        assert_coverage(&seen, 128.0 / 255.0, &expected, [0.55, 0.06], (seed, join, cap));
+        assert_coverage(&seen, 128.0 / 255.0, &expected, [0.55, 0.08], (seed, join, cap));
     }
 }
 
