@@ -75,7 +75,7 @@
 //!
 //! # Not goals
 //!
-//! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D and no text shaping.
+//! It is not an engine: there are no entities, physics, widgets or editor. It has no 3D.
 //! Lights and other effects are materials of your own, and `docs/effects.md` has the usual ones.
 //!
 //! # Versions
@@ -95,6 +95,7 @@
 //! | `audio`, a default | `Audio`, `Sound` and `Music` |
 //! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
 //! | `gamepad` | Gamepads in a window; on Linux it needs libudev's headers |
+//! | `fonts`, a default | TrueType and OpenType [`Font`]s of your own, shaped, and with colour glyphs |
 //! | `watch`, a default | `Watcher`, which reads files again when they are saved |
 //! | `formats`, a default | Every [family of formats](formats), each of which also has a feature. Still PNG needs none |
 
@@ -114,6 +115,8 @@ mod manual {
         maps: "../docs/maps.md",
         sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",
+        shapes: "../docs/shapes.md",
+        text: "../docs/text.md",
         testing: "../docs/testing.md",
         viewer: "../docs/viewer.md",
         web: "../docs/web.md",

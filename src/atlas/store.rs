@@ -1,6 +1,5 @@
 //! Keeps each distinct picture once, finds room for it on the pages, and gives room back.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -68,7 +67,7 @@ impl Default for PictureStore {
 
 /// Shelves are fullest with the tallest pictures first. The hash makes the order the same in every run.
 pub(super) fn sort_for_packing(pictures: &mut [Arc<Picture>]) {
-    pictures.sort_by_cached_key(|picture| (Reverse((picture.height(), picture.width())), picture.hash));
+    pictures.sort_by_cached_key(|picture| [(!picture.height()).into(), (!picture.width()).into(), picture.hash]);
 }
 
 /// The size of the largest rectangle that a picture may take on a page.

@@ -66,7 +66,7 @@ impl Kit {
             0 => painter.draw(self.layer.at_time(MS).offset(position).layer(0).sort_key(position.y)),
             1..10 => painter.draw(Shape::circle(position, 7.0).color(color).blend(blend)),
             10..20 => {
-                painter.draw(Shape::line(position - 12.0, position + 12.0, 2.0).color(color).sort_key(position.y))
+                painter.draw(Shape::line(position - 12.0, position + 12.0, 2.0).color(color).sort_key(position.y));
             }
             20..30 => painter.draw(Text::new("one\ntwo three").at(position).color(color).blend(blend)),
             30..40 => painter.draw(sprite.source(Rect::new(1.0, 1.0, 2.0, 2.0)).scale(8.0)),

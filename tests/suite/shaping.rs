@@ -79,8 +79,12 @@ fn colours_and_revealing_follow_clusters_in_reading_order() {
 #[test]
 fn a_letter_and_its_accent_come_from_one_font() {
     let font = boxes([]).with_fallback(&Font::default());
-    let fonts: Vec<usize> = Text::new("aa\u{301}bz").font(&font).glyphs().iter().map(|glyph| glyph.font).collect();
+    let fonts: Vec<usize> = Text::new("ab\u{301}bz").font(&font).glyphs().iter().map(|glyph| glyph.font).collect();
     assert_eq!(fonts, [0, 1, 1, 0, 1]);
+    // The built-in font has this letter, but not its accent alone.
+    let ids =
+        |text| Text::new(text).font(&font).glyphs().iter().map(|glyph| (glyph.font, glyph.id)).collect::<Vec<_>>();
+    assert_eq!(ids("a\u{308}"), ids("ä"));
 }
 
 #[test]
@@ -98,6 +102,14 @@ fn colour_layers_gradients_and_bitmaps_keep_their_colours_and_take_the_texts_alp
     let pictured = boxes([font_file::apple_bitmap(png.get_ref())]);
     let seen = written(4, 11, Text::new("a").font(&pictured).size(10.0).color(green));
     assert_eq!(letters(&seen)[7..], ["....", ".RB.", ".WG.", "...."]);
+}
+
+#[test]
+fn svg_glyphs_are_drawn_as_outlines_with_a_notice() {
+    let notices = crate::notices::collect();
+    let font = boxes([(*b"SVG ", font_file::words(&[0, 0, 10, 0, 0, 1, 1, 2, 0, 14, 0, 0]))]);
+    assert_eq!(written(10, 8, Text::new("a").font(&font).size(10.0))[(5, 5)].0, WHITE);
+    assert_eq!(notices.count("boxes.ttf: its SVG glyphs"), 1);
 }
 
 #[test]

@@ -58,8 +58,8 @@ CROWD = Scene("crowd", "crowd", 20_000)
 SPECKS = Scene("specks", "specks", 200_000)
 WORLD = Scene("world", "world", 1_000_000)
 BUSY = Scene("busy", "busy", 200_000)
-# LÖVE smooths a line by a fringe of its own, so single pixels differ more than sprites' do.
-LINES = Scene("lines", "lines", 10_000, max_captured_sprites=500, compared_block=8)
+# LÖVE smooths a line by adding a fringe, which leaves it about a fifth wider than was asked for.
+LINES = Scene("lines", "lines", 10_000, max_captured_sprites=500, compared_block=8, tolerance=4)
 FIGURES = {
     "crowd": Figure(CROWD),
     "solid": Figure(replace(CROWD, name="solid", sheet="solid.png")),

@@ -2,16 +2,18 @@
 
 #[path = "game/twins.rs"]
 mod twins;
+#[path = "game/vectors.rs"]
+mod vectors;
 
 use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::vec2;
 use kineograph::window::winit::event::WindowEvent;
 use kineograph::{
-    Camera, Canvas, Color, Context, Error, Flipbook, FrameId, Key, Load, Loader, MaterialId, Music, Options, Rect,
-    Result, Scene, Sprite, TargetId, window,
+    Camera, Canvas, Color, Context, Error, Flipbook, Font, FrameId, Key, Load, Loader, MaterialId, Music, Options,
+    Rect, Result, Scene, Sprite, TargetId, window,
 };
 
-const FILES: [&str; 2] = ["files/solid #1.png", "files/tone.ogg"];
+const FILES: [&str; 3] = ["files/solid #1.png", "files/tone.ogg", vectors::FONT];
 const LEVEL_FILES: usize = 8;
 /// WebGL2 would refuse its uniform's size, and WebGPU its derivative in a branch.
 const MATERIAL: &str = "@group(2) @binding(0) var<uniform> green: f32;
@@ -35,6 +37,8 @@ struct Game {
     close_requests: usize,
     /// Shown in place of the rest, after the key G.
     stripes: Option<TargetId>,
+    /// After the key V, paths and text are shown in place of the rest.
+    font: Option<Font>,
     /// Started by the key L. Its last frame then takes the place of `solid`.
     loader: Option<Loader>,
     /// The updates in which the loader's progress rose.
@@ -56,6 +60,7 @@ impl Game {
             line: String::new(),
             close_requests: 0,
             stripes: None,
+            font: None,
             loader: None,
             loading_steps: 0,
         })
@@ -73,6 +78,9 @@ impl Scene for Game {
         }
         if cx.input.pressed(Key::G) {
             self.stripes = Some(cx.atlas.add_target(TargetSize::Fixed(8, 8), TargetFormat::Rgba8)?);
+        }
+        if cx.input.pressed(Key::V) {
+            self.font = Some(Font::open(vectors::FONT)?);
         }
         if cx.input.pressed(Key::L) {
             let files = (0..LEVEL_FILES).map(|number| format!("level/{number}.png"));
@@ -140,6 +148,9 @@ impl Scene for Game {
         canvas.background(Color::hex(0x204060));
         if let Some(twins) = &self.twins {
             return twins.draw(canvas);
+        }
+        if let Some(font) = &self.font {
+            return vectors::draw(canvas, font);
         }
         let sprite = Sprite::new(self.solid);
         if let Some(target) = self.stripes {

@@ -11,6 +11,7 @@ import { BACKEND_NAMES, BACKENDS, ROOT, SOFTWARE_WEBGPU, eventually, pixel, scra
 const [ORANGE, BACKGROUND] = [[255, 128, 0], [0x20, 0x40, 0x60]];
 solidPng(path.join(scratch, "files/solid #1.png"), 16, ORANGE);
 fs.copyFileSync(path.join(ROOT, "tests/sounds/tone.ogg"), path.join(scratch, "files/tone.ogg"));
+fs.copyFileSync("/usr/share/fonts/truetype/noto/NotoSansArabic-Regular.ttf", path.join(scratch, "files/arabic.ttf"));
 fs.mkdirSync(path.join(scratch, "elsewhere"));
 for (const [name, example] of [["game", "game"], ["embed", "embed"], ["elsewhere/game", "game"]]) {
   const script = `<script type="module">import init from "/examples/${example}.js"; init();</script>`;
@@ -42,6 +43,24 @@ const drawsAll = (page, scale = 1) => eventually(async () => {
 for (let number = 0; number < 8; number++) solidPng(path.join(scratch, `level/${number}.png`), 1200, [30 * number, 200, 90]);
 
 for (const backend of BACKENDS) {
+  test(`paths have their coverage, and Arabic is joined from the right, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.press("v");
+      await eventually(async () => {
+        const image = await screenshot(page);
+        const places = [[20, 20], [10, 50], [50, 50], [170, 30], [200, 60], [250, 105]];
+        const expected = [[200, 0, 0], [100, 0, 0], [0, 0, 0], [0, 100, 0], [0, 100, 0], [0, 100, 0]];
+        assert.deepEqual(places.map(([x, y]) => pixel(image, x, y)), expected);
+
+        // Just above the baseline, the ink has no gap from the last letter's tail to the first letter.
+        const row = Array.from({ length: 300 }, (_, x) => pixel(image, x, 197));
+        const inks = row.map(([red, , blue]) => (blue < 100 ? " " : red < 100 ? "b" : "w")).join("");
+        assert.match(inks, /[ w]{100,}b{30,} +$/);
+        assert.ok(!/ {6}/.test(inks.trim().slice(50)), inks);
+      });
+    }));
+
   test(`a level is fetched, decoded and uploaded over many frames, on ${backend}`, () =>
     withPage("scratch/game.html", on(backend), async (page) => {
       await drawsAll(page);

@@ -60,6 +60,6 @@ pub(crate) fn parallel_map_on<T: Sync, R: Send>(
         }
         results
     });
-    results.sort_by_key(|(index, _)| *index);
+    results.sort_by_cached_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }

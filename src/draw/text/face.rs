@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use super::open_type::OpenType;
 use super::sfnt::Sfnt;
 use super::unicode::needs_shaping;
 use crate::error::notice_once;
 use crate::formats::BitmapFont;
 use crate::id::next_revision;
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Face {
     pub source: Source,
     pub identity: u64,
@@ -22,11 +23,10 @@ pub(super) struct Face {
     ascii: Arc<[(u16, f32)]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) enum Source {
-    /// It is never shaped, so it looks the same with any features.
-    BuiltIn(Arc<Sfnt>),
-    Shaped(Arc<Sfnt>),
+    /// Only the built-in font has no shaper. So it looks the same with any features.
+    File(Arc<Sfnt>, Option<Arc<dyn OpenType>>),
     Bitmaps(Arc<BitmapFont>),
 }
 
@@ -34,7 +34,7 @@ impl Face {
     /// `pixel_size` makes a pixel font of outlines.
     pub fn new(source: Source, pixel_size: Option<f32>) -> Self {
         let (native_size, has_color, [ascent, line_height]) = match &source {
-            Source::BuiltIn(file) | Source::Shaped(file) => (pixel_size, file.has_color(), line_metrics(file)),
+            Source::File(file, _) => (pixel_size, file.has_color(), line_metrics(file)),
             Source::Bitmaps(font) => (Some(font.size), false, [font.ascent / font.size, font.line_height / font.size]),
         };
         let identity = next_revision();
@@ -46,7 +46,7 @@ impl Face {
     }
 
     pub fn is_shaped(&self) -> bool {
-        matches!(self.source, Source::Shaped(_))
+        matches!(self.source, Source::File(_, Some(_)))
     }
 
     /// Rounds a length to whole font pixels, if this is a pixel font.
@@ -62,7 +62,7 @@ impl Face {
 
     fn find_glyph(&self, character: char) -> (u16, f32) {
         match &self.source {
-            Source::BuiltIn(file) | Source::Shaped(file) => {
+            Source::File(file, _) => {
                 let glyph = file.font.charmap().map_unicode(character).unwrap_or_default();
                 let advance = file.font.glyph_metrics().h_advance(glyph) / file.units_per_em();
                 (u16::try_from(glyph.to_u32()).unwrap_or(0), self.snap(advance))

@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::face::{Face, Source};
 use super::layouts::Layouts;
+use super::open_type;
 use super::paragraph::Paragraph;
-use super::sfnt::{self, Sfnt};
-use crate::error::{Cause, Error, Result, require};
+use super::sfnt::Sfnt;
+use crate::error::{Result, require};
 use crate::formats::{FontFile, Import};
 
 /// A TrueType, OpenType or bitmap font. It is cheap to clone.
@@ -55,11 +56,7 @@ impl Font {
     fn of_file(path: &Path, file: FontFile) -> Result<Self> {
         let source = match file {
             FontFile::Bitmaps(font) => Source::Bitmaps(Arc::new(font)),
-            FontFile::Other(bytes) if !cfg!(feature = "fonts") && sfnt::has_signature(&bytes) => {
-                let message = "it is a TrueType or OpenType font, which is read only with the feature `fonts`";
-                return Err(Error::in_file(path, Cause::unsupported(message)));
-            }
-            FontFile::Other(bytes) => Source::Shaped(Arc::new(Sfnt::new(path, bytes.into(), 0)?)),
+            FontFile::Other(bytes) => open_type::open(Sfnt::new(path, bytes.into(), 0)?)?,
         };
         Ok(Self::of_faces(vec![Face::new(source, None)]))
     }
@@ -78,7 +75,7 @@ impl Font {
     /// The names of the faces in this font's file. A collection, such as a `.ttc`, has several, and a BMFont none.
     pub fn face_names(&self) -> Vec<String> {
         match &self.faces()[0].source {
-            Source::BuiltIn(file) | Source::Shaped(file) => file.face_names(),
+            Source::File(file, _) => file.face_names(),
             Source::Bitmaps(_) => Vec::new(),
         }
     }
@@ -90,11 +87,11 @@ impl Font {
     #[doc(alias = "collection", alias = "ttc")]
     pub fn face(&self, index: u32) -> Result<Self> {
         let own = &self.faces()[0];
-        let Source::Shaped(file) = &own.source else {
+        let Source::File(file, Some(_)) = &own.source else {
             require!(index == 0, "the font has no face {index}: it is not from a collection");
             return Ok(self.clone());
         };
-        Ok(self.with_own_face(Face::new(Source::Shaped(Arc::new(file.sibling(index)?)), own.native_size)))
+        Ok(self.with_own_face(Face::new(open_type::open(file.sibling(index)?)?, own.native_size)))
     }
 
     /// This font, with `other` for the characters that it lacks. A letter and its accents, or the parts of an emoji, come
@@ -141,7 +138,7 @@ impl Font {
     pub(super) fn built_in() -> &'static Self {
         static HACK: LazyLock<Font> = LazyLock::new(|| {
             let file = Sfnt::new(Path::new("Hack"), epaint_default_fonts::HACK_REGULAR.into(), 0);
-            let source = Source::BuiltIn(Arc::new(file.expect("the built-in font is valid")));
+            let source = Source::File(Arc::new(file.expect("the built-in font is valid")), None);
             Font::of_faces(vec![Face::new(source, None)])
         });
         &HACK

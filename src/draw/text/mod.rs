@@ -5,6 +5,7 @@ mod drawing;
 mod face;
 mod font;
 mod layouts;
+mod open_type;
 mod paragraph;
 mod raster;
 mod sfnt;

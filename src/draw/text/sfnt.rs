@@ -48,6 +48,10 @@ impl Sfnt {
         self.font.units_per_em().into()
     }
 
+    pub fn has_svg(&self, glyph: u16) -> bool {
+        self.font.tables().svg().is_ok_and(|table| table.glyph_data(glyph.into()).is_some())
+    }
+
     pub fn has_color(&self) -> bool {
         let has_color_bitmaps =
             matches!(self.font.bitmap_strikes().source(), Some(BitmapSource::Sbix | BitmapSource::Cbdt));
@@ -55,14 +59,8 @@ impl Sfnt {
     }
 }
 
-impl std::fmt::Debug for Sfnt {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.path.fmt(formatter)
-    }
-}
-
 /// Whether a file begins as a TrueType or OpenType font, or a collection of them, does.
-pub(super) fn has_signature(bytes: &[u8]) -> bool {
+fn has_signature(bytes: &[u8]) -> bool {
     matches!(bytes.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf"))
 }
 

@@ -8,11 +8,12 @@ use super::paragraph::{Glyph, Run};
 use super::sfnt::Sfnt;
 use crate::error::{Error, notice_once};
 
+/// It serves one face.
 #[derive(Default)]
 pub(super) struct Shaper {
     buffer: Buffer,
-    /// A plan takes far longer to make than a word takes to shape. Each is for the face with this identity.
-    plans: Vec<(u64, ShapePlan)>,
+    /// A plan takes far longer to make than a word takes to shape.
+    plans: Vec<ShapePlan>,
 }
 
 impl Shaper {
@@ -62,12 +63,9 @@ impl Shaper {
         buffer.set_pre_context(before);
         buffer.set_post_context(after);
 
-        let suits = |(identity, plan): &(u64, ShapePlan)| {
-            *identity == face.identity && plan.script() == script && plan.direction() == direction
-        };
-        let (_, plan) = match plans.iter().position(suits) {
+        let plan = match plans.iter().position(|plan| plan.script() == script && plan.direction() == direction) {
             Some(known) => &plans[known],
-            None => &*plans.push_mut((face.identity, ShapePlan::new(&file.font, direction, script, None, &[]))),
+            None => plans.push_mut(ShapePlan::new(&file.font, direction, script, None, &[])),
         };
         if let Err(cause) = harfrust::shape(&ShaperFont::new(&file.font), buffer, ShapeOptions::new().plan(Some(plan)))
         {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::face::Face;
+use super::face::{Face, Source};
 use super::paragraph::{Cluster, Glyph, Kind, Line, Paragraph, Run};
 use super::unicode::{is_invisible, is_usually_emoji, may_be_right_to_left};
 use super::{unshaped, wrap};
@@ -24,8 +24,6 @@ pub(super) struct Typesetter {
 
 #[derive(Default)]
 struct LineSetter {
-    #[cfg(feature = "fonts")]
-    shaper: super::shaper::Shaper,
     runs: Vec<SetRun>,
     lines: Vec<Line>,
     glyphs: Vec<Glyph>,
@@ -140,18 +138,17 @@ impl LineSetter {
         if !piece.starts_with(|first| face.has(first)) {
             return false;
         }
-        // The shaper may replace a letter and its accent with one character that the face has.
+        // A letter and its accent may be replaced with one character that the face has.
         self.glyphs.clear();
         self.add_glyphs(face, Run { text, clusters: &[cluster] });
         self.glyphs.iter().all(|glyph| glyph.index != 0)
     }
 
     fn add_glyphs(&mut self, face: &Face, run: Run<'_>) {
-        #[cfg(feature = "fonts")]
-        if let super::face::Source::Shaped(file) = &face.source {
-            return self.shaper.shape(face, file, run, &mut self.glyphs);
+        match &face.source {
+            Source::File(_, Some(open_type)) => open_type.shape(face, run, &mut self.glyphs),
+            _ => unshaped::add_glyphs(face, run, &mut self.glyphs),
         }
-        unshaped::add_glyphs(face, run, &mut self.glyphs);
     }
 
     fn add_line(&mut self, faces: &[Face], text: &str, clusters: &[Cluster], is_right_to_left: bool) {

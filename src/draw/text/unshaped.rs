@@ -1,6 +1,7 @@
 //! Turns a run of characters into glyphs one by one, for the built-in font and for bitmap fonts.
 
 use glam::Vec2;
+use unicode_normalization::char::compose;
 
 use super::face::{Face, Source};
 use super::paragraph::{Cluster, Glyph, Run};
@@ -22,7 +23,15 @@ pub(super) fn add_glyphs(face: &Face, run: Run<'_>, glyphs: &mut Vec<Glyph>) {
 #[inline]
 fn add_cluster(face: &Face, cluster: &Cluster, text: &str, glyphs: &mut Vec<Glyph>) {
     let first = glyphs.len();
-    for mut character in cluster.text(text).chars().filter(|&character| !is_invisible(character)) {
+    let mut characters = cluster.text(text).chars().filter(|&character| !is_invisible(character)).peekable();
+    while let Some(mut character) = characters.next() {
+        // A letter and its accent look best as one glyph, and the face may not have the accent alone.
+        while let Some(both) =
+            characters.peek().and_then(|&next| compose(character, next)).filter(|&both| face.has(both))
+        {
+            character = both;
+            characters.next();
+        }
         if cluster.level.is_rtl() {
             character = unicode_bidi_mirroring::get_mirrored(character)
                 .filter(|&mirrored| face.has(mirrored))
@@ -31,7 +40,7 @@ fn add_cluster(face: &Face, cluster: &Cluster, text: &str, glyphs: &mut Vec<Glyp
         let (index, advance) = face.glyph(character);
         let mut glyph = Glyph { face: cluster.face, index, cluster: cluster.start, position: Vec2::ZERO, advance };
         // The built-in font is monospaced, so even an accent has a cell. That cell goes over its letter's.
-        if glyphs.len() > first && index != 0 && matches!(face.source, Source::BuiltIn(_)) {
+        if glyphs.len() > first && index != 0 && matches!(face.source, Source::File(..)) {
             glyph.position.x = -advance;
             glyph.advance = 0.0;
         }

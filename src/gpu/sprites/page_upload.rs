@@ -23,7 +23,7 @@ fn can_join(Block { area: left, .. }: &Block<'_>, Block { area: right, .. }: &Bl
 }
 
 pub(super) fn upload_blocks(uploader: &mut Uploader<'_>, pages: &wgpu::Texture, mut blocks: Vec<Block<'_>>) {
-    blocks.sort_unstable_by_key(|Block { area, .. }| (area.page, area.y, area.x));
+    blocks.sort_by_cached_key(|Block { area, .. }| [area.page, area.y, area.x].map(u64::from));
     let mut joined = Vec::new();
     for shelf in blocks.chunk_by(can_join) {
         let first = shelf[0].area;

@@ -123,7 +123,7 @@ impl<F: Copy> Clip<F> {
             require!(index <= last, "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {last}");
             markers.push((index, Marker::new(name)));
         }
-        markers.sort_by_key(|(frame, _)| *frame);
+        markers.sort_by_cached_key(|(frame, _)| *frame);
         Arc::make_mut(&mut self.0).markers = (!markers.is_empty()).then(|| markers.into());
         Ok(self)
     }

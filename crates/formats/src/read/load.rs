@@ -57,7 +57,7 @@ impl<T: Send> Decoding<T> {
     /// Checks that there is enough memory. `keeps_pixels` says whether a `T` is about as large as its frame.
     pub fn new(import: &Import, sheet: &LazySheet, keeps_pixels: bool) -> Result<Self> {
         let mut order: Vec<usize> = (0..sheet.frames.len()).collect();
-        order.sort_by_key(|&index| sheet.frames[index].image.decoding_order());
+        order.sort_by_cached_key(|&index| sheet.frames[index].image.decoding_order());
         let sizes = sheet.frames.iter().map(|frame| decoded_bytes(frame.size()));
         let overhead = sheet.frames.iter().map(|frame| frame.image.overhead()).fold(Overhead::default(), Overhead::max);
         let mut need = Need { kept: 0, shared: overhead.cache, each_thread: overhead.each_thread };

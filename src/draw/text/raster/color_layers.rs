@@ -15,7 +15,7 @@ use crate::draw::text::sfnt::Sfnt;
 use crate::error::Cause;
 use crate::geom::{Rect, unpremultiply};
 
-pub(super) fn rasterize(file: &Sfnt, glyph: &ColorGlyph<'_>, size: f32) -> Rasterized {
+pub fn rasterize(file: &Sfnt, glyph: &ColorGlyph<'_>, size: f32) -> Rasterized {
     let damaged = |_| Cause::corrupt("its colour layers are damaged");
     let ink = glyph.extents().map_err(damaged)?;
     let scale = size / file.units_per_em();

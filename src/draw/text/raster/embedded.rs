@@ -13,12 +13,12 @@ use crate::error::Cause;
 use crate::geom::unpremultiply;
 
 /// A glyph's bitmap for about this size, unless it has none or an outline is better.
-pub(super) fn find(file: &Sfnt, glyph: u16, size: f32) -> Option<BitmapGlyph<'_>> {
+pub fn find(file: &Sfnt, glyph: u16, size: f32) -> Option<BitmapGlyph<'_>> {
     let bitmap = file.font.bitmap_strikes().select_bitmap(glyph.into(), Some(size))?;
     (bitmap.source() != BitmapSource::Ebdt || file.font.outline_glyphs().is_empty()).then_some(bitmap)
 }
 
-pub(super) fn rasterize(file: &Sfnt, bitmap: &BitmapGlyph<'_>, size: f32) -> Rasterized {
+pub fn rasterize(file: &Sfnt, bitmap: &BitmapGlyph<'_>, size: f32) -> Rasterized {
     let image = match bitmap.pixels() {
         Pixels::Png(bytes) => decode_png(bytes)?,
         Pixels::Bgra(pixels) => {

@@ -1,9 +1,9 @@
 //! Makes the picture of a glyph, for the atlas.
 
 #[cfg(feature = "fonts")]
-mod color_layers;
+pub(super) mod color_layers;
 #[cfg(feature = "fonts")]
-mod embedded;
+pub(super) mod embedded;
 mod outline;
 mod silhouette;
 
@@ -22,7 +22,7 @@ use crate::geom::{Rect, premultiply, unpremultiply};
 const MAX_GLYPH_SIDE: u32 = 1024;
 
 /// A picture, or `None` for a glyph with no ink.
-type Rasterized = Result<Option<GlyphPicture>, Cause>;
+pub(super) type Rasterized = Result<Option<GlyphPicture>, Cause>;
 
 /// The picture that `key` describes, if it has any ink.
 pub(super) fn rasterize(face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
@@ -34,17 +34,13 @@ pub(super) fn rasterize(face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
                 GlyphPicture { image: image.clone(), corner: offset - Vec2::Y * font.ascent, is_colored: false };
             (resize(picture, size / font.size, font.is_pixel_art), font.is_pixel_art)
         }
-        (Source::BuiltIn(file) | Source::Shaped(file), Some(native)) => {
-            (pixelated(file, key.glyph, native, size), true)
-        }
-        (Source::BuiltIn(file) | Source::Shaped(file), None) => {
-            (from_file(file, key.glyph, size, f32::from(key.shift) / 4.0), false)
-        }
+        (Source::File(file, _), Some(native)) => (pixelated(face, file, key.glyph, native, size), true),
+        (Source::File(file, _), None) => (from_file(face, file, key.glyph, size, f32::from(key.shift) / 4.0), false),
     };
     let picture = outcome.unwrap_or_else(|cause| {
         let cause = cause.prefixed(format_args!("the glyph {} is not drawn: ", key.glyph));
         match &face.source {
-            Source::BuiltIn(file) | Source::Shaped(file) => notice_once!("{}", Error::in_file(&file.path, cause)),
+            Source::File(file, _) => notice_once!("{}", Error::in_file(&file.path, cause)),
             Source::Bitmaps(_) => notice_once!("{}", Error::in_file("a bitmap font", cause)),
         }
         None
@@ -60,18 +56,27 @@ pub(super) fn rasterize(face: &Face, key: GlyphKey) -> Option<GlyphPicture> {
 }
 
 /// An outline is moved to the right by `shift` pixels.
-fn from_file(file: &Sfnt, glyph: u16, size: f32, shift: f32) -> Rasterized {
-    #[cfg(feature = "fonts")]
-    if let Some(layers) = file.font.color_glyphs().get(glyph.into()) {
-        return color_layers::rasterize(file, &layers, size);
-    } else if let Some(bitmap) = embedded::find(file, glyph, size) {
-        return embedded::rasterize(file, &bitmap, size);
+fn from_file(face: &Face, file: &Sfnt, glyph: u16, size: f32, shift: f32) -> Rasterized {
+    if let Source::File(_, Some(open_type)) = &face.source
+        && let Some(picture) = open_type.picture(glyph, size)
+    {
+        return picture;
     }
-    outline::rasterize(file, glyph, size, shift)
+    let picture = outline::rasterize(file, glyph, size, shift)?;
+    if file.has_svg(glyph) {
+        notice_once!(
+            "{}",
+            Error::file(&file.path, "its SVG glyphs are not drawn in colour; use its COLR or bitmap form")
+        );
+        if picture.is_none() {
+            return outline::rasterize(file, 0, size, shift);
+        }
+    }
+    Ok(picture)
 }
 
-fn pixelated(file: &Sfnt, glyph: u16, native_size: f32, size: f32) -> Rasterized {
-    let Some(mut picture) = from_file(file, glyph, native_size, 0.0)? else { return Ok(None) };
+fn pixelated(face: &Face, file: &Sfnt, glyph: u16, native_size: f32, size: f32) -> Rasterized {
+    let Some(mut picture) = from_file(face, file, glyph, native_size, 0.0)? else { return Ok(None) };
     for pixel in picture.image.pixels_mut() {
         pixel[3] = if pixel[3] < 128 { 0 } else { 255 };
     }

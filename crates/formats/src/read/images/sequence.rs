@@ -109,7 +109,7 @@ fn clips_of_subfolders(root: &Path, files: &[&InputFile]) -> Vec<(String, Vec<us
                 .push((relative_name(root, &folder.join(name)), members.into_iter().map(|(_, index)| index).collect()));
         }
     }
-    clips.sort_by_key(|(_, frames)| frames[0]);
+    clips.sort_by_cached_key(|(_, frames)| frames[0]);
     clips
 }
 

@@ -91,6 +91,8 @@ pub fn has_end_marker(file: &InputFile) -> Result<bool> {
     })
 }
 
+/// It is inlined so that a build that reads only PNG leaves out the other decoders.
+#[inline(always)]
 fn format(file: &InputFile) -> Result<ImageFormat> {
     match detect_format(file)? {
         Some(format) if cfg!(feature = "images") => Ok(format),
