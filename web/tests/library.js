@@ -53,11 +53,10 @@ for (const backend of BACKENDS) {
         const expected = [[200, 0, 0], [100, 0, 0], [0, 0, 0], [0, 100, 0], [0, 100, 0], [0, 100, 0]];
         assert.deepEqual(places.map(([x, y]) => pixel(image, x, y)), expected);
 
-        // Just above the baseline, the ink has no gap from the last letter's tail to the first letter.
-        const row = Array.from({ length: 300 }, (_, x) => pixel(image, x, 197));
-        const inks = row.map(([red, , blue]) => (blue < 100 ? " " : red < 100 ? "b" : "w")).join("");
-        assert.match(inks, /[ w]{100,}b{30,} +$/);
-        assert.ok(!/ {6}/.test(inks.trim().slice(50)), inks);
+        // Every column of the word has ink, since its letters are joined.
+        const inkIn = (x) => Array.from({ length: 80 }, (_, y) => pixel(image, x, 140 + y)).find(([, , blue]) => blue > 200);
+        const inks = Array.from({ length: 300 }, (_, x) => inkIn(x)).map((ink) => (ink ? (ink[0] > 100 ? "w" : "b") : " "));
+        assert.match(inks.join(""), /^ +w{100,}b{30,} +$/);
       });
     }));
 
