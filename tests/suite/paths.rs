@@ -259,6 +259,14 @@ fn colours_blend_between_vertices() {
         assert_near(seen[(x, y)].0, [2 * x as u8, 2 * x as u8, 0, 255]);
     }
 
+    let square = |index: u32| {
+        let corner = vec2((index % 30) as f32, (index / 30) as f32) * 4.0;
+        let [first, others @ ..] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|offset| corner + 3.0 * offset);
+        [Step::Move(first)].into_iter().chain(others.map(Step::Line))
+    };
+    let squares: Vec<Step> = (0..600).flat_map(square).collect();
+    assert_near(easel.draw(Path::new(&squares).colors(&colors[..1]))[(41, 41)].0, RED);
+
     let line = [vec2(0.5, 10.0), vec2(20.5, 10.0), vec2(120.5, 10.0)];
     let seen = easel.draw(Path::polyline(&line).stroke(6.0).colors(&colors).color(Color::rgb(255, 255, 102)));
     assert_near(seen[(5, 10)].0, [191, 64, 0, 255]);

@@ -16,7 +16,7 @@ const MIN_CELL_SIDE: f32 = 2.0;
 pub(super) const MAX_CELL_EDGES: usize = 1 << 14;
 /// A cell keeps the edges within this many pixels of it, since a pixel at its border reaches out by half.
 const MARGIN: f32 = 0.55;
-/// Every pixel of a fill with colours looks at all of these points.
+/// Every pixel of a fill with colours looks at up to about this many points.
 const MAX_COLOR_POINTS: usize = 256;
 
 /// Adds the outline that a fill's colours blend from. An entry is a point, its colour, and whether an edge ends at it.
@@ -24,13 +24,12 @@ pub(super) fn add_colors(path: &Flattened, colors: &[Color], table: &mut Vec<Ent
     if colors.is_empty() {
         return;
     }
-    let stride = path.points.len().div_ceil(MAX_COLOR_POINTS);
-    for contour in &path.contours {
+    // Of many contours, only some are taken, and each keeps three points at least.
+    let contours = path.contours.iter().step_by(path.contours.len().div_ceil(MAX_COLOR_POINTS / 4));
+    let stride = contours.clone().map(|contour| contour.points.len()).sum::<usize>().div_ceil(MAX_COLOR_POINTS);
+    for contour in contours {
         let points = &path.points[contour.points.clone()];
-        // Of a contour that is far smaller than the rest, too little would be left.
-        if points.len() <= 2 * stride {
-            continue;
-        }
+        let stride = stride.min(points.len() / 3).max(1);
         for (index, point) in points.iter().step_by(stride).chain(&points[..1]).enumerate() {
             let [x, y] = bytemuck::cast(point.position);
             table.push([x, y, bytemuck::cast(path.color_at(colors, point)), (index > 0).into()]);

@@ -284,7 +284,7 @@ impl<'a> Path<'a> {
     /// A colour for each vertex, those of any holes last, which its [`color`](Self::color) multiplies. Any other number
     /// of colours is spread evenly over the vertices, so two give a gradient from the first vertex to the last.
     ///
-    /// Within a fill, the colours blend smoothly from its outline. An outline of over 256 points is sampled at that many.
+    /// Within a fill, the colours blend smoothly from its outline. An outline of over 256 points is sampled at about that many.
     #[doc(alias = "vertex colors", alias = "gradient")]
     pub const fn colors(mut self, colors: &'a [Color]) -> Self {
         self.geometry.colors = colors;

@@ -38,11 +38,14 @@ struct Pass<'a> {
 
 impl<T: Display> Draw for Text<'_, T> {
     fn draw(self, painter: &mut Painter<'_>) {
-        self.with_block(|block| self.draw_block(block, painter));
+        // Without its content, the rest is compiled once and not for each type of content.
+        let Self { format, position, angle, scale, paint, runs, outline, shadow, revealed, .. } = self;
+        let settings = Text { content: (), format, position, angle, scale, paint, runs, outline, shadow, revealed };
+        self.with_block(|block| settings.draw_block(block, painter));
     }
 }
 
-impl<T> Text<'_, T> {
+impl Text<'_, ()> {
     fn draw_block(&self, block: Block<'_>, painter: &mut Painter<'_>) {
         let size = block.format.size;
         let camera = painter.batch.pixels_from_world;

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use glam::vec2;
-use image::{ImageFormat, ImageReader, Limits, RgbaImage};
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, Limits, RgbaImage};
 use read_fonts::model::glyph::bitmap::{BitmapGlyph, BitmapSource, Origin, Pixels};
 
 use super::{MAX_GLYPH_SIDE, Rasterized, resize};
@@ -47,7 +48,6 @@ fn decode_png(bytes: &[u8]) -> Result<RgbaImage, Cause> {
     let mut limits = Limits::default();
     limits.max_image_width = Some(MAX_GLYPH_SIDE);
     limits.max_image_height = Some(MAX_GLYPH_SIDE);
-    let mut reader = ImageReader::with_format(Cursor::new(bytes), ImageFormat::Png);
-    reader.limits(limits);
-    Ok(reader.decode().map_err(Cause::corrupt)?.into_rgba8())
+    let decoder = PngDecoder::with_limits(Cursor::new(bytes), limits);
+    Ok(decoder.and_then(DynamicImage::from_decoder).map_err(Cause::corrupt)?.into_rgba8())
 }
