@@ -13,7 +13,9 @@ use crate::geom::{Color, Rect};
 const CELL_WORK: f32 = 8192.0;
 /// A cell whose sides have fewer pixels than this is not halved.
 const MIN_CELL_SIDE: f32 = 2.0;
-pub(super) const MAX_CELL_EDGES: usize = 1 << 14;
+/// The most edges in the smallest cell, and in all cells together. An edge counts in each cell that it crosses.
+const MAX_CELL_EDGES: usize = 1 << 14;
+const MAX_EDGES: usize = 1 << 22;
 /// A cell keeps the edges within this many pixels of it, since a pixel at its border reaches out by half.
 const MARGIN: f32 = 0.55;
 /// Every pixel of a fill with colours looks at up to about this many points.
@@ -95,7 +97,7 @@ impl Filler {
         if self.add_edges(cell, first, if can_halve { affordable } else { MAX_CELL_EDGES }, out) {
             return Ok(());
         }
-        if !can_halve {
+        if !can_halve || out.table.len() > MAX_EDGES {
             return Err(TooComplex);
         }
         let point_count = self.points.len();

@@ -104,7 +104,7 @@ pub enum FillRule {
 /// ```
 ///
 /// A path with a NaN or an infinity in it draws nothing. So does one of over 4,194,304 points, or whose edges are over
-/// 33 million pixels long in all, and that is [logged](crate::error).
+/// 33 million pixels long in all, or 8 million for a fill, and that is [logged](crate::error).
 ///
 /// A sort by y uses the centre of its bounds. In a material, `fragment.point / fragment.size` runs from 0 to 1 across them.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2, vec2};
 
-use super::fill::{Filler, MAX_CELL_EDGES};
+use super::fill::Filler;
 use super::flatten::{Flattened, MAX_POINTS};
 use super::stroke::Stroker;
 use super::{FillRule, Geometry};
@@ -20,8 +20,9 @@ pub(crate) type Entry = [u32; 4];
 /// A record holds the indices of entries as floats: within a path as they are, and of a path's header halved.
 const MAX_PATH_ENTRIES: usize = 1 << 24;
 pub(in crate::draw) const MAX_BATCH_ENTRIES: usize = 1 << 25;
-/// Edges that are longer in all, in pixels, would stall a GPU.
-const MAX_LENGTH: f32 = (1 << 25) as f32;
+/// Edges that are longer in all, in pixels, would stall a frame.
+const MAX_STROKE_LENGTH: f32 = (1 << 25) as f32;
+const MAX_FILL_LENGTH: f32 = (1 << 23) as f32;
 /// No more of an edge than this can be on a screen.
 const MAX_EDGE_LENGTH: f32 = 8192.0;
 
@@ -123,7 +124,7 @@ impl Tessellator {
         if flattened.is_invalid || flattened.contours.is_empty() {
             return Ok(());
         }
-        check_size(flattened, request)?;
+        check_size(flattened, request, if stroke.is_some() { MAX_STROKE_LENGTH } else { MAX_FILL_LENGTH })?;
 
         let mut header = Header::default();
         out.table.resize(size_of::<Header>() / size_of::<Entry>(), Entry::default());
@@ -144,14 +145,18 @@ impl Tessellator {
     }
 }
 
-fn check_size(Flattened { points, contours, .. }: &Flattened, request: Request) -> Result<(), TooComplex> {
+fn check_size(
+    Flattened { points, contours, .. }: &Flattened,
+    request: Request,
+    max_length: f32,
+) -> Result<(), TooComplex> {
     let longest = if request.view.is_some() { MAX_EDGE_LENGTH } else { f32::INFINITY };
-    if points.len() as f32 * longest <= MAX_LENGTH {
+    if points.len() as f32 * longest <= max_length {
         return Ok(());
     }
     let edges = contours.iter().flat_map(|contour| points[contour.points.clone()].array_windows());
     let lengths = edges.map(|[one, next]| (one.position.distance(next.position) / request.pixel.least).min(longest));
-    let is_within = points.len() <= MAX_POINTS && lengths.map(f64::from).sum::<f64>() <= MAX_LENGTH.into();
+    let is_within = points.len() <= MAX_POINTS && lengths.map(f64::from).sum::<f64>() <= max_length.into();
     if is_within { Ok(()) } else { Err(TooComplex) }
 }
 
@@ -171,8 +176,8 @@ impl Batch {
         match tessellator.tessellate(geometry, Request { pixel, view, shows_overlaps }, tessellation) {
             Ok(()) => self.push_path(tessellation, world_from_path, paint),
             Err(TooComplex) => notice_once!(
-                "a path is not drawn: it may have {MAX_POINTS} points, edges of {MAX_LENGTH} pixels in all, and \
-                 {MAX_CELL_EDGES} edges within two pixels"
+                "a path is not drawn: it has over {MAX_POINTS} points, or its edges are too dense, or they are longer in \
+                 all than {MAX_STROKE_LENGTH} pixels for a stroke or {MAX_FILL_LENGTH} for a fill"
             ),
         }
         self.path_scratch = Some(scratch);
