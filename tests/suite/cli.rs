@@ -141,7 +141,7 @@ fn all_benchmarks_make_one_table() {
     let table = succeed(&mut kineograph("bench all --sprites 2000 --frames 1 --software")).stdout;
     let cells = |row: &str| row.split('|').map(|cell| cell.trim().to_owned()).collect::<Vec<_>>();
     let rows: Vec<_> = String::from_utf8(table).unwrap().lines().skip(4).map(cells).collect();
-    let names = "crowd,crowd --extras,specks,busy,busy --threads 2,sorted,game,world,particles,drift,tiles";
+    let names = "crowd,crowd --extras,specks,busy,busy --threads 2,sorted,game,world,particles,drift,tiles,lines";
     assert_eq!(rows.iter().map(|row| &*row[1]).collect::<Vec<_>>().join(","), names);
     // Sorting adds an address to each record, and drift uploads only its uniforms.
     assert_eq!([0, 3, 5, 9].map(|row| &*rows[row][8]), ["32000", "48000", "56000", "32"]);

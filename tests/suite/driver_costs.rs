@@ -34,7 +34,7 @@ fn run(command: &mut Command) -> Vec<Created> {
 #[test]
 #[ignore = "needs Vulkan and cc; scripts/test runs it"]
 fn a_steady_frame_of_any_workload_creates_nothing() {
-    let small = ["crowd", "specks", "sorted", "world", "particles", "drift", "tiles"]
+    let small = ["crowd", "specks", "sorted", "world", "particles", "drift", "tiles", "lines"]
         .map(|name| format!("{name} --sprites 3000"));
     // The first of these fills several chunks of staging memory in each frame. In the other, things come into view.
     for workload in

@@ -6,7 +6,7 @@ use kineograph::draw::FillRule;
 use kineograph::glam::{Affine2, Vec2, vec2};
 use kineograph::image::RgbaImage;
 use kineograph::{
-    Blend, Camera, Cap, Color, Join, Mesh, Painter, PassFormat, Path, Rect, Shape, Sort, Sprite, Step, Style,
+    Blend, Camera, Cap, Color, Join, Mesh, Painter, PassFormat, Path, Rect, Shape, Sort, Sprite, Step, Style, wgpu,
 };
 
 use crate::embedding::Host;
@@ -14,6 +14,7 @@ use crate::fast_paths::{assert_alike, assert_within};
 use crate::layers::frame;
 use crate::notices;
 use crate::support::*;
+use crate::textures::{attachment, extent, read_image};
 
 /// That of `layers::frame`.
 const SIZE: Vec2 = vec2(128.0, 96.0);
@@ -358,6 +359,32 @@ fn paths_are_sorted_painted_styled_and_split_like_sprites() {
     let (split, _) =
         draw(&|mut painter| painter.split(3, |painters| _ = [0, 1, 2].map(|index| parts[index](&mut painters[index]))));
     assert_alike(&split, &whole, "split");
+}
+
+#[test]
+fn multisampling_changes_no_pixel() {
+    let star: Vec<Vec2> = (0..7).map(|index| Vec2::from_angle(TAU * 3.0 * index as f32 / 7.0) * 40.0).collect();
+    let draw = |mut painter: Painter<'_>| {
+        let path = Path::polygon(&star).at(SIZE / 2.0).angle(0.3).color(HALF);
+        painter.extend([path, path.stroke(5.0), path.stroke(0.5).scale(1.2)]);
+    };
+    let mut easel = Easel::new();
+    let expected = easel.paint(draw);
+
+    let gpu = &easel.0;
+    let format = PassFormat::OFFSCREEN.samples(4);
+    let mut host = Host::new(format);
+    draw(host.batch.begin(&mut host.atlas, kineograph::Screen::new(128, 96), &Camera::default()));
+    host.renderer.prepare(&gpu.device, &gpu.queue, &host.atlas, &mut host.view, &host.batch).unwrap();
+    let [sampled, resolved] =
+        [4, 1].map(|samples| attachment(gpu, extent(128, 96), wgpu::TextureFormat::Rgba8Unorm, samples));
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    let color =
+        wgpu::RenderPassColorAttachment { view: &sampled, depth_slice: None, resolve_target: Some(&resolved), ops };
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() };
+    host.renderer.render(&host.view, &mut encoder.begin_render_pass(&descriptor));
+    assert_alike(&read_image(gpu, encoder, &resolved), &expected, "four samples");
 }
 
 #[test]
