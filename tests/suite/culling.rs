@@ -54,7 +54,8 @@ fn things_that_reach_in_from_outside_are_drawn() {
                 let mut random = Random(seed);
                 let mut painter = canvas.view(camera).sort(Sort::LayerThenY);
                 for _ in 0..80 {
-                    let position = vec2(random.between(-80.0, 144.0), random.between(-80.0, 144.0)).round();
+                    // An edge that runs through the centres of pixels falls either way, once it has been clipped.
+                    let position = vec2(random.between(-80.0, 144.0), random.between(-80.0, 144.0)).round() + 0.125;
                     let thing = random.below(1 << 40);
                     if position.min_element() < 0.0 || position.max_element() > SIDE as f32 {
                         kit.draw(&mut painter, thing, position);
