@@ -9,12 +9,14 @@ mod backend;
 mod clock;
 mod controls;
 // A build with no back end uses none of this, and a web page does not use its threads.
-#[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos")), allow(dead_code))]
+#[cfg_attr(not(any(feature = "alsa", windows, target_os = "macos", target_os = "linux")), allow(dead_code))]
 mod device;
 mod mixer;
 #[cfg(target_arch = "wasm32")]
 mod page;
 mod playback;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod repeats;
 mod settings;
 mod sources;
@@ -88,12 +90,30 @@ fn silent_voice() -> Voice {
     Voice(Arc::new(Controls::new(Duration::ZERO, false)))
 }
 
-#[cfg(all(any(feature = "alsa", windows, target_os = "macos"), not(target_arch = "wasm32")))]
+/// The sound server comes first, since ALSA would take the device from other programs, or go through the server anyway.
+#[cfg(target_os = "linux")]
+fn start_device() -> Option<Device> {
+    Some(Device::start(|mix, _attempt| -> Result<Box<dyn Send>, String> {
+        let no_server = match pulse::open(mix) {
+            Ok(stream) => return Ok(Box::new(stream)),
+            Err(cause) => cause,
+        };
+        cfg_select! {
+            feature = "alsa" => match backend::open(mix, _attempt) {
+                Ok(stream) => Ok(Box::new(stream)),
+                Err(no_device) => Err(format!("{no_server}; {no_device}")),
+            },
+            _ => Err(format!("{no_server}, and kineograph was built without its feature `alsa`")),
+        }
+    }))
+}
+
+#[cfg(all(any(feature = "alsa", windows, target_os = "macos"), not(any(target_os = "linux", target_arch = "wasm32"))))]
 fn start_device() -> Option<Device> {
     Some(Device::start(backend::open))
 }
 
-#[cfg(not(any(feature = "alsa", windows, target_os = "macos", target_arch = "wasm32")))]
+#[cfg(not(any(feature = "alsa", windows, target_os = "macos", target_os = "linux", target_arch = "wasm32")))]
 fn start_device() -> Option<Device> {
     crate::error::notice(
         "there is no sound: kineograph was built without its feature `alsa`, which needs libasound2-dev",
