@@ -14,7 +14,8 @@
 //!    [`Event`]; a [`Controller`] switches between several.
 //!    A [`Puppet`] does the same for a [`Skeleton`], from a file or built with [`rig`].
 //! 4. A [`Painter`] takes each [`Sprite`], flat or over a [`Mesh`], each [`Shape`] and [`Text`],
-//!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`].
+//!    puppets, the particles of an [`Emitter`], and whole worlds in a [`RetainedLayer`]. A [`Group`] fades,
+//!    outlines or masks any of them as one picture.
 //! 5. Then either we run your [`Scene`], in a window or [`Headless`], or your own wgpu program has a
 //!    [`Renderer`] draw a [`Batch`] in its render pass, or runs the whole scene [`Embedded`].
 //!
@@ -93,10 +94,10 @@
 //! | `webgpu` | `window::run` for a page, with WebGPU alone |
 //! | `winit` | `window::run` with no back end, for a program that turns on wgpu's own features |
 //! | `audio`, a default | `Audio`, `Sound` and `Music` |
-//! | `alsa` | That, with a sound device on Linux; it needs ALSA's headers |
+//! | `alsa` | That, also on a Linux with neither PulseAudio nor PipeWire; it needs ALSA's headers |
 //! | `gamepad` | Gamepads in a window; on Linux it needs libudev's headers |
 //! | `fonts`, a default | TrueType and OpenType [`Font`]s of your own, shaped, and with colour glyphs |
-//! | `watch`, a default | `Watcher`, which reads files again when they are saved |
+//! | `watch`, a default | `Watcher`, which reads sheets and other files again when they are saved |
 //! | `formats`, a default | Every [family of formats](formats), each of which also has a feature. Still PNG needs none |
 
 /// The manual's code is compiled by `cargo test`.
@@ -137,7 +138,7 @@ pub mod window;
 
 #[doc(inline)]
 pub use kineograph_core::{anim, error, geom, map, sheet, skeleton, timing};
-use kineograph_core::{id, paint, paint_methods};
+use kineograph_core::{id, paint, paint_methods, reload};
 #[doc(inline)]
 pub use kineograph_formats as formats;
 #[cfg(target_arch = "wasm32")]
@@ -146,12 +147,12 @@ pub use kineograph_formats::web;
 
 // What the manual names is at the root as well as in its module.
 pub use anim::{Clip, Controller, Event, Events, Marker, Player, Repeat, Timing};
-pub use atlas::{Atlas, FrameId, SheetHandle, TargetFormat, TargetId, TargetSize};
+pub use atlas::{Atlas, FrameId, Part, SheetHandle, TargetFormat, TargetId, TargetSize};
 #[cfg(feature = "audio")]
 pub use audio::{Audio, Music, Sound, Voice};
 pub use draw::{
-    Align, Batch, BuiltPath, Cap, Draw, Ease, EaseCurve, Filter, Flipbook, Font, Join, Loop, MaterialId, Painter, Path,
-    RetainedLayer, Shape, Sort, Sprite, Step, Style, Text, Tween, VerticalAlign,
+    Align, Batch, BuiltPath, Cap, Draw, Ease, EaseCurve, Filter, Flipbook, Font, Group, Join, Loop, MaterialId,
+    Painter, Path, Pick, RetainedLayer, Shape, Sort, Sprite, Step, Style, Text, Tween, VerticalAlign,
 };
 pub use error::{Error, ErrorKind, Result, Warning};
 #[cfg(feature = "export")]
@@ -165,7 +166,8 @@ pub use load::{Load, Loader};
 pub use map::Map;
 pub use particles::{Effect, Emitter};
 pub use scene::{
-    Button, Canvas, Context, CustomPass, Embedded, Headless, Input, Key, Options, Scene, Side, Snapshot, Stepping,
+    Button, Canvas, Context, CustomPass, Embedded, Headless, Input, Key, Options, Scene, Screenshot, Side, Snapshot,
+    Stepping,
 };
 pub use sheet::{Frame, Grid, Sheet};
 pub use skeleton::{Puppet, Skeleton, rig};

@@ -65,6 +65,13 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
         let area = as_source_rect(sprite.detail);
         quad = vec4f(area.min, area.max);
         shape.z = -1.0;
+    } else if kind == KIND_WINDOW {
+        let area = as_source_rect(sprite.detail);
+        shape = vec4f(area.max - area.min, 0.0, 0.0);
+        quad = vec4f(0.0, 0.0, shape.xy);
+        region.bounds = quad + vec4f(0.5, 0.5, -0.5, -0.5);
+        region.to_texels = vec4f(1.0, 1.0, area.min);
+        next = region;
     } else if kind == KIND_SOURCE_RECT {
         let source = as_source_rect(sprite.detail);
         quad = clamp(quad, source.min.xyxy, source.max.xyxy);

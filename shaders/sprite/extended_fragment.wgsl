@@ -45,7 +45,8 @@ fn kineograph_extended_fragment(varyings: kineograph_Varyings, extras: kineograp
     let mask = kineograph_inputs.mask;
     var coverage = mask.z;
     if mask.w != 0.0 {
-        coverage += mask.w * saturate(textureSampleLevel(kineograph_mask, kineograph_linear, in.position.xy * mask.xy, 0, 0.0).a);
+        let uv = in.position.xy * mask.xy + kineograph_inputs.page_size.zw;
+        coverage += mask.w * saturate(textureSampleLevel(kineograph_mask, kineograph_linear, uv, 0, 0.0).a);
     }
     return kineograph_pixel(in, gradient * path.color, coverage * path.share);
 }

@@ -1,7 +1,7 @@
 // The table of a batch's paths, which both stages read. `src/draw/path` explains it, and has the twins.
 
-const kineograph_KIND_PATH_CELL = 5u;
-const kineograph_KIND_PATH_SEGMENT = 6u;
+const kineograph_KIND_PATH_CELL = 6u;
+const kineograph_KIND_PATH_SEGMENT = 7u;
 
 const kineograph_JOIN_MITER = 0u;
 const kineograph_JOIN_ROUND = 1u;

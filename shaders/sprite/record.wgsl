@@ -12,6 +12,7 @@ const KIND_SOURCE_RECT = 1u;
 const KIND_ROUNDED_BOX = 2u;
 const KIND_TRIANGLE = 3u;
 const KIND_REPEATED = 4u;
+const KIND_WINDOW = 5u;
 
 struct Record {
     header: u32,

@@ -87,7 +87,7 @@ impl Arrival {
                 // This has work to do only if another sheet had the same picture, and has been removed since.
                 atlas.pack();
             } else if let Some(sheet) = self.sheets.pop_front() {
-                self.handles.push(SheetHandle::new(sheet, std::mem::take(&mut self.ids)));
+                self.handles.push(SheetHandle::new(sheet, std::mem::take(&mut self.ids), None));
             }
         }
         Ok(None)

@@ -156,6 +156,11 @@ impl EntryMap {
         }
     }
 
+    /// The revision of the last change to the slot of this serial number.
+    pub fn changed_at(&self, serial: u32) -> u64 {
+        self.changed_at[self.slot(serial)]
+    }
+
     pub fn slot_count(&self) -> usize {
         self.slots.len()
     }

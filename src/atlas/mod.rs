@@ -9,7 +9,10 @@ mod glyphs;
 mod handle;
 mod mipmap;
 mod pages;
+mod part;
 mod pieces;
+mod replace;
+mod scratch;
 mod store;
 mod target_kinds;
 mod targets;
@@ -18,16 +21,19 @@ mod tests;
 mod tile;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Arc, Weak};
 
 pub(crate) use arrival::{Arrival, TrimmedSheet};
 pub(crate) use entries::{PAGE_SHIFT, Region};
-use glam::{UVec2, Vec2};
+use glam::UVec2;
 pub(crate) use glyphs::{GlyphKey, GlyphPicture};
 pub use handle::SheetHandle;
 use image::RgbaImage;
 pub(crate) use pages::MAX_PAGES;
+pub use part::Part;
 pub(crate) use pieces::PIECES_PER_ROW;
+pub(crate) use scratch::ScratchTarget;
 pub(crate) use store::Block;
 pub use target_kinds::{TargetFormat, TargetSize};
 pub(crate) use tile::Tile;
@@ -36,13 +42,15 @@ pub(crate) use {entries::COMPANION_SHIFT, pieces::PIECE_STEP};
 
 use self::entries::{Entry, EntryMap};
 use self::glyphs::{GlyphCache, GlyphFrame};
+use self::replace::Replaced;
 use self::store::PictureStore;
 use self::tile::Picture;
-use crate::error::{Error, Result, notice_once, require};
+use crate::error::{Error, Result, notice, notice_once, require};
 use crate::geom::Screen;
 use crate::id::next_revision;
 pub use crate::id::{FrameId, TargetId};
-use crate::sheet::Sheet;
+use crate::reload::Replacements;
+use crate::sheet::{Frame, Sheet};
 
 /// The table of pieces grows by this many rows, so that it seldom has to.
 const PIECE_ROWS_AT_ONCE: u32 = 480;
@@ -66,17 +74,12 @@ pub struct Atlas {
     revision: u64,
     /// The render targets, by serial number.
     targets: HashMap<u32, (TargetSize, TargetFormat)>,
+    /// The serial numbers of those that batches use for their groups. Each lasts as long as its owner.
+    scratch_targets: Vec<(u32, Weak<()>)>,
     screen: Screen,
-    resized: ResizedFrames,
-}
-
-/// What is known of the frames that have changed size. Their old ids still hold the old size.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct ResizedFrames {
-    /// Whether any frame or render target has.
-    pub any: bool,
-    /// The largest width and height that a frame has changed to.
-    pub largest: Vec2,
+    /// Whether a render target has changed size. Its id still holds the old one.
+    pub(crate) has_resized_targets: bool,
+    replaced: Replaced,
 }
 
 impl Default for Atlas {
@@ -105,7 +108,9 @@ impl Atlas {
             revision: next_revision(),
             targets: HashMap::new(),
             screen: Screen::new(1, 1),
-            resized: ResizedFrames::default(),
+            scratch_targets: Vec::new(),
+            has_resized_targets: false,
+            replaced: Replaced::default(),
         };
         let white = Tile::new(&RgbaImage::from_pixel(1, 1, [255; 4].into()));
         atlas.insert(FrameId::WHITE.serial(), UVec2::ONE, Some(white));
@@ -118,24 +123,34 @@ impl Atlas {
     /// # Errors
     /// If the process has run out of frame ids, after some hundreds of millions.
     pub fn add(&mut self, sheet: Sheet) -> Result<SheetHandle> {
-        self.add_frames(sheet, &[])
+        self.add_frames(sheet, &[], None)
     }
 
-    /// Puts `sheet` in the place of another, as after its file was saved again.
-    ///
-    /// An id of an old frame now draws the new frame at the same index, or nothing if there is none.
-    /// Old ids and clips keep their old sizes, pivots and timing; `handle` has the new ones.
+    /// Adds one image with straight alpha, and returns its frame. To replace or remove it later, [`add`](Self::add) it
+    /// as a sheet instead.
     ///
     /// # Errors
-    /// As for [`add`](Self::add).
-    pub fn replace(&mut self, handle: &mut SheetHandle, sheet: Sheet) -> Result<()> {
-        let (kept, dropped) = handle.frames().split_at(handle.frames().len().min(sheet.frames.len()));
-        for frame in dropped {
-            self.discard(frame.serial());
+    /// If a side is 0 or over 16,384 pixels, or as for `add`.
+    #[doc(alias = "add_texture")]
+    pub fn add_image(&mut self, image: RgbaImage) -> Result<FrameId> {
+        Ok(self.add(Sheet::new([Frame::new("an image", image)])?)?.frames()[0])
+    }
+
+    /// Like [`add_image`](Self::add_image), for a file that [`open`](crate::open) reads.
+    ///
+    /// # Errors
+    /// As for `open` and `add`, or if the file has several frames.
+    #[doc(alias = "load_texture")]
+    pub fn open_image(&mut self, path: impl AsRef<Path>) -> Result<FrameId> {
+        let sheet = crate::open(&path)?;
+        if let count @ 2.. = sheet.frames.len() {
+            let message = format!("it has {count} frames, and not one; pass what `open` returns to `Atlas::add`");
+            return Err(Error::invalid(message).with_path(path));
         }
-        *handle = self.add_frames(sheet, kept)?;
-        self.rearrange(PictureStore::give_back_room);
-        Ok(())
+        for warning in sheet.warnings() {
+            notice(warning);
+        }
+        Ok(self.add(sheet)?.frames()[0])
     }
 
     /// Gives each of `frames` the frame at the same index of `companions`, such as its normal map. Each is a
@@ -176,11 +191,6 @@ impl Atlas {
         Ok(())
     }
 
-    /// Frees a sheet's space. Its frames draw nothing from now on. The texture shrinks if a third of it is left empty.
-    pub fn remove(&mut self, handle: &SheetHandle) {
-        self.remove_frames(handle.frames());
-    }
-
     pub(crate) fn remove_frames(&mut self, frames: &[FrameId]) {
         for frame in frames {
             self.discard(frame.serial());
@@ -195,22 +205,24 @@ impl Atlas {
         Ok(id)
     }
 
-    fn add_frames(&mut self, mut sheet: Sheet, old: &[FrameId]) -> Result<SheetHandle> {
+    /// Each frame takes the id at its index of `old`, if there is one.
+    fn add_frames(
+        &mut self,
+        mut sheet: Sheet,
+        old: &[Option<FrameId>],
+        previous: Option<&SheetHandle>,
+    ) -> Result<SheetHandle> {
         let stored = sheet.frames.iter_mut().enumerate().map(|(index, frame)| {
-            let id = self.store(old.get(index).copied(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
+            let id = self.store(old.get(index).copied().flatten(), std::mem::take(&mut frame.image), sheet.mipmaps)?;
             Ok(id.with_pivot(frame.pivot))
         });
         let ids: Result<Vec<FrameId>> = stored.collect();
         self.pack();
-        Ok(SheetHandle::new(sheet, ids?))
+        Ok(SheetHandle::new(sheet, ids?, previous))
     }
 
     /// Adds an image with straight alpha, under the id `old` if that is still alive.
     fn store(&mut self, old: Option<FrameId>, image: RgbaImage, mipmaps: bool) -> Result<FrameId> {
-        let size = UVec2::from(image.dimensions()).as_vec2();
-        if old.is_some_and(|old| old.size() != size) {
-            self.resized = ResizedFrames { any: true, largest: self.resized.largest.max(size) };
-        }
         Ok(self.store_levels(old, &Tile::levels(image, mipmaps))?.with_mipmaps(mipmaps))
     }
 
@@ -306,11 +318,12 @@ impl Atlas {
         glyph
     }
 
-    /// To be called once for each batch.
-    pub(crate) fn evict_unused_glyphs(&mut self) {
+    /// Frees the glyphs and the scratch targets that are no longer used. To be called once for each batch.
+    pub(crate) fn evict_unused(&mut self) {
         for frame in self.glyphs.begin_batch() {
             self.discard(frame.serial());
         }
+        self.free_scratch_targets();
     }
 
     pub(crate) fn layout(&self) -> AtlasLayout {
@@ -370,8 +383,18 @@ impl Atlas {
         self.entries.get(frame.serial()).map(|entry| entry.region(&self.store))
     }
 
-    pub(crate) fn resized_frames(&self) -> ResizedFrames {
-        self.resized
+    pub(crate) fn replacements(&self) -> &Replacements {
+        &self.replaced.frames
+    }
+
+    /// The revision at which a sheet was last replaced, or 0 if none has been.
+    pub(crate) fn replaced_at(&self) -> u64 {
+        self.replaced.revision
+    }
+
+    /// Whether a frame may have been replaced or removed after `revision`.
+    pub(crate) fn has_changed_since(&self, frame: FrameId, revision: u64) -> bool {
+        self.entries.changed_at(frame.serial()) > revision
     }
 
     /// The size of a frame or a render target that is still alive.

@@ -42,7 +42,7 @@ impl Atlas {
                 entry.size = size.on(screen).pixels;
             }
             self.revision = next_revision();
-            self.resized.any = true;
+            self.has_resized_targets = true;
         }
     }
 
@@ -60,7 +60,8 @@ impl Atlas {
         self.targets.values().any(|(_, format)| *format == wanted)
     }
 
+    /// Whether it has a render target that keeps its contents from frame to frame.
     pub(crate) fn has_targets(&self) -> bool {
-        !self.targets.is_empty()
+        self.targets.len() > self.scratch_targets.len()
     }
 }

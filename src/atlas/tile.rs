@@ -103,6 +103,15 @@ impl Tile {
     pub fn size(&self) -> UVec2 {
         self.pixels.size()
     }
+
+    /// The alpha of a pixel of the whole image. It is 0 outside that.
+    pub fn alpha(&self, pixel: IVec2) -> u8 {
+        if !pixel.as_uvec2().cmplt(self.image_size).all() {
+            return 0;
+        }
+        let texel = (pixel - self.origin).as_uvec2();
+        self.pixels.get_pixel_checked(texel.x, texel.y).map_or(0, |texel| texel[3])
+    }
 }
 
 #[cfg(test)]

@@ -3,10 +3,11 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::Zeroable;
-use glam::{Affine2, Vec2};
+use glam::{Affine2, UVec2, Vec2};
 
 use super::cull::Culler;
 use super::footprint::Footprints;
+use super::group::{Nesting, SharedGroups};
 use super::path::tessellation::{Entry, MAX_BATCH_ENTRIES, Tessellation, Tessellator};
 use super::record::{Address, Detail, Kind, Layout, Placement, Record, RoundedBox, STYLE_SHIFT, SourceRect};
 use super::regroup::Regrouper;
@@ -16,10 +17,11 @@ use super::sort::{Sort, Sorter};
 use super::stream::RecordStream;
 use super::style::StyleRecord;
 use super::text::SizeHistory;
-use crate::atlas::{Atlas, ResizedFrames};
+use crate::atlas::{Atlas, TargetFormat};
 use crate::geom::{Blend, Camera, Color, Rect, Screen};
 use crate::id::{FrameId, MaterialId, TargetId};
 use crate::paint::Paint;
+use crate::reload::Replacements;
 
 /// The size of a chunk, in `Unit`s: the records that one draw call can reach. With room for its last record to overhang,
 /// a chunk is 32 MiB, well within what any device can bind.
@@ -58,6 +60,8 @@ pub(super) enum Geometry {
     RoundedBox(RoundedBox),
     /// An area in the frame's pixels, which copies of the frame fill.
     Repeated(SourceRect),
+    /// An area of a render target, which counts as a whole frame.
+    Window(SourceRect),
 }
 
 /// A render target whose alpha says where a view draws.
@@ -65,6 +69,19 @@ pub(super) enum Geometry {
 pub(crate) struct Mask {
     pub target: TargetId,
     pub shows_inside: bool,
+    /// For a group's picture: from the screen's pixels to the target's. Any other mask is stretched over the screen.
+    pub shift: Option<Vec2>,
+}
+
+/// Where a batch is drawn in its render pass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Output {
+    /// The whole pixels of the attachment that may be drawn to.
+    pub area: Rect,
+    /// The attachment's size.
+    pub size: UVec2,
+    /// From the screen's pixels to the attachment's. It is zero except for a group.
+    pub shift: Vec2,
 }
 
 /// The sprites of one view, with its camera and settings. [`begin`](Self::begin) starts to fill it.
@@ -92,6 +109,15 @@ pub struct Batch {
     pub(super) scissor: Option<Rect>,
     pub(crate) culler: Culler,
     pub(super) sorter: Sorter,
+    pub(crate) replacements: Replacements,
+    /// The atlas's `replaced_at`.
+    pub(super) replaced_at: u64,
+    /// The groups that are drawn in it, once there has been one.
+    pub(crate) groups: Option<SharedGroups>,
+    /// The format of their pictures.
+    pub(crate) group_format: TargetFormat,
+    /// Set if it is the content of a group.
+    pub(super) nesting: Option<Nesting>,
     /// How many of the stream's runs were drawn before the current sort began.
     settled_runs: usize,
     merger: Merger,
@@ -133,6 +159,11 @@ impl Batch {
             scissor: None,
             culler: Culler::default(),
             sorter: Sorter::default(),
+            replacements: Replacements::default(),
+            replaced_at: 0,
+            groups: None,
+            group_format: TargetFormat::Rgba8,
+            nesting: None,
             settled_runs: 0,
             merger: Merger::default(),
             regrouper: Regrouper::default(),
@@ -143,11 +174,37 @@ impl Batch {
         }
     }
 
-    /// Empties the batch, and keeps its memory.
-    pub(super) fn reset(&mut self, screen: Screen, camera: &Camera, resized: ResizedFrames) {
+    /// Empties the batch to be filled as a whole.
+    pub(super) fn restart(&mut self, atlas: &Atlas, screen: Screen, camera: &Camera) {
         BATCHES_BEGUN.fetch_add(1, Ordering::Relaxed);
+        self.reset(screen, camera, None);
+        self.stream.has_resized_targets = atlas.has_resized_targets;
+        self.replacements = atlas.replacements().clone();
+        self.replaced_at = atlas.replaced_at();
+        self.group_format = TargetFormat::Rgba8;
+        if let Some(groups) = &mut self.groups {
+            groups.restart(atlas);
+        }
+    }
+
+    /// Empties the batch to be filled as a part or a group of `whole`, with its camera and settings.
+    pub(super) fn restart_within(&mut self, whole: &mut Self, nesting: Option<Nesting>) {
+        self.reset(whole.screen, &whole.camera, nesting);
+        self.stream.has_resized_targets = whole.stream.has_resized_targets;
+        self.replacements = whole.replacements.clone();
+        self.replaced_at = whole.replaced_at;
+        self.groups = Some(whole.groups.get_or_insert_default().clone());
+        self.group_format = whole.group_format;
+        self.filter = whole.filter;
+        self.scissor = whole.scissor;
+        self.snap_to_pixels = whole.snap_to_pixels;
+        self.sorter.begin(whole.sorter.sort);
+    }
+
+    /// Empties the batch, and keeps its memory.
+    fn reset(&mut self, screen: Screen, camera: &Camera, nesting: Option<Nesting>) {
         self.stream.clear();
-        self.stream.has_resized_frames = resized.any;
+        self.nesting = nesting;
         self.list.clear();
         self.residents.clear();
         self.styles.clear();
@@ -164,7 +221,7 @@ impl Batch {
         self.filter = Filter::Linear;
         self.scissor = None;
         self.snap_to_pixels = false;
-        self.culler = Culler { view: self.view_grown_by(CULL_BORDER), replaced_size: resized.largest, margin: 0.0 };
+        self.culler = Culler { view: self.view_grown_by(CULL_BORDER), margin: 0.0 };
     }
 
     /// Adds a quad. `y` is its key in a sort by y.
@@ -227,6 +284,7 @@ impl Batch {
             Geometry::WholeFrame => (flash.a != 0).then(|| Detail::new(Kind::Frame, (), flash)),
             Geometry::SourceRect(source) => Some(Detail::new(Kind::SourceRect, source, flash)),
             Geometry::Repeated(area) => Some(Detail::new(Kind::Repeated, area, flash)),
+            Geometry::Window(area) => Some(Detail::new(Kind::Window, area, flash)),
             Geometry::RoundedBox(shape) => Some(Detail::new(Kind::RoundedBox, shape, flash)),
         };
         let mipmaps = mipmaps && !matches!(geometry, Geometry::SourceRect(_));
@@ -304,6 +362,7 @@ impl Batch {
         });
         self.sorter.join(&part.sorter, moved_by);
         self.residents.append(&mut part.residents);
+        part.groups = None;
     }
 
     /// Applies the previous sort to the records added since the last call, and starts a new sort.
@@ -394,7 +453,8 @@ impl Batch {
     fn view_grown_by(&self, pixels: f32) -> Rect {
         let pixel = self.camera.to_world(self.screen, Vec2::ONE / self.screen.scale_factor)
             - self.camera.to_world(self.screen, Vec2::ZERO);
-        self.camera.visible(self.screen).grown(pixels * pixel.length())
+        let margin = self.nesting.map_or(0.0, |nesting| nesting.margin);
+        self.camera.visible(self.screen).grown((pixels + margin) * pixel.length())
     }
 
     /// The part of [`cull_bounds`](Self::cull_bounds) that the scissor leaves; `None` if there is none.
@@ -409,7 +469,12 @@ impl Batch {
         Rect { min: area.min.round(), max: area.max.round() }
     }
 
-    /// The whole physical pixels that may be drawn to; `None` if there are none.
+    /// Where it is drawn, unless it is the content of a group. `None` if that is nowhere.
+    pub(crate) fn output(&self) -> Option<Output> {
+        Some(Output { area: self.clip_rect()?, size: self.screen.pixels, shift: Vec2::ZERO })
+    }
+
+    /// The whole physical pixels that may be drawn to; `None` if there are none. A group's may lie beyond the screen.
     pub(crate) fn clip_rect(&self) -> Option<Rect> {
         let mut area = Rect::at(Vec2::ZERO, self.screen.pixels.as_vec2());
         let viewport = self.camera.viewport.map(|logical| self.screen.physical(logical));
@@ -418,7 +483,7 @@ impl Batch {
         for limit in [viewport, scissor, Some(camera_area)].into_iter().flatten() {
             area = area.intersection(Rect { min: limit.min.round(), max: limit.max.round() })?;
         }
-        Some(area)
+        Some(area.grown(self.nesting.map_or(0.0, |nesting| nesting.margin)))
     }
 }
 

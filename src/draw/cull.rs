@@ -12,8 +12,6 @@ use crate::id::FrameId;
 pub(crate) struct Culler {
     /// What the camera sees of the world, and a little more for snapping and anti-aliasing.
     pub(super) view: Rect,
-    /// A size that any frame may have, whatever its id says, since the frame was replaced by a larger one.
-    pub(super) replaced_size: Vec2,
     /// The margin of the current style, in a frame's pixels.
     pub(super) margin: f32,
 }
@@ -28,7 +26,7 @@ impl Culler {
 
     /// How far a sprite may reach beyond the frame that its id describes, in the frame's pixels.
     pub fn slack(&self) -> f32 {
-        (self.replaced_size + self.margin).length()
+        self.margin * std::f32::consts::SQRT_2
     }
 
     /// Whether a record's quad is wholly out of view.
@@ -42,8 +40,9 @@ impl Culler {
         let area = match geometry {
             // A render target may have been resized with the screen.
             Geometry::WholeFrame if frame.target().is_some() => return false,
-            Geometry::WholeFrame => Rect::at(Vec2::ZERO, frame.size().max(self.replaced_size)),
+            Geometry::WholeFrame => Rect::at(Vec2::ZERO, frame.size()),
             Geometry::SourceRect(area) | Geometry::Repeated(area) => Rect { min: area.min, max: area.max },
+            Geometry::Window(area) => Rect::at(Vec2::ZERO, area.max - area.min),
             Geometry::RoundedBox(shape) => Rect::at(Vec2::ZERO, shape.size),
         };
         self.hides(loose_bounds(record, area.grown(self.margin)))

@@ -75,7 +75,8 @@ struct NineSlice {
 }
 
 impl Draw for NineSlice {
-    fn draw(self, painter: &mut Painter<'_>) {
+    fn draw(mut self, painter: &mut Painter<'_>) {
+        self.sprite = self.sprite.current(&painter.batch.replacements);
         let Some(fill) = Fill::new(&self.sprite, self.size, painter) else { return };
         let whole = self.sprite.area();
         let middle = self.middle.intersection(whole).unwrap_or(whole);
@@ -102,7 +103,8 @@ struct Tiled {
 }
 
 impl Draw for Tiled {
-    fn draw(self, painter: &mut Painter<'_>) {
+    fn draw(mut self, painter: &mut Painter<'_>) {
+        self.sprite = self.sprite.current(&painter.batch.replacements);
         let Some(fill) = Fill::new(&self.sprite, self.size, painter) else { return };
         let visible = painter.visible().transformed(fill.world_from_fill.inverse());
         let Some(visible) = visible.intersection(Rect::at(Vec2::ZERO, self.size)) else { return };

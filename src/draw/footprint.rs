@@ -46,7 +46,7 @@ impl Footprints<'_> {
                 border += SMOOTH_BORDER;
             } else if kind != Kind::Frame as u32 {
                 let SourceRect { min, max } = bytemuck::cast([first, second]);
-                area = Rect { min, max };
+                area = if kind == Kind::Window as u32 { Rect::at(Vec2::ZERO, max - min) } else { Rect { min, max } };
             }
             if detail.is_path() {
                 border += SMOOTH_BORDER;

@@ -29,6 +29,7 @@ struct TexturedMesh<'a>(Sprite, &'a Mesh);
 impl Draw for TexturedMesh<'_> {
     fn draw(self, painter: &mut Painter<'_>) {
         let Self(sprite, mesh) = self;
+        let sprite = sprite.current(&painter.batch.replacements);
         let placement = sprite.world_from_frame() * Affine2::from_translation(sprite.area().min);
         painter.batch.push_mesh(sprite.frame, sprite.area(), mesh, placement, sprite.paint, sprite.y());
     }

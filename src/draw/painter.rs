@@ -14,7 +14,7 @@ use super::runs::{DrawState, ShaderTier, Source};
 use super::sort::Sort;
 use super::sprite::Sprite;
 use super::style::Style;
-use crate::atlas::{Atlas, ResizedFrames};
+use crate::atlas::Atlas;
 use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::{FrameId, TargetId};
 use crate::paint::Paint;
@@ -33,8 +33,10 @@ pub trait Draw {
 /// The filter, snapping, the scissor and the mask apply to the whole batch. To use other settings, begin another.
 #[derive(Debug)]
 pub struct Painter<'a> {
-    pub(super) batch: &'a mut Batch,
+    pub(crate) batch: &'a mut Batch,
     pub(super) atlas: AtlasAccess<'a>,
+    /// Whether it fills one part of a `split`, and not a whole batch.
+    pub(super) is_part: bool,
 }
 
 /// The atlas that text adds its glyphs to. The parts of a split take turns with it.
@@ -56,6 +58,13 @@ impl SharedAtlas for Mutex<&mut Atlas> {
 }
 
 impl AtlasAccess<'_> {
+    pub fn reborrow(&mut self) -> AtlasAccess<'_> {
+        match self {
+            Self::Exclusive(atlas) => AtlasAccess::Exclusive(atlas),
+            Self::Shared(atlas) => AtlasAccess::Shared(*atlas),
+        }
+    }
+
     pub fn with(&mut self, mut work: impl FnMut(&mut Atlas)) {
         match self {
             Self::Exclusive(atlas) => work(atlas),
@@ -71,9 +80,9 @@ impl Batch {
     /// Text adds its glyphs to `atlas`, which evicts glyphs that go unused for long. So a batch with text must be
     /// refilled every frame.
     pub fn begin<'a>(&'a mut self, atlas: &'a mut Atlas, screen: Screen, camera: &Camera) -> Painter<'a> {
-        self.reset(screen, camera, atlas.resized_frames());
-        atlas.evict_unused_glyphs();
-        Painter { batch: self, atlas: AtlasAccess::Exclusive(atlas) }
+        self.restart(atlas, screen, camera);
+        atlas.evict_unused();
+        Painter { batch: self, atlas: AtlasAccess::Exclusive(atlas), is_part: false }
     }
 }
 
@@ -129,16 +138,13 @@ impl Painter<'_> {
         };
         let mut parts = std::mem::take(&mut whole.parts);
         parts.resize_with(parts.len().max(count), Part::default);
-        let resized = ResizedFrames { any: whole.stream.has_resized_frames, largest: whole.culler.replaced_size };
         let painters = parts[..count].iter_mut().map(|Part(batch)| {
-            batch.reset(whole.screen, &whole.camera, resized);
-            batch.sorter.begin(whole.sorter.sort);
-            batch.snap_to_pixels = whole.snap_to_pixels;
+            batch.restart_within(whole, whole.nesting);
             if let Some(style) = whole.current_style() {
                 batch.styles.push(style);
                 batch.set_style(1);
             }
-            Painter { batch, atlas: AtlasAccess::Shared(atlas) }
+            Painter { batch, atlas: AtlasAccess::Shared(atlas), is_part: true }
         });
         fill(&mut painters.collect::<Vec<_>>());
         for Part(part) in &mut parts[..count] {
@@ -146,11 +152,6 @@ impl Painter<'_> {
         }
         whole.stream.leave_fast_path();
         whole.parts = parts;
-    }
-
-    /// Whether this painter fills a whole batch, and not one part of a `split`.
-    fn is_whole(&self) -> bool {
-        matches!(self.atlas, AtlasAccess::Exclusive(_))
     }
 
     /// Draws many whole frames of the atlas that share a paint. Each comes with its pose, its tint, and its y.
@@ -217,7 +218,7 @@ impl Painter<'_> {
         }
     }
 
-    /// Chooses the filter, in place of [`Filter::Linear`].
+    /// Chooses the filter, in place of [`Filter::Linear`] or [the scene's](crate::Context::filter).
     #[must_use]
     pub fn filter(self, filter: Filter) -> Self {
         self.batch.filter = filter;
@@ -227,7 +228,7 @@ impl Painter<'_> {
     /// Sorts what is drawn from here on.
     #[must_use]
     pub fn sort(self, sort: Sort) -> Self {
-        if self.is_whole() {
+        if !self.is_part {
             self.batch.begin_sort(sort);
         }
         self
@@ -261,14 +262,14 @@ impl Painter<'_> {
     #[must_use]
     #[doc(alias = "mask", alias = "stencil", alias = "clip")]
     pub fn inside(self, mask: TargetId) -> Self {
-        self.batch.mask = Some(Mask { target: mask, shows_inside: true });
+        self.batch.mask = Some(Mask { target: mask, shows_inside: true, shift: None });
         self
     }
 
     /// Draws only where [`inside`](Self::inside) would not.
     #[must_use]
     pub fn outside(self, mask: TargetId) -> Self {
-        self.batch.mask = Some(Mask { target: mask, shows_inside: false });
+        self.batch.mask = Some(Mask { target: mask, shows_inside: false, shift: None });
         self
     }
 
@@ -286,12 +287,13 @@ impl Painter<'_> {
 impl Draw for Sprite {
     #[inline(always)]
     fn draw(self, painter: &mut Painter<'_>) {
-        if let Some(source) = self.source {
-            painter.draw_part(&self, source, self.world_from(source));
-        } else if let Some(posed) = self.posed() {
-            painter.batch.push(self.frame, posed, Geometry::WholeFrame, self.paint, self.y());
+        let sprite = self.current(&painter.batch.replacements);
+        if let Some(source) = sprite.source {
+            painter.draw_part(&sprite, source, sprite.world_from(source));
+        } else if let Some(posed) = sprite.posed() {
+            painter.batch.push(sprite.frame, posed, Geometry::WholeFrame, sprite.paint, sprite.y());
         } else {
-            painter.batch.push(self.frame, self.placement(), Geometry::WholeFrame, self.paint, self.y());
+            painter.batch.push(sprite.frame, sprite.placement(), Geometry::WholeFrame, sprite.paint, sprite.y());
         }
     }
 }
@@ -307,8 +309,8 @@ impl<D: Draw> Extend<D> for Painter<'_> {
 
 impl Drop for Painter<'_> {
     fn drop(&mut self) {
-        if let AtlasAccess::Exclusive(atlas) = &self.atlas {
-            self.batch.finish(atlas);
+        if !self.is_part {
+            self.atlas.with(|atlas| self.batch.finish(atlas));
         }
     }
 }

@@ -31,9 +31,11 @@ fn push(puppet: &Puppet, batch: &mut Batch, to_world: Affine2, tint: Vec4, outer
         match drawable {
             _ if paint.color.a == 0 && blend != Blend::Opaque => {}
             Drawable::Frame(frame, has_pivot) => {
+                let frame = batch.replacements.current(frame);
                 batch.push(frame, from_frame(frame, has_pivot, placement), Geometry::WholeFrame, paint, y);
             }
             Drawable::Mesh(frame, mesh) => {
+                let frame = batch.replacements.current(frame);
                 batch.push_mesh(frame, Rect::at(Vec2::ZERO, frame.size()), mesh, placement, paint, y);
             }
             Drawable::Nested(nested) => push(nested, batch, placement * nested.transform, color, paint),

@@ -13,6 +13,10 @@ pub(super) fn pair(key: u32, value: u32) -> u64 {
     u64::from(key) << 32 | u64::from(value)
 }
 
+pub(super) fn key_of(item: u64) -> u32 {
+    (item >> 32) as u32
+}
+
 pub(super) fn copy_values(items: &[u64], values: &mut [u32]) {
     for (value, item) in values.iter_mut().zip(items) {
         *value = *item as u32;

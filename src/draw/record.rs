@@ -117,10 +117,12 @@ pub(crate) enum Kind {
     Triangle = 3,
     /// Copies of a frame, side by side.
     Repeated = 4,
+    /// Part of a render target, which counts as a whole frame. It is the picture of a group.
+    Window = 5,
     /// A rectangle of a filled path.
-    PathCell = 5,
+    PathCell = 6,
     /// One segment of a stroked path.
-    PathSegment = 6,
+    PathSegment = 7,
 }
 
 /// Room for any of the payload types below.

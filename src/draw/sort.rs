@@ -1,6 +1,6 @@
 //! Sorting a batch by sort layer and by y. The records stay where they are, and their addresses are listed in order.
 
-use super::radix::{copy_values, pair, radix_sort};
+use super::radix::{copy_values, key_of, pair, radix_sort};
 use super::record::Address;
 use super::runs::{DrawState, Records, Run};
 
@@ -54,6 +54,14 @@ impl Sorter {
         // Adding zero makes -0 equal to 0.
         let bits = (y + 0.0).to_bits();
         self.items.push(pair(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31), address.0));
+    }
+
+    /// The sort layer and the y of the record that is furthest in front so far.
+    pub fn front(&self) -> Option<(i16, f32)> {
+        let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
+        let (layer, ordered) = layers.zip(&self.items).map(|(layer, item)| (layer, key_of(*item))).max()?;
+        let bits = if ordered >> 31 == 1 { ordered ^ (1 << 31) } else { !ordered };
+        Some((layer, f32::from_bits(bits)))
     }
 
     fn add_layer(&mut self, layer: i16) {

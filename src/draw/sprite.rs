@@ -6,9 +6,10 @@ use super::record::{Placement, Pose};
 use crate::geom::Rect;
 use crate::id::FrameId;
 use crate::paint::Paint;
+use crate::reload::Replacements;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Center {
+pub(super) enum Center {
     Pivot,
     Middle,
     At(Vec2),
@@ -21,11 +22,27 @@ enum Scale {
 }
 
 /// A sprite's anchor and flips: the settings whose effect depends on the frame's size and pivot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Anchoring {
-    center: (std::mem::Discriminant<Center>, [u32; 2]),
+    center: Center,
     stretched: bool,
     flip: BVec2,
+}
+
+pub(super) type AnchoringKey = (std::mem::Discriminant<Center>, [u32; 2], bool, BVec2);
+
+impl Anchoring {
+    /// A sprite with these settings and no others.
+    pub fn sprite(self, frame: FrameId) -> Sprite {
+        let scale = if self.stretched { Scale::To(Vec2::ONE) } else { Scale::By(Vec2::ONE) };
+        Sprite { center: self.center, flip: self.flip, scale, ..Sprite::new(frame) }
+    }
+
+    /// A form that can be hashed.
+    pub fn key(self) -> AnchoringKey {
+        let point = if let Center::At(point) = self.center { point } else { Vec2::ZERO };
+        (std::mem::discriminant(&self.center), point.to_array().map(f32::to_bits), self.stretched, self.flip)
+    }
 }
 
 /// A frame to draw, with its source rectangle, anchor, position, scale, rotation, flips and tint.
@@ -163,26 +180,30 @@ impl Sprite {
         area.transformed(self.world_from_frame())
     }
 
-    pub(super) fn with_frame(self, frame: FrameId) -> Self {
-        Self { frame, ..self }
+    /// The frame that it shows.
+    #[inline]
+    pub const fn frame(&self) -> FrameId {
+        self.frame
+    }
+
+    /// The same sprite, showing another frame.
+    #[inline]
+    pub const fn with_frame(mut self, frame: FrameId) -> Self {
+        self.frame = frame;
+        self
+    }
+
+    /// The same sprite, with the size and the pivot that its frame has now.
+    #[inline(always)]
+    pub(super) fn current(self, replacements: &Replacements) -> Self {
+        self.with_frame(replacements.current(self.frame))
     }
 
     pub(super) fn anchoring(&self) -> Anchoring {
-        let point = if let Center::At(point) = self.center { point } else { Vec2::ZERO };
-        Anchoring {
-            center: (std::mem::discriminant(&self.center), point.to_array().map(f32::to_bits)),
-            stretched: matches!(self.scale, Scale::To(_)),
-            flip: self.flip,
-        }
+        Anchoring { center: self.center, stretched: matches!(self.scale, Scale::To(_)), flip: self.flip }
     }
 
-    /// A sprite with this one's [`Anchoring`] and nothing else.
-    pub(super) fn at_origin(&self) -> Self {
-        let scale = if let Scale::To(_) = self.scale { Scale::To(Vec2::ONE) } else { Scale::By(Vec2::ONE) };
-        Self { center: self.center, flip: self.flip, scale, ..Self::new(self.frame) }
-    }
-
-    /// The transform that takes [`at_origin`](Self::at_origin) to this sprite, whatever the frame.
+    /// The transform that takes [`Anchoring::sprite`] to this sprite, whatever the frame.
     pub(super) fn world_from_origin(&self) -> Affine2 {
         let (Scale::By(scale) | Scale::To(scale)) = self.scale;
         Self { scale: Scale::By(scale), center: Center::At(Vec2::ZERO), flip: BVec2::FALSE, ..*self }.world_from_frame()

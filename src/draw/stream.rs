@@ -28,8 +28,8 @@ pub(crate) struct RecordStream {
     usual_layout: Option<Layout>,
     /// How many of the latest records would have fitted a smaller layout.
     oversized: u32,
-    /// Whether a `FrameId`'s size may differ from the size in the atlas. The shader then cannot work out the frame's middle.
-    pub(super) has_resized_frames: bool,
+    /// Whether the size in a render target's id may differ from the size in the atlas. The shader then cannot work out the frame's middle.
+    pub(super) has_resized_targets: bool,
 }
 
 impl RecordStream {
@@ -74,7 +74,7 @@ impl RecordStream {
     /// Opens a run for a record with this state and layout, unless the open run suits it. Returns the layout to push it in.
     #[inline]
     pub fn layout_for(&mut self, state: DrawState, needed: Layout) -> Layout {
-        let needed = if needed == Layout::Uniform && self.has_resized_frames { Layout::Full } else { needed };
+        let needed = if needed == Layout::Uniform && self.has_resized_targets { Layout::Full } else { needed };
         let open = self.base.layout();
         self.oversized = (self.oversized + 1) * u32::from(needed < open);
         if state != self.open.1 || needed > open || self.oversized == PATIENCE {

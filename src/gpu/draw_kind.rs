@@ -22,4 +22,6 @@ pub enum DrawKind {
     TileMaps,
     /// A [`Path`](crate::Path).
     Paths,
+    /// A [`Group`](crate::Group), with or without an outline or a mask.
+    Groups,
 }

@@ -1,12 +1,11 @@
 //! Drawing with no window, and reading the image back.
 
-use std::ops::Range;
-
 use glam::UVec2;
 use image::RgbaImage;
 
 use super::device::Gpu;
-use super::resources;
+use super::readback::Readback;
+use super::{DeviceRef, resources};
 use crate::error::Result;
 use crate::geom::unpremultiply;
 use crate::gpu::error::gpu_error;
@@ -58,48 +57,12 @@ impl Offscreen {
         let mut image = RgbaImage::new(width, height);
         let band = BAND_BYTES / (width * 4);
         for (bytes, top) in image.chunks_mut((band * width * 4) as usize).zip((0..).step_by(band as usize)) {
-            self.read_rows(top..height.min(top + band), bytes)?;
+            let rows = top..height.min(top + band);
+            let readback = Readback::start(DeviceRef::of_own(&self.gpu), self.view.texture(), rows)?;
+            self.gpu.wait()?;
+            readback.read(bytes)?;
         }
         unpremultiply(&mut image);
         Ok(image)
-    }
-
-    fn read_rows(&self, rows: Range<u32>, into: &mut [u8]) -> Result<()> {
-        let Gpu { device, queue, .. } = &self.gpu;
-        let texture = self.view.texture();
-        let row_bytes = texture.width() as usize * 4;
-        let padded = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let buffer = resources::buffer(device, "a readback buffer", padded * rows.len(), wgpu::BufferUsages::MAP_READ)?;
-        let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.copy_texture_to_buffer(
-            wgpu::TexelCopyTextureInfo {
-                origin: wgpu::Origin3d { x: 0, y: rows.start, z: 0 },
-                ..texture.as_image_copy()
-            },
-            wgpu::TexelCopyBufferInfo {
-                buffer: &buffer,
-                layout: wgpu::TexelCopyBufferLayout {
-                    offset: 0,
-                    bytes_per_row: Some(padded as u32),
-                    rows_per_image: None,
-                },
-            },
-            wgpu::Extent3d { height: rows.len() as u32, ..texture.size() },
-        );
-        queue.submit([encoder.finish()]);
-
-        let (sender, mapped) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |outcome| {
-            let _ = sender.send(outcome);
-        });
-        self.gpu.wait()?;
-        // Another thread's poll may be the one that runs the callback. A failure shows just below.
-        let _ = mapped.recv();
-        let bytes =
-            buffer.get_mapped_range(..).map_err(|cause| gpu_error(format!("cannot read the image back: {cause}")))?;
-        for (row, padded_row) in into.chunks_mut(row_bytes).zip(bytes.chunks(padded)) {
-            row.copy_from_slice(&padded_row[..row_bytes]);
-        }
-        Ok(())
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn texture_array(
 }
 
 /// Describes a 2D texture with one mipmap level and one sample.
-pub(super) fn texture_descriptor(
+pub(crate) fn texture_descriptor(
     label: &str,
     size: wgpu::Extent3d,
     format: wgpu::TextureFormat,

@@ -58,7 +58,8 @@ fn interpolate<T: Copy>(values: &[T], fraction: f32, lerp: impl Fn(T, T, f32) ->
 }
 
 impl Appearance {
-    pub fn new(effect: &Effect) -> Result<Self> {
+    /// `given` is the effect's clip, or a later edition of it.
+    pub fn new(effect: &Effect, given: &Clip) -> Result<Self> {
         let channels = |Color { r, g, b, a }| Vec4::from([r, g, b, a].map(f32::from));
         let over_lifetime = std::array::from_fn(|index| {
             let fraction = index as f32 / (LIFETIME_SAMPLES - 1) as f32;
@@ -70,22 +71,22 @@ impl Appearance {
             (interpolate(&effect.scales, fraction, |from, to, fraction| from + (to - from) * fraction), color)
         });
 
-        let looping = effect.clip.clone().with_repeat(Repeat::Forever);
-        let is_finite = effect.clip.repeat() != Repeat::Forever;
-        let changes = effect.clip.changes_by(Duration::MAX);
-        let ends = is_finite && changes < MAX_STEPS.max(2 * effect.clip.frames().len() as u64);
+        let looping = given.clone().with_repeat(Repeat::Forever);
+        let is_finite = given.repeat() != Repeat::Forever;
+        let changes = given.changes_by(Duration::MAX);
+        let ends = is_finite && changes < MAX_STEPS.max(2 * given.frames().len() as u64);
         require!(
-            ends || !is_finite || *effect.lifetime.end() + looping.length() <= effect.clip.length(),
+            ends || !is_finite || *effect.lifetime.end() + looping.length() <= given.length(),
             "an effect's clip ends after {changes} frames, within a particle's lifetime; the limit is {MAX_STEPS}"
         );
-        let clip = if ends { effect.clip.clone() } else { looping };
+        let clip = if ends { given.clone() } else { looping };
         let length = clip.length().as_nanos();
         let phase_at = |time: Duration| ((time.as_nanos() << 32) / length).min(u32::MAX.into()) as u32;
         let steps = list_steps(&clip, phase_at);
         let mut start_phases = Vec::new();
         for index in 0..=*effect.first_frame.end() {
             let mut player = Player::new(clip.clone());
-            player.seek_frame(index)?;
+            player.seek_frame(index % clip.frames().len())?;
             start_phases.push(phase_at(player.time()));
         }
         let radius = |step: &Step| step.center.max(step.frame.size() - step.center).length();

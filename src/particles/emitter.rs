@@ -1,6 +1,7 @@
 //! Spawning, simulating and drawing particles.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -11,11 +12,13 @@ use super::extent::Extent;
 use super::population::Population;
 use super::rng::Rng;
 use super::{Effect, Spawn};
+use crate::anim::Clip;
 use crate::draw::births::{Particle, ParticleDraw};
 use crate::draw::record::Pose;
 use crate::draw::{Draw, Painter};
-use crate::error::Result;
+use crate::error::{Result, notice};
 use crate::geom::rotation;
+use crate::reload::{Memo, Replacements};
 
 /// One particle, in units of nanoseconds times rate. The rate is in millionths of a particle per second.
 const ONE_PARTICLE: u128 = 1_000_000_000_000_000;
@@ -48,7 +51,8 @@ const MIN_FOR_SHADER: usize = 512;
 #[doc(alias = "ParticleSystem")]
 pub struct Emitter {
     effect: Effect,
-    appearance: Appearance,
+    appearance: Arc<Appearance>,
+    reloaded: Memo<Reloaded>,
     seed: u64,
     population: Population,
     extent: Extent,
@@ -64,6 +68,13 @@ pub struct Emitter {
     /// Where the next advance starts; `None` until the first advance or jump.
     previous_position: Option<Vec2>,
     position: Vec2,
+}
+
+/// The appearance after a sheet was replaced, and what it was made from.
+struct Reloaded {
+    appearance: Arc<Appearance>,
+    clip: Clip,
+    replacements: Replacements,
 }
 
 /// An emitter's clock, in the form that spawning needs.
@@ -87,7 +98,8 @@ impl Emitter {
     pub fn new(effect: Effect, seed: u64) -> Result<Self> {
         effect.check()?;
         let mut emitter = Self {
-            appearance: Appearance::new(&effect)?,
+            appearance: Arc::new(Appearance::new(&effect, &effect.clip.clone().latest())?),
+            reloaded: Memo::default(),
             population: Population::new(&effect),
             extent: Extent::new(&effect),
             effect,
@@ -223,6 +235,25 @@ impl Emitter {
         self.population.add(effect, birth, age, now);
     }
 
+    /// The appearance with the frames and the timing that the effect's clip has now, unless it is the first one.
+    fn reloaded_appearance(&self, replacements: &Replacements) -> Option<Arc<Appearance>> {
+        if replacements.is_empty() && !self.effect.clip.is_stale() {
+            return None;
+        }
+        let mut reloaded = self.reloaded.lock();
+        reloaded.take_if(|known| known.clip.is_stale() || known.replacements != *replacements);
+        let reloaded = reloaded.get_or_insert_with(|| {
+            let clip = self.effect.clip.clone().latest();
+            let appearance = Appearance::new(&self.effect, &clip.map(|frame| replacements.current(frame)));
+            let appearance = appearance.map(Arc::new).unwrap_or_else(|cause| {
+                notice(format_args!("{cause}, so it keeps its old timing"));
+                Arc::clone(&self.appearance)
+            });
+            Reloaded { appearance, clip, replacements: replacements.clone() }
+        });
+        Some(Arc::clone(&reloaded.appearance))
+    }
+
     /// The number of live particles.
     pub fn len(&self) -> usize {
         self.population.len()
@@ -265,7 +296,9 @@ impl<I: Iterator> ExactSizeIterator for Counted<I> {}
 impl Draw for &Emitter {
     /// The youngest are in front.
     fn draw(self, painter: &mut Painter<'_>) {
-        let Emitter { effect, appearance, population, .. } = self;
+        let Emitter { effect, population, .. } = self;
+        let reloaded = self.reloaded_appearance(&painter.batch.replacements);
+        let appearance = &**reloaded.as_ref().unwrap_or(&self.appearance);
         let now = microseconds(self.clock);
         let culler = painter.culler();
         let radius = appearance.largest_scale * (appearance.radius + culler.slack());

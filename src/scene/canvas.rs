@@ -4,17 +4,22 @@ use std::time::Duration;
 
 use super::{Context, Status};
 use crate::atlas::Atlas;
-use crate::draw::{Batch, Flipbook, Painter, Shape, Sprite};
+use crate::draw::{Batch, Filter, Flipbook, Painter, Shape, Sprite};
 use crate::geom::{Camera, Color, Rect, Screen};
 use crate::id::{FrameId, TargetId};
 
-/// One thing that a frame draws.
+/// One thing that a frame draws, and where.
 #[derive(Debug)]
-pub(super) enum Command {
-    /// The batch at this index, drawn to the screen.
-    View(usize),
-    /// The batch at this index, drawn to a render target. Its viewport is first cleared if there is a colour.
-    TargetView(usize, TargetId, Option<Color>),
+pub(super) struct Command {
+    /// `None` for the screen.
+    pub target: Option<TargetId>,
+    pub drawing: Drawing,
+}
+
+#[derive(Debug)]
+pub(super) enum Drawing {
+    /// The batch at this index. Its viewport is first cleared if there is a colour.
+    View(usize, Option<Color>),
     Flipbook(Flipbook, usize, Rect),
     /// A call of `Scene::custom_pass` with this id.
     Custom(u32),
@@ -36,6 +41,9 @@ pub struct Canvas<'a> {
     draw_list: &'a mut DrawList,
     atlas: &'a mut Atlas,
     screen: Screen,
+    /// Within `draw_into`: the target, and the index of the command that clears it.
+    target: Option<(TargetId, usize)>,
+    filter: Filter,
     time: Duration,
     step_fraction: f32,
     status: &'a Status,
@@ -48,14 +56,17 @@ impl<'a> Canvas<'a> {
         for batch in &mut draw_list.batches {
             batch.residents.clear();
         }
+        for batch in &mut draw_list.batches[draw_list.batches_used..] {
+            batch.groups = None;
+        }
         draw_list.background = None;
         draw_list.batches_used = 0;
         cx.atlas.set_screen(cx.screen);
-        let Context { screen, time, step_fraction, .. } = *cx;
-        Self { draw_list, atlas: &mut cx.atlas, screen, time, step_fraction, status: &cx.status }
+        let Context { screen, filter, time, step_fraction, .. } = *cx;
+        Self { draw_list, atlas: &mut cx.atlas, screen, target: None, filter, time, step_fraction, status: &cx.status }
     }
 
-    /// The size of the window or image.
+    /// The size of the window or image, or of the render target within [`draw_into`](Self::draw_into).
     pub fn screen(&self) -> Screen {
         self.screen
     }
@@ -80,20 +91,57 @@ impl<'a> Canvas<'a> {
     /// Sets the colour behind everything, in place of black.
     #[doc(alias = "clear", alias = "clear_color")]
     pub fn background(&mut self, color: Color) {
-        self.draw_list.background = Some(color);
+        match self.target {
+            None => self.draw_list.background = Some(color),
+            Some((_, first)) => {
+                if let Drawing::View(_, clear) = &mut self.draw_list.commands[first].drawing {
+                    *clear = Some(color);
+                }
+            }
+        }
     }
 
     /// Begins a view of the screen. Each view costs at least one draw call, so use one painter for everything that
     /// shares a camera.
     pub fn view(&mut self, camera: &Camera) -> Painter<'_> {
-        self.begin(Command::View, self.screen, camera)
+        self.begin(self.own_target(), None, camera)
     }
 
     /// Begins a view that is drawn into `target`. If there is a colour, the camera's viewport is first cleared to it.
     /// Later views can draw the target as a sprite. If this view does, the frame fails with an error. A view into a
     /// target that was removed is left out, with a [notice](crate::error).
     pub fn view_into(&mut self, target: TargetId, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
-        self.begin(|batch| Command::TargetView(batch, target, clear), self.screen_of(target), camera)
+        self.begin(Some(target), clear, camera)
+    }
+
+    /// Sends all that `draw` draws to `target`: its canvas has the target as its screen. So a whole scene can be faded, or
+    /// given a material, with no change to its own `draw`. The target is first cleared to `clear`, or to the
+    /// [`background`](Self::background) if `draw` sets one.
+    ///
+    /// ```
+    /// # use kineograph::{Camera, Canvas, Color, Scene, TargetId};
+    /// fn draw_paused(canvas: &mut Canvas, game: &impl Scene, picture: TargetId) {
+    ///     canvas.draw_into(picture, Some(Color::BLACK), |canvas| game.draw(canvas));
+    ///     let dimmed = canvas.screen_sprite(picture).color(Color::hex(0x606080));
+    ///     canvas.view(&Camera::default()).draw(dimmed);
+    /// }
+    /// ```
+    #[doc(alias = "set_canvas", alias = "render_to_texture", alias = "post-processing")]
+    pub fn draw_into(&mut self, target: TargetId, clear: Option<Color>, draw: impl FnOnce(&mut Canvas<'_>)) {
+        let first = self.draw_list.commands.len();
+        self.view_into(target, clear, &Camera::default());
+        let screen = self.screen_of(target);
+        draw(&mut Canvas {
+            draw_list: self.draw_list,
+            atlas: self.atlas,
+            screen,
+            target: Some((target, first)),
+            ..*self
+        });
+    }
+
+    fn own_target(&self) -> Option<TargetId> {
+        self.target.map(|(target, _)| target)
     }
 
     /// A sprite that stretches a render target over the screen, for the default camera. Unlike the target's own frame,
@@ -124,21 +172,25 @@ impl<'a> Canvas<'a> {
         self.view(&Camera::default()).extend(bars.map(|bar| Shape::rect(bar).color(color)));
     }
 
-    fn begin(&mut self, command: impl FnOnce(usize) -> Command, screen: Screen, camera: &Camera) -> Painter<'_> {
+    fn begin(&mut self, target: Option<TargetId>, clear: Option<Color>, camera: &Camera) -> Painter<'_> {
+        let screen = target.map_or(self.screen, |target| self.screen_of(target));
+        let format = target.and_then(|target| self.atlas.target(target.frame().serial())).map(|(_, format)| format);
         let DrawList { commands, batches, batches_used, .. } = self.draw_list;
         if *batches_used == batches.len() {
             batches.push(Batch::new());
         }
-        commands.push(command(*batches_used));
+        commands.push(Command { target, drawing: Drawing::View(*batches_used, clear) });
         *batches_used += 1;
-        batches[*batches_used - 1].begin(self.atlas, screen, camera)
+        let painter = batches[*batches_used - 1].begin(self.atlas, screen, camera).filter(self.filter);
+        painter.batch.group_format = format.unwrap_or_default();
+        painter
     }
 
     /// Draws the frame at `index` of a flipbook over `area` of the screen, in logical pixels.
     /// An index past the end wraps around. [`Rect::fit`] gives an area that keeps the aspect ratio.
     pub fn flipbook(&mut self, book: &Flipbook, index: usize, area: Rect) {
         if !area.is_empty() && area.size().is_finite() {
-            self.draw_list.commands.push(Command::Flipbook(book.clone(), index, area));
+            self.push(Drawing::Flipbook(book.clone(), index, area));
         }
     }
 
@@ -146,6 +198,10 @@ impl<'a> Canvas<'a> {
     /// far and before those to come. It is passed `id`, to tell several custom passes apart.
     #[doc(alias = "callback", alias = "wgpu", alias = "raw")]
     pub fn custom_pass(&mut self, id: u32) {
-        self.draw_list.commands.push(Command::Custom(id));
+        self.push(Drawing::Custom(id));
+    }
+
+    fn push(&mut self, drawing: Drawing) {
+        self.draw_list.commands.push(Command { target: self.own_target(), drawing });
     }
 }

@@ -1,22 +1,23 @@
 //! Turns a canvas's commands into render passes.
 
-use super::Scene;
-use super::canvas::{Command, DrawList};
+use super::canvas::{Command, DrawList, Drawing};
 use super::custom_pass::CustomPass;
+use super::{Context, Scene};
 use crate::atlas::Atlas;
 use crate::error::{Result, notice_once, require};
 use crate::geom::{Color, Screen};
 use crate::gpu::{AreaClear, DeviceRef, FlipbookPipeline, FlipbookQuad, PassFormat, Renderer, Stats, View};
+use crate::id::TargetId;
 
 /// What one frame draws, and where.
 #[derive(Clone, Copy)]
-pub(super) struct Frame<'a> {
-    pub gpu: DeviceRef<'a>,
-    pub atlas: &'a Atlas,
-    pub draw_list: &'a DrawList,
-    pub screen: Screen,
+struct Frame<'a> {
+    gpu: DeviceRef<'a>,
+    atlas: &'a Atlas,
+    draw_list: &'a DrawList,
+    screen: Screen,
     /// The screen's texture.
-    pub view: &'a wgpu::TextureView,
+    view: &'a wgpu::TextureView,
 }
 
 /// The GPU resources that draw a canvas, for one device and one screen format.
@@ -25,9 +26,9 @@ pub(super) struct Compositor {
     format: PassFormat,
     /// One for each of the canvas's batches.
     views: Vec<View>,
-    flipbooks: Option<FlipbookPipeline>,
-    /// One for each flipbook command, in order.
-    quads: Vec<FlipbookQuad>,
+    flipbooks: Vec<(PassFormat, FlipbookPipeline)>,
+    /// One for each flipbook command, in order, with the index of its pipeline.
+    quads: Vec<(usize, FlipbookQuad)>,
     area_clear: AreaClear,
 }
 
@@ -39,42 +40,56 @@ impl Compositor {
             device: device.clone(),
             format,
             views: Vec::new(),
-            flipbooks: None,
+            flipbooks: Vec::new(),
             quads: Vec::new(),
             area_clear: AreaClear::default(),
         })
     }
 
-    /// Draws the frame's commands and submits them. `scene` records the custom passes.
-    pub fn draw(&mut self, frame: Frame<'_>, renderer: &mut Renderer, scene: &mut impl Scene) -> Result<Stats> {
-        let Frame { gpu: DeviceRef { device, queue, .. }, atlas, draw_list, screen, view } = frame;
+    /// Draws a scene's commands to `screen` and submits them. `scene` records the custom passes.
+    pub fn draw_scene(
+        &mut self,
+        gpu: DeviceRef<'_>,
+        draw_list: &DrawList,
+        cx: &mut Context,
+        scene: &mut impl Scene,
+        screen: &wgpu::TextureView,
+    ) -> Result<Stats> {
+        cx.screenshots.draw(gpu, screen, |view| {
+            let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
+            self.draw(frame, &mut cx.renderer, scene)
+        })
+    }
+
+    fn draw(&mut self, frame: Frame<'_>, renderer: &mut Renderer, scene: &mut impl Scene) -> Result<Stats> {
+        let Frame { gpu: DeviceRef { device, queue, .. }, atlas, draw_list, .. } = frame;
         let stats = self.prepare(frame, renderer);
         renderer.submit_uploads(frame.gpu);
         let stats = stats?;
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut background = Some(draw_list.background.unwrap_or(Color::BLACK));
         let mut quads = self.quads.iter();
-        let on_screen = |command: &Command| matches!(command, Command::View(_) | Command::Flipbook(..));
-        for group in draw_list.commands.chunk_by(|command, next| on_screen(command) && on_screen(next)) {
-            let mut pass = match group[0] {
-                Command::View(_) | Command::Flipbook(..) => self.format.begin(&mut encoder, view, background.take()),
-                Command::TargetView(batch, target, clear) => {
-                    if atlas.target(target.frame().serial()).is_none() {
-                        notice_once!("a view is left out: its render target was removed, or is in another atlas");
-                        continue;
-                    }
-                    let attachment = renderer.attachment(device, queue, atlas, target)?;
-                    let format = self.views[batch].format;
-                    match clear {
-                        Some(color) => {
-                            let area = draw_list.batches[batch].viewport_pixels();
-                            self.area_clear.begin(device, &mut encoder, &attachment, format, area, color)?
-                        }
-                        None => format.begin(&mut encoder, &attachment, None),
-                    }
+        for commands in draw_list.commands.chunk_by(share_a_pass) {
+            let Command { target, drawing: ref first } = commands[0];
+            let Some((screen, format)) = self.describe(frame, target) else { continue };
+            let view = &match target {
+                Some(target) => renderer.attachment(device, queue, atlas, target)?,
+                None => frame.view.clone(),
+            };
+            let clear = background.take_if(|_| target.is_none());
+            for command in commands {
+                if let Drawing::View(batch, _) = command.drawing {
+                    renderer.record_groups(&self.views[batch], &mut encoder);
                 }
-                Command::Custom(id) => {
-                    self.clear(&mut encoder, view, background.take());
+            }
+            let mut pass = match *first {
+                Drawing::View(batch, Some(color)) => {
+                    let area = draw_list.batches[batch].viewport_pixels();
+                    self.area_clear.begin(device, &mut encoder, view, format, area, color)?
+                }
+                Drawing::View(_, None) | Drawing::Flipbook(..) => format.begin(&mut encoder, view, clear),
+                Drawing::Custom(id) => {
+                    self.clear(&mut encoder, view, clear);
                     let encoder = &mut encoder;
                     let format = view.texture().format();
                     let mut pass = CustomPass { device, queue, encoder, view, format, screen, renderer, atlas };
@@ -82,17 +97,15 @@ impl Compositor {
                     continue;
                 }
             };
-            for command in group {
-                if let Command::View(batch) | Command::TargetView(batch, ..) = command {
-                    renderer.render(&self.views[*batch], &mut pass);
-                } else if let Some(quad) = quads.next()
-                    && let Some(pipeline) = &self.flipbooks
-                {
-                    pipeline.render(quad, &mut pass);
+            for command in commands {
+                if let Drawing::View(batch, _) = command.drawing {
+                    renderer.render(&self.views[batch], &mut pass);
+                } else if let Some((pipeline, quad)) = quads.next() {
+                    self.flipbooks[*pipeline].1.render(quad, &mut pass);
                 }
             }
         }
-        self.clear(&mut encoder, view, background);
+        self.clear(&mut encoder, frame.view, background);
         queue.submit([encoder.finish()]);
         Ok(stats)
     }
@@ -103,52 +116,64 @@ impl Compositor {
         }
     }
 
+    /// The size and the format of a render target, or else of the screen. `None` if the target is gone.
+    fn describe(&self, frame: Frame<'_>, target: Option<TargetId>) -> Option<(Screen, PassFormat)> {
+        let Some(target) = target else { return Some((frame.screen, self.format)) };
+        let found = frame.atlas.target(target.frame().serial());
+        if found.is_none() {
+            notice_once!("a view is left out: its render target was removed, or is in another atlas");
+        }
+        found.map(|(screen, format)| (screen, PassFormat::of_target(format)))
+    }
+
     fn prepare(&mut self, frame: Frame<'_>, renderer: &mut Renderer) -> Result<Stats> {
-        let Frame { gpu, atlas, draw_list, screen, .. } = frame;
+        let Frame { gpu, atlas, draw_list, .. } = frame;
         self.views.resize_with(draw_list.batches_used, || View::new(self.format));
         let mut stats = Stats::default();
         let mut quads_used = 0;
-        for command in &draw_list.commands {
-            let batch = match *command {
-                Command::View(batch) => {
-                    self.views[batch].format = self.format;
-                    batch
+        for Command { target, drawing } in &draw_list.commands {
+            let Some((screen, format)) = self.describe(frame, *target) else { continue };
+            match *drawing {
+                Drawing::View(batch, _) => {
+                    let view = &mut self.views[batch];
+                    view.format = format;
+                    stats += renderer.prepare_unsubmitted(gpu, atlas, view, &draw_list.batches[batch])?;
+                    require!(
+                        !target.is_some_and(|target| view.sampled_targets.contains(&target.frame().serial())),
+                        "a render target cannot be drawn into itself, nor be a mask or a texture there; use two in turn"
+                    );
                 }
-                Command::TargetView(batch, target, _) => {
-                    let target_format = atlas.target(target.frame().serial()).map(|(_, format)| format);
-                    self.views[batch].format = PassFormat::of_target(target_format.unwrap_or_default());
-                    batch
-                }
-                Command::Flipbook(ref book, index, area) => {
+                Drawing::Flipbook(ref book, index, area) => {
                     let mut uploader = renderer.uploader(gpu)?;
-                    let pipeline = match &mut self.flipbooks {
-                        Some(pipeline) => pipeline,
-                        none => none.insert(FlipbookPipeline::new(&mut uploader, self.format)?),
-                    };
-                    if quads_used == self.quads.len() {
-                        self.quads.push(pipeline.new_quad(gpu.device)?);
+                    let known = self.flipbooks.iter().position(|(known, _)| *known == format);
+                    let wanted = known.unwrap_or(self.flipbooks.len());
+                    if known.is_none() {
+                        self.flipbooks.push((format, FlipbookPipeline::new(&mut uploader, format)?));
                     }
-                    pipeline.prepare(&mut uploader, &mut self.quads[quads_used], book, index, area, screen)?;
+                    let (_, pipeline) = &mut self.flipbooks[wanted];
+                    if self.quads.get(quads_used).is_none_or(|(made_by, _)| *made_by != wanted) {
+                        self.quads.truncate(quads_used);
+                        self.quads.push((wanted, pipeline.new_quad(gpu.device)?));
+                    }
+                    pipeline.prepare(&mut uploader, &mut self.quads[quads_used].1, book, index, area, screen)?;
                     stats += Stats { sprites: 1, draws: 1, uploaded_bytes: uploader.bytes, ..Stats::default() };
                     quads_used += 1;
-                    continue;
                 }
-                Command::Custom(_) => continue,
-            };
-            stats += renderer.prepare_unsubmitted(gpu, atlas, &mut self.views[batch], &draw_list.batches[batch])?;
-            if let Command::TargetView(_, target, _) = command {
-                let reads_itself = self.views[batch].sampled_targets.contains(&target.frame().serial());
-                require!(
-                    !reads_itself,
-                    "a render target cannot be drawn into itself, nor be a mask or a texture there; use two in turn"
-                );
+                Drawing::Custom(_) => {}
             }
         }
         // Unused quads are dropped, since they would keep a dropped flipbook's textures alive.
         self.quads.truncate(quads_used);
-        if let Some(pipeline) = &mut self.flipbooks {
+        for (_, pipeline) in &mut self.flipbooks {
             pipeline.free_dropped();
         }
         Ok(stats)
     }
+}
+
+/// Whether one render pass can draw a command and the next.
+fn share_a_pass(command: &Command, next: &Command) -> bool {
+    command.target == next.target
+        && !matches!(command.drawing, Drawing::Custom(_))
+        && matches!(next.drawing, Drawing::View(_, None) | Drawing::Flipbook(..))
 }

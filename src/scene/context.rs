@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
+use super::screenshot::Screenshots;
 use super::{Input, Options, WindowSettings};
 use crate::atlas::{Atlas, TargetFormat};
 #[cfg(feature = "audio")]
 use crate::audio::Audio;
+use crate::draw::{Filter, Pick};
 use crate::error::{Result, notice_once};
 use crate::geom::{Camera, Screen};
 use crate::gpu::{DeviceRef, DrawKind, Gpu, PassFormat, Renderer, Stats};
@@ -53,6 +55,8 @@ pub struct Context {
     /// Plays sounds and music. A test may put [`Audio::offline`] here while the scene is built.
     #[cfg(feature = "audio")]
     pub audio: Audio,
+    /// The filter of every view that does not [choose its own](crate::Painter::filter). Set it once for a game of pixel art.
+    pub filter: Filter,
     /// Vsync, the frame cap and the simulated lag. A change takes effect at once.
     pub pacing: Pacing,
     /// Whether the window should fill its display. It also changes when the user or the window manager changes that.
@@ -69,6 +73,7 @@ pub struct Context {
     pub(crate) gpu: Option<Gpu>,
     /// What to precompile for, besides ordinary sprites.
     pub(crate) draw_kinds: Vec<DrawKind>,
+    pub(super) screenshots: Screenshots,
     pub(crate) quitting: bool,
     pub(crate) resting: bool,
     pub(crate) waker: Arc<DeferredWaker>,
@@ -101,6 +106,7 @@ impl Context {
             renderer: Renderer::new(),
             #[cfg(feature = "audio")]
             audio: if options.mute { Audio::silent() } else { Audio::device() },
+            filter: Filter::Linear,
             pacing: options.pacing,
             fullscreen: false,
             title: options.title.clone(),
@@ -112,6 +118,7 @@ impl Context {
             gpu: None,
             // An emitter switches to the particle shader as it grows, and compiling that then would drop a frame.
             draw_kinds: vec![DrawKind::Particles],
+            screenshots: Screenshots::default(),
             quitting: false,
             resting: false,
             waker: Arc::default(),
@@ -144,6 +151,14 @@ impl Context {
         }
         let point = camera.to_world(self.screen, pointer);
         point.is_finite().then_some(point)
+    }
+
+    /// Whether the pointer is on a visible pixel of a sprite or a puppet, as `camera` shows it.
+    #[doc(alias = "hover", alias = "pick", alias = "hit test")]
+    pub fn pointer_on(&self, camera: &Camera, thing: &impl Pick) -> bool {
+        let shown = camera.pixel_area(self.screen).0;
+        let is_shown = self.input.pointer().is_some_and(|pointer| shown.contains(pointer * self.screen.scale_factor));
+        is_shown && self.pointer_in(camera).is_some_and(|point| thing.is_at(&self.atlas, point))
     }
 
     /// The frame rate, the adapter and the last frame's cost.
@@ -185,8 +200,13 @@ impl Context {
 
     /// Does one frame's share of precompiling, for a screen of `format` and for the render targets.
     pub(crate) fn precompile_next(&mut self, gpu: DeviceRef<'_>, format: PassFormat) -> Result<()> {
-        let targets =
-            [TargetFormat::Rgba8, TargetFormat::Float].into_iter().filter(|&kind| self.atlas.has_target_of(kind));
+        if self.filter == Filter::PixelArt {
+            self.precompile(&[DrawKind::PixelArt]);
+        }
+        let has_groups = self.draw_kinds.contains(&DrawKind::Groups);
+        let is_used =
+            |kind: &TargetFormat| self.atlas.has_target_of(*kind) || (has_groups && *kind == TargetFormat::Rgba8);
+        let targets = [TargetFormat::Rgba8, TargetFormat::Float].into_iter().filter(is_used);
         let formats = [format].into_iter().chain(targets.map(PassFormat::of_target));
         self.status.pending_pipelines = self.renderer.precompile_next(gpu, formats, &self.draw_kinds)?;
         Ok(())

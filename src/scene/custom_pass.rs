@@ -16,7 +16,8 @@ pub struct CustomPass<'a> {
     /// The frame's encoder, which is submitted after the canvas's last view.
     pub encoder: &'a mut wgpu::CommandEncoder,
     /// The screen's attachment, which holds the background and what has been drawn so far, premultiplied. It has one
-    /// sample and no depth buffer, and shaders cannot read it.
+    /// sample and no depth buffer, and shaders cannot read it. Within [`draw_into`](crate::Canvas::draw_into), it is the
+    /// render target's.
     pub view: &'a wgpu::TextureView,
     /// The format of `view`.
     pub format: wgpu::TextureFormat,

@@ -4,7 +4,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::Scene;
-use super::compositor::{Compositor, Frame};
+use super::compositor::Compositor;
 use super::intermediate::Intermediate;
 use crate::error::{Result, require};
 use crate::geom::Screen;
@@ -163,8 +163,7 @@ impl<S: Scene> Embedded<S> {
             if !is_first_frame {
                 cx.precompile_next(gpu, format)?;
             }
-            let frame = Frame { gpu, atlas: &cx.atlas, draw_list, screen: cx.screen, view };
-            compositor.draw(frame, &mut cx.renderer, scene)
+            compositor.draw_scene(gpu, draw_list, cx, scene, view)
         })??;
         self.stage.shown(self.now)
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 use image::RgbaImage;
+use web_time::Instant;
 
 use super::clock::SimulatedFrames;
 use super::offscreen_device::OffscreenDevice;
@@ -96,7 +97,7 @@ impl<S: Scene> Headless<S> {
     /// the scene quits.
     ///
     /// While the scene has a render target, every frame that a window would show is drawn, so that trails, decals and
-    /// feedback end up as they would there. Otherwise nothing is drawn.
+    /// feedback end up as they would there. Otherwise only a screenshot is drawn.
     ///
     /// # Errors
     /// If the scene fails or cannot be drawn, or this would take over ten million updates.
@@ -130,12 +131,38 @@ impl<S: Scene> Headless<S> {
         if !self.stage.cx.quitting && (self.now < goal || elapsed.is_zero()) {
             self.update(goal)?;
         }
+        self.take_screenshots()
+    }
+
+    /// Updates the scene until `is_done`, with a `dt` of zero, so that its clock stands still meanwhile. Use it to wait
+    /// for another thread, as for a [`Loader`](crate::Loader) or a `Watcher`: the pictures that follow do not depend on the
+    /// machine's speed.
+    ///
+    /// # Errors
+    /// If the scene fails or quits first, or `limit` has passed in real time.
+    #[doc(alias = "loading", alias = "block")]
+    pub fn wait_until(&mut self, limit: Duration, mut is_done: impl FnMut(&S) -> bool) -> Result<()> {
+        let began = Instant::now();
+        while !is_done(&self.stage.scene) {
+            require!(!self.has_quit(), "the scene quit while it was waited for");
+            require!(began.elapsed() <= limit, "the scene was still not ready after {limit:?}");
+            std::thread::sleep(Duration::from_millis(1));
+            self.stage.step(Duration::ZERO)?;
+            grant_size(&mut self.stage.cx);
+            self.take_screenshots()?;
+        }
         Ok(())
+    }
+
+    /// Draws a frame if a screenshot is waiting for one.
+    fn take_screenshots(&mut self) -> Result<()> {
+        if self.stage.cx.screenshots.wants_frame() { self.draw(|gpu, _| gpu.wait()) } else { Ok(()) }
     }
 
     /// A simulated frame is drawn only when time moves past it, and not if `render` has drawn it, so none is drawn
     /// twice.
     fn update(&mut self, now: Duration) -> Result<()> {
+        self.take_screenshots()?;
         if now > self.now && std::mem::take(&mut self.is_frame_undrawn) && self.stage.cx.atlas.has_targets() {
             // Waiting keeps the queue, and its staging memory, from growing without bound.
             self.draw(|gpu, _| gpu.wait())?;
@@ -182,6 +209,7 @@ impl<S: Scene> Headless<S> {
 
     fn draw<T>(&mut self, finish: impl Fn(&Gpu, &Offscreen) -> Result<T>) -> Result<T> {
         let outcome = self.device.draw(&mut self.stage, finish)?;
+        self.stage.cx.screenshots.finish();
         self.is_frame_undrawn = false;
         if self.stage.scene.stepping() == Stepping::Clock {
             self.stage.shown(self.now)?;

@@ -16,6 +16,7 @@ mod offscreen_device;
 mod options;
 #[cfg(feature = "export")]
 mod recording;
+mod screenshot;
 mod snapshot;
 mod stage;
 mod window_settings;
@@ -31,6 +32,7 @@ pub use headless::Headless;
 pub(crate) use input::key_from_code;
 pub use input::{Button, Gamepad, Input, Key, Side, Touch};
 pub use options::Options;
+pub use screenshot::Screenshot;
 pub use snapshot::Snapshot;
 #[cfg(feature = "winit")]
 pub(crate) use stage::Stage;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::canvas::DrawList;
-use super::compositor::{Compositor, Frame};
+use super::compositor::Compositor;
 use super::{Canvas, Context, Options, Scene, Stepping};
 use crate::error::{Result, notice_once};
 use crate::gpu::{DeviceRef, Gpu, PassFormat};
@@ -70,14 +70,17 @@ impl<S: Scene> Stage<S> {
         }
     }
 
-    fn step(&mut self, dt: Duration) -> Result<()> {
+    pub(super) fn step(&mut self, dt: Duration) -> Result<()> {
         self.cx.time += dt;
         self.cx.dt = dt;
         self.cx.resting = false;
         self.updates += 1;
         // Read the setting before the update, so that the scene may change it in answer to this request.
         let closes = self.cx.input.close_requested() && !self.cx.window_settings.confirms_close;
+        self.cx.screenshots.poll();
         self.scene.update(&mut self.cx)?;
+        // A screenshot moves on only while there are updates.
+        self.cx.resting &= !self.cx.screenshots.is_busy();
         if self.cx.resting {
             self.counter = FpsCounter::default();
             self.cx.status.fps = None;
@@ -103,6 +106,7 @@ impl<S: Scene> Stage<S> {
         self.cx.gpu = None;
         self.compositor = None;
         self.cx.renderer.release_device();
+        self.cx.screenshots.release_device();
         self.scene.release_device();
     }
 
@@ -116,9 +120,8 @@ impl<S: Scene> Stage<S> {
     pub fn render(&mut self, gpu: &Gpu, screen: &wgpu::TextureView) -> Result<()> {
         self.fill_draw_list();
         let Self { scene, cx, draw_list, compositor, .. } = self;
-        let frame = Frame { gpu: DeviceRef::of_own(gpu), atlas: &cx.atlas, draw_list, screen: cx.screen, view: screen };
         let compositor = Compositor::reuse(compositor, &gpu.device, PassFormat::new(screen.texture().format()));
-        cx.status.stats = compositor.draw(frame, &mut cx.renderer, scene)?;
+        cx.status.stats = compositor.draw_scene(DeviceRef::of_own(gpu), draw_list, cx, scene, screen)?;
         gpu.check()
     }
 

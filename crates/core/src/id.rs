@@ -21,7 +21,7 @@ pub fn next_serial() -> Result<NonZeroU32> {
     static ISSUED: AtomicU64 = AtomicU64::new(0);
     let before = ISSUED.fetch_add(1, Ordering::Relaxed);
     require!(
-        before < u64::from(SERIAL_MASK),
+        before + 1 < u64::from(SERIAL_MASK),
         "this process has used all of its {SERIAL_MASK} frame ids; replace sheets instead of adding them"
     );
     Ok(NonZeroU32::MIN.saturating_add(before as u32))
@@ -37,7 +37,8 @@ pub fn next_revision() -> u64 {
 /// An image that a `Sprite` can show: a frame of a sheet, or a render target.
 ///
 /// It carries its size and pivot, so sprites are placed without a lookup in the
-/// `Atlas`. With another atlas, or once its sheet is removed, it draws nothing.
+/// `Atlas`. With another atlas, or once its sheet is removed, it draws nothing. Once its sheet is replaced it draws
+/// the new frame, with the new size and pivot, and `Atlas::current` gives an id that says so.
 #[derive(Clone, Copy, Debug)]
 #[doc(alias = "TextureRegion", alias = "TextureId")]
 pub struct FrameId {
@@ -54,6 +55,10 @@ impl FrameId {
     /// One white pixel, which every atlas holds.
     #[doc(hidden)]
     pub const WHITE: Self = Self::new(0, UVec2::ONE);
+
+    /// A frame that no atlas holds, since its serial number is never given out.
+    #[doc(hidden)]
+    pub const NOTHING: Self = Self::new(SERIAL_MASK, UVec2::ONE);
 
     #[doc(hidden)]
     pub const fn new(serial: u32, size: UVec2) -> Self {
@@ -79,6 +84,13 @@ impl FrameId {
     pub fn into_target(mut self) -> Self {
         self.bits |= Self::TARGET;
         self
+    }
+
+    /// Whether it has the same size, pivot and flags too. `==` asks only whether it is the same frame.
+    #[doc(hidden)]
+    pub fn is_identical(self, other: Self) -> bool {
+        let pivot = |id: Self| id.pivot.to_array().map(f32::to_bits);
+        self.bits == other.bits && self.size == other.size && pivot(self) == pivot(other)
     }
 
     /// The width and height in pixels, before trimming.
@@ -162,3 +174,9 @@ impl TargetId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "ShaderId")]
 pub struct MaterialId(#[doc(hidden)] pub NonZeroU32);
+
+impl MaterialId {
+    /// The outline of a group, which every renderer has.
+    #[doc(hidden)]
+    pub const OUTLINE: Self = Self(NonZeroU32::MAX);
+}

@@ -13,6 +13,8 @@ pub mod id;
 pub mod map;
 #[doc(hidden)]
 pub mod paint;
+#[doc(hidden)]
+pub mod reload;
 pub mod sheet;
 pub mod skeleton;
 pub mod timing;

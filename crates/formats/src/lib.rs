@@ -6,7 +6,7 @@
 //! - [`Export`] writes a sheet as PNGs, an animation, a video or a packed sheet. [`save_png`] writes one image,
 //!   and a [`Destination`] says which files it may replace.
 //! - [`Progress`] reports on long work, and can cancel it.
-//! - `Watcher`, with the feature `watch`, reloads a sheet when its files change.
+//! - `Watcher`, with the feature `watch`, reloads a sheet, or any other file, when it is saved.
 //!
 //! Still PNGs are read and written in every build. Each other family of formats has a feature, and all but `watch` are
 //! on by default. Opening a file whose feature is off gives an error that names the feature.

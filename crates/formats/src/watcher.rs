@@ -1,6 +1,7 @@
-//! Hot reloading: reads a sheet again when its files change.
+//! Hot reloading: reads a sheet, or any other file, again when it changes.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
@@ -10,10 +11,12 @@ use super::files::{self, Monitor, StopOnDrop, Store};
 use super::progress::Progress;
 use super::read::{Import, Job, KnownStill, open_paths};
 use super::warnings::Warnings;
-use crate::error::{Result, Warning};
+use crate::error::{Cause, Error, Result, Warning, notice};
+use crate::fs;
 use crate::sheet::{LazySheet, Sheet};
 
-/// Reloads a sheet on a background thread whenever its files are saved. This needs the feature `watch`.
+/// Reloads a sheet, or [any other file](Self::file), on a background thread whenever it is saved. This needs the feature
+/// `watch`. In a browser it reads the preloaded files once, and reports no change.
 ///
 /// ```
 /// # std::env::set_current_dir("../..").unwrap();
@@ -65,6 +68,28 @@ impl Watcher {
     }
 }
 
+impl Watcher<String> {
+    /// Like [`file`](Watcher::file), for a text in UTF-8, such as a material's source.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not such a text.
+    pub fn text(path: impl AsRef<Path>) -> Result<(String, Self)> {
+        Self::file(path, |bytes| Ok(std::io::read_to_string(&*bytes)?))
+    }
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let file = fs::open(path).map_err(|cause| Error::in_file(path, cause))?;
+    let mut file = file.ok_or_else(|| Error::in_file(path, Cause::invalid_input("it is not an ordinary file")))?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).map_err(|cause| Error::in_file(path, cause))?;
+    Ok(bytes)
+}
+
+fn unwatched(path: &Path, cause: &str) -> Warning {
+    Warning::new(path, format_args!("saved changes may go unnoticed: {cause}"))
+}
+
 impl<T: Send + 'static> Watcher<T> {
     /// Like [`open`](Watcher::open), but it reads a lazy sheet and passes it through `prepare`, which runs in the
     /// background for each reload. Pass `Ok` to get the lazy sheet itself.
@@ -79,16 +104,55 @@ impl<T: Send + 'static> Watcher<T> {
         paths: &[impl AsRef<Path>],
         mut prepare: impl FnMut(LazySheet) -> Result<T> + Send + 'static,
     ) -> Result<(T, Self)> {
-        let (monitor, _stop) = Monitor::new();
+        let (monitor, stop) = Monitor::new();
         let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         let renamed = paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
         let mut worker = Worker { import: import.clone(), paths, renamed, monitor, stills: HashMap::new() };
         let first = prepare(worker.read()?)?;
-        let watcher = Self { shared: Arc::new(Mutex::new(Shared { latest: None, waker: None })), _stop };
+        Ok((first, Self::start(stop, move || Some(worker.next()?.and_then(&mut prepare)))?))
+    }
+
+    /// Reads any one file, such as a sound, a font or a level of your own, and begins to watch it. `decode` is given its
+    /// bytes now, and in the background after each save.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or `decode` fails. The error names the file.
+    pub fn file(
+        path: impl AsRef<Path>,
+        mut decode: impl FnMut(Vec<u8>) -> Result<T> + Send + 'static,
+    ) -> Result<(T, Self)> {
+        let path = path.as_ref().to_owned();
+        let (mut monitor, stop) = Monitor::new();
+        let mut read = move |monitor: &mut Monitor| {
+            if let Some(cause) = monitor.renew(std::slice::from_ref(&path)) {
+                notice(unwatched(&path, &cause));
+            }
+            let value = read_bytes(&path).and_then(&mut decode);
+            value.map_err(|error| if error.path().is_some() { error } else { error.with_path(&path) })
+        };
+        let first = read(&mut monitor)?;
+        Ok((first, Self::start(stop, move || monitor.wait_for_change().map(|_| read(&mut monitor)))?))
+    }
+
+    /// `next` waits for a change and reads again. It returns `None` once `stop` is dropped.
+    fn start(stop: StopOnDrop, mut next: impl FnMut() -> Option<Result<T>> + Send + 'static) -> Result<Self> {
+        let watcher = Self { shared: Arc::new(Mutex::new(Shared { latest: None, waker: None })), _stop: stop };
         let shared = Arc::clone(&watcher.shared);
-        let thread = std::thread::Builder::new().name("kineograph watcher".to_owned());
-        thread.spawn(move || worker.run(&shared, prepare))?;
-        Ok((first, watcher))
+        let run = move || {
+            while let Some(result) = next() {
+                let mut shared = lock(&shared);
+                shared.latest = Some(result);
+                let waker = shared.waker.clone();
+                drop(shared);
+                if let Some(waker) = waker {
+                    waker.wake();
+                }
+            }
+        };
+        if cfg!(not(target_arch = "wasm32")) {
+            std::thread::Builder::new().name("kineograph watcher".to_owned()).spawn(run)?;
+        }
+        Ok(watcher)
     }
 
     /// The result of the latest reload, if there has been one since the last call. It never blocks. Watching
@@ -127,26 +191,19 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Worker {
-    fn run<T>(mut self, shared: &Mutex<Shared<T>>, mut prepare: impl FnMut(LazySheet) -> Result<T>) {
-        while let Some(change) = self.monitor.wait_for_change() {
-            // A stamp misses a second save within the clock's tick, and an event misses a file behind a link.
-            self.stills.retain(|path, (old, _)| !change.touches(path) && *old == stamp(path));
-            for [old, new] in &change.renames {
-                for path in &mut self.renamed {
-                    if let Ok(moved) = path.strip_prefix(old).map(|rest| new.join(rest)) {
-                        *path = moved;
-                    }
+    /// Waits for a change, and reads the sheet again.
+    fn next(&mut self) -> Option<Result<LazySheet>> {
+        let change = self.monitor.wait_for_change()?;
+        // A stamp misses a second save within the clock's tick, and an event misses a file behind a link.
+        self.stills.retain(|path, (old, _)| !change.touches(path) && *old == stamp(path));
+        for [old, new] in &change.renames {
+            for path in &mut self.renamed {
+                if let Ok(moved) = path.strip_prefix(old).map(|rest| new.join(rest)) {
+                    *path = moved;
                 }
             }
-            let result = self.read().and_then(&mut prepare);
-            let mut shared = lock(shared);
-            shared.latest = Some(result);
-            let waker = shared.waker.clone();
-            drop(shared);
-            if let Some(waker) = waker {
-                waker.wake();
-            }
         }
+        Some(self.read())
     }
 
     fn read(&mut self) -> Result<LazySheet> {
@@ -154,7 +211,7 @@ impl Worker {
         let failure = self.monitor.renew(&self.paths).or(self.monitor.add(&self.renamed));
         // The paths that were given come first, since a program may move a folder away to write a new one.
         let list = |path: &PathBuf| files::list(path, &self.import.roots, &mut Warnings::default());
-        let exist = |paths: &[PathBuf]| paths.iter().all(|path| list(path).is_ok_and(|files| files[0].exists()));
+        let exist = |paths: &[PathBuf]| paths.iter().all(|path| list(path).is_ok_and(|files| fs::exists(&files[0])));
         let paths = if !exist(&self.paths) && exist(&self.renamed) { &self.renamed } else { &self.paths };
         let mut job = Job::new(&self.import, Store::Disk);
         job.known_stills = self.stills.iter().map(|(path, (_, still))| (path.clone(), still.clone())).collect();
@@ -166,8 +223,7 @@ impl Worker {
         if let Ok(sheet) = &mut result
             && let Some(cause) = failure
         {
-            let warning = Warning::new(&paths[0], format_args!("saved changes may go unnoticed: {cause}"));
-            sheet.source.warnings.push(warning);
+            sheet.source.warnings.push(unwatched(&paths[0], &cause));
         }
         result
     }

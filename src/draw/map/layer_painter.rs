@@ -10,6 +10,7 @@ use crate::draw::record::SourceRect;
 use crate::draw::resident::ResidentSprites;
 use crate::geom::Rect;
 use crate::id::FrameId;
+use crate::map::standing::Standing;
 use crate::map::{Content, Layer, Map, MapGrid, Object, PlacedTile, TileLayer};
 use crate::paint::Paint;
 
@@ -133,22 +134,8 @@ impl LayerPainter<'_, '_> {
         let quads = |window: Window| window.size.as_u64vec2().element_product() * u64::from(depth);
         let far = self.far_view(layer, grid, quads(whole));
 
-        if far.is_none()
-            && let Some(order) = &layer.draw_order
-        {
-            for &(cell, placed) in order {
-                self.draw_tile(layer, grid, cell, placed);
-            }
-            return;
-        }
-        if far.is_none() && self.painter.sorts_by_y() {
-            for cell in window.cells(grid) {
-                let Some(position) = layer.position(cell) else { continue };
-                for &placed in &layer.palette[usize::from(cells.indices[position])].0 {
-                    self.draw_tile(layer, grid, cell, placed);
-                }
-            }
-            return;
+        if far.is_none() && (layer.draw_order.is_some() || self.painter.sorts_by_y()) {
+            return self.draw_as_sprites(layer, &cells.indices, grid, window);
         }
         let mipmaps = cells.looks.has_mipmaps && self.is_minified(self.scale) && far.is_none();
         let uniforms = TileUniforms { depth, time: self.time, scale: self.scale, ..window.uniforms(layer, grid) };
@@ -175,12 +162,42 @@ impl LayerPainter<'_, '_> {
         })
     }
 
-    /// Draws one tile of a cell as a sprite. `grid` comes from `placed_grid`.
-    fn draw_tile(&mut self, layer: &TileLayer, grid: MapGrid, cell: IVec2, placed: PlacedTile) {
+    /// Draws each tile as a sprite, which sorts by the foot of its object. `grid` comes from `placed_grid`.
+    fn draw_as_sprites(&mut self, layer: &TileLayer, indices: &[u16], grid: MapGrid, window: Window) {
+        let map = self.map;
+        let stack = |cell| layer.position(cell).map_or(&[][..], |at| &layer.palette[usize::from(indices[at])].0);
+        let mut standing = self.painter.sorts_by_y().then(|| map.standing.lock());
+        if let Some(standing) = &mut standing {
+            match standing.as_mut().filter(|known| known.revision == map.revision) {
+                Some(known) => known.begin_layer(),
+                None => self.painter.atlas.with(|atlas| **standing = Some(Standing::new(map, atlas))),
+            }
+        }
+        let own_grid = layer.grid();
+        let mut draw = |cell, placed| {
+            let holds = |(cell, placed)| stack(cell).contains(&placed);
+            let standing = standing.as_mut().and_then(|standing| standing.as_mut());
+            let foot = standing.map_or(0.0, |standing| standing.foot(map, own_grid, (cell, placed), holds));
+            self.draw_tile(layer, grid, cell, placed, grid.origin.y + (foot - own_grid.origin.y) * self.scale);
+        };
+        if let Some(order) = &layer.draw_order {
+            for &(cell, placed) in order {
+                draw(cell, placed);
+            }
+            return;
+        }
+        for cell in window.cells(grid) {
+            for &placed in stack(cell) {
+                draw(cell, placed);
+            }
+        }
+    }
+
+    fn draw_tile(&mut self, layer: &TileLayer, grid: MapGrid, cell: IVec2, placed: PlacedTile, y: f32) {
         let cell_height = layer.grid().cell_size.y;
         let Some((frame, placement)) = looks::place(self.map, placed, self.shown(placed), cell_height) else { return };
         let rect = grid.cell_rect(cell);
         let world_from_cell = Affine2::from_scale_angle_translation(Vec2::splat(self.scale), 0.0, rect.min);
-        self.draw_sprite(frame, world_from_cell * placement, f32::from(placed.alpha) / 255.0, rect.max.y);
+        self.draw_sprite(frame, world_from_cell * placement, f32::from(placed.alpha) / 255.0, y);
     }
 }

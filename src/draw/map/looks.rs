@@ -1,12 +1,13 @@
 //! Turns a tile layer's palette into the tables that the shader reads.
 
 use bytemuck::Zeroable;
-use glam::{Affine2, U64Vec4, Vec2, Vec4};
+use glam::{Affine2, IVec2, U64Vec4, Vec2, Vec4};
 
 use crate::atlas::Atlas;
 use crate::geom::{Color, Rect};
 use crate::id::{FrameId, next_revision};
 use crate::map::cells::{Looks, TileLook, TileStep};
+use crate::map::standing::Pixels;
 use crate::map::{Map, PlacedTile, TileLayer};
 
 /// Whether `update` has nothing to do.
@@ -83,4 +84,16 @@ fn sum_of_pixels(atlas: &Atlas, frame: FrameId) -> Vec4 {
     let pixels =
         (1..height - 1).flat_map(|y| (1..width - 1).map(move |x| U64Vec4::from(tile.pixels[(x, y)].0.map(u64::from))));
     pixels.sum::<U64Vec4>().as_vec4() / 255.0
+}
+
+impl Pixels for Atlas {
+    fn bounds(&self, frame: FrameId) -> Rect {
+        let visible = self.tile(frame.serial()).map_or(Rect::default(), |tile| tile.visible);
+        // That has half a pixel more for filtering.
+        Rect { min: visible.min.ceil(), max: visible.max.floor() }
+    }
+
+    fn is_visible(&self, frame: FrameId, pixel: IVec2) -> bool {
+        self.tile(frame.serial()).is_some_and(|tile| tile.alpha(pixel) > 0)
+    }
 }

@@ -1,5 +1,6 @@
 //! Places each layer of a map, by its offset and its parallax.
 
+use super::latest;
 use super::layer_painter::LayerPainter;
 use crate::draw::painter::{Draw, Painter};
 use crate::geom::{Blend, Color};
@@ -12,6 +13,7 @@ impl Draw for MapAtTime<'_> {
         let pixels_per_unit = pixels_from_world.matrix2.determinant().abs().sqrt();
         let visible = painter.batch.cull_bounds();
         let Some(scissored) = painter.batch.scissored_bounds() else { return };
+        let latest = latest::tiles_of(self.map, painter);
         for layer in self.layers.iter().filter(|layer| layer.visible) {
             let mut offset = self.offset + layer.offset;
             if self.has_parallax {
@@ -30,7 +32,7 @@ impl Draw for MapAtTime<'_> {
             let blend = if self.paint.blend == Blend::Alpha { layer.blend } else { self.paint.blend };
             let mut layer_painter = LayerPainter {
                 painter,
-                map: self.map,
+                map: latest.as_deref().unwrap_or(self.map),
                 time: self.time,
                 offset,
                 scale: layer.scale,

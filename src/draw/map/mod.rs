@@ -1,5 +1,6 @@
 //! Draws tile maps.
 
+mod latest;
 mod layer_painter;
 mod looks;
 mod map_at_time;

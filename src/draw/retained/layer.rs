@@ -136,6 +136,9 @@ impl LayerAtTime {
 
 impl Draw for LayerAtTime {
     fn draw(self, painter: &mut Painter<'_>) {
+        if painter.batch.replaced_at != 0 {
+            self.draw.store.lock().follow(&painter.batch.replacements);
+        }
         painter.batch.push_resident(ResidentSprites::Layer(self.draw), self.paint);
     }
 }

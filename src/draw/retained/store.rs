@@ -1,6 +1,7 @@
 //! A retained layer's sprites, in the arrays that are uploaded.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
@@ -14,10 +15,11 @@ use super::tween_sets::{MAX_TWEENS, TweenSets};
 use crate::draw::ShaderTier;
 use crate::draw::record::{Placement, Record};
 use crate::draw::runs::{DrawState, Source};
-use crate::draw::sprite::Sprite;
+use crate::draw::sprite::{Anchoring, Sprite};
 use crate::error::{Error, Result, require};
 use crate::geom::{Blend, Color, Rect};
-use crate::id::{SERIAL_MASK, next_revision};
+use crate::id::{FrameId, SERIAL_MASK, next_revision};
+use crate::reload::Replacements;
 
 /// A header flag: the header's low bits are the index of a track, and not a frame's serial number. A retained layer's
 /// records are always full and affine, so the only other flag that they need is `ADDITIVE`.
@@ -77,8 +79,18 @@ pub(crate) struct Store {
     /// Each slot's id, in ascending order.
     ids: Vec<u64>,
     /// `None` for a removed sprite.
-    footprints: Vec<Option<Footprint>>,
+    shown: Vec<Option<Shown>>,
     removed: usize,
+    /// The atlas's, when the layer was last drawn.
+    replacements: Replacements,
+}
+
+/// What a sprite shows. It is enough to place the sprite again if its frames are replaced.
+#[derive(Clone, Copy, Debug)]
+enum Shown {
+    Frame(FrameId, Anchoring),
+    /// The track's index, and the sprite's phase.
+    Track(u32, Duration),
 }
 
 /// A sprite's bounds and anchor, before its record's transform is applied.
@@ -94,7 +106,7 @@ struct Entry {
     phase: u32,
     modifiers: Modifiers,
     state: DrawState,
-    footprint: Option<Footprint>,
+    shown: Option<Shown>,
 }
 
 fn track_of(record: &Record) -> Option<u32> {
@@ -134,12 +146,46 @@ impl Store {
         let slot = self.slot(id)?;
         let mut entry = self.new_entry(sprite, animation)?;
         let old = self.entry(slot);
-        // The set holds the anchor, which may have changed.
-        let tweens = self.tween_sets.tweens(old.modifiers.tween_set).to_vec();
-        self.give_tweens(&mut entry, old.modifiers.tween_start, &tweens);
+        self.copy_tweens(&mut entry, old.modifiers);
         self.release(&old);
         self.write(slot, entry);
         Ok(())
+    }
+
+    /// Gives the sprites the sizes, pivots and timing of sheets that were replaced since the last call.
+    pub(super) fn follow(&mut self, replacements: &Replacements) {
+        if self.replacements == *replacements && !self.tracks.has_stale_clip() {
+            return;
+        }
+        self.replacements = replacements.clone();
+        self.tracks.update(replacements);
+        for slot in 0..self.records.len() {
+            let mut entry = self.entry(slot);
+            let mipmaps = match entry.shown {
+                Some(Shown::Track(track, phase)) => {
+                    let fit = self.tracks.fit(track, phase);
+                    entry.phase = fit.phase;
+                    fit.mipmaps
+                }
+                Some(Shown::Frame(old, anchoring)) if !replacements.current(old).is_identical(old) => {
+                    let new = replacements.current(old);
+                    let [before, after] = [old, new].map(|frame| anchoring.sprite(frame).world_from_frame());
+                    let placement =
+                        Placement::affine(entry.record.world_from_frame() * before.inverse() * after, false, false);
+                    let Record { header, color, .. } = entry.record;
+                    let header = (header & !SERIAL_MASK) | new.serial();
+                    entry.record = Record { header, ..Record::quad(placement, new.serial(), color, Blend::Alpha) };
+                    entry.shown = Some(Shown::Frame(new, anchoring));
+                    let modifiers = entry.modifiers;
+                    self.copy_tweens(&mut entry, modifiers);
+                    self.tween_sets.release(modifiers.tween_set);
+                    new.has_mipmaps()
+                }
+                _ => continue,
+            };
+            entry.state = entry.state.at_least(ShaderTier::for_sprite(false, mipmaps));
+            self.write(slot, entry);
+        }
     }
 
     pub(super) fn set_tweens(&mut self, id: SpriteId, tweens: &[Tween]) -> Result<()> {
@@ -164,7 +210,7 @@ impl Store {
         let record = Record::zeroed();
         let modifiers = Modifiers::zeroed();
         let state = DrawState::default();
-        self.write(slot, Entry { record, phase: 0, modifiers, state, footprint: None });
+        self.write(slot, Entry { record, phase: 0, modifiers, state, shown: None });
         self.removed += 1;
         if self.removed > self.sprite_count().max(SLACK) {
             self.compact();
@@ -173,7 +219,7 @@ impl Store {
     }
 
     fn slot(&self, id: SpriteId) -> Result<usize> {
-        let slot = self.ids.binary_search(&id.0).ok().filter(|&slot| self.footprints[slot].is_some());
+        let slot = self.ids.binary_search(&id.0).ok().filter(|&slot| self.shown[slot].is_some());
         slot.ok_or_else(|| Error::invalid("the sprite was removed, or is in another layer"))
     }
 
@@ -188,15 +234,17 @@ impl Store {
         ] {
             require!(!is_set, "a retained layer cannot hold a sprite with {what}");
         }
-        let (placement, footprint, reference, phase, mipmaps) = match animation {
+        let (placement, shown, reference, phase, mipmaps) = match animation {
             Some(animation) => {
-                let track = self.tracks.acquire(sprite, animation)?;
-                let footprint = Footprint { area: track.bounds, anchor: Vec2::ZERO };
-                (track.world_from_track, footprint, ANIMATED | track.index, track.phase, track.mipmaps)
+                let track = self.tracks.acquire(sprite, animation, &self.replacements)?;
+                let fit = self.tracks.fit(track, animation.phase);
+                let shown = Shown::Track(track, animation.phase);
+                (sprite.world_from_origin(), shown, ANIMATED | track, fit.phase, fit.mipmaps)
             }
             None => {
-                let footprint = Footprint { area: sprite.area(), anchor: sprite.anchor(sprite.area()) };
-                (sprite.world_from_frame(), footprint, sprite.frame.serial(), 0, sprite.frame.has_mipmaps())
+                let sprite = sprite.current(&self.replacements);
+                let shown = Shown::Frame(sprite.frame, sprite.anchoring());
+                (sprite.world_from_frame(), shown, sprite.frame.serial(), 0, sprite.frame.has_mipmaps())
             }
         };
         Ok(Entry {
@@ -209,12 +257,28 @@ impl Store {
                 paint.blend,
                 paint.material,
             ),
-            footprint: Some(footprint),
+            shown: Some(shown),
         })
     }
 
+    fn footprint(&self, shown: Shown) -> Footprint {
+        match shown {
+            Shown::Track(track, _) => Footprint { area: self.tracks.bounds(track), anchor: Vec2::ZERO },
+            Shown::Frame(frame, anchoring) => {
+                let sprite = anchoring.sprite(frame);
+                Footprint { area: sprite.area(), anchor: sprite.anchor(sprite.area()) }
+            }
+        }
+    }
+
+    /// A set of tweens holds the sprite's anchor, so an entry with another anchor needs another set.
+    fn copy_tweens(&mut self, entry: &mut Entry, old: Modifiers) {
+        let tweens = self.tween_sets.tweens(old.tween_set).to_vec();
+        self.give_tweens(entry, old.tween_start, &tweens);
+    }
+
     fn give_tweens(&mut self, entry: &mut Entry, start: UVec2, tweens: &[TweenRecord]) {
-        let anchor = entry.footprint.map_or(Vec2::ZERO, |footprint| footprint.anchor);
+        let anchor = entry.shown.map_or(Vec2::ZERO, |shown| self.footprint(shown).anchor);
         entry.modifiers.tween_start = start;
         entry.modifiers.tween_set = self.tween_sets.acquire(anchor, tweens);
     }
@@ -233,20 +297,20 @@ impl Store {
             phase: self.phases.get(slot / 4).map_or(0, |phases| phases[slot % 4]),
             modifiers: self.modifiers.get(slot).copied().unwrap_or(Modifiers::zeroed()),
             state: self.state(slot),
-            footprint: self.footprints[slot],
+            shown: self.shown[slot],
         }
     }
 
     fn append(&mut self, id: u64, entry: Entry) {
         self.ids.push(id);
-        self.footprints.push(None);
+        self.shown.push(None);
         self.records.push(Record::zeroed());
         self.write(self.records.len() - 1, entry);
     }
 
-    fn write(&mut self, slot: usize, Entry { record, phase, modifiers, state, footprint }: Entry) {
+    fn write(&mut self, slot: usize, Entry { record, phase, modifiers, state, shown }: Entry) {
         self.records[slot] = record;
-        self.footprints[slot] = footprint;
+        self.shown[slot] = shown;
         if track_of(&record).is_some() {
             self.phases.resize(self.phases.len().max(slot / 4 + 1), [0; 4]);
             self.phases[slot / 4][slot % 4] = phase;
@@ -257,7 +321,7 @@ impl Store {
             self.states_revision += 1;
         }
         // A removed sprite stays in its cell, so that no view has to list its sprites again.
-        if let Some(Footprint { area, anchor }) = footprint {
+        if let Some(Footprint { area, anchor }) = shown.map(|shown| self.footprint(shown)) {
             let bounds = match self.tween_sets.tweens(modifiers.tween_set) {
                 [] => area.transformed(record.world_from_frame()),
                 tweens => swept_bounds(tweens, record.world_from_frame(), area, anchor),
@@ -278,12 +342,13 @@ impl Store {
             log: std::mem::take(&mut self.log),
             tracks: std::mem::take(&mut self.tracks),
             tween_sets: std::mem::take(&mut self.tween_sets),
+            replacements: self.replacements.clone(),
             states_revision: self.states_revision + 1,
             grid_revision: self.grid_revision + 1,
             ..Self::default()
         };
         let old = std::mem::replace(self, fresh);
-        for slot in (0..old.records.len()).filter(|&slot| old.footprints[slot].is_some()) {
+        for slot in (0..old.records.len()).filter(|&slot| old.shown[slot].is_some()) {
             self.append(old.ids[slot], old.entry(slot));
         }
         self.log.add_all();

@@ -10,10 +10,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};
 
 use super::animation::Loop;
-use crate::anim::{Player, Repeat};
-use crate::draw::sprite::{Anchoring, Sprite};
+use crate::anim::{Clip, Player, Repeat};
+use crate::draw::sprite::{Anchoring, AnchoringKey, Sprite};
 use crate::error::{Result, require};
 use crate::geom::Rect;
+use crate::id::FrameId;
+use crate::reload::Replacements;
 
 /// A track at one moment. Twin: `TrackClock` in `shaders/sprite/retained.wgsl`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -38,16 +40,19 @@ pub(crate) struct TrackStep {
 }
 
 /// What a list of steps depends on: the clip, by its identity, and the sprite's anchor and flips.
-type StepsKey = (usize, Anchoring);
+type StepsKey = (usize, AnchoringKey);
 
 /// What all the sprites with one clip, anchoring and speed share.
 #[derive(Debug)]
 struct Track {
     key: (StepsKey, u64),
-    /// At time zero.
+    /// The clip that was given. Keeping it keeps its identity unique.
+    given: Clip,
+    /// That clip as its sheet had it when the track was last brought up to date.
+    latest: Clip,
+    /// At time zero, with the current ids of the frames.
     player: Player,
-    /// A sprite with this anchoring, at the origin.
-    template: Sprite,
+    anchoring: Anchoring,
     /// The bounds of all its frames.
     bounds: Rect,
     mipmaps: bool,
@@ -73,19 +78,30 @@ fn fraction(time: Duration, cycle: Duration) -> u32 {
     ((time.as_nanos() % cycle.as_nanos()) << 32).div_ceil(cycle.as_nanos()) as u32
 }
 
-/// What a record needs of its track.
-pub(super) struct AcquiredTrack {
-    pub index: u32,
+impl Track {
+    /// Takes the clip's timing and frames as they are now.
+    fn update(&mut self, replacements: &Replacements) {
+        self.latest = self.given.clone().latest();
+        let clip = self.latest.map(|frame| replacements.current(frame)).with_repeat(Repeat::Forever);
+        let area = |&frame: &FrameId| self.anchoring.sprite(frame).world_rect(Rect::at(Vec2::ZERO, frame.size()));
+        self.bounds = clip.frames().iter().map(area).reduce(Rect::union).unwrap_or_default();
+        self.mipmaps = clip.frames().iter().any(|frame| frame.has_mipmaps());
+        self.player.start(clip);
+    }
+}
+
+/// What a sprite needs of its track.
+pub(super) struct TrackFit {
     pub phase: u32,
-    pub world_from_track: Affine2,
-    pub bounds: Rect,
     pub mipmaps: bool,
 }
 
 impl Tracks {
-    /// Counts `sprite` as a user of the track for its animation, which is created if there is none.
-    pub(super) fn acquire(&mut self, sprite: Sprite, Loop { clip, speed, phase }: Loop<'_>) -> Result<AcquiredTrack> {
-        let key = ((clip.identity(), sprite.anchoring()), speed.to_bits());
+    /// Counts `sprite` as a user of the track for its animation, which is created if there is none. Returns its index.
+    pub(super) fn acquire(&mut self, sprite: Sprite, animation: Loop<'_>, replacements: &Replacements) -> Result<u32> {
+        let Loop { clip, speed, .. } = animation;
+        let anchoring = sprite.anchoring();
+        let key = ((clip.identity(), anchoring.key()), speed.to_bits());
         let index = match self.by_key.get(&key) {
             Some(&index) => index,
             None => {
@@ -94,37 +110,50 @@ impl Tracks {
                     clip.frames().iter().all(|frame| frame.target().is_none()),
                     "a retained layer cannot show a render target"
                 );
-                let mut player = Player::new(clip.clone());
-                player.set_speed(speed);
-                let template = sprite.at_origin();
-                let areas = clip
-                    .frames()
-                    .iter()
-                    .map(|&frame| template.with_frame(frame).world_rect(Rect::at(Vec2::ZERO, frame.size())));
-                let bounds = areas
-                    .reduce(|all, one| Rect { min: all.min.min(one.min), max: all.max.max(one.max) })
-                    .unwrap_or_default();
-                self.add(Track {
+                let mut track = Track {
                     key,
-                    player,
-                    template,
-                    bounds,
-                    mipmaps: clip.frames().iter().any(|frame| frame.has_mipmaps()),
+                    given: clip.clone(),
+                    latest: clip.clone(),
+                    player: Player::new(clip.clone()),
+                    anchoring,
+                    bounds: Rect::default(),
+                    mipmaps: false,
                     users: 0,
                     first_step: 0,
                     step_count: 0,
-                })
+                };
+                track.player.set_speed(speed);
+                track.update(replacements);
+                self.add(track)
             }
         };
-        let track = self.list[index as usize].as_mut().expect("a key names a track");
-        track.users += 1;
-        Ok(AcquiredTrack {
-            index,
-            phase: fraction(phase, clip.length()),
-            world_from_track: sprite.world_from_origin(),
-            bounds: track.bounds,
-            mipmaps: track.mipmaps,
-        })
+        self.list[index as usize].as_mut().expect("a key names a track").users += 1;
+        Ok(index)
+    }
+
+    pub(super) fn fit(&self, index: u32, phase: Duration) -> TrackFit {
+        let track = self.get(index);
+        TrackFit { phase: fraction(phase, track.player.clip().length()), mipmaps: track.mipmaps }
+    }
+
+    pub(super) fn bounds(&self, index: u32) -> Rect {
+        self.get(index).bounds
+    }
+
+    fn get(&self, index: u32) -> &Track {
+        self.list[index as usize].as_ref().expect("a sprite's track is in use")
+    }
+
+    pub(super) fn has_stale_clip(&self) -> bool {
+        self.list.iter().flatten().any(|track| track.latest.is_stale())
+    }
+
+    /// Brings every track up to date with sheets that were replaced.
+    pub(super) fn update(&mut self, replacements: &Replacements) {
+        for track in self.list.iter_mut().flatten() {
+            track.update(replacements);
+        }
+        self.steps_are_stale = true;
     }
 
     fn add(&mut self, track: Track) -> u32 {
@@ -157,7 +186,7 @@ impl Tracks {
                     let clip = track.player.clip();
                     let first = self.steps.len();
                     self.steps.extend(clip.cycle().map(|(frame, start)| {
-                        let Affine2 { matrix2, translation } = track.template.with_frame(frame).world_from_frame();
+                        let Affine2 { matrix2, translation } = track.anchoring.sprite(frame).world_from_frame();
                         TrackStep {
                             start: ((start.as_nanos() << 32) / clip.length().as_nanos()) as u32,
                             serial: frame.serial(),

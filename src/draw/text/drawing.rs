@@ -105,7 +105,7 @@ impl Text<'_, ()> {
 }
 
 impl Pass<'_> {
-    fn draw(&self, Painter { batch, atlas }: &mut Painter<'_>) {
+    fn draw(&self, Painter { batch, atlas, .. }: &mut Painter<'_>) {
         let overhang = MAX_OVERHANG * self.block.format.size + batch.culler.slack() / self.texels_per_unit;
         let view = batch.culler.view.transformed(self.world_from_text.inverse());
         let Rect { min, max } = view.grown(overhang);

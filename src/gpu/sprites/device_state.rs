@@ -94,12 +94,8 @@ impl DeviceState {
     /// Whether sprites with this material must be left out, since it was removed. Logs one warning for each material.
     pub fn lacks_material(&mut self, materials: &Materials, material: Option<MaterialId>) -> bool {
         let Some(id) = material else { return false };
-        if materials.live.contains_key(&id) {
-            return false;
-        }
-        if self.materials.missing.insert(id)
-            && let Err(cause) = materials.get(id)
-        {
+        let Err(cause) = materials.get(id) else { return false };
+        if self.materials.missing.insert(id) {
             notice(format_args!("{cause}, so its sprites are not drawn"));
         }
         true

@@ -8,10 +8,11 @@ use super::material::{TEXTURE_SLOTS, Textures};
 use super::table::Table;
 use super::uniform::Uniform;
 use crate::atlas::Atlas;
-use crate::draw::Batch;
+use crate::draw::{Batch, Output};
 use crate::error::Result;
 use crate::gpu::resources;
 use crate::gpu::uploader::Uploader;
+use crate::id::FrameId;
 
 /// Twin: `kineograph_InputUniforms` in `shaders/sprite/extended_fragment.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -24,8 +25,28 @@ pub(super) struct InputUniforms {
     pub size_and_layer: [Vec4; TEXTURE_SLOTS],
     /// xy: from the target's pixels to the mask's coordinates. A pixel's coverage is z, plus w times the mask's alpha.
     pub mask: Vec4,
-    /// xy: the size of the atlas's pages.
+    /// xy: the size of the atlas's pages. zw: what is added to the mask's coordinates.
     pub page_size: Vec4,
+}
+
+/// A view's mask, and the transform from the attachment's pixels to its texture coordinates.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MaskInput {
+    frame: Option<FrameId>,
+    shows_inside: bool,
+    scale: Vec2,
+    offset: Vec2,
+}
+
+impl MaskInput {
+    pub fn new(batch: &Batch, output: Output, atlas: &Atlas) -> Self {
+        let Some(mask) = batch.mask else { return Self::default() };
+        let frame = mask.target.frame();
+        let size = mask.shift.and(atlas.size_of(frame.serial())).unwrap_or(batch.screen.pixels);
+        let scale = size.as_vec2().recip();
+        let offset = (mask.shift.unwrap_or_default() - output.shift) * scale;
+        Self { frame: Some(frame), shows_inside: mask.shows_inside, scale, offset }
+    }
 }
 
 /// Bind group 3 and its uniform buffer. A `View` has one for each set of textures that it draws with.
@@ -48,14 +69,14 @@ impl InputGroup {
         layout: &wgpu::BindGroupLayout,
         atlas: &Atlas,
         on_device: &mut AtlasTextures,
-        batch: &Batch,
+        mask: MaskInput,
         paths: &Table,
     ) -> Result<wgpu::BindGroup> {
         let device = uploader.device;
         let mut uniforms = InputUniforms::zeroed();
-        uniforms.page_size = (atlas.layout().page_size.as_vec2(), Vec2::ZERO).into();
+        uniforms.page_size = (atlas.layout().page_size.as_vec2(), mask.offset).into();
         let mut textures = std::array::from_fn(|_| on_device.pages.clone());
-        for (slot, frame) in self.frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).enumerate() {
+        for (slot, frame) in self.frames.into_iter().chain([mask.frame]).enumerate() {
             let Some(frame) = frame else { continue };
             let Some(region) = atlas.region_of(frame) else { continue };
             if let Some(serial) = frame.target()
@@ -72,10 +93,10 @@ impl InputGroup {
             uniforms.bounds[slot] = region.bounds;
             uniforms.size_and_layer[slot] = (Vec2::from(region.size.map(f32::from)), region.page() as f32, 1.0).into();
         }
-        let shows_inside = batch.mask.is_some_and(|mask| mask.shows_inside);
+        let shows_inside = mask.shows_inside;
         let base = if shows_inside { 0.0 } else { 1.0 };
         let weight = if shows_inside { uniforms.mask.w } else { -uniforms.mask.w };
-        uniforms.mask = (batch.screen.pixels.as_vec2().recip(), base, weight).into();
+        uniforms.mask = (mask.scale, base, weight).into();
 
         self.bound.take_if(|(bound, bound_paths, _)| *bound != textures || bound_paths != paths);
         let (.., group) = self.bound.get_or_insert_with(|| {

@@ -2,7 +2,7 @@
 
 use naga::common::wgsl::TypeContext;
 
-use super::shaders::{NO_UNIFORM_COPY, detailed_fragment};
+use super::shaders::{NO_UNIFORM_COPY, OUTLINE, detailed_fragment};
 use crate::error::{Error, ErrorKind, Result, require};
 use crate::id::{FrameId, MaterialId};
 
@@ -29,6 +29,8 @@ pub(crate) struct Material {
     pub textures: Textures,
     /// The size of the uniform that it declares.
     uniform_size: usize,
+    /// The number of bytes that `set_uniforms` was last given, which may have been for an earlier source.
+    given_size: Option<usize>,
     /// The uniform's bytes, padded to a size that every back end can bind.
     pub uniforms: Vec<u8>,
     /// Increases with each change of `uniforms`.
@@ -98,6 +100,7 @@ impl Material {
             reads_textures: is_extended && source.contains("texture_"),
             textures: Default::default(),
             uniform_size,
+            given_size: None,
             uniforms,
             revision: 1,
             members: Vec::new(),
@@ -113,10 +116,27 @@ impl Material {
             reads_textures: false,
             textures: Default::default(),
             uniform_size: 0,
+            given_size: None,
             uniforms: Vec::new(),
             revision: 1,
             members,
         }
+    }
+
+    /// It is not parsed here, so a page that has no materials needs no parser for it.
+    pub(super) fn outline() -> Self {
+        let plain = Self::family([OUTLINE, NO_UNIFORM_COPY].concat(), true, Vec::new());
+        Self { name: "an outline".to_owned(), uniforms: vec![0; 16], ..plain }
+    }
+
+    /// Takes another source, and keeps the rest. Nothing changes if it does not compile.
+    pub fn recompile(&mut self, source: &str) -> Result<()> {
+        let mut new = Self::compile(&self.name, source)?;
+        new.textures = self.textures;
+        new.given_size = self.given_size;
+        new.write_uniforms(&self.uniforms);
+        *self = new;
+        Ok(())
     }
 
     pub(super) fn is_family(&self) -> bool {
@@ -129,17 +149,24 @@ impl Material {
     }
 
     pub fn set_uniforms(&mut self, bytes: &[u8]) -> Result<()> {
-        let Self { name, uniform_size, .. } = self;
+        let Self { name, uniform_size, given_size, .. } = self;
         require!(
-            bytes.len().next_multiple_of(16) == uniform_size.next_multiple_of(16),
+            bytes.len().next_multiple_of(16) == uniform_size.next_multiple_of(16) || *given_size == Some(bytes.len()),
             "{name}: its uniform takes {uniform_size} bytes, but {} were given",
             bytes.len()
         );
-        if self.uniforms[..bytes.len()] != *bytes {
-            self.uniforms[..bytes.len()].copy_from_slice(bytes);
+        self.given_size = Some(bytes.len());
+        self.write_uniforms(bytes);
+        Ok(())
+    }
+
+    /// Writes as many of the bytes as there is room for.
+    fn write_uniforms(&mut self, bytes: &[u8]) {
+        let length = bytes.len().min(self.uniforms.len());
+        if self.uniforms[..length] != bytes[..length] {
+            self.uniforms[..length].copy_from_slice(&bytes[..length]);
             self.revision += 1;
         }
-        Ok(())
     }
 }
 

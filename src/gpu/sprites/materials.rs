@@ -1,6 +1,7 @@
 //! A renderer's materials, and the families that they form.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use super::family::{self, MAX_MEMBERS};
 use super::material::Material;
@@ -22,8 +23,12 @@ pub(crate) struct Materials {
 type FormFamilies = fn(&mut Materials) -> Result<Vec<MaterialId>>;
 
 impl Materials {
-    /// A material or a family.
+    /// A material, a family, or the built-in outline.
     pub fn get(&self, id: MaterialId) -> Result<&Material> {
+        static OUTLINE: LazyLock<Material> = LazyLock::new(Material::outline);
+        if id == MaterialId::OUTLINE {
+            return Ok(&OUTLINE);
+        }
         let family = || self.families.iter().find(|(known, _)| *known == id).map(|(_, family)| family);
         self.live.get(&id).or_else(family).ok_or_else(|| missing(self.removed.get(&id)))
     }
@@ -37,6 +42,15 @@ impl Materials {
         self.live.insert(id, material);
         self.pending = Some(Self::form_families);
         Ok(id)
+    }
+
+    /// Returns the family that had the old source, which has ended.
+    pub fn replace(&mut self, id: MaterialId, source: &str) -> Result<Option<MaterialId>> {
+        self.get_mut(id)?.recompile(source)?;
+        self.pending = Some(Self::form_families);
+        let family = self.family_of(id).map(|(family, _)| family);
+        self.families.retain(|(known, _)| Some(*known) != family);
+        Ok(family)
     }
 
     pub fn remove(&mut self, id: MaterialId) {

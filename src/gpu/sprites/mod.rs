@@ -4,6 +4,7 @@ mod atlas_textures;
 mod background;
 mod device_state;
 mod family;
+mod groups;
 mod inputs;
 mod layouts;
 mod material;

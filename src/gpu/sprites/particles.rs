@@ -1,6 +1,7 @@
 //! The GPU's copy of an emitter's births, and one view's drawing of them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::pipelines::SpriteSource;
 use super::quad_indices::MAX_QUADS;
@@ -35,10 +36,10 @@ fn pieces(ring: &BirthRing, mut numbers: Range<u64>) -> impl Iterator<Item = (us
 pub(super) struct EmitterTables {
     births: Vec<Table>,
     /// `None` until it is uploaded.
-    appearance: Option<Table>,
+    appearance: Option<(Arc<[[u32; 4]]>, Table)>,
     /// The births that the tables hold.
     uploaded: Range<u64>,
-    /// Distinguishes these tables from other tables made for the same ring buffer.
+    /// Changes when a table is replaced, and differs from that of other tables made for the same ring buffer.
     revision: u64,
     scratch: Vec<Particle>,
 }
@@ -46,10 +47,12 @@ pub(super) struct EmitterTables {
 impl EmitterTables {
     /// Uploads the births that the tables lack.
     fn update(&mut self, uploader: &mut Uploader<'_>, draw: &ParticleDraw) -> Result<()> {
-        if self.appearance.is_none() {
+        if self.appearance.as_ref().is_none_or(|(uploaded, _)| !Arc::ptr_eq(uploaded, &draw.appearance)) {
             let bytes = size_of_val(&*draw.appearance);
             let table = Table::new(uploader.device, StorageKind::Texture, "an effect's clip", bytes)?;
-            self.appearance.insert(table).write(uploader, 0, &draw.appearance);
+            table.write(uploader, 0, &draw.appearance);
+            self.appearance = Some((Arc::clone(&draw.appearance), table));
+            self.revision = next_revision();
         }
         let ring = draw.births.ring();
         let wanted = draw.births.numbers();
@@ -115,7 +118,7 @@ impl ResidentKind for ParticleDraw {
             view.revisions = revisions;
             let bind = |births: &Table| {
                 let own = [cx.paint.clone(), view.uniforms.binding(), births.binding()];
-                let resources = own.into_iter().chain(tables.appearance.iter().map(Table::binding));
+                let resources = own.into_iter().chain(tables.appearance.iter().map(|(_, table)| table.binding()));
                 cx.buffers.bind(cx.uploader.device, &cx.buffers.layouts.particles, resources)
             };
             view.bind_groups = tables.births.iter().map(bind).collect();

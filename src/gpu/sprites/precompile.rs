@@ -15,13 +15,14 @@ use super::uniform::Uniform;
 use super::view::{DrawCall, Shading};
 use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
-use crate::draw::{Batch, DrawState, ShaderTier, Source};
+use crate::draw::{DrawState, ShaderTier, Source};
 use crate::error::Result;
 use crate::geom::Blend;
 use crate::gpu::draw_kind::DrawKind;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::resources;
 use crate::gpu::uploader::Uploader;
+use crate::id::MaterialId;
 
 /// The keys of ordinary sprites, in every combination with `kinds` and `materials`. Some may come twice.
 fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<PipelineKey> {
@@ -34,7 +35,7 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
             DrawKind::RetainedLayers => sources.push(SpriteSource::Layer),
             DrawKind::TileMaps => sources.push(SpriteSource::Tiles),
             DrawKind::Particles => sources.push(SpriteSource::Particles),
-            DrawKind::Mipmaps | DrawKind::PixelArt | DrawKind::StylesAndMasks | DrawKind::Paths => {}
+            DrawKind::Mipmaps | DrawKind::PixelArt | DrawKind::StylesAndMasks | DrawKind::Paths | DrawKind::Groups => {}
         }
     }
 
@@ -57,6 +58,17 @@ fn keys(format: PassFormat, kinds: &[DrawKind], materials: &Materials) -> Vec<Pi
     }
 
     let mut keys = Vec::new();
+    if kinds.contains(&DrawKind::Groups) && format == PassFormat::OFFSCREEN {
+        // An outline, and a mask.
+        keys.extend([Some(MaterialId::OUTLINE), None].map(|material| PipelineKey {
+            format,
+            sprites: SpriteSource::Batch,
+            shader: ShaderTier::Detailed,
+            blend: Blend::Alpha,
+            material,
+            is_extended: true,
+        }));
+    }
     for &blend in &blends {
         for &(least, is_styled) in &settings {
             for &(shader, paint) in &paints {
@@ -152,7 +164,7 @@ fn draw_blanks(
     let atlas = Atlas::new();
     let mut textures = AtlasTextures::new(device, &layouts.atlas, &atlas)?;
     let mut inputs = InputGroup::new(device, Default::default())?;
-    let inputs = inputs.update(uploader, &layouts.inputs, &atlas, &mut textures, &Batch::new(), &table)?;
+    let inputs = inputs.update(uploader, &layouts.inputs, &atlas, &mut textures, Default::default(), &table)?;
     let index_buffer = quad_indices.get(uploader, 1)?;
 
     let commands = resources::checked(device, WHAT, || {

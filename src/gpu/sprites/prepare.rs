@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::device_state::DeviceState;
-use super::inputs::InputGroup;
+use super::inputs::{InputGroup, MaskInput};
 use super::material::Textures;
 use super::materials::Materials;
 use super::mixed_runs::MixedRuns;
@@ -17,7 +17,7 @@ use super::view_buffers::ViewBuffers;
 use crate::atlas::Atlas;
 use crate::draw::record::Address;
 use crate::draw::resident::{Resident, ResidentSprites};
-use crate::draw::{Batch, CHUNK_UNITS, DrawState, Filter, Run, ShaderTier, Source};
+use crate::draw::{Batch, CHUNK_UNITS, DrawState, Filter, Output, Run, ShaderTier, Source};
 use crate::error::Result;
 use crate::gpu::pass::PassFormat;
 use crate::gpu::stats::Stats;
@@ -28,6 +28,7 @@ use crate::gpu::uploader::Uploader;
 pub(super) struct Inputs<'a> {
     pub atlas: &'a Atlas,
     pub batch: &'a Batch,
+    pub output: Output,
     pub materials: &'a Materials,
 }
 
@@ -59,7 +60,7 @@ pub(super) fn prepare<'a>(
     inputs: Inputs<'a>,
     view: &'a mut View,
 ) -> Result<Stats> {
-    let Inputs { atlas, batch, .. } = inputs;
+    let Inputs { atlas, batch, output, .. } = inputs;
     let compiled_before = state.compiled_count();
     let atlas_index = state.upload_atlas(&mut uploader, atlas)?;
 
@@ -72,7 +73,7 @@ pub(super) fn prepare<'a>(
         Some(buffers) => buffers,
         none => none.insert(ViewBuffers::new(&state.device, &state.layouts)?),
     };
-    buffers.update(&mut uploader, batch, state.atlases[atlas_index].slot_mask());
+    buffers.update(&mut uploader, batch, output, state.atlases[atlas_index].slot_mask());
     let sprites = batch.sprite_count() as u64;
     // The blank records of residents are never read.
     if sprites > 0 {
@@ -262,7 +263,7 @@ impl Preparing<'_> {
     }
 
     fn shading(&mut self, sprites: SpriteSource, state: DrawState, frames: Textures) -> Result<Shading> {
-        let Inputs { atlas, batch, materials } = self.inputs;
+        let Inputs { atlas, batch, output, materials } = self.inputs;
         let key = self.pipeline_key(sprites, state)?;
         let mut shading = self.state.shading(&mut self.uploader, materials, key)?;
         if key.is_extended {
@@ -270,7 +271,8 @@ impl Preparing<'_> {
             let group = self.input_groups.share(|group| group.frames == frames, || InputGroup::new(device, frames))?;
             let on_device = &mut atlases[self.atlas_index];
             let paths = self.buffers.paths();
-            shading.inputs = Some(group.update(&mut self.uploader, &layouts.inputs, atlas, on_device, batch, paths)?);
+            let mask = MaskInput::new(batch, output, atlas);
+            shading.inputs = Some(group.update(&mut self.uploader, &layouts.inputs, atlas, on_device, mask, paths)?);
             let read = frames.into_iter().chain([batch.mask.map(|mask| mask.target.frame())]).flatten();
             self.sampled_targets.extend(read.filter_map(|frame| frame.target()));
         }

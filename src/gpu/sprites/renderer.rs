@@ -9,7 +9,7 @@ use super::precompile::{precompile, precompile_next};
 use super::prepare::{Inputs, prepare};
 use super::view::View;
 use crate::atlas::Atlas;
-use crate::draw::Batch;
+use crate::draw::{Batch, Output};
 use crate::error::{Error, Result, require};
 use crate::geom::Rect;
 use crate::gpu::DeviceRef;
@@ -47,7 +47,8 @@ impl Renderer {
 
     /// Uploads `batch`, and whatever has changed in `atlas`, and leaves `view` ready to render.
     /// All uploads happen here, and so does every error that can be found without the render pass.
-    /// It submits the uploads to `queue`.
+    /// It submits the uploads to `queue`, and also the render passes that draw the pictures of any [groups](crate::Group).
+    /// So a group shows a render target as it was in the work that you have submitted before this call.
     ///
     /// # Errors
     /// If the device cannot hold the atlas or draw in the view's format. The view then renders nothing.
@@ -62,6 +63,11 @@ impl Renderer {
         let gpu = DeviceRef::of_host(device, queue);
         let stats = self.prepare_unsubmitted(gpu, atlas, view, batch);
         self.submit_uploads(gpu);
+        if !view.group_passes.is_empty() {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            self.record_groups(view, &mut encoder);
+            queue.submit([encoder.finish()]);
+        }
         stats
     }
 
@@ -73,24 +79,39 @@ impl Renderer {
         view: &mut View,
         batch: &Batch,
     ) -> Result<Stats> {
-        view.draws.clear();
-        view.sampled_targets.clear();
+        view.clear();
+        let Some(output) = batch.output() else { return Ok(Stats::default()) };
+        let mut prepare_all = || {
+            let mut stats = self.prepare_one(gpu, atlas, view, batch, output)?;
+            match &batch.groups {
+                Some(groups) => stats += self.prepare_groups(gpu, atlas, view, groups)?,
+                None => view.groups.clear(),
+            }
+            Ok(stats)
+        };
+        prepare_all().inspect_err(|_| view.clear())
+    }
+
+    /// Prepares a batch without its groups.
+    pub(super) fn prepare_one(
+        &mut self,
+        gpu: DeviceRef<'_>,
+        atlas: &Atlas,
+        view: &mut View,
+        batch: &Batch,
+        output: Output,
+    ) -> Result<Stats> {
         require!(
             !batch.is_too_large(),
             "a batch's sprites may take 4 GiB, and its paths 512 MiB; draw them in several batches"
         );
-        let Some(clip_rect) = batch.clip_rect() else { return Ok(Stats::default()) };
         if batch.runs().is_empty() && batch.residents.is_empty() {
             return Ok(Stats::default());
         }
-        let whole = Rect::at(Vec2::ZERO, batch.screen.pixels.as_vec2());
-        view.scissor = (clip_rect != whole).then_some((clip_rect, batch.screen.pixels));
+        let whole = Rect::at(Vec2::ZERO, output.size.as_vec2());
+        view.scissor = (output.area != whole).then_some((output.area, output.size));
         let (state, uploader, materials) = self.state_on(gpu)?;
-        let stats = prepare(state, uploader, Inputs { atlas, batch, materials }, view);
-        if stats.is_err() {
-            view.draws.clear();
-        }
-        stats
+        prepare(state, uploader, Inputs { atlas, batch, output, materials }, view)
     }
 
     pub(crate) fn uploader<'a>(&'a mut self, gpu: DeviceRef<'a>) -> Result<Uploader<'a>> {
@@ -122,6 +143,9 @@ impl Renderer {
         kinds: &[DrawKind],
     ) -> Result<()> {
         let (state, mut uploader, materials) = self.state_on(DeviceRef::of_host(device, queue))?;
+        if kinds.contains(&DrawKind::Groups) {
+            precompile(state, &mut uploader, materials, PassFormat::OFFSCREEN, kinds)?;
+        }
         precompile(state, &mut uploader, materials, format, kinds)
     }
 
@@ -193,9 +217,20 @@ impl Renderer {
         atlas: &Atlas,
         target: TargetId,
     ) -> Result<wgpu::TextureView> {
-        let (state, mut uploader, _) = self.state_on(DeviceRef::of_host(device, queue))?;
+        let gpu = DeviceRef::of_host(device, queue);
+        let attachment = self.attachment_unsubmitted(gpu, atlas, target);
+        self.submit_uploads(gpu);
+        attachment
+    }
+
+    pub(super) fn attachment_unsubmitted(
+        &mut self,
+        gpu: DeviceRef<'_>,
+        atlas: &Atlas,
+        target: TargetId,
+    ) -> Result<wgpu::TextureView> {
+        let (state, mut uploader, _) = self.state_on(gpu)?;
         let attachment = state.attachment(&mut uploader, atlas, target.frame().serial());
-        uploader.submit();
         attachment?.ok_or_else(|| Error::invalid("cannot draw into a target that was removed, or is in another atlas"))
     }
 
@@ -258,6 +293,27 @@ impl Renderer {
     #[doc(alias = "shader", alias = "effect")]
     pub fn add_material(&mut self, name: &str, wgsl: &str) -> Result<MaterialId> {
         self.materials.add(Material::compile(name, wgsl)?)
+    }
+
+    /// Gives a material a new source, as after its file was saved. It keeps its id, its textures and its uniform's bytes.
+    ///
+    /// If the uniform has changed size, [`set_uniforms`](Self::set_uniforms) still takes the size that it was last given,
+    /// so an edit does not end the game. What is then missing reads as zero.
+    ///
+    /// # Errors
+    /// If it does not compile, with the [line](Error::line), or the material is not this renderer's. The old source then
+    /// stays in use.
+    #[doc(alias = "hot reload")]
+    pub fn replace_material(&mut self, material: MaterialId, wgsl: &str) -> Result<()> {
+        let ended_family = self.materials.replace(material, wgsl)?;
+        if let Some((state, _)) = &mut self.state {
+            // It may be compiling the old source.
+            state.background.take_if(|background| background.key.material == Some(material));
+            for id in ended_family.into_iter().chain([material]) {
+                state.remove_material(id);
+            }
+        }
+        Ok(())
     }
 
     /// Sets a material's uniform, laid out as WGSL has it. It has only one value in each submission, so to use

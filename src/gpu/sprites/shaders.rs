@@ -49,6 +49,9 @@ pub(super) fn detailed_vertex(records: RecordSource) -> String {
     [COMMON, records.wgsl(), BETWEEN_STAGES, stages].concat()
 }
 
+/// The material of a group's outline.
+pub(super) const OUTLINE: &str = wgsl!("sprite/outline");
+
 /// Is appended to a material whose uniform needs no padding. See `material::pad_uniform`.
 pub(super) const NO_UNIFORM_COPY: &str = "\nfn kineograph_copy_uniform() {}";
 

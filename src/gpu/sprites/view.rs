@@ -8,6 +8,7 @@ use super::view_buffers::ViewBuffers;
 use crate::draw::record::Address;
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
+use crate::id::TargetId;
 
 /// Holds a [`Batch`](crate::Batch) on the GPU, from [`prepare`](crate::Renderer::prepare) to
 /// [`render`](crate::Renderer::render). It is not a wgpu texture view.
@@ -31,6 +32,17 @@ pub struct View {
     pub(crate) sampled_targets: Vec<u32>,
     /// The scissor rectangle and the render target's size; `None` if the scissor would cover the whole target.
     pub(super) scissor: Option<(Rect, UVec2)>,
+    /// A view for each of the batch's groups, with the page that it is drawn on in this frame.
+    pub(super) groups: Vec<(Option<TargetId>, View)>,
+    pub(super) group_passes: Vec<GroupPass>,
+}
+
+/// A render pass that draws the groups of one page.
+#[derive(Debug)]
+pub(super) struct GroupPass {
+    pub page: TargetId,
+    pub attachment: wgpu::TextureView,
+    pub format: PassFormat,
 }
 
 impl View {
@@ -46,6 +58,19 @@ impl View {
             draws: Vec::new(),
             sampled_targets: Vec::new(),
             scissor: None,
+            groups: Vec::new(),
+            group_passes: Vec::new(),
+        }
+    }
+
+    /// Makes it render nothing.
+    pub(super) fn clear(&mut self) {
+        self.draws.clear();
+        self.sampled_targets.clear();
+        self.group_passes.clear();
+        for (drawn_on, group) in &mut self.groups {
+            *drawn_on = None;
+            group.clear();
         }
     }
 }

@@ -7,7 +7,7 @@ use super::layouts::Layouts;
 use super::table::{StorageKind, Table};
 use super::uniform::Uniform;
 use crate::draw::record::{Address, Layout, Unit};
-use crate::draw::{Batch, CHUNK_UNITS, Filter, Records};
+use crate::draw::{Batch, CHUNK_UNITS, Filter, Output, Records};
 use crate::error::Result;
 use crate::gpu::resources;
 use crate::gpu::uploader::Uploader;
@@ -71,7 +71,7 @@ impl ViewBuffers {
     }
 
     /// Uploads the batch's camera and settings.
-    pub fn update(&mut self, uploader: &mut Uploader<'_>, batch: &Batch, slot_mask: u32) {
+    pub fn update(&mut self, uploader: &mut Uploader<'_>, batch: &Batch, output: Output, slot_mask: u32) {
         let mode = if batch.filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
         if self.sampler.0 != mode {
             self.sampler = (mode, resources::sampler(uploader.device, mode));
@@ -81,8 +81,8 @@ impl ViewBuffers {
         let uniforms = ViewUniforms {
             camera_x_axis: camera.matrix2.x_axis,
             camera_y_axis: camera.matrix2.y_axis,
-            camera_origin: camera.translation,
-            clip_per_pixel: Vec2::new(2.0, -2.0) / batch.screen.pixels.as_vec2(),
+            camera_origin: camera.translation + output.shift,
+            clip_per_pixel: Vec2::new(2.0, -2.0) / output.size.as_vec2(),
             slot_mask,
             snap_to_pixels: batch.snap_to_pixels.into(),
             pixel_art: (batch.filter == Filter::PixelArt).into(),

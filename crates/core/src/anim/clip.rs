@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::link::Link;
 use super::marker::{Marker, Markers};
 use super::order::{Direction, Order, Repeat};
 use super::timeline::{Timeline, saturating_duration};
@@ -40,14 +41,15 @@ pub enum Timing {
 /// ```
 #[derive(Debug, PartialEq)]
 #[doc(alias("Animation", "AnimationClip"))]
-pub struct Clip<F = FrameId>(Arc<ClipData<F>>);
+pub struct Clip<F = FrameId>(pub(super) Arc<ClipData<F>>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct ClipData<F> {
+pub(super) struct ClipData<F> {
     frames: Box<[F]>,
     durations: Box<[Duration]>,
     timeline: Timeline,
     markers: Markers,
+    pub link: Link<F>,
 }
 
 const MAX_FRAMES: usize = 1 << 24;
@@ -79,25 +81,43 @@ impl<F: Copy> Clip<F> {
         );
         let order = Order { frame_count: frames.len() as u32, direction: Direction::Forward, repeat: Repeat::Forever };
         let timeline = Timeline::new(order, &durations);
-        Ok(Self(Arc::new(ClipData { frames, durations, timeline, markers: None })))
+        Ok(Self(Arc::new(ClipData { frames, durations, timeline, markers: None, link: Link::default() })))
     }
 
     /// The same clip in another direction.
     #[must_use]
-    pub fn with_direction(self, direction: Direction) -> Self {
+    pub fn with_direction(mut self, direction: Direction) -> Self {
+        self.data_mut().link.edit().direction = Some(direction);
         let order = Order { direction, ..self.timeline().order };
         self.with_order(order)
     }
 
     /// The same clip with another number of passes.
     #[must_use]
-    pub fn with_repeat(self, repeat: Repeat) -> Self {
+    pub fn with_repeat(mut self, repeat: Repeat) -> Self {
+        let edits = self.data_mut().link.edit();
+        edits.repeat = Some(repeat);
+        edits.must_end = false;
         let order = Order { repeat, ..self.timeline().order };
         self.with_order(order)
     }
 
+    /// The same clip, played once if it is endless.
+    pub(super) fn ending(mut self) -> Self {
+        self.data_mut().link.edit().must_end = true;
+        if self.repeat() != Repeat::Forever {
+            return self;
+        }
+        let order = Order { repeat: Repeat::ONCE, ..self.timeline().order };
+        self.with_order(order)
+    }
+
+    pub(super) fn data_mut(&mut self) -> &mut ClipData<F> {
+        Arc::make_mut(&mut self.0)
+    }
+
     fn with_order(mut self, order: Order) -> Self {
-        let data = Arc::make_mut(&mut self.0);
+        let data = self.data_mut();
         data.timeline = Timeline::new(order, &data.durations);
         self
     }
@@ -118,14 +138,20 @@ impl<F: Copy> Clip<F> {
     /// If the clip lacks one of the frames.
     pub fn with_markers<'a>(mut self, new: impl IntoIterator<Item = (usize, &'a str)>) -> Result<Self> {
         let last = self.frames().len() - 1;
-        let mut markers = self.markers().to_vec();
+        let mut markers = Vec::new();
         for (index, name) in new {
             require!(index <= last, "the marker {name:?} is on frame {index}, but the clip's frames are 0 to {last}");
             markers.push((index, Marker::new(name)));
         }
-        markers.sort_by_cached_key(|(frame, _)| *frame);
-        Arc::make_mut(&mut self.0).markers = (!markers.is_empty()).then(|| markers.into());
+        self.add_markers(markers.iter().cloned());
+        self.data_mut().link.note_markers(markers);
         Ok(self)
+    }
+
+    pub(super) fn add_markers(&mut self, new: impl Iterator<Item = (usize, Marker)>) {
+        let mut markers: Vec<_> = self.markers().iter().cloned().chain(new).collect();
+        markers.sort_by_cached_key(|(frame, _)| *frame);
+        self.data_mut().markers = (!markers.is_empty()).then(|| markers.into());
     }
 
     /// The same clip with another timing.
@@ -136,13 +162,14 @@ impl<F: Copy> Clip<F> {
         clip.with_direction(self.direction()).with_repeat(self.repeat()).with_markers(markers)
     }
 
-    /// The same clip with each frame converted to another value.
+    /// The same clip with each frame converted to another value. It no longer follows its sheet.
     pub fn map<G>(&self, convert: impl FnMut(F) -> G) -> Clip<G> {
         Clip(Arc::new(ClipData {
             frames: self.frames().iter().copied().map(convert).collect(),
             durations: self.0.durations.clone(),
             timeline: self.0.timeline.clone(),
             markers: self.0.markers.clone(),
+            link: Link::default(),
         }))
     }
 
@@ -156,6 +183,9 @@ impl<F: Copy> Clip<F> {
     /// Like `frame_at`, for a time that may be negative.
     #[inline]
     pub(crate) fn frame_at_nanos(&self, nanos: i128) -> F {
+        if self.is_stale() {
+            return self.clone().latest().frame_at_nanos(nanos);
+        }
         let timeline = self.timeline();
         self.frames()[timeline.order.frame(timeline.locate(nanos).step_in_cycle)]
     }

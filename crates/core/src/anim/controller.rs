@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::{Clip, Event, Events, Player, Repeat};
+use super::{Clip, Event, Events, Player};
 use crate::error::{Error, Result, require};
 use crate::id::FrameId;
 
@@ -62,8 +62,7 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
     /// # Errors
     /// If `state` was added before, or `then` was not.
     pub fn add_one_shot(&mut self, state: K, clip: Clip<F>, then: K) -> Result<()> {
-        let clip = if clip.repeat() == Repeat::Forever { clip.with_repeat(Repeat::ONCE) } else { clip };
-        self.insert(State { key: state, clip, then: Some(self.find(then)?) })
+        self.insert(State { key: state, clip: clip.ending(), then: Some(self.find(then)?) })
     }
 
     fn insert(&mut self, state: State<K, F>) -> Result<()> {
@@ -112,6 +111,7 @@ impl<K: Copy + PartialEq + Debug, F: Copy> Controller<K, F> {
     /// Advances by `elapsed`, and returns each event with the state in which it happened.
     /// Like [`Events`], the iterator is lazy and does not borrow the controller.
     pub fn advance(&mut self, elapsed: Duration) -> impl Iterator<Item = (K, Event)> + Clone + use<K, F> {
+        self.player.follow_sheet();
         // This allocates only if several one-shots end in one advance.
         let mut first_two: [Option<(K, Events)>; 2] = [None, None];
         let mut later = Vec::new();

@@ -9,6 +9,7 @@
 mod clip;
 mod controller;
 mod events;
+mod link;
 mod marker;
 mod order;
 mod player;

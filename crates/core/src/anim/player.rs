@@ -1,5 +1,6 @@
 //! A playhead on a clip.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::events::{Pending, StepEvents};
@@ -35,7 +36,8 @@ enum State {
 /// Plays a [`Clip`]: give it the time that has passed, and it gives the frame and the events.
 ///
 /// It takes 32 bytes. One long advance ends on the same frame, with the same events, as any number
-/// of short ones that add up to it.
+/// of short ones that add up to it. If the clip's sheet is replaced, the next advance carries on in the new clip, on the
+/// frame of the same index.
 ///
 /// ```
 /// # use kineograph_core as kineograph;
@@ -70,7 +72,7 @@ impl<F: Copy> Player<F> {
     /// A player at the start of `clip`, running at normal speed.
     pub fn new(clip: Clip<F>) -> Self {
         let mut player = Self {
-            clip,
+            clip: clip.latest(),
             time_in_cycle: 0,
             cycle: 0,
             step_in_cycle: 0,
@@ -87,6 +89,7 @@ impl<F: Copy> Player<F> {
     /// The first advance also reports the frame that the player started on.
     #[inline(always)]
     pub fn advance(&mut self, elapsed: Duration) -> Events {
+        self.follow_sheet();
         if self.paused {
             return Events::default();
         }
@@ -255,7 +258,7 @@ impl<F: Copy> Player<F> {
 
     /// Switches to `clip` and starts it from the beginning, even if it is the same one. The speed and pause are kept.
     pub fn start(&mut self, clip: Clip<F>) {
-        self.clip = clip;
+        self.clip = clip.latest();
         self.restart();
     }
 
@@ -265,14 +268,47 @@ impl<F: Copy> Player<F> {
         if matches!(self.state, State::NewAtStart | State::NewAtEnd) {
             return self.start(clip);
         }
-        let old = self.clip.timeline().span(self.step_in_cycle);
+        let clip = clip.latest();
         let timeline = clip.timeline();
-        let new = timeline.span(self.step_in_cycle % timeline.order.steps_per_cycle());
-        let offset = i128::from(self.time_in_cycle - old.start) * i128::from(new.end - new.start)
-            / i128::from(old.end - old.start).max(1);
-        let position = timeline.locate(i128::from(new.start) + offset);
+        let step = self.step_in_cycle % timeline.order.steps_per_cycle();
+        let position = timeline.locate(self.as_far_into(timeline.span(step)));
         self.clip = clip;
         self.set_position(position, State::Running);
+    }
+
+    /// The time that is as far into `new` as the playhead is into its frame.
+    fn as_far_into(&self, new: Range<u64>) -> i128 {
+        let old = self.clip.timeline().span(self.step_in_cycle);
+        let offset = i128::from(self.time_in_cycle - old.start) * i128::from(new.end - new.start)
+            / i128::from(old.end - old.start).max(1);
+        i128::from(new.start) + offset
+    }
+
+    #[inline(always)]
+    pub(super) fn follow_sheet(&mut self) {
+        if self.clip.is_stale() {
+            self.carry_on_in(self.clip.clone().latest());
+        }
+    }
+
+    /// Switches to a later edition of the same clip. Unlike `start_in_phase`, it plays no pass and no ending again.
+    #[cold]
+    pub(crate) fn carry_on_in(&mut self, clip: Clip<F>) {
+        let timeline = clip.timeline();
+        let steps = timeline.order.steps_per_cycle();
+        let (time, state) = match (self.state, timeline.length) {
+            (State::NewAtStart | State::NewAtEnd, _) => return self.start(clip),
+            (State::FinishedAtEnd, Some(end)) => (end, self.state),
+            (State::FinishedAtStart, Some(_)) => (-1, self.state),
+            (_, None) => (self.as_far_into(timeline.span(self.step_in_cycle % steps)), State::Running),
+            (State::Running, Some(_)) => {
+                let earlier_cycles = i128::from(self.cycle) * i128::from(timeline.cycle_length());
+                (earlier_cycles + self.as_far_into(timeline.span(self.step_in_cycle.min(steps - 1))), State::Running)
+            }
+        };
+        let position = timeline.locate(time);
+        self.clip = clip;
+        self.set_position(position, state);
     }
 
     /// Pauses the player, so that advancing does nothing.
@@ -283,6 +319,11 @@ impl<F: Copy> Player<F> {
     /// Undoes [`pause`](Self::pause).
     pub fn resume(&mut self) {
         self.paused = false;
+    }
+
+    /// Pauses or resumes it, as for a game's own pause flag.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
     }
 
     /// Whether it is paused.

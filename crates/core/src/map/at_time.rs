@@ -14,6 +14,10 @@ use crate::paint::Paint;
 /// A tile layer is one draw call, in which the vertex shader finds each cell's tile and frame. In a batch that is
 /// sorted by `Sort::LayerThenY`, the visible tiles are sprites instead, and sort by the bottom of their cells.
 ///
+/// There, the tiles of one object, such as a tree, all sort by its lowest pixel. Tiles are one object if they lie side by
+/// side in a layer as they do in their tileset, and their pixels touch. A tile with a number as its property `foot` joins
+/// no object: it sorts that many cells below the bottom of its own.
+///
 /// A material colours each tile as it would a sprite. When a zoomed-out layer is drawn as one image of its cells' mean
 /// colours, the material gets no companion frames.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,7 @@
 //! A whole map.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec2;
@@ -8,10 +9,13 @@ use glam::Vec2;
 use super::layer::{Content, Layer};
 use super::object::Object;
 use super::properties::Properties;
+use super::reload::{LatestTiles, Source};
+use super::standing::Standing;
 use super::tile::{Tile, Tileset};
 use crate::error::{Error, Result, notice, require};
 use crate::geom::{Color, Rect};
 use crate::id::{FrameId, next_revision};
+use crate::reload::{Memo, Origin};
 
 /// A Tiled map, or one level of an LDtk project. [`at_time`](Self::at_time) draws it.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +46,12 @@ pub struct Map {
     /// Changes whenever a tile may have changed.
     #[doc(hidden)]
     pub revision: u64,
+    #[doc(hidden)]
+    pub source: Option<Source>,
+    #[doc(hidden)]
+    pub latest_tiles: Memo<LatestTiles>,
+    #[doc(hidden)]
+    pub standing: Memo<Standing>,
     /// The missing layers that have been logged already, so that drawing does not log them again in every frame.
     noticed: Arc<Mutex<HashSet<String>>>,
 }
@@ -112,6 +122,29 @@ impl Map {
         }
         self.tiles.push(Tile::new(frame.size()));
         self.tiles.len() - 1
+    }
+
+    /// Adds a tile for each frame of a picture that was cut into this many columns, and returns their indices. Unlike
+    /// separate tiles, they can form [objects](super::MapAtTime) that sort as one.
+    pub fn add_tileset(&mut self, frames: impl AsRef<[FrameId]>, columns: usize) -> Range<usize> {
+        let first = self.tiles.len();
+        for frame in frames.as_ref() {
+            self.add_tile(*frame);
+        }
+        self.arrange_tiles(first, columns);
+        first..self.tiles.len()
+    }
+
+    /// Notes that the tiles from `first` on are the rows of one picture.
+    #[doc(hidden)]
+    pub fn arrange_tiles(&mut self, first: usize, columns: usize) {
+        let end = self.tiles.len();
+        let columns = columns.clamp(1, end.max(1));
+        for index in first..end {
+            let right = Some(index + 1).filter(|right| !(right - first).is_multiple_of(columns));
+            let below = Some(index + columns);
+            self.tiles[index].beside = [right, below].map(|other| other.filter(|other| *other < end));
+        }
     }
 
     /// The frames of one tileset, in the tileset's own order, as for
@@ -246,8 +279,11 @@ impl Map {
         Some(Rect::at(own.min * layer.scale + layer.offset, own.size() * layer.scale))
     }
 
+    /// A copy of a sheet's map, once the sheet is in an atlas.
     #[doc(hidden)]
-    pub fn with_frames(&self, frames: &[FrameId]) -> Self {
-        Self { frames: frames[..self.tiles.len()].to_vec(), revision: next_revision(), ..self.clone() }
+    pub fn with_frames(self: &Arc<Self>, frames: &[FrameId], origin: Origin<Self>) -> Self {
+        let frames = frames[..self.tiles.len()].to_vec();
+        let source = Some(Source { unedited: Arc::clone(self), origin });
+        Self { frames, revision: next_revision(), source, ..Self::clone(self) }
     }
 }

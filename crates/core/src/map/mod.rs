@@ -28,6 +28,10 @@ mod level;
 mod object;
 mod placed_tile;
 mod properties;
+#[doc(hidden)]
+pub mod reload;
+#[doc(hidden)]
+pub mod standing;
 mod tile;
 mod tile_layer;
 

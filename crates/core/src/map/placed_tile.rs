@@ -30,7 +30,8 @@ impl From<usize> for PlacedTile {
 }
 
 impl PlacedTile {
-    pub(super) fn turn(self) -> Mat2 {
+    #[doc(hidden)]
+    pub fn turn(self) -> Mat2 {
         let flips = vec2(if self.flip_x { -1.0 } else { 1.0 }, if self.flip_y { -1.0 } else { 1.0 });
         let transposed = if self.transpose { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
         Mat2::from_angle(FRAC_PI_3 * f32::from(self.sixths % 6)) * Mat2::from_diagonal(flips) * transposed

@@ -42,6 +42,12 @@ impl Properties {
         self.0.iter().rfind(|(known, _)| known == name).map(|(_, value)| value)
     }
 
+    /// Adds a property, or replaces the one of that name.
+    pub fn set(&mut self, name: &str, value: Property) {
+        self.0.retain(|(known, _)| known != name);
+        self.0.push((name.to_owned(), value));
+    }
+
     /// Whether the property exists and is true.
     pub fn bool(&self, name: &str) -> bool {
         self.get(name) == Some(&Property::Bool(true))

@@ -30,7 +30,7 @@ pub struct Tile {
     /// Its class or type.
     pub class: String,
     /// Its custom properties, with those of its class. LDtk's custom data is the text `data`, and each of its enum tags
-    /// is true.
+    /// is true. A number called `foot` says [where it sorts](super::MapAtTime).
     pub properties: Properties,
     /// Its collision shapes, from the top-left corner of its picture.
     pub collision: Vec<Object>,
@@ -40,6 +40,9 @@ pub struct Tile {
     /// Whether the tiles of its animation are drawn at its size, as in Tiled, and not at their own.
     #[doc(hidden)]
     pub sizes_its_animation: bool,
+    /// The tiles to its right and under it in its tileset's picture.
+    #[doc(hidden)]
+    pub beside: [Option<usize>; 2],
 }
 
 /// One of a map's tilesets.
@@ -67,6 +70,7 @@ impl Tile {
             collision: Vec::new(),
             aspect: None,
             sizes_its_animation: false,
+            beside: [None; 2],
         }
     }
 

@@ -19,8 +19,4 @@ impl<F: Copy> Clips<F> {
         let names: Vec<&str> = self.0.iter().map(|(known, _)| known.as_str()).collect();
         Err(Error::invalid(format!("there is no clip {name:?}; the sheet has: {}", names.join(", "))))
     }
-
-    pub fn map<G>(&self, convert: impl Fn(F) -> G) -> Clips<G> {
-        Clips(self.0.iter().map(|(name, clip)| (name.clone(), clip.map(&convert))).collect())
-    }
 }

@@ -13,6 +13,7 @@ mod frame;
 mod grid;
 mod lazy;
 mod limits;
+mod parts;
 mod rows;
 mod source;
 mod trim;
@@ -46,6 +47,8 @@ pub use self::clips::Clips;
 pub use self::frame::Frame;
 #[doc(hidden)]
 pub use self::frame::LazyFrame;
+#[doc(hidden)]
+pub use self::parts::PartFrames;
 use self::rows::Rows;
 #[doc(hidden)]
 pub use self::source::Source;
@@ -88,6 +91,7 @@ pub struct Sheet<I = RgbaImage> {
 pub struct Extras {
     pub skeletons: Vec<(String, Skeleton<usize>)>,
     pub map: Option<Arc<Map>>,
+    pub parts: Vec<PartFrames>,
 }
 
 /// A [`Sheet`] whose frames are decoded when they are needed, so that it can be of any length.
@@ -267,6 +271,7 @@ impl<I> Sheet<I> {
         for frame in self.frames_in(frames)? {
             frame.pivot = Some(pivot);
         }
+        self.align_parts();
         Ok(())
     }
 

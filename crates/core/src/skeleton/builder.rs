@@ -130,7 +130,7 @@ impl<F: Copy> Rig<F> {
         let motions = self.motions.iter().map(compile).collect::<Result<_>>()?;
         let armature =
             Armature { bones, slots, iks, motion_names, hierarchy, rest, rest_transforms, motions, size, depth };
-        Ok(Skeleton { armature: Arc::new(armature), slots: built_slots })
+        Ok(Skeleton { armature: Arc::new(armature), slots: built_slots, origin: Default::default() })
     }
 
     fn hierarchy(&self, names: &Names) -> Result<Hierarchy> {

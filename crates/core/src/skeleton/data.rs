@@ -16,6 +16,7 @@ use crate::anim::{Clip, Timing};
 use crate::error::Result;
 use crate::geom::{Blend, Color, Mesh};
 use crate::id::FrameId;
+use crate::reload::Origin;
 
 /// The limit on `Skeleton::size`. Each use of a nested skeleton is a separate puppet, so without a limit a small
 /// file could ask for billions.
@@ -34,6 +35,8 @@ pub const MAX_DEPTH: usize = 16;
 pub struct Skeleton<F = FrameId> {
     pub(super) armature: Arc<Armature>,
     pub(super) slots: Arc<[CompiledSlot<F>]>,
+    #[doc(hidden)]
+    pub origin: Origin<Skeleton<F>>,
 }
 
 /// The parts of a skeleton that do not depend on the type of its frames.
@@ -99,6 +102,7 @@ impl<F: Copy> Skeleton<F> {
         Skeleton {
             armature: self.armature.clone(),
             slots: self.slots.iter().map(|slot| slot.map(&mut convert)).collect(),
+            origin: Origin::default(),
         }
     }
 
@@ -109,7 +113,7 @@ impl<F: Copy> Skeleton<F> {
         for (motion, name) in armature.motions.iter_mut().zip(armature.motion_names.list()) {
             motion.clip = with_context("motion", name, motion.clip_spec.clip(timing.clone()))?;
         }
-        Ok(Self { armature: Arc::new(armature), slots: self.slots.clone() })
+        Ok(Self { armature: Arc::new(armature), slots: self.slots.clone(), origin: Origin::default() })
     }
 
     /// How many bones, slots, vertices and the like a puppet of it has, including nested skeletons.

@@ -53,7 +53,8 @@ impl Drop for StopOnDrop {
 
 /// Watches a set of paths, which need not exist.
 pub(crate) struct Monitor {
-    system: notify::Result<RecommendedWatcher>,
+    /// `None` in a page, whose files never change.
+    system: Option<notify::Result<RecommendedWatcher>>,
     messages: Receiver<Message>,
     /// Folders are watched instead of files, since editors save by replacing a file.
     folders: BTreeSet<PathBuf>,
@@ -68,7 +69,7 @@ pub(crate) struct Monitor {
 impl Monitor {
     pub fn new() -> (Self, StopOnDrop) {
         let (sender, messages) = mpsc::channel();
-        let system = system_watcher(sender.clone());
+        let system = cfg!(not(target_arch = "wasm32")).then(|| system_watcher(sender.clone()));
         let monitor = Self {
             system,
             messages,
@@ -147,7 +148,7 @@ impl Monitor {
         let levels = if cfg!(target_os = "linux") { usize::MAX } else { 1 };
         folders.extend(needed.iter().flat_map(|folder| folder.ancestors().take(levels)).map(Path::to_owned));
         self.nearest.extend(needed.iter().cloned());
-        let system = match &mut self.system {
+        let system = match self.system.as_mut()? {
             Ok(system) => system,
             Err(cause) => return Some(cause.to_string()),
         };

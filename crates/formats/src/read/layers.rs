@@ -49,15 +49,21 @@ pub(super) fn paths(layers: &[impl Nested]) -> Result<Vec<String>, Cause> {
 /// Whether each layer is drawn.
 pub(super) fn visibility(layers: &[impl Nested], import: &Import) -> Result<Vec<bool>, Cause> {
     let selected = matching(layers, &import.layers)?;
-    let hidden = matching(layers, &import.hidden_layers)?;
+    let left_out = left_out(layers, import)?;
     let is_shown = |index: usize| {
         // A selected layer is drawn even if it, or a group above it, is hidden in the file.
         let decisive = self_and_ancestors(layers, index).find(|&at| selected[at] || !layers[at].is_visible());
         decisive.map_or(import.layers.is_empty(), |at| selected[at])
             && (selected[index] || !layers[index].is_reference())
-            && !self_and_ancestors(layers, index).any(|at| hidden[at])
+            && !left_out[index]
     };
     Ok((0..layers.len()).map(is_shown).collect())
+}
+
+/// Whether each layer is left out by the import, itself or with a group.
+pub(super) fn left_out(layers: &[impl Nested], import: &Import) -> Result<Vec<bool>, Cause> {
+    let hidden = matching(layers, &import.hidden_layers)?;
+    Ok((0..layers.len()).map(|index| self_and_ancestors(layers, index).any(|at| hidden[at])).collect())
 }
 
 fn matching(layers: &[impl Nested], names: &[String]) -> Result<Vec<bool>, Cause> {

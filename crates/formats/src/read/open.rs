@@ -227,6 +227,8 @@ fn check_options(import: &Import, file: &InputFile, kind: Kind) -> Result<()> {
     let chooses_layers = !(import.layers.is_empty() && import.hidden_layers.is_empty());
     let message = if chooses_layers && !matches!(kind, Kind::Aseprite | Kind::Map) {
         "layers were chosen, but only an .aseprite file or a map has layers"
+    } else if import.parts && kind != Kind::Aseprite {
+        "parts were asked for, but only an .aseprite file has them; `Sheet::add_part` joins separate sheets"
     } else if kind != Kind::Map && import.level.is_some() {
         "a level was chosen, but only an LDtk project has levels"
     } else if !matches!(kind, Kind::Atlas | Kind::Skeleton) && import.image.is_some() {

@@ -11,8 +11,7 @@ use crate::sheet::MAX_BYTES;
 /// ```
 /// # mod kineograph { pub use {kineograph_core::Color, kineograph_formats::Import}; }
 /// # std::env::set_current_dir("../..").unwrap();
-/// let mut import = kineograph::Import::default();
-/// import.color_key = Some(kineograph::Color::hex(0xff00ff));
+/// let import = kineograph::Import::default().with_color_key(kineograph::Color::hex(0xff00ff));
 /// let sheet = import.open(&["assets/fox/1.png", "assets/fox/2.png"])?;
 /// assert_eq!(sheet.frames().len(), 2);
 /// # Ok::<(), kineograph_core::Error>(())
@@ -27,6 +26,10 @@ pub struct Import {
     pub layers: Vec<String>,
     /// The layers or groups to leave out.
     pub hidden_layers: Vec<String>,
+    /// Whether each layer and each group of an Aseprite file also becomes a [part](crate::sheet::Sheet::parts) of the
+    /// sheet, even if it is hidden in the file. Reference layers and `hidden_layers` do not.
+    #[doc(alias = "split layers")]
+    pub parts: bool,
     /// The level of an LDtk project to read, by name or as `world/name`. By default it is the first.
     pub level: Option<String>,
     /// Pixels of this colour become transparent. Its alpha is ignored.
@@ -56,6 +59,7 @@ impl Default for Import {
         Self {
             layers: Vec::new(),
             hidden_layers: Vec::new(),
+            parts: false,
             level: None,
             color_key: None,
             image: None,
@@ -64,5 +68,67 @@ impl Default for Import {
             strict: false,
             progress: Progress::default(),
         }
+    }
+}
+
+impl Import {
+    /// Sets [`layers`](Self::layers).
+    #[must_use]
+    pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`hidden_layers`](Self::hidden_layers).
+    #[must_use]
+    pub fn with_hidden_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { hidden_layers: names.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`parts`](Self::parts).
+    #[must_use]
+    pub fn with_parts(self) -> Self {
+        Self { parts: true, ..self }
+    }
+
+    /// Sets [`level`](Self::level).
+    #[must_use]
+    pub fn with_level(self, name: &str) -> Self {
+        Self { level: Some(name.to_owned()), ..self }
+    }
+
+    /// Sets [`color_key`](Self::color_key).
+    #[must_use]
+    pub fn with_color_key(self, color: Color) -> Self {
+        Self { color_key: Some(color), ..self }
+    }
+
+    /// Sets [`image`](Self::image).
+    #[must_use]
+    pub fn with_image(self, path: impl Into<PathBuf>) -> Self {
+        Self { image: Some(path.into()), ..self }
+    }
+
+    /// Sets [`roots`](Self::roots).
+    #[must_use]
+    pub fn with_roots(self, folders: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self { roots: folders.into_iter().map(Into::into).collect(), ..self }
+    }
+
+    /// Sets [`max_bytes`](Self::max_bytes).
+    #[must_use]
+    pub fn with_max_bytes(self, max_bytes: u64) -> Self {
+        Self { max_bytes, ..self }
+    }
+
+    /// Sets [`strict`](Self::strict).
+    #[must_use]
+    pub fn with_strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Sets [`progress`](Self::progress).
+    #[must_use]
+    pub fn with_progress(self, progress: Progress) -> Self {
+        Self { progress, ..self }
     }
 }

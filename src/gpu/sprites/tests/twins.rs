@@ -166,6 +166,7 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("CURVE_BOUNCE", EaseCurve::Bounce as u32),
         ("KIND_FRAME", Kind::Frame as u32),
         ("KIND_SOURCE_RECT", Kind::SourceRect as u32),
+        ("KIND_WINDOW", Kind::Window as u32),
         ("KIND_REPEATED", Kind::Repeated as u32),
         ("KIND_ROUNDED_BOX", Kind::RoundedBox as u32),
         ("KIND_TRIANGLE", Kind::Triangle as u32),

@@ -21,7 +21,8 @@ const MAX_SUCCESSORS: usize = 1024;
 impl<F: Copy> Puppet<F> {
     /// A puppet at the start of the skeleton's first motion.
     pub fn new(skeleton: Skeleton<F>) -> Self {
-        Self::with_motion(skeleton, &None)
+        let latest = if skeleton.origin.is_stale() { skeleton.origin.latest() } else { None };
+        Self::with_motion(latest.unwrap_or(skeleton), &None)
     }
 
     pub(super) fn with_motion(skeleton: Skeleton<F>, motion: &Option<String>) -> Self {
@@ -44,6 +45,7 @@ impl<F: Copy> Puppet<F> {
             bones: armature.rest_transforms.clone(),
             slots: skeleton.slots.iter().map(|slot| SlotState::new(&slot.attachments)).collect(),
             ik_overrides: vec![(Vec2::ZERO, 0.0); armature.rest.iks.len()],
+            attached: Vec::new(),
             skeleton,
         };
         puppet.lead_nested(Duration::ZERO);
@@ -59,6 +61,7 @@ impl<F: Copy> Puppet<F> {
     }
 
     pub(super) fn advance_by(&mut self, nanos: i128) {
+        self.follow_sheet();
         let mut left = nanos + std::mem::take(&mut self.deferred);
         let mut switches = 0;
         let mut instant_switches = 0;
@@ -151,6 +154,7 @@ impl<F: Copy> Puppet<F> {
     /// # Errors
     /// If the skeleton has no such motion.
     pub fn start(&mut self, motion: &str, fade: Duration) -> Result<()> {
+        self.follow_sheet();
         self.chosen = self.skeleton.armature.motion_names.find(motion)?;
         self.deferred = 0;
         self.switch(self.chosen, fade);

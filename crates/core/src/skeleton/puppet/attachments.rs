@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec4};
 
 use super::pose::PoseReason;
-use super::state::{AttachmentState, Puppet, SlotState};
+use super::state::{Attached, AttachmentState, Puppet, SlotState};
 use crate::error::{Error, Result};
 use crate::geom::{Blend, Mesh};
 use crate::skeleton::attachment::{Attachment, RestBones};
@@ -58,7 +58,16 @@ impl<F: Copy> Puppet<F> {
     /// If there is no such slot, or the attachment does not fit the skeleton.
     #[doc(alias = "skin")]
     pub fn attach(&mut self, slot: &str, name: &str, attachment: Attachment<F>) -> Result<()> {
-        let Skeleton { armature, slots } = &mut self.skeleton;
+        self.compile_attachment(slot, name, &attachment)?;
+        match self.attached.iter_mut().find(|known| known.slot == slot && known.name == name) {
+            Some(known) => known.attachment = attachment,
+            None => self.attached.push(Attached { slot: slot.to_owned(), name: name.to_owned(), attachment }),
+        }
+        Ok(())
+    }
+
+    pub(super) fn compile_attachment(&mut self, slot: &str, name: &str, attachment: &Attachment<F>) -> Result<()> {
+        let Skeleton { armature, slots, .. } = &mut self.skeleton;
         let index = armature.slots.find(slot)?;
         let rest_bones = RestBones { bones: &armature.bones, rest: &armature.rest_transforms };
         let compiled = with_context("attachment", name, attachment.compile(rest_bones, slots[index].bone))?;

@@ -5,6 +5,7 @@ mod attachments;
 mod geometry;
 mod playback;
 mod pose;
+mod reload;
 mod state;
 
 #[doc(hidden)]

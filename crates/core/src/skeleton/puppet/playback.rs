@@ -82,6 +82,13 @@ impl Playback {
         self.player.start(clip);
     }
 
+    /// The same point of a motion in a later edition of the skeleton. Any fade ends.
+    pub fn carried_on(&self, motion: usize, clip: Clip<usize>) -> Self {
+        let mut player = self.player.clone();
+        player.carry_on_in(clip);
+        Self { motion, player, fading: Vec::new(), fade_left: 0, ..*self }
+    }
+
     /// Call this after seeking or restarting the player. It sets the clock to match, and ends any fade.
     pub fn sync_after_seek(&mut self) {
         self.clock = self.player.time().as_nanos() as i128;

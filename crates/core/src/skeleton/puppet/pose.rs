@@ -44,7 +44,7 @@ impl<F: Copy> Puppet<F> {
     /// Samples and blends the motions, computes the bone transforms, and updates every slot.
     pub(super) fn update_pose(&mut self, reason: PoseReason) {
         let Self {
-            skeleton: Skeleton { armature, slots: slot_data },
+            skeleton: Skeleton { armature, slots: slot_data, .. },
             playback,
             local_pose,
             scratch_pose,

@@ -7,12 +7,14 @@ use crate::anim::Events;
 use crate::geom::{Blend, Color, Mesh};
 use crate::id::{FrameId, MaterialId};
 use crate::skeleton::Skeleton;
+use crate::skeleton::attachment::Attachment;
 use crate::skeleton::pose::LocalPose;
 
 /// Plays a [`Skeleton`]: give it the time that has passed, and draw `&puppet`.
 ///
 /// It keeps time with a [`Player`](crate::Player), so the pose is a function of time, and speed, repeats and
-/// events work as they do for a clip. Advancing and drawing allocate nothing.
+/// events work as they do for a clip. Advancing and drawing allocate nothing. If the skeleton's sheet is replaced, the
+/// next advance carries on in the new skeleton.
 ///
 /// ```
 /// # use kineograph_core as kineograph;
@@ -63,6 +65,15 @@ pub struct Puppet<F = FrameId> {
     pub(super) slots: Vec<SlotState<F>>,
     /// For each constraint, the world point and the weight that were given to `reach`.
     pub(super) ik_overrides: Vec<(Vec2, f32)>,
+    /// What `attach` was given, to attach it to a later edition of the skeleton too.
+    pub(super) attached: Vec<Attached<F>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Attached<F> {
+    pub slot: String,
+    pub name: String,
+    pub attachment: Attachment<F>,
 }
 
 /// The state of one slot of a puppet.

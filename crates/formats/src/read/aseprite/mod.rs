@@ -5,11 +5,13 @@ mod bytes;
 mod cels;
 mod document;
 mod parse;
+mod parts;
 mod render;
 
 use std::sync::Arc;
 
-use self::render::Renderer;
+use self::document::Layer;
+use self::render::{LayerChoice, Renderer};
 use super::builder::SheetBuilder;
 use super::job::Job;
 use super::layers;
@@ -39,13 +41,16 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
         job.warn(file, warning);
     }
     let shown = layers::visibility(&document.layers, &job.import).map_err(file_error)?;
+    let left_out = layers::left_out(&document.layers, &job.import).map_err(file_error)?;
+    let is_part = |(layer, is_left_out): (&Layer, bool)| job.import.parts && !is_left_out && !layer.is_reference;
+    let parts = document.layers.iter().zip(left_out).map(is_part).collect();
     job.reserve_frames(count, size).map_err(file_error)?;
     // A linked cel repeats its user text without making the file larger, so count every copy.
     job.reserve(cels().map(|cel| cel.user_text.length as u64).sum()).map_err(file_error)?;
 
     let tags = std::mem::take(&mut document.tags);
     let slices = std::mem::take(&mut document.slices);
-    let renderer = Arc::new(Renderer::new(job, file, bytes, document, shown.clone())?);
+    let renderer = Arc::new(Renderer::new(job, file, bytes, document, LayerChoice { shown: shown.clone(), parts })?);
     let mut builder = SheetBuilder::numbered(Format::Aseprite, file, count, size, renderer.clone());
     for (index, frame) in renderer.document.frames.iter().enumerate() {
         builder.durations[index] = frame.duration;
@@ -61,5 +66,6 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let mut sheet = builder.finish(job, file)?;
     let names = layers::paths(&renderer.document.layers).map_err(file_error)?;
     sheet.source.layers = names.into_iter().zip(shown).map(|(name, is_shown)| SourceLayer { name, is_shown }).collect();
+    parts::add(job, file, &mut sheet, &renderer)?;
     Ok(sheet)
 }

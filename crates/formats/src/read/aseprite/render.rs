@@ -22,10 +22,18 @@ const MIN_CACHED_BYTES: u64 = 4096;
 pub(super) struct Renderer {
     pub document: Document,
     pub cels: Cels,
-    shown: Vec<bool>,
+    pub layers: LayerChoice,
     /// The bottom layers that a frame shares with its neighbour, composited. The key is the palette index and the cels.
     backdrops: Cache<(usize, Vec<CelKey>), Canvas>,
     overhead: Overhead,
+}
+
+/// Both have a value for each layer.
+pub(super) struct LayerChoice {
+    /// Whether it is in the sheet's own frames.
+    pub shown: Vec<bool>,
+    /// Whether it is a part.
+    pub parts: Vec<bool>,
 }
 
 /// All that decides how a cel is drawn, apart from its place in the order.
@@ -71,10 +79,13 @@ impl Canvas {
 }
 
 impl FrameSource for Renderer {
-    fn decode(&self, frame: usize) -> Result<Trimmed<'_>> {
-        let members = self.root_members(frame);
+    /// The first pictures are the sheet's own frames. Those of each layer follow.
+    fn decode(&self, picture: usize) -> Result<Trimmed<'_>> {
+        let frame = picture % self.document.frames.len();
+        let part = (picture / self.document.frames.len()).checked_sub(1);
+        let members = self.root_members(frame, part);
         let mut canvas = self.blank(&members);
-        let (backdrop, rest) = members.split_at(self.shared_with_neighbour(frame, &members));
+        let (backdrop, rest) = members.split_at(self.shared_with_neighbour(frame, part, &members));
         let bytes = self.bounds(backdrop).map_or(0, |(min, max)| decoded_bytes(max - min));
         if bytes < MIN_CACHED_BYTES {
             self.composite(&mut canvas, frame, backdrop);
@@ -103,8 +114,15 @@ impl FrameSource for Renderer {
 }
 
 impl Renderer {
-    pub fn new(job: &mut Job, file: &InputFile, bytes: Vec<u8>, document: Document, shown: Vec<bool>) -> Result<Self> {
-        let cels = Cels::new(job, file, bytes, &document, &shown).map_err(|cause| file.error(cause))?;
+    pub fn new(
+        job: &mut Job,
+        file: &InputFile,
+        bytes: Vec<u8>,
+        document: Document,
+        choice: LayerChoice,
+    ) -> Result<Self> {
+        let used: Vec<bool> = choice.shown.iter().zip(&choice.parts).map(|(shown, part)| *shown || *part).collect();
+        let cels = Cels::new(job, file, bytes, &document, &used).map_err(|cause| file.error(cause))?;
         let layers = &document.layers;
         let canvas = decoded_bytes(document.size);
         let budget = job.cache_budget() / 2;
@@ -119,12 +137,24 @@ impl Renderer {
             overhead.cache += budget.min(canvas * document.frames.len() as u64).max(canvas);
         }
         job.check_decoding(document.size, overhead).map_err(|cause| file.error(cause))?;
-        Ok(Self { document, cels, shown, backdrops: Cache::new(budget), overhead })
+        Ok(Self { document, cels, layers: choice, backdrops: Cache::new(budget), overhead })
     }
 
-    fn root_members(&self, frame: usize) -> Vec<Member<'_>> {
+    pub fn picture_of_part(&self, layer: usize, frame: usize) -> usize {
+        (layer + 1) * self.document.frames.len() + frame
+    }
+
+    fn root_members(&self, frame: usize, part: Option<usize>) -> Vec<Member<'_>> {
         let cels = self.document.frames[frame].cels.iter();
-        self.members(None, cels.filter(|cel| self.shown[cel.layer] && self.opacity(cel) > 0))
+        self.members(None, cels.filter(|cel| self.is_drawn(cel.layer, part) && self.opacity(cel) > 0))
+    }
+
+    /// Whether a layer is in the picture of a part, or else of the whole. A group has only its visible members.
+    fn is_drawn(&self, layer: usize, part: Option<usize>) -> bool {
+        let Some(part) = part else { return self.layers.shown[layer] };
+        let layers = &self.document.layers;
+        let decisive = self_and_ancestors(layers, layer).find(|&at| at == part || !layers[at].visible);
+        self.layers.parts[layer] && decisive == Some(part)
     }
 
     /// Sorts cels that are all within `group` into its members, from back to front.
@@ -155,12 +185,12 @@ impl Renderer {
 
     /// How many members at the back are the same in the frame before or after. A group's key does not include its draw
     /// order, so counting stops at a group that has z-indices.
-    fn shared_with_neighbour(&self, frame: usize, members: &[Member<'_>]) -> usize {
+    fn shared_with_neighbour(&self, frame: usize, part: Option<usize>, members: &[Member<'_>]) -> usize {
         let neighbours = [frame.checked_sub(1), Some(frame + 1).filter(|next| *next < self.document.frames.len())];
         let is_same = |(one, other): &(&Member<'_>, Member<'_>)| {
             one.keys().eq(other.keys()) && (one.cels.len() == 1 || one.cels.iter().all(|cel| cel.z_index == 0))
         };
-        let shared = |neighbour| members.iter().zip(self.root_members(neighbour)).take_while(is_same).count();
+        let shared = |neighbour| members.iter().zip(self.root_members(neighbour, part)).take_while(is_same).count();
         neighbours.into_iter().flatten().map(shared).max().unwrap_or(0)
     }
 

@@ -71,6 +71,7 @@ fn read_tileset(builder: &mut MapBuilder<'_>, def: &Value) -> Result<Tileset> {
     // Ids count the columns that the picture had when the project was saved.
     let columns = def.optional("__cWid").filter(|columns| *columns > 0).unwrap_or(starts(whole.size.x).len() as u32);
 
+    let first = builder.map.tiles.len();
     let mut tiles = HashMap::new();
     let mut by_id = HashMap::new();
     for (y, row) in starts(whole.size.y).zip(0_u32..) {
@@ -85,6 +86,7 @@ fn read_tileset(builder: &mut MapBuilder<'_>, def: &Value) -> Result<Tileset> {
             }
         }
     }
+    builder.map.arrange_tiles(first, starts(whole.size.x).len());
     describe_tiles(builder, def, &by_id)?;
     let tags = def.list("tags").iter().filter_map(|tag| Some((tag.read("").ok()?, Property::Bool(true))));
     builder.map.tilesets.push(map::Tileset { name, class: String::new(), properties: Properties(tags.collect()) });

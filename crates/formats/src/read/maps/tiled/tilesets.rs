@@ -145,6 +145,7 @@ impl Reader<'_, '_> {
             self.builder.warn(format!("the tileset {name:?} has {columns} columns, but its picture has {}", count.x));
         }
         let key = color_key(self.entry);
+        let first = self.builder.map.tiles.len();
         for y in 0..count.y {
             for x in 0..count.x.min(columns) {
                 let id = y.saturating_mul(columns).saturating_add(x);
@@ -152,6 +153,7 @@ impl Reader<'_, '_> {
                 self.tileset.tiles.insert(id, self.builder.add_tile(&self.name, id, cut)?);
             }
         }
+        self.builder.map.arrange_tiles(first, count.x.min(columns) as usize);
         Ok(())
     }
 
