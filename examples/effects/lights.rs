@@ -31,7 +31,12 @@ pub struct Lights {
 }
 
 /// Adds a frame of one colour, with its normal map. It is transparent where it has no normal.
-fn add_relief(cx: &mut Context, width: u32, color: [u8; 4], normal: impl Fn(Vec2) -> Option<Vec3>) -> Result<FrameId> {
+pub fn add_relief(
+    cx: &mut Context,
+    width: u32,
+    color: [u8; 4],
+    normal: impl Fn(Vec2) -> Option<Vec3>,
+) -> Result<FrameId> {
     let mut add = |pixel: &dyn Fn(Vec3) -> [u8; 4]| {
         let from_middle = |x, y| vec2(x as f32 + 0.5 - width as f32 / 2.0, 31.5 - y as f32);
         let image = RgbaImage::from_fn(width, 64, |x, y| normal(from_middle(x, y)).map_or([0; 4], pixel).into());

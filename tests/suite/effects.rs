@@ -10,6 +10,8 @@ mod lights;
 mod low_res;
 #[path = "../../examples/effects/outline.rs"]
 mod outline;
+#[path = "../../examples/effects/shadows.rs"]
+mod shadows;
 
 use kineograph::draw::Style;
 use kineograph::glam::{Vec2, Vec3, vec2};
@@ -45,6 +47,35 @@ fn a_plain_a_turned_and_a_flipped_ball_are_lit_as_spheres() {
             let expected = ((light.sum::<Vec3>() + 0.15) * 230.0).extend(255.0).to_array().map(|it| it.round() as u8);
             assert!(distance(seen[(x, y)].0, expected) <= 3, "at {x}, {y}: {:?}, not {expected:?}", seen[(x, y)]);
         }
+    });
+}
+
+#[test]
+fn a_wall_hides_as_much_of_the_light_as_rays_to_it_find() {
+    shown("shadows", shadows::Shadows::new, |run, _| {
+        let light = vec2(216.0, 132.0);
+        run.input_mut().move_pointer(Some(light));
+        run.advance(MS).unwrap();
+        let lit = run.render().unwrap();
+        run.scene_mut().edges.clear();
+        let unshadowed = run.render().unwrap();
+        // The lone block, and a column of floor behind it that crosses both of its soft edges.
+        let block = kineograph::Rect::new(144.0, 120.0, 24.0, 24.0);
+        let mut soft = 0;
+        for y in 97..170 {
+            let point = vec2(110.5, y as f32 + 0.5);
+            let across = (light - point).normalize().perp();
+            let is_hidden = |ray: &i32| {
+                let end = light + across * 8.0 * (*ray as f32 + 0.5) / 50.0;
+                (0..400).any(|step| block.contains(point.lerp(end, step as f32 / 400.0)))
+            };
+            let hidden = (-50..50).filter(is_hidden).count() as f32 / 100.0;
+            let ambient = 190.0 * 0.14;
+            let seen = (f32::from(lit[(110, y)][0]) - ambient) / (f32::from(unshadowed[(110, y)][0]) - ambient);
+            assert!((seen - (1.0 - hidden)).abs() < 0.08, "at y = {y}, {seen} is lit and {hidden} hidden");
+            soft += usize::from(hidden > 0.1 && hidden < 0.9);
+        }
+        assert!(soft >= 12, "{soft}");
     });
 }
 

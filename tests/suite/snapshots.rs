@@ -32,7 +32,6 @@ scenes! {
     rainbow: "rainbow --size 400x300 --at 6.2",
     walker: "walker --size 320x240 --at 1.4",
     puppet: "puppet --size 400x300 --at 3.25",
-    // At any other size, a software adapter scales its cached picture, and so differs from a GPU.
     dungeon: "dungeon --size 800x600 --at 2.5",
 }
 

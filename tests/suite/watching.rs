@@ -88,3 +88,24 @@ fn reloading_goes_on_after_a_folder_above_is_renamed() {
     save("game", BLUE);
     await_pictures(&watcher, &["B"]);
 }
+
+#[test]
+fn any_file_is_watched_through_bad_saves_and_being_deleted() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("lit.wgsl");
+    assert_refused(Watcher::text(&path), &["lit.wgsl"]);
+    assert_refused(Watcher::text(folder.path()), &["not an ordinary file"]);
+    fs::write(&path, "first").unwrap();
+    let (text, watcher) = Watcher::text(&path).unwrap();
+    let (length, lengths) = Watcher::file(&path, |bytes| Ok(bytes.len())).unwrap();
+    assert_eq!((text.as_str(), length), ("first", 5));
+
+    fs::write(&path, [0xff, 0xfe]).unwrap();
+    assert_refused(Err::<(), _>(eventually("the error", || watcher.poll()?.err())), &["lit.wgsl", "UTF-8"]);
+    eventually("the length", || lengths.poll()?.ok().filter(|length| *length == 2));
+    fs::remove_file(&path).unwrap();
+    eventually("the loss", || watcher.poll()?.err().filter(|error| error.kind() == kineograph::ErrorKind::NotFound));
+    fs::write(folder.path().join("draft"), "second").unwrap();
+    fs::rename(folder.path().join("draft"), &path).unwrap();
+    eventually("the new text", || watcher.poll()?.ok().filter(|text| text == "second"));
+}

@@ -393,8 +393,12 @@ fn play_a_game(arguments: &str, device: &str) -> String {
     let folder = tempdir().unwrap();
     let configuration = folder.path().join("alsa.conf");
     std::fs::write(&configuration, device).unwrap();
+    let no_server = format!("unix:{}", folder.path().join("nothing").display());
     let mut desktop = Desktop::open(
-        kineograph(arguments).args(["--size", "200x150", "--fps-cap", "30"]).env("ALSA_CONFIG_PATH", configuration),
+        kineograph(arguments)
+            .args(["--size", "200x150", "--fps-cap", "30"])
+            .env("ALSA_CONFIG_PATH", configuration)
+            .env("PULSE_SERVER", no_server),
     );
     desktop.xdotool("mousemove --window WINDOW 20 20 mousedown 1");
     desktop.await_frames(20);

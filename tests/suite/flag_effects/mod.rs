@@ -240,6 +240,7 @@ fn mute(case: &Case) {
     let commands = ["", "--mute"].map(|flag| {
         let mut command = case.scene(&format!("rainbow {flag} --fps-cap 20 --exit-after 0.2"));
         command.env("ALSA_CONFIG_PATH", case.path("alsa.conf"));
+        command.env("PULSE_SERVER", format!("unix:{}", case.path("no server").display()));
         command
     });
     assert_eq!(messages_in_a_window(case, commands).map(|said| said.contains("there is no sound")), [true, false]);

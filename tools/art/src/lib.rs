@@ -78,6 +78,7 @@ pub fn assets_dir() -> PathBuf {
 pub fn catalogue() -> Vec<Asset> {
     let fox = (0..fox::FRAMES)
         .map(|i| Asset::new(&format!("fox/{}", i + 1), Layout::Cells(1), move || fox::draw(fox::phase_of(i))));
+    let poses = Layout::Grid { columns: hero::COLUMNS, rows: hero::ROWS };
     fox.chain([
         Asset::strip("critters/butterfly", 8, critters::butterfly),
         Asset::strip("critters/bird", 10, critters::bird),
@@ -87,7 +88,9 @@ pub fn catalogue() -> Vec<Asset> {
         Asset::new("meadow/ground", Layout::Tile, meadow::ground),
         Asset::new("meadow/cloud", Layout::Cells(1), meadow::cloud),
         Asset::new("meadow/sun", Layout::Cells(1), meadow::sun),
-        Asset::new("walker/hero", Layout::Grid { columns: hero::COLUMNS, rows: hero::ROWS }, hero::sheet),
+        Asset::new("walker/hero", poses, hero::sheet),
+        Asset::new("walker/straw-hat", poses, || hero::worn(hero::hats::straw_hat)),
+        Asset::new("walker/helmet", poses, || hero::worn(hero::hats::helmet)),
         Asset::new("walker/dummy", Layout::Cells(walker::WOBBLE.len()), walker::dummy),
         Asset::new("walker/grass", Layout::Carpet, walker::grass),
         Asset::new("walker/tree", Layout::Cells(1), walker::tree),

@@ -158,7 +158,7 @@ fn each_row_of_the_hero_has_its_own_number_of_distinct_cells() {
 #[test]
 fn the_walker_is_small_enough_to_embed() {
     let files = catalogue().into_iter().filter(|asset| asset.path.starts_with("walker/"));
-    assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 400_000);
+    assert!(files.map(|asset| bytes(&asset).len()).sum::<usize>() < 450_000);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod dialogue;
 mod lighting;
 mod room;
 mod scenery;
+mod shadows;
 #[cfg(test)]
 mod tests;
 
@@ -50,7 +51,7 @@ impl Dungeon {
     pub fn new(cx: &mut Context) -> Result<Self> {
         cx.audio.set_volume(game::VOLUME);
         let rooms = room::load_all(&mut cx.atlas)?;
-        let mut hero = Hero::new(&mut cx.atlas)?;
+        let mut hero = Hero::new(&mut cx.atlas, &[])?;
         hero.position = rooms[0].route[0];
         Ok(Self {
             scenery: Scenery::new(cx, &rooms[0])?,
@@ -148,7 +149,7 @@ impl Scene for Dungeon {
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         let room = &self.rooms[self.room];
-        self.scenery.draw(canvas, room, self.hero.sprite());
+        self.scenery.draw(canvas, room, self.hero.sprite(), self.hero.position);
         let mut hud = canvas.view(&game::camera());
         if let State::Reading(dialogue) = &self.state {
             dialogue.draw(&mut hud, self.panel, self.hero.position);

@@ -14,7 +14,7 @@ const IMAGES: [Asset; 2] = [asset!("dungeon/tiles.png"), asset!("dungeon/props.p
 const NORMAL_MAPS: [Asset; 2] = [asset!("dungeon/tiles_normals.png"), asset!("dungeon/props_normals.png")];
 
 /// The hero's collision box.
-const FEET: Vec2 = vec2(28.0, 12.0);
+pub const FEET: Vec2 = vec2(28.0, 12.0);
 const READING_DISTANCE: f32 = 45.0;
 
 pub struct Room {
@@ -26,7 +26,7 @@ pub struct Room {
     pub lights: Vec<Light>,
     pub doors: Vec<Door>,
     signs: Vec<Sign>,
-    obstacles: Vec<Rect>,
+    pub obstacles: Vec<Rect>,
 }
 
 pub struct Door {

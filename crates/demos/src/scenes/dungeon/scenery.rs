@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use kineograph::{Canvas, Color, Context, MaterialId, Result, Sort, Sprite};
+use kineograph::glam::Vec2;
+use kineograph::{Canvas, Color, Context, MaterialId, Rect, Result, Sort, Sprite, Style};
 
 use super::lighting;
-use super::room::Room;
+use super::room::{FEET, Room};
+use super::shadows::Shadows;
 use crate::scenes::shared::game;
 
 /// Every animation in the tilesets has this many frames, of this length. The lights flicker in step with the flames.
@@ -14,12 +16,14 @@ const STEP_TIME: Duration = Duration::from_millis(110);
 
 pub struct Scenery {
     material: MaterialId,
+    shadows: Shadows,
     step: u32,
 }
 
 impl Scenery {
     pub fn new(cx: &mut Context, room: &Room) -> Result<Self> {
-        let mut scenery = Self { material: lighting::add_material(cx)?, step: 0 };
+        let material = lighting::add_material(cx)?;
+        let mut scenery = Self { material, shadows: Shadows::new(cx, material)?, step: 0 };
         scenery.update(cx, room)?;
         Ok(scenery)
     }
@@ -29,11 +33,13 @@ impl Scenery {
         lighting::set_lights(cx, self.material, &room.lights, self.step as f32 / STEPS as f32)
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_>, room: &Room, hero: Sprite) {
+    pub fn draw(&self, canvas: &mut Canvas<'_>, room: &Room, hero: Sprite, feet: Vec2) {
+        self.shadows.draw(canvas, &room.lights, room.obstacles.iter().copied().chain([Rect::around(feet, FEET)]));
         canvas.background(Color::BLACK);
         let map = room.map.at_time(STEP_TIME * self.step);
         let mut ground = canvas.view(&game::camera());
-        ground.draw(map.only("ground").material(self.material));
+        // Shadows lie on the ground, so what stands upright has none on it.
+        ground.draw_styled(map.only("ground").material(self.material), Style::new().parameters([0.85, 0.0, 0.0, 0.0]));
         ground.draw(map.only("shadows"));
         drop(ground);
 

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
-use kineograph::{Atlas, Audio, Clip, Controller, Event, Grid, Key, Rect, Result, SheetHandle, Sound, Sprite, Timing};
+use kineograph::{
+    Atlas, Audio, Clip, Controller, Event, Grid, Key, Part, Rect, Result, SheetHandle, Sound, Sprite, Timing,
+};
 
-use super::assets::{self, asset};
+use super::assets::{self, Asset, asset};
 
 /// A planted foot goes back 48 pixels in a cycle of half a second.
 pub const WALK_SPEED: f32 = 48.0 / 0.5;
@@ -53,8 +55,13 @@ pub struct Hero {
 }
 
 impl Hero {
-    pub fn new(atlas: &mut Atlas) -> Result<Self> {
-        let mut sheet = assets::sheet(&[asset!("walker/hero.png")])?.cut(Grid::new(96, 96))?;
+    /// Each of `hats` is a sheet that lines up with the hero's own.
+    pub fn new(atlas: &mut Atlas, hats: &[Asset]) -> Result<Self> {
+        let cells = |asset| assets::sheet(&[asset])?.cut(Grid::new(96, 96));
+        let mut sheet = cells(asset!("walker/hero.png"))?;
+        for &(name, bytes) in hats {
+            sheet.add_part(name, cells((name, bytes))?)?;
+        }
         sheet.set_pivot(.., vec2(48.0, 72.0))?;
         for ((facing, hitbox), row) in FACINGS.into_iter().zip(1..) {
             let idle = Clip::new(sheet.cells(&format!("1-4,{row}"))?, Timing::Each(Duration::from_millis(220)))?;
@@ -91,6 +98,10 @@ impl Hero {
             faces_left: false,
             footstep: assets::sound(asset!("sounds/step.wav"))?,
         })
+    }
+
+    pub fn hats(&self) -> Vec<Part> {
+        self.sheet.parts()
     }
 
     pub fn is_attacking(&self) -> bool {

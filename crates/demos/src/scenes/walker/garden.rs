@@ -1,8 +1,10 @@
 //! The lawn, and what stands on it.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use kineograph::glam::{Vec2, vec2};
+use kineograph::glam::{IVec2, UVec2, Vec2, ivec2, vec2};
+use kineograph::map::{Content, Layer, Map, MapGrid, Orientation, TileLayer};
 use kineograph::{
     Atlas, Audio, Clip, Color, FrameId, Grid, Painter, Player, Rect, Repeat, Result, Sound, Sprite, Timing,
 };
@@ -20,9 +22,16 @@ const HERO_RADIUS: f32 = 10.0;
 /// Shorter than any obstacle is wide, so that the hero cannot tunnel through one.
 const MAX_STEP: f32 = 4.0;
 
+/// A tree is this many tiles of this size, and its trunk stands at this point of its picture.
+const TREE_TILES: IVec2 = ivec2(5, 6);
+const TILE: f32 = 32.0;
+const TRUNK: Vec2 = vec2(80.0, 176.0);
+
 pub struct Garden {
     grass: FrameId,
-    plants: Vec<Sprite>,
+    /// A tile map. The tiles of each tree sort as one, by its foot.
+    trees: Map,
+    bushes: Vec<Sprite>,
     /// Circles: the centre and radius of each.
     obstacles: Vec<(Vec2, f32)>,
     dummies: Vec<Dummy>,
@@ -53,6 +62,15 @@ fn frames_with_pivot(atlas: &mut Atlas, asset: Asset, cell: Grid, pivot: Vec2) -
     Ok(atlas.add(sheet)?.frames().to_vec())
 }
 
+/// Puts a tree's tiles in a layer, on top of any that are there.
+fn stamp(layer: &mut TileLayer, corner: IVec2, tiles: Range<usize>) -> Result<()> {
+    for (tile, index) in tiles.zip(0..) {
+        let cell = corner + ivec2(index % TREE_TILES.x, index / TREE_TILES.x);
+        layer.set(cell, &[layer.get(cell), &[tile.into()]].concat())?;
+    }
+    Ok(())
+}
+
 impl Garden {
     pub fn new(atlas: &mut Atlas, seed: u64) -> Result<Self> {
         let dummy = frames_with_pivot(atlas, asset!("walker/dummy.png"), Grid::new(96, 96), vec2(48.0, 72.0))?;
@@ -61,27 +79,39 @@ impl Garden {
         at_rest.seek(Duration::MAX);
         let mut garden = Self {
             grass: assets::image(atlas, asset!("walker/grass.png"))?,
-            plants: Vec::new(),
+            trees: Map::default(),
+            bushes: Vec::new(),
             obstacles: DUMMIES.map(|position| (position, 8.0)).into(),
             dummies: DUMMIES.map(|position| Dummy { position, wobble: at_rest.clone(), hit_from_right: false }).into(),
             hit_sound: assets::sound(asset!("sounds/hit.wav"))?,
             hits: 0,
         };
 
-        let tree = frames_with_pivot(atlas, asset!("walker/tree.png"), Grid::new(160, 192), vec2(80.0, 176.0))?[0];
+        let tiles = assets::cells(atlas, asset!("walker/tree.png"), Grid::new(TILE as u32, TILE as u32))?;
+        let tree = garden.trees.add_tileset(tiles, TREE_TILES.x as usize);
+        let grid = MapGrid::new(Orientation::Orthogonal, Vec2::splat(TILE));
+        let mut cells = TileLayer::new(grid, IVec2::splat(-32), UVec2::splat(64))?;
         let bush = frames_with_pivot(atlas, asset!("walker/bush.png"), Grid::new(64, 64), vec2(32.0, 52.0))?[0];
         let mut rng = Rng::seeded(seed);
         let planted = BOUNDS.grown(60.0);
         for _ in 0..400 {
-            let position = (planted.min + planted.size() * vec2(rng.range(0.0, 1.0), rng.range(0.0, 1.0))).round();
-            let (frame, radius) = rng.pick(&[(tree, 16.0), (bush, 20.0), (bush, 20.0)]);
-            if !CLEARING.contains(position)
-                && garden.obstacles.iter().all(|(other, _)| other.distance(position) > 110.0)
+            let wanted = (planted.min + planted.size() * vec2(rng.range(0.0, 1.0), rng.range(0.0, 1.0))).round();
+            let is_tree = rng.pick(&[true, false, false]);
+            let corner = grid.cell_at(wanted - TRUNK);
+            let position = if is_tree { grid.cell_rect(corner).min + TRUNK } else { wanted };
+            if CLEARING.contains(position)
+                || garden.obstacles.iter().any(|(other, _)| other.distance(position) <= 110.0)
             {
-                garden.plants.push(Sprite::new(frame).at(position));
-                garden.obstacles.push((position, radius));
+                continue;
             }
+            if is_tree {
+                stamp(&mut cells, corner, tree.clone())?;
+            } else {
+                garden.bushes.push(Sprite::new(bush).at(position));
+            }
+            garden.obstacles.push((position, if is_tree { 16.0 } else { 20.0 }));
         }
+        garden.trees.layers.push(Layer::new("trees", Content::Tiles(cells)));
         Ok(garden)
     }
 
@@ -127,9 +157,8 @@ impl Garden {
     }
 
     pub fn draw_objects(&self, painter: &mut Painter<'_>) {
-        for plant in &self.plants {
-            painter.draw(*plant);
-        }
+        painter.draw(self.trees.at_time(Duration::ZERO));
+        painter.extend(self.bushes.iter().copied());
         for dummy in &self.dummies {
             painter.draw(dummy.sprite());
         }

@@ -8,15 +8,17 @@ use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::scene::Button;
-use kineograph::{Align, Camera, Canvas, Context, FrameId, Input, Key, Rect, Result, Scene, Sort, Sprite, Text};
+use kineograph::{Align, Camera, Canvas, Context, FrameId, Input, Key, Part, Rect, Result, Scene, Sort, Sprite, Text};
 
 use self::garden::{DUMMIES, Garden};
-use crate::scenes::shared::assets::{self, asset};
+use crate::scenes::shared::assets::{self, Asset, asset};
 use crate::scenes::shared::hero::{DIRECTIONS, Hero, RUN_SPEED, WALK_SPEED};
 use crate::scenes::shared::{Demo, game};
 
 /// The camera's distance from the hero decays exponentially, at this rate per second.
 const CAMERA_FOLLOW_RATE: f32 = 5.0;
+
+const HATS: [Asset; 2] = [asset!("walker/straw-hat.png"), asset!("walker/helmet.png")];
 
 /// The hero's patrol until the player takes over: each waypoint, and the direction to attack in from there, if any.
 const PATROL: [(Vec2, Option<Vec2>); 6] = [
@@ -30,6 +32,9 @@ const PATROL: [(Vec2, Option<Vec2>); 6] = [
 
 pub struct Walker {
     hero: Hero,
+    hats: Vec<Part>,
+    /// An index into `hats`. One past the end is no hat.
+    hat: usize,
     garden: Garden,
     panel: FrameId,
     camera: Vec2,
@@ -47,8 +52,11 @@ struct Intent {
 impl Walker {
     pub fn new(cx: &mut Context, seed: u64) -> Result<Self> {
         cx.audio.set_volume(game::VOLUME);
+        let hero = Hero::new(&mut cx.atlas, &HATS)?;
         Ok(Self {
-            hero: Hero::new(&mut cx.atlas)?,
+            hats: hero.hats(),
+            hat: 0,
+            hero,
             garden: Garden::new(&mut cx.atlas, seed)?,
             panel: assets::image(&mut cx.atlas, asset!("walker/panel.png"))?,
             camera: Vec2::ZERO,
@@ -102,6 +110,9 @@ impl Scene for Walker {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
         game::handle_mute_key(cx);
         self.garden.animate(cx.dt);
+        if cx.input.pressed(Key::H) || cx.input.gamepad().pressed(Button::North) {
+            self.hat = (self.hat + 1) % (self.hats.len() + 1);
+        }
         let mut controls = DIRECTIONS.into_iter().flat_map(|(keys, _)| keys).chain([Key::Space, Key::Shift]);
         if controls.any(|key| cx.input.pressed(key)) || game::is_touched(cx.input.gamepad()) {
             self.next_waypoint = None;
@@ -124,6 +135,7 @@ impl Scene for Walker {
         let mut objects = canvas.view(&camera).sort(Sort::LayerThenY);
         self.garden.draw_objects(&mut objects);
         objects.draw(self.hero.sprite());
+        objects.draw(self.hero.sprite().parts(self.hats.get(self.hat)));
         drop(objects);
 
         let mut hud = canvas.view(&Camera::default());
@@ -143,6 +155,6 @@ impl Demo for Walker {
     }
 
     fn keys(&self) -> &'static str {
-        "WASD or arrows walk  Shift run  Space attack  M mute"
+        "WASD or arrows walk  Shift run  Space attack  H hat  M mute"
     }
 }

@@ -20,8 +20,13 @@ const PROFILE: &[Knot] = &[
     (-8.0, 10.5, 1.0), (-15.5, 7.0, 0.0), (-13.8, 4.2, 0.0), (-17.0, 2.5, 0.0), (-14.0, -2.5, 1.0), (-10.0, -10.0, 1.0),
 ];
 
+/// A pen whose origin is the centre of the head.
+pub fn on_head<'a>(pen: &'a mut Pen, pose: &Pose) -> Pen<'a> {
+    pen.at(pose.head * place(vec2(0.0, -36.5), 0.0))
+}
+
 pub fn head(pen: &mut Pen, pose: &Pose) {
-    let pen = &mut pen.at(pose.head * place(vec2(0.0, -36.5), 0.0));
+    let pen = &mut on_head(pen, pose);
     let fierce = pose.attack.is_some_and(|cell| cell < 5);
     match pose.facing {
         Facing::Down => front(pen, fierce),

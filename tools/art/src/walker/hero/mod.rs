@@ -1,6 +1,7 @@
 //! The raccoon's sheet: idle, walk and attack, each facing down, up and right.
 
 mod body;
+pub mod hats;
 mod head;
 pub mod pose;
 mod sword;
@@ -64,6 +65,19 @@ impl Action {
 }
 
 pub fn sheet() -> Canvas {
+    each_pose(draw)
+}
+
+/// A sheet of something that the raccoon wears.
+pub fn worn(paint: fn(&mut Pen, &Pose)) -> Canvas {
+    each_pose(|pose| {
+        let mut canvas = Canvas::new(CELL, CELL);
+        paint(&mut Pen { canvas: &mut canvas, frame: place(PIVOT, 0.0) }, pose);
+        canvas
+    })
+}
+
+fn each_pose(draw: impl Fn(&Pose) -> Canvas) -> Canvas {
     let row = |action: Action, facing: Facing| {
         let cells: [_; COLUMNS] = std::array::from_fn(|i| {
             if i < action.cells() { draw(&Pose::new(action, facing, i)) } else { Canvas::new(CELL, CELL) }
