@@ -114,12 +114,12 @@ mod manual {
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",
         maps: "../docs/maps.md",
+        reloading: "../docs/reloading.md",
         sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",
         shapes: "../docs/shapes.md",
         text: "../docs/text.md",
         testing: "../docs/testing.md",
-        viewer: "../docs/viewer.md",
         web: "../docs/web.md",
     }
 }

@@ -122,9 +122,9 @@ fn replacing_a_sheet_again_and_again_takes_no_more_room() {
 fn ever_new_glyphs_take_bounded_room_and_one_in_use_stays() {
     let mut atlas = Atlas::new();
     let mut glyph = |glyph| {
-        atlas.evict_unused_glyphs();
+        atlas.evict_unused();
         let key = GlyphKey { font: 1, glyph, quarter_pixels: 4, shift: 0, silhouette: None };
-        atlas.glyph(key, || Some(GlyphPicture { image: distinct(62, 62), corner: Vec2::ZERO, is_colored: false }))
+        atlas.glyph(key, || Some(GlyphPicture { image: distinct(62, 62), corner: glam::Vec2::ZERO, is_colored: false }))
     };
     let first = glyph(0);
     for other in 1..3000 {

@@ -1,5 +1,7 @@
 //! A user's game, as `docs/web.md` has it, that shows the browser tests what it sees.
 
+#[path = "game/extras.rs"]
+mod extras;
 #[path = "game/twins.rs"]
 mod twins;
 #[path = "game/vectors.rs"]
@@ -30,6 +32,8 @@ struct Game {
     book: Flipbook,
     /// Shown in place of the rest, after the key T.
     twins: Option<twins::Twins>,
+    /// Shown in place of the rest, after the key R.
+    extras: Option<extras::Extras>,
     clicks: usize,
     typed: String,
     /// The same through `Input::text`, with Backspace applied.
@@ -55,6 +59,7 @@ impl Game {
             material,
             book: Flipbook::new(kineograph::Import::default().open(&[FILES[0]; 300])?)?,
             twins: None,
+            extras: None,
             clicks: 0,
             typed: String::new(),
             line: String::new(),
@@ -75,6 +80,12 @@ impl Scene for Game {
         }
         if cx.input.pressed(Key::T) {
             self.twins = Some(twins::Twins::new(cx, self.solid)?);
+        }
+        if cx.input.pressed(Key::R) {
+            self.extras = Some(extras::Extras::new(cx, FILES[0])?);
+        }
+        if let Some(extras) = &mut self.extras {
+            extras.update(cx)?;
         }
         if cx.input.pressed(Key::G) {
             self.stripes = Some(cx.atlas.add_target(TargetSize::Fixed(8, 8), TargetFormat::Rgba8)?);
@@ -126,7 +137,7 @@ impl Scene for Game {
         let pointer = cx.input.pointer().unwrap_or_default();
         cx.title = format!(
             r#"{{"pixels":{},"scale":{},"pointer":{pointer},"clicks":{},"held":{},"typed":{:?},"fullscreen":{},
-                "line":{:?},"closeRequests":{},"time":{},"loadingSteps":{}}}"#,
+                "line":{:?},"closeRequests":{},"time":{},"loadingSteps":{},"captured":{:?},"hovered":{}}}"#,
             screen.pixels,
             screen.scale_factor,
             self.clicks,
@@ -137,6 +148,8 @@ impl Scene for Game {
             self.close_requests,
             cx.time.as_millis(),
             self.loading_steps,
+            self.extras.as_ref().map_or([0; 4], |extras| extras.captured),
+            self.extras.as_ref().is_some_and(|extras| extras.is_hovered),
         );
         if self.loader.is_none() {
             cx.rest();
@@ -148,6 +161,9 @@ impl Scene for Game {
         canvas.background(Color::hex(0x204060));
         if let Some(twins) = &self.twins {
             return twins.draw(canvas);
+        }
+        if let Some(extras) = &self.extras {
+            return extras.draw(canvas);
         }
         if let Some(font) = &self.font {
             return vectors::draw(canvas, font);

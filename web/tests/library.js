@@ -6,6 +6,8 @@ import path from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { PNG } from "pngjs";
+
 import { BACKEND_NAMES, BACKENDS, ROOT, SOFTWARE_WEBGPU, eventually, pixel, scratch, screenshot, solidPng, withPage } from "./support.js";
 
 const [ORANGE, BACKGROUND] = [[255, 128, 0], [0x20, 0x40, 0x60]];
@@ -58,6 +60,28 @@ for (const backend of BACKENDS) {
         const inks = Array.from({ length: 300 }, (_, x) => inkIn(x)).map((ink) => (ink ? (ink[0] > 100 ? "w" : "b") : " "));
         assert.match(inks.join(""), /^ +w{100,}b{30,} +$/);
       });
+    }));
+
+  test(`groups, replaced art, picking and screenshots work, on ${backend}`, () =>
+    withPage("scratch/game.html", on(backend), async (page) => {
+      await drawsAll(page);
+      await page.keyboard.press("r");
+      const [GREEN, FADED, BLACK] = [[0, 255, 0], [0, 102, 0], [0, 0, 0]];
+      const assertDrawn = (image) => assert.deepEqual(
+        [30, 60, 85, 100, 154, 158, 170, 230, 240].map((x) => pixel(image, x, 20)),
+        [GREEN, [0, 0, 255], FADED, FADED, BLACK, [255, 255, 255], GREEN, BLACK, GREEN],
+      );
+      await eventually(async () => assertDrawn(await screenshot(page)));
+      await page.mouse.move(30, 30);
+      await sees(page, { hovered: true });
+      await page.mouse.move(34, 30);
+      await sees(page, { hovered: false });
+
+      const [download] = await Promise.all([page.waitForEvent("download"), page.keyboard.press("s")]);
+      assert.equal(download.suggestedFilename(), "game.png");
+      assertDrawn(PNG.sync.read(fs.readFileSync(await download.path())));
+      await sees(page, { captured: [...GREEN, 255] });
+      assertDrawn(await screenshot(page));
     }));
 
   test(`a level is fetched, decoded and uploaded over many frames, on ${backend}`, () =>
