@@ -17,7 +17,8 @@ pub struct Part {
     sheet: SheetHandle,
     /// With its groups.
     name: Arc<str>,
-    index: usize,
+    /// Where it was among the sheet's parts. It is `None` for the sheet's own frames.
+    index: Option<usize>,
 }
 
 /// How a part is drawn with one frame of its sheet.
@@ -42,11 +43,17 @@ impl SheetHandle {
         found.cloned().ok_or_else(|| not_among("part", name, parts.iter().map(Part::name)))
     }
 
+    /// The sheet's own frames as a part, which is behind all the others and has an empty name. Put a hat on it, or let it be
+    /// the outfit of a character that has no parts.
+    pub fn whole(&self) -> Part {
+        Part { sheet: self.clone(), name: "".into(), index: None }
+    }
+
     /// Every part, from the back to the front. A group comes before its members.
     pub fn parts(&self) -> Vec<Part> {
         self.with_latest(|sheet| {
             let names = sheet.0.parts.iter().map(|part| part.name.as_str().into()).enumerate();
-            names.map(|(index, name)| Part { sheet: sheet.clone(), name, index }).collect()
+            names.map(|(index, name)| Part { sheet: sheet.clone(), name, index: Some(index) }).collect()
         })
     }
 }
@@ -65,8 +72,12 @@ impl Part {
 
     pub(crate) fn with(&self, whole: FrameId) -> Option<PartFrame> {
         self.sheet.with_latest(|sheet| {
+            let Some(likely) = self.index else {
+                let frame = sheet.frames()[sheet.index_of(whole)?];
+                return Some(PartFrame { frame, blend: Blend::Alpha, depth: (i32::MIN, 0) });
+            };
             let parts = &sheet.0.parts;
-            let mut likely_first = parts.get(self.index).into_iter().chain(parts);
+            let mut likely_first = parts.get(likely).into_iter().chain(parts);
             let part = likely_first.find(|part| part.name == *self.name)?;
             let index = sheet.index_of(whole)? % part.depths.len();
             Some(PartFrame { frame: sheet.frames()[part.first + index], blend: part.blend, depth: part.depths[index] })

@@ -33,7 +33,7 @@ impl Atlas {
     /// All that came from the old sheet shows the new one's pictures, pivots and timing from now on: frame ids, clips,
     /// players, controllers, parts, puppets, emitters, retained layers, and the tiles of maps. Each is matched by its
     /// name, and a frame that was renamed by its order. The id of a deleted frame draws the frame before it, if their
-    /// names differ only in numbers, and otherwise nothing.
+    /// names differ only in numbers, and otherwise nothing. A sheet that was removed comes back.
     ///
     /// # Errors
     /// As for [`add`](Self::add).

@@ -9,7 +9,7 @@ impl Sprite {
     /// Draws these [parts](Part) of the frame in its place, such as a body, a hat and a sword. One player drives them all.
     ///
     /// They are drawn in the order that their sheet has for this frame, whatever their order here, and each with the blend
-    /// mode of its layer. A part of another sheet draws nothing.
+    /// mode of its layer. An empty list, or a part of another sheet, draws nothing.
     pub fn parts<'a, P>(self, parts: P) -> SpriteParts<P::IntoIter>
     where
         P: IntoIterator<Item = &'a Part, IntoIter: Clone>,

@@ -115,14 +115,14 @@ fn every_layout_places_a_sprite_as_its_transform_says() {
 }
 
 #[test]
-fn an_old_id_turns_about_its_own_middle_after_its_frame_is_resized() {
+fn an_old_id_turns_about_the_new_middle_after_its_frame_is_resized() {
     let gpu = gpu();
     let mut host = Host::new(PassFormat::OFFSCREEN);
     let mut handle = host.atlas.add(sheet([solid(8, 8, RED)])).unwrap();
     let old = Sprite::new(handle.frames()[0]).at(Vec2::splat(50.0)).angle(1.0);
     host.atlas.replace(&mut handle, sheet([soft_picture(30, 30)])).unwrap();
     let mut draw = |sprite| frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(sprite)).0;
-    assert_alike(&draw(old.centered()), &draw(old.center(Vec2::splat(4.0))), "resized");
+    assert_alike(&draw(old.centered()), &draw(old.center(Vec2::splat(15.0))), "resized");
 }
 
 #[derive(Clone, Copy)]

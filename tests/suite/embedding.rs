@@ -159,7 +159,8 @@ fn sheets_come_and_go_and_a_stale_frame_draws_nothing() {
     assert_eq!(host.row(&gpu, &old), "RG");
 
     host.atlas.replace(&mut handle, sheet([solid(8, 8, BLUE)])).unwrap();
-    assert_eq!(host.row(&gpu, &old), "B.");
+    // The deleted frame shows the one before it in its series.
+    assert_eq!(host.row(&gpu, &old), "BB");
 
     host.atlas.remove(&handle);
     // Enough newcomers to take the old frames' room and, many times over, their slots.

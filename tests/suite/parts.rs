@@ -99,3 +99,14 @@ fn separate_sheets_become_parts_if_they_line_up() {
     assert_eq!((hat, hat.pivot()), (body.frames()[3], Some(Vec2::ONE)));
     assert_refused(Import::default().with_parts().open(&["../../assets/fox"]), &["parts", ".aseprite"]);
 }
+
+#[test]
+fn a_sheets_own_frames_are_a_part_behind_the_others() {
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let sheet = host.atlas.add(read(&knight(GREEN))).unwrap();
+    let sprite = Sprite::new(sheet.frames()[0]);
+    assert_eq!(row(&mut host, sprite, &[sheet.whole()]), "GRWW");
+    assert_eq!(row(&mut host, sprite, &[sheet.part("helmet").unwrap(), sheet.whole()]), "BBWW");
+    assert_eq!(row(&mut host, sprite, &[]), "....");
+    assert_refused(read(&knight(GREEN)).set_pivot(.., Vec2::NAN), &["finite"]);
+}

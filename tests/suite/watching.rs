@@ -109,3 +109,17 @@ fn any_file_is_watched_through_bad_saves_and_being_deleted() {
     fs::rename(folder.path().join("draft"), &path).unwrap();
     eventually("the new text", || watcher.poll()?.ok().filter(|text| text == "second"));
 }
+
+#[test]
+fn a_function_is_called_when_any_of_its_files_is_saved() {
+    let folder = tempdir().unwrap();
+    let paths = ["body", "hat"].map(|name| folder.path().join(name));
+    let files = paths.clone();
+    let watcher =
+        Watcher::on_save(&paths, move || Ok(fs::read_to_string(&files[0])? + &fs::read_to_string(&files[1])?));
+    let watcher = watcher.unwrap();
+    fs::write(&paths[0], "a").unwrap();
+    eventually("the missing hat", || watcher.poll()?.err());
+    fs::write(&paths[1], "b").unwrap();
+    eventually("both", || watcher.poll()?.ok().filter(|text| text == "ab"));
+}

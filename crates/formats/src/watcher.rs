@@ -122,16 +122,39 @@ impl<T: Send + 'static> Watcher<T> {
         mut decode: impl FnMut(Vec<u8>) -> Result<T> + Send + 'static,
     ) -> Result<(T, Self)> {
         let path = path.as_ref().to_owned();
-        let (mut monitor, stop) = Monitor::new();
-        let mut read = move |monitor: &mut Monitor| {
-            if let Some(cause) = monitor.renew(std::slice::from_ref(&path)) {
-                notice(unwatched(&path, &cause));
-            }
+        let watched = [path.clone()];
+        let read = Arc::new(Mutex::new(move || {
             let value = read_bytes(&path).and_then(&mut decode);
             value.map_err(|error| if error.path().is_some() { error } else { error.with_path(&path) })
+        }));
+        let read = move || read.lock().unwrap_or_else(PoisonError::into_inner)();
+        // Watching starts before reading, so that a save in the meantime is not missed.
+        let watcher = Self::on_save(&watched, read.clone())?;
+        Ok((read()?, watcher))
+    }
+
+    /// Calls `rebuild` in the background whenever one of these files or folders changes, and reads nothing now. Use it for
+    /// a sheet that a `Loader` reads first, or that your code builds from several files.
+    ///
+    /// # Errors
+    /// If no thread can be started.
+    pub fn on_save(
+        paths: &[impl AsRef<Path>],
+        mut rebuild: impl FnMut() -> Result<T> + Send + 'static,
+    ) -> Result<Self> {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let (mut monitor, stop) = Monitor::new();
+        let renew = move |monitor: &mut Monitor| {
+            if let Some(cause) = monitor.renew(&paths) {
+                notice(unwatched(paths.first().map_or(Path::new(""), PathBuf::as_path), &cause));
+            }
         };
-        let first = read(&mut monitor)?;
-        Ok((first, Self::start(stop, move || monitor.wait_for_change().map(|_| read(&mut monitor)))?))
+        renew(&mut monitor);
+        Self::start(stop, move || {
+            monitor.wait_for_change()?;
+            renew(&mut monitor);
+            Some(rebuild())
+        })
     }
 
     /// `next` waits for a change and reads again. It returns `None` once `stop` is dropped.

@@ -266,8 +266,9 @@ impl<I> Sheet<I> {
     /// Sets the [`pivot`](Frame::pivot) of a range of frames; `..` is all of them.
     ///
     /// # Errors
-    /// If the range goes past the last frame.
+    /// If the range goes past the last frame, or the pivot has a NaN or an infinity.
     pub fn set_pivot(&mut self, frames: impl RangeBounds<usize>, pivot: Vec2) -> Result<()> {
+        require!(pivot.is_finite(), "a pivot must be finite, not {pivot}");
         for frame in self.frames_in(frames)? {
             frame.pivot = Some(pivot);
         }

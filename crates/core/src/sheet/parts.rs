@@ -52,7 +52,11 @@ impl<I> Sheet<I> {
         I: FrameImage,
     {
         let count = self.own_count();
-        require!(frames.len() == count, "the part {name:?} has {} frames, but its sheet has {count}", frames.len());
+        require!(
+            frames.len() == count,
+            "the part {name:?} needs as many frames as its sheet: {count}, not {}",
+            frames.len()
+        );
         check_count(self.frames.len() + count).map_err(Error::invalid)?;
         for (index, (own, (image, _))) in self.frames.iter().zip(&frames).enumerate() {
             let [size, wanted] = [image.size(), own.size()].map(|size| size.to_array());
