@@ -22,7 +22,7 @@ Encoder = Callable[[Path, Path], None]
 
 
 def run(*command: str | Path) -> None:
-    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def scenes() -> dict[str, list[Image.Image]]:
@@ -105,6 +105,32 @@ def compare_gifs(program: str, root: Path) -> bool:
     return is_undominated
 
 
+def compare_fitting(program: str, root: Path) -> bool:
+    """Asks for the size of each of gifsicle's lossy files. Returns whether none of its files is both smaller and closer."""
+    is_undominated = True
+    undithered = ffmpeg("stats_mode=full", "dither=none:diff_mode=rectangle")
+    for scene, frames in scenes().items():
+        folder = root / scene
+        print(f"\n{scene}, with --max-bytes")
+        theirs = {}
+        for colors in (256, 128, 64, 32, 16):
+            for loss in (20, 30, 80, 200):
+                gif = root / f"{scene} {colors} {loss}.gif"
+                fewer = [f"--colors={colors}"] if colors < 256 else []
+                gifsicle(undithered, f"--lossy={loss}", *fewer)(folder, gif)
+                theirs[colors, loss] = (gif.stat().st_size, error_of(gif, frames))
+        for setting in ((256, 30), (64, 80), (16, 200)):
+            limit = theirs[setting][0]
+            gif, start = root / f"{scene} {limit}.gif", time.perf_counter()
+            run(program, "export", folder, "--max-bytes", str(limit), "--force", "-o", gif)
+            seconds = time.perf_counter() - start
+            size, error = gif.stat().st_size, error_of(gif, frames)
+            best = min(other for other_size, other in theirs.values() if other_size <= limit)
+            print(f"  {limit / 1000:7.1f} kB:{size / 1000:7.1f} kB  error {error:5.2f}, gifsicle's least {best:5.2f}{seconds:7.2f} s")
+            is_undominated &= size <= limit and not any(other_size < size and other < error for other_size, other in theirs.values())
+    return is_undominated
+
+
 def area_of_pages(folder: Path) -> int:
     return sum(math.prod(Image.open(page).size) for page in folder.glob("*.png"))
 
@@ -128,6 +154,7 @@ def main() -> None:
     program, *atlases = sys.argv[1:]
     with tempfile.TemporaryDirectory() as root:
         is_undominated = compare_gifs(program, Path(root))
+        is_undominated &= compare_fitting(program, Path(root))
         if atlases:
             compare_packing(program, Path(root), [Path(atlas) for atlas in atlases])
     if not is_undominated:

@@ -99,6 +99,7 @@
 //! | `fonts`, a default | TrueType and OpenType [`Font`]s of your own, shaped, and with colour glyphs |
 //! | `watch`, a default | `Watcher`, which reads sheets and other files again when they are saved |
 //! | `formats`, a default | Every [family of formats](formats), each of which also has a feature. Still PNG needs none |
+//! | `tiff`, `exr`, `video` | Those formats, which `formats` leaves out. Video needs the user's `ffmpeg` |
 
 /// The manual's code is compiled by `cargo test`.
 #[cfg(all(doctest, feature = "window", feature = "audio", feature = "watch", feature = "formats"))]
@@ -114,6 +115,7 @@ mod manual {
         flipbook: "../docs/flipbook.md",
         library: "../docs/library.md",
         maps: "../docs/maps.md",
+        projects: "../docs/projects.md",
         reloading: "../docs/reloading.md",
         sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",

@@ -13,7 +13,7 @@ use crate::aseprite_file::*;
 use crate::map_files;
 use crate::support::*;
 use crate::{animations, aseprite, atlases, dragonbones_file as dragonbones, exercise, font_file, fonts, tga};
-use crate::{engines, godot};
+use crate::{engine_animations, engines, godot, renders};
 
 struct Sample {
     /// What `scripts/fuzz` calls it.
@@ -38,6 +38,9 @@ fn samples() -> Vec<Sample> {
     let pack = ("b.json", PIXI.replace("b.json", "a.json").into());
     let [skeleton, textures, picture] =
         dragonbones::files(&dragonbones::skeleton(), &dragonbones::atlas()).try_into().unwrap();
+    let meta = ("page.png.meta", engine_animations::meta("").into());
+    let project = include_str!("../released/project-1.kine.toml").replace("project-1.png", "page.png");
+    let project = project.replace("2x1", "1x1").replace("[1, 0]\nspacing", "[0, 0]\nspacing");
     vec![
         sample("tiled", "a.tmx", vec![map_files::TMX.into(), map_files::TMJ.into()], map_files::beside()[..3].into()),
         sample("ldtk", "a.ldtk", vec![map_files::LDTK.into()], map_files::beside()[..1].into()),
@@ -64,6 +67,16 @@ fn samples() -> Vec<Sample> {
         ),
         sample("unity-meta", "page.png.meta", vec![engines::UNITY.into()], page()),
         sample("godot", "a.tres", godot::samples(), page()),
+        sample("godot-player", "a.tscn", vec![engine_animations::godot_sample()], page()),
+        sample(
+            "unity-anim",
+            "a.anim",
+            vec![engine_animations::anim(["21300000", "21300002"]).into()],
+            [page(), vec![meta]].concat(),
+        ),
+        sample("project", "a.kine.toml", vec![project.into()], page()),
+        sample("still-tiff", "a.tif", vec![renders::tiff(RED, 1, 2)], vec![]),
+        sample("still-exr", "a.exr", vec![renders::exr(&[[0.5; 4]; 2])], vec![]),
         sample("still", "a.tga", tga::samples(), vec![]),
         sample("gif", "a.gif", vec![gif, exported("x.gif", "x.gif")], vec![]),
         sample("apng", "a.apng", vec![animations::apng(), exported("x.apng", "x.apng")], vec![]),

@@ -32,11 +32,34 @@ pub(crate) fn split_extension(name: &str) -> (&str, &str) {
 
 /// How messages name the formats of still images.
 pub(crate) const IMAGE_FORMATS: &str = "PNG, JPEG, BMP, TGA, WebP or GIF";
-pub(crate) const IMAGE_EXTENSIONS: [&str; 8] = ["png", "webp", "jpg", "jpeg", "bmp", "tga", "gif", "apng"];
+pub(crate) const IMAGE_EXTENSIONS: [&str; 11] =
+    ["png", "webp", "jpg", "jpeg", "bmp", "tga", "gif", "apng", "tif", "tiff", "exr"];
 
 pub(crate) fn has_extension(name: &str, extensions: &[&str]) -> bool {
     let found = split_extension(name).1;
     extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a name is that of a project file. A copy's, such as `hero.kine (1).toml`, counts too.
+pub(crate) fn is_project(name: &str) -> bool {
+    has_extension(name, &["toml"])
+}
+
+/// A size such as `500000`, `500k` or `1.5 MB`. The binary units are `KiB` and `MiB`.
+#[doc(hidden)]
+pub fn parse_bytes(text: &str) -> Option<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = match unit {
+        "" | "b" => 1,
+        "k" | "kb" => 1_000,
+        "m" | "mb" => 1_000_000,
+        "kib" => 1 << 10,
+        "mib" => 1 << 20,
+        _ => return None,
+    };
+    let bytes = number.trim().parse::<f64>().ok()? * f64::from(unit);
+    (1.0..1e15).contains(&bytes).then_some(bytes as u64)
 }
 
 /// A stable natural sort: numbers compare by value, negative ones too, and letter case is ignored.

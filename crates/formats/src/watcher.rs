@@ -68,6 +68,19 @@ impl Watcher {
     }
 }
 
+impl Watcher<LazySheet> {
+    /// Like [`open_with`](Self::open_with), but the first reading is polled like the others, so it may fail too.
+    #[doc(hidden)]
+    pub fn follow(import: &Import, paths: &[impl AsRef<Path>]) -> Result<Self> {
+        let (monitor, stop) = Monitor::new();
+        let mut worker = Worker::new(import, paths, monitor);
+        let first = worker.read();
+        let watcher = Self::start(stop, move || worker.next())?;
+        lock(&watcher.shared).latest.get_or_insert(first);
+        Ok(watcher)
+    }
+}
+
 impl Watcher<String> {
     /// Like [`file`](Watcher::file), for a text in UTF-8, such as a material's source.
     ///
@@ -105,9 +118,7 @@ impl<T: Send + 'static> Watcher<T> {
         mut prepare: impl FnMut(LazySheet) -> Result<T> + Send + 'static,
     ) -> Result<(T, Self)> {
         let (monitor, stop) = Monitor::new();
-        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
-        let renamed = paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
-        let mut worker = Worker { import: import.clone(), paths, renamed, monitor, stills: HashMap::new() };
+        let mut worker = Worker::new(import, paths, monitor);
         let first = prepare(worker.read()?)?;
         Ok((first, Self::start(stop, move || Some(worker.next()?.and_then(&mut prepare)))?))
     }
@@ -214,6 +225,12 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Worker {
+    fn new(import: &Import, paths: &[impl AsRef<Path>], monitor: Monitor) -> Self {
+        let paths: Vec<PathBuf> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let renamed = paths.iter().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone())).collect();
+        Self { import: import.clone(), paths, renamed, monitor, stills: HashMap::new() }
+    }
+
     /// Waits for a change, and reads the sheet again.
     fn next(&mut self) -> Option<Result<LazySheet>> {
         let change = self.monitor.wait_for_change()?;

@@ -76,6 +76,9 @@ cases! {
     export_output: &["export"], "-o --output --scale --force";
     export_picture: &["export"], "--frames --crop --background --dither";
     export_sheet: &["export"], "--columns --padding --extrude --max-size --format";
+    export_packing: &["export"], "--power-of-two --bleed --trim-threshold --normal-map";
+    max_bytes: &["export"], "--max-bytes";
+    watch: &["export"], "--watch";
     each_clip: &["export"], "--each-clip";
     bench_picture: &["bench"], "--capture --sheet --sprites --frames";
     bench_area: &["bench"], "--area";
@@ -99,6 +102,32 @@ fn help(case: &Case) {
             case.stdout(flag).lines().any(|line| line.starts_with("Usage: kineograph") && line.contains(case.name))
         );
     }
+}
+
+fn export_packing(case: &Case) {
+    case.save("faint.png", image(4, &[RED, CLEAR, RED, [9; 4]]));
+    case.save("normals.png", solid(4, 1, BLUE));
+    case.stdout("faint.png -o a.json --trim-threshold 9 --bleed on --normal-map normals.png");
+    assert_eq!(pixels(&case.load("a.png")), [RED, [255, 0, 0, 0], RED]);
+    assert_eq!(letters(&case.load("a_n.png")), ["BBB"]);
+    case.stdout("22.png -o b.json --power-of-two");
+    assert_eq!(case.load("b.png").dimensions(), (32, 1));
+}
+
+fn max_bytes(case: &Case) {
+    case.save("noise.png", image::RgbaImage::from_fn(40, 40, |x, y| [(x * y) as u8, (x * 91) as u8, 0, 255].into()));
+    assert!(case.stdout("noise.png -o a.gif --max-bytes 1kB").contains("mean error"));
+    assert!(fs::metadata(case.path("a.gif")).unwrap().len() <= 1000);
+}
+
+fn watch(case: &Case) {
+    let mut child = case.command("22.png -o a.gif --watch").spawn().unwrap();
+    for (color, letter) in [(GREEN, "G"), (BLUE, "B")] {
+        case.save("22.png", solid(1, 1, color));
+        crate::waiting::eventually(letter, || open(case.path("a.gif")).ok().filter(|gif| pictures(gif) == [letter]));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
 }
 
 fn version(case: &Case) {

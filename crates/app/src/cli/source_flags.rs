@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kineograph::glam::UVec2;
-use kineograph::{Color, Grid, Import, Timing};
+use kineograph::{Color, Import, Timing};
 
 use super::values;
 use crate::viewer::content::{Cells, Cutting, Source};
@@ -12,7 +12,7 @@ use crate::viewer::content::{Cells, Cutting, Source};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Source", group = clap::ArgGroup::new("any_grid").args(["grid", "grid_count"]))]
 pub struct SourceFlags {
-    /// An image, animation, Aseprite file, atlas, Godot scene, DragonBones skeleton, or Tiled or LDtk map; a folder; a pattern such as run_%03d.png; or several images
+    /// A project file, image, animation, video, Aseprite file, atlas, Godot scene, Unity clip, DragonBones skeleton, or Tiled or LDtk map; a folder; a pattern such as run_%03d.png; or several images
     #[arg(value_name = "PATH", required = true, help_heading = None)]
     paths: Vec<PathBuf>,
     /// The clip to use [default: all, or a skeleton's first animation]
@@ -116,7 +116,7 @@ impl SourceFlags {
         match (self.grid, self.grid_count) {
             (Some(CellSize::Auto), _) => Some(Cutting::Detect(self.count)),
             (Some(CellSize::Given(size)), _) => Some(Cutting::Cells(cells(size))),
-            (None, Some(count)) => Some(Cutting::Grid(cells(UVec2::ZERO).space_out(Grid::divide(count.x, count.y)))),
+            (None, Some(count)) => Some(Cutting::Divide(cells(count))),
             (None, None) => self.islands.then_some(Cutting::Islands),
         }
     }

@@ -57,6 +57,15 @@ pub fn mebibytes(text: &str) -> Parsed<u64> {
     in_range(text, 1..=1 << 30, "a whole number of MiB, from 1 to 1073741824").map(|mebibytes: u64| mebibytes << 20)
 }
 
+pub fn bytes(text: &str) -> Parsed<u64> {
+    kineograph::formats::parse_bytes(text)
+        .ok_or_else(|| "expected a number of bytes, or a size such as 500kB or 8MiB".to_owned())
+}
+
+pub fn alpha(text: &str) -> Parsed<u8> {
+    in_range(text, 0..=254, "an alpha from 0 to 254")
+}
+
 pub fn color(text: &str) -> Parsed<Color> {
     let named =
         [("black", "000000"), ("white", "ffffff")].into_iter().find(|(name, _)| text.eq_ignore_ascii_case(name));

@@ -46,7 +46,8 @@ struct Cells {
 
 /// An image's cells.
 pub(super) struct Cut {
-    pub cells: Vec<RgbaImage>,
+    /// Each with its top-left corner in the image.
+    pub cells: Vec<(UVec2, RgbaImage)>,
     pub rows: Rows,
     /// Whether each row is an animation.
     pub has_clips: bool,
@@ -155,7 +156,7 @@ impl Grid {
         check_available(count * (4 * size.as_u64vec2().element_product() + FRAME_OVERHEAD_BYTES))?;
         let crop = |corner: &UVec2| image::imageops::crop_imm(image, corner.x, corner.y, size.x, size.y).to_image();
         Ok(Cut {
-            cells: rows.iter().flatten().map(crop).collect(),
+            cells: rows.iter().flatten().map(|corner| (*corner, crop(corner))).collect(),
             rows: Rows::of(rows.iter().map(Vec::len)),
             has_clips: is_detected,
             warning: if is_detected || self.count.is_some() { None } else { self.left_over(image, end) },

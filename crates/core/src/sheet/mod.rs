@@ -13,12 +13,13 @@ mod frame;
 mod grid;
 mod lazy;
 mod limits;
+mod normals;
 mod parts;
 mod rows;
 mod source;
 mod trim;
 
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -92,6 +93,8 @@ pub struct Extras {
     pub skeletons: Vec<(String, Skeleton<usize>)>,
     pub map: Option<Arc<Map>>,
     pub parts: Vec<PartFrames>,
+    /// One for each frame, or none.
+    pub normals: Vec<LazyImage>,
 }
 
 /// A [`Sheet`] whose frames are decoded when they are needed, so that it can be of any length.
@@ -146,12 +149,17 @@ impl Sheet {
         };
         let Cut { cells, rows, has_clips, warning } =
             cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
+        let (corners, cells): (Vec<UVec2>, Vec<RgbaImage>) = cells.into_iter().unzip();
         let frames =
             cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
         let mut sheet = Self::new(frames)?;
         sheet.rows = rows;
         sheet.mipmaps = self.mipmaps;
-        sheet.source = Source { format: Format::Grid, ..self.source.clone() };
+        sheet.source =
+            Source { format: Format::Grid, corners: corners.into_iter().map(Some).collect(), ..self.source.clone() };
+        if let [whole] = &self.extras.normals[..] {
+            sheet.cut_normals(&whole.decode()?);
+        }
         if let Some(warning) = warning {
             sheet.source.warnings.push(Warning::new(&source.name, warning));
         }
@@ -217,7 +225,8 @@ impl<I> Sheet<I> {
         I: FrameImage,
     {
         let is_one_size = indices.iter().all(|&index| self.frames[index].size() == self.frames[indices[0]].size());
-        is_one_size && matches!(self.source.format, Format::Aseprite | Format::AsepriteJson)
+        is_one_size
+            && (self.source.has_canvases || matches!(self.source.format, Format::Aseprite | Format::AsepriteJson))
     }
 
     #[doc(hidden)]
@@ -235,6 +244,12 @@ impl<I> Sheet<I> {
     /// 1,048,576 in all.
     pub fn cells(&self, spec: &str) -> Result<Vec<usize>> {
         self.rows.cells(spec).map_err(|cause| Error::invalid(format!("cells {spec:?}: {cause}")))
+    }
+
+    /// The frame indices of each row of its grid.
+    #[doc(hidden)]
+    pub fn rows(&self) -> &[Range<usize>] {
+        self.rows.ranges()
     }
 
     /// Adds a clip of frame indices, replacing any clip of the same name.

@@ -41,7 +41,8 @@ impl<I> Sheet<I> {
     }
 
     /// The number of frames that are not those of a part.
-    fn own_count(&self) -> usize {
+    #[doc(hidden)]
+    pub fn own_count(&self) -> usize {
         self.extras.parts.first().map_or(self.frames.len(), |part| part.first)
     }
 
@@ -62,6 +63,7 @@ impl<I> Sheet<I> {
             let [size, wanted] = [image.size(), own.size()].map(|size| size.to_array());
             require!(size == wanted, "frame {index} of the part {name:?} measures {size:?}, but must be {wanted:?}");
         }
+        require!(self.extras.normals.is_empty(), "a sheet's parts must be added before its normal map");
         let depths = frames.iter().map(|(_, depth)| *depth).collect();
         self.extras.parts.push(PartFrames { name: name.to_owned(), first: self.frames.len(), blend, depths });
         for (index, (image, _)) in frames.into_iter().enumerate() {
@@ -72,7 +74,8 @@ impl<I> Sheet<I> {
     }
 
     /// Gives the frames of the parts the pivots of the sheet's own.
-    pub(super) fn align_parts(&mut self) {
+    #[doc(hidden)]
+    pub fn align_parts(&mut self) {
         let count = self.own_count();
         for index in count..self.frames.len() {
             self.frames[index].pivot = self.frames[index % count].pivot;

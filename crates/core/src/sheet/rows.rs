@@ -21,6 +21,10 @@ impl Rows {
         Self(rows)
     }
 
+    pub fn ranges(&self) -> &[Range<usize>] {
+        &self.0
+    }
+
     fn columns(&self) -> usize {
         self.0.iter().map(Range::len).max().unwrap_or(0)
     }

@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
+use glam::UVec2;
+
 use crate::error::Warning;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +14,10 @@ pub struct Source {
     pub files: Vec<PathBuf>,
     pub layers: Vec<SourceLayer>,
     pub warnings: Vec<Warning>,
+    /// For each frame that was cut from an image, where its top-left corner was. It is empty if none was.
+    pub corners: Vec<Option<UVec2>>,
+    /// Whether its frames are canvases on which the artist has placed the drawings, though its format has none.
+    pub has_canvases: bool,
 }
 
 /// A layer of an Aseprite file or a map.
@@ -54,6 +60,8 @@ pub enum Format {
     Cocos,
     /// An image that Unity's `.meta` slices.
     Unity,
+    /// Unity's animation clip.
+    UnityClip,
     /// A Godot resource or scene.
     Godot,
     /// A DragonBones skeleton or atlas.
@@ -62,6 +70,10 @@ pub enum Format {
     Tiled,
     /// An LDtk project.
     Ldtk,
+    /// A video.
+    Video,
+    /// A project file.
+    Project,
 }
 
 impl Format {
@@ -81,10 +93,13 @@ impl Format {
             Self::Starling => "starling-xml",
             Self::Cocos => "cocos-plist",
             Self::Unity => "unity-meta",
+            Self::UnityClip => "unity-anim",
             Self::Godot => "godot",
             Self::DragonBones => "dragonbones",
             Self::Tiled => "tiled",
             Self::Ldtk => "ldtk",
+            Self::Video => "video",
+            Self::Project => "project",
         }
     }
 }

@@ -17,7 +17,8 @@ pub fn run(command: impl FnOnce() -> Result<()>) -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         // 130 is the status that a shell reports after Ctrl-C.
         Err(error) if error.kind() == ErrorKind::Interrupted => {
-            console::message("interrupted; nothing was written");
+            let is_plain = error.message() == "interrupted";
+            console::message(if is_plain { "interrupted; nothing was written" } else { error.message() });
             ExitCode::from(130)
         }
         Err(error) => {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Once};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -17,6 +17,20 @@ const BAR_DELAY: Duration = Duration::from_millis(300);
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// Whether a signal has asked [`interruptible`] work to stop.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+fn flow() -> ControlFlow<()> {
+    if is_interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+/// For work that has no bar of its own, but stops at a signal.
+pub fn unseen() -> Progress {
+    Progress::new(|_, _| flow())
+}
+
 /// Runs `work` with a bar on standard error, if that is a terminal.
 pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
     let style = ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len}");
@@ -30,7 +44,7 @@ pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
         }
         shared.set_length(total as u64);
         shared.set_position(done as u64);
-        if INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        flow()
     }));
     bar.finish_and_clear();
     outcome
@@ -39,11 +53,15 @@ pub fn with_bar<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
 /// Like [`with_bar`], but SIGINT or SIGTERM stops the work cleanly, so that its temporary files are removed.
 /// A second signal exits at once.
 pub fn interruptible<T>(verb: &'static str, work: impl FnOnce(Progress) -> T) -> T {
-    for signal in [SIGINT, SIGTERM] {
-        // Without the handlers a signal may leave a hidden temporary file, but still no partial output.
-        let _ = flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
-            .and_then(|_| flag::register(signal, Arc::clone(&INTERRUPTED)));
-    }
+    // A second pair of handlers would take the first signal for the second.
+    static HANDLERS: Once = Once::new();
+    HANDLERS.call_once(|| {
+        for signal in [SIGINT, SIGTERM] {
+            // Without the handlers a signal may leave a hidden temporary file, but still no partial output.
+            let _ = flag::register_conditional_shutdown(signal, 130, Arc::clone(&INTERRUPTED))
+                .and_then(|_| flag::register(signal, Arc::clone(&INTERRUPTED)));
+        }
+    });
     with_bar(verb, work)
 }
 

@@ -274,18 +274,69 @@ impl Locator {
 
     /// Whether `file` is within the root folder. If it is not, the reason is kept for the message.
     fn reaches(&mut self, from: &InputFile, file: &InputFile) -> bool {
-        if !matches!(self.store, Store::Disk) {
-            return true;
-        }
-        let root = self.root.get_or_insert_with(|| {
-            // If the opened file is a link, the paths in it are relative to the folder of the link's target.
-            let target = real_path(&from.path).unwrap_or_else(|| from.path.clone());
-            Root::new(&[folder_of(from), target.parent().unwrap_or(&target)], &self.extra_roots)
-        });
-        let Some(reason) = root.refusal(&file.path) else { return true };
+        let Some(reason) = self.why_not(from, &file.path) else { return true };
         self.refusals.insert(fold_case(&file.name()), reason);
         false
     }
+
+    /// Why `from` may not name this path, which need not exist.
+    pub fn why_not(&mut self, from: &InputFile, path: &Path) -> Option<String> {
+        if !matches!(self.store, Store::Disk) {
+            return None;
+        }
+        self.root.get_or_insert_with(|| Root::of_file(&from.path, &self.extra_roots)).refusal(path)
+    }
+
+    /// The file at exactly this path from the folder of `from`, in any letter case.
+    pub fn relative(&mut self, from: &InputFile, name: &str) -> Result<Option<InputFile>> {
+        if is_absolute(name) { Ok(self.absolute(from, name)) } else { self.find_unique(from, &components(name)) }
+    }
+
+    /// The wanted files in the folder that is `levels` above that of `from`, and in those below it.
+    pub fn all_below(
+        &mut self,
+        from: &InputFile,
+        levels: usize,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Vec<InputFile>> {
+        let folder = folder_above(from, levels);
+        if self.why_not(from, &folder.join("any")).is_some() {
+            return Ok(Vec::new());
+        }
+        let mut files = self.store.below(&folder)?;
+        files.retain(|file| is_wanted(&file.name()) && self.reaches(from, file));
+        Ok(files)
+    }
+
+    /// How many levels above the folder of `from` there is one of this name.
+    pub fn levels_to_folder(&self, from: &InputFile, name: &str) -> Option<usize> {
+        let real = real_path(folder_of(from)).filter(|_| matches!(self.store, Store::Disk));
+        real.as_deref().unwrap_or(folder_of(from)).ancestors().position(|folder| folder.ends_with(name))
+    }
+}
+
+/// The path that a name in the file `from` stands for, with either separator. A network path is refused unless it is in
+/// one of `roots`, since even looking at it would contact another computer.
+pub(crate) fn resolve(from: &Path, name: &str, roots: &[PathBuf]) -> Result<PathBuf, Cause> {
+    if is_network_path(name) && !roots.iter().any(|root| root.has_root() && Path::new(name).starts_with(root)) {
+        let cause = Cause::not_found(format!("\"{name}\" is a network path, outside the root folder"));
+        return Err(cause.with_remedy(Remedy::Root));
+    }
+    if is_absolute(name) {
+        let foreign =
+            || Cause::not_found(format!("\"{name}\" is a path of another system; make it relative to this file"));
+        return Some(PathBuf::from(name)).filter(|path| path.is_absolute()).ok_or_else(foreign);
+    }
+    let mut path = from.parent().unwrap_or(Path::new("")).to_owned();
+    path.extend(components(name));
+    if path.as_os_str().is_empty() {
+        path.push(".");
+    }
+    // A final separator says that it is a folder.
+    if name.ends_with(['/', '\\']) {
+        path.push("");
+    }
+    Ok(path)
 }
 
 /// The case-folded last part of a path.

@@ -10,8 +10,8 @@ mod store;
 
 pub(super) use input::{HEAD_BYTES, InputFile, Reader, TRUNCATED};
 pub(super) use listing::{is_junk, list, no_images, relative_name, walk, within_root};
-pub(super) use locate::Locator;
+pub(super) use locate::{Locator, resolve};
 #[cfg(feature = "watch")]
 pub(super) use monitor::{Monitor, StopOnDrop};
-pub(super) use root::real_path;
+pub(super) use root::{Root, future_path, real_path};
 pub(super) use store::Store;

@@ -84,7 +84,6 @@ impl Monitor {
     /// Watches the paths that the user gave, and renews every earlier watch, since a folder that was deleted and
     /// created again needs a new one. Returns the reason if a path cannot be watched.
     pub fn renew(&mut self, paths: &[PathBuf]) -> Option<String> {
-        self.any_image |= paths.iter().any(|path| path.is_dir() || listing::pattern(path).is_some());
         let folders = std::mem::take(&mut self.folders);
         self.watch(folders, paths)
     }
@@ -136,6 +135,7 @@ impl Monitor {
 
     /// Watches `folders`, and the nearest existing folder of each of `paths`.
     fn watch(&mut self, mut folders: BTreeSet<PathBuf>, paths: &[PathBuf]) -> Option<String> {
+        self.any_image |= paths.iter().any(|path| path.is_dir() || listing::pattern(path).is_some());
         let mut needed = BTreeSet::new();
         for path in paths.iter().flat_map(|path| [std::path::absolute(path), path.canonicalize()]).flatten() {
             let nearest = path.ancestors().position(Path::is_dir).unwrap_or(0);

@@ -55,6 +55,7 @@ impl Edges {
     }
 }
 
+#[derive(Clone, Debug)]
 struct Area {
     folder: PathBuf,
     has_subfolders: bool,
@@ -70,7 +71,8 @@ impl Area {
 }
 
 /// The areas that one opened file or folder may refer to.
-pub(super) struct Root {
+#[derive(Clone, Debug)]
+pub(crate) struct Root {
     /// The first is the root folder itself.
     areas: Vec<Area>,
 }
@@ -89,13 +91,19 @@ impl Root {
         Self { areas }
     }
 
-    /// Why the file at `path`, which exists, may not be read. It is `None` if it may be.
+    /// The root of one file. If that is a link, the paths in it may be relative to the folder of the link's target.
+    pub fn of_file(file: &Path, extra: &[PathBuf]) -> Self {
+        let target = real_path(file).unwrap_or_else(|| file.to_owned());
+        Self::new(&[file.parent().unwrap_or(Path::new("")), target.parent().unwrap_or(&target)], extra)
+    }
+
+    /// Why the file at `path` may not be read or written. It is `None` if it may be.
     pub fn refusal(&self, path: &Path) -> Option<String> {
         // A web page has only the files that it was given.
         if cfg!(target_arch = "wasm32") {
             return None;
         }
-        let Some(real) = real_path(path) else { return Some("cannot be traced to a folder".to_owned()) };
+        let Some(real) = future_path(path) else { return Some("cannot be traced to a folder".to_owned()) };
         if self.areas.iter().any(|area| area.contains(&real)) {
             return None;
         }
@@ -117,6 +125,14 @@ pub(crate) fn real_path(path: &Path) -> Option<PathBuf> {
         Err(_) if cfg!(windows) && path.exists() => std::path::absolute(path).ok(),
         Err(_) => None,
     }
+}
+
+/// Like [`real_path`], for a path whose last parts need not exist yet.
+pub(crate) fn future_path(path: &Path) -> Option<PathBuf> {
+    if path.as_os_str().is_empty() || path.symlink_metadata().is_ok() {
+        return real_path(path);
+    }
+    Some(future_path(path.parent()?)?.join(path.file_name()?))
 }
 
 /// Whether Windows would contact another computer to look at this path: `\\host\share`, or `\??\UNC\host\share`.

@@ -64,7 +64,7 @@ impl Store {
     }
 
     /// The files directly in a folder whose names are wanted.
-    pub(super) fn within(&self, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<InputFile> {
+    pub fn within(&self, folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<InputFile> {
         match self {
             Self::Disk => {
                 let names = fs::list(&folder.join(".")).unwrap_or_default();

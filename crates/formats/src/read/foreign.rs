@@ -16,6 +16,10 @@ pub(super) fn identify(name: &str, head: &[u8]) -> Option<Cause> {
         |key: &str| text.split(&format!("\"{key}\"")).skip(1).any(|after| after.trim_start().starts_with(':'));
     let is_text = text.trim_start().starts_with(['{', '<']);
     let (format, instead) = match image::guess_format(head) {
+        Ok(format @ (ImageFormat::Tiff | ImageFormat::OpenExr)) => {
+            let feature = if format == ImageFormat::Tiff { "tiff" } else { "exr" };
+            return Some(Cause::unsupported(format!("it is an image that is read only with the feature `{feature}`")));
+        }
         Ok(format) if format != ImageFormat::Bmp && format != ImageFormat::Pnm => {
             let format = format!("{format:?}").to_uppercase();
             return Some(Cause::unsupported(format!("{format} files are not supported; save it as PNG")));

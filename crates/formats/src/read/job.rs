@@ -1,6 +1,6 @@
 //! The state of one import: its options, its files, its warnings and its memory budget.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use super::text::{self, Value};
 use crate::error::{Cause, Error, Remedy, Result};
 use crate::files::{InputFile, Locator, Store};
 use crate::memory::{self, Need};
-use crate::sheet::{LazyImage, Overhead, SPARE_BYTES, check_available, check_count, check_size};
+use crate::sheet::{LazyImage, LazySheet, Overhead, SPARE_BYTES, check_available, check_count, check_size};
 use crate::warnings::Warnings;
 
 /// Four atlas pages of 4096x4096.
@@ -124,6 +124,17 @@ impl Job {
             check_available(bytes.max(SPARE_BYTES))?;
         }
         Ok(())
+    }
+
+    /// Counts a picture that stays in memory once it has been cut.
+    pub fn reserve_cut(&mut self, picture: &LazySheet) -> Result<(), Cause> {
+        self.reserve(decoded_bytes(picture.frames[0].size()))
+    }
+
+    /// The files and folders that have been read, each once.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        let mut seen = HashSet::new();
+        self.locator.consulted.iter().filter(|path| seen.insert(*path) && crate::fs::exists(path)).cloned().collect()
     }
 
     /// Refuses a file if decoding one of its frames, of this size, takes too much memory.

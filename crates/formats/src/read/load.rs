@@ -36,7 +36,7 @@ impl Import {
         self.check_strict(sheet)
     }
 
-    pub(super) fn check_strict(&self, sheet: &LazySheet) -> Result<()> {
+    pub(crate) fn check_strict(&self, sheet: &LazySheet) -> Result<()> {
         if self.strict { warnings::refuse(sheet.frames[0].image.path(), &sheet.source.warnings) } else { Ok(()) }
     }
 }

@@ -25,21 +25,21 @@ mod open;
 mod options;
 mod readers;
 mod text;
+#[cfg(feature = "video")]
+mod video;
 
 #[cfg(feature = "atlases")]
 pub(super) use self::atlas::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, files_of_atlas, rounded_durations, tag_of};
 pub(super) use self::builder::Tag;
-pub use self::detect::assets::{Asset, find_assets};
+pub use self::detect::assets::{Asset, assets_among, find_assets};
 pub use self::fonts::{BitmapFont, BitmapGlyph, FontFile};
 pub(super) use self::images::MAX_IGNORED_DELAY;
 pub(super) use self::job::decoded_bytes;
-#[cfg(feature = "watch")]
 pub(super) use self::job::{Job, KnownStill};
 pub use self::load::Decoding;
 #[cfg(feature = "maps")]
 pub use self::open::decode_map;
-#[cfg(feature = "watch")]
-pub(super) use self::open::open_paths;
 pub use self::open::{decode, open};
+pub(super) use self::open::{open_paths, read as read_files};
 pub use self::options::Import;
-pub(super) use self::text::MAX_TEXT_BYTES;
+pub(super) use self::text::{MAX_TEXT_BYTES, decode as decode_text};

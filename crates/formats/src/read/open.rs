@@ -28,9 +28,11 @@ use crate::sheet::{Format, LazySheet, Sheet};
 /// | A GIF, APNG or animated WebP | `images` |
 /// | An Aseprite file | `aseprite` |
 /// | An atlas, with its images beside it: Aseprite or TexturePacker JSON, a libGDX or Spine `.atlas`, Starling or Sparrow XML, or a Cocos2d XML `.plist` | `atlases` |
-/// | Godot's `SpriteFrames` in a `.tres` or a `.tscn`, Unity's `.meta`, or a Cocos2d binary `.plist` | `engines` |
+/// | Godot's `SpriteFrames` or `AnimationPlayer` in a `.tres` or a `.tscn`, Unity's `.meta` or `.anim`, or a Cocos2d binary `.plist` | `engines` |
 /// | A DragonBones skeleton, `x_ske.json`, with `x_tex.json` and its image beside it | `dragonbones` |
 /// | A Tiled map or an LDtk project; see [`map`](kineograph_core::map) | `maps` |
+/// | A project file, `x.kine.toml`, with its sources | `project` |
+/// | A TIFF or EXR image, or a video | `tiff`, `exr`, `video` |
 ///
 /// A file may refer only to files within its [root folder](Import::roots). In a browser, paths refer to the files that
 /// were preloaded with `Options::preload`.
@@ -158,9 +160,7 @@ pub(crate) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> 
         }
         (sheet, _) => sheet?,
     };
-    let mut seen = HashSet::new();
-    sheet.source.files =
-        job.locator.consulted.iter().filter(|path| seen.insert(*path) && fs::exists(path)).cloned().collect();
+    sheet.source.files = job.files_read();
     Ok(sheet)
 }
 
@@ -189,7 +189,7 @@ fn images_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files::walk(folder, true)?.into_iter().filter(is_wanted).collect())
 }
 
-fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {
+pub(crate) fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazySheet> {
     require!(!files.is_empty(), "there are no files to read");
     let mut sheet = match select::choose(job, files, in_folder)? {
         Choice::Images(images) => {
@@ -209,11 +209,12 @@ fn read(job: &mut Job, files: Vec<InputFile>, in_folder: bool) -> Result<LazyShe
             }
         },
     };
-    let color_key = job.import.color_key.map(|Color { r, g, b, .. }| [r, g, b]);
-    for frame in &mut sheet.frames {
-        frame.image.color_key = color_key;
+    if let Some(Color { r, g, b, .. }) = job.import.color_key {
+        for frame in &mut sheet.frames {
+            frame.image.color_key = Some([r, g, b]);
+        }
     }
-    sheet.source.warnings = job.warnings.take();
+    sheet.source.warnings.extend(job.warnings.take());
     job.import.check_strict(&sheet)?;
     Ok(sheet)
 }
@@ -224,6 +225,10 @@ fn read_one(job: &mut Job, file: &InputFile, kind: Kind) -> Result<LazySheet> {
 }
 
 fn check_options(import: &Import, file: &InputFile, kind: Kind) -> Result<()> {
+    // Its sources are checked in their turn.
+    if kind == Kind::Project {
+        return Ok(());
+    }
     let chooses_layers = !(import.layers.is_empty() && import.hidden_layers.is_empty());
     let message = if chooses_layers && !matches!(kind, Kind::Aseprite | Kind::Map) {
         "layers were chosen, but only an .aseprite file or a map has layers"

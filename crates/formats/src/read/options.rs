@@ -72,6 +72,12 @@ impl Default for Import {
 }
 
 impl Import {
+    /// Its limits and its root folders, without the options that suit only one file.
+    #[must_use]
+    pub fn for_other_files(&self) -> Self {
+        Self { roots: self.roots.clone(), max_bytes: self.max_bytes, ..Self::default() }
+    }
+
     /// Sets [`layers`](Self::layers).
     #[must_use]
     pub fn with_layers(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {

@@ -34,6 +34,16 @@ pub fn read(job: &mut Job, file: &InputFile, kind: Kind) -> Result<LazySheet> {
         Kind::Map => super::maps::read(job, file),
         #[cfg(not(feature = "maps"))]
         Kind::Map => Err(needs_feature(file, "a map", "maps")),
+
+        #[cfg(feature = "project")]
+        Kind::Project => crate::project::read(job, file),
+        #[cfg(not(feature = "project"))]
+        Kind::Project => Err(needs_feature(file, "a project file", "project")),
+
+        #[cfg(feature = "video")]
+        Kind::Video(container) => super::video::read(job, file, container),
+        #[cfg(not(feature = "video"))]
+        Kind::Video(_) => Err(needs_feature(file, "a video", "video")),
     }
 }
 
@@ -42,7 +52,7 @@ pub fn locate_files(job: &mut Job, file: &InputFile, kind: Kind) -> Result<()> {
     match kind {
         #[cfg(feature = "maps")]
         Kind::Map => super::maps::locate_files(job, file),
-        Kind::Still | Kind::Unknown | Kind::Animation(_) | Kind::Aseprite => Ok(()),
+        Kind::Still | Kind::Unknown | Kind::Animation(_) | Kind::Aseprite | Kind::Video(_) => Ok(()),
         _ => read(job, file, kind).map(drop),
     }
 }

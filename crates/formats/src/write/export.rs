@@ -1,8 +1,10 @@
 //! Chooses the writer for a path, and the clips to give it.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::animation::{self, Container};
+use super::build::Build;
 use super::frames::{Frames, Layout, Unclaimed};
 use super::options::{Export, JsonFormat};
 use super::output::{Encoded, Output};
@@ -49,8 +51,9 @@ impl Export {
     /// If the extension or the clip is unknown, an image would be too large, a file is in the way, or writing fails.
     /// The old files are then in place; if even restoring them fails, the message says where they are.
     pub fn write<I: FrameImage>(&self, sheet: &Sheet<I>, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
-        let output = self.output(sheet.files(), path.as_ref())?;
-        Ok(self.write_to(output, sheet, path.as_ref())?.warnings)
+        let mut build = Build::default();
+        build.add(self, sheet, path)?;
+        Ok(build.commit()?.warnings)
     }
 
     /// Like [`write`](Self::write), but it returns the files and writes nothing, so it works in a browser.
@@ -68,24 +71,37 @@ impl Export {
     /// As for `write`, or for a video.
     #[doc(alias = "to_bytes", alias = "download")]
     pub fn encode<I: FrameImage>(&self, sheet: &Sheet<I>, name: &str) -> Result<Encoded> {
-        self.write_to(Output::in_memory(), sheet, Path::new(name))
+        let mut output = Output::in_memory();
+        let warnings = self.write_to(&mut output, sheet, Path::new(name))?;
+        output.commit(Path::new(name), warnings)
     }
 
-    fn output(&self, inputs: &[PathBuf], path: &Path) -> Result<Output> {
+    pub(super) fn output(&self, inputs: &[PathBuf], path: &Path, own: HashSet<PathBuf>) -> Result<Output> {
         let folder = if self.format(path)? == Format::Folder { path } else { parent_of(path) };
         let is_fixed =
             |part: &Component<'_>| !self.each_clip || !part.as_os_str().to_string_lossy().contains(PLACEHOLDER);
         let base: PathBuf = folder.components().take_while(is_fixed).collect();
         let base = if base.as_os_str().is_empty() { Path::new(".") } else { &base };
-        let mut output = Output::on_disk(base, Rules::new(self.replace, [inputs, &self.protect].concat()));
-        output.creates_folders = self.each_clip;
+        let mut rules = Rules::new(self.replace, [inputs, &self.protect].concat());
+        rules.own = own;
+        rules.root.clone_from(&self.root);
+        let mut output = Output::on_disk(base, rules);
+        output.creates_folders = self.each_clip || self.create_folders;
         Ok(output)
     }
 
-    fn write_to<I: FrameImage>(&self, mut output: Output, sheet: &Sheet<I>, path: &Path) -> Result<Encoded> {
+    pub(super) fn write_to<I: FrameImage>(
+        &self,
+        output: &mut Output,
+        sheet: &Sheet<I>,
+        path: &Path,
+    ) -> Result<Vec<Warning>> {
         self.check()?;
         // The format comes from the path as it was given, so no clip's name can change it.
         let format = self.format(path)?;
+        if self.max_file_size.is_some() && format != Format::Animation(Container::Gif) {
+            return Err(Error::in_file(path, Cause::invalid_input("only a GIF can be made to fit a number of bytes")));
+        }
         let damage = DamageLog::default();
         let mut notes = Warnings::default();
         if let Some(warning) = self.unused_options(format) {
@@ -112,10 +128,10 @@ impl Export {
             };
             let frames = Frames::select(self, sheet, name, clip, layout, path, &damage)?;
             let warnings = match format {
-                Format::Folder => images::write_folder(&frames, &mut output),
-                Format::Grid => images::write_grid(&frames, &mut output),
-                Format::Animation(container) => animation::write(&frames, container, &mut output),
-                Format::Packed(format) => packed::write(&frames, format, &mut output),
+                Format::Folder => images::write_folder(&frames, output),
+                Format::Grid => images::write_grid(&frames, output),
+                Format::Animation(container) => animation::write(&frames, container, output),
+                Format::Packed(format) => packed::write(&frames, format, output),
             };
             for warning in warnings? {
                 notes.add(path, warning);
@@ -125,7 +141,7 @@ impl Export {
         if self.strict {
             warnings::refuse(path, &warnings)?;
         }
-        output.commit(path, warnings)
+        Ok(warnings)
     }
 
     fn format(&self, path: &Path) -> Result<Format> {
@@ -182,6 +198,9 @@ impl Export {
             ("dithering", self.dither && format != Format::Animation(Container::Gif)),
             ("columns", self.columns.is_some() && format != Format::Grid),
             ("padding", self.padding.is_some() && !is_sheet),
+            ("powers of two", self.power_of_two && !is_packed),
+            ("a trim threshold", self.trim_threshold > 0 && !is_packed && !self.crop),
+            ("bleeding", self.bleed == Some(true) && !is_sheet),
             ("extrusion", self.extrude > 0 && !is_sheet),
             ("the size of a page", self.max_size != MAX_SIDE && !is_sheet),
             (

@@ -6,6 +6,8 @@
 #[cfg(feature = "export")]
 mod animation;
 #[cfg(feature = "export")]
+mod build;
+#[cfg(feature = "export")]
 mod export;
 #[cfg(feature = "export")]
 mod frames;
@@ -26,6 +28,8 @@ mod transaction;
 #[cfg(feature = "export")]
 pub use self::animation::Recording;
 #[cfg(feature = "export")]
+pub use self::build::Build;
+#[cfg(feature = "export")]
 pub use self::options::{Export, JsonFormat};
-pub use self::output::{Destination, Encoded};
+pub use self::output::{Destination, Detail, Encoded, Report, Written};
 pub use self::png::save_png;

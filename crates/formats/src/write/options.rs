@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use crate::error::{Result, require};
+use crate::files::Root;
 use crate::geom::Color;
 use crate::progress::Progress;
 use crate::sheet::{MAX_BYTES, MAX_SIDE};
@@ -44,14 +45,26 @@ pub struct Export {
     pub background: Option<Color>,
     /// Whether a GIF that has too many colours is dithered. The pattern is fixed, so still areas stay still.
     pub dither: bool,
+    /// The most bytes that a GIF may take. A larger one is reduced by fewer colours, lossy coding and dropped frames,
+    /// whichever mix stays closest to the original. Its speed does not change.
+    #[doc(alias = "lossy", alias = "optimize")]
+    pub max_file_size: Option<u64>,
     /// The cells in each row of a `.png`. By default it has one row.
     pub columns: Option<u32>,
     /// The transparent pixels between frames. The default is 1 in a packed sheet, and 0 in a `.png`.
     #[doc(alias = "spacing")]
     pub padding: Option<u32>,
     /// How many times the edge pixels of each frame are repeated around it, in a packed sheet or a `.png`.
-    #[doc(alias = "bleed")]
     pub extrude: u32,
+    /// Whether transparent pixels take the colour of the visible ones near them, so that an engine which filters straight
+    /// alpha shows no dark fringe. By default they do in a `.atlas` and a `.tres`. A `.png` or a `.json` has to ask.
+    #[doc(alias = "alpha bleeding", alias = "dilate")]
+    pub bleed: Option<bool>,
+    /// Trimming and cropping take pixels whose alpha is at most this for empty; 0 by default.
+    pub trim_threshold: u8,
+    /// Whether the sides of a packed sheet's pages are powers of two.
+    #[doc(alias = "POT")]
+    pub power_of_two: bool,
     /// The longest side of a packed sheet's page; 16,384 by default. Frames that do not fit go on further pages.
     pub max_size: u32,
     /// The kind of JSON that a `.json` has.
@@ -60,6 +73,10 @@ pub struct Export {
     /// the sheet was read from are never touched, and nor are the pages of another sheet.
     #[doc(alias = "overwrite", alias = "force")]
     pub replace: bool,
+    /// Whether the output's folder is created if it is missing.
+    pub create_folders: bool,
+    /// The folders that the output must stay within, if a project file has named it.
+    pub(crate) root: Option<Root>,
     /// Further files that are never touched, such as those that the sheet was made from.
     pub protect: Vec<PathBuf>,
     /// The most memory that decoding and encoding may take; 4 GiB by default, or 1 GiB in a browser.
@@ -94,6 +111,12 @@ impl Default for Export {
             columns: None,
             padding: None,
             extrude: 0,
+            bleed: None,
+            trim_threshold: 0,
+            power_of_two: false,
+            max_file_size: None,
+            create_folders: false,
+            root: None,
             max_size: MAX_SIDE,
             json_format: JsonFormat::default(),
             replace: false,
@@ -106,6 +129,11 @@ impl Default for Export {
 }
 
 impl Export {
+    /// The longest side that a page can have.
+    pub(super) fn page_side(&self) -> u32 {
+        if self.power_of_two { 1 << self.max_size.ilog2() } else { self.max_size }
+    }
+
     pub(super) fn check(&self) -> Result<()> {
         let Self { scale, max_size, .. } = *self;
         require!(scale > 0.0 && scale.is_finite(), "the scale must be above 0, not {scale}");

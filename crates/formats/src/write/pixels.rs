@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{IVec2, UVec2, Vec4};
+use glam::{IVec2, UVec2, UVec4, Vec4};
 use image::{RgbaImage, imageops};
 
 use crate::geom::Color;
@@ -80,6 +80,40 @@ pub(super) fn paste(page: &mut RgbaImage, image: &RgbaImage, corner: UVec2, extr
         target[extrude..][..width].copy_from_slice(row);
         target[extrude + width..].fill(row[width - 1]);
     }
+}
+
+/// Gives transparent pixels the mean colour of their coloured neighbours, ring by ring. Their alpha stays 0.
+pub(super) fn bleed(image: &mut RgbaImage) {
+    /// Enough for bilinear filtering of the first two mipmaps.
+    const RINGS: usize = 4;
+    let (width, height) = image.dimensions();
+    let around = |x: u32, y: u32| {
+        let rows = y.saturating_sub(1)..(y + 2).min(height);
+        rows.flat_map(move |y| (x.saturating_sub(1)..(x + 2).min(width)).map(move |x| (x, y)))
+    };
+    let index = |(x, y): (u32, u32)| (y * width + x) as usize;
+    // 0 for visible pixels, and 255 for those that no ring has reached.
+    let mut rings: Vec<u8> = image.pixels().map(|pixel| if pixel[3] == 0 { u8::MAX } else { 0 }).collect();
+    for ring in 1..=RINGS as u8 {
+        for y in 0..height {
+            for x in 0..width {
+                if rings[index((x, y))] != u8::MAX {
+                    continue;
+                }
+                let colored = around(x, y).filter(|at| rings[index(*at)] < ring);
+                let sum: UVec4 = colored.map(|at| UVec4::from(image[at].0.map(u32::from)).with_w(1)).sum();
+                if sum.w > 0 {
+                    image[(x, y)].0 = ((sum + sum.w / 2) / sum.w).with_w(0).to_array().map(|channel| channel as u8);
+                    rings[index((x, y))] = ring;
+                }
+            }
+        }
+    }
+}
+
+/// The corners of the smallest rectangle that holds every pixel whose alpha is above `threshold`.
+pub(super) fn bounds_above(image: &RgbaImage, threshold: u8) -> Option<(UVec2, UVec2)> {
+    if image.is_empty() { None } else { bounds(image, image, |pixel, _| pixel[3] > threshold) }
 }
 
 /// The corners of the smallest rectangle that holds every pair of pixels for which `is_marked` holds. The far corner

@@ -37,7 +37,7 @@ enum Command {
     Play(Box<PlayArgs>),
     /// Describe a file's frames and clips
     Info(Box<InfoArgs>),
-    /// Write an animation, a video, a strip, numbered frames, or a packed sheet for an engine
+    /// Write an animation, a video, a strip, numbered frames, or a packed sheet for an engine; or all that a project file lists
     Export(Box<ExportArgs>),
     /// Measure a workload, with no window
     Bench(BenchArgs),
@@ -51,6 +51,7 @@ impl Args {
         let args: Self = flags::parse()?;
         match &args.command {
             Some(Command::Demo(demo)) if let Some(message) = demo.misplaced_flag() => Err(flags::usage_error(&message)),
+            Some(Command::Export(export)) if let Some(message) = export.mistake() => Err(flags::usage_error(message)),
             _ => Ok(args),
         }
     }

@@ -2,7 +2,7 @@
 
 mod alignment;
 pub mod animation;
-mod cutting;
+pub mod cutting;
 mod export;
 pub mod map;
 mod skeleton;

@@ -10,8 +10,7 @@ use kineograph::sheet::{Format, LazySheet};
 use kineograph::{Clip, Error, Grid, Import, Result, Timing};
 
 use super::animation::{self, Animation, with_durations};
-use super::cutting::Cutting;
-use crate::viewer::memory;
+use super::cutting::{self, Cutting};
 use crate::viewer::text::with_flags;
 
 /// The name of the clip that is made from [`Source::cells`].
@@ -49,10 +48,7 @@ pub struct Source {
 impl Source {
     /// A source for other files. It keeps only the memory limit and root folders; other options are file-specific.
     pub fn for_other_paths(&self, paths: Vec<PathBuf>) -> Self {
-        let mut other = Self { paths, ..Self::default() };
-        other.import.max_bytes = self.import.max_bytes;
-        other.import.roots.clone_from(&self.import.roots);
-        other
+        Self { paths, import: self.import.for_other_files(), ..Self::default() }
     }
 
     /// Decodes a sheet that has just been opened, if it is small, and applies the cutting, the cells and the timing.
@@ -64,13 +60,7 @@ impl Source {
             return Err(self.attach_path(Error::invalid(cause)));
         }
         if let Some(cutting) = self.cutting {
-            if let count @ 2.. = sheet.frames().len() {
-                let cause = format!("a grid cuts a single image, but this sheet has {count} frames");
-                return Err(self.attach_path(Error::invalid(cause)));
-            }
-            let bytes = decoded_bytes(&sheet) * cutting.copies();
-            memory::check(bytes, import.max_bytes).map_err(|error| self.attach_path(error))?;
-            sheet = cutting.apply(import.load(sheet)?).map_err(|error| self.attach_path(error))?.into();
+            sheet = cutting.apply(&import, sheet).map_err(|error| self.attach_path(error))?;
         } else if !self.is_long(&sheet) {
             sheet = import.load(sheet)?.into();
         } else if self.strict {
@@ -126,11 +116,11 @@ impl Source {
     }
 
     /// Reports the warnings of a sheet that has just been read. If the source is strict, a warning is an error.
-    pub fn report(&self, sheet: &LazySheet, warn: fn(&[String])) -> Result<()> {
+    pub fn report(&self, sheet: &LazySheet, warn: impl FnOnce(&[String])) -> Result<()> {
         let mut warnings = self.warnings.clone();
         warnings.extend(sheet.warnings().iter().map(ToString::to_string));
         if let Some(Cutting::Cells(cells)) = self.cutting
-            && let Some(warning) = cells.mistaken_for_count(sheet.frames().len())
+            && let Some(warning) = cutting::mistaken_for_count(cells, sheet.frames().len())
         {
             warnings.push(format!("{}: {warning}", self.name()));
         }

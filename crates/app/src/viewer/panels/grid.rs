@@ -3,7 +3,7 @@
 use kineograph::glam::UVec2;
 use kineograph::{Color, Rect, Shape, Sprite};
 
-use crate::viewer::content::{Cells, Cutting};
+use crate::viewer::content::{Cells, Cutting, cutting};
 use crate::viewer::stage::{Pane, Picture, Workspace};
 use crate::viewer::ui::style::{ACCENT, DIM_TEXT, GAP, PANEL};
 use crate::viewer::ui::{Item, Ui};
@@ -16,7 +16,7 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     let source = workspace.main.source();
     let document = &workspace.main.document;
     let size = document.picture_size();
-    let found = document.picture.as_ref().and_then(|picture| Cells::through(&picture.cells, size));
+    let found = document.picture.as_ref().and_then(|picture| cutting::through(&picture.cells, size));
     let mut cells = match source.cutting {
         Some(Cutting::Cells(cells)) => cells,
         _ => found.unwrap_or(Cells { size, margin: UVec2::ZERO, spacing: UVec2::ZERO, count: None }),
@@ -25,8 +25,8 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
         (None, _) => String::new(),
         (Some(Cutting::Islands), _) => "--islands".to_owned(),
         (Some(Cutting::Detect(None)), None) => "--grid auto".to_owned(),
-        (_, None) => cells.flags(),
-        (_, Some(spec)) => format!("{} --cells {spec}", cells.flags()),
+        (_, None) => cutting::flags(cells),
+        (_, Some(spec)) => format!("{} --cells {spec}", cutting::flags(cells)),
     };
     let mut row = source.cells.as_ref().and_then(|spec| spec.rsplit(',').next()?.parse().ok()).unwrap_or(0);
     let ways = [
@@ -42,8 +42,8 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
     }
     let before = (cells, row);
     adjust(ui, &mut cells, size);
-    let fitting = cells.fitting(size);
-    let total = cells.fitting(size).element_product();
+    let fitting = cutting::fitting(cells, size);
+    let total = cutting::fitting(cells, size).element_product();
     let mut count = cells.count.map_or(total, |count| count as u32).min(total);
     ui.integer("Frames", &mut count, 1..=total);
     cells.count = (count < total).then_some(count as usize);
@@ -61,7 +61,7 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
     for (axis, label) in ["Columns", "Rows"].into_iter().enumerate() {
-        let mut count = cells.fitting(picture)[axis];
+        let mut count = cutting::fitting(cells, picture)[axis];
         let spacing = cells.spacing[axis];
         let old = count;
         let room = picture[axis].saturating_sub(cells.margin[axis]) + spacing;

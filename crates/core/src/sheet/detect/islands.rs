@@ -34,7 +34,7 @@ struct Island {
 }
 
 /// The sprites of a sheet, as rows in reading order, each cropped to its bounds and without its neighbours' pixels.
-pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>, Cause> {
+pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<(UVec2, RgbaImage)>>, Cause> {
     let background = Background::of(image);
     let mut map = IslandMap::new(image, background)?;
     let typical = map.typical_area();
@@ -63,7 +63,7 @@ pub(in crate::sheet) fn islands(image: &RgbaImage) -> Result<Vec<Vec<RgbaImage>>
     };
     let mut rows = Vec::new();
     for row in reading_order(sprites) {
-        rows.push(row.into_iter().map(&mut crop).collect());
+        rows.push(row.into_iter().map(|sprite| (sprite.min, crop(sprite))).collect());
     }
     Ok(rows)
 }

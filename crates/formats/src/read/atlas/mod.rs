@@ -11,13 +11,15 @@ mod starling;
 mod texturepacker;
 #[cfg(feature = "engines")]
 mod unity;
+#[cfg(feature = "engines")]
+mod unity_clip;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::aseprite::extension::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of};
 use self::page::{Page, cut, in_natural_order};
-use super::detect::atlases::{BINARY_PLIST_MAGIC, is_clearly_atlas, is_godot, is_unity};
+use super::detect::atlases::{BINARY_PLIST_MAGIC, is_clearly_atlas, is_godot, is_unity, is_unity_clip};
 use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;
 use super::options::Import;
@@ -27,19 +29,26 @@ use crate::files::{HEAD_BYTES, InputFile, Store, is_junk};
 use crate::fs;
 use crate::sheet::{Format, LazySheet, check_count};
 
+/// Reads the text of a file that names its pictures in an engine's own way.
+#[cfg(feature = "engines")]
+type EngineReader = fn(&mut Job, &InputFile, &str) -> Result<LazySheet>;
+
 /// An atlas's file, parsed as far as all formats have in common.
 enum Parsed {
     Pages(Format, Vec<Page>),
     Json(Value),
     #[cfg(feature = "engines")]
-    Godot(String),
+    Engine(EngineReader, String),
 }
 
 fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
     let file_error = |cause| file.error(cause);
     let head = file.head(HEAD_BYTES)?;
     #[cfg(not(feature = "engines"))]
-    if head.starts_with(BINARY_PLIST_MAGIC) || is_godot(&head) || is_unity(&text::decode(&head).0) {
+    if head.starts_with(BINARY_PLIST_MAGIC)
+        || is_godot(&head)
+        || [is_unity, is_unity_clip].iter().any(|is| is(&text::decode(&head).0))
+    {
         let message = "the files of Godot and Unity, and binary plists, are read only with the feature `engines`";
         return Err(file_error(Cause::unsupported(message)));
     }
@@ -57,9 +66,11 @@ fn parse(job: &mut Job, file: &InputFile) -> Result<Parsed> {
     Ok(match &text {
         text if text.trim_start().starts_with('<') => parse_xml(job, file, text)?,
         #[cfg(feature = "engines")]
-        text if is_godot(&head) => Parsed::Godot(text.clone()),
+        text if is_godot(&head) => Parsed::Engine(godot::read, text.clone()),
         #[cfg(feature = "engines")]
-        text if is_unity(text) => Parsed::Pages(Format::Unity, vec![unity::parse(job, file, text)?]),
+        text if is_unity_clip(text) => Parsed::Engine(unity_clip::read, text.clone()),
+        #[cfg(feature = "engines")]
+        text if is_unity(text) => Parsed::Pages(Format::Unity, vec![unity::parse(job, file, text)?.0]),
         text if text::gdx::recognise(text) => Parsed::Pages(Format::LibGdx, gdx::parse(job, file, text)?),
         text => Parsed::Json(match json::parse(text).map_err(file_error)? {
             frames @ Value::List(_) => Value::Object(vec![Member::new("frames", frames)]),
@@ -93,7 +104,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     let (format, mut pages) = match parse(job, file)? {
         Parsed::Pages(format, pages) => (format, pages),
         #[cfg(feature = "engines")]
-        Parsed::Godot(text) => return godot::read(job, file, &text),
+        Parsed::Engine(read, text) => return read(job, file, &text),
         Parsed::Json(root) if dragonbones::is_spine(&root) => {
             return Err(file.error(Cause::unsupported(SPINE_UNSUPPORTED)));
         }
@@ -112,8 +123,8 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
         Parsed::Pages(_, pages) => pages,
         Parsed::Json(root) => texturepacker::read_packs(job, file, root)?.0,
         #[cfg(feature = "engines")]
-        Parsed::Godot(text) => {
-            godot::read(job, file, &text)?;
+        Parsed::Engine(read, text) => {
+            read(job, file, &text)?;
             return Ok(job.locator.consulted.drain(..).collect());
         }
     };
@@ -137,7 +148,7 @@ pub(crate) fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
             Err(_) => return Vec::new(),
         },
         #[cfg(feature = "engines")]
-        Ok(Parsed::Godot(text)) => return consulted_by(job, path, |job| godot::read(job, &file, &text)),
+        Ok(Parsed::Engine(read, text)) => return consulted_by(job, path, |job| read(job, &file, &text)),
         Err(_) => return Vec::new(),
     };
     let mut files = vec![file.path];

@@ -1,5 +1,6 @@
 //! Builds a sheet from what a file describes, and checks it.
 
+pub(super) mod keyed;
 pub(super) mod series;
 
 use std::collections::HashMap;
@@ -91,6 +92,18 @@ impl SheetBuilder {
             LazyFrame::of(format!("{} {index}", split_extension(&name).0), LazyImage::new(size, source.clone(), index))
         };
         Self::new(format, (0..count).map(frame).collect())
+    }
+
+    /// Adds clips that have a timing of their own. In the clip `all`, a frame lasts as long as where it is first shown.
+    pub fn add_timed(&mut self, clips: Vec<(String, Clip<usize>)>) {
+        for (_, clip) in clips.iter().rev() {
+            for (frame, duration) in
+                clip.frames().iter().zip(clip.durations()).rev().filter(|(_, time)| !time.is_zero())
+            {
+                self.durations[*frame] = *duration;
+            }
+        }
+        self.timed = clips;
     }
 
     /// Makes a clip of each series of frames whose names differ only in a number, unless they are in a list.

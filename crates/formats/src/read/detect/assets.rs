@@ -46,12 +46,31 @@ pub struct Asset {
 pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<Asset>> {
     let root = folder.as_ref();
     let files: Vec<_> = files::walk(root, in_subfolders)?.into_iter().map(InputFile::on_disk).collect();
-    let examined = parallel_map(&files, &Progress::default(), |file| Ok(examine(file)))?;
+    let found = without_owned(parallel_map(&files, &Progress::default(), |file| Ok(examine(file)))?);
+    let by_folder = found.chunk_by(|one, other| one.path.parent() == other.path.parent());
+    Ok(by_folder.flat_map(|files| group(root, files)).collect())
+}
+
+/// The paths that are things of their own, each with whether it is a whole animation, atlas or the like. Files that another of them refers
+/// to are left out, as an atlas's page is when a shell expands `hero.*`.
+#[doc(hidden)]
+pub fn assets_among(paths: &[PathBuf]) -> Result<Vec<(PathBuf, bool)>> {
+    let found = parallel_map(paths, &Progress::default(), |path| {
+        let unknown = Found { path: path.clone(), kind: Kind::Unknown, refers_to: Vec::new(), is_broken: true };
+        Ok(examine(&InputFile::on_disk(path.clone())).or(Some(unknown)))
+    })?;
+    Ok(without_owned(found)
+        .into_iter()
+        .map(|found| (found.path, !matches!(found.kind, Kind::Still | Kind::Unknown)))
+        .collect())
+}
+
+fn without_owned(examined: Vec<Option<Found>>) -> Vec<Found> {
     let mut found: Vec<_> = examined.into_iter().flatten().collect();
-    // A skeleton comes before its atlas, and the packs of a multipack may all refer to each other. The pictures of a
+    // A project comes before its sources, and a skeleton before its atlas, and the packs of a multipack may all refer to each other. The pictures of a
     // broken file stay in the list.
     let mut owners: Vec<_> = found.iter().filter(|found| !found.is_broken).collect();
-    owners.sort_by_key(|found| found.kind != Kind::Skeleton);
+    owners.sort_by_key(|found| (found.kind != Kind::Project, found.kind != Kind::Skeleton));
     let mut owned = HashSet::new();
     for Found { path, refers_to, .. } in owners {
         let own = without_detours(path);
@@ -60,8 +79,7 @@ pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<
         }
     }
     found.retain(|found| !owned.contains(&without_detours(&found.path)));
-    let by_folder = found.chunk_by(|one, other| one.path.parent() == other.path.parent());
-    Ok(by_folder.flat_map(|files| group(root, files)).collect())
+    found
 }
 
 /// A file that may be an asset or a part of one.

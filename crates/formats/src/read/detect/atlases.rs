@@ -12,6 +12,7 @@ pub fn may_be_atlas(head: &[u8]) -> bool {
         || head.starts_with(BINARY_PLIST_MAGIC)
         || is_godot(head)
         || is_unity(&text)
+        || is_unity_clip(&text)
         || has_keywords(head)
 }
 
@@ -26,7 +27,9 @@ fn has_keywords(head: &[u8]) -> bool {
     let text = text::decode(head).0.to_ascii_lowercase();
     let keywords =
         ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas", "<key>frames<", "\"spriteframes\""];
-    keywords.iter().any(|word| text.contains(word))
+    // What the tracks of Godot's and Unity's animations change.
+    let tracks = [":frame\")", ":frame_coords\")", ":region_rect\")", ":texture\")", "attribute: m_sprite"];
+    keywords.iter().chain(&tracks).any(|word| text.contains(word))
         || (text.trim_start().starts_with('[') && text.contains("\"frame\""))
         || (head.starts_with(BINARY_PLIST_MAGIC) && text.contains("frames"))
         || gdx::recognise(&text)
@@ -40,6 +43,10 @@ pub fn is_godot(head: &[u8]) -> bool {
 
 pub fn is_unity(text: &str) -> bool {
     text.trim_start().lines().take(4).any(|line| line.starts_with("fileFormatVersion:"))
+}
+
+pub fn is_unity_clip(text: &str) -> bool {
+    text.trim_start().lines().take(8).any(|line| line.trim_end() == "AnimationClip:")
 }
 
 /// Whether it is a Unity `.meta` that slices its image.

@@ -21,7 +21,7 @@ pub enum Choice {
     One { file: InputFile, kind: Kind, others: Vec<InputFile>, stills: Vec<InputFile> },
 }
 
-/// A skeleton is always chosen first. Among files that the user named, a map comes next, and then an atlas. In a folder
+/// A project file that the user named is chosen first, and then a skeleton. Among files that the user named, a map comes next, and then an atlas. In a folder
 /// the still images are chosen, unless there are none or they are all pages of one atlas.
 pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Result<Choice> {
     let first = files[0].clone();
@@ -57,10 +57,12 @@ pub fn choose(job: &mut Job, mut files: Vec<InputFile>, in_folder: bool) -> Resu
     let atlas = atlases().find(|(_, (file, _))| is_clearly_atlas(file)).or(atlases().find(|_| stills.len() < 2));
     let atlas = atlas.map(|(index, _)| index);
     let skeleton = sheets.iter().position(|(_, kind)| *kind == Kind::Skeleton);
+    let project = sheets.iter().position(|(_, kind)| *kind == Kind::Project);
     let map = sheets.iter().position(|(_, kind)| *kind == Kind::Map);
     let chosen = match (stills.as_slice(), sheets.as_slice()) {
         ([], []) if in_folder => return Err(Error::in_file(first.path.parent().unwrap_or(&first.path), no_images())),
         ([], []) => return Err(first.error(sniff::unsupported(&first))),
+        _ if project.is_some() => project,
         _ if skeleton.is_some() => skeleton,
         _ if map.is_some() && !in_folder => map,
         _ if atlas.is_some() && !in_folder => atlas,
@@ -105,6 +107,8 @@ fn kind(file: &InputFile, alone: bool, in_folder: bool) -> Result<Kind> {
     let is_unrelated_scene = || file.head(HEAD_BYTES).is_ok_and(|head| is_godot(&head)) && !is_clearly_atlas(file);
     match sniff::kind(file) {
         Ok(Kind::Unknown) if needed => Err(file.error(sniff::unsupported(file))),
+        // Such a project may have this very folder as its source.
+        Ok(Kind::Project) if in_folder => Ok(Kind::Unknown),
         Ok(Kind::Atlas) if !alone && is_unrelated_scene() => Ok(Kind::Unknown),
         Err(_) if !needed && (in_folder || file.reader().is_ok()) => Ok(Kind::Unknown),
         other => other,

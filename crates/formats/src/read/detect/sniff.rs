@@ -4,7 +4,7 @@ use super::atlases::may_be_atlas;
 use super::maps::is_map;
 use crate::error::{Cause, Result};
 use crate::files::{HEAD_BYTES, InputFile};
-use crate::names::fold_case;
+use crate::names::{self, fold_case};
 use crate::read::{foreign, images, text};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,9 @@ pub enum Kind {
     Atlas,
     Skeleton,
     Map,
+    Project,
+    /// With the name of ffmpeg's reader for its container.
+    Video(&'static str),
     Unknown,
 }
 
@@ -24,6 +27,8 @@ pub fn kind(file: &InputFile) -> Result<Kind> {
     Ok(match images::format_by_magic(&head) {
         Some(format) => images::detect_animation(file, format)?.map_or(Kind::Still, Kind::Animation),
         None if is_aseprite(&head) => Kind::Aseprite,
+        None if let Some(container) = video_container(&head) => Kind::Video(container),
+        None if is_project(&file.name(), &head) => Kind::Project,
         None if images::is_tga(&head) => Kind::Still,
         None if is_skeleton(&file.name(), &head) => Kind::Skeleton,
         None if is_map(&file.name(), &head) => Kind::Map,
@@ -34,6 +39,24 @@ pub fn kind(file: &InputFile) -> Result<Kind> {
 
 pub fn is_aseprite(head: &[u8]) -> bool {
     head.get(4..6) == Some(&[0xe0, 0xa5])
+}
+
+fn video_container(head: &[u8]) -> Option<&'static str> {
+    // AVIF and HEIC pictures and sound files are in MP4's container too.
+    const OTHER_BRANDS: [&[u8]; 8] = [b"avif", b"avis", b"heic", b"heix", b"mif1", b"msf1", b"M4A ", b"M4B "];
+    match (head.get(..4)?, head.get(4..8)?, head.get(8..12)?) {
+        (_, b"ftyp", brand) if !OTHER_BRANDS.contains(&brand) => Some("mov"),
+        ([0, ..], b"moov" | b"mdat" | b"wide", _) => Some("mov"),
+        ([0x1a, 0x45, 0xdf, 0xa3], ..) => Some("matroska"),
+        (b"RIFF", _, b"AVI ") => Some("avi"),
+        (b"OggS", ..) if head.windows(7).any(|word| word == b"\x80theora") => Some("ogg"),
+        _ => None,
+    }
+}
+
+/// Other TOML, such as a `Cargo.toml`, is none of ours.
+fn is_project(name: &str, head: &[u8]) -> bool {
+    names::is_project(name) && (fold_case(name).contains(".kine") || text::decode(head).0.contains("[[source]]"))
 }
 
 /// Whether a file with this name and these first bytes holds armatures.

@@ -16,6 +16,8 @@ pub fn format_by_magic(head: &[u8]) -> Option<ImageFormat> {
         // Text may begin with "BM" too, but only a BMP has a small header length after it.
         ImageFormat::Bmp => head.get(15..18).is_none_or(|high| high == [0; 3]).then_some(ImageFormat::Bmp),
         format @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Gif | ImageFormat::WebP) => Some(format),
+        ImageFormat::Tiff if cfg!(feature = "tiff") => Some(ImageFormat::Tiff),
+        ImageFormat::OpenExr if cfg!(feature = "exr") => Some(ImageFormat::OpenExr),
         _ => None,
     }
 }

@@ -2,6 +2,7 @@
 
 mod animation;
 mod decoder;
+mod deep;
 mod magic;
 mod profile;
 mod sequence;

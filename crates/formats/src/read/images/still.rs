@@ -4,11 +4,11 @@ use glam::UVec2;
 use image::metadata::Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
-use super::animation;
 use super::decoder::{MAX_PNG_METADATA, image_error};
 use super::magic::detect_format;
 use super::profile::{PROFILE_IGNORED, is_srgb};
 use super::tga::Tga;
+use super::{animation, deep};
 use crate::error::{Cause, Result};
 use crate::files::{InputFile, TRUNCATED};
 use crate::names::IMAGE_FORMATS;
@@ -45,9 +45,15 @@ pub fn read_header(file: &InputFile) -> Result<Header> {
     if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) {
         working_bytes += decoder.total_bytes() + file.length()?;
     }
+    if is_deep(format) {
+        // A copy in floats, and the decoder's own.
+        working_bytes += 16 * u64::from(width) * u64::from(height) + decoder.total_bytes();
+    }
+    let has_more_pages = format == ImageFormat::Tiff && deep::tiff_facts(file).has_more_pages;
+    let pages = has_more_pages.then_some("it has several pages, of which only the first is read");
     Ok(Header {
         size: if is_turned { UVec2::new(height, width) } else { UVec2::new(width, height) },
-        caveat: profile.filter(|profile| !is_srgb(profile)).map(|_| PROFILE_IGNORED),
+        caveat: pages.or(profile.filter(|profile| !is_srgb(profile)).map(|_| PROFILE_IGNORED)),
         working_bytes,
     })
 }
@@ -79,7 +85,11 @@ pub fn read(file: &InputFile) -> Result<RgbaImage> {
     let orientation = decoder.orientation().unwrap_or(NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
     image.apply_orientation(orientation);
-    Ok(image.into_rgba8())
+    Ok(if is_deep(format) { deep::convert(file, format, image) } else { image.into_rgba8() })
+}
+
+fn is_deep(format: ImageFormat) -> bool {
+    cfg!(any(feature = "tiff", feature = "exr")) && matches!(format, ImageFormat::Tiff | ImageFormat::OpenExr)
 }
 
 /// Whether a PNG or a JPEG ends as its format requires. Other formats have no end marker, and pass.

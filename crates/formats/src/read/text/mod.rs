@@ -16,6 +16,6 @@ pub(super) mod xml;
 #[cfg(feature = "engines")]
 pub(super) mod yaml;
 
-pub(crate) use decode::MAX_TEXT_BYTES;
-pub(super) use decode::{MAX_NESTING, decode, number, parsed_bytes};
+pub(super) use decode::{MAX_NESTING, number, parsed_bytes};
+pub(crate) use decode::{MAX_TEXT_BYTES, decode};
 pub(super) use tree::{FromValue, Member, Value};

@@ -15,6 +15,8 @@ use crate::read::{MAX_IGNORED_DELAY, decoded_bytes};
 use crate::write::losses::listed;
 use crate::write::output::OutputFile;
 
+pub(super) const GIF_UNIT: Duration = Duration::from_millis(10);
+
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::write) enum Container {
     Gif,
@@ -77,7 +79,7 @@ impl Encoder {
         dither: bool,
     ) -> Result<Self> {
         let (clock, delays) = match container {
-            Container::Gif => (None, delays(ends, Duration::from_millis(10))),
+            Container::Gif => (None, delays(ends, GIF_UNIT)),
             Container::Apng | Container::WebP => (None, delays(ends, Duration::from_millis(1))),
             Container::Mp4 | Container::WebM => {
                 let clock = Clock::fitting(ends);
@@ -89,7 +91,7 @@ impl Encoder {
         let numbers: Vec<_> = (1..).zip(&delays).filter(|(_, delay)| **delay == 0).map(|(number, _)| number).collect();
         let dropped = listed(numbers.iter().map(usize::to_string));
         let warning = match numbers.len() {
-            0 if container == Container::Gif => rounding_warning(ends, &delays, Duration::from_millis(10)),
+            0 if container == Container::Gif => rounding_warning(ends, &delays, GIF_UNIT),
             0 if clock.is_none() => rounding_warning(ends, &delays, Duration::from_millis(1)),
             0 => None,
             1 => Some(format!("1 frame is too short for {player}, and gave its time to another: number {dropped}")),
@@ -147,7 +149,7 @@ fn rounding_warning(ends: &[Duration], delays: &[u64], unit: Duration) -> Option
 
 /// Each frame's delay in `unit`s. End times are rounded instead of durations, so the total does not drift. A frame so
 /// short that a browser would stretch it gives its time to the next frame, or to the previous one if it is the last.
-fn delays(ends: &[Duration], unit: Duration) -> Vec<u64> {
+pub(super) fn delays(ends: &[Duration], unit: Duration) -> Vec<u64> {
     let in_units = |time: Duration| ((time + unit / 2).as_nanos() / unit.as_nanos()) as u64;
     let shortest = in_units(MAX_IGNORED_DELAY) + 1;
     let mut written = 0;

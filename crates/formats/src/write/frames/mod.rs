@@ -19,8 +19,7 @@ use crate::geom::Rect;
 use crate::memory::Need;
 use crate::parallel::parallel_map_on;
 use crate::read::decoded_bytes;
-use crate::sheet::visible_bounds;
-use crate::sheet::{Frame, FrameImage, Overhead, Sheet, Trimmed, check_size};
+use crate::sheet::{Frame, FrameImage, LazyImage, Overhead, Sheet, Trimmed, check_size};
 
 /// What a format needs of its frames.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,6 +36,7 @@ pub(super) struct Placed<'a> {
     /// Its index in the sheet.
     index: usize,
     source: &'a dyn FrameImage,
+    normals: Option<&'a LazyImage>,
     /// Its corner on its canvas, and that canvas's size, before scaling.
     corner: IVec2,
     canvas: UVec2,
@@ -95,7 +95,8 @@ impl<'a> Frames<'a> {
             let image = &frame.image;
             let (canvas, corner) =
                 shared.as_ref().map_or((image.size(), UVec2::ZERO), |(canvas, corners)| (*canvas, corners[position]));
-            frame.with_image(Placed { index, source: image, corner: corner.as_ivec2(), canvas, size: canvas })
+            let normals = sheet.extras.normals.get(index);
+            frame.with_image(Placed { index, source: image, normals, corner: corner.as_ivec2(), canvas, size: canvas })
         };
         let list = indices.iter().enumerate().map(place).collect();
         let are_aligned = shared.is_some() || sheet.are_whole_canvases(&indices);
@@ -126,7 +127,8 @@ impl<'a> Frames<'a> {
         let bounds = self.map(self.threads(0)?, &all, |_, frame| {
             let Trimmed { offset, pixels, .. } = self.decode(frame)?;
             let corner = self.list[frame].image.corner + offset.as_ivec2();
-            Ok(visible_bounds(&pixels).map(|(min, max)| (corner + min, corner + max)))
+            let bounds = pixels::bounds_above(&pixels, self.export.trim_threshold);
+            Ok(bounds.map(|(min, max)| (corner + min.as_ivec2(), corner + max.as_ivec2())))
         })?;
         let union = bounds.into_iter().flatten().reduce(|one, other| (one.0.min(other.0), one.1.max(other.1)));
         if let Some((min, max)) = union {
@@ -194,20 +196,32 @@ impl<'a> Frames<'a> {
 
     /// The output's pixels, perhaps without some of the transparent ones around them.
     pub fn render_trimmed(&self, frame: usize) -> Result<Trimmed<'a>> {
+        let trimmed = self.place(frame, self.decode(frame)?);
+        let Some(color) = self.export.background else { return Ok(trimmed) };
+        Ok(Trimmed::whole(pixels::flatten(trimmed.padded(self.list[frame].image.size).into_owned(), color)))
+    }
+
+    pub fn has_normals(&self) -> bool {
+        self.list[0].image.normals.is_some()
+    }
+
+    /// The same part of the frame's normal map, if it has one.
+    pub fn render_normals(&self, frame: usize) -> Result<Option<Trimmed<'a>>> {
+        self.list[frame].image.normals.map(|normals| Ok(self.place(frame, normals.trimmed()?))).transpose()
+    }
+
+    /// Crops and scales a frame's pixels.
+    fn place(&self, frame: usize, Trimmed { offset, pixels, .. }: Trimmed<'a>) -> Trimmed<'a> {
         let Placed { corner, canvas, size, .. } = &self.list[frame].image;
-        let export = self.export;
-        let Trimmed { offset, pixels, .. } = self.decode(frame)?;
-        let mut trimmed = pixels::clip(pixels, corner + offset.as_ivec2(), *canvas);
-        if export.scale.fract() != 0.0 {
-            trimmed = Trimmed::whole(pixels::resample(&trimmed.padded(*canvas), *size));
-        } else if export.scale > 1.0 {
-            let scale = export.scale as u32;
-            trimmed = Trimmed::new(trimmed.offset * scale, pixels::upscale(&trimmed.pixels, scale));
+        let scale = self.export.scale;
+        let trimmed = pixels::clip(pixels, corner + offset.as_ivec2(), *canvas);
+        if scale.fract() != 0.0 {
+            Trimmed::whole(pixels::resample(&trimmed.padded(*canvas), *size))
+        } else if scale > 1.0 {
+            Trimmed::new(trimmed.offset * scale as u32, pixels::upscale(&trimmed.pixels, scale as u32))
+        } else {
+            trimmed
         }
-        if let Some(color) = export.background {
-            trimmed = Trimmed::whole(pixels::flatten(trimmed.padded(*size).into_owned(), color));
-        }
-        Ok(trimmed)
     }
 
     pub fn render(&self, frame: usize) -> Result<Cow<'a, RgbaImage>> {

@@ -40,7 +40,11 @@ pub(in crate::write) fn write(frames: &Frames<'_>, output: &mut Output) -> Resul
         pixels::paste(&mut image.lock().unwrap_or_else(PoisonError::into_inner), &rendered, corner, export.extrude);
         Ok(())
     })?;
-    file.write(|writer| write_png(writer, &image.into_inner().unwrap_or_else(PoisonError::into_inner), None))?;
+    let mut image = image.into_inner().unwrap_or_else(PoisonError::into_inner);
+    if export.bleed == Some(true) {
+        pixels::bleed(&mut image);
+    }
+    file.write(|writer| write_png(writer, &image, None))?;
     let large = losses::large_image(size.as_uvec2()).map(|warning| warning + "; another number of columns may help");
     Ok(losses::of_format(frames, "a PNG", &[]).into_iter().chain(large).collect())
 }

@@ -70,6 +70,13 @@ impl Destination {
         Ok(file)
     }
 
+    /// Writes the whole file, or leaves the old one.
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
+        let (output, file) = self.stage()?;
+        file.write(|writer| Ok(writer.write_all(bytes)?))?;
+        self.commit(output, Vec::new())
+    }
+
     pub(in crate::write) fn stage(&self) -> Result<(Output, OutputFile)> {
         let mut output = Output::on_disk(parent_of(&self.path), Rules::new(self.replace, self.protect.clone()));
         let file = output.add_file(&self.path)?;

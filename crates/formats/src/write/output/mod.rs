@@ -2,14 +2,17 @@
 
 mod destination;
 pub(super) mod neighbours;
+mod report;
 pub(super) mod signature;
 
+use std::collections::{HashMap, HashSet};
 use std::io::{self, BufWriter, Cursor, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use self::destination::Destination;
-use self::neighbours::Neighbours;
+use self::neighbours::{Entry, Neighbours};
+pub use self::report::{Detail, Report, Written};
 use super::transaction::{Obsolete, Rules, StagedFile, Transaction, cannot_write, parent_of};
 use crate::error::{Cause, Error, Result, Warning};
 
@@ -23,12 +26,17 @@ pub struct Encoded {
     pub warnings: Vec<Warning>,
 }
 
+#[derive(Default)]
 pub(super) struct Output {
     /// `None` if the output is in memory.
     transaction: Option<Transaction>,
     /// Whether a file's folder is created if it is missing.
     pub creates_folders: bool,
     pub neighbours: Neighbours,
+    /// The files of this output, and of those that are committed along with it.
+    pub claimed: HashSet<Entry>,
+    /// What the report says of some files besides their size.
+    details: HashMap<PathBuf, Detail>,
     buffers: Vec<(PathBuf, Buffer)>,
 }
 
@@ -39,7 +47,7 @@ impl Output {
     }
 
     pub fn in_memory() -> Self {
-        Self { transaction: None, creates_folders: false, neighbours: Neighbours::default(), buffers: Vec::new() }
+        Self::default()
     }
 
     pub fn is_on_disk(&self) -> bool {
@@ -63,6 +71,12 @@ impl Output {
     /// Adds a frame or a page.
     pub fn add_part(&mut self, path: &Path) -> Result<OutputFile> {
         if let Some(transaction) = &mut self.transaction {
+            if !self.claimed.insert(Entry::at(path)) {
+                return Err(Error::in_file(
+                    path,
+                    Cause::invalid_input("two exports would write it; choose another name"),
+                ));
+            }
             return transaction.add_file(path).map(OutputFile::Staged);
         }
         let buffer = Buffer::default();
@@ -86,15 +100,28 @@ impl Output {
         }
     }
 
+    pub fn describe(&mut self, path: &Path, detail: Detail) {
+        self.details.insert(path.to_owned(), detail);
+    }
+
+    /// The files that have been written, and what is left to commit them.
+    pub fn into_transaction(mut self) -> Result<(Vec<Written>, Option<Transaction>)> {
+        let mut written = Vec::new();
+        for file in self.transaction.iter().flat_map(Transaction::files) {
+            let bytes = file.staged_path().metadata().map_err(|cause| file.error(cause))?.len();
+            let detail = self.details.remove(&file.destination);
+            written.push(Written { path: file.destination.clone(), bytes, detail });
+        }
+        Ok((written, self.transaction))
+    }
+
     /// Warnings from the commit itself name `path`.
     pub fn commit(self, path: &Path, mut warnings: Vec<Warning>) -> Result<Encoded> {
         if let Some(transaction) = self.transaction {
-            let own = transaction.commit()?;
+            let own = Transaction::commit(&[transaction])?;
             warnings.extend(own.into_iter().map(|warning| Warning::new(path, warning)));
         }
-        let take = |(path, buffer): (PathBuf, Buffer)| {
-            (path.to_string_lossy().into_owned(), std::mem::take(buffer.lock().get_mut()))
-        };
+        let take = |(path, buffer): (PathBuf, Buffer)| (path.to_string_lossy().into_owned(), buffer.take());
         Ok(Encoded { files: self.buffers.into_iter().map(take).collect(), warnings })
     }
 }
@@ -144,6 +171,10 @@ impl OutputFile {
 pub(super) struct Buffer(Arc<Mutex<Cursor<Vec<u8>>>>);
 
 impl Buffer {
+    pub fn take(&self) -> Vec<u8> {
+        std::mem::take(self.lock().get_mut())
+    }
+
     fn lock(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }

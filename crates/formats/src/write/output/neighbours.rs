@@ -6,18 +6,18 @@ use std::rc::Rc;
 
 use super::signature;
 use crate::error::{Cause, Error, ErrorKind, Result};
-use crate::files::{is_junk, real_path};
+use crate::files::{future_path, is_junk, real_path};
 use crate::fs;
 use crate::names::{IMAGE_EXTENSIONS, fold_case, has_extension};
 use crate::write::transaction::parent_of;
 
 /// A name in a folder, which is the same for every way to spell it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Entry(PathBuf, String);
+pub struct Entry(PathBuf, String);
 
 impl Entry {
-    fn at(path: &Path) -> Self {
-        let folder = real_path(parent_of(path)).unwrap_or_default();
+    pub fn at(path: &Path) -> Self {
+        let folder = future_path(parent_of(path)).unwrap_or_else(|| parent_of(path).to_owned());
         Self(folder, fold_case(&path.file_name().unwrap_or_default().to_string_lossy()))
     }
 }

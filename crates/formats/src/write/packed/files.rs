@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::write::output::neighbours::{OldSheet, needed_by};
-use crate::write::output::{Output, signature};
+use crate::write::output::neighbours::{Entry, OldSheet, needed_by};
+use crate::write::output::{Output, OutputFile, signature};
 use crate::write::transaction::parent_of;
 
 pub(super) struct SheetFiles<'a> {
@@ -15,13 +15,14 @@ pub(super) struct SheetFiles<'a> {
     /// The sheet that is being replaced. It is `None` if the output is in memory.
     old: Option<OldSheet>,
     pub pages: Vec<PathBuf>,
+    normal_maps: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
 impl<'a> SheetFiles<'a> {
     pub fn new(description: &'a Path, has_packs: bool, output: &Output) -> Self {
         let old = output.is_on_disk().then(|| OldSheet::read(description));
-        Self { description, has_packs, old, pages: Vec::new(), warnings: Vec::new() }
+        Self { description, has_packs, old, pages: Vec::new(), normal_maps: Vec::new(), warnings: Vec::new() }
     }
 
     /// Names the next page: `hero.png`, `hero.2.png` and so on, for `hero.tres`. If another sheet has that file, it is
@@ -31,6 +32,9 @@ impl<'a> SheetFiles<'a> {
         let usual = self.description.with_extension(&ending);
         let long = self.description.with_added_extension(&ending);
         let page = if self.old.as_ref().is_some_and(|old| old.has(&long)) {
+            long
+        } else if output.claimed.contains(&Entry::at(&usual)) {
+            // Another export of the same build has it.
             long
         } else if let Some((taken, owner)) = self.conflict(&usual, output) {
             let [taken, owner, long_name] = [&taken, &owner, &long].map(|path| signature::of_frame(path));
@@ -45,6 +49,17 @@ impl<'a> SheetFiles<'a> {
         }
         self.pages.push(page.clone());
         Ok(page)
+    }
+
+    /// Adds a normal map for each page.
+    pub fn add_normal_maps(&mut self, output: &mut Output) -> Result<Vec<OutputFile>> {
+        self.normal_maps = self.pages.iter().map(|page| normal_map_of(page)).collect();
+        for path in &self.normal_maps {
+            if let Some(owner) = self.old.as_ref().and_then(|old| output.neighbours.other_owner(path, old)) {
+                return Err(needed_by(path, &owner));
+            }
+        }
+        self.normal_maps.iter().map(|path| output.add_part(path)).collect()
     }
 
     /// A file that the next page would take if it had this name, and the other sheet that has that file.
@@ -63,6 +78,7 @@ impl<'a> SheetFiles<'a> {
             needed.insert(signature::of_frame(page));
             needed.insert(signature::of_frame(&page.with_extension("json")));
         }
+        needed.extend(self.normal_maps.iter().map(|path| signature::of_frame(path)));
         let stem = format!("{}.", self.description.file_stem().unwrap_or_default().display());
         for file in &old.files {
             let name = signature::of_frame(file);
@@ -79,6 +95,7 @@ impl<'a> SheetFiles<'a> {
         // The sheet is read again, since another export may have replaced it in the meantime.
         let surplus = move || {
             let mut files = OldSheet::read(&description).files;
+            files.extend(files.iter().map(|page| normal_map_of(page)).collect::<Vec<_>>());
             files.retain(|file| !needed.contains(&signature::of_frame(file)) && is_part_of(file, &description));
             files.sort();
             files.dedup();
@@ -86,6 +103,13 @@ impl<'a> SheetFiles<'a> {
         };
         output.remove(parent_of(self.description), Box::new(surplus))
     }
+}
+
+/// `hero_n.png` for `hero.png`, as TexturePacker names it.
+pub(super) fn normal_map_of(page: &Path) -> PathBuf {
+    let mut name = page.file_stem().unwrap_or_default().to_owned();
+    name.push("_n.png");
+    page.with_file_name(name)
 }
 
 /// Whether we wrote this file beside the sheet, as a page of it or as the JSON of such a page.

@@ -6,11 +6,12 @@ mod packer;
 mod sheet;
 
 use self::describe::{aseprite, gdx, godot, texturepacker};
-use self::files::SheetFiles;
+use self::files::{SheetFiles, normal_map_of};
 use self::sheet::PackedSheet;
 use super::frames::Frames;
 use super::losses::{self, Holds};
-use super::output::{Output, signature};
+use super::output::{Detail, Output, signature};
+use super::pixels;
 use super::png::write_png;
 use crate::error::Result;
 use crate::read::MAX_TEXT_BYTES;
@@ -40,6 +41,7 @@ pub(super) fn write(frames: &Frames<'_>, format: Format, output: &mut Output) ->
         }
         pages.push(output.add_part(&page)?);
     }
+    let normals: Vec<_> = if frames.has_normals() { files.add_normal_maps(output)? } else { Vec::new() };
     files.remove_surplus(output)?;
     sheet.paths = files.pages;
 
@@ -53,9 +55,20 @@ pub(super) fn write(frames: &Frames<'_>, format: Format, output: &mut Output) ->
         warnings.push(format!("it is {length} MiB, and kineograph opens {} MiB at most", MAX_TEXT_BYTES >> 20));
     }
     drop(texts);
+    // PixiJS and Phaser premultiply a texture as they upload it, so they need no bleeding.
+    let bleeds = frames.export.bleed.unwrap_or(!is_json);
     for (page, file) in pages.iter().enumerate() {
-        let image = sheet.draw_page(page)?;
+        let mut image = sheet.draw_page(page)?;
+        if bleeds {
+            pixels::bleed(&mut image);
+        }
         file.write(|writer| write_png(writer, &image, Some(&signature::of_page(&sheet.paths[page], frames.path))))?;
+        output.describe(&sheet.paths[page], Detail::Page { size: sheet.pages[page], fullness: sheet.fullness(page) });
+    }
+    for (page, file) in normals.iter().enumerate() {
+        let image = sheet.draw_normals(page)?;
+        let signature = signature::of_page(&normal_map_of(&sheet.paths[page]), frames.path);
+        file.write(|writer| write_png(writer, &image, Some(&signature)))?;
     }
     frames.export.progress.report(1, 1)?;
     warnings.extend(sheet.pages.iter().find_map(|size| losses::large_image(*size)));

@@ -15,6 +15,14 @@ const MAX_WIDTHS: u32 = 48;
 /// About how many attempts it takes to find the least height for a width.
 const ATTEMPTS_PER_WIDTH: usize = 4;
 
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub padding: u32,
+    /// A power of two, if the pages' sides are to be.
+    pub max_side: u32,
+    pub power_of_two: bool,
+}
+
 pub(super) struct Page {
     pub size: UVec2,
     /// The top-left corner of each rectangle.
@@ -38,7 +46,8 @@ impl Page {
 
 /// Fills pages with the rectangles in order, so that a clip's frames stay together. Each must fit on a page alone.
 /// It stops after `max_pages`.
-pub(super) fn pack(sizes: &[UVec2], padding: u32, max_side: u32, max_pages: usize) -> Vec<Page> {
+pub(super) fn pack(sizes: &[UVec2], limits: Limits, max_pages: usize) -> Vec<Page> {
+    let Limits { padding, max_side, power_of_two } = limits;
     // Each rectangle is padded on two sides, and the last ones' padding may hang over the edge.
     let padded: Vec<_> = sizes.iter().map(|size| size + padding).collect();
     let side = max_side + padding;
@@ -47,7 +56,11 @@ pub(super) fn pack(sizes: &[UVec2], padding: u32, max_side: u32, max_pages: usiz
     while !rest.is_empty() && pages.len() < max_pages {
         let full = fullest_page(rest, side);
         let (on_page, others) = rest.split_at(full.corners.len());
-        let page = tightened(on_page, full, side, padding);
+        let page = if power_of_two {
+            in_powers_of_two(on_page, full, limits)
+        } else {
+            tightened(on_page, full, side, padding)
+        };
         pages.push(Page { size: page.size - padding, ..page });
         rest = others;
     }
@@ -60,12 +73,6 @@ fn area(size: &UVec2) -> u64 {
 
 /// A page with as many of the first rectangles as fit.
 fn fullest_page(sizes: &[UVec2], side: u32) -> Page {
-    let fit = |count: usize| {
-        let sizes = &sizes[..count];
-        let is_affordable = count.saturating_pow(2) <= EFFORT / 10;
-        let by_shelves = Some(shelves(sizes, side)).filter(|page| page.size.y <= side);
-        by_shelves.or_else(|| is_affordable.then(|| max_rects(sizes, UVec2::splat(side))).flatten())
-    };
     let totals = sizes.iter().scan(0, |total, size| {
         *total += area(size);
         Some(*total)
@@ -74,13 +81,33 @@ fn fullest_page(sizes: &[UVec2], side: u32) -> Page {
     let mut best = shelves(&sizes[..1], side);
     let mut count = most;
     while best.corners.len() < most {
-        match fit(count) {
+        match fit(&sizes[..count], UVec2::splat(side)) {
             Some(page) => best = page,
             None => most = count - 1,
         }
         count = (best.corners.len() + most).div_ceil(2);
     }
     best
+}
+
+/// The rectangles on a page of at most this size, if a way is found.
+fn fit(sizes: &[UVec2], room: UVec2) -> Option<Page> {
+    let is_affordable = sizes.len().saturating_pow(2) <= EFFORT / 10;
+    let by_shelves = Some(shelves(sizes, room.x)).filter(|page| page.size.cmple(room).all());
+    by_shelves.or_else(|| is_affordable.then(|| max_rects(sizes, room)).flatten())
+}
+
+/// Like [`tightened`], for a page whose sides are powers of two.
+fn in_powers_of_two(sizes: &[UVec2], known: Page, Limits { padding, max_side, .. }: Limits) -> Page {
+    let total = sizes.iter().map(area).sum::<u64>();
+    let largest = sizes.iter().copied().fold(UVec2::ONE, UVec2::max);
+    let sides = || (0..=max_side.ilog2()).map(|power| (1 << power) + padding);
+    let mut rooms: Vec<UVec2> =
+        sides().flat_map(|height| sides().map(move |width| UVec2::new(width, height))).collect();
+    rooms.retain(|room| room.cmpge(largest).all() && area(room) >= total);
+    rooms.sort_by_key(|&size| Page { size, corners: Vec::new() }.cost(padding));
+    let found = rooms.into_iter().find_map(|size| Some(Page { size, ..fit(sizes, size)? }));
+    found.unwrap_or(Page { size: UVec2::splat(max_side + padding), ..known })
 }
 
 /// The best page that is found for rectangles which are known to fit.
@@ -163,9 +190,13 @@ mod tests {
             sizes in vec((1..40_u32, 1..40_u32).prop_map(UVec2::from), 1..50),
             padding in 0..4_u32,
             side in 39..300_u32,
+            power_of_two: bool,
         ) {
+            let side = if power_of_two { side.next_power_of_two() } else { side };
+            let limits = Limits { padding, max_side: side, power_of_two };
             let mut rest = &sizes[..];
-            for Page { size: page, corners } in pack(&sizes, padding, side, usize::MAX) {
+            for Page { size: page, corners } in pack(&sizes, limits, usize::MAX) {
+                prop_assert!(!power_of_two || (page.x.is_power_of_two() && page.y.is_power_of_two()));
                 let placed: Vec<_> = corners.iter().zip(rest.split_off(..corners.len()).unwrap()).collect();
                 for (index, (corner, size)) in placed.iter().enumerate() {
                     prop_assert!((*corner + *size).cmple(page).all() && page.max_element() <= side);

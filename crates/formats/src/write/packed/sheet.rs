@@ -10,18 +10,21 @@ use std::sync::{Mutex, PoisonError};
 use glam::UVec2;
 use image::RgbaImage;
 
-use super::packer;
+use super::files::normal_map_of;
+use super::packer::{self, Limits};
 use crate::anim::{Clip, Repeat};
 use crate::error::{Cause, Result};
-use crate::geom::Rect;
+use crate::geom::{Color, Rect};
 use crate::read::decoded_bytes;
-use crate::sheet::visible_bounds;
 use crate::sheet::{FrameImage, Trimmed};
 use crate::write::frames::{Frames, Unclaimed, unroll_each};
+use crate::write::output::signature;
 use crate::write::pixels;
 
 /// It keeps texture filtering from bleeding between neighbours.
 const DEFAULT_PADDING: u32 = 1;
+/// The normal of a surface that faces the viewer.
+const FLAT: Color = Color::hex(0x8080ff);
 const MAX_PAGES: usize = 1024;
 
 /// Where a frame's visible pixels are.
@@ -71,11 +74,13 @@ impl<'a> PackedSheet<'a> {
             }
         }
         let sizes: Vec<_> = firsts.iter().map(|&frame| measured[frame].1 + 2 * export.extrude).collect();
-        let pages = packer::pack(&sizes, export.padding.unwrap_or(DEFAULT_PADDING), export.max_size, MAX_PAGES);
+        let padding = export.padding.unwrap_or(DEFAULT_PADDING);
+        let limits = Limits { padding, max_side: export.page_side(), power_of_two: export.power_of_two };
+        let pages = packer::pack(&sizes, limits, MAX_PAGES);
         let places = pages.iter().enumerate().flat_map(|(index, page)| page.corners.iter().map(move |at| (index, *at)));
         let places: Vec<_> = places.collect();
         if places.len() < firsts.len() {
-            return Err(frames.error(too_many_pages(export.max_size)));
+            return Err(frames.error(too_many_pages(limits.max_side)));
         }
         for (frame, (offset, size, hash)) in frames.list.iter().zip(measured) {
             let (page, corner) = places[positions[&(size, hash)]];
@@ -99,8 +104,9 @@ impl<'a> PackedSheet<'a> {
         frames.map(frames.threads(0)?, &all, |_, frame| {
             let (offset, trimmed) = self.stored_pixels(frame)?;
             let size = trimmed.size();
-            let hash = hasher.hash_one(trimmed.as_raw());
-            let side = export.max_size;
+            let normals = self.stored_normals(frame, offset, size)?;
+            let hash = hasher.hash_one((trimmed.as_raw(), normals.as_ref().map(RgbaImage::as_raw)));
+            let side = export.page_side();
             let extruded @ UVec2 { x, y } = size + 2 * export.extrude;
             if extruded.max_element() > side {
                 let name = &frames.list[frame].name;
@@ -121,7 +127,27 @@ impl<'a> PackedSheet<'a> {
         if self.nine_slice(frame).is_some() {
             return Ok((UVec2::ZERO, self.frames.render(frame)?.into_owned()));
         }
-        Ok(trim(&self.frames.render_trimmed(frame)?))
+        Ok(trim(&self.frames.render_trimmed(frame)?, self.frames.export.trim_threshold))
+    }
+
+    /// The part of a frame's normal map that goes with its stored pixels.
+    fn stored_normals(&self, frame: usize, offset: UVec2, size: UVec2) -> Result<Option<RgbaImage>> {
+        let Some(normals) = self.frames.render_normals(frame)? else { return Ok(None) };
+        let part = pixels::clip(normals.pixels, normals.offset.as_ivec2() - offset.as_ivec2(), size);
+        Ok(Some(pixels::flatten(part.padded(size).into_owned(), FLAT)))
+    }
+
+    /// The share of a page that its frames' rectangles cover.
+    pub fn fullness(&self, page: usize) -> f64 {
+        let area = |size: UVec2| size.as_dvec2().element_product();
+        self.distinct[page].iter().map(|&frame| area(self.placements[frame].size)).sum::<f64>() / area(self.pages[page])
+    }
+
+    pub fn draw_normals(&self, page: usize) -> Result<RgbaImage> {
+        self.draw(page, [FLAT.r, FLAT.g, FLAT.b, 255], |frame| {
+            let Placement { offset, size, .. } = self.placements[frame];
+            Ok(self.stored_normals(frame, offset, size)?.unwrap_or_default())
+        })
     }
 
     /// The part of a frame that stretches.
@@ -131,10 +157,20 @@ impl<'a> PackedSheet<'a> {
     }
 
     pub fn draw_page(&self, page: usize) -> Result<RgbaImage> {
-        let threads = self.frames.threads(decoded_bytes(self.pages[page]))?;
-        let image = Mutex::new(RgbaImage::new(self.pages[page].x, self.pages[page].y));
+        self.draw(page, [0; 4], |frame| Ok(self.stored_pixels(frame)?.1))
+    }
+
+    fn draw(
+        &self,
+        page: usize,
+        background: [u8; 4],
+        stored: impl Fn(usize) -> Result<RgbaImage> + Sync,
+    ) -> Result<RgbaImage> {
+        // Bleeding takes a byte for each pixel.
+        let threads = self.frames.threads(decoded_bytes(self.pages[page]) / 4 * 5)?;
+        let image = Mutex::new(RgbaImage::from_pixel(self.pages[page].x, self.pages[page].y, background.into()));
         self.frames.map(threads, &self.distinct[page], |_, frame| {
-            let (_, trimmed) = self.stored_pixels(frame)?;
+            let trimmed = stored(frame)?;
             let Placement { corner, size, .. } = self.placements[frame];
             if trimmed.size() != size {
                 let changed = format!("the frame {:?} changed while it was exported", self.frames.list[frame].name);
@@ -150,6 +186,10 @@ impl<'a> PackedSheet<'a> {
     /// The name of a page's file, without its folder.
     pub fn file_name(&self, page: usize, extension: &str) -> String {
         self.paths[page].with_extension(extension).file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn normal_map_name(&self, page: usize) -> Option<String> {
+        self.frames.has_normals().then(|| signature::of_frame(&normal_map_of(&self.paths[page])))
     }
 
     /// The frames that are on each page.
@@ -189,10 +229,9 @@ fn too_many_pages(side: u32) -> Cause {
 
 /// The offset and the pixels of the visible part, or one transparent pixel. The colour of transparent pixels is zeroed,
 /// so that frames which look the same are merged.
-fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>) -> (UVec2, RgbaImage) {
-    let Some((min, max)) = visible_bounds(pixels) else { return (UVec2::ZERO, RgbaImage::new(1, 1)) };
-    let size = (max - min).as_uvec2();
-    let min = min.as_uvec2();
+fn trim(Trimmed { offset, pixels, .. }: &Trimmed<'_>, threshold: u8) -> (UVec2, RgbaImage) {
+    let Some((min, max)) = pixels::bounds_above(pixels, threshold) else { return (UVec2::ZERO, RgbaImage::new(1, 1)) };
+    let size = max - min;
     let rows = pixels.as_chunks::<4>().0.chunks(pixels.width() as usize).skip(min.y as usize);
     let mut trimmed = RgbaImage::new(size.x, size.y);
     for (target, row) in trimmed.as_chunks_mut().0.chunks_mut(size.x as usize).zip(rows) {

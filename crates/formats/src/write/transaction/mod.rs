@@ -86,15 +86,16 @@ impl Transaction {
         Ok(&mut self.folders[index])
     }
 
-    /// Moves the files into place, and returns warnings. They must all have been written and flushed.
-    pub fn commit(self) -> Result<Vec<String>> {
-        self.commit_steps(&mut || Ok(()))
+    /// Moves the files of all the transactions into place, and returns warnings. They must have been written and flushed.
+    pub fn commit(all: &[Self]) -> Result<Vec<String>> {
+        Self::commit_steps(all, &mut || Ok(()))
     }
 
-    fn commit_steps(self, before_step: BeforeStep<'_>) -> Result<Vec<String>> {
-        let missing = self.folders.iter().flat_map(|folder| folder.path.ancestors().take_while(|path| !path.exists()));
+    fn commit_steps(all: &[Self], before_step: BeforeStep<'_>) -> Result<Vec<String>> {
+        let folders = all.iter().flat_map(|transaction| &transaction.folders);
+        let missing = folders.flat_map(|folder| folder.path.ancestors().take_while(|path| !path.exists()));
         let missing: BTreeSet<_> = missing.collect();
-        let outcome = self.move_into_place(before_step);
+        let outcome = Self::move_into_place(all, before_step);
         if outcome.is_err() {
             for folder in missing.iter().rev() {
                 // This removes a folder only if it is empty.
@@ -104,10 +105,13 @@ impl Transaction {
         outcome
     }
 
-    fn move_into_place(&self, before_step: BeforeStep<'_>) -> Result<Vec<String>> {
-        if let [folder] = self.folders.as_slice()
-            && !folder.path.exists()
-        {
+    fn move_into_place<'a>(all: &'a [Self], before_step: BeforeStep<'a>) -> Result<Vec<String>> {
+        let Some(first) = all.first() else { return Ok(Vec::new()) };
+        let only_folder = match (all, first.folders.as_slice()) {
+            ([_], [folder]) => Some(folder),
+            _ => None,
+        };
+        if let Some(folder) = only_folder.filter(|folder| !folder.path.exists()) {
             let renamed = before_step()
                 .and_then(|()| fs::create_dir_all(parent_of(&folder.path)))
                 .and_then(|()| fs::rename(&folder.staged, &folder.path));
@@ -118,18 +122,36 @@ impl Transaction {
                 Err(cause) => return Err(cannot_write(&folder.path, cause)),
             }
         }
-        // The base stays locked throughout. Each folder below it is locked only for its own turn, since a lock is an
-        // open file, and macOS allows 256.
-        fs::create_dir_all(&self.base).map_err(|cause| cannot_write(&self.base, cause))?;
-        let _base_lock = FolderLock::acquire(&self.base)?;
-        let is_single_file = matches!(self.folders.as_slice(), [folder] if folder.files.len() == 1);
-        let mut swap = Swap::new(&self.rules, before_step);
-        for folder in &self.folders {
-            if let Err(error) = self.swap_folder(&mut swap, folder, is_single_file) {
+        let is_single_file = only_folder.is_some_and(|folder| folder.files.len() == 1);
+        let mut swap = Swap::new(&first.rules, before_step);
+        // A base stays locked throughout its transaction's turn. Each folder below it is locked only for its own turn,
+        // since a lock is an open file, and macOS allows 256.
+        let mut base_lock = None;
+        for transaction in all {
+            drop(base_lock.take());
+            swap.rules = &transaction.rules;
+            let outcome = transaction.lock_base().and_then(|lock| {
+                base_lock = Some(lock);
+                transaction
+                    .folders
+                    .iter()
+                    .try_for_each(|folder| transaction.swap_folder(&mut swap, folder, is_single_file))
+            });
+            if let Err(error) = outcome {
                 return Err(error.suffixed(swap.roll_back()));
             }
         }
         Ok(swap.delete_backups())
+    }
+
+    fn lock_base(&self) -> Result<FolderLock> {
+        fs::create_dir_all(&self.base).map_err(|cause| cannot_write(&self.base, cause))?;
+        FolderLock::acquire(&self.base)
+    }
+
+    /// Every file that has been added.
+    pub fn files(&self) -> impl Iterator<Item = &StagedFile> {
+        self.folders.iter().flat_map(|folder| &folder.files)
     }
 
     fn swap_folder(&self, swap: &mut Swap<'_>, folder: &Folder, is_single_file: bool) -> Result<()> {
@@ -140,7 +162,7 @@ impl Transaction {
         for list in &folder.obsolete {
             obsolete.extend(list()?);
         }
-        if is_single_file && obsolete.is_empty() && self.rules.replace {
+        if is_single_file && obsolete.is_empty() && self.rules.may_replace(&folder.files[0].destination) {
             return swap.replace(&folder.files[0]);
         }
         swap.exchange(&folder.files, &obsolete)

@@ -6,11 +6,16 @@ use std::sync::OnceLock;
 
 use super::staging::cannot_write;
 use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
+use crate::files::Root;
 
 /// The one set of rules for every file that is written.
 pub(in crate::write) struct Rules {
     /// Whether a file that exists may be replaced.
     pub replace: bool,
+    /// Files that may be replaced even so, since the same program has just written them.
+    pub own: HashSet<PathBuf>,
+    /// The folders that a path from a file must stay within.
+    pub root: Option<Root>,
     inputs: Vec<PathBuf>,
     /// They are looked up once, and only if some output exists.
     input_ids: OnceLock<HashSet<FileId>>,
@@ -18,15 +23,16 @@ pub(in crate::write) struct Rules {
 
 impl Rules {
     pub fn new(replace: bool, inputs: Vec<PathBuf>) -> Self {
-        Self { replace, inputs, input_ids: OnceLock::new() }
+        Self { replace, own: HashSet::new(), root: None, inputs, input_ids: OnceLock::new() }
     }
 
     /// Fails if something is at `path` that may not be replaced. An input, a folder or a device never may. A link is
     /// replaced itself, so what it leads to matters only if that is an input.
     pub fn check(&self, path: &Path) -> Result<()> {
+        self.check_root(path)?;
         let Ok(existing) = path.symlink_metadata() else { return Ok(()) };
         self.check_not_input(path)?;
-        if !self.replace {
+        if !self.may_replace(path) {
             return Err(Error::in_file(path, already_exists()));
         }
         if !existing.is_file() && !existing.is_symlink() {
@@ -34,6 +40,19 @@ impl Rules {
             return Err(cannot_write(path, cause));
         }
         Ok(())
+    }
+
+    pub fn may_replace(&self, path: &Path) -> bool {
+        self.replace || self.own.contains(path)
+    }
+
+    fn check_root(&self, path: &Path) -> Result<()> {
+        match self.root.as_ref().and_then(|root| root.refusal(path)) {
+            Some(reason) => {
+                Err(cannot_write(path, Cause::invalid_input(format!("it {reason}")).with_remedy(Remedy::Root)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Fails if the path leads to one of the inputs, by any name or link.

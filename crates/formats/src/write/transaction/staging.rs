@@ -82,7 +82,7 @@ fn is_abandoned(folder: &Path) -> bool {
 #[derive(Clone)]
 pub(in crate::write) struct StagedFile {
     pub(super) staged: PathBuf,
-    pub(super) destination: PathBuf,
+    pub destination: PathBuf,
 }
 
 impl StagedFile {

@@ -21,7 +21,8 @@ pub(super) type BeforeStep<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
 /// One commit, and a record of what it has done so far.
 pub(super) struct Swap<'a> {
-    rules: &'a Rules,
+    /// Those of the transaction whose turn it is.
+    pub rules: &'a Rules,
     before_step: BeforeStep<'a>,
     /// The backup folder within each destination folder. These hold the user's files, so they are never deleted
     /// recursively, and they are not hidden, so that the user finds one that a killed process leaves.

@@ -57,7 +57,7 @@ fn replace(folder: &Path, fails: impl Fn(usize) -> bool) -> Result<Vec<String>> 
     let mut transaction = staged(folder, &["a", "b", "c"], REPLACE);
     let obsolete = folder.join("obsolete");
     transaction.remove(folder, Box::new(move || Ok(vec![obsolete.clone()]))).unwrap();
-    transaction.commit_steps(&mut step)
+    Transaction::commit_steps(&[transaction], &mut step)
 }
 
 /// The file that each step is for: making the backup folder, three moves out, and three moves in.
@@ -114,7 +114,7 @@ fn a_single_file_and_a_new_folder_each_take_one_step() {
     for (inner, names, name) in [("", &["a"][..], "a"), ("deep/er", &["a", "b"], "deep/er")] {
         let folder = folder_with(&OLD);
         let transaction = || staged(&folder.path().join(inner), names, REPLACE);
-        let failed = transaction().commit_steps(&mut || Err(io::Error::other("injected")));
+        let failed = Transaction::commit_steps(&[transaction()], &mut || Err(io::Error::other("injected")));
         assert_eq!(failed.unwrap_err().path(), Some(&*folder.path().join(name)));
         assert_eq!(contents(folder.path()), files(&OLD));
         let mut steps = 0;
@@ -122,7 +122,7 @@ fn a_single_file_and_a_new_folder_each_take_one_step() {
             steps += 1;
             Ok(())
         };
-        transaction().commit_steps(&mut count).unwrap();
+        Transaction::commit_steps(&[transaction()], &mut count).unwrap();
         assert_eq!((steps, fs::read_to_string(folder.path().join(inner).join("a")).unwrap()), (1, "new a".to_owned()));
     }
 }
@@ -131,7 +131,7 @@ fn a_single_file_and_a_new_folder_each_take_one_step() {
 fn a_file_that_another_program_creates_during_the_commit_is_not_overwritten() {
     let folder = tempdir().unwrap();
     let transaction = staged(folder.path(), &["a", "b"], !REPLACE);
-    let result = transaction.commit_steps(&mut || fs::write(folder.path().join("a"), "theirs"));
+    let result = Transaction::commit_steps(&[transaction], &mut || fs::write(folder.path().join("a"), "theirs"));
     let error = result.unwrap_err();
     assert_eq!((error.kind(), error.remedy()), (ErrorKind::AlreadyExists, Some(Remedy::Replace)));
     assert_eq!(contents(folder.path()), files(&[("a", "theirs")]));
@@ -156,7 +156,8 @@ fn a_failure_in_a_later_folder_restores_the_earlier_ones() {
     for failing in 0..7 {
         let mut steps = 0..;
         let mut step = || if steps.next() == Some(failing) { Err(io::Error::other("injected")) } else { Ok(()) };
-        staged(base.path(), &["one/a", "new/a", "two/a"], REPLACE).commit_steps(&mut step).unwrap_err();
+        Transaction::commit_steps(&[staged(base.path(), &["one/a", "new/a", "two/a"], REPLACE)], &mut step)
+            .unwrap_err();
         assert_eq!(contents(base.path()), before, "step {failing}");
     }
 }
@@ -171,8 +172,8 @@ fn only_the_staging_folders_of_ended_processes_are_removed() {
         fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
         fs::write(folder.path().join(name), "").unwrap();
     }
-    staged(folder.path(), &["b"], REPLACE).commit().unwrap();
-    running.commit().unwrap();
+    Transaction::commit(&[staged(folder.path(), &["b"], REPLACE)]).unwrap();
+    Transaction::commit(&[running]).unwrap();
     let top: Vec<_> = contents(folder.path()).into_keys().filter(|name| !name.contains('/')).collect();
     assert_eq!(top, [".kineograph-config", ".kineograph-notes", "a", "b"]);
 }

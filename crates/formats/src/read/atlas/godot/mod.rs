@@ -1,11 +1,14 @@
-//! Reads the `SpriteFrames` of Godot 3 and 4, from a `.tres` or from the nodes of a `.tscn`, or a lone texture.
+//! Reads the `SpriteFrames` and `AnimationPlayer`s of Godot 3 and 4, from a `.tres` or a `.tscn`, or a lone texture.
 
 mod animations;
 mod frames;
 mod loader;
 mod nodes;
+mod played;
+mod players;
 mod resources;
 mod textures;
+mod tracks;
 mod values;
 
 use std::collections::{HashMap, HashSet};
@@ -17,6 +20,7 @@ use self::animations::Animation;
 use self::frames::Frames;
 use self::loader::{Loader, Target};
 use self::nodes::{Look, Scenes, SpriteNode};
+use self::players::Played;
 use self::resources::{Resource, ResourceFile};
 use self::textures::Textures;
 use crate::error::{Cause, Result};
@@ -33,9 +37,11 @@ pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySh
     let document = ResourceFile::parse(file, text)?;
     let mut textures = Textures::default();
     let sprites = find_sprites(job, &mut textures.loader, &document)?;
+    let played = players::find(job, &mut Scenes::new(&mut textures.loader), &document)?;
     // Godot centres a sprite by default, which is the same as having no pivot.
-    let mut frames = Frames::new(textures, sprites.iter().any(|sprite| !sprite.look.is_centred()));
-    if sprites.is_empty() {
+    let has_pivots = sprites.iter().any(|sprite| !sprite.look.is_centred()) || played.iter().any(Played::moves_pivot);
+    let mut frames = Frames::new(textures, has_pivots);
+    if sprites.is_empty() && played.is_empty() {
         add_lone_texture(job, &mut frames, &document)?;
     }
     let mut clips = Vec::new();
@@ -62,15 +68,14 @@ pub(super) fn read(job: &mut Job, file: &InputFile, text: &str) -> Result<LazySh
             clips.extend(job.forgive(clip)?.map(|clip| (name, clip)));
         }
     }
-    if has_frame_tracks(&document) {
-        job.warn(file, "an AnimationPlayer steps through a sprite's frames too, but its tracks are not read");
+    let mut names: HashSet<String> = clips.iter().map(|(name, _)| name.clone()).collect();
+    for played in &played {
+        let Some(clip) = played.clip(job, &mut frames)? else { continue };
+        let is_new = names.insert(played.name.clone());
+        clips.push((if is_new { played.name.clone() } else { format!("{}/{}", played.player, played.name) }, clip));
     }
     let mut builder = SheetBuilder::new(Format::Godot, frames.finish(job, file)?);
-    // In the clip `all`, a frame lasts as long as it does in the first animation that shows it.
-    for (frame, duration) in clips.iter().rev().flat_map(|(_, clip)| clip.frames().iter().zip(clip.durations())) {
-        builder.durations[*frame] = *duration;
-    }
-    builder.timed = clips;
+    builder.add_timed(clips);
     builder.finish(job, file)
 }
 
@@ -127,21 +132,15 @@ fn name_of(resource: &Resource) -> String {
 /// A file that is just a texture, such as an `AtlasTexture`, is one frame.
 fn add_lone_texture(job: &mut Job, frames: &mut Frames, document: &Rc<ResourceFile>) -> Result<()> {
     let Some(texture) = document.sections(SectionKind::Resource).find(|main| main.class().contains("Texture")) else {
-        let tracks =
-            if has_frame_tracks(document) { ", and the tracks of an AnimationPlayer are not read" } else { "" };
-        let message = format!("it is a Godot file, but it has no SpriteFrames{tracks}");
+        let is_animation = document.sections(SectionKind::Resource).any(|main| main.class().starts_with("Animation"));
+        let message = if is_animation {
+            "it is a Godot animation, whose pictures are in the scene that plays it; open that .tscn"
+        } else {
+            "it is a Godot file, but it has no SpriteFrames, and no AnimationPlayer that changes a sprite's picture"
+        };
         return Err(document.file.error(Cause::unsupported(message)));
     };
     let picture = frames.textures.read(job, &texture, 0)?;
     frames.add(picture, &Look::PLAIN, split_extension(&document.file.name()).0.to_owned());
     Ok(())
-}
-
-/// Whether an `Animation` in the file changes which picture a sprite shows.
-fn has_frame_tracks(document: &Rc<ResourceFile>) -> bool {
-    let changes_frame = |path: &str| [":frame", ":frame_coords", ":region_rect"].iter().any(|end| path.ends_with(end));
-    document.sections(SectionKind::SubResource).any(|resource| {
-        let paths = resource.section().props.iter().filter(|property| property.key.starts_with("tracks/"));
-        paths.filter_map(|property| values::text(values::arguments(&property.value)?.first()?)).any(changes_frame)
-    })
 }

@@ -15,7 +15,7 @@ use crate::read::job::Job;
 /// A scene may inherit from another, and a corrupt scene may inherit from itself.
 const MAX_DEPTH: usize = 64;
 /// The path of a scene's root node.
-const ROOT: &str = ".";
+pub(super) const ROOT: &str = ".";
 
 /// How a node shows its frames.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +27,8 @@ pub(super) struct Look {
     /// The node's origin is at this share of a frame's size, moved by `pivot_shift`.
     pub pivot_share: Vec2,
     pub pivot_shift: Vec2,
+    /// The axes along which the node's offset counts the other way.
+    is_mirrored: BVec2,
 }
 
 pub(super) type LookKey = (u32, [u32; 4], [[u32; 2]; 2]);
@@ -38,7 +40,12 @@ impl Look {
         tint: Vec4::ONE,
         pivot_share: Vec2::splat(0.5),
         pivot_shift: Vec2::ZERO,
+        is_mirrored: BVec2::FALSE,
     };
+
+    pub fn mirrored(&self, shift: Vec2) -> Vec2 {
+        Vec2::select(self.is_mirrored, Vec2::ZERO - shift, shift)
+    }
 
     pub fn is_centred(&self) -> bool {
         self.pivot_share == Self::PLAIN.pivot_share && self.pivot_shift == Vec2::ZERO
@@ -62,8 +69,8 @@ pub(super) struct SpriteNode {
 }
 
 /// A scene's nodes, in order and by their paths.
-struct Tree {
-    paths: Vec<String>,
+pub(super) struct Tree {
+    pub paths: Vec<String>,
     sections: HashMap<String, Resource>,
 }
 
@@ -92,20 +99,20 @@ fn ancestors(path: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// A node's section, and then its sections in the scenes that it comes from, whose values it overrides.
-struct Node(Vec<Resource>);
+pub(super) struct Node(pub Vec<Resource>);
 
 impl Node {
-    fn class(&self) -> Option<&str> {
+    pub fn class(&self) -> Option<&str> {
         self.0.iter().find_map(|section| section.section().field_str("type"))
     }
 
     /// The section that decides a property.
-    fn setter_of(&self, key: &str) -> Option<&Resource> {
+    pub fn setter_of(&self, key: &str) -> Option<&Resource> {
         self.0.iter().find(|section| section.property(key).is_some())
     }
 
     /// A value of the wrong type is left out with a warning.
-    fn read<T>(&self, job: &mut Job, key: &str, convert: fn(&Value) -> Option<T>) -> Option<T> {
+    pub fn read<T>(&self, job: &mut Job, key: &str, convert: fn(&Value) -> Option<T>) -> Option<T> {
         let value = self.setter_of(key)?.read(key, convert);
         value.unwrap_or_else(|error| {
             job.warnings.lose(error, "that value is left out");
@@ -115,7 +122,7 @@ impl Node {
 }
 
 pub(super) struct Scenes<'a> {
-    loader: &'a mut Loader,
+    pub loader: &'a mut Loader,
     trees: HashMap<usize, Rc<Tree>>,
 }
 
@@ -127,24 +134,38 @@ impl<'a> Scenes<'a> {
     /// The scene's own sprites, and those that it inherits. Sprites inside instanced child scenes are not included.
     pub fn sprite_nodes(&mut self, job: &mut Job, scene: &Rc<ResourceFile>) -> Result<Vec<SpriteNode>> {
         let own = self.tree(scene);
-        let mut tree = Rc::clone(&own);
         let mut sprites = Vec::new();
-        let mut seen = HashSet::new();
-        for depth in 0.. {
-            for path in &tree.paths {
-                let has_frames = frames_of(&tree.sections[path]).is_some();
-                if has_frames && seen.insert(path.clone()) {
-                    sprites.extend(self.sprite_node(job, &own, path)?);
-                }
-            }
-            let Some(root) = tree.sections.get(ROOT) else { break };
-            let Some(base) = self.base_of(job, root, depth)? else { break };
-            tree = base;
+        for path in self.paths(job, &own, |section| frames_of(section).is_some())? {
+            sprites.extend(self.sprite_node(job, &own, &path)?);
         }
         Ok(sprites)
     }
 
-    fn tree(&mut self, scene: &Rc<ResourceFile>) -> Rc<Tree> {
+    /// The paths of the scene's own nodes and those that it inherits, for which any section is wanted.
+    pub fn paths(
+        &mut self,
+        job: &mut Job,
+        own: &Rc<Tree>,
+        is_wanted: impl Fn(&Resource) -> bool,
+    ) -> Result<Vec<String>> {
+        let mut tree = Rc::clone(own);
+        let mut paths = Vec::new();
+        let mut seen = HashSet::new();
+        for depth in 0.. {
+            paths.extend(
+                tree.paths
+                    .iter()
+                    .filter(|path| is_wanted(&tree.sections[*path]) && seen.insert((*path).clone()))
+                    .cloned(),
+            );
+            let Some(root) = tree.sections.get(ROOT) else { break };
+            let Some(base) = self.base_of(job, root, depth)? else { break };
+            tree = base;
+        }
+        Ok(paths)
+    }
+
+    pub fn tree(&mut self, scene: &Rc<ResourceFile>) -> Rc<Tree> {
         Rc::clone(self.trees.entry(Rc::as_ptr(scene).addr()).or_insert_with(|| Rc::new(Tree::of(scene))))
     }
 
@@ -168,7 +189,7 @@ impl<'a> Scenes<'a> {
         }
     }
 
-    fn node(&mut self, job: &mut Job, tree: &Rc<Tree>, path: &str) -> Result<Node> {
+    pub fn node(&mut self, job: &mut Job, tree: &Rc<Tree>, path: &str) -> Result<Node> {
         let mut node = Node(Vec::new());
         let mut tree = Rc::clone(tree);
         let mut path = path.to_owned();
@@ -197,9 +218,18 @@ impl<'a> Scenes<'a> {
         let name = node.0[0].section().field_str("name").unwrap_or_default().to_owned();
         // A script may keep frames in a node of any kind.
         let is_sprite = node.class().is_none_or(|class| class.starts_with("AnimatedSprite"));
-        let mut look = if is_sprite { look_of(job, &node, &name) } else { Look::PLAIN };
-        for (ancestor, _) in ancestors(path).skip(1).filter(|_| is_sprite) {
-            let above = Node(tree.sections.get(ancestor).cloned().into_iter().collect());
+        let look = if is_sprite { tree.look_of(job, &node, path) } else { Look::PLAIN };
+        Ok(Some(SpriteNode { name, path: path.to_owned(), frames, look }))
+    }
+}
+
+impl Tree {
+    /// How a sprite shows its frames, with the tints of the nodes above it.
+    pub fn look_of(&self, job: &mut Job, node: &Node, path: &str) -> Look {
+        let name = node.0[0].section().field_str("name").unwrap_or_default();
+        let mut look = own_look(job, node, name);
+        for (ancestor, _) in ancestors(path).skip(1) {
+            let above = Node(self.sections.get(ancestor).cloned().into_iter().collect());
             look.tint *= above.read(job, "modulate", values::vector).map_or(Vec4::ONE, Vec4::from);
         }
         if look.tint.w <= 0.0 {
@@ -209,18 +239,18 @@ impl<'a> Scenes<'a> {
             );
             look.tint.w = 1.0;
         }
-        Ok(Some(SpriteNode { name, path: path.to_owned(), frames, look }))
+        look
     }
 }
 
 /// The `SpriteFrames` that a node's section sets. A sprite's own property comes before any of a script.
-fn frames_of(node: &Resource) -> Option<Resource> {
+pub(super) fn frames_of(node: &Resource) -> Option<Resource> {
     let own = ["sprite_frames", "frames"].into_iter().filter_map(|key| node.property(key));
     let values = own.chain(node.section().props.iter().map(|property| &property.value));
     values.filter_map(|value| node.referenced(value)).find(|resource| resource.class() == "SpriteFrames")
 }
 
-fn look_of(job: &mut Job, node: &Node, name: &str) -> Look {
+fn own_look(job: &mut Job, node: &Node, name: &str) -> Look {
     let file = &node.0[0].owner.file;
     let mut look = Look::PLAIN;
     match node.read(job, "speed_scale", values::number) {
@@ -243,10 +273,10 @@ fn look_of(job: &mut Job, node: &Node, name: &str) -> Look {
         node.read(job, "scale", |value| values::numbers(value)?.first_chunk().copied()).map_or(Vec2::ONE, Vec2::from);
     let mirrored = scale.cmplt(Vec2::ZERO);
     let is_3d = node.class().is_some_and(|class| class.ends_with("3D"));
-    let is_pivot_mirrored = mirrored ^ BVec2::new(false, is_3d);
+    look.is_mirrored = mirrored ^ BVec2::new(false, is_3d);
     look.flip ^= mirrored;
-    look.pivot_share = Vec2::select(is_pivot_mirrored, 1.0 - look.pivot_share, look.pivot_share);
-    look.pivot_shift = Vec2::select(is_pivot_mirrored, Vec2::ZERO - look.pivot_shift, look.pivot_shift);
+    look.pivot_share = Vec2::select(look.is_mirrored, 1.0 - look.pivot_share, look.pivot_share);
+    look.pivot_shift = look.mirrored(look.pivot_shift);
 
     let is_set = |key: &&str| {
         let value = node.setter_of(key).and_then(|section| section.property(key));

@@ -23,14 +23,21 @@ pub(super) fn is_null(value: &Value) -> bool {
     matches!(value, Value::Ident(word) if word == "null")
 }
 
+pub(super) fn entries(dictionary: &Value) -> &[(Value, Value)] {
+    if let Value::Dict(entries) | Value::TypedDict { entries, .. } = dictionary { entries } else { &[] }
+}
+
 pub(super) fn entry<'a>(dictionary: &'a Value, key: &str) -> Option<&'a Value> {
-    let (Value::Dict(entries) | Value::TypedDict { entries, .. }) = dictionary else { return None };
-    entries.iter().find(|(known, _)| text(known) == Some(key)).map(|(_, value)| value)
+    entries(dictionary).iter().find(|(known, _)| text(known) == Some(key)).map(|(_, value)| value)
 }
 
 /// The arguments of a constructor such as `PackedFloat32Array(0, 1)`.
 pub(super) fn arguments(value: &Value) -> Option<&[Value]> {
     if let Value::Call { args, .. } = value { Some(args) } else { None }
+}
+
+pub(super) fn node_path(value: &Value) -> Option<&str> {
+    text(value).or_else(|| text(arguments(value)?.first()?))
 }
 
 pub(super) fn numbers(value: &Value) -> Option<Vec<f32>> {

@@ -3,7 +3,7 @@
 //! A general compressor needs the index chosen in advance. This one searches its dictionary for the longest string that
 //! is right for the coming pixels, whichever mix of indices that has.
 
-const MAX_CODES: u16 = 4096;
+pub(super) const MAX_CODES: u16 = 4096;
 /// Looking ahead saves about 3% on pixel art, and little on large pictures, for which it is slow.
 const MAX_PIXELS_TO_LOOK_AHEAD: usize = 1 << 18;
 const MAX_SHORTENING: usize = 4;
@@ -68,7 +68,7 @@ impl Compressor {
         let min_size = (8 - highest.leading_zeros()).max(2);
         let clear = 1_u16 << min_size;
         let end = (1_u16 << min_size) + 1;
-        let mut bits = BitWriter { bytes: vec![min_size as u8], pending: 0, count: 0 };
+        let mut bits = BitWriter::new(min_size);
         let mut width = min_size + 1;
         let mut next = end + 1;
         let mut rest = pixels;
@@ -157,14 +157,19 @@ impl Compressor {
 }
 
 /// Packs codes, lowest bit first.
-struct BitWriter {
-    bytes: Vec<u8>,
+pub(super) struct BitWriter {
+    pub bytes: Vec<u8>,
     pending: u32,
     count: u32,
 }
 
 impl BitWriter {
-    fn write(&mut self, code: u16, width: u32) {
+    /// The data of a frame begins with its minimum code size.
+    pub fn new(min_size: u32) -> Self {
+        Self { bytes: vec![min_size as u8], pending: 0, count: 0 }
+    }
+
+    pub fn write(&mut self, code: u16, width: u32) {
         self.pending |= u32::from(code) << self.count;
         self.count += width;
         while self.count >= 8 {

@@ -3,6 +3,9 @@
 //! A frame stores only the rectangle that changed, and in it only the pixels that did. Frames share one palette for as
 //! long as it suits them, so a pixel's colour depends only on its source and its position, and nothing flickers.
 
+mod fit;
+mod lossy;
+mod lossy_lzw;
 mod lzw;
 mod palette;
 mod quantize;
@@ -14,6 +17,7 @@ use gif::DisposalMethod;
 use glam::UVec2;
 use image::RgbaImage;
 
+pub(super) use self::fit::Original;
 use self::lzw::Compressor;
 use self::palette::{Palette, Palettes};
 use crate::anim::Repeat;
@@ -45,14 +49,7 @@ impl GifWriter {
             let UVec2 { x, y } = size;
             return Err(Cause::unsupported(format!("it is {x}x{y}, but a GIF's sides are 65535 pixels at most")));
         };
-        // GIF counts the plays after the first. A file that plays once has no count.
-        let repeat = match plays {
-            Repeat::Times(0 | 1) => None,
-            Repeat::Times(plays) => Some(gif::Repeat::Finite(u16::try_from(plays - 1).map_err(|_| {
-                Cause::unsupported(format!("it plays {plays} times, but a GIF plays 65536 times at most"))
-            })?)),
-            Repeat::Forever => Some(gif::Repeat::Infinite),
-        };
+        let repeat = repeat_count(plays)?;
         let file = Some(file);
         let size = [width, height];
         let pending = VecDeque::new();
@@ -63,10 +60,7 @@ impl GifWriter {
         let too_long =
             |_| format!("a frame lasts {} s, but a GIF's lasts 655.35 s at most", centiseconds as f64 / 100.0);
         let delay = u16::try_from(centiseconds).map_err(too_long).map_err(Cause::unsupported)?;
-        for pixel in image.pixels_mut() {
-            self.lost_alpha |= !matches!(pixel[3], 0 | 255);
-            pixel.0 = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
-        }
+        self.lost_alpha |= harden_alpha(&mut image);
         self.first.get_or_insert_with(|| image.clone());
         let is_ready = self.stream.is_some() || (self.pending.len() + 1) * image.len() / 4 >= LOOK_AHEAD_PIXELS;
         self.pending.push_back((image, delay));
@@ -107,6 +101,27 @@ impl GifWriter {
         }
         Ok(stream.encoder.into_inner().map_err(gif_error)?.flush()?)
     }
+}
+
+/// GIF counts the plays after the first. A file that plays once has no count.
+fn repeat_count(plays: Repeat) -> Result<Option<gif::Repeat>, Cause> {
+    Ok(match plays {
+        Repeat::Times(0 | 1) => None,
+        Repeat::Times(plays) => Some(gif::Repeat::Finite(u16::try_from(plays - 1).map_err(|_| {
+            Cause::unsupported(format!("it plays {plays} times, but a GIF plays 65536 times at most"))
+        })?)),
+        Repeat::Forever => Some(gif::Repeat::Infinite),
+    })
+}
+
+/// Makes each pixel solid or clear, and returns whether any was neither.
+fn harden_alpha(image: &mut RgbaImage) -> bool {
+    let mut was_soft = false;
+    for pixel in image.pixels_mut() {
+        was_soft |= !matches!(pixel[3], 0 | 255);
+        pixel.0 = if pixel[3] < 128 { CLEAR } else { [pixel[0], pixel[1], pixel[2], 255] };
+    }
+    was_soft
 }
 
 /// Writes frames, and tracks what a decoder's canvas then holds.

@@ -115,7 +115,9 @@ pub(super) fn colors(histogram: &Histogram, count: usize) -> Vec<[u8; 3]> {
     }
     // Flat areas keep their colours exactly, so that they match the web page around them.
     let pixels: u64 = histogram.iter().map(|(_, count)| count).sum();
-    let flat: Vec<_> = by_use.extract_if(.., |(_, count)| *count * 100 > pixels).map(|(color, _)| color).collect();
+    let least_share = (count as u64 * 2 / 5).min(100);
+    let flat: Vec<_> =
+        by_use.extract_if(.., |(_, count)| *count * least_share > pixels).map(|(color, _)| color).collect();
     let mut samples = samples(by_use);
     let mut colors = [&flat[..], &split(&mut samples, count - flat.len())].concat();
     for _ in 0..K_MEANS_PASSES {

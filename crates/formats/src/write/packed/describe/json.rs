@@ -39,6 +39,9 @@ pub(super) fn meta(sheet: &PackedSheet<'_>, page: usize) -> Value {
         "size": {"w": sheet.pages[page].x, "h": sheet.pages[page].y},
         "scale": "1",
     });
+    if let Some(name) = sheet.normal_map_name(page) {
+        meta["normalMap"] = name.into();
+    }
     if page == 0 && sheet.pages.len() > 1 {
         meta["related_multi_packs"] = (1..sheet.pages.len()).map(|page| sheet.file_name(page, "json")).collect();
     }

@@ -42,7 +42,13 @@ pub fn describe(sheet: &PackedSheet<'_>) -> Result<Vec<String>> {
         };
         let textures = by_page.iter().zip(&sheet.pages).enumerate().map(|(page, (frames, size))| {
             let frames = Value::from_iter(frames.iter().map(named));
-            json!({"image": sheet.file_name(page, "png"), "size": {"w": size.x, "h": size.y}, "scale": 1, "frames": frames})
+            let size = json!({"w": size.x, "h": size.y});
+            let mut texture =
+                json!({"image": sheet.file_name(page, "png"), "size": size, "scale": 1, "frames": frames});
+            if let Some(name) = sheet.normal_map_name(page) {
+                texture["normalMap"] = name.into();
+            }
+            texture
         });
         documents[0]["textures"] = textures.collect();
     }

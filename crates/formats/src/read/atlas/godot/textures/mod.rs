@@ -45,7 +45,7 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    fn blank(size: IVec2) -> Self {
+    pub fn blank(size: IVec2) -> Self {
         let region = Region { name: "empty".to_owned(), full_size: size, ..Region::new(IVec2::ZERO, IVec2::ZERO) };
         Self { page: None, region, is_whole_page: false }
     }
@@ -170,12 +170,19 @@ impl Textures {
 fn part_of(atlas: &Picture, texture: &Resource) -> Result<Picture> {
     let (start, size) = texture.read("region", rect)?.unwrap_or_default();
     let (margin, padding) = texture.read("margin", rect)?.unwrap_or_default();
+    part(atlas, (start, size), (margin, padding)).map_err(|cause| texture.error(cause.prefixed("an AtlasTexture: ")))
+}
+
+/// A region of a picture, and a margin around it. Each is a position and a size.
+pub(super) fn part(atlas: &Picture, region: (IVec2, IVec2), margin: (IVec2, IVec2)) -> Result<Picture, Cause> {
+    let (start, size) = region;
+    let (margin, padding) = margin;
     // A width or height of 0 means the atlas's full width or height.
     let is_whole = size.cmpeq(IVec2::ZERO);
     let size = IVec2::select(is_whole, atlas.region.full_size, size);
     let full_size = IVec2::select(is_whole, size, size + padding);
     let stated = Region { full_size, ..Region::new(start, size) };
-    stated.check().map_err(|cause| texture.error(cause.prefixed("an AtlasTexture: ")))?;
+    stated.check()?;
 
     // A negative margin crops. What passes the edge of a page is left in, to be clipped later with a warning.
     let mut min = start.max(start - margin);
@@ -199,7 +206,7 @@ fn rect(value: &Value) -> Option<(IVec2, IVec2)> {
     Some((whole_pixels([x, y])?, whole_pixels([width.floor(), height.floor()])?))
 }
 
-fn whole_pixels(point: [f32; 2]) -> Option<IVec2> {
+pub(super) fn whole_pixels(point: [f32; 2]) -> Option<IVec2> {
     let point = Vec2::from(point);
     (point.abs().max_element() <= MAX_SIDE as f32).then(|| point.round().as_ivec2())
 }

@@ -1,0 +1,56 @@
+//! Prints what an export has written.
+
+use std::path::Path;
+
+use kineograph::Result;
+use kineograph::formats::{Detail, Written};
+use kineograph_demos::cli::console;
+
+use super::task::Outcome;
+use crate::viewer::text::{count_of, printable};
+
+/// Prints a task's messages and its files, and returns its error.
+pub fn show(outcome: Outcome) -> Result<()> {
+    console::warnings(&outcome.warnings);
+    for note in &outcome.notes {
+        console::message(format_args!("note: {note}"));
+    }
+    let are_frames = |one: &Written, next: &Written| {
+        is_frame(&one.path) && is_frame(&next.path) && one.path.parent() == next.path.parent()
+    };
+    for files in outcome.files?.chunk_by(are_frames) {
+        console::result(printable(&describe(files)))?;
+    }
+    Ok(())
+}
+
+fn is_frame(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.strip_suffix(".png").is_some_and(|stem| stem.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// One file, or the numbered frames of one folder.
+fn describe(files: &[Written]) -> String {
+    let size = size(files.iter().map(|file| file.bytes).sum());
+    let [Written { path, detail, .. }] = files else {
+        let folder = files[0].path.parent().unwrap_or(Path::new("")).join("");
+        return format!("wrote {}: {size}, {} frames", folder.display(), files.len());
+    };
+    let detail = match *detail {
+        Some(Detail::Page { size, fullness }) => format!(", {}x{}, {:.0}% full", size.x, size.y, 100.0 * fullness),
+        Some(Detail::Reduced { colors, frame_step, error }) => {
+            let frames = if frame_step == 1 { "every frame".to_owned() } else { format!("one frame in {frame_step}") };
+            format!(", {}, {frames}, a mean error of {error:.1} in 255", count_of(colors, "colour"))
+        }
+        _ => String::new(),
+    };
+    format!("wrote {}: {size}{detail}", path.display())
+}
+
+fn size(bytes: u64) -> String {
+    match bytes {
+        0..1_000 => format!("{bytes} bytes"),
+        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.2} MB", bytes as f64 / 1e6),
+    }
+}
