@@ -144,7 +144,7 @@ fn make(paths: &[PathBuf], side: u32) -> Result<(Sheet, Option<MotionName>)> {
         return Ok((import.load(sheet)?.with_mipmaps(), Some(motion)));
     }
     if sheet.format() == Format::Still && is_small {
-        sheet = Cutting::Detect(None).apply(import.load(sheet)?)?.into();
+        sheet = Cutting::Detect(None).apply(&import, sheet)?;
     }
     Ok((sample(&sheet, side)?, None))
 }

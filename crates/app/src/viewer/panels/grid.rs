@@ -61,7 +61,7 @@ pub fn controls(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
     for (axis, label) in ["Columns", "Rows"].into_iter().enumerate() {
-        let mut count = cutting::fitting(cells, picture)[axis];
+        let mut count = cutting::fitting(*cells, picture)[axis];
         let spacing = cells.spacing[axis];
         let old = count;
         let room = picture[axis].saturating_sub(cells.margin[axis]) + spacing;
