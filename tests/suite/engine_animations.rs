@@ -87,6 +87,16 @@ fn an_interpolated_frame_is_rounded_by_godot_4_and_cut_by_godot_3() {
     assert_eq!(rounded_ms(&eased)[0], 245);
 }
 
+/// Godot 3.2 gives these.
+#[test]
+fn a_continuous_track_applies_its_first_key_early_if_it_is_alone_or_loops() {
+    let alone = scene(&track(0, "Body:frame", "0.5", "2", 0), GRID);
+    assert_eq!(story(&read(&as_godot_3(&alone)).unwrap(), "go"), "B");
+    let nearest =
+        track(0, "Body:frame", "0.3, 0.6", "2, 1", 0).replace("interp = 1", "interp = 0\ntracks/0/loop_wrap = false");
+    assert_eq!(story(&read(&as_godot_3(&scene(&format!("loop = true\n{nearest}"), GRID))).unwrap(), "go"), "B,G");
+}
+
 #[test]
 fn regions_textures_cells_flips_and_sprite_frames_are_all_followed() {
     let two = |path: &str, values: &str| track(0, path, "0, 0.5", values, 1);
@@ -152,7 +162,6 @@ AnimationClip:
     - time: 0.25
       value: {{fileID: 0}}
     attribute: m_Sprite
-    path: 
   m_SampleRate: 12
   m_AnimationClipSettings:
     m_StopTime: 0.33333334

@@ -91,7 +91,7 @@ fn separate_sheets_become_parts_if_they_line_up() {
     let mut body = sheet([solid(2, 2, RED), solid(2, 2, GREEN)]);
     body.add_part("hat", sheet([solid(2, 2, BLUE), solid(2, 2, WHITE)])).unwrap();
     assert_refused(body.add_part("hat", sheet([solid(2, 2, RED)])), &["\"hat\"", "already"]);
-    assert_refused(body.add_part("cape", sheet([solid(2, 2, RED)])), &["\"cape\"", "1 frames", "has 2"]);
+    assert_refused(body.add_part("cape", sheet([solid(2, 2, RED)])), &["\"cape\"", "2, not 1"]);
     assert_refused(body.add_part("cape", sheet([solid(2, 2, RED), solid(3, 2, RED)])), &["frame 1", "[3, 2]"]);
     body.set_pivot(1..2, Vec2::ONE).unwrap();
     let body = Atlas::new().add(body).unwrap();

@@ -204,7 +204,7 @@ fn a_project_stands_for_its_sources_in_a_listing_and_may_sit_among_them() {
     tree.write("2.png", png("G"));
     let path = tree.write("a.kine.toml", "version = 1\n[[source]]\npath = '.'\nfps = 5");
     assert_eq!(milliseconds(&open(&path).unwrap(), "all"), [200, 200]);
-    assert_eq!(open(&tree).unwrap().warnings(), []);
+    assert!(open(&tree).unwrap().warnings().is_empty());
     assert_eq!(
         find_assets(&tree, false).unwrap().iter().map(|asset| &*asset.name).collect::<Vec<_>>(),
         ["a.kine.toml"]
