@@ -130,6 +130,11 @@ fn strips_and_animations_pack_into_one_sheet_with_a_clip_for_each() {
 
     succeed(&mut export(&tree, "spin.gif hop.gif -o b.json"));
     assert_eq!(clips(&open(tree.path("b.json")).unwrap()), "all [0, 1, 2, 3], spin [0, 1], hop [2, 3]");
+    tree.write("run/1.png", png("R"));
+    tree.write("run/2.png", png("G"));
+    tree.write("run/Thumbs.db", "junk");
+    succeed(&mut export(&tree, "run/1.png run/2.png run/Thumbs.db hop.gif -o e.json"));
+    assert_eq!(clips(&open(tree.path("e.json")).unwrap()), "all [0, 1, 2, 3], hop [0, 1], run [2, 3]");
     // An atlas's own page is no further input, and uncut pictures are frames.
     succeed(&mut export(&tree, "b.json b.png -o c.json"));
     assert_eq!(open(tree.path("c.json")).unwrap().frames().len(), 4);
@@ -168,7 +173,7 @@ fn watching_survives_a_broken_source_and_replaces_only_its_own_outputs() {
     let log = fs::File::create(tree.path("log")).unwrap();
     let mut child = export(&tree, "a.kine.toml --watch").stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
     let says = |words: &str, times| {
-        eventually(words, || (text(&tree.read("log")).matches(words).count() >= times).then_some(()))
+        eventually(words, || (text(&tree.read("log")).matches(words).count() >= times).then_some(()));
     };
     let shows = |expected: &str| {
         eventually(expected, || open(tree.path("a.gif")).ok().filter(|gif| story(gif, "all") == expected))

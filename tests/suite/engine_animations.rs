@@ -108,6 +108,8 @@ fn regions_textures_cells_flips_and_sprite_frames_are_all_followed() {
         (two("%Body:frame_coords", "Vector2i(0, 1), Vector2i(1, 0)"), GRID, "B,G"),
         (two("Body:frame", "1, 1") + &track(1, "Body:flip_h", "0.5", "true", 1), "vframes = 2", "BW,WB"),
         (two("Body:frame", "1, 1") + &track(1, "Body:visible", "0.5", "false", 1), "vframes = 2", "BW,  "),
+        (two("Body:frame_coords:x", "1, 0"), "hframes = 2\nvframes = 2\nframe = 2", "W,B"),
+        (two("Body:region_rect:position:y", "1, 0"), "region_enabled = true\nregion_rect = Rect2(1, 0, 1, 1)", "W,G"),
         (two("Body:frame", "1, 0"), animated, "W,RG/BW"),
     ] {
         let sheet = read(&scene(&tracks, sprite)).unwrap();
@@ -128,6 +130,10 @@ fn what_is_not_applied_is_named() {
     let moving = frames.clone() + &track(1, "Body:position", "0, 1", "Vector2(0, 0), Vector2(0, 9)", 0);
     assert_warns(&read(&scene(&moving, GRID)).unwrap(), &["\"go\"", "without its position"]);
     assert_warns(&read(&scene(&frames, "")).unwrap(), &["a frame that its sprite lacks"]);
+    assert_refused(
+        read(&scene(&frames, GRID).replace("texture = ExtResource(\"1\")\n", "")),
+        &["\"Body\" has no texture"],
+    );
     assert_refused(
         read(&scene(&track(0, "Body:region_rect", "0, 1", "Rect2(0, 0, 1, 1), Rect2(9e6, 0, 1, 1)", 0), "")),
         &["limit"],

@@ -219,7 +219,7 @@ fn random_edits_are_read_back_after_a_save() {
                 2 => assert_eq!(sheet.frames()[index].rects[0].1.min, point, "{text}"),
                 3 => assert_eq!(milliseconds(&sheet, "x")[at], index as u128 + 1, "{text}"),
                 4 => {
-                    assert!(clip.markers().iter().any(|(on, name)| *on == at && **name == point.to_string()), "{text}")
+                    assert!(clip.markers().iter().any(|(on, name)| *on == at && **name == point.to_string()), "{text}");
                 }
                 _ => assert_eq!(pictures(&sheet)[..4].concat().replace(' ', "").len(), 4, "{text}"),
             }

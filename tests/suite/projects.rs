@@ -124,6 +124,7 @@ fn a_mistake_is_given_with_its_line_and_what_was_meant() {
         ("[clips.x]\ndirection = 'up'", 6, &["\"pingpong\""]),
         ("[clips.x]\nframes = 1-3", 6, &["not valid TOML"]),
         ("[clips.x]\nframes = “1-3”", 6, &["not valid TOML", "straight quotes"]),
+        ("count\u{a0}= 2", 5, &["no-break space"]),
         ("[clips.x]\nframes = '1-99999999'", 5, &["limit"]),
         ("[clips.x]\nframes = 1\ndurations = { 1 = 0 }", 5, &["some time"]),
         ("[frames]\npivot = [1, 2]", 6, &["[frames.all]"]),

@@ -116,7 +116,7 @@ fn export_packing(case: &Case) {
 
 fn max_bytes(case: &Case) {
     case.save("noise.png", image::RgbaImage::from_fn(40, 40, |x, y| [(x * y) as u8, (x * 91) as u8, 0, 255].into()));
-    assert!(case.stdout("noise.png -o a.gif --max-bytes 1kB").contains("mean error"));
+    assert!(case.stdout("noise.png -o a.gif --max-bytes 1kB").contains("RMS error"));
     assert!(fs::metadata(case.path("a.gif")).unwrap().len() <= 1000);
 }
 

@@ -23,6 +23,12 @@ pub(super) const DIRECTIONS: [(&str, Direction); 4] = [
     ("pingpong_reverse", Direction::PingPongReverse),
 ];
 pub(super) const CUTTING_KEYS: [&str; 6] = ["grid", "grid_count", "islands", "margin", "spacing", "count"];
+/// What comes along when text is pasted from a page or a word processor.
+const PASTED: [(&[char], &str); 3] = [
+    (&['“', '”', '‘', '’'], "; use straight quotes"),
+    (&['\u{a0}', '\u{200b}'], "; the line has an invisible character, such as a no-break space"),
+    (&['`'], "; remove Markdown's backticks"),
+];
 const MAX_MILLISECONDS: f64 = 86_400_000.0;
 
 #[derive(Clone, Debug)]
@@ -78,9 +84,8 @@ impl Plan {
     pub fn parse(path: &Path, source: &str) -> Result<Self> {
         let text = Text::new(path, source);
         let document = Document::parse(source).map_err(|error| {
-            let has_curly_quotes =
-                error.span().and_then(|span| source.get(span)).is_some_and(|at| at.contains(['“', '”', '‘', '’']));
-            let advice = if has_curly_quotes { "; use straight quotes" } else { "" };
+            let line = source.lines().nth(text.line(error.span()) as usize - 1).unwrap_or_default();
+            let advice = PASTED.iter().find(|(signs, _)| line.contains(*signs)).map_or("", |(_, advice)| advice);
             text.error(error.span(), format!("it is not valid TOML: {}{advice}", error.message()))
         })?;
         let root = Table::root(&text, document.as_table());

@@ -42,7 +42,7 @@ impl<'a> Text<'a> {
         Self { path, line_starts: text.match_indices('\n').map(|(at, _)| at + 1).collect() }
     }
 
-    fn line(&self, span: Option<Range<usize>>) -> u32 {
+    pub fn line(&self, span: Option<Range<usize>>) -> u32 {
         span.map_or(0, |span| self.line_starts.partition_point(|start| *start <= span.start)) as u32 + 1
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Every kind is recognised in every build, so that an error can name the feature that is missing.
 
+use super::detect::atlases::searches_for_pictures;
 use super::detect::sniff::Kind;
 use super::images;
 use super::job::Job;
@@ -53,6 +54,7 @@ pub fn locate_files(job: &mut Job, file: &InputFile, kind: Kind) -> Result<()> {
         #[cfg(feature = "maps")]
         Kind::Map => super::maps::locate_files(job, file),
         Kind::Still | Kind::Unknown | Kind::Animation(_) | Kind::Aseprite | Kind::Video(_) => Ok(()),
+        Kind::Atlas if searches_for_pictures(file) => Ok(()),
         _ => read(job, file, kind).map(drop),
     }
 }

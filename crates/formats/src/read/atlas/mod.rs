@@ -19,7 +19,9 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::aseprite::extension::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of};
 use self::page::{Page, cut, in_natural_order};
-use super::detect::atlases::{BINARY_PLIST_MAGIC, is_clearly_atlas, is_godot, is_unity, is_unity_clip};
+use super::detect::atlases::{
+    BINARY_PLIST_MAGIC, is_clearly_atlas, is_godot, is_unity, is_unity_clip, searches_for_pictures,
+};
 use super::foreign::{self, SPINE_UNSUPPORTED};
 use super::job::Job;
 use super::options::Import;
@@ -134,7 +136,7 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
 /// The atlas at this path, and then the existing files that it needs. The list is empty if the file is not an atlas.
 pub(crate) fn files_of_atlas(path: &Path) -> Vec<PathBuf> {
     let file = InputFile::on_disk(path.to_owned());
-    if !is_clearly_atlas(&file) {
+    if !is_clearly_atlas(&file) || searches_for_pictures(&file) {
         return Vec::new();
     }
     let job = &mut Job::new(&Import::default(), Store::Disk);

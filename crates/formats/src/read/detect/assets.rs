@@ -57,7 +57,8 @@ pub fn find_assets(folder: impl AsRef<Path>, in_subfolders: bool) -> Result<Vec<
 pub fn assets_among(paths: &[PathBuf]) -> Result<Vec<(PathBuf, bool)>> {
     let found = parallel_map(paths, &Progress::default(), |path| {
         let unknown = Found { path: path.clone(), kind: Kind::Unknown, refers_to: Vec::new(), is_broken: true };
-        Ok(examine(&InputFile::on_disk(path.clone())).or(Some(unknown)))
+        let file = InputFile::on_disk(path.clone());
+        Ok(examine(&file).or(Some(unknown).filter(|_| fs::is_folder(path) || !files::is_junk(&file.name()))))
     })?;
     Ok(without_owned(found)
         .into_iter()

@@ -28,7 +28,7 @@ fn has_keywords(head: &[u8]) -> bool {
     let keywords =
         ["\"frames\":", "\"textures\":", "\"subtexture\":", "<textureatlas", "<key>frames<", "\"spriteframes\""];
     // What the tracks of Godot's and Unity's animations change.
-    let tracks = [":frame\")", ":frame_coords\")", ":region_rect\")", ":texture\")", "attribute: m_sprite"];
+    let tracks = [":frame\")", ":frame_coords", ":region_rect", ":texture\")", "attribute: m_sprite"];
     keywords.iter().chain(&tracks).any(|word| text.contains(word))
         || (text.trim_start().starts_with('[') && text.contains("\"frame\""))
         || (head.starts_with(BINARY_PLIST_MAGIC) && text.contains("frames"))
@@ -43,6 +43,11 @@ pub fn is_godot(head: &[u8]) -> bool {
 
 pub fn is_unity(text: &str) -> bool {
     text.trim_start().lines().take(4).any(|line| line.starts_with("fileFormatVersion:"))
+}
+
+/// Whether it finds its pictures by searching a whole project, which is too slow to do for each file of a folder.
+pub fn searches_for_pictures(file: &InputFile) -> bool {
+    file.head(HEAD_BYTES).is_ok_and(|head| is_unity_clip(&text::decode(&head).0))
 }
 
 pub fn is_unity_clip(text: &str) -> bool {

@@ -40,7 +40,7 @@ fn describe(files: &[Written]) -> String {
         Some(Detail::Page { size, fullness }) => format!(", {}x{}, {:.0}% full", size.x, size.y, 100.0 * fullness),
         Some(Detail::Reduced { colors, frame_step, error }) => {
             let frames = if frame_step == 1 { "every frame".to_owned() } else { format!("one frame in {frame_step}") };
-            format!(", {}, {frames}, a mean error of {error:.1} in 255", count_of(colors, "colour"))
+            format!(", {}, {frames}, an RMS error of {error:.1} in 255", count_of(colors, "colour"))
         }
         _ => String::new(),
     };

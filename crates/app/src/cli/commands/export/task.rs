@@ -129,8 +129,21 @@ fn inputs(args: &ExportArgs, is_one_each: bool) -> Result<Vec<Input>> {
                 cutting: source.cutting.filter(|_| !is_whole),
                 ..source.clone()
             };
-            sources = assets.into_iter().map(own).collect();
+            let is_frame = |(path, is_whole): &(PathBuf, bool)| {
+                !is_whole && path.is_file() && !is_one_each && source.cutting.is_none()
+            };
+            let (frames, others): (Vec<_>, Vec<_>) = assets.into_iter().partition(is_frame);
+            sources = others.into_iter().map(own).collect();
+            let paths: Vec<PathBuf> = frames.into_iter().map(|(path, _)| path).collect();
+            if let [first, rest @ ..] = &paths[..] {
+                // A sequence is named after its folder.
+                let sequence = (!rest.is_empty()).then(|| first.with_file_name("."));
+                sources.push(Source { paths, sequence, ..source.clone() });
+            }
         }
+    }
+    if sources.is_empty() {
+        sources.push(source);
     }
     let count = args.normal_map.len();
     if count != 0 && count != sources.len() {

@@ -18,7 +18,8 @@ use crate::read::builder::keyed::{Keyed, seconds};
 use crate::read::job::Job;
 
 /// The other properties whose tracks are applied.
-const APPLIED: [&str; 7] = ["hframes", "vframes", "region_enabled", "flip_h", "flip_v", "offset", "visible"];
+const APPLIED: [&str; 8] =
+    ["animation", "hframes", "vframes", "region_enabled", "flip_h", "flip_v", "offset", "visible"];
 /// The values of `loop_mode`.
 const PING_PONG: f64 = 2.0;
 /// An upper bound on the memory for one change of a track, with its frame.
@@ -54,12 +55,34 @@ impl<'a> Sprite<'a> {
         values::flag(value)
     }
 
-    fn set(&mut self, key: &'a str, setting: Setting<'a>) {
+    fn set(&mut self, track: &Track<'a>, mut setting: Setting<'a>) {
+        if let (Some(first), Setting::Numbers(part)) = (track.component, &setting) {
+            let mut whole = match (track.property, self.get(track.property)) {
+                ("frame_coords", _) => self.cell().as_vec2().to_array().into(),
+                (_, Some(Setting::Numbers(whole))) => whole,
+                (property, _) => vec![0.0; if property == "region_rect" { 4 } else { 2 }],
+            };
+            for (number, new) in whole.iter_mut().skip(first).zip(part) {
+                *number = *new;
+            }
+            setting = Setting::Numbers(whole);
+        }
         // `frame` and `frame_coords` are two views of one value.
-        if key == "frame" {
+        if track.property == "frame" {
             self.settings.remove("frame_coords");
         }
-        self.settings.insert(key, setting);
+        self.settings.insert(track.property, setting);
+    }
+
+    /// Its columns and rows.
+    fn grid(&self) -> IVec2 {
+        IVec2::from(["hframes", "vframes"].map(|key| self.whole(key).unwrap_or(1).max(1)))
+    }
+
+    fn cell(&self) -> IVec2 {
+        let frame = self.whole("frame").unwrap_or(0);
+        let stated = self.numbers("frame_coords").filter(|_| self.settings.contains_key("frame_coords"));
+        stated.map_or(IVec2::new(frame % self.grid().x, frame / self.grid().x), |cell| Vec2::from(cell).as_ivec2())
     }
 
     /// A node that is saved hidden is shown by a script, so only a track can hide it.
@@ -99,13 +122,16 @@ impl<'a> Sprite<'a> {
         }
         let whole = match self.get("texture") {
             Some(Setting::Other(owner, texture)) => frames.textures.picture(job, owner, Some(texture))?,
-            _ => Picture::blank(IVec2::ONE),
+            _ => {
+                let message = format!("the node {:?} has no texture, unless a script gives it one", self.played.target);
+                job.warnings
+                    .lose(self.played.node.0[0].error(Cause::not_found(message)), "its frames are left transparent");
+                Picture::blank(IVec2::ONE)
+            }
         };
-        let grid = IVec2::from(["hframes", "vframes"].map(|key| self.whole(key).unwrap_or(1).max(1)));
+        let grid = self.grid();
         let region = self.numbers("region_rect").filter(|_| Self::flag(self.get("region_enabled")) == Some(true));
-        let cell = self
-            .numbers("frame_coords")
-            .map_or(IVec2::new(frame % grid.x, frame / grid.x), |cell| Vec2::from(cell).as_ivec2());
+        let cell = self.cell();
         if cell.min_element() < 0 || cell.cmpge(grid).any() {
             return Ok(None);
         }
@@ -150,7 +176,7 @@ impl Played {
             } else if track.node == self.target && track.kind == "value" && is_applied {
                 let own = track.changes(animation, length, loops && mode != PING_PONG).map_err(error)?;
                 job.reserve(own.len() as u64 * (CHANGE_BYTES + name.len() as u64)).map_err(error)?;
-                changes.extend(own.into_iter().map(|(time, setting)| (time, track.property, setting)));
+                changes.extend(own.into_iter().map(|(time, setting)| (time, track, setting)));
                 unapplied.extend(track.is_cubic.then_some("cubic interpolation"));
             } else if track.node == self.target && (track.keys.len() > 1 || track.kind == "bezier") {
                 unapplied.insert(track.property);
@@ -167,8 +193,8 @@ impl Played {
         let mut changes = changes.into_iter().peekable();
         let mut shown = Vec::new();
         for time in times {
-            while let Some((_, property, setting)) = changes.next_if(|(own, ..)| *own <= time) {
-                sprite.set(property, setting);
+            while let Some((_, track, setting)) = changes.next_if(|(own, ..)| *own <= time) {
+                sprite.set(track, setting);
             }
             match sprite.picture(job, frames)? {
                 Some(picture) => shown.push((scaled(time), picture, sprite.look(), sprite.is_hidden())),

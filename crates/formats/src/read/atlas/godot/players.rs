@@ -14,7 +14,7 @@ use crate::error::{Cause, ErrorKind, Result};
 use crate::read::job::Job;
 
 /// The properties that choose a sprite's picture.
-pub(super) const PICTURE_PROPERTIES: [&str; 5] = ["frame", "frame_coords", "region_rect", "texture", "animation"];
+pub(super) const PICTURE_PROPERTIES: [&str; 4] = ["frame", "frame_coords", "region_rect", "texture"];
 /// The editor applies this animation before it saves. It is not meant to be played.
 const RESET: &str = "RESET";
 
@@ -150,7 +150,9 @@ fn animations(job: &mut Job, scenes: &mut Scenes<'_>, player: &Node) -> Result<V
     }
     let mut seen = BTreeSet::new();
     let mut animations = Vec::new();
-    for (name, animation) in listed.into_iter().filter(|(name, _)| name != RESET && seen.insert(name.clone())) {
+    for (name, animation) in
+        listed.into_iter().filter(|(name, _)| name.rsplit('/').next() != Some(RESET) && seen.insert(name.clone()))
+    {
         animations.extend(resolve(job, scenes, animation)?.map(|animation| (name, animation)));
     }
     Ok(animations)

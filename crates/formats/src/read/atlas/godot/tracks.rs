@@ -23,6 +23,8 @@ pub(super) struct Track<'a> {
     /// The path of its node, from the player's root.
     pub node: &'a str,
     pub property: &'a str,
+    /// The first of the property's numbers that it sets, if it sets only some, as `frame_coords:y` does.
+    pub component: Option<usize>,
     pub keys: Vec<Key<'a>>,
     pub is_cubic: bool,
     is_interpolated: bool,
@@ -75,6 +77,13 @@ impl<'a> Track<'a> {
         let flag = |key| fields.get(key).and_then(|value| values::flag(value)).unwrap_or(true);
         let path = values::node_path(fields.get("path")?)?;
         let (node, property) = path.split_once(':').unwrap_or((path, ""));
+        let (property, component) = match property.split_once(':') {
+            Some((whole, "x" | "position" | "position:x")) => (whole, Some(0)),
+            Some((whole, "y" | "position:y")) => (whole, Some(1)),
+            Some((whole, "size" | "size:x")) => (whole, Some(2)),
+            Some((whole, "size:y")) => (whole, Some(3)),
+            _ => (property, None),
+        };
         let entry = |key| values::entry(fields.get("keys")?, key);
         let numbers =
             |key| entry(key).and_then(values::arguments).unwrap_or_default().iter().filter_map(values::number);
@@ -93,6 +102,7 @@ impl<'a> Track<'a> {
             kind,
             node,
             property,
+            component,
             keys,
             is_cubic,
             is_interpolated,
