@@ -2,7 +2,7 @@
 
 use kineograph::{Repeat, Result, Sheet, decode, open};
 
-use crate::files::{Tree, assert_warns, clips, milliseconds};
+use crate::files::{Tree, assert_complains, assert_warns, clips, milliseconds};
 use crate::projects::{png, story};
 use crate::support::*;
 
@@ -130,7 +130,7 @@ fn what_is_not_applied_is_named() {
     let moving = frames.clone() + &track(1, "Body:position", "0, 1", "Vector2(0, 0), Vector2(0, 9)", 0);
     assert_warns(&read(&scene(&moving, GRID)).unwrap(), &["\"go\"", "without its position"]);
     assert_warns(&read(&scene(&frames, "")).unwrap(), &["a frame that its sprite lacks"]);
-    assert_refused(
+    assert_complains(
         read(&scene(&frames, GRID).replace("texture = ExtResource(\"1\")\n", "")),
         &["\"Body\" has no texture"],
     );

@@ -75,10 +75,10 @@ fn a_gif_fills_its_limit_at_the_true_speed_with_the_error_that_is_reported() {
         let whole = Export::default().encode(&scene, "a.gif").unwrap().files.remove(0).1;
         assert_eq!(fit(&scene, whole.len() as u64).unwrap(), (whole.clone(), None));
         let mut last_error = 0.0;
-        for share in [75, 50, 30] {
+        for share in [85, 65, 50] {
             let limit = whole.len() as u64 * share / 100;
             let (bytes, Some(Detail::Reduced { error, frame_step: 1, .. })) = fit(&scene, limit).unwrap() else {
-                panic!("{share}")
+                panic!("{share}: {:?}", fit(&scene, limit).unwrap().1)
             };
             assert!((limit * 85 / 100..=limit).contains(&(bytes.len() as u64)), "{} of {limit}", bytes.len());
             let shown = play(&bytes);

@@ -6,7 +6,7 @@ use kineograph::glam::{Vec2, Vec3, Vec4};
 use kineograph::{Context, MaterialId, Result};
 
 /// The shader works on all the lights at once, one in each component of a vector.
-pub const MAX_LIGHTS: usize = 4;
+const MAX_LIGHTS: usize = 4;
 
 const LIT: &str = "
 struct Lights { x: vec4f, y: vec4f, inverse_reach: vec4f, red: vec4f, green: vec4f, blue: vec4f }
@@ -14,16 +14,7 @@ struct Lights { x: vec4f, y: vec4f, inverse_reach: vec4f, red: vec4f, green: vec
 
 const AMBIENT = vec3f(0.34, 0.35, 0.50);
 const HEIGHT = 60.0;
-
-// How much of each light is hidden, from its shadow map. `x` and `y` lead to the lights.
-fn hidden(x: vec4f, y: vec4f) -> vec4f {
-    let u = 0.5 - 0.5 * x * lights.inverse_reach;
-    let v = 0.5 - 0.5 * y * lights.inverse_reach;
-    return vec4f(
-        texture_color(0u, vec2f(u.x, v.x)).r, texture_color(1u, vec2f(u.y, v.y)).r,
-        texture_color(2u, vec2f(u.z, v.z)).r, texture_color(3u, vec2f(u.w, v.w)).r,
-    );
-}
+const ROOM = vec2f(800.0, 600.0);
 
 fn shade(fragment: Fragment) -> vec4f {
     // The hero has no normal map, and so faces the viewer. The sprite's axes flip and turn the normal with a tile.
@@ -37,7 +28,8 @@ fn shade(fragment: Fragment) -> vec4f {
     // The constant wraps some light around, so that a distant floor is not black.
     let diffuse = saturate((tilt.x * x + tilt.y * y + stored.z * HEIGHT) / distance * 0.8 + 0.3);
     // The first parameter says how dark shadows are on this sprite.
-    let strength = diffuse * saturate(1.0 - distance * lights.inverse_reach) * (1.0 - fragment.parameters.x * hidden(x, y));
+    let hidden = vec4f(texture_color(0u, fragment.world / ROOM).rgb * fragment.parameters.x, 0.0);
+    let strength = diffuse * saturate(1.0 - distance * lights.inverse_reach) * (1.0 - hidden);
     let light = AMBIENT + vec3f(dot(strength, lights.red), dot(strength, lights.green), dot(strength, lights.blue));
     // Flames and crystals emit light. The normal map marks them with a normal that points away.
     return vec4f(fragment.color.rgb * mix(light, vec3f(1.0), saturate(0.5 - stored.z)), fragment.color.a);

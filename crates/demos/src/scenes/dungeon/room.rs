@@ -84,10 +84,13 @@ impl Room {
                 obstacles.push(Rect::at(thing.rect().min + shape.rect().min, shape.size));
             }
         }
+        let mut lights: Vec<Light> = all("light").map(light).collect();
+        // Only the first few cast shadows, and those on the far wall would cast the least.
+        lights.sort_by(|one, other| other.position.y.total_cmp(&one.position.y));
         Ok(Self {
             entrance: one("entrance")?.position,
             route: one("route")?.outline(),
-            lights: all("light").map(light).collect(),
+            lights,
             doors: all("door").map(door).collect::<Result<_>>()?,
             signs: things.iter().filter_map(sign).collect(),
             obstacles,

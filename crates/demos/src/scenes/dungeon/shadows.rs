@@ -1,13 +1,17 @@
-//! Soft shadows. Each light has a render target, centred on it, of how much of it is hidden from each point.
+//! Soft shadows. A render target covers the room, and each of its colour channels says how much of one light is hidden.
 
 use kineograph::atlas::{TargetFormat, TargetSize};
 use kineograph::glam::{Vec2, vec2};
 use kineograph::{Blend, Camera, Canvas, Color, Context, MaterialId, Rect, Result, Scaling, Shape, Style, TargetId};
 
-use super::lighting::{Light, MAX_LIGHTS};
+use super::lighting::Light;
 
+/// The lighting's shader has it too.
+const ROOM: Vec2 = vec2(800.0, 600.0);
 /// The shadows are soft, so a coarse map does.
-const MAP_SIDE: u32 = 160;
+const MAP_SIZE: TargetSize = TargetSize::Fixed(120, 90);
+/// One for each of the first lights. Any further light casts no shadow.
+const CHANNELS: [Color; 3] = [Color::hex(0xff0000), Color::hex(0x00ff00), Color::hex(0x0000ff)];
 /// The radius of a flame. `SHADOW` has it too.
 const RADIUS: f32 = 14.0;
 
@@ -27,31 +31,30 @@ fn shade(fragment: Fragment) -> vec4f {
     let half_light = atan2(RADIUS, length(point));
     let hidden = (clamp(start, -half_light, half_light) - clamp(end, -half_light, half_light)) / (2.0 * half_light);
     // It is negative on the light's side of the edge.
-    return vec4f(vec3f(select(0.0, hidden, start - end < radians(180.0))), 1.0);
+    return vec4f(fragment.color.rgb * select(0.0, hidden, start - end < radians(180.0)), 1.0);
 }";
 
 pub struct Shadows {
     material: MaterialId,
-    maps: Vec<TargetId>,
+    map: TargetId,
 }
 
 impl Shadows {
-    /// Puts the maps in the texture slots of `lit`, in the order of the lights.
+    /// Makes the map the first texture of `lit`.
     pub fn new(cx: &mut Context, lit: MaterialId) -> Result<Self> {
-        let mut maps = Vec::new();
-        for slot in 0..MAX_LIGHTS {
-            let map = cx.atlas.add_target(TargetSize::Fixed(MAP_SIDE, MAP_SIDE), TargetFormat::Rgba8)?;
-            cx.renderer.set_texture(lit, slot, map.frame())?;
-            maps.push(map);
-        }
-        Ok(Self { material: cx.renderer.add_material("shadow", SHADOW)?, maps })
+        let map = cx.atlas.add_target(MAP_SIZE, TargetFormat::Rgba8)?;
+        cx.renderer.set_texture(lit, 0, map.frame())?;
+        Ok(Self { material: cx.renderer.add_material("shadow", SHADOW)?, map })
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, lights: &[Light], casters: impl Iterator<Item = Rect> + Clone) {
-        for (light, map) in lights.iter().zip(&self.maps) {
+        let mut clear = Some(Color::BLACK);
+        for (light, channel) in lights.iter().zip(CHANNELS) {
+            // This view's world has the light at its origin.
+            let room = Rect::at(-light.position, ROOM);
             let reach = Rect::around(Vec2::ZERO, Vec2::splat(2.0 * light.reach));
-            let camera = Camera::default().looking_at(Vec2::ZERO).with_scaling(Scaling::Stretch(reach.size()));
-            let mut painter = canvas.view_into(*map, Some(Color::BLACK), &camera);
+            let camera = Camera::default().looking_at(room.center()).with_scaling(Scaling::Stretch(ROOM));
+            let mut painter = canvas.view_into(self.map, clear.take(), &camera);
             // A brazier does not hide its own flame.
             for caster in casters.clone().filter(|caster| !caster.grown(30.0).contains(light.position)) {
                 let [min, max] = [caster.min, caster.max].map(|corner| corner - light.position);
@@ -60,7 +63,8 @@ impl Shadows {
                     if start.perp_dot(end) > 0.0
                         && let Some(area) = behind(start, end).intersection(reach)
                     {
-                        let shape = Shape::rect(area.grown(8.0)).material(self.material).blend(Blend::Add);
+                        let shape =
+                            Shape::rect(area.grown(8.0)).color(channel).material(self.material).blend(Blend::Add);
                         painter.draw_styled(shape, Style::new().parameters((start, end)));
                     }
                 }
