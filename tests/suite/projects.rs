@@ -129,6 +129,7 @@ fn a_mistake_is_given_with_its_line_and_what_was_meant() {
         ("[clips.x]\nframes = 1\ndurations = { 1 = 0 }", 5, &["some time"]),
         ("[frames]\npivot = [1, 2]", 6, &["[frames.all]"]),
         ("[frames.1]\nnudge = [0.5, 0]", 6, &["whole pixels"]),
+        ("margin = 9", 2, &["no cells of 1x1", "3x2 image"]),
         ("islands = true", 2, &["one way"]),
         ("[[source]]\npath = \"art\\new.png\"", 6, &["backslash"]),
         ("[[source]]\npath = 'b.png'", 5, &["\"b.png\" is missing"]),

@@ -13,7 +13,8 @@ pub const MAX_SIDE: u32 = 16_384;
 #[doc(hidden)]
 pub const MAX_FRAMES: usize = 1 << 20;
 /// What a frame takes besides its pixels, with its name and its place in the clips.
-pub(crate) const FRAME_OVERHEAD_BYTES: u64 = 512;
+#[doc(hidden)]
+pub const FRAME_OVERHEAD_BYTES: u64 = 512;
 /// The default limit on the decoded size of one sheet's frames. A web page has at most 4 GiB of memory, and frames are
 /// copied on their way to an atlas.
 #[doc(hidden)]

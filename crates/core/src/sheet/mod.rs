@@ -37,8 +37,8 @@ pub use lazy::LazyImage;
 pub use lazy::{FrameImage, FrameSource, Overhead, Trimmed};
 #[doc(hidden)]
 pub use limits::{
-    MAX_BYTES, MAX_FRAMES, MAX_SIDE, SPARE_BYTES, UNCOUNTED_BYTES, check_available, check_bytes, check_count,
-    check_size,
+    FRAME_OVERHEAD_BYTES, MAX_BYTES, MAX_FRAMES, MAX_SIDE, SPARE_BYTES, UNCOUNTED_BYTES, check_available, check_bytes,
+    check_count, check_size,
 };
 #[doc(hidden)]
 pub use trim::visible_bounds;

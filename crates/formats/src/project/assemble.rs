@@ -9,7 +9,7 @@ use super::names::{Found, Names, SourceFrames};
 use super::plan::{Plan, SourcePlan};
 use super::{clips, frame_edits};
 use crate::anim::Timing;
-use crate::error::{Cause, Error, Remedy, Result};
+use crate::error::{Cause, Error, ErrorKind, Remedy, Result};
 use crate::files::{InputFile, Store, resolve};
 use crate::join::{join, name_of};
 use crate::names::{UniqueNames, is_project};
@@ -84,8 +84,11 @@ fn open_source(job: &mut Job, file: &InputFile, source: &SourcePlan) -> Result<L
         sheet.set_normal_map(normals)?;
     }
     if let Some(cutting) = source.cutting {
+        // A grid that does not fit is a mistake of the project's, and not of the picture.
+        let blame =
+            |error: Error| if error.kind() == ErrorKind::InvalidInput { error.with_path(&file.path) } else { error };
+        sheet = cutting.apply(&import, sheet).map_err(blame)?;
         job.reserve_cut(&sheet).map_err(|cause| file.error(cause))?;
-        sheet = cutting.apply(&import, sheet)?;
     }
     if let Some(rate) = source.rate {
         sheet.set_timing(Timing::Rate(rate))?;

@@ -11,7 +11,9 @@ use super::text::{self, Value};
 use crate::error::{Cause, Error, Remedy, Result};
 use crate::files::{InputFile, Locator, Store};
 use crate::memory::{self, Need};
-use crate::sheet::{LazyImage, LazySheet, Overhead, SPARE_BYTES, check_available, check_count, check_size};
+use crate::sheet::{
+    FRAME_OVERHEAD_BYTES, LazyImage, LazySheet, Overhead, SPARE_BYTES, check_available, check_count, check_size,
+};
 use crate::warnings::Warnings;
 
 /// Four atlas pages of 4096x4096.
@@ -126,9 +128,9 @@ impl Job {
         Ok(())
     }
 
-    /// Counts a picture that stays in memory once it has been cut.
-    pub fn reserve_cut(&mut self, picture: &LazySheet) -> Result<(), Cause> {
-        self.reserve(decoded_bytes(picture.frames[0].size()))
+    /// Counts the frames that a picture was cut into, which stay in memory.
+    pub fn reserve_cut(&mut self, cut: &LazySheet) -> Result<(), Cause> {
+        self.reserve(cut.frames.iter().map(|frame| decoded_bytes(frame.size()) + FRAME_OVERHEAD_BYTES).sum())
     }
 
     /// The files and folders that have been read, each once.

@@ -10,7 +10,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::memory::Need;
 use crate::parallel::parallel_map_on;
 use crate::progress::Progress;
-use crate::sheet::{FrameImage, LazySheet, Overhead, Sheet, Trimmed};
+use crate::sheet::{Format, FrameImage, LazySheet, Overhead, Sheet, Trimmed};
 use crate::warnings;
 
 impl Import {
@@ -37,7 +37,14 @@ impl Import {
     }
 
     pub(crate) fn check_strict(&self, sheet: &LazySheet) -> Result<()> {
-        if self.strict { warnings::refuse(sheet.frames[0].image.path(), &sheet.source.warnings) } else { Ok(()) }
+        let warnings = &sheet.source.warnings;
+        let path = match warnings.first() {
+            Some(_) if !self.strict => return Ok(()),
+            // A project's frames may be in memory, and so have no file.
+            Some(first) if sheet.format() == Format::Project => first.path(),
+            _ => sheet.frames[0].image.path(),
+        };
+        warnings::refuse(path, warnings)
     }
 }
 

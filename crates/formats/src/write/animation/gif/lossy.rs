@@ -76,7 +76,7 @@ fn shots(mut frames: &[(RgbaImage, u16)], step: usize) -> Vec<Shot<'_>> {
             *sum = sum.checked_add(*delay)?;
             Some(*sum)
         });
-        let (count, delay) = (1..).zip(delays).last().unwrap_or((1, 0));
+        let Some((count, delay)) = (1..).zip(delays).last() else { break };
         let (group, rest) = frames.split_at(count);
         shots.push(Shot { frames: group, delay });
         frames = rest;
