@@ -106,7 +106,7 @@ def compare_gifs(program: str, root: Path) -> bool:
 
 
 def compare_fitting(program: str, root: Path) -> bool:
-    """Asks for the size of each of gifsicle's lossy files. Returns whether none of its files is both smaller and closer."""
+    """Asks for the size of each of gifsicle's lossy files. Returns whether none is both smaller and closer."""
     is_undominated = True
     undithered = ffmpeg("stats_mode=full", "dither=none:diff_mode=rectangle")
     for scene, frames in scenes().items():
@@ -126,8 +126,10 @@ def compare_fitting(program: str, root: Path) -> bool:
             seconds = time.perf_counter() - start
             size, error = gif.stat().st_size, error_of(gif, frames)
             best = min(other for other_size, other in theirs.values() if other_size <= limit)
-            print(f"  {limit / 1000:7.1f} kB:{size / 1000:7.1f} kB  error {error:5.2f}, gifsicle's least {best:5.2f}{seconds:7.2f} s")
-            is_undominated &= size <= limit and not any(other_size < size and other < error for other_size, other in theirs.values())
+            errors = f"error {error:5.2f}, gifsicle's least {best:5.2f}"
+            print(f"  {limit / 1000:7.1f} kB:{size / 1000:7.1f} kB  {errors}{seconds:7.2f} s")
+            is_beaten = any(other_size < size and other < error for other_size, other in theirs.values())
+            is_undominated &= size <= limit and not is_beaten
     return is_undominated
 
 
