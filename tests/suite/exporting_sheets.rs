@@ -76,7 +76,13 @@ proptest! {
             export.json_format = JsonFormat::TexturePacker;
         });
         for name in ["x.json", "x.atlas", "x.tres"] {
-            let again = reopened(&export, &sheet, name);
+            // The colour that is bled under transparent pixels is no part of the picture.
+            let again = reopened(&export, &sheet, name).map_images(|mut image| {
+                for pixel in image.pixels_mut().filter(|pixel| pixel[3] == 0) {
+                    pixel.0 = CLEAR;
+                }
+                image
+            });
             // A clip `all` of some frames leaves the others out of a format that has frames only in animations.
             for &frame in sheet.clip("all").unwrap().frames() {
                 let source = &sheet.frames()[frame].image;

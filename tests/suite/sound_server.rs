@@ -52,9 +52,12 @@ fn likeness_to_tune(recorded: &[f32]) -> f32 {
     let tune: Vec<f32> = file[44..].as_chunks().0.iter().map(|sample| f32::from(i16::from_le_bytes(*sample))).collect();
     let heard: Vec<f32> = (0..1000).map(|index| recorded[index * RATE / rate]).collect();
     let dot = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f32>();
-    let loudness = dot(&heard, &heard);
-    let likeness = |stretch: &[f32]| dot(stretch, &heard) / (dot(stretch, stretch) * loudness).sqrt();
-    tune.windows(heard.len()).map(likeness).fold(0.0, f32::max)
+    let likeness = |stretch: &[f32]| {
+        let heard = &heard[..stretch.len()];
+        dot(stretch, heard) / (dot(stretch, stretch) * dot(heard, heard)).sqrt()
+    };
+    // Comparing every stretch whole would take so long that only a few recordings were tried.
+    tune.windows(heard.len()).filter(|stretch| likeness(&stretch[..24]) > 0.95).map(likeness).fold(0.0, f32::max)
 }
 
 #[test]
