@@ -23,6 +23,16 @@ pub(crate) struct Screenshots {
     copying: Vec<Copying>,
     workers: Vec<JoinHandle<()>>,
     blitter: Option<(TextureFormat, TextureBlitter)>,
+    /// Set by the first request.
+    steps: Option<Steps>,
+}
+
+/// The work is reached only through these, so that a game which takes no screenshots does not link it.
+#[derive(Clone, Copy)]
+struct Steps {
+    texture_like: fn(&mut Screenshots, DeviceRef<'_>, &wgpu::Texture) -> Option<wgpu::TextureView>,
+    show_and_copy: fn(&mut Screenshots, DeviceRef<'_>, &wgpu::TextureView, &wgpu::TextureView),
+    hand_on: fn(&mut Screenshots),
 }
 
 /// A frame that was drawn, and has not reached main memory yet.
@@ -37,6 +47,11 @@ struct Copying {
 impl Screenshots {
     pub(super) fn request(&mut self, request: Request) {
         self.requests.push(request);
+        self.steps = Some(Steps {
+            texture_like: Self::texture_like,
+            show_and_copy: Self::show_and_copy,
+            hand_on: Self::hand_on,
+        });
     }
 
     pub fn wants_frame(&self) -> bool {
@@ -54,10 +69,11 @@ impl Screenshots {
         screen: &wgpu::TextureView,
         draw: impl FnOnce(&wgpu::TextureView) -> Result<T>,
     ) -> Result<T> {
-        let own = if self.wants_frame() { self.texture_like(gpu, screen.texture()) } else { None };
+        let steps = self.steps.filter(|_| self.wants_frame());
+        let own = steps.and_then(|steps| (steps.texture_like)(self, gpu, screen.texture()));
         let outcome = draw(own.as_ref().unwrap_or(screen))?;
-        if let Some(own) = own {
-            self.show_and_copy(gpu, &own, screen);
+        if let Some((steps, own)) = steps.zip(own) {
+            (steps.show_and_copy)(self, gpu, &own, screen);
         }
         Ok(outcome)
     }
@@ -101,6 +117,12 @@ impl Screenshots {
 
     /// Hands on the frames that have arrived. It never waits.
     pub fn poll(&mut self) {
+        if let Some(steps) = self.steps {
+            (steps.hand_on)(self);
+        }
+    }
+
+    fn hand_on(&mut self) {
         self.workers.retain(|worker| !worker.is_finished());
         if let Some(oldest) = self.copying.first() {
             // A lost device is noticed when the next frame is drawn.
