@@ -2,14 +2,11 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
-
-use image::RgbaImage;
 
 use crate::anim::{Clip, Timing};
 use crate::error::{Result, require};
 use crate::names::{UniqueNames, is_project, split_extension};
-use crate::sheet::{FrameSource, LazyImage, LazySheet, Overhead, Trimmed};
+use crate::sheet::{LazyImage, LazySheet};
 
 /// The frames of all these sheets, in order. Each becomes a clip of its name, and its own clips are named as in
 /// `hero/run`. A single sheet is returned as it is.
@@ -56,7 +53,7 @@ pub fn join(mut sheets: Vec<(String, LazySheet)>) -> Result<LazySheet> {
         for (index, frame) in sheet.frames.iter().enumerate() {
             joined.source.corners.push(sheet.source.corners.get(index).copied().flatten());
             if has_normals {
-                let flat = || LazyImage::new(frame.size(), Arc::new(NoPixels), 0);
+                let flat = || LazyImage::blank(frame.size(), Path::new("a missing normal map"));
                 joined.extras.normals.push(sheet.extras.normals.get(index).cloned().unwrap_or_else(flat));
             }
         }
@@ -79,25 +76,10 @@ pub fn name_of(path: &Path) -> String {
         Some(stem) if is_project(&name) => split_extension(stem).0,
         stem => stem.unwrap_or_default(),
     };
-    let stem = if crate::fs::exists(path) { stem } else { stem.split('%').next().unwrap_or(stem) };
-    let stem =
-        if stem.len() < name.len() && name.contains('%') { stem.trim_end_matches([' ', '_', '-', '.']) } else { stem };
+    let is_pattern = !crate::fs::exists(path);
+    let stem = match stem.split_once('%') {
+        Some((before, _)) if is_pattern => before.trim_end_matches([' ', '_', '-', '.']),
+        _ => stem,
+    };
     if stem.trim_matches('.').is_empty() { "frames".to_owned() } else { stem.to_owned() }
-}
-
-/// A transparent image of any size.
-struct NoPixels;
-
-impl FrameSource for NoPixels {
-    fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
-        Ok(Trimmed::whole(RgbaImage::new(0, 0)))
-    }
-
-    fn overhead(&self) -> Overhead {
-        Overhead::default()
-    }
-
-    fn path(&self) -> &Path {
-        Path::new("a missing normal map")
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::UVec2;
@@ -128,6 +128,12 @@ impl LazyImage {
         Self { size, source, index, color_key: None }
     }
 
+    /// A transparent image that takes no memory. Messages name `path`.
+    #[doc(hidden)]
+    pub fn blank(size: UVec2, path: &Path) -> Self {
+        Self::new(size, Arc::new(Blank(path.to_owned())), 0)
+    }
+
     /// Its width and height.
     pub fn dimensions(&self) -> (u32, u32) {
         self.size.into()
@@ -207,5 +213,21 @@ impl FrameSource for RgbaImage {
 
     fn path(&self) -> &Path {
         FrameImage::path(self)
+    }
+}
+
+struct Blank(PathBuf);
+
+impl FrameSource for Blank {
+    fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
+        Ok(Trimmed::whole(RgbaImage::new(0, 0)))
+    }
+
+    fn overhead(&self) -> Overhead {
+        Overhead::default()
+    }
+
+    fn path(&self) -> &Path {
+        &self.0
     }
 }

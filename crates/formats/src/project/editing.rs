@@ -188,7 +188,7 @@ impl Project {
     /// Sets a clip's direction.
     ///
     /// # Errors
-    /// It has none today.
+    /// Only if the project would no longer be valid.
     pub fn set_direction(&mut self, clip: &str, direction: Option<Direction>) -> Result<()> {
         let word = DIRECTIONS.iter().find(|(_, known)| Some(*known) == direction).map(|(word, _)| Value::from(*word));
         self.edit_clip(clip, |clip| set(clip, "direction", word))
@@ -217,7 +217,7 @@ impl Project {
     /// Replaces the project's markers on one frame of a clip.
     ///
     /// # Errors
-    /// It has none today.
+    /// Only if the project would no longer be valid.
     pub fn set_markers(&mut self, step: &StepKey, names: &[&str]) -> Result<()> {
         let value = match names {
             [] => None,

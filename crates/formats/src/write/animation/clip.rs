@@ -43,8 +43,8 @@ pub(in crate::write) fn write(source: &Frames<'_>, container: Container, output:
             let warnings = encode(OutputFile::InMemory(source.path.to_owned(), buffer.clone()))?;
             let mut bytes = buffer.take();
             if bytes.len() as u64 > limit {
-                let detail;
-                (bytes, detail) = reduce(source, &frames, &ends, plays, limit)?;
+                let (reduced, detail) = reduce(source, &frames, &ends, plays, limit)?;
+                bytes = reduced;
                 output.describe(source.path, detail);
             }
             file.write(|writer| Ok(writer.write_all(&bytes)?))?;

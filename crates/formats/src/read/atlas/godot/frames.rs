@@ -1,11 +1,8 @@
 //! Collects the distinct frames that a Godot file shows.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use glam::IVec2;
-use image::RgbaImage;
 
 use super::nodes::{Look, LookKey};
 use super::textures::{Picture, Textures};
@@ -14,7 +11,7 @@ use crate::files::InputFile;
 use crate::read::atlas::page::cut;
 use crate::read::atlas::page::region::Region;
 use crate::read::job::Job;
-use crate::sheet::{FrameSource, LazyFrame, LazyImage, Overhead, Trimmed};
+use crate::sheet::{LazyFrame, LazyImage};
 
 pub(super) struct Frames {
     pub textures: Textures,
@@ -79,28 +76,11 @@ impl Frames {
             Place::Blank(region) => {
                 let size = region.full_size.max(IVec2::ONE).as_uvec2();
                 job.reserve_frames(1, size).map_err(|cause| file.error(cause))?;
-                let mut frame = LazyFrame::of(region.name, LazyImage::new(size, Arc::new(Blank(file.path.clone())), 0));
+                let mut frame = LazyFrame::of(region.name, LazyImage::blank(size, &file.path));
                 frame.pivot = region.pivot;
                 Ok(frame)
             }
         };
         self.places.into_iter().map(frame).collect()
-    }
-}
-
-/// Frames that have no pixels.
-struct Blank(PathBuf);
-
-impl FrameSource for Blank {
-    fn decode(&self, _: usize) -> Result<Trimmed<'_>> {
-        Ok(Trimmed::whole(RgbaImage::new(0, 0)))
-    }
-
-    fn overhead(&self) -> Overhead {
-        Overhead::default()
-    }
-
-    fn path(&self) -> &Path {
-        &self.0
     }
 }

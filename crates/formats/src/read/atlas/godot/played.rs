@@ -60,7 +60,8 @@ impl<'a> Sprite<'a> {
             let mut whole = match (track.property, self.get(track.property)) {
                 ("frame_coords", _) => self.cell().as_vec2().to_array().into(),
                 (_, Some(Setting::Numbers(whole))) => whole,
-                (property, _) => vec![0.0; if property == "region_rect" { 4 } else { 2 }],
+                ("region_rect", _) => vec![0.0; 4],
+                _ => vec![0.0; 2],
             };
             for (number, new) in whole.iter_mut().skip(first).zip(part) {
                 *number = *new;
