@@ -24,20 +24,26 @@ impl Wake for ProxyWaker {
 }
 
 pub(super) fn create() -> Result<EventLoop<()>> {
+    check_display()?;
+    EventLoop::new().map_err(no_display)
+}
+
+/// Fails where winit would panic, for a program that creates an event loop of its own.
+#[doc(hidden)]
+pub fn check_display() -> Result<()> {
     #[cfg(all(unix, not(target_vendor = "apple"), not(target_os = "android")))]
     {
         let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
         let on_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
-        // winit would panic.
         if on_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
             return Err(no_display("libxkbcommon-x11 is missing; on Debian and Ubuntu, install libxkbcommon-x11-0"));
         }
     }
-    EventLoop::new().map_err(|cause| no_display(without_location(cause)))
+    Ok(())
 }
 
 pub(super) fn create_window(event_loop: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Arc<Window>> {
-    event_loop.create_window(attributes).map(Arc::new).map_err(|cause| no_display(without_location(cause)))
+    event_loop.create_window(attributes).map(Arc::new).map_err(no_display)
 }
 
 /// winit's messages begin with a place in its source, which tells a user nothing.

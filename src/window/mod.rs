@@ -16,6 +16,9 @@ mod timer;
 mod visibility;
 
 pub use winit;
+
+#[doc(hidden)]
+pub use self::{error::no_display, event_loop::check_display};
 use winit::event_loop::EventLoop;
 
 use self::app::App;

@@ -68,7 +68,7 @@ grid = '1x1'
 #[test]
 fn a_new_project_reads_as_if_it_were_written_by_hand() {
     let tree = Tree::new();
-    let mut project = Project::beside(tree.write("hero.png", png("RGB/W.R"))).unwrap();
+    let mut project = Project::beside(&[tree.write("hero.png", png("RGB/W.R"))]).unwrap();
     project.set_cutting(0, cells(1, 0)).unwrap();
     set_frames(&mut project, "big hit", &[0, 1, 2, 5]);
     let current = assemble(&project);
@@ -113,7 +113,7 @@ fn edits_stay_with_their_files_when_others_come_and_go() {
     for (name, color) in [("b", "R"), ("c, d", "G"), ("e", "B")] {
         tree.write(&format!("art/{name}.png"), png(color));
     }
-    let mut project = Project::beside(tree.path("art")).unwrap();
+    let mut project = Project::beside(&[tree.path("art")]).unwrap();
     set_frames(&mut project, "run", &[0, 1, 2]);
     let current = assemble(&project);
     project.set_markers(&current.step("run", 2).unwrap(), &["step"]).unwrap();
@@ -137,7 +137,7 @@ fn edits_stay_with_their_files_when_others_come_and_go() {
 #[test]
 fn edits_stay_with_their_drawings_when_the_grid_is_nudged() {
     let tree = Tree::new();
-    let mut project = Project::beside(tree.write("a.png", png(" R  G    / B  W    "))).unwrap();
+    let mut project = Project::beside(&[tree.write("a.png", png(" R  G    / B  W    "))]).unwrap();
     project.set_cutting(0, cells(3, 0)).unwrap();
     set_frames(&mut project, "low", &[3, 4]);
     let white = assemble(&project).frame(4).unwrap();
@@ -170,9 +170,9 @@ fn markers_follow_their_frames_when_a_clip_is_reordered() {
 fn saving_never_replaces_someone_elses_work() {
     let tree = Tree::new();
     let picture = tree.write("a.png", png("R"));
-    let mut first = Project::beside(&picture).unwrap();
+    let mut first = Project::beside(&[&picture]).unwrap();
     first.save().unwrap();
-    assert_eq!(Project::beside(&picture).unwrap().save().unwrap_err().kind(), ErrorKind::AlreadyExists);
+    assert_eq!(Project::beside(&[&picture]).unwrap().save().unwrap_err().kind(), ErrorKind::AlreadyExists);
     let edited = format!("{}# Mine.\n", first.text());
     tree.write("a.kine.toml", &edited);
     first.set_rate("all", Some(3.0)).unwrap();

@@ -1,4 +1,4 @@
-//! Wraps a demo or the viewer, to add the status panel and the frame-pacing keys.
+//! Wraps a demo, to add the status panel and the frame-pacing keys.
 
 use std::fmt::{self, Display};
 use std::time::Duration;
@@ -30,7 +30,6 @@ pub struct Overlay {
     demo: Box<dyn Demo>,
     visible: bool,
     shows_help: bool,
-    has_panels: bool,
     observer: Observer,
 }
 
@@ -40,18 +39,13 @@ impl Overlay {
         visible: bool,
         observer: impl FnMut(&Context, usize) -> Result<()> + 'static,
     ) -> Self {
-        Self { demo, visible, shows_help: true, has_panels: true, observer: Box::new(observer) }
+        Self { demo, visible, shows_help: true, observer: Box::new(observer) }
     }
 
     /// For a web page, which lists the keys itself.
     #[cfg(target_arch = "wasm32")]
     pub fn without_help(self) -> Self {
         Self { shows_help: false, ..self }
-    }
-
-    /// For a scene that has its own panels.
-    pub fn without_panels(self) -> Self {
-        Self { has_panels: false, ..self }
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) {
@@ -95,24 +89,15 @@ fn lose_device(gpu: &Gpu) {
 
 impl Scene for Overlay {
     fn update(&mut self, cx: &mut Context) -> Result<()> {
-        let pressed = cx.input.presses().len();
-        for index in 0..pressed {
-            if !self.demo.takes_key(cx.input.presses()[index]) {
-                self.handle_key(cx.input.presses()[index], cx);
-            }
-        }
-        self.demo.update(cx)?;
-        // A scene's buttons may tap the overlay's keys. The scene may be resting, so wake it to show the change.
-        for index in pressed..cx.input.presses().len() {
+        for index in 0..cx.input.presses().len() {
             self.handle_key(cx.input.presses()[index], cx);
-            cx.waker().wake();
         }
-        Ok(())
+        self.demo.update(cx)
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
         self.demo.draw(canvas);
-        if !(self.visible && self.has_panels) {
+        if !self.visible {
             return;
         }
         let status = canvas.status();

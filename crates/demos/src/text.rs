@@ -48,7 +48,7 @@ pub fn with_flags(message: &str) -> String {
 }
 
 /// The columns that a character takes in a terminal, once it is [`printable`]. A Chinese one takes two.
-pub fn character_columns(character: char) -> usize {
+fn character_columns(character: char) -> usize {
     character.width().filter(|_| !is_terminal_control(character)).unwrap_or(1)
 }
 
@@ -72,21 +72,6 @@ pub fn ellipsize(text: &str, room: usize) -> String {
         (fitting, rest) if rest.is_empty() || room == 0 => printable(fitting),
         _ => printable(split_at_column(text, room - 1).0) + "…",
     }
-}
-
-/// The [`printable`] lines of a text. It breaks at spaces, and within a word that is longer than a line.
-pub fn word_wrap(mut text: &str, room: usize) -> Vec<String> {
-    let mut lines = Vec::new();
-    while !text.is_empty() {
-        let (fitting, rest) = split_at_column(text, room.max(2));
-        let space = fitting
-            .rfind(' ')
-            .filter(|at| !(rest.is_empty() || rest.starts_with(' ') || fitting[..*at].trim().is_empty()));
-        let (line, rest) = text.split_at(space.unwrap_or(fitting.len()).max(text.ceil_char_boundary(1)));
-        lines.push(printable(line));
-        text = rest.trim_start_matches(' ');
-    }
-    lines
 }
 
 /// Replaces control codes. Names come from files, so they may contain anything.

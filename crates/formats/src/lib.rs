@@ -84,4 +84,8 @@ pub use write::Recording;
 pub use write::{Build, Detail, Encoded, Export, JsonFormat, Report, Written};
 pub use write::{Destination, save_png};
 #[doc(hidden)]
-pub use {join::name_of, names::parse_bytes};
+pub use {
+    files::is_junk,
+    join::name_of,
+    names::{parse_bytes, sort_naturally},
+};

@@ -63,7 +63,8 @@ pub fn parse_bytes(text: &str) -> Option<u64> {
 }
 
 /// A stable natural sort: numbers compare by value, negative ones too, and letter case is ignored.
-pub(crate) fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
+#[doc(hidden)]
+pub fn sort_naturally<T>(items: &mut Vec<T>, name: impl Fn(&T) -> String) {
     let names: Vec<String> = items.iter().map(name).collect();
     let borrowed: Vec<&str> = names.iter().map(String::as_str).collect();
     let negatives = negative_numbers(&borrowed);

@@ -9,6 +9,8 @@ use std::time::SystemTime;
 
 use super::files::{self, Monitor, StopOnDrop, Store};
 use super::progress::Progress;
+#[cfg(feature = "project")]
+use super::project::{Project, Sources};
 use super::read::{Import, Job, KnownStill, open_paths};
 use super::warnings::Warnings;
 use crate::error::{Cause, Error, Result, Warning, notice};
@@ -123,6 +125,36 @@ impl<T: Send + 'static> Watcher<T> {
         Ok((first, Self::start(stop, move || Some(worker.next()?.and_then(&mut prepare)))?))
     }
 
+    /// Follows the sources of a project, and not its file. Each reading is passed through `prepare` and polled. So is
+    /// the first, which is done before this returns: if it fails, a later save may still mend it.
+    ///
+    /// # Errors
+    /// If no thread can be started.
+    #[cfg(feature = "project")]
+    pub fn sources(
+        import: &Import,
+        project: &Project,
+        mut prepare: impl FnMut(Sources) -> Result<T> + Send + 'static,
+    ) -> Result<Self> {
+        let mut project = project.clone();
+        let (monitor, stop) = Monitor::new();
+        let mut worker = Worker::new(import, &project.given, monitor);
+        let mut read = move |worker: &mut Worker| {
+            let (sources, failure) = worker.read_by(|job, paths| {
+                project.given = paths.to_vec();
+                project.read_sources_in(job)
+            });
+            let mut sources = sources?;
+            let path = project.given.first().map_or(project.path(), PathBuf::as_path);
+            sources.sheet.source.warnings.extend(failure.map(|cause| unwatched(path, &cause)));
+            prepare(sources)
+        };
+        let first = read(&mut worker);
+        let watcher = Self::start(stop, move || worker.wait().map(|()| read(&mut worker)))?;
+        lock(&watcher.shared).latest.get_or_insert(first);
+        Ok(watcher)
+    }
+
     /// Reads any one file, such as a sound, a font or a level of your own, and begins to watch it. `decode` is given its
     /// bytes now, and in the background after each save.
     ///
@@ -233,6 +265,10 @@ impl Worker {
 
     /// Waits for a change, and reads the sheet again.
     fn next(&mut self) -> Option<Result<LazySheet>> {
+        self.wait().map(|()| self.read())
+    }
+
+    fn wait(&mut self) -> Option<()> {
         let change = self.monitor.wait_for_change()?;
         // A stamp misses a second save within the clock's tick, and an event misses a file behind a link.
         self.stills.retain(|path, (old, _)| !change.touches(path) && *old == stamp(path));
@@ -243,10 +279,18 @@ impl Worker {
                 }
             }
         }
-        Some(self.read())
+        Some(())
     }
 
     fn read(&mut self) -> Result<LazySheet> {
+        let (sheet, failure) = self.read_by(open_paths);
+        let mut sheet = sheet?;
+        sheet.source.warnings.extend(failure.map(|cause| unwatched(&self.paths[0], &cause)));
+        Ok(sheet)
+    }
+
+    /// Also returns why the files cannot be watched, if they cannot.
+    fn read_by<T>(&mut self, open: impl FnOnce(&mut Job, &[PathBuf]) -> Result<T>) -> (Result<T>, Option<String>) {
         // Watching starts before reading, so that a save in the meantime is not missed.
         let failure = self.monitor.renew(&self.paths).or(self.monitor.add(&self.renamed));
         // The paths that were given come first, since a program may move a folder away to write a new one.
@@ -255,16 +299,10 @@ impl Worker {
         let paths = if !exist(&self.paths) && exist(&self.renamed) { &self.renamed } else { &self.paths };
         let mut job = Job::new(&self.import, Store::Disk);
         job.known_stills = self.stills.iter().map(|(path, (_, still))| (path.clone(), still.clone())).collect();
-        let mut result = open_paths(&mut job, paths);
+        let result = open(&mut job, paths);
         for (path, still) in std::mem::take(&mut job.known_stills) {
             self.stills.entry(path).or_insert_with_key(|path| (stamp(path), still));
         }
-        let failure = failure.or(self.monitor.add(&job.locator.consulted));
-        if let Ok(sheet) = &mut result
-            && let Some(cause) = failure
-        {
-            sheet.source.warnings.push(unwatched(&paths[0], &cause));
-        }
-        result
+        (result, failure.or(self.monitor.add(&job.locator.consulted)))
     }
 }

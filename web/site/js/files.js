@@ -90,3 +90,16 @@ function checkCount({ roots, files }) {
 function naming(path, reading) {
   return reading.catch((cause) => Promise.reject(new Error(`${path}: cannot read it: ${cause.message}`, { cause })));
 }
+
+/**
+ * A name for a selection, by which the same files are known again, and others of the same names are not.
+ * @param {Selection} selection
+ * @returns {string}
+ */
+export function folderOf({ files }) {
+  const stamps = files.map(({ path, file }) => `${path} ${file.size} ${file instanceof File ? file.lastModified : 0}`);
+  // This is FNV-1a. The browser's own hashes need HTTPS.
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of new TextEncoder().encode(stamps.sort().join())) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(36);
+}

@@ -41,8 +41,8 @@ export function showError(error) {
 export async function loadModule(name) {
   // Running out of memory, for one, stops a module without a panic.
   addEventListener("error", (event) => showError(`The program stopped: ${event.message}`));
-  // The overlay would quit and leave a dead canvas.
-  addEventListener("keydown", (event) => event.code === "Escape" && event.stopPropagation(), true);
+  // A demo's overlay would quit and leave a dead canvas.
+  if (name !== "viewer") addEventListener("keydown", (event) => event.code === "Escape" && event.stopPropagation(), true);
   canvas.dataset.backend = query.get("backend") ?? "";
   try {
     const module = await import(`../modules/${name}.js`);

@@ -3,7 +3,7 @@
 use kineograph::Result;
 use kineograph::sheet::LazySheet;
 
-use crate::viewer::content::Source;
+use crate::content::Source;
 use kineograph_demos::cli::{console, progress};
 
 /// Opens a source, prints its warnings, and checks that the selected animation exists.

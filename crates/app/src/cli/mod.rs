@@ -1,7 +1,6 @@
 //! The commands, and their shared code. The code that the demos also need is in `kineograph_demos::cli`.
 
 pub mod commands;
-mod host;
 mod inputs;
 mod json;
 mod source_flags;

@@ -7,7 +7,7 @@ use kineograph::glam::UVec2;
 use kineograph::{Color, Import, Timing};
 
 use super::values;
-use crate::viewer::content::{Cells, Cutting, Source};
+use crate::content::{Cells, Cutting, Source};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Source", group = clap::ArgGroup::new("any_grid").args(["grid", "grid_count"]))]
@@ -101,7 +101,6 @@ impl SourceFlags {
             cutting: self.cutting(),
             cells: self.cells.last().cloned(),
             timing: self.fps.map(Timing::Rate).or(self.period.map(Timing::Period)),
-            durations: Default::default(),
             clip: self.clip.last().cloned(),
             cache_size: self.max_memory,
             strict: self.strict,

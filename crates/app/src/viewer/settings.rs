@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use kineograph::timing::Pacing;
 use kineograph::{Color, Filter};
 
-use super::content::Source;
+use crate::content::Source;
 
 pub const ZOOM_RANGE: RangeInclusive<f32> = 0.01..=256.0;
 
@@ -18,7 +19,7 @@ pub struct Settings {
     pub speed: f64,
     /// Whether to draw pivots, hit boxes and bones.
     pub guides: bool,
-    /// Whether to draw the bars, the side panel and warnings.
+    /// Whether to draw anything but the stage.
     pub panels: bool,
     /// Whether to reload the files when they are saved.
     pub watch: bool,
@@ -26,17 +27,27 @@ pub struct Settings {
     pub browse: bool,
     /// Another version to play alongside.
     pub compare: Option<Source>,
-    pub waiting: Waiting,
+    /// Whether to wait for every file and frame, so that what is shown does not depend on the machine's speed.
+    pub waits: bool,
+    pub pacing: Pacing,
 }
 
-/// When the viewer waits for files, instead of going on without them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Waiting {
-    Never,
-    /// Until the first files are open, so that their paths are known.
-    AtStart,
-    /// For every file and frame, so that what is shown does not depend on the machine's speed.
-    Always,
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            zoom: None,
+            background: None,
+            filter: FilterChoice::Auto,
+            speed: 1.0,
+            guides: false,
+            panels: true,
+            watch: true,
+            browse: true,
+            compare: None,
+            waits: false,
+            pacing: Pacing::default(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +65,15 @@ impl FilterChoice {
             Self::Fixed(Filter::Nearest) => Self::Fixed(Filter::Linear),
             Self::Fixed(Filter::Linear) => Self::Fixed(Filter::PixelArt),
             Self::Fixed(_) => Self::Auto,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "automatic",
+            Self::Fixed(Filter::Nearest) => "nearest",
+            Self::Fixed(Filter::Linear) => "linear",
+            Self::Fixed(_) => "pixel art",
         }
     }
 

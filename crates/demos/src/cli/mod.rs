@@ -9,6 +9,5 @@ pub mod process;
 pub mod progress;
 pub mod runner;
 mod tour;
-mod trace;
-#[cfg(target_os = "linux")]
-mod watchdog;
+pub mod trace;
+pub mod watchdog;

@@ -44,7 +44,7 @@ impl OwnSequence {
             }
             None => (Self::Opening(task), Vec::new()),
         };
-        Ok(Built { demo: Box::new(scene), inputs, has_own_panels: false })
+        Ok(Built { demo: Box::new(scene), inputs })
     }
 
     fn demo(&self) -> Option<&dyn Demo> {

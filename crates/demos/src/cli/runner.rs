@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use kineograph::error::ErrorKind;
 use kineograph::formats::Destination;
-use kineograph::{Context, Error, Headless, Result, window};
+use kineograph::{Context, Error, Headless, Result, Scene, window};
 
 use super::flags::SceneFlags;
 use super::trace::Trace;
+use super::watchdog::Watchdog;
 use super::{outputs, progress};
 use crate::overlay::Overlay;
 use crate::scenes::shared::Demo;
@@ -21,55 +22,55 @@ pub struct Built {
     pub demo: Box<dyn Demo>,
     /// The files that it reads, which no output may replace.
     pub inputs: Vec<PathBuf>,
-    /// Whether it shows its own status and keys.
-    pub has_own_panels: bool,
 }
 
 impl From<Box<dyn Demo>> for Built {
     fn from(demo: Box<dyn Demo>) -> Self {
-        Self { demo, inputs: Vec::new(), has_own_panels: false }
+        Self { demo, inputs: Vec::new() }
     }
 }
 
 /// Adds the overlay and the trace that the flags ask for.
 fn with_overlay(built: Built, flags: &SceneFlags) -> Result<Overlay> {
-    let destination = flags.trace.as_ref().map(|path| outputs::destination(path, flags.force, &built.inputs));
-    let mut trace = destination.map(Trace::create).transpose()?;
-    #[cfg(target_os = "linux")]
-    let watchdog = super::watchdog::Watchdog::default();
+    let mut trace = Trace::of(flags, &built.inputs)?;
+    let watchdog = Watchdog::default();
     let frame_shown = move |cx: &Context, frame| {
-        #[cfg(target_os = "linux")]
-        watchdog.frame_shown(cx);
-        match &mut trace {
-            Some(trace) => trace.write_row(cx, frame),
-            None => Ok(()),
-        }
+        watchdog.frame_shown(cx.window());
+        trace.as_mut().map_or(Ok(()), |trace| trace.write_row(cx.time, frame, cx.status().fps))
     };
-    let overlay = Overlay::new(built.demo, !flags.no_overlay, frame_shown);
-    Ok(if built.has_own_panels { overlay.without_panels() } else { overlay })
+    Ok(Overlay::new(built.demo, !flags.no_overlay, frame_shown))
 }
 
 /// Opens a window or, with `--capture`, writes a file.
 pub fn run(flags: &SceneFlags, name: &str, build: impl FnOnce(&mut Context) -> Result<Built>) -> Result<()> {
     let options = flags.options().with_title(&format!("kineograph: {name}"));
     let Some(path) = &flags.capture else {
-        return window::run(options, |cx| with_overlay(build(cx)?, flags)).map_err(|error| match error.kind() {
-            ErrorKind::NoDisplay => Error::new(error.kind(), format!("{error}; --capture FILE.png needs no display")),
-            _ => error,
-        });
+        return window::run(options, |cx| with_overlay(build(cx)?, flags)).map_err(suggest_capture);
     };
-    if flags.trace.as_ref().is_some_and(|trace| std::path::absolute(trace).ok() == std::path::absolute(path).ok()) {
-        return Err(Error::file(path, "--capture and --trace cannot both write it"));
-    }
-    let mut destination = outputs::destination(path, flags.force, &[]);
+    let mut destination = Destination::new(path);
     let run = Headless::new(options, |cx| {
         let built = build(cx)?;
-        destination.protect.clone_from(&built.inputs);
-        // Check before the trace writes its first row, so that a refused capture changes no file.
-        destination.check()?;
+        destination = capture_destination(flags, path, &built.inputs)?;
         with_overlay(built, flags)
     })?;
     capture(run, flags, destination)
+}
+
+pub fn suggest_capture(error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::NoDisplay => Error::new(error.kind(), format!("{error}; --capture FILE.png needs no display")),
+        _ => error,
+    }
+}
+
+/// Call it before the trace writes its first row, so that a refused capture changes no file.
+pub fn capture_destination(flags: &SceneFlags, path: &Path, inputs: &[PathBuf]) -> Result<Destination> {
+    if flags.trace.as_ref().is_some_and(|trace| std::path::absolute(trace).ok() == std::path::absolute(path).ok()) {
+        return Err(Error::file(path, "--capture and --trace cannot both write it"));
+    }
+    let destination = outputs::destination(path, flags.force, inputs);
+    destination.check()?;
+    Ok(destination)
 }
 
 /// Records a scene at the default length and frame rate.
@@ -82,7 +83,7 @@ pub fn record_with_defaults(
     record(run, Destination::new(path), RECORDING_LENGTH, RECORDING_RATE)
 }
 
-fn capture(mut run: Headless<Overlay>, flags: &SceneFlags, destination: Destination) -> Result<()> {
+pub fn capture(mut run: Headless<impl Scene>, flags: &SceneFlags, destination: Destination) -> Result<()> {
     if let Some(at) = flags.at.filter(|at| !at.is_zero()) {
         run.advance(at)?;
     }
@@ -93,7 +94,7 @@ fn capture(mut run: Headless<Overlay>, flags: &SceneFlags, destination: Destinat
     record(run, destination, flags.seconds.unwrap_or(RECORDING_LENGTH), flags.capture_fps.unwrap_or(RECORDING_RATE))
 }
 
-fn record(mut run: Headless<Overlay>, destination: Destination, length: Duration, rate: f64) -> Result<()> {
+fn record(mut run: Headless<impl Scene>, destination: Destination, length: Duration, rate: f64) -> Result<()> {
     progress::interruptible("recording", |progress| {
         run.set_progress(progress);
         run.record(destination, length, rate)

@@ -2,10 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use kineograph::formats::Destination;
-use kineograph::{Context, Error, Result};
+use kineograph::{Error, Result};
+
+use super::flags::SceneFlags;
+use super::outputs;
 
 /// A CSV file written one row at a time, so that it can be followed live and is complete if the program is killed.
 pub struct Trace {
@@ -19,8 +23,13 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// The trace that the flags ask for, which may replace none of the `inputs`.
+    pub fn of(flags: &SceneFlags, inputs: &[PathBuf]) -> Result<Option<Self>> {
+        flags.trace.as_ref().map(|path| Self::create(outputs::destination(path, flags.force, inputs))).transpose()
+    }
+
     /// Checks that the file can be written. Nothing changes on disk until the first row, in case the run fails first.
-    pub fn create(destination: Destination) -> Result<Self> {
+    fn create(destination: Destination) -> Result<Self> {
         let path = &destination.path;
         let is_stream = is_stream(path);
         let file = if is_stream {
@@ -33,12 +42,12 @@ impl Trace {
     }
 
     /// The FPS column is 0 until the counter has its first reading.
-    pub fn write_row(&mut self, cx: &Context, frame: usize) -> Result<()> {
+    pub fn write_row(&mut self, time: Duration, frame: usize, fps: Option<f64>) -> Result<()> {
         // Whole nanoseconds, so that the frame can be worked out again from the row.
-        let ms = cx.time.as_millis();
-        let rest = cx.time.subsec_nanos() % 1_000_000;
+        let ms = time.as_millis();
+        let rest = time.subsec_nanos() % 1_000_000;
         let header = if self.length == 0 { "time_ms,frame,fps\n" } else { "" };
-        let row = format!("{header}{ms}.{rest:06},{frame},{:.2}\n", cx.status().fps.unwrap_or(0.0));
+        let row = format!("{header}{ms}.{rest:06},{frame},{:.2}\n", fps.unwrap_or(0.0));
         match &mut self.file {
             None => self.file = Some(self.destination.create(row.as_bytes())?),
             Some(file) => {

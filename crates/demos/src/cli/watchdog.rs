@@ -7,12 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use kineograph::Context;
-use kineograph::window::winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use kineograph::window::winit::window::Window;
-use x11rb::connection::Connection;
-use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
 
 use super::console;
 
@@ -26,9 +21,9 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn frame_shown(&self, cx: &Context) {
+    pub fn frame_shown(&self, window: Option<&Arc<Window>>) {
         let is_first = self.frames.fetch_add(1, Ordering::Relaxed) == 0;
-        if is_first && let Some(wait_until_gone) = cx.window().and_then(|window| watch(window)) {
+        if is_first && let Some(wait_until_gone) = window.and_then(|window| watch(window)) {
             let frames = Arc::downgrade(&self.frames);
             // Without the thread the program still runs, only unguarded.
             let _ = std::thread::Builder::new().name("watchdog".to_owned()).spawn(move || {
@@ -52,10 +47,21 @@ fn exit_if_stuck(frames: &Weak<AtomicU64>) {
 
 /// For an X11 window, a function that blocks until the window is destroyed or the server ends. It listens on a
 /// connection of its own.
+#[cfg(target_os = "linux")]
 fn watch(window: &Window) -> Option<impl FnOnce() + use<>> {
+    use kineograph::window::winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+    use x11rb::connection::Connection;
+    use x11rb::protocol::Event;
+    use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt, EventMask};
+
     let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else { return None };
     let (connection, _) = x11rb::connect(None).ok()?;
     let events = ChangeWindowAttributesAux::new().event_mask(EventMask::STRUCTURE_NOTIFY);
     connection.change_window_attributes(handle.window as u32, &events).ok()?.check().ok()?;
     Some(move || while connection.wait_for_event().is_ok_and(|event| !matches!(event, Event::DestroyNotify(_))) {})
+}
+
+#[cfg(not(target_os = "linux"))]
+fn watch(_: &Window) -> Option<fn()> {
+    None
 }

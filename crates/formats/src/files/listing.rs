@@ -111,7 +111,8 @@ pub(crate) fn no_images() -> Cause {
 }
 
 /// Whether this is a file that operating systems and editors leave behind: `._1.png`, `Thumbs.db`, `1.png~`.
-pub(crate) fn is_junk(name: &str) -> bool {
+#[doc(hidden)]
+pub fn is_junk(name: &str) -> bool {
     name.starts_with('.')
         || name.ends_with('~')
         || has_extension(name, &["bak", "tmp", "old", "orig", "part", "swp", "meta", "import"])

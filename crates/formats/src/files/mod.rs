@@ -9,7 +9,8 @@ mod root;
 mod store;
 
 pub(super) use input::{HEAD_BYTES, InputFile, Reader, TRUNCATED};
-pub(super) use listing::{is_junk, list, no_images, relative_name, walk, within_root};
+pub use listing::is_junk;
+pub(super) use listing::{list, no_images, relative_name, walk, within_root};
 pub(super) use locate::{Locator, resolve};
 #[cfg(feature = "watch")]
 pub(super) use monitor::{Monitor, StopOnDrop};

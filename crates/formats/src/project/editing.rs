@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use glam::{IVec2, UVec2, Vec2};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Key, Table, TableLike, Value};
 
 use super::Project;
 use super::assemble::{Assembly, Shift};
 use super::frame_edits::moved;
 use super::names::parse_cell;
 use super::plan::{CUTTING_KEYS, DIRECTIONS};
-use crate::anim::{Direction, Repeat};
+use super::writing::{edit_entry, edit_inline, hex, list, number, set, tables_of};
+use crate::anim::{Direction, Repeat, Timing};
 use crate::cutting::{Cells, Cutting};
 use crate::error::{Error, Result, require};
-use crate::geom::Rect;
+use crate::geom::{Color, Rect};
 
 /// Names a frame in a way that outlasts other files and a nudged grid. It comes from [`Assembly::frame`].
 #[derive(Clone, Debug)]
@@ -27,9 +28,9 @@ pub struct FrameKey {
 /// Names one frame of one clip. It comes from [`Assembly::step`].
 #[derive(Clone, Debug)]
 pub struct StepKey {
-    clip: String,
+    pub(super) clip: String,
     /// The keys that may name it in the file. A new entry takes the first.
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
 }
 
 impl Assembly {
@@ -69,8 +70,27 @@ impl Assembly {
 impl Project {
     /// An edit whose result is not a valid project changes nothing.
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut DocumentMut)) -> Result<()> {
-        let mut document: DocumentMut = self.text.parse().map_err(Error::invalid)?;
-        change(&mut document);
+        self.batch(|project| {
+            if let Some(document) = &mut project.draft {
+                change(document);
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes several edits, or none of them. For many frames this is much quicker, since the text is parsed only once.
+    /// Until the end, the project's text and its answers are those from before.
+    ///
+    /// # Errors
+    /// If an edit fails.
+    pub fn batch(&mut self, edits: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        if self.draft.is_some() {
+            return edits(self);
+        }
+        self.draft = Some(self.text.parse().map_err(Error::invalid)?);
+        let outcome = edits(self);
+        let document = self.draft.take().unwrap_or_default();
+        outcome?;
         let text = document.to_string();
         let text = if self.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text };
         self.set_text(&text).map_err(|error| Error::invalid(error.message()))
@@ -135,6 +155,39 @@ impl Project {
         })
     }
 
+    /// Sets the level of the LDtk project that is the source at this index.
+    ///
+    /// # Errors
+    /// If there is no such source.
+    pub fn set_level(&mut self, source: usize, level: Option<&str>) -> Result<()> {
+        self.edit_source(source, |table| set(table, "level", level.map(Value::from)))
+    }
+
+    /// Sets the colour that is made transparent in the source at this index.
+    ///
+    /// # Errors
+    /// If there is no such source.
+    pub fn set_color_key(&mut self, source: usize, color: Option<Color>) -> Result<()> {
+        self.edit_source(source, |table| set(table, "color_key", color.map(hex)))
+    }
+
+    /// Replaces the timing of the source at this index.
+    ///
+    /// # Errors
+    /// If there is no such source, or the timing is neither a rate nor a period.
+    pub fn set_timing(&mut self, source: usize, timing: &Timing) -> Result<()> {
+        let values = match timing {
+            Timing::Rate(rate) => [Some(number(*rate)), None],
+            Timing::Period(period) => [None, Some(number(period.as_secs_f64()))],
+            _ => return Err(Error::invalid("a source's timing is a rate or a period")),
+        };
+        self.edit_source(source, |table| {
+            for (key, value) in ["fps", "period"].into_iter().zip(values) {
+                set(table, key, value);
+            }
+        })
+    }
+
     /// Adds a clip, or changes the frames of one. Its markers and durations stay with their frames, which is why this needs
     /// the project's `current` assembly.
     ///
@@ -175,6 +228,33 @@ impl Project {
     pub fn remove_clip(&mut self, name: &str) -> Result<()> {
         require!(self.plan.clips.iter().any(|clip| clip.name == name), "the project lists no clip {name:?}");
         self.edit_clip(name, |clip| clip.clear())
+    }
+
+    /// Moves what the project says of a clip to another name, in the clip and in the exports. It keeps its place.
+    ///
+    /// # Errors
+    /// If the project lists a clip of the new name.
+    pub fn rename_clip(&mut self, old: &str, new: &str) -> Result<()> {
+        require!(!self.mentions_clip(new), "there is a clip {new:?} already");
+        self.edit(|document| {
+            if let Some(clips) = document.get_mut("clips").and_then(Item::as_table_like_mut) {
+                // A table has no way to rename a key, so those from the old one on are taken out and put back.
+                let keys = clips.iter().filter_map(|(name, _)| clips.key(name).cloned());
+                for key in keys.skip_while(|key| key.get() != old).collect::<Vec<_>>() {
+                    let item = clips.remove(key.get()).unwrap_or_default();
+                    let key =
+                        if key.get() == old { Key::new(new).with_leaf_decor(key.leaf_decor().clone()) } else { key };
+                    clips.entry_format(&key).or_insert(item);
+                }
+            }
+            if document.contains_key("export") {
+                for export in tables_of(document, "export").iter_mut() {
+                    if export.get("clip").and_then(Item::as_str) == Some(old) {
+                        set(export, "clip", Some(new.into()));
+                    }
+                }
+            }
+        })
     }
 
     /// Sets a clip's frames a second. With `None`, here and below, the source's own value counts again.
@@ -269,6 +349,36 @@ impl Project {
         })
     }
 
+    /// Removes every pivot that the project sets.
+    ///
+    /// # Errors
+    /// Only if the project would no longer be valid.
+    pub fn clear_pivots(&mut self) -> Result<()> {
+        self.edit_each_frame(|table| set(table, "pivot", None))
+    }
+
+    /// Removes all that the project says of the hit box of this name.
+    ///
+    /// # Errors
+    /// Only if the project would no longer be valid.
+    pub fn clear_boxes(&mut self, name: &str) -> Result<()> {
+        self.edit_each_frame(|table| edit_inline(table, "boxes", |boxes| set(boxes, name, None)))
+    }
+
+    fn edit_each_frame(&mut self, change: impl Fn(&mut dyn TableLike)) -> Result<()> {
+        let names: Vec<String> = self.plan.edits.iter().map(|edit| edit.frames.clone()).collect();
+        self.edit(|document| {
+            for name in &names {
+                edit_entry(document, "frames", name, |table| {
+                    change(table);
+                    if !has_coordinates(table) {
+                        set(table, "corner", None);
+                    }
+                });
+            }
+        })
+    }
+
     /// What assembling adds to the coordinates of this frame's entry, since its cell has moved.
     fn drift(&self, frame: &FrameKey) -> Vec2 {
         let stated = self.plan.edits.iter().find(|edit| edit.frames == frame.name).and_then(|edit| edit.corner);
@@ -279,7 +389,7 @@ impl Project {
         self.edit(|document| {
             edit_entry(document, "frames", &frame.name, |table| {
                 change(table);
-                let has_coordinates = table.contains_key("pivot") || table.contains_key("boxes");
+                let has_coordinates = has_coordinates(table);
                 if !has_coordinates || !table.contains_key("corner") {
                     set(
                         table,
@@ -290,6 +400,10 @@ impl Project {
             });
         })
     }
+}
+
+fn has_coordinates(entry: &dyn TableLike) -> bool {
+    entry.contains_key("pivot") || entry.contains_key("boxes")
 }
 
 /// Neighbouring cells and consecutive numbers become ranges.
@@ -308,62 +422,4 @@ fn frame_list(frames: &[FrameKey]) -> Value {
     });
     let items: Vec<String> = items.collect();
     if items.iter().any(|item| item.contains(',')) { items.iter().collect() } else { items.join(", ").into() }
-}
-
-/// A whole number is written without a point.
-pub(super) fn number(number: f64) -> Value {
-    if number.fract() == 0.0 && number.abs() < 1e15 { (number as i64).into() } else { number.into() }
-}
-
-fn list<const N: usize>(numbers: [f32; N]) -> Value {
-    // By way of its text, 0.1 stays 0.1 and does not become 0.10000000149.
-    Array::from_iter(numbers.map(|value| number(value.to_string().parse().unwrap_or(f64::NAN)))).into()
-}
-
-/// Sets or removes a value. One that is replaced keeps its place and its comment.
-pub(super) fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
-    match (table.get_mut(key), value) {
-        (Some(Item::Value(old)), Some(mut value)) => {
-            value.decor_mut().clone_from(old.decor());
-            *old = value;
-        }
-        (_, Some(value)) => _ = table.insert(key, Item::Value(value)),
-        (_, None) => _ = table.remove(key),
-    }
-}
-
-/// The `[[key]]` tables, however they were written.
-pub(super) fn tables_of<'a>(document: &'a mut DocumentMut, key: &str) -> &'a mut ArrayOfTables {
-    let item = document.entry(key).or_insert(Item::None);
-    let tables =
-        std::mem::take(item).into_array_of_tables().unwrap_or_else(|one| one.into_table().into_iter().collect());
-    *item = Item::ArrayOfTables(tables);
-    item.as_array_of_tables_mut().expect("it has just been set")
-}
-
-/// Changes the table `[section.name]`, which exists only while it has something in it.
-fn edit_entry(document: &mut DocumentMut, section: &str, name: &str, change: impl FnOnce(&mut dyn TableLike)) {
-    let mut heading = Table::new();
-    heading.set_implicit(true);
-    let item = document.entry(section).or_insert(Item::Table(heading));
-    let fresh = if item.is_table() { Item::Table(Table::new()) } else { Item::Value(InlineTable::new().into()) };
-    let Some(entries) = item.as_table_like_mut() else { return };
-    let Some(entry) = entries.entry(name).or_insert(fresh).as_table_like_mut() else { return };
-    change(entry);
-    if entry.is_empty() {
-        entries.remove(name);
-    }
-}
-
-/// The same for a small table within another, which is written on one line.
-fn edit_inline(table: &mut dyn TableLike, key: &str, change: impl FnOnce(&mut dyn TableLike)) {
-    let item = table.entry(key).or_insert(Item::Value(InlineTable::new().into()));
-    let Some(inner) = item.as_table_like_mut() else { return };
-    let count = inner.len();
-    change(inner);
-    if inner.is_empty() {
-        table.remove(key);
-    } else if let Some(inline) = item.as_inline_table_mut().filter(|inline| inline.len() != count) {
-        inline.fmt();
-    }
 }

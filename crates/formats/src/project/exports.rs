@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use toml_edit::{InlineTable, Item, Value};
 
 use super::Project;
-use super::editing::{number, tables_of};
 use super::table::{Field, Table};
+use super::writing::{hex, number, set, tables_of};
 use crate::error::{Error, Result, require};
 use crate::files::{Root, resolve};
 use crate::names::parse_bytes;
@@ -105,7 +105,7 @@ fn entries(output: &str, options: &Export) -> InlineTable {
         options.frames.clone().map(|frames| range(frames).into()),
         options.crop.then(|| true.into()),
         (options.scale != 1.0).then(|| number(options.scale)),
-        options.background.map(|color| format!("{:02x}{:02x}{:02x}", color.r, color.g, color.b).into()),
+        options.background.map(hex),
         options.dither.then(|| true.into()),
         options.max_file_size.map(|bytes| number(bytes as f64)),
         options.columns.map(whole),
@@ -136,6 +136,11 @@ impl Project {
         self.plan.exports.iter().map(export).collect()
     }
 
+    /// Each export's `output`, as the file has it.
+    pub fn outputs(&self) -> impl Iterator<Item = &str> {
+        self.plan.exports.iter().map(|plan| plan.output.as_str())
+    }
+
     /// Adds an export, or changes the one that has this output. The path starts at the project file.
     ///
     /// # Errors
@@ -151,7 +156,7 @@ impl Project {
             let index = index.unwrap_or(tables.len() - 1);
             if let Some(table) = tables.get_mut(index) {
                 for key in KEYS {
-                    super::editing::set(table, key, entries.get(key).cloned());
+                    set(table, key, entries.get(key).cloned());
                 }
             }
         })

@@ -9,7 +9,7 @@ use toml_edit::Document;
 #[cfg(feature = "export")]
 use super::exports::ExportPlan;
 use super::table::{Field, Table, Text};
-use crate::anim::{Direction, Repeat};
+use crate::anim::{Direction, Repeat, Timing};
 use crate::cutting::{Cells, Cutting};
 use crate::error::{Cause, Error, Result};
 use crate::geom::{Color, Rect};
@@ -40,17 +40,19 @@ pub(super) struct Plan {
     pub exports: Vec<ExportPlan>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct SourcePlan {
     pub line: u32,
-    pub path: String,
+    /// There is at least one.
+    pub paths: Vec<String>,
     pub name: Option<String>,
     pub cutting: Option<Cutting>,
     pub layers: Vec<String>,
     pub hidden_layers: Vec<String>,
     pub parts: bool,
     pub color_key: Option<Color>,
-    pub rate: Option<f64>,
+    pub level: Option<String>,
+    pub timing: Option<Timing>,
     pub normal_map: Option<String>,
 }
 
@@ -122,18 +124,26 @@ fn rate(field: Field<'_>) -> Result<f64> {
 
 impl SourcePlan {
     fn parse(table: Table<'_>) -> Result<Self> {
-        let others = ["path", "name", "layers", "hide_layers", "parts", "color_key", "fps", "normal_map"];
+        let others =
+            ["path", "name", "layers", "hide_layers", "level", "parts", "color_key", "fps", "period", "normal_map"];
         table.allow("a source", &[&others[..], &CUTTING_KEYS].concat())?;
+        let paths = table.get("path", Field::paths)?.filter(|paths| !paths.is_empty());
+        let period = table.get("period", |field| field.number(1e-6..=1e9))?.map(Duration::from_secs_f64);
+        let timing = match (table.get("fps", rate)?, period) {
+            (Some(_), Some(_)) => return Err(table.error("a source has `fps` or `period`, and not both")),
+            (rate, period) => rate.map(Timing::Rate).or(period.map(Timing::Period)),
+        };
         Ok(Self {
             line: table.line,
-            path: table.get("path", Field::path)?.ok_or_else(|| table.error("this source has no `path`"))?,
+            paths: paths.ok_or_else(|| table.error("this source has no `path`"))?,
             name: table.get("name", Field::text)?,
             cutting: cutting(table)?,
             layers: table.get("layers", Field::names)?.unwrap_or_default(),
             hidden_layers: table.get("hide_layers", Field::names)?.unwrap_or_default(),
             parts: table.get("parts", Field::flag)?.unwrap_or(false),
             color_key: table.get("color_key", Field::color)?,
-            rate: table.get("fps", rate)?,
+            level: table.get("level", Field::text)?,
+            timing,
             normal_map: table.get("normal_map", Field::path)?,
         })
     }

@@ -153,7 +153,16 @@ impl<'a> Field<'a> {
     }
 
     pub fn path(self) -> Result<String> {
-        let path = self.text()?;
+        self.checked_path(self.text()?)
+    }
+
+    /// One path, or a list of them.
+    pub fn paths(self) -> Result<Vec<String>> {
+        let paths = if self.item.is_array() { self.names()? } else { vec![self.text()?] };
+        paths.into_iter().map(|path| self.checked_path(path)).collect()
+    }
+
+    fn checked_path(self, path: String) -> Result<String> {
         if path.contains(char::is_control) {
             return Err(self.error("in double quotes, a backslash begins an escape such as \\n; write the path with /"));
         }

@@ -1,99 +1,106 @@
-//! One document as it plays.
+//! One sheet as it plays.
 
 use std::time::Duration;
 
-use kineograph::glam::Vec2;
-use kineograph::{Context, Error, FrameId, Rect, Result};
+use kineograph::glam::{UVec2, Vec2};
+use kineograph::sheet::LazySheet;
+use kineograph::{Context, Error, FrameId, FrameStream, Import, Rect, Result, SheetHandle};
 
-use super::document::{Document, Opening};
 use super::playback::Playback;
-use crate::viewer::content::map::BoundedMap;
-use crate::viewer::content::{PosedSkeleton, Source};
-use crate::viewer::host::Host;
+use super::viewport::Viewport;
+use crate::content::PosedSkeleton;
+use crate::content::map::BoundedMap;
+use crate::viewer::files::longest_side;
+use crate::viewer::portraits::MAX_POSES;
 
-/// The limit on poses sampled for a skeleton's bounds, so that even a very long motion is selected at once.
-const MAX_POSES: usize = 256;
 /// How far each onion skin is from the current frame.
 pub const ONION_SKINS: [isize; 4] = [-2, 2, -1, 1];
 
 pub struct Pane {
-    pub document: Document,
     pub playback: Playback,
-    pub opening: Option<Opening>,
-    /// The clip to select once `opening` finishes, if the files still have that clip.
-    pub wanted_clip: Option<String>,
+    pub stream: FrameStream,
+    pub is_long: bool,
+    /// It changes with the sheet, and no other pane has had it.
+    pub version: u64,
+    /// Its part of the stage, unless it is hidden.
+    pub area: Option<Rect>,
     /// The skeleton that is shown in place of a frame.
     pub skeleton: Option<PosedSkeleton>,
     /// The map that is shown in place of a frame.
     pub map: Option<BoundedMap>,
     /// The index and the id of each onion skin's frame, if it is decoded.
     pub onion_skins: Vec<Option<(usize, FrameId)>>,
-    /// Its part of the window.
-    pub area: Rect,
-}
-
-/// What a pane has just loaded.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Loaded {
-    OtherFiles,
-    /// The same files, after a save or with other options.
-    NewVersion,
+    /// The sheet in the atlas, if it has skeletons or a map, since they show many of its frames at once.
+    parts: Option<SheetHandle>,
+    /// Whether the sheet has changed since the last fetch.
+    is_new: bool,
+    longest_side: u32,
 }
 
 impl Pane {
-    pub fn blank(source: Source, speed: f64, cx: &Context) -> Result<Self> {
-        Ok(Self::of(Document::blank(source, cx)?, speed))
-    }
-
-    pub fn of(document: Document, speed: f64) -> Self {
-        let playback = Playback::new(&document, "all", speed);
+    pub fn new(sheet: &LazySheet, is_long: bool, cache_size: Option<u64>) -> Self {
         Self {
-            document,
-            playback,
-            opening: None,
-            wanted_clip: None,
+            playback: Playback::new(sheet),
+            stream: cache_size
+                .map_or_else(|| FrameStream::new(sheet), |bytes| FrameStream::with_cache_size(sheet, bytes)),
+            is_long,
+            version: 0,
+            area: None,
             skeleton: None,
             map: None,
             onion_skins: Vec::new(),
-            area: Rect::default(),
+            parts: None,
+            is_new: true,
+            longest_side: longest_side(sheet),
         }
     }
 
-    /// The files and the options that are open, or soon will be.
-    pub fn source(&self) -> &Source {
-        self.opening.as_ref().map_or(&self.document.source, |opening| &opening.source)
+    pub fn replace(&mut self, sheet: &LazySheet, is_long: bool) {
+        self.playback.replace(sheet);
+        self.stream.replace(sheet);
+        self.is_long = is_long;
+        self.is_new = true;
+        self.longest_side = longest_side(sheet);
     }
 
-    /// Takes the files that are being opened, if they are ready within `patience`, or else the latest save. On an
-    /// error the last good sheet stays.
-    pub fn load(&mut self, patience: Duration, host: Host, cx: &mut Context) -> Option<Result<Loaded>> {
-        // The clip to restart on, or `None` to continue the current clip.
-        let mut first_clip = None;
-        let mut loaded = Loaded::NewVersion;
-        if let Some(opening) = &self.opening {
-            let opened = self.document.finish_opening(opening, patience, host, cx)?;
-            let is_edit = opening.is_edit;
-            self.opening = None;
-            let clip = match opened {
-                Ok(clip) => clip,
-                Err(error) => return Some(Err(error)),
-            };
-            if !is_edit {
-                loaded = Loaded::OtherFiles;
-            }
-            if !is_edit || !self.playback.can_reselect(&self.document) {
-                first_clip = Some(clip);
-            }
-        } else if let Err(error) = self.document.reload(host, cx)? {
-            return Some(Err(error));
+    pub fn sheet(&self) -> &LazySheet {
+        &self.playback.sheet
+    }
+
+    /// Frees its room in the atlas.
+    pub fn close(self, cx: &mut Context) {
+        self.stream.close(&mut cx.atlas);
+        if let Some(parts) = &self.parts {
+            cx.atlas.remove(parts);
         }
+    }
+
+    /// Atlas padding takes a texel on each edge.
+    pub fn check_size(&self, max_side: u32) -> Result<()> {
+        let most = max_side - 2;
+        if self.longest_side > most {
+            let message =
+                format!("a side is {} pixels, but on this device it may be {most} at most", self.longest_side);
+            return Err(Error::invalid(message));
+        }
+        Ok(())
+    }
+
+    fn take_new_sheet(&mut self, cx: &mut Context) -> Result<()> {
+        self.stream.set_waker(cx.waker());
         self.skeleton = None;
         self.map = None;
-        match first_clip {
-            Some(clip) => self.playback.start(&self.document, &self.wanted_clip.take().unwrap_or(clip)),
-            None => self.playback.reselect(&self.document),
+        if let Some(old) = self.parts.take() {
+            cx.atlas.remove(&old);
         }
-        Some(Ok(loaded))
+        let sheet = &self.playback.sheet;
+        if sheet.map().is_some() || sheet.skeletons().next().is_some() {
+            // It was decoded within the user's limit, so this only copies it.
+            let parts = cx.atlas.add(Import::default().with_max_bytes(u64::MAX).load(sheet.clone())?)?;
+            self.map = sheet.map().map(|_| BoundedMap::new(&parts)).transpose()?;
+            self.parts = Some(parts);
+        }
+        Ok(())
     }
 
     /// Poses the skeleton or gets the frames to draw, after the clip has played for `elapsed`. It returns the error
@@ -105,26 +112,26 @@ impl Pane {
         onion_skins: bool,
         cx: &mut Context,
     ) -> Result<Option<Error>> {
-        if let Some(parts) = &self.document.parts
-            && self.document.sheet.map().is_some()
-        {
-            if self.map.is_none() {
-                self.map = Some(BoundedMap::new(parts)?);
-            }
+        if std::mem::take(&mut self.is_new) {
+            self.take_new_sheet(cx)?;
+        }
+        if self.map.is_some() {
             return Ok(None);
         }
-        let skeleton = &mut self.skeleton;
-        let playback @ Playback { motion, player, .. } = &self.playback;
-        if skeleton.as_ref().map(|skeleton| &skeleton.name) != motion.as_ref() {
-            let wanted = motion.as_ref().zip(self.document.parts.as_ref());
-            *skeleton = wanted.map(|(name, parts)| PosedSkeleton::new(parts, name, MAX_POSES)).transpose()?;
+        let playback = &self.playback;
+        let player = &playback.player;
+        let motion = playback.animation().motion.as_ref();
+        if self.skeleton.as_ref().map(|skeleton| &skeleton.name) != motion {
+            let wanted = motion.zip(self.parts.as_ref());
+            self.skeleton = wanted.map(|(name, parts)| PosedSkeleton::new(parts, name, MAX_POSES)).transpose()?;
         }
-        if let Some(skeleton) = skeleton {
+        if let Some(skeleton) = &mut self.skeleton {
             skeleton.follow(player, elapsed);
             return Ok(None);
         }
-        let stream = &mut self.document.stream;
-        if waits {
+        let stream = &mut self.stream;
+        // A sheet that is not long is decoded already, so its frame is there at once.
+        if waits || !self.is_long {
             stream.wait(player, &mut cx.atlas)?;
         } else {
             stream.update(player, &mut cx.atlas)?;
@@ -135,9 +142,43 @@ impl Pane {
         Ok(stream.take_error())
     }
 
+    pub fn place(&mut self, view: &Viewport) {
+        let corner = self.corner(view);
+        if let Some(skeleton) = &mut self.skeleton {
+            skeleton.place(corner, view.zoom());
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.skeleton.as_ref().map(|skeleton| skeleton.bounds).or(self.map.as_ref().map(|map| map.bounds))
+    }
+
     /// The size that holds all that the clip shows.
     pub fn size(&self) -> Vec2 {
-        let bounds = self.skeleton.as_ref().map(|skeleton| skeleton.bounds).or(self.map.as_ref().map(|map| map.bounds));
-        bounds.map_or(self.playback.alignment.size, Rect::size)
+        self.bounds().map_or(self.playback.alignment.size, Rect::size)
+    }
+
+    /// The sheet's frame that the clip is on, unless it is a map or a motion.
+    pub fn frame(&self) -> Option<usize> {
+        self.playback.has_frames().then(|| self.playback.player.frame())
+    }
+
+    /// The frame, or the bounds of the map or the skeleton, in its own coordinates.
+    pub fn extent(&self) -> Rect {
+        let size = |frame: usize| UVec2::from(self.sheet().frames()[frame].image.dimensions()).as_vec2();
+        self.frame().map(|frame| Rect::at(Vec2::ZERO, size(frame))).or(self.bounds()).unwrap_or_default()
+    }
+
+    /// Where on the stage the top-left corner of the [`extent`](Self::extent) is.
+    pub fn corner(&self, view: &Viewport) -> Vec2 {
+        match self.frame() {
+            Some(frame) => self.corner_of(frame, self.extent().size(), view),
+            None => view.corner(self.area.unwrap_or_default(), self.size()),
+        }
+    }
+
+    pub fn corner_of(&self, frame: usize, size: Vec2, view: &Viewport) -> Vec2 {
+        let (size, offset) = self.playback.alignment.place(frame, size);
+        view.corner(self.area.unwrap_or_default(), size) + offset * view.zoom()
     }
 }

@@ -3,20 +3,20 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use kineograph::sheet::LazySheet;
 use kineograph::{Player, Repeat};
 
-use super::document::Document;
-use crate::viewer::content::{Alignment, Animation, MotionName};
+use crate::content::{Alignment, Animation, animation};
 
-const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
+pub const SPEEDS: [f64; 11] = [0.05, 0.1, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 4.0, 8.0, 16.0];
 const NANOSECOND: Duration = Duration::from_nanos(1);
 
 pub struct Playback {
-    pub player: Player<usize>,
+    pub sheet: LazySheet,
+    pub clips: Vec<Animation>,
     /// The index of the selected clip.
     pub clip: usize,
-    pub name: String,
-    pub motion: Option<MotionName>,
+    pub player: Player<usize>,
     /// Whether to loop clips that would otherwise end.
     pub looping: bool,
     /// The frames of one cycle in playing order, so a ping-pong goes there and back. It is never empty.
@@ -32,52 +32,67 @@ pub struct Step {
 }
 
 impl Playback {
-    pub fn new(document: &Document, name: &str, speed: f64) -> Self {
-        let mut player = Player::new(document.clips[0].clip.clone());
-        player.set_speed(speed);
+    pub fn new(sheet: &LazySheet) -> Self {
+        let clips = animation::list(sheet);
         let mut playback = Self {
-            player,
+            sheet: sheet.clone(),
+            player: Player::new(clips[0].clip.clone()),
+            clips,
             clip: 0,
-            name: name.to_owned(),
-            motion: None,
             looping: false,
             steps: Vec::new(),
             alignment: Alignment::default(),
         };
-        playback.select(document, playback.find(&document.clips).unwrap_or(0));
+        playback.select(0);
         playback
     }
 
-    /// Plays the clip of this name from its start.
-    pub fn start(&mut self, document: &Document, name: &str) {
-        *self = Self::new(document, name, self.player.speed());
+    pub fn animation(&self) -> &Animation {
+        &self.clips[self.clip]
+    }
+
+    pub fn name(&self) -> &str {
+        &self.animation().name
+    }
+
+    /// Whether the clip shows frames of the sheet, which a motion and a map's cycle do not.
+    pub fn has_frames(&self) -> bool {
+        self.animation().motion.is_none() && self.sheet.map().is_none()
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|animation| animation.name == name)
+    }
+
+    /// Plays the clip of this name from its start, if there is one.
+    pub fn select_named(&mut self, name: &str) {
+        if let Some(index) = self.find(name) {
+            self.select(index);
+        }
+    }
+
+    /// Selects the clip that is `distance` away in the list, wrapping around at the ends.
+    pub fn select_neighbour(&mut self, distance: isize) {
+        self.select((self.clip as isize + distance).rem_euclid(self.clips.len() as isize) as usize);
     }
 
     /// Takes another playback's state: its time, its speed, and its clip if there is one of that name.
-    pub fn follow(&mut self, leader: &Self, document: &Document) {
-        let clip = leader.find(&document.clips).unwrap_or(self.clip);
+    pub fn follow(&mut self, leader: &Self) {
+        let clip = self.find(leader.name()).unwrap_or(self.clip);
         if (clip, leader.looping) != (self.clip, self.looping) {
             self.looping = leader.looping;
-            self.select(document, clip);
+            self.select(clip);
         }
         self.player.set_speed(leader.player.speed());
         self.player.seek(leader.player.time());
-        if leader.player.is_paused() { self.player.pause() } else { self.player.resume() }
+        self.player.set_paused(leader.player.is_paused());
     }
 
-    /// Whether to stay on this clip in a new version of the document. A clip of chosen cells takes over from `all`.
-    pub fn can_reselect(&self, document: &Document) -> bool {
-        self.find(&document.clips).is_some() && (document.source.cells.is_none() || self.name != "all")
-    }
-
-    fn find(&self, clips: &[Animation]) -> Option<usize> {
-        clips.iter().position(|animation| animation.name == self.name)
-    }
-
-    pub fn select(&mut self, document: &Document, index: usize) {
-        let Animation { name, clip, motion } = document.clips[index].clone();
+    pub fn select(&mut self, index: usize) {
+        self.clip = index;
+        let clip = self.animation().clip.clone();
         self.alignment =
-            if motion.is_none() { Alignment::new(&document.sheet, clip.frames()) } else { Alignment::default() };
+            if self.has_frames() { Alignment::new(&self.sheet, clip.frames()) } else { Alignment::default() };
         let endless = clip.clone().with_repeat(Repeat::Forever);
         let clip = if self.looping { endless.clone() } else { clip };
         let mut probe = Player::new(clip.clone());
@@ -89,20 +104,26 @@ impl Playback {
             self.steps.push(Step { index: probe.index(), time: time..end });
             time = end;
         }
-        self.clip = index;
-        self.name = name;
-        self.motion = motion;
         self.player.start(clip);
     }
 
-    /// Continues in the new version of the clip, on the same frame and at the same offset within it. If the clip is
-    /// gone, it starts the first clip.
-    pub fn reselect(&mut self, document: &Document) {
-        let Some(index) = self.find(&document.clips) else { return self.select(document, 0) };
+    /// Continues in the new version of the clip. If no clip has its name, it starts the one in its place.
+    pub fn replace(&mut self, sheet: &LazySheet) {
+        let name = self.name().to_owned();
+        self.sheet = sheet.clone();
+        self.clips = animation::list(sheet);
+        match self.find(&name) {
+            Some(index) => self.reselect(index),
+            None => self.select(self.clip.min(self.clips.len() - 1)),
+        }
+    }
+
+    /// Selects a clip, and stays on the same frame and at the same offset within it.
+    fn reselect(&mut self, index: usize) {
         let step = self.current_step();
         let finished = self.player.is_finished();
         let offset = self.time().saturating_sub(self.steps[step].time.start);
-        self.select(document, index);
+        self.select(index);
         // A clip that had ended plays again, to show the change.
         if let Some(Step { time, .. }) = self.steps.get(step).filter(|_| !finished || self.player.is_paused()) {
             self.player.seek((time.start + offset).min(time.end - NANOSECOND));
@@ -122,7 +143,7 @@ impl Playback {
 
     /// Always false for a motion, since a skeleton can move within one frame.
     pub fn is_single_image(&self) -> bool {
-        self.steps.len() == 1 && self.motion.is_none()
+        self.steps.len() == 1 && self.animation().motion.is_none()
     }
 
     /// The length of the timeline.
@@ -162,6 +183,23 @@ impl Playback {
         self.player.seek(self.neighbour(distance).time.start);
     }
 
+    /// Pauses on a cell of the timeline.
+    pub fn go_to(&mut self, step: usize) {
+        self.player.pause();
+        self.player.seek(self.steps[step.min(self.steps.len() - 1)].time.start);
+    }
+
+    /// The clip's own frames a second, whatever the speed: that of its most usual duration, so that a hold does not count.
+    pub fn rate(&self) -> f64 {
+        let mut durations: Vec<Duration> = self.player.clip().durations().to_vec();
+        durations.retain(|duration| !duration.is_zero());
+        durations.sort_unstable();
+        // A rate's frames differ by a nanosecond.
+        let runs = durations.chunk_by(|one, next| *next - *one <= NANOSECOND);
+        let usual = runs.rev().max_by_key(|run| run.len()).map_or(1.0, |run| run[0].as_secs_f64());
+        (100.0 / usual).round() / 100.0
+    }
+
     /// Pauses at this fraction of the timeline.
     pub fn scrub(&mut self, fraction: f64) {
         self.player.pause();
@@ -182,8 +220,8 @@ impl Playback {
         self.player.advance(Duration::ZERO);
     }
 
-    pub fn toggle_loop(&mut self, document: &Document) {
+    pub fn toggle_loop(&mut self) {
         self.looping = !self.looping;
-        self.reselect(document);
+        self.reselect(self.clip);
     }
 }

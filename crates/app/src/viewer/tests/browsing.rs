@@ -1,80 +1,159 @@
-//! The grid of a folder's files.
+//! Browsing a pack, and maps.
 
-use kineograph::Key;
-use kineograph::glam::vec2;
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use kineograph::image::RgbaImage;
+use tempfile::TempDir;
 
 use super::support::*;
+use crate::viewer::browser::Thumbnail;
 
-fn pack(names: impl IntoIterator<Item = impl AsRef<str>>) -> tempfile::TempDir {
+/// `town.tmx`: three cells in a row, of which the middle one is empty.
+pub fn map(folder: &Path) -> PathBuf {
+    bare_sheet(folder);
+    let text = r#"<map orientation="orthogonal" width="3" height="1" tilewidth="32" tileheight="32">
+        <tileset firstgid="1" name="a" tilewidth="32" tileheight="32" tilecount="12" columns="4">
+        <image source="knight.png" width="128" height="96"/></tileset>
+        <layer name="ground" width="3" height="1"><data encoding="csv">6,0,0</data></layer>
+        <layer name="roof" width="3" height="1"><data encoding="csv">0,0,3</data></layer></map>"#;
+    fs::write(folder.join("town.tmx"), text).unwrap();
+    folder.join("town.tmx")
+}
+
+fn dot(path: PathBuf) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    RgbaImage::from_pixel(4, 4, YELLOW.into()).save(path).unwrap();
+}
+
+fn pack() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for name in names {
-        let path = folder.path().join(name.as_ref());
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        RgbaImage::from_pixel(4, 4, YELLOW.into()).save(path).unwrap();
+    for name in ["ant.png", "wasp.png", "birds/owl.png", "birds/small/wren.png", "birds/small/tit.png"] {
+        dot(folder.path().join(name));
     }
+    fs::write(folder.path().join("notes.psd"), b"8BPS\0\x01").unwrap();
     folder
 }
 
-fn title(run: &Run) -> &str {
-    run.context().title.trim_start_matches("kineograph: ")
+fn listed(user: &User) -> Vec<String> {
+    let browser = user.viewer().browser.as_ref().unwrap();
+    (0..browser.count()).map(|index| browser.shown(index).name.clone()).collect()
 }
 
 #[test]
-fn a_folder_that_is_one_sequence_plays_whatever_is_below_it() {
-    let folder = pack(["1.png", "2.png", "old/a.png"]);
-    assert!(shows(&open(folder.path(), 560, 400), "frame 1 of 2"));
-    let folder = pack(["preview.png", "run/1.png", "run/2.png"]);
-    assert!(shows(&open(folder.path(), 640, 400), "2 assets"));
-}
-
-#[test]
-fn a_pack_is_searched_opened_and_stepped_through() {
-    let folder = pack(["bat.png", "cat.png", "dogs/run1.png", "dogs/run2.png"]);
-    let run = &mut open(folder.path(), 640, 400);
-    assert!(shows(run, "3 assets") && shows(run, "dogs"));
-    eventually(run, |run| count_pixels(run, YELLOW) == 3 * 112 * 112);
-    type_text(run, "AT cx\u{8}");
-    assert!(shows(run, "1 asset ") && !shows(run, "bat.png"));
-    after(run, &[Key::Escape], 0);
-    click(run, "cat.png");
-    assert_eq!(title(run), "cat.png");
-    let titles = [Key::PageDown, Key::PageDown, Key::PageUp].map(|key| {
-        after(run, &[key], 0);
-        title(run).to_owned()
-    });
-    assert_eq!(titles, ["dogs", "bat.png", "dogs"]);
-    click(run, "Files");
-    click(run, "Each file");
-    assert!(shows(run, "4 assets"));
-}
-
-#[test]
-fn a_file_leads_to_its_neighbours() {
-    let folder = pack(["a.png", "b.png", "c.png"]);
-    let run = &mut open(&folder.path().join("b.png"), 560, 400);
-    click(run, "▼");
-    assert_eq!(title(run), "c.png");
-    click(run, "Timing");
-    set_number(run, "Frame ms", "700");
-    click(run, "▲");
-    assert!(!shows(run, "700"));
-    click(run, "▼");
-    assert!(shows(run, "700"));
-}
-
-#[test]
-fn only_thumbnails_near_the_view_are_kept() {
-    let folder = pack((0..2000).map(|index| format!("n{index}x{}.png", ["a", "b"][index % 2])).chain(["z.png".into()]));
-    let run = &mut open(folder.path(), 640, 400);
-    let kept = |run: &Run| run.scene().browser.as_ref().unwrap().thumbnails.count();
-    run.input_mut().move_pointer(Some(vec2(300.0, 200.0)));
-    for _ in 0..30 {
-        eventually(run, |run| !shows(run, "  …"));
-        run.input_mut().turn_wheel(vec2(0.0, -6.0));
-        after(run, &[], 0);
+fn the_mouse_goes_down_into_folders_and_back() {
+    let folder = pack();
+    let user = &mut open(folder.path());
+    assert_eq!(listed(user), ["birds", "ant.png", "wasp.png", "notes.psd"]);
+    user.click("notes.psd");
+    user.assert_shows("Photoshop");
+    user.click("Back");
+    for name in ["birds", "small", "wren.png"] {
+        user.click(name);
     }
-    assert!((100..170).contains(&kept(run)), "{}", kept(run));
-    after(run, &[Key::End], 0);
-    assert!(shows(run, "2001 assets") && shows(run, "z.png"));
+    assert_eq!(user.viewer().title(), "kineograph: wren.png");
+    user.click("Browse");
+    user.click("Up a folder");
+    assert_eq!(listed(user), ["small", "owl.png"]);
+}
+
+#[test]
+fn the_keyboard_does_too_and_a_search_looks_below() {
+    let folder = pack();
+    let user = &mut open(folder.path());
+    user.press(&[Key::ArrowRight, Key::Enter]);
+    assert_eq!(listed(user), ["small", "owl.png"]);
+    user.press(&[Key::Backspace, Key::W, Key::R]);
+    assert_eq!(listed(user), ["birds/small/wren.png"]);
+    user.press(&[Key::Enter]);
+    assert_eq!(user.viewer().title(), "kineograph: wren.png");
+}
+
+#[test]
+fn page_down_steps_through_the_files_beside_one() {
+    let folder = pack();
+    let user = &mut open(&folder.path().join("ant.png"));
+    let titles = [Key::PageDown, Key::PageDown, Key::PageUp].map(|key| {
+        user.press(&[key]);
+        user.viewer().title()
+    });
+    assert_eq!(titles, ["kineograph: wasp.png", "kineograph: ant.png", "kineograph: wasp.png"]);
+}
+
+#[test]
+fn numbered_sheets_are_listed_and_numbered_frames_are_played() {
+    let sheets = tempfile::tempdir().unwrap();
+    let frames = tempfile::tempdir().unwrap();
+    for number in 1..=5 {
+        fs::rename(bare_sheet(sheets.path()), sheets.path().join(format!("{number}.png"))).unwrap();
+        dot(frames.path().join(format!("{number}.png")));
+    }
+    assert_eq!(listed(&open(sheets.path())).len(), 5);
+    assert_eq!(open(frames.path()).playback().steps.len(), 5);
+}
+
+#[test]
+fn several_assets_that_are_dropped_together_are_listed() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["a.gif", "b.json"].map(|name| save(&hero(), folder.path().join(name)));
+    let user = &mut Setup::of(&[]).start();
+    user.drop_files(&[&paths[0], &paths[1], &paths[1].with_extension("png")]);
+    assert_eq!(listed(user), ["a.gif", "b.json"]);
+}
+
+#[test]
+fn only_the_thumbnails_near_the_view_are_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let gif = fs::read(save(&hero(), folder.path().join("0.gif"))).unwrap();
+    for number in 1..400 {
+        fs::write(folder.path().join(format!("{number}.gif")), &gif).unwrap();
+    }
+    let user = &mut open(folder.path());
+    user.press(&[Key::PageDown; 16]);
+    let browser = user.viewer().browser.as_ref().unwrap();
+    let is_made = |index: &usize| matches!(browser.thumbnails.get(browser.shown(*index)), Some(Thumbnail::Ready(_)));
+    assert!(is_made(&399) && !is_made(&0) && (0..400).filter(is_made).count() <= 160);
+}
+
+#[test]
+fn a_maps_thumbnail_is_the_map_and_not_its_tiles() {
+    let folder = pack();
+    map(folder.path());
+    let user = open(folder.path());
+    let browser = user.viewer().browser.as_ref().unwrap();
+    let index = listed(&user).iter().position(|name| name == "town.tmx").unwrap();
+    assert!(
+        matches!(browser.thumbnails.get(browser.shown(index)), Some(Thumbnail::Ready(reel)) if reel.cell.to_array() == [96, 32])
+    );
+}
+
+#[test]
+fn a_layer_is_switched_off_and_that_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let user = &mut open(&map(folder.path()));
+    user.click("Layer roof");
+    user.click("Save");
+    let saved = kineograph::open(folder.path().join("town.kine.toml")).unwrap();
+    assert_eq!(Vec::from_iter(saved.map().unwrap().layers.iter().map(|layer| layer.visible)), [true, false]);
+}
+
+#[test]
+fn an_ldtk_project_has_a_list_of_levels() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = |name, side| {
+        format!(r#"{{"identifier": "{name}", "iid": "{name}", "pxWid": {side}, "pxHei": 16, "layerInstances": []}}"#)
+    };
+    let levels = [level("Cave", 32), level("Tower", 48)].join(",");
+    let path = folder.path().join("world.ldtk");
+    fs::write(
+        &path,
+        format!(r#"{{"jsonVersion": "1.5.3", "defs": {{"tilesets": [], "layers": []}}, "levels": [{levels}]}}"#),
+    )
+    .unwrap();
+    let user = &mut open(&path);
+    user.click("Level Tower");
+    user.assert_shows("48×16");
+    user.activate("Level Cave");
+    user.assert_shows("32×16");
+    assert!(!user.viewer().would_lose_work());
 }

@@ -1,8 +1,12 @@
-//! The viewer's controls, with no window.
+//! The viewer as an artist uses it, with `egui_kittest`.
 
 mod browsing;
-mod maps;
-mod panels;
+mod comparing;
+mod exporting;
+mod keyboard;
+mod leaving;
+mod mouse;
+mod opening;
 mod playing;
-mod quitting;
 mod support;
+mod touch;

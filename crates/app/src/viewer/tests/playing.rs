@@ -1,116 +1,129 @@
 //! Playing, seeking, the view, and reloading.
 
-use kineograph::glam::vec2;
-use kineograph::{Key, Snapshot, Timing};
+use eframe::egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, TouchPhase};
+use kineograph::Timing;
 
 use super::support::*;
-use kineograph_demos::scenes::shared::Demo;
+use crate::viewer::stage::Slot;
+
+fn after(user: &mut User, keys: &[Key], milliseconds: u32) -> usize {
+    user.press(keys);
+    user.wait(milliseconds)
+}
 
 #[test]
 fn a_pause_costs_no_time_and_steps_follow_the_ping_pong() {
-    let (run, _folder) = &mut play("sway");
-    assert_eq!([after(run, &[], 150), after(run, &[Key::Space], 5000), after(run, &[Key::Space], 49)], [1, 1, 1]);
-    assert_eq!([(); 4].map(|()| after(run, &[Key::Right], 1000)), [2, 1, 0, 1]);
-    assert_eq!([after(run, &[Key::Left], 0), after(run, &[Key::Left], 0)], [0, 1]);
+    let (user, _folder) = &mut play("sway");
+    assert_eq!([after(user, &[], 150), after(user, &[Key::Space], 5000), after(user, &[Key::Space], 49)], [1, 1, 1]);
+    assert_eq!([(); 4].map(|()| after(user, &[Key::ArrowRight], 1000)), [2, 1, 0, 1]);
+    assert_eq!([after(user, &[Key::ArrowLeft], 0), after(user, &[Key::Comma], 0)], [0, 1]);
 }
 
 #[test]
-fn a_held_key_repeats() {
-    let (run, _folder) = &mut play("all");
-    run.input_mut().press(Key::Right);
-    assert_eq!([399, 1, 80].map(|milliseconds| after(run, &[], milliseconds)), [1, 2, 3]);
-    run.input_mut().release(Key::Right);
-    assert_eq!(after(run, &[], 900), 3);
-}
-
-#[test]
-fn speed_and_direction_change() {
-    let (run, _folder) = &mut play("all");
-    assert_eq!(after(run, &[Key::BracketRight, Key::BracketRight], 125), 2);
-    assert_eq!(after(run, &[Key::R, Key::BracketLeft, Key::BracketLeft], 100), 1);
+fn speed_and_direction_change_but_the_rate_that_is_shown_is_the_clips() {
+    let (user, _folder) = &mut play("all");
+    assert_eq!(after(user, &[Key::CloseBracket, Key::CloseBracket], 125), 2);
+    user.assert_shows("10 fps");
+    assert_eq!(after(user, &[Key::R, Key::OpenBracket, Key::OpenBracket], 100), 1);
 }
 
 #[test]
 fn a_clip_that_ends_rests_until_it_is_played_again_reversed_or_looped() {
-    let (run, _folder) = &mut play("hop");
-    assert_eq!((after(run, &[], 900), run.scene().workspace.main.playback.is_idle()), (2, true));
-    assert_eq!([after(run, &[Key::Space], 50), after(run, &[], 900), after(run, &[Key::R], 150)], [0, 2, 1]);
-    assert_eq!((after(run, &[Key::R, Key::Enter], 160), run.scene().workspace.main.playback.is_idle()), (0, false));
+    let (user, _folder) = &mut play("hop");
+    assert_eq!((after(user, &[], 900), user.viewer().is_moving()), (2, false));
+    assert_eq!([after(user, &[Key::Space], 50), after(user, &[], 900), after(user, &[Key::R], 150)], [0, 2, 1]);
+    assert_eq!((after(user, &[Key::R, Key::Enter], 160), user.viewer().is_moving()), (0, true));
+}
+
+#[test]
+fn a_paused_viewer_asks_for_no_frames_in_any_mode() {
+    let folder = tempfile::tempdir().unwrap();
+    let user = &mut open(&bare_sheet(folder.path()));
+    user.click("Cut it");
+    user.press(&[Key::Space]);
+    for keys in [&[][..], &[Key::Escape], &[Key::S, Key::I], &[Key::D]] {
+        user.press(keys);
+        user.send([Event::PointerMoved(user.point(Slot::Main, 3.0, 3.0))]);
+        user.eventually(|user| !user.viewer().is_moving() && !user.harness.ctx.has_requested_repaint());
+    }
 }
 
 #[test]
 fn the_mouse_chooses_a_clip_and_scrubs_by_time() {
-    let (run, _folder) = &mut play("all");
-    click(run, "hop");
-    assert_eq!(run.scene().workspace.main.playback.name, "hop");
-    run.input_mut().press(Key::MouseLeft);
-    // The track runs from 8 to 552, so the frames change at 144 and 416.
-    let frames = [(140.0, 385.0), (155.0, 385.0), (405.0, 100.0), (420.0, 385.0), (900.0, 0.0)].map(|(x, y)| {
-        run.input_mut().move_pointer(Some(vec2(x, y)));
-        after(run, &[], 1000)
+    let (user, _folder) = &mut play("all");
+    user.click("Clip hop");
+    let bar = user.control("Time").rect();
+    let frames = [0.24, 0.26, 0.74, 0.76, 1.5].map(|fraction| {
+        user.drag(&[bar.center(), bar.lerp_inside(vec2(fraction, 0.5))]);
+        user.wait(1000)
     });
-    assert_eq!(frames, [0, 1, 1, 2, 2]);
+    assert_eq!((user.playback().name(), frames), ("hop", [0, 1, 1, 2, 2]));
 }
 
 #[test]
 fn a_drag_pans_and_the_wheel_zooms_about_the_pointer() {
-    let (run, _folder) = &mut play("all");
-    let block = |run: &mut Run| {
-        let image = run.render().unwrap();
-        let mut yellow = image.enumerate_pixels().filter(|(.., pixel)| pixel.0 == YELLOW);
-        (yellow.next().map(|(x, y, _)| (x, y)).unwrap(), yellow.count() + 1)
-    };
-    after(run, &[Key::Space, Key::Digit1, Key::O], 0);
-    assert_eq!(block(run), ((272, 198), 32));
-    run.input_mut().press(Key::MouseLeft);
-    for pointer in [vec2(272.0, 198.0), vec2(200.0, 150.0)] {
-        run.input_mut().move_pointer(Some(pointer));
-        after(run, &[], 0);
-    }
-    run.input_mut().turn_wheel(vec2(0.0, 2.0));
-    after(run, &[], 0);
-    assert_eq!(block(run), ((200, 150), 32 * 9));
+    let (user, _folder) = &mut play("all");
+    user.press(&[Key::Num1]);
+    let from = user.point(Slot::Main, 0.0, 4.0);
+    let to = from - vec2(70.0, 50.0);
+    user.drag(&[from, from - vec2(20.0, 20.0), to]);
+    let unit = MouseWheelUnit::Line;
+    let source = MouseWheelSource::Wheel;
+    user.send([Event::MouseWheel {
+        unit,
+        delta: vec2(0.0, 2.0),
+        phase: TouchPhase::Move,
+        source,
+        modifiers: Modifiers::NONE,
+    }]);
+    assert_eq!([user.point(Slot::Main, 0.0, 4.0), user.point(Slot::Main, 4.0, 4.0)], [to, to + vec2(12.0, 0.0)]);
 }
 
 #[test]
-fn a_save_keeps_the_clip_the_frame_and_the_view() {
-    let (run, folder) = &mut play("sway");
-    after(run, &[Key::Right, Key::Digit1, Key::Equal], 0);
+fn a_save_keeps_the_clip_the_frame_the_view_and_the_edits() {
+    let (user, folder) = &mut play("sway");
+    user.press(&[Key::ArrowRight, Key::Num1, Key::Equals, Key::M, Key::Enter]);
     let mut slower = hero();
     slower.set_timing(Timing::Each(MS * 700)).unwrap();
-    save(&slower, folder);
-    eventually(run, |run| run.scene().workspace.main.playback.cycle() == MS * 2800);
-    let viewer = run.scene();
-    assert_eq!(
-        (&*viewer.workspace.main.playback.name, viewer.frame(), viewer.workspace.viewport.zoom()),
-        ("sway", 1, 2.0)
-    );
+    save(&slower, folder.path().join("hero.json"));
+    user.eventually(|user| user.playback().cycle() == MS * 2800);
+    let viewer = user.viewer();
+    assert_eq!((user.playback().name(), viewer.frame(), viewer.stage().view(Slot::Main).zoom()), ("sway", 1, 2.0));
+    assert_eq!(viewer.own_markers(), ["marker"]);
 }
 
 #[test]
-fn a_dropped_file_is_opened_unless_it_is_broken() {
-    let (run, folder) = &mut play("hop");
-    run.input_mut().drop_file(folder.path().join("absent.gif"));
-    after(run, &[], 0);
-    assert!(
-        run.scene().workspace.error.as_ref().unwrap().starts_with("reported absent.gif")
-            && run.scene().workspace.main.playback.name == "hop"
-    );
-    run.input_mut().drop_file(folder.path().join("hero.png"));
-    after(run, &[], 0);
-    assert_eq!(
-        (&run.scene().workspace.error, run.scene().workspace.main.document.sheet.frames().len(), &*run.context().title),
-        (&None, 1, "kineograph: hero.png")
-    );
+fn a_duration_stays_with_its_drawing_when_a_file_is_added() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = folder.path().join("run");
+    std::fs::create_dir(&frames).unwrap();
+    let write = |number: usize| hero().frames()[number % 4].image.save(frames.join(format!("{number}.png"))).unwrap();
+    write(2);
+    write(3);
+    let user = &mut open(&frames);
+    user.press(&[Key::End]);
+    user.fill("Duration", "400");
+    write(1);
+    user.eventually(|user| user.playback().steps.len() == 3);
+    assert_eq!(user.playback().player.clip().durations(), [100, 100, 400].map(|ms| MS * ms));
 }
 
 #[test]
-fn the_timeline_onion_skins_and_guides_look_as_they_did() {
-    let (run, _folder) = &mut play("hop");
-    eventually(run, |run| (0..3).all(|frame| run.scene().workspace.main.document.stream.is_cached(frame)));
-    after(run, &[Key::N, Key::P], 150);
-    let snapshot = Snapshot::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/snapshots/viewer.png"))
-        .tolerance(3)
-        .outliers(10);
-    snapshot.check(&run.render().unwrap()).unwrap_or_else(|error| panic!("{error}"));
+fn every_panel_fits_in_a_small_window() {
+    let folder = tempfile::tempdir().unwrap();
+    for size in [vec2(800.0, 600.0), vec2(660.0, 400.0), vec2(360.0, 640.0)] {
+        let user = &mut Setup { size, ..Setup::of(&[&bare_sheet(folder.path())]) }.start();
+        user.click("Cut it");
+        for mode in ["Animate", "Export", "Cut"] {
+            user.click(mode);
+            for name in ["Save", "Browse", if mode == "Export" { "Export now" } else { "Fit the window" }] {
+                assert!(
+                    user.harness.ctx.content_rect().contains_rect(user.control(name).rect()),
+                    "{name} in {mode} at {size:?}"
+                );
+            }
+            let area = user.viewer().stage().pane(user.viewer().front_slot()).unwrap().area.unwrap();
+            assert!(area.size().min_element() >= 100.0, "the stage in {mode} at {size:?} is {area:?}");
+        }
+    }
 }

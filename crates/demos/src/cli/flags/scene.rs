@@ -36,9 +36,9 @@ pub struct SceneFlags {
     /// Stall every frame this long, to watch frames being skipped
     #[arg(long, value_name = "MS", default_value = "0", value_parser = values::milliseconds)]
     lag: Duration,
-    /// The size of the window or capture, in logical pixels
-    #[arg(long, value_name = "WxH", default_value = "800x600", value_parser = values::size)]
-    size: UVec2,
+    /// The size of the window or capture, in logical pixels [default: 800x600, and 1200x760 for the viewer's window]
+    #[arg(long, value_name = "WxH", value_parser = values::size)]
+    pub size: Option<UVec2>,
     /// Render on the CPU, except on macOS, which cannot. WGPU_BACKEND=vulkan|gl|dx12|metal is honoured too
     #[arg(long)]
     software: bool,
@@ -80,7 +80,7 @@ pub struct SceneFlags {
 impl SceneFlags {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
-        options.size = self.size;
+        options.size = self.size.unwrap_or(options.size);
         options.scale_factor = self.scale_factor.unwrap_or(1.0);
         options.software = self.software;
         options.mute = self.mute;

@@ -1,6 +1,6 @@
 //! The trait that every demo implements.
 
-use kineograph::{Key, Scene};
+use kineograph::Scene;
 
 /// A scene that reports its state, for an overlay or a trace to show.
 pub trait Demo: Scene {
@@ -15,11 +15,6 @@ pub trait Demo: Scene {
     /// Help for its keys, with two spaces between entries.
     fn keys(&self) -> &'static str {
         ""
-    }
-
-    /// Whether the scene needs this key now, such as for typing. If so, the overlay ignores the key.
-    fn takes_key(&self, _: Key) -> bool {
-        false
     }
 
     /// A line of text to show above the key help.

@@ -22,6 +22,8 @@ use crate::error::{Cause, Error, Result, Warning};
 pub struct Encoded {
     /// Each file's name and bytes. A packed sheet's description comes before its pages.
     pub files: Vec<(String, Vec<u8>)>,
+    /// What else there is to know of some of those files, by their names.
+    pub details: HashMap<String, Detail>,
     /// What the format could not hold.
     pub warnings: Vec<Warning>,
 }
@@ -122,7 +124,8 @@ impl Output {
             warnings.extend(own.into_iter().map(|warning| Warning::new(path, warning)));
         }
         let take = |(path, buffer): (PathBuf, Buffer)| (path.to_string_lossy().into_owned(), buffer.take());
-        Ok(Encoded { files: self.buffers.into_iter().map(take).collect(), warnings })
+        let details = self.details.into_iter().map(|(path, detail)| (path.to_string_lossy().into_owned(), detail));
+        Ok(Encoded { files: self.buffers.into_iter().map(take).collect(), details: details.collect(), warnings })
     }
 }
 

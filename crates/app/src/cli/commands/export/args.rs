@@ -12,7 +12,7 @@ use kineograph::{Color, Export};
 
 use crate::cli::source_flags::SourceFlags;
 use crate::cli::values;
-use crate::viewer::content::is_packed;
+use crate::export::is_packed;
 
 /// A project file has these for each of its exports, so they go only with `--output`.
 const OUTPUT_FLAGS: [&str; 17] = [

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use kineograph::Result;
-use kineograph::formats::{Detail, Written};
+use kineograph::formats::Written;
 use kineograph_demos::cli::console;
 
 use super::task::Outcome;
-use crate::viewer::text::{count_of, printable};
+use crate::text::{file_detail, file_size, printable};
 
 /// Prints a task's messages and its files, and returns its error.
 pub fn show(outcome: Outcome) -> Result<()> {
@@ -31,26 +31,11 @@ fn is_frame(path: &Path) -> bool {
 
 /// One file, or the numbered frames of one folder.
 fn describe(files: &[Written]) -> String {
-    let size = size(files.iter().map(|file| file.bytes).sum());
+    let size = file_size(files.iter().map(|file| file.bytes).sum());
     let [Written { path, detail, .. }] = files else {
         let folder = files[0].path.parent().unwrap_or(Path::new("")).join("");
         return format!("wrote {}: {size}, {} frames", folder.display(), files.len());
     };
-    let detail = match *detail {
-        Some(Detail::Page { size, fullness }) => format!(", {}x{}, {:.0}% full", size.x, size.y, 100.0 * fullness),
-        Some(Detail::Reduced { colors, frame_step, error }) => {
-            let frames = if frame_step == 1 { "every frame".to_owned() } else { format!("one frame in {frame_step}") };
-            format!(", {}, {frames}, an RMS error of {error:.1} in 255", count_of(colors, "colour"))
-        }
-        _ => String::new(),
-    };
+    let detail = detail.map(|detail| format!(", {}", file_detail(detail))).unwrap_or_default();
     format!("wrote {}: {size}{detail}", path.display())
-}
-
-fn size(bytes: u64) -> String {
-    match bytes {
-        0..1_000 => format!("{bytes} bytes"),
-        1_000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
-        _ => format!("{:.2} MB", bytes as f64 / 1e6),
-    }
 }

@@ -1,7 +1,7 @@
 //! Reads one sheet, and writes its outputs.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use kineograph::formats::project::Project;
 use kineograph::formats::{Build, Progress, Written, assets_among, join, name_of};
@@ -9,8 +9,8 @@ use kineograph::sheet::LazySheet;
 use kineograph::{Error, Export, Result};
 
 use super::args::ExportArgs;
-use crate::cli::host;
-use crate::viewer::content::{Animation, ExportJob, Source, animation, is_packed};
+use crate::content::{Source, animation};
+use crate::export::{ExportJob, Studio, is_packed};
 
 const NAME: &str = "{name}";
 
@@ -77,7 +77,7 @@ impl<'a> Task<'a> {
             export.max_bytes = source.import.max_bytes;
             export.progress = progress.clone();
             let job = self.job(sheet.clone(), export, path, outcome)?;
-            let job = host::draw_motions(job, progress).map_err(|cause| source.attach_path(cause))?;
+            let job = pollster::block_on(job.drawn(&Studio::Own)).map_err(|cause| source.attach_path(cause))?;
             outcome.warnings.extend(job.warnings);
             build.add(&job.export, &job.sheet, &job.path)?;
         }
@@ -100,16 +100,23 @@ impl<'a> Task<'a> {
         Ok(exports)
     }
 
-    fn job(&self, sheet: LazySheet, mut export: Export, path: PathBuf, outcome: &mut Outcome) -> Result<ExportJob> {
-        let mut source = self.inputs[0].source.clone();
-        if export.clip != "all" {
-            source.clip = Some(export.clip.clone());
+    fn job(&self, sheet: LazySheet, export: Export, path: PathBuf, outcome: &mut Outcome) -> Result<ExportJob> {
+        let source = &self.inputs[0].source;
+        let clip = source.chosen_clip().map(str::to_owned);
+        let clip = if export.clip == "all" { clip } else { Some(export.clip.clone()) };
+        let count = animation::list(&sheet).iter().filter(|animation| animation.motion.is_some()).count();
+        let job = ExportJob::new(sheet, export, clip.as_deref(), path).map_err(|error| source.attach_path(error))?;
+        if clip.is_none() && job.motions.len() < count {
+            let name = &job.export.clip;
+            let warning = format!(
+                "only {name:?} of its {count} animations is written; --clip chooses one, and --each-clip writes all"
+            );
+            if source.strict {
+                return Err(source.attach_path(Error::invalid(format!("--strict allows no warnings: {warning}"))));
+            }
+            outcome.warnings.push(format!("{}: {warning}", source.name()));
         }
-        let selected = source.animation(&sheet)?;
-        export.clip.clone_from(&selected.name);
-        let motions = motions(&source, &sheet, &export, &path, selected, outcome)?;
-        let time = self.args.at.unwrap_or_default();
-        Ok(ExportJob { sheet, motions, export, path, time, warnings: Vec::new(), speed: 1.0, looping: false })
+        Ok(ExportJob { time: self.args.at.unwrap_or_default(), ..job })
     }
 }
 
@@ -172,33 +179,4 @@ impl Input {
         }
         Ok(sheet)
     }
-}
-
-/// The motions of a skeleton to draw: all of them if the output holds several, unless one was chosen.
-fn motions(
-    source: &Source,
-    sheet: &LazySheet,
-    export: &Export,
-    path: &Path,
-    selected: Animation,
-    outcome: &mut Outcome,
-) -> Result<Vec<Animation>> {
-    let mut all = animation::list(sheet);
-    all.retain(|animation| animation.motion.is_some());
-    let is_chosen = source.clip.is_some() || export.frames.is_some();
-    if export.each_clip || (is_packed(path) && !is_chosen) {
-        return Ok(all);
-    }
-    if all.len() > 1 && source.clip.is_none() {
-        let count = all.len();
-        let name = &selected.name;
-        let warning = format!(
-            "only {name:?} of its {count} animations is written; --clip chooses one, and --each-clip writes all"
-        );
-        if source.strict {
-            return Err(source.attach_path(Error::invalid(format!("--strict allows no warnings: {warning}"))));
-        }
-        outcome.warnings.push(format!("{}: {warning}", source.name()));
-    }
-    Ok(if selected.motion.is_some() { vec![selected] } else { Vec::new() })
 }

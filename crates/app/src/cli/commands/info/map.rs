@@ -6,8 +6,8 @@ use kineograph::map::{
 };
 use serde_json::{Value, json};
 
-use crate::viewer::content::map::bounds;
-use crate::viewer::text::count_of;
+use crate::content::map::bounds;
+use crate::text::count_of;
 
 pub fn summary(name: &str, format: &str, map: &Map) -> Vec<String> {
     let Vec2 { x, y } = bounds(map).size();

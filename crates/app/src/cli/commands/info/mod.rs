@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use crate::cli::source_flags::SourceFlags;
 use crate::cli::{inputs, json};
-use crate::viewer::content::{Animation, animation, decoded_bytes};
-use crate::viewer::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
+use crate::content::{Animation, animation, decoded_bytes};
+use crate::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
 use kineograph_demos::cli::console;
 
 /// The most frame ranges, sizes or markers that the summary lists before "and N more".

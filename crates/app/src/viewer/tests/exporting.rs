@@ -1,0 +1,125 @@
+//! Exporting, with its preview.
+
+use std::io::{Cursor, Read};
+use std::path::Path;
+use std::rc::Rc;
+
+use super::support::*;
+use crate::text::file_size;
+use crate::viewer::stage::Slot;
+
+fn choose_format(user: &mut User, name: &str) {
+    user.click("Format");
+    user.click(name);
+}
+
+#[test]
+fn the_preview_is_the_gif_that_is_written_and_the_views_settings_are_in_neither() {
+    let (user, folder) = &mut play("hop");
+    user.press(&[Key::B, Key::R, Key::CloseBracket, Key::Enter, Key::N, Key::E]);
+    user.fill("Scale", "3");
+    let preview = user.viewer().stage().pane(Slot::Preview).unwrap().sheet().clone();
+    let texts = user.texts();
+    user.press_with(CTRL, Key::E);
+
+    let path = folder.path().join("hero-hop.gif");
+    let written = kineograph::open(&path).unwrap();
+    let clip = written.clip("all").unwrap();
+    assert_eq!((clip.durations(), clip.repeat()), (hero().clip("hop").unwrap().durations(), kineograph::Repeat::ONCE));
+    let first = &written.frames()[0].image;
+    assert_eq!((first.dimensions(), first[(0, 35)].0, first[(47, 0)][3]), ((48, 36), YELLOW, 0));
+    assert_eq!(preview.frames()[0].image.decode().unwrap(), *first);
+    assert!(texts.contains(&format!("1 file, {}", file_size(path.metadata().unwrap().len()))), "{texts:?}");
+}
+
+#[test]
+fn a_packed_sheet_shows_how_full_its_page_is_and_is_replaced_only_after_a_question() {
+    let (user, folder) = &mut play("hop");
+    user.press(&[Key::B, Key::R]);
+    user.click("Export");
+    choose_format(user, "Aseprite");
+    user.click("Lower Padding");
+    // The four frames are the same block of 4x8, which is packed once.
+    user.assert_shows("4x8, 100% full");
+    let path = folder.path().join("hero-export.json");
+    std::fs::write(&path, "mine").unwrap();
+    user.click("Export now");
+    user.click("Cancel");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "mine");
+    user.click("Export now");
+    user.click("Replace");
+    let written = kineograph::open(&path).unwrap();
+    assert!(written.clips().eq(hero().clips()));
+    assert_eq!(written.frames()[0].image[(15, 0)][3], 0);
+}
+
+#[test]
+fn an_input_is_never_replaced() {
+    let (user, folder) = &mut play("all");
+    let before = std::fs::read(folder.path().join("hero.png")).unwrap();
+    user.press(&[Key::E]);
+    user.activate("Format");
+    user.activate("PNG strip");
+    user.fill("File name", "hero");
+    user.assert_shows("is an input");
+    assert_eq!(std::fs::read(folder.path().join("hero.png")).unwrap(), before);
+}
+
+#[test]
+fn an_export_that_is_kept_runs_again_from_the_project() {
+    let (user, folder) = &mut play("sway");
+    user.click("Export");
+    user.host.answer.replace(vec![folder.path().join("out")]);
+    user.click("Choose the folder");
+    user.click("Keep this export");
+    user.click("Save");
+    let text = std::fs::read_to_string(folder.path().join("hero.kine.toml")).unwrap();
+    assert!(text.ends_with("[[export]]\noutput = \"out/hero-sway.gif\"\nclip = \"sway\"\n"), "{text}");
+    open(&folder.path().join("hero.json")).press_with(CTRL | SHIFT, Key::E);
+    assert_eq!(kineograph::open(folder.path().join("out/hero-sway.gif")).unwrap().frames().len(), 4);
+}
+
+/// Exports in a page, and opens what is in the one download.
+fn downloaded(path: &Path, format: &str) -> (String, kineograph::Sheet) {
+    let host = Rc::new(TestHost { is_page: true, ..TestHost::default() });
+    let user = &mut Setup { host, ..Setup::of(&[path]) }.start();
+    user.click("Export");
+    choose_format(user, format);
+    user.click("Export now");
+    let [(name, bytes)] = <[_; 1]>::try_from(user.host.downloads.take()).unwrap();
+    let mut files = vec![(name.clone(), bytes.clone())];
+    if let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) {
+        let read = |index| {
+            let mut file = archive.by_index(index).unwrap();
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes).unwrap();
+            (file.name().unwrap().to_string(), bytes)
+        };
+        files = (0..zip_length(&files[0].1)).map(read).collect();
+    }
+    (name, kineograph::decode(&Vec::from_iter(files.iter().map(|(name, bytes)| (&**name, &**bytes)))).unwrap())
+}
+
+/// The count in a zip's last record.
+fn zip_length(bytes: &[u8]) -> usize {
+    u16::from_le_bytes([bytes[bytes.len() - 12], bytes[bytes.len() - 11]]).into()
+}
+
+#[test]
+fn in_a_page_several_files_are_one_zip() {
+    let fox = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/fox"));
+    for format in ["PNG frames", "libGDX"] {
+        let (name, sheet) = downloaded(fox, format);
+        assert_eq!((&*name, sheet.frames().len()), ("fox-export.zip", 22), "{format}");
+    }
+}
+
+#[test]
+fn a_map_is_drawn_on_the_windows_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let (name, sheet) = downloaded(&super::browsing::map(folder.path()), "PNG strip");
+    let picture = &sheet.frames()[0].image;
+    assert_eq!((&*name, picture.dimensions()), ("town-map.png", (96, 32)));
+    // The map has the knight's cells 5 and 2, with a gap between them.
+    assert_eq!([16, 48, 80].map(|x| picture[(x, 20)].0), [[100, 90, 200, 255], [0; 4], [40, 90, 200, 255]]);
+}
