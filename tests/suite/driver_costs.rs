@@ -83,6 +83,6 @@ fn a_whole_tileset_is_uploaded_through_a_few_buffers() {
             cells.join(",")
         ),
     );
-    let all = run(with_faults("play a.tmx --capture a.png", "COUNT=1").current_dir(&folder));
+    let all = run(with_faults("play a.tmx --no-overlay --capture a.png", "COUNT=1").current_dir(&folder));
     assert!((1..=32).contains(&all.iter().map(|created| created.buffers).sum::<u32>()), "{all:?}");
 }

@@ -12,7 +12,9 @@ pub fn kineograph(arguments: &str) -> Command {
         .args(arguments.split_whitespace())
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY")
-        .env_remove("WAYLAND_SOCKET");
+        .env_remove("WAYLAND_SOCKET")
+        // The viewer keeps its recent files and its drafts there.
+        .env("XDG_STATE_HOME", concat!(env!("CARGO_TARGET_TMPDIR"), "/state"));
     command
 }
 

@@ -171,8 +171,9 @@ fn saving_never_replaces_someone_elses_work() {
     let tree = Tree::new();
     let picture = tree.write("a.png", png("R"));
     let mut first = Project::beside(&[&picture]).unwrap();
+    let mut second = first.clone();
     first.save().unwrap();
-    assert_eq!(Project::beside(&[&picture]).unwrap().save().unwrap_err().kind(), ErrorKind::AlreadyExists);
+    assert_eq!(second.save().unwrap_err().kind(), ErrorKind::AlreadyExists);
     let edited = format!("{}# Mine.\n", first.text());
     tree.write("a.kine.toml", &edited);
     first.set_rate("all", Some(3.0)).unwrap();
@@ -225,4 +226,35 @@ fn random_edits_are_read_back_after_a_save() {
             }
         }
     }
+}
+
+#[test]
+fn images_are_named_by_their_folder_or_a_pattern_if_that_means_just_those() {
+    let tree = Tree::new();
+    let paths = ["run/1.png", "run/2.png", "mix/hit_08.png", "mix/hit_09.png", "mix/hit_10.png", "mix/b.png"]
+        .map(|name| tree.write(name, png("R")));
+    for (chosen, file, source) in [
+        (&paths[..2], "run.kine.toml", r#""run""#),
+        (&paths[2..5], "mix/hit.kine.toml", r#""hit_%02d.png""#),
+        (&paths[2..4], "mix/hit_08.kine.toml", r#"["hit_08.png", "hit_09.png"]"#),
+    ] {
+        let mut project = Project::beside(chosen).unwrap();
+        project.set_timing(0, &kineograph::Timing::Period(MS * 600)).unwrap();
+        project.save().unwrap();
+        assert_eq!(project.text(), format!("version = 1\n\n[[source]]\npath = {source}\nperiod = 0.6\n"));
+        let clip = kineograph::open(tree.path(file)).unwrap().clip("all").unwrap();
+        assert_eq!(clip.durations(), vec![MS * 600 / chosen.len() as u32; chosen.len()]);
+        assert!(!Project::beside(chosen).unwrap().is_modified());
+    }
+}
+
+#[test]
+fn a_renamed_clip_keeps_its_place_its_comment_and_its_exports() {
+    let text = |name: &str| {
+        let clips = format!("# Mine.\n[clips.{name}]\nframes = '1'\n\n[clips.last]\nframes = '1'\n");
+        format!("version = 1\n[[source]]\npath = 'a.png'\n\n{clips}\n[[export]]\noutput = 'a.gif'\nclip = \"{name}\"\n")
+    };
+    let mut project = Project::parse("a.kine.toml", &text("old")).unwrap();
+    project.rename_clip("old", "new").unwrap();
+    assert_eq!(project.text(), text("new"));
 }

@@ -41,3 +41,12 @@ fn overlay() {
     let picture = capture(&mut kineograph("demo lag --at 3 --lag 200 --fps-cap 30 --scale-factor 1.5"));
     check("overlay", &imageops::crop_imm(&picture, 0, 0, 440, 90).to_image());
 }
+
+#[test]
+fn viewer() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy("../../assets/walker/hero.png", folder.path().join("hero.png")).unwrap();
+    std::fs::copy("../../tests/snapshots/hero.kine.toml", folder.path().join("hero.kine.toml")).unwrap();
+    let mut command = kineograph("play hero.png --clip walk --guides --at 0.3 --size 1000x640");
+    check("viewer", &capture(command.current_dir(&folder)));
+}

@@ -70,6 +70,10 @@ impl Desktop {
         eventually("the window manager", || ready.exists().then_some(()));
 
         program.arg("--software").arg("--trace").arg(folder.path().join("trace.csv")).env("DISPLAY", &display);
+        if !program.get_envs().any(|(name, _)| name == "HOME") {
+            program.env("HOME", folder.path());
+        }
+        program.env_remove("XDG_STATE_HOME");
         let program = Process::start(program.stderr(std::fs::File::create(folder.path().join("messages")).unwrap()));
         let mut desktop = Self { program, _manager: manager, _server: server, display, window: String::new(), folder };
         desktop.await_frames(1);
@@ -145,9 +149,22 @@ impl Desktop {
         }))
     }
 
+    pub fn await_title(&self, title: &str) {
+        eventually(title, || (self.xdotool("getwindowname WINDOW").trim() == title).then_some(()));
+    }
+
+    /// Ends the program as a crash would.
+    pub fn kill(mut self) {
+        self.program.0.kill().unwrap();
+    }
+
     pub fn await_exit(&mut self) {
-        let status = eventually("the program to end", || self.program.0.try_wait().unwrap());
+        let status = self.await_status();
         assert!(status.success(), "{status}: {}", self.messages());
+    }
+
+    pub fn await_status(&mut self) -> std::process::ExitStatus {
+        eventually("the program to end", || self.program.0.try_wait().unwrap())
     }
 
     fn assert_frames_follow_the_clock(&self) {

@@ -200,11 +200,11 @@ fn recording_times(case: &Case) {
 }
 
 fn no_overlay(case: &Case) {
-    // The status panel starts 8 pixels from the top and the left.
+    // A demo's status panel starts 8 pixels from the top and the left. Without its menu, the viewer is transparent.
     let has_panel = |flag: &str| {
         succeed(&mut case.scene(&format!("--size 320x240 --capture a.png --force {flag}")));
         let picture = case.load("a.png");
-        picture[(10, 10)] != picture[(4, 10)]
+        if case.name == "play" { picture[(4, 10)].0 != CLEAR } else { picture[(10, 10)] != picture[(4, 10)] }
     };
     assert_eq!(["", "--no-overlay"].map(has_panel), [true, false]);
 }

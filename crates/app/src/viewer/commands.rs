@@ -187,6 +187,11 @@ impl Viewer {
         }
     }
 
+    /// The pane that the playback keys act on.
+    pub(super) fn played_slot(&self) -> Slot {
+        if self.front_slot() == Slot::Preview { Slot::Preview } else { Slot::Main }
+    }
+
     fn change_view(&mut self, command: Command) {
         let slot = self.front_slot();
         let stage = self.stage.scene_mut();
@@ -208,7 +213,9 @@ impl Viewer {
 
     fn change_playback(&mut self, command: Command) {
         self.selection.anchor = None;
-        self.control(|playback| match command {
+        let is_about_clips = matches!(command, Command::PreviousClip | Command::NextClip);
+        let slot = if is_about_clips { Slot::Main } else { self.played_slot() };
+        self.stage_mut().control(slot, |playback| match command {
             Command::PreviousFrame => playback.step(-1),
             Command::NextFrame => playback.step(1),
             Command::FirstFrame => playback.scrub(0.0),

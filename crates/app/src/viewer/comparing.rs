@@ -18,6 +18,8 @@ pub struct Comparison {
     /// A version that follows its own files. One that was pinned has none, and stays as it was.
     file: Option<OpenFile>,
     shown_version: Option<u64>,
+    /// While that version follows the open file's project, the text of its own.
+    own_text: Option<String>,
     pub name: String,
     pub shows_difference: bool,
     /// Its image, and how many pixels differ.
@@ -50,9 +52,22 @@ impl Viewer {
             comparison.name = file.document.work.source.name();
             comparison.opening = None;
             comparison.shown_version = None;
+            let project = file.document.project();
+            comparison.own_text = project.saved_text().is_none().then(|| project.text().to_owned());
             comparison.file = Some(*file);
         }
         let Some(file) = &mut comparison.file else { return };
+        // A version with no project of its own is cut and aligned as the open file is, if it is of that kind and allows it.
+        let extension = |file: &OpenFile| file.document.work.source.paths[0].extension().map(ToOwned::to_owned);
+        let leader = self.files.open.as_ref().filter(|open| extension(open) == extension(file) && file.error.is_none());
+        if let Some(own_text) = &comparison.own_text {
+            let text = leader.map_or(own_text.as_str(), |open| open.document.project().text());
+            if text != file.document.project().text() {
+                file.error =
+                    file.document.change(|work| work.project.set_text(text)).err().map(|error| error.to_string());
+            }
+            comparison.own_text.take_if(|_| leader.is_none() && self.files.open.is_some());
+        }
         file.update(patience, &*self.host, &self.waker);
         if comparison.shown_version.replace(file.document.version) != Some(file.document.version) {
             self.stage.scene_mut().show(Slot::Reference, file.document.sheet(), file.facts.is_long);

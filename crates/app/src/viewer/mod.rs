@@ -235,7 +235,7 @@ impl Viewer {
     }
 
     fn control(&mut self, change: impl FnOnce(&mut Playback)) {
-        self.stage_mut().control(change);
+        self.stage_mut().control(Slot::Main, change);
         self.waker.wake_by_ref();
     }
 

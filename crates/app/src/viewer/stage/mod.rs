@@ -99,7 +99,7 @@ impl Stage {
         self.versions += 1;
         place.get_or_insert_with(|| Pane::new(sheet, is_long, self.cache_size)).version = self.versions;
         if matches!(slot, Slot::Main | Slot::Reference) {
-            self.control(|_| ());
+            self.control(slot, |_| ());
         }
     }
 
@@ -116,11 +116,12 @@ impl Stage {
         }
     }
 
-    /// Changes the main playback, and puts the reference at the same time of the same clip.
-    pub fn control(&mut self, change: impl FnOnce(&mut Playback)) {
-        let [reference, Some(main), ..] = &mut self.panes else { return };
-        change(&mut main.playback);
-        if let Some(reference) = reference {
+    /// Changes a playback, and puts the reference at the main one's time and clip.
+    pub fn control(&mut self, slot: Slot, change: impl FnOnce(&mut Playback)) {
+        if let Some(pane) = &mut self.panes[slot as usize] {
+            change(&mut pane.playback);
+        }
+        if let [Some(reference), Some(main), ..] = &mut self.panes {
             reference.playback.follow(&main.playback);
         }
     }

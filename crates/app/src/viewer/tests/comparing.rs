@@ -64,3 +64,18 @@ fn a_maps_pixels_are_read_too() {
     user.settle();
     user.assert_shows("#285ac8");
 }
+
+#[test]
+fn an_older_picture_is_cut_as_the_open_one_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = folder.path().join("old.png");
+    std::fs::rename(bare_sheet(folder.path()), &old).unwrap();
+    let user = &mut open(&bare_sheet(folder.path()));
+    user.click("Cut it");
+    user.host.answer.replace(vec![old]);
+    user.press_with(CTRL, Key::D);
+    user.press_with(SHIFT, Key::J);
+    user.press_with(SHIFT, Key::S);
+    user.press(&[Key::End]);
+    user.assert_shows("No pixel differs");
+}

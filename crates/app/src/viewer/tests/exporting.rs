@@ -89,28 +89,27 @@ fn downloaded(path: &Path, format: &str) -> (String, kineograph::Sheet) {
     let [(name, bytes)] = <[_; 1]>::try_from(user.host.downloads.take()).unwrap();
     let mut files = vec![(name.clone(), bytes.clone())];
     if let Ok(mut archive) = zip::ZipArchive::new(Cursor::new(bytes)) {
+        let count = archive.len();
         let read = |index| {
             let mut file = archive.by_index(index).unwrap();
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes).unwrap();
             (file.name().unwrap().to_string(), bytes)
         };
-        files = (0..zip_length(&files[0].1)).map(read).collect();
+        files = (0..count).map(read).collect();
     }
     (name, kineograph::decode(&Vec::from_iter(files.iter().map(|(name, bytes)| (&**name, &**bytes)))).unwrap())
 }
 
-/// The count in a zip's last record.
-fn zip_length(bytes: &[u8]) -> usize {
-    u16::from_le_bytes([bytes[bytes.len() - 12], bytes[bytes.len() - 11]]).into()
-}
-
 #[test]
 fn in_a_page_several_files_are_one_zip() {
-    let fox = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/fox"));
+    let folder = tempfile::tempdir().unwrap();
+    let project = folder.path().join("knight.kine.toml");
+    bare_sheet(folder.path());
+    std::fs::write(&project, "version = 1\n[[source]]\npath = 'knight.png'\ngrid = '32x32'\n").unwrap();
     for format in ["PNG frames", "libGDX"] {
-        let (name, sheet) = downloaded(fox, format);
-        assert_eq!((&*name, sheet.frames().len()), ("fox-export.zip", 22), "{format}");
+        let (name, sheet) = downloaded(&project, format);
+        assert_eq!((&*name, sheet.frames().len()), ("knight-export.zip", 12), "{format}");
     }
 }
 

@@ -90,7 +90,7 @@ impl Viewer {
         for (place, frame) in self.picked_frames().into_iter().enumerate() {
             let Some(area) = area(frame) else { continue };
             let width = if self.selection.cells.cursor() == Some(frame) { 2.5 } else { 1.0 };
-            painter.rect(area, 0.0, SELECTED.gamma_multiply(0.5), (width, Color32::WHITE), StrokeKind::Inside);
+            painter.rect(area, 0.0, SELECTED.gamma_multiply(0.28), (width, Color32::WHITE), StrokeKind::Inside);
             if area.size().min_elem() >= 18.0 {
                 tag(painter, area.min + vec2(2.0, 2.0), Align2::LEFT_TOP, &(place + 1).to_string(), Color32::WHITE);
             }

@@ -119,6 +119,10 @@ impl Viewer {
                         ui.separator();
                     }
                 }
+                if self.mode == Mode::Export {
+                    self.tool_buttons(ui, &[Command::PreviousFrame, Command::Play, Command::NextFrame]);
+                    ui.separator();
+                }
                 if !is_cramped {
                     self.tool_buttons(ui, &[Command::ZoomOut]);
                     let zoom = format!("{:.0}%", self.stage().view(self.front_slot()).zoom() * 100.0);

@@ -147,9 +147,10 @@ impl Viewer {
             });
         }
         // With the drawer open on a phone, the stage needs the room more.
-        if !(is_narrow(ui)
-            && self.panels.drawer.is_some()
-            && (self.mode != Mode::Animate || ui.available_height() < 300.0))
+        if self.mode != Mode::Export
+            && !(is_narrow(ui)
+                && self.panels.drawer.is_some()
+                && (self.mode != Mode::Animate || ui.available_height() < 300.0))
         {
             Panel::bottom("timeline").frame(theme::panel()).show(ui, |ui| self.timeline(ui));
         }

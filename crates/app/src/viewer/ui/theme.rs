@@ -79,7 +79,8 @@ fn set_colors(visuals: &mut egui::Visuals) {
         (&mut widgets.active, HOVERED, ACCENT),
     ];
     for (state, fill, edge) in states {
-        state.bg_fill = fill;
+        // This is that of a check box, which needs more contrast than a button.
+        state.bg_fill = fill.lerp_to_gamma(TEXT, 0.12);
         state.weak_bg_fill = fill;
         state.bg_stroke = Stroke::new(1.0, edge);
         state.fg_stroke.color = TEXT;

@@ -294,8 +294,8 @@ impl Viewer {
 
     pub(super) fn tool_buttons(&mut self, ui: &mut Ui, commands: &[Command]) {
         for &command in commands {
-            let is_playing =
-                self.playback().is_some_and(|playback| !playback.player.is_paused() && !playback.player.is_finished());
+            let player = self.stage().pane(self.played_slot()).map(|pane| &pane.playback.player);
+            let is_playing = player.is_some_and(|player| !player.is_paused() && !player.is_finished());
             let icon = if command == Command::Play && is_playing { Icon::Pause } else { command.look().icon };
             self.add_command(ui, command, bare(ui, icon));
         }

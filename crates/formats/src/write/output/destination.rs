@@ -71,6 +71,7 @@ impl Destination {
     }
 
     /// Writes the whole file, or leaves the old one.
+    #[cfg(not(target_arch = "wasm32"))]
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<()> {
         let (output, file) = self.stage()?;
         file.write(|writer| Ok(writer.write_all(bytes)?))?;

@@ -85,7 +85,7 @@ fn open(run: &mut Run, flags: &SceneFlags) -> Result<bool> {
             .with_app_id("kineograph")
             .with_drag_and_drop(true),
         wgpu_options: WgpuConfiguration {
-            wgpu_setup: setup(flags.options().software).into(),
+            wgpu_setup: setup(flags.options().software, run.viewer.pacing.vsync).into(),
             surface: surface(&run.viewer),
             ..Default::default()
         },
@@ -117,18 +117,30 @@ fn open(run: &mut Run, flags: &SceneFlags) -> Result<bool> {
     }
 }
 
-fn setup(software: bool) -> WgpuSetupCreateNew {
+fn setup(software: bool, vsync: bool) -> WgpuSetupCreateNew {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.device_descriptor = Arc::new(device_descriptor);
-    if software && !cfg!(target_os = "macos") {
-        setup.native_adapter_selector = Some(Arc::new(|adapters, surface| {
-            let suits = |adapter: &&wgpu::Adapter| {
-                adapter.get_info().device_type == wgpu::DeviceType::Cpu
-                    && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
-            };
-            adapters.iter().find(suits).cloned().ok_or_else(|| "found no software adapter".to_owned())
-        }));
-    }
+    let saves_power = setup.power_preference == wgpu::PowerPreference::LowPower;
+    setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
+        use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
+        let kinds = match (software && !cfg!(target_os = "macos"), saves_power) {
+            (true, _) => &[Cpu][..],
+            (false, true) => &[IntegratedGpu, DiscreteGpu, Other, VirtualGpu, Cpu],
+            (false, false) => &[DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu],
+        };
+        let usable =
+            || adapters.iter().filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        let adapter = kinds.iter().find_map(|kind| usable().find(|adapter| adapter.get_info().device_type == *kind));
+        let adapter = adapter.ok_or("no adapter of that kind can draw to this window")?;
+        let is_waiting =
+            |mode: &wgpu::PresentMode| matches!(mode, wgpu::PresentMode::Fifo | wgpu::PresentMode::FifoRelaxed);
+        if !vsync
+            && surface.is_some_and(|surface| surface.get_capabilities(adapter).present_modes.iter().all(is_waiting))
+        {
+            console::message("note: this surface cannot turn vsync off: it offers only the present mode Fifo");
+        }
+        Ok(adapter.clone())
+    }));
     setup
 }
 
