@@ -30,7 +30,7 @@ const [atlas, gif] = [exported("packed.json"), exported("animation.gif")];
 /** A skeleton and a map, each with the files that it needs. */
 const DRAWN = [skeleton(), ["cistern.tmx", "tiles.tsx", "tiles.png", "props.tsx", "props.png"].map((name) => path.join(ROOT, "assets/dungeon", name))];
 /** Where controls are. The canvas has no elements to find them by. */
-const [AUTO, FORMAT, PNG_FRAMES, BROWSE, SEARCH] = [[600, 72], [680, 72], [680, 185], [62, 22], [200, 66]];
+const [AUTO, FORMAT, PNG_FRAMES, BROWSE, SEARCH] = [[600, 172], [680, 172], [680, 287], [62, 22], [200, 66]];
 
 /** A bee's picture on one bone, which turns. */
 function skeleton() {
@@ -155,7 +155,8 @@ test("an atlas without its image says what is missing, finds none from an earlie
   }));
 
 test("a pack is a grid of thumbnails, from which a file is found, opened and downloaded", () =>
-  withPage("site/viewer.html", { setUp: fillPage }, async (page) => {
+  // eframe reads Chinese characters back from a canvas.
+  withPage("site/viewer.html", { setUp: fillPage, expected: /willReadFrequently/ }, async (page) => {
     const pack = path.join(scratch, "pack");
     for (const [name, color] of [["ant", RED], ["deep/英雄 bee", GREEN]]) solidPng(path.join(pack, `${name}.png`), 8, color);
     await isReady(page);

@@ -122,10 +122,13 @@ fn are_sheets(paths: &[PathBuf]) -> bool {
     [0, paths.len() / 2, paths.len() - 1].iter().all(|&index| cells(&paths[index]) >= Some(MIN_CELLS_OF_A_SHEET))
 }
 
-/// What stands for a folder in its thumbnail: its first asset, or that of a folder not far below it.
+/// What stands for a folder in its thumbnail: its first asset, and rather one of several files, such as a map, or else
+/// that of a folder not far below it.
 pub fn first_asset(folder: &Path, depth: u32) -> Option<Vec<PathBuf>> {
     let entries = list_folder(folder, Scope::default()).ok()?;
-    let own = entries.iter().find(|entry| entry.kind == Kind::Asset).map(|entry| entry.paths.clone());
+    let assets = entries.iter().filter(|entry| entry.kind == Kind::Asset);
+    let own =
+        assets.min_by_key(|entry| entry.paths.len() + entry.refers_to.len() == 1).map(|entry| entry.paths.clone());
     let mut below = entries.iter().filter(|entry| entry.kind == Kind::Folder && depth > 0).take(3);
     own.or_else(|| below.find_map(|entry| first_asset(&entry.paths[0], depth - 1)))
 }

@@ -18,7 +18,7 @@ use super::stage::Slot;
 use super::{Mode, Viewer};
 use crate::content::decoded_bytes;
 use crate::export::ExportJob;
-use crate::text::file_name;
+use crate::text::{file_detail, file_name, file_size};
 
 /// A larger sheet is previewed only on request. A page stands still while it encodes, so its limit is lower.
 const MAX_UNASKED_BYTES: u64 = if cfg!(target_arch = "wasm32") { 16 << 20 } else { 256 << 20 };
@@ -57,6 +57,18 @@ pub struct Running {
 /// Whether the stage can show a file of this name.
 pub fn is_image(name: &str) -> bool {
     [".png", ".gif", ".webp", ".apng"].iter().any(|ending| name.ends_with(ending))
+}
+
+impl Exporter {
+    /// Describes the file that is on the stage.
+    pub fn caption(&self) -> String {
+        let output = self.wanted.as_ref().and_then(|key| self.preview.get(key)?.as_ref().ok());
+        let Some(file) = output.and_then(|output| output.files.get(self.shown)) else {
+            return "Working it out…".to_owned();
+        };
+        let facts = [file.name.clone(), file_size(file.bytes.len() as u64)];
+        facts.into_iter().chain(file.detail.map(file_detail)).collect::<Vec<_>>().join("  ·  ")
+    }
 }
 
 impl Viewer {

@@ -3,6 +3,7 @@
 use eframe::egui::{self, Color32, Label, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{self, ACCENT, ERROR, GRID};
 use super::widgets::{self, glyph, icon_button};
 use crate::content::Cutting;
@@ -18,10 +19,20 @@ fn banner(ui: &mut Ui, id: impl egui::AsIdSalt, icon: Icon, color: Color32, text
     let frame =
         theme::panel().fill(theme::PANEL.lerp_to_gamma(color, 0.14)).inner_margin(egui::Margin::symmetric(8, 4));
     Panel::top(id).frame(frame).show(ui, |ui| {
-        ui.horizontal_wrapped(|ui| {
+        ui.horizontal(|ui| {
+            // The text wraps in what the buttons left of the line in the last frame.
+            let key = ui.make_persistent_id("buttons");
+            let buttons_width = ui.data(|data| data.get_temp(key)).unwrap_or(0.0);
             ui.label(RichText::new(glyph(icon)).color(color));
-            ui.add(Label::new(printable(text)).wrap());
-            buttons(ui);
+            ui.scope(|ui| {
+                ui.set_max_width((ui.available_width() - buttons_width - 8.0).max(60.0));
+                ui.add(Label::new(legible(text)).wrap());
+            });
+            let width: f32 = ui.scope(buttons).response.rect.width();
+            if (width - buttons_width).abs() > 1.0 {
+                ui.data_mut(|data| data.insert_temp(key, width));
+                ui.ctx().request_repaint();
+            }
         });
     });
 }
@@ -94,7 +105,7 @@ impl Viewer {
                 ui.set_width(ui.ctx().content_rect().width().min(560.0) - 40.0);
                 widgets::scroll_area(ui, [false, true]).max_height(300.0).show(ui, |ui| {
                     for warning in warnings.iter().take(MAX_WARNINGS) {
-                        ui.add(Label::new(crate::text::ellipsize(&words(warning), 600)).wrap());
+                        ui.add(Label::new(legible(&crate::text::ellipsize(&words(warning), 600))).wrap());
                         ui.separator();
                     }
                 });

@@ -5,6 +5,7 @@ use std::time::Duration;
 use eframe::egui::{self, Align2, Button, Color32, FontId, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{self, ACCENT, BAR, CONTROL, DIM_TEXT, ERROR, HOVERED, SELECTED, TEXT};
 use super::widgets::{self, glyph, icon_button, labelled_button, to_egui};
 use crate::text::{file_name, printable};
@@ -28,7 +29,7 @@ impl Viewer {
                 None if browser.is_searching() => "No file has that in its name.".to_owned(),
                 None => "This folder is empty.".to_owned(),
             };
-            ui.centered_and_justified(|ui| ui.weak(printable(&message)));
+            ui.centered_and_justified(|ui| ui.weak(legible(&message)));
             browser.thumbnails.are_moving = false;
             return;
         }
@@ -77,7 +78,7 @@ impl Viewer {
                 let name = match depth {
                     0 if is_chosen => "The chosen files".to_owned(),
                     _ if self.host.is_page() && depth + 1 == folders.len() => "Your files".to_owned(),
-                    _ => file_name(folder),
+                    _ => legible(&file_name(folder)),
                 };
                 if depth == 0 {
                     ui.add(egui::Label::new(egui::RichText::new(name).color(Color32::WHITE)).truncate());
@@ -156,7 +157,7 @@ fn grid(ui: &mut Ui, browser: &mut Browser, time: Duration) -> (Vec<Entry>, Opti
         };
         ui.painter().rect_filled(area(index), 6.0, fill);
         cell(ui, area(index), entry, browser.thumbnails.get(entry), time);
-        if response.on_hover_text(printable(&entry.name)).clicked() {
+        if response.on_hover_text(legible(&entry.name)).clicked() {
             clicked = Some(index);
         }
         in_view.push(entry.clone());
@@ -199,7 +200,7 @@ fn cell(ui: &Ui, area: Rect, entry: &Entry, thumbnail: Option<&Thumbnail>, time:
     };
     let color = if entry.kind == Kind::Other { DIM_TEXT } else { TEXT };
     for (text, size, color, up) in [(name, 13.0, color, 37.0), (detail, 11.5, DIM_TEXT, 20.0)] {
-        let galley = shortened(painter, &printable(&text), FontId::proportional(size), area.width() - 10.0);
+        let galley = shortened(painter, &text, FontId::proportional(size), area.width() - 10.0);
         painter.galley(area.center_bottom() - vec2(galley.size().x / 2.0, up), galley, color);
     }
 }
@@ -207,14 +208,17 @@ fn cell(ui: &Ui, area: Rect, entry: &Entry, thumbnail: Option<&Thumbnail>, time:
 /// Names in a pack tend to differ at the end, so a long one loses its middle.
 fn shortened(painter: &egui::Painter, text: &str, font: FontId, width: f32) -> std::sync::Arc<egui::Galley> {
     let characters: Vec<char> = text.chars().collect();
-    let mut galley = painter.layout_no_wrap(text.to_owned(), font.clone(), Color32::PLACEHOLDER);
+    let mut galley = painter.layout_no_wrap(legible(text), font.clone(), Color32::PLACEHOLDER);
     let mut kept = characters.len();
     while galley.size().x > width && kept > 2 {
         kept = ((kept as f32 * width / galley.size().x) as usize).clamp(2, kept - 1);
         let head = &characters[..kept / 3];
         let tail = &characters[characters.len() - (kept - kept / 3)..];
-        galley =
-            painter.layout_no_wrap(head.iter().chain(&['…']).chain(tail).collect(), font.clone(), Color32::PLACEHOLDER);
+        galley = painter.layout_no_wrap(
+            legible(&String::from_iter(head.iter().chain(&['…']).chain(tail))),
+            font.clone(),
+            Color32::PLACEHOLDER,
+        );
     }
     galley
 }

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use eframe::egui::{self, Button, Key, Label, Modal, RichText, Ui};
 
+use super::legible::legible;
 use super::theme::{self, ACCENT, DIM_TEXT, SELECTED};
 use super::widgets::{self, Number, note, row};
-use crate::text::{file_name, printable};
+use crate::text::file_name;
 use crate::viewer::command_list::MENUS;
 use crate::viewer::leaving::Question;
 use crate::viewer::{Command, Viewer};
@@ -37,9 +38,9 @@ fn modal(interface: &egui::Context, name: &str, width: f32, contents: impl FnOnc
 fn ask(interface: &egui::Context, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
     let mut chosen = None;
     let is_dismissed = modal(interface, "question", 400.0, |ui| {
-        ui.add(Label::new(RichText::new(printable(title)).size(17.0).color(egui::Color32::WHITE)).wrap());
+        ui.add(Label::new(RichText::new(legible(title)).size(17.0).color(egui::Color32::WHITE)).wrap());
         for paragraph in text.split("\n\n") {
-            ui.add(Label::new(printable(paragraph)).wrap());
+            ui.add(Label::new(legible(paragraph)).wrap());
         }
         ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
         ui.horizontal_wrapped(|ui| {

@@ -5,10 +5,10 @@ use kineograph::Rect;
 use kineograph::glam::Vec2;
 use kineograph::map::{Map, ObjectShape};
 
+use super::legible::legible;
 use super::stage::Placement;
 use super::theme::{ACCENT, BAR, BOXES, GRID, SELECTED};
 use super::tools::Drag;
-use crate::text::printable;
 use crate::viewer::selection::Tool;
 use crate::viewer::stage::{Pane, Slot};
 use crate::viewer::{Mode, Viewer};
@@ -107,7 +107,7 @@ fn tag(painter: &Painter, at: Pos2, anchor: Align2, text: &str, color: Color32) 
     if text.is_empty() {
         return;
     }
-    let galley = painter.layout_no_wrap(printable(text), FontId::proportional(12.0), color);
+    let galley = painter.layout_no_wrap(legible(text), FontId::proportional(12.0), color);
     let plate = anchor.anchor_size(at, galley.size() + vec2(6.0, 1.0));
     painter.rect_filled(plate, 2.0, BAR.gamma_multiply(0.8));
     painter.galley(plate.min + vec2(3.0, 0.0), galley, color);

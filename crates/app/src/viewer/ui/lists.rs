@@ -4,6 +4,7 @@ use eframe::egui::{self, Button, RichText, Ui, vec2};
 use kineograph::sheet::SourceLayer;
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::DIM_TEXT;
 use super::widgets::{self, glyph, heading, note};
 use crate::text::{matches_search, printable};
@@ -48,10 +49,13 @@ impl Viewer {
 
     pub(super) fn lists(&mut self, ui: &mut Ui) {
         widgets::scrolling(ui, "lists", |ui| {
-            if self.playback().is_some_and(|playback| playback.sheet.map().is_none()) {
-                self.clip_list(ui);
+            let map = self.playback().and_then(|playback| playback.sheet.map());
+            match map.map(|map| map.levels.is_empty()) {
+                None => self.clip_list(ui),
+                Some(true) => {}
+                // The layers would be lost below the levels, so they are among the properties.
+                Some(false) => return self.level_list(ui),
             }
-            self.level_list(ui);
             self.layer_list(ui);
         });
     }
@@ -86,13 +90,13 @@ impl Viewer {
             let animation = &playback.clips[listed[index]];
             let name = printable(&animation.name);
             let count = RichText::new(animation.clip.frames().len().to_string()).color(DIM_TEXT).size(12.5);
-            let row = list_row(ui, name.as_str(), listed[index] == playback.clip).right_text(count);
+            let row = list_row(ui, legible(&name), listed[index] == playback.clip).right_text(count);
             let row = ui.add(row).accessible_name(format!("Clip {name}"));
             if row.clicked() {
                 clicked = Some(listed[index]);
             }
             if name.chars().count() > 16 {
-                row.on_hover_text(name);
+                row.on_hover_text(legible(&name));
             }
         });
         if let Some(clip) = clicked {
@@ -109,7 +113,7 @@ impl Viewer {
         long_list(ui, map.levels.len(), None, |ui, index| {
             let level = &map.levels[index];
             let name = if has_worlds { format!("{}/{}", level.world, level.name) } else { level.name.clone() };
-            let row = list_row(ui, printable(&name), level.is_current).right_text("");
+            let row = list_row(ui, legible(&name), level.is_current).right_text("");
             if ui.add(row).accessible_name(format!("Level {}", printable(&name))).clicked() {
                 clicked = Some(name);
             }
@@ -122,7 +126,7 @@ impl Viewer {
     }
 
     /// The top layer comes first, as in the editor. Toggling a group toggles every layer in it.
-    fn layer_list(&mut self, ui: &mut Ui) {
+    pub(super) fn layer_list(&mut self, ui: &mut Ui) {
         let Some(open) = self.files.open.as_ref().filter(|open| !open.document.sheet().layers().is_empty()) else {
             return;
         };
@@ -136,7 +140,7 @@ impl Viewer {
             let color = if is_on { super::theme::TEXT } else { DIM_TEXT };
             let icon =
                 RichText::new("    ".repeat(depth) + &glyph(if is_on { Icon::Eye } else { Icon::EyeOff })).color(color);
-            let row = list_row(ui, (icon, RichText::new(printable(name)).color(color)), false).right_text("");
+            let row = list_row(ui, (icon, RichText::new(legible(name)).color(color)), false).right_text("");
             // Until the last change has been read, the list does not say what is shown.
             if ui.add(row).accessible_name(format!("Layer {}", printable(name))).clicked() && !open.is_busy() {
                 edit = Some(tree.showing(layer, !is_on));

@@ -4,10 +4,11 @@ use eframe::egui::menu::MenuButton;
 use eframe::egui::{self, Align, Button, Label, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{ACCENT, DIM_TEXT, TEXT};
 use super::widgets::{self, glyph};
 use super::{NARROW, is_narrow};
-use crate::text::{count_of, printable};
+use crate::text::count_of;
 use crate::viewer::command_list::MENUS;
 use crate::viewer::selection::Tool;
 use crate::viewer::stage::{BACKGROUNDS, Slot};
@@ -85,7 +86,8 @@ impl Viewer {
             return;
         }
         let look = command.look();
-        let key = look.keys.first().map(|key| ui.ctx().format_shortcut(key)).unwrap_or_default();
+        let is_phone = is_narrow(ui) && super::theme::is_touch(ui.ctx());
+        let key = look.keys.first().filter(|_| !is_phone).map(|key| ui.ctx().format_shortcut(key)).unwrap_or_default();
         let button = Button::new((glyph(look.icon), self.command_name(command)))
             .shortcut_text(key)
             .selected(self.is_on(command));
@@ -170,7 +172,7 @@ impl Viewer {
                         (Some((notice, is_warning)), _) => (notice.clone(), if *is_warning { ACCENT } else { TEXT }),
                         _ => (self.summary(), DIM_TEXT),
                     };
-                    ui.add(Label::new(RichText::new(printable(&text)).color(color).size(12.5)).truncate());
+                    ui.add(Label::new(RichText::new(legible(&text)).color(color).size(12.5)).truncate());
                 });
             });
         });

@@ -6,6 +6,7 @@ mod cell_images;
 mod dialogs;
 mod guides;
 mod input;
+mod legible;
 mod lists;
 mod menu;
 mod pixel;
@@ -106,10 +107,17 @@ impl Viewer {
         if self.panels.are_shown || !has_stage {
             Panel::top("menu").frame(theme::bar()).show(ui, |ui| self.menu_bar(ui));
             Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
+            // Where there are side panels, a banner goes between them, so that it does not push them about.
+            let is_narrow = is_narrow(ui);
+            if is_narrow {
+                self.banners(ui, has_stage);
+            }
             if has_stage {
                 self.editing_panels(ui);
             }
-            self.banners(ui, has_stage);
+            if !is_narrow {
+                self.banners(ui, has_stage);
+            }
         }
         self.run_commands(ui.ctx());
         self.update_preview(self.patience());
@@ -146,13 +154,11 @@ impl Viewer {
                 CentralPanel::no_frame().frame(theme::panel()).show(ui, |ui| self.lists(ui));
             });
         }
-        // With the drawer open on a phone, the stage needs the room more.
-        if self.mode != Mode::Export
-            && !(is_narrow(ui)
-                && self.panels.drawer.is_some()
-                && (self.mode != Mode::Animate || ui.available_height() < 300.0))
-        {
-            Panel::bottom("timeline").frame(theme::panel()).show(ui, |ui| self.timeline(ui));
+        let is_still_map =
+            self.playback().is_some_and(|playback| playback.sheet.map().is_some() && playback.is_single_image());
+        let room = ui.available_height();
+        if self.mode != Mode::Export && !is_still_map && room >= 200.0 {
+            Panel::bottom("timeline").frame(theme::panel()).show(ui, |ui| self.timeline(ui, room));
         }
         if ui.available_height() > 120.0 {
             Panel::top("tools")

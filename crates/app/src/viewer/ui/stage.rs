@@ -7,9 +7,9 @@ use eframe::egui::{self, Color32, Pos2, Rect, Sense, Ui, WidgetInfo, pos2, vec2}
 use kineograph::glam::{UVec2, Vec2};
 use kineograph::{Result, Screen};
 
+use super::legible::legible;
 use super::theme::{BAR, ERROR, LINE};
 use super::widgets::{from_egui, to_egui};
-use crate::text::printable;
 use crate::viewer::stage::Slot;
 use crate::viewer::{Mode, Viewer};
 
@@ -68,7 +68,7 @@ impl Viewer {
             ui.painter().rect_filled(whole, 0.0, BAR);
             ui.put(
                 whole.shrink(MARGIN),
-                egui::Label::new(egui::RichText::new(printable(&self.host.describe(fault))).color(ERROR)),
+                egui::Label::new(egui::RichText::new(legible(&self.host.describe(fault))).color(ERROR)),
             );
             return;
         }
@@ -125,7 +125,7 @@ impl Viewer {
             Slot::Main if self.mode == Mode::Cut => self.playback().map_or("", |playback| playback.name()).to_owned(),
             Slot::Main | Slot::Picture => name,
             Slot::Difference => difference.unwrap_or_default().to_owned(),
-            Slot::Preview => "The exported file".to_owned(),
+            Slot::Preview => self.exporter.caption(),
         }
     }
 
@@ -165,5 +165,5 @@ fn caption(ui: &mut Ui, area: Rect, text: &str) {
     let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(area.shrink(6.0)));
     let plate =
         egui::Frame::new().fill(BAR.gamma_multiply(0.85)).corner_radius(4).inner_margin(egui::Margin::symmetric(6, 2));
-    plate.show(&mut corner, |ui| ui.add(egui::Label::new(egui::RichText::new(printable(text)).size(12.5)).truncate()));
+    plate.show(&mut corner, |ui| ui.add(egui::Label::new(egui::RichText::new(legible(text)).size(12.5)).truncate()));
 }

@@ -99,7 +99,7 @@ pub fn adapt(ui: &mut egui::Ui) {
         && ui.spacing().interact_size.y < TOUCH_ROW_HEIGHT
         && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released())
     {
-        ui.ctx().global_style_mut(|style| style.spacing.interact_size = vec2(TOUCH_ROW_HEIGHT - 4.0, TOUCH_ROW_HEIGHT));
+        ui.ctx().global_style_mut(|style| style.spacing.interact_size = vec2(TOUCH_ROW_HEIGHT - 6.0, TOUCH_ROW_HEIGHT));
         ui.reset_style();
     }
 }

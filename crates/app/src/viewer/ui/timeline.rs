@@ -5,9 +5,10 @@ use std::time::Duration;
 use eframe::egui::{self, Align2, Color32, FontId, Rect, RichText, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{self, ACCENT, BAR, CACHED, CONTROL, DIM_TEXT, HOVERED, SELECTED, TEXT};
 use super::widgets::{self, glyph};
-use crate::text::{printable, rounded_ms};
+use crate::text::rounded_ms;
 use crate::viewer::stage::{Pane, SPEEDS, Slot};
 use crate::viewer::{Command, Viewer};
 
@@ -18,12 +19,15 @@ const WIDTHS: [f32; 2] = [0.6, 4.0];
 const GAP: f32 = 2.0;
 
 impl Viewer {
-    pub(super) fn timeline(&mut self, ui: &mut Ui) {
+    /// `room` is the height that it shares with the stage, which comes first.
+    pub(super) fn timeline(&mut self, ui: &mut Ui, room: f32) {
+        let rows = room / ui.spacing().interact_size.y;
         self.transport(ui);
-        self.scrub_bar(ui);
-        let height = ui.ctx().content_rect().height();
-        if self.playback().is_some_and(|playback| playback.sheet.map().is_none()) && height >= 380.0 {
-            let side = if height >= 640.0 && !super::is_narrow(ui) { 60.0 } else { 40.0 };
+        if rows >= 8.0 {
+            self.scrub_bar(ui);
+        }
+        if self.playback().is_some_and(|playback| playback.sheet.map().is_none()) && rows >= 11.0 && room >= 340.0 {
+            let side = if room >= 580.0 && !super::is_narrow(ui) { 60.0 } else { 40.0 };
             let scroll = widgets::scroll_area(ui, [true, false]).id_salt("timeline").auto_shrink([false, true]);
             ui.style_mut().always_scroll_the_only_direction = true;
             scroll.show(ui, |ui| self.cells(ui, side));
@@ -214,7 +218,7 @@ impl Viewer {
                     .take(4)
                     .find(has_marker)
                     .map_or(f32::INFINITY, |next| whole.left() + edges[next] - GAP);
-                let text = format!("{} {}", glyph(Icon::Flag), printable(&names.join(", ")));
+                let text = format!("{} {}", glyph(Icon::Flag), legible(&names.join(", ")));
                 painter.with_clip_rect(Rect::everything_left_of(end)).text(
                     pos2(area.left(), whole.top()),
                     Align2::LEFT_TOP,

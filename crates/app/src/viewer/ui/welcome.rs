@@ -4,6 +4,7 @@ use eframe::egui::{self, Button, Label, RichText, Ui, vec2};
 use kineograph::ErrorKind;
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{ACCENT, DIM_TEXT, ERROR};
 use super::widgets::{self, glyph, labelled_button, note};
 use crate::text::{file_name, printable};
@@ -33,7 +34,7 @@ fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 impl Viewer {
     pub(super) fn welcome_page(&mut self, ui: &mut Ui) {
         if let Some(opening) = &self.files.opening {
-            ui.centered_and_justified(|ui| ui.weak(printable(&format!("Opening {}…", opening.source.name()))));
+            ui.centered_and_justified(|ui| ui.weak(legible(&format!("Opening {}…", opening.source.name()))));
             return;
         }
         page(ui, |ui| {
@@ -81,12 +82,17 @@ impl Viewer {
         for (index, paths) in self.files.recent.clone().into_iter().enumerate() {
             let name = printable(&self.files.source(paths.clone()).name());
             let folder = paths[0].parent().filter(|_| !self.host.is_page());
-            let place = RichText::new(folder.map(file_name).unwrap_or_default()).color(DIM_TEXT).size(12.5);
-            let button =
-                Button::new(&name).right_text(place).frame_when_inactive(false).truncate().min_size(vec2(width, 0.0));
+            let place = RichText::new(folder.map(|folder| legible(&file_name(folder))).unwrap_or_default())
+                .color(DIM_TEXT)
+                .size(12.5);
+            let button = Button::new(legible(&name))
+                .right_text(place)
+                .frame_when_inactive(false)
+                .truncate()
+                .min_size(vec2(width, 0.0));
             let button = ui.push_id(index, |ui| ui.add(button)).inner.accessible_name(format!("Recent {name}"));
             let button =
-                if self.host.is_page() { button } else { button.on_hover_text(printable(&paths[0].to_string_lossy())) };
+                if self.host.is_page() { button } else { button.on_hover_text(legible(&paths[0].to_string_lossy())) };
             if button.clicked() {
                 self.open(paths);
                 if egui::menu::is_in_menu(ui) {
@@ -99,8 +105,8 @@ impl Viewer {
     pub(super) fn failure_page(&mut self, ui: &mut Ui) {
         let Some(opening) = &self.files.opening else { return };
         let Some((error, words)) = &opening.failure else { return };
-        let title = printable(&format!("{} cannot be opened", opening.source.name()));
-        let words = printable(words);
+        let title = legible(&format!("{} cannot be opened", opening.source.name()));
+        let words = legible(words);
         let lacks_files = self.host.is_page() && error.kind() == ErrorKind::NotFound;
         let can_be_simplified = error.kind() == ErrorKind::InvalidInput && opening.can_be_simplified();
         page(ui, |ui| {

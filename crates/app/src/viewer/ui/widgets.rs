@@ -8,6 +8,7 @@ use eframe::egui::{self, Align, Button, DragValue, Label, Layout, Response, Rich
 use kineograph::glam::Vec2;
 use lucide_icons::Icon;
 
+use super::legible::legible;
 use super::theme::{DIM_TEXT, LINE};
 use crate::text::printable;
 use crate::viewer::{Command, Viewer};
@@ -48,11 +49,11 @@ pub fn heading(ui: &mut Ui, text: &str) {
         ui.painter().hline(ui.max_rect().x_range().expand(8.0), ui.cursor().top(), (1.0, LINE));
         ui.add_space(7.0);
     }
-    ui.add(Label::new(RichText::new(printable(text)).color(egui::Color32::WHITE).size(14.5)).truncate());
+    ui.add(Label::new(RichText::new(legible(text)).color(egui::Color32::WHITE).size(14.5)).truncate());
 }
 
 pub fn note(ui: &mut Ui, text: &str) {
-    ui.add(Label::new(RichText::new(printable(text)).color(DIM_TEXT).size(12.5)).wrap());
+    ui.add(Label::new(RichText::new(legible(text)).color(DIM_TEXT).size(12.5)).wrap());
 }
 
 /// A line of a panel, with its name on the left.

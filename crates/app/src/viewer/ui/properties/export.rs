@@ -10,6 +10,7 @@ use crate::viewer::document::Edit;
 use crate::viewer::exporting::{FORMATS, Family, Form, is_image};
 use crate::viewer::host::Choice;
 use crate::viewer::stage::Slot;
+use crate::viewer::ui::legible::legible;
 use crate::viewer::ui::theme::{ACCENT, DIM_TEXT, ERROR, SELECTED};
 use crate::viewer::ui::widgets::{
     self, Number, choice, drop_down, glyph, heading, icon_button, labelled_button, note, row,
@@ -65,7 +66,7 @@ impl Viewer {
             let folder = form.folder(&open.document);
             let name = Button::new((glyph(Icon::Folder), crate::text::file_name(&folder))).truncate();
             let button = row(ui, "Folder", |ui| ui.add(name)).accessible_name("Choose the folder");
-            if button.on_hover_text(printable(&folder.to_string_lossy())).clicked() {
+            if button.on_hover_text(legible(&folder.to_string_lossy())).clicked() {
                 self.choose(Choice::ExportFolder);
             }
         }
@@ -87,7 +88,7 @@ impl Viewer {
             }
             Some(None) => return note(ui, "Working it out…"),
             Some(Some(Err(error))) => {
-                ui.colored_label(ERROR, printable(&self.host.describe(error)));
+                ui.colored_label(ERROR, legible(&self.host.describe(error)));
                 return;
             }
             Some(Some(Ok(output))) => output,
@@ -96,7 +97,7 @@ impl Viewer {
         ui.label(format!("{}, {total}", count_of(output.files.len(), "file")));
         for (index, file) in output.files.iter().enumerate().take(MAX_LISTED) {
             let size = RichText::new(file_size(file.bytes.len() as u64)).color(DIM_TEXT).size(12.5);
-            let button = Button::selectable(index == exporter.shown, printable(&file.name)).right_text(size).truncate();
+            let button = Button::selectable(index == exporter.shown, legible(&file.name)).right_text(size).truncate();
             let button = button.min_size(vec2(ui.available_width(), 0.0));
             if ui.add(button).accessible_name(format!("Result {}", printable(&file.name))).clicked()
                 && is_image(&file.name)
@@ -124,7 +125,7 @@ impl Viewer {
                 if icon_button(ui, Icon::X, &format!("Forget {}", printable(output))).clicked() {
                     edit = Some(Edit::DropExport(output.to_owned()));
                 }
-                let button = ui.add(Button::new(printable(output)).truncate().frame_when_inactive(false));
+                let button = ui.add(Button::new(legible(output)).truncate().frame_when_inactive(false));
                 if button.on_hover_text("Fill in the form from it").clicked() {
                     taken_up = Some((Form::of_kept(options, output, document), options.clip.clone()));
                 }
@@ -168,7 +169,7 @@ impl Viewer {
                     note(ui, &outcome.summary);
                     warnings(ui, &outcome.warnings);
                 }
-                Some(Err(error)) => _ = ui.colored_label(ERROR, printable(error)),
+                Some(Err(error)) => _ = ui.colored_label(ERROR, legible(error)),
                 None => {}
             }
         });
@@ -183,7 +184,7 @@ impl Viewer {
 
 fn warnings(ui: &mut Ui, warnings: &[String]) {
     for warning in warnings.iter().take(MAX_LISTED) {
-        ui.add(Label::new(RichText::new(printable(warning)).color(ACCENT).size(12.5)).wrap());
+        ui.add(Label::new(RichText::new(legible(warning)).color(ACCENT).size(12.5)).wrap());
     }
 }
 

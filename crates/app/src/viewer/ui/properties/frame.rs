@@ -11,6 +11,7 @@ use crate::text::{printable, rounded_ms};
 use crate::viewer::document::{ClipEdit, FrameEdit};
 use crate::viewer::selection::{Reach, Tool};
 use crate::viewer::ui::Field;
+use crate::viewer::ui::legible::legible;
 use crate::viewer::ui::theme::BOXES;
 use crate::viewer::ui::widgets::{Name, Number, choice, glyph, heading, icon_button, note, row};
 use crate::viewer::{Command, Viewer};
@@ -67,7 +68,7 @@ impl Viewer {
             .markers()
             .iter()
             .filter(|(at, name)| *at == step && !own.iter().any(|own| own == &**name))
-            .map(|(_, name)| printable(name))
+            .map(|(_, name)| legible(name))
             .collect();
         let title = match steps.len() {
             1 => format!("Frame {} of {}", step + 1, clip.frames().len()),
@@ -155,7 +156,7 @@ impl Viewer {
             let names: Vec<String> = self.boxes().iter().map(|(name, _)| name.clone()).collect();
             for (name, color) in names.into_iter().zip(BOXES.into_iter().cycle()) {
                 let is_selected = selected.as_ref().is_some_and(|(selected, _)| *selected == name);
-                let button = Button::new((RichText::new(glyph(Icon::Square)).color(color), printable(&name)))
+                let button = Button::new((RichText::new(glyph(Icon::Square)).color(color), legible(&name)))
                     .selected(is_selected)
                     .truncate();
                 if ui.add(button).accessible_name(format!("Hit box {}", printable(&name))).clicked() {

@@ -27,6 +27,12 @@ impl Viewer {
                 self.clip_section(ui);
                 if self.can_edit_frames() {
                     self.frame_sections(ui);
+                } else if self
+                    .playback()
+                    .and_then(|playback| playback.sheet.map())
+                    .is_some_and(|map| !map.levels.is_empty())
+                {
+                    self.layer_list(ui);
                 }
             }
         });
