@@ -13,7 +13,7 @@ use eframe::egui_wgpu::WgpuSetupCreateNew;
 use kineograph::error::ErrorKind;
 use kineograph::{Error, Result, web};
 use kineograph_app::content::Source;
-use kineograph_app::viewer::{Choice, Graphics, Host, Inbox, Settings, Viewer, device_descriptor};
+use kineograph_app::viewer::{CLEAR_COLOR, Choice, Graphics, Host, Inbox, Settings, Viewer, device_descriptor};
 use kineograph_site::log_to_console;
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, Storage};
@@ -154,6 +154,10 @@ impl eframe::App for App {
                 self.noted = Some(state);
             }
         });
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        CLEAR_COLOR.to_normalized_gamma_f32()
     }
 }
 

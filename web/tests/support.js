@@ -56,7 +56,7 @@ async function launch(flags) {
 export async function withPage(url, { flags = SOFTWARE_WEBGPU, setUp, expected, ...options }, use) {
   const context = await (await launch(flags)).newContext({ viewport: { width: 800, height: 600 }, ...options });
   const page = await context.newPage();
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+  page.setDefaultTimeout(120_000);
   const noise = [];
   page.on("console", (message) => noise.push(message.text()));
   page.on("pageerror", (error) => noise.push(String(error)));
@@ -68,7 +68,6 @@ export async function withPage(url, { flags = SOFTWARE_WEBGPU, setUp, expected, 
     await page.goto(`${origin}/${url}`);
     await use(page);
   } catch (error) {
-    await page.screenshot({ path: `/tmp/fail${(globalThis.n = (globalThis.n ?? 0) + 1)}.png` });
     throw new Error(`${error.message}\nThe console said: ${JSON.stringify(noise)}`, { cause: error });
   } finally {
     await context.close();
@@ -79,7 +78,7 @@ export async function withPage(url, { flags = SOFTWARE_WEBGPU, setUp, expected, 
 
 /** Retries `check` until it stops throwing. */
 export async function eventually(check) {
-  for (const deadline = Date.now() + Number(process.env.PATIENCE ?? 60_000); ; await sleep(100)) {
+  for (const deadline = Date.now() + 60_000; ; await sleep(100)) {
     try {
       return await check();
     } catch (error) {

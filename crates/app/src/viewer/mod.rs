@@ -57,6 +57,7 @@ use self::leaving::Question;
 use self::selection::Selection;
 pub use self::settings::{FilterChoice, Settings, ZOOM_RANGE};
 use self::stage::{Playback, Slot, Stage};
+pub use self::ui::theme::PANEL as CLEAR_COLOR;
 use crate::content::Source;
 use crate::export::Studio;
 use crate::text::printable;
@@ -199,10 +200,6 @@ impl Viewer {
         let Some(document) = self.document() else { return "kineograph".to_owned() };
         let mark = if document.work.is_unsaved() { " *" } else { "" };
         printable(&format!("kineograph: {}{mark}", document.work.source.name()))
-    }
-
-    pub fn has_panels(&self) -> bool {
-        self.panels.are_shown
     }
 
     pub fn inbox(&self) -> Inbox {

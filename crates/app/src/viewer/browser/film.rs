@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use kineograph::glam::{UVec2, Vec2};
-use kineograph::image::{RgbaImage, imageops};
-use kineograph::sheet::{Format, LazySheet};
+use kineograph::image::{GenericImage, RgbaImage, imageops};
+use kineograph::sheet::{Format, LazySheet, visible_bounds};
 use kineograph::{Clip, Error, Import, Repeat, Result, Timing};
 
 use super::listing::{self, Entry, Kind};
@@ -46,9 +46,8 @@ pub async fn make(entry: Entry, side: u32, studio: Studio) -> Result<Film> {
     let step = clip.durations().iter().sum::<Duration>() / count;
     let times: Vec<Duration> = (0..count).map(|index| step * index).collect();
     let images = portraits::draw(&sheet, &animation, &times, Some(side), &studio).await?.images;
-    let cell = UVec2::from(images[0].dimensions());
     let clip = Clip::new(0..images.len(), Timing::Each(step))?;
-    Ok(Film::new(images.into_iter().map(|image| (image, UVec2::ZERO)).collect(), cell, clip))
+    Ok(Film::new(images.into_iter().map(|image| (image, UVec2::ZERO)).collect(), clip))
 }
 
 fn load(entry: &Entry, side: u32) -> Result<Subject> {
@@ -93,19 +92,24 @@ fn sample(sheet: &LazySheet, side: u32) -> Result<Film> {
         Ok((portraits::shrink(sheet.frames()[frame].image.decode()?, factor), corner.as_uvec2()))
     };
     let frames = shown.iter().map(small).collect::<Result<_>>()?;
-    let cell = (alignment.size * factor).ceil().as_uvec2();
-    Ok(Film::new(frames, cell, Clip::new(0..shown.len(), timing)?.with_direction(clip.direction())))
+    Ok(Film::new(frames, Clip::new(0..shown.len(), timing)?.with_direction(clip.direction())))
 }
 
 impl Film {
-    /// Each frame comes with its corner within its cell.
-    fn new(frames: Vec<(RgbaImage, UVec2)>, cell: UVec2, clip: Clip<usize>) -> Self {
+    /// Each frame comes with its corner. The margin that is empty in all of them is left out.
+    fn new(frames: Vec<(RgbaImage, UVec2)>, clip: Clip<usize>) -> Self {
+        let bounds = frames.iter().filter_map(|(frame, corner)| {
+            visible_bounds(frame).map(|(min, max)| (min.as_uvec2() + corner, max.as_uvec2() + corner))
+        });
+        let (min, max) = bounds.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((UVec2::ZERO, UVec2::ONE));
+        let cell = max - min;
         let count = frames.len() as u32;
         let size = UVec2::new(count.min(COLUMNS), count.div_ceil(COLUMNS)) * (cell + 1);
         let mut image = RgbaImage::new(size.x, size.y);
         for (index, (frame, corner)) in frames.into_iter().enumerate() {
-            let corner = cell_corner(index, cell).as_uvec2() + corner;
-            imageops::replace(&mut image, &frame, corner.x.into(), corner.y.into());
+            let origin = cell_corner(index, cell).as_uvec2();
+            let offset = corner.as_i64vec2() - min.as_i64vec2();
+            imageops::replace(&mut *image.sub_image(origin.x, origin.y, cell.x, cell.y), &frame, offset.x, offset.y);
         }
         Self { image, cell, clip }
     }

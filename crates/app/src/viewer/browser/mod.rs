@@ -142,8 +142,8 @@ impl Browser {
         let has_changed = outcome.is_some() || self.search != self.listed.0;
         if let Some(outcome) = outcome {
             self.listing = None;
-            (self.entries, self.error) =
-                outcome.map_or_else(|error| (Vec::new(), Some(error)), |entries| (entries, None));
+            self.error = outcome.as_ref().err().map(Error::duplicate);
+            self.entries = outcome.unwrap_or_default();
         }
         if has_changed {
             self.filter();

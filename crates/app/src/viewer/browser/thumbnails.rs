@@ -19,6 +19,8 @@ use crate::viewer::portraits;
 pub const SIDE: f32 = 112.0;
 /// How many thumbnails that are out of view are kept, for scrolling back.
 const MAX_HIDDEN: usize = 96;
+/// Each holds a whole decoded file, so this bounds the memory.
+const MAX_LOADING: usize = 6;
 /// Pixel art is magnified with hard edges.
 const FILTER: TextureOptions = TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
 
@@ -62,8 +64,8 @@ impl Thumbnails {
     ) {
         self.updates += 1;
         self.are_moving = false;
-        // In a browser the work is done at once, so each frame makes one thumbnail.
-        let most = std::thread::available_parallelism().map_or(1, |cores| (2 * cores.get()).min(8));
+        // One core is left for scrolling. In a browser the work is done at once, so each frame makes one thumbnail.
+        let most = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).clamp(1, MAX_LOADING));
         let mut loading = self.all.values().filter(|(thumbnail, _)| matches!(thumbnail, Thumbnail::Loading(_))).count();
         let side = (SIDE * interface.pixels_per_point().min(2.0)) as u32;
         for entry in in_view.iter().filter(|entry| entry.kind != Kind::Other) {

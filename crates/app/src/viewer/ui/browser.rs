@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use eframe::egui::emath::GuiRounding;
 use eframe::egui::{self, Align2, Button, Color32, FontId, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
 use super::legible::legible;
-use super::theme::{self, ACCENT, BAR, CONTROL, DIM_TEXT, ERROR, HOVERED, SELECTED, TEXT};
+use super::theme::{self, ACCENT, DIM_TEXT, ERROR, HOVERED, SELECTED, TEXT};
 use super::widgets::{self, glyph, icon_button, labelled_button, to_egui};
 use crate::text::{file_name, printable};
 use crate::viewer::Viewer;
@@ -33,6 +34,8 @@ impl Viewer {
             browser.thumbnails.are_moving = false;
             return;
         }
+        // A row that is cut off shows well enough that there is more.
+        ui.spacing_mut().scroll.fade.strength = 0.0;
         let scroll = widgets::scroll_area(ui, [false, true]).id_salt(format!("{:?}", browser.place)).auto_shrink(false);
         let (in_view, clicked) = scroll.show(ui, |ui| grid(ui, browser, self.now)).inner;
         browser.thumbnails.update(&in_view, self.waits, &studio, &self.waker, ui.ctx());
@@ -146,16 +149,11 @@ fn grid(ui: &mut Ui, browser: &mut Browser, time: Duration) -> (Vec<Entry>, Opti
         // The arrows move among the cells, so Tab passes them by.
         let response = ui.interact(area(index), ui.scope_id().with(index), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, printable(&entry.name)));
-        let fill = if browser.selected == Some(index) {
-            SELECTED
+        if browser.selected == Some(index) {
+            ui.painter().rect_filled(area(index), 6.0, SELECTED);
         } else if response.hovered() {
-            HOVERED
-        } else if entry.kind == Kind::Asset {
-            CONTROL
-        } else {
-            BAR
-        };
-        ui.painter().rect_filled(area(index), 6.0, fill);
+            ui.painter().rect_filled(area(index), 6.0, HOVERED);
+        }
         cell(ui, area(index), entry, browser.thumbnails.get(entry), time);
         if response.on_hover_text(legible(&entry.name)).clicked() {
             clicked = Some(index);
@@ -173,15 +171,13 @@ fn cell(ui: &Ui, area: Rect, entry: &Entry, thumbnail: Option<&Thumbnail>, time:
     };
     match (thumbnail, entry.kind) {
         (Some(Thumbnail::Ready(reel)), _) => {
+            // A small picture is enlarged by whole pixels, which keeps pixel art even.
+            let scale = ui.pixels_per_point();
             let size = to_egui(reel.cell.as_vec2());
-            let fit = SIDE / size.max_elem();
-            let zoom = if fit > 2.0 { fit.floor() } else { fit };
-            painter.image(
-                reel.texture.id(),
-                Rect::from_center_size(picture.center(), size * zoom),
-                reel.uv(time),
-                Color32::WHITE,
-            );
+            let fit = SIDE * scale / size.max_elem();
+            let size = size * if fit >= 1.0 { fit.floor() } else { fit } / scale;
+            let corner = (picture.center() - size / 2.0).round_to_pixels(scale);
+            painter.image(reel.texture.id(), Rect::from_min_size(corner, size), reel.uv(time), Color32::WHITE);
         }
         (_, Kind::Folder) => icon(Icon::Folder, ACCENT),
         (_, Kind::Other) => icon(Icon::File, DIM_TEXT),

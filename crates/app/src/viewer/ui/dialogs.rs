@@ -208,7 +208,7 @@ impl Viewer {
             .default_pos([220.0, 90.0])
             .default_width(280.0);
         window
-            .frame(theme::panel().stroke((1.0, theme::HOVERED)).corner_radius(6))
+            .frame(theme::panel().fill(theme::PANEL).stroke((1.0, theme::HOVERED)).corner_radius(6))
             .open(&mut self.panels.shows_diagnostics)
             .show(interface, |ui| {
                 note(ui, &self.stage.context().status().adapter);

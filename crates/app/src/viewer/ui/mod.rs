@@ -100,11 +100,24 @@ fn is_narrow(ui: &Ui) -> bool {
 }
 
 impl Viewer {
+    /// Whether there is more to see than the stage.
+    pub fn has_panels(&self) -> bool {
+        self.panels.are_shown || !self.has_stage()
+    }
+
+    fn has_stage(&self) -> bool {
+        self.files.open.is_some() && self.mode != Mode::Browse && !self.has_failed()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.files.opening.as_ref().is_some_and(|opening| opening.failure.is_some())
+    }
+
     pub(super) fn lay_out(&mut self, ui: &mut Ui) {
         theme::adapt(ui);
-        let has_failed = self.files.opening.as_ref().is_some_and(|opening| opening.failure.is_some());
-        let has_stage = self.files.open.is_some() && self.mode != Mode::Browse && !has_failed;
-        if self.panels.are_shown || !has_stage {
+        let has_failed = self.has_failed();
+        let has_stage = self.has_stage();
+        if self.has_panels() {
             Panel::top("menu").frame(theme::bar()).show(ui, |ui| self.menu_bar(ui));
             Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
             // Where there are side panels, a banner goes between them, so that it does not push them about.
@@ -125,7 +138,7 @@ impl Viewer {
             CentralPanel::no_frame().show(ui, |ui| self.stage_panel(ui));
         } else {
             self.stage_mut().arrange(&[]);
-            CentralPanel::no_frame().frame(egui::Frame::new().fill(theme::PANEL)).show(ui, |ui| match self.mode {
+            CentralPanel::no_frame().show(ui, |ui| match self.mode {
                 _ if has_failed => self.failure_page(ui),
                 Mode::Browse => self.browser_page(ui),
                 _ => self.welcome_page(ui),

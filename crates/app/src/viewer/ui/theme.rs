@@ -10,7 +10,8 @@ pub const CACHED: Color32 = Color32::from_rgb(0x5c, 0xc8, 0x7a);
 pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x8a, 0x80);
 pub const TEXT: Color32 = Color32::from_rgb(0xe4, 0xe8, 0xee);
 pub const DIM_TEXT: Color32 = Color32::from_rgb(0x9a, 0xa5, 0xb5);
-pub const PANEL: Color32 = Color32::from_rgb(0x24, 0x28, 0x30);
+/// The window is cleared to this. Panels and pages leave it bare, which saves filling most pixels twice.
+pub const PANEL: Color32 = Color32::from_rgb(0x28, 0x2d, 0x36);
 pub const BAR: Color32 = Color32::from_rgb(0x1b, 0x1e, 0x25);
 pub const CONTROL: Color32 = Color32::from_rgb(0x35, 0x3b, 0x47);
 pub const HOVERED: Color32 = Color32::from_rgb(0x45, 0x4d, 0x5c);
@@ -109,5 +110,5 @@ pub fn bar() -> egui::Frame {
 }
 
 pub fn panel() -> egui::Frame {
-    egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(8, 6))
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 6))
 }

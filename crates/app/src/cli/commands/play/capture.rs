@@ -12,7 +12,7 @@ use kineograph_demos::cli::flags::SceneFlags;
 use kineograph_demos::cli::runner;
 use kineograph_demos::cli::trace::Trace;
 
-use crate::viewer::{Graphics, Viewer};
+use crate::viewer::{CLEAR_COLOR, Graphics, Viewer};
 
 /// egui lays a panel out by its size in the frame before, and scrolls a frame late, so a picture takes a few.
 const SETTLING_FRAMES: usize = 4;
@@ -84,7 +84,8 @@ impl Scene for Captured {
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>) {
-        canvas.background(Color::TRANSPARENT);
+        let [red, green, blue, _] = CLEAR_COLOR.to_array();
+        canvas.background(if self.viewer.has_panels() { Color::rgb(red, green, blue) } else { Color::TRANSPARENT });
         canvas.custom_pass(0);
     }
 

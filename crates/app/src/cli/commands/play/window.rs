@@ -13,7 +13,7 @@ use kineograph_demos::cli::trace::Trace;
 use kineograph_demos::cli::watchdog::Watchdog;
 use kineograph_demos::cli::{console, runner};
 
-use crate::viewer::{Graphics, Viewer, device_descriptor};
+use crate::viewer::{CLEAR_COLOR, Graphics, Viewer, device_descriptor};
 
 /// It has room for the clips and the properties on either side of the stage.
 const SIZE: [f32; 2] = [1200.0, 760.0];
@@ -240,6 +240,6 @@ impl eframe::App for Window<'_> {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        [0.0, 0.0, 0.0, 1.0]
+        CLEAR_COLOR.to_normalized_gamma_f32()
     }
 }
