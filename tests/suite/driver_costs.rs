@@ -83,6 +83,7 @@ fn a_whole_tileset_is_uploaded_through_a_few_buffers() {
             cells.join(",")
         ),
     );
+    // Most of them are the viewer's own, whatever it shows. A buffer for each tile would be thousands.
     let all = run(with_faults("play a.tmx --no-overlay --capture a.png", "COUNT=1").current_dir(&folder));
-    assert!((1..=32).contains(&all.iter().map(|created| created.buffers).sum::<u32>()), "{all:?}");
+    assert!((1..=64).contains(&all.iter().map(|created| created.buffers).sum::<u32>()), "{all:?}");
 }

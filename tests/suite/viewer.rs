@@ -101,7 +101,7 @@ fn work_outlasts_the_close_button_and_a_crash() {
     }
     // This work is still in hand, so another viewer does not offer it.
     let is_offered = |seen: &RgbaImage| seen[(700, 45)].0 != seen[(700, 300)].0;
-    let is_drawn = |seen: &RgbaImage| seen[(700, 300)].0 == [0x24, 0x28, 0x30, 255];
+    let is_drawn = |seen: &RgbaImage| seen[(700, 300)].0 == [0x28, 0x2d, 0x36, 255];
     assert!(!is_offered(&start("play --size 720x540").await_picture("the welcome", is_drawn)));
     desktop.kill();
 

@@ -7,6 +7,7 @@ use crate::error::{Error, Result, require};
 use crate::files;
 use crate::fs;
 use crate::join::name_of;
+use crate::names::sort_naturally;
 use crate::warnings::Warnings;
 
 impl Project {
@@ -89,7 +90,8 @@ fn pattern_of(paths: &[PathBuf]) -> Option<PathBuf> {
     let start = name[..end].trim_end_matches(|character: char| character.is_ascii_digit()).len();
     let with = |number: &str| first.with_file_name(format!("{}{number}{}", &name[..start], &name[end..]));
     let lists_them = |candidate: &PathBuf| {
-        let listed = files::list(candidate, &[], &mut Warnings::default()).unwrap_or_default();
+        let mut listed = files::list(candidate, &[], &mut Warnings::default()).unwrap_or_default();
+        sort_naturally(&mut listed, |path| path.to_string_lossy().into_owned());
         listed.iter().map(|path| path.file_name()).eq(paths.iter().map(|path| path.file_name()))
     };
     let are_together = paths.iter().all(|path| path.parent() == first.parent());

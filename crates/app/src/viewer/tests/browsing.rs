@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use kineograph::glam::Vec2;
 use kineograph::image::RgbaImage;
 use tempfile::TempDir;
 
@@ -122,9 +123,10 @@ fn a_maps_thumbnail_is_the_map_and_not_its_tiles() {
     let user = open(folder.path());
     let browser = user.viewer().browser.as_ref().unwrap();
     let index = listed(&user).iter().position(|name| name == "town.tmx").unwrap();
-    assert!(
-        matches!(browser.thumbnails.get(browser.shown(index)), Some(Thumbnail::Ready(reel)) if reel.cell.to_array() == [96, 32])
-    );
+    let Some(Thumbnail::Ready(reel)) = browser.thumbnails.get(browser.shown(index)) else { panic!("no thumbnail") };
+    // It reaches from the figure of the first cell to that of the third, which is two cells further on.
+    let between = (feet(2) + Vec2::new(64.0, 0.0) - feet(5)).abs();
+    assert_eq!(reel.cell.as_vec2(), between + Vec2::new(12.0, 18.0));
 }
 
 #[test]
