@@ -116,13 +116,17 @@ fn a_packed_sheet_merges_duplicates_and_is_plain_aseprite_json() {
     assert_eq!(written["frames"][0]["frame"], written["frames"][1]["frame"]);
     assert_eq!(written["frames"][0]["spriteSourceSize"], json!({"x": 1, "y": 0, "w": 1, "h": 1}));
     let tag = json!({"name": "back", "from": 1, "to": 2, "direction": "reverse", "repeat": "2", "color": "#000000ff"});
-    assert_eq!(written["meta"]["frameTags"], json!([tag]));
+    let copied = json!({"name": "skip", "from": 3, "to": 4, "direction": "forward", "color": "#000000ff"});
+    assert_eq!(written["meta"]["frameTags"], json!([tag, copied]));
 
     written["meta"]["kineograph"] = json!({"version": 9});
     fs::write(&path, written.to_string()).unwrap();
     let plain = open(&path).unwrap();
-    assert_eq!(pictures(&plain), [" R", "R ", "  "]);
-    assert_eq!((milliseconds(&plain, "all"), plain.frames()[2].pivot), (vec![33, 34, 33], Some(vec2(1.0, 1.0))));
+    assert_eq!(pictures(&plain), [" R", "R ", "  ", " R", "  "]);
+    assert_eq!(
+        (milliseconds(&plain, "all"), plain.frames()[2].pivot),
+        (vec![33, 34, 33, 33, 34], Some(vec2(1.0, 1.0)))
+    );
     assert!(plain.warnings()[0].contains("version 9"));
 }
 
@@ -271,10 +275,50 @@ fn a_sheet_that_a_release_wrote_opens_whole() {
     let back = Clip::new([1, 0, 1], Timing::Rate(30.0)).unwrap().with_marker(2, "step").unwrap();
     expected.set_clip("back", back.with_direction(Direction::PingPong).with_repeat(Repeat::Times(3))).unwrap();
 
-    // The second has a page for each frame.
-    for name in ["sheet-1.json", "sheet-2.json"] {
+    // The second has a page for each frame, and the third has copies of the clip's frames.
+    for name in ["sheet-1.json", "sheet-2.json", "sheet-3.json"] {
         let stored = open(Path::new("../../tests/released").join(name)).unwrap();
         assert_eq!((stored.frames(), stored.warnings()), (expected.frames(), &[][..]));
         assert!(stored.clips().eq(expected.clips()));
     }
+}
+
+#[test]
+fn every_clip_is_a_tag_that_another_reader_plays_at_its_own_pace() {
+    let colors = [RED, GREEN, BLUE, WHITE];
+    let mut sheet = Sheet::new(colors.map(|color| Frame::new("hero", solid(2, 2, color)))).unwrap();
+    sheet.set_pivot(.., vec2(1.0, 2.0)).unwrap();
+    let clips =
+        [("walk", vec![0, 1, 2], 40), ("column", vec![0, 3, 0], 250), ("run", vec![1, 2], 20), ("end", vec![3], 70)];
+    for (name, frames, milliseconds) in &clips {
+        sheet.set_clip(name, Clip::new(frames.clone(), Timing::Each(MS * *milliseconds)).unwrap()).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("hero.json");
+    Export::default().write(&sheet, &path).unwrap();
+    let reopened = open(&path).unwrap();
+    assert!(
+        reopened.frames() == sheet.frames() && reopened.clips().eq(sheet.clips()) && reopened.warnings().is_empty()
+    );
+
+    let mut json: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let page = kineograph::image::open(folder.path().join("hero.png")).unwrap().into_rgba8();
+    let number = |value: &serde_json::Value| value.as_u64().unwrap() as u32;
+    for (index, (name, frames, milliseconds)) in clips.iter().enumerate() {
+        let tag = &json["meta"]["frameTags"][index];
+        assert_eq!(tag["name"], *name);
+        let entries = (number(&tag["from"])..=number(&tag["to"])).map(|entry| &json["frames"][entry as usize]);
+        let color = |entry: &serde_json::Value| page[(number(&entry["frame"]["x"]), number(&entry["frame"]["y"]))].0;
+        let played: Vec<_> = entries.map(|entry| (color(entry), number(&entry["duration"]))).collect();
+        assert_eq!(played, Vec::from_iter(frames.iter().map(|frame| (colors[*frame], *milliseconds))));
+    }
+
+    // The copies are the entries 4 to 6 for `column`, and 7 and 8 for `run`. An edit of one changes only its own clip.
+    json["frames"][7]["duration"] = 500.into();
+    json["meta"]["frameTags"][1]["from"] = 5.into();
+    std::fs::write(&path, json.to_string()).unwrap();
+    let edited = open(&path).unwrap();
+    assert_eq!(edited.clip("run").unwrap().durations(), [MS * 500, MS * 20]);
+    assert_eq!(edited.clip("column").unwrap().frames(), [3, 0]);
+    assert_eq!(edited.clip("walk").unwrap(), sheet.clip("walk").unwrap());
 }

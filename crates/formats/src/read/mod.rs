@@ -29,7 +29,9 @@ mod text;
 mod video;
 
 #[cfg(feature = "atlases")]
-pub(super) use self::atlas::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, files_of_atlas, rounded_durations, tag_of};
+pub(super) use self::atlas::{
+    EXTENSION_VERSION, Listing, PAGED_EXTENSION_VERSION, TAGGED_EXTENSION_VERSION, files_of_atlas, tag_of,
+};
 pub(super) use self::builder::Tag;
 pub use self::detect::assets::{Asset, assets_among, find_assets};
 pub use self::fonts::{BitmapFont, BitmapGlyph, FontFile};

@@ -52,7 +52,10 @@ pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> V
         lost.push("pivots".to_owned());
     }
     let rects = frames.list.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str());
-    lost.extend(named("named rectangles", rects.filter(|name| *name != "center" || lacks(Holds::NineSlice))));
+    lost.extend(named(
+        "hit boxes and other rectangles",
+        rects.filter(|name| *name != "center" || lacks(Holds::NineSlice)),
+    ));
     let mut warnings = Vec::new();
     if !lost.is_empty() {
         warnings.push(format!("{format} has no place for these, so they are left out: {}", lost.join(", ")));

@@ -17,7 +17,8 @@ mod unity_clip;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::aseprite::extension::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, rounded_durations, tag_of};
+pub(crate) use self::aseprite::extension::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, TAGGED_EXTENSION_VERSION};
+pub(crate) use self::aseprite::listing::{Listing, tag_of};
 use self::page::{Page, cut, in_natural_order};
 use super::detect::atlases::{
     BINARY_PLIST_MAGIC, is_clearly_atlas, is_godot, is_unity, is_unity_clip, searches_for_pictures,

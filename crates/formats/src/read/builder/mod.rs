@@ -19,7 +19,7 @@ use crate::names::{UniqueNames, split_extension};
 use crate::sheet::{Clips, DEFAULT_DURATION, Format, FrameSource, LazyFrame, LazyImage, LazySheet};
 
 /// An upper bound on the memory for one of a clip's frames or markers, or one of a frame's named rectangles.
-const ENTRY_BYTES: u64 = 64;
+pub(super) const ENTRY_BYTES: u64 = 64;
 
 pub(super) struct SheetBuilder {
     format: Format,

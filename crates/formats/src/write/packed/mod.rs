@@ -88,10 +88,7 @@ fn description_bytes(frames: &Frames<'_>, is_json: bool) -> u64 {
 fn describe(sheet: &PackedSheet<'_>, format: Format, warnings: &mut Vec<String>) -> Result<Vec<String>> {
     let frames = sheet.frames;
     Ok(match format {
-        Format::Aseprite => {
-            warnings.extend(aseprite::lost_tags(sheet));
-            aseprite::describe(sheet)
-        }
+        Format::Aseprite => aseprite::describe(sheet, warnings),
         Format::TexturePacker => {
             let holds = [Holds::Direction, Holds::Pivots, Holds::NineSlice];
             warnings.extend(losses::of_format(frames, "TexturePacker's JSON", &holds));

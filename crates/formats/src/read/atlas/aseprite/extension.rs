@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::anim::{Clip, Direction, Repeat, Timing};
+use super::listing::{Listing, tag_of};
+use crate::anim::{Clip, Timing};
 use crate::error::{Cause, Result};
 use crate::files::InputFile;
 use crate::geom::Rect;
@@ -23,10 +24,14 @@ use crate::sheet::{Clips, LazyFrame, LazySheet};
 pub(crate) const EXTENSION_VERSION: u32 = 1;
 /// The version for a sheet of several pages. It adds `pages`, which has the page of each frame.
 pub(crate) const PAGED_EXTENSION_VERSION: u32 = 2;
+/// The version for a sheet of one page whose entries are those of [`Listing::tagged`].
+pub(crate) const TAGGED_EXTENSION_VERSION: u32 = 3;
 
 pub(super) struct Exact {
     frames: Vec<ExactFrame>,
     clips: Vec<(String, Clip<usize>)>,
+    /// What the export wrote for them.
+    listing: Listing,
 }
 
 struct ExactFrame {
@@ -35,22 +40,7 @@ struct ExactFrame {
     rects: Vec<(String, Rect)>,
 }
 
-/// Each frame's `duration` in milliseconds. Aseprite has one per frame, so the first clip that shows the frame decides.
-pub(crate) fn rounded_durations<'a>(count: usize, clips: impl DoubleEndedIterator<Item = &'a Clip<usize>>) -> Vec<u64> {
-    let mut milliseconds = vec![100; count];
-    for clip in clips.rev() {
-        let mut nanos = 0;
-        let mut written = 0;
-        for (&frame, duration) in clip.frames().iter().zip(clip.durations()) {
-            nanos += duration.as_nanos() as u64;
-            milliseconds[frame] = ((nanos + 500_000) / 1_000_000).saturating_sub(written).max(1);
-            written += milliseconds[frame];
-        }
-    }
-    milliseconds
-}
-
-pub(super) fn parse(json: &Value, count: usize) -> Result<Exact, Cause> {
+pub(super) fn parse(json: &Value, version: u32, entries: usize) -> Result<Exact, Cause> {
     let frame = |json: &Value| {
         let rects = named_list(json, "rects", "area", |area| {
             Ok(Rect { min: point(area.required("min")?)?.into(), max: point(area.required("max")?)?.into() })
@@ -59,10 +49,18 @@ pub(super) fn parse(json: &Value, count: usize) -> Result<Exact, Cause> {
         Ok(ExactFrame { name: json.optional("name"), pivot, rects })
     };
     let frames: Vec<ExactFrame> = json.list("frames").iter().map(frame).collect::<Result<_, Cause>>()?;
-    if frames.len() != count {
-        return Err(Cause::corrupt(format!("{} frames are described, but there are {count}", frames.len())));
+    let count = frames.len();
+    let miscounted = |listed| Cause::corrupt(format!("{listed} frames are described, but there are {entries}"));
+    let is_tagged = version == TAGGED_EXTENSION_VERSION;
+    if count > entries || (count < entries && !is_tagged) {
+        return Err(miscounted(count));
     }
-    Ok(Exact { frames, clips: named_list(json, "clips", "clip", |json| clip(json, count))? })
+    let clips = named_list(json, "clips", "clip", |json| clip(json, count))?;
+    let listing = if is_tagged { Listing::tagged(count, &clips) } else { Listing::shared(count, &clips) };
+    if listing.frames.len() != entries {
+        return Err(miscounted(listing.frames.len()));
+    }
+    Ok(Exact { frames, clips, listing })
 }
 
 /// Reads each item of a list; an error names the item.
@@ -97,7 +95,7 @@ fn clip(json: &Value, count: usize) -> Result<Clip<usize>, Cause> {
 impl Exact {
     /// The tags that the clips would have on one page.
     pub fn tags(&self) -> Vec<Tag> {
-        self.clips.iter().filter_map(|(name, clip)| tag_of(name, clip)).collect()
+        self.listing.tags().collect()
     }
 
     /// Finishes the sheet. Edited durations and tags are honoured, and edited slices get a warning.
@@ -109,6 +107,8 @@ impl Exact {
         tags: Vec<Tag>,
         slices: &[Slice],
     ) -> Result<LazySheet> {
+        let count = self.frames.len();
+        builder.frames.truncate(count);
         for (frame, exact) in builder.frames.iter_mut().zip(std::mem::take(&mut self.frames)) {
             frame.pivot = exact.pivot;
             frame.rects = exact.rects;
@@ -116,7 +116,7 @@ impl Exact {
                 frame.name = name;
             }
         }
-        for slice in slices.iter().filter(|slice| is_edited(slice, &builder.frames)) {
+        for slice in slices.iter().filter(|slice| is_edited(slice, &builder.frames, &self.listing)) {
             job.warn(
                 file,
                 format!("the slice {:?} was edited, but is not read until meta.kineograph is removed", slice.name),
@@ -127,14 +127,23 @@ impl Exact {
         // The builder makes the clip `all`, and a clip for each edited tag, which replaces the exact clip of that name.
         let written: HashSet<Tag> = self.tags().into_iter().collect();
         let tagged: HashSet<String> = tags.iter().map(|tag| tag.name.clone()).collect();
-        self.clips.retain(|(name, clip)| tagged.contains(name) || tag_of(name, clip).is_none());
-        builder.tags = tags.into_iter().filter(|tag| !written.contains(tag)).collect();
+        let mut is_kept =
+            self.listing.clips.iter().map(|(name, clip)| tagged.contains(name) || tag_of(name, clip).is_none());
+        self.clips.retain(|_| is_kept.next() == Some(true));
+        // The builder knows nothing of copies, so the tags that reach them are made here.
+        let reaches_copies = |tag: &Tag| tag.from <= tag.to && (count..self.listing.frames.len()).contains(&tag.to);
+        let (of_copies, of_frames): (Vec<Tag>, Vec<Tag>) =
+            tags.into_iter().filter(|tag| !written.contains(tag)).partition(reaches_copies);
+        let of_copies = of_copies.into_iter().map(|tag| self.clip_of(job, tag, &builder.durations));
+        let of_copies: Vec<_> = of_copies.collect::<Result<_, Cause>>().map_err(|cause| file.error(cause))?;
+        builder.tags = of_frames;
+        builder.durations.truncate(count);
         let mut sheet = builder.finish(job, file)?;
         let mut edited = std::mem::take(&mut sheet.clips.0).into_iter();
         let all = edited.next().filter(|_| self.clips.first().is_none_or(|(name, _)| name != "all"));
         let positions: HashMap<String, usize> =
             self.clips.iter().enumerate().map(|(at, (name, _))| (name.clone(), at)).collect();
-        for (name, clip) in edited {
+        for (name, clip) in edited.chain(of_copies) {
             match positions.get(&name) {
                 Some(&at) => self.clips[at].1 = clip,
                 None => self.clips.push((name, clip)),
@@ -145,45 +154,36 @@ impl Exact {
         Ok(sheet)
     }
 
-    /// Applies each frame's `duration` to every clip, if it was edited after the export.
+    fn clip_of(&self, job: &mut Job, tag: Tag, stated: &[Duration]) -> Result<(String, Clip<usize>), Cause> {
+        let entries = tag.from..=tag.to;
+        job.reserve(entries.clone().count() as u64 * builder::ENTRY_BYTES)?;
+        let timing = Timing::PerFrame(stated[entries.clone()].to_vec());
+        let clip = Clip::new(self.listing.frames[entries].iter().copied(), timing).map_err(model_error)?;
+        Ok((tag.name, clip.with_direction(tag.direction).with_repeat(tag.repeat)))
+    }
+
+    /// Applies an entry's `duration` to every clip that has the entry, if it was edited after the export.
     fn retime(&mut self, stated: &[Duration]) -> Result<(), Cause> {
-        let written = rounded_durations(stated.len(), self.clips.iter().map(|(_, clip)| clip));
+        let written = &self.listing.milliseconds;
         let edited =
-            |frame: usize| Some(stated[frame]).filter(|stated| *stated != Duration::from_millis(written[frame]));
-        for (_, clip) in &mut self.clips {
-            if clip.frames().iter().all(|&frame| edited(frame).is_none()) {
+            |entry: usize| Some(stated[entry]).filter(|stated| *stated != Duration::from_millis(written[entry]));
+        for ((_, clip), (_, listed)) in self.clips.iter_mut().zip(&self.listing.clips) {
+            if listed.frames().iter().all(|&entry| edited(entry).is_none()) {
                 continue;
             }
             let durations =
-                clip.frames().iter().zip(clip.durations()).map(|(&frame, exact)| edited(frame).unwrap_or(*exact));
+                listed.frames().iter().zip(clip.durations()).map(|(&entry, exact)| edited(entry).unwrap_or(*exact));
             *clip = clip.retimed(Timing::PerFrame(durations.collect())).map_err(model_error)?;
         }
         Ok(())
     }
 }
 
-/// The tag for a clip, if its frames are consecutive in either direction. A tag cannot express any other clip.
-pub(crate) fn tag_of(name: &str, clip: &Clip<usize>) -> Option<Tag> {
-    let (&first, &last) = clip.frames().first().zip(clip.frames().last())?;
-    let from = first.min(last);
-    let to = first.max(last);
-    let frames = clip.frames().iter().copied();
-    let direction = match (clip.direction(), first > last) {
-        (direction, false) => direction,
-        (Direction::Forward, true) => Direction::Reverse,
-        (Direction::Reverse, true) => Direction::Forward,
-        (Direction::PingPong, true) => Direction::PingPongReverse,
-        (Direction::PingPongReverse, true) => Direction::PingPong,
-    };
-    let repeat = if let Repeat::Times(passes) = clip.repeat() { Repeat::Times(passes.max(1)) } else { Repeat::Forever };
-    let is_range = frames.clone().eq(from..=to) || frames.rev().eq(from..=to);
-    (is_range && name != "all").then(|| Tag { name: name.to_owned(), from, to, direction, repeat })
-}
-
 /// Whether a key of the slice is further from its frame's exact value than rounding explains.
-fn is_edited(slice: &Slice, frames: &[LazyFrame]) -> bool {
+fn is_edited(slice: &Slice, frames: &[LazyFrame], listing: &Listing) -> bool {
+    let frame_of = |entry: usize| frames.get(*listing.frames.get(entry)?);
     let is_near = |one: Vec2, other: Vec2| one.abs_diff_eq(other, 0.51);
-    slice.keys.iter().filter(|key| !key.bounds.is_empty()).any(|key| match frames.get(key.frame) {
+    slice.keys.iter().filter(|key| !key.bounds.is_empty()).any(|key| match frame_of(key.frame) {
         Some(frame) if slice.name == "pivot" => {
             !frame.pivot.zip(key.pivot).is_some_and(|(exact, stated)| is_near(exact, stated))
         }

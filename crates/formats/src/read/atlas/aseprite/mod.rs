@@ -1,6 +1,7 @@
 //! Reads the JSON that Aseprite exports.
 
 pub(super) mod extension;
+pub(super) mod listing;
 mod paged;
 mod tags;
 
@@ -8,7 +9,7 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 
-use self::extension::EXTENSION_VERSION;
+use self::extension::{EXTENSION_VERSION, TAGGED_EXTENSION_VERSION};
 use super::page::cut;
 use super::page::region::Region;
 use super::texturepacker::{parse_pages, point, rect};
@@ -89,7 +90,7 @@ fn read_extension(
 ) -> Result<Option<extension::Exact>> {
     let Some(json) = meta.get("kineograph") else { return Ok(None) };
     let exact = json.required("version").and_then(|version| match version {
-        EXTENSION_VERSION => extension::parse(json, regions.len()),
+        EXTENSION_VERSION | TAGGED_EXTENSION_VERSION => extension::parse(json, version, regions.len()),
         other => Err(Cause::unsupported(format!("the unknown version {other} is used"))),
     });
     let exact = exact.map_err(|cause| file.error(cause.prefixed("in meta.kineograph, ")));

@@ -24,7 +24,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile, root: Value) -> Result<LazyS
     let json = extension_of(&root).unwrap_or(&Value::Null);
     let frame_pages = json.list("pages").iter().map(|page| page.read::<usize>("a page"));
     let frame_pages = frame_pages.collect::<Result<Vec<_>, _>>().map_err(failed)?;
-    let exact = extension::parse(json, frame_pages.len()).map_err(failed)?;
+    let exact = extension::parse(json, PAGED_EXTENSION_VERSION, frame_pages.len()).map_err(failed)?;
 
     let mut pages = read_packs(job, file, root)?.0;
     let mut frames = cut(job, &mut pages)?.into_iter();

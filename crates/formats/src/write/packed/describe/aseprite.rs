@@ -8,55 +8,79 @@ use serde_json::{Value, json};
 use super::json::{self, rounded};
 use crate::anim::{Clip, Direction, Repeat};
 use crate::geom::Rect;
-use crate::read::{EXTENSION_VERSION, PAGED_EXTENSION_VERSION, Tag, rounded_durations, tag_of};
+use crate::names::UniqueNames;
+use crate::read::{EXTENSION_VERSION, Listing, PAGED_EXTENSION_VERSION, TAGGED_EXTENSION_VERSION, Tag, tag_of};
 use crate::sheet::Frame;
 use crate::write::frames::Placed;
+use crate::write::losses::listed;
 use crate::write::packed::sheet::PackedSheet;
 
 /// The text of each page's JSON file. Its tags and slices are of that page's frames.
-pub fn describe(sheet: &PackedSheet<'_>) -> Vec<String> {
+pub fn describe(sheet: &PackedSheet<'_>, warnings: &mut Vec<String>) -> Vec<String> {
     let list = &sheet.frames.list;
-    let clips = &sheet.frames.clips;
-    let names = json::frame_names(sheet);
-    let milliseconds = rounded_durations(list.len(), clips.iter().map(|(_, clip)| clip));
-    let entry = |&frame: &usize| {
-        let mut entry = json::frame(sheet.placements[frame]);
-        entry["filename"] = (*names[frame]).into();
-        entry["duration"] = milliseconds[frame].into();
-        entry
+    let (version, listing) = choose_listing(sheet);
+    warnings.extend(losses(sheet, &listing));
+    let mut names = UniqueNames::default();
+    let names: Vec<String> = listing.frames.iter().map(|&frame| names.claim(&list[frame].name)).collect();
+    let placement = |entry: usize| sheet.placements[listing.frames[entry]];
+    let describe_entry = |&entry: &usize| {
+        let mut json = json::frame(placement(entry));
+        json["filename"] = (*names[entry]).into();
+        json["duration"] = listing.milliseconds[entry].into();
+        json
     };
-    let describe_page = |(page, frames): (usize, &Vec<usize>)| {
+    let describe_page = |(page, entries): (usize, &Vec<usize>)| {
         let on_page =
-            clips.iter().filter(|(_, clip)| clip.frames().iter().all(|&frame| sheet.placements[frame].page == page));
-        let position = |frame: usize| frames.partition_point(|&other| other < frame);
+            listing.clips.iter().filter(|(_, clip)| clip.frames().iter().all(|&entry| placement(entry).page == page));
+        let position = |entry: usize| entries.partition_point(|&other| other < entry);
         let mut meta = json::meta(sheet, page);
         meta["frameTags"] = on_page.filter_map(|(name, clip)| tag_of(name, &clip.map(position))).map(tag).collect();
         meta["layers"] = json!([]);
-        let page_frames: Vec<_> = frames.iter().map(|&frame| &list[frame]).collect();
+        let page_frames: Vec<_> = entries.iter().map(|&entry| &list[listing.frames[entry]]).collect();
         meta["slices"] = slices(&page_frames).into();
         if page == 0 {
-            meta["kineograph"] = extension(sheet);
+            meta["kineograph"] = extension(sheet, version);
         }
-        json::text(&json!({"frames": Value::from_iter(frames.iter().map(entry)), "meta": meta}))
+        json::text(&json!({"frames": Value::from_iter(entries.iter().map(describe_entry)), "meta": meta}))
     };
-    sheet.frames_by_page().iter().enumerate().map(describe_page).collect()
+    let mut pages = sheet.frames_by_page();
+    // Only a sheet of one page has copies.
+    pages[0].extend(list.len()..listing.frames.len());
+    pages.iter().enumerate().map(describe_page).collect()
+}
+
+/// The oldest version that holds the sheet, and its entries.
+fn choose_listing(sheet: &PackedSheet<'_>) -> (u32, Listing) {
+    let count = sheet.frames.list.len();
+    let shared = Listing::shared(count, &sheet.frames.clips);
+    if sheet.pages.len() > 1 {
+        (PAGED_EXTENSION_VERSION, shared)
+    } else if shared.lost().is_empty() {
+        (EXTENSION_VERSION, shared)
+    } else {
+        (TAGGED_EXTENSION_VERSION, Listing::tagged(count, &sheet.frames.clips))
+    }
 }
 
 /// A warning that some clips are whole only for kineograph.
-pub fn lost_tags(sheet: &PackedSheet<'_>) -> Option<String> {
+fn losses(sheet: &PackedSheet<'_>, listing: &Listing) -> Option<String> {
     let pages = sheet.pages.len();
-    let remedy = "TexturePacker's JSON has animations that span pages";
-    (pages > 1).then(|| format!("it takes {pages} pages, and other readers of Aseprite's JSON load only one; {remedy}"))
+    if pages > 1 {
+        let remedy = "TexturePacker's JSON has animations that span pages";
+        return Some(format!("it takes {pages} pages, and other readers of Aseprite's JSON load only one; {remedy}"));
+    }
+    let lost = listing.lost();
+    let names = listed(lost.iter().map(|name| format!("{name:?}")));
+    (!lost.is_empty()).then(|| format!("there are too many frames to give these clips tags with their timing: {names}"))
 }
 
-fn extension(sheet: &PackedSheet<'_>) -> Value {
+fn extension(sheet: &PackedSheet<'_>, version: u32) -> Value {
     let mut extension = json!({
-        "version": EXTENSION_VERSION,
+        "version": version,
         "frames": Value::from_iter(sheet.frames.list.iter().map(exact_frame)),
         "clips": Value::from_iter(sheet.frames.clips.iter().map(exact_clip)),
     });
-    if sheet.pages.len() > 1 {
-        extension["version"] = PAGED_EXTENSION_VERSION.into();
+    if version == PAGED_EXTENSION_VERSION {
         extension["pages"] = sheet.placements.iter().map(|placement| placement.page).collect();
     }
     extension
