@@ -5,7 +5,7 @@ use std::fs;
 use kineograph::anim::Direction;
 use kineograph::formats::project::{Assembly, Project};
 use kineograph::formats::{Cells, Cutting};
-use kineograph::glam::{UVec2, ivec2, uvec2, vec2};
+use kineograph::glam::{ivec2, uvec2, vec2};
 use kineograph::{ErrorKind, Export, Import, Rect, Repeat, Sheet, open};
 
 use crate::files::{Tree, assert_warns, milliseconds, pictures};
@@ -27,7 +27,7 @@ fn set_frames(project: &mut Project, clip: &str, frames: &[usize]) {
 }
 
 fn cells(width: u32, margin: u32) -> Option<Cutting> {
-    Some(Cutting::Cells(Cells { size: uvec2(width, 1), margin: uvec2(margin, 0), spacing: UVec2::ZERO, count: None }))
+    Some(Cutting::Cells(Cells { size: uvec2(width, 1), margin: uvec2(margin, 0), ..Cells::default() }))
 }
 
 #[test]

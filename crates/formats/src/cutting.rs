@@ -31,9 +31,19 @@ pub struct Cells {
     pub spacing: UVec2,
     /// How many cells are taken; all by default.
     pub count: Option<usize>,
+    /// As [`Grid::rows_as_clips`].
+    pub rows_are_clips: bool,
 }
 
 impl Cutting {
+    #[cfg(feature = "project")]
+    pub(crate) fn makes_row_clips(self) -> bool {
+        match self {
+            Self::Cells(cells) | Self::Divide(cells) => cells.rows_are_clips,
+            Self::Detect(_) | Self::Islands => true,
+        }
+    }
+
     /// Its grid for this picture. It is `None` for islands, or if no grid is found.
     pub fn grid(self, picture: &Sheet) -> Option<Grid> {
         let picture = &picture.frames()[0];
@@ -74,6 +84,7 @@ impl Cells {
         let shared = self.margin.min_element();
         let grid = grid.margin(shared).offset(self.margin.x - shared, self.margin.y - shared);
         let grid = grid.spacing(self.spacing.x, self.spacing.y);
+        let grid = if self.rows_are_clips { grid.rows_as_clips() } else { grid };
         self.count.map_or(grid, |count| grid.count(count))
     }
 }

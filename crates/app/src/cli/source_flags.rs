@@ -111,7 +111,7 @@ impl SourceFlags {
     fn cutting(&self) -> Option<Cutting> {
         let margin = self.margin.unwrap_or_default();
         let spacing = self.spacing.unwrap_or_default();
-        let cells = |size| Cells { size, margin, spacing, count: self.count };
+        let cells = |size| Cells { size, margin, spacing, count: self.count, rows_are_clips: false };
         match (self.grid, self.grid_count) {
             (Some(CellSize::Auto), _) => Some(Cutting::Detect(self.count)),
             (Some(CellSize::Given(size)), _) => Some(Cutting::Cells(cells(size))),

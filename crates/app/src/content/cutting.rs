@@ -11,7 +11,7 @@ pub fn through(rects: &[Rect], picture: UVec2) -> Option<Cells> {
     let margin = corners().reduce(UVec2::min)?;
     let pitch = |axis: usize| corners().map(|corner| corner[axis] - margin[axis]).filter(|at| *at > 0).min();
     let spacing = UVec2::from([0, 1].map(|axis| pitch(axis).map_or(0, |pitch| pitch - size[axis])));
-    let cells = Cells { size, margin, spacing, count: None };
+    let cells = Cells { size, margin, spacing, ..Cells::default() };
     let fitting = fitting(cells, picture);
     let last = (corners().next_back()? - margin) / (size + spacing);
     let count = Some(last.y * fitting.x + last.x + 1).filter(|count| *count < fitting.element_product());

@@ -138,3 +138,10 @@ fn whole_length(animations: &[Changes]) -> u64 {
 fn gcd(one: u64, other: u64) -> u64 {
     if other == 0 { one } else { gcd(other, one % other) }
 }
+
+/// The names by which its levels are opened.
+pub fn level_names(map: &Map) -> Vec<String> {
+    let has_worlds = map.levels.iter().any(|level| level.world != map.levels[0].world);
+    let name = |world: &str, level: &str| if has_worlds { format!("{world}/{level}") } else { level.to_owned() };
+    map.levels.iter().map(|level| name(&level.world, &level.name)).collect()
+}

@@ -161,6 +161,10 @@ impl Viewer {
     }
 
     fn close_file(&mut self) {
+        // What is in view is then the file that could not be opened.
+        if self.files.opening.take_if(|opening| opening.failure.is_some()).is_some() {
+            return;
+        }
         if let Some(work) = self.document().map(|document| &document.work).filter(|work| work.is_unsaved()) {
             self.tell(&format!("Your edits to {} are kept, and come back when you open it", work.source.name()));
         }
@@ -214,6 +218,10 @@ impl Viewer {
     fn change_playback(&mut self, command: Command) {
         self.selection.anchor = None;
         let is_about_clips = matches!(command, Command::PreviousClip | Command::NextClip);
+        let map = self.document().and_then(|document| document.sheet().map()).filter(|_| is_about_clips);
+        if let Some(level) = map.and_then(|map| map.levels.iter().position(|level| level.is_current)) {
+            return self.choose_level(level.saturating_add_signed(if command == Command::NextClip { 1 } else { -1 }));
+        }
         let slot = if is_about_clips { Slot::Main } else { self.played_slot() };
         self.stage_mut().control(slot, |playback| match command {
             Command::PreviousFrame => playback.step(-1),

@@ -11,6 +11,7 @@ use super::stage::Slot;
 use super::ui::Field;
 use super::{Mode, Viewer};
 use crate::content::Cutting;
+use crate::content::map::level_names;
 use crate::text::unused_name;
 
 /// Aligning feet decodes every frame at once, while the window waits.
@@ -116,13 +117,34 @@ impl Viewer {
         let Some(document) = self.document() else { return };
         let name =
             unused_name("clip", |name| document.sheet().clip(name).is_ok() || document.project().mentions_clip(name));
+        let count = document.sheet().clips().count();
         if self.edit(Edit::AddClip { name: name.clone(), frames: self.frames_for_new_clip() }) {
+            if self.document().is_some_and(|document| document.sheet().clips().count() <= count) {
+                self.tell(
+                    "The clip takes the place of the rows that its cells are in. Their other cells can still be picked",
+                );
+            }
             self.selection.cells.clear();
             self.control(|playback| {
                 playback.select_named(&name);
                 playback.player.resume();
             });
             self.panels.focus(Field::ClipName);
+        }
+    }
+
+    pub(super) fn is_whole_picture(&self) -> bool {
+        self.document().is_some_and(|document| document.project().cutting(0).is_none())
+    }
+
+    /// Opens another level of an LDtk project.
+    pub(super) fn choose_level(&mut self, index: usize) {
+        let Some(open) = &mut self.files.open else { return };
+        let name = open.document.sheet().map().and_then(|map| level_names(map).into_iter().nth(index));
+        if name.is_some() {
+            open.document.work.source.import.level = name;
+            self.stage_mut().view_mut(Slot::Main).set_zoom(None);
+            self.waker.wake_by_ref();
         }
     }
 

@@ -103,7 +103,11 @@ impl Cells {
     pub fn move_cursor(&mut self, [columns, down]: [isize; 2], extends: bool, rows: &[Range<usize>]) {
         let count = rows.last().map_or(1, |row| row.end);
         let Some((column, row)) = self.cursor().and_then(|cursor| place(cursor, rows)) else {
-            return self.begin(0, false, rows);
+            self.begin(0, false, rows);
+            if extends && place(0, rows).is_some() {
+                self.move_cursor([columns, down], true, rows);
+            }
+            return;
         };
         let row = &rows[row.saturating_add_signed(down).min(rows.len() - 1)];
         let cell = (row.start + column.min(row.len().saturating_sub(1))).saturating_add_signed(columns).min(count - 1);

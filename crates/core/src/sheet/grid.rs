@@ -24,6 +24,7 @@ pub struct Grid {
     margin: u32,
     spacing: UVec2,
     count: Option<usize>,
+    rows_are_clips: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl Grid {
     }
 
     const fn of(cell: Cell) -> Self {
-        Self { cell, offset: UVec2::ZERO, margin: 0, spacing: UVec2::ZERO, count: None }
+        Self { cell, offset: UVec2::ZERO, margin: 0, spacing: UVec2::ZERO, count: None, rows_are_clips: false }
     }
 
     /// This many columns and rows, whose cells are as large as fits. A margin is then on all four sides.
@@ -90,7 +91,7 @@ impl Grid {
     #[doc(alias = "auto", alias = "guess")]
     pub fn detect(image: &RgbaImage, name: &str) -> Option<Self> {
         let Layout { cell, offset, spacing, count } = detect::grid(image, name)?;
-        Some(Self { offset, spacing, ..Self::of(Cell::Detected(cell, count)) })
+        Some(Self { offset, spacing, ..Self::of(Cell::Detected(cell, count)).rows_as_clips() })
     }
 
     /// Skips this many pixels at the left and the top.
@@ -115,6 +116,12 @@ impl Grid {
     /// Takes only the first `count` cells.
     pub const fn count(mut self, count: usize) -> Self {
         self.count = Some(count);
+        self
+    }
+
+    /// Makes each row a clip, `row 1` and so on, and leaves out the empty cells at its end. A grid that was found does so already.
+    pub const fn rows_as_clips(mut self) -> Self {
+        self.rows_are_clips = true;
         self
     }
 
@@ -158,7 +165,7 @@ impl Grid {
         Ok(Cut {
             cells: rows.iter().flatten().map(|corner| (*corner, crop(corner))).collect(),
             rows: Rows::of(rows.iter().map(Vec::len)),
-            has_clips: is_detected,
+            has_clips: self.rows_are_clips,
             warning: if is_detected || self.count.is_some() { None } else { self.left_over(image, end) },
         })
     }
@@ -185,7 +192,7 @@ impl Grid {
         let corner = |index| first + (U64Vec2::new(index % fitting.x, index / fitting.x) * pitch).as_uvec2();
         let corners: Vec<UVec2> = (0..count as u64).map(corner).collect();
         let mut rows: Vec<&[UVec2]> = corners.chunks(fitting.x as usize).collect();
-        if let Cell::Detected(..) = self.cell {
+        if self.rows_are_clips {
             let background = Background::of(image);
             let last_used = |row: &[UVec2]| row.iter().rposition(|&corner| !background.is_empty(image, corner, cell));
             for row in &mut rows {

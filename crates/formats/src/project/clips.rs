@@ -40,8 +40,7 @@ pub(super) fn apply(job: &mut Job, file: &InputFile, plan: &Plan, assembly: &mut
         }
     }
     // A row's name is only a stand-in, until the artist makes a clip of its frames.
-    let has_rows =
-        plan.sources.iter().any(|source| matches!(source.cutting, Some(Cutting::Detect(_) | Cutting::Islands)));
+    let has_rows = plan.sources.iter().any(|source| source.cutting.is_some_and(Cutting::makes_row_clips));
     let is_row = |name: &str| has_rows && name.rsplit('/').next().is_some_and(|name| name.starts_with("row "));
     let is_replaced = |clip: &Clip<usize>| clip.frames().iter().any(|frame| used.contains(frame));
     assembly

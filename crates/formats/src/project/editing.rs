@@ -125,15 +125,16 @@ impl Project {
         };
         let count = |count: Option<usize>| count.map(|count| number(count as f64));
         let size = |cells: Cells| Some(format!("{}x{}", cells.size.x, cells.size.y).into());
+        let rows = |cells: Cells| cells.rows_are_clips.then(|| true.into());
         let values = match cutting {
             Some(Cutting::Cells(cells)) => {
-                [size(cells), None, None, pixels(cells.margin), pixels(cells.spacing), count(cells.count)]
+                [size(cells), None, None, pixels(cells.margin), pixels(cells.spacing), count(cells.count), rows(cells)]
             }
             Some(Cutting::Divide(cells)) => {
-                [None, size(cells), None, pixels(cells.margin), pixels(cells.spacing), count(cells.count)]
+                [None, size(cells), None, pixels(cells.margin), pixels(cells.spacing), count(cells.count), rows(cells)]
             }
-            Some(Cutting::Detect(most)) => [Some("auto".into()), None, None, None, None, count(most)],
-            Some(Cutting::Islands) => [None, None, Some(true.into()), None, None, None],
+            Some(Cutting::Detect(most)) => [Some("auto".into()), None, None, None, None, count(most), None],
+            Some(Cutting::Islands) => [None, None, Some(true.into()), None, None, None, None],
             None => Default::default(),
         };
         self.edit_source(source, |table| {

@@ -22,7 +22,7 @@ pub(super) const DIRECTIONS: [(&str, Direction); 4] = [
     ("pingpong", Direction::PingPong),
     ("pingpong_reverse", Direction::PingPongReverse),
 ];
-pub(super) const CUTTING_KEYS: [&str; 6] = ["grid", "grid_count", "islands", "margin", "spacing", "count"];
+pub(super) const CUTTING_KEYS: [&str; 7] = ["grid", "grid_count", "islands", "margin", "spacing", "count", "rows"];
 /// What comes along when text is pasted from a page or a word processor.
 const PASTED: [(&[char], &str); 3] = [
     (&['“', '”', '‘', '’'], "; use straight quotes"),
@@ -153,7 +153,8 @@ fn cutting(table: Table<'_>) -> Result<Option<Cutting>> {
     let margin = table.get("margin", Field::pixels)?.unwrap_or_default();
     let spacing = table.get("spacing", Field::pixels)?.unwrap_or_default();
     let count = table.get("count", |field| field.whole(1..=MAX_FRAMES as u32))?.map(|count| count as usize);
-    let cells = |size| Cells { size, margin, spacing, count };
+    let rows_are_clips = table.get("rows", Field::flag)?.unwrap_or(false);
+    let cells = |size| Cells { size, margin, spacing, count, rows_are_clips };
     let by_size = table.get("grid", |field| match field.choice(&[("auto", ())]) {
         Ok(()) => Ok(Cutting::Detect(count)),
         Err(_) => Ok(Cutting::Cells(cells(field.size("a cell's size in pixels, such as \"32x48\", or \"auto\"")?))),
@@ -161,10 +162,10 @@ fn cutting(table: Table<'_>) -> Result<Option<Cutting>> {
     let by_count = table.get("grid_count", |field| field.size("columns and rows, such as \"8x2\""))?;
     let islands = table.get("islands", Field::flag)?.filter(|is_set| *is_set);
     let (cutting, unused) = match (by_size, by_count, islands) {
-        (Some(Cutting::Detect(_)), None, None) => (by_size, &["margin", "spacing"][..]),
+        (Some(Cutting::Detect(_)), None, None) => (by_size, &["margin", "spacing", "rows"][..]),
         (Some(_), None, None) => (by_size, &[][..]),
         (None, Some(size), None) => (Some(Cutting::Divide(cells(size))), &[][..]),
-        (None, None, islands) => (islands.map(|_| Cutting::Islands), &["margin", "spacing", "count"][..]),
+        (None, None, islands) => (islands.map(|_| Cutting::Islands), &["margin", "spacing", "count", "rows"][..]),
         _ => return Err(table.error("a source is cut in one way: by `grid`, `grid_count` or `islands`")),
     };
     match unused.iter().find_map(|key| table.field(key)) {

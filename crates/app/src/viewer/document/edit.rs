@@ -98,6 +98,12 @@ impl Edit {
     /// Changes `project`, which is a copy of the document's.
     pub(super) fn apply(&self, project: &mut Project, document: &Document) -> Result<()> {
         let assembly = document.assembly();
+        if matches!(self, Self::AddClip { .. } | Self::Clip(..) | Self::Frames(..))
+            && let Some(cutting) = document.found_grid()
+        {
+            // Work on frames must not move if the picture is changed, and another grid would be found in it.
+            project.set_cutting(0, Some(cutting))?;
+        }
         match self {
             Self::Cut(cutting) => project.set_cutting(0, *cutting),
             Self::ColorKey(color) => project.set_color_key(0, *color),
@@ -145,6 +151,7 @@ impl ClipEdit {
             Self::Rename(new) => rename(clip, new, project, document),
             Self::Remove => project.remove_clip(clip),
             Self::Frames(frames) => project.set_clip_frames(clip, &keys(assembly, frames)?, assembly),
+            Self::Rate(0.0) => Err(Error::invalid("a rate must be over 0")),
             Self::Rate(rate) => project.set_rate(clip, Some(*rate)),
             Self::Direction(direction) => project.set_direction(clip, Some(*direction)),
             Self::Repeat(repeat) => project.set_repeat(clip, Some(*repeat)),

@@ -14,7 +14,7 @@ use kineograph::{Result, Timing};
 pub use self::edit::{ClipEdit, Edit, FrameEdit, pivot_of};
 pub use self::history::Gesture;
 pub use self::work::Work;
-use crate::content::CELLS_CLIP;
+use crate::content::{CELLS_CLIP, Cells, Cutting, cutting};
 
 /// [`Work`] whose sources have been read, so that it can be shown and edited.
 pub struct Document {
@@ -59,6 +59,16 @@ impl Document {
 
     pub fn sources(&self) -> &Sources {
         &self.sources
+    }
+
+    /// If the grid is one that was found, a cutting that states its numbers and gives the same frames.
+    fn found_grid(&self) -> Option<Cutting> {
+        let Some(Cutting::Detect(count)) = self.project().cutting(0) else { return None };
+        let picture = self.sources.picture.as_ref().filter(|_| self.project().reads_like(&self.read_by))?;
+        let found = cutting::through(&self.sources.cells(), picture.frames()[0].image.dimensions().into())?;
+        let stated = Cutting::Cells(Cells { count, rows_are_clips: true, ..found });
+        let cut = stated.apply(&self.work.source.import, picture.clone()).ok()?;
+        (cut.rows() == self.sources.sheet.rows()).then_some(stated)
     }
 
     /// Takes sources that `read_by` has read.

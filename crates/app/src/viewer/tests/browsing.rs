@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use eframe::egui::Key;
 use kineograph::glam::Vec2;
 use kineograph::image::RgbaImage;
 use tempfile::TempDir;
@@ -157,5 +158,7 @@ fn an_ldtk_project_has_a_list_of_levels() {
     user.assert_shows("48×16");
     user.activate("Level Cave");
     user.assert_shows("32×16");
+    user.press(&[Key::Escape, Key::ArrowDown]);
+    user.assert_shows("48×16");
     assert!(!user.viewer().would_lose_work());
 }

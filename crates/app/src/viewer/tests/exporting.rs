@@ -61,6 +61,7 @@ fn an_input_is_never_replaced() {
     user.activate("Format");
     user.activate("PNG strip");
     user.fill("File name", "hero");
+    user.press_with(CTRL, Key::E);
     user.assert_shows("is an input");
     assert_eq!(std::fs::read(folder.path().join("hero.png")).unwrap(), before);
 }

@@ -88,3 +88,25 @@ fn a_name_that_is_taken_is_refused_with_the_reason() {
     user.assert_shows("there is a clip \"hop\" already");
     assert!(!user.viewer().would_lose_work());
 }
+
+#[test]
+fn a_grid_that_was_found_stays_put_once_it_has_a_clip() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = bare_sheet(folder.path());
+    let user = &mut open(&path);
+    user.press(&[Key::G, Key::Enter]);
+    shifted(user, &[Key::ArrowDown, Key::ArrowDown]);
+    enter(user, Key::Enter, "jump");
+    enter(user, Key::T, "0");
+    user.assert_shows("a rate must be over 0");
+    user.press_with(CTRL, Key::S);
+    let project = folder.path().join("knight.kine.toml");
+    let before = kineograph::open(&project).unwrap();
+    assert_eq!(before.clip("jump").unwrap().frames(), [0, 4, 8]);
+    assert!(std::fs::read_to_string(&project).unwrap().contains("grid = \"32x32\"\nrows = true\n"));
+
+    let mut larger = kineograph::image::RgbaImage::new(138, 140);
+    kineograph::image::imageops::replace(&mut larger, &kineograph::image::open(&path).unwrap().into_rgba8(), 0, 0);
+    larger.save(&path).unwrap();
+    assert_eq!(kineograph::open(&project).unwrap().frames(), before.frames());
+}

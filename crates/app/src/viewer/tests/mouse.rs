@@ -114,3 +114,15 @@ fn a_drag_over_the_timeline_selects_frames_for_a_duration_and_a_clip() {
     assert_eq!(clip.frames(), [1, 2]);
     assert_eq!(user.playback().sheet.clip("all").unwrap().durations(), [100, 90, 90, 100].map(|ms| MS * ms));
 }
+
+#[test]
+fn an_open_menu_follows_the_pointer() {
+    let (user, _folder) = &mut play("all");
+    user.click("File");
+    user.assert_shows("Quit");
+    let over = user.control("Help").rect().center();
+    user.send([eframe::egui::Event::PointerMoved(over)]);
+    user.settle();
+    assert!(!user.shows("Quit"));
+    user.assert_shows("Diagnostics");
+}

@@ -29,12 +29,21 @@ enum Key {
 /// A frame is held along with its key, so that no other can come to have its identity.
 type Wanted = (Key, Option<LazyImage>);
 
+/// A reduced image, and its size before that.
+type Small = (RgbaImage, egui::Vec2);
+
+pub struct CellImage {
+    pub texture: TextureHandle,
+    /// In the frame's own pixels.
+    pub size: egui::Vec2,
+}
+
 #[derive(Default)]
 pub struct CellImages {
     /// There is no texture for what could not be drawn.
-    made: HashMap<Key, (Option<TextureHandle>, Option<LazyImage>)>,
+    made: HashMap<Key, (Option<CellImage>, Option<LazyImage>)>,
     wanted: Vec<Wanted>,
-    job: Option<Job<Vec<Option<RgbaImage>>>>,
+    job: Option<Job<Vec<Option<Small>>>>,
 }
 
 fn wanted(pane: &Pane, index: usize) -> Wanted {
@@ -53,9 +62,14 @@ fn trimmed(image: RgbaImage) -> RgbaImage {
     imageops::crop_imm(&image, min.x as u32, min.y as u32, size.x, size.y).to_image()
 }
 
+fn reduced(image: RgbaImage, side: u32) -> Small {
+    let size = egui::vec2(image.width() as f32, image.height() as f32);
+    (portraits::fit(image, side), size)
+}
+
 impl CellImages {
     /// The image of the frame at this index of the pane's clip.
-    pub fn get(&self, pane: &Pane, index: usize) -> Option<&TextureHandle> {
+    pub fn get(&self, pane: &Pane, index: usize) -> Option<&CellImage> {
         self.made.get(&wanted(pane, index).0)?.0.as_ref()
     }
 
@@ -85,10 +99,10 @@ impl CellImages {
         }
         let mut images = images.unwrap_or_default().into_iter();
         for (key, frame) in self.wanted.drain(..) {
-            let texture = images
-                .next()
-                .flatten()
-                .map(|image| interface.load_texture("a frame", portraits::for_egui(&image), FILTER));
+            let texture = images.next().flatten().map(|(image, size)| CellImage {
+                texture: interface.load_texture("a frame", portraits::for_egui(&image), FILTER),
+                size,
+            });
             self.made.insert(key, (texture, frame));
         }
     }
@@ -100,10 +114,10 @@ impl CellImages {
         side: u32,
         studio: &Studio,
         waker: &Waker,
-    ) -> Job<Vec<Option<RgbaImage>>> {
+    ) -> Job<Vec<Option<Small>>> {
         if pane.playback.has_frames() {
             let frames: Vec<LazyImage> = self.wanted.iter().filter_map(|(_, frame)| frame.clone()).collect();
-            let small = move |frame: &LazyImage| frame.decode().ok().map(|image| portraits::fit(trimmed(image), side));
+            let small = move |frame: &LazyImage| frame.decode().ok().map(|image| reduced(trimmed(image), side));
             return Job::new(waker.clone(), in_background(move || Ok(frames.iter().map(small).collect())));
         }
         let sheet = pane.sheet().clone();
@@ -115,7 +129,7 @@ impl CellImages {
                 .await?
                 .images
                 .into_iter()
-                .map(Some)
+                .map(|image| Some(reduced(image, side)))
                 .collect())
         })
     }

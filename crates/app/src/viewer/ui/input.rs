@@ -89,6 +89,10 @@ impl Viewer {
                 interface.memory_mut(egui::Memory::stop_text_input);
             }
             is_taken
+        } else if !is_typing && modifiers.shift && self.mode == Mode::Cut && direction(key).is_some() {
+            // The keyboard goes to the cells, so that Enter then makes a clip of them.
+            interface.memory_mut(egui::Memory::stop_text_input);
+            self.arrow_key(press)
         } else if is_typing || is_browsing || (has_focus && CONTROL_KEYS.contains(&key)) {
             false
         } else {
@@ -120,7 +124,9 @@ impl Viewer {
                 | ZoomIn
                 | ZoomOut
         );
-        if may_repeat || !is_repeat {
+        if command == Loop && self.mode == Mode::Cut && self.is_whole_picture() {
+            self.cut(Some(crate::content::Cutting::Detect(None)));
+        } else if may_repeat || !is_repeat {
             let adds_clip = command == Loop && self.mode == Mode::Cut && self.can(AddClip);
             self.commands.push(if adds_clip { AddClip } else { command });
         }

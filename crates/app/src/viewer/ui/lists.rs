@@ -105,23 +105,21 @@ impl Viewer {
     }
 
     fn level_list(&mut self, ui: &mut Ui) {
-        let Some(open) = &mut self.files.open else { return };
-        let Some(map) = open.document.sheet().map().filter(|map| !map.levels.is_empty()) else { return };
+        let map = self.document().and_then(|document| document.sheet().map());
+        let Some(map) = map.filter(|map| !map.levels.is_empty()) else { return };
         heading(ui, "Levels");
-        let has_worlds = map.levels.iter().any(|level| level.world != map.levels[0].world);
+        let names = crate::content::map::level_names(map);
+        let current = map.levels.iter().position(|level| level.is_current);
+        let has_moved = std::mem::replace(&mut self.panels.revealed_level, current) != current;
         let mut clicked = None;
-        long_list(ui, map.levels.len(), None, |ui, index| {
-            let level = &map.levels[index];
-            let name = if has_worlds { format!("{}/{}", level.world, level.name) } else { level.name.clone() };
-            let row = list_row(ui, legible(&name), level.is_current).right_text("");
-            if ui.add(row).accessible_name(format!("Level {}", printable(&name))).clicked() {
-                clicked = Some(name);
+        long_list(ui, names.len(), current.filter(|_| has_moved), |ui, index| {
+            let row = list_row(ui, legible(&names[index]), Some(index) == current).right_text("");
+            if ui.add(row).accessible_name(format!("Level {}", printable(&names[index]))).clicked() {
+                clicked = Some(index);
             }
         });
-        if clicked.is_some() {
-            open.document.work.source.import.level = clicked;
-            self.stage_mut().view_mut(crate::viewer::stage::Slot::Main).set_zoom(None);
-            self.waker.wake_by_ref();
+        if let Some(index) = clicked {
+            self.choose_level(index);
         }
     }
 

@@ -19,24 +19,24 @@ const MODES: [Mode; 4] = [Mode::Browse, Mode::Cut, Mode::Animate, Mode::Export];
 impl Viewer {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
         let width = ui.available_width();
-        ui.horizontal(|ui| {
+        egui::MenuBar::new().style(egui::style::StyleModifier::default()).ui(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let mut first = None;
+            let mut menus = Vec::new();
             if is_narrow(ui) {
                 let button = Button::new(RichText::new(glyph(Icon::Menu)).size(16.0)).frame_when_inactive(false);
                 let (response, _) = MenuButton::from_button(button.min_size(ui.spacing().interact_size)).ui(ui, |ui| {
                     self.menu_contents(ui, &MENUS.map(|(name, groups)| (Some(name), groups)));
                 });
-                first = Some(response.accessible_name("Menu"));
+                menus.push(response.accessible_name("Menu"));
             } else {
                 for (name, groups) in MENUS {
                     let button = MenuButton::from_button(Button::new(name).frame_when_inactive(false));
                     let (response, _) = button.ui(ui, |ui| self.menu_contents(ui, &[(None, groups)]));
-                    first.get_or_insert(response);
+                    menus.push(response);
                 }
-                ui.add_space(((width - 380.0) / 2.0 - ui.min_rect().width()).max(8.0));
+                ui.add_space(((width - 380.0) / 2.0 - (width - ui.available_size_before_wrap().x - 2.0)).max(8.0));
             }
-            if let Some(first) = first.filter(|_| std::mem::take(&mut self.panels.wants_menu)) {
+            if let Some(first) = menus.first().filter(|_| std::mem::take(&mut self.panels.wants_menu)) {
                 first.request_focus();
             }
             for command in MODES.map(Command::Show) {
@@ -185,6 +185,9 @@ impl Viewer {
     }
 
     fn summary(&self) -> String {
+        if self.has_failed() {
+            return String::new();
+        }
         if let Some(browser) = self.browser.as_ref().filter(|_| self.mode == Mode::Browse) {
             let selected = browser.selected.map(|index| format!("  ·  {}", browser.shown(index).name));
             return count_of(browser.count(), "item") + &selected.unwrap_or_default();

@@ -58,8 +58,9 @@ pub struct Panels {
     /// egui drops the focus on Esc before we see that key.
     had_focus: bool,
     clip_search: String,
-    /// The clip that the list last scrolled to, and the cell that the timeline did.
+    /// The clip and the level that the lists last scrolled to, and the cell that the timeline did.
     revealed_clip: Option<usize>,
+    revealed_level: Option<usize>,
     revealed_cell: Option<(usize, usize)>,
     cell_images: CellImages,
     pixel: PixelReader,
@@ -109,7 +110,7 @@ impl Viewer {
         self.files.open.is_some() && self.mode != Mode::Browse && !self.has_failed()
     }
 
-    fn has_failed(&self) -> bool {
+    pub(super) fn has_failed(&self) -> bool {
         self.files.opening.as_ref().is_some_and(|opening| opening.failure.is_some())
     }
 

@@ -73,7 +73,7 @@ impl Viewer {
 
     /// It is laid out from the right.
     pub(super) fn pixel_readout(&mut self, ui: &mut Ui) {
-        let has_stage = self.mode != Mode::Browse && self.files.open.is_some();
+        let has_stage = self.has_stage();
         let Some(Reading { position, color, old_color }) = self.panels.pixel.reading.as_ref().filter(|_| has_stage)
         else {
             return;

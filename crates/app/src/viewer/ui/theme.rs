@@ -50,6 +50,10 @@ pub fn install(interface: &egui::Context) {
         style.spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT);
         style.spacing.combo_height = 420.0;
         style.spacing.scroll = egui::style::ScrollStyle::thin();
+        // The bar is the only sign that a panel has more in it.
+        style.spacing.scroll.floating_width = 4.0;
+        style.spacing.scroll.foreground_color = true;
+        style.spacing.scroll.dormant_handle_opacity = 0.45;
         style.interaction.selectable_labels = false;
         // Fades would keep a resting window busy, and would make a capture depend on earlier frames.
         style.animation_time = 0.0;

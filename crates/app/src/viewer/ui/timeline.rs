@@ -12,6 +12,8 @@ use crate::text::rounded_ms;
 use crate::viewer::stage::{Pane, SPEEDS, Slot};
 use crate::viewer::{Command, Viewer};
 
+/// A clip of up to this many frames has all its images made, so that they are there when it turns a page.
+const MAX_PREPARED: usize = 64;
 const NUMBER_HEIGHT: f32 = 16.0;
 const MARKER_HEIGHT: f32 = 16.0;
 /// A cell's width shows its duration, within these multiples of a usual cell's.
@@ -169,13 +171,18 @@ impl Viewer {
                 ui.scroll_to_rect(area(current), (!playback.player.is_paused()).then_some(egui::Align::Min));
             }
         }
-        let steps: Vec<usize> = playback.steps[visible.clone()].iter().map(|step| step.index).collect();
+        let wanted =
+            if playback.steps.len() <= MAX_PREPARED { &playback.steps[..] } else { &playback.steps[visible.clone()] };
+        let steps: Vec<usize> = wanted.iter().map(|step| step.index).collect();
         let images = &mut self.panels.cell_images;
         images.update(pane, &steps, self.waits, &studio, &self.waker, ui.ctx());
         let clip = playback.player.clip();
-        // One scale for all that are in view, so that a figure keeps its size from cell to cell.
-        let sizes = steps.iter().filter_map(|index| images.get(pane, *index)).map(|texture| texture.resolution_vec2());
-        let largest = sizes.fold(vec2(1.0, 1.0), egui::Vec2::max);
+        // All have one scale, so that a figure keeps its size. The odd wide frame is cropped, and does not shrink the rest.
+        let mut sizes: Vec<_> = steps.iter().filter_map(|index| Some(images.get(pane, *index)?.size)).collect();
+        sizes.sort_by(|one, other| one.x.total_cmp(&other.x));
+        let width = sizes.get(sizes.len() / 2).map_or(1.0, |size| size.x);
+        let usual = vec2(width, sizes.iter().map(|size| size.y).fold(1.0, f32::max));
+        let narrowest = visible.clone().map(|cell| area(cell).width()).fold(f32::INFINITY, f32::min);
         for cell in visible {
             let index = playback.steps[cell].index;
             let area = area(cell);
@@ -190,10 +197,15 @@ impl Viewer {
             let painter = ui.painter();
             painter.rect_filled(area, 4.0, fill);
             let room = area.with_min_y(area.top() + NUMBER_HEIGHT).shrink(3.0);
-            if let Some(texture) = images.get(pane, index) {
-                let size = texture.resolution_vec2() * (room.size() / largest).min_elem();
+            if let Some(image) = images.get(pane, index) {
+                let size = image.size * (vec2(narrowest - 6.0, room.height()) / usual).min_elem();
                 let uv = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-                painter.image(texture.id(), Rect::from_center_size(room.center(), size), uv, Color32::WHITE);
+                painter.with_clip_rect(room).image(
+                    image.texture.id(),
+                    Rect::from_center_size(room.center(), size),
+                    uv,
+                    Color32::WHITE,
+                );
             }
             let font = FontId::proportional(11.5);
             painter.text(area.left_top() + vec2(4.0, 2.0), Align2::LEFT_TOP, index + 1, font.clone(), TEXT);

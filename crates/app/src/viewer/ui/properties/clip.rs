@@ -26,7 +26,14 @@ impl Viewer {
         let rate = document.project().rate(&name).unwrap_or_else(|| playback.rate());
         if let Some(map) = playback.sheet.map() {
             heading(ui, "Map");
-            note(ui, &format!("{}, {}.", count_of(map.layers.len(), "layer"), count_of(map.tiles().len(), "tile")));
+            note(
+                ui,
+                &format!(
+                    "{}, with {} to draw from.",
+                    count_of(map.layers.len(), "layer"),
+                    count_of(map.tiles().len(), "tile")
+                ),
+            );
             return note(ui, "Its layers can be switched on and off, and Guides shows its objects.");
         }
         if !playback.has_frames() {
@@ -48,7 +55,7 @@ impl Viewer {
         let takes_focus = self.panels.takes_focus(Field::Rate);
         row(ui, "Rate", |ui| {
             let field =
-                Number::new("Rate", rate, 0.01..=1000.0).decimals(2).unit(" fps").live().takes_focus(takes_focus);
+                Number::new("Rate", rate, 0.0..=1000.0).decimals(2).unit(" fps").live().takes_focus(takes_focus);
             edits.extend(field.show(ui).map(ClipEdit::Rate));
         });
         row(ui, "Plays", |ui| {

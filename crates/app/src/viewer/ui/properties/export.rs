@@ -58,7 +58,6 @@ impl Viewer {
             }
             if field.lost_focus() {
                 form.name.take_if(|name| name.trim().is_empty());
-                self.commands.extend(ui.input(|input| input.key_pressed(egui::Key::Enter)).then_some(Command::Export));
             }
             ui.label(RichText::new(form.format.ending).color(DIM_TEXT));
         });
@@ -167,7 +166,12 @@ impl Viewer {
             match &self.exporter.outcome {
                 Some(Ok(outcome)) => {
                     note(ui, &outcome.summary);
-                    warnings(ui, &outcome.warnings);
+                    let key = self.exporter.wanted.as_ref();
+                    let preview = key.and_then(|key| self.exporter.preview.get(key)?.as_ref().ok());
+                    let known = preview.map_or(&[][..], |output| &output.warnings);
+                    // The preview has said most of them already, without the folder.
+                    let is_new = |warning: &&String| !known.iter().any(|known| warning.ends_with(known));
+                    warnings(ui, &Vec::from_iter(outcome.warnings.iter().filter(is_new).cloned()));
                 }
                 Some(Err(error)) => _ = ui.colored_label(ERROR, legible(error)),
                 None => {}
@@ -234,7 +238,7 @@ fn picture_options(ui: &mut Ui, form: &mut Form) {
         });
     }
     if is_gif {
-        optional(ui, "At most", &mut options.max_file_size, 500_000, |ui, bytes| {
+        optional(ui, "Size limit", &mut options.max_file_size, 500_000, |ui, bytes| {
             let field = Number::new("Most kilobytes", (*bytes / 1000) as f64, 1.0..=1e6).step(50.0).unit(" kB");
             *bytes = field.whole(ui).map_or(*bytes, |kilobytes| 1000 * u64::from(kilobytes));
         });

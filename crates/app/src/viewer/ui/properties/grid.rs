@@ -38,6 +38,7 @@ impl Viewer {
         let found = cutting::through(&document.sources().cells(), size).filter(|_| way != Way::Islands);
         let old = match current {
             Some(Cutting::Cells(cells)) => cells,
+            Some(Cutting::Detect(count)) if let Some(found) = found => Cells { count, rows_are_clips: true, ..found },
             _ => found.unwrap_or(Cells { size, ..Cells::default() }),
         };
         let has_failed = way == Way::Auto && found.is_none() && !open.is_busy();
@@ -48,7 +49,7 @@ impl Viewer {
         let chosen = choice(ui, "Cut", way, &WAYS);
         let mut cells = old;
         if way != Way::Islands {
-            adjust(ui, &mut cells, size);
+            adjust(ui, &mut cells, size, found.and_then(|found| found.count));
         }
         if has_failed {
             note(ui, "No grid was found. Set the columns and the rows, or try Islands.");
@@ -107,7 +108,9 @@ impl Viewer {
                 self.selection.cells.clear();
             }
         });
-        if frames.is_empty() {
+        if self.is_whole_picture() {
+            note(ui, "Cut the picture first. Enter looks for its grid.");
+        } else if frames.is_empty() {
             note(ui, "Drag over cells, or pick them with Shift and the arrows.");
         }
     }
@@ -132,7 +135,8 @@ fn pair(
     });
 }
 
-fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
+/// `used` is how many cells there are up to the last that is not left out.
+fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2, used: Option<usize>) {
     let old = *cells;
     let fitting = cutting::fitting(old, picture);
     let inner = picture.saturating_sub(old.margin);
@@ -154,7 +158,8 @@ fn adjust(ui: &mut Ui, cells: &mut Cells, picture: UVec2) {
     });
     let total = cutting::fitting(*cells, picture).element_product().max(1);
     let count = old.count.map_or(total, |count| count as u32).min(total);
-    let typed = row(ui, "Frames", |ui| Number::new("Frames", count, 1.0..=total.into()).whole(ui));
+    let shown = used.map_or(count, |used| count.min(used as u32));
+    let typed = row(ui, "Frames", |ui| Number::new("Frames", shown, 1.0..=total.into()).whole(ui));
     // Merely showing a grid must not change it.
     if typed.is_some() || *cells != old {
         cells.count = Some(typed.unwrap_or(count)).filter(|count| *count < total).map(|count| count as usize);
