@@ -141,7 +141,9 @@ impl Scene for BatchDemo {
             }
         }
         let toggles = cx.input.presses().iter().filter(|&&key| key == Key::W).count();
-        if toggles % 2 == 1 {
+        // The world hides the crowd, so changing the crowd brings that back.
+        let is_resized = cx.input.pressed(Key::Up) || cx.input.pressed(Key::Down);
+        if toggles % 2 == 1 || (is_resized && self.world.is_some()) {
             match self.world.take() {
                 Some(world) => world.free(cx),
                 None => self.world = Some(World::new(cx, &self.crowd.clips, self.crowd.initial_rng.clone())?),
@@ -214,5 +216,15 @@ mod tests {
         // The viewport shows 800x180 of a world of 30,000x30,000, so about 160 sprites are in it. The largest
         // cells are 1,024 a side. The viewport can touch six of them, which hold 7,000 sprites.
         assert!((120..7000).contains(&(world - text_alone)), "{world} and {text_alone}");
+    }
+
+    #[test]
+    fn growing_the_crowd_shows_it() {
+        let mut run = Headless::new(Options::default().in_software(), |cx| BatchDemo::new(cx, 8, 1)).unwrap();
+        for key in [Key::W, Key::Up] {
+            run.input_mut().tap(key);
+            run.advance(Duration::ZERO).unwrap();
+        }
+        assert!(run.scene().world.is_none() && run.scene().crowd.count() == 16);
     }
 }

@@ -95,7 +95,9 @@ impl Scene for Rainbow {
         let takes_over =
             !self.started && (controls.any(|key| cx.input.pressed(key)) || game::is_touched(cx.input.gamepad()));
         self.started |= takes_over;
-        let plays_again = cx.input.pressed(Key::Enter) || cx.input.gamepad().pressed(Button::Start);
+        // A click counts once the trail has faded, so that a player who is still trying to rise reads the score.
+        let is_clicked = cx.input.pressed(Key::MouseLeft) && self.sky.trail.is_empty();
+        let plays_again = is_clicked || cx.input.pressed(Key::Enter) || cx.input.gamepad().pressed(Button::Start);
         let restarts = if self.started { plays_again } else { self.sky.trail.is_empty() };
         if takes_over || cx.input.pressed(Key::R) || (self.flight.crashed && restarts) {
             self.flight = Flight::new(Rng::seeded(self.rng.next_u32().into()), 200.0);
@@ -144,7 +146,7 @@ impl Scene for Rainbow {
             game::draw_banner(
                 &mut painter,
                 "Game over",
-                format_args!("{metres} m and {coins} {noun} make {score}. Press Enter to fly again."),
+                format_args!("{metres} m and {coins} {noun} make {score}. Click or tap to fly again."),
             );
         }
     }

@@ -63,9 +63,13 @@ fn it_plays_itself_until_a_key_and_starts_again_after_a_crash() {
     assert_eq!(run.scene().flight.score(), 0);
     run.advance(MS * 30_000).unwrap();
     assert!(run.scene().flight.crashed && run.scene().sky.trail.is_empty());
-    run.input_mut().press(Key::Enter);
-    run.advance(MS * 100).unwrap();
-    assert!(!run.scene().flight.crashed && run.scene().flight.metres() <= 1);
+    for key in [Key::Enter, Key::MouseLeft] {
+        run.input_mut().tap(key);
+        run.advance(MS * 100).unwrap();
+        assert!(!run.scene().flight.crashed && run.scene().flight.metres() <= 1);
+        run.advance(MS * 30_000).unwrap();
+        assert!(run.scene().flight.crashed);
+    }
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod presentation;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use kineograph::glam::vec2;
 use kineograph::scene::Button;
 use kineograph::{Align, Canvas, Context, Key, Result, Scene, Stepping, Text};
@@ -25,6 +27,8 @@ pub struct Shooter {
     rng: Rng,
     /// The game plays itself until a mouse button or one of its keys is pressed.
     autopilot: bool,
+    /// How long the game has been over.
+    over_for: Duration,
     /// Kept between updates, so that the plane still has a target when the pointer leaves the window.
     controls: Controls,
 }
@@ -38,6 +42,7 @@ impl Shooter {
             presentation: Presentation::new(cx, seed)?,
             rng,
             autopilot: true,
+            over_for: Duration::ZERO,
             controls: Controls::default(),
         })
     }
@@ -56,7 +61,11 @@ impl Scene for Shooter {
         let gamepad = cx.input.gamepad();
         let mut controls = fire_keys.into_iter().chain(WEAPONS.map(|(key, ..)| key)).chain([Key::R]);
         let takes_over = self.autopilot && (controls.any(|key| cx.input.pressed(key)) || game::is_touched(gamepad));
-        let plays_again = self.autopilot || cx.input.pressed(Key::Enter) || gamepad.pressed(Button::Start);
+        self.over_for = if self.battle.lives == 0 { self.over_for + cx.dt } else { Duration::ZERO };
+        // A player who is still firing should get to read the score.
+        let is_clicked = cx.input.pressed(Key::MouseLeft) && self.over_for > Duration::from_secs(1);
+        let plays_again =
+            self.autopilot || is_clicked || cx.input.pressed(Key::Enter) || gamepad.pressed(Button::Start);
         if takes_over || cx.input.pressed(Key::R) || (self.battle.lives == 0 && plays_again) {
             self.restart();
         }
@@ -102,7 +111,7 @@ impl Scene for Shooter {
             game::draw_banner(
                 &mut painter,
                 "Game over",
-                format_args!("You scored {score}. Press Enter to play again."),
+                format_args!("You scored {score}. Click or tap to play again."),
             );
         }
     }

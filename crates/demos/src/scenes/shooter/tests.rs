@@ -108,14 +108,16 @@ fn lag_changes_nothing_so_no_shot_passes_through() {
 
 #[test]
 fn a_plane_that_does_not_fight_loses_and_can_start_again() {
-    let mut run = start(0);
-    run.input_mut().move_pointer(Some(FIELD.center()));
-    run.input_mut().tap(Key::MouseLeft);
-    run.advance(MS * 90_000).unwrap();
-    assert_eq!(run.scene().battle.lives, 0);
-    run.input_mut().press(Key::Enter);
-    run.advance(STEP).unwrap();
-    assert_eq!((run.scene().battle.lives, run.scene().battle.score), (3, 0));
+    for key in [Key::Enter, Key::MouseLeft] {
+        let mut run = start(0);
+        run.input_mut().move_pointer(Some(FIELD.center()));
+        run.input_mut().tap(Key::MouseLeft);
+        run.advance(MS * 90_000).unwrap();
+        assert_eq!(run.scene().battle.lives, 0);
+        run.input_mut().press(key);
+        run.advance(STEP).unwrap();
+        assert_eq!((run.scene().battle.lives, run.scene().battle.score), (3, 0));
+    }
 }
 
 #[test]
