@@ -1,4 +1,4 @@
-//! Our side of `scripts/bench --browser`: the program's own workloads, on WebGL2 or WebGPU.
+//! The program's own workloads, on WebGL2 or WebGPU, for the site's `bench.html` and for `scripts/bench --browser`.
 
 #[path = "bench/floor.rs"]
 mod floor;

@@ -43,6 +43,11 @@ fn to_js(error: Box<dyn Error>) -> JsError {
     JsError::new(&error.to_string())
 }
 
+/// wgpu's own message lists each back end's internal state, which tells a reader nothing.
+fn no_graphics<E>(_: E) -> JsError {
+    JsError::new("this browser offers neither WebGPU nor WebGL2.")
+}
+
 /// `files` are the frames, as PNG files.
 #[wasm_bindgen]
 pub async fn open(canvas: HtmlCanvasElement, only_webgl: bool, files: Vec<Uint8Array>) -> Result<Player, JsError> {
@@ -51,9 +56,9 @@ pub async fn open(canvas: HtmlCanvasElement, only_webgl: bool, files: Vec<Uint8A
         descriptor.backends = wgpu::Backends::GL;
     }
     let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
-    let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone()))?;
+    let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas.clone())).map_err(no_graphics)?;
     let options = wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-    let adapter = instance.request_adapter(&options).await?;
+    let adapter = instance.request_adapter(&options).await.map_err(no_graphics)?;
     let swap_chain = SwapChain::new(surface, &adapter, true).map_err(to_js)?;
     let gpu = Gpu::new(&adapter, swap_chain.format()).await.map_err(to_js)?;
 

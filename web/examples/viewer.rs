@@ -191,7 +191,8 @@ impl Host for Browser {
 
     fn store(&self, key: &str, text: Option<&str>) -> Result<()> {
         let key = format!("{KEY_PREFIX}{key}");
-        let storage = storage().ok_or_else(|| Error::new(ErrorKind::Unsupported, "this browser lets the page store nothing"))?;
+        let storage =
+            storage().ok_or_else(|| Error::new(ErrorKind::Unsupported, "this browser lets the page store nothing"))?;
         let outcome = text.map_or_else(|| storage.remove_item(&key), |text| storage.set_item(&key, text));
         outcome.map_err(|cause| Error::new(ErrorKind::Other, web::describe(&cause)))
     }

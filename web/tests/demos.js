@@ -1,7 +1,6 @@
-// The landing page and the demos.
+// The demos.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
@@ -37,26 +36,44 @@ test("the demos' module takes at most 2.5 MB gzipped, besides its assets", (t) =
   assert.ok(size <= 2_500_000, `${size} bytes`);
 });
 
-test("the landing page has a picture of each of the program's demos, and fits a phone", async () => {
-  const help = execFileSync(path.join(TARGET, "debug/kineograph"), ["demo", "--help"], { encoding: "utf8" });
-  const names = [...help.split("Options:")[0].matchAll(/^ +- (\w+):/gm)].map(([, name]) => name);
-  assert.deepEqual(DEMOS.map((demo) => demo.name).sort(), names.sort());
-  await withPage("site/index.html", PHONE, async (page) => {
-    await eventually(async () => {
-      const widths = await page.$$eval(".cards img", (images) => images.map((image) => image.naturalWidth));
-      assert.deepEqual(widths, names.map(() => 640));
+test("a game on a phone has its buttons in full screen, a way out, and shows whether it is muted", async () => {
+  for (const viewport of [{ width: 360, height: 700 }, { width: 700, height: 360 }]) {
+    await withPage("site/demo.html?demo=walker", { ...PHONE, viewport }, async (page) => {
+      await started(page);
+      const assertAllFits = async () => {
+        for (const button of await page.locator("#keys button").all()) {
+          const { x, y, width, height } = await button.boundingBox();
+          assert.ok(x >= 0 && y >= 0 && x + width <= viewport.width && y + height <= viewport.height, await button.innerText());
+        }
+        const { width, height } = await page.locator("canvas").boundingBox();
+        assert.ok(Math.min(width, height) >= 360, `${width}x${height}`);
+      };
+      await assertAllFits();
+      await page.tap("#full");
+      await page.waitForFunction(() => document.fullscreenElement?.contains(document.getElementById("keys")));
+      await assertAllFits();
+      await page.tap("text=Mute");
+      await page.waitForSelector("button[aria-pressed=true] >> text=Mute");
+      await page.tap("#full");
+      await page.waitForFunction(() => !document.fullscreenElement);
     });
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    await page.tap("#cards >> text=Walker");
-    await started(page);
-    assert.deepEqual(await page.evaluate(() => [document.documentElement.scrollWidth, document.documentElement.scrollHeight]), [360, 700]);
-  });
+  }
 });
+
+test("a demo says how much has been loaded, and hears keys after a click beside it", () =>
+  withPage("site/demo.html?demo=walker", {}, async (page) => {
+    await started(page);
+    const megabytes = (fs.statSync(path.join(TARGET, "web/modules/demos_bg.wasm")).size / 1e6).toFixed(1);
+    assert.equal(await page.textContent("#loading"), `Loading… ${megabytes} MB`);
+    await page.click("#help");
+    await page.keyboard.press("m");
+    await page.waitForSelector("button[aria-pressed=true] >> text=Mute");
+  }));
 
 for (const backend of BACKENDS) {
   for (const { name } of DEMOS) {
     test(`${name} looks as it does on a desktop, on ${backend}`, (t) =>
-      withPage(`site/index.html?demo=${name}&backend=${backend}&overlay=off`, frozen, async (page) => {
+      withPage(`site/demo.html?demo=${name}&backend=${backend}&overlay=off`, frozen, async (page) => {
         await started(page);
         assert.ok((await adapter(page)).endsWith(` on ${BACKEND_NAMES[backend]}`));
         await runFrames(page, FRAME_TIMES[name]);
@@ -66,7 +83,7 @@ for (const backend of BACKENDS) {
   }
 
   test(`a key and its button do the same, on ${backend}`, () =>
-    withPage(`site/index.html?demo=puppet&backend=${backend}&overlay=off`, { setUp: stopClock }, async (page) => {
+    withPage(`site/demo.html?demo=puppet&backend=${backend}&overlay=off`, { setUp: stopClock }, async (page) => {
       await started(page);
       const picture = () => page.locator("canvas").screenshot();
       const before = await picture();
@@ -78,7 +95,7 @@ for (const backend of BACKENDS) {
 
   test(`a demo goes on after F9 destroys its device, on ${backend}`, () => {
     const options = { setUp: fillPage, expected: /^note: the (graphics device|window's surface) was lost.*; opening it again$/ };
-    return withPage(`site/index.html?demo=showcase&backend=${backend}&overlay=off`, options, async (page) => {
+    return withPage(`site/demo.html?demo=showcase&backend=${backend}&overlay=off`, options, async (page) => {
       await started(page);
       await Promise.all([page.waitForEvent("console"), page.keyboard.press("F9")]);
       const sky = pixel(nativePicture(["demo", "showcase", "--no-overlay"]), 2, 2);
@@ -90,7 +107,7 @@ for (const backend of BACKENDS) {
 
 test("a gamepad that is plugged in later is read", () => {
   const setUp = (page) => Promise.all([stopClock(page), fillPage(page)]);
-  return withPage("site/index.html?demo=puppet&overlay=off", { setUp }, async (page) => {
+  return withPage("site/demo.html?demo=puppet&overlay=off", { setUp }, async (page) => {
     await started(page);
     const picture = () => page.locator("canvas").screenshot();
     const before = await picture();
@@ -109,7 +126,7 @@ test("a gamepad that is plugged in later is read", () => {
 
 test("WebGPU is preferred, and without an adapter for it WebGL2 is used", async () => {
   for (const [options, name] of [[{}, "webgpu"], [{ flags: [], expected: /^No available adapters/ }, "gl"]]) {
-    await withPage("site/index.html?demo=sequence", options, async (page) => {
+    await withPage("site/demo.html?demo=sequence", options, async (page) => {
       await started(page);
       assert.ok((await adapter(page)).endsWith(` on ${name}`));
     });
@@ -118,7 +135,7 @@ test("WebGPU is preferred, and without an adapter for it WebGL2 is used", async 
 
 test("a browser with neither API is told so", () => {
   const options = { flags: ["--disable-3d-apis"], expected: /No available adapters|neither WebGPU/ };
-  return withPage("site/index.html?demo=sequence", options, async (page) => {
+  return withPage("site/demo.html?demo=sequence", options, async (page) => {
     assert.match(await page.innerText("[role=alert]"), /^This browser offers neither WebGPU nor WebGL2/);
     assert.ok(await page.isHidden("#loading"));
   });
@@ -126,7 +143,7 @@ test("a browser with neither API is told so", () => {
 
 test("a wrong name in the address is shown as text", async () => {
   for (const query of ["demo=<img src=x>", "demo=lag&backend=<img src=x>"]) {
-    await withPage(`site/index.html?${query}`, { expected: /must be webgpu or webgl/ }, async (page) => {
+    await withPage(`site/demo.html?${query}`, { expected: /must be webgpu or webgl/ }, async (page) => {
       assert.match(await page.innerText("[role=alert]"), /<img src=x>/);
     });
   }

@@ -7,7 +7,7 @@ import { test } from "node:test";
 
 import { PNG } from "pngjs";
 
-import { BACKEND_NAMES, BACKENDS, ROOT, TARGET, eventually, runFrames, stopClock, withPage } from "./support.js";
+import { BACKEND_NAMES, BACKENDS, ROOT, eventually, runFrames, stopClock, withPage } from "./support.js";
 
 const SOURCES = path.join(ROOT, "lessons/pages");
 const LESSONS = fs.readdirSync(SOURCES).filter((name) => name.endsWith(".md")).map((name) => path.parse(name).name);
@@ -64,19 +64,10 @@ test("a lesson's page has its listings whole, fits a phone, and keeps its pictur
       const markdown = fs.readFileSync(path.join(SOURCES, `${name}.md`), "utf8");
       const listings = [...markdown.matchAll(/^```.+\n([^]*?)^```$/gm)].map(([, code]) => code);
       assert.deepEqual(await page.locator("pre").allTextContents(), listings);
-      await eventually(async () => assert.match(await page.textContent("output"), /^This is a picture, since/));
+      await eventually(async () => assert.match(await page.textContent("output"), /^This is a picture, since .*: this browser offers neither WebGPU nor WebGL2.$/));
       assert.ok(await page.isVisible(".live img"));
+      for (const diagram of await page.locator("img[src$=svg][alt]:not([alt=''])").all()) assert.ok((await diagram.boundingBox()).width >= 640);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
     });
-  }
-});
-
-test("every link in the lessons leads somewhere on the site", () => {
-  for (const name of ["index", ...LESSONS.map((name) => `pages/${name}`)]) {
-    const file = path.join(TARGET, "web/lessons", `${name}.html`);
-    for (const [, target, anchor] of fs.readFileSync(file, "utf8").matchAll(/ (?:href|src)="(?!https:)([^"#]*)#?([^"]*)"/g)) {
-      const content = fs.readFileSync(target ? path.resolve(file, "..", target) : file, "utf8");
-      assert.ok(!anchor || content.includes(` id="${anchor}"`), `${name} links to ${target}#${anchor}`);
-    }
   }
 });

@@ -3,4 +3,5 @@
 import "./demos.js";
 import "./lessons.js";
 import "./library.js";
+import "./site.js";
 import "./viewer.js";

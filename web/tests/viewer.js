@@ -198,7 +198,7 @@ test("a sheet is cut with the mouse, the work outlasts a reload, and it is saved
     await press(page, ...Array(6).fill("Tab"), "Enter");
     await says(page, /^bee\.png.*6 frames.*not saved/);
     const project = await downloaded(page, "Control+s");
-    assert.match(fs.readFileSync(project, "utf8"), /path = "bee.png"\ngrid = "auto"\n\n\[clips.fly\]\nframes = "r1c2-r1c4"/);
+    assert.match(fs.readFileSync(project, "utf8"), /path = "bee.png"\ngrid = "\d+x\d+"\nrows = true\n\n\[clips.fly\]\nframes = "r1c2-r1c4"/);
     assert.equal(await asks(), false);
 
     await page.reload();

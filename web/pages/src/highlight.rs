@@ -35,7 +35,7 @@ fn highlighter(language: &str) -> Highlighter {
     let built_in = |extension| synoptic::from_extension(extension, TAB_WIDTH).expect("synoptic knows this language");
     let mut own = Highlighter::new(TAB_WIDTH);
     match language {
-        "rust" => return built_in("rs"),
+        "rust" | "rust,no_run" | "rs" => return built_in("rs"),
         "toml" => return built_in("toml"),
         "wgsl" => {
             own.keyword("comment", "(//.*)$");

@@ -17,7 +17,7 @@ import { canvas, element, loadModule, query } from "./player.js";
 const number = parseInt(canvas.dataset.lesson ?? "");
 const frameCount = number < 3 ? 0 : number === 3 ? 1 : 22;
 const controls = element("controls");
-const status = controls.appendChild(document.createElement("output"));
+const status = controls.appendChild(Object.assign(document.createElement("output"), { id: "loading" }));
 
 /** @param {number} index */
 async function fetchFrame(index) {
@@ -49,7 +49,7 @@ function showPictureInstead(error) {
 }
 
 async function run() {
-  status.value = "Loading the lesson…";
+  status.value = "Loading…";
   /** @type {Promise<CourseModule>} */
   const loading = loadModule("course");
   const [module, files] = await Promise.all([loading, Promise.all(Array.from({ length: frameCount }, (_, index) => fetchFrame(index)))]);

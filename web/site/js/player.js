@@ -1,11 +1,4 @@
-// What the pages that run a program share: the canvas, its module, and buttons that press keys.
-
-/** @typedef {[label: string, code: string]} KeyButton The code is a `KeyboardEvent.code`. */
-
-/** @type {Record<string, string>} */
-const KEY_NAMES = {
-  ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", ShiftLeft: "Shift", Minus: "−", Equal: "+",
-};
+// What the pages that run a program share: the canvas and its module.
 
 export const query = new URLSearchParams(location.search);
 
@@ -33,6 +26,28 @@ export function showError(error) {
 }
 
 /**
+ * Fetches a file, and shows in `#loading` how much of it has come.
+ * @param {URL} url
+ */
+async function download(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`status ${response.status}`);
+  const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
+  // If the server compresses the file, its length is not that of what we count.
+  const length = response.headers.has("content-encoding") ? 0 : Number(response.headers.get("content-length"));
+  const total = length ? ` of ${megabytes(length)}` : "";
+  let count = 0;
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      count += chunk.length;
+      element("loading").textContent = `Loading… ${megabytes(count)}${total} MB`;
+      output.enqueue(chunk);
+    },
+  });
+  return new Response(response.body?.pipeThrough(counter), { headers: { "content-type": "application/wasm" } });
+}
+
+/**
  * Downloads and starts a module of `web/examples`, and returns its exports.
  * @template Exports
  * @param {string} name
@@ -46,7 +61,7 @@ export async function loadModule(name) {
   canvas.dataset.backend = query.get("backend") ?? "";
   try {
     const module = await import(`../modules/${name}.js`);
-    await module.default();
+    await module.default({ module_or_path: await download(new URL(`../modules/${name}_bg.wasm`, import.meta.url)) });
     return module;
   } catch (cause) {
     const advice = location.protocol === "file:" ? "Open this page through a web server." : "Reload the page to try again.";
@@ -61,36 +76,4 @@ export async function loadModule(name) {
  */
 export function noteFrame(frame, adapter) {
   Object.assign(canvas.dataset, { frame, adapter });
-}
-
-/**
- * Adds buttons that hold keys down, as a phone has none. Each also shows its key.
- * @param {KeyButton[]} keys
- */
-export function addKeyButtons(keys) {
-  /** @type {KeyButton[]} */
-  const fullScreen = document.fullscreenEnabled ? [["Full screen", "F11"]] : [];
-  for (const [label, code] of [...keys, ...fullScreen]) {
-    const button = document.createElement("button");
-    const key = document.createElement("kbd");
-    key.textContent = KEY_NAMES[code] ?? code.replace(/^(Key|Digit)/, "");
-    button.append(label, key);
-    const send = (/** @type {string} */ type) => canvas.dispatchEvent(new KeyboardEvent(type, { code, key: "Unidentified" }));
-    // A finger counts as a gesture only when it lifts, and full screen needs one.
-    const isHeld = code !== "F11";
-    button.addEventListener("pointerdown", (event) => {
-      // The canvas keeps the focus, since losing it would release every key.
-      event.preventDefault();
-      canvas.focus();
-      button.setPointerCapture(event.pointerId);
-      if (isHeld) send("keydown");
-    });
-    button.addEventListener("lostpointercapture", () => send("keyup"));
-    button.addEventListener("contextmenu", (event) => event.preventDefault());
-    button.addEventListener("click", (event) => {
-      const isFromKeyboard = event.detail === 0;
-      if (isFromKeyboard || !isHeld) ["keydown", "keyup"].forEach(send);
-    });
-    element("keys").append(button);
-  }
 }
