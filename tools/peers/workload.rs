@@ -1,4 +1,4 @@
-//! The workloads as `docs/performance.md` defines them, shared by the peers that are written in Rust.
+//! The workloads as `README.md` defines them, shared by the peers that are written in Rust.
 
 use std::time::Duration;
 

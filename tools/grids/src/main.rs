@@ -1,4 +1,4 @@
-//! Fits the weights of the grid detector to generated sheets. `docs/grids.md` is the manual.
+//! Fits the weights of the grid detector to generated sheets. Its `README.md` is the manual.
 
 mod art;
 mod cells;
