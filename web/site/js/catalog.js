@@ -39,7 +39,7 @@ export const DEMOS = [
     title: "Walker",
     help: "Walk with the arrows or WASD.",
     keys: [
-      ["Left", "ArrowLeft"], ["Up", "ArrowUp"], ["Down", "ArrowDown"], ["Right", "ArrowRight"],
+      ["Left", "ArrowLeft"], ["Right", "ArrowRight"], ["Up", "ArrowUp"], ["Down", "ArrowDown"],
       ["Run", "ShiftLeft"], ["Attack", "Space"], MUTE,
     ],
   },
@@ -66,7 +66,7 @@ export const DEMOS = [
     title: "Dungeon",
     help: "Walk with the arrows or WASD. Read the sign, and go through the arch.",
     keys: [
-      ["Left", "ArrowLeft"], ["Up", "ArrowUp"], ["Down", "ArrowDown"], ["Right", "ArrowRight"],
+      ["Left", "ArrowLeft"], ["Right", "ArrowRight"], ["Up", "ArrowUp"], ["Down", "ArrowDown"],
       ["Run", "ShiftLeft"], ["Read", "Space"], MUTE,
     ],
   },
