@@ -10,6 +10,8 @@ use crate::text::printable;
 
 pub fn legible(text: &str) -> String {
     let text = printable(text);
+    #[cfg(target_arch = "wasm32")]
+    let text = without_conjuncts(&text);
     if !text.chars().any(is_right_to_left) {
         return text;
     }
@@ -54,9 +56,36 @@ fn by_letters(text: &str) -> String {
     if is_reversed { visual.graphemes(true).rev().collect() } else { visual }
 }
 
+/// In a page, egui draws the second consonant of an Indic conjunct twice. A non-joiner has it written out with its virama.
+#[cfg(any(target_arch = "wasm32", test))]
+fn without_conjuncts(text: &str) -> String {
+    const NON_JOINER: char = '\u{200c}';
+    let mut parted = String::new();
+    for letter in text.graphemes(true) {
+        let mut follows_mark = false;
+        for character in letter.chars() {
+            // A vowel sign would stay with the non-joiner, and a consonant begins a letter of its own.
+            if follows_mark && String::from_iter([NON_JOINER, character]).graphemes(true).count() == 2 {
+                parted.push(NON_JOINER);
+            }
+            follows_mark = bidi_class(character) == BidiClass::NSM;
+            parted.push(character);
+        }
+    }
+    parted
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_conjuncts_are_parted() {
+        // Ka, a virama and ssa; dda with a nukta and a vowel sign; Hangul as macOS stores it; an emoji of two.
+        assert_eq!(without_conjuncts("\u{915}\u{94d}\u{937}"), "\u{915}\u{94d}\u{200c}\u{937}");
+        let others = "\u{921}\u{93c}\u{93e} \u{1112}\u{1161}\u{11ab} \u{2764}\u{fe0f}\u{200d}\u{1f525}";
+        assert_eq!(without_conjuncts(others), others);
+    }
 
     #[test]
     fn right_to_left_words_change_places_and_numbers_do_not_turn() {
