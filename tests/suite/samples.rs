@@ -124,7 +124,7 @@ fn indexed() -> Vec<u8> {
 /// One of the files that an export to `target` writes.
 fn exported(target: &str, name: &str) -> Vec<u8> {
     let mut sheet = sheet([image(2, &[RED, CLEAR, GREEN, BLUE]), solid(2, 2, WHITE)]);
-    let clip = Clip::new([1, 0], Timing::Rate(30.0)).unwrap().with_marker(1, "step").unwrap();
+    let clip = Clip::new([1, 0, 1], Timing::Rate(30.0)).unwrap().with_marker(1, "step").unwrap();
     sheet.set_clip("back", clip.with_direction(Direction::PingPong).with_repeat(Repeat::Times(3))).unwrap();
     sheet.set_pivot(1.., vec2(1.0, 2.0)).unwrap();
     sheet.set_rect(..1, "hit", Rect::new(0.0, 0.0, 1.0, 2.0)).unwrap();
