@@ -34,7 +34,9 @@ impl Viewer {
                     let (response, _) = button.ui(ui, |ui| self.menu_contents(ui, &[(None, groups)]));
                     menus.push(response);
                 }
-                ui.add_space(((width - 380.0) / 2.0 - (width - ui.available_size_before_wrap().x - 2.0)).max(8.0));
+                // The modes are centred in the window.
+                let menus_width = width - ui.available_size_before_wrap().x - 2.0;
+                ui.add_space(((width - 380.0) / 2.0 - menus_width).max(8.0));
             }
             if let Some(first) = menus.first().filter(|_| std::mem::take(&mut self.panels.wants_menu)) {
                 first.request_focus();

@@ -123,10 +123,13 @@ fn setup(software: bool, vsync: bool) -> WgpuSetupCreateNew {
     let saves_power = setup.power_preference == wgpu::PowerPreference::LowPower;
     setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
         use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu, Other, VirtualGpu};
-        let kinds = match (software && !cfg!(target_os = "macos"), saves_power) {
-            (true, _) => &[Cpu][..],
-            (false, true) => &[IntegratedGpu, DiscreteGpu, Other, VirtualGpu, Cpu],
-            (false, false) => &[DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu],
+        // macOS has no software adapter.
+        let kinds: &[_] = if software && !cfg!(target_os = "macos") {
+            &[Cpu]
+        } else if saves_power {
+            &[IntegratedGpu, DiscreteGpu, Other, VirtualGpu, Cpu]
+        } else {
+            &[DiscreteGpu, IntegratedGpu, Other, VirtualGpu, Cpu]
         };
         let usable =
             || adapters.iter().filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
