@@ -109,6 +109,7 @@ mod manual {
     }
     pages! {
         readme: "../README.md",
+        crowds: "../docs/crowds.md",
         effects: "../docs/effects.md",
         input: "../docs/input.md",
         embedding: "../docs/embedding.md",
@@ -120,6 +121,7 @@ mod manual {
         sequences: "../docs/sequences.md",
         skeletons: "../docs/skeletons.md",
         shapes: "../docs/shapes.md",
+        sound: "../docs/sound.md",
         text: "../docs/text.md",
         testing: "../docs/testing.md",
         web: "../docs/web.md",

@@ -1,6 +1,17 @@
 //! Packing frames into one texture array, so that sprites from any sheet share a draw call.
 //!
 //! [`Atlas::add`] takes a [`Sheet`] and returns a [`SheetHandle`], whose [`FrameId`]s are what sprites show.
+//!
+//! The atlas lives in main memory. Each frame is premultiplied, and trimmed to its visible pixels. Trimming keeps a
+//! transparent border of one texel where there was one, and the edge is then extruded by one more. So a bilinear read
+//! gives what it would on the frame alone, and the shader needs no clamp.
+//!
+//! The first page grows to 2048x2048, and after that more pages are added. Identical frames share their room. When
+//! sheets are removed and a third of the texture is empty, it shrinks. Mipmap levels are packed as frames of their own.
+//! The vertex shader picks the two nearest, since a sprite's scale is the same all over it.
+//!
+//! An atlas holds 4 GiB, which is 256 pages. Frame ids are never reused, so a stale one draws nothing. A process can
+//! add about 250 million frames; replacing a sheet or streaming one uses none of those.
 
 mod arrival;
 mod entries;

@@ -10,17 +10,19 @@
 //! | `RoundedBox` | [`Affine`] | [`RoundedBox`] |
 //! | `Triangle` | [`Triangle`], in the world | [`Triangle`], in the frame |
 //! | `Repeated` | [`Affine`] | [`SourceRect`], which reaches beyond the frame and is filled with copies of it |
+//! | `Window` | [`Affine`] | [`SourceRect`], an area of a render target that counts as a whole frame |
 //! | `PathCell`, `PathSegment` | [`Affine`] | [`PathPiece`] |
 //!
 //! A payload is at most 24 bytes, typed as floats. To add a kind:
 //!
-//! 1. Give it the next number and a payload type, here and in the WGSL. List both in `src/gpu/sprites/tests/twins.rs`.
-//! 2. Add a `Geometry` variant in `batch.rs`, and its arm in `push_unusual`. A setting in `Paint` must instead be
+//! 1. Give it a number and a payload type, here and in the WGSL. List both in `src/gpu/sprites/tests/twins.rs`. All the
+//!    numbers below [`STYLE_SHIFT`] are taken, so raise that first, and keep the kinds of paths last.
+//! 2. Add a `Geometry` variant in `batch/push.rs`, and its arm in `push_unusual`. A setting in `Paint` must instead be
 //!    tested in `Batch::push`, or the fast path drops it, and be stored or refused in `retained/store.rs`.
 //! 3. Draw it in `detailed_vertex.wgsl`, and if it is work for each pixel, in `detailed_varyings.wgsl` and
 //!    `detailed_fragment.wgsl`. A device may allow only 15 varyings.
 //! 4. Give its bounds in `cull.rs` and `footprint.rs`.
-//! 5. Add the public builder, and a pixel test in `tests/suite`.
+//! 5. Add the public builder, with a `paint` and `paint_methods!`. Add it to `tests/suite/paint.rs`, and test its pixels.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2};

@@ -1,4 +1,15 @@
 //! Runs: the stretches of a batch that can each be drawn with one call.
+//!
+//! A run has one layout and one state: the same texture, shader, blend mode and material. A batch keeps a larger layout
+//! until 64 sprites in a row could have done with less, so sprites that alternate do not make a run each.
+//!
+//! A draw call either steps through one run, or reads its records through a *list* of their *addresses*, at 4 bytes
+//! each. A list joins short runs of different layouts, and it is how a batch is sorted. Only past 32 MiB, which is all
+//! that one draw call can reach, are sorted records moved into their order.
+//!
+//! To save a draw call, a few plain sprites next to complex ones are drawn with the complex shader. A few means under
+//! 256 sprites, or under a 64th of a large batch. A draw call also ends at a resident, where a run of over 4,096
+//! sprites changes its layout, and after 1,048,576 sprites.
 
 use std::ops::Range;
 

@@ -1,4 +1,8 @@
 //! The two ways to keep an emitter's particles: by their births alone, or moved step by step.
+//!
+//! Births are in a ring buffer, of which the GPU has a copy. The vertex shader works out each particle from its birth
+//! and the clock, and skips those that have died. A batch pins the births that it refers to, so an emitter can advance
+//! after it has been drawn.
 
 use std::sync::Arc;
 use std::time::Duration;

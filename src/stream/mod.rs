@@ -2,6 +2,14 @@
 //!
 //! A [`FrameStream`] decodes a [`LazySheet`]'s frames ahead of a [`Player`], on all cores, into a cache of bounded
 //! size.
+//!
+//! - Threads decode, premultiply and trim the next frames in playing order, and build their mipmaps. Only the frame
+//!   that is shown and the one before it are in the atlas.
+//! - The frames that are needed last are dropped first. A sequence that fits in the cache is decoded once.
+//! - The stream measures how long a frame takes. When it is behind, it aims at the first frame that it can finish in
+//!   time, and spreads the frames that it decodes evenly.
+//! - A frame is padded to its full size while its mipmaps are built, and only the trimmed pixels are kept. So small
+//!   sprites on a large canvas take little memory, but the first pass may skip frames.
 
 mod cache;
 mod plan;

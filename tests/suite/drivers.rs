@@ -1,4 +1,7 @@
 //! Drivers and display servers that fail, through the Vulkan loader in `tests/mock`.
+//!
+//! It loses the device at each of the first 50 submissions and during waits, and fails to create devices and swap
+//! chains. Like Direct3D 12, it creates no device while the lost one is still held.
 
 use std::fs;
 use std::path::{Path, PathBuf};

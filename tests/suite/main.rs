@@ -1,6 +1,14 @@
 //! The integration tests, in one binary so that wgpu is linked once.
 //!
 //! They are a target of `crates/app`, since some run its program. That folder is their working directory.
+//!
+//! They check pixels against a formula or a small rasteriser, players against a model that lists every tick, and each
+//! optimisation against the plain path. Shaping is compared with `hb-shape` for 19 scripts, and the coverage of paths
+//! with exact areas and with tiny-skia. Sound is checked by its mixed samples, by what a PulseAudio server records, and
+//! through ALSA into a pipe.
+//!
+//! The window tests start their own Xvfb and drive it with xdotool. The vsync test uses headless Weston, since Xvfb
+//! never holds a frame back.
 
 mod allocation;
 mod animations;

@@ -2,6 +2,8 @@
 //!
 //! Nothing is pushed to them, so a sheet keeps no list of its users. Each has an [`Origin`], which it asks whether there
 //! is a later edition. Frame ids are too small for that, so whatever draws them looks them up in [`Replacements`].
+//!
+//! An *edition* is one state of a sheet, between two replacements.
 
 use std::fmt;
 use std::panic::RefUnwindSafe;

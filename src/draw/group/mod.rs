@@ -1,4 +1,8 @@
 //! Groups: things that are first drawn into a picture of their own, which is then drawn as one sprite.
+//!
+//! A group is a batch of its own, which is drawn into a rectangle of a scratch render target. All the groups of a view
+//! that are nested equally deep share their targets and a render pass. A view has at most 64 such targets, of
+//! 2048x2048.
 
 mod capture;
 mod pages;

@@ -1,4 +1,6 @@
 //! A tile layer from afar: a picture in which each texel is the mean colour of a square of cells.
+//!
+//! It is made on the CPU, for the cells near the view, whenever the zoom halves or doubles or the view leaves it.
 
 use glam::{Affine2, UVec2, UVec4, Vec2};
 use image::RgbaImage;

@@ -1,4 +1,8 @@
 //! The sprite renderer: from a batch to draw calls in the caller's render pass.
+//!
+//! Only what has changed is uploaded, through staging buffers that are used again, so a steady frame creates nothing.
+//! In a page uploads go through the queue, since a browser has staging memory of its own. When the atlas grows, its old
+//! pages and regions are copied on the device.
 
 use glam::Vec2;
 

@@ -1,4 +1,18 @@
 //! Which WGSL files make up each shader module. WGSL has no imports, so they are joined end to end.
+//!
+//! Each run gets the cheapest of seven shaders that can draw it.
+//!
+//! | Shader | Draws | In `shaders/sprite/` |
+//! |---|---|---|
+//! | Basic | Whole frames, tinted or additive | `basic.wgsl` |
+//! | Pieces | The same, while the atlas has a frame in pieces | `basic.wgsl` and `pieces.wgsl` |
+//! | Pixel art | Also the pixel-art filter | `pixel_art.wgsl` |
+//! | Detailed | Also detailed records, materials, opaque blending and MSAA | `detailed_*.wgsl` |
+//! | Mipmapped | Also frames with mipmaps, by a second texture read | The same, with a constant set |
+//! | Extended | Also styles, masks, and materials that read the world or textures | Those and `extended_*.wgsl` |
+//! | Paths | Also paths | Those and `path_*.wgsl` |
+//!
+//! Each gets its sprites from a function `sprite_at`, which `batch.wgsl` or `resident.wgsl` supplies.
 
 use super::table::StorageKind;
 

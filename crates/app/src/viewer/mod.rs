@@ -11,6 +11,13 @@
 //! | `browser`, `exporting`, `comparing` | The state of those jobs |
 //! | `command_list`, `commands` | What the menus, the buttons and the keys do |
 //! | `ui` | The panels, in egui |
+//!
+//! - The document is the project's text. An edit rewrites its lines, and undo goes back to an earlier text. A draft is
+//!   that text too.
+//! - The sources are read in the background, and again only when a file, the grid or the layers change. Any other edit
+//!   is applied to them at once.
+//! - Skeletons and maps are drawn for exports and thumbnails on the window's own thread, a little in each frame. A page
+//!   has no other, and a surface cannot be resized while another thread draws.
 
 mod browser;
 mod command_list;

@@ -1,6 +1,17 @@
 //! Finds the files that a file names, even if the names were written on another computer.
 //!
 //! Readers reach other files only through a [`Locator`], which keeps them within the root folder.
+//!
+//! The first of these that exists is used. All but the absolute path ignore letter case and Unicode form.
+//!
+//! 1. The path from the naming file's folder, with either separator.
+//! 2. The bare file name, beside that file.
+//! 3. The path itself, if it is absolute.
+//! 4. The atlas's own name with an image's extension, if there is only one page.
+//! 5. The only image beside the atlas, if the name is garbled by an unknown encoding.
+//!
+//! Using a file other than the one named gives a warning. So does naming one image while another has the atlas's own
+//! name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

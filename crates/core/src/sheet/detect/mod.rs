@@ -3,6 +3,9 @@
 //! Each axis is solved on its own: `profile` sums the pixels along it, `split` lists the ways to divide it, `axis`
 //! measures each way, and `axis_cues` rates it. The best splits of the two axes are then rated together by `pair_cues`.
 //! `score` adds the cues up with the table in `weights`. Leaving the picture whole competes like any other grid.
+//!
+//! The background is transparency, or else the commonest colour of the border. Cuts should cross background or a seam
+//! of colour, the picture should repeat at their pitch, and each cell should hold one thing near its middle.
 
 mod axis;
 mod axis_cues;

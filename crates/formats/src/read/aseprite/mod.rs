@@ -1,4 +1,10 @@
 //! Reads `.aseprite` files, and composites their layers as the editor does.
+//!
+//! RGBA, greyscale and indexed files are all composited in RGBA. An index past the palette is transparent. A group has
+//! its own opacity and blend mode if the file was saved with that option, and a z-index then orders only its siblings.
+//! Non-square pixels, and an unknown chunk, blend mode or type of layer, give a warning.
+//!
+//! A linked cel is inflated once, and the bottom layers that neighbouring frames share are composited once.
 
 mod blend;
 mod bytes;

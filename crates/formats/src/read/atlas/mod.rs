@@ -1,4 +1,14 @@
 //! Reads texture atlases: files that say where the frames are in one or more images, called pages.
+//!
+//! | | Rotated frames | Pivot | Nine-slice | Also |
+//! |---|---|---|---|---|
+//! | TexturePacker | clockwise | `anchor`, `pivot` | `borders`, `scale9Borders` | Polygons |
+//! | libGDX, Spine | anticlockwise, by any quarter turns | | `split`; `pad` is `content` | `pma` pages |
+//! | Starling | clockwise | `pivotX`, `pivotY`, kept through a series | | `flipX`, `flipY` |
+//! | Cocos2d | clockwise | `anchor` | | Polygons; each alias is a frame |
+//! | Unity | | `alignment`, `pivot` | `border` | An image that is not sliced yet is one frame |
+//!
+//! Pixels are taken as stored: a `scale` is not undone, and fractional positions are rounded to the nearest pixel.
 
 mod aseprite;
 mod cocos;

@@ -1,4 +1,8 @@
 //! Reads Unity's `.anim`: its sprite keys become frames, and its events markers.
+//!
+//! Its pictures are found by the GUIDs in their `.meta` files, anywhere under `Assets`. With no such folder, they may
+//! be up to two folders above it. `Loop Time` gives the repeat count, and other curves give a warning. An animator's
+//! state may have a speed of its own, which is not in this file.
 
 use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;

@@ -1,4 +1,7 @@
 //! Makes a clip of keys on a timeline, as engines store animations.
+//!
+//! A marker belongs to the start of a frame, so a frame is listed twice if a marker falls within it. What happens at
+//! the very end of an animation that does not loop is a frame of 0 ms.
 
 use std::time::Duration;
 

@@ -1,4 +1,12 @@
 //! Finds series of frames whose names differ only in a number.
+//!
+//! `run_9.png` and `run_10.png` make the clip `run`, and so do `run (1)` and `run (2)`.
+//!
+//! - The number may come first instead, as in `01_idle`.
+//! - It is negative in `f-2`, if there is a frame `f0` and no `f-0`.
+//! - Adobe Animate appends four digits to any name, so `burst 10000` and `burst 20000` are of the clips `burst 1` and
+//!   `burst 2`.
+//! - Files of several folders make a clip for each folder, unless their numbers run on from one to the next.
 
 use std::collections::{BTreeMap, HashMap};
 

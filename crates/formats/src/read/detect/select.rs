@@ -1,4 +1,8 @@
 //! Decides which of several files to read.
+//!
+//! Opening a folder reads its still images. An animation or an atlas among them is left out with a warning, unless it
+//! is alone there or the images are all its pages. If that file is of an unsupported version, the images are read.
+//! Among several paths an atlas wins, so `hero.*` opens `hero.json`.
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -1,4 +1,33 @@
 //! Reads DragonBones JSON, versions 5.0 and 5.5: `x_ske.json`, with `x_tex.json` and its image beside it.
+//!
+//! The textures may also be in `x_texture.json`, in `texture.json`, in files that are numbered from `_0` or `_1`, or in
+//! the skeleton's own file. They become the sheet's frames. Each armature becomes a skeleton, and each animation a
+//! motion. The main armature comes first: one that shows something, is not nested, and has animations. An animation of
+//! no frames lasts one nanosecond.
+//!
+//! | Read | Left out, with a warning that names it |
+//! |---|---|
+//! | Bones, skew, the three `inherit` flags; IK of one or two bones | Surfaces, paths, `inheritReflection`, longer IK |
+//! | Images, meshes (weighted, shared, deformed) and nested armatures | Bounding boxes; skins besides the default |
+//! | Normal, add, multiply and screen; colour multipliers | Other blend modes; colour offsets |
+//! | Every timeline of 5.0 and 5.5, with easing, curves and turn counts | A timeline's own scale or offset; those of 5.6 |
+//! | Actions that start an animation, in a nested armature or in their own | |
+//! | The names of events and sounds, as markers | Their `ints`, `floats` and `strings`; timelines of missing parts |
+//!
+//! Where the format's description is silent or differs, DragonBones' own runtime is followed. A keyframe without
+//! `tweenEasing` is a step. A curve is played as line segments, two more than it has frames. A nested armature plays
+//! the animation of its parent's name, unless an action has chosen one.
+//!
+//! We differ from the runtime in four ways:
+//!
+//! - An action that starts another animation in its own armature is obeyed by `Puppet::advance`, and not by a seek. The
+//!   viewer and `export` show one animation at a time.
+//! - A nested armature whose slot has several keyframes restarts each time the animation loops.
+//! - The last keyframe of an animation that plays twice or more tweens back to the first in the final loop too.
+//! - IK with a partial weight is applied once. The runtime applies it again on every frame in which nothing else moves.
+//!
+//! For DragonBones' demos `dragon_boy`, `mecha_1406` and `effect`, our bones, vertices and corners are within 0.04
+//! pixels of those of its JavaScript runtime 5.6.3, at ten times in each of their 14 animations.
 
 mod animation;
 mod armature;

@@ -1,4 +1,7 @@
 //! Converts the colours of EXR and TIFF, which may be linear and premultiplied, to sRGB with straight alpha.
+//!
+//! Light above white is clipped. A pixel that glows more than it covers, as fire does, gets the alpha that shows the
+//! same over black. A TIFF of floats is taken as linear, and its alpha may be of either kind.
 
 use image::{ColorType, DynamicImage, ImageFormat, RgbaImage};
 

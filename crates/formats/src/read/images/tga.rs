@@ -1,4 +1,8 @@
 //! Reads TGA 1.0 and 2.0. The `image` crate's decoder drops 1-bit alpha, and reads no extension area.
+//!
+//! Alpha may be 8 bits or 1, in the pixels or the palette, straight or premultiplied. The extension area decides, if
+//! there is one. A file that states no alpha bits and stores only zeros there is opaque. The colour table is applied,
+//! and a key colour or non-square pixels give a warning.
 
 use std::io::{self, Read, Seek, SeekFrom};
 

@@ -1,4 +1,8 @@
 //! Decodes text, and parses the values in it as leniently as real exporters require.
+//!
+//! Text may be UTF-8 or UTF-16, with or without a byte-order mark, and with any line ends. XML that is not valid UTF-8
+//! is read in the encoding that it declares, and other such text as Latin-1, with a warning. Keys may be in any case,
+//! and numbers may be strings or end in `.0`.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,8 @@
 //! Writes a clip as it plays.
+//!
+//! The time at which each frame ends is rounded, so the total does not drift. A duration that this changes by 1 ms or
+//! more gives a warning. A frame so short that a browser would stretch it gives its time to the next, with a warning. A
+//! finite ping-pong that is not a whole number of cycles is written out in full, and plays once.
 
 use std::time::Duration;
 

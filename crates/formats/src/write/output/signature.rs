@@ -2,6 +2,9 @@
 //!
 //! The mark holds the file's own name, so a renamed file counts as the user's. A page's mark continues with a slash and
 //! the name of its sheet.
+//!
+//! It is the private PNG chunk `knFR`. PNG requires an editor to drop such a chunk, so a file that was edited counts as
+//! the user's too.
 
 use std::path::Path;
 

@@ -3,6 +3,18 @@
 //! Files are first written to a hidden staging folder. The commit then locks the destination against other
 //! transactions, moves the old files to a backup folder, and moves the new ones in. If any step fails, the steps
 //! before it are undone.
+//!
+//! | Cause | Outcome |
+//! |---|---|
+//! | A file cannot be moved | The moves so far are undone, and the error names the file |
+//! | Undoing them fails too | No old file is deleted. The error names the `kineograph-backup-*` folder that has them |
+//! | A replaced file cannot be deleted afterwards | Success, with a warning that names that folder |
+//! | The program is killed while it writes | A hidden `.kineograph-*` folder stays until the next export there |
+//! | It is killed while it moves files | The output may be incomplete, but is no mixture. The backup has the old files |
+//! | `.kineograph-lock` is a link, a pipe or a folder | An error, and nothing is written |
+//! | The file system has no locks | The commit goes ahead without one |
+//!
+//! New files are synced to disk before they replace old ones, so a power cut cannot lose both.
 
 mod lock;
 mod rules;

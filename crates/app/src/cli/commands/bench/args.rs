@@ -67,6 +67,10 @@ pub struct BenchArgs {
     #[arg(long)]
     pub force: bool,
     /// Print the medians as JSON
+    ///
+    /// `fill_ms` is the time to move the sprites and fill the batch. `cpu_ms` adds uploading and submitting, and `frame_ms`
+    /// waiting for the device. `device_ms` is the render pass by the device's own clock, or null if it has no timestamp
+    /// queries.
     #[arg(long)]
     pub json: bool,
     /// Render on the CPU, except on macOS, which cannot

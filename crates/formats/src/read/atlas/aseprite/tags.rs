@@ -2,6 +2,15 @@
 //!
 //! Aseprite numbers a tag's frames as the original sprite does, even if the export leaves frames out, repeats them for
 //! each layer, or joins several sprites. The frames' names keep their original numbers, or else their tags' names.
+//!
+//! | Exported with | Clips |
+//! |---|---|
+//! | *Ignore Empty*, or one tag | Each tag has those of its frames that are there |
+//! | *Split Tags* | Each tag has the frames that are named after it |
+//! | *Split Layers* | `body/run` for each layer and tag. The name `run` finds the first |
+//! | Several sprites | Each sprite has its own tags. If it is not clear whose they are, there is a warning |
+//!
+//! A hash whose keys were sorted as text is put back in numeric order.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;

@@ -1,4 +1,44 @@
 //! Reads the `SpriteFrames` and `AnimationPlayer`s of Godot 3 and 4, from a `.tres` or a `.tscn`, or a lone texture.
+//!
+//! # `SpriteFrames`
+//!
+//! Each animation is a clip, with its speed, its frames' durations and its looping. A scene with several has clips such
+//! as `Player/run`, after their nodes or else their files. A scene also has the sprites of a scene that it inherits
+//! from.
+//!
+//! | A node's | Becomes |
+//! |---|---|
+//! | `speed_scale` | The clip's timing. A negative one reverses it |
+//! | `flip_h`, `flip_v`, a negative `scale`, `modulate`, `self_modulate` | The frames' pixels |
+//! | `offset`, `centered` | The pivot, unless every node is simply centred |
+//! | `material`, `rotation`, `skew`, an uneven `scale` | A warning |
+//!
+//! # Textures
+//!
+//! | Texture | Read as |
+//! |---|---|
+//! | An image file, or its imported copy | The image. An import setting that changes it gives a warning |
+//! | `AtlasTexture` | Its region and margin, of any other texture |
+//! | `CanvasTexture`, `ProxyTexture` | Its diffuse or base texture |
+//! | `ImageTexture`, `PortableCompressedTexture2D` | The embedded image, if that is 8-bit, lossless or lossy WebP |
+//! | Gradients | Drawn, unless they are cubic, conic or in another colour space |
+//! | `AnimatedTexture` | A clip if it is the opened file. Within a frame, its first picture and a warning |
+//! | `PlaceholderTexture2D` | A transparent frame of its size |
+//! | Any other, or a missing one | A transparent frame, with a warning |
+//!
+//! A file is found by its `uid`, even if it has moved, and otherwise by its path. A `res://` path starts at the nearest
+//! folder above that has `project.godot`. Without one, it starts at the nearest that has the file.
+//!
+//! # `AnimationPlayer`
+//!
+//! An animation is a clip if it changes a sprite's `frame`, `frame_coords`, `region_rect` or `texture`. If it changes
+//! several sprites, each has a clip such as `Body/run`. `RESET` is left out.
+//!
+//! - Keys may be stepped or interpolated, with their easing. An interpolated number is rounded as in Godot 4.2 and
+//!   later, or cut off in a file of Godot 3.
+//! - Tracks of `hframes`, `vframes`, `animation`, `region_enabled`, `flip_h`, `flip_v`, `offset` and `visible` change
+//!   the frames' pixels and pivots. A track of any other property of the sprite gives a warning.
+//! - A method call becomes a marker of the method's name.
 
 mod animations;
 mod frames;

@@ -1,4 +1,11 @@
 //! Reads animated GIF, APNG and WebP. Each parser gives a list of patches, without decoding any.
+//!
+//! They play as in a browser. A delay of 10 ms or less plays as 100 ms, and disposal clears to transparent.
+//!
+//! - A GIF with no loop count plays once, one with 0 forever, and one with N plays N + 1 times. Its disposal 4 is taken
+//!   as 3, and its trailer may be missing.
+//! - An APNG or a WebP with a count of 0 plays forever, and otherwise that many times.
+//! - An APNG's default image is skipped if it is not part of the animation.
 
 mod apng;
 mod compositor;

@@ -1,4 +1,16 @@
 //! Reads one level of an LDtk project.
+//!
+//! | Of | Read, in LDtk 1.x |
+//! |---|---|
+//! | Projects | Several worlds, levels in their own files, and Aseprite files as tilesets |
+//! | Levels | Fields, and background images, repeating ones included. Those of a linear world lie side by side |
+//! | Layers | Offsets, opacity, and parallax with its scaling. An IntGrid with no tileset shows its values' colours |
+//! | Tiles | Stacks, flips, opacity, custom data and enum tags |
+//! | Entities | Fields, tags and icons. A null in an array is `Property::Null` |
+//!
+//! A tile of another size than the grid follows the layer's pivot, and a flip mirrors it in its cell. A layer whose
+//! rules put tiles across other cells is drawn as sprites, to keep the editor's order. The editor's built-in icons are
+//! not in the project, so a layer that uses them gets a warning.
 
 mod background;
 mod cells;

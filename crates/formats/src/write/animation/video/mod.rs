@@ -1,6 +1,9 @@
 //! Writes MP4 and WebM by piping raw frames to `ffmpeg`. No shell is involved.
 //!
 //! Raw video has a constant frame rate. Frames of other lengths go in IVF, the simplest container with timestamps.
+//!
+//! A video counts as written only if ffmpeg logged no error and the file holds every frame, since ffmpeg can exit with
+//! 0 on a full disk.
 
 mod clock;
 mod container;

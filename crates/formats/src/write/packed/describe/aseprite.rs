@@ -1,4 +1,21 @@
 //! Describes a packed sheet in Aseprite's JSON. `meta.kineograph` adds what that format cannot hold exactly.
+//!
+//! ```json
+//! {"version": 1,
+//!  "frames": [{"name": "hero 0", "pivot": {"x": 8, "y": 16},
+//!              "rects": [{"name": "hit", "min": {"x": 2, "y": 2}, "max": {"x": 14, "y": 16}}]}],
+//!  "clips": [{"name": "all", "frames": [0], "durations_ns": [33333334], "direction": "forward", "repeat": null,
+//!             "markers": [{"frame": 0, "name": "step"}]}]}
+//! ```
+//!
+//! | Version | Says |
+//! |---|---|
+//! | 1 | Each frame is listed once, with the duration that it has in the clip `all` |
+//! | 2 | There are several pages. `pages` gives that of each frame, from 0. Of later edits, only a `duration` is read |
+//! | 3 | The durations are those of the tags, and there may be copies of frames after all the others |
+//!
+//! A tag is a range, and a frame has one duration. So a clip lists its frames again if they are not a range, or if its
+//! timing differs from that of an earlier clip on the same frames. The copies share their pixels.
 
 use std::collections::BTreeMap;
 
