@@ -218,3 +218,14 @@ fn a_missing_picture_or_sprite_of_unitys_is_named() {
     assert_warns(&sheet, &["no sprite with the id 5"]);
     assert_eq!(story(&sheet, "boom"), " !Destroy,R!Shake, ");
 }
+
+#[test]
+fn a_single_key_is_named_only_if_it_changes_the_node() {
+    let tinted = |color, sprite: &str| {
+        let tracks = track(0, "Body:frame", "0, 0.5", "0, 1", 1) + &track(1, "Body:modulate", "0", color, 0);
+        read(&scene(&tracks, &format!("{GRID}\n{sprite}"))).unwrap()
+    };
+    assert_warns(&tinted("Color(1, 0, 0, 1)", ""), &["without its modulate"]);
+    assert!(tinted("Color(1, 1, 1, 1)", "").warnings().is_empty());
+    assert!(tinted("Color(1, 0, 0, 1)", "modulate = Color(1, 0, 0, 1)").warnings().is_empty());
+}

@@ -12,6 +12,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
+use crate::aseprite_file::{PLAIN, file, on, slice};
 use crate::exporting::{any_sheet, colors, names_in, reopened};
 use crate::files::milliseconds;
 use crate::files::{clips, pictures};
@@ -225,4 +226,67 @@ fn every_clip_is_written_or_none() {
         &["b.gif", "exists"],
     );
     assert_eq!(names_in(folder.path()), ["b.gif"]);
+}
+
+/// Two frames of Aseprite's, of a dot that moves to the right with its pivot.
+fn moving_dot() -> Vec<u8> {
+    let pivots = slice("pivot", 2, &[&[0, 0, 0, 1, 1, 0, 0], &[1, 1, 0, 1, 1, 0, 0]]);
+    file([2, 1], 32, 0, &[&[PLAIN.named("dot"), on(0, 0).row(&[RED]), pivots], &[on(0, 1).row(&[RED])]])
+}
+
+#[test]
+fn pivots_line_frames_up_after_a_round_trip_only_if_they_did_before() {
+    let strip = |sheet: &Sheet| pictures(&reopened(&Export::default(), sheet, "x.png"));
+    let canvases = kineograph::decode(&[("a.ase", &moving_dot())]).unwrap();
+    let loose = Sheet::new(canvases.frames().to_vec()).unwrap();
+    let twice = ["a", "b"].map(|name| (name.to_owned(), canvases.clone().into()));
+    let joined = kineograph::Import::default().load(kineograph::formats::join(twice.into()).unwrap()).unwrap();
+    for (sheet, expected) in [(canvases, "R  R"), (loose, " R  R "), (joined, "R  RR  R")] {
+        assert_eq!(strip(&sheet), [expected]);
+        assert_eq!(strip(&reopened(&Export::default(), &sheet, "x.json")), [expected]);
+    }
+}
+
+#[test]
+fn a_normal_map_comes_back_from_json_or_its_loss_is_named() {
+    let mut lit = colors(&[RED, GREEN]);
+    lit.set_normal_map(colors(&[BLUE, WHITE])).unwrap();
+    for (json_format, max_size) in
+        [(JsonFormat::Aseprite, 99), (JsonFormat::Aseprite, 1), (JsonFormat::TexturePacker, 1)]
+    {
+        let folder = tempdir().unwrap();
+        let path = folder.path().join("x.json");
+        let export = options(|export| {
+            export.json_format = json_format;
+            export.max_size = max_size;
+        });
+        export.write(&lit, &path).unwrap();
+        let opened = open(if max_size == 1 { &path } else { folder.path() }).unwrap();
+        assert_eq!(pictures(&kineograph::Import::default().load(opened.normal_map().unwrap()).unwrap()), ["B", "W"]);
+        fs::remove_file(folder.path().join("x_n.png")).unwrap();
+        crate::files::assert_warns(&open(&path).unwrap(), &["x_n.png", "no normal map is read"]);
+    }
+    assert!(Export::default().encode(&lit, "x.png").unwrap().warnings.concat().contains("the normal map"));
+}
+
+#[test]
+fn parts_are_left_out_of_a_packed_sheet_with_a_warning() {
+    let mut dressed = colors(&[RED, GREEN]);
+    dressed.add_part("hat", colors(&[BLUE, WHITE])).unwrap();
+    assert_eq!(pictures(&reopened(&Export::default(), &dressed, "x.tres")), ["R", "G"]);
+    assert!(Export::default().encode(&dressed, "x.json").unwrap().warnings.concat().contains("not their parts"));
+}
+
+#[test]
+fn aseprites_nine_patch_and_pivot_reach_texturepackers_json_with_no_warning() {
+    let slices = [slice("panel", 1, &[&[0, 0, 0, 4, 1, 1, 0, 2, 1]]), slice("pivot", 0, &[&[0, 0, 0, 2, 1]])];
+    let chunks = [&[PLAIN.named("a"), on(0, 0).row(&[RED; 4])], &slices[..]].concat();
+    let panel = kineograph::decode(&[("a.ase", &file([4, 1], 32, 0, &[&chunks]))]).unwrap();
+    let export = options(|export| {
+        export.json_format = JsonFormat::TexturePacker;
+        export.strict = true;
+    });
+    let frame = reopened(&export, &panel, "x.json").frames()[0].clone();
+    assert_eq!(frame.rects, [("center".to_owned(), Rect::new(1.0, 0.0, 2.0, 1.0))]);
+    assert_eq!(frame.pivot, Some(vec2(1.0, 0.5)));
 }

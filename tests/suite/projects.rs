@@ -230,3 +230,24 @@ fn it_is_reloaded_when_it_or_a_source_is_saved() {
     tree.write("art/1.png", png("B"));
     shows("B,G!hit");
 }
+
+#[test]
+fn a_missing_image_of_a_list_costs_only_its_frame() {
+    let project = b"version = 1\n[[source]]\npath = ['1.png', '2.png', '3.png']";
+    let sheet = decode(&[("a.kine.toml", &project[..]), ("1.png", &png("R")), ("3.png", &png("B"))]).unwrap();
+    assert_eq!(pictures(&sheet), ["R", "B"]);
+    assert!(sheet.warnings().concat().contains("\"2.png\" is missing"));
+    assert_refused(decode(&[("a.kine.toml", project)]), &["1.png", "missing"]);
+}
+
+#[test]
+fn a_frame_keeps_its_sources_marker_in_a_new_clip() {
+    let first = [PLAIN.named("body"), on(0, 0).row(&[RED])];
+    let second = [on(0, 0).row(&[GREEN]), crate::aseprite_file::user_text("step")];
+    let walk = file([1, 1], 32, 0, &[&first, &second]);
+    for (sources, frames) in [("", "2, 1"), ("[[source]]\npath = 'b.png'\n", "a:2, a:1")] {
+        let project = format!("version = 1\n{sources}[[source]]\npath = 'a.ase'\n[clips.back]\nframes = '{frames}'");
+        let sheet = decode(&[("a.kine.toml", project.as_bytes()), ("a.ase", &walk), ("b.png", &png("B"))]).unwrap();
+        assert_eq!(story(&sheet, "back"), "G!step,R");
+    }
+}

@@ -125,3 +125,18 @@ fn without_ffmpeg_a_video_says_what_to_install() {
     let path = tree.write("a.mp4", b"\0\0\0\x14ftypisom\0\0\0\0isom");
     assert_fails(kineograph("info").arg(path).env("PATH", tree.as_ref()), 1, &["a.mp4", "ffmpeg", "PATH"]);
 }
+
+#[test]
+#[ignore = "needs ffmpeg; scripts/test runs it"]
+fn a_video_in_hdr_gets_the_colours_of_srgb() {
+    // sRGB's 128 is 21.6% of white, so 43.8 nits. These are its signals by the formulas of ITU-R BT.2100.
+    for (transfer, signal) in [("smpte2084", 0.4278), ("arib-std-b67", 0.4705)] {
+        let tree = Tree::new();
+        tree.write("grey.raw", ((signal * 65535.0) as u16).to_le_bytes().repeat(3 * 16 * 16));
+        let input = "-f rawvideo -pix_fmt rgb48le -s 16x16 -i grey.raw -vf scale=out_color_matrix=bt2020";
+        let colors = format!("-pix_fmt yuv420p10le -color_trc {transfer} -color_primaries bt2020 -colorspace bt2020nc");
+        ffmpeg(&tree, &format!("{input} {colors} -c:v libvpx-vp9 -lossless 1 a.webm"));
+        let seen = open(tree.path("a.webm")).unwrap().frames()[0].image[(8, 8)].0;
+        assert!(distance(seen, [128, 128, 128, 255]) <= 2, "{transfer}: {seen:?}");
+    }
+}

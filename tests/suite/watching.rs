@@ -123,3 +123,14 @@ fn a_function_is_called_when_any_of_its_files_is_saved() {
     fs::write(&paths[1], "b").unwrap();
     eventually("both", || watcher.poll()?.ok().filter(|text| text == "ab"));
 }
+
+#[test]
+fn a_folder_of_clips_follows_a_new_subfolder_and_its_first_picture() {
+    let tree = crate::files::Tree::new();
+    tree.write("hero/idle/1.png", crate::projects::png("R"));
+    let (_, watcher) = Watcher::open(&Import::default(), &[tree.path("hero")]).unwrap();
+    fs::create_dir(tree.path("hero/jump")).unwrap();
+    await_pictures(&watcher, &["R"]);
+    tree.write("hero/jump/1.png", crate::projects::png("G"));
+    await_pictures(&watcher, &["R", "G"]);
+}

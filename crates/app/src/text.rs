@@ -3,19 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
-use kineograph::anim::Direction;
 use kineograph::formats::Detail;
 use kineograph::{Clip, Repeat};
 pub use kineograph_demos::text::*;
-
-pub fn direction(clip: &Clip<usize>) -> &'static str {
-    match clip.direction() {
-        Direction::Forward => "forward",
-        Direction::Reverse => "reverse",
-        Direction::PingPong => "pingpong",
-        Direction::PingPongReverse => "pingpong_reverse",
-    }
-}
 
 /// How many times the clip plays through, or `None` if it loops forever.
 pub fn passes(clip: &Clip<usize>) -> Option<u32> {
@@ -25,9 +15,9 @@ pub fn passes(clip: &Clip<usize>) -> Option<u32> {
 /// A clip's direction and repeat count, in words.
 pub fn play_mode(clip: &Clip<usize>) -> String {
     match passes(clip) {
-        None => format!("{}, forever", direction(clip)),
-        Some(1) => format!("{}, once", direction(clip)),
-        Some(passes) => format!("{}, {passes} passes", direction(clip)),
+        None => format!("{}, forever", clip.direction().name()),
+        Some(1) => format!("{}, once", clip.direction().name()),
+        Some(passes) => format!("{}, {passes} passes", clip.direction().name()),
     }
 }
 

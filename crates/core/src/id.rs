@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::{UVec2, Vec2};
 
-use crate::error::{Result, require};
+use crate::error::{Result, require_within_limit};
 
 /// The bits of a frame id that hold its serial number. The rest are flags.
 #[doc(hidden)]
@@ -20,7 +20,7 @@ pub const SERIAL_MASK: u32 = (1 << 29) - 1;
 pub fn next_serial() -> Result<NonZeroU32> {
     static ISSUED: AtomicU64 = AtomicU64::new(0);
     let before = ISSUED.fetch_add(1, Ordering::Relaxed);
-    require!(
+    require_within_limit!(
         before + 1 < u64::from(SERIAL_MASK),
         "this process has used all of its {SERIAL_MASK} frame ids; replace sheets instead of adding them"
     );

@@ -34,6 +34,8 @@ pub fn join(mut sheets: Vec<(String, LazySheet)>) -> Result<LazySheet> {
         }
     }
     let mut joined = LazySheet::of(frames)?;
+    joined.source.has_canvases = sheets.iter().all(|(_, sheet)| sheet.source.has_canvases);
+    let mut markers = Vec::new();
     let mut durations = joined.clip("all")?.durations().to_vec();
     let mut names = UniqueNames::default();
     names.claim("all");
@@ -44,6 +46,7 @@ pub fn join(mut sheets: Vec<(String, LazySheet)>) -> Result<LazySheet> {
         for (frame, duration) in all.frames().iter().zip(all.durations()) {
             durations[first + frame] = *duration;
         }
+        markers.extend(all.markers().iter().map(|(index, name)| (first + all.frames()[*index], name.clone())));
         joined.clips.0.push((name.clone(), all.map(|frame| first + frame)));
         // A series that is the whole sheet would only repeat that clip.
         let is_repeat = |own: &str, clip: &Clip<usize>| own == "all" || (own == name && *clip == all);
@@ -61,7 +64,8 @@ pub fn join(mut sheets: Vec<(String, LazySheet)>) -> Result<LazySheet> {
         joined.source.files.extend(sheet.source.files);
         joined.source.warnings.extend(sheet.source.warnings);
     }
-    joined.set_clip("all", Clip::new(0..first, Timing::PerFrame(durations))?)?;
+    let markers = markers.iter().map(|(frame, name)| (*frame, &**name));
+    joined.set_clip("all", Clip::new(0..first, Timing::PerFrame(durations))?.with_markers(markers)?)?;
     Ok(joined)
 }
 

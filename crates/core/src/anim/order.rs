@@ -18,6 +18,19 @@ pub enum Direction {
     PingPongReverse,
 }
 
+impl Direction {
+    /// Its name in Aseprite's JSON and in project files.
+    #[doc(hidden)]
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Forward => "forward",
+            Self::Reverse => "reverse",
+            Self::PingPong => "pingpong",
+            Self::PingPongReverse => "pingpong_reverse",
+        }
+    }
+}
+
 /// How many times a [`Clip`](crate::Clip) plays. A *pass* is one run through its frames; a ping-pong's way out
 /// and its way back are one pass each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

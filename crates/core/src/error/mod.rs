@@ -20,6 +20,7 @@ pub use self::cause::Cause;
 pub use self::kind::{ErrorKind, Remedy};
 #[doc(hidden)]
 pub use self::notice::notice;
+#[doc(hidden)]
 pub use self::text::is_terminal_control;
 #[doc(hidden)]
 pub use self::text::one_line;

@@ -3,6 +3,24 @@
 use glam::{UVec2, Vec2};
 
 use super::limits::MAX_SIDE;
+use super::{FrameImage, Sheet};
+
+impl<I: FrameImage> Sheet<I> {
+    /// How to place these frames on one canvas so that their pivots coincide: the canvas's size, and each frame's corner
+    /// on it. It is `None` if they should be centred instead, since one has no pivot or they are whole canvases.
+    #[doc(hidden)]
+    pub fn aligned(&self, indices: &[usize]) -> Option<(UVec2, Vec<UVec2>)> {
+        let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
+        by_pivots(frames).filter(|_| !self.are_whole_canvases(indices))
+    }
+
+    /// Whether these frames are canvases of one size, on which the artist has placed the drawings already.
+    #[doc(hidden)]
+    pub fn are_whole_canvases(&self, indices: &[usize]) -> bool {
+        let size = |index: usize| self.frames[index].size();
+        self.source.has_canvases && indices.iter().all(|&index| size(index) == size(indices[0]))
+    }
+}
 
 /// Takes each frame's size and pivot, and returns the canvas's size and each frame's corner on it. `None` if a frame
 /// has no pivot, or a pivot is so far out that the canvas would be too large.

@@ -19,6 +19,11 @@ pub trait FrameSource: Send + Sync {
 
     /// The file that messages name.
     fn path(&self) -> &Path;
+
+    /// The normal maps of its frames, at the same indices.
+    fn normal_maps(&self) -> Option<Arc<dyn FrameSource>> {
+        None
+    }
 }
 
 /// The most memory that decoding takes, besides the frame itself.
@@ -132,6 +137,12 @@ impl LazyImage {
     #[doc(hidden)]
     pub fn blank(size: UVec2, path: &Path) -> Self {
         Self::new(size, Arc::new(Blank(path.to_owned())), 0)
+    }
+
+    /// The normal map that its file gives it.
+    #[doc(hidden)]
+    pub fn normal_map(&self) -> Option<Self> {
+        Some(Self::new(self.size, self.source.normal_maps()?, self.index))
     }
 
     /// Its width and height.

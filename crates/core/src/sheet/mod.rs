@@ -8,6 +8,7 @@
 
 mod align;
 mod clips;
+mod cut;
 mod detect;
 mod frame;
 mod grid;
@@ -28,8 +29,7 @@ use std::time::Duration;
 pub use align::by_pivots as align_by_pivots;
 #[doc(hidden)]
 pub use detect::fitting as grid_fitting;
-use glam::{UVec2, Vec2};
-use grid::Cut;
+use glam::Vec2;
 pub use grid::Grid;
 use image::RgbaImage;
 pub use lazy::LazyImage;
@@ -55,7 +55,7 @@ use self::rows::Rows;
 pub use self::source::Source;
 pub use self::source::{Format, SourceLayer};
 use crate::anim::{Clip, Timing};
-use crate::error::{Cause, Error, Result, Warning, require};
+use crate::error::{Error, ErrorKind, Result, Warning, require};
 use crate::geom::Rect;
 use crate::map::Map;
 use crate::skeleton::Skeleton;
@@ -118,72 +118,6 @@ impl Sheet {
     pub fn new(frames: impl IntoIterator<Item = Frame>) -> Result<Self> {
         Self::of(frames.into_iter().collect())
     }
-
-    /// Cuts the sheet's single image into frames, row by row. Empty cells are kept, and pixels left over at the edges
-    /// are dropped with a warning. The new sheet has no pivots, rectangles or clips but `all`, so set those afterwards.
-    ///
-    /// A grid from [`Grid::detect`] differs: the empty cells at the end of each row are left out, and if there are
-    /// several rows, they become the clips `row 1`, `row 2` and so on.
-    ///
-    /// # Errors
-    /// If the sheet has several frames already, or the grid does not fit the image.
-    #[doc(alias = "slice", alias = "split")]
-    pub fn cut(&self, grid: Grid) -> Result<Self> {
-        self.cut_by(|image| grid.cut(image))
-    }
-
-    /// Cuts the sheet's single image into a frame for each island of pixels, for a sheet that has no grid. Small bits
-    /// join the island that they are near. Frames are in reading order, and rows become clips as in [`cut`](Self::cut).
-    ///
-    /// # Errors
-    /// If the sheet has several frames already, or the image has only background.
-    #[doc(alias = "connected components", alias = "auto slice")]
-    pub fn cut_islands(&self) -> Result<Self> {
-        self.cut_by(Cut::islands)
-    }
-
-    fn cut_by(&self, cut: impl FnOnce(&RgbaImage) -> Result<Cut, Cause>) -> Result<Self> {
-        let [source] = self.frames.as_slice() else {
-            let count = self.frames.len();
-            return Err(Error::invalid(format!("a grid cuts a single image, but this sheet has {count} frames")));
-        };
-        let Cut { cells, rows, has_clips, warning } =
-            cut(&source.image).map_err(|cause| Error::in_file(&source.name, cause))?;
-        let (corners, cells): (Vec<UVec2>, Vec<RgbaImage>) = cells.into_iter().unzip();
-        let frames =
-            cells.into_iter().enumerate().map(|(index, cell)| Frame::new(format!("{} {index}", source.name), cell));
-        let mut sheet = Self::new(frames)?;
-        sheet.rows = rows;
-        sheet.mipmaps = self.mipmaps;
-        sheet.source =
-            Source { format: Format::Grid, corners: corners.into_iter().map(Some).collect(), ..self.source.clone() };
-        if let [whole] = &self.extras.normals[..] {
-            sheet.cut_normals(&whole.decode()?);
-        }
-        if let Some(warning) = warning {
-            sheet.source.warnings.push(Warning::new(&source.name, warning));
-        }
-        if has_clips {
-            for (number, frames) in sheet.rows.animations() {
-                sheet.clips.0.push((format!("row {number}"), Clip::new(frames, Timing::Each(DEFAULT_DURATION))?));
-            }
-        }
-        Ok(sheet)
-    }
-}
-
-impl LazySheet {
-    /// How to place these frames on one canvas so that their pivots coincide, as an exported animation has them: the
-    /// canvas's size, and each frame's corner on it.
-    ///
-    /// It is `None` if the frames should be centred instead: if one has no pivot, or if they are whole canvases of an
-    /// Aseprite sprite, on which the artist has placed them already.
-    ///
-    /// # Panics
-    /// If the sheet lacks one of the frames.
-    pub fn align_pivots(&self, frames: &[usize]) -> Option<(UVec2, Vec<UVec2>)> {
-        self.aligned(frames)
-    }
 }
 
 impl<I> Sheet<I> {
@@ -193,7 +127,7 @@ impl<I> Sheet<I> {
         I: FrameImage,
     {
         require!(!frames.is_empty(), "a sheet needs at least one frame");
-        check_count(frames.len()).map_err(Error::invalid)?;
+        check_count(frames.len()).map_err(|cause| Error::new(ErrorKind::LimitExceeded, cause))?;
         for frame in &frames {
             check_size(frame.size()).map_err(|cause| Error::in_file(&frame.name, cause.for_argument()))?;
         }
@@ -206,27 +140,6 @@ impl<I> Sheet<I> {
             extras: Extras::default(),
             source: Source::default(),
         })
-    }
-
-    #[doc(hidden)]
-    pub fn aligned(&self, indices: &[usize]) -> Option<(UVec2, Vec<UVec2>)>
-    where
-        I: FrameImage,
-    {
-        let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
-        let aligned = align::by_pivots(frames)?;
-        if self.are_whole_canvases(indices) { None } else { Some(aligned) }
-    }
-
-    /// Whether these frames are canvases of an Aseprite sprite, on which the artist has placed them already.
-    #[doc(hidden)]
-    pub fn are_whole_canvases(&self, indices: &[usize]) -> bool
-    where
-        I: FrameImage,
-    {
-        let is_one_size = indices.iter().all(|&index| self.frames[index].size() == self.frames[indices[0]].size());
-        is_one_size
-            && (self.source.has_canvases || matches!(self.source.format, Format::Aseprite | Format::AsepriteJson))
     }
 
     #[doc(hidden)]

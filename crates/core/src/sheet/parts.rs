@@ -2,7 +2,7 @@
 
 use super::lazy::FrameImage;
 use super::{Frame, Sheet, check_count};
-use crate::error::{Error, Result, require};
+use crate::error::{Error, ErrorKind, Result, require};
 use crate::geom::Blend;
 
 /// A frame for each of the sheet's own.
@@ -58,7 +58,7 @@ impl<I> Sheet<I> {
             "the part {name:?} needs as many frames as its sheet: {count}, not {}",
             frames.len()
         );
-        check_count(self.frames.len() + count).map_err(Error::invalid)?;
+        check_count(self.frames.len() + count).map_err(|cause| Error::new(ErrorKind::LimitExceeded, cause))?;
         for (index, (own, (image, _))) in self.frames.iter().zip(&frames).enumerate() {
             let [size, wanted] = [image.size(), own.size()].map(|size| size.to_array());
             require!(size == wanted, "frame {index} of the part {name:?} measures {size:?}, but must be {wanted:?}");

@@ -16,7 +16,7 @@ pub struct Source {
     pub warnings: Vec<Warning>,
     /// For each frame that was cut from an image, where its top-left corner was. It is empty if none was.
     pub corners: Vec<Option<UVec2>>,
-    /// Whether its frames are canvases on which the artist has placed the drawings, though its format has none.
+    /// Whether the artist has placed the drawings on their frames, as in Aseprite, so that pivots must not move them.
     pub has_canvases: bool,
 }
 

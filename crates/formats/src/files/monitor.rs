@@ -64,6 +64,8 @@ pub(crate) struct Monitor {
     names: HashSet<String>,
     /// Whether any new image matters, as it does to a folder or a pattern.
     any_image: bool,
+    /// The subfolders that have appeared. Each counts as a change only once, since it may be where exports go.
+    new_folders: HashSet<PathBuf>,
 }
 
 impl Monitor {
@@ -77,6 +79,7 @@ impl Monitor {
             nearest: HashSet::new(),
             names: HashSet::new(),
             any_image: false,
+            new_folders: HashSet::new(),
         };
         (monitor, StopOnDrop(sender))
     }
@@ -94,7 +97,7 @@ impl Monitor {
     }
 
     /// Blocks until a watched path has changed and writing has stopped. Returns `None` if it was told to stop.
-    pub fn wait_for_change(&self) -> Option<Change> {
+    pub fn wait_for_change(&mut self) -> Option<Change> {
         // The times of the first and the latest change.
         let mut times = None::<(Instant, Instant)>;
         let mut change = Change::default();
@@ -126,11 +129,16 @@ impl Monitor {
         }
     }
 
-    fn matters(&self, path: &Path) -> bool {
+    fn matters(&mut self, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_image = has_extension(&name, &IMAGE_EXTENSIONS) && !listing::is_junk(&name);
-        self.names.contains(&fold_case(&name))
-            || (self.any_image && is_image && path.parent().is_some_and(|folder| self.nearest.contains(folder)))
+        if self.names.contains(&fold_case(&name)) {
+            return true;
+        }
+        let may_be_read = self.any_image
+            && !listing::is_junk(&name)
+            && path.parent().is_some_and(|folder| self.nearest.contains(folder));
+        may_be_read
+            && (has_extension(&name, &IMAGE_EXTENSIONS) || (path.is_dir() && self.new_folders.insert(path.to_owned())))
     }
 
     /// Watches `folders`, and the nearest existing folder of each of `paths`.

@@ -43,7 +43,7 @@ pub(crate) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
 pub(super) fn assemble(job: &mut Job, file: &InputFile, plan: &Plan, sources: &Sources) -> Result<Assembly> {
     let mut sheet = sources.sheet.clone();
     let names = sources.names.clone();
-    sheet.source.has_canvases = sheet.are_whole_canvases(&[0]) && plan.edits.iter().all(|edit| edit.pivot.is_none());
+    sheet.source.has_canvases &= plan.edits.iter().all(|edit| edit.pivot.is_none());
     sheet.source.format = Format::Project;
     let mut assembly = Assembly { sheet, names, places: HashMap::new(), shifts: HashMap::new() };
     frame_edits::apply(job, file, &plan.edits, &mut assembly)?;

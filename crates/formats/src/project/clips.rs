@@ -19,15 +19,14 @@ const ENTRY_BYTES: u64 = 64;
 pub(super) fn apply(job: &mut Job, file: &InputFile, plan: &Plan, assembly: &mut Assembly) -> Result<()> {
     let originals = assembly.sheet.clips.clone();
     let all = originals.get("all")?;
-    let own_durations: HashMap<usize, Duration> =
-        all.frames().iter().copied().zip(all.durations().iter().copied()).collect();
+    let in_source = InSource::new(&all);
     let mut indices: HashMap<String, usize> =
         originals.0.iter().enumerate().map(|(index, (name, _))| (name.clone(), index)).collect();
     let mut used = HashSet::new();
     for clip in &plan.clips {
         let mut maker = Maker { job, file, plan: clip, names: &assembly.names };
         let original = indices.get(&clip.name).and_then(|&index| originals.0.get(index)).map(|(_, clip)| clip);
-        let made = maker.make(original, &own_durations).map_err(|error| at_line(error, file, clip.line))?;
+        let made = maker.make(original, &in_source).map_err(|error| at_line(error, file, clip.line))?;
         let Some((places, made)) = made else { continue };
         if clip.frames.is_some() {
             used.extend(made.frames().iter().copied());
@@ -49,6 +48,22 @@ pub(super) fn apply(job: &mut Job, file: &InputFile, plan: &Plan, assembly: &mut
         .0
         .retain(|(name, clip)| assembly.places.contains_key(name) || !(is_row(name) && is_replaced(clip)));
     Ok(())
+}
+
+/// What each frame has in the sources' clip `all`. It keeps that in a clip that the project makes.
+struct InSource<'a> {
+    durations: HashMap<usize, Duration>,
+    markers: HashMap<usize, Vec<&'a str>>,
+}
+
+impl<'a> InSource<'a> {
+    fn new(all: &'a Clip<usize>) -> Self {
+        let mut markers = HashMap::<_, Vec<_>>::new();
+        for (index, name) in all.markers() {
+            markers.entry(all.frames()[*index]).or_default().push(&**name);
+        }
+        Self { durations: all.frames().iter().copied().zip(all.durations().iter().copied()).collect(), markers }
+    }
 }
 
 struct Maker<'a> {
@@ -105,7 +120,7 @@ impl Maker<'_> {
     fn make(
         &mut self,
         original: Option<&Clip<usize>>,
-        own_durations: &HashMap<usize, Duration>,
+        in_source: &InSource<'_>,
     ) -> Result<Option<(Found, Clip<usize>)>> {
         let plan = self.plan;
         let (listed, base) = match (&plan.frames, original) {
@@ -123,7 +138,9 @@ impl Maker<'_> {
         let mut durations = match (plan.rate, base) {
             (Some(rate), _) => Clip::new(frames.iter().copied(), Timing::Rate(rate))?.durations().to_vec(),
             (None, Some(base)) => base.durations().to_vec(),
-            (None, None) => frames.iter().map(|frame| *own_durations.get(frame).unwrap_or(&DEFAULT_DURATION)).collect(),
+            (None, None) => {
+                frames.iter().map(|frame| *in_source.durations.get(frame).unwrap_or(&DEFAULT_DURATION)).collect()
+            }
         };
         let places = Places::new(&listed);
         for (key, duration) in &plan.durations {
@@ -133,6 +150,13 @@ impl Maker<'_> {
         }
         let mut markers: Vec<(usize, &str)> =
             base.iter().flat_map(|base| base.markers()).map(|(index, name)| (*index, &**name)).collect();
+        if base.is_none() {
+            for (index, frame) in frames.iter().enumerate() {
+                let names = in_source.markers.get(frame).map_or(&[][..], Vec::as_slice);
+                self.reserve(names.iter().map(|name| 1 + name.len() / ENTRY_BYTES as usize).sum())?;
+                markers.extend(names.iter().map(|name| (index, *name)));
+            }
+        }
         for (key, names) in &plan.markers {
             for index in self.indices(key, &places, "marker")? {
                 self.reserve(names.iter().map(|name| 1 + name.len() / ENTRY_BYTES as usize).sum())?;

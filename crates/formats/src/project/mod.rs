@@ -14,6 +14,7 @@ mod editing;
 #[cfg(feature = "export")]
 mod exports;
 mod frame_edits;
+mod keys;
 mod names;
 mod plan;
 mod queries;
@@ -25,7 +26,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::assemble::Assembly;
 pub(crate) use self::assemble::read;
-pub use self::editing::{FrameKey, StepKey};
+pub use self::keys::{FrameKey, StepKey};
 use self::plan::Plan;
 pub use self::sources::Sources;
 use crate::error::{Cause, Error, ErrorKind, Result};
@@ -34,7 +35,7 @@ use crate::fs;
 use crate::read::{Import, Job, decode_text};
 
 /// How the name of a project file ends.
-pub const EXTENSION: &str = "kine.toml";
+const EXTENSION: &str = "kine.toml";
 /// Far more than anyone writes, and parsed in a second or two.
 const MAX_BYTES: u64 = 16 << 20;
 
@@ -204,7 +205,7 @@ fn write(path: &Path, text: &str) -> Result<()> {
 
 fn read_text(file: &InputFile) -> Result<String> {
     let text = decode_text(&file.bytes(MAX_BYTES)?).0;
-    // Decoding has trimmed its end.
+    // `decode_text` trims the end, so the last line end is put back.
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     Ok(text + line_end)
 }

@@ -16,7 +16,7 @@ use crate::geom::{Color, Rect};
 use crate::sheet::{MAX_FRAMES, MAX_SIDE};
 
 pub(super) const VERSION: u32 = 1;
-pub(super) const DIRECTIONS: [(&str, Direction); 4] = [
+const DIRECTIONS: [(&str, Direction); 4] = [
     ("forward", Direction::Forward),
     ("reverse", Direction::Reverse),
     ("pingpong", Direction::PingPong),

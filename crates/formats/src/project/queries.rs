@@ -1,7 +1,7 @@
 //! What a project itself says, apart from what its sources do.
 
 use super::Project;
-use super::editing::StepKey;
+use super::keys::StepKey;
 use super::plan::{ClipPlan, SourcePlan};
 use crate::cutting::Cutting;
 use crate::geom::Color;
@@ -23,6 +23,11 @@ impl Project {
     /// How the source at this index is cut.
     pub fn cutting(&self, source: usize) -> Option<Cutting> {
         self.plan.sources.get(source)?.cutting
+    }
+
+    /// The level of the LDtk project that is the source at this index, if one is named.
+    pub fn level(&self, source: usize) -> Option<&str> {
+        self.plan.sources.get(source)?.level.as_deref()
     }
 
     /// The colour that is made transparent in the source at this index.

@@ -145,8 +145,13 @@ fn open_named(job: &mut Job, project: &InputFile, name: &str) -> Result<LazyShee
 fn open_listed(job: &mut Job, project: &InputFile, names: &[String]) -> Result<LazySheet> {
     let mut files = Vec::new();
     for name in names {
-        let file = locate(job, project, name)?;
-        files.push(file.ok_or_else(|| project.error(job.locator.missing(project, name)))?);
+        match locate(job, project, name)? {
+            Some(file) => files.push(file),
+            None => job.warnings.lose(project.error(job.locator.missing(project, name)), "it is left out"),
+        }
+    }
+    if files.is_empty() {
+        return Err(job.nothing_usable(project));
     }
     read_files(job, files, false)
 }

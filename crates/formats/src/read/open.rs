@@ -144,6 +144,9 @@ pub(crate) fn open_paths(job: &mut Job, paths: &[PathBuf]) -> Result<LazySheet> 
             let images = files::within_root(folder, images_below(folder)?, &job.import.roots, &mut job.warnings)?;
             let images: Vec<_> = images.into_iter().map(InputFile::on_disk).collect();
             job.root = Some(folder.clone());
+            // An empty subfolder becomes a clip when its first image is saved, so a watcher has to know of it.
+            let entries = fs::list(folder).unwrap_or_default().into_iter().map(|name| folder.join(name));
+            job.locator.consulted.extend(entries.filter(|path| fs::list(path).is_ok_and(|names| names.is_empty())));
             if images.is_empty() {
                 return Err(error);
             }

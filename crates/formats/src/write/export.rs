@@ -110,7 +110,7 @@ impl Export {
         if !self.each_clip && path.to_string_lossy().contains(PLACEHOLDER) {
             notes.add(path, "{clip} is replaced only when each clip is written");
         }
-        if let Some(warning) = losses::of_structure(sheet) {
+        if let Some(warning) = losses::of_structure(sheet, matches!(format, Format::Packed(_))) {
             notes.add(path, warning);
         }
         for ((name, clip), path) in &self.targets(sheet, path, &mut notes)? {
@@ -175,7 +175,7 @@ impl Export {
         let template = template.ok_or_else(|| refuse("to write each clip, the name must have {clip} in it"))?;
         let named = sheet.clips().filter(|(name, _)| *name != "all");
         let mut clips: Vec<_> = named.map(|(name, clip)| (name.to_owned(), clip.clone())).collect();
-        let Unclaimed { singles, rest } = Unclaimed::find(&sheet.frames, sheet.clips())?;
+        let Unclaimed { singles, rest } = Unclaimed::find(&sheet.frames[..sheet.own_count()], sheet.clips())?;
         clips.extend(singles);
         if clips.is_empty() {
             return Err(refuse("there are no clips to write, apart from \"all\""));

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::UVec2;
 
-use super::frames::Frames;
+use super::frames::{Frames, nine_slice};
 use crate::anim::{Clip, Direction, Repeat};
 use crate::sheet::{DEFAULT_DURATION, Sheet};
 
@@ -21,8 +21,8 @@ pub(super) enum Holds {
     Direction,
     Repeats,
     Pivots,
-    /// The rectangle `center`.
     NineSlice,
+    NormalMap,
 }
 
 /// Warnings of the losses of a format, if there are any. Values that a reader would assume are not lost.
@@ -51,11 +51,18 @@ pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> V
     if lacks(Holds::Pivots) && frames.list.iter().any(|frame| frame.pivot.is_some()) {
         lost.push("pivots".to_owned());
     }
-    let rects = frames.list.iter().flat_map(|frame| &frame.rects).map(|(name, _)| name.as_str());
-    lost.extend(named(
-        "hit boxes and other rectangles",
-        rects.filter(|name| *name != "center" || lacks(Holds::NineSlice)),
-    ));
+    let mut rects = Vec::new();
+    for frame in &frames.list {
+        let kept = nine_slice(frame).filter(|_| !lacks(Holds::NineSlice)).map(|(name, _)| name);
+        let is_kept = |name: &str| kept.is_some_and(|kept| kept == name || kept.strip_suffix(".center") == Some(name));
+        // Aseprite's slice `pivot` only marks the pivot.
+        let is_pivot = |name: &str| name == "pivot" && frame.pivot.is_some();
+        rects.extend(frame.rects.iter().map(|(name, _)| &**name).filter(|name| !is_kept(name) && !is_pivot(name)));
+    }
+    lost.extend(named("hit boxes and other rectangles", rects.into_iter()));
+    if lacks(Holds::NormalMap) && frames.has_normals() {
+        lost.push("the normal map".to_owned());
+    }
     let mut warnings = Vec::new();
     if !lost.is_empty() {
         warnings.push(format!("{format} has no place for these, so they are left out: {}", lost.join(", ")));
@@ -70,7 +77,11 @@ pub(super) fn of_format(frames: &Frames<'_>, format: &str, holds: &[Holds]) -> V
 }
 
 /// A warning of what a sheet has besides frames and clips, which no format holds.
-pub(super) fn of_structure<I>(sheet: &Sheet<I>) -> Option<String> {
+pub(super) fn of_structure<I>(sheet: &Sheet<I>, is_packed: bool) -> Option<String> {
+    // An animation is meant to show whole frames, but a game would look for the parts in a packed sheet.
+    if is_packed && sheet.parts().next().is_some() {
+        return Some("only the whole frames are written, and not their parts".to_owned());
+    }
     if sheet.extras.map.is_some() {
         return Some("only the map's tiles are written, and not the map".to_owned());
     }

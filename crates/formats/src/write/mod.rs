@@ -3,7 +3,7 @@
 //! `export` picks the format and the clips, `frames` applies the options to their pixels, and a folder for each family
 //! of formats encodes them into an `output`. Files reach the disk through a [`transaction::Transaction`].
 //!
-//! To add a format, choose it by its extension in `export.rs`, and in the app's `cli/values.rs` and
+//! To add a format, choose it by its extension in `export.rs`, and in the app's `cli/values.rs`, `is_packed` and
 //! `viewer/exporting/form.rs`. Take the pixels from `Frames`, write only through `Output`, and say what it loses
 //! through `losses.rs`. Add it to `tests/suite/round_trips.rs`.
 

@@ -101,7 +101,7 @@ impl Edit {
         if matches!(self, Self::AddClip { .. } | Self::Clip(..) | Self::Frames(..))
             && let Some(cutting) = document.found_grid()
         {
-            // Work on frames must not move if the picture is changed, and another grid would be found in it.
+            // Store the grid that was found, so that a later change to the picture cannot move these frames.
             project.set_cutting(0, Some(cutting))?;
         }
         match self {
@@ -121,12 +121,25 @@ impl Edit {
             }
             Self::KeepExport { output, options } => {
                 if let Some(level) = &document.work.source.import.level {
+                    require_level_of_exports(level, output, document)?;
                     project.set_level(0, Some(level))?;
                 }
                 project.set_export(output, options)
             }
             Self::DropExport(output) => project.remove_export(output),
         }
+    }
+}
+
+/// A project has one level, so an export of another would change what those that are kept already write.
+fn require_level_of_exports(level: &str, output: &str, document: &Document) -> Result<()> {
+    let project = document.project();
+    let first = || Some(&*document.sheet().map()?.levels.first()?.name);
+    match project.level(0).or_else(first) {
+        Some(kept) if kept != level && project.outputs().any(|other| other != output) => Err(Error::invalid(format!(
+            "the exports that are kept are of the level {kept:?}, and a project has one level"
+        ))),
+        _ => Ok(()),
     }
 }
 
@@ -188,7 +201,8 @@ fn rename(old: &str, new: &str, project: &mut Project, document: &Document) -> R
             }
         }
         for markers in wanted.markers().chunk_by(|one, next| one.0 == next.0) {
-            let names: Vec<&str> = markers.iter().map(|(_, name)| &**name).collect();
+            let missing = markers.iter().filter(|marker| !copy.markers().contains(marker));
+            let names: Vec<&str> = missing.map(|(_, name)| &**name).collect();
             project.set_markers(&assembly.step(new, markers[0].0)?, &names)?;
         }
         Ok(())

@@ -2,7 +2,7 @@
 //!
 //! | | Rotated frames | Pivot | Nine-slice | Also |
 //! |---|---|---|---|---|
-//! | TexturePacker | clockwise | `anchor`, `pivot` | `borders`, `scale9Borders` | Polygons |
+//! | TexturePacker | clockwise | `anchor`, `pivot` | `borders`, `scale9Borders` | Polygons; `normalMap` |
 //! | libGDX, Spine | anticlockwise, by any quarter turns | | `split`; `pad` is `content` | `pma` pages |
 //! | Starling | clockwise | `pivotX`, `pivotY`, kept through a series | | `flipX`, `flipY` |
 //! | Cocos2d | clockwise | `anchor` | | Polygons; each alias is a frame |
@@ -130,7 +130,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile) -> Result<LazySheet> {
     builder.finish(job, file)
 }
 
-/// The paths of the atlas's page images, which are not read.
+/// The paths of the atlas's page images and normal maps, which are not read.
 pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<PathBuf>> {
     let pages = match parse(job, file)? {
         Parsed::Pages(_, pages) => pages,
@@ -141,7 +141,12 @@ pub(super) fn page_paths(job: &mut Job, file: &InputFile) -> Result<HashSet<Path
             return Ok(job.locator.consulted.drain(..).collect());
         }
     };
-    pages.iter().map(|page| Ok(page.find_image(job, pages.len() == 1)?.path)).collect()
+    let mut paths = HashSet::new();
+    for page in &pages {
+        paths.insert(page.find_image(job, pages.len() == 1)?.path);
+        paths.extend(page.find_normal_map(job).ok().flatten().map(|image| image.path));
+    }
+    Ok(paths)
 }
 
 /// The atlas at this path, and then the existing files that it needs. The list is empty if the file is not an atlas.

@@ -96,6 +96,7 @@ pub(super) fn parse_pages(job: &mut Job, file: &InputFile, root: &Value) -> Resu
 
 fn page(job: &mut Job, file: &InputFile, parent: &Value, meta: &Value) -> Result<Page> {
     let mut page = Page::new(file, meta.optional("image").unwrap_or_default());
+    page.normal_map = meta.optional("normalMap");
     page.set_size(meta.get("size").and_then(|size| extent(size).ok()));
     page.premultiplied = meta.optional("premultipliedAlpha").or(meta.optional("premultiplyAlpha")) == Some(true);
     if let Some(Value::Object(frames)) = parent.get("frames") {

@@ -160,6 +160,9 @@ impl SheetBuilder {
         let mut sheet = LazySheet::of(self.frames)?;
         sheet.clips = clips;
         sheet.source.format = self.format;
+        sheet.source.has_canvases = matches!(self.format, Format::Aseprite | Format::AsepriteJson);
+        let normals = sheet.frames.iter().map(|frame| frame.image.normal_map());
+        sheet.extras.normals = normals.collect::<Option<_>>().unwrap_or_default();
         Ok(sheet)
     }
 

@@ -15,12 +15,15 @@ const MISSING: &str =
     "it is a video, which needs ffmpeg, and that is not on the PATH; install it from https://ffmpeg.org";
 /// Without these, the conversion from YUV is off by a few levels.
 const ACCURATE: &str = "flags=accurate_rnd+full_chroma_int+bicubic";
+/// As for EXR, light above white is clipped. HDR's white is 203 nits, by ITU-R BT.2408.
+const HDR_TO_SRGB: &str = "zscale=t=iec61966-2-1:p=bt709:npl=203,format=gbrp|gbrap,";
 const MAX_QUOTED_BYTES: u64 = 300;
 
 pub(super) struct Input {
     pub path: PathBuf,
     pub container: &'static str,
     pub decoder: Option<&'static str>,
+    pub is_hdr: bool,
 }
 
 /// An ffmpeg whose output is being read. Dropping it ends the process.
@@ -100,12 +103,26 @@ pub(super) fn measure(input: &Input) -> Result<UVec2, Cause> {
     side("WIDTH").zip(side("HEIGHT")).map(UVec2::from).ok_or_else(|| running.failure())
 }
 
+/// Whether the first frame has the transfer function PQ or HLG, as a phone's videos do.
+pub(super) fn is_hdr(input: &Input) -> Result<bool, Cause> {
+    let mut running = Running::start(input, "-loglevel info", "-frames:v 1 -vf showinfo -f null")?;
+    running.process.wait()?;
+    running.log.rewind()?;
+    let mut lines = BufReader::new(&running.log).split(b'\n').map_while(Result::ok);
+    Ok(lines.any(|line| {
+        let line = String::from_utf8_lossy(&line);
+        line.starts_with("[Parsed_showinfo")
+            && ["trc:smpte2084", "trc:arib-std-b67"].iter().any(|hdr| line.contains(hdr))
+    }))
+}
+
 /// Starts to decode every frame after this many seconds.
 pub(super) fn decode(input: &Input, after: Option<f64>, UVec2 { x, y }: UVec2) -> Result<Running, Cause> {
     let seek = after.map(|seconds| format!("-ss {seconds:.6}")).unwrap_or_default();
+    let colors = if input.is_hdr { HDR_TO_SRGB } else { "" };
     Running::start(
         input,
         &seek,
-        &format!("-fps_mode passthrough -vf scale={x}:{y}:{ACCURATE} -pix_fmt rgba -f rawvideo"),
+        &format!("-fps_mode passthrough -vf {colors}scale={x}:{y}:{ACCURATE} -pix_fmt rgba -f rawvideo"),
     )
 }

@@ -28,7 +28,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile, container: &'static str) -> 
         return Err(file.error(Cause::unsupported("it is a video, which ffmpeg reads only from a disk")));
     }
     let file_error = |cause| file.error(cause);
-    let mut input = Input { path: file.path.clone(), container, decoder: None };
+    let mut input = Input { path: file.path.clone(), container, decoder: None, is_hdr: false };
     let index = Index::read(&input).map_err(file_error)?;
     // ffmpeg's own decoders of VP8 and VP9 drop the alpha. A build may lack the ones that keep it.
     input.decoder = [("vp8", "libvpx"), ("vp9", "libvpx-vp9")]
@@ -41,6 +41,7 @@ pub(super) fn read(job: &mut Job, file: &InputFile, container: &'static str) -> 
         None => Err(cause),
     });
     let size = size.map_err(file_error)?;
+    input.is_hdr = ffmpeg::is_hdr(&input).map_err(file_error)?;
     job.reserve_frames(index.starts.len(), size).map_err(file_error)?;
     if let Some(complaint) = &index.complaint {
         job.warn(file, format!("ffmpeg said: {complaint}"));

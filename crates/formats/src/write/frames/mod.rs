@@ -75,7 +75,7 @@ impl<'a> Frames<'a> {
         let others = sheet.clips().filter(|(_, other)| *other != clip).map(|(name, _)| name);
         let joined_clips = if is_whole_sheet && layout != Layout::Atlas { others.collect() } else { Vec::new() };
         let (indices, clips) = if is_whole_sheet && layout == Layout::Atlas {
-            ((0..sheet.frames.len()).collect(), sheet.clips().map(|(name, clip)| (name, clip.clone())).collect())
+            ((0..sheet.own_count()).collect(), sheet.clips().map(|(name, clip)| (name, clip.clone())).collect())
         } else {
             let clip = match export.frames.clone() {
                 Some(range) => part_of(clip, name, range),
@@ -227,4 +227,12 @@ impl<'a> Frames<'a> {
     pub fn render(&self, frame: usize) -> Result<Cow<'a, RgbaImage>> {
         Ok(self.render_trimmed(frame)?.padded(self.list[frame].image.size))
     }
+}
+
+/// The part of a frame that stretches, with its name: `center`, or the centre of a slice that covers the whole frame.
+pub(super) fn nine_slice<'f>(frame: &'f Frame<Placed<'_>>) -> Option<(&'f str, Rect)> {
+    let whole = Rect::at(Vec2::ZERO, frame.image.size.as_vec2());
+    let covers_frame = |slice: &str| frame.rects.iter().any(|(name, rect)| name == slice && *rect == whole);
+    let is_center = |name: &str| name == "center" || name.strip_suffix(".center").is_some_and(covers_frame);
+    frame.rects.iter().find(|(name, _)| is_center(name)).map(|(name, rect)| (&**name, *rect))
 }

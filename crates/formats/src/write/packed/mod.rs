@@ -90,16 +90,17 @@ fn describe(sheet: &PackedSheet<'_>, format: Format, warnings: &mut Vec<String>)
     Ok(match format {
         Format::Aseprite => aseprite::describe(sheet, warnings),
         Format::TexturePacker => {
-            let holds = [Holds::Direction, Holds::Pivots, Holds::NineSlice];
+            let holds = [Holds::Direction, Holds::Pivots, Holds::NineSlice, Holds::NormalMap];
             warnings.extend(losses::of_format(frames, "TexturePacker's JSON", &holds));
             texturepacker::describe(sheet)?
         }
         Format::LibGdx => {
-            warnings.extend(losses::of_format(frames, "a libGDX atlas", &[Holds::Direction, Holds::NineSlice]));
+            let holds = [Holds::Direction, Holds::NineSlice, Holds::NormalMap];
+            warnings.extend(losses::of_format(frames, "a libGDX atlas", &holds));
             vec![gdx::describe(sheet, warnings)?]
         }
         Format::Godot => {
-            let holds = [Holds::Timing, Holds::Direction, Holds::Repeats, Holds::Pivots];
+            let holds = [Holds::Timing, Holds::Direction, Holds::Repeats, Holds::Pivots, Holds::NormalMap];
             warnings.extend(losses::of_format(frames, "Godot's SpriteFrames", &holds));
             vec![godot::describe(sheet, warnings)?]
         }

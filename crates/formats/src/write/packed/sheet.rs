@@ -17,7 +17,7 @@ use crate::error::{Cause, Result};
 use crate::geom::{Color, Rect};
 use crate::read::decoded_bytes;
 use crate::sheet::{FrameImage, Trimmed};
-use crate::write::frames::{Frames, Unclaimed, unroll_each};
+use crate::write::frames::{Frames, Unclaimed, nine_slice, unroll_each};
 use crate::write::output::signature;
 use crate::write::pixels;
 
@@ -152,8 +152,7 @@ impl<'a> PackedSheet<'a> {
 
     /// The part of a frame that stretches.
     pub fn nine_slice(&self, frame: usize) -> Option<Rect> {
-        let center = self.frames.list[frame].rects.iter().find(|(name, _)| name == "center");
-        center.map(|(_, rect)| *rect).filter(|_| self.has_nine_slices)
+        nine_slice(&self.frames.list[frame]).map(|(_, rect)| rect).filter(|_| self.has_nine_slices)
     }
 
     pub fn draw_page(&self, page: usize) -> Result<RgbaImage> {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::cli::source_flags::SourceFlags;
 use crate::cli::{inputs, json};
 use crate::content::{Animation, animation, decoded_bytes};
-use crate::text::{self, count_of, direction, passes, play_mode, printable, rounded_ms};
+use crate::text::{self, count_of, passes, play_mode, printable, rounded_ms};
 use kineograph_demos::cli::console;
 
 /// The most frame ranges, sizes or markers that the summary lists before "and N more".
@@ -65,7 +65,7 @@ fn to_json(sheet: &LazySheet, hint: Option<String>) -> Value {
         let mut object = json!({
             "name": name,
             "length_ms": exact_ms(&clip.durations().iter().sum()),
-            "direction": direction(&clip),
+            "direction": clip.direction().name(),
             "repeat": passes(&clip),
             "markers": clip.markers().iter().map(|(frame, name)| json!({"frame": frame, "name": **name})).collect::<Value>(),
         });

@@ -32,6 +32,7 @@ pub(super) struct Exact {
     clips: Vec<(String, Clip<usize>)>,
     /// What the export wrote for them.
     listing: Listing,
+    aligns_pivots: bool,
 }
 
 struct ExactFrame {
@@ -60,7 +61,7 @@ pub(super) fn parse(json: &Value, version: u32, entries: usize) -> Result<Exact,
     if listing.frames.len() != entries {
         return Err(miscounted(listing.frames.len()));
     }
-    Ok(Exact { frames, clips, listing })
+    Ok(Exact { frames, clips, listing, aligns_pivots: json.optional("align_pivots") == Some(true) })
 }
 
 /// Reads each item of a list; an error names the item.
@@ -139,6 +140,7 @@ impl Exact {
         builder.tags = of_frames;
         builder.durations.truncate(count);
         let mut sheet = builder.finish(job, file)?;
+        sheet.source.has_canvases = !self.aligns_pivots;
         let mut edited = std::mem::take(&mut sheet.clips.0).into_iter();
         let all = edited.next().filter(|_| self.clips.first().is_none_or(|(name, _)| name != "all"));
         let positions: HashMap<String, usize> =

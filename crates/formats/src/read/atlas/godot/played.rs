@@ -154,6 +154,19 @@ impl Played {
             || Track::all(&self.animation).iter().any(|track| track.node == self.target && track.property == "offset")
     }
 
+    /// Whether a track gives its property another value than the node has. One that only restores it changes nothing.
+    fn is_changed_by(&self, track: &Track<'_>) -> bool {
+        let [key] = track.keys[..] else { return !track.keys.is_empty() || track.kind == "bezier" };
+        let numbers =
+            |value| values::number(value).map(|number| vec![number as f32]).or_else(|| values::numbers(value));
+        let own = self.node.setter_of(track.property).and_then(|section| section.property(track.property));
+        let default = if ["modulate", "self_modulate", "scale"].contains(&track.property) { 1.0 } else { 0.0 };
+        numbers(key.value).is_some_and(|new| match own {
+            Some(own) => numbers(own) != Some(new),
+            None => new.iter().any(|number| *number != default),
+        })
+    }
+
     /// It is `None` if the sprite is hidden throughout.
     pub fn clip(&self, job: &mut Job, frames: &mut Frames) -> Result<Option<Clip<usize>>> {
         let animation = &self.animation;
@@ -179,7 +192,7 @@ impl Played {
                 job.reserve(own.len() as u64 * (CHANGE_BYTES + name.len() as u64)).map_err(error)?;
                 changes.extend(own.into_iter().map(|(time, setting)| (time, track, setting)));
                 unapplied.extend(track.is_cubic.then_some("cubic interpolation"));
-            } else if track.node == self.target && (track.keys.len() > 1 || track.kind == "bezier") {
+            } else if track.node == self.target && self.is_changed_by(track) {
                 unapplied.insert(track.property);
             }
         }

@@ -28,6 +28,8 @@ pub(super) struct Page {
     pub image: String,
     /// The image, if the format has its own way to find it.
     pub found: Option<InputFile>,
+    /// The name of an image that has the frames' normal maps in the same places.
+    pub normal_map: Option<String>,
     pub size: Option<UVec2>,
     pub premultiplied: bool,
     pub regions: Vec<Region>,
@@ -41,6 +43,7 @@ impl Page {
             atlas: atlas.clone(),
             image,
             found: None,
+            normal_map: None,
             size: None,
             premultiplied: false,
             regions: Vec::new(),
@@ -77,6 +80,13 @@ impl Page {
             _ => job.find_page(&self.atlas, &self.image, is_only_page),
         }
     }
+
+    pub fn find_normal_map(&self, job: &mut Job) -> Result<Option<InputFile>> {
+        let Some(name) = &self.normal_map else { return Ok(None) };
+        let found = job.locator.named(&self.atlas, name, &mut job.warnings)?;
+        let missing = || self.atlas.error(job.locator.missing(&self.atlas, name).prefixed("its normal map "));
+        found.ok_or_else(missing).map(Some)
+    }
 }
 
 /// Sorts frames by name, since a packer's order means nothing. Regions that have an index become clips.
@@ -112,7 +122,8 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     let mut usable = 0;
     let mut scanlines = 0;
     for page in &*pages {
-        let image = probe_image(job, page, pages.len() == 1)?;
+        let file = page.find_image(job, pages.len() == 1)?;
+        let image = probe_image(job, page, file)?;
         for region in &page.regions {
             let frame_error = |cause: Cause| page.atlas.error(cause.prefixed(format!("the frame {:?}: ", region.name)));
             region.check().and_then(|size| job.reserve_frames(1, size)).map_err(frame_error)?;
@@ -135,8 +146,14 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     }
     overhang::grow_frames(job, &atlas, &images, &mut regions)?;
 
-    let regions = regions.into_iter().map(|(page, region)| (page, region.clone())).collect();
-    let source = Arc::new(AtlasSource { path: atlas.path.clone(), images, regions });
+    let regions: Arc<[_]> = regions.into_iter().map(|(page, region)| (page, region.clone())).collect();
+    let source =
+        |images, normals| Arc::new(AtlasSource { path: atlas.path.clone(), images, regions: regions.clone(), normals });
+    let normals = probe_normal_maps(job, pages).unwrap_or_else(|error| {
+        job.warnings.lose(error, "no normal map is read");
+        None
+    });
+    let source = source(images, normals.map(|images| source(images, None)));
     let frames = source.regions.iter().enumerate().map(|(index, (_, region))| {
         let image = LazyImage::new(region.full_size.max(IVec2::ONE).as_uvec2(), source.clone(), index);
         let mut frame = LazyFrame::of(&region.name, image);
@@ -147,8 +164,17 @@ pub(super) fn cut(job: &mut Job, pages: &mut [Page]) -> Result<Vec<LazyFrame>> {
     Ok(frames.collect())
 }
 
-fn probe_image(job: &mut Job, page: &Page, is_only_page: bool) -> Result<PageImage> {
-    let file = page.find_image(job, is_only_page)?;
+/// They are read only if every page has one.
+fn probe_normal_maps(job: &mut Job, pages: &[Page]) -> Result<Option<PageImages>> {
+    let mut images = Vec::new();
+    for page in pages {
+        let Some(file) = page.find_normal_map(job)? else { return Ok(None) };
+        images.push(PageImage { premultiplied: false, ..probe_image(job, page, file)? });
+    }
+    Ok(Some(PageImages::new(images, job.cache_budget())))
+}
+
+fn probe_image(job: &mut Job, page: &Page, file: InputFile) -> Result<PageImage> {
     let header = still::read_header(&file)?;
     check_memory(&job.import, decoded_bytes(header.size)).map_err(|cause| file.error(cause))?;
     if let Some(caveat) = header.caveat {

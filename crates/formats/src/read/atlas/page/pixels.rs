@@ -1,6 +1,7 @@
 //! Cuts a region's pixels out of its page, and undoes the packer's rotation.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec4};
 use image::{RgbaImage, imageops};
@@ -79,7 +80,9 @@ impl PageImages {
 pub(super) struct AtlasSource {
     pub path: PathBuf,
     pub images: PageImages,
-    pub regions: Vec<(usize, Region)>,
+    pub regions: Arc<[(usize, Region)]>,
+    /// The same regions, on the pages' normal maps.
+    pub normals: Option<Arc<Self>>,
 }
 
 impl FrameSource for AtlasSource {
@@ -108,5 +111,9 @@ impl FrameSource for AtlasSource {
 
     fn path(&self) -> &Path {
         &self.path
+    }
+
+    fn normal_maps(&self) -> Option<Arc<dyn FrameSource>> {
+        Some(self.normals.clone()?)
     }
 }

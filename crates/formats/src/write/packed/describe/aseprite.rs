@@ -14,6 +14,8 @@
 //! | 2 | There are several pages. `pages` gives that of each frame, from 0. Of later edits, only a `duration` is read |
 //! | 3 | The durations are those of the tags, and there may be copies of frames after all the others |
 //!
+//! With `"align_pivots": true`, the frames line up by their pivots. Otherwise they are whole canvases, as in Aseprite.
+//!
 //! A tag is a range, and a frame has one duration. So a clip lists its frames again if they are not a range, or if its
 //! timing differs from that of an earlier clip on the same frames. The copies share their pixels.
 
@@ -23,7 +25,7 @@ use glam::Vec2;
 use serde_json::{Value, json};
 
 use super::json::{self, rounded};
-use crate::anim::{Clip, Direction, Repeat};
+use crate::anim::{Clip, Repeat};
 use crate::geom::Rect;
 use crate::names::UniqueNames;
 use crate::read::{EXTENSION_VERSION, Listing, PAGED_EXTENSION_VERSION, TAGGED_EXTENSION_VERSION, Tag, tag_of};
@@ -97,24 +99,17 @@ fn extension(sheet: &PackedSheet<'_>, version: u32) -> Value {
         "frames": Value::from_iter(sheet.frames.list.iter().map(exact_frame)),
         "clips": Value::from_iter(sheet.frames.clips.iter().map(exact_clip)),
     });
+    if !sheet.frames.are_aligned && sheet.frames.list.iter().any(|frame| frame.pivot.is_some()) {
+        extension["align_pivots"] = true.into();
+    }
     if version == PAGED_EXTENSION_VERSION {
         extension["pages"] = sheet.placements.iter().map(|placement| placement.page).collect();
     }
     extension
 }
 
-fn direction_name(direction: Direction) -> &'static str {
-    match direction {
-        Direction::Forward => "forward",
-        Direction::Reverse => "reverse",
-        Direction::PingPong => "pingpong",
-        Direction::PingPongReverse => "pingpong_reverse",
-    }
-}
-
 fn tag(Tag { name, from, to, direction, repeat }: Tag) -> Value {
-    let mut tag =
-        json!({"name": name, "from": from, "to": to, "direction": direction_name(direction), "color": "#000000ff"});
+    let mut tag = json!({"name": name, "from": from, "to": to, "direction": direction.name(), "color": "#000000ff"});
     if let Repeat::Times(passes) = repeat {
         tag["repeat"] = passes.to_string().into();
     }
@@ -186,7 +181,7 @@ fn exact_clip((name, clip): &(&str, Clip<usize>)) -> Value {
         "name": name,
         "frames": clip.frames(),
         "durations_ns": clip.durations().iter().map(|duration| duration.as_nanos() as u64).collect::<Vec<_>>(),
-        "direction": direction_name(clip.direction()),
+        "direction": clip.direction().name(),
         "repeat": if let Repeat::Times(passes) = clip.repeat() { Some(passes.max(1)) } else { None },
         "markers": markers.collect::<Vec<_>>(),
     })
