@@ -195,3 +195,14 @@ fn watching_survives_a_broken_source_and_replaces_only_its_own_outputs() {
     assert!(child.wait().unwrap().success());
     assert_eq!([tree.read("a.gif"), tree.read("theirs.gif")], [b"edited", b"theirs"]);
 }
+
+#[test]
+fn one_inputs_output_never_replaces_a_file_that_another_input_names() {
+    let tree = Tree::new();
+    tree.write("hero.atlas", "walk.png\nf\nbounds:0,0,1,1");
+    tree.write("walk.png", png("R"));
+    write_gif(&tree, "walk.gif", &["G", "B"]);
+    let output = export(&tree, "hero.atlas walk.gif -o {name}.png --force").output().unwrap();
+    assert!(text(&output.stderr).contains("walk.png: it is an input"), "{output:?}");
+    assert_eq!((output.status.code(), tree.read("walk.png")), (Some(1), png("R")));
+}

@@ -183,10 +183,12 @@ fn no_output_replaces_an_input_and_a_failed_run_keeps_the_old_trace() {
         assert_fails(kineograph(arguments).arg("1.png").current_dir(&folder), 1, &["1.png", "input"]);
     }
     std::fs::hard_link(folder.path().join("1.png"), folder.path().join("link.csv")).unwrap();
+    // On Windows a hard link counts as another file. Replacing it would still leave the input whole.
+    let cause = if cfg!(unix) { "input" } else { "exists" };
     assert_fails(
         kineograph("demo sequence --frames 1.png --trace link.csv").current_dir(&folder),
         1,
-        &["link.csv", "input"],
+        &["link.csv", cause],
     );
     assert_fails(
         kineograph("--capture a.png --trace 1.png --force").env("WGPU_BACKEND", "none").current_dir(&folder),

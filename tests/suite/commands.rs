@@ -76,12 +76,15 @@ fn mistakes_are_one_line_that_names_the_cause() {
         ("info strip.png --grid 4x4", 1, ["strip.png", "4x4"]),
         ("info strip.png --layer hat", 1, ["strip.png", "layers"]),
         ("info strip.png absent.ase", 1, ["absent.ase", not_found]),
-        ("play absent.gif", 1, ["absent.gif", not_found]),
-        ("absent.gif --fps 5", 1, ["absent.gif", not_found]),
+        // With a display, and without `--strict`, a window would explain these two.
+        ("play absent.gif --strict", 1, ["absent.gif", not_found]),
+        ("absent.gif --fps 5 --strict", 1, ["absent.gif", not_found]),
         ("plya strip.png", 2, ["plya", "play"]),
         // Other systems always have a display.
         #[cfg(target_os = "linux")]
         ("play strip.png", 1, ["DISPLAY", "--capture"]),
+        #[cfg(target_os = "linux")]
+        ("play absent.gif", 1, ["absent.gif", not_found]),
         ("play strip.png --capture strip.png", 1, ["strip.png", "input"]),
     ] {
         assert_fails(&mut run_in(&folder, arguments), status, &words);
@@ -132,4 +135,13 @@ fn an_interrupted_recording_leaves_no_file() {
     crate::waiting::eventually("the temporary file", || (files() == 2).then_some(()));
     succeed(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())));
     assert_eq!((child.wait().unwrap().code(), files()), (Some(130), 1));
+}
+
+/// On Windows the main thread has 1 MiB, of which the shader compiler needs a share.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_viewer_needs_little_stack() {
+    let folder = strip();
+    let mut command = crate::program::limited("-s 640", "play strip.png --software --size 640x480 --capture a.png");
+    succeed(command.current_dir(&folder));
 }

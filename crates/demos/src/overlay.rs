@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use kineograph::glam::{Vec2, vec2};
 use kineograph::scene::Status;
+use kineograph::timing::Pacing;
 use kineograph::{Camera, Canvas, Color, Context, Gpu, Key, Painter, Rect, Result, Scene, Shape, Stepping, Text};
 
 use crate::scenes::shared::Demo;
@@ -22,6 +23,20 @@ const MARGIN: f32 = 8.0;
 const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
 const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
 const KEYS: &str = "V vsync  C cap  L/K more/less lag  O overlay  F11 full screen  F9 lose the device  Esc quit";
+
+/// Applies V, C, L or K. Returns whether the key is one of those.
+pub fn apply_pacing_key(key: Key, pacing: &mut Pacing) -> bool {
+    let mut lags = LAGS_MS.into_iter().map(Duration::from_millis);
+    let is_lower = |cap: &f64| pacing.fps_cap == 0.0 || *cap < pacing.fps_cap;
+    match key {
+        Key::V => pacing.vsync = !pacing.vsync,
+        Key::C => pacing.fps_cap = FPS_CAPS.into_iter().find(is_lower).unwrap_or(0.0),
+        Key::L => pacing.lag = lags.find(|&lag| lag > pacing.lag).unwrap_or(pacing.lag),
+        Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
+        _ => return false,
+    }
+    true
+}
 
 /// Called after each frame is shown, with the animation's frame index.
 type Observer = Box<dyn FnMut(&Context, usize) -> Result<()>>;
@@ -49,16 +64,8 @@ impl Overlay {
     }
 
     fn handle_key(&mut self, key: Key, cx: &mut Context) {
-        let pacing = &mut cx.pacing;
-        let mut lags = LAGS_MS.into_iter().map(Duration::from_millis);
         match key {
-            Key::V => pacing.vsync = !pacing.vsync,
-            Key::C => {
-                pacing.fps_cap =
-                    FPS_CAPS.into_iter().find(|&cap| pacing.fps_cap == 0.0 || cap < pacing.fps_cap).unwrap_or(0.0);
-            }
-            Key::L => pacing.lag = lags.find(|&lag| lag > pacing.lag).unwrap_or(pacing.lag),
-            Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
+            _ if apply_pacing_key(key, &mut cx.pacing) => {}
             Key::O => self.visible = !self.visible,
             Key::F11 => cx.fullscreen = !cx.fullscreen,
             Key::F9 => {

@@ -14,6 +14,7 @@ use kineograph::{Export, Result};
 pub use self::studio::{Studio, pause};
 use crate::content::{Animation, animation};
 
+#[derive(Clone)]
 pub struct ExportJob {
     pub sheet: LazySheet,
     /// A skeleton's motions to write in place of the sheet's clips.
@@ -35,6 +36,11 @@ impl ExportJob {
         let mut motions = if takes_all { animation::list(&sheet) } else { vec![selected] };
         motions.retain(|animation| animation.motion.is_some());
         Ok(Self { sheet, motions, export, path, time: Duration::ZERO, warnings: Vec::new() })
+    }
+
+    /// Whether its frames have to be drawn first.
+    pub fn is_drawn(&self) -> bool {
+        self.sheet.map().is_some() || !self.motions.is_empty()
     }
 
     /// Replaces the motions or the map, if there are any, by a sheet of their frames.

@@ -107,9 +107,9 @@ impl Viewer {
             Reload => self.files.retry(),
             Save => self.save(false),
             Revert => self.change_work("Went back to what is saved", Work::revert),
-            Export if self.mode == Mode::Export => self.start_export(Order::Form, false),
+            Export if self.mode == Mode::Export => self.start_export(Order::Form),
             Export => self.set_mode(Mode::Export),
-            ExportKept => self.start_export(Order::Kept, false),
+            ExportKept => self.start_export(Order::Kept),
             Close => self.close_file(),
             Quit => self.quit(),
             Undo => self.change_work(

@@ -148,7 +148,7 @@ impl Viewer {
         }
     }
 
-    /// Changes how the picture is cut. What was picked were other cells.
+    /// Changes how the picture is cut, and clears the picked cells.
     pub(super) fn cut(&mut self, cutting: Option<Cutting>) {
         self.selection.cells.clear();
         self.edit(Edit::Cut(cutting));

@@ -4,7 +4,6 @@ use eframe::egui::{self, ViewportCommand};
 use kineograph::{Error, ErrorKind, Result};
 
 use super::Viewer;
-use super::exporting::Order;
 use crate::text::file_name;
 
 #[derive(Clone, PartialEq)]
@@ -14,7 +13,7 @@ pub enum Question {
     /// Someone else has saved the project file.
     ReplaceProject,
     /// This file is in the way of an export.
-    ReplaceExport(Order, String),
+    ReplaceExport(String),
     /// The draft at this index is about to be thrown away.
     Discard(usize),
     /// It only has to be read.
@@ -52,7 +51,7 @@ impl Viewer {
         self.poll_export(true);
         self.store_drafts();
         let first_failure = self.files.opening.as_mut().and_then(|opening| opening.failure.take());
-        let first_failure = first_failure.filter(|_| self.first_speed.is_some()).map(|(error, _)| error);
+        let first_failure = first_failure.filter(|_| !self.has_opened).map(|(error, _)| error);
         self.parting_error.take().or(first_failure).map_or(Ok(()), Err)
     }
 

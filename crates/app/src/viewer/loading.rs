@@ -114,7 +114,7 @@ impl Viewer {
                 browser.update(patience);
                 self.browser = Some(browser);
                 self.mode = Mode::Browse;
-                self.first_speed = None;
+                self.has_opened = true;
             }
             Some(Arrival::File) => self.begin_file(),
             None => {}
@@ -136,11 +136,12 @@ impl Viewer {
         let stage = self.stage.scene_mut();
         for slot in [Slot::Main, Slot::Picture, Slot::Preview] {
             stage.close(slot);
-            if self.first_speed.is_none() {
+            if self.has_opened {
                 stage.view_mut(slot).set_zoom(None);
             }
         }
-        let speed = self.first_speed.take().unwrap_or(1.0);
+        let speed = if self.has_opened { 1.0 } else { self.first_speed };
+        self.has_opened = true;
         self.selection = Selection::default();
         self.notice = None;
         let Exporter { form, outcome, .. } = &mut self.exporter;

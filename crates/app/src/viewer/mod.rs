@@ -88,7 +88,7 @@ pub struct Viewer {
     files: Files,
     /// The version of the document that is on the stage.
     shown_version: u64,
-    stage: Embedded<Stage>,
+    stage: Box<Embedded<Stage>>,
     browser: Option<Browser>,
     comparison: Comparison,
     exporter: Exporter,
@@ -108,8 +108,10 @@ pub struct Viewer {
     has_quit: bool,
     /// An error for the program to end with.
     parting_error: Option<Error>,
-    /// The speed for the first file. It is `None` once anything has been opened.
-    first_speed: Option<f64>,
+    /// Whether any file or folder has been opened yet.
+    has_opened: bool,
+    /// The playback speed of the first file.
+    first_speed: f64,
     now: Duration,
     waits: bool,
 }
@@ -121,7 +123,7 @@ impl Viewer {
         let waker = inbox.waker();
         let mut options = Options::default();
         options.mute = true;
-        let mut stage = Embedded::new(options, |cx| Stage::new(&settings, source.cache_size, cx))?;
+        let mut stage = Box::new(Embedded::new(options, |cx| Stage::new(&settings, source.cache_size, cx))?);
         stage.set_waker(waker.clone());
         let mut files = Files::new(&source, settings.watch, Rc::clone(&host), waker.clone());
         if !source.paths.is_empty() {
@@ -152,7 +154,8 @@ impl Viewer {
             is_dragging: false,
             has_quit: false,
             parting_error: None,
-            first_speed: Some(settings.speed),
+            has_opened: false,
+            first_speed: settings.speed,
             now: Duration::ZERO,
             waits: settings.waits,
         })

@@ -2,9 +2,9 @@
 
 mod form;
 mod output;
+mod preview;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use kineograph::error::Remedy;
 use kineograph::sheet::LazySheet;
@@ -12,16 +12,12 @@ use kineograph::{Error, Export, Result};
 
 pub use self::form::{FORMATS, Family, Form};
 pub use self::output::{Meter, Outcome, Output};
-use super::job::{Job, Latest, in_background};
+pub use self::preview::is_image;
+use super::job::{Job, Latest};
 use super::leaving::Question;
-use super::stage::Slot;
 use super::{Mode, Viewer};
-use crate::content::decoded_bytes;
 use crate::export::ExportJob;
-use crate::text::{file_detail, file_name, file_size};
-
-/// A larger sheet is previewed only on request. A page stands still while it encodes, so its limit is lower.
-const MAX_UNASKED_BYTES: u64 = if cfg!(target_arch = "wasm32") { 16 << 20 } else { 256 << 20 };
+use crate::text::file_name;
 
 /// Which exports to run.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,46 +30,33 @@ pub enum Order {
 #[derive(Default)]
 pub struct Exporter {
     pub form: Form,
-    /// By a text that changes with anything that the result depends on.
+    /// Its key is a text of the sheet's version and the form's options.
     pub preview: Latest<String, Output>,
-    /// That text now, unless there is to be no preview.
+    /// That key now, unless there is to be no preview.
     pub wanted: Option<String>,
     /// Whether a preview has been asked for, of a sheet that is too large to get one by itself.
     pub is_preview_asked: bool,
+    /// The key of a preview that has turned out too large to get by itself.
+    too_large: Option<String>,
     /// The index of the preview's file that is on the stage.
     pub shown: usize,
     decoded: Latest<(String, usize), LazySheet>,
     pub running: Option<Running>,
+    /// The export that waits for leave to replace a file.
+    pub blocked: Vec<ExportJob>,
     pub outcome: Option<Result<Outcome, String>>,
 }
 
 pub struct Running {
     pub name: String,
     pub meter: Meter,
-    order: Order,
+    jobs: Vec<ExportJob>,
     job: Job<Outcome>,
-}
-
-/// Whether the stage can show a file of this name.
-pub fn is_image(name: &str) -> bool {
-    [".png", ".gif", ".webp", ".apng"].iter().any(|ending| name.ends_with(ending))
-}
-
-impl Exporter {
-    /// Describes the file that is on the stage.
-    pub fn caption(&self) -> String {
-        let output = self.wanted.as_ref().and_then(|key| self.preview.get(key)?.as_ref().ok());
-        let Some(file) = output.and_then(|output| output.files.get(self.shown)) else {
-            return "Working it out…".to_owned();
-        };
-        let facts = [file.name.clone(), file_size(file.bytes.len() as u64)];
-        facts.into_iter().chain(file.detail.map(file_detail)).collect::<Vec<_>>().join("  ·  ")
-    }
 }
 
 impl Viewer {
     /// `in_memory` leaves out the folders, as a preview and a download do.
-    fn export_jobs(&self, order: Order, in_memory: bool, meter: &Meter) -> Result<Vec<ExportJob>> {
+    fn export_jobs(&self, order: Order, in_memory: bool) -> Result<Vec<ExportJob>> {
         let Some((document, playback)) = self.document().zip(self.playback()) else { return Ok(Vec::new()) };
         let import = &document.work.source.import;
         let form = &self.exporter.form;
@@ -88,36 +71,56 @@ impl Viewer {
                 kept.map(|((export, path), output)| (export, if in_memory { output.into() } else { path })).collect()
             }
         };
+        // The exports that are kept are of the project's level, whichever one is shown.
+        let sheet = if order == Order::Kept && import.level.is_some() {
+            let mut import = import.clone();
+            import.level = None;
+            document.project().assemble(&import)?.sheet
+        } else {
+            document.sheet().clone()
+        };
         let job = |(mut export, path): (Export, PathBuf)| {
             export.protect = self.input_files();
             export.max_bytes = import.max_bytes;
-            export.progress = meter.progress();
             let clip = Some(export.clip.clone()).filter(|clip| clip != "all");
-            ExportJob::new(document.sheet().clone(), export, clip.as_deref(), path)
+            ExportJob::new(sheet.clone(), export, clip.as_deref(), path)
         };
         requests.into_iter().map(job).collect()
     }
 
-    pub(super) fn start_export(&mut self, order: Order, replace: bool) {
-        let meter = Meter::default();
-        let is_page = self.host.is_page();
-        let mut jobs = match self.export_jobs(order, is_page, &meter) {
-            Ok(jobs) if jobs.is_empty() || self.exporter.running.is_some() => return,
-            Ok(jobs) => jobs,
-            Err(error) => return self.fail_export(&error),
-        };
+    pub(super) fn start_export(&mut self, order: Order) {
+        match self.export_jobs(order, self.host.is_page()) {
+            Ok(jobs) => self.run_export(jobs),
+            Err(error) => self.fail_export(&error),
+        }
+    }
+
+    /// Runs the export that a file was in the way of. The form, or even the open file, may have changed since.
+    pub(super) fn replace_and_export(&mut self) {
+        let mut jobs = std::mem::take(&mut self.exporter.blocked);
         for job in &mut jobs {
-            job.export.replace = replace;
+            job.export.replace = true;
+        }
+        self.run_export(jobs);
+    }
+
+    fn run_export(&mut self, mut jobs: Vec<ExportJob>) {
+        if jobs.is_empty() || self.exporter.running.is_some() {
+            return;
+        }
+        let meter = Meter::default();
+        for job in &mut jobs {
+            job.export.progress = meter.progress();
         }
         let name = file_name(&jobs[0].path);
-        let job = if is_page {
+        let job = if self.host.is_page() {
             let stem = kineograph::formats::name_of(&jobs[0].path).replace("{clip}", "clips");
-            Job::new(self.waker.clone(), output::download(jobs, stem, self.studio()))
+            Job::new(self.waker.clone(), output::download(jobs.clone(), stem, self.studio()))
         } else {
-            Job::new(self.waker.clone(), output::write(jobs, self.studio()))
+            Job::new(self.waker.clone(), output::write(jobs.clone(), self.studio()))
         };
         self.exporter.outcome = None;
-        self.exporter.running = Some(Running { name, meter, order, job });
+        self.exporter.running = Some(Running { name, meter, jobs, job });
     }
 
     fn fail_export(&mut self, error: &Error) {
@@ -130,7 +133,7 @@ impl Viewer {
     /// Takes the result of an export that has ended.
     pub(super) fn poll_export(&mut self, waits: bool) {
         let Some(outcome) = self.exporter.running.as_mut().and_then(|running| running.job.poll(waits)) else { return };
-        let Some(Running { order, .. }) = self.exporter.running.take() else { return };
+        let Some(Running { jobs, .. }) = self.exporter.running.take() else { return };
         let was_awaited = self.question == Some(Question::Quit);
         match outcome {
             Ok(mut outcome) => {
@@ -145,7 +148,8 @@ impl Viewer {
                 }
             }
             Err(error) if error.remedy() == Some(Remedy::Replace) => {
-                self.question = Some(Question::ReplaceExport(order, error.path().map(file_name).unwrap_or_default()));
+                self.exporter.blocked = jobs;
+                self.question = Some(Question::ReplaceExport(error.path().map(file_name).unwrap_or_default()));
                 return;
             }
             Err(error) => self.fail_export(&error),
@@ -154,75 +158,6 @@ impl Viewer {
         if was_awaited {
             self.question = None;
             self.set_mode(Mode::Export);
-        }
-    }
-
-    /// Whether the sheet is small enough to be encoded after every change.
-    pub(super) fn is_preview_automatic(&self) -> bool {
-        self.document().is_some_and(|document| decoded_bytes(document.sheet()) <= MAX_UNASKED_BYTES)
-    }
-
-    /// Keeps the preview, and its image on the stage, in step with the form.
-    pub(super) fn update_preview(&mut self, patience: Duration) {
-        let waits = !patience.is_zero();
-        let is_wanted = self.mode == Mode::Export
-            && self.exporter.form.format.family != Family::Video
-            && (self.is_preview_automatic() || self.exporter.is_preview_asked);
-        let key = self.document().zip(self.stage().pane(Slot::Main)).filter(|_| is_wanted).map(|(document, pane)| {
-            format!("{} {:?}", pane.version, self.exporter.form.request(document, &pane.playback))
-        });
-        if self.exporter.wanted.is_some() && key != self.exporter.wanted {
-            self.exporter.is_preview_asked = false;
-        }
-        self.exporter.wanted = key.filter(|_| self.is_preview_automatic() || self.exporter.is_preview_asked);
-        let Some(key) = self.exporter.wanted.clone() else {
-            self.exporter.preview = Latest::default();
-            self.exporter.decoded = Latest::default();
-            return self.stage_mut().close(Slot::Preview);
-        };
-        let mut preview = std::mem::take(&mut self.exporter.preview);
-        preview.abandon_all_but(&key);
-        let start = || {
-            let meter = Meter::default();
-            let jobs = self.export_jobs(Order::Form, true, &meter);
-            let studio = self.studio();
-            Job::new(self.waker.clone(), async move {
-                // The job owns the meter, so that abandoning it stops the encoder.
-                let _meter = meter;
-                output::encode(jobs?, studio).await
-            })
-        };
-        // Not while a number is being dragged, since each value would start an encoder.
-        let has_changed = !self.is_dragging && preview.update(&key, waits, start);
-        self.exporter.preview = preview;
-        self.show_preview(&key, has_changed, waits);
-    }
-
-    fn show_preview(&mut self, key: &String, is_new: bool, waits: bool) {
-        let exporter = &mut self.exporter;
-        let files = match exporter.preview.get(key) {
-            Some(Ok(output)) => &output.files,
-            Some(Err(_)) => return self.stage_mut().close(Slot::Preview),
-            None => return,
-        };
-        if is_new && !files.get(exporter.shown).is_some_and(|file| is_image(&file.name)) {
-            exporter.shown = files.iter().position(|file| is_image(&file.name)).unwrap_or(0);
-        }
-        let Some(file) = files.get(exporter.shown) else { return };
-        let decode = || {
-            let name = file.name.clone();
-            let bytes = file.bytes.clone();
-            Job::new(
-                self.waker.clone(),
-                in_background(move || Ok(kineograph::decode(&[(&name, &bytes)])?.with_mipmaps().into())),
-            )
-        };
-        if exporter.decoded.update(&(key.clone(), exporter.shown), waits, decode) {
-            let stage = self.stage.scene_mut();
-            stage.close(Slot::Preview);
-            if let Some((_, Ok(sheet))) = &exporter.decoded.done {
-                stage.show(Slot::Preview, sheet, false);
-            }
         }
     }
 }

@@ -123,3 +123,59 @@ fn a_map_is_drawn_on_the_windows_device() {
     // The map has the knight's cells 5 and 2, with a gap between them.
     assert_eq!([16, 48, 80].map(|x| picture[(x, 20)].0), [[100, 90, 200, 255], [0; 4], [40, 90, 200, 255]]);
 }
+
+#[test]
+fn replacing_writes_the_export_that_was_asked_about_and_a_space_does_not_confirm_it() {
+    let (user, folder) = &mut play("hop");
+    let [asked, other] = ["hero-hop.gif", "other.gif"].map(|name| folder.path().join(name));
+    for path in [&asked, &other] {
+        std::fs::write(path, "mine").unwrap();
+    }
+    user.press(&[Key::E]);
+    user.click("Export now");
+    user.press(&[Key::Space]);
+    assert_eq!(std::fs::read(&asked).unwrap(), b"mine");
+    user.click("Export now");
+    user.viewer_mut().exporter.form.name = Some("other".to_owned());
+    user.click("Replace");
+    assert!(std::fs::read(asked).unwrap().starts_with(b"GIF"));
+    assert_eq!(std::fs::read(other).unwrap(), b"mine");
+}
+
+/// An LDtk project whose levels, Cave and Tower, are empty and have these sides.
+fn two_levels(folder: &Path, sides: [u32; 2]) -> std::path::PathBuf {
+    let level = |(name, side)| {
+        format!(
+            r#"{{"identifier": "{name}", "iid": "{name}", "pxWid": {side}, "pxHei": {side}, "layerInstances": []}}"#
+        )
+    };
+    let levels = Vec::from_iter(["Cave", "Tower"].into_iter().zip(sides).map(level)).join(",");
+    let text = format!(r#"{{"jsonVersion": "1.5.3", "defs": {{"tilesets": [], "layers": []}}, "levels": [{levels}]}}"#);
+    std::fs::write(folder.join("world.ldtk"), text).unwrap();
+    folder.join("world.ldtk")
+}
+
+#[test]
+fn the_exports_that_are_kept_stay_those_of_their_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = two_levels(folder.path(), [32, 48]);
+    let project = "version = 1\n[[source]]\npath = 'world.ldtk'\n[[export]]\noutput = 'cave.png'\n";
+    std::fs::write(folder.path().join("world.kine.toml"), project).unwrap();
+    let user = &mut open(&path);
+    user.click("Level Tower");
+    user.press_with(CTRL | SHIFT, Key::E);
+    assert_eq!(kineograph::open(folder.path().join("cave.png")).unwrap().frames()[0].image.width(), 32);
+    user.click("Export");
+    user.click("Keep this export");
+    user.assert_shows("of the level \"Cave\"");
+    assert!(!user.viewer().would_lose_work());
+}
+
+#[test]
+fn a_small_file_that_stands_for_a_huge_picture_is_previewed_only_on_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let user = &mut open(&two_levels(folder.path(), [9000, 16]));
+    user.click("Export");
+    user.assert_shows("Preview");
+    assert!(user.viewer().stage().pane(Slot::Preview).is_none() && !user.shows("--max-memory"));
+}

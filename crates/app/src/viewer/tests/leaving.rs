@@ -122,7 +122,7 @@ fn quitting_waits_for_an_export_and_abandoning_one_is_an_error() {
         let user = &mut Setup { waits: false, ..Setup::of(&[&path]) }.start();
         user.eventually(|user| user.shows("Clip all"));
         let viewer = user.viewer_mut();
-        viewer.start_export(crate::viewer::exporting::Order::Form, false);
+        viewer.start_export(crate::viewer::exporting::Order::Form);
         viewer.quit();
         assert!(!viewer.has_quit);
         if abandons {

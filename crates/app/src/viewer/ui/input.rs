@@ -1,17 +1,13 @@
 //! Keys and dropped files.
 
-use std::time::Duration;
-
 use eframe::egui::{self, Event, FocusDirection, Key, Modifiers};
 use kineograph::glam::Vec2;
+use kineograph_demos::overlay::apply_pacing_key;
 
 use crate::viewer::browser::Kind;
 use crate::viewer::selection::Tool;
 use crate::viewer::{Command, Mode, Viewer};
 
-/// The C key steps down through these, and then back to no cap.
-const FPS_CAPS: [f64; 5] = [120.0, 60.0, 30.0, 10.0, 2.0];
-const LAGS_MS: [u64; 8] = [0, 10, 25, 50, 100, 200, 400, 800];
 /// A control that has the focus keeps these.
 const CONTROL_KEYS: [Key; 6] = [Key::Space, Key::Enter, Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
 
@@ -139,7 +135,7 @@ impl Viewer {
         if self.panels.drag.take().is_some() || std::mem::take(&mut self.panels.shows_diagnostics) {
             return true;
         }
-        if self.first_speed.is_none() && self.files.opening.take().is_some() {
+        if self.has_opened && self.files.opening.take().is_some() {
             return true;
         }
         if let Some(browser) = self.browser.as_mut().filter(|browser| is_browsing && browser.is_searching()) {
@@ -203,19 +199,13 @@ impl Viewer {
 
     /// These work only while the diagnostics are shown, so that no slip of a finger slows the window.
     fn pacing_key(&mut self, Press { key, modifiers, .. }: Press) -> bool {
-        let pacing = &mut self.pacing;
-        let mut lags = LAGS_MS.into_iter().map(Duration::from_millis);
-        match key {
-            _ if !self.panels.shows_diagnostics || modifiers.any() => return false,
-            Key::V => pacing.vsync ^= true,
-            Key::C => {
-                pacing.fps_cap =
-                    FPS_CAPS.into_iter().find(|&cap| pacing.fps_cap == 0.0 || cap < pacing.fps_cap).unwrap_or(0.0);
-            }
-            Key::L => pacing.lag = lags.find(|&lag| lag > pacing.lag).unwrap_or(pacing.lag),
-            Key::K => pacing.lag = lags.rfind(|&lag| lag < pacing.lag).unwrap_or_default(),
+        let key = match key {
+            Key::V => kineograph::Key::V,
+            Key::C => kineograph::Key::C,
+            Key::L => kineograph::Key::L,
+            Key::K => kineograph::Key::K,
             _ => return false,
-        }
-        true
+        };
+        self.panels.shows_diagnostics && !modifiers.any() && apply_pacing_key(key, &mut self.pacing)
     }
 }

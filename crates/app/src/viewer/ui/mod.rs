@@ -3,8 +3,10 @@
 mod banners;
 mod browser;
 mod cell_images;
+mod diagnostics;
 mod dialogs;
 mod guides;
+mod help;
 mod input;
 mod legible;
 mod lists;

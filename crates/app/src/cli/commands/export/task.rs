@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use kineograph::formats::project::Project;
 use kineograph::formats::{Build, Progress, Written, assets_among, join, name_of};
@@ -22,6 +23,8 @@ pub struct Task<'a> {
     output: Option<PathBuf>,
     /// What this task has written before, and may replace.
     pub own: HashSet<PathBuf>,
+    /// The inputs of all the tasks, which none may replace.
+    protected: Arc<[PathBuf]>,
 }
 
 pub struct Input {
@@ -41,7 +44,15 @@ impl<'a> Task<'a> {
         let template = args.output.as_ref().and_then(|output| output.to_str()).filter(|output| output.contains(NAME));
         let is_one_each = template.is_some() || args.output.is_none();
         let inputs = inputs(args, is_one_each)?;
-        let task = |inputs, output| Self { args, inputs, output, own: HashSet::new() };
+        let mut protected = [&args.source.source().paths[..], &args.normal_map].concat();
+        // A task knows the files that its own input names, but not those that the others' do.
+        if args.force && is_one_each && inputs.len() > 1 {
+            for Input { source, .. } in &inputs {
+                protected.extend(source.import.open_lazy(&source.paths).iter().flat_map(LazySheet::files).cloned());
+            }
+        }
+        let protected: Arc<[PathBuf]> = protected.into();
+        let task = |inputs, output| Self { args, inputs, output, own: HashSet::new(), protected: protected.clone() };
         if !is_one_each {
             return Ok(vec![task(inputs, args.output.clone())]);
         }
@@ -72,7 +83,7 @@ impl<'a> Task<'a> {
         build.replaceable.clone_from(&self.own);
         for (mut export, path) in self.exports()? {
             export.replace = self.args.force;
-            export.protect = [&self.args.source.source().paths[..], &self.args.normal_map].concat();
+            export.protect = self.protected.to_vec();
             export.strict = source.strict;
             export.max_bytes = source.import.max_bytes;
             export.progress = progress.clone();

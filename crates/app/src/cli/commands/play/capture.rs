@@ -18,7 +18,7 @@ use crate::viewer::{CLEAR_COLOR, Graphics, Viewer};
 const SETTLING_FRAMES: usize = 4;
 
 struct Captured {
-    viewer: Viewer,
+    viewer: Box<Viewer>,
     gpu: Gpu,
     interface: egui::Context,
     renderer: Arc<RwLock<Renderer>>,
@@ -28,7 +28,7 @@ struct Captured {
     trace: Option<Trace>,
 }
 
-pub fn run(viewer: Viewer, flags: &SceneFlags, path: &Path) -> Result<()> {
+pub fn run(viewer: Box<Viewer>, flags: &SceneFlags, path: &Path) -> Result<()> {
     let inputs = viewer.input_files();
     let destination = runner::capture_destination(flags, path, &inputs)?;
     let trace = Trace::of(flags, &inputs)?;
@@ -40,7 +40,7 @@ pub fn run(viewer: Viewer, flags: &SceneFlags, path: &Path) -> Result<()> {
 }
 
 impl Captured {
-    fn new(mut viewer: Viewer, gpu: &Gpu, trace: Option<Trace>) -> Self {
+    fn new(mut viewer: Box<Viewer>, gpu: &Gpu, trace: Option<Trace>) -> Self {
         let options = RendererOptions { dithering: false, ..Default::default() };
         let renderer = Arc::new(RwLock::new(Renderer::new(&gpu.device, wgpu::TextureFormat::Rgba8Unorm, options)));
         let interface = egui::Context::default();

@@ -66,7 +66,8 @@ pub fn run(args: &PlayArgs) -> Result<()> {
     let is_capture = flags.capture.is_some();
     let must_open = is_capture || source.strict;
     let host = Rc::new(Desktop::new(!is_capture));
-    let mut viewer = Viewer::new(source.clone(), settings(args, &source), host)?;
+    // It is large, and an unoptimised build copies it at each move. On Windows the main thread has only 1 MiB of stack.
+    let mut viewer = Box::new(Viewer::new(source.clone(), settings(args, &source), host)?);
     // The inputs have to be known before an output is written, so that none of them is replaced.
     let patience = if must_open || outputs::may_replace(flags) { Duration::MAX } else { BRIEFLY };
     if let Err(error) = viewer.wait_for_files(patience)

@@ -24,7 +24,7 @@ const MAX_LOSSES: usize = 3;
 
 /// What lasts from one window to the next, if a device is lost.
 struct Run {
-    viewer: Viewer,
+    viewer: Box<Viewer>,
     trace: Option<Trace>,
     exit_after: Option<Duration>,
     began: Option<Instant>,
@@ -41,7 +41,7 @@ struct Window<'a> {
     watchdog: Watchdog,
 }
 
-pub fn run(viewer: Viewer, flags: &SceneFlags) -> Result<()> {
+pub fn run(viewer: Box<Viewer>, flags: &SceneFlags) -> Result<()> {
     let trace = Trace::of(flags, &viewer.input_files())?;
     let exit_after = flags.options().exit_after;
     let mut run = Run {
@@ -166,7 +166,10 @@ impl<'a> Window<'a> {
             }
         };
         let on_error = give_up.clone();
-        state.device.on_uncaptured_error(Arc::new(move |_| on_error()));
+        state.device.on_uncaptured_error(Arc::new(move |error| {
+            console::error(&Error::new(ErrorKind::Gpu, error));
+            on_error();
+        }));
         state.device.set_device_lost_callback(move |reason, _| {
             if reason != wgpu::DeviceLostReason::Destroyed {
                 give_up();
