@@ -26,8 +26,10 @@ fn kineograph_material_number() -> u32 {
     return u32(kineograph_current.mixing.w) / 2;
 }
 
+// Additive drawing leaves pixels that are brighter than their alpha. They get the least alpha that can hold their colour.
 fn kineograph_straight(color: vec4f) -> vec4f {
-    return vec4f(color.rgb / max(color.a, 1e-6), color.a);
+    let alpha = max(color.a, saturate(max(color.r, max(color.g, color.b))));
+    return vec4f(color.rgb / max(alpha, 1e-6), alpha);
 }
 
 fn kineograph_sample_level(point: vec2f, to_uv: vec4f, bounds: vec4f, page: f32) -> vec4f {
@@ -87,7 +89,10 @@ fn kineograph_pixel(varyings: kineograph_Varyings, gradient: vec4f, mask: f32) -
         // 65504 is the largest 16-bit float.
         let limit = vec4f(vec3f(select(1.0, 65504.0, kineograph_UNCLAMPED)), 1.0);
         let shaded = clamp(shade(kineograph_describe(in)), vec4f(), limit);
-        color = vec4f(shaded.rgb * shaded.a, shaded.a);
+        // What was additive stays so.
+        let alpha = kineograph_straight(color).a;
+        let covering = select(1.0, color.a / alpha, alpha > color.a);
+        color = vec4f(shaded.rgb * shaded.a, shaded.a * covering);
     }
     color *= in.tint * gradient;
     color = vec4f(color.rgb * (1.0 - in.flash.a) + in.flash.rgb * color.a, color.a);

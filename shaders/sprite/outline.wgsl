@@ -14,7 +14,7 @@ fn shade(fragment: Fragment) -> vec4f {
             nearby = max(nearby, frame_color(fragment.point + vec2f(cos(angle), sin(angle)) * radius).a);
         }
     }
-    // Once the picture is over it, the line has filled just what the picture lacks. So it does not show through glass.
+    // Fill only the alpha that the picture lacks, so that the outline does not show through translucent parts.
     let alpha = (nearby - own) / max(1.0 - own, 1e-3);
     return vec4f(unpack4x8unorm(u32(fragment.parameters.x)).rgb, alpha * fragment.parameters.y);
 }

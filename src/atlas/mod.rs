@@ -7,7 +7,7 @@
 //! gives what it would on the frame alone, and the shader needs no clamp.
 //!
 //! The first page grows to 2048x2048, and after that more pages are added. Identical frames share their room. When
-//! sheets are removed and a third of the texture is empty, it shrinks. Mipmap levels are packed as frames of their own.
+//! sheets are removed and much of the texture is empty, it shrinks. Mipmap levels are packed as frames of their own.
 //! The vertex shader picks the two nearest, since a sprite's scale is the same all over it.
 //!
 //! An atlas holds 4 GiB, which is 256 pages. Frame ids are never reused, so a stale one draws nothing. A process can

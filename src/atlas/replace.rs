@@ -62,7 +62,7 @@ impl Atlas {
         Ok(())
     }
 
-    /// Frees a sheet's space. Its frames draw nothing from now on. The texture shrinks if a third of it is left empty.
+    /// Frees a sheet's space. Its frames draw nothing from now on. The texture shrinks if much of it is left empty.
     pub fn remove(&mut self, handle: &SheetHandle) {
         let record = self.replaced.sheets.remove(&handle.0.latest.identity());
         self.remove_frames(record.as_ref().map_or(handle, |record| &record.latest).frames());

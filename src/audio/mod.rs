@@ -56,8 +56,6 @@ use crate::error::{Cause, Error, Result};
 /// the loudest play is heard, so the events and updates that pile up in a stall do not come out as a burst.
 pub struct Audio {
     output: Output,
-    /// The master volume as it was set. `master_volume` has the clamped value, for the audio thread.
-    volume: f32,
     master_volume: Arc<Volume>,
     effects_volume: Arc<Volume>,
     music_volume: Arc<Volume>,
@@ -140,7 +138,7 @@ impl Output {
 
 impl std::fmt::Debug for Audio {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Audio").field("volume", &self.volume).finish_non_exhaustive()
+        formatter.debug_struct("Audio").field("volume", &self.volume()).finish_non_exhaustive()
     }
 }
 
@@ -167,7 +165,6 @@ impl Audio {
     fn with_output(output: Output) -> Self {
         Self {
             output,
-            volume: 1.0,
             master_volume: Arc::default(),
             effects_volume: Arc::default(),
             music_volume: Arc::default(),
@@ -275,13 +272,12 @@ impl Audio {
     /// Sets the master volume, as an amplitude factor: 1 is as recorded, 10 is the most, and 0 or NaN is silence.
     /// Sounds that are playing fade to it over 10 ms, and later ones start at it.
     pub fn set_volume(&mut self, volume: f32) {
-        self.volume = volume;
         self.master_volume.set(volume);
     }
 
     /// The master volume.
     pub fn volume(&self) -> f32 {
-        self.volume
+        self.master_volume.get()
     }
 
     /// Sets a volume for every [`Sound`]. It multiplies the [master volume](Self::set_volume), and has the same range

@@ -5,6 +5,7 @@ use std::ffi::CString;
 use std::io::{BufReader, Read};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -33,8 +34,19 @@ pub(super) struct Stream {
     thread: Option<JoinHandle<()>>,
 }
 
+/// Where libpulse looks for a local server. The crate's own search is wrong for `PULSE_RUNTIME_PATH`, and for a bare path.
+fn socket_path(variable: impl Fn(&str) -> Option<String>) -> Option<PathBuf> {
+    let server = variable("PULSE_SERVER").map(|server| PathBuf::from(server.trim_start_matches("unix:")));
+    server
+        .filter(|path| path.is_absolute())
+        .or_else(|| Some(PathBuf::from(variable("PULSE_RUNTIME_PATH")?).join("native")))
+        .or_else(|| Some(PathBuf::from(variable("XDG_RUNTIME_DIR")?).join("pulse/native")))
+}
+
 pub(super) fn open(mix: &Arc<Mix>) -> Result<Stream, String> {
-    let path = pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server is running")?;
+    let path = socket_path(|name| std::env::var(name).ok())
+        .filter(|path| path.exists())
+        .ok_or("no PulseAudio or PipeWire server is running")?;
     let start = || -> Outcome<Stream> {
         let socket = UnixStream::connect(&path)?;
         let mut server = Server::greet(socket.try_clone()?)?;
@@ -134,4 +146,23 @@ fn properties() -> protocol::Props {
     properties.set(protocol::Prop::MediaName, &name);
     properties.set(protocol::Prop::MediaRole, c"game");
     properties
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_socket_is_where_libpulse_looks() {
+        for (name, value, expected) in [
+            ("PULSE_SERVER", "unix:/a/socket", "/a/socket"),
+            ("PULSE_SERVER", "/a/socket", "/a/socket"),
+            ("PULSE_SERVER", "tcp:host", "/run/pulse/native"),
+            ("PULSE_RUNTIME_PATH", "/a", "/a/native"),
+        ] {
+            let variables = [(name, value), ("XDG_RUNTIME_DIR", "/run")];
+            let variable = |wanted: &str| Some(variables.iter().find(|(name, _)| *name == wanted)?.1.to_owned());
+            assert_eq!(socket_path(variable), Some(expected.into()), "{name}={value}");
+        }
+    }
 }

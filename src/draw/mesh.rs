@@ -53,6 +53,7 @@ impl Batch {
             let in_world = indices.map(|index| world_from_mesh.transform_point2(mesh.positions()[index as usize]));
             let [a, b, c] = in_world;
             if self.culler.hides(Rect { min: a.min(b).min(c), max: a.max(b).max(c) }) {
+                self.sorter.skip(paint.layer, paint.sort_key.unwrap_or(y));
                 continue;
             }
             let in_frame = indices.map(|index| area.min + mesh.uvs()[index as usize] * area.size());

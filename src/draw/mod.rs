@@ -9,6 +9,7 @@ pub(crate) mod births;
 mod block;
 mod cull;
 mod fill;
+mod filter;
 mod flipbook;
 mod footprint;
 pub(crate) mod group;
@@ -34,8 +35,9 @@ mod stream;
 pub(crate) mod style;
 mod text;
 
-pub use batch::{Batch, Filter};
+pub use batch::Batch;
 pub(crate) use batch::{CHUNK_UNITS, Output};
+pub use filter::Filter;
 pub use flipbook::Flipbook;
 pub use group::Group;
 pub use painter::{Draw, Painter};

@@ -5,9 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::{Affine2, Vec2};
 
-use super::batch::{Batch, Filter, Geometry, Mask, Part};
+use super::batch::{Batch, Geometry, Mask, Part};
 use super::births::ParticleDraw;
 use super::cull::Culler;
+use super::filter::Filter;
 use super::record::{Layout, Placement, Pose, Record, SourceRect};
 use super::resident::ResidentSprites;
 use super::runs::{DrawState, ShaderTier, Source};
@@ -180,7 +181,7 @@ impl Painter<'_> {
             let record = Record::quad(Placement::posed(pose, false, false), frame.serial(), color, blend);
             if sorter.is_sorting() {
                 if culler.hides_quad(&record, frame, Geometry::WholeFrame) {
-                    return;
+                    return sorter.skip(layer, y);
                 }
                 sorter.add_key(layer, y, stream.next_address());
             }

@@ -40,7 +40,7 @@ impl Shape {
         }
     }
 
-    /// A line with square ends.
+    /// A line whose ends are cut off straight, at its two points.
     pub fn line(from: Vec2, to: Vec2, width: f32) -> Self {
         let strip = Rect::around(from.midpoint(to), vec2(from.distance(to), width));
         Self { along: Some((to - from).normalize_or(Vec2::X)), ..Self::rect(strip) }

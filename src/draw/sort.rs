@@ -22,6 +22,10 @@ pub enum Sort {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sorter {
     pub sort: Sort,
+    /// A group sorts as its frontmost member does, even if that one is out of view.
+    pub is_in_group: bool,
+    /// In a group, the sort layer and the ordered y of the frontmost record that was culled.
+    culled_front: Option<(i16, u32)>,
     /// Each record's y, as an unsigned number that sorts in the same order, paired with its address.
     items: Vec<u64>,
     /// Each record's sort layer, up to the last one that is not 0.
@@ -33,9 +37,18 @@ pub(super) struct Sorter {
     unsorted_runs: Vec<Run>,
 }
 
+/// An unsigned number that sorts as `y` does.
+#[inline(always)]
+fn ordered(y: f32) -> u32 {
+    // Adding zero makes -0 equal to 0.
+    let bits = (y + 0.0).to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
 impl Sorter {
     pub fn begin(&mut self, sort: Sort) {
         self.sort = sort;
+        self.culled_front = None;
         self.items.clear();
         self.layers.clear();
     }
@@ -51,15 +64,22 @@ impl Sorter {
         if layer != 0 {
             self.add_layer(layer);
         }
-        // Adding zero makes -0 equal to 0.
-        let bits = (y + 0.0).to_bits();
-        self.items.push(pair(bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31), address.0));
+        self.items.push(pair(ordered(y), address.0));
+    }
+
+    /// Takes note of a record that is culled.
+    #[inline(always)]
+    pub fn skip(&mut self, layer: i16, y: f32) {
+        if self.is_in_group && self.is_sorting() {
+            self.culled_front = self.culled_front.max(Some((layer, ordered(y))));
+        }
     }
 
     /// The sort layer and the y of the record that is furthest in front so far.
     pub fn front(&self) -> Option<(i16, f32)> {
         let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
-        let (layer, ordered) = layers.zip(&self.items).map(|(layer, item)| (layer, key_of(*item))).max()?;
+        let keys = layers.zip(&self.items).map(|(layer, item)| (layer, key_of(*item)));
+        let (layer, ordered) = keys.chain(self.culled_front).max()?;
         let bits = if ordered >> 31 == 1 { ordered ^ (1 << 31) } else { !ordered };
         Some((layer, f32::from_bits(bits)))
     }
@@ -71,6 +91,7 @@ impl Sorter {
 
     /// Adds the keys of `other`, whose records have moved by this many units.
     pub fn join(&mut self, other: &Self, moved_by: usize) {
+        self.culled_front = self.culled_front.max(other.culled_front);
         if !other.layers.is_empty() {
             self.layers.resize(self.items.len(), 0);
             self.layers.extend(&other.layers);

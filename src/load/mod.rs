@@ -136,7 +136,7 @@ impl Loader {
 }
 
 fn already_failed() -> Error {
-    Error::invalid("the loader has failed already, and said why then")
+    Error::invalid("the loader has failed already, and an earlier call returned the error")
 }
 
 impl std::fmt::Debug for Loader {

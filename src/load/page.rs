@@ -27,7 +27,7 @@ impl Reader {
         Ok(Self { download_count: downloads.len(), downloads, reading: Reading::new(loads) })
     }
 
-    /// If there are downloads, they are the first half.
+    /// Downloads, if there are any, make up the first half of the progress.
     pub fn progress(&self) -> f32 {
         if self.download_count == 0 {
             return self.reading.progress();

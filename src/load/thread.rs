@@ -41,7 +41,7 @@ impl Reader {
         if self.thread.as_ref().is_some_and(JoinHandle::is_finished) { self.wait().map(Some) } else { Ok(None) }
     }
 
-    /// A panic in the game's own function goes on here.
+    /// Blocks until the thread ends, and resumes any panic from a `Load`'s function.
     pub fn wait(&mut self) -> Result<Arrival> {
         let outcome = self.thread.take().map_or(Ok(Ok(None)), JoinHandle::join);
         let arrival = outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;

@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use crate::anim::Clip;
 use crate::draw::births::LIFETIME_SAMPLES;
-use crate::error::{Result, notice_once, require};
+use crate::error::{Result, notice_once, require, require_within_limit};
 use crate::geom::{Color, Rect};
 use crate::paint::Paint;
 
@@ -223,7 +223,7 @@ impl Effect {
                 "an effect has {points} scales or colours, but is sampled at {LIFETIME_SAMPLES} points of its life"
             );
         }
-        require!(self.cap <= MAX_CAP, "an effect's cap may be {MAX_CAP} at most, not {}", self.cap);
+        require_within_limit!(self.cap <= MAX_CAP, "an effect's cap may be {MAX_CAP} at most, not {}", self.cap);
         Ok(())
     }
 }

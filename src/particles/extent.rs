@@ -1,4 +1,4 @@
-//! A rectangle that holds all of an emitter's particles, found without a look at any of them.
+//! A bounding box of an emitter's particles, computed without visiting them.
 
 use std::time::Duration;
 

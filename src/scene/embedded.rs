@@ -9,11 +9,8 @@ use super::intermediate::Intermediate;
 use crate::error::{Result, require};
 use crate::geom::Screen;
 use crate::gpu::{DeviceRef, PassFormat, checked};
-use crate::scene::stage::Stage;
+use crate::scene::stage::{MAX_CATCH_UP, Stage};
 use crate::scene::{Context, Input, Options};
-
-/// The most time that a scene with a fixed timestep catches up on after a stall, as in a window.
-const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 
 /// Runs a [`Scene`] in your own loop. The device, the queue, the clock and the input are yours.
 ///

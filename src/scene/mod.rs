@@ -35,7 +35,7 @@ pub use options::Options;
 pub use screenshot::Screenshot;
 pub use snapshot::Snapshot;
 #[cfg(feature = "winit")]
-pub(crate) use stage::Stage;
+pub(crate) use stage::{MAX_CATCH_UP, Stage};
 pub use window_settings::{Cursor, WindowSettings};
 
 use crate::error::{Error, Result};

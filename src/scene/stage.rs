@@ -10,6 +10,8 @@ use crate::gpu::{DeviceRef, Gpu, PassFormat};
 use crate::timing::FpsCounter;
 
 pub(super) const MIN_FIXED_STEP: Duration = Duration::from_millis(1);
+/// The most time that a scene with a fixed timestep catches up on after a stall, in a window or in a host.
+pub(crate) const MAX_CATCH_UP: Duration = Duration::from_secs(1);
 
 /// What the window, the headless runner and a host share, so that all show the same thing.
 pub(crate) struct Stage<S> {
@@ -99,6 +101,11 @@ impl<S: Scene> Stage<S> {
         }
         self.cx.status.adapter = gpu.description();
         self.cx.gpu = Some(gpu.clone());
+    }
+
+    #[cfg(feature = "winit")]
+    pub fn finish_screenshots(&mut self) {
+        self.cx.screenshots.finish();
     }
 
     /// Drops everything that holds the device. Direct3D 12 creates no new one until the lost device is released.

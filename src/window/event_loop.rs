@@ -25,7 +25,11 @@ impl Wake for ProxyWaker {
 
 pub(super) fn create() -> Result<EventLoop<()>> {
     check_display()?;
-    EventLoop::new().map_err(no_display)
+    let builder = &mut EventLoop::builder();
+    // A test has a thread of its own.
+    #[cfg(all(test, target_os = "linux"))]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(builder, true);
+    builder.build().map_err(no_display)
 }
 
 /// Fails where winit would panic, for a program that creates an event loop of its own.

@@ -75,8 +75,8 @@ impl<S: Scene, F: FnMut(Error)> ApplicationHandler for Handler<S, F> {
 
     /// When macOS logs out, the process ends as soon as this returns, so the scene has to be dropped here.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(mut app) = self.app.take() {
-            app.drop_surface();
+        if let Some(app) = self.app.take() {
+            app.end();
         }
     }
 }

@@ -37,7 +37,7 @@ impl Host {
         self.renderer.prepare(&gpu.device, &gpu.queue, &self.atlas, &mut self.view, &self.batch)
     }
 
-    fn finish(&self, gpu: &Gpu, width: u32, views: &[&View]) -> String {
+    pub fn finish(&self, gpu: &Gpu, width: u32, views: &[&View]) -> String {
         let image = attachment(gpu, extent(width, 1), TextureFormat::Rgba8Unorm, 1);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = PassFormat::OFFSCREEN.begin(&mut encoder, &image, Some(Color::BLACK));

@@ -256,3 +256,66 @@ fn a_whole_scene_in_a_render_target_looks_as_it_does_on_the_screen() {
     assert_eq!(letters(&direct)[47][..12], *"RRRRRRGGGGGG");
     assert_alike(&draw(true), &direct, "in a target");
 }
+
+#[test]
+fn a_batch_can_be_filled_again_before_the_view_of_its_groups_is_rendered() {
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let mut other = kineograph::View::new(PassFormat::OFFSCREEN);
+    for _ in 0..3 {
+        for (view, color) in [(&mut host.view, RED), (&mut other, BLUE)] {
+            let mut painter = host.batch.begin(&mut host.atlas, Screen::new(2, 1), &Camera::default());
+            painter.draw(Group::new(square(f32::from(color == BLUE), 0.0, 1.0, color)));
+            drop(painter);
+            host.renderer.prepare(&gpu.device, &gpu.queue, &host.atlas, view, &host.batch).unwrap();
+        }
+        assert_eq!(host.finish(&gpu, 2, &[&host.view, &other]), "RB");
+    }
+}
+
+#[test]
+fn a_material_on_a_group_keeps_its_additive_members() {
+    let seen = render(2, 1, |cx| {
+        let swap = "fn shade(fragment: Fragment) -> vec4f { return fragment.color.bgra; }";
+        let swap = cx.renderer.add_material("swap", swap).unwrap();
+        move |canvas| {
+            let members = [square(0.0, 0.0, 1.0, [100, 0, 0, 255]).blend(Blend::Add), square(1.0, 0.0, 1.0, RED)];
+            let mut painter = canvas.view(&Camera::default());
+            painter.draw(square(0.0, 0.0, 2.0, [0, 80, 0, 255]));
+            painter.draw(Group::with(|painter| painter.extend(members)).material(swap));
+        }
+    });
+    assert_near(seen[(0, 0)].0, [0, 80, 100, 255]);
+    assert_near(seen[(1, 0)].0, BLUE);
+}
+
+#[test]
+fn a_group_keeps_its_place_in_the_order_when_its_frontmost_member_is_out_of_view() {
+    let corners = [vec2(0.0, 9000.0), vec2(9.0, 9000.0), vec2(0.0, 9009.0)];
+    for is_path in [false, true] {
+        let seen = picture(&Camera::default(), |painter| {
+            let mut painter = painter.sort(Sort::LayerThenY);
+            painter.draw(Group::with(|painter| {
+                painter.draw(square(0.0, 0.0, 20.0, RED));
+                if is_path {
+                    painter.draw(Path::polygon(&corners));
+                } else {
+                    painter.draw(square(0.0, 9000.0, 20.0, RED));
+                }
+            }));
+            painter.draw(square(0.0, 10.0, 20.0, BLUE));
+        });
+        assert_eq!(seen[(5, 15)].0, RED, "with a path: {is_path}");
+    }
+}
+
+#[test]
+fn an_outline_reaches_in_from_beyond_the_screen_whatever_the_members_blend_modes() {
+    let seen = picture(&Camera::default(), |mut painter| {
+        let blends = [Blend::Alpha, Blend::Screen].into_iter().cycle();
+        let members =
+            (0..8_u8).zip(blends).map(|(row, blend)| square(-14.0, f32::from(row) * 8.0, 8.0, RED).blend(blend));
+        painter.draw(Group::with(|painter| painter.extend(members)).outline(Color::WHITE, 10.0));
+    });
+    assert_eq!([seen[(1, 20)].0, seen[(6, 20)].0], [WHITE, BLACK]);
+}

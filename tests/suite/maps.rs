@@ -115,7 +115,7 @@ fn a_scissor_changes_no_pixel_within_it() {
 
 #[test]
 fn below_only_and_above_share_out_the_layers() {
-    let seen = render(4, 6, |cx| {
+    let seen = render(4, 8, |cx| {
         let mut map = Map::default();
         let tile = map.add_tile(add(&mut cx.atlas, solid(1, 1, RED)));
         for (x, name) in (0..).zip(["floor", "town/walls", "town/roofs", "townsfolk"]) {
@@ -124,14 +124,22 @@ fn below_only_and_above_share_out_the_layers() {
             map.layers.push(Layer::new(name, Content::Tiles(cells)));
         }
         map.layers.insert(1, Layer::new("town", Content::Group));
+        let mut without_town = map.clone();
+        without_town.set_visible("town", false).unwrap();
         move |canvas| {
             let now = map.at_time(MS);
             let parts = ["town", "absent"].map(|name| [now.below(name), now.only(name), now.above(name)]);
-            let rows = parts.into_iter().flatten().enumerate().map(|(row, part)| part.offset(Vec2::Y * row as f32));
+            let others = [now.above("floor").below("roofs"), without_town.at_time(MS)];
+            let rows = parts
+                .into_iter()
+                .flatten()
+                .chain(others)
+                .enumerate()
+                .map(|(row, part)| part.offset(Vec2::Y * row as f32));
             canvas.view(&Camera::default()).extend(rows);
         }
     });
-    assert_eq!(letters(&seen), ["R...", ".RR.", "...R", "RRRR", "....", "...."]);
+    assert_eq!(letters(&seen), ["R...", ".RR.", "...R", "RRRR", "....", "....", ".R..", "R..R"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod pages;
 
 pub(super) use capture::Nesting;
 use glam::Vec4;
-pub(crate) use pages::SharedGroups;
+pub(crate) use pages::{Lease, SharedGroups};
 
 use self::capture::Extent;
 use super::batch::Mask;
@@ -35,11 +35,12 @@ const MAX_OUTLINE: f32 = 128.0;
 /// ```
 ///
 /// What is in it has the view's camera, filter and sort. In a sorted view, the group takes the sort layer and the key of
-/// its frontmost member, unless it is given its own. Its members blend only with each other, except that additive ones
+/// its frontmost member, unless it is given its own. Text and emitters count for that only while they are near the view.
+/// Its members blend only with each other, except that additive ones
 /// still add to what is behind the group.
 ///
 /// Its picture has the render target's resolution, and covers just what is in view of it. That picture is the frame that
-/// a material or a [`Style`] sees. Each group costs a draw call, and all those of a view share one render pass.
+/// a material or a [`Style`] sees. A group costs a draw call more than its content, and an outline or a mask two more.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 #[doc(alias = "CanvasGroup", alias = "saveLayer", alias = "opacity", alias = "fade")]

@@ -40,6 +40,10 @@ struct Slot {
     place: Option<Place>,
 }
 
+/// While a clone of this lives, its page keeps its pictures, and a batch that is filled again takes another.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lease(Arc<()>);
+
 /// Where a group's picture is.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Place {
@@ -60,6 +64,7 @@ struct Page {
     next: UVec2,
     bottom: u32,
     idle: u32,
+    lease: Lease,
 }
 
 impl SharedGroups {
@@ -115,7 +120,10 @@ impl Groups {
         atlas: &mut Atlas,
     ) -> Option<(TargetId, Vec2)> {
         let size = area.size().as_uvec2();
-        let suits = |page: &Page| (page.depth, page.format) == (depth, format) && page.room_for(size).is_some();
+        let is_free = |page: &Page| Arc::strong_count(&page.lease.0) == 1;
+        let suits = |page: &Page| {
+            (page.depth, page.format) == (depth, format) && is_free(page) && page.room_for(size).is_some()
+        };
         let index = self.pages.iter().position(suits).or_else(|| self.add_page(depth, format, atlas))?;
         let page = &mut self.pages[index];
         let corner = page.room_for(size)?;
@@ -139,13 +147,29 @@ impl Groups {
         let target =
             atlas.add_scratch_target(format).inspect_err(|cause| notice_once!("a group is not drawn: {cause}"));
         let index = self.pages.partition_point(|page| Reverse(page.depth) <= Reverse(depth));
-        self.pages.insert(index, Page { target: target.ok()?, depth, format, next: UVec2::ZERO, bottom: 0, idle: 0 });
+        self.pages.insert(
+            index,
+            Page {
+                target: target.ok()?,
+                depth,
+                format,
+                next: UVec2::ZERO,
+                bottom: 0,
+                idle: 0,
+                lease: Lease::default(),
+            },
+        );
         Some(index)
     }
 
     /// The pages that this frame uses, in the order in which they must be drawn.
     pub fn pages(&self) -> impl Iterator<Item = (TargetId, TargetFormat)> {
         self.pages.iter().filter(|page| page.idle == 0).map(|page| (page.target.id, page.format))
+    }
+
+    /// A lease on each of those pages.
+    pub fn leases(&self) -> impl Iterator<Item = Lease> {
+        self.pages.iter().filter(|page| page.idle == 0).map(|page| page.lease.clone())
     }
 
     /// For each slot, its batch and its place if it is drawn in this frame.

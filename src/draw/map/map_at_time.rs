@@ -14,7 +14,7 @@ impl Draw for MapAtTime<'_> {
         let visible = painter.batch.cull_bounds();
         let Some(scissored) = painter.batch.scissored_bounds() else { return };
         let latest = latest::tiles_of(self.map, painter);
-        for layer in self.layers.iter().filter(|layer| layer.visible) {
+        for layer in self.layers().iter().filter(|layer| layer.visible) {
             let mut offset = self.offset + layer.offset;
             if self.has_parallax {
                 let origin = layer.parallax_origin.unwrap_or(self.map.parallax_origin);

@@ -10,7 +10,7 @@ use crate::draw::{Draw, Painter};
 use crate::geom::Color;
 use crate::paint::Paint;
 
-/// The scales at which a path stays ready.
+/// How many scales' tessellations are cached.
 const KEPT_SCALES: usize = 8;
 
 /// A [`Path`] that owns its points, and keeps the work of preparing them. It is cheap to clone.

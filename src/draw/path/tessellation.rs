@@ -187,7 +187,11 @@ impl Batch {
     pub(super) fn push_path(&mut self, path: &Tessellation, world_from_path: Affine2, paint: Paint) {
         let mut culler = self.culler;
         culler.view = culler.view.transformed(world_from_path.inverse());
+        let y = paint.sort_key.unwrap_or_else(|| world_from_path.transform_point2(path.bounds.center()).y);
         if culler.hides(path.bounds) || path.pieces.is_empty() || self.path_table.len() > MAX_BATCH_ENTRIES {
+            if y.is_finite() {
+                self.sorter.skip(paint.layer, y);
+            }
             return;
         }
         let header_pair = (self.path_table.len() / 2) as f32;
@@ -200,7 +204,6 @@ impl Batch {
         };
         let record = Record::quad(world_from_path.into(), FrameId::WHITE.serial(), paint.color, paint.blend);
         let kind = if path.is_stroke { Kind::PathSegment } else { Kind::PathCell };
-        let y = paint.sort_key.unwrap_or_else(|| world_from_path.transform_point2(path.bounds.center()).y);
         for Piece { bounds, entry } in path.pieces.iter().filter(|piece| !culler.hides(piece.bounds)) {
             let piece = PathPiece { min: bounds.min, max: bounds.max, header_pair, entry: *entry as f32 };
             self.push_record(

@@ -35,6 +35,9 @@ impl Renderer {
             }
             view.group_passes.push(GroupPass { page, attachment, format });
         }
+        for (_, unused) in view.groups.iter_mut().filter(|(drawn_on, _)| drawn_on.is_none()) {
+            unused.release_inputs();
+        }
         Ok(stats)
     }
 

@@ -185,8 +185,8 @@ fn portable_source(source: &str, module: &naga::Module) -> String {
 /// WebGL2 refuses a uniform whose size is not a multiple of 16 bytes. This binds a padded uniform instead,
 /// and copies its value to a private variable with the original's name.
 fn pad_uniform(source: &str, module: &naga::Module) -> Option<String> {
-    let (handle, uniform) =
-        module.global_variables.iter().find(|(_, variable)| variable.space == naga::AddressSpace::Uniform)?;
+    let is_own = |variable: &naga::GlobalVariable| variable.binding.is_some_and(|binding| binding.group == 2);
+    let (handle, uniform) = module.global_variables.iter().find(|(_, variable)| is_own(variable))?;
     let size = module.types[uniform.ty].inner.size(module.to_ctx());
     if size.is_multiple_of(16) {
         return None;

@@ -67,7 +67,9 @@ impl Renderer {
         let gpu = DeviceRef::of_host(device, queue);
         let stats = self.prepare_unsubmitted(gpu, atlas, view, batch);
         self.submit_uploads(gpu);
-        if !view.group_passes.is_empty() {
+        if let Some(groups) = batch.groups.as_ref().filter(|_| !view.group_passes.is_empty()) {
+            // The host may fill the batch again for another view, before it has rendered this one.
+            view.group_leases.extend(groups.lock().leases());
             let mut encoder = device.create_command_encoder(&Default::default());
             self.record_groups(view, &mut encoder);
             queue.submit([encoder.finish()]);
@@ -110,6 +112,7 @@ impl Renderer {
             "a batch's sprites may take 4 GiB, and its paths 512 MiB; draw them in several batches"
         );
         if batch.runs().is_empty() && batch.residents.is_empty() {
+            view.release_inputs();
             return Ok(Stats::default());
         }
         let whole = Rect::at(Vec2::ZERO, output.size.as_vec2());

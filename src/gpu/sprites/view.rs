@@ -5,6 +5,7 @@ use glam::UVec2;
 use super::inputs::InputGroup;
 use super::residents::{ResidentCall, ResidentView};
 use super::view_buffers::ViewBuffers;
+use crate::draw::group::Lease;
 use crate::draw::record::Address;
 use crate::geom::Rect;
 use crate::gpu::pass::PassFormat;
@@ -35,6 +36,7 @@ pub struct View {
     /// A view for each of the batch's groups, with the page that it is drawn on in this frame.
     pub(super) groups: Vec<(Option<TargetId>, View)>,
     pub(super) group_passes: Vec<GroupPass>,
+    pub(super) group_leases: Vec<Lease>,
 }
 
 /// A render pass that draws the groups of one page.
@@ -60,6 +62,7 @@ impl View {
             scissor: None,
             groups: Vec::new(),
             group_passes: Vec::new(),
+            group_leases: Vec::new(),
         }
     }
 
@@ -68,10 +71,17 @@ impl View {
         self.draws.clear();
         self.sampled_targets.clear();
         self.group_passes.clear();
+        self.group_leases.clear();
         for (drawn_on, group) in &mut self.groups {
             *drawn_on = None;
             group.clear();
         }
+    }
+
+    /// Lets go of the textures and tables that it last drew with, which may otherwise be unused by now.
+    pub(super) fn release_inputs(&mut self) {
+        self.residents.clear();
+        self.inputs.clear();
     }
 }
 

@@ -1,8 +1,8 @@
 //! Asking the scene before its window or its page is closed.
 
-use super::{App, MAX_CATCH_UP};
+use super::App;
 use crate::error::Result;
-use crate::scene::Scene;
+use crate::scene::{MAX_CATCH_UP, Scene};
 
 impl<S: Scene> App<S> {
     /// Closes the window, unless the scene confirms closing and does not agree.

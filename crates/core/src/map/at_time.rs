@@ -25,8 +25,9 @@ use crate::paint::Paint;
 pub struct MapAtTime<'a> {
     #[doc(hidden)]
     pub map: &'a Map,
-    #[doc(hidden)]
-    pub layers: &'a [Layer],
+    /// The indices of the first layer to draw, and of the one after the last.
+    start: usize,
+    end: usize,
     /// In milliseconds.
     #[doc(hidden)]
     pub time: u32,
@@ -46,7 +47,8 @@ impl Map {
         let time = time.as_millis() as u32;
         MapAtTime {
             map: self,
-            layers: &self.layers,
+            start: 0,
+            end: self.layers.len(),
             time,
             offset: Vec2::ZERO,
             has_parallax: true,
@@ -56,30 +58,37 @@ impl Map {
     }
 }
 
-impl MapAtTime<'_> {
+impl<'a> MapAtTime<'a> {
     /// Draws only the [layer](Map::layer) or group of this name, so that sprites can go between layers. If there is
     /// none, it draws nothing, and a notice lists the layers that there are.
     pub fn only(self, name: &str) -> Self {
-        Self { layers: &self.map.layers[self.range_of(name)], ..self }
+        self.within(self.range_of(name))
     }
 
     /// Draws only the layers under the one of this name. If there is none, it draws them all, with a notice.
     pub fn below(self, name: &str) -> Self {
-        Self { layers: &self.map.layers[..self.range_of(name).start], ..self }
+        self.within(0..self.range_of(name).start)
     }
 
     /// Draws only the layers over the layer or group of this name. If there is none, it draws nothing, with a notice.
+    /// `above("ground").below("roofs")` draws the layers between those two.
     pub fn above(self, name: &str) -> Self {
-        Self { layers: &self.map.layers[self.range_of(name).end..], ..self }
+        self.within(self.range_of(name).end..self.end)
     }
 
-    /// The indices of a layer and, if it is a group, its members. A missing layer gives an empty range at the top.
+    /// A missing layer gives an empty range at the top.
     fn range_of(&self, name: &str) -> Range<usize> {
-        let layers = &self.map.layers;
-        let Some(first) = self.map.find_or_notice(name) else { return layers.len()..layers.len() };
-        let is_member =
-            |layer: &&Layer| layer.name.strip_prefix(&layers[first].name).is_some_and(|own| own.starts_with('/'));
-        first..first + 1 + layers[first + 1..].iter().take_while(is_member).count()
+        let count = self.map.layers.len();
+        self.map.find_or_notice(name).map_or(count..count, |index| self.map.with_members(index))
+    }
+
+    fn within(self, range: Range<usize>) -> Self {
+        Self { start: self.start.max(range.start), end: self.end.min(range.end), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn layers(&self) -> &'a [Layer] {
+        self.map.layers.get(self.start..self.end).unwrap_or_default()
     }
 
     /// Moves the whole map.

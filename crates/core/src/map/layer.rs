@@ -7,7 +7,8 @@ use super::properties::Properties;
 use super::tile_layer::TileLayer;
 use crate::geom::{Blend, Color, Rect};
 
-/// One layer of a [`Map`](super::Map). What a file sets on a group is already applied to its members.
+/// One layer of a [`Map`](super::Map). What a file sets on a group is already applied to its members, so changing
+/// the group itself has no effect. [`Map::set_visible`](super::Map::set_visible) shows or hides them all.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layer {
     /// Its name, prefixed with the names of its groups, as in `town/roofs`.

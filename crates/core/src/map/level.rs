@@ -185,6 +185,25 @@ impl Map {
         self.position(name).map(|index| &mut self.layers[index])
     }
 
+    /// Shows or hides a layer, or a group with all its members.
+    ///
+    /// # Errors
+    /// As for [`layer`](Self::layer).
+    pub fn set_visible(&mut self, name: &str, visible: bool) -> Result<()> {
+        let range = self.with_members(self.position(name)?);
+        for layer in &mut self.layers[range] {
+            layer.visible = visible;
+        }
+        Ok(())
+    }
+
+    /// The indices of a layer and, if it is a group, of its members.
+    pub(super) fn with_members(&self, index: usize) -> Range<usize> {
+        let group = &self.layers[index].name;
+        let is_member = |layer: &&Layer| layer.name.strip_prefix(group).is_some_and(|own| own.starts_with('/'));
+        index..index + 1 + self.layers[index + 1..].iter().take_while(is_member).count()
+    }
+
     fn position(&self, name: &str) -> Result<usize> {
         self.find(name).ok_or_else(|| self.no_such_layer(name))
     }

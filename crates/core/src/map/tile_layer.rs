@@ -9,7 +9,7 @@ use super::cells::{CELLS_PER_ENTRY, SharedCells};
 use super::grid::{MAX_COORDINATE, MapGrid};
 use super::placed_tile::PlacedTile;
 use super::tile::Tile;
-use crate::error::{Error, Result, require};
+use crate::error::{Error, ErrorKind, Result, require, require_within_limit};
 use crate::geom::Rect;
 
 /// 16384x8192 cells, which fit on a device whose textures may be 8,192 pixels high.
@@ -76,7 +76,7 @@ impl TileLayer {
         let padded = count.next_multiple_of(CELLS_PER_ENTRY);
         let mut indices = Vec::new();
         let has_memory = indices.try_reserve_exact(padded).is_ok();
-        require!(has_memory, "there is not enough memory for a layer of {}x{} cells", size.x, size.y);
+        require_within_limit!(has_memory, "there is not enough memory for a layer of {}x{} cells", size.x, size.y);
         indices.resize(padded, 0);
         Ok(Self {
             grid,
@@ -96,12 +96,13 @@ impl TileLayer {
     pub fn check(grid: MapGrid, first: IVec2, size: UVec2) -> Result<usize> {
         let count = size.as_u64vec2().element_product();
         let UVec2 { x, y } = size;
-        require!(
-            (1..=MAX_CELLS).contains(&count),
-            "a layer of {x}x{y} cells is not within the limit of 1 to {MAX_CELLS} cells"
-        );
+        require!(count > 0, "a layer of {x}x{y} cells is empty");
+        require_within_limit!(count <= MAX_CELLS, "a layer of {x}x{y} cells is over the limit of {MAX_CELLS} cells");
         let furthest = first.as_i64vec2().abs().max(first.as_i64vec2() + size.as_i64vec2()).max_element();
-        require!(furthest <= MAX_COORDINATE.into(), "a layer's cells may lie {MAX_COORDINATE} from the origin at most");
+        require_within_limit!(
+            furthest <= MAX_COORDINATE.into(),
+            "a layer's cells may lie {MAX_COORDINATE} from the origin at most"
+        );
         let step = grid.lattice().step.min(grid.cell_size);
         require!(
             step.min_element() > 0.0 && (step + grid.cell_size + grid.origin).is_finite(),
@@ -174,9 +175,9 @@ impl TileLayer {
         if let Some(index) = self.known.get(tiles).and_then(|by_value| by_value.get(&value)) {
             return Ok(*index);
         }
-        require!(tiles.len() <= Self::MAX_STACK, "a cell may have {} tiles at most", Self::MAX_STACK);
+        require_within_limit!(tiles.len() <= Self::MAX_STACK, "a cell may have {} tiles at most", Self::MAX_STACK);
         let index = u16::try_from(self.palette.len())
-            .map_err(|_| Error::invalid("a layer may have 65535 different cells at most"))?;
+            .map_err(|_| Error::new(ErrorKind::LimitExceeded, "a layer may have 65535 different cells at most"))?;
         self.palette.push((tiles.to_vec(), value));
         self.known.entry(tiles.to_vec()).or_default().insert(value, index);
         Ok(index)

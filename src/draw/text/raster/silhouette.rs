@@ -13,7 +13,7 @@ pub(super) fn grown(glyph: &GlyphPicture, radius: f32, is_pixel_art: bool) -> Gl
     let alpha = |at: IVec2| source.get_pixel_checked(at.x as u32, at.y as u32).map_or(0, |pixel| pixel[3]);
     let side = 2 * reach as u32 + 1;
     let offsets = (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| ivec2(x, y)));
-    // What a pixel of no alpha would give to each neighbour. Any alpha moves the glyph's edge out by that part of a pixel.
+    // Each neighbour's coverage by distance alone. The source pixel's alpha is added to it.
     let stamp =
         offsets.map(|offset| if is_pixel_art { 0 } else { ((radius - offset.as_vec2().length()) * 255.0) as i32 });
     let stamp: Vec<i32> = stamp.collect();
