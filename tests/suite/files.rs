@@ -59,7 +59,6 @@ impl Tree {
         path
     }
 
-    #[cfg(unix)]
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
     }

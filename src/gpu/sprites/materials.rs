@@ -77,7 +77,7 @@ impl Materials {
     fn form_families(&mut self) -> Result<Vec<MaterialId>> {
         let mut candidates: Vec<_> = self.live.iter().map(|(id, material)| (*id, material)).collect();
         candidates.retain(|(_, material)| family::can_join(material));
-        candidates.sort_by_key(|(id, _)| id.0);
+        candidates.sort_by_cached_key(|(id, _)| id.0.get() as usize);
         let mut old = std::mem::take(&mut self.families);
         for members in candidates.chunks(MAX_MEMBERS) {
             let is_same = |family: &Material| family.members.iter().eq(members.iter().map(|(id, _)| id));

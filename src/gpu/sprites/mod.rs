@@ -21,6 +21,8 @@ mod layouts;
 mod material;
 mod material_state;
 mod materials;
+#[cfg(any(test, target_arch = "wasm32"))]
+mod minify;
 mod mixed_runs;
 mod page_upload;
 mod particles;

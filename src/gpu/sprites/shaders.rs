@@ -17,7 +17,14 @@
 use super::table::StorageKind;
 
 macro_rules! wgsl {
-    ($($name:literal),+) => { concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+) };
+    ($($name:literal),+) => {{
+        const SOURCE: &str = concat!($(include_str!(concat!("../../../shaders/", $name, ".wgsl"))),+);
+        #[cfg(target_arch = "wasm32")]
+        let text = super::minify::minify!(SOURCE);
+        #[cfg(not(target_arch = "wasm32"))]
+        let text = SOURCE;
+        text
+    }};
 }
 
 /// What every module with a vertex shader has.

@@ -5,7 +5,7 @@ use std::fs;
 use kineograph::image::{self, ImageFormat};
 
 use super::case::Case;
-use crate::program::{assert_fails, kineograph, succeed};
+use crate::program::{assert_fails, succeed};
 use crate::support::{BLUE, CLEAR, RED, pixels, solid};
 
 pub fn size_and_scale_factor(case: &Case) {
@@ -95,7 +95,7 @@ fn messages_in_a_window<const N: usize>(case: &Case, commands: [std::process::Co
     use crate::window::{Desktop, Process};
 
     // These commands exit too soon for `Desktop` to find their windows, so an idle viewer holds the display open.
-    let desktop = Desktop::open(kineograph("play --size 16x16").arg(case.path("grid.png")));
+    let desktop = Desktop::open(crate::program::kineograph("play --size 16x16").arg(case.path("grid.png")));
     commands.map(|mut command| {
         command.env("DISPLAY", &desktop.display).stderr(fs::File::create(case.path("messages")).unwrap());
         let mut program = Process::start(&mut command);

@@ -1,8 +1,8 @@
 //! Reads one still image.
 
 use glam::UVec2;
-use image::metadata::Orientation::{NoTransforms, Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+use image::metadata::Orientation::{self, *};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
 
 use super::decoder::{MAX_PNG_METADATA, image_error};
 use super::magic::detect_format;
@@ -38,10 +38,12 @@ pub fn read_header(file: &InputFile) -> Result<Header> {
     let mut decoder = open(file, format)?;
     let profile = decoder.icc_profile().ok().flatten();
     let (width, height) = decoder.dimensions();
-    let is_turned = matches!(decoder.orientation(), Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH));
+    let is_turned = decoder.orientation().is_ok_and(is_turned);
     // The pixels are first decoded as they are stored, and JPEG and WebP need further buffers of about that size.
-    let is_copied = is_turned || decoder.color_type() != ColorType::Rgba8;
-    let mut working_bytes = if is_copied { decoder.total_bytes() } else { 0 };
+    let mut working_bytes = if decoder.color_type() == ColorType::Rgba8 { 0 } else { decoder.total_bytes() };
+    if is_turned {
+        working_bytes = working_bytes.max(4 * u64::from(width) * u64::from(height));
+    }
     if matches!(format, ImageFormat::Jpeg | ImageFormat::WebP) {
         working_bytes += decoder.total_bytes() + file.length()?;
     }
@@ -83,9 +85,26 @@ pub fn read(file: &InputFile) -> Result<RgbaImage> {
         format => open(file, format)?,
     };
     let orientation = decoder.orientation().unwrap_or(NoTransforms);
-    let mut image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
-    image.apply_orientation(orientation);
-    Ok(if is_deep(format) { deep::convert(file, format, image) } else { image.into_rgba8() })
+    let image = DynamicImage::from_decoder(decoder).map_err(|cause| file.error(image_error(cause)))?;
+    Ok(upright(if is_deep(format) { deep::convert(file, format, image) } else { image.into_rgba8() }, orientation))
+}
+
+/// `DynamicImage::apply_orientation` would add its code for ten kinds of pixel to a page's download.
+fn upright(mut image: RgbaImage, orientation: Orientation) -> RgbaImage {
+    if is_turned(orientation) {
+        image = imageops::rotate90(&image);
+    }
+    if matches!(orientation, FlipHorizontal | Rotate180 | Rotate90FlipH | Rotate270) {
+        imageops::flip_horizontal_in_place(&mut image);
+    }
+    if matches!(orientation, FlipVertical | Rotate180 | Rotate270FlipH | Rotate270) {
+        imageops::flip_vertical_in_place(&mut image);
+    }
+    image
+}
+
+fn is_turned(orientation: Orientation) -> bool {
+    matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH)
 }
 
 fn is_deep(format: ImageFormat) -> bool {
@@ -142,5 +161,20 @@ fn jpeg_is_complete(bytes: &[u8]) -> bool {
             [_, after @ ..] => after,
             [] => return false,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_orientation_is_applied_as_the_image_crate_does() {
+        let stored = RgbaImage::from_fn(3, 2, |x, y| [x as u8, y as u8, 0, 255].into());
+        for orientation in (1..=8).map(|tag| Orientation::from_exif(tag).unwrap()) {
+            let mut expected = DynamicImage::from(stored.clone());
+            expected.apply_orientation(orientation);
+            assert_eq!(upright(stored.clone(), orientation), expected.into_rgba8(), "{orientation:?}");
+        }
     }
 }
