@@ -191,10 +191,10 @@ fn an_export_holds_what_its_format_can_and_no_more() {
 fn a_flag_takes_the_ends_of_its_range_and_nothing_past_them() {
     use crate::program::{assert_fails, kineograph};
     for (call, ends, past) in [
-        ("play absent --size", ["1x1", "16384x16384"], ["0x1", "1x16385"]),
-        ("play absent --lag", ["0", "60000"], ["-0.1", "60000.1"]),
-        ("play absent --zoom", ["0.01", "256"], ["0.0099", "256.1"]),
-        ("play absent --speed", ["-1000", "1000"], ["-1000.1", "1000.1"]),
+        ("play absent --strict --size", ["1x1", "16384x16384"], ["0x1", "1x16385"]),
+        ("play absent --strict --lag", ["0", "60000"], ["-0.1", "60000.1"]),
+        ("play absent --strict --zoom", ["0.01", "256"], ["0.0099", "256.1"]),
+        ("play absent --strict --speed", ["-1000", "1000"], ["-1000.1", "1000.1"]),
         ("play absent --capture a.gif --at", ["0", "32000000000"], ["-0.1", "32000000001"]),
         ("play absent --capture a.gif --capture-fps", ["0.01", "50"], ["0.0099", "50.1"]),
         ("play absent --capture a.gif --scale-factor", ["0.25", "8"], ["0.24", "8.1"]),

@@ -151,3 +151,15 @@ fn a_uniform_of_any_size_reaches_the_material() {
         assert_eq!(letters(&seen), ["G"], "{declaration}");
     }
 }
+
+#[test]
+fn a_material_can_discard_a_pixel() {
+    let seen = render(2, 1, |cx| {
+        let source =
+            "fn shade(fragment: Fragment) -> vec4f { if fragment.point.x < 1.0 { discard; } return fragment.color; }";
+        let sprite = Sprite::new(add(&mut cx.atlas, solid(2, 1, RED)));
+        let sprite = sprite.material(cx.renderer.add_material("cut", source).unwrap());
+        move |canvas| canvas.view(&Camera::default()).draw(sprite)
+    });
+    assert_eq!(letters(&seen), [".R"]);
+}

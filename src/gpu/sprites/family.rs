@@ -16,6 +16,7 @@ pub(super) const MAX_MEMBERS: usize = 8;
 /// The members as one material, unless their source cannot be joined. A sprite's number is 1 for the first member.
 pub(super) fn join(members: &[(MaterialId, &Material)]) -> Option<Material> {
     let mut source = ALLOW_DERIVATIVES.to_owned();
+    // Not a `switch`, in which Direct3D's compiler FXC refuses a function that may discard.
     let mut cases = String::new();
     for (index, (_, member)) in members.iter().enumerate() {
         let number = index + 1;
@@ -24,7 +25,7 @@ pub(super) fn join(members: &[(MaterialId, &Material)]) -> Option<Material> {
         source += "\n";
         let _ = writeln!(
             cases,
-            "case {number}u: {{ {prefix}kineograph_copy_uniform(); color = {prefix}shade(fragment); }}"
+            "if number == {number}u {{ {prefix}kineograph_copy_uniform(); color = {prefix}shade(fragment); }}"
         );
     }
     let _ = write!(
@@ -32,7 +33,8 @@ pub(super) fn join(members: &[(MaterialId, &Material)]) -> Option<Material> {
         "fn kineograph_copy_uniform() {{}}
         fn shade(fragment: Fragment) -> vec4f {{
             var color = fragment.color;
-            switch kineograph_material_number() {{ {cases} default: {{}} }}
+            let number = kineograph_material_number();
+            {cases}
             return color;
         }}"
     );
