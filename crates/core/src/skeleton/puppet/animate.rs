@@ -55,6 +55,9 @@ impl<F: Copy> Puppet<F> {
 
     /// Advances by `elapsed`, as [`Player::advance`] does, and updates the pose.
     /// The events are those of the current motion, and not of one that is fading out.
+    ///
+    /// A DragonBones action can start another motion. If a marker came before it, this advance ends there, so that the marker
+    /// is reported, and the rest of the time is added to the next advance.
     pub fn advance(&mut self, elapsed: Duration) -> Events {
         self.advance_by(elapsed.as_nanos() as i128);
         self.events()
