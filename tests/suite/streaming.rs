@@ -159,5 +159,5 @@ fn pivots_coincide_in_an_animation() {
         Export::default().write(&duck, output.path().join(name)).unwrap();
         assert_eq!(pictures(&open(output.path().join(name)).unwrap()), [" R/ G/ B", "  /  /WB"]);
     }
-    assert_eq!(LazySheet::from(duck).aligned(&[0, 1]), Some((uvec2(2, 3), vec![uvec2(1, 0), uvec2(0, 2)])));
+    assert_eq!(LazySheet::from(duck).align_pivots(&[0, 1]), Some((uvec2(2, 3), vec![uvec2(1, 0), uvec2(0, 2)])));
 }

@@ -16,7 +16,8 @@ pub struct Alignment {
 impl Alignment {
     pub fn new(sheet: &LazySheet, frames: &[usize]) -> Self {
         let sizes = frames.iter().map(|&frame| UVec2::from(sheet.frames()[frame].image.dimensions()));
-        let (size, corners) = sheet.aligned(frames).unwrap_or_else(|| (sizes.fold(UVec2::ONE, UVec2::max), Vec::new()));
+        let (size, corners) =
+            sheet.align_pivots(frames).unwrap_or_else(|| (sizes.fold(UVec2::ONE, UVec2::max), Vec::new()));
         Self {
             size: size.as_vec2(),
             corners: frames.iter().copied().zip(corners.into_iter().map(UVec2::as_vec2)).collect(),

@@ -7,9 +7,11 @@ use super::{FrameImage, Sheet};
 
 impl<I: FrameImage> Sheet<I> {
     /// How to place these frames on one canvas so that their pivots coincide: the canvas's size, and each frame's corner
-    /// on it. It is `None` if they should be centred instead, since one has no pivot or they are whole canvases.
-    #[doc(hidden)]
-    pub fn aligned(&self, indices: &[usize]) -> Option<(UVec2, Vec<UVec2>)> {
+    /// on it. It is `None` if they should be centred instead, since one has no pivot or they are an Aseprite sprite's canvases.
+    ///
+    /// # Panics
+    /// If the sheet lacks one of the frames.
+    pub fn align_pivots(&self, indices: &[usize]) -> Option<(UVec2, Vec<UVec2>)> {
         let frames = indices.iter().map(|&index| (self.frames[index].size(), self.frames[index].pivot));
         by_pivots(frames).filter(|_| !self.are_whole_canvases(indices))
     }

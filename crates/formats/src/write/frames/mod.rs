@@ -88,7 +88,7 @@ impl<'a> Frames<'a> {
         let shared = (layout == Layout::OneCanvas || export.crop).then(|| {
             let largest = sizes.clone().fold(UVec2::ONE, UVec2::max);
             // Centred to a whole source pixel, so that the enlarged pixels of all frames line up.
-            sheet.aligned(&indices).unwrap_or_else(|| (largest, sizes.map(|size| (largest - size) / 2).collect()))
+            sheet.align_pivots(&indices).unwrap_or_else(|| (largest, sizes.map(|size| (largest - size) / 2).collect()))
         });
         let place = |(position, &index): (usize, &usize)| {
             let frame = &sheet.frames[index];
