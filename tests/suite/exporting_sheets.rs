@@ -290,3 +290,10 @@ fn aseprites_nine_patch_and_pivot_reach_texturepackers_json_with_no_warning() {
     assert_eq!(frame.rects, [("center".to_owned(), Rect::new(1.0, 0.0, 2.0, 1.0))]);
     assert_eq!(frame.pivot, Some(vec2(1.0, 0.5)));
 }
+
+#[test]
+fn the_released_sheet_whose_frames_line_up_by_their_pivots_still_does() {
+    let sheet = open("../../tests/released/sheet-1-pivots.json").unwrap();
+    assert_eq!(pictures(&sheet), ["R ", " R"]);
+    assert_eq!(pictures(&reopened(&Export::default(), &sheet, "x.png")), [" R  R "]);
+}
