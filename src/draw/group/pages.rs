@@ -122,7 +122,7 @@ impl Groups {
         let size = area.size().as_uvec2();
         let is_free = |page: &Page| Arc::strong_count(&page.lease.0) == 1;
         let suits = |page: &Page| {
-            (page.depth, page.format) == (depth, format) && is_free(page) && page.room_for(size).is_some()
+            page.depth == depth && page.format == format && is_free(page) && page.room_for(size).is_some()
         };
         let index = self.pages.iter().position(suits).or_else(|| self.add_page(depth, format, atlas))?;
         let page = &mut self.pages[index];
