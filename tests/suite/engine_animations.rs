@@ -87,6 +87,36 @@ fn an_interpolated_frame_is_rounded_by_godot_4_and_cut_by_godot_3() {
     assert_eq!(rounded_ms(&eased)[0], 245);
 }
 
+/// Barry and Goldman's pyramid of interpolations, which Godot 4 evaluates, through four keys of a time and a value.
+fn spline(keys: [(f64, f64); 4], time: f64) -> f64 {
+    let mix = |from: f64, to: f64, first: usize, last: usize| {
+        let span = keys[last].0 - keys[first].0;
+        if span == 0.0 { from } else { from + (to - from) * (time - keys[first].0) / span }
+    };
+    let lines = [0, 1, 2].map(|index| mix(keys[index].1, keys[index + 1].1, index, index + 1));
+    mix(mix(lines[0], lines[1], 0, 2), mix(lines[1], lines[2], 1, 3), 1, 2)
+}
+
+#[test]
+fn cubic_keys_follow_godots_spline_even_where_it_overshoots() {
+    let cubic = track(0, "Body:frame", "0, 0.1, 0.7, 0.9", "1, 2, 2, 1", 0).replace("interp = 1", "interp = 2");
+    let own = [(0.0, 1.0), (0.1, 2.0), (0.7, 2.0), (0.9, 1.0)];
+    for (mode, before, after) in [(0, own[0], [own[3]; 2]), (1, (-0.1, 1.0), [(1.0, 1.0), (1.1, 2.0)])] {
+        let sheet = read(&scene(&format!("loop_mode = {mode}\n{cubic}"), GRID)).unwrap();
+        assert_eq!((story(&sheet, "go").as_str(), sheet.warnings()), ("G,B,W,B,G", &[][..]));
+        let keys = [&[before], &own[..], &after].concat();
+        let clip = sheet.clip("go").unwrap();
+        for time in (0..900).map(|step| (f64::from(step) + 0.5) / 1000.0) {
+            let around = keys.windows(4).find(|keys| time < keys[2].0).unwrap();
+            let expected = [RED, GREEN, BLUE, WHITE][spline(around.try_into().unwrap(), time).round() as usize];
+            let shown = clip.frame_at(std::time::Duration::from_secs_f64(time));
+            assert_eq!(sheet.frames()[shown].image[(0, 0)].0, expected, "at {time} s");
+        }
+    }
+    let in_godot_3 = |track: &str| rounded_ms(&read(&as_godot_3(&scene(track, GRID))).unwrap());
+    assert_eq!(in_godot_3(&cubic), in_godot_3(&cubic.replace("interp = 2", "interp = 1")));
+}
+
 /// Godot 3.2 gives these.
 #[test]
 fn a_continuous_track_applies_its_first_key_early_if_it_is_alone_or_loops() {

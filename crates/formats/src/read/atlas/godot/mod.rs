@@ -34,7 +34,7 @@
 //! An animation is a clip if it changes a sprite's `frame`, `frame_coords`, `region_rect` or `texture`. If it changes
 //! several sprites, each has a clip such as `Body/run`. `RESET` is left out.
 //!
-//! - Keys may be stepped or interpolated, with their easing. An interpolated number is rounded as in Godot 4.2 and
+//! - Keys may be stepped, linear or cubic, with their easing. An interpolated number is rounded as in Godot 4.2 and
 //!   later, or cut off in a file of Godot 3.
 //! - Tracks of `hframes`, `vframes`, `animation`, `region_enabled`, `flip_h`, `flip_v`, `offset` and `visible` change
 //!   the frames' pixels and pivots. A track of any other property of the sprite gives a warning.
@@ -49,6 +49,7 @@ mod players;
 mod resources;
 mod textures;
 mod tracks;
+mod tween;
 mod values;
 
 use std::collections::{HashMap, HashSet};

@@ -191,7 +191,6 @@ impl Played {
                 let own = track.changes(animation, length, loops && mode != PING_PONG).map_err(error)?;
                 job.reserve(own.len() as u64 * (CHANGE_BYTES + name.len() as u64)).map_err(error)?;
                 changes.extend(own.into_iter().map(|(time, setting)| (time, track, setting)));
-                unapplied.extend(track.is_cubic.then_some("cubic interpolation"));
             } else if track.node == self.target && self.is_changed_by(track) {
                 unapplied.insert(track.property);
             }

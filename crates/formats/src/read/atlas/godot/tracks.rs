@@ -6,6 +6,7 @@ use std::time::Duration;
 use tscn::Value;
 
 use super::resources::Resource;
+use super::tween::{Point, Tween};
 use super::values;
 use crate::error::Cause;
 use crate::read::builder::keyed::seconds;
@@ -26,7 +27,7 @@ pub(super) struct Track<'a> {
     /// The first of the property's numbers that it sets, if it sets only some, as `frame_coords:y` does.
     pub component: Option<usize>,
     pub keys: Vec<Key<'a>>,
-    pub is_cubic: bool,
+    is_cubic: bool,
     is_interpolated: bool,
     /// Whether a key is applied only when it is passed. Otherwise a value is applied at all times.
     is_discrete: bool,
@@ -120,88 +121,58 @@ impl<'a> Track<'a> {
         loops: bool,
     ) -> Result<Vec<(Duration, Setting<'a>)>, Cause> {
         // As in Godot, keys past the end count for nothing.
-        let mut keys: Vec<Key<'a>> = self.keys.iter().copied().filter(|key| key.time <= length + 1e-5).collect();
-        let (Some(&first), Some(&last)) = (keys.first(), keys.last()) else { return Ok(Vec::new()) };
-        if loops && (self.wraps || self.is_discrete) {
-            keys.insert(0, Key { time: last.time - length, ..last });
-            keys.push(Key { time: first.time + length, ..first });
-        } else if !self.is_discrete && (loops || !self.is_godot_3 || keys.len() == 1) {
-            keys.insert(0, Key { time: first.time.min(0.0), ..first });
+        let keys: Vec<Key<'a>> = self.keys.iter().copied().filter(|key| key.time <= length + 1e-5).collect();
+        if keys.is_empty() {
+            return Ok(Vec::new());
         }
+        let count = keys.len() as isize;
+        let wraps = loops && (self.wraps || self.is_discrete);
+        // The keys go on past both ends: in the passes before and after, or else as the first and the last.
+        let key_at = |index: isize| {
+            if !wraps {
+                return keys[index.clamp(0, count - 1) as usize];
+            }
+            let key = keys[index.rem_euclid(count) as usize];
+            Key { time: key.time + index.div_euclid(count) as f64 * length, ..key }
+        };
+        let point_at = |index| match Setting::of(owner, key_at(index).value) {
+            Setting::Numbers(numbers) => Some((key_at(index).time, numbers)),
+            Setting::Other(..) => None,
+        };
         let mut changes = Vec::new();
-        for (index, key) in keys.iter().enumerate().filter(|(_, key)| key.time <= length + 1e-5) {
-            let setting = Setting::of(owner, key.value);
-            let next = keys
-                .get(index + 1)
-                .filter(|next| self.is_interpolated && key.transition != 0.0 && next.time > key.time);
-            match (&setting, next.map(|next| (next, Setting::of(owner, next.value)))) {
-                (Setting::Numbers(from), Some((next, Setting::Numbers(to)))) if from.len() == to.len() => {
-                    let tween = Tween { key, end: next.time, from, to: &to, rounds_down: self.is_godot_3 };
-                    tween.list(seconds(key.time), seconds(next.time.min(length)), &mut changes)?;
+        if !wraps && !self.is_discrete && (loops || !self.is_godot_3 || count == 1) {
+            changes.push((Duration::ZERO, Setting::of(owner, keys[0].value)));
+        }
+        let indices = if wraps { -1..count + 1 } else { 0..count };
+        for index in indices.filter(|index| key_at(*index).time <= length + 1e-5) {
+            let key = key_at(index);
+            let Some(tween) = self.tween([-1, 0, 1, 2].map(|step| point_at(index + step)), key.transition) else {
+                changes.push((seconds(key.time), Setting::of(owner, key.value)));
+                continue;
+            };
+            for (time, numbers) in tween.changes(seconds(key.time), seconds(key_at(index + 1).time.min(length))) {
+                if changes.len() >= MAX_CHANGES {
+                    let message = format!("a track takes over {MAX_CHANGES} values, which is the limit");
+                    return Err(Cause::past_limit(message));
                 }
-                _ => changes.push((seconds(key.time), setting)),
+                changes.push((time, Setting::Numbers(numbers)));
             }
         }
         Ok(changes)
     }
-}
 
-/// The values between two keys.
-struct Tween<'k> {
-    key: &'k Key<'k>,
-    end: f64,
-    from: &'k [f32],
-    to: &'k [f32],
-    /// Godot 3 drops the fraction, and Godot 4 rounds.
-    rounds_down: bool,
-}
-
-impl Tween<'_> {
-    fn at(&self, time: Duration) -> Vec<f32> {
-        let share = ease(
-            ((time.as_secs_f64() - self.key.time) / (self.end - self.key.time)).clamp(0.0, 1.0),
-            self.key.transition,
-        );
-        let mix = |(&from, &to): (&f32, &f32)| {
-            let value = f64::from(from) + f64::from(to - from) * share;
-            (if self.rounds_down { value.trunc() } else { value.round() }) as f32
-        };
-        self.from.iter().zip(self.to).map(mix).collect()
-    }
-
-    /// Adds the values from `start` until before `end`. Each number only rises or only falls, so a binary search finds
-    /// each change.
-    fn list(
-        &self,
-        mut start: Duration,
-        end: Duration,
-        changes: &mut Vec<(Duration, Setting<'_>)>,
-    ) -> Result<(), Cause> {
-        const TICK: Duration = Duration::from_nanos(1);
-        while start < end {
-            if changes.len() >= MAX_CHANGES {
-                return Err(Cause::past_limit(format!("a track takes over {MAX_CHANGES} values, which is the limit")));
-            }
-            let value = self.at(start);
-            let mut same = start;
-            let mut different = end;
-            while different - same > TICK {
-                let middle = same + (different - same) / 2;
-                if self.at(middle) == value { same = middle } else { different = middle }
-            }
-            changes.push((start, Setting::Numbers(value)));
-            start = different;
+    /// The values between the middle two of four keys, if the track interpolates them.
+    fn tween(&self, [before, from, to, after]: [Option<Point>; 4], transition: f64) -> Option<Tween> {
+        let (from, to) = from.zip(to)?;
+        if !self.is_interpolated || transition == 0.0 || to.0 <= from.0 || from.1.len() != to.1.len() {
+            return None;
         }
-        Ok(())
-    }
-}
-
-/// Godot's easing: a curve above 1 starts slowly, one below 1 ends slowly, and a negative one does both.
-fn ease(share: f64, curve: f64) -> f64 {
-    match curve {
-        1.0.. => share.powf(curve),
-        0.0.. => 1.0 - (1.0 - share).powf(curve.recip()),
-        _ if share < 0.5 => (2.0 * share).powf(-curve) / 2.0,
-        _ => 1.0 - (2.0 - 2.0 * share).powf(-curve) / 2.0,
+        let mut tween = Tween::linear(&from, &to, transition, self.is_godot_3);
+        // Godot 3 has no cubic interpolation of an integer, such as a frame's number.
+        let is_cubic = self.is_cubic && !(self.is_godot_3 && from.1.len() == 1 && self.component.is_none());
+        if is_cubic && let Some((before, after)) = before.zip(after) {
+            tween.bend(&before, &after);
+        }
+        Some(tween)
     }
 }
