@@ -9,7 +9,8 @@ use crate::sheet::LazySheet;
 /// One sheet for a [`Loader`](crate::Loader) to read.
 #[must_use]
 pub struct Load {
-    pub(super) read: Box<dyn FnOnce() -> Result<LazySheet> + Send>,
+    pub(super) read: Box<dyn FnOnce(&Import) -> Result<LazySheet> + Send>,
+    pub(super) import: Import,
     pub(super) preload: Vec<String>,
 }
 
@@ -17,14 +18,24 @@ impl Load {
     /// Reads a file or a folder, as [`open`](crate::open) does.
     pub fn open(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        Self::with(move || Import::default().open_lazy(&[path]))
+        Self::new(move |import| import.open_lazy(&[path]))
     }
 
     /// Gets a [`Sheet`](crate::Sheet) or a [`LazySheet`] from `read`, which may cut it, and set its pivots and clips.
     ///
     /// A page waits while `read` runs, so there return a lazy sheet where you can. Its frames are decoded one by one.
     pub fn with<S: Into<LazySheet>>(read: impl FnOnce() -> Result<S> + Send + 'static) -> Self {
-        Self { read: Box::new(|| read().map(Into::into)), preload: Vec::new() }
+        Self::new(|_| read().map(Into::into))
+    }
+
+    fn new(read: impl FnOnce(&Import) -> Result<LazySheet> + Send + 'static) -> Self {
+        Self { read: Box::new(read), import: Import::default(), preload: Vec::new() }
+    }
+
+    /// Sets how [`open`](Self::open) reads the file. The frames of any load are decoded within its
+    /// [`max_bytes`](Import::max_bytes), and as [strictly](Import::strict) as it asks.
+    pub fn with_import(self, import: Import) -> Self {
+        Self { import, ..self }
     }
 
     /// Names the files that a page has to fetch first, as [`Options::with_preload`](crate::Options::with_preload) does.

@@ -16,7 +16,7 @@ const STEPS: usize = 64;
 
 pub(super) struct Reading {
     waiting: VecDeque<Load>,
-    current: Option<(LazySheet, Decoding<Vec<Tile>>)>,
+    current: Option<(LazySheet, Import, Decoding<Vec<Tile>>)>,
     done: Vec<TrimmedSheet>,
     count: usize,
 }
@@ -28,22 +28,23 @@ impl Reading {
 
     /// From 0 to 1. Each sheet has an equal share.
     pub fn progress(&self) -> f32 {
-        let share = |(sheet, decoding): &(LazySheet, Decoding<_>)| decoding.count() as f32 / sheet.frames.len() as f32;
+        let share =
+            |(sheet, _, decoding): &(LazySheet, _, Decoding<_>)| decoding.count() as f32 / sheet.frames.len() as f32;
         (self.done.len() as f32 + self.current.as_ref().map_or(0.0, share)) / self.count.max(1) as f32
     }
 
     /// Opens one sheet, or decodes some of its frames: in a page, one. After the last step, it returns the result.
     pub fn step(&mut self) -> Result<Option<Arrival>> {
-        let Some((sheet, mut decoding)) = self.current.take() else {
+        let Some((sheet, import, mut decoding)) = self.current.take() else {
             let Some(load) = self.waiting.pop_front() else {
                 return Ok(Some(Arrival::new(std::mem::take(&mut self.done))));
             };
-            let sheet = (load.read)()?;
-            let mut decoding = Decoding::new(&Import::default(), &sheet, true)?;
+            let sheet = (load.read)(&load.import)?;
+            let mut decoding = Decoding::new(&load.import, &sheet, true)?;
             // The game keeps a core.
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             decoding.threads = decoding.threads.min(cores - 1).max(1);
-            self.current = Some((sheet, decoding));
+            self.current = Some((sheet, load.import, decoding));
             return Ok(None);
         };
         let frames = sheet.frames.len();
@@ -52,11 +53,11 @@ impl Reading {
         let trim = |image: Trimmed<'_>, size| Tile::levels(image.padded(size).into_owned(), mipmaps);
         decoding.decode(&sheet, count, &Progress::default(), trim)?;
         if decoding.count() < frames {
-            self.current = Some((sheet, decoding));
+            self.current = Some((sheet, import, decoding));
             return Ok(None);
         }
         let blank = |size: UVec2| Tile::levels(RgbaImage::new(size.x, size.y), mipmaps);
-        let sheet = decoding.into_sheet(&Import::default(), sheet, blank)?;
+        let sheet = decoding.into_sheet(&import, sheet, blank)?;
         for warning in sheet.warnings() {
             notice(warning);
         }

@@ -4,7 +4,7 @@ use std::sync::mpsc::channel;
 
 use kineograph::glam::{Vec2, uvec2};
 use kineograph::image::imageops::crop_imm;
-use kineograph::{Atlas, Camera, Grid, Load, Loader, PassFormat, Sheet, Sprite};
+use kineograph::{Atlas, Camera, Grid, Import, Load, Loader, PassFormat, Sheet, Sprite};
 
 use crate::embedding::Host;
 use crate::fast_paths::assert_alike;
@@ -87,4 +87,14 @@ fn a_failure_or_a_cancelled_load_leaves_the_atlas_as_it_was() {
         loader.cancel(&mut atlas);
         assert_eq!(format!("{atlas:?}"), empty);
     }
+}
+
+#[test]
+fn a_load_is_decoded_within_its_own_imports_memory() {
+    let load = |max_bytes| {
+        let load = Load::with(|| Ok(level())).with_import(Import::default().with_max_bytes(max_bytes));
+        Loader::start([load]).unwrap().wait(&mut Atlas::new())
+    };
+    assert_refused(load(1 << 20), &["`Import::max_bytes` raises it"]);
+    assert_eq!(load(1 << 30).unwrap()[0].frames().len(), 3007);
 }
