@@ -174,12 +174,12 @@ fn slots_are_tinted_and_reordered() {
 #[test]
 fn faults_are_errors_or_warnings_that_say_where() {
     let faults: [(&str, Value, &[&str]); 18] = [
-        ("~/slot/1/name", json!("bar"), &["more than one \"bar\""]),
+        ("~/slot/1/name", json!("bar"), &["more than one slot \"bar\""]),
         ("~/name", json!("n".repeat(257)), &["limit of 256 bytes"]),
         ("~/aabb", (0..65).map(|key| (key.to_string(), json!(0))).collect(), &["65 keys"]),
         ("~/bone/1/parent", json!("lower"), &["armature \"arm\"", "its own ancestor"]),
         ("~/bone/2/parent", json!("nose"), &["bone \"lower\"", "no bone \"nose\""]),
-        ("~/ik/0/target", json!("lower"), &["depends on itself"]),
+        ("~/ik/0/target", json!("lower"), &["constraint \"ik\"", "moves with the bones"]),
         (
             "/armature/1/skin/0/slot/0/display/0",
             json!({"type": "armature", "name": "arm"}),
@@ -207,6 +207,43 @@ fn faults_are_errors_or_warnings_that_say_where() {
     import.max_bytes = 4000;
     let all: Vec<_> = all.iter().map(|(name, bytes)| (*name, bytes.as_slice())).collect();
     assert_refused(import.decode(&all), &["over the limit"]);
+}
+
+#[test]
+fn one_bad_entry_costs_neither_the_skeleton_nor_an_animation() {
+    let faults = [
+        ("~/animation/0/zOrder/frame/1/zOrder", json!([0, 4]), "there are 4 slots"),
+        ("~/animation/0/zOrder/frame/1/zOrder", json!([1, -2]), "there are 4 slots"),
+        ("~/animation/0/zOrder/frame/1/zOrder", json!([0, 1, 1, 0]), "that place already"),
+        ("~/animation/0/ffd/0/frame/1/vertices", json!([20, 0, 0, 9]), "4 numbers after 3"),
+        ("~/animation/0/ffd/0/frame/0/curve", json!([0, 0, 0, 0, 1, 1]), "has 6 numbers"),
+        ("~/skin/0/slot/2/display/0/weights", json!([1, 1, 1, 0, 1, 1, 1]), "vertex 1 has no bone"),
+        ("~/skin/0/slot/2/display/0/weights", json!([1, 1, 1, 1, 1, 1]), "vertex 2 has no bone"),
+        ("~/skin/0/slot/2/display/0/bonePose/1", json!(0), "at a scale of 0"),
+        ("~/ik/0/target", json!("lower"), "moves with the bones"),
+        ("~/bone/1/parent", json!("nose"), "no bone \"nose\""),
+        ("~/slot/0/parent", json!("nose"), "no bone \"nose\""),
+        ("~/slot/2/name", json!("bar"), "more than one slot"),
+    ];
+    for (pointer, value, words) in faults {
+        let sheet = changed(&[(pointer, value)]).unwrap();
+        assert!(sheet.warnings()[0].contains(words), "{words}: {:?}", sheet.warnings());
+        let cloth = at(&sheet, "swing", 500).vertices("cloth").unwrap();
+        assert_points(&cloth, &[(130.0, 50.0), (120.0, 60.0), (120.0, 50.0)]);
+    }
+}
+
+#[test]
+fn a_slots_own_action_is_for_the_display_that_it_starts_with() {
+    let motion = |index: i32| {
+        let sheet = changed(&[
+            ("~/slot/3/displayIndex", json!(index)),
+            ("~/slot/3/actions", json!([{"gotoAndPlay": "flash"}])),
+            ("~/animation/0/slot/1/displayFrame", json!([{"value": 0}])),
+        ]);
+        at(&sheet.unwrap(), "swing", 0).nested("lamp").unwrap().motion().to_owned()
+    };
+    assert_eq!([motion(0), motion(-1)], ["flash", "dark"]);
 }
 
 #[test]
@@ -263,12 +300,14 @@ fn files_as_people_have_them_give_the_same_skeleton() {
     let utf16 = |json: Value| {
         format!("\u{feff}{json:#}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
     };
-    let variants: [Vec<_>; 7] = [
+    let variants: [Vec<_>; 9] = [
         files(&quoted(&skeleton()), &quoted(&atlas())),
         vec![("arm_ske.json", utf16(skeleton())), ("arm_tex.json", utf16(atlas())), plain[2].clone()],
         renamed(["ARM_SKE.JSON", "Arm_Tex.json", "ARM_TEX.PNG"]),
         renamed(["hero.txt", "arm_tex.json", "arm_tex.png"]),
         renamed(["手 ske_ske (1).json", "手 ske_tex (1).json", "手 ske_tex (1).png"]),
+        renamed(["x_skeleton.json", "x_skeleton_tex.json", "arm_tex.png"]),
+        renamed(["x_skeleton.json", "x_texture.json", "arm_tex.png"]),
         renamed(["x_ske.json", "x_tex_0.json", "arm_tex.png"]),
         vec![("arm_ske.json", embedded.to_string().into_bytes()), plain[2].clone()],
     ];

@@ -21,14 +21,8 @@ const PART_BYTES: u64 = 512;
 /// How many slots of one bone may hold armatures. An action for the bone is copied to each, so this bounds its cost.
 const MAX_NESTING_SLOTS: usize = 256;
 
-fn names(list: &[Value]) -> Result<Vec<String>, Cause> {
-    let mut seen = HashSet::new();
-    let name = |json: &Value| match json.required::<String>("name")? {
-        name if seen.insert(name.clone()) => Ok(name),
-        name => Err(Cause::corrupt(format!("it has more than one {name:?}"))),
-    };
-    list.iter().map(name).collect()
-}
+/// How far up from a constraint's target to look for the bones that it turns. This bounds the cost of the search.
+const MAX_ANCESTORS: usize = 256;
 
 impl Reader<'_> {
     /// The skeleton of the armature `name`. Each is built once, when it is first needed.
@@ -53,6 +47,22 @@ impl Reader<'_> {
         Ok(skeleton)
     }
 
+    /// The names of the bones or the slots. Each keeps its place, since weights and draw orders count them.
+    fn names(&mut self, kind: &str, list: &[Value]) -> Result<Vec<String>, Cause> {
+        let mut unique = UniqueNames::default();
+        let mut names = Vec::new();
+        for json in list {
+            let stated = in_context("list", kind, json.required::<String>("name"))?;
+            let name = unique.claim(&stated);
+            if name != stated {
+                let cause = Cause::corrupt(format!("it has more than one {kind} {stated:?}"));
+                self.warn(cause, "that name stands for the first");
+            }
+            names.push(name);
+        }
+        Ok(names)
+    }
+
     fn armature(&mut self, json: &Value) -> Result<Skeleton<usize>, Cause> {
         self.note_unsupported_keys(json, &[("path", "a path constraint")]);
         let bones = json.list("bone");
@@ -63,14 +73,15 @@ impl Reader<'_> {
         }
         let is_default = |skin: &&Value| text(skin, "name").is_none_or(|name| name == "default");
         let skin = skins.iter().find(is_default).or(skins.first());
+        let slot_names = self.names("slot", slots)?;
         let mut parts = Parts {
             variants: HashSet::new(),
             known: HashSet::new(),
             nesting_slots: HashMap::new(),
-            slot_sources: slots.iter().filter_map(|json| Some((json.hint("name")?, json))).collect(),
+            slot_sources: slot_names.iter().cloned().zip(slots).collect(),
             rate: json.optional("frameRate").filter(|rate| *rate > 0.0).unwrap_or(self.rate),
-            bones: in_context("list", "bone", names(bones))?,
-            slots: in_context("list", "slot", names(slots))?,
+            bones: self.names("bone", bones)?,
+            slots: slot_names,
             skin: skin.and_then(|skin| text(skin, "name")),
             displays: skin.map(|skin| self.displays(skin)).unwrap_or_default(),
         };
@@ -89,19 +100,23 @@ impl Reader<'_> {
             }
         }
         let mut rig = Rig::new();
+        let mut parents = HashMap::new();
         for (json, name) in bones.iter().zip(&parts.bones) {
-            rig = rig.bone(self.bone(json, name));
+            let parent = in_context("bone", name, parent_of(json, &parts)).unwrap_or_else(|cause| {
+                self.warn(cause, "it has no parent");
+                None
+            });
+            rig = rig.bone(self.bone(json, name, parent.as_deref()));
+            parents.insert(name.clone(), parent);
         }
         let started = actions::started_in_slots(json, &parts);
         for (json, name) in slots.iter().zip(parts.slots.clone()) {
             rig = rig.slot(in_context("slot", &name, self.slot(json, &name, &mut parts, &started))?);
         }
-        let parents = bones.iter().zip(&parts.bones).map(|(json, name)| (name, json.get("parent").is_some()));
-        let has_parent = parents.collect();
         let mut ik_names = UniqueNames::default();
         for json in json.list("ik") {
             let name = ik_names.claim(&text(json, "name").unwrap_or_default());
-            let ik = in_context("constraint", &name, self.ik(json, &name, &has_parent));
+            let ik = in_context("constraint", &name, self.ik(json, &name, &parents));
             let Some(ik) = self.forgive(ik)? else { continue };
             rig = rig.ik(ik);
             parts.known.insert(("ik", name));
@@ -117,7 +132,7 @@ impl Reader<'_> {
         rig.build().map_err(model_error)
     }
 
-    fn bone(&mut self, json: &Value, name: &str) -> Bone {
+    fn bone(&mut self, json: &Value, name: &str, parent: Option<&str>) -> Bone {
         if let Some(kind) = text(json, "type").filter(|kind| !matches!(&*kind.to_lowercase(), "bone" | "0")) {
             self.note_unsupported(format!("a bone of type {kind:?}"));
         }
@@ -126,8 +141,8 @@ impl Reader<'_> {
         }
         let mut bone = Bone::new(name).length(json.optional("length").unwrap_or(0.0));
         bone.rest = values::transform(json);
-        if let Some(parent) = text(json, "parent") {
-            bone = bone.parent(&parent);
+        if let Some(parent) = parent {
+            bone = bone.parent(parent);
         }
         let flags = [
             ("inheritTranslation", Bone::own_position as fn(Bone) -> Bone),
@@ -159,13 +174,18 @@ impl Reader<'_> {
                 Blend::Alpha
             }
         };
-        let mut slot =
-            Slot::new(name, &json.required::<String>("parent")?).blend(blend).color(self.color(json.optional("color")));
+        let bone = parent_of(json, parts).and_then(|bone| bone.ok_or_else(|| Cause::corrupt("it has no \"parent\"")));
+        let Some(bone) = self.forgive(in_context("slot", name, bone))? else {
+            // An empty slot keeps its place in the draw order.
+            parts.displays.remove(name);
+            return Ok(Slot::new(name, parts.bones.first().map_or("", String::as_str)));
+        };
+        let mut slot = Slot::new(name, &bone).blend(blend).color(self.color(json.optional("color")));
         let own_action = values::started_animation(json.list("actions"));
         for (index, display) in parts.displays.get_mut(name).into_iter().flatten().enumerate() {
             let Some(base) = display.attachment.take() else { continue };
-            let attachment =
-                in_context("display", &base, self.attachment(display, own_action.as_deref(), &parts.bones));
+            let action = own_action.as_deref().filter(|_| values::display_index(json) == Some(index));
+            let attachment = in_context("display", &base, self.attachment(display, action, &parts.bones));
             let Some(attachment) = self.forgive(in_context("slot", name, attachment))? else { continue };
             slot = slot.attach(&base, attachment);
             let keyed = [Some(index), None].into_iter().filter_map(|index| started.get(&(name.to_owned(), index)));
@@ -213,20 +233,35 @@ impl Reader<'_> {
         Ok(skeleton.map(|skeleton| Attachment::skeleton(skeleton, Some(animation)).transform(transform)))
     }
 
-    fn ik(&mut self, json: &Value, name: &str, has_parent: &HashMap<&String, bool>) -> Result<Ik, Cause> {
+    fn ik(&mut self, json: &Value, name: &str, parents: &HashMap<String, Option<String>>) -> Result<Ik, Cause> {
         let bone = json.required::<String>("bone")?;
         let chain = json.optional::<u32>("chain").unwrap_or(0);
         if chain > 1 {
             self.note_unsupported("the third bone of an IK chain");
         }
         let target = json.required::<String>("target")?;
-        if let Some(missing) = [&bone, &target].into_iter().find(|bone| !has_parent.contains_key(bone)) {
+        if let Some(missing) = [&bone, &target].into_iter().find(|bone| !parents.contains_key(*bone)) {
             return Err(Cause::corrupt(format!("there is no bone {missing:?}")));
         }
-        let new = if chain > 0 && has_parent.get(&bone) == Some(&true) { Ik::two_bones } else { Ik::one_bone };
+        let upper = parents[&bone].as_ref().filter(|_| chain > 0);
+        let mut ancestors = std::iter::successors(Some(&target), |bone| parents[*bone].as_ref()).take(MAX_ANCESTORS);
+        if ancestors.any(|ancestor| ancestor == upper.unwrap_or(&bone)) {
+            return Err(Cause::corrupt(format!("its target {target:?} moves with the bones that it turns")));
+        }
+        let new = if upper.is_some() { Ik::two_bones } else { Ik::one_bone };
         Ok(new(name, &bone)
             .target(&target)
             .clockwise(json.optional("bendPositive").unwrap_or(true))
             .weight(json.optional("weight").unwrap_or(1.0)))
+    }
+}
+
+/// The bone that a bone or a slot hangs from, if it names one.
+fn parent_of(json: &Value, parts: &Parts<'_>) -> Result<Option<String>, Cause> {
+    match text(json, "parent") {
+        Some(bone) if !parts.known.contains(&("bone", bone.clone())) => {
+            Err(Cause::corrupt(format!("there is no bone {bone:?}")))
+        }
+        parent => Ok(parent),
     }
 }

@@ -147,7 +147,11 @@ impl Reader<'_> {
         };
         let mut bind_pose = HashMap::new();
         for [index, matrix @ ..] in groups::<f32, 7>(json, "bonePose")? {
-            bind_pose.insert(bone(index)?.clone(), Affine2::from_cols_array(&matrix));
+            let pose = Affine2::from_cols_array(&matrix);
+            if !pose.matrix2.determinant().is_normal() {
+                return Err(Cause::corrupt(format!("it is bound to {:?} at a scale of 0", bone(index)?)));
+            }
+            bind_pose.insert(bone(index)?.clone(), pose);
         }
         let numbers = values::numbers::<f32>(json, "weights")?;
         let mut weights = Vec::new();
@@ -162,6 +166,11 @@ impl Reader<'_> {
                 influences.as_chunks().0.iter().map(|&[index, weight]| Ok((bone(index)?.as_str(), weight)));
             weights.push(influences.collect::<Result<Vec<_>, Cause>>()?);
         }
+        let unbound = (0..positions.len()).find(|&vertex| weights.get(vertex).is_none_or(Vec::is_empty));
+        if let Some(vertex) = unbound {
+            return Err(Cause::corrupt(format!("vertex {vertex} has no bone")));
+        }
+        weights.truncate(positions.len());
         let slot_pose = groups::<f32, 6>(json, "slotPose")?.first().map_or(Affine2::IDENTITY, Affine2::from_cols_array);
         Ok(Attachment::weighted_mesh(texture.frame, mesh, weights).with_bind_pose(bind_pose, slot_pose))
     }

@@ -170,13 +170,16 @@ fn find_atlases(job: &mut Job, file: &InputFile, root: &Value) -> Result<Vec<(In
     }
     let name = file.name();
     let stem = split_extension(&name).0;
-    let at = stem.to_ascii_lowercase().rfind("_ske").unwrap_or(stem.len());
+    let is_whole_word = |at: &usize| !stem[at + "_ske".len()..].starts_with(char::is_alphabetic);
+    let at = stem.to_ascii_lowercase().rfind("_ske").filter(is_whole_word).unwrap_or(stem.len());
+    let short = stem.strip_suffix("_skeleton");
     // What follows `_ske` is the suffix of a copied file, such as " (1)".
     let suffix = stem.get(at + "_ske".len()..).unwrap_or_default();
     let stem = &stem[..at];
     let inner = root.hint::<String>("name").filter(|name| !name.contains(['/', '\\']));
     let mut stems = vec![(format!("{stem}_tex"), suffix), (format!("{stem}_tex"), "")];
     stems.extend(inner.map(|name| (format!("{name}_tex"), "")));
+    stems.extend(short.into_iter().flat_map(|stem| ["tex", "texture"].map(|end| (format!("{stem}_{end}"), ""))));
     stems.extend([format!("{stem}_texture"), "texture".to_owned()].map(|stem| (stem, "")));
     stems.dedup();
     for (stem, suffix) in stems {

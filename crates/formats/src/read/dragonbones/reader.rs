@@ -37,12 +37,17 @@ impl Reader<'_> {
     pub fn forgive<T>(&mut self, part: Result<T, Cause>) -> Result<Option<T>, Cause> {
         match part {
             Err(cause) if cause.kind().is_forgivable() => {
-                let place = self.in_progress.last().map(|name| format!("the armature {name:?}: ")).unwrap_or_default();
-                self.job.warnings.lose(self.file.error(cause.prefixed(place)), "it is left out");
+                self.warn(cause, "it is left out");
                 Ok(None)
             }
             other => other.map(Some),
         }
+    }
+
+    /// Warns of a fault in the armature that is being built, and says what is done about it.
+    pub fn warn(&mut self, cause: Cause, consequence: &'static str) {
+        let place = self.in_progress.last().map(|name| format!("the armature {name:?}: ")).unwrap_or_default();
+        self.job.warnings.lose(self.file.error(cause.prefixed(place)), consequence);
     }
 
     /// Records an unsupported feature, to warn of it once.

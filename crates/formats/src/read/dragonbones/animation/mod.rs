@@ -3,6 +3,7 @@
 pub(super) mod actions;
 mod tweens;
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use glam::Vec2;
@@ -32,6 +33,25 @@ fn add_unless_neutral<T: PartialEq, C>(
     add: impl FnOnce(Motion, Vec<(f32, T, C)>) -> Motion,
 ) -> Motion {
     if keys.iter().all(|(_, value, _)| Some(value) == neutral.as_ref()) { motion } else { add(motion, keys) }
+}
+
+/// The slots that a keyframe of the draw order moves, each with its new place.
+fn places<'s>(key: &Value, slots: &'s [String]) -> Result<Vec<(&'s str, usize)>, Cause> {
+    let mut moved = HashSet::new();
+    let mut taken = HashSet::new();
+    let mut places = Vec::new();
+    for [slot, offset] in values::groups::<i32, 2>(key, "zOrder")? {
+        let index = |number: i32| usize::try_from(number).ok().filter(|index| *index < slots.len());
+        let fault = |why: &str| Cause::corrupt(format!("a keyframe moves slot {slot} by {offset}, but {why}"));
+        let (from, to) = index(slot)
+            .zip(index(slot.saturating_add(offset)))
+            .ok_or_else(|| fault(&format!("there are {} slots", slots.len())))?;
+        if !moved.insert(from) || !taken.insert(to) {
+            return Err(fault("it has used that slot or that place already"));
+        }
+        places.push((slots[from].as_str(), to));
+    }
+    Ok(places)
 }
 
 impl Reader<'_> {
@@ -119,18 +139,12 @@ impl Reader<'_> {
 
     fn z_order(&mut self, motion: Motion, frames: &[Value], span: Span, parts: &Parts<'_>) -> Result<Motion, Cause> {
         self.job.reserve(frames.len() as u64 * parts.slots.len() as u64 * ENTRY_BYTES)?;
-        let place = |[slot, offset]: [i32; 2]| match usize::try_from(slot).ok().and_then(|slot| parts.slots.get(slot)) {
-            Some(name) if slot + offset >= 0 => Ok((name.as_str(), (slot + offset) as usize)),
-            _ => Err(Cause::corrupt(format!(
-                "it moves slot {slot} by {offset}, but there are {} slots",
-                parts.slots.len()
-            ))),
-        };
-        let key = |(start, json)| {
-            self.job.reserve(Value::list(json, "zOrder").len() as u64 * MAX_NAME_BYTES as u64)?;
-            Ok((start, values::groups(json, "zOrder")?.into_iter().map(place).collect::<Result<Vec<_>, _>>()?))
-        };
-        let keys = span.starts(frames).into_iter().map(key).collect::<Result<Vec<_>, Cause>>()?;
+        let mut keys = Vec::new();
+        for (start, json) in span.starts(frames) {
+            self.job.reserve(json.list("zOrder").len() as u64 * MAX_NAME_BYTES as u64)?;
+            let places = in_context("timeline", "zOrder", places(json, &parts.slots));
+            keys.extend(self.forgive(places)?.map(|places| (start, places)));
+        }
         Ok(if keys.is_empty() { motion } else { motion.reorder(keys) })
     }
 
@@ -216,16 +230,20 @@ impl Reader<'_> {
             let Some((count, attachment)) = display.deformed_as(mesh).zip(display.attachment.as_ref()) else {
                 continue;
             };
-            let keys = self.keys(json.list("frame"), span, |_, key| {
+            let keys = self.keys(json.list("frame"), span, |reader, key| {
                 let skipped = key.optional::<usize>("offset").unwrap_or(0);
-                let given = values::numbers(key, "vertices")?;
+                let given = values::numbers::<f32>(key, "vertices")?;
                 let mut offsets = vec![Vec2::ZERO; count];
                 let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut offsets);
-                let start = if given.is_empty() { 0 } else { skipped };
-                let place = numbers.get_mut(start..).and_then(|rest| rest.get_mut(..given.len()));
-                let too_many =
-                    || Cause::corrupt(format!("it has {} numbers after {skipped}, for {count} vertices", given.len()));
-                place.ok_or_else(too_many)?.copy_from_slice(&given);
+                let rest = numbers.get_mut(skipped..).unwrap_or_default();
+                if given.len() > rest.len() {
+                    let message = format!("it has {} numbers after {skipped}, for {count} vertices", given.len());
+                    let cause = Cause::corrupt(message).prefixed(format!("the ffd timeline {mesh:?}: "));
+                    reader.warn(cause, "the rest are left out");
+                }
+                for (number, given) in rest.iter_mut().zip(given) {
+                    *number = given;
+                }
                 Ok(offsets)
             })?;
             motion = add_unless_neutral(motion, keys, None, |motion, keys| motion.deform(&slot, attachment, keys));

@@ -135,10 +135,13 @@ impl Reader<'_> {
                 keys.push((*start as f32, value.clone(), easing(amount)));
                 continue;
             }
+            let Some(path) = self.forgive(path(handles))? else {
+                keys.push((*start as f32, value.clone(), Curve::Linear));
+                continue;
+            };
             // DragonBones approximates a curve by this many line segments, so that is what the artist saw.
             let segments = end - start + 2;
             self.job.reserve(segments as u64 * (KEY_BYTES + value.heap_bytes()))?;
-            let path = path(handles)?;
             keys.extend((0..segments).map(|segment| {
                 let time = segment as f32 / segments as f32;
                 let frame = (*start as f32 + time * (end - start) as f32).min(*end as f32);
