@@ -137,3 +137,29 @@ fn a_missing_ffmpeg_is_named_and_nothing_is_left() {
     crate::program::assert_fails(&mut command, 1, &["x.mp4", "ffmpeg", "PATH"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_small_object_that_appears_late_in_a_gif_has_its_own_colour() {
+    let backdrop =
+        RgbaImage::from_fn(800, 600, |x, y| [(x / 20) as u8, (y / 5) as u8, (x * 256 / 800) as u8, 255].into());
+    let mut last = backdrop.clone();
+    kineograph::image::imageops::replace(&mut last, &solid(4, 4, RED), 100, 100);
+    // The first palette is made before the last frame is seen.
+    let frames = (0..20).map(|index| {
+        let mut image = backdrop.clone();
+        image[(index, 0)] = backdrop[(799, 599)];
+        image
+    });
+    let again = reopened(&Export::default(), &sheet(frames.chain([last])), "x.gif");
+    assert_eq!(again.frames()[20].image[(101, 101)].0, RED);
+}
+
+/// Some decoders clear to an opaque colour otherwise.
+#[test]
+fn a_gif_frame_that_is_cleared_has_a_transparent_index() {
+    let full = RgbaImage::from_fn(256, 1, |x, _| [x as u8, 0, 0, 255].into());
+    let files = Export::default().encode(&sheet([full, RgbaImage::new(256, 1)]), "x.gif").unwrap().files;
+    let mut decoder = gif::Decoder::new(files[0].1.as_slice()).unwrap();
+    let first = decoder.read_next_frame().unwrap().unwrap();
+    assert_eq!((first.dispose, first.transparent), (gif::DisposalMethod::Background, Some(0)));
+}

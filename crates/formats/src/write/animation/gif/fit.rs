@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use image::RgbaImage;
 
 use super::lossy::{Colors, Trial, encode};
-use super::quantize::{self, Histogram};
+use super::quantize::{self, Tally};
 use super::{harden_alpha, repeat_count};
 use crate::anim::Repeat;
 use crate::error::{Cause, Error, Result};
@@ -59,11 +59,11 @@ impl Original {
 
     /// The best file of at most `limit` bytes.
     pub fn fit(&self, limit: u64, source: &Frames<'_>, threads: usize) -> Result<(Vec<u8>, Detail)> {
-        let mut histogram = Histogram::new();
+        let mut tally = Tally::default();
         for (image, _) in &self.frames {
-            histogram =
-                quantize::merged([histogram, quantize::histogram(image.as_chunks().0.iter().copied())].concat());
+            tally.add(quantize::histogram(image.as_chunks().0.iter().copied()));
         }
+        let histogram = tally.total();
         // Fewer is no use until it is fewer than the animation has.
         let first_palette = COLOR_COUNTS.iter().rposition(|count| *count >= histogram.len()).unwrap_or(0);
         // At least two frames stay, so that it still moves.
@@ -84,7 +84,7 @@ impl Original {
             settings.retain(|setting| !tried.contains_key(setting));
             let start = tried.get(&best).map_or(FIRST_PRICE, |outcome| outcome.log_price);
             let solve = |&(palette, step): &Setting| {
-                let colors = Colors::new(&histogram, COLOR_COUNTS[palette]);
+                let colors = Colors::new(histogram, COLOR_COUNTS[palette]);
                 self.solve(&colors, step, start, limit, source, tried.len())
             };
             let outcomes = parallel_map_on(threads, &settings, &Progress::default(), solve)?;

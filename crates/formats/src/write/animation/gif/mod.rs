@@ -153,7 +153,7 @@ impl FrameWriter {
         let is_new: Vec<_> = points().map(|at| before.map_or(CLEAR, |before| before[at].0) != image[at].0).collect();
 
         let new_pixels = points().zip(&is_new).filter(|(_, is_new)| **is_new).map(|(at, _)| image[at].0);
-        let (palette, is_global) = self.palettes.choose(&image, &histogram, new_pixels);
+        let (palette, is_global) = self.palettes.choose(&image, &histogram, new_pixels, to_clear.is_some());
         let choices =
             points().zip(&is_new).map(|(at, &is_new)| draw(palette, at.into(), image[at].0, is_new, &mut shown[at].0));
         let frame = gif::Frame {

@@ -3,12 +3,16 @@
 use glam::{IVec3, UVec2};
 use image::RgbaImage;
 
-use super::quantize::{self, Histogram, Search, vector};
+use super::quantize::{self, Histogram, Search, Tally, vector};
 
 /// One of the 256 indices is kept for transparency.
 const MAX_COLORS: usize = 255;
 /// A new palette makes colours jump, so it has to divide the error by this much.
 const WORTH_CHANGING: f64 = 2.0;
+/// At this squared distance from its nearest colour, a pixel has plainly the wrong one.
+const FAR: f64 = 48.0 * 48.0;
+/// So few such pixels are taken for noise.
+const FEW_STRAYS: f64 = 3.0;
 /// The Bayer matrix: the order in which the pixels of a 4x4 tile turn lighter.
 const THRESHOLDS: [usize; 16] = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 const CACHE_BITS: u32 = 14;
@@ -17,6 +21,21 @@ const CACHE_BITS: u32 = 14;
 pub(super) fn is_exact(image: &RgbaImage, histogram: &Histogram) -> bool {
     let opaque_pixels: u64 = histogram.iter().map(|(_, count)| count).sum();
     histogram.len() <= MAX_COLORS + usize::from(opaque_pixels == image.len() as u64 / 4)
+}
+
+/// How badly a palette fits a frame.
+#[derive(Clone, Copy, Default)]
+struct Misfit {
+    /// The mean squared distance of the pixels from their nearest colours.
+    mean: f64,
+    /// The number of pixels that are far from all its colours. A small object hardly moves the mean.
+    strays: f64,
+}
+
+impl Misfit {
+    fn is_much_worse_than(self, other: Self) -> bool {
+        self.mean > WORTH_CHANGING * other.mean || self.strays > WORTH_CHANGING * other.strays + FEW_STRAYS
+    }
 }
 
 pub(super) struct Palette {
@@ -44,10 +63,15 @@ impl Palette {
         transparent_entry.iter().chain(&self.colors).flatten().copied().collect()
     }
 
-    /// The mean squared distance of the pixels from their nearest colours.
-    fn error(&self, histogram: &Histogram) -> f64 {
-        let error = |&(color, count): &([u8; 3], u64)| f64::from(self.search.nearest(vector(color)).1) * count as f64;
-        histogram.iter().map(error).sum::<f64>() / histogram.iter().map(|(_, count)| count).sum::<u64>().max(1) as f64
+    fn misfit(&self, histogram: &Histogram) -> Misfit {
+        let pixels = histogram.iter().map(|(_, count)| count).sum::<u64>() as f64;
+        let mut misfit = Misfit::default();
+        for &(color, count) in histogram {
+            let distance = f64::from(self.search.nearest(vector(color)).1);
+            misfit.mean += distance * count as f64 / pixels;
+            misfit.strays += if distance > FAR { count as f64 } else { 0.0 };
+        }
+        misfit
     }
 
     /// The index of a pixel at a position, and the colour that it then has.
@@ -91,54 +115,61 @@ pub(super) struct Palettes {
     replacement: Option<Palette>,
     /// The palette of the last frame that had one of its own.
     own: Option<Palette>,
-    /// The error of the last palette that was fitted. No new one is tried until the error is `WORTH_CHANGING` times
-    /// this.
-    accepted_error: f64,
+    /// That of the last palette that was fitted. No new one is tried until the present one is much worse.
+    accepted: Misfit,
     dither: bool,
 }
 
 impl Palettes {
     /// Makes the global palette from the first frames.
-    pub fn new<'a>(images: impl Iterator<Item = &'a RgbaImage>, dither: bool) -> Self {
-        let mut all = Histogram::new();
+    pub fn new<'a>(images: impl ExactSizeIterator<Item = &'a RgbaImage>, dither: bool) -> Self {
+        let count = images.len();
+        let mut all = Tally::default();
+        // The colours of as many of the first frames as one palette holds.
         let mut exact = Histogram::new();
+        let mut is_full = false;
         let mut are_exact = true;
         for image in images {
             let histogram = quantize::histogram(image.as_chunks().0.iter().copied());
             are_exact &= is_exact(image, &histogram);
-            all = quantize::merged([all, histogram].concat());
-            if all.len() <= MAX_COLORS {
-                exact.clone_from(&all);
+            all.add(histogram);
+            is_full = is_full || all.total().len() > MAX_COLORS;
+            if !is_full {
+                exact.clone_from(all.total());
             }
         }
-        let histogram = if are_exact { &exact } else { &all };
+        let histogram = if are_exact { &exact } else { all.total() };
         let global = Palette::new(histogram, MAX_COLORS, dither);
-        Self { accepted_error: global.error(histogram), global, replacement: None, own: None, dither }
+        let mut accepted = global.misfit(histogram);
+        accepted.strays /= count as f64;
+        Self { accepted, global, replacement: None, own: None, dither }
     }
 
     pub fn global_table(&self) -> Vec<u8> {
         self.global.table()
     }
 
-    /// The palette for an image of which `new_pixels` have to be drawn, and whether it is the global one.
+    /// The palette for an image of which `new_pixels` have to be drawn, and whether it is the global one. A frame
+    /// that `is_cleared` afterwards has to have a transparent index.
     pub fn choose(
         &mut self,
         image: &RgbaImage,
         histogram: &Histogram,
         new_pixels: impl Iterator<Item = [u8; 4]>,
+        is_cleared: bool,
     ) -> (&mut Palette, bool) {
         if is_exact(image, histogram) {
             let needed = quantize::histogram(new_pixels);
-            if self.global.error(&needed) == 0.0 {
+            if self.global.misfit(&needed).mean == 0.0 {
                 return (&mut self.global, true);
             }
-            return (self.own.insert(Palette::new(&needed, MAX_COLORS + 1, false)), false);
+            return (self.own.insert(Palette::new(&needed, MAX_COLORS + usize::from(!is_cleared), false)), false);
         }
-        let error = self.replacement.as_ref().unwrap_or(&self.global).error(histogram);
-        if error > WORTH_CHANGING * self.accepted_error {
+        let misfit = self.replacement.as_ref().unwrap_or(&self.global).misfit(histogram);
+        if misfit.is_much_worse_than(self.accepted) {
             let fresh = Palette::new(histogram, MAX_COLORS, self.dither);
-            self.accepted_error = fresh.error(histogram);
-            if error > WORTH_CHANGING * self.accepted_error {
+            self.accepted = fresh.misfit(histogram);
+            if misfit.is_much_worse_than(self.accepted) {
                 self.replacement = Some(fresh);
             }
         }

@@ -31,6 +31,30 @@ pub(super) fn merged(mut entries: Histogram) -> Histogram {
         .collect()
 }
 
+/// Adds up histograms. It sorts only once it has doubled, so many small frames cost no more than a few large ones.
+#[derive(Default)]
+pub(super) struct Tally {
+    entries: Histogram,
+    sorted: usize,
+}
+
+impl Tally {
+    pub fn add(&mut self, histogram: Histogram) {
+        self.entries.extend(histogram);
+        if self.entries.len() > 2 * self.sorted {
+            self.total();
+        }
+    }
+
+    pub fn total(&mut self) -> &Histogram {
+        if self.entries.len() > self.sorted {
+            self.entries = merged(std::mem::take(&mut self.entries));
+            self.sorted = self.entries.len();
+        }
+        &self.entries
+    }
+}
+
 pub(super) fn vector(color: [u8; 3]) -> IVec3 {
     color.map(i32::from).into()
 }
