@@ -29,7 +29,7 @@ pub(super) fn image_error(error: ImageError) -> Cause {
             "the image is too large: a side may be {MAX_SIDE} pixels at most, and a PNG's metadata {} MiB",
             MAX_PNG_METADATA >> 20
         )),
-        ImageError::Unsupported(_) => Cause::unsupported(&error),
+        ImageError::Unsupported(_) => Cause::unsupported(format!("{error}; save it as RGB or RGBA")),
         _ => Cause::corrupt(&error),
     };
     cause.with_source(error)
