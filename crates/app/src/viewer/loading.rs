@@ -44,7 +44,9 @@ impl Viewer {
 
     /// The folder of what is open or has failed to open, if that misses a file of this name.
     pub fn folder_that_lacks(&self, name: &str) -> Option<&Path> {
-        let is_about_it = |message: &str| message.contains("is missing") && message.contains(&format!("{name}\""));
+        let names_it =
+            |message: &str| ['"', '/', '\\'].iter().any(|before| message.contains(&format!("{before}{name}\"")));
+        let is_about_it = |message: &str| message.contains("is missing") && names_it(message);
         let is_missing = match &self.files.opening {
             Some(opening) => opening.failure.as_ref().is_some_and(|(error, _)| is_about_it(error.message())),
             None => self.document()?.sheet().warnings().iter().any(|warning| is_about_it(warning.message())),
@@ -133,6 +135,10 @@ impl Viewer {
         let first_clip = open.first_clip.clone();
         let path = &open.document.work.source.paths[0];
         self.browser.take_if(|browser| !browser.select_path(path));
+        if let Some(browser) = &mut self.browser {
+            // They are made again on the way back, since files may have been saved by then.
+            browser.thumbnails = Default::default();
+        }
         let stage = self.stage.scene_mut();
         for slot in [Slot::Main, Slot::Picture, Slot::Preview] {
             stage.close(slot);

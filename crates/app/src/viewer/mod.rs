@@ -264,5 +264,11 @@ impl Viewer {
 
 /// In a browser, paths stay as they are.
 fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned())
+    let path = std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
+    // On Unix that keeps `..`, so going up from the path would go down.
+    let Some(detour) = path.ancestors().find(|start| start.ends_with("..")) else { return path };
+    match (detour.canonicalize(), path.strip_prefix(detour)) {
+        (Ok(start), Ok(rest)) => start.components().chain(rest.components()).collect(),
+        _ => path,
+    }
 }

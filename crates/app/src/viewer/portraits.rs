@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use eframe::egui::ColorImage;
+use kineograph::geom::{premultiply, unpremultiply};
 use kineograph::glam::{UVec2, Vec2};
 use kineograph::image::{RgbaImage, imageops};
 use kineograph::sheet::LazySheet;
@@ -69,14 +70,25 @@ pub fn shrink(mut image: RgbaImage, factor: f32) -> RgbaImage {
     if factor >= 1.0 {
         return image;
     }
-    // The colour of what cannot be seen must not seep into the edges.
-    for pixel in image.pixels_mut().filter(|pixel| pixel[3] == 0) {
-        pixel.0 = [0; 4];
-    }
+    // Colours are averaged by their alpha, or edges would darken and thin lines would fade.
+    premultiply(&mut image);
     let size = (UVec2::from(image.dimensions()).as_vec2() * factor).ceil().as_uvec2();
-    imageops::thumbnail(&image, size.x, size.y)
+    let mut small = imageops::thumbnail(&image, size.x, size.y);
+    unpremultiply(&mut small);
+    small
 }
 
 pub fn for_egui(image: &RgbaImage) -> ColorImage {
     ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], image.as_raw())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_thin_line_keeps_its_colour_when_it_is_reduced() {
+        let line = RgbaImage::from_fn(4, 4, |_, y| if y == 0 { [255, 255, 0, 255] } else { [0, 0, 255, 0] }.into());
+        assert_eq!(shrink(line, 0.25).into_raw(), [255, 255, 0, 64]);
+    }
 }

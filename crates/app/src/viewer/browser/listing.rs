@@ -76,9 +76,16 @@ impl Place {
         match self {
             Self::Folder(folder) => list_folder(folder, scope),
             Self::Chosen(paths) => {
-                let kind = |path: &Path| if fs::is_folder(path) { Kind::Folder } else { Kind::Asset };
-                let mut entries: Vec<_> =
-                    assets_among(paths)?.iter().map(|(path, _)| Entry::of(path, kind(path))).collect();
+                let mut entries = Vec::new();
+                for (path, _) in assets_among(paths)? {
+                    let entry = Entry::of(&path, if fs::is_folder(&path) { Kind::Folder } else { Kind::Asset });
+                    if entry.kind == Kind::Folder && scope.subfolders {
+                        let below = |inner: Entry| Entry { name: format!("{}/{}", entry.name, inner.name), ..inner };
+                        entries.extend(list_folder(&path, scope)?.into_iter().map(below));
+                    } else {
+                        entries.push(entry);
+                    }
+                }
                 sort_naturally(&mut entries, |entry| entry.name.clone());
                 Ok(entries)
             }
@@ -99,11 +106,12 @@ fn list_folder(folder: &Path, scope: Scope) -> Result<Vec<Entry>> {
             assets.push(Entry { name: asset.name, kind: Kind::Asset, paths: asset.paths, refers_to: asset.refers_to });
         }
     }
-    let used: HashSet<&PathBuf> = assets.iter().flat_map(|asset| asset.paths.iter().chain(&asset.refers_to)).collect();
+    let used = assets.iter().flat_map(|asset| asset.paths.iter().chain(&asset.refers_to));
+    let used: HashSet<PathBuf> = used.map(|path| absolute(path)).collect();
     let mut names = fs::list(folder)?;
     names.retain(|name| !is_junk(&name.to_string_lossy()) && name != "__MACOSX");
     sort_naturally(&mut names, |name| name.to_string_lossy().into_owned());
-    let paths = names.iter().map(|name| folder.join(name)).filter(|path| !used.contains(path));
+    let paths = names.iter().map(|name| folder.join(name)).filter(|path| !used.contains(&absolute(path)));
     let (folders, others): (Vec<_>, Vec<_>) = paths.partition(|path| fs::is_folder(path));
     let folders = folders.iter().filter(|_| !scope.subfolders).map(|path| Entry::of(path, Kind::Folder));
     let others = others.iter().map(|path| Entry::of(path, Kind::Other));

@@ -1,5 +1,6 @@
 //! Moving thumbnails. Those in view are made in the background, and those long out of view are freed.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::task::Waker;
@@ -19,6 +20,8 @@ use crate::viewer::portraits;
 pub const SIDE: f32 = 112.0;
 /// How many thumbnails that are out of view are kept, for scrolling back.
 const MAX_HIDDEN: usize = 96;
+/// The most memory that those take together.
+const MAX_HIDDEN_BYTES: usize = 128 << 20;
 /// Each holds a whole decoded file, so this bounds the memory.
 const MAX_LOADING: usize = 6;
 /// Pixel art is magnified with hard edges.
@@ -89,9 +92,15 @@ impl Thumbnails {
                 *thumbnail = made.map_or(Thumbnail::Broken, |film| Thumbnail::Ready(Reel::new(film, interface)));
             }
         }
-        let mut shown: Vec<u64> = self.all.values().map(|(_, shown)| *shown).collect();
-        shown.sort_unstable_by(|one, other| other.cmp(one));
-        let oldest = shown.get(in_view.len() + MAX_HIDDEN).copied().unwrap_or(0);
+        let is_hidden = |(_, shown): &&(Thumbnail, u64)| *shown < self.updates;
+        let mut hidden: Vec<_> = self.all.values().filter(is_hidden).collect();
+        hidden.sort_unstable_by_key(|(_, shown)| Reverse(*shown));
+        let mut bytes = 0;
+        let first_surplus = hidden.iter().enumerate().find(|(count, (thumbnail, _))| {
+            bytes += if let Thumbnail::Ready(reel) = thumbnail { reel.texture.byte_size() } else { 0 };
+            *count >= MAX_HIDDEN || bytes > MAX_HIDDEN_BYTES
+        });
+        let oldest = first_surplus.map_or(0, |(_, (_, shown))| *shown);
         self.all.retain(|_, (thumbnail, shown)| *shown > oldest || matches!(thumbnail, Thumbnail::Loading(_)));
     }
 }

@@ -72,6 +72,35 @@ fn the_keyboard_does_too_and_a_search_looks_below() {
 }
 
 #[test]
+fn a_search_looks_below_folders_that_were_chosen_together() {
+    let folder = pack();
+    dot(folder.path().join("fish/wrasse.png"));
+    let user = &mut Setup::of(&[]).start();
+    user.drop_files(&[&folder.path().join("birds"), &folder.path().join("fish")]);
+    user.press(&[Key::W, Key::R]);
+    assert_eq!(listed(user), ["birds/small/wren.png", "fish/wrasse.png"]);
+}
+
+#[test]
+fn up_goes_up_from_a_path_with_two_dots() {
+    let folder = pack();
+    let user = &mut open(&folder.path().join("birds/small/.."));
+    user.press(&[Key::Backspace]);
+    assert_eq!(listed(user), ["birds", "ant.png", "wasp.png", "notes.psd"]);
+}
+
+#[test]
+fn a_tileset_above_its_map_is_not_listed_as_unsupported() {
+    let folder = pack();
+    let text = fs::read_to_string(map(folder.path())).unwrap();
+    fs::remove_file(folder.path().join("town.tmx")).unwrap();
+    fs::write(folder.path().join("birds/knights.tmx"), text.replace("knight.png", "../knight.png")).unwrap();
+    let user = &mut open(folder.path());
+    user.press(&[Key::K, Key::N]);
+    assert_eq!(listed(user), ["birds/knights.tmx"]);
+}
+
+#[test]
 fn page_down_steps_through_the_files_beside_one() {
     let folder = pack();
     let user = &mut open(&folder.path().join("ant.png"));
