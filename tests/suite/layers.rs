@@ -304,3 +304,19 @@ fn what_a_layer_cannot_hold_is_refused_and_odd_numbers_are_harmless() {
     }
     assert!(layer.remove(id) && !layer.remove(id));
 }
+
+#[test]
+fn removed_sprites_do_not_split_a_draw_call() {
+    let gpu = gpu();
+    let mut host = Host::new(PassFormat::OFFSCREEN);
+    let material =
+        host.renderer.add_material("test", "fn shade(fragment: Fragment) -> vec4f { return vec4f(1.0); }").unwrap();
+    let dot = Sprite::new(add(&mut host.atlas, solid(1, 1, RED))).material(material);
+    let mut layer = RetainedLayer::new();
+    let ids: Vec<_> = (0..100_u8).map(|x| layer.insert(dot.at(Vec2::X * f32::from(x)), None).unwrap()).collect();
+    for id in ids.into_iter().step_by(2) {
+        layer.remove(id);
+    }
+    let (seen, stats) = frame(&gpu, &mut host, &Camera::default(), |mut painter| painter.draw(layer.at_time(MS)));
+    assert_eq!((&letters(&seen)[0][..4], stats.draws), (".W.W", 1));
+}

@@ -10,7 +10,7 @@ use super::animation::Loop;
 use super::edits::EditLog;
 use super::grid::{CellAddress, SpatialGrid};
 use super::tracks::Tracks;
-use super::tween::{Tween, TweenRecord, swept_bounds, wide};
+use super::tween::{Tween, TweenRecord, max_scale, swept_bounds, wide};
 use super::tween_sets::{MAX_TWEENS, TweenSets};
 use crate::draw::ShaderTier;
 use crate::draw::record::{Placement, Record};
@@ -76,6 +76,8 @@ pub(crate) struct Store {
     pub grid: SpatialGrid,
     /// Increases whenever a cell of the grid gains or loses a slot.
     pub grid_revision: u64,
+    /// No sprite is ever enlarged by more than this. It scales a style's margin.
+    pub max_scale: f32,
     /// Each slot's id, in ascending order.
     ids: Vec<u64>,
     /// `None` for a removed sprite.
@@ -209,7 +211,8 @@ impl Store {
         self.release(&self.entry(slot));
         let record = Record::zeroed();
         let modifiers = Modifiers::zeroed();
-        let state = DrawState::default();
+        // It keeps its state, or it would split the draw call of its neighbours.
+        let state = self.state(slot);
         self.write(slot, Entry { record, phase: 0, modifiers, state, shown: None });
         self.removed += 1;
         if self.removed > self.sprite_count().max(SLACK) {
@@ -322,10 +325,13 @@ impl Store {
         }
         // A removed sprite stays in its cell, so that no view has to list its sprites again.
         if let Some(Footprint { area, anchor }) = shown.map(|shown| self.footprint(shown)) {
-            let bounds = match self.tween_sets.tweens(modifiers.tween_set) {
-                [] => area.transformed(record.world_from_frame()),
-                tweens => swept_bounds(tweens, record.world_from_frame(), area, anchor),
+            let placement = record.world_from_frame();
+            let tweens = self.tween_sets.tweens(modifiers.tween_set);
+            let bounds = match tweens {
+                [] => area.transformed(placement),
+                tweens => swept_bounds(tweens, placement, area, anchor),
             };
+            self.max_scale = self.max_scale.max(max_scale(tweens, placement));
             let has_changed_cell = self.grid.place(slot, CellAddress::of(bounds));
             if has_changed_cell {
                 self.grid_revision += 1;

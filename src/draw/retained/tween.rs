@@ -193,3 +193,10 @@ pub(super) fn swept_bounds(tweens: &[TweenRecord], placement: Affine2, area: Rec
     let offsets = ranges(Property::Offset).chain([position]);
     offsets.fold(bounds, |bounds, offset| Rect { min: bounds.min + offset.min, max: bounds.max + offset.max })
 }
+
+/// The most that a sprite's frame is ever stretched, along either of its axes.
+pub(super) fn max_scale(tweens: &[TweenRecord], placement: Affine2) -> f32 {
+    let own = placement.x_axis.length_squared().max(placement.y_axis.length_squared()).sqrt();
+    let ranges = tweens.iter().filter_map(|tween| tween.range(Property::Scale));
+    ranges.fold(own, |scale, range| scale * range.min.abs().max(range.max.abs()).max_element())
+}

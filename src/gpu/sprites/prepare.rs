@@ -222,6 +222,7 @@ impl Preparing<'_> {
             paint: view.paint.binding(),
             pieces: &self.state.atlases[self.atlas_index].pieces,
             cull_bounds: self.inputs.batch.cull_bounds(),
+            margin: resident.style.map_or(0.0, |style| style.margin),
             calls: &mut calls,
         };
         draw.prepare(tables.get(), view.own.get(), cx)?;

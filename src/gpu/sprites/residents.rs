@@ -45,6 +45,8 @@ pub(super) struct ResidentContext<'a, 'b> {
     /// The atlas's table of pieces.
     pub pieces: &'a Table,
     pub cull_bounds: Rect,
+    /// How far the style reaches beyond a frame, in its pixels.
+    pub margin: f32,
     pub calls: &'a mut Vec<ResidentCall>,
 }
 

@@ -172,7 +172,8 @@ impl ResidentKind for LayerDraw {
     fn prepare(&self, tables: &mut LayerTables, view: &mut LayerView, cx: ResidentContext<'_, '_>) -> Result<()> {
         let mut store = self.store.lock();
         tables.update(cx.uploader, &mut store)?;
-        view.update(cx.uploader, self, &store, cx.cull_bounds)?;
+        let reach = if cx.margin > 0.0 { cx.margin * store.max_scale * std::f32::consts::SQRT_2 } else { 0.0 };
+        view.update(cx.uploader, self, &store, cx.cull_bounds.grown(reach))?;
         let sprites = view.bind_group(tables, &cx);
         for run in view.visible.runs() {
             let Records::Listed(first) = run.records else { unreachable!("a layer's sprites are listed") };
