@@ -21,7 +21,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
     let serial = sprite.header & SERIAL_MASK;
     let region = region_of(serial);
     let point = corner_of(region.quad, index);
-    let pixel = pixel_of(as_affine(sprite.payload), point);
+    let pixel = pixel_of(sprite.header, as_affine(sprite.payload), point);
     let to_uv = uv_from_frame(region);
     return Varyings(
         clip_position(pixel, region.serial == serial),

@@ -112,15 +112,15 @@ fn pixels_from_frame(world_from_frame: Affine) -> Affine {
     );
 }
 
-// Whether quads that share a corner in the world must share it exactly on the target, as a map's tiles do.
-override WATERTIGHT: bool = false;
-
 // Where a point of a sprite's frame lies on the target.
-fn pixel_of(world_from_frame: Affine, point: vec2f) -> vec2f {
-    if WATERTIGHT {
-        return transform_point(camera(), transform_point(world_from_frame, point));
-    }
-    return transform_point(pixels_from_frame(world_from_frame), point);
+fn pixel_of(header: u32, world_from_frame: Affine, point: vec2f) -> vec2f {
+    let offset = transform_vector(world_from_frame, point);
+    // Adding the offset after the camera is more precise far from the world's origin. But tiles add it first, so that
+    // neighbours put the same corner through the camera, and no crack opens between them.
+    let is_watertight = (header & WATERTIGHT) != 0;
+    let start = transform_point(camera(), world_from_frame.origin + select(vec2f(), offset, is_watertight));
+    let snapped = select(start, floor(start + 0.5), view.snap_to_pixels != 0 && !is_watertight);
+    return snapped + transform_vector(camera(), select(offset, vec2f(), is_watertight));
 }
 
 // The width of one of the target's pixels, along each axis of the frame.

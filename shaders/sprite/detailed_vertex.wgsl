@@ -80,13 +80,13 @@ fn detailed_varyings(sprite: Sprite, index: u32, margin: f32) -> kineograph_Vary
     }
 
     var point = corner_of(quad + vec4f(-margin, -margin, margin, margin), index);
-    var pixel = pixel_of(as_affine(sprite.payload), point);
-    if kind == KIND_SOURCE_RECT && view.snap_to_pixels != 0 && !WATERTIGHT {
+    var pixel = pixel_of(sprite.header, as_affine(sprite.payload), point);
+    if kind == KIND_SOURCE_RECT && view.snap_to_pixels != 0 {
         // The rectangle's own corner is snapped, so that the parts of a nine-slice panel still meet.
         let corner = as_source_rect(sprite.detail).min;
         var part = as_affine(sprite.payload);
         part.origin = transform_point(part, corner);
-        pixel = pixel_of(part, point - corner);
+        pixel = pixel_of(sprite.header, part, point - corner);
     }
     if kind == KIND_TRIANGLE {
         point = triangle_corner(as_triangle(sprite.detail), index);

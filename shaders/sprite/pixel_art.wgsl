@@ -20,7 +20,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) first: u32
     let point = corner_of(region.quad, index);
     let transform = pixels_from_frame(as_affine(sprite.payload));
     return Varyings(
-        clip_position(pixel_of(as_affine(sprite.payload), point), region.serial == serial),
+        clip_position(pixel_of(sprite.header, as_affine(sprite.payload), point), region.serial == serial),
         point,
         premultiplied(sprite.tint),
         uv_from_frame(region),

@@ -1,7 +1,8 @@
 // A sprite as the CPU wrote it, and as the shaders use it. `src/draw/record.rs` has the twins, and explains them.
 
 const ADDITIVE = 1u << 31;
-const SERIAL_MASK = (1u << 29) - 1;
+const WATERTIGHT = 1u << 28;
+const SERIAL_MASK = (1u << 28) - 1;
 // An address is a record's offset, in units of 8 bytes, above its layout.
 const OFFSET_SHIFT = 3u;
 

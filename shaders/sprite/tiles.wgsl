@@ -67,7 +67,7 @@ fn resident_sprite_at(first: u32, quad: u32) -> Sprite {
     // This means `depth == 0`, since the overview's one quad is number 0. Adding `quad` keeps the branch from depending on
     // a uniform alone, for which Mesa 22's lavapipe would recompile the shader on every draw.
     if tiles.depth + quad == 0 {
-        return plain_sprite(Record(0, 0xffffffff, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
+        return plain_sprite(Record(WATERTIGHT, 0xffffffff, array(tiles.origin, tiles.x_axis, tiles.y_axis)));
     }
     let number = (first + quad) / tiles.depth;
     let place = tiles.start + tiles.direction * vec2i(vec2(number % tiles.columns, number / tiles.columns));
@@ -82,5 +82,5 @@ fn resident_sprite_at(first: u32, quad: u32) -> Sprite {
 
     let corner = transform_point(Affine(tiles.origin, tiles.x_axis, tiles.y_axis), vec2f(slot));
     let placement = array(corner + shown.origin * tiles.scale, shown.x_axis * tiles.scale, shown.y_axis * tiles.scale);
-    return plain_sprite(Record(shown.serial, words.z, placement));
+    return plain_sprite(Record(shown.serial | WATERTIGHT, words.z, placement));
 }

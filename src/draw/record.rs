@@ -37,10 +37,12 @@ pub(crate) const ADDITIVE: u32 = 1 << 31;
 pub(crate) const MIRRORED: u32 = 1 << 30;
 /// A bit of a header in a batch: the payload is a [`Pose`].
 pub(crate) const POSED: u32 = 1 << 29;
+/// A bit of a header: quads that share a corner in the world share it exactly on the target, and are not snapped.
+pub(crate) const WATERTIGHT: u32 = 1 << 28;
 
 pub(crate) const STYLE_SHIFT: u32 = 3;
 
-const _: () = assert!(POSED == SERIAL_MASK + 1);
+const _: () = assert!(WATERTIGHT == SERIAL_MASK + 1);
 
 /// Every record is a whole number of these.
 pub(crate) type Unit = [u32; 2];
@@ -214,7 +216,7 @@ pub(crate) struct PathPiece {
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Record {
-    /// The frame's serial number, with the flags `ADDITIVE`, `MIRRORED` and `POSED` above it.
+    /// The frame's serial number, with the flags `ADDITIVE`, `MIRRORED`, `POSED` and `WATERTIGHT` above it.
     pub header: u32,
     /// The tint.
     pub color: Color,
@@ -244,7 +246,7 @@ pub(crate) struct UprightRecord {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placement {
     payload: Payload,
-    /// `MIRRORED` and `POSED`.
+    /// `MIRRORED`, `POSED` and `WATERTIGHT`.
     bits: u32,
     /// Whether a `UniformRecord` holds it.
     pub is_uniform: bool,
@@ -270,6 +272,11 @@ impl Placement {
     #[inline(always)]
     pub fn posed(pose: Pose, is_centered: bool, is_mirrored: bool) -> Self {
         Self { payload: pack(pose), bits: POSED | if is_mirrored { MIRRORED } else { 0 }, is_uniform: is_centered }
+    }
+
+    /// The same place, for a quad that must meet its neighbours exactly.
+    pub fn watertight(self) -> Self {
+        Self { bits: self.bits | WATERTIGHT, ..self }
     }
 }
 

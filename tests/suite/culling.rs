@@ -2,15 +2,18 @@
 
 use std::time::Duration;
 
-use kineograph::glam::{Vec2, vec2};
+use kineograph::glam::{UVec2, Vec2, ivec2, vec2};
 use kineograph::image::imageops::crop_imm;
 use kineograph::particles::Spawn;
-use kineograph::{Camera, Canvas, Color, Context, Effect, Emitter, Options, PassFormat, Sort, Sprite, Text};
+use kineograph::{
+    Camera, Canvas, Color, Context, Effect, Emitter, Options, PassFormat, RetainedLayer, Sort, Sprite, Style, Text,
+};
 
 use crate::draw_order::Kit;
 use crate::embedding::Host;
 use crate::fast_paths::soft_picture;
 use crate::layers::frame;
+use crate::maps;
 use crate::support::*;
 
 const SIDE: u32 = 64;
@@ -64,6 +67,33 @@ fn things_that_reach_in_from_outside_are_drawn() {
             }
         };
         assert_same_as_a_crop(build, seed);
+    }
+}
+
+#[test]
+fn the_margins_of_layers_and_maps_reach_in_from_outside() {
+    for (is_map, sort) in [(false, Sort::None), (true, Sort::None), (true, Sort::LayerThenY)] {
+        let build = |cx: &mut Context| {
+            let glow = cx
+                .renderer
+                .add_material("test", "fn shade(fragment: Fragment) -> vec4f { return vec4f(1.0); }")
+                .unwrap();
+            let cells = (maps::square(8.0), ivec2(-7, 3), UVec2::ONE);
+            let map = maps::build(&mut cx.atlas, vec![solid(8, 8, RED)], cells, |_| 0);
+            let mut layer = RetainedLayer::new();
+            let sprite = Sprite::new(add(&mut cx.atlas, solid(4, 4, RED))).scale(3.0);
+            layer.insert(sprite.at(vec2(-170.0, 24.0)), None).unwrap();
+            move |canvas: &mut Canvas<'_>, camera: &Camera| {
+                let mut painter = canvas.view(camera).sort(sort);
+                let style = Style::new().margin(60.0);
+                if is_map {
+                    painter.draw_styled(map.at_time(MS).material(glow), style);
+                } else {
+                    painter.draw_styled(layer.at_time(MS).material(glow), style);
+                }
+            }
+        };
+        assert_same_as_a_crop(build, (is_map, sort));
     }
 }
 

@@ -268,6 +268,8 @@ fn an_ldtk_project_has_levels_stacks_numbers_and_entities() {
     let mut options = Import::default();
     options.level = Some("land/second".into());
     assert_eq!(shown(import(&options, "a.ldtk", LDTK, &beside()).unwrap(), 0), ["W"]);
+    options.level = Some("first".into());
+    assert_eq!(shown(import(&options, "a.ldtk", &LDTK.replace("Second", "first"), &beside()).unwrap(), 0), ["W"]);
     options.level = Some("Third".into());
     assert_refused(import(&options, "a.ldtk", LDTK, &beside()), &["a.ldtk", "\"Third\"", "First, Second"]);
     assert_refused(import(&options, "a.tmx", TMX, &beside()), &["a.tmx", "LDtk"]);

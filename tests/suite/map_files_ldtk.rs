@@ -35,16 +35,23 @@ impl Project<'_> {
 }
 
 #[test]
-fn a_background_repeats_from_its_pivot_to_the_edges_of_the_level() {
+fn a_background_is_cropped_or_repeats_from_its_pivot_to_the_edges_of_the_level() {
     for (placing, expected) in [
         (r#""bgPos": "Unscaled", "__bgPos": {"topLeftPx": [1, 0]},"#, "..RGBW.."),
         (r#""bgPos": "Repeat", "__bgPos": {"topLeftPx": [0, 0], "cropRect": [0, 0, 4, 1]},"#, ".RGBWRG."),
         (r#""bgPos": "Repeat", "bgPivotX": 1, "__bgPos": {"topLeftPx": [2, 0]},"#, ".BWRGBW."),
+        (r#""__bgPos": {"topLeftPx": [0, 0], "cropRect": [0.25, 0, 1.25, 1], "scale": [4, 1]},"#, ".RRRGG.."),
     ] {
         let sheet = Project { level: &format!(r#""bgRelPath": "page.png", {placing}"#), ..Project::default() }.decode();
+        assert_eq!(sheet.map().unwrap().bounds().size().x, 6.0);
         let seen = render(8, 2, |cx| {
             let map = cx.atlas.add(sheet).unwrap().map().unwrap();
-            move |canvas| canvas.view(&Camera::default()).draw(map.at_time(MS).offset(Vec2::X))
+            move |canvas| {
+                canvas
+                    .view(&Camera::default())
+                    .filter(kineograph::Filter::Nearest)
+                    .draw(map.at_time(MS).offset(Vec2::X));
+            }
         });
         assert_eq!(letters(&seen), [expected, "........"]);
     }

@@ -19,12 +19,12 @@ const ORIENTATIONS: [Orientation; 7] = [
     Orientation::Oblique(vec2(4.0, 1.0)),
 ];
 
-fn square(side: f32) -> MapGrid {
+pub fn square(side: f32) -> MapGrid {
     MapGrid::new(Orientation::Orthogonal, Vec2::splat(side))
 }
 
 /// One layer, from the cell `first` on, in which `pick` says which of the pictures each cell has.
-fn build(
+pub fn build(
     atlas: &mut Atlas,
     pictures: Vec<RgbaImage>,
     (grid, first, size): (MapGrid, IVec2, UVec2),
@@ -196,6 +196,8 @@ struct Shown {
     map: Map,
     camera: Camera,
     filter: Filter,
+    sort: Sort,
+    snaps: bool,
 }
 
 impl Scene for Shown {
@@ -205,27 +207,31 @@ impl Scene for Shown {
 
     fn draw(&self, canvas: &mut Canvas) {
         let time = canvas.time();
-        canvas.view(&self.camera).filter(self.filter).draw(self.map.at_time(time));
+        let view = canvas.view(&self.camera).filter(self.filter).sort(self.sort);
+        let mut view = if self.snaps { view.snap_to_pixels() } else { view };
+        view.draw(self.map.at_time(time));
     }
 }
 
 fn show(gpu: &kineograph::Gpu, new: impl FnOnce(&mut Atlas) -> Map) -> Headless<Shown> {
-    let scene =
-        |cx: &mut Context| Ok(Shown { map: new(&mut cx.atlas), camera: Camera::default(), filter: Filter::Linear });
+    let scene = |cx: &mut Context| {
+        let map = new(&mut cx.atlas);
+        Ok(Shown { map, camera: Camera::default(), filter: Filter::Linear, sort: Sort::None, snaps: false })
+    };
     let mut run = Headless::new(Options::default().with_size(200, 150), scene).unwrap();
     run.use_gpu(gpu).unwrap();
     run
 }
 
 #[test]
-fn there_is_no_seam_or_bleeding_at_any_zoom_angle_offset_or_filter() {
+fn there_is_no_seam_or_bleeding_at_any_zoom_angle_offset_filter_or_sort() {
     let gpu = gpu();
     let first = IVec2::splat(2000);
     // A crack would be black, an overlap brighter, and a neighbour in the atlas red.
     let pictures = vec![solid(15, 15, RED), solid(15, 15, [0, 255, 0, 128]), solid(15, 15, RED)];
     let mut run = show(&gpu, |atlas| build(atlas, pictures, (square(15.0), first, UVec2::splat(700)), |_| 1));
     let mut random = Random(7);
-    for round in 0..90 {
+    for round in 0..144 {
         let scene = run.scene_mut();
         let focus = vec2(random.between(35_000.0, 35_500.0), random.between(35_000.0, 35_500.0));
         let zoom = random.between(-5.0, 3.0).exp2();
@@ -234,6 +240,8 @@ fn there_is_no_seam_or_bleeding_at_any_zoom_angle_offset_or_filter() {
             .with_zoom(zoom)
             .with_angle(random.between(-4.0, 4.0) * (round % 2) as f32);
         scene.filter = [Filter::Linear, Filter::Nearest, Filter::PixelArt][round % 3];
+        scene.sort = [Sort::None, Sort::LayerThenY][round / 6 % 2];
+        scene.snaps = round / 12 % 2 == 1;
         scene.map.layers[0].offset = vec2(random.between(-9.0, 9.0), random.between(-9.0, 9.0));
         let seen = run.render().unwrap();
         let odd = seen.pixels().find(|pixel| distance(pixel.0, [0, 128, 0, 255]) > 1);

@@ -13,7 +13,7 @@ use crate::error::{Result, require_within_limit};
 
 /// The bits of a frame id that hold its serial number. The rest are flags.
 #[doc(hidden)]
-pub const SERIAL_MASK: u32 = (1 << 29) - 1;
+pub const SERIAL_MASK: u32 = (1 << 28) - 1;
 
 /// The next unused serial number, from 1.
 #[doc(hidden)]

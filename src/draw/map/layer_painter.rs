@@ -6,7 +6,7 @@ use super::looks;
 use super::tile_draw::{FarView, TileDraw, TileUniforms, Window};
 use crate::draw::batch::Geometry;
 use crate::draw::painter::Painter;
-use crate::draw::record::SourceRect;
+use crate::draw::record::{Placement, SourceRect};
 use crate::draw::resident::ResidentSprites;
 use crate::geom::Rect;
 use crate::id::FrameId;
@@ -35,6 +35,8 @@ pub(super) struct LayerPainter<'a, 'b> {
     pub scissored: Rect,
     pub pixels_per_unit: f32,
     pub is_in_full_detail: bool,
+    /// Whether it is a layer of cells, which have to meet exactly.
+    pub has_cells: bool,
 }
 
 impl LayerPainter<'_, '_> {
@@ -46,7 +48,7 @@ impl LayerPainter<'_, '_> {
                     self.draw_object(object);
                 }
             }
-            Content::Image { tile, position, repeat } => self.draw_image(*tile, *position, *repeat, layer.repeat_area),
+            Content::Image { tile, position, repeat } => self.draw_image(*tile, *position, *repeat, layer.image_area),
             Content::Group => {}
         }
     }
@@ -70,11 +72,14 @@ impl LayerPainter<'_, '_> {
         paint.color.a = (f32::from(paint.color.a) * opacity.clamp(0.0, 1.0)).round() as u8;
         let is_minified = self.is_minified(placement.matrix2.determinant().abs().sqrt());
         let frame = if is_minified { frame } else { frame.without_mipmaps() };
+        let placement = Placement::from(placement);
+        let placement = if self.has_cells { placement.watertight() } else { placement };
         self.painter.batch.push(frame, placement, geometry, paint, y);
     }
 
     fn draw_sprite(&mut self, frame: FrameId, placement: Affine2, opacity: f32, y: f32) {
-        if Rect::at(Vec2::ZERO, frame.size()).transformed(placement).intersection(self.scissored).is_some() {
+        let reach = Rect::at(Vec2::ZERO, frame.size()).grown(self.painter.batch.culler.slack());
+        if reach.transformed(placement).intersection(self.scissored).is_some() {
             self.push(frame, placement, Geometry::WholeFrame, opacity, y);
         }
     }
@@ -90,15 +95,21 @@ impl LayerPainter<'_, '_> {
     }
 
     /// Draws an image layer as one quad, however often the image repeats.
-    fn draw_image(&mut self, tile: usize, position: Vec2, repeat: BVec2, repeat_area: Option<Rect>) {
+    fn draw_image(&mut self, tile: usize, position: Vec2, repeat: BVec2, clip: Option<Rect>) {
         let Some(&frame) = self.map.frames.get(tile) else { return };
         let own = Rect::at(position, self.map.tiles[tile].size).transformed(self.world_from_layer());
         let stretch = own.size() / frame.size();
+        let clip = clip.map(|area| area.transformed(self.world_from_layer()));
         if !repeat.any() {
             let placement = Affine2::from_scale_angle_translation(stretch, 0.0, own.min);
-            return self.draw_sprite(frame, placement, 1.0, f32::NEG_INFINITY);
+            let part =
+                |area: Rect| SourceRect { min: (area.min - own.min) / stretch, max: (area.max - own.min) / stretch };
+            return match clip {
+                Some(area) => self.push(frame, placement, Geometry::SourceRect(part(area)), 1.0, f32::NEG_INFINITY),
+                None => self.draw_sprite(frame, placement, 1.0, f32::NEG_INFINITY),
+            };
         }
-        let limit = repeat_area.map_or(self.visible, |area| area.transformed(self.world_from_layer()));
+        let limit = clip.unwrap_or(self.visible);
         let covered =
             Rect { min: Vec2::select(repeat, limit.min, own.min), max: Vec2::select(repeat, limit.max, own.max) };
         let Some(covered) = covered.intersection(self.visible) else { return };
@@ -127,7 +138,8 @@ impl LayerPainter<'_, '_> {
             self.painter.atlas.with(|atlas| looks::update(&mut cells.looks, self.map, layer, atlas));
         }
         let grid = self.placed_grid(layer);
-        let reach = Rect { min: cells.looks.reach.min * self.scale, max: cells.looks.reach.max * self.scale };
+        let reach = cells.looks.reach.grown(self.painter.batch.culler.slack());
+        let reach = Rect { min: reach.min * self.scale, max: reach.max * self.scale };
         let Some(whole) = Window::new(layer, grid, reach, self.visible) else { return };
         let Some(window) = Window::new(layer, grid, reach, self.scissored) else { return };
         let depth = cells.looks.depth as u32;

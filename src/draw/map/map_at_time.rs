@@ -41,6 +41,7 @@ impl Draw for MapAtTime<'_> {
                 scissored,
                 pixels_per_unit,
                 is_in_full_detail: self.is_in_full_detail,
+                has_cells: layer.tiles().is_some(),
             };
             layer_painter.draw(layer);
         }

@@ -117,7 +117,7 @@ impl Pipelines {
             self.modules.entry(key).or_insert_with(|| shaders::create_module(device, wgsl())).clone()
         };
         let is_family = material.is_some_and(Material::is_family);
-        let mut vertex_constants = vec![("WATERTIGHT", key.sprites == SpriteSource::Tiles)];
+        let mut vertex_constants = Vec::new();
         let mut fragment_constants = Vec::new();
         let (vertex, fragment) = if key.shader < ShaderTier::Detailed {
             let mut both = ModuleKey::PixelArt(records);

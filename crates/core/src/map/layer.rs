@@ -34,9 +34,9 @@ pub struct Layer {
     /// Overrides the map's `parallax_origin`.
     #[doc(hidden)]
     pub parallax_origin: Option<Vec2>,
-    /// The area that a repeating image is limited to.
+    /// The area that an image is clipped to.
     #[doc(hidden)]
-    pub repeat_area: Option<Rect>,
+    pub image_area: Option<Rect>,
 }
 
 /// What a [`Layer`] holds.
@@ -74,7 +74,7 @@ impl Layer {
             class: String::new(),
             properties: Properties::default(),
             parallax_origin: None,
-            repeat_area: None,
+            image_area: None,
         }
     }
 

@@ -274,7 +274,8 @@ impl Map {
         for layer in &self.layers {
             let Content::Image { tile, position, repeat } = layer.content else { continue };
             let Some(tile) = self.tiles.get(tile) else { continue };
-            let own = Rect::at(position * layer.scale + layer.offset, tile.size * layer.scale);
+            let own = layer.image_area.filter(|_| !repeat.any()).unwrap_or(Rect::at(position, tile.size));
+            let own = Rect::at(own.min * layer.scale + layer.offset, own.size() * layer.scale);
             let before = bounds.unwrap_or(own);
             let after = before.union(own);
             let min = Vec2::select(repeat, before.min, after.min);
@@ -291,7 +292,8 @@ impl Map {
                 objects.iter().filter_map(|object| object.reach(&self.tiles)).reduce(Rect::union)
             }
             Content::Image { tile, position, repeat } => {
-                self.tiles.get(*tile).filter(|_| !repeat.any()).map(|tile| Rect::at(*position, tile.size))
+                let tile = self.tiles.get(*tile).filter(|_| !repeat.any())?;
+                layer.image_area.or(Some(Rect::at(*position, tile.size)))
             }
             Content::Group => None,
         }?;

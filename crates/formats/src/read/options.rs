@@ -30,7 +30,7 @@ pub struct Import {
     /// sheet, even if it is hidden in the file. Reference layers and `hidden_layers` do not.
     #[doc(alias = "split layers")]
     pub parts: bool,
-    /// The level of an LDtk project to read, by name or as `world/name`. By default it is the first.
+    /// The level of an LDtk project to read, by its name, as `world/name`, or by its id. By default it is the first.
     pub level: Option<String>,
     /// Pixels of this colour become transparent. Its alpha is ignored.
     #[doc(alias = "chroma key")]

@@ -134,6 +134,7 @@ fn every_wgsl_constant_has_the_value_of_its_rust_twin() {
         ("kineograph_PIECES_PER_ROW", atlas::PIECES_PER_ROW),
         ("MIRRORED", record::MIRRORED),
         ("POSED", record::POSED),
+        ("WATERTIGHT", record::WATERTIGHT),
         ("ANIMATED", ANIMATED),
         ("LAYOUT_UPRIGHT", Layout::Upright as u32),
         ("LAYOUT_FULL", Layout::Full as u32),

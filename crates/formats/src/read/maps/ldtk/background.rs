@@ -1,6 +1,6 @@
 //! The picture behind an LDtk level.
 
-use glam::{BVec2, Vec2, vec2};
+use glam::{BVec2, UVec2, Vec2, vec2};
 
 use crate::error::Result;
 use crate::geom::Rect;
@@ -15,22 +15,30 @@ pub(super) fn read(builder: &mut MapBuilder<'_>, level: &Value, level_size: Vec2
     let Some(picture) = builder.picture(path)? else { return Ok(()) };
     let placing = level.get("__bgPos").unwrap_or(&Value::Null);
     let mut cut = Cut::whole(&picture);
-    let mut size = cut.size.as_vec2();
+    let scale = placing.optional("scale").unwrap_or(Vec2::ONE);
+    let mut size = cut.size.as_vec2() * scale;
+    let mut whole_pixels = Rect::at(Vec2::ZERO, size);
     let crop: Vec<_> = placing.list("cropRect").iter().filter_map(|number| number.read::<f32>("").ok()).collect();
     if let [x, y, width, height] = crop[..] {
-        size = vec2(width, height);
-        cut.corner = vec2(x, y).round().as_uvec2();
-        cut.size = size.round().max(Vec2::ONE).as_uvec2().min(cut.size.saturating_sub(cut.corner));
+        let corner = vec2(x, y);
+        size = vec2(width, height) * scale;
+        // A crop may go through pixels, which shows once they are enlarged. So they are cut whole, and then clipped.
+        let slack = (0.5 / scale.max_element()).min(0.49);
+        cut.corner = (corner + slack).as_uvec2();
+        let end = (corner + vec2(width, height) - slack).ceil().as_uvec2().min(cut.size);
+        cut.size = end.saturating_sub(cut.corner).max(UVec2::ONE).min(cut.size.saturating_sub(cut.corner));
+        whole_pixels = Rect::at(((cut.corner.as_vec2() - corner) * scale).round(), cut.size.as_vec2() * scale);
     }
-    size *= placing.optional("scale").unwrap_or(Vec2::ONE);
     let tile = builder.add_tile(&path.into(), 0, cut)?;
-    builder.map.tiles[tile].size = size;
+    builder.map.tiles[tile].size = whole_pixels.size();
 
     let repeats = level.optional("bgPos") == Some("Repeat");
     let pivoted = vector(level, ["bgPivotX", "bgPivotY"], 0.0) * (level_size - size);
-    let position = placing.optional("topLeftPx").unwrap_or(pivoted.trunc());
+    let area = Rect::at(placing.optional("topLeftPx").unwrap_or(pivoted.trunc()), size);
+    let position = area.min + whole_pixels.min;
     let mut layer = Layer::new("Background image", Content::Image { tile, position, repeat: BVec2::splat(repeats) });
-    layer.repeat_area = repeats.then(|| Rect::at(Vec2::ZERO, level_size));
+    let overhangs = (whole_pixels.size() - size).max_element() > 1.0;
+    layer.image_area = if repeats { Some(Rect::at(Vec2::ZERO, level_size)) } else { overhangs.then_some(area) };
     builder.add_layer(layer, None);
     Ok(())
 }

@@ -63,11 +63,15 @@ fn read_world(world: &Value) -> Vec<Level> {
 }
 
 fn find(levels: &[Level], wanted: &str) -> Result<usize, Cause> {
-    let folded = fold_case(wanted);
-    let is_wanted = |level: &Level| {
-        fold_case(&level.name) == folded || fold_case(&format!("{}/{}", level.world, level.name)) == folded
+    let search = |spelling: fn(&str) -> String| {
+        let wanted = spelling(wanted);
+        let names =
+            |level: &Level| [&level.name, &format!("{}/{}", level.world, level.name)].map(|name| spelling(name));
+        levels.iter().position(|level| names(level).contains(&wanted))
     };
-    levels.iter().position(is_wanted).ok_or_else(|| {
+    // Two levels' names may differ only in their case.
+    let by_id = || levels.iter().position(|level| level.id == wanted);
+    search(str::to_owned).or_else(|| search(fold_case)).or_else(by_id).ok_or_else(|| {
         let names: Vec<&str> = levels.iter().map(|level| &*level.name).collect();
         let names = names.join(", ");
         Cause::invalid_input(format!("there is no level {wanted:?}; the project has: {names}"))
