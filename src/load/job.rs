@@ -6,10 +6,12 @@ use crate::error::Result;
 use crate::formats::Import;
 use crate::sheet::LazySheet;
 
+type Read = dyn FnOnce(&Import) -> Result<LazySheet> + Send;
+
 /// One sheet for a [`Loader`](crate::Loader) to read.
 #[must_use]
 pub struct Load {
-    pub(super) read: Box<dyn FnOnce(&Import) -> Result<LazySheet> + Send>,
+    pub(super) read: Box<Read>,
     pub(super) import: Import,
     pub(super) preload: Vec<String>,
 }
