@@ -43,6 +43,14 @@ fn socket_path(variable: impl Fn(&str) -> Option<String>) -> Option<PathBuf> {
         .or_else(|| Some(PathBuf::from(variable("XDG_RUNTIME_DIR")?).join("pulse/native")))
 }
 
+/// Where libpulse looks for the cookie, in order. The crate's own search leaves out `XDG_CONFIG_HOME`. Without the
+/// cookie, the server admits us only if the kernel has attached our credentials, which depends on timing.
+fn cookie_paths(variable: impl Fn(&str) -> Option<String>) -> impl Iterator<Item = PathBuf> {
+    let below = |name: &str, rest: &str| Some(PathBuf::from(variable(name)?).join(rest));
+    let in_settings = below("XDG_CONFIG_HOME", "pulse/cookie").or_else(|| below("HOME", ".config/pulse/cookie"));
+    [variable("PULSE_COOKIE").map(PathBuf::from), in_settings, below("HOME", ".pulse-cookie")].into_iter().flatten()
+}
+
 pub(super) fn open(mix: &Arc<Mix>) -> Result<Stream, String> {
     let path = socket_path(|name| std::env::var(name).ok())
         .filter(|path| path.exists())
@@ -82,8 +90,8 @@ impl Server {
     fn greet(socket: UnixStream) -> Outcome<Self> {
         socket.set_read_timeout(Some(TIMEOUT))?;
         let mut server = Self { socket: BufReader::new(socket), version: protocol::MAX_VERSION };
-        let mut cookie =
-            pulseaudio::cookie_path_from_env().and_then(|path| std::fs::read(path).ok()).unwrap_or_default();
+        let mut paths = cookie_paths(|name| std::env::var(name).ok());
+        let mut cookie = paths.find_map(|path| std::fs::read(path).ok()).unwrap_or_default();
         cookie.resize(COOKIE_BYTES, 0);
         let hello =
             protocol::AuthParams { version: server.version, supports_shm: false, supports_memfd: false, cookie };
@@ -151,6 +159,17 @@ fn properties() -> protocol::Props {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_cookie_is_where_libpulse_looks() {
+        for (name, expected) in
+            [("PULSE_COOKIE", "/a"), ("XDG_CONFIG_HOME", "/a/pulse/cookie"), ("HOME", "/a/.config/pulse/cookie")]
+        {
+            let variables = [(name, "/a"), ("HOME", "/home")];
+            let variable = |wanted: &str| Some(variables.iter().find(|(name, _)| *name == wanted)?.1.to_owned());
+            assert_eq!(cookie_paths(variable).next(), Some(expected.into()), "{name}");
+        }
+    }
 
     #[test]
     fn the_socket_is_where_libpulse_looks() {
