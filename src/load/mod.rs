@@ -55,7 +55,7 @@ pub struct Loader {
 }
 
 enum Stage {
-    Reading(Reader),
+    Reading(Box<Reader>),
     Arriving(Arrival),
     Done(Vec<SheetHandle>),
     Failed,
@@ -67,7 +67,8 @@ impl Loader {
     /// # Errors
     /// If no thread can be started.
     pub fn start(loads: impl IntoIterator<Item = Load>) -> Result<Self> {
-        Ok(Self { stage: Stage::Reading(Reader::start(loads.into_iter().collect())?), last_update: None })
+        let reader = Reader::start(loads.into_iter().collect())?;
+        Ok(Self { stage: Stage::Reading(Box::new(reader)), last_update: None })
     }
 
     /// Does a frame's share of the work. Call it in each update, always with the same atlas. Once all the sheets can be
