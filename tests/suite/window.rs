@@ -29,10 +29,15 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Asked to end, a display server removes its socket.
+        // Asked to end, a display server removes its socket. But openbox now and then misses that signal.
         if self.0.try_wait().is_ok_and(|status| status.is_none()) {
             let _ = Command::new("sh").arg("-c").arg(format!("kill {}", self.0.id())).status();
         }
+        let asked = Instant::now();
+        while self.0.try_wait().is_ok_and(|status| status.is_none()) && asked.elapsed() < Duration::from_secs(5) {
+            std::thread::sleep(MS * 10);
+        }
+        let _ = self.0.kill();
         let _ = self.0.wait();
     }
 }
