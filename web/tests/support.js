@@ -60,6 +60,8 @@ export async function withPage(url, { flags = SOFTWARE_WEBGPU, setUp, expected, 
   const noise = [];
   page.on("console", (message) => noise.push(message.text()));
   page.on("pageerror", (error) => noise.push(String(error)));
+  // Playwright catches file dialogs only while something listens, and starts to some time after the listener is added.
+  page.on("filechooser", () => {});
   page.on("request", (request) => {
     if (!request.url().startsWith(`${origin}/`) || request.method() !== "GET") noise.push(`${request.method()} ${request.url()}`);
   });
