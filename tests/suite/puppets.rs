@@ -200,6 +200,90 @@ fn the_events_of_a_nested_skeleton_are_kept_through_edits() {
     assert_eq!(puppet.nested("nested").unwrap().events().filter(|it| matches!(it, Event::Marker(_))).count(), 3);
 }
 
+/// A loop of 500 ms, with a marker on each of its twelve frames.
+fn counting(prefix: &str) -> Attachment {
+    let mut counted = Motion::new("count", 12, Timing::Rate(24.0));
+    for frame in 0..12 {
+        counted = counted.marker(frame, &format!("{prefix}{frame}"));
+    }
+    Attachment::skeleton(arm().motion(counted).build().unwrap(), Some("count"))
+}
+
+/// A loop of 1 s whose slot shows "a" for two frames, "b" for fourteen, "b" again for three, and then nothing.
+fn with_keyed_runs() -> Skeleton {
+    let slot = Slot::new("slot", "upper").attach("a", counting("a")).attach("b", counting("b"));
+    let keys = [(0, Some("a")), (2, Some("b")), (16, Some("b")), (19, None)];
+    arm().slot(slot).motion(Motion::new("m", 24, Timing::Rate(24.0)).show("slot", keys)).build().unwrap()
+}
+
+const MARKERS_OF_A_PASS: &str = "a0 a1 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9 b10 b11 b0 b1 b0 b1 b2";
+
+fn nested_markers(puppet: &Puppet) -> Vec<String> {
+    let name = |event| if let Event::Marker(marker) = event { Some(marker.to_string()) } else { None };
+    puppet.nested_events("slot").unwrap().filter_map(name).collect()
+}
+
+#[test]
+fn a_nested_skeleton_loses_no_marker_however_time_is_cut() {
+    for speed in [1, 3] {
+        for steps in [1, 2, 7, 180, 2990] {
+            let mut puppet = Puppet::new(with_keyed_runs());
+            puppet.player_mut().set_speed(speed.into());
+            let mut seen = Vec::new();
+            for _ in 0..steps {
+                puppet.advance(MS * 2990 / steps / speed);
+                seen.extend(nested_markers(&puppet));
+            }
+            assert_eq!(seen.join(" "), [MARKERS_OF_A_PASS; 3].join(" "), "{steps} steps at speed {speed}");
+        }
+    }
+}
+
+#[test]
+fn a_nested_skeleton_loses_no_marker_when_played_backwards() {
+    for steps in [1, 3, 60, 900] {
+        let mut puppet = Puppet::new(with_keyed_runs());
+        puppet.player_mut().seek(MS * 920);
+        puppet.player_mut().set_speed(-1.0);
+        let mut seen = Vec::new();
+        for _ in 0..steps {
+            puppet.advance(MS * 900 / steps);
+            seen.extend(nested_markers(&puppet));
+        }
+        // Each run appears on its last frame, and enters the others.
+        assert_eq!(seen.join(" "), "b1 b0 b0 b11 b10 b9 b8 b7 b6 b5 b4 b3 b2 b1 b0 a0", "{steps} steps");
+    }
+}
+
+#[test]
+fn a_skeleton_that_is_nested_twice_loses_no_marker_and_a_seek_adds_none() {
+    let slot = Slot::new("middle", "upper").attach("it", Attachment::skeleton(with_keyed_runs(), Some("m")));
+    let keyed = Motion::new("m", 2, Timing::Rate(1.0)).show("middle", [(0, Some("it")), (1, Some("it"))]);
+    let skeleton = arm().slot(slot).motion(keyed).build().unwrap();
+    for steps in [1, 4, 299] {
+        let mut puppet = Puppet::new(skeleton.clone());
+        let mut seen = Vec::new();
+        for _ in 0..steps {
+            puppet.advance(MS * 2990 / steps);
+            seen.extend(nested_markers(puppet.nested("middle").unwrap()));
+        }
+        assert_eq!(seen.join(" "), [MARKERS_OF_A_PASS; 3].join(" "), "{steps} steps");
+    }
+    let mut puppet = Puppet::new(skeleton);
+    puppet.player_mut().seek(MS * 900);
+    assert!(nested_markers(puppet.nested("middle").unwrap()).is_empty());
+}
+
+#[test]
+fn a_year_of_keyframes_is_one_step_with_the_right_pose() {
+    let mut puppet = Puppet::new(with_keyed_runs());
+    puppet.advance(Duration::from_secs(365 * 24 * 3600) + MS * 100);
+    // The limit of 1,024 keyframes is 256 passes.
+    assert_eq!(nested_markers(&puppet).join(" "), [MARKERS_OF_A_PASS; 256].join(" "));
+    assert_eq!(puppet.shown("slot").unwrap(), Some("b"));
+    assert_eq!(puppet.nested("slot").unwrap().player().time().as_millis(), 16);
+}
+
 #[test]
 fn an_ended_nested_motion_stays_ended_until_time_is_rewound_past_its_end() {
     let inner = arm().motion(slide("once").repeat(Repeat::ONCE).marker(2, "go")).build().unwrap();

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use glam::{Affine2, Vec2};
 
+use super::nested_events::Moment;
 use super::playback::Playback;
-use super::pose::PoseReason;
+use super::pose::{Passage, PoseReason};
 use super::state::{AttachmentState, Puppet, SlotState};
 use crate::anim::{Event, Events, Player};
 use crate::error::{Result, notice_once};
@@ -59,11 +60,12 @@ impl<F: Copy> Puppet<F> {
     /// A DragonBones action can start another motion. If a marker came before it, this advance ends there, so that the marker
     /// is reported, and the rest of the time is added to the next advance.
     pub fn advance(&mut self, elapsed: Duration) -> Events {
-        self.advance_by(elapsed.as_nanos() as i128);
+        self.clear_nested_events();
+        self.advance_by(elapsed.as_nanos() as i128, Passage::Played);
         self.events()
     }
 
-    pub(super) fn advance_by(&mut self, nanos: i128) {
+    pub(super) fn advance_by(&mut self, nanos: i128, passage: Passage) {
         self.follow_sheet();
         let mut left = nanos + std::mem::take(&mut self.deferred);
         let mut switches = 0;
@@ -84,7 +86,7 @@ impl<F: Copy> Puppet<F> {
                 );
                 break;
             }
-            self.advance_motion(wait);
+            self.advance_motion(wait, passage);
             self.switch(successor, Duration::ZERO);
             left -= wait;
             // An advance reports the events of only one motion. Defer the remaining time, so these markers can be read.
@@ -93,7 +95,7 @@ impl<F: Copy> Puppet<F> {
                 return;
             }
         }
-        self.advance_motion(left);
+        self.advance_motion(left, passage);
     }
 
     /// The nanoseconds until another motion takes over, and that motion.
@@ -109,20 +111,24 @@ impl<F: Copy> Puppet<F> {
         Some((wait.ceil() as i128, successor))
     }
 
-    fn advance_motion(&mut self, nanos: i128) {
+    fn advance_motion(&mut self, nanos: i128, passage: Passage) {
+        let before = (passage == Passage::Played && self.may_have_nested()).then(|| Moment::of(&self.playback));
         let (events, moved) = self.playback.advance(nanos);
         self.events = events;
-        self.update_pose(PoseReason::Advance(moved));
+        if let Some(before) = before {
+            self.play_passed_runs(before, moved);
+        }
+        self.update_pose(PoseReason::Advance(moved, passage));
     }
 
     /// Advances a nested puppet along with its parent, whose clock moved by `nanos`.
-    pub(super) fn follow_parent(&mut self, nanos: i128) {
+    pub(super) fn follow_parent(&mut self, nanos: i128, passage: Passage) {
         match self.playback.consume_overrun(nanos) {
             0 if nanos != 0 => {
                 self.events = Events::default();
-                self.update_pose(PoseReason::Advance((nanos as f64 * self.player().speed()) as i128));
+                self.update_pose(PoseReason::Advance((nanos as f64 * self.player().speed()) as i128, passage));
             }
-            left => self.advance_by(left),
+            left => self.advance_by(left, passage),
         }
     }
 
@@ -136,8 +142,8 @@ impl<F: Copy> Puppet<F> {
         self.update_pose(PoseReason::Jump);
     }
 
-    /// The events of the last advance. Use this to read a [`nested`](Self::nested) puppet's events; any from
-    /// before it last appeared or restarted are left out.
+    /// The events of its own last advance. A keyframe ends a [`nested`](Self::nested) puppet's advance and begins
+    /// another, so ask its parent for [`nested_events`](Self::nested_events).
     pub fn events(&self) -> Events {
         self.events.clone()
     }

@@ -3,6 +3,7 @@
 mod animate;
 mod attachments;
 mod geometry;
+mod nested_events;
 mod playback;
 mod pose;
 mod reload;

@@ -25,11 +25,19 @@ impl<F: Copy> AttachmentState<F> {
 #[derive(Clone, Copy)]
 pub(super) enum PoseReason {
     /// Its clock moved by this many nanoseconds.
-    Advance(i128),
+    Advance(i128, Passage),
     /// Its player was moved by a seek or a restart, so clips and nested puppets have to seek too.
     Jump,
     /// Something other than the time changed.
     Edit,
+}
+
+/// Whether the events of nested puppets count, in the time that is passed.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Passage {
+    Played,
+    /// The time is passed only to arrive at a pose.
+    Skipped,
 }
 
 /// What a slot needs from its puppet in order to update.
@@ -93,7 +101,7 @@ impl<F: Copy> SlotState<F> {
     pub fn new(attachments: &[CompiledAttachment<F>]) -> Self {
         let is_plain = attachments.iter().all(|attachment| matches!(attachment.content, Content::Frame(_)));
         let states = if is_plain { Vec::new() } else { attachments.iter().map(AttachmentState::new).collect() };
-        Self { shown: None, keyed: None, keyed_at: None, forced: None, appeared_at: 0, states }
+        Self { shown: None, keyed: None, keyed_at: None, forced: None, appeared_at: 0, states, events: Vec::new() }
     }
 
     /// Creates the state for the attachment at `index`, which is new or replaces one.
@@ -147,15 +155,21 @@ impl<F: Copy> SlotState<F> {
             (AttachmentState::Nested(puppet), _, reason) if restarts || matches!(reason, PoseReason::Jump) => {
                 puppet.rewind();
                 // If there is no time to catch up on, the first frame's events are left for the next advance.
-                if age != 0 || matches!(reason, PoseReason::Advance(_)) {
-                    puppet.advance_by(age);
+                if age != 0 || matches!(reason, PoseReason::Advance(..)) {
+                    // `play_passed_runs` has collected the events of this time.
+                    puppet.advance_by(age, Passage::Skipped);
                 }
                 // After a seek or a step backwards, the nested puppet has not really played through those frames.
-                if !matches!(reason, PoseReason::Advance(0..)) {
+                if !matches!(reason, PoseReason::Advance(0.., _)) {
                     puppet.events = Events::default();
                 }
             }
-            (AttachmentState::Nested(puppet), _, PoseReason::Advance(nanos)) => puppet.follow_parent(nanos),
+            (AttachmentState::Nested(puppet), _, PoseReason::Advance(nanos, passage)) => {
+                puppet.follow_parent(nanos, passage);
+                if passage == Passage::Played {
+                    self.events.push(puppet.events());
+                }
+            }
             _ => {}
         }
     }

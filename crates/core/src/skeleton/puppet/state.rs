@@ -13,7 +13,7 @@ use crate::skeleton::pose::LocalPose;
 /// Plays a [`Skeleton`]: give it the time that has passed, and draw `&puppet`.
 ///
 /// It keeps time with a [`Player`](crate::Player), so the pose is a function of time, and speed, repeats and
-/// events work as they do for a clip. Advancing and drawing allocate nothing. If the skeleton's sheet is replaced, the
+/// events work as they do for a clip. A steady frame allocates nothing. If the skeleton's sheet is replaced, the
 /// next advance carries on in the new skeleton.
 ///
 /// ```
@@ -90,6 +90,8 @@ pub(super) struct SlotState<F> {
     pub appeared_at: i128,
     /// One for each attachment, or none if they are all plain frames.
     pub states: Vec<AttachmentState<F>>,
+    /// Those of its nested puppets, since the outermost puppet began its last advance.
+    pub events: Vec<Events>,
 }
 
 /// The animated state of an attachment. It is created up front, so that showing the attachment allocates nothing.
