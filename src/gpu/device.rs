@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
 use crate::gpu::error::gpu_error;
+use crate::gpu::old_gl;
 
 /// An adapter with its device and queue. It is cheap to clone.
 ///
@@ -63,6 +64,22 @@ impl Gpu {
             return Err(no_adapter(false, false));
         }
         Ok(adapters.iter().map(wgpu::Adapter::get_info).collect())
+    }
+
+    /// Refuses an adapter that wgpu lists but cannot draw with. A program that opens its own device should call it first.
+    ///
+    /// # Errors
+    /// If it is GL before 4.2 with compute shaders, which is what NVIDIA's driver gives wgpu on Linux.
+    pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
+        if cfg!(target_arch = "wasm32") || !old_gl::loses_bindings(adapter) {
+            return Ok(());
+        }
+        let wgpu::AdapterInfo { name, driver_info, .. } = adapter.get_info();
+        let advice = match chosen_backends() {
+            Some(_) => "unset WGPU_BACKEND to use Vulkan",
+            None => "install the card's Vulkan driver and the loader (libvulkan1 on Debian and Ubuntu)",
+        };
+        Err(gpu_error(format!("cannot use the adapter {name}: wgpu draws wrongly on its GL {driver_info}; {advice}")))
     }
 
     /// Creates a wgpu instance for the back ends that `WGPU_BACKEND` allows.
@@ -128,6 +145,7 @@ impl Gpu {
     }
 
     async fn on_adapter(adapter: wgpu::Adapter) -> Result<Self> {
+        Self::check_adapter(&adapter)?;
         // GL 3.3 and GLES 3.0 have no compute shaders, which the renderer does not need.
         let limits = wgpu::Limits::downlevel_defaults().or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor {

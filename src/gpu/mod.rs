@@ -12,6 +12,7 @@ mod error;
 mod flipbook;
 mod flipbook_textures;
 mod offscreen;
+mod old_gl;
 mod pass;
 mod readback;
 mod resources;

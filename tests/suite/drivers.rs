@@ -1,7 +1,7 @@
-//! Drivers and display servers that fail, through the Vulkan loader in `tests/mock`.
+//! Drivers and display servers that are old, or that fail.
 //!
-//! It loses the device at each of the first 50 submissions and during waits, and fails to create devices and swap
-//! chains. Like Direct3D 12, it creates no device while the lost one is still held.
+//! The Vulkan loader in `tests/mock` loses the device at each of the first 50 submissions and during waits, and fails to
+//! create devices and swap chains. Like Direct3D 12, it creates no device while the lost one is still held.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use tempfile::{TempDir, tempdir};
 
-use crate::program::{assert_fails, kineograph, succeed, text, trace};
+use crate::program::{assert_fails, capture, kineograph, succeed, text, trace};
 use crate::waiting::eventually;
 use crate::window::{Desktop, Process, x_server};
 
@@ -181,5 +181,37 @@ fn when_the_x_server_ends_so_does_the_program() {
         // One of Xlib's own messages goes on in an indented line.
         let lines = messages.lines().filter(|line| !line.starts_with(' '));
         assert_eq!((status.code(), lines.count()), (Some(1), 1), "{backend}: {messages}");
+    }
+}
+
+/// The program on an older GL, which keeps all of Mesa's extensions but those in `without`.
+fn on_gl(arguments: &str, version: &str, without: &str) -> Command {
+    let mut command = kineograph(arguments);
+    command.env("WGPU_BACKEND", "gl").env("MESA_EXTENSION_OVERRIDE", without);
+    command.env("MESA_GL_VERSION_OVERRIDE", version);
+    command.env("MESA_GLSL_VERSION_OVERRIDE", version.replace('.', "") + "0");
+    command
+}
+
+#[test]
+#[ignore = "needs Mesa's GL; scripts/test runs it"]
+fn an_old_gl_with_later_extensions_draws_the_same_picture() {
+    let picture = |version, without| capture(&mut on_gl("--size 96x64 --no-overlay --at 1", version, without));
+    let expected = picture("4.5", "");
+    let no_compute = "-GL_ARB_compute_shader";
+    for (version, without) in [("3.3", no_compute), ("4.1", no_compute), ("4.2", no_compute), ("4.2", "")] {
+        assert!(picture(version, without) == expected, "GL {version} {without}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and Mesa's GL; scripts/test runs it"]
+fn a_gl_that_wgpu_would_draw_wrongly_on_is_refused_with_the_cause() {
+    let (_server, display) = x_server();
+    for (version, without) in [("3.3", ""), ("4.1", "-GL_ARB_shader_storage_buffer_object")] {
+        for arguments in ["bench crowd", "--exit-after 0", "play --exit-after 0"] {
+            let mut command = on_gl(&format!("{arguments} --software"), version, without);
+            assert_fails(command.env("DISPLAY", &display), 1, &[&format!("its GL {version}"), "Vulkan"]);
+        }
     }
 }

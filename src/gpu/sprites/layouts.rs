@@ -4,6 +4,7 @@ use super::family::MAX_MEMBERS;
 use super::material::TEXTURE_SLOTS;
 use super::table::StorageKind;
 use crate::error::Result;
+use crate::gpu::old_gl;
 use crate::gpu::resources::{self, Binding};
 
 /// The number of tables that `retained.wgsl` binds.
@@ -35,6 +36,9 @@ pub(super) struct Layouts {
 impl Layouts {
     /// Keeps records in a storage buffer, unless the device's vertex shaders cannot read one, as on WebGL2.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
+        if old_gl::lacks_storage_buffers(device) {
+            return Self::with_records_in(device, StorageKind::Texture);
+        }
         Self::with_records_in(device, StorageKind::Buffer)
             .or_else(|_| Self::with_records_in(device, StorageKind::Texture))
     }

@@ -135,6 +135,7 @@ fn setup(software: bool, vsync: bool) -> WgpuSetupCreateNew {
             || adapters.iter().filter(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
         let adapter = kinds.iter().find_map(|kind| usable().find(|adapter| adapter.get_info().device_type == *kind));
         let adapter = adapter.ok_or("no adapter of that kind can draw to this window")?;
+        kineograph::Gpu::check_adapter(adapter).map_err(|error| error.to_string())?;
         let is_waiting =
             |mode: &wgpu::PresentMode| matches!(mode, wgpu::PresentMode::Fifo | wgpu::PresentMode::FifoRelaxed);
         if !vsync
