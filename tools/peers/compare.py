@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Collection
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from builds import BUILDERS, build_ours, current_mesa_environment
@@ -46,6 +47,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--peers", metavar="A,B", help=f"{defaults(default_peers, BROWSER_PEERS)}. Only love and phaser draw tiles")
     add("--bevy", action="store_true", help="add Bevy, whose first build takes over 12 minutes of a core")
     add("--current-mesa", action="store_true", help="use conda-forge's Mesa 26, where kineograph runs only on Vulkan")
+    add("--card", action="store_true", help="for a graphics card: draw every figure, and run kineograph only on Vulkan")
     add("--rounds", type=count, default=3, metavar="N", help="runs of each program and figure (default: 3)")
     add("--frames", type=count, default=20, metavar="N", help="measured frames in each run (default: 20)")
     add("--sprites", type=count, metavar="N", help="the number of sprites, in place of each figure's own")
@@ -57,12 +59,15 @@ def parse_arguments() -> argparse.Namespace:
 
     if arguments.binary and not arguments.binary.is_file():
         parser.error(f"argument --binary: there is no file {arguments.binary}")
-    if arguments.browser and (arguments.bevy or arguments.current_mesa):
-        parser.error("argument --browser: not allowed with --bevy or --current-mesa")
+    if arguments.browser and (arguments.bevy or arguments.current_mesa or arguments.card):
+        parser.error("argument --browser: not allowed with --bevy, --current-mesa or --card")
     usual, tiles = (BROWSER_FIGURES, BROWSER_TILE_FIGURES) if arguments.browser else (FIGURES, TILE_FIGURES)
     names = some_of("--figures", arguments.figures, [*usual, "tiles", *tiles], usual)
     names = [each for name in names for each in (tiles if name == "tiles" else [name])]
     arguments.figures = select(usual | tiles, names, arguments.sprites)
+    if arguments.card:
+        # Only Mesa can be told to drop the drawing.
+        arguments.figures = {name: replace(figure, drawn=True) for name, figure in arguments.figures.items()}
     if all(name in tiles for name in names):
         # The others would be built for nothing.
         default_peers = ["love"]
@@ -101,7 +106,8 @@ def main() -> int:
                 # After the builds, so that the compilers do not load its libraries.
                 if arguments.current_mesa:
                     os.environ.update(current_mesa_environment())
-                    # wgpu finds no GL adapter in this build, which lacks OpenGL ES.
+                # wgpu finds no GL adapter in that Mesa, which lacks OpenGL ES, and cannot draw on NVIDIA's.
+                if arguments.current_mesa or arguments.card:
                     programs = [each for each in programs if not (each.ours and each.backend == "gl")]
         except BUILD_ERRORS as error:
             print(f"Cannot build: {error}", file=sys.stderr)

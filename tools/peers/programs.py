@@ -37,7 +37,7 @@ class Result:
 class Program(ABC):
     key: str
     label: str
-    # Ratios are within a backend. None is for a renderer that has no part in them.
+    # Ratios are within a backend, if we run on it. None is for a renderer that has no part in them.
     backend: str | None
     ours: bool = False
     undrawn_environment: Mapping[str, str] = field(default_factory=dict)

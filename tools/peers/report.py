@@ -52,8 +52,10 @@ def ratio_cell(run: Measurements, ours: Program, peers: Iterable[Program], figur
 def print_times(run: Measurements, title: str, figures: Mapping[str, Figure], metric: Metric) -> None:
     columns = figures.values()
     rows = [[label(each), *(time_cell(run, each, figure, metric) for figure in columns)] for each in run.programs]
-    for ours in (program for program in run.programs if program.ours):
-        peers = [program for program in run.programs if not program.ours and program.backend == ours.backend]
+    our_programs = [program for program in run.programs if program.ours]
+    only_theirs = {each.backend for each in run.programs if each.backend} - {each.backend for each in our_programs}
+    for ours in our_programs:
+        peers = [each for each in run.programs if not each.ours and each.backend in {ours.backend, *only_theirs}]
         sdl2 = [peer for peer in peers if peer.key.startswith("sdl2-")]
         to_fastest = [ratio_cell(run, ours, peers, figure, metric) for figure in columns]
         to_sdl2 = [ratio_cell(run, ours, sdl2 if figure.against_sdl2 else [], figure, metric) for figure in columns]
