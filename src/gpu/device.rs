@@ -71,15 +71,7 @@ impl Gpu {
     /// # Errors
     /// If it is GL before 4.2 with compute shaders, which is what NVIDIA's driver gives wgpu on Linux.
     pub fn check_adapter(adapter: &wgpu::Adapter) -> Result<()> {
-        if cfg!(target_arch = "wasm32") || !old_gl::loses_bindings(adapter) {
-            return Ok(());
-        }
-        let wgpu::AdapterInfo { name, driver_info, .. } = adapter.get_info();
-        let advice = match chosen_backends() {
-            Some(_) => "unset WGPU_BACKEND to use Vulkan",
-            None => "install the card's Vulkan driver and the loader (libvulkan1 on Debian and Ubuntu)",
-        };
-        Err(gpu_error(format!("cannot use the adapter {name}: wgpu draws wrongly on its GL {driver_info}; {advice}")))
+        old_gl::check(&adapter.get_info(), &adapter.limits())
     }
 
     /// Creates a wgpu instance for the back ends that `WGPU_BACKEND` allows.

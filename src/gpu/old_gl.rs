@@ -1,12 +1,22 @@
 //! Desktop GL before 4.3, where wgpu counts on extensions that the GLSL it writes cannot use.
 
-/// Whether wgpu would leave every binding of a shader at slot 0, which draws a wrong picture.
+use crate::error::Result;
+use crate::gpu::error::gpu_error;
+
+/// Refuses an adapter or a device on which wgpu would leave every binding at slot 0, and so draw a wrong picture.
 ///
-/// It takes compute shaders as a sign that the GLSL names its bindings, but names them only from 4.2 on. NVIDIA's
+/// wgpu takes compute shaders as a sign that the GLSL names its bindings, but names them only from 4.2 on. NVIDIA's
 /// driver on Linux is such a case: wgpu asks it for 3.3, and gets that version with all the later extensions.
-pub(super) fn loses_bindings(adapter: &wgpu::Adapter) -> bool {
-    is_before(&adapter.get_info(), [4, 2])
-        && adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+pub(super) fn check(info: &wgpu::AdapterInfo, limits: &wgpu::Limits) -> Result<()> {
+    let has_compute = limits.max_compute_workgroups_per_dimension > 0;
+    if !has_compute || !is_before(info, [4, 2]) {
+        return Ok(());
+    }
+    Err(gpu_error(format!(
+        "cannot use the adapter {}: wgpu draws wrongly on its GL {}; to use Vulkan, unset WGPU_BACKEND or install \
+         the card's Vulkan driver and libvulkan1",
+        info.name, info.driver_info
+    )))
 }
 
 /// Whether storage buffers are at most an extension. wgpu then accepts their layout, and may refuse the shader.
@@ -15,6 +25,10 @@ pub(super) fn lacks_storage_buffers(device: &wgpu::Device) -> bool {
 }
 
 fn is_before(info: &wgpu::AdapterInfo, version: [u8; 2]) -> bool {
+    // This keeps the code that depends on it out of a page's download.
+    if cfg!(target_arch = "wasm32") {
+        return false;
+    }
     // `GL_VERSION` starts with the number on the desktop, and with a name in OpenGL ES and WebGL.
     match (info.backend, info.driver_info.as_bytes()) {
         (wgpu::Backend::Gl, [major @ b'0'..=b'9', b'.', minor @ b'0'..=b'9', ..]) => {

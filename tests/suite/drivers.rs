@@ -8,9 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::LazyLock;
 
+use kineograph::{Atlas, Batch, Camera, PassFormat, Renderer, Screen, Sprite, View, wgpu};
 use tempfile::{TempDir, tempdir};
 
 use crate::program::{assert_fails, capture, kineograph, succeed, text, trace};
+use crate::support::{RED, add, assert_refused, solid};
 use crate::waiting::eventually;
 use crate::window::{Desktop, Process, x_server};
 
@@ -184,9 +186,8 @@ fn when_the_x_server_ends_so_does_the_program() {
     }
 }
 
-/// The program on an older GL, which keeps all of Mesa's extensions but those in `without`.
-fn on_gl(arguments: &str, version: &str, without: &str) -> Command {
-    let mut command = kineograph(arguments);
+/// Puts a command on an older GL, which keeps all of Mesa's extensions but those in `without`.
+fn on_gl(mut command: Command, version: &str, without: &str) -> Command {
     command.env("WGPU_BACKEND", "gl").env("MESA_EXTENSION_OVERRIDE", without);
     command.env("MESA_GL_VERSION_OVERRIDE", version);
     command.env("MESA_GLSL_VERSION_OVERRIDE", version.replace('.', "") + "0");
@@ -196,7 +197,8 @@ fn on_gl(arguments: &str, version: &str, without: &str) -> Command {
 #[test]
 #[ignore = "needs Mesa's GL; scripts/test runs it"]
 fn an_old_gl_with_later_extensions_draws_the_same_picture() {
-    let picture = |version, without| capture(&mut on_gl("--size 96x64 --no-overlay --at 1", version, without));
+    let picture =
+        |version, without| capture(&mut on_gl(kineograph("--size 96x64 --no-overlay --at 1"), version, without));
     let expected = picture("4.5", "");
     let no_compute = "-GL_ARB_compute_shader";
     for (version, without) in [("3.3", no_compute), ("4.1", no_compute), ("4.2", no_compute), ("4.2", "")] {
@@ -210,8 +212,33 @@ fn a_gl_that_wgpu_would_draw_wrongly_on_is_refused_with_the_cause() {
     let (_server, display) = x_server();
     for (version, without) in [("3.3", ""), ("4.1", "-GL_ARB_shader_storage_buffer_object")] {
         for arguments in ["bench crowd", "--exit-after 0", "play --exit-after 0"] {
-            let mut command = on_gl(&format!("{arguments} --software"), version, without);
+            let mut command = on_gl(kineograph(&format!("{arguments} --software")), version, without);
             assert_fails(command.env("DISPLAY", &display), 1, &[&format!("its GL {version}"), "Vulkan"]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs Mesa's GL; scripts/test runs it"]
+fn a_hosts_own_device_on_such_a_gl_is_refused_too() {
+    // Mesa reads its settings once in a process, so the test runs again in one of its own.
+    if std::env::var_os("KINEOGRAPH_ON_OLD_GL").is_none() {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["--ignored", "--nocapture", "drivers::a_hosts_own_device"]).env("KINEOGRAPH_ON_OLD_GL", "1");
+        assert!(text(&succeed(&mut on_gl(again, "3.3", "")).stdout).contains("1 passed"));
+        return;
+    }
+    // With this validation, wgpu itself fails to open the device.
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default())).unwrap();
+    let needs = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&needs)).unwrap();
+
+    let mut atlas = Atlas::new();
+    let mut batch = Batch::new();
+    let sprite = Sprite::new(add(&mut atlas, solid(1, 1, RED)));
+    batch.begin(&mut atlas, Screen::new(8, 8), &Camera::default()).draw(sprite);
+    let mut view = View::new(PassFormat::new(wgpu::TextureFormat::Rgba8Unorm));
+    assert_refused(Renderer::new().prepare(&device, &queue, &atlas, &mut view, &batch), &["its GL 3.3"]);
 }

@@ -36,6 +36,8 @@ pub(super) struct Layouts {
 impl Layouts {
     /// Keeps records in a storage buffer, unless the device's vertex shaders cannot read one, as on WebGL2.
     pub fn new(device: &wgpu::Device) -> Result<Self> {
+        // A host may have opened its device without `Gpu::check_adapter`.
+        old_gl::check(&device.adapter_info(), &device.limits())?;
         if old_gl::lacks_storage_buffers(device) {
             return Self::with_records_in(device, StorageKind::Texture);
         }
